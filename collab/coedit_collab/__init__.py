@@ -1,0 +1,1 @@
+"""Rooms, the write path, access and stores. Not a public interface."""

@@ -1,0 +1,1 @@
+"""Document logic: no I/O, no clock and no awaiting. Not a public interface."""
