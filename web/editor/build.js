@@ -1,0 +1,20 @@
+// Bundles the two pages into the Python package, where the server finds them.
+import { copyFile, rm } from "node:fs/promises";
+import { build } from "esbuild";
+
+const outdir = "../coedit/static";
+
+await rm(outdir, { recursive: true, force: true });
+await build({
+  entryPoints: ["src/home.ts", "src/editor.ts"],
+  outdir,
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  logLevel: "warning",
+});
+for (const name of ["home.html", "editor.html"]) {
+  await copyFile(`src/pages/${name}`, `${outdir}/${name}`);
+}
