@@ -1,0 +1,94 @@
+"""Three-way merges of two texts that grew from one base."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from coedit_engine.diff import common_prefix, common_suffix, minimal_edits
+from coedit_engine.spans import Edit, apply_edits
+
+
+class Conflict(NamedTuple):
+    """A passage that both sides changed. `start` counts in the base."""
+
+    start: int
+    base: str
+    ours: str
+    theirs: str
+
+
+class Merge(NamedTuple):
+    text: str  # where there is a conflict, it has what both sides wrote
+    conflicts: list[Conflict]
+
+
+def merge(base: str, ours: str, theirs: str) -> Merge:
+    """Never refuses: what either side deleted is gone, and what either wrote is there once."""
+    if ours == base or theirs in (base, ours):
+        return Merge(theirs if ours == base else ours, [])
+    edits: list[Edit] = []
+    conflicts = []
+    for start, end, sides in _overlaps(minimal_edits(base, ours), minimal_edits(base, theirs)):
+        if not all(sides):
+            edits += sides[0] or sides[1]
+            continue
+        passage = base[start:end]
+        mine, yours = ([Edit(s - start, e - start, t) for s, e, t in side] for side in sides)
+        our_text, their_text = apply_edits(passage, mine), apply_edits(passage, yours)
+        if our_text == their_text:
+            edits.append(Edit(start, end, our_text))
+        else:
+            conflicts.append(Conflict(start, passage, our_text, their_text))
+            edits.append(Edit(start, end, _both(passage, mine, yours)))
+    return Merge(apply_edits(base, edits), conflicts)
+
+
+def _overlaps(
+    ours: list[Edit], theirs: list[Edit]
+) -> Iterator[tuple[int, int, tuple[list[Edit], list[Edit]]]]:
+    """Groups edits that overlap or insert at one point, keeping the two sides apart."""
+    start = end = 0
+    sides: tuple[list[Edit], list[Edit]] = ([], [])
+    for edit, side in sorted([(edit, 0) for edit in ours] + [(edit, 1) for edit in theirs]):
+        if not (any(sides) and (edit.start < end or start == end == edit.end)):
+            if any(sides):
+                yield start, end, sides
+            start, sides = edit.start, ([], [])
+        end = max(end, edit.end)
+        sides[side].append(edit)
+    if any(sides):
+        yield start, end, sides
+
+
+def _both(passage: str, ours: list[Edit], theirs: list[Edit]) -> str:
+    parts = []
+    done = 0
+    narrowed = ([_as_insert(passage, edit) for edit in side] for side in (ours, theirs))
+    for start, end, sides in _overlaps(*narrowed):
+        first, second = (_spaced([edit.text for edit in side]) for side in sides)
+        parts += (passage[done:start], _once(first, second))
+        done = end
+    return "".join(parts) + passage[done:]
+
+
+def _as_insert(passage: str, edit: Edit) -> Edit:
+    """Letters typed into a word replace the word in a diff. Kept so, the word would double."""
+    old = passage[edit.start : edit.end]
+    head = common_prefix(old, edit.text)
+    tail = common_suffix(old, edit.text, min(len(old), len(edit.text)) - head)
+    if head + tail < len(old):
+        return edit
+    return Edit(edit.start + head, edit.start + head, edit.text[head : len(edit.text) - tail])
+
+
+def _once(first: str, second: str) -> str:
+    short, long = sorted((first, second), key=len)
+    return long if long.startswith(short) or long.endswith(short) else _spaced([first, second])
+
+
+def _spaced(texts: list[str]) -> str:
+    parts: list[str] = []
+    for text in filter(None, texts):
+        if parts and parts[-1][-1].isalnum() and text[0].isalnum():
+            parts.append(" ")
+        parts.append(text)
+    return "".join(parts)
