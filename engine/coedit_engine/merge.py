@@ -60,7 +60,7 @@ def _overlaps(
 
 
 def _both(passage: str, ours: list[Edit], theirs: list[Edit]) -> str:
-    parts = []
+    parts: list[str] = []
     done = 0
     narrowed = ([_as_insert(passage, edit) for edit in side] for side in (ours, theirs))
     for start, end, sides in _overlaps(*narrowed):

@@ -81,6 +81,11 @@ class Targeted(_Model):
     def has_target(self) -> bool:
         return bool(self.quote or self.target or self.ref or self.range)
 
+    @property
+    def sought(self) -> str:
+        """The text that is searched for. A quote beside a range only checks it."""
+        return "" if self.range else self.target.anchor if self.target else self.quote or ""
+
     @model_validator(mode="after")
     def _one_target(self) -> Self:
         if self.range and (self.target or self.ref):

@@ -1,0 +1,148 @@
+"""A document part of the way through a batch: the scene, plus what the ops so far have done."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from coedit_engine.blocks import BlockIndex, split_blocks
+from coedit_engine.diff import coalesce
+from coedit_engine.errors import NotFound, TooLarge
+from coedit_engine.marks import Author, Mark
+from coedit_engine.ops import Op
+from coedit_engine.policy import enforce
+from coedit_engine.quotes import Finder
+from coedit_engine.scene import ChangeText, Plan, PutMark, Scene
+from coedit_engine.spans import Edit, Span, apply_edits
+from coedit_engine.utf16 import Utf16Index
+
+# Each edit costs the CRDT a scan on the event loop, so beyond this the closest ones are joined.
+MOST_EDITS = 2_000
+
+
+def utf8_size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode())
+
+
+class Draft:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.plan = Plan(scene.text)
+        self.finder = Finder()
+        self.target: str | None = None  # what the op in hand resolved to
+        self._history: list[Sequence[Edit]] = []
+        self._marks: dict[str, Mark] = {}
+        self._spans: dict[str, tuple[Span, int]] = {}  # with the length of the history then
+        self._open_marks = scene.open_marks
+        self._blocks: BlockIndex | None = None
+        self._utf16: Utf16Index | None = None
+
+    @property
+    def text(self) -> str:
+        return self.plan.text
+
+    def blocks(self) -> BlockIndex:
+        if self._blocks is None:
+            self._blocks = split_blocks(self.text)
+        elif self._blocks.text is not self.text:
+            self._blocks = self._blocks.edited(self.text, self._history[-1])
+        return self._blocks
+
+    def with_line_ends(self, content: str) -> str:
+        """A text that has only LF keeps it that way, whatever the writer's system uses."""
+        if "\r" in content and "\r" not in self.text:
+            return content.replace("\r\n", "\n")
+        return content
+
+    def mark(self, mark_id: str) -> Mark:
+        mark = self._marks.get(mark_id) or self.scene.marks.get(mark_id)
+        if mark is None or mark.status != "pending":
+            raise NotFound(
+                "There is no such comment or pending suggestion. It may have been settled; "
+                "read the document's marks again.",
+                markId=mark_id,
+            )
+        return mark
+
+    def span_of(self, mark: Mark) -> Span | None:
+        span, since = self._spans.get(mark.id) or (self.scene.mark_spans.get(mark.id), 0)
+        return span and self.moved(span, since)
+
+    def moved(self, span: Span, since: int = 0) -> Span:
+        """Where a span of the scene is now. Text put in at either edge stays outside."""
+        start, end = span
+        for edits in self._history[since:]:
+            new_start, new_end = start, end
+            for edit in edits:
+                if edit.start > end:
+                    break
+                growth = len(edit.text) - (edit.end - edit.start)
+                if edit.end <= start:
+                    new_start += growth
+                elif edit.start < start:
+                    new_start += edit.start - start
+                if edit.start < end:
+                    new_end += growth + max(edit.end - end, 0)
+            start, end = min(new_start, new_end), new_end
+        return Span(start, end)
+
+    def decide(self, op: Op, spans: Sequence[Span], edits: Sequence[Edit] = ()) -> None:
+        """Notes what the op resolved to, and holds it and its edits against rules and limits."""
+        if spans:
+            start, end = spans[0].start, spans[-1].end
+            words = self.text[start : min(end, start + 200)]
+            self.target = words or f"line {self.text.count(chr(10), 0, start) + 1}"
+        if self.scene.rules:
+            after: list[BlockIndex] = []
+
+            def blocks_after() -> BlockIndex:
+                if not after:
+                    after.append(self.blocks().edited(apply_edits(self.text, edits), edits))
+                return after[0]
+
+            enforce(self.scene.rules, op, spans, self.blocks, blocks_after if edits else None)
+        self.check_growth(
+            sum(utf8_size(text) - utf8_size(self.text[start:end]) for start, end, text in edits)
+        )
+
+    def check_growth(self, growth: int) -> None:
+        """A document that is over the limit may still shrink."""
+        room = self.scene.limits.max_document_bytes - growth
+        if growth > 0 and 4 * len(self.text) > room and utf8_size(self.text) > room:
+            raise TooLarge("The document", "max_document_bytes", room + growth)
+
+    def checked_comment(self, text: str) -> str:
+        if utf8_size(text) > (most := self.scene.limits.max_comment_bytes):
+            raise TooLarge("The comment", "max_comment_bytes", most)
+        return text
+
+    def change(self, edits: list[Edit], author: Author) -> None:
+        if not edits:
+            return
+        edits = coalesce(self.text, edits, MOST_EDITS)
+        to_utf16 = self._index().to_utf16
+        counted = [Edit(to_utf16(start), to_utf16(end), text) for start, end, text in edits]
+        self.plan.steps.append(ChangeText(counted, author))
+        if self._blocks is not None and self._blocks.text is not self.text:
+            self._blocks = None  # it was not asked for since the last change
+        self.plan.text = apply_edits(self.text, edits)
+        self._history.append(edits)
+        self._utf16 = None
+
+    def put(self, mark: Mark, span: Span | None = None) -> None:
+        was = self._marks.get(mark.id) or self.scene.marks.get(mark.id)
+        opened = mark.is_open - bool(was and was.is_open)
+        self._open_marks += opened
+        if opened > 0 and self._open_marks > (most := self.scene.limits.max_open_marks):
+            raise TooLarge("The number of open comments and suggestions", "max_open_marks", most)
+        self._marks[mark.id] = mark
+        if span is not None:
+            self._spans[mark.id] = span, len(self._history)
+            span = Span(*map(self._index().to_utf16, span))
+        self.plan.steps.append(PutMark(mark, span))
+
+    def emit(self, event_type: str, **data: Any) -> None:
+        self.plan.events.append((event_type, {**data, "by": self.scene.author.by}))
+
+    def _index(self) -> Utf16Index:
+        if self._utf16 is None:
+            self._utf16 = Utf16Index(self.text)
+        return self._utf16

@@ -1,0 +1,46 @@
+"""The differences that quote matching forgives: spacing, typographic marks and normal forms."""
+
+import re
+import unicodedata
+
+_PLAIN = (
+    ("‘’‚‛′", "'"),
+    ("“”„‟″", '"'),
+    ("‐‑‒–—−", "-"),
+    ("…", "..."),
+    ("\u00ad\u200b\u2060\ufeff", ""),
+)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_STRIDE = 1 << 16
+
+
+def fold_character(character: str) -> str:
+    if character.isascii():
+        return character
+    for marks, plain in _PLAIN:
+        if character in marks:
+            return plain
+    return unicodedata.normalize("NFD", character)
+
+
+def fold(text: str) -> str:
+    """Each character is folded alone, and each run of white space becomes one space."""
+    parts: list[str] = []
+    for start in range(0, len(text), _STRIDE):
+        part = text[start : start + _STRIDE]
+        if not part.isascii():
+            part = part.translate(
+                {ord(each): fold_character(each) for each in set(_NOT_ASCII.findall(part))}
+            )
+        # The guards keep the white space at either end from being split away.
+        part = " ".join(f"|{part}|".split())[1:-1]
+        if parts and parts[-1].endswith(" "):
+            part = part.lstrip(" ")
+        if part:
+            parts.append(part)
+    return "".join(parts)
+
+
+def name_key(text: str) -> str:
+    """For comparing headings and phrases that a person typed from memory."""
+    return fold(text).strip().casefold()
