@@ -1,0 +1,33 @@
+import { h } from "./dom";
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** The time alone for today, with the date before that. */
+export function when(at: string | number): string {
+  const date = new Date(at);
+  const today = date.toDateString() === new Date().toDateString();
+  const day = today ? {} : ({ month: "short", day: "numeric" } as const);
+  return date.toLocaleString(undefined, { ...day, hour: "numeric", minute: "2-digit" });
+}
+
+export function timeTag(at: string | number): HTMLElement {
+  return h("time", { title: new Date(at).toLocaleString() }, when(at));
+}
+
+const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+
+/** A CodeMirror key name, as this platform's menus write it. */
+export function keyLabel(key: string): string {
+  const names: Record<string, string> = IS_MAC
+    ? { Mod: "⌘", Alt: "⌥", Shift: "⇧", Enter: "↩", Backspace: "⌫" }
+    : { Mod: "Ctrl" };
+  const parts = key.split("-").map((part) => names[part] ?? part.replace(/^.$/, part.toUpperCase()));
+  return parts.join(IS_MAC ? "" : "+");
+}

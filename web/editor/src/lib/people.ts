@@ -1,0 +1,50 @@
+import type { AuthorKind } from "./api";
+import { h } from "./dom";
+import { icon } from "./icons";
+import { load, save } from "./storage";
+
+export const MAX_NAME_LENGTH = 60;
+const HUES = 8;
+
+/** The class that sets `--hue`. It follows from the name, so no peer ever supplies a style. */
+export function hueClass(name: string): string {
+  let hash = 0;
+  for (const character of displayName(name)) {
+    hash = (hash * 31 + (character.codePointAt(0) ?? 0)) % 9973;
+  }
+  return `hue-${hash % HUES}`;
+}
+
+export function displayName(by: string): string {
+  return by.replace(/^(ai|human):/, "").slice(0, MAX_NAME_LENGTH) || "Guest";
+}
+
+export function avatar(name: string, kind: AuthorKind): HTMLElement {
+  const initial = Array.from(displayName(name).trim())[0]?.toUpperCase();
+  return h(
+    "span",
+    { class: `avatar is-${kind} ${hueClass(name)}`, "aria-hidden": "true" },
+    kind === "agent" ? icon("agent") : initial,
+  );
+}
+
+/** A name, with a badge that comes from the credential and that no name can imitate. */
+export function nameTag(name: string, kind: AuthorKind): HTMLElement {
+  return h(
+    "span",
+    { class: "name-tag" },
+    h("bdi", {}, displayName(name)),
+    kind === "agent" && h("span", { class: "badge" }, "Agent"),
+  );
+}
+
+/** The name this person chose, or else a remembered stand-in that tells guests apart. */
+export function ownName(): string {
+  const name = load<string>("name") ?? `Guest ${Math.floor(Math.random() * 90) + 10}`;
+  save("name", name);
+  return name;
+}
+
+export function saveOwnName(name: string): void {
+  save("name", name.trim() || undefined);
+}

@@ -1,0 +1,45 @@
+// The links this browser has opened: the home page's list, and what lets an editor start offline.
+import { ROLES, type Role } from "./api";
+import { load, loadAll, save } from "./storage";
+
+export interface Visit {
+  slug: string;
+  token: string;
+  link: string;
+  run: string;
+  role: Role;
+  title: string;
+  openedAt: number;
+}
+
+const keyOf = (slug: string, token: string) => `visit:${slug}:${token}`;
+
+export function findVisit(slug: string, token: string): Visit | undefined {
+  return load(keyOf(slug, token));
+}
+
+export function saveVisit(visit: Visit): void {
+  save(keyOf(visit.slug, visit.token), visit);
+}
+
+export function forgetVisit(slug: string, token: string): void {
+  save(keyOf(slug, token), undefined);
+}
+
+export function forgetDocument(slug: string): void {
+  for (const key of loadAll(keyOf(slug, "")).keys()) save(key, undefined);
+}
+
+/** Newest first, each document once, by its strongest link. */
+export function recentVisits(): Visit[] {
+  const best = new Map<string, Visit>();
+  const visits = [...loadAll<Visit>("visit:").values()].sort((a, b) => b.openedAt - a.openedAt);
+  for (const visit of visits) {
+    const known = best.get(visit.slug);
+    if (!known) best.set(visit.slug, visit);
+    else if (ROLES.indexOf(visit.role) > ROLES.indexOf(known.role)) {
+      best.set(visit.slug, { ...known, token: visit.token, role: visit.role });
+    }
+  }
+  return [...best.values()];
+}

@@ -1,0 +1,161 @@
+// One mark's card. Its text box outlives redraws, so a reply that arrives never disturbs typing.
+import type { EditorView } from "@codemirror/view";
+import type { AuthorKind } from "../lib/api";
+import { button, type Child, fill, form, h, submitButton } from "../lib/dom";
+import { clip, timeTag } from "../lib/format";
+import { type IconName, iconButton } from "../lib/icons";
+import { avatar, displayName, nameTag } from "../lib/people";
+import type { Actions, Verb } from "./actions";
+import { COMPOSING, changeOf, isSuggestion, LOCAL, type Mark } from "./marks";
+import { type Condition, conditionOf, type Placed, setActive } from "./placement";
+
+const VERBS: Record<Verb, [IconName, string]> = {
+  accept: ["check", "Accept"],
+  reject: ["close", "Reject"],
+  withdraw: ["close", "Withdraw"],
+  resolve: ["check", "Resolve"],
+  unresolve: ["reopen", "Reopen"],
+};
+
+const EXCERPT_LENGTH = 140;
+
+function excerpt(tag: "del" | "ins" | "q", text: string): HTMLElement {
+  const visible = text.trim() ? text.trim() : text.replace(/\n/g, "¶").replace(/\s/g, "␣");
+  return h(tag, { dir: "auto" }, clip(visible, EXCERPT_LENGTH));
+}
+
+function summary(mark: Mark): Child {
+  if (!isSuggestion(mark)) return !mark.anchor && h("p", { class: "card-note" }, "On the whole document");
+  const { removed, added } = changeOf(mark);
+  const verb = h("b", {}, removed ? (added ? "Replace " : "Delete ") : "Add ");
+  const parts = [removed && excerpt("del", removed), removed && added && " with ", added && excerpt("ins", added)];
+  return h("p", { class: "card-change" }, verb, ...parts);
+}
+
+function warning(mark: Mark, condition: Condition): Child {
+  if (condition === "sound") return false;
+  const [label, text] =
+    condition === "orphaned"
+      ? ["Orphaned", "The text it was on has been deleted"]
+      : ["Outdated", "The text has changed since this was suggested"];
+  const quote = isSuggestion(mark) ? ["."] : [": ", excerpt("q", mark.source)];
+  return h("p", { class: "card-warning" }, h("b", {}, `${label}. `), text, ...quote);
+}
+
+function byline(by: string, kind: AuthorKind, at: string, unsent?: boolean, ...tools: Child[]) {
+  const status = unsent ? h("span", { class: "card-unsent" }, "Not sent yet") : timeTag(at);
+  return h(
+    "div",
+    { class: "card-head" },
+    avatar(by, kind),
+    h("div", { class: "card-who" }, nameTag(by, kind), at && status),
+    ...tools,
+  );
+}
+
+const body = (text?: string) => text && h("p", { class: "card-text", dir: "auto" }, text);
+
+export class Card {
+  readonly element: HTMLElement;
+  private thread = h("div");
+  private box: HTMLTextAreaElement;
+  private form: HTMLFormElement;
+  private drawn: unknown[] = [];
+
+  constructor(
+    private id: string,
+    private view: EditorView,
+    private actions: Actions,
+  ) {
+    const composing = id === COMPOSING;
+    const label = composing ? "Comment" : "Reply";
+    const attributes = { rows: 1, dir: "auto", "aria-label": label, placeholder: `${label}…` };
+    this.box = h("textarea", { ...attributes, onkeydown: (event) => this.onKey(event) });
+    this.box.value = actions.store.jotted(id);
+    this.box.addEventListener("input", () => actions.store.jot(id, this.box.value));
+    const buttons = [button("Cancel", () => this.cancel()), submitButton(label)];
+    this.form = form("card-form", () => this.post(), this.box, h("div", { class: "row end" }, ...buttons));
+    const activate = (event: Event) => {
+      // Moving the card between the press and the release of a button would lose the click.
+      if ((event.target as Element).closest(".icon-button")) return;
+      if (!this.element.matches(".is-active")) view.dispatch({ effects: setActive.of(id) });
+    };
+    this.element = h(
+      "article",
+      { class: composing ? "card is-composing" : "card", tabindex: 0, onfocusin: activate },
+      this.thread,
+      this.form,
+    );
+  }
+
+  focusText(): void {
+    this.box.focus({ preventScroll: true });
+  }
+
+  draw(placed: Placed, active: boolean): void {
+    const { mark } = placed;
+    const condition = conditionOf(this.view.state, placed);
+    const verbs = this.actions.verbsFor(placed);
+    const replyable = this.actions.canComment && (this.id === COMPOSING || !this.id.startsWith(LOCAL));
+    this.element.classList.toggle("is-active", active);
+    this.element.classList.toggle("is-resolved", Boolean(mark.resolved));
+    this.form.hidden = !this.box.value && !(replyable && (active || this.id === COMPOSING));
+
+    const drawing = [mark, condition, verbs.join()];
+    if (drawing.every((part, i) => part === this.drawn[i])) return;
+    this.drawn = drawing;
+    const hadFocus = this.thread.contains(document.activeElement);
+    const kind = isSuggestion(mark) ? "Suggestion" : "Comment";
+    this.element.setAttribute("aria-label", `${kind} by ${displayName(mark.by)}`);
+    const tools = verbs.map((verb) => iconButton(...VERBS[verb], () => this.settle(verb, mark)));
+    const at = this.id === COMPOSING ? "" : mark.createdAt;
+    fill(
+      this.thread,
+      byline(mark.by, mark.authorKind, at, mark.unsent, ...tools),
+      mark.resolved && h("p", { class: "card-note" }, "Resolved"),
+      summary(mark),
+      body(mark.text),
+      warning(mark, condition),
+      ...(mark.replies ?? []).map(({ by, authorKind, at, unsent, text }) =>
+        h("div", { class: "card-reply" }, byline(by, authorKind, at, unsent), body(text)),
+      ),
+    );
+    if (hadFocus) this.element.focus({ preventScroll: true });
+  }
+
+  private settle(verb: Verb, mark: Mark): void {
+    void this.actions.settle(verb, [mark]);
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    if (event.isComposing) return;
+    if (event.key === "Enter" && !event.shiftKey && !event.altKey) {
+      event.preventDefault();
+      this.post();
+    } else if (event.key === "Escape") {
+      if (this.box.value) this.view.focus();
+      else this.cancel();
+    }
+  }
+
+  private post(): void {
+    if (!this.box.value.trim()) return;
+    const thread = this.actions.store.post(this.id);
+    this.box.value = "";
+    this.view.dispatch({ effects: setActive.of(thread) });
+    if (this.id === COMPOSING) this.leave();
+  }
+
+  private cancel(): void {
+    this.box.value = "";
+    this.actions.store.discardJotting(this.id);
+    this.view.dispatch({ effects: setActive.of(null) });
+    this.leave();
+  }
+
+  /** Back to the text, with no selection left for the next key to replace. */
+  private leave(): void {
+    this.view.dispatch({ selection: { anchor: this.view.state.selection.main.to } });
+    this.view.focus();
+  }
+}

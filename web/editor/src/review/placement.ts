@@ -1,0 +1,153 @@
+// Where each mark is in the view. Resolving an anchor walks the whole shared text, so a place is
+// shifted along with the edits and looked up again only when an edit touches it.
+import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { locate, type Range } from "../text/anchors";
+import { exposed } from "../text/canvas";
+import { draftField, sharedText } from "../text/draft";
+import { COMPOSING, changeOf, isSuggestion, type Mark } from "./marks";
+import type { MarkStore } from "./store";
+
+export interface Placed extends Range {
+  mark: Mark;
+}
+
+const setPlaced = StateEffect.define<Placed[]>();
+export const setActive = StateEffect.define<string | null>();
+export const setShowResolved = StateEffect.define<boolean>();
+
+/** In document order. A comment on the whole document is at 0. */
+export const placedMarks = StateField.define<Placed[]>({
+  create: () => [],
+  update(placed, tr) {
+    for (const effect of tr.effects) if (effect.is(setPlaced)) return effect.value;
+    if (!tr.docChanged) return placed;
+    return placed.map((item) => {
+      const to = tr.changes.mapPos(item.to, -1);
+      const from = Math.min(tr.changes.mapPos(item.from, 1), to);
+      return from === item.from && to === item.to ? item : { mark: item.mark, from, to };
+    });
+  },
+});
+
+export const showResolved = StateField.define<boolean>({
+  create: () => false,
+  update: (shown, tr) => tr.effects.find((effect) => effect.is(setShowResolved))?.value ?? shown,
+});
+
+/** The mark whose card is open: the one chosen last, or the narrowest one at the caret. */
+export const activeMark = StateField.define<string | null>({
+  create: () => null,
+  update(active, tr) {
+    for (const effect of tr.effects) if (effect.is(setActive)) return effect.value;
+    if (!tr.selection || !(tr.isUserEvent("select") || tr.docChanged)) return active;
+    const { head, empty } = tr.newSelection.main;
+    const around = tr.state
+      .field(placedMarks)
+      .filter(({ mark, from, to }) => mark.anchor && from <= head && head <= to)
+      .sort((a, b) => a.to - a.from - (b.to - b.from));
+    // Typing closes a card once the caret has left its mark, but never opens one.
+    if (tr.docChanged) return around.some(({ mark }) => mark.id === active) ? active : null;
+    return (empty && around[0]?.mark.id) || null;
+  },
+});
+
+export function activePlaced(state: EditorState): Placed | undefined {
+  const id = state.field(activeMark);
+  return state.field(placedMarks).find(({ mark }) => mark.id === id);
+}
+
+export type Condition = "sound" | "outdated" | "orphaned";
+
+export function conditionOf(state: EditorState, { mark, from, to }: Placed): Condition {
+  if (!mark.anchor) return "sound";
+  const current = sharedText(state, from, to);
+  if (mark.source && !current) return "orphaned";
+  return isSuggestion(mark) && current !== mark.source ? "outdated" : "sound";
+}
+
+/** The part of a sound suggestion's range that it strikes. */
+export function struckRange({ mark, from, to }: Placed): Range {
+  const { offset, removed } = changeOf(mark);
+  const kept = mark.source.length - offset - removed.length;
+  const end = Math.max(from, to - kept);
+  return { from: removed ? Math.min(from + offset, end) : end, to: end };
+}
+
+class Placer {
+  private touched = new Set<string>();
+  private waitsForText = false;
+  private scheduled = false;
+  private stopped = false;
+  private unsubscribe: () => void;
+
+  constructor(
+    private view: EditorView,
+    private store: MarkStore,
+  ) {
+    this.unsubscribe = store.changed.on(() => this.schedule());
+    this.schedule();
+  }
+
+  update({ changes, docChanged, startState, state }: ViewUpdate): void {
+    if (state.field(showResolved) !== startState.field(showResolved)) this.schedule();
+    if (!docChanged) return;
+    for (const { mark, from, to } of startState.field(placedMarks)) {
+      if (mark.anchor && changes.touchesRange(from, to)) this.touched.add(mark.id);
+    }
+    if (this.touched.size > 0 || this.waitsForText) this.schedule();
+  }
+
+  destroy(): void {
+    this.stopped = true;
+    this.unsubscribe();
+  }
+
+  private schedule(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    queueMicrotask(() => {
+      this.scheduled = false;
+      if (!this.stopped) this.place();
+    });
+  }
+
+  private place(): void {
+    const { state } = this.view;
+    const known = new Map(state.field(placedMarks).map((item) => [item.mark.id, item]));
+    const placed: Placed[] = [];
+    this.waitsForText = false;
+    for (const mark of this.store.marks.values()) {
+      if (mark.resolved && !state.field(showResolved)) continue;
+      const before = known.get(mark.id);
+      if (before?.mark === mark && !this.touched.has(mark.id)) {
+        placed.push(before);
+        continue;
+      }
+      const range = mark.anchor ? locate(state, mark.anchor) : { from: 0, to: 0 };
+      if (range) placed.push({ mark, ...range });
+      else this.waitsForText = true;
+    }
+    this.touched.clear();
+    placed.sort((a, b) => a.from - b.from || a.to - b.to);
+    const active = state.field(activeMark);
+    const effects = [setPlaced.of(placed), setActive.of(active && this.store.currentId(active))];
+    this.view.dispatch({ effects });
+  }
+}
+
+const exposeSuggestions = exposed.compute([placedMarks, draftField], (state) => {
+  const draft = state.field(draftField);
+  const suggestions = state.field(placedMarks).filter(({ mark }) => isSuggestion(mark));
+  return [...suggestions.map(struckRange), ...(draft ? [draft] : [])];
+});
+
+export function placement(store: MarkStore): Extension {
+  return [
+    placedMarks,
+    activeMark.init(() => (store.marks.has(COMPOSING) ? COMPOSING : null)),
+    showResolved,
+    exposeSuggestions,
+    ViewPlugin.define((view) => new Placer(view, store)),
+  ];
+}

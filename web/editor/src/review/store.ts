@@ -1,0 +1,188 @@
+// The marks as this person should see them: the server's, with their own unsent work laid over.
+import { Signal } from "../lib/signal";
+import { load, randomId, save } from "../lib/storage";
+import type { Connection } from "../sync/connection";
+import type { FeedMessage } from "../sync/feed";
+import type { Anchor } from "../text/anchors";
+import { COMPOSING, LOCAL, type Mark, type Proposal } from "./marks";
+import type { Entry, Outbox, Receipt } from "./outbox";
+
+export const newLocalId = () => LOCAL + randomId();
+
+/** Text in a comment or reply box that has not been posted, by the id of its mark. */
+interface Jottings {
+  target?: { run: string; source: string; anchor: Anchor | null };
+  texts: Record<string, string>;
+}
+
+export class MarkStore {
+  readonly changed = new Signal();
+  /** Someone accepted or rejected this suggestion. */
+  readonly settled = new Signal<Mark>();
+
+  private server = new Map<string, Mark>();
+  private revision = 0;
+  private merged: Map<string, Mark> | undefined;
+  private aliases = new Map<string, string>();
+  private jottings: Jottings;
+  private jottingsKey: string;
+
+  constructor(
+    slug: string,
+    private connection: Connection,
+    private outbox: Outbox,
+  ) {
+    this.jottingsKey = `jottings:${slug}`;
+    this.jottings = load(this.jottingsKey) ?? { texts: {} };
+    connection.messages.on((message) => this.receive(message));
+    connection.replaced.on(() => this.receive({ type: "document", revision: 0 }));
+    outbox.delivered.on((receipt) => this.confirm(receipt));
+    outbox.changed.on(() => this.touch());
+  }
+
+  get marks(): Map<string, Mark> {
+    this.merged ??= this.merge();
+    return this.merged;
+  }
+
+  /** The id that a mark first known as `id` has now. */
+  currentId(id: string): string {
+    const next = this.aliases.get(id);
+    return next ? this.currentId(next) : id;
+  }
+
+  isOwn(mark: Mark): boolean {
+    // Several people may share one link, so the name must match too.
+    return mark.link === this.connection.visit?.link && mark.by === this.connection.name;
+  }
+
+  /** Makes, changes or (with null) withdraws a suggestion. */
+  suggest(firstId: string, proposal: Proposal | null): void {
+    const id = this.currentId(firstId);
+    for (const entry of this.outbox.waiting) {
+      if (entry.markId === id && !entry.tried && "kind" in entry.intent) this.outbox.remove(entry);
+    }
+    if (this.marks.has(id)) {
+      const intent = proposal && { type: "suggestion.modify" as const, ...proposal };
+      this.outbox.add(id, intent ?? { type: "suggestion.withdraw" });
+      return;
+    }
+    if (!proposal) return;
+    const used = !id.startsWith(LOCAL) || this.outbox.entries.some(({ markId }) => markId === id);
+    const fresh = used ? newLocalId() : id;
+    if (used) this.aliases.set(id, fresh);
+    this.outbox.add(fresh, { type: "suggestion.add", ...proposal });
+  }
+
+  /** Opens the box for a new comment. Text left in it from before stays. */
+  compose(source: string, anchor: Anchor | null): void {
+    this.jottings.target = { run: this.connection.visit?.run ?? "", source, anchor };
+    this.jot(COMPOSING, this.jotted(COMPOSING));
+    this.touch();
+  }
+
+  jotted(id: string): string {
+    return this.jottings.texts[id] ?? "";
+  }
+
+  jot(id: string, text: string): void {
+    if (text) this.jottings.texts[id] = text;
+    else delete this.jottings.texts[id];
+    const empty = Object.keys(this.jottings.texts).length === 0;
+    save(this.jottingsKey, empty ? undefined : this.jottings);
+  }
+
+  discardJotting(id: string): void {
+    if (id === COMPOSING) this.jottings.target = undefined;
+    this.jot(id, "");
+    this.touch();
+  }
+
+  /** Posts what was jotted for `id` as a new comment or a reply. Returns the thread's id. */
+  post(id: string): string {
+    const text = this.jotted(id).trim();
+    const mark = this.marks.get(id);
+    if (!text || !mark) return id;
+    const { source, anchor } = mark;
+    const thread = id === COMPOSING ? newLocalId() : id;
+    if (id === COMPOSING) this.outbox.add(thread, { type: "comment.add", text, source, anchor });
+    else this.outbox.add(thread, { type: "comment.reply", text });
+    this.discardJotting(id);
+    return thread;
+  }
+
+  private receive({ type, revision, marks = {}, removed = [] }: FeedMessage): void {
+    this.revision = revision;
+    const ids = type === "document" ? [...this.server.keys()].filter((id) => !marks[id]) : removed;
+    const gone = ids.flatMap((id) => this.server.get(id) ?? []);
+    for (const id of ids) this.server.delete(id);
+    for (const mark of Object.values(marks)) this.server.set(mark.id, mark);
+    this.touch();
+    if (revision > 0) for (const mark of gone) this.settled.emit(mark);
+  }
+
+  /** The reply and the socket race. Whichever comes first, the mark neither blinks nor doubles. */
+  private confirm({ entry, markId, revision }: Receipt): void {
+    if (revision > this.revision) {
+      const mark = this.applied(this.server.get(markId), entry, false);
+      if (mark) this.server.set(markId, { ...mark, id: markId });
+      else this.server.delete(markId);
+    }
+    if (markId !== entry.markId) this.aliases.set(entry.markId, markId);
+  }
+
+  private touch(): void {
+    this.merged = undefined;
+    this.changed.emit();
+  }
+
+  private merge(): Map<string, Mark> {
+    const marks = new Map(this.server);
+    const run = this.connection.visit?.run;
+    for (const entry of this.outbox.waiting) {
+      if (entry.run !== run) continue;
+      const mark = this.applied(marks.get(entry.markId), entry, true);
+      if (mark && entry.tried && !marks.has(entry.markId)) this.hideEcho(marks, mark);
+      if (mark) marks.set(entry.markId, mark);
+      else marks.delete(entry.markId);
+    }
+    const { target } = this.jottings;
+    if (target) {
+      const place = target.run === run ? target : { source: "", anchor: null };
+      const comment = this.blank(COMPOSING, this.connection.name, new Date().toISOString());
+      marks.set(COMPOSING, { ...comment, ...place });
+    }
+    return marks;
+  }
+
+  /** Leaves out the server's copy of a new mark whose reply has not come yet. */
+  private hideEcho(marks: Map<string, Mark>, sent: Mark): void {
+    const wording = ({ by, link, kind, source, content, text }: Mark) =>
+      JSON.stringify([by, link, kind, source, content || "", text || ""]);
+    const newest = [...this.server.values()].findLast((mark) => mark.link === sent.link);
+    if (newest && wording(newest) === wording(sent)) marks.delete(newest.id);
+  }
+
+  private blank(id: string, by: string, createdAt: string): Mark {
+    const link = this.connection.visit?.link ?? "";
+    return { id, kind: "comment", by, authorKind: "human", link, createdAt, source: "", anchor: null };
+  }
+
+  /** The mark once the entry has landed; undefined if there is then none. */
+  private applied(mark: Mark | undefined, entry: Entry, unsent: boolean): Mark | undefined {
+    const { markId, by, at, intent } = entry;
+    switch (intent.type) {
+      case "comment.add":
+      case "suggestion.add":
+        return { ...this.blank(markId, by, at), ...intent, unsent };
+      case "suggestion.modify":
+        return mark && { ...mark, ...intent, unsent };
+      case "comment.reply": {
+        const reply = { by, at, text: intent.text, authorKind: "human" as const, unsent };
+        return mark && { ...mark, replies: [...(mark.replies ?? []), reply] };
+      }
+      case "suggestion.withdraw":
+        return undefined;
+    }
+  }
+}

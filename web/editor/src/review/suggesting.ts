@@ -1,0 +1,143 @@
+// Suggesting mode: turns each draft into a suggestion in the store, and keeps its own undo.
+import { EditorState, type Extension, Prec } from "@codemirror/state";
+import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { anchorAt, locate, type Range, relative, absolute } from "../text/anchors";
+import { draftField, sharedText } from "../text/draft";
+import { closeDraft, drafted, redirect, scattered } from "./drafting";
+import type { Mark, Proposal } from "./marks";
+import { type MarkStore, newLocalId } from "./store";
+import type * as Y from "yjs";
+
+/** What each suggestion was before one undo step. Null where there was none. */
+type Step = Map<string, Proposal | null>;
+
+const GROUP_MS = 500;
+
+function proposalAt(state: EditorState, range: Range, content: string): Proposal | null {
+  const source = sharedText(state, range.from, range.to);
+  if (source === content) return null;
+  const kind = source ? (content ? "replace" : "delete") : "insert";
+  return { kind, source, content, anchor: anchorAt(state, range) };
+}
+
+function proposalOf(mark: Mark | undefined): Proposal | null {
+  if (!mark?.anchor || mark.kind === "comment") return null;
+  return { kind: mark.kind, source: mark.source, content: mark.content ?? "", anchor: mark.anchor };
+}
+
+class Suggester {
+  private past: Step[] = [];
+  private future: Step[] = [];
+  private lastEdit = 0;
+  /** The shared character after the open draft, which is still after it once it is accepted. */
+  private follower: Y.RelativePosition | undefined;
+  private unsubscribe: () => void;
+
+  constructor(
+    private view: EditorView,
+    private store: MarkStore,
+  ) {
+    this.unsubscribe = store.settled.on((mark) => this.carryOn(mark));
+  }
+
+  update({ transactions }: ViewUpdate): void {
+    for (const tr of transactions) {
+      const { state } = tr;
+      for (const { from, to, insert } of tr.annotation(scattered) ?? []) {
+        this.propose(newLocalId(), proposalAt(state, { from, to }, insert));
+      }
+      const id = tr.annotation(drafted);
+      if (!id) continue;
+      const draft = state.field(draftField);
+      const content = draft ? state.sliceDoc(draft.mid, draft.to) : "";
+      this.propose(id, draft && proposalAt(state, { from: draft.from, to: draft.mid }, content));
+      this.follower = draft ? relative(state, draft.to) : undefined;
+    }
+  }
+
+  destroy(): void {
+    this.unsubscribe();
+  }
+
+  travel(direction: "undo" | "redo"): void {
+    const [source, target] = direction === "undo" ? [this.past, this.future] : [this.future, this.past];
+    const step = source.pop();
+    if (!step) return;
+    endDraft(this.view);
+    const reverse: Step = new Map();
+    for (const [id, proposal] of step) {
+      const current = this.current(id);
+      reverse.set(id, current);
+      this.store.suggest(id, proposal);
+      const anchor = (proposal ?? current)?.anchor;
+      const range = anchor && locate(this.view.state, anchor);
+      if (range) this.view.dispatch({ selection: { anchor: range.to }, scrollIntoView: true });
+    }
+    target.push(reverse);
+    this.lastEdit = 0;
+  }
+
+  private current(id: string): Proposal | null {
+    return proposalOf(this.store.marks.get(this.store.currentId(id)));
+  }
+
+  private propose(id: string, proposal: Proposal | null): void {
+    if (Date.now() - this.lastEdit > GROUP_MS) this.past.push(new Map());
+    this.lastEdit = Date.now();
+    this.future = [];
+    const step = this.past.at(-1);
+    if (step && !step.has(id)) step.set(id, this.current(id));
+    this.store.suggest(id, proposal);
+  }
+
+  /** Someone settled the suggestion while it was being typed. What they did not see goes on. */
+  private carryOn(mark: Mark): void {
+    const isThis = (id: string) => this.store.currentId(id) === mark.id;
+    this.past = this.past.filter((step) => ![...step.keys()].some(isThis));
+    const draft = this.view.state.field(draftField);
+    if (!draft || !isThis(draft.id)) return;
+    const typed = this.view.state.sliceDoc(draft.mid, draft.to);
+    const seen = mark.content ?? "";
+    // Otherwise the change is still sent, is refused, and is shown with its text.
+    if (typed.startsWith(seen)) this.store.suggest(mark.id, null);
+    endDraft(this.view);
+    const at = this.follower && absolute(this.view.state, this.follower);
+    if (at === undefined || !typed.startsWith(seen)) return;
+    const insert = typed.slice(seen.length);
+    this.view.dispatch({ changes: { from: at, insert }, selection: { anchor: at + insert.length } });
+  }
+}
+
+export function endDraft(view: EditorView): void {
+  const draft = view.state.field(draftField);
+  if (draft) view.dispatch(closeDraft(draft));
+}
+
+const plugin = ViewPlugin.define((view, store: MarkStore) => new Suggester(view, store), {
+  eventObservers: {
+    // A composition cannot be moved once it has begun, so the selection is struck first.
+    compositionstart(_event, view) {
+      if (view.state.selection.main.empty) return;
+      view.dispatch(view.state.replaceSelection(""), { userEvent: "delete.selection" });
+    },
+  },
+});
+
+export function suggesting(store: MarkStore): Extension {
+  return [
+    // Filters run from the lowest precedence up, and this one must have the last word.
+    Prec.highest(EditorState.transactionFilter.of((tr) => redirect(tr, store))),
+    plugin.of(store),
+  ];
+}
+
+function travel(direction: "undo" | "redo"): Command {
+  return (view) => {
+    const suggester = view.plugin(plugin);
+    suggester?.travel(direction);
+    return suggester !== null;
+  };
+}
+
+export const undoSuggestion = travel("undo");
+export const redoSuggestion = travel("redo");

@@ -1,0 +1,46 @@
+// Between places in the view and Yjs relative positions, which stay on their character.
+import { type EditorState, Facet } from "@codemirror/state";
+import { fromBase64, toBase64 } from "lib0/buffer";
+import * as Y from "yjs";
+import { toShared, toView } from "./draft";
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+/** Two encoded relative positions in base64, as the server takes and gives them. */
+export interface Anchor {
+  start: string;
+  end: string;
+}
+
+export const sharedType = Facet.define<Y.Text, Y.Text>({ combine: (types) => types[0] as Y.Text });
+
+export function relative(state: EditorState, position: number, assoc = 0): Y.RelativePosition {
+  const index = toShared(state, position);
+  return Y.createRelativePositionFromTypeIndex(state.facet(sharedType), index, assoc);
+}
+
+/** Undefined when the position's character has not arrived here yet. */
+export function absolute(state: EditorState, position: Y.RelativePosition): number | undefined {
+  const text = state.facet(sharedType);
+  // Following a local undo would put the position where the server and the others do not see it.
+  const found = text.doc && Y.createAbsolutePositionFromRelativePosition(position, text.doc, false);
+  return found?.type === text ? toView(state, found.index, found.assoc < 0 ? -1 : 1) : undefined;
+}
+
+export function anchorAt(state: EditorState, { from, to }: Range): Anchor {
+  const encode = (position: Y.RelativePosition) => toBase64(Y.encodeRelativePosition(position));
+  return { start: encode(relative(state, from)), end: encode(relative(state, to, -1)) };
+}
+
+function locateEdge(state: EditorState, encoded: string): number | undefined {
+  return absolute(state, Y.decodeRelativePosition(fromBase64(encoded)));
+}
+
+export function locate(state: EditorState, anchor: Anchor): Range | undefined {
+  const from = locateEdge(state, anchor.start);
+  const to = locateEdge(state, anchor.end);
+  return from === undefined || to === undefined ? undefined : { from: Math.min(from, to), to };
+}

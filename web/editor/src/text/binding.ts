@@ -1,0 +1,79 @@
+// Keeps the view and the shared text in step, around the draft, and undoes only local edits.
+import { type ChangeSpec, EditorSelection, type Extension } from "@codemirror/state";
+import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import * as Y from "yjs";
+import { sharedType } from "./anchors";
+import { sharedDeletion, toView, unshared } from "./draft";
+
+class Binding {
+  readonly history: Y.UndoManager;
+  private text: Y.Text;
+
+  constructor(private view: EditorView) {
+    this.text = view.state.facet(sharedType);
+    this.history = new Y.UndoManager(this.text, { trackedOrigins: new Set([this]) });
+    this.text.observe(this.receive);
+  }
+
+  update({ transactions }: ViewUpdate): void {
+    for (const tr of transactions) {
+      if (tr.isUserEvent("select")) this.history.stopCapturing();
+      if (!tr.docChanged || tr.annotation(unshared)) continue;
+      // A command, a paste or a drop is an undo step of its own; typing is grouped by pauses.
+      const typed = tr.isUserEvent("input.type") || tr.isUserEvent("delete");
+      if (!typed) this.history.stopCapturing();
+      this.text.doc?.transact(() => {
+        tr.changes.iterChanges((fromA, toA, fromB, _toB, inserted) => {
+          this.text.delete(fromB, toA - fromA);
+          this.text.insert(fromB, inserted.toString());
+        });
+      }, this);
+    }
+  }
+
+  destroy(): void {
+    this.text.unobserve(this.receive);
+    this.history.destroy();
+  }
+
+  private receive = (event: Y.YTextEvent, { origin }: Y.Transaction): void => {
+    if (origin === this) return;
+    const { state } = this.view;
+    const specs: ChangeSpec[] = [];
+    let index = 0;
+    for (const { retain = 0, delete: deleted = 0, insert } of event.delta) {
+      if (typeof insert === "string") specs.push({ from: toView(state, index, 1), insert });
+      if (deleted) specs.push(sharedDeletion(state, index, index + deleted));
+      index += retain + deleted;
+    }
+    const changes = state.changes(specs);
+    const undone = origin === this.history;
+    let end = 0;
+    changes.iterChangedRanges((_fromA, _toA, _fromB, toB) => {
+      end = toB;
+    });
+    this.view.dispatch({
+      changes,
+      selection: undone ? EditorSelection.cursor(end) : undefined,
+      scrollIntoView: undone,
+      annotations: unshared.of(true),
+      filter: false,
+    });
+  };
+}
+
+const plugin = ViewPlugin.fromClass(Binding);
+
+export function binding(text: Y.Text): Extension {
+  return [sharedType.of(text), plugin];
+}
+
+function travel(direction: "undo" | "redo"): Command {
+  return (view) => {
+    if (!view.state.readOnly) view.plugin(plugin)?.history[direction]();
+    return true;
+  };
+}
+
+export const undoEdit = travel("undo");
+export const redoEdit = travel("redo");

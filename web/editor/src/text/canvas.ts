@@ -1,0 +1,79 @@
+// Collects the preview's decorations for the lines in view, and decides which syntax stays visible.
+import { type EditorState, Facet, type Line, type Range as Placed } from "@codemirror/state";
+import { Decoration, type EditorView, type WidgetType } from "@codemirror/view";
+import type { Range } from "./anchors";
+
+/** Ranges whose syntax must show even away from the caret: nobody can review what is hidden. */
+export const exposed = Facet.define<readonly Range[], readonly Range[]>({
+  combine: (lists) => lists.flat(),
+});
+
+export class Canvas {
+  readonly state: EditorState;
+  readonly viewport: Range;
+  readonly inner: Placed<Decoration>[] = [];
+  /** These wrap everything else, so no other decoration can split them. */
+  readonly outer: Placed<Decoration>[] = [];
+  private caret: Range | undefined;
+  private exposed: Range[];
+
+  constructor(view: EditorView) {
+    const { state, viewport } = view;
+    this.state = state;
+    this.viewport = viewport;
+    // A selection reveals syntax only at its fixed end, so text does not shift under a drag.
+    const { anchor } = state.selection.main;
+    this.caret = view.hasFocus && !state.readOnly ? { from: anchor, to: anchor } : undefined;
+    this.exposed = state.facet(exposed).filter((r) => r.to >= viewport.from && r.from <= viewport.to);
+  }
+
+  hasCaret({ from, to }: Range): boolean {
+    return this.caret !== undefined && this.caret.from <= to && this.caret.to >= from;
+  }
+
+  isExposed(pieces: Range[]): boolean {
+    return this.exposed.some((range) => pieces.some((p) => range.from < p.to && range.to > p.from));
+  }
+
+  /** Hides the pieces together, or not at all when the caret is in `around`. */
+  conceal(around: Range, pieces: Range[]): boolean {
+    if (this.hasCaret(around) || this.isExposed(pieces)) return false;
+    for (const piece of pieces) this.replace(piece);
+    return true;
+  }
+
+  /** A view plugin may not replace a line break, so a piece that spans lines stays. */
+  replace({ from, to }: Range, widget?: WidgetType): void {
+    if (from < to && to <= this.state.doc.lineAt(from).to) {
+      this.inner.push(Decoration.replace({ widget }).range(from, to));
+    }
+  }
+
+  mark({ from, to }: Range, className: string, attributes?: Record<string, string>): void {
+    if (from < to) this.inner.push(Decoration.mark({ class: className, attributes }).range(from, to));
+  }
+
+  wrap({ from, to }: Range, className: string, style?: string): void {
+    const attributes = style ? { style } : undefined;
+    const spec = { class: className, attributes, inclusiveStart: true };
+    if (from < to) this.outer.push(Decoration.mark(spec).range(from, to));
+  }
+
+  line(line: Line, className: string, style?: string): void {
+    const attributes = style ? { style } : undefined;
+    this.inner.push(Decoration.line({ class: className, attributes }).range(line.from));
+  }
+
+  /** The lines of a range that are in view. */
+  *lines(range: Range): Generator<Line> {
+    const { doc } = this.state;
+    const first = doc.lineAt(Math.max(range.from, this.viewport.from)).number;
+    const last = doc.lineAt(Math.min(range.to, this.viewport.to)).number;
+    for (let number = first; number <= last; number++) yield doc.line(number);
+  }
+
+  /** The range with one following space, if there is one. */
+  withSpace({ from, to }: Range): Range {
+    return { from, to: this.state.sliceDoc(to, to + 1) === " " ? to + 1 : to };
+  }
+}

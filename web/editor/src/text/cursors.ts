@@ -1,0 +1,125 @@
+// Other people's carets and selections. They are drawn in a layer over the text, so they never
+// disturb its layout or a composition in progress.
+import { EditorSelection, type Extension, StateEffect } from "@codemirror/state";
+import {
+  type EditorView,
+  type LayerMarker,
+  layer,
+  RectangleMarker,
+  ViewPlugin,
+} from "@codemirror/view";
+import type { Awareness } from "y-protocols/awareness";
+import * as Y from "yjs";
+import { h } from "../lib/dom";
+import { displayName, hueClass } from "../lib/people";
+import { absolute, type Range, relative } from "./anchors";
+
+export interface Peer {
+  client: number;
+  name: string;
+  cursor: unknown;
+}
+
+/** Presence is whatever a client chose to send, so nothing about its shape is taken on trust. */
+export function peersOf(awareness: Awareness): Peer[] {
+  return [...awareness.getStates()]
+    .filter(([client, state]) => client !== awareness.clientID && state?.user)
+    .map(([client, { user, cursor }]) => ({
+      client,
+      name: displayName(typeof user.name === "string" ? user.name : ""),
+      cursor,
+    }));
+}
+
+/** `from` is the peer's anchor and `to` its head. */
+export function selectionOf(view: EditorView, { cursor }: Peer): Range | undefined {
+  try {
+    const { anchor, head } = cursor as Record<string, unknown>;
+    const from = absolute(view.state, Y.createRelativePositionFromJSON(anchor));
+    const to = absolute(view.state, Y.createRelativePositionFromJSON(head));
+    return from === undefined || to === undefined ? undefined : { from, to };
+  } catch {
+    return undefined;
+  }
+}
+
+class Caret implements LayerMarker {
+  constructor(
+    private box: RectangleMarker,
+    private name: string,
+    private flipped: boolean,
+  ) {}
+
+  eq(other: LayerMarker): boolean {
+    return other instanceof Caret && other.name === this.name && other.box.eq(this.box);
+  }
+
+  draw(): HTMLElement {
+    const element = this.box.draw();
+    element.append(h("bdi", { class: this.flipped && "is-flipped" }, this.name));
+    return element;
+  }
+}
+
+/** A name needs about this much room to the right of its caret. */
+const LABEL_ROOM_PX = 140;
+
+function markersOf(view: EditorView, peer: Peer): LayerMarker[] {
+  const selection = selectionOf(view, peer);
+  if (!selection) return [];
+  const { from, to } = selection;
+  const hue = hueClass(peer.name);
+  const markers: LayerMarker[] = [];
+  if (from !== to) {
+    const range = EditorSelection.range(from, to);
+    markers.push(...RectangleMarker.forRange(view, `peer-selection ${hue}`, range));
+  }
+  if (to >= view.viewport.from && to <= view.viewport.to) {
+    const caret = EditorSelection.cursor(to);
+    for (const box of RectangleMarker.forRange(view, `peer-caret ${hue}`, caret)) {
+      markers.push(new Caret(box, peer.name, box.left > view.dom.clientWidth - LABEL_ROOM_PX));
+    }
+  }
+  return markers;
+}
+
+const peersMoved = StateEffect.define();
+const SHARE_EVERY_MS = 80;
+
+export function cursors(awareness: Awareness): Extension {
+  const exchange = ViewPlugin.define((view) => {
+    let timer: number | undefined;
+    const share = () => {
+      timer = undefined;
+      const { anchor, head } = view.state.selection.main;
+      const cursor = { anchor: relative(view.state, anchor), head: relative(view.state, head) };
+      awareness.setLocalStateField("cursor", cursor);
+    };
+    const receive = (_changes: unknown, origin: unknown) => {
+      if (origin !== "local") queueMicrotask(() => view.dispatch({ effects: peersMoved.of(null) }));
+    };
+    awareness.on("change", receive);
+    return {
+      update({ selectionSet, focusChanged }) {
+        if ((selectionSet || focusChanged) && view.hasFocus) {
+          timer ??= setTimeout(share, SHARE_EVERY_MS);
+        }
+      },
+      destroy() {
+        clearTimeout(timer);
+        awareness.off("change", receive);
+      },
+    };
+  });
+  const drawing = layer({
+    above: true,
+    class: "peer-layer",
+    markers: (view) => peersOf(awareness).flatMap((peer) => markersOf(view, peer)),
+    update: (update) =>
+      update.docChanged ||
+      update.selectionSet ||
+      update.viewportChanged ||
+      update.transactions.some((tr) => tr.effects.some((effect) => effect.is(peersMoved))),
+  });
+  return [exchange, drawing];
+}

@@ -1,0 +1,91 @@
+// What the live preview draws in place of markdown syntax.
+import { type EditorView, WidgetType } from "@codemirror/view";
+import { h } from "../lib/dom";
+
+export class Glyph extends WidgetType {
+  constructor(
+    private className: string,
+    private text: string,
+  ) {
+    super();
+  }
+
+  override eq(other: Glyph): boolean {
+    return other.className === this.className && other.text === this.text;
+  }
+
+  toDOM(): HTMLElement {
+    return h("span", { class: this.className }, this.text);
+  }
+
+  override ignoreEvent(): boolean {
+    return false;
+  }
+}
+
+export class TaskBox extends WidgetType {
+  constructor(
+    private checked: boolean,
+    private label: string,
+    private disabled: boolean,
+  ) {
+    super();
+  }
+
+  override eq(other: TaskBox): boolean {
+    const { checked, label, disabled } = other;
+    return checked === this.checked && label === this.label && disabled === this.disabled;
+  }
+
+  toDOM(view: EditorView): HTMLElement {
+    const box = h("input", {
+      type: "checkbox",
+      checked: this.checked,
+      disabled: this.disabled,
+      tabindex: -1,
+      "aria-label": this.label,
+      onmousedown: (event) => event.preventDefault(),
+      onclick: (event) => {
+        // The box follows the text. While suggesting, the text does not change.
+        event.preventDefault();
+        const start = view.posAtDOM(box);
+        const from = start + view.state.sliceDoc(start, view.state.doc.lineAt(start).to).indexOf("[") + 1;
+        const insert = this.checked ? " " : "x";
+        view.dispatch({ changes: { from, to: from + 1, insert }, userEvent: "input.scattered" });
+      },
+    });
+    return h("span", { class: "md-marker md-task" }, box);
+  }
+}
+
+export class Picture extends WidgetType {
+  constructor(
+    private source: string | undefined,
+    private alt: string,
+  ) {
+    super();
+  }
+
+  override eq(other: Picture): boolean {
+    return other.source === this.source && other.alt === this.alt;
+  }
+
+  toDOM(view: EditorView): HTMLElement {
+    const missing = h("span", { class: "md-missing" }, `Image: ${this.alt || "not available"}`);
+    const image =
+      this.source &&
+      h("img", {
+        referrerpolicy: "no-referrer",
+        alt: this.alt,
+        src: this.source,
+        onload: () => view.requestMeasure(),
+        onerror: () => holder.replaceChildren(missing),
+      });
+    const holder: HTMLElement = h("span", { class: "md-image" }, image || missing);
+    return holder;
+  }
+
+  override ignoreEvent(): boolean {
+    return false;
+  }
+}
