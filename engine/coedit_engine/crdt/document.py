@@ -1,0 +1,255 @@
+"""One run's text as a CRDT. Everything is checked here, because pycrdt panics on bad input."""
+
+import re
+import sys
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from pycrdt import Text, merge_updates
+
+from coedit_engine.crdt.encoding import Malformed, read_clocks, write_clocks
+from coedit_engine.crdt.raw import new_doc
+from coedit_engine.crdt.runs import from_another_run, marker_client, marker_update
+from coedit_engine.crdt.surrogates import Pairs, mend, split_by
+from coedit_engine.crdt.updates import ROOT, Update, parse_update
+from coedit_engine.errors import TooLarge
+from coedit_engine.spans import Edit
+from coedit_engine.utf16 import Utf16Index, utf16_length
+
+_MAY_HOLD_ASTRAL = re.compile(rb"\xf0[\x90-\xbf][\x80-\xbf]{2}|[\xf1-\xf4][\x80-\xbf]{3}")
+_EMPTY_UPDATE = b"\x00\x00"
+
+Delta = list[dict[str, Any]]
+
+
+class OtherRun(Exception):
+    """The sender holds state from another run."""
+
+
+class Document:
+    """Changes gather in one transaction until `take_update`. Call `close` to free it."""
+
+    def __init__(self, run: str) -> None:
+        self._marker = marker_client(run)
+        self._emitted: list[bytes] = []
+        self._watcher: Callable[[Delta | None], None] | None = None
+        self._start()
+
+    def _start(self) -> None:
+        self._doc = new_doc()
+        self._root = self._doc.get(ROOT, type=Text)
+        self._native: Any = self._doc._doc
+        self._native_text: Any = self._root.integrated
+        self._transaction: Any = None
+        self._update_subscription: Any = None
+        self._delta_subscription: Any = None
+        self._pairs = Pairs()
+        self._size_bound = sys.maxsize
+        self._text: str | None = None
+        self._index: Utf16Index | None = None
+        self.client: int = self._doc.client_id
+        self.clocks: dict[int, int] = {}
+
+    @classmethod
+    def begin(cls, run: str, text: str) -> "Document":
+        document = cls(run)
+        document.replay([marker_update(run)])
+        document.edit([Edit(0, 0, text)])
+        document.take_update()
+        return document
+
+    def close(self) -> None:
+        self._settle()
+        self._listen(False)
+        self.watch(None)
+
+    # Reading
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._settle()
+            self._text = str(self._root)
+        return self._text
+
+    @property
+    def index(self) -> Utf16Index:
+        if self._text is None or self._index is None:
+            self._index = Utf16Index(self.text)
+        return self._index
+
+    @property
+    def root(self) -> Text:
+        """For reading positions only."""
+        self._settle()
+        return self._root
+
+    def state_vector(self) -> bytes:
+        return write_clocks(self.clocks)
+
+    def encode(self, state_vector: bytes = b"\x00") -> bytes:
+        """What a client with that state vector lacks. Raises `OtherRun` or `Malformed`."""
+        theirs = read_clocks(state_vector)
+        if from_another_run(theirs, self._marker):
+            raise OtherRun
+        known = {}
+        for client, end in self.clocks.items():
+            clock = min(theirs.get(client, 0), end)
+            known[client] = clock - self._pairs.is_second_half(client, clock)
+        self._settle()
+        return self._doc.get_update(write_clocks(known))
+
+    def is_changed_by(self, update: Update) -> bool:
+        """Its size does not tell: a sync repeats every deletion that its sender knows of."""
+        self.check_run(update)
+        return any(
+            end > self.clocks.get(client, 0) for client, (_, end, _) in update.sections.items()
+        ) or bool(self._newly_deleted(update))
+
+    def check_run(self, update: Update) -> None:
+        clients = {*update.sections, *(d[0] for d in update.deletes)}
+        if from_another_run(clients.union(o[2] for o in update.origins), self._marker):
+            raise OtherRun
+
+    def _newly_deleted(self, update: Update) -> int:
+        if not update.deletes:
+            return 0
+        gone = sorted(parse_update(self.encode(self.state_vector()), sys.maxsize).deletes)
+        units = 0
+        done = (0, 0)
+        for client, start, end in sorted(update.deletes):
+            start = max(start, done[1]) if client == done[0] else start
+            if start >= end:
+                continue
+            done = (client, end)
+            units += end - start
+            index = max(bisect_right(gone, (client, start, 0)) - 1, 0)
+            while index < len(gone) and gone[index] < (client, end, 0):
+                if gone[index][0] == client:
+                    units -= max(min(end, gone[index][2]) - max(start, gone[index][1]), 0)
+                index += 1
+        return units
+
+    # Changing
+
+    def receive(self, update: Update, max_bytes: int) -> bool:
+        """Takes a client's update, or returns False if it builds on edits not seen yet.
+
+        Raises `OtherRun`, `Malformed` or `TooLarge`, and then nothing has changed.
+        """
+        clocks = self.clocks
+        if not update.fits(clocks):
+            self.check_run(update)
+            return False
+        added = 0
+        for client, (_, end, text_bytes) in update.sections.items():
+            if end > clocks.get(client, 0):
+                if client not in clocks:
+                    self.check_run(update)
+                if client == self.client or client == self._marker:
+                    raise Malformed("it writes under the server's client id")
+                added += text_bytes
+        if added and self._size_bound + added > max_bytes:
+            self._size_bound = len(self.text.encode())
+            if self._size_bound + added > max_bytes:
+                growth = added - self._newly_deleted(update)
+                if growth > 0 and self._size_bound + growth > max_bytes:
+                    raise TooLarge("The document", "max_document_bytes", max_bytes)
+        self._integrate(update)
+        self._size_bound += added
+        return True
+
+    def replay(self, stored_updates: Iterable[bytes]) -> None:
+        """Takes updates that this run has already stored. They are not emitted again."""
+        self._settle()
+        self._listen(False)
+        for data in stored_updates:
+            if self._pairs or _MAY_HOLD_ASTRAL.search(data):
+                self._read_clocks()
+                self._integrate(parse_update(data, sys.maxsize), emit=False)
+            else:
+                self._native.apply_update(self._change(emit=False), data)
+        self._read_clocks()
+        self._size_bound = sys.maxsize
+
+    def edit(self, utf16_edits: Sequence[Edit]) -> None:
+        """Applies edits that are in order and all count in the present text."""
+        transaction = self._change()
+        if utf16_edits and utf16_edits[-1].end > self._native_text.len(transaction):
+            raise ValueError("An edit reaches past the end of the text.")
+        for start, end, text in reversed(utf16_edits):
+            if text:
+                self._native_text.insert(transaction, end, text)
+                clock = self.clocks.get(self.client, 0)
+                length = utf16_length(text)
+                self.clocks[self.client] = clock + length
+                self._size_bound += 3 * length
+                if length != len(text):
+                    self._pairs.add(self.client, clock, text)
+            if end > start:
+                self._native_text.remove_range(transaction, start, end - start)
+
+    def take_update(self) -> bytes | None:
+        """All that has changed since the last call, as one update."""
+        self._settle()
+        updates = [update for update in self._emitted if update != _EMPTY_UPDATE]
+        self._emitted.clear()
+        if len(updates) > 1:
+            return merge_updates(*updates)
+        return updates[0] if updates else None
+
+    def watch(self, watcher: Callable[[Delta | None], None] | None) -> None:
+        """Reports each change as a delta, at the cost of a scan; `None` means start afresh."""
+        self._settle()
+        if self._delta_subscription is not None:
+            self._delta_subscription.drop()
+            self._delta_subscription = None
+        previous, self._watcher = self._watcher, watcher
+        if watcher is not None:
+            self._delta_subscription = self._native_text.observe(lambda e: watcher(e.delta))
+        elif previous is not None:
+            previous(None)
+
+    def _integrate(self, update: Update, emit: bool = True) -> None:
+        if self._pairs or update.astral:
+            if halves := split_by(update, self._pairs, self.clocks):
+                state = mend(parse_update(self.encode(), sys.maxsize), halves)
+                update = parse_update(mend(update, halves), sys.maxsize)
+                self.close()
+                self._start()
+                self.replay([state])
+            self._pairs.add_new(update, self.clocks)
+        self._native.apply_update(self._change(emit), update.data)
+        clocks = self.clocks
+        for client, section in update.sections.items():
+            if section[1] > clocks.get(client, 0):
+                clocks[client] = section[1]
+
+    def _change(self, emit: bool = True) -> Any:
+        if self._transaction is None:
+            self._listen(emit)
+            self._transaction = self._native.create_transaction()
+            self._text = self._index = None
+        return self._transaction
+
+    def _listen(self, wanted: bool) -> None:
+        if wanted and self._update_subscription is None:
+            emitted = self._emitted
+            self._update_subscription = self._native.observe(lambda e: emitted.append(e.update))
+        elif not wanted and self._update_subscription is not None:
+            self._update_subscription.drop()
+            self._update_subscription = None
+
+    def _settle(self) -> None:
+        if self._transaction is not None:
+            transaction, self._transaction = self._transaction, None
+            transaction.commit()
+            transaction.drop()
+
+    def _read_clocks(self) -> None:
+        if self._transaction is None:
+            self.clocks = read_clocks(self._doc.get_state())
+        else:
+            self.clocks = read_clocks(self._native.get_state(self._transaction))
+            self._settle()
