@@ -222,14 +222,14 @@ def _scan(text: str, start: int) -> Iterator[Block]:
         if front := front_matter(text):
             yield front
         start = front.end if front else int(text.startswith(BOM))
-    carried: Block | None = None
+    carried: list[Block] = []
     stand_in = ""
     while start < len(text):
         stop, lines = _window(text, start)
         source = stand_in + _plain(lines)
         parsed, last_item = _parse(source)
         shift = start - len(stand_in)
-        blocks: list[Block] = [carried] if carried else []
+        blocks = list(carried)
         for block in parsed:
             if block.end < len(stand_in):
                 continue
@@ -240,15 +240,14 @@ def _scan(text: str, start: int) -> Iterator[Block]:
                 blocks[0] = block._replace(start=blocks[0].start, end=end)
             else:
                 blocks.append(block._replace(start=block.start + shift, end=end))
-        carried, stand_in = blocks.pop() if blocks else None, ""
-        yield from blocks
-        if carried and carried.start > start and stop < len(text):
-            carried, stop = None, carried.start
-        elif carried and parsed:
+        yield from blocks[:-1]
+        carried, stand_in = blocks[-1:], ""
+        if carried and carried[0].start > start and stop < len(text):
+            carried, stop = [], carried[0].start
+        elif parsed:
             stand_in = _stand_in(source, parsed[-1], last_item)
         start = stop
-    if carried:
-        yield carried
+    yield from carried
 
 
 def _window(text: str, start: int) -> tuple[int, str]:

@@ -67,7 +67,7 @@ class Draft:
         return span and self.moved(span, since)
 
     def moved(self, span: Span, since: int = 0) -> Span:
-        """Where a span of the scene is now. Text put in at either edge stays outside."""
+        """Where a span of the scene is now, as in the CRDT: text put in at either edge stays outside."""
         start, end = span
         for edits in self._history[since:]:
             new_start, new_end = start, end
@@ -80,7 +80,7 @@ class Draft:
                 elif edit.start < start:
                     new_start += edit.start - start
                 if edit.start < end:
-                    new_end += growth + max(edit.end - end, 0)
+                    new_end += growth if edit.end < end else edit.start - end
             start, end = min(new_start, new_end), new_end
         return Span(start, end)
 

@@ -1,7 +1,7 @@
 """The markdown parser, fed in small pieces.
 
-One call into it holds the GIL, and some inputs cost it more than linear time. So it never gets
-more than about `WINDOW` characters at once.
+Some inputs cost it more than linear time, and its tree is many times the size of the source. So
+it is asked for the events of no more than about `WINDOW` characters at once.
 """
 
 import re
@@ -29,12 +29,13 @@ class Piece(NamedTuple):
 
 
 def options_for(source: str) -> Options:
-    """Tables are left out when filling up their short rows would multiply the source."""
+    """Leaves out footnotes in absurd numbers, and tables whose short rows would swell them."""
+    options = _OPTIONS if source.count("[^") < 5000 else _OPTIONS & ~Options.ENABLE_FOOTNOTES
     if "|" in source:
         columns = max((row.count("|") for row in _DELIMITER_ROW.findall(source)), default=0)
         if columns * source.count("\n") > 4 * len(source):
-            return _OPTIONS
-    return _OPTIONS | Options.ENABLE_TABLES
+            return options
+    return options | Options.ENABLE_TABLES
 
 
 def events(source: str, links: Links | None = None) -> Iterator[tuple[Any, dict[str, int]]]:

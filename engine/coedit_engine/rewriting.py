@@ -10,11 +10,10 @@ from coedit_engine.merge import merge
 from coedit_engine.ops import DocumentSet, Replacement, RewriteApply
 from coedit_engine.quotes import MOST_CANDIDATES
 from coedit_engine.scene import Scene
-from coedit_engine.spans import Edit, Span, apply_edits
+from coedit_engine.spans import Edit, Span, apply_edits, word_before
 from coedit_engine.targets import replacing
 
 _MARKUP = re.compile(r"[*_~`\[\]()<>]")
-_LAST_WORD = re.compile(r"\S+\s*\Z")
 
 
 def resolve_rewrite(draft: Draft, op: RewriteApply | DocumentSet) -> list[Edit]:
@@ -60,10 +59,8 @@ def as_suggestions(text: str, edits: list[Edit]) -> list[tuple[Span, Edit]]:
     done = 0
     for group in groups:
         (edit,) = coalesce(text, group, 1)
-        start = edit.start
-        if start == edit.end and (word := _LAST_WORD.search(text, max(done, start - 40), start)):
-            start = word.start()
-        found.append((Span(start, edit.end), edit))
+        span = Span(edit.start, edit.end)
+        found.append((span if span.start < span.end else word_before(text, span.end, done), edit))
         done = edit.end
     return found
 

@@ -1,7 +1,10 @@
 """Ranges of text and changes to them, in code points unless a name says UTF-16."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+_LAST_WORD = re.compile(r"\S+\s*\Z")
 
 
 class Span(NamedTuple):
@@ -26,3 +29,9 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         done = edit.end
     parts.append(text[done:])
     return "".join(parts)
+
+
+def word_before(text: str, offset: int, floor: int) -> Span:
+    """What a mark at a point is shown on: the last word before it, but nothing before `floor`."""
+    word = _LAST_WORD.search(text, max(floor, offset - 40), offset)
+    return Span(word.start() if word else offset, offset)

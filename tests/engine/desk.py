@@ -71,7 +71,7 @@ class Desk:
     def span(self, mark_id):
         covered, offset = self._covered[mark_id]
         alive = [at for at, unit in enumerate(self._units) if unit in covered]
-        span = (alive[0], alive[-1] + 1) if alive else (offset, offset)
+        span = (alive[0], alive[-1] + 1) if alive else (min(offset, len(self._units)),) * 2
         return Span(*map(Utf16Index(self.text).from_utf16, span))
 
     def marked(self, mark_id):

@@ -1,11 +1,12 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from coedit_engine.errors import PolicyDenied
 from coedit_engine.policy import Rule
 from tests.engine.desk import WRITER, Desk, at, comment, edit, rewrite, suggest
+from tests.engine.fuzz import fuzz
 
 LEGAL = "## *Legal*\n\nNo warranty, see [terms].\n\n### Fine print\n\nTiny words."
 TEXT = f"# Deal\n\nIntro here.\n\n{LEGAL}\n\n## Next\n\nOutro.\n\n[terms]: /terms\n"
@@ -109,7 +110,7 @@ BITS = ["\n", "\n\n", "```", "## Legal", "# ", "---", "<!--", "> ", "- ", "x", "
 OFFSETS = st.integers(0, len(TEXT))
 
 
-@settings(max_examples=200, deadline=None, database=None)
+@fuzz
 @given(st.lists(st.tuples(OFFSETS, st.integers(0, 9), st.lists(st.sampled_from(BITS))), max_size=4))
 def test_no_run_of_edits_changes_a_guarded_section(changes):
     desk = Desk(TEXT, RULE)
