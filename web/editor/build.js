@@ -6,7 +6,8 @@ const outdir = "../coedit/static";
 
 await rm(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: ["src/home.ts", "src/editor.ts"],
+  entryPoints: ["src/home.ts", "src/editor.ts", "src/styles/home.css", "src/styles/editor.css"],
+  entryNames: "[name]",
   outdir,
   bundle: true,
   splitting: true,
@@ -15,6 +16,6 @@ await build({
   target: "es2022",
   logLevel: "warning",
 });
-for (const name of ["home.html", "editor.html"]) {
+for (const name of ["home.html", "editor.html", "icon.svg"]) {
   await copyFile(`src/pages/${name}`, `${outdir}/${name}`);
 }

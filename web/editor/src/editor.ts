@@ -1,1 +1,57 @@
-export {};
+// The page at /d/:slug.
+import { Api } from "./lib/api";
+import { h } from "./lib/dom";
+import { debounce } from "./lib/signal";
+import { applyTheme } from "./lib/theme";
+import { recentVisits } from "./lib/visits";
+import type { Page } from "./page";
+import { Banners } from "./panels/banners";
+import { footer } from "./panels/footer";
+import { header } from "./panels/header";
+import { outline } from "./panels/outline";
+import { toolbar } from "./panels/toolbar";
+import { Outbox } from "./review/outbox";
+import { MarkStore } from "./review/store";
+import { endDraft } from "./review/suggesting";
+import { Surface } from "./surface";
+import { Connection } from "./sync/connection";
+
+const TOAST_MS = 6000;
+
+function openPage(toast: Page["toast"]): Page {
+  const slug = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
+  const token =
+    new URLSearchParams(location.search).get("token") ??
+    recentVisits().find((visit) => visit.slug === slug)?.token;
+  const api = new Api(new URL("..", location.href), slug, token ?? "");
+  const connection = new Connection(api);
+  const outbox = new Outbox(api, connection);
+  const nonce = document.querySelector("script")?.nonce ?? "";
+  const surface = new Surface(api, connection, new MarkStore(slug, connection, outbox), nonce);
+  return { api, connection, outbox, surface, toast };
+}
+
+applyTheme();
+const toasts = h("div", { class: "toast", "aria-live": "polite", dir: "auto" });
+const clearToast = debounce(TOAST_MS, () => toasts.replaceChildren());
+const page = openPage((text) => {
+  toasts.textContent = text;
+  clearToast();
+});
+const { view } = page.surface;
+document.body.append(
+  h("header", {}, header(page), toolbar(page), new Banners(page).element),
+  h("main", {}, outline(page), view.dom, toasts),
+  footer(page),
+);
+
+// An empty document is there to be typed in.
+page.surface.configured.on(() => {
+  const blank = view.state.doc.length === 0;
+  if (blank && !view.state.readOnly && document.activeElement === document.body) view.focus();
+});
+addEventListener("beforeprint", () => {
+  view.contentDOM.blur();
+  endDraft(view);
+});
+page.connection.start();

@@ -28,6 +28,8 @@ export function keyLabel(key: string): string {
   const names: Record<string, string> = IS_MAC
     ? { Mod: "⌘", Alt: "⌥", Shift: "⇧", Enter: "↩", Backspace: "⌫" }
     : { Mod: "Ctrl" };
-  const parts = key.split("-").map((part) => names[part] ?? part.replace(/^.$/, part.toUpperCase()));
+  const parts = key
+    .split("-")
+    .map((part) => names[part] ?? part.replace(/^.$/, part.toUpperCase()));
   return parts.join(IS_MAC ? "" : "+");
 }

@@ -17,9 +17,9 @@ async function copy(text: string, near: HTMLElement): Promise<boolean> {
   }
 }
 
-export function copyButton(text: string, label = "Copy"): HTMLButtonElement {
+export function copyButton(text: () => string, label = "Copy"): HTMLButtonElement {
   const element = button(label, async () => {
-    element.textContent = (await copy(text, element)) ? "Copied" : "Could not copy";
+    element.textContent = (await copy(text(), element)) ? "Copied" : "Could not copy";
     setTimeout(() => element.replaceChildren(label), 2000);
   });
   return element;

@@ -61,7 +61,11 @@ export class Actions {
     const { head } = state.selection.main;
     let index: number;
     if (active) index = placed.indexOf(active) + direction;
-    else if (direction > 0) index = Math.max(0, placed.findIndex(({ from }) => from >= head));
+    else if (direction > 0)
+      index = Math.max(
+        0,
+        placed.findIndex(({ from }) => from >= head),
+      );
     else index = placed.findLastIndex(({ from }) => from < head);
     const next = placed.at(index % placed.length);
     if (next) this.show(next);

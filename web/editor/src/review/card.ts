@@ -25,10 +25,15 @@ function excerpt(tag: "del" | "ins" | "q", text: string): HTMLElement {
 }
 
 function summary(mark: Mark): Child {
-  if (!isSuggestion(mark)) return !mark.anchor && h("p", { class: "card-note" }, "On the whole document");
+  if (!isSuggestion(mark))
+    return !mark.anchor && h("p", { class: "card-note" }, "On the whole document");
   const { removed, added } = changeOf(mark);
   const verb = h("b", {}, removed ? (added ? "Replace " : "Delete ") : "Add ");
-  const parts = [removed && excerpt("del", removed), removed && added && " with ", added && excerpt("ins", added)];
+  const parts = [
+    removed && excerpt("del", removed),
+    removed && added && " with ",
+    added && excerpt("ins", added),
+  ];
   return h("p", { class: "card-change" }, verb, ...parts);
 }
 
@@ -74,7 +79,12 @@ export class Card {
     this.box.value = actions.store.jotted(id);
     this.box.addEventListener("input", () => actions.store.jot(id, this.box.value));
     const buttons = [button("Cancel", () => this.cancel()), submitButton(label)];
-    this.form = form("card-form", () => this.post(), this.box, h("div", { class: "row end" }, ...buttons));
+    this.form = form(
+      "card-form",
+      () => this.post(),
+      this.box,
+      h("div", { class: "row end" }, ...buttons),
+    );
     const activate = (event: Event) => {
       // Moving the card between the press and the release of a button would lose the click.
       if ((event.target as Element).closest(".icon-button")) return;
@@ -96,7 +106,8 @@ export class Card {
     const { mark } = placed;
     const condition = conditionOf(this.view.state, placed);
     const verbs = this.actions.verbsFor(placed);
-    const replyable = this.actions.canComment && (this.id === COMPOSING || !this.id.startsWith(LOCAL));
+    const replyable =
+      this.actions.canComment && (this.id === COMPOSING || !this.id.startsWith(LOCAL));
     this.element.classList.toggle("is-active", active);
     this.element.classList.toggle("is-resolved", Boolean(mark.resolved));
     this.form.hidden = !this.box.value && !(replyable && (active || this.id === COMPOSING));

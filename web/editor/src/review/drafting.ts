@@ -86,7 +86,11 @@ function asScattered(state: EditorState, edits: Edit[]): TransactionSpec[] {
   const draft = state.field(draftField);
   const shared = edits
     .filter(({ from, to }) => from === to || sharedText(state, from, to))
-    .map(({ from, to, insert }) => ({ from: toShared(state, from), to: toShared(state, to), insert }));
+    .map(({ from, to, insert }) => ({
+      from: toShared(state, from),
+      to: toShared(state, to),
+      insert,
+    }));
   return [{ annotations: scattered.of(shared) }, draft ? closeDraft(draft) : {}];
 }
 
@@ -97,10 +101,20 @@ function asDraft(tr: Transaction, store: MarkStore, original: Edit): Transaction
   let edit = original;
   let piece: Piece;
   if (open && edit.from <= open.to && edit.to >= open.from) {
-    piece = { id: open.id, from: open.from, to: open.mid, content: state.sliceDoc(open.mid, open.to) };
+    piece = {
+      id: open.id,
+      from: open.from,
+      to: open.mid,
+      content: state.sliceDoc(open.mid, open.to),
+    };
   } else {
     const at = toShared(state, edit.from);
-    piece = ownSuggestion(state, store, edit) ?? { id: newLocalId(), from: at, to: at, content: "" };
+    piece = ownSuggestion(state, store, edit) ?? {
+      id: newLocalId(),
+      from: at,
+      to: at,
+      content: "",
+    };
     edit = reopened(state, piece, edit, backward);
   }
 
@@ -116,7 +130,11 @@ function asDraft(tr: Transaction, store: MarkStore, original: Edit): Transaction
   const inPlace = open?.id === piece.id && mid === piece.to;
   const place = open && mid > open.mid ? mid + open.to - open.mid : mid;
   const changes = inPlace
-    ? { from: mid + head.length, to: mid + clamp(edit.to - mid, content.length), insert: edit.insert }
+    ? {
+        from: mid + head.length,
+        to: mid + clamp(edit.to - mid, content.length),
+        insert: edit.insert,
+      }
     : [open ? { from: open.mid, to: open.to } : [], { from: place, insert: text }];
 
   // The caret keeps its place relative to what was typed. Backspace steps over struck text.
@@ -129,10 +147,20 @@ function asDraft(tr: Transaction, store: MarkStore, original: Edit): Transaction
       : EditorSelection.single(carry(anchor), carry(caret));
   const userEvent = tr.annotation(Transaction.userEvent);
   const annotations = [unshared.of(true), drafted.of(piece.id)];
-  return { changes, selection, effects: setDraft.of(draft), annotations, userEvent, scrollIntoView: true };
+  return {
+    changes,
+    selection,
+    effects: setDraft.of(draft),
+    annotations,
+    userEvent,
+    scrollIntoView: true,
+  };
 }
 
-export function redirect(tr: Transaction, store: MarkStore): TransactionSpec | readonly TransactionSpec[] {
+export function redirect(
+  tr: Transaction,
+  store: MarkStore,
+): TransactionSpec | readonly TransactionSpec[] {
   if (tr.annotation(unshared)) return tr;
   const state = tr.startState;
   if (tr.docChanged) {

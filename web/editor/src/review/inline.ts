@@ -34,7 +34,11 @@ class Inserted extends WidgetType {
         userEvent: "select.pointer",
       });
     };
-    const element = h("ins", { class: this.className, onmousedown }, this.text.replace(/\n/g, "¶\n"));
+    const element = h(
+      "ins",
+      { class: this.className, onmousedown },
+      this.text.replace(/\n/g, "¶\n"),
+    );
     return element;
   }
 }
@@ -51,7 +55,8 @@ export function inlineMarks(store: MarkStore): Extension {
     const draftId = draft && store.currentId(draft.id);
     for (const placed of state.field(placedMarks)) {
       const { mark, from, to } = placed;
-      if (to < viewport.from || from > viewport.to || store.currentId(mark.id) === draftId) continue;
+      if (to < viewport.from || from > viewport.to || store.currentId(mark.id) === draftId)
+        continue;
       const active = mark.id === state.field(activeMark) ? " is-active" : "";
       if (!isSuggestion(mark)) {
         const resolved = mark.resolved ? " is-resolved" : "";

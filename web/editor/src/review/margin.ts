@@ -121,14 +121,18 @@ class Margin {
     const { view } = this;
     const origin = this.element.getBoundingClientRect().top;
     const topAt = (position: number) =>
-      (view.coordsAtPos(position)?.top ?? view.documentTop + view.lineBlockAt(position).top) - origin;
+      (view.coordsAtPos(position)?.top ?? view.documentTop + view.lineBlockAt(position).top) -
+      origin;
     const slots = this.shown.flatMap(({ mark, from, to }) => {
       const card = this.cards.get(mark.id);
       const top = topAt(mark.kind === "insert" ? to : from) - GAP_PX;
       return card ? { card, top, height: card.element.offsetHeight } : [];
     });
     const active = view.state.field(activeMark);
-    stack(slots, this.shown.findIndex(({ mark }) => mark.id === active));
+    stack(
+      slots,
+      this.shown.findIndex(({ mark }) => mark.id === active),
+    );
     return { slots, adderTop: this.adder.hidden ? 0 : topAt(view.state.selection.main.from) };
   }
 }

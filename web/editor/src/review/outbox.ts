@@ -47,7 +47,8 @@ function bodyOf({ intent, markId, by }: Entry): object {
       return { type, by, markId };
     default: {
       const { kind, anchor: range, source } = intent;
-      if (type === "suggestion.modify") return { type, by, markId, kind, range, content: intent.content };
+      if (type === "suggestion.modify")
+        return { type, by, markId, kind, range, content: intent.content };
       const content = kind === "delete" ? undefined : intent.content;
       return { type, by, kind, range, content, quote: source || undefined };
     }

@@ -165,7 +165,16 @@ export class MarkStore {
 
   private blank(id: string, by: string, createdAt: string): Mark {
     const link = this.connection.visit?.link ?? "";
-    return { id, kind: "comment", by, authorKind: "human", link, createdAt, source: "", anchor: null };
+    return {
+      id,
+      kind: "comment",
+      by,
+      authorKind: "human",
+      link,
+      createdAt,
+      source: "",
+      anchor: null,
+    };
   }
 
   /** The mark once the entry has landed; undefined if there is then none. */

@@ -1,12 +1,12 @@
 // Suggesting mode: turns each draft into a suggestion in the store, and keeps its own undo.
 import { EditorState, type Extension, Prec } from "@codemirror/state";
 import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { anchorAt, locate, type Range, relative, absolute } from "../text/anchors";
+import type * as Y from "yjs";
+import { absolute, anchorAt, locate, type Range, relative } from "../text/anchors";
 import { draftField, sharedText } from "../text/draft";
 import { closeDraft, drafted, redirect, scattered } from "./drafting";
 import type { Mark, Proposal } from "./marks";
 import { type MarkStore, newLocalId } from "./store";
-import type * as Y from "yjs";
 
 /** What each suggestion was before one undo step. Null where there was none. */
 type Step = Map<string, Proposal | null>;
@@ -60,7 +60,8 @@ class Suggester {
   }
 
   travel(direction: "undo" | "redo"): void {
-    const [source, target] = direction === "undo" ? [this.past, this.future] : [this.future, this.past];
+    const [source, target] =
+      direction === "undo" ? [this.past, this.future] : [this.future, this.past];
     const step = source.pop();
     if (!step) return;
     endDraft(this.view);
@@ -104,7 +105,10 @@ class Suggester {
     const at = this.follower && absolute(this.view.state, this.follower);
     if (at === undefined || !typed.startsWith(seen)) return;
     const insert = typed.slice(seen.length);
-    this.view.dispatch({ changes: { from: at, insert }, selection: { anchor: at + insert.length } });
+    this.view.dispatch({
+      changes: { from: at, insert },
+      selection: { anchor: at + insert.length },
+    });
   }
 }
 

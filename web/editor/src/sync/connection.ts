@@ -20,7 +20,7 @@ import { Rescue } from "./rescue";
 import { Socket } from "./socket";
 
 interface Grant {
-  session: { token: string; run: string; role: Role };
+  session: { token: string; run: string; role: Role; shareState: string };
   link: { id: string };
 }
 
@@ -35,6 +35,8 @@ export class Connection {
   replica: Replica | undefined;
   visit: Visit | undefined;
   name = ownName();
+  /** Only an owner is connected while this is true. */
+  paused = false;
   readonly rescue: Rescue;
 
   readonly changed = new Signal();
@@ -44,6 +46,7 @@ export class Connection {
 
   private socket: Socket | undefined;
   private session = "";
+  private ownChanges = 0;
   private timer: number | undefined;
   /** Set from a `session-stale` refusal until the connection is live again. */
   private stale: { hadUnsaved: boolean } | undefined;
@@ -79,7 +82,22 @@ export class Connection {
   /** A session carries the name that its edits are credited to, so a new name needs a new one. */
   rename(name: string): void {
     this.name = name;
+    this.renew();
+  }
+
+  renew(): void {
     this.send({ type: "renew" });
+  }
+
+  /** Whoever changes access ends their own session too, and needs no banner to tell them so. */
+  async changingAccess(request: Promise<unknown>): Promise<void> {
+    this.ownChanges += 1;
+    try {
+      await request;
+      this.renew();
+    } finally {
+      this.ownChanges -= 1;
+    }
   }
 
   remember(details: Partial<Visit>): void {
@@ -122,6 +140,10 @@ export class Connection {
   }
 
   private drop(reason: Reason): void {
+    if (reason === "access-changed" && this.ownChanges > 0) {
+      this.renew();
+      return;
+    }
     if (reason === "session-stale") this.stale = { hadUnsaved: Boolean(this.replica?.unsaved) };
     if (isRejected(reason)) this.reject(reason);
     else if (isFinal(reason)) this.setAside();
@@ -139,12 +161,12 @@ export class Connection {
     }
     if (this.state !== state) return;
     const visit = this.adopt(grant);
-    this.storage = this.storage.then(() => this.replica ?? this.openReplica(visit));
+    this.storage = this.storage.then(() => (this.replica ? undefined : this.openReplica(visit)));
     await this.storage;
     if (this.state === state) this.send({ type: "granted" });
   }
 
-  private adopt({ session: { token, run, role }, link }: Grant): Visit {
+  private adopt({ session: { token, run, role, shareState }, link }: Grant): Visit {
     const before = this.visit;
     if (this.replica && this.replica.run !== run) this.reject("history-replaced");
     if (this.replica?.unsaved && !atLeast(role, "editor")) this.setAside();
@@ -154,6 +176,7 @@ export class Connection {
       this.news.emit({ type: "role-changed", role, lowered });
     }
     this.session = token;
+    this.paused = shareState === "PAUSED";
     const { slug, token: linkToken } = this.api;
     const title = before?.title ?? "";
     this.visit = { slug, token: linkToken, link: link.id, run, role, title, openedAt: Date.now() };
@@ -202,7 +225,8 @@ export class Connection {
 
 function reasonFor(error: unknown): Reason {
   if (!(error instanceof Refusal)) return "offline";
-  if (error.code === "FORBIDDEN") return error.facts.shareState === "PAUSED" ? "paused" : "unauthorized";
+  if (error.code === "FORBIDDEN")
+    return error.facts.shareState === "PAUSED" ? "paused" : "unauthorized";
   if (error.code === "GONE") return "not-found";
   return parseReason(error.code.toLowerCase().replaceAll("_", "-"));
 }

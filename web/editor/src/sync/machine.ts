@@ -39,8 +39,7 @@ export type State =
   | { name: "stopped"; reason: Final; failures: 0 };
 
 export type Event =
-  | { type: "granted" | "synced" | "retry" | "renew" }
-  | { type: "dropped"; reason: Reason };
+  { type: "granted" | "synced" | "retry" | "renew" } | { type: "dropped"; reason: Reason };
 
 export const INITIAL: State = { name: "authorizing", failures: 0 };
 

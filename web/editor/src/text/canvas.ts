@@ -24,7 +24,9 @@ export class Canvas {
     // A selection reveals syntax only at its fixed end, so text does not shift under a drag.
     const { anchor } = state.selection.main;
     this.caret = view.hasFocus && !state.readOnly ? { from: anchor, to: anchor } : undefined;
-    this.exposed = state.facet(exposed).filter((r) => r.to >= viewport.from && r.from <= viewport.to);
+    this.exposed = state
+      .facet(exposed)
+      .filter((r) => r.to >= viewport.from && r.from <= viewport.to);
   }
 
   hasCaret({ from, to }: Range): boolean {
@@ -50,7 +52,8 @@ export class Canvas {
   }
 
   mark({ from, to }: Range, className: string, attributes?: Record<string, string>): void {
-    if (from < to) this.inner.push(Decoration.mark({ class: className, attributes }).range(from, to));
+    if (from < to)
+      this.inner.push(Decoration.mark({ class: className, attributes }).range(from, to));
   }
 
   wrap({ from, to }: Range, className: string, style?: string): void {

@@ -140,7 +140,9 @@ function shiftItems(direction: 1 | -1): Command {
     const changes = lines.map((line) => {
       const at = line.from + lead(line).length;
       if (direction > 0) return { from: at, insert: " ".repeat(width) };
-      const indent = lead(line).endsWith("\t") ? 1 : lead(line).length - lead(line).trimEnd().length;
+      const indent = lead(line).endsWith("\t")
+        ? 1
+        : lead(line).length - lead(line).trimEnd().length;
       return { from: at - Math.min(width, indent), to: at };
     });
     // A nested numbered list must start at 1, or it reads as more of the paragraph above.

@@ -58,7 +58,10 @@ const CODE_LANGUAGES = [
   code("python py", async () => (await import("@codemirror/legacy-modes/mode/python")).python),
   code("ruby rb", async () => (await import("@codemirror/legacy-modes/mode/ruby")).ruby),
   code("rust rs", async () => (await import("@codemirror/legacy-modes/mode/rust")).rust),
-  code("shell sh bash zsh", async () => (await import("@codemirror/legacy-modes/mode/shell")).shell),
+  code(
+    "shell sh bash zsh",
+    async () => (await import("@codemirror/legacy-modes/mode/shell")).shell,
+  ),
   code("sql", async () => (await import("@codemirror/legacy-modes/mode/sql")).standardSQL),
   code("toml", async () => (await import("@codemirror/legacy-modes/mode/toml")).toml),
   code("yaml yml", async () => (await import("@codemirror/legacy-modes/mode/yaml")).yaml),

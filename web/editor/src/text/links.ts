@@ -23,7 +23,8 @@ export class Targets {
       return url ? unbracket(this.read(url)) : "";
     }
     const label = link.getChild("LinkLabel");
-    const name = (label && this.read(label).slice(1, -1)) || this.state.sliceDoc(open.to, close.from);
+    const name =
+      (label && this.read(label).slice(1, -1)) || this.state.sliceDoc(open.to, close.from);
     this.definitions ??= this.gather(syntaxTree(this.state));
     return this.definitions.get(normalLabel(name));
   }

@@ -8,7 +8,8 @@ const STRUCTURE = "h1,h2,h3,h4,h5,h6,a[href],b,strong,i,em,s,del,li,table,blockq
 
 const BOLD = /font-weight:\s*(bold|[6-9]00)/;
 const styleOf = (node: HTMLElement) => node.getAttribute("style") ?? "";
-const wrap = (marker: string, content: string) => (content.trim() ? marker + content + marker : content);
+const wrap = (marker: string, content: string) =>
+  content.trim() ? marker + content + marker : content;
 
 function tableOf(service: Turndown, table: HTMLTableElement): string {
   const rows = [...table.rows].map((row) =>
@@ -23,7 +24,8 @@ function tableOf(service: Turndown, table: HTMLTableElement): string {
 
 function itemOf(content: string, item: HTMLElement): string {
   const list = item.parentElement;
-  const number = Number(list?.getAttribute("start") ?? 1) + [...(list?.children ?? [])].indexOf(item);
+  const number =
+    Number(list?.getAttribute("start") ?? 1) + [...(list?.children ?? [])].indexOf(item);
   const marker = list?.nodeName === "OL" ? `${number}. ` : "- ";
   return `${marker}${content.trim().replace(/\n(?=.)/g, `\n${" ".repeat(marker.length)}`)}\n`;
 }
@@ -70,7 +72,10 @@ export const richPaste = EditorView.domEventHandlers({
     if (isAddress || !body.querySelector(STRUCTURE)) return false;
     const markdown = converter().turndown(body).replace(/\r/g, "");
     if (!markdown) return false;
-    view.dispatch(state.replaceSelection(markdown), { userEvent: "input.paste", scrollIntoView: true });
+    view.dispatch(state.replaceSelection(markdown), {
+      userEvent: "input.paste",
+      scrollIntoView: true,
+    });
     return true;
   },
 });

@@ -36,7 +36,11 @@ function drawHeading(canvas: Canvas, node: SyntaxNode, level: number): void {
     if (line.to < (underline?.from ?? Infinity)) canvas.line(line, `md-heading md-h${level}`);
     else if (canvas.conceal(node, [line])) canvas.line(line, "md-collapsed");
   }
-  if (!underline) canvas.conceal(node, marks.map((mark) => canvas.withSpace(mark)));
+  if (!underline)
+    canvas.conceal(
+      node,
+      marks.map((mark) => canvas.withSpace(mark)),
+    );
 }
 
 function drawCode(canvas: Canvas, node: SyntaxNode): void {
@@ -87,7 +91,8 @@ function drawListItem(canvas: Canvas, item: SyntaxNode): void {
     }
   }
 
-  const shown = canvas.hasCaret({ from: marker.from, to: marker.to - 1 }) || canvas.isExposed([marker]);
+  const shown =
+    canvas.hasCaret({ from: marker.from, to: marker.to - 1 }) || canvas.isExposed([marker]);
   if (task && box && !shown) {
     const checked = state.sliceDoc(box.from, box.to) !== "[ ]";
     const label = state.sliceDoc(marker.to, first.to) || "Task";
@@ -113,7 +118,8 @@ function drawLink(canvas: Canvas, node: SyntaxNode, target: string | undefined):
   const tail = { from: close.from, to: node.to };
   if (node.name === "Link") {
     markLink(canvas, label, target);
-    if (label.from === label.to || !canvas.conceal(node, [open, tail])) canvas.mark(tail, "tok-syntax");
+    if (label.from === label.to || !canvas.conceal(node, [open, tail]))
+      canvas.mark(tail, "tok-syntax");
     return;
   }
   const picture = new Picture(safeImage(target), canvas.state.sliceDoc(label.from, label.to));

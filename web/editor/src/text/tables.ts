@@ -30,7 +30,10 @@ function columnsOf(canvas: Canvas, first: number, last: number): string[] {
   const read = (number: number) => {
     const line = state.doc.line(number);
     return cellsOf(line, rowStart(line)).map(({ from, to }) =>
-      state.sliceDoc(from, to).replace(/^\||\|\s*$|\]\([^)]*\)/g, "").trim(),
+      state
+        .sliceDoc(from, to)
+        .replace(/^\||\|\s*$|\]\([^)]*\)/g, "")
+        .trim(),
     );
   };
   const rules = read(first + 1);

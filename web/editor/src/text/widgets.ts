@@ -49,7 +49,8 @@ export class TaskBox extends WidgetType {
         // The box follows the text. While suggesting, the text does not change.
         event.preventDefault();
         const start = view.posAtDOM(box);
-        const from = start + view.state.sliceDoc(start, view.state.doc.lineAt(start).to).indexOf("[") + 1;
+        const from =
+          start + view.state.sliceDoc(start, view.state.doc.lineAt(start).to).indexOf("[") + 1;
         const insert = this.checked ? " " : "x";
         view.dispatch({ changes: { from, to: from + 1, insert }, userEvent: "input.scattered" });
       },

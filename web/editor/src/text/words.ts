@@ -1,7 +1,8 @@
 import { StateField, type Text } from "@codemirror/state";
 
 /** Scripts written without spaces count by the character, as word processors do. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
 const NOT_PROSE = /^[\s>]*(\d+[.)]|[-*+] \[[xX]\]) |\]\([^)\s]*/g;
 
 export function countWords(doc: Text, from = 0, to = doc.length): number {

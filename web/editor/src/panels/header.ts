@@ -1,0 +1,108 @@
+import { Dialog } from "../lib/dialog";
+import { button, h } from "../lib/dom";
+import { keyLabel } from "../lib/format";
+import { icon, iconButton } from "../lib/icons";
+import { menu } from "../lib/menu";
+import { chooseTheme, chosenTheme, THEMES } from "../lib/theme";
+import { download } from "../lib/transfer";
+import { type Page, titleOf } from "../page";
+import type { Shortcut } from "../shortcuts";
+import { sharedText } from "../text/draft";
+import { openHistory } from "./history";
+import { presence } from "./presence";
+import { openShare } from "./share";
+import { status } from "./status";
+import { titleField } from "./title";
+
+function openHelp({ surface }: Page): void {
+  const row = ({ label, key }: Shortcut) =>
+    h("div", {}, h("dt", {}, label), h("dd", {}, h("kbd", {}, keyLabel(key))));
+  const sections = Object.entries(surface.shortcuts).map(([title, group]) =>
+    h("section", {}, h("h3", {}, title), h("dl", {}, ...Object.values(group).map(row))),
+  );
+  const note = h(
+    "p",
+    { class: "hint" },
+    "To leave the text from inside a list, press Escape and then Tab.",
+  );
+  new Dialog(
+    "Keyboard shortcuts",
+    "help",
+    h("div", { class: "columns" }, ...sections),
+    note,
+  ).body.tabIndex = 0;
+}
+
+async function exportAs(page: Page, format: "markdown" | "critic" | "html"): Promise<void> {
+  const { api, connection, surface } = page;
+  const extension = { markdown: "md", critic: "critic.md", html: "html" }[format];
+  try {
+    // The server's copy has the file's own encoding and line ends, but lacks what is unsaved.
+    const local = format === "markdown" && !connection.saved;
+    const content = local
+      ? sharedText(surface.view.state)
+      : await api.file(`export?format=${format}`);
+    download(content, titleOf(page), extension);
+  } catch (error) {
+    surface.actions.failed.emit(error);
+  }
+}
+
+function documentMenu(page: Page): HTMLElement {
+  const { surface } = page;
+  const { find, source, outline } = surface.shortcuts.Reading;
+  const item = ({ label, key, run }: Shortcut) => ({ label, key, run: () => run(surface.view) });
+  return menu(iconButton("more", "Document menu"), () => [
+    [
+      item(find),
+      { ...item(outline), checked: surface.options.outline },
+      { ...item(source), checked: surface.options.source },
+      {
+        label: "Who wrote what",
+        checked: surface.options.authors,
+        run: () => surface.set({ authors: !surface.options.authors }),
+      },
+      { label: "Version history", run: () => openHistory(page) },
+    ],
+    [
+      { label: "Download markdown", run: () => exportAs(page, "markdown") },
+      { label: "Download with review (CriticMarkup)", run: () => exportAs(page, "critic") },
+      { label: "Download HTML", run: () => exportAs(page, "html") },
+      { label: "Print", key: "Mod-p", run: () => print() },
+    ],
+    THEMES.map(([theme, label]) => ({
+      label,
+      checked: theme === chosenTheme(),
+      run: () => chooseTheme(theme),
+    })),
+    [{ label: "Keyboard shortcuts", run: () => openHelp(page) }],
+  ]);
+}
+
+export function header(page: Page): HTMLElement {
+  const { api, surface } = page;
+  const share = button("Share", () => openShare(page), "primary");
+  const history = iconButton("history", "Version history", () => openHistory(page));
+  const draw = () => {
+    share.hidden = !surface.actions.canEdit;
+    history.hidden = !page.connection.role;
+  };
+  surface.configured.on(draw);
+  draw();
+  const home = {
+    class: "icon-button home-link",
+    href: api.root.href,
+    "aria-label": "All documents",
+    title: "All documents",
+  };
+  return h(
+    "div",
+    { class: "topbar" },
+    h("a", home, icon("home")),
+    h("div", { class: "identity" }, titleField(page), status(page)),
+    presence(page),
+    history,
+    share,
+    documentMenu(page),
+  );
+}

@@ -1,0 +1,133 @@
+// The review as a whole: how much is open, settling in bulk, and telling the agents.
+import { ask } from "../lib/dialog";
+import { h, setText } from "../lib/dom";
+import { clip, count } from "../lib/format";
+import { icon } from "../lib/icons";
+import { type Item, menu } from "../lib/menu";
+import { displayName } from "../lib/people";
+import { everythingSaved, type Page } from "../page";
+import { COMPOSING, isSuggestion } from "../review/marks";
+import { type Placed, placedMarks, setShowResolved, showResolved } from "../review/placement";
+
+export function tally({ surface }: Page, steps: HTMLButtonElement[]): HTMLElement {
+  const label = h("span", { class: "tally" });
+  const short = h("span", { class: "tally is-short" });
+  const draw = () => {
+    const placed = surface.view.state.field(placedMarks);
+    const open = placed.filter(({ mark }) => !mark.resolved && mark.id !== COMPOSING);
+    const suggestions = open.filter(({ mark }) => isSuggestion(mark)).length;
+    const comments = open.length - suggestions;
+    const parts = [
+      suggestions && count(suggestions, "suggestion"),
+      comments && count(comments, "comment"),
+    ];
+    setText(label, parts.filter(Boolean).join(", "));
+    setText(short, open.length > 0 ? `${open.length} open` : "");
+    for (const step of steps) step.hidden = placed.length === 0;
+  };
+  surface.updated.on(draw);
+  draw();
+  return h("div", { class: "group" }, label, short, ...steps);
+}
+
+function announcement(page: Page, type: string, title: string, text: string, done: string): Item {
+  const action = async (note: string) => {
+    await everythingSaved(page);
+    await page.surface.actions.send({ type, text: note.trim() || undefined });
+    page.toast(done);
+  };
+  return {
+    label: title,
+    run: () => ask({ title, text, confirm: "Send", input: { label: "Note (optional)" }, action }),
+  };
+}
+
+function bulkItems(page: Page, suggestions: Placed[], whose: string): Item[] {
+  const { actions } = page.surface;
+  const marksOf = (list: Placed[]) => list.map(({ mark }) => mark);
+  const accept = async () => {
+    const current = page.surface.view.state.field(placedMarks);
+    const chosen = current.filter(({ mark }) => marksOf(suggestions).includes(mark));
+    const acceptable = actions.acceptable(chosen);
+    const left = chosen.length - acceptable.length;
+    await actions.settle("accept", marksOf(acceptable));
+    if (left > 0) page.toast(`${count(left, "outdated or overlapping suggestion")} left open.`);
+  };
+  const reject = () =>
+    ask({
+      title: `Reject ${count(suggestions.length, "suggestion")}?`,
+      text: "The text stays as it is. Rejected suggestions cannot be brought back.",
+      confirm: "Reject",
+      action: () => actions.settle("reject", marksOf(suggestions)),
+    });
+  return [
+    { label: `Accept all${whose} (${suggestions.length})`, run: accept },
+    { label: `Reject all${whose} (${suggestions.length})`, run: reject },
+  ];
+}
+
+function bulkGroups(page: Page): Item[][] {
+  const { view, actions } = page.surface;
+  const suggestions = view.state
+    .field(placedMarks)
+    .filter(({ mark }) => isSuggestion(mark) && !mark.unsent);
+  if (!actions.canEdit || suggestions.length === 0) return [];
+  const byAuthor = new Map<string, Placed[]>();
+  for (const placed of suggestions) {
+    const { by, authorKind } = placed.mark;
+    const whose = ` by ${displayName(by)}${authorKind === "agent" ? ", agent" : ""}`;
+    byAuthor.set(whose, byAuthor.get(whose) ?? []);
+    byAuthor.get(whose)?.push(placed);
+  }
+  const groups = byAuthor.size > 1 ? [...byAuthor] : [];
+  return [
+    bulkItems(page, suggestions, ""),
+    ...groups.map(([whose, own]) => bulkItems(page, own, whose)),
+  ];
+}
+
+export function reviewMenu(page: Page): HTMLElement {
+  const { view, actions } = page.surface;
+  page.connection.messages.on(({ events = [] }) => {
+    for (const { type, actor, data } of events) {
+      const did = {
+        "review.requested": "asks for a review",
+        "review.finished": "finished reviewing",
+      }[type];
+      if (!did || actor === page.connection.name) continue;
+      page.toast(`${displayName(actor)} ${did}${data.text ? `: ${clip(data.text, 200)}` : "."}`);
+    }
+  });
+  const request = announcement(
+    page,
+    "review.request",
+    "Ask for review",
+    "Agents waiting on this document, and the people in it, are told that it is ready to read.",
+    "Review requested.",
+  );
+  const finish = announcement(
+    page,
+    "review.finish",
+    "Finish review",
+    "Agents waiting on this document are told that you are done, so they can act on your comments.",
+    "Review finished.",
+  );
+  return menu(
+    h("button", { type: "button", class: "button quiet" }, "Review", icon("down")),
+    () => {
+      const shown = view.state.field(showResolved);
+      const toggle = () => view.dispatch({ effects: setShowResolved.of(!shown) });
+      return [
+        actions.canComment ? [request, finish] : [],
+        [
+          actions.canComment && {
+            label: "Comment on the whole document",
+            run: () => actions.comment(true),
+          },
+          { label: "Show resolved comments", checked: shown, run: toggle },
+        ],
+        ...bulkGroups(page),
+      ];
+    },
+  );
+}
