@@ -1,0 +1,128 @@
+"""What an admitted connection's messages mean. Both protocols share these."""
+
+import asyncio
+import json
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from coedit_collab import wire
+from coedit_collab.connection import Connection
+from coedit_collab.live import closing_for, submit_update
+from coedit_collab.records import to_json
+from coedit_collab.room import Room
+from coedit_collab.views import document_message
+from coedit_collab.wire import Closing
+from coedit_engine.crdt.document import OtherRun
+from coedit_engine.crdt.encoding import Malformed, read_bytes, read_uint
+from coedit_engine.crdt.updates import parse_update
+from coedit_engine.errors import Refusal, TooLarge
+
+Work = Coroutine[Any, Any, None]
+
+_PARSE_INLINE_BYTES = 32 * 1024
+_MAX_UNSTORED_UPDATES = 5000
+_MAX_UNSTORED_BYTES = 1024 * 1024
+
+
+class Channel:
+    def __init__(self, room: Room, connection: Connection) -> None:
+        self.room = room
+        self.connection = connection
+
+    def receive(self, frame: bytes, at: int) -> Work | None:
+        """Takes the message at that offset. Await what it returns before giving it the next."""
+        if self.connection.closing is not None:
+            return None
+        try:
+            kind, at = read_uint(frame, at)
+            if kind in (wire.SYNC, wire.SYNC_REPLY):
+                step, at = read_uint(frame, at)
+                return self._sync(step, read_bytes(frame, at)[0])
+            if kind == wire.AWARENESS:
+                self.room.audience.receive_presence(self.connection.id, read_bytes(frame, at)[0])
+            elif kind == wire.QUERY_AWARENESS:
+                self.room.audience.send_everyone(self.connection)
+            elif kind == wire.STATELESS and _is_subscribe(read_bytes(frame, at)[0]):
+                return self._guarded(self._subscribe())
+        except (Malformed, TooLarge) as error:
+            self.room.audience.refuse(self.connection, *closing_for(error))
+        return None
+
+    def _sync(self, step: int, payload: bytes) -> Work | None:
+        connection = self.connection
+        if step == wire.UPDATE and connection.may_write and len(payload) < _PARSE_INLINE_BYTES:
+            submit_update(self.room, connection, parse_update(payload), step_2=False)
+            return self._wait_for_store() if self._is_far_ahead() else None
+        if step == wire.STEP_1:
+            return self._guarded(self._answer_step_1(payload))
+        if step in (wire.STEP_2, wire.UPDATE):
+            return self._guarded(self._consider(payload, step == wire.STEP_2))
+        raise Malformed("its sync message is of no known kind")
+
+    async def _guarded(self, work: Work) -> None:
+        try:
+            await work
+        except (OtherRun, Malformed, TooLarge) as error:
+            self.room.audience.refuse(self.connection, *closing_for(error))
+        except Refusal as refusal:
+            self.room.audience.refuse(self.connection, Closing.STORE_UNAVAILABLE, refusal.message)
+
+    async def _answer_step_1(self, state_vector: bytes) -> None:
+        connection = self.connection
+        async with self.room.reading() as state:
+            if connection.closing is None:
+                missing = state.document.encode(state_vector)
+                connection.send(wire.sync_message(wire.STEP_2, missing))
+                connection.send(wire.sync_message(wire.STEP_1, state.document.state_vector()))
+                connection.hold_acks()
+                if not connection.synced:
+                    connection.synced = True
+                    self.room.audience.send_everyone(connection)
+
+    async def _consider(self, payload: bytes, step_2: bool) -> None:
+        """A sync that changes nothing needs neither the right to write nor the lease."""
+        connection = self.connection
+        if len(payload) < _PARSE_INLINE_BYTES:
+            update = parse_update(payload)
+        else:
+            update = await asyncio.to_thread(parse_update, payload)
+        if step_2:
+            connection.awaits_step_2 = False
+        async with self.room.reading() as state:
+            if connection.closing is not None:
+                return
+            if not (connection.unstored_updates or state.document.is_changed_by(update)):
+                connection.acknowledge(1, step_2)
+            elif connection.may_write:
+                submit_update(self.room, connection, update, step_2)
+            else:
+                paused = state.head.share_state == "PAUSED"
+                self.room.audience.refuse(
+                    connection, Closing.PAUSED if paused else Closing.READ_ONLY
+                )
+        await self._wait_for_store()
+
+    async def _subscribe(self) -> None:
+        async with self.room.reading() as state:
+            if self.connection.closing is None and self.connection.prefix:
+                self.connection.subscribed = True
+                self.connection.send(wire.stateless_message(to_json(await document_message(state))))
+
+    def _is_far_ahead(self) -> bool:
+        return (
+            self.connection.unstored_updates > _MAX_UNSTORED_UPDATES
+            or self.connection.unstored_bytes > _MAX_UNSTORED_BYTES
+        )
+
+    async def _wait_for_store(self) -> None:
+        """Not reading from the socket meanwhile is what slows its sender down."""
+        while self._is_far_ahead():
+            self.connection.progress.clear()
+            await self.connection.progress.wait()
+
+
+def _is_subscribe(payload: bytes) -> bool:
+    with suppress(ValueError):
+        return len(payload) < 100 and json.loads(payload) == {"type": "subscribe"}
+    return False

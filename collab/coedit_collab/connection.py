@@ -1,0 +1,71 @@
+"""One client in one document: what it was admitted as, and how to reach it."""
+
+import asyncio
+from typing import Protocol
+
+from coedit_collab import wire
+from coedit_collab.credentials import new_id
+from coedit_collab.records import now_ms
+from coedit_collab.wire import Closing
+from coedit_engine.marks import Author
+
+
+class Peer(Protocol):
+    """A socket. Neither call waits: a peer that falls too far behind closes itself."""
+
+    def send(self, frame: bytes) -> None: ...
+
+    def close(self, closing: Closing) -> None: ...
+
+
+class Connection:
+    def __init__(
+        self, peer: Peer, prefix: bytes, author: Author, run: str, epoch: int, may_write: bool
+    ) -> None:
+        self.id = new_id()
+        self.opened_at = now_ms()
+        self.peer = peer
+        self.prefix = prefix  # the document's name on Hocuspocus, and empty on y-websocket
+        self.author = author
+        self.run = run
+        self.epoch = epoch
+        self.may_write = may_write
+        self.closing: Closing | None = None  # set once the server has closed it
+        self.synced = False  # its state is known to be from this run, so it may be sent text
+        self.subscribed = False  # it wants marks and events
+        self.unstored_updates = self.unstored_bytes = 0
+        self.progress = asyncio.Event()  # set when some of those are settled
+        # An update was dropped as too early; its next step 2 will bring it again.
+        self.awaits_step_2 = False
+        self._acks_owed = 0
+        self._holds_acks = False
+
+    @property
+    def protocol(self) -> str:
+        return "hocuspocus" if self.prefix else "y-websocket"
+
+    def send(self, message: bytes) -> None:
+        self.peer.send(self.prefix + message)
+
+    def hold_acks(self, owed: int = 0) -> None:
+        """Until its next step 2 is stored, an acknowledgement could be taken for the wrong edit."""
+        self._holds_acks = True
+        self._acks_owed += owed
+
+    def acknowledge(self, count: int, step_2: bool) -> None:
+        self._acks_owed += count
+        if step_2:
+            self._holds_acks = False
+        if self.prefix and not self._holds_acks and self.closing is None:
+            frame = self.prefix + wire.ACKNOWLEDGED
+            for _ in range(self._acks_owed):
+                self.peer.send(frame)
+            self._acks_owed = 0
+
+    def close(self, closing: Closing) -> None:
+        """Closes the whole socket: nothing less makes a Hocuspocus client sync again."""
+        if self.closing is None:
+            self.closing = closing
+            if self.prefix and closing.final:
+                self.send(wire.denied_message(closing.reason))
+            self.peer.close(closing)

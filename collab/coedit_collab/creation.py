@@ -1,0 +1,129 @@
+"""Makes documents. A new one has no room and no lease yet, so it is one plain transaction."""
+
+import secrets
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coedit_collab.access import new_link
+from coedit_collab.batch import Batch
+from coedit_collab.credentials import derive_token, new_id
+from coedit_collab.hub import Hub
+from coedit_collab.mutation import find_receipt, first_answer, receipt_id
+from coedit_collab.records import (
+    AuditEntry,
+    Head,
+    Idempotency,
+    Json,
+    Receipt,
+    Role,
+    now_ms,
+    to_json,
+)
+from coedit_collab.replacement import check_size
+from coedit_collab.state import DocumentState, unhurried
+from coedit_collab.store.commits import Commit
+from coedit_collab.store.database import Busy, Conflict
+from coedit_collab.store.queries import Stored
+from coedit_collab.versions import keep_version
+from coedit_engine.errors import LiveAuthorityUnavailable, TooLarge
+from coedit_engine.files import FileFormat
+from coedit_engine.marks import Author, AuthorKind, Mark
+from coedit_engine.spans import Span
+
+_SLUG_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
+
+
+@dataclass(frozen=True, slots=True)
+class NewDocument:
+    text: str
+    file_format: FileFormat
+    title: str
+    by: str
+    by_kind: AuthorKind = "human"
+    role: Role = "editor"  # of the link for sharing
+    marks: Sequence[tuple[Mark, Span | None]] = ()
+
+
+class Created(NamedTuple):
+    slug: str
+    doc_id: str
+    created_at: int
+    owner_token: str
+    access_token: str
+
+
+async def create_document(hub: Hub, new: NewDocument, key: Idempotency | None = None) -> Created:
+    limits = hub.config.limits
+    check_size(new.text, limits)
+    if len(new.marks) > limits.max_open_marks:
+        raise TooLarge("The number of marks", "max_open_marks", limits.max_open_marks)
+    secret = f"{hub.signing_key}\n{key.key}\n{key.digest}" if key else secrets.token_hex(32)
+    try:
+        result = await _store(hub, new, secret, key)
+    except Conflict:
+        # The same key was sent twice at once, and the other request won.
+        result = await _store(hub, new, secret, key)
+    owner, shared = (derive_token(secret, link_id) for link_id in result["links"])
+    return Created(result["slug"], result["docId"], result["createdAt"], owner, shared)
+
+
+async def _store(hub: Hub, new: NewDocument, secret: str, key: Idempotency | None) -> Json:
+    receipts = Commit("")
+    if key and (
+        found := await find_receipt(hub.database, receipts, receipt_id("", key), hub.config)
+    ):
+        return first_answer(found, key)
+    batch = await _first_batch(hub, new, secret)
+    head = batch.state.head
+    result = {
+        "slug": head.slug,
+        "docId": head.doc_id,
+        "createdAt": head.created_at,
+        "links": list(batch.state.links),
+    }
+    if key:
+        receipts.add_receipt(receipt_id("", key), Receipt(key.digest, result), batch.now)
+    try:
+        statements = batch.commit.statements + receipts.statements
+        await hub.database.execute(statements, hub.config.lease_seconds)
+    except Busy:
+        holder, waited = hub.database.lock_holder, now_ms() - batch.now
+        fields = {"waitedMs": waited, "holder": holder, "queued": 1}
+        hub.journal.log("warning", "live authority unavailable", None, **fields)
+        raise LiveAuthorityUnavailable(holder) from None
+    finally:
+        batch.state.document.close()
+    for action in batch.afterwards:
+        action()
+    return result
+
+
+async def _first_batch(hub: Hub, new: NewDocument, secret: str) -> Batch:
+    now = now_ms()
+    head = Head(
+        slug="".join(secrets.choice(_SLUG_LETTERS) for _ in range(12)),
+        doc_id=str(uuid.uuid4()),
+        title=new.title,
+        created_at=now,
+        file_format=to_json(new.file_format.to_json()),
+    )
+    batch = Batch(DocumentState(Stored(head, [], [], [], [])), hub.database, hub.journal)
+    owner = new_link(secret, "owner", None, "human", now)
+    batch.put_link(owner)
+    batch.put_link(new_link(secret, new.role, None, "human", now))
+    await batch.start_run(new_id(), [(new.text, Author(new.by, new.by_kind, owner.id))], "created")
+    async for mark, span in unhurried(new.marks):
+        batch.put_mark(mark, batch.state.to_utf16(span))
+    batch.seal()
+    await keep_version(batch)
+    batch.emit("document.created", {"title": new.title}, new.by)
+    action = "document.create"
+    batch.commit.add_audit(
+        AuditEntry(
+            head.slug, now, new.by, owner.id, action, None, "applied", None, head.run, head.epoch
+        )
+    )
+    batch.commit.insert_head(head)
+    return batch

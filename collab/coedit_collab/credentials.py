@@ -1,0 +1,49 @@
+"""Link tokens and sessions. Links are stored as hashes; sessions are signed and not stored."""
+
+import hmac
+import json
+import secrets
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from hashlib import sha256
+from typing import NamedTuple
+
+from coedit_collab.records import to_json
+
+_SESSION_PREFIX = "s."
+
+
+class Session(NamedTuple):
+    slug: str
+    link: str
+    run: str
+    epoch: int
+    expires_at: int
+    name: str | None
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def hash_token(token: str) -> str:
+    return sha256(token.encode(errors="replace")).hexdigest()
+
+
+def derive_token(secret: str, link_id: str) -> str:
+    """Lets a retried request get the same token again, although no record holds it."""
+    return hmac.digest(secret.encode(errors="replace"), link_id.encode(), "sha256")[:20].hex()
+
+
+def sign_session(key: str, session: Session) -> str:
+    body = urlsafe_b64encode(to_json(session).encode()).decode().rstrip("=")
+    return f"{_SESSION_PREFIX}{body}.{derive_token(key, body)}"
+
+
+def read_session(key: str, token: str) -> Session | None:
+    """None unless it is a session signed with that key."""
+    if not token.startswith(_SESSION_PREFIX) or not token.isascii():
+        return None
+    body, _, signature = token.removeprefix(_SESSION_PREFIX).partition(".")
+    if not hmac.compare_digest(signature, derive_token(key, body)):
+        return None
+    return Session(*json.loads(urlsafe_b64decode(body + "==")))

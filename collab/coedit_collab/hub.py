@@ -1,0 +1,158 @@
+"""The rooms of one server. Everything it knows hangs off this object."""
+
+import asyncio
+import re
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import NamedTuple, TextIO
+
+from coedit_collab.config import Config
+from coedit_collab.journal import Journal
+from coedit_collab.mutation import Intent, Mutation, Step, audit_entry
+from coedit_collab.records import Head, Json, Link, Role, now_ms
+from coedit_collab.rights import Caller, Operator, admit
+from coedit_collab.room import Room, Services
+from coedit_collab.state import DocumentState, unhurried
+from coedit_collab.store.database import Busy, Database
+from coedit_collab.store.queries import NoSuchDocument
+from coedit_collab.upkeep import Upkeep, prune_log
+from coedit_collab.wire import Closing
+from coedit_engine.crdt.raw import check_units
+from coedit_engine.errors import Refusal, StoreUnavailable
+
+_SLUG = re.compile(r"[a-z0-9]{1,64}")
+_KEEP_ALIVE_SECONDS = 10
+_PRUNE_SECONDS = 600
+
+
+class Reading(NamedTuple):
+    room: Room
+    state: DocumentState
+    link: Link
+
+
+class Hub:
+    def __init__(self, database: Database, config: Config, log: TextIO | None = None) -> None:
+        self.database = database
+        self.config = config
+        self.journal = Journal(database, log)
+        self.rooms: dict[str, Room] = {}
+        self.draining = False
+        self.signing_key = ""
+        self._chores: list[asyncio.Task[None]] = []
+
+    async def start(self) -> None:
+        check_units()
+        await self.database.open()
+        insert = "INSERT INTO meta VALUES ('signing_key', $1) ON CONFLICT DO NOTHING"
+        await self.database.execute([(insert, (secrets.token_hex(32),))], self.config.lease_seconds)
+        rows = await self.database.fetch("SELECT value FROM meta WHERE name = 'signing_key'")
+        self.signing_key = rows[0][0]
+        self._chores = [asyncio.create_task(c) for c in (self._tend_rooms(), self._prune())]
+
+    async def drain(self) -> None:
+        """Stores and acknowledges what sockets have sent, then sends them away to reconnect."""
+        self.draining = True
+        for room in list(self.rooms.values()):
+            await room.drain()
+            room.audience.close_all(Closing.RESTARTING)
+            room.wake_waiters()
+
+    async def stop(self) -> None:
+        for chore in self._chores:
+            chore.cancel()
+        await asyncio.gather(*self._chores, return_exceptions=True)
+        for room in self.rooms.values():
+            if room.typists:
+                Upkeep(room, unloading=True).submit_if_due(room)
+        await self.drain()
+        while self.rooms:
+            self.rooms.popitem()[1].close()
+        await self.journal.close()
+        await self.database.close()
+
+    def room(self, slug: str) -> Room:
+        """Use it before the next await, or it may be unloaded meanwhile."""
+        if slug not in self.rooms:
+            if not _SLUG.fullmatch(slug):
+                raise NoSuchDocument
+            self.rooms[slug] = Room(slug, Services(self.database, self.journal, self.config))
+        return self.rooms[slug]
+
+    @asynccontextmanager
+    async def reading(
+        self, slug: str, caller: Caller | Operator, role: Role = "viewer"
+    ) -> AsyncIterator[Reading]:
+        """Writes to the document wait while this is open, so take what is needed and leave."""
+        room = self.room(slug)
+        async with room.reading() as state:
+            yield Reading(room, state, admit(state.head, state.link_of(caller), role))
+
+    async def write(self, intent: Intent, step: Step, present: Step | None = None) -> Json:
+        """Returns the step's result, with `revision` and `updatedAt`, once it is durable.
+
+        A retry under the same idempotency key gets that result again, so it must hold no secret.
+        What `present` returns is added to it, and is never stored.
+        """
+        link = await self._screen(intent)
+        mutation = Mutation(intent, link, step, present)
+        self.room(intent.slug).submit(mutation)
+        return await mutation.answer
+
+    async def _screen(self, intent: Intent) -> Link | None:
+        """Refuses early what needs no lease to refuse, so that a busy store is not blamed for it."""
+        room = self.room(intent.slug)
+        link = head = None
+        if room.state is not None:
+            with suppress(Refusal):
+                return admit(room.state.head, room.state.link_of(intent.caller), intent.role)
+        try:
+            async with room.reading() as state:
+                head, link = state.head, state.link_of(intent.caller)
+                if link and intent.idempotency and head.share_state == "DELETED":
+                    return link
+                return admit(head, link, intent.role)
+        except Refusal as refusal:
+            self._record(intent, refusal, link, head)
+            raise
+
+    async def record_refusal(self, intent: Intent, refusal: Refusal) -> None:
+        """For a write that was refused before it could be submitted. Bad access is raised first."""
+        link = await self._screen(intent)
+        state = self.room(intent.slug).state
+        self._record(intent, refusal, link, state and state.head)
+
+    def _record(
+        self, intent: Intent, refusal: Refusal, link: Link | None, head: Head | None
+    ) -> None:
+        entry = audit_entry(intent, link, head, refusal)
+        fault = {"fault": refusal.facts["fault"]} if isinstance(refusal, StoreUnavailable) else {}
+        self.journal.log_refusal(entry, **fault)
+        if not isinstance(refusal, NoSuchDocument):
+            self.journal.audit(entry)
+
+    async def _tend_rooms(self) -> None:
+        loop = asyncio.get_running_loop()
+        keep_alive_at = loop.time() + _KEEP_ALIVE_SECONDS
+        while True:
+            await asyncio.sleep(min(self.config.pause_seconds, self.config.idle_seconds) / 2)
+            now = loop.time()
+            async for room in unhurried(list(self.rooms.values())):
+                if now >= keep_alive_at:
+                    room.audience.keep_alive()
+                self._tend(room, now)
+            if now >= keep_alive_at:
+                keep_alive_at = now + _KEEP_ALIVE_SECONDS
+
+    def _tend(self, room: Room, now: float) -> None:
+        unwanted = room.state is None or now - room.last_used > self.config.idle_seconds
+        unloading = unwanted and not room.in_use
+        if not Upkeep(room, unloading).submit_if_due(room) and unloading:
+            self.rooms.pop(room.slug).close()
+
+    async def _prune(self) -> None:
+        while True:
+            await asyncio.sleep(_PRUNE_SECONDS)
+            with suppress(Busy, Refusal):
+                await self.database.execute(prune_log(now_ms()), self.config.lease_seconds)

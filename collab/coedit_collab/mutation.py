@@ -1,0 +1,179 @@
+"""Requests as writes: admitted under the lease, answered once, and audited whatever happens."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from coedit_collab.batch import Batch
+from coedit_collab.config import Config
+from coedit_collab.credentials import hash_token
+from coedit_collab.records import AuditEntry, Head, Idempotency, Json, Link, Receipt, Role, now_ms
+from coedit_collab.rights import Caller, Operator, admit, author_of
+from coedit_collab.room import Room, Write
+from coedit_collab.state import DocumentState
+from coedit_collab.store.commits import Commit
+from coedit_collab.store.database import Reader
+from coedit_collab.store.queries import read_receipt
+from coedit_collab.views import iso_time
+from coedit_engine.errors import (
+    IdempotencyKeyReused,
+    LiveAuthorityUnavailable,
+    OutcomeUnknown,
+    Refusal,
+    StoreUnavailable,
+)
+from coedit_engine.marks import Author
+
+_FAILURES = (LiveAuthorityUnavailable, StoreUnavailable, OutcomeUnknown)
+_MAX_TARGET = 500
+
+
+@dataclass(slots=True)
+class Turn:
+    """What a step is given. It must raise any refusal before it changes anything."""
+
+    batch: Batch
+    state: DocumentState
+    config: Config
+    link: Link
+    author: Author
+    targets: list[str] = field(default_factory=list)  # for the audit row
+
+
+Step = Callable[[Turn], Awaitable[Json]]
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    slug: str
+    caller: Caller | Operator
+    action: str
+    role: Role
+    idempotency: Idempotency | None = None
+    dry_run: bool = False  # it changes nothing, so it leaves no receipt and no audit row
+
+
+def receipt_id(link_id: str, idempotency: Idempotency) -> str:
+    return hash_token(f"{link_id}\n{idempotency.route}\n{idempotency.key}")
+
+
+async def find_receipt(reader: Reader, commit: Commit, key: str, config: Config) -> Receipt | None:
+    found = await read_receipt(reader, commit.slug, key)
+    if found and now_ms() - found[1] > config.idempotency_seconds * 1000:
+        commit.forget_receipt(key)
+        return None
+    return found and found[0]
+
+
+def first_answer(receipt: Receipt, idempotency: Idempotency) -> Json:
+    if receipt.digest != idempotency.digest:
+        raise IdempotencyKeyReused(
+            "This Idempotency-Key was already used with another body. Use a new key for a new "
+            "request."
+        )
+    return receipt.result
+
+
+def audit_entry(
+    intent: Intent, link: Link | None, head: Head | None, error: Exception | None, target: str = ""
+) -> AuditEntry:
+    outcome: Literal["applied", "refused", "failed"] = "applied"
+    code = None
+    if isinstance(error, Refusal):
+        outcome = "failed" if isinstance(error, _FAILURES) else "refused"
+        code, target = error.code, error.facts.get("target") or target
+    elif error is not None:
+        outcome, code = "failed", "INTERNAL"
+    return AuditEntry(
+        intent.slug,
+        now_ms(),
+        intent.caller.claim or (link.name if link else None),
+        link.id if link else None,
+        intent.action,
+        target[:_MAX_TARGET] or None,
+        outcome,
+        code,
+        head.run if head else None,
+        head.epoch if head else None,
+    )
+
+
+class Mutation(Write):
+    def __init__(self, intent: Intent, link: Link | None, step: Step, present: Step | None) -> None:
+        self.action = intent.action
+        self.answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        self._intent, self._link, self._step, self._present = intent, link, step, present
+        self._head: Head | None = None  # as located under the lease, if it got that far
+        self._target = ""
+        self._outcome: Json | Exception = {}
+
+    async def act(self, room: Room, batch: Batch) -> None:
+        batch.seal()
+        batch.writes += 1
+        head = self._head = batch.state.head
+        untouched = (head.revision, head.last_event)
+        try:
+            self._outcome = await self._take_turn(room, batch)
+        except Exception as error:
+            if batch.unsealed or (head.revision, head.last_event) != untouched:
+                raise
+            self._outcome = error
+            batch.commit.add_audit(self._entry(error))
+
+    async def _take_turn(self, room: Room, batch: Batch) -> Json:
+        intent, state = self._intent, batch.state
+        self._link = state.link_of(intent.caller)
+        link = self._link
+        key = link and intent.idempotency and receipt_id(link.id, intent.idempotency)
+        receipt = None
+        # The retry of a delete finds the document gone, and must still get its first answer.
+        deleted = state.head.share_state == "DELETED"
+        if not (deleted and key):
+            admit(state.head, link, intent.role)
+        if key and not intent.dry_run:
+            receipt = batch.receipts.get(key) or await find_receipt(
+                batch.reader, batch.commit, key, room.config
+            )
+        if link is None or receipt is None:
+            link = admit(state.head, link, intent.role)
+        turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
+        if receipt and intent.idempotency:
+            result = first_answer(receipt, intent.idempotency)
+        else:
+            result = await self._apply(room, turn, key)
+        return (await self._present(turn) if self._present else {}) | result
+
+    async def _apply(self, room: Room, turn: Turn, key: str | None) -> Json:
+        batch, head, intent = turn.batch, turn.state.head, self._intent
+        result = await self._step(turn)
+        batch.seal()
+        result |= {"revision": head.revision, "updatedAt": iso_time(head.updated_at)}
+        if head.editors != "[]" and head.text_revision == head.revision:
+            room.last_edited = room.loop.time()
+        self._target = "; ".join(turn.targets)
+        if not intent.dry_run:
+            batch.commit.add_audit(self._entry(None))
+            if key and intent.idempotency:
+                batch.receipts[key] = Receipt(intent.idempotency.digest, result)
+                batch.commit.add_receipt(key, batch.receipts[key], batch.now)
+        return result
+
+    def _entry(self, error: Exception | None) -> AuditEntry:
+        return audit_entry(self._intent, self._link, self._head, error, self._target)
+
+    def stored(self, room: Room) -> None:
+        if isinstance(self._outcome, Exception):
+            self._refuse(room, self._outcome)
+        elif not self.answer.done():
+            self.answer.set_result(self._outcome)
+
+    def failed(self, room: Room, refusal: Refusal) -> None:
+        room.journal.audit(self._entry(refusal))
+        self._refuse(room, refusal)
+
+    def _refuse(self, room: Room, error: Exception) -> None:
+        fault = {"fault": error.facts.get("fault")} if isinstance(error, _FAILURES[1:]) else {}
+        room.journal.log_refusal(self._entry(error), **fault)
+        if not self.answer.done():
+            self.answer.set_exception(error)

@@ -1,0 +1,152 @@
+"""The step that every op takes, whichever route it came by: look up, plan, apply."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from coedit_collab.credentials import new_id
+from coedit_collab.mutation import Turn
+from coedit_collab.records import Head, Json
+from coedit_collab.rights import reaches
+from coedit_collab.state import sound_rows, unhurried
+from coedit_collab.store.chunks import unpack
+from coedit_collab.store.queries import read_past
+from coedit_collab.versions import keep_version
+from coedit_collab.views import iso_time
+from coedit_engine.crdt.anchors import find_character, resolve_position
+from coedit_engine.crdt.document import Document
+from coedit_engine.diff import minimal_edits
+from coedit_engine.errors import StaleBase
+from coedit_engine.ops import Op, SuggestionAccept, changes_text
+from coedit_engine.plan import needs, plan
+from coedit_engine.scene import Base, ChangeText, Plan, PutMark, Scene
+
+_INLINE_CHARACTERS = 200_000
+_INLINE_OPS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """What the caller last read: a revision, or a time in Unix milliseconds."""
+
+    revision: int | None = None
+    updated_at: int | None = None
+    binding: bool = False  # a stale one refuses the batch, whatever its ops
+
+    def standing(self, head: Head) -> Base:
+        if self.revision is not None:
+            if 0 < self.revision < head.run_revision:
+                return "run_ended"
+            return "current" if head.text_revision <= self.revision <= head.revision else "stale"
+        if self.updated_at is not None:
+            return (
+                "current" if head.text_updated_at <= self.updated_at <= head.updated_at else "stale"
+            )
+        return "absent"
+
+
+async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool = False) -> Json:
+    """Returns `results`, one for each op, and `eventId` or, in a dry run, `diff`."""
+    batch, state = turn.batch, turn.state
+    state.require_sound()
+    try:
+        scene = await _scene(turn, ops, basis)
+        planned = await _plan(ops, scene)
+    except StaleBase as stale:
+        head = state.head
+        stale.facts |= {
+            "latestRevision": head.revision,
+            "latestUpdatedAt": iso_time(head.updated_at),
+            "retryWithState": f"/api/agent/{head.slug}/state",
+        }
+        raise
+    turn.targets.extend(filter(None, planned.targets))
+    if dry_run:
+        diff = await asyncio.to_thread(_diff, scene, planned)
+        return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
+    by_hand = turn.link.kind == "human" and all(isinstance(op, SuggestionAccept) for op in ops)
+    if any(map(changes_text, ops)) and not by_hand:
+        await keep_version(batch)
+    async for step in unhurried(planned.steps):
+        if isinstance(step, ChangeText):
+            await batch.edit(step.utf16_edits, step.author)
+        else:
+            batch.put_mark(step.mark, step.utf16_span)
+    for event_type, data in planned.events:
+        batch.emit(event_type, data, turn.author.by)
+    return {"results": planned.results, "eventId": state.head.last_event}
+
+
+async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
+    state, document, wanted = turn.state, turn.state.document, needs(ops)
+    base = basis.standing(state.head)
+    if basis.binding and base in ("stale", "run_ended"):
+        raise StaleBase("The text has changed since that base. Read it again, then retry.")
+    mark_spans, positions, characters = {}, {}, {}
+    async for mark_id in unhurried(wanted.marks & state.marks.keys()):
+        if span := state.span_of(state.marks[mark_id]):
+            mark_spans[mark_id] = span
+    async for position in unhurried(wanted.positions):
+        if (offset := resolve_position(document, position)) is not None:
+            positions[position] = document.index.from_utf16(offset)
+    async for character in unhurried(wanted.characters):
+        if (offset := find_character(document, character)) is not None:
+            characters[character] = document.index.from_utf16(offset)
+    base_text = None
+    if wanted.base_text and base == "stale" and basis.revision is not None:
+        base_text = await _text_at(turn, basis.revision)
+    bound = turn.link.kind == "agent"
+    return Scene(
+        text=state.text,
+        run=state.head.run,
+        author=turn.author,
+        may_edit=reaches(turn.link.role, "editor"),
+        now=turn.batch.now,
+        new_id=new_id,
+        limits=turn.config.limits,
+        rules=[rule for rule in state.rules if rule.binds(turn.link.id)] if bound else (),
+        marks=state.marks,
+        open_marks=state.open_marks,
+        base=base,
+        base_text=base_text,
+        mark_spans=mark_spans,
+        positions=positions,
+        characters=characters,
+    )
+
+
+async def _plan(ops: Sequence[Op], scene: Scene) -> Plan:
+    """Anything but a few short ops on a modest text is planned off the event loop."""
+    simple = len(ops) <= _INLINE_OPS and all(op.type.startswith(("comment", "sugg")) for op in ops)
+    if simple and len(scene.text) < _INLINE_CHARACTERS:
+        return plan(ops, scene)
+    return await asyncio.to_thread(plan, ops, scene)
+
+
+async def _text_at(turn: Turn, revision: int) -> str | None:
+    """None if the log no longer reaches that revision."""
+    head = turn.state.head
+    if not head.run_revision <= revision <= head.revision:
+        return None
+    snapshot, log = await read_past(turn.batch.reader, head.slug, revision)
+    encoded = unpack(snapshot)
+    if snapshot is None or encoded is None or sound_rows(log, snapshot.revision, revision)[1]:
+        return None
+    past = Document(head.run)
+    past.replay([encoded, *(row.data for row in log if row.data)])
+    return past.text
+
+
+def _diff(scene: Scene, planned: Plan) -> list[Json]:
+    """What would change in the text, and then what would be suggested."""
+    diff: list[Json] = []
+    line, counted = 1, 0
+    for start, end, inserted in minimal_edits(scene.text, planned.text):
+        line += scene.text.count("\n", counted, start)
+        counted = start
+        diff.append({"line": line, "removed": scene.text[start:end], "inserted": inserted})
+    for step in planned.steps:
+        if isinstance(step, PutMark) and step.mark.kind != "comment" and step.mark.is_open:
+            removed = "" if step.mark.kind == "insert" else step.mark.source
+            diff.append({"suggested": True, "removed": removed, "inserted": step.mark.content})
+    return diff

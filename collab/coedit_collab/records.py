@@ -1,0 +1,111 @@
+"""What is stored about a document, besides its text. Times are Unix milliseconds."""
+
+import json
+import time
+from base64 import b64decode, b64encode
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from coedit_engine.marks import Anchor, Author, AuthorKind, Mark, Reply
+
+Role = Literal["viewer", "commenter", "editor", "owner"]
+ShareState = Literal["ACTIVE", "PAUSED", "REVOKED", "DELETED"]
+Json = dict[str, Any]
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+@dataclass(slots=True)
+class Head:
+    """A row of `documents`. Whoever holds the lease reads it first."""
+
+    slug: str
+    doc_id: str
+    title: str
+    created_at: int
+    file_format: str  # JSON
+    share_state: ShareState = "ACTIVE"
+    run: str = ""
+    epoch: int = 0
+    revision: int = 0
+    text_revision: int = 0  # the last revision that changed the text
+    run_revision: int = 0  # the first revision of this run
+    last_event: int = 0
+    updated_at: int = 0
+    text_updated_at: int = 0
+    rules: str = "[]"  # JSON
+    editors: str = "[]"  # JSON: who has changed the text since its last version
+
+
+class Link(NamedTuple):
+    id: str
+    token_hash: str
+    role: Role
+    name: str | None
+    kind: AuthorKind
+    created_at: int
+    revoked: int = 0
+
+
+class Event(NamedTuple):
+    id: int
+    type: str
+    data: Json
+    actor: str
+    at: int
+    acked_at: int | None = None
+    acked_by: str | None = None
+
+
+class AuditEntry(NamedTuple):
+    slug: str
+    at: int
+    actor: str | None  # the name that was claimed
+    link: str | None  # the link that acted
+    action: str
+    target: str | None
+    outcome: Literal["applied", "refused", "failed"]
+    code: str | None
+    run: str | None
+    epoch: int | None
+
+
+class Idempotency(NamedTuple):
+    """A request's key and the route and digest of its body."""
+
+    key: str
+    route: str
+    digest: str
+
+
+class Receipt(NamedTuple):
+    digest: str
+    result: Json
+
+
+class Chunk(NamedTuple):
+    """A log row, a snapshot or a projection."""
+
+    revision: int
+    at: int
+    data: bytes
+    checksum: int
+
+
+def encode_mark(mark: Mark) -> str:
+    anchor = mark.anchor and [b64encode(position).decode() for position in mark.anchor]
+    return to_json({name: getattr(mark, name) for name in Mark.__slots__} | {"anchor": anchor})
+
+
+def decode_mark(data: str) -> Mark:
+    fields = json.loads(data)
+    fields["author"] = Author(*fields["author"])
+    fields["replies"] = tuple(Reply(Author(*by), text, at) for by, text, at in fields["replies"])
+    fields["anchor"] = fields["anchor"] and Anchor(*map(b64decode, fields["anchor"]))
+    return Mark(**fields)

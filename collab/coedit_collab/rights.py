@@ -1,0 +1,70 @@
+"""Who may do what, and under which name."""
+
+from typing import NamedTuple
+
+from coedit_collab.records import Head, Link, Role
+from coedit_engine.errors import Forbidden, Gone, Unauthorized
+from coedit_engine.marks import Author
+
+ROLES: tuple[Role, ...] = ("viewer", "commenter", "editor", "owner")
+
+
+class Caller(NamedTuple):
+    token: str | None
+    claim: str | None = None  # the name it gave, as `by` or `X-Agent-Id`
+
+
+class Operator(NamedTuple):
+    """Acts as an owner of any document. The web layer has checked the operator token."""
+
+    claim: str = "operator"
+
+
+OPERATOR_LINK = Link("operator", "", "owner", "operator", "human", 0)
+
+
+def reaches(role: Role, needed: Role) -> bool:
+    return ROLES.index(role) >= ROLES.index(needed)
+
+
+def may(head: Head, link: Link, needed: Role) -> bool:
+    """While a document is paused or revoked, its owner can still manage it, but nobody writes."""
+    if head.share_state == "ACTIVE":
+        return reaches(link.role, needed)
+    reading = needed == "viewer" and head.share_state == "PAUSED"
+    return link.role == "owner" and (needed == "owner" or reading)
+
+
+def admit(head: Head, link: Link | None, needed: Role) -> Link:
+    if head.share_state == "DELETED":
+        raise Gone("This document was deleted by its owner.")
+    if link is None or (link.revoked and head.share_state != "REVOKED"):
+        cause = "was revoked" if link else "is missing, or is not one of this document's"
+        raise Unauthorized(
+            f"The token {cause}. Send the `token` of a current share link as "
+            "`Authorization: Bearer TOKEN`."
+        )
+    if may(head, link, needed):
+        return link
+    if head.share_state != "ACTIVE":
+        raise Forbidden(
+            f"This document is {head.share_state.lower()}. Its owner can resume it.",
+            shareState=head.share_state,
+        )
+    raise Forbidden(
+        f"This needs the {needed} role, and this link's role is {link.role}. "
+        "Ask the owner for another link.",
+        role=link.role,
+        requiredRole=needed,
+    )
+
+
+def author_of(link: Link, claim: str | None) -> Author:
+    """The kind always comes from the link, and so does the name if the link has one."""
+    name = link.name or claim
+    if link.kind == "human":
+        return Author(name or "Anonymous", "human", link.id)
+    if claim and claim.strip().casefold().startswith("human:"):
+        raise Forbidden("An agent link cannot act under a human's name. Use `ai:NAME` for `by`.")
+    name = (name or "agent").removeprefix("agent:").removeprefix("ai:")
+    return Author(f"ai:{name}", "agent", link.id)

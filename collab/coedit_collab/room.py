@@ -1,0 +1,287 @@
+"""A document in memory, and the one path by which it is written.
+
+The room's own task takes the lease, lets each queued write act on one batch, commits, and only
+then publishes. Readers and joiners take the same turnstile, so nobody sees uncommitted state.
+"""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from pycrdt import merge_updates
+
+from coedit_collab.audience import Audience
+from coedit_collab.batch import Batch
+from coedit_collab.config import Config
+from coedit_collab.connection import Connection
+from coedit_collab.journal import Journal
+from coedit_collab.records import Event, Head
+from coedit_collab.state import DocumentState
+from coedit_collab.store.database import Busy, Database, Lock, Reader
+from coedit_collab.store.queries import read_changes, read_document, read_head
+from coedit_collab.views import change_message
+from coedit_collab.wire import Closing
+from coedit_engine.errors import LiveAuthorityUnavailable, Refusal, StoreUnavailable
+from coedit_engine.marks import Mark
+
+_MAX_BATCH_SECONDS = 0.05
+_MAX_MERGED_UPDATES = 32
+_RELOAD_DAMAGED_SECONDS = 5
+
+
+class Services(NamedTuple):
+    database: Database
+    journal: Journal
+    config: Config
+
+
+class Write(ABC):
+    """Anything that changes a document. It ends in `stored` or `failed`, exactly once."""
+
+    action: str
+    queued_at = 0.0
+    patient = False  # it can wait a few milliseconds to share a commit
+    connection: Connection | None = None
+
+    @abstractmethod
+    async def act(self, room: "Room", batch: Batch) -> None:
+        """Admits, resolves, decides and applies. It keeps a refusal to tell in `stored`."""
+
+    @abstractmethod
+    def stored(self, room: "Room") -> None:
+        """Its batch is durable and published."""
+
+    @abstractmethod
+    def failed(self, room: "Room", refusal: Refusal) -> None:
+        """The lease or the commit was not to be had."""
+
+
+class Room:
+    def __init__(self, slug: str, services: Services) -> None:
+        self.slug = slug
+        self.database, self.journal, self.config = services
+        self.audience = Audience(slug, self.journal)
+        self.queue: deque[Write] = deque()
+        self.state: DocumentState | None = None  # safe to read only inside `reading` or `act`
+        self.holder: str | None = None  # who has the lease, or is in its way
+        self.blocked = False  # writes have timed out, and the lease has not been had since
+        self.visitors = 0  # readers and waiters, who keep it loaded
+        self.loop = asyncio.get_running_loop()
+        self.last_used = self._loaded_at = self.loop.time()
+        self.last_edited: float | None = None  # until a version is kept
+        self.typists: dict[str, None] = {}  # since the last `document.edited`
+        self.typing_since = self.upkeep_after = 0.0
+        self.changed = asyncio.Event()  # set, and replaced, on new events or a new epoch
+        self._turnstile = asyncio.Lock()
+        self._writer: asyncio.Task[None] | None = None
+        self._deadline: asyncio.TimerHandle | None = None
+
+    # The write path
+
+    def submit(self, write: Write) -> None:
+        write.queued_at = self.last_used = self.loop.time()
+        self.queue.append(write)
+        if self._writer is None:
+            self._writer = self.loop.create_task(self._write_all())
+        if self._deadline is None:
+            self._deadline = self.loop.call_later(self.config.lease_seconds, self._expire)
+
+    async def _write_all(self) -> None:
+        while self.queue or self.blocked:
+            try:
+                await self._take_lease()
+            except Busy:
+                self.holder = self.database.lock_holder
+            except Exception as error:
+                self.blocked = False
+                refusal = self._as_refusal(error)
+                while self.queue:
+                    self.queue.popleft().failed(self, refusal)
+        self._writer = self.holder = None
+
+    async def _take_lease(self) -> None:
+        self.holder = self.holder or "the store"
+        patient = all(write.patient for write in self.queue)
+        lock = await self.database.lock(self.slug, self.config.lease_seconds / 5, patient)
+        try:
+            self.holder = "a reader"
+            async with self._turnstile:
+                self.blocked = False
+                state = await self._locate(lock, lock.head and Head(*lock.head))
+                await self._write_batch(Batch(state, lock, self.journal), lock)
+        finally:
+            self.holder = None
+            await lock.release()
+
+    async def _write_batch(self, batch: Batch, lock: Lock) -> None:
+        taken: list[Write] = []
+        started = self.loop.time()
+        try:
+            while self.queue and not batch.access_changed:
+                taken.append(self.queue.popleft())
+                self.holder = taken[-1].action
+                await taken[-1].act(self, batch)
+                if self.loop.time() - started > _MAX_BATCH_SECONDS:
+                    break
+            batch.seal()
+            committing = self.loop.time()
+            if batch.commit.statements:
+                self.holder = "a commit"
+                batch.commit.update_head(batch.state.head)
+                await lock.commit(batch.commit.statements)
+        except Exception as error:
+            # The CRDT cannot roll back. Clients still hold their edits and will send them again.
+            refusal = self._as_refusal(error)
+            for write in taken:
+                write.failed(self, refusal)
+            self.unload(Closing.STORE_UNAVAILABLE)
+            return
+        if taken:
+            batch.waited_seconds = started - taken[0].queued_at
+            batch.commit_seconds = self.loop.time() - committing
+            await self._finish(batch, taken)
+
+    async def _finish(self, batch: Batch, taken: list[Write]) -> None:
+        for action in batch.afterwards:
+            action()
+        senders = {write.connection for write in taken}
+        sender = senders.pop() if len(senders) == 1 else None
+        self._publish_text(batch.updates, sender)
+        for write in taken:
+            write.stored(self)
+        if batch.access_changed:
+            self.audience.evict_at_bump(batch.state.head.epoch)
+            self.wake_waiters()
+        await self._publish_marks(batch.state, batch.marks.values(), batch.events)
+        for watcher in self.journal.watchers:
+            watcher.committed(batch)
+
+    def _expire(self) -> None:
+        """Refuses the writes that have waited too long. One that has started is never expired."""
+        now, limit = self.loop.time(), self.config.lease_seconds
+        if self.queue and now - self.queue[0].queued_at >= limit:
+            holder = self.holder or "the store"
+            self.blocked = True
+            self.journal.log(
+                "warning",
+                "live authority unavailable",
+                self.slug,
+                waitedMs=round((now - self.queue[0].queued_at) * 1000),
+                holder=holder,
+                queued=len(self.queue),
+            )
+            while self.queue and now - self.queue[0].queued_at >= limit:
+                self.queue.popleft().failed(self, LiveAuthorityUnavailable(holder))
+        self._deadline = None
+        if self.queue:
+            self._deadline = self.loop.call_at(self.queue[0].queued_at + limit, self._expire)
+
+    def _as_refusal(self, error: Exception) -> Refusal:
+        if isinstance(error, Busy):
+            return LiveAuthorityUnavailable(self.database.lock_holder)
+        if isinstance(error, Refusal):
+            return error
+        self.journal.log("error", "internal error", self.slug, exc_info=error)
+        return StoreUnavailable(f"an internal {type(error).__name__}, which the log describes")
+
+    # Locating
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[DocumentState]:
+        """The committed state, as the store has it now. It does not wait for the store's lock."""
+        self.visitors += 1
+        try:
+            async with self._turnstile:
+                head = None
+                if self.state is not None and self.database.shared:
+                    head = await read_head(self.database, self.slug)
+                yield await self._locate(self.database, head)
+        finally:
+            self.visitors -= 1
+            self.last_used = self.loop.time()
+
+    async def _locate(self, reader: Reader, head: Head | None) -> DocumentState:
+        """Brings the room up to the store's head, which is None if no one else can move it."""
+        state = self.state
+        if state is None:
+            return await self._load(reader)
+        if state.damage and self.loop.time() - self._loaded_at > _RELOAD_DAMAGED_SECONDS:
+            return await self._load(reader)
+        if head is None or head == state.head:
+            return state
+        changes = await read_changes(reader, state.head)
+        self._evict_after_catching_up(changes.head.epoch)
+        if not state.catch_up(changes):
+            return await self._load(reader)
+        self._publish_text([row.data for row in changes.log if row.data])
+        await self._publish_marks(state, changes.marks, changes.events)
+        return state
+
+    def _evict_after_catching_up(self, epoch: int) -> None:
+        for write in self.queue:
+            if write.connection is not None and write.connection.epoch < epoch:
+                self.audience.drop_stale_write(write.connection, epoch)
+                break
+        self.audience.evict_at_bump(epoch)
+        self.wake_waiters()
+
+    async def _load(self, reader: Reader) -> DocumentState:
+        state = DocumentState(await read_document(reader, self.slug))
+        known_damage = self.state and self.state.damage
+        self.unload(Closing.PROJECTION_STALE if state.damage else Closing.RESTARTING)
+        self.state, self._loaded_at = state, self.loop.time()
+        if state.damage and state.damage != known_damage:
+            cause, revision = state.damage
+            self.journal.log("error", "projection stale", self.slug, revision=revision, cause=cause)
+        if state.head.editors != "[]":
+            self.last_edited = self._loaded_at
+        return state
+
+    def unload(self, closing: Closing) -> None:
+        self.audience.close_all(closing)
+        if self.state is not None:
+            self.state.document.close()
+            self.state = None
+            self.wake_waiters()
+
+    # Publishing
+
+    def _publish_text(self, updates: list[bytes], sender: Connection | None = None) -> None:
+        if self.audience.connections:
+            # In small groups, because merging takes quadratic time.
+            for start in range(0, len(updates), _MAX_MERGED_UPDATES):
+                group = updates[start : start + _MAX_MERGED_UPDATES]
+                update = merge_updates(*group) if len(group) > 1 else group[0]
+                self.audience.send_update(update, sender)
+
+    async def _publish_marks(
+        self, state: DocumentState, marks: Iterable[Mark], events: list[Event]
+    ) -> None:
+        if events:
+            self.wake_waiters()
+        if (marks or events) and self.audience.has_subscribers:
+            self.audience.send_change(await change_message(state, marks, events))
+
+    def wake_waiters(self) -> None:
+        self.changed.set()
+        self.changed = asyncio.Event()
+
+    # Ending
+
+    @property
+    def in_use(self) -> bool:
+        return bool(self._writer or self.visitors or self.audience.connections)
+
+    async def drain(self) -> None:
+        """Waits until every queued write has its answer."""
+        while self._writer is not None:
+            self.blocked = False
+            await asyncio.wait([self._writer], timeout=0.05)
+
+    def close(self) -> None:
+        if self._deadline is not None:
+            self._deadline.cancel()
+        self.unload(Closing.RESTARTING)

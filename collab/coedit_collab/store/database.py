@@ -1,0 +1,69 @@
+"""What a backend must provide. Parameters are written `$1`, `$2` and so on.
+
+Faults are raised as `StoreUnavailable` when nothing was written, and as `OutcomeUnknown` when
+that cannot be told. A failed read is never an empty result.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+Statement = tuple[str, Sequence[Any]]
+Row = Sequence[Any]
+
+
+class Busy(Exception):
+    """Someone else held the lock for all of the time allowed. Nothing was written."""
+
+
+class Conflict(Exception):
+    """A row with that key exists. Nothing was written."""
+
+
+class CannotOpen(Exception):
+    """The store must not be used. The message tells the operator why."""
+
+
+class Reader(ABC):
+    @abstractmethod
+    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+        """The rows of each query, all from one committed moment."""
+
+    async def fetch(self, sql: str, *parameters: Any) -> list[Row]:
+        return (await self.read([(sql, parameters)]))[0]
+
+
+class Lock(Reader):
+    """The store's half of a lease. Always end it with `release`."""
+
+    # The document's row as of the lock. None where this process is the only writer.
+    head: Row | None = None
+
+    @abstractmethod
+    async def commit(self, statements: Sequence[Statement]) -> None:
+        """Returns once all are durable. Otherwise none is applied."""
+
+    @abstractmethod
+    async def release(self) -> None: ...
+
+
+class Database(Reader):
+    # Whether other servers may write to it.
+    shared: bool
+    # Who `Busy` means, for the refusal and the log.
+    lock_holder: str
+
+    @abstractmethod
+    async def open(self) -> None:
+        """Creates or migrates the schema."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
+        """Raises `Busy`. A patient caller may be held a few milliseconds to share a commit."""
+
+    @abstractmethod
+    async def execute(self, statements: Sequence[Statement], timeout: float) -> None:
+        """One transaction that needs no document's lock. Raises `Busy` or `Conflict`."""

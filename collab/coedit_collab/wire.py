@@ -1,0 +1,56 @@
+"""The y-websocket and Hocuspocus protocols. The second is the first with a name in front."""
+
+from enum import Enum
+
+from coedit_engine.crdt.encoding import sized
+
+SYNC, AWARENESS, AUTH, QUERY_AWARENESS, SYNC_REPLY, STATELESS, CLOSE = 0, 1, 2, 3, 4, 5, 7
+STEP_1, STEP_2, UPDATE = 0, 1, 2
+ACKNOWLEDGED = b"\x08\x01"
+
+
+class Closing(Enum):
+    """Why a socket is closed. From 4400 on, the same token and state will not do again."""
+
+    ACCESS_CHANGED = 4000, "access-changed"
+    RESTARTING = 1012, "restarting"
+    LIVE_AUTHORITY_UNAVAILABLE = 1013, "live-authority-unavailable"
+    STORE_UNAVAILABLE = 1013, "store-unavailable"
+    TOO_SLOW = 1013, "too-slow"
+    TOO_MANY_CONNECTIONS = 1013, "max_connections"
+    RATE_LIMITED = 1013, "rate-limited"
+    BAD_UPDATE = 4400, "bad-update"
+    UNAUTHORIZED = 4401, "unauthorized"
+    PAUSED = 4403, "paused"
+    READ_ONLY = 4403, "read-only"
+    NOT_FOUND = 4404, "not-found"
+    SESSION_STALE = 4409, "session-stale"
+    SESSION_EXPIRED = 4409, "session-expired"
+    HISTORY_REPLACED = 4410, "history-replaced"
+    TOO_LARGE = 4413, "too-large"
+    PROJECTION_STALE = 4423, "projection-stale"
+
+    def __init__(self, code: int, reason: str) -> None:
+        self.code = code
+        self.reason = reason
+        self.final = code >= 4400
+
+
+def sync_message(step: int, payload: bytes) -> bytes:
+    return bytes((SYNC, step)) + sized(payload)
+
+
+def awareness_message(update: bytes) -> bytes:
+    return bytes((AWARENESS,)) + sized(update)
+
+
+def stateless_message(text: str) -> bytes:
+    return bytes((STATELESS,)) + sized(text.encode())
+
+
+def authenticated_message(may_write: bool) -> bytes:
+    return bytes((AUTH, 2)) + sized(b"read-write" if may_write else b"readonly")
+
+
+def denied_message(reason: str) -> bytes:
+    return bytes((AUTH, 1)) + sized(reason.encode())

@@ -1,0 +1,142 @@
+"""The ASGI app: its routes, its start and stop, and what every reply has in common."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.routing import BaseRoute, Mount, Route, Router, WebSocketRoute
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from coedit.calls import PREFIX, RUNTIME, Call, Endpoint
+from coedit.origins import check_host
+from coedit.replies import json_reply, refusal_reply
+from coedit.routes import DOCUMENT_PREFIXES, ENDPOINTS, SERVICES
+from coedit.runtime import Runtime
+from coedit.settings import Settings
+from coedit.socket import SocketRoute
+from coedit_engine.errors import NotFound, Refusal
+
+_COMMON_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
+
+
+def create_app(settings: Settings | None = None) -> ASGIApp:
+    """With no settings, they come from the `COEDIT_` variables."""
+    return App(settings or Settings())
+
+
+class App:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.runtime: Runtime | None = None
+        self._exits = AsyncExitStack()
+        self._starting = asyncio.Lock()
+        self._router = Router(_routes(), False, _no_such_route, lifespan=self._lifespan)
+
+    async def start(self) -> Runtime:
+        """A mounted app is sent no lifespan, so the first request may be what calls this."""
+        async with self._starting:
+            if self.runtime is None:
+                async with AsyncExitStack() as exits:
+                    runtime = Runtime(self.settings)
+                    await runtime.hub.start()
+                    exits.push_async_callback(runtime.hub.stop)
+                    for service in SERVICES:
+                        await exits.enter_async_context(service(runtime))
+                    self.runtime, self._exits = runtime, exits.pop_all()
+            return self.runtime
+
+    async def stop(self) -> None:
+        await self._exits.aclose()
+        self.runtime = None
+
+    @asynccontextmanager
+    async def _lifespan(self, app: object) -> AsyncIterator[None]:
+        await self.start()
+        try:
+            yield
+        finally:
+            await self.stop()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._router(scope, receive, send)
+        runtime = scope[RUNTIME] = self.runtime or await self.start()
+        scope[PREFIX] = scope.get("root_path", "").rstrip("/")
+        scope["path_params"] = {}
+        if scope["type"] == "websocket":
+            return await self._router(scope, receive, send)
+        started = False
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started = True
+                message["headers"] = headers = [*message.get("headers", ()), *_COMMON_HEADERS]
+                if all(name != b"cache-control" for name, _ in headers):
+                    headers.append((b"cache-control", b"no-store"))
+            await send(message)
+
+        try:
+            check_host(Headers(scope=scope), self.settings)
+            await self._router(scope, receive, send_with_headers)
+        except Exception as error:
+            if isinstance(error, Refusal):
+                reply = refusal_reply(error)
+            else:
+                runtime.hub.journal.log("error", "internal error", None, exc_info=error)
+                text = "The server failed in a way it did not foresee. Its log has the details."
+                reply = json_reply(_failure("INTERNAL", text), 500)
+            if not started:
+                await reply(scope, receive, send_with_headers)
+
+
+class _Path:
+    """The endpoints of one path, by method."""
+
+    def __init__(self) -> None:
+        self.methods: dict[str, Endpoint] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        endpoint = self.methods.get("GET" if scope["method"] == "HEAD" else scope["method"])
+        if endpoint is None:
+            allowed = ", ".join(self.methods)
+            body = _failure("METHOD_NOT_ALLOWED", f"This route takes {allowed}.")
+            reply = json_reply(body, 405, {"Allow": allowed})
+        else:
+            reply = await Call(Request(scope, receive), endpoint).answer()
+        await reply(scope, receive, send)
+
+
+def _routes() -> list[BaseRoute]:
+    of_documents = [endpoint for endpoint in ENDPOINTS if endpoint.role]
+    inner = Router(_paths(e for e in of_documents if e.path), False, _no_such_route)
+    routes: list[BaseRoute] = []
+    for prefix in DOCUMENT_PREFIXES:
+        routes += [Mount(prefix, inner), *_paths((e for e in of_documents if not e.path), prefix)]
+    bridge = _paths((e for e in of_documents if e.path.startswith("/bridge/")), "/d/{slug}")
+    sockets = [WebSocketRoute(path, SocketRoute()) for path in ("/sync", "/sync/{slug}")]
+    return [*routes, *_paths(e for e in ENDPOINTS if not e.role), *sockets, *bridge]
+
+
+def _paths(endpoints: Iterable[Endpoint], prefix: str = "") -> list[BaseRoute]:
+    paths: dict[str, _Path] = {}
+    for endpoint in endpoints:
+        paths.setdefault(prefix + endpoint.path, _Path()).methods[endpoint.method] = endpoint
+    return [Route(path, app) for path, app in paths.items()]
+
+
+class _UnknownRoute(NotFound):
+    code = "UNKNOWN_ROUTE"
+
+
+async def _no_such_route(scope: Scope, receive: Receive, send: Send) -> None:
+    if scope["type"] == "websocket":
+        return await send({"type": "websocket.close"})
+    kind = _UnknownRoute if "/bridge/" in scope["path"] else NotFound
+    raise kind(f"There is no such route. {scope[PREFIX]}/agent-docs describes the API.")
+
+
+def _failure(code: str, text: str) -> dict[str, object]:
+    return {"success": False, "code": code, "error": text, "retryable": False}

@@ -1,0 +1,98 @@
+"""Reads request bodies within their limits, and names the field when one is wrong."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic.alias_generators import to_camel
+from starlette.requests import ClientDisconnect, Request
+
+from coedit_collab.records import Json
+from coedit_engine.errors import InvalidRequest, TooLarge
+from coedit_engine.files import text_fault
+
+_MAX_JSON_VALUES = 200_000
+
+
+def _one_line(text: str) -> str:
+    if fault := text_fault(text):
+        raise ValueError(fault)
+    return " ".join(text.split())
+
+
+Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(_one_line)]
+Title = Annotated[str, StringConstraints(max_length=500), AfterValidator(_one_line)]
+
+
+class Body(BaseModel):
+    """A request's fields, in camel case. Unknown ones are ignored unless a model forbids them."""
+
+    model_config = ConfigDict(alias_generator=to_camel, strict=True, frozen=True)
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    too_large = TooLarge("The request", "max_request_bytes", limit)
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and (len(declared) > 18 or int(declared) > limit):
+        raise too_large
+    if request.headers.get("content-encoding", "identity").lower() != "identity":
+        raise InvalidRequest("Send the body uncompressed, with no `Content-Encoding`.")
+    parts, size = [], 0
+    try:
+        async for part in request.stream():
+            size += len(part)
+            if size > limit:
+                raise too_large
+            parts.append(part)
+    except ClientDisconnect:
+        raise InvalidRequest("The connection ended before the whole body had come.") from None
+    return b"".join(parts)
+
+
+def parse_json(raw: bytes) -> Json:
+    """No body at all counts as an empty object."""
+    if len(raw) > _MAX_JSON_VALUES and _count_values(raw) > _MAX_JSON_VALUES:
+        raise TooLarge("The number of values in the JSON", "max_json_values", _MAX_JSON_VALUES)
+    try:
+        body = json.loads(raw.decode("utf-8-sig")) if raw else {}
+    except RecursionError:
+        raise InvalidRequest("The JSON in the body is nested too deeply.") from None
+    except UnicodeDecodeError:
+        raise InvalidRequest("The body's encoding is not UTF-8.") from None
+    except ValueError as error:
+        raise InvalidRequest(f"The body is not valid JSON: {error}.") from None
+    if not isinstance(body, dict):
+        raise InvalidRequest("The body must be a JSON object.")
+    return body
+
+
+def _count_values(raw: bytes) -> int:
+    """Roughly, and without building them: millions of tiny values would fill the memory."""
+    rough = raw.count(b",")
+    if rough <= _MAX_JSON_VALUES // 200:  # too few even if each value nests as deeply as it can
+        return rough
+    plain = raw.replace(b"\\\\", b"").replace(b'\\"', b"")
+    strings = plain.count(b'"') // 2
+    if strings > _MAX_JSON_VALUES:
+        return strings
+    outside = b"".join(plain.split(b'"')[::2])
+    return outside.count(b",") + outside.count(b"[") + outside.count(b"{")
+
+
+def validate(model: type[Model], fields: Mapping[str, Any], strict: bool | None = None) -> Model:
+    try:
+        return model.model_validate(fields, strict=strict)
+    except ValidationError as error:
+        first = error.errors(include_url=False, include_input=False)[0]
+    field = ".".join(ascii(part)[:60].strip("'") for part in first["loc"])
+    problems = {
+        "missing": "is missing",
+        "extra_forbidden": "is not a known field",
+        "value_error": first["msg"].removeprefix("Value error, "),
+    }
+    problem = problems.get(first["type"], f"is not valid ({first['msg']})")
+    raise InvalidRequest(f"`{field}` {problem}." if field else f"{problem}.", field=field)

@@ -1,0 +1,81 @@
+"""Marks that come with a new document: as CriticMarkup, or as Proof's `marks`."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from coedit.bodies import Body, Name
+from coedit_collab.credentials import new_id
+from coedit_collab.records import Json, now_ms
+from coedit_engine.critic import import_critic
+from coedit_engine.errors import Refusal
+from coedit_engine.limits import Limits
+from coedit_engine.marks import Author, Mark, Reply
+from coedit_engine.ops import Text, parse_ops
+from coedit_engine.plan import plan
+from coedit_engine.scene import PutMark, Scene
+from coedit_engine.spans import Span
+from coedit_engine.utf16 import Utf16Index
+
+Placed = list[tuple[Mark, Span | None]]
+
+
+class ProofReply(Body):
+    by: Name | None = None
+    text: Annotated[Text, Field(max_length=65_536)]
+
+
+class ProofMark(Body):
+    """It is placed by its quote. Marks of the kind `authored`, and settled ones, are left out."""
+
+    kind: Literal["comment", "insert", "delete", "replace", "authored"]
+    by: Name | None = None
+    quote: str | None = None
+    text: str | None = None
+    content: str | None = None
+    status: Literal["pending", "accepted", "rejected"] = "pending"
+    resolved: bool = False
+    thread: Annotated[list[ProofReply], Field(max_length=100)] = []
+
+
+def critic_marks(text: str, author: Author) -> tuple[str, Placed]:
+    return import_critic(text, author, now_ms(), new_id)
+
+
+def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: Limits) -> Placed:
+    wanted = {i: m for i, m in marks.items() if m.kind != "authored" and m.status == "pending"}
+    scene = Scene(text, "", author, may_edit=False, now=now_ms(), new_id=new_id, limits=limits)
+    try:
+        steps = plan(parse_ops([_as_op(mark) for mark in wanted.values()]), scene).steps
+    except Refusal as refusal:
+        if "opIndex" in refusal.facts:
+            refusal.facts["markId"] = list(wanted)[refusal.facts.pop("opIndex")]
+        raise
+    index = Utf16Index(text)
+    placed: Placed = []
+    puts = (step for step in steps if isinstance(step, PutMark))
+    for (mark_id, given), step in zip(wanted.items(), puts, strict=True):
+        replies = [
+            Reply(author._replace(by=r.by or author.by), r.text, scene.now) for r in given.thread
+        ]
+        mark = replace(
+            step.mark,
+            id=mark_id or step.mark.id,
+            author=author._replace(by=given.by or author.by),
+            resolved=given.resolved and given.kind == "comment",
+            replies=tuple(replies),
+        )
+        placed.append((mark, step.utf16_span and Span(*map(index.from_utf16, step.utf16_span))))
+    return placed
+
+
+def _as_op(mark: ProofMark) -> Json:
+    if mark.kind == "comment":
+        return {"type": "comment.add", "quote": mark.quote, "text": mark.text}
+    return {
+        "type": "suggestion.add",
+        "kind": mark.kind,
+        "quote": mark.quote,
+        "content": mark.content,
+    }

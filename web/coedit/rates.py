@@ -1,0 +1,41 @@
+"""Rate limits. Each server counts for itself."""
+
+import math
+import time
+from collections import OrderedDict
+
+from coedit_engine.errors import RateLimited
+
+_MAX_KEYS = 20_000
+
+
+class Rate:
+    """For each key, a bucket that holds a minute's allowance and refills evenly."""
+
+    def __init__(self, setting: str, per_minute: int) -> None:
+        self._setting = setting
+        self._per_minute = per_minute
+        self._full_at: OrderedDict[str, float] = OrderedDict()
+
+    def check(self, key: str) -> None:
+        if key in self._full_at:
+            wait = self._full_at[key] - time.monotonic() - 60 + 60 / self._per_minute
+            if wait > 0:
+                raise RateLimited(
+                    f"This is over the limit `{self._setting}` of {self._per_minute:,}. "
+                    f"Nothing was written. Try again in {math.ceil(wait)} s.",
+                    limit=self._setting,
+                    retryAfterSeconds=math.ceil(wait),
+                )
+
+    def count(self, key: str) -> None:
+        if self._per_minute:
+            now = time.monotonic()
+            full_at = max(self._full_at.pop(key, 0), now) + 60 / self._per_minute
+            self._full_at[key] = min(full_at, now + 60)
+            if len(self._full_at) > _MAX_KEYS or next(iter(self._full_at.values())) < now:
+                self._full_at.popitem(last=False)
+
+    def spend(self, key: str) -> None:
+        self.check(key)
+        self.count(key)

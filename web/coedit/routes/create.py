@@ -1,0 +1,124 @@
+"""Creating a document, from JSON or from a file's own bytes."""
+
+import asyncio
+import re
+from email.message import Message
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from coedit.bodies import Body, Name, Title, validate
+from coedit.calls import Call, Routes, address_of
+from coedit.imports import ProofMark, critic_marks, proof_marks
+from coedit.origins import check_origin
+from coedit.routes.links import next_calls
+from coedit_collab.creation import NewDocument, create_document
+from coedit_collab.records import Json
+from coedit_collab.replacement import check_size
+from coedit_collab.views import iso_time
+from coedit_engine.errors import InvalidRequest, Refusal
+from coedit_engine.files import FileFormat, adopt_text, decode_file
+from coedit_engine.marks import Author
+
+routes = Routes()
+_FILE_TYPES = ("text/markdown", "text/x-markdown", "text/plain", "application/octet-stream")
+_FIRST_HEADING = re.compile(r"^# +(\S.{0,199})", re.MULTILINE)
+
+
+class MissingMarkdown(InvalidRequest):
+    code = "MISSING_MARKDOWN"
+
+
+class CreateOptions(Body):
+    """With a raw `text/markdown` body, these go in the query."""
+
+    title: Title | None = None
+    role: Literal["viewer", "commenter", "editor"] = Field(
+        "editor", description="Of `accessToken`."
+    )
+    by: Name | None = None
+    format: Literal["markdown", "critic"] = Field(
+        "markdown", description="`critic` turns CriticMarkup into suggestions and comments."
+    )
+
+
+class Create(CreateOptions):
+    markdown: str | None = None
+    content: str | None = Field(None, description="Another name for `markdown`.")
+    marks: Annotated[dict[Name, ProofMark], Field(max_length=500)] | None = None
+
+
+@routes.add("POST", "/api/share/markdown", body=Create, query=CreateOptions)
+@routes.add("POST", "/share/markdown", body=Create, query=CreateOptions)
+@routes.add("POST", "/api/documents", body=Create, query=CreateOptions)
+@routes.add("POST", "/documents", body=Create, query=CreateOptions)
+async def create(call: Call) -> Json:
+    """Creates a document, with an owner link and a link to share."""
+    try:
+        check_origin(call.request.headers, call.runtime.settings)
+        key = call.request.headers.get("x-api-key") or call.token
+        call.runtime.admit_creator(address_of(call.request), key)
+        new = await _read_request(call)
+        created = await create_document(call.hub, new, await call.idempotency())
+    except Refusal as refusal:
+        call.hub.journal.log_failed_creation(refusal, call.claim)
+        raise
+    slug, query = created.slug, f"?token={created.access_token}"
+    path, url = f"{call.prefix}/d/{slug}", f"{call.base_url}/d/{slug}"
+    calls = next_calls(call.prefix, slug)
+    calls["_links"] |= {"web": url, "tokenUrl": url + query}
+    return {
+        "slug": slug,
+        "docId": created.doc_id,
+        "title": new.title,
+        "revision": 1,
+        "url": path,
+        "viewPath": path,
+        "tokenPath": path + query,
+        "shareUrl": url,
+        "viewUrl": url,
+        "tokenUrl": url + query,
+        "ownerSecret": created.owner_token,
+        "accessToken": created.access_token,
+        "accessRole": new.role,
+        "active": True,
+        "shareState": "ACTIVE",
+        "snapshotUrl": None,
+        "createdAt": iso_time(created.created_at),
+        **calls,
+    }
+
+
+async def _read_request(call: Call) -> NewDocument:
+    content_type = Message()
+    content_type["content-type"] = call.request.headers.get("content-type", "application/json")
+    options, marks = call.query(CreateOptions), None
+    if content_type.get_content_type() in _FILE_TYPES:
+        text, file_format = decode_file(await call.raw(), content_type.get_content_charset())
+    else:
+        body = validate(Create, options.model_dump() | await call.json())
+        text, file_format = _markdown_of(body)
+        options, marks = body, body.marks
+    limits = call.hub.config.limits
+    check_size(text, limits)
+    by = options.by or call.agent_header() or "Anonymous"
+    author = Author(by, "agent" if by.startswith(("ai:", "agent:")) else "human", "")
+    placed = []
+    if options.format == "critic":
+        text, placed = await asyncio.to_thread(critic_marks, text, author)
+    if marks:
+        placed += await asyncio.to_thread(proof_marks, text, marks, author, limits)
+    title = options.title or default_title(text)
+    return NewDocument(text, file_format, title, by, author.kind, options.role, placed)
+
+
+def _markdown_of(body: Create) -> tuple[str, FileFormat]:
+    markdown = body.content if body.markdown is None else body.markdown
+    if markdown is None:
+        raise MissingMarkdown('`markdown` is missing. Send "" for an empty one.', field="markdown")
+    return adopt_text(markdown)
+
+
+def default_title(text: str) -> str:
+    heading = _FIRST_HEADING.search(text, 0, 4000)
+    return heading[1].strip() if heading else "Untitled"

@@ -1,0 +1,31 @@
+"""Whether the server is alive, and whether it should be sent traffic."""
+
+import asyncio
+
+from coedit.calls import Call, Routes
+from coedit_collab.records import Json
+from coedit_collab.store.schema import READ_VERSION
+from coedit_engine.errors import StoreUnavailable
+
+routes = Routes()
+_STORE_SECONDS = 2
+
+
+@routes.add("GET", "/health")
+@routes.add("GET", "/healthz")
+async def alive(call: Call) -> Json:
+    """Answers for as long as the process runs."""
+    return {"ok": True, "status": "ok"}
+
+
+@routes.add("GET", "/readyz")
+async def ready(call: Call) -> Json:
+    """Is 503 while the store does not answer or the server is stopping."""
+    if call.hub.draining:
+        raise StoreUnavailable("this server is stopping")
+    try:
+        async with asyncio.timeout(_STORE_SECONDS):
+            await call.hub.database.fetch(READ_VERSION)
+    except TimeoutError:
+        raise StoreUnavailable(f"no answer in {_STORE_SECONDS} s") from None
+    return {"ok": True, "status": "ready"}

@@ -1,0 +1,126 @@
+"""`POST ops`: one op or a batch. Other writing routes translate to these ops and use `run_ops`."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from coedit.bodies import Body, Name, validate
+from coedit.calls import Call, Routes
+from coedit_collab.mutation import Step, Turn
+from coedit_collab.operations import Basis, apply_ops
+from coedit_collab.records import Json
+from coedit_collab.views import marks_view
+from coedit_engine.errors import InvalidRequest, TooLarge
+from coedit_engine.ops import Op, needs_editor, parse_ops
+
+routes = Routes()
+
+
+class Based(Body):
+    """What the caller last read. Ops on unique quotes and stable refs need none of these."""
+
+    by: Name | None = Field(None, description="The name to show, such as `ai:reviewer`.")
+    base_revision: Annotated[int, Field(ge=0, lt=2**62)] | None = None
+    base_token: Annotated[str, Field(pattern=r"^r[0-9]{1,18}$")] | None = None
+    base_updated_at: Annotated[str, Field(max_length=40)] | None = None
+
+    def basis(self, binding: bool = False) -> Basis:
+        revision = int(self.base_token[1:]) if self.base_token else self.base_revision
+        if revision is not None or self.base_updated_at is None:
+            return Basis(revision, binding=binding)
+        try:
+            time = datetime.fromisoformat(self.base_updated_at)
+            seconds = time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+        except (ValueError, OverflowError):
+            field = "baseUpdatedAt"
+            raise InvalidRequest(f"`{field}` is not an ISO 8601 time.", field=field) from None
+        return Basis(updated_at=round(seconds * 1000), binding=binding)
+
+
+class Envelope(Based):
+    """The fields of a request that are not its op's own."""
+
+    dry_run: bool = Field(False, description="Returns the diff and stores nothing.")
+    operations: Annotated[list[Any], Field(min_length=1)] | None = None
+
+
+_ENVELOPE_FIELDS = frozenset(field.alias for field in Envelope.model_fields.values())
+
+
+@routes.add("POST", "/ops", "commenter", "ops", Envelope)
+async def post_ops(call: Call) -> Json:
+    """Applies one op, or a batch of `operations` that lands whole or not at all."""
+    return await answer_ops(call, await call.json())
+
+
+async def answer_ops(call: Call, body: Json) -> Json:
+    """The reply of `POST ops` to that body."""
+    body = _flattened(body)
+    envelope = validate(Envelope, body)
+    call.claim = envelope.by or call.claim
+    own = {name: value for name, value in body.items() if name not in _ENVELOPE_FIELDS}
+    if envelope.operations is None:
+        ops = read_ops(call, [own])
+    elif own:
+        field = ascii(next(iter(own)))[:60].strip("'")
+        raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
+    else:
+        ops = read_ops(call, [_batch_item(item, envelope) for item in envelope.operations])
+    minimal = "return=minimal" in call.request.headers.get("prefer", "") or envelope.dry_run
+    with_text = any(map(needs_editor, ops))
+
+    async def present(turn: Turn) -> Json:
+        view: Json = {"shareState": turn.state.head.share_state}
+        if not minimal:
+            view["marks"] = await marks_view(turn.state)
+            if with_text:
+                view["content"] = view["markdown"] = turn.state.text
+        return view
+
+    reply = await run_ops(call, ops, envelope.basis(), present, envelope.dry_run)
+    if envelope.operations is None:
+        reply = reply | reply["results"][0]
+    if ops[0].type == "rewrite.apply":
+        room = call.hub.rooms.get(call.slug)
+        reply["connectedClients"] = len(room.audience.connections) if room else 0
+    return reply
+
+
+def read_ops(call: Call, items: Sequence[object]) -> list[Op]:
+    """Parses them, and names the call's action on the audit trail after them."""
+    limit = call.hub.config.limits.max_batch_ops
+    if len(items) > limit:
+        raise TooLarge("The number of ops", "max_batch_ops", limit)
+    ops = parse_ops(items)
+    call.action = ",".join(dict.fromkeys(op.type for op in ops))
+    return ops
+
+
+async def run_ops(
+    call: Call, ops: Sequence[Op], basis: Basis, present: Step | None = None, dry_run: bool = False
+) -> Json:
+    return await call.write(lambda turn: apply_ops(turn, ops, basis, dry_run), present, dry_run)
+
+
+def _flattened(op: Json) -> Json:
+    """Proof also takes `{op, payload}` for `{type, ...}`."""
+    flat = dict(op)
+    if isinstance(flat.get("payload"), dict):
+        flat = flat.pop("payload") | flat
+    if "op" in flat and "type" not in flat:
+        flat["type"] = flat.pop("op")
+    return flat
+
+
+def _batch_item(item: object, envelope: Envelope) -> object:
+    """An op may repeat the batch's `by` or base, but not differ from them."""
+    if not isinstance(item, dict):
+        return item
+    shared = envelope.model_dump(by_alias=True, exclude={"operations"}, exclude_none=True)
+    return {
+        name: value
+        for name, value in _flattened(item).items()
+        if name not in shared or shared[name] != value
+    }

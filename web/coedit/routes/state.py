@@ -1,0 +1,83 @@
+"""Reading a document's state, and its title."""
+
+from coedit.bodies import Body, Title
+from coedit.calls import Call, Routes
+from coedit.routes.links import next_calls
+from coedit_collab.hub import Reading
+from coedit_collab.mutation import Turn
+from coedit_collab.records import Head, Json, Link
+from coedit_collab.rights import may
+from coedit_collab.views import iso_time, marks_view
+
+routes = Routes()
+_CONTRACT = {
+    "mutationStage": "A",
+    "idempotencyRequired": False,
+    "preconditionMode": "optional",
+    "supportedPreconditions": ("baseToken", "baseRevision", "baseUpdatedAt"),
+}
+
+
+def capabilities(head: Head, link: Link) -> Json:
+    return {
+        "canRead": may(head, link, "viewer"),
+        "canComment": may(head, link, "commenter"),
+        "canEdit": may(head, link, "editor"),
+    }
+
+
+def mutation_base(head: Head) -> Json:
+    return {"token": f"r{head.revision}"}
+
+
+def readiness(reading: Reading) -> Json:
+    damage = reading.state.damage
+    reason = "projection" if damage else "live_authority" if reading.room.blocked else None
+    ready: Json = {"mutationReady": reason is None, "mutationBlockReason": reason}
+    return ready | {"lastGoodRevision": damage[1]} if damage else ready
+
+
+@routes.add("GET", "", "viewer")
+@routes.add("GET", "/state", "viewer")
+async def read_state(call: Call) -> Json:
+    """The text, the marks and the revision. It answers even while writes are blocked."""
+    async with call.reading() as reading:
+        state, head = reading.state, reading.state.head
+        return {
+            "slug": head.slug,
+            "docId": head.doc_id,
+            "title": head.title,
+            "shareState": head.share_state,
+            "content": state.text,
+            "markdown": state.text,
+            "marks": await marks_view(state),
+            "updatedAt": iso_time(head.updated_at),
+            "revision": head.revision,
+            "run": head.run,
+            "accessEpoch": head.epoch,
+            "eventCursor": head.last_event,
+            **readiness(reading),
+            "mutationBase": mutation_base(head),
+            "contract": _CONTRACT,
+            "role": reading.link.role,
+            "capabilities": capabilities(head, reading.link),
+            **next_calls(call.prefix, head.slug),
+        }
+
+
+class NewTitle(Body):
+    title: Title
+
+
+@routes.add("PUT", "/title", "editor", "document.title", NewTitle)
+async def set_title(call: Call) -> Json:
+    """Renames the document."""
+    title = (await call.body(NewTitle)).title or "Untitled"
+
+    async def step(turn: Turn) -> Json:
+        turn.state.require_sound()
+        turn.batch.change_head(title=title)
+        turn.batch.emit("document.title.updated", {"title": title}, turn.author.by)
+        return {"title": title}
+
+    return await call.write(step)

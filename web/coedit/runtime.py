@@ -1,0 +1,42 @@
+"""What one app holds while it runs. Two apps in one process share none of it."""
+
+import hmac
+
+from coedit.rates import Rate
+from coedit.settings import Settings, choose_database, hub_config
+from coedit_collab.credentials import read_session
+from coedit_collab.hub import Hub
+from coedit_collab.rights import Caller
+from coedit_engine.errors import Unauthorized
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.hub = Hub(choose_database(settings), hub_config(settings))
+        self.link_rate = Rate("link_requests_per_minute", settings.link_requests_per_minute)
+        self.creation_rate = Rate("creations_per_minute", settings.creations_per_minute)
+        self.failure_rate = Rate("failed_auths_per_minute", settings.failed_auths_per_minute)
+
+    def pace(self, address: str, slug: str, token: str | None) -> None:
+        """Raises `RateLimited`. A token known to be good is not held to its address's failures."""
+        room = self.hub.rooms.get(slug)
+        link = room and room.state and room.state.link_of(Caller(token))
+        if link and not link.revoked:
+            self.link_rate.spend(link.id)
+        elif session := read_session(self.hub.signing_key, token or ""):
+            self.link_rate.spend(session.link)
+        else:
+            self.failure_rate.check(address)
+
+    def require_secret(self, address: str, given: str | None, secret: str, how: str) -> None:
+        """For the API key and the operator token, which people choose and others might guess."""
+        self.failure_rate.check(address)
+        if not hmac.compare_digest((given or "").encode(errors="replace"), secret.encode()):
+            raise Unauthorized(how)
+
+    def admit_creator(self, address: str, key: str | None) -> None:
+        if self.settings.api_key is not None:
+            how = "Creating a document needs this server's API key, as `Authorization: Bearer KEY`."
+            self.require_secret(address, key, self.settings.api_key, how)
+        self.creation_rate.spend(address)

@@ -1,0 +1,105 @@
+"""Runs the app under uvicorn, with a stop that stores everything first."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from coedit.app import App
+from coedit.settings import Settings, is_loopback
+from coedit_collab.journal import Journal
+from coedit_collab.store.database import CannotOpen
+
+
+class CannotServe(Exception):
+    """The message tells the user what to change."""
+
+
+class Server(uvicorn.Server):
+    """`run` or `serve` it. It calls `on_ready` with its address, and stops on `should_exit`."""
+
+    def __init__(self, settings: Settings, on_ready: Callable[[str], None]) -> None:
+        if not (is_loopback(settings.host) or settings.api_key or settings.allow_open_creation):
+            raise CannotServe(
+                f"On {settings.host}, anyone who can reach this server could create documents. "
+                "Set COEDIT_API_KEY, or pass --allow-open-creation if that is what you want."
+            )
+        self.app = App(settings)
+        self._on_ready = on_ready
+        config = uvicorn.Config(
+            self.app,
+            interface="asgi3",
+            lifespan="off",
+            ws="websockets-sansio",
+            # Compression costs more memory and latency than it saves, and hides a frame's size.
+            ws_per_message_deflate=False,
+            ws_max_size=2 * settings.max_request_bytes,
+            # uvicorn's own lines quote addresses, which hold tokens.
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            forwarded_allow_ips=settings.trusted_proxies,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=5,
+            backlog=4096,
+        )
+        super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        settings = self.app.settings
+        _raise_file_limit()
+        try:
+            runtime = await self.app.start()
+        except CannotOpen as error:
+            raise CannotServe(str(error)) from None
+        try:
+            family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+            listener = socket.create_server((settings.host, settings.port), family=family)
+        except OSError as error:
+            await self.app.stop()
+            raise CannotServe(
+                f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
+                "Choose another --port or --host."
+            ) from None
+        for name in ("uvicorn.error", "asyncio"):
+            logging.getLogger(name).handlers = [_ToJournal(runtime.hub.journal)]
+            logging.getLogger(name).propagate = False
+        await super().startup([listener])
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        address = f"[{host}]" if ":" in host else host
+        self._on_ready(f"http://{address}:{listener.getsockname()[1]}")
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for listener in self.servers:
+            listener.close()
+        if self.app.runtime is not None:
+            await self.app.runtime.hub.drain()
+            await asyncio.sleep(0.05)  # for the last acknowledgements and close frames to go out
+        await super().shutdown()
+        await self.app.stop()
+
+
+class _ToJournal(logging.Handler):
+    def __init__(self, journal: Journal) -> None:
+        super().__init__(logging.WARNING)
+        self._journal = journal
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # The message without its arguments and later lines, which may quote a request.
+        detail = str(record.msg).partition("\n")[0].partition("(")[0]
+        level = "warning" if record.levelno == logging.WARNING else "error"
+        self._journal.log(level, "server fault", None, detail=detail, exc_info=record.exc_info)
+
+
+def _raise_file_limit() -> None:
+    """Each socket takes a file, and the usual allowance is 1,024 or fewer."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2**16 if hard == resource.RLIM_INFINITY else hard
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

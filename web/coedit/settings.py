@@ -1,0 +1,99 @@
+"""Every setting. Each is also a variable: `port` is `COEDIT_PORT`."""
+
+from dataclasses import fields
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from coedit_collab.config import Config
+from coedit_collab.store.database import CannotOpen, Database
+from coedit_collab.store.sqlite import SqliteDatabase
+from coedit_engine.limits import Limits
+
+_LIMITS, _CONFIG = Limits(), Config()
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="COEDIT_", env_ignore_empty=True, hide_input_in_errors=True, frozen=True
+    )
+
+    host: str = "127.0.0.1"
+    port: int = Field(4000, ge=0, le=65535)
+    data: Path = Path("coedit-data")
+    database: str | None = Field(None, repr=False)
+    public_url: str | None = None
+    api_key: str | None = Field(None, repr=False)
+    operator_token: str | None = Field(None, repr=False)
+    allow_open_creation: bool = False
+    trusted_proxies: str = "127.0.0.1,::1"
+
+    max_document_bytes: PositiveInt = _LIMITS.max_document_bytes
+    max_request_bytes: PositiveInt = _LIMITS.max_request_bytes
+    max_batch_ops: PositiveInt = _LIMITS.max_batch_ops
+    max_open_marks: PositiveInt = _LIMITS.max_open_marks
+    max_comment_bytes: PositiveInt = _LIMITS.max_comment_bytes
+    max_connections: PositiveInt = _LIMITS.max_connections
+    max_backlog_bytes: PositiveInt = 8 * 1024 * 1024
+
+    # 0 turns a rate limit off.
+    link_requests_per_minute: NonNegativeInt = 120_000
+    creations_per_minute: NonNegativeInt = 12_000
+    failed_auths_per_minute: NonNegativeInt = 600
+
+    lease_seconds: PositiveFloat = _CONFIG.lease_seconds
+    session_seconds: PositiveFloat = _CONFIG.session_seconds
+    idle_seconds: PositiveFloat = _CONFIG.idle_seconds
+    version_seconds: PositiveFloat = _CONFIG.version_seconds
+    idempotency_hours: PositiveFloat = _CONFIG.idempotency_seconds / 3600
+    event_retention_days: PositiveFloat = 30
+    audit_retention_days: PositiveFloat = 365
+
+    @field_validator("public_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
+            raise ValueError("must look like https://docs.example.org or https://example.org/docs")
+        return url.rstrip("/")
+
+    @field_validator("database")
+    @classmethod
+    def _postgres_address(cls, url: str | None) -> str | None:
+        if url is not None and not url.startswith(("postgresql://", "postgres://")):
+            raise ValueError("must start with postgresql:// (for SQLite, give a folder as `data`)")
+        return url
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def hub_config(settings: Settings) -> Config:
+    return Config(
+        limits=Limits(**{field.name: getattr(settings, field.name) for field in fields(Limits)}),
+        lease_seconds=settings.lease_seconds,
+        session_seconds=settings.session_seconds,
+        idle_seconds=settings.idle_seconds,
+        version_seconds=settings.version_seconds,
+        idempotency_seconds=settings.idempotency_hours * 3600,
+    )
+
+
+def choose_database(settings: Settings) -> Database:
+    """It is not open yet."""
+    if settings.database is None:
+        return SqliteDatabase(settings.data.expanduser())
+    try:
+        from coedit_collab.store.postgres import PostgresDatabase
+    except ModuleNotFoundError as error:
+        raise CannotOpen("PostgreSQL needs the extra: install `coedit[postgres]`.") from error
+    return PostgresDatabase(settings.database, settings.lease_seconds)
