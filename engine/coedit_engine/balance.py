@@ -47,5 +47,9 @@ def balanced(text: str, span: Span, content: str, elements: list[Element]) -> Ed
         end += 1
     before = text[start:first] if closers and not bare_closer else ""
     after = text[last:end] if openers and not bare_opener else ""
-    middle = before + content + after if content else before or after
-    return Edit(start, end, closers + middle + openers)
+    if content:
+        return Edit(start, end, closers + before + content + after + openers)
+    parted = (closers or text[start - 1 : start].strip()) and (
+        openers or text[end : end + 1].isalnum()
+    )
+    return Edit(start, end, closers + ((before or after) if parted else "") + openers)

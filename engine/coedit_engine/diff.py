@@ -6,7 +6,7 @@ sentence that did not change is never touched.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Literal
 
@@ -16,13 +16,16 @@ from coedit_engine.spans import Edit
 
 _SMALL = 10_000  # characters a side that are compared outright
 _UNRELATED = 200_000  # texts this long with no passage in common are replaced whole
-_PROBES = 9
+_MIDDLE = tuple(step / 14 for step in range(3, 12))
+_EDGES = tuple(share for power in range(3, 12, 2) for share in (0.5**power, 1 - 0.5**power))
+_SEARCHES = ((_MIDDLE, 80), (_MIDDLE, 24), (_EDGES, 24))
 _STRIDE = 1 << 16
 
 _MARKS = "\u0300-\u036f\u0900-\u0dff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a\ufe0f"
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts in which each character counts as a word
 _WORD = rf"(?:[^\W_{_UNSPACED}]++|[{_MARKS}])++|\r\n|.[{_MARKS}]*+"
 _WORDS = re.compile(_WORD, re.DOTALL)
+_LINE_ENDS = re.compile(r"\n[\r\n]*")
 _LEVELS = (
     re.compile(r"[^\n]*+\n[\r\n]*+|[^\n]++"),
     re.compile(r"[^.!?。\n]*+[.!?。\n]++\s*+|[^.!?。\n]++"),
@@ -102,56 +105,67 @@ def _divide(old: str, new: str, offset: int) -> Iterator[Edit]:
     if max(len(old), len(new)) <= _SMALL:
         yield from _compare(old, new, offset, 0)
     elif not old or not new or (cut := _shared_cut(old, new)) is None:
-        yield Edit(offset, offset + len(old), new)
+        yield _whole(old, new, offset)
     else:
         yield from _divide(old[: cut[0]], new[: cut[1]], offset)
         yield from _divide(old[cut[0] :], new[cut[1] :], offset + cut[0])
 
 
+def _whole(old: str, new: str, offset: int) -> Edit:
+    """One edit for all but the words that the two share at either end."""
+    head = _shared(_WORDS.findall(old, 0, _SMALL), _WORDS.findall(new, 0, _SMALL))
+    ends = (_WORDS.findall(side, max(head, len(side) - _SMALL))[::-1] for side in (old, new))
+    tail = _shared(*ends)
+    return Edit(offset + head, offset + len(old) - tail, new[head : len(new) - tail])
+
+
 def _cut_before(text: str, offset: int) -> int:
-    """The nearest start of a line, or else of a word, at or before `offset`."""
+    """The nearest start of a line that is not empty, or else of a word, up to `offset`."""
     reach = max(offset - _SMALL // 8, 0)
-    if (found := text.rfind("\n", reach, offset)) >= 0 or reach == 0:
+    found = text.rfind("\n", reach, offset)
+    while found >= 0 and text[found + 1 : found + 2] in ("\r", "\n"):
+        found = text.rfind("\n", reach, found)
+    if found >= 0 or reach == 0:
         return found + 1
     return text.rfind(" ", reach, offset) + 1 or offset
 
 
 def _cut_after(text: str, offset: int) -> int:
     reach = offset + _SMALL // 8
-    if (found := text.find("\n", offset, reach)) >= 0:
-        return found + 1
+    if found := _LINE_ENDS.search(text, offset, reach):
+        return found.end()
     return len(text) if reach >= len(text) else text.find(" ", offset, reach) + 1 or offset
 
 
 def _shared_cut(old: str, new: str) -> tuple[int, int] | None:
-    """An offset in each text from which both read alike, well inside the longer one."""
+    """An offset in each text from which both read alike, or failing that their middles."""
     if len(new) > len(old):
         cut = _shared_cut(new, old)
         return cut and (cut[1], cut[0])
-    for width in (80, 24):
-        unique, repeated = [], []
-        for step in range(1, _PROBES + 1):
-            start = _cut_before(old, len(old) * (step + 2) // (_PROBES + 5))
-            probe = old[start : start + width]
-            if (first := new.find(probe)) < 0:
-                continue
-            if new.find(probe, first + 1) < 0 and old.count(probe) == 1:
-                unique.append((start, first))
-            else:
-                repeated.append((start, _nearest(new, probe, start * len(new) // len(old))))
-        if cuts := unique or repeated:
-            # The median shift outvotes a probe that fell into a moved passage.
-            return sorted(cuts, key=lambda cut: cut[0] - cut[1])[len(cuts) // 2]
-    middle = _cut_before(old, len(old) // 2)
-    if len(new) <= _SMALL:
-        # The shorter text may lie whole in either half of the longer one.
-        probes = [new[at : at + 24] for at in range(0, len(new), len(new) // _PROBES + 1)]
-        places = [at for probe in probes if (at := old.find(probe)) >= 0]
-        if not places:
-            return None
-        if max(places) < middle or min(places) >= middle:
-            return middle, len(new) if max(places) < middle else 0
-    return None if len(new) > _UNRELATED else (middle, _cut_before(new, len(new) // 2))
+    for shares, width in _SEARCHES:
+        if cut := _probe(old, new, shares, width):
+            return cut
+        if cut := _probe(new, old, shares, width):
+            return cut[1], cut[0]
+    if _SMALL < len(new) <= _UNRELATED:
+        return _cut_before(old, len(old) // 2), _cut_before(new, len(new) // 2)
+    return None
+
+
+def _probe(source: str, other: str, shares: Sequence[float], width: int) -> tuple[int, int] | None:
+    """Looks in `other` for the passages that start at these shares of `source`."""
+    unique, repeated = [], []
+    for start in {_cut_before(source, int(len(source) * share)) for share in shares}:
+        probe = source[start : start + width]
+        if not probe or (first := other.find(probe)) < 0:
+            continue
+        if other.find(probe, first + 1) < 0 and source.count(probe) == 1:
+            unique.append((start, first))
+        else:
+            repeated.append((start, _nearest(other, probe, start * len(other) // len(source))))
+    # The median shift outvotes a probe that fell into a moved passage.
+    cuts = sorted((start - at, start, at) for start, at in unique or repeated if start or at)
+    return cuts[len(cuts) // 2][1:] if cuts else None
 
 
 def _nearest(text: str, probe: str, offset: int) -> int:
@@ -166,7 +180,7 @@ def _compare(old: str, new: str, offset: int, level: int) -> Iterator[Edit]:
     if old == new:
         return
     if level == len(_LEVELS) or not old or not new:
-        yield _trimmed(old, new, offset)
+        yield _whole(old, new, offset)
         return
     a, b = _LEVELS[level].findall(old), _LEVELS[level].findall(new)
     numbers: dict[str, int] = {}
@@ -180,15 +194,11 @@ def _compare(old: str, new: str, offset: int, level: int) -> Iterator[Edit]:
         i, j = same.a + same.size, same.b + same.size
 
 
-def _trimmed(old: str, new: str, offset: int) -> Edit:
-    """Words were compared with the spaces after them; this gives back what is still shared."""
-    a, b = _WORDS.findall(old), _WORDS.findall(new)
-    end = offset + len(old)
-    while a and b and a[-1] == b[-1]:
-        end -= len(a.pop())
-        b.pop()
-    same = 0
-    while same < min(len(a), len(b)) and a[same] == b[same]:
-        offset += len(a[same])
-        same += 1
-    return Edit(offset, end, "".join(b[same:]))
+def _shared(a: list[str], b: list[str]) -> int:
+    """The length of the words that both lists start with."""
+    length = 0
+    for word, other in zip(a, b, strict=False):
+        if word != other:
+            break
+        length += len(word)
+    return length

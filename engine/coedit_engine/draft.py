@@ -12,7 +12,7 @@ from coedit_engine.policy import enforce
 from coedit_engine.quotes import Finder
 from coedit_engine.scene import ChangeText, Plan, PutMark, Scene
 from coedit_engine.spans import Edit, Span, apply_edits
-from coedit_engine.utf16 import Utf16Index
+from coedit_engine.utf16 import utf16_length
 
 # Each edit costs the CRDT a scan on the event loop, so beyond this the closest ones are joined.
 MOST_EDITS = 2_000
@@ -33,7 +33,7 @@ class Draft:
         self._spans: dict[str, tuple[Span, int]] = {}  # with the length of the history then
         self._open_marks = scene.open_marks
         self._blocks: BlockIndex | None = None
-        self._utf16: Utf16Index | None = None
+        self._counted = (0, 0)  # the last offset converted, in code points and in UTF-16
 
     @property
     def text(self) -> str:
@@ -67,7 +67,7 @@ class Draft:
         return span and self.moved(span, since)
 
     def moved(self, span: Span, since: int = 0) -> Span:
-        """Where a span of the scene is now, as in the CRDT: text put in at either edge stays outside."""
+        """Where a span is now. As in the CRDT, text put in at either edge stays outside."""
         start, end = span
         for edits in self._history[since:]:
             new_start, new_end = start, end
@@ -118,14 +118,13 @@ class Draft:
         if not edits:
             return
         edits = coalesce(self.text, edits, MOST_EDITS)
-        to_utf16 = self._index().to_utf16
-        counted = [Edit(to_utf16(start), to_utf16(end), text) for start, end, text in edits]
+        counted = [Edit(*self._in_utf16(start, end), text) for start, end, text in edits]
         self.plan.steps.append(ChangeText(counted, author))
         if self._blocks is not None and self._blocks.text is not self.text:
             self._blocks = None  # it was not asked for since the last change
         self.plan.text = apply_edits(self.text, edits)
         self._history.append(edits)
-        self._utf16 = None
+        self._counted = (0, 0)
 
     def put(self, mark: Mark, span: Span | None = None) -> None:
         was = self._marks.get(mark.id) or self.scene.marks.get(mark.id)
@@ -136,13 +135,17 @@ class Draft:
         self._marks[mark.id] = mark
         if span is not None:
             self._spans[mark.id] = span, len(self._history)
-            span = Span(*map(self._index().to_utf16, span))
+            span = self._in_utf16(*span)
         self.plan.steps.append(PutMark(mark, span))
 
     def emit(self, event_type: str, **data: Any) -> None:
         self.plan.events.append((event_type, {**data, "by": self.scene.author.by}))
 
-    def _index(self) -> Utf16Index:
-        if self._utf16 is None:
-            self._utf16 = Utf16Index(self.text)
-        return self._utf16
+    def _in_utf16(self, start: int, end: int) -> Span:
+        """Counts on from the last span, which costs less than an index of the whole text."""
+        if self.text.isascii():
+            return Span(start, end)
+        offset, units = self._counted if self._counted[0] <= start else (0, 0)
+        units += utf16_length(self.text[offset:start])
+        self._counted = (start, units)
+        return Span(units, units + utf16_length(self.text[start:end]))

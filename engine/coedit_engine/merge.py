@@ -65,7 +65,15 @@ def _both(passage: str, ours: list[Edit], theirs: list[Edit]) -> str:
     narrowed = ([_as_insert(passage, edit) for edit in side] for side in (ours, theirs))
     for start, end, sides in _overlaps(*narrowed):
         first, second = (_spaced([edit.text for edit in side]) for side in sides)
-        parts += (passage[done:start], _once(first, second))
+        text = _once(first, second)
+        # One side may have deleted the space that parts the other side's words from the rest.
+        for side in sides:
+            if any(edit.text for edit in side):
+                if side[0].start > start and passage[start].isspace() and not text[0].isspace():
+                    text = passage[start] + text
+                if side[-1].end < end and passage[end - 1].isspace() and not text[-1].isspace():
+                    text += passage[end - 1]
+        parts += (passage[done:start], text)
         done = end
     return "".join(parts) + passage[done:]
 

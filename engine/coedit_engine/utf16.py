@@ -3,12 +3,13 @@
 import re
 from array import array
 from bisect import bisect_left
+from codecs import utf_16_le_encode
 
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
 def utf16_length(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+    return len(text) if text.isascii() else len(utf_16_le_encode(text)[0]) // 2
 
 
 class Utf16Index:

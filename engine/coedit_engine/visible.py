@@ -50,13 +50,15 @@ def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
                 yield Element(start + shift, inner_start + shift, done + shift, end + shift)
             done = end
             continue
+        # The parser leaves the backslash of an escape out of every range.
+        escaped = kind == "Text" and start > done and source[start - 1] == "\\"
         if inner_starts and inner_starts[-1] is None:
-            inner_starts[-1] = start - _escaped(source, start)
-        done = end
+            inner_starts[-1] = start - escaped
+        done = start if kind == "Start" else end
         if inline:
             inner_starts.append(None)
         elif kind == "Text":
-            if _escaped(source, start) and value:
+            if escaped and value:
                 yield Run(value[0], start - 1 + shift, start + 1 + shift)
                 value, start = value[1:], start + 1
             yield Run(value, start + shift, end + shift)
@@ -71,14 +73,6 @@ def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
         elif kind in ("Start", "End"):
             edge = (start if kind == "Start" else end) + shift
             yield Run(" ", edge, edge)
-
-
-def _escaped(source: str, offset: int) -> bool:
-    """The parser leaves the backslash of an escape out of every range."""
-    before = offset
-    while before and source[before - 1] == "\\":
-        before -= 1
-    return (offset - before) % 2 == 1
 
 
 def _code_point_offsets(source: str) -> list[int]:
