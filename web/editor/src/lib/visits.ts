@@ -5,7 +5,9 @@ import { load, loadAll, save } from "./storage";
 export interface Visit {
   slug: string;
   token: string;
+  /** The id and the name of the link. */
   link: string;
+  name: string | null;
   run: string;
   role: Role;
   title: string;

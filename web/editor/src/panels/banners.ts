@@ -53,7 +53,9 @@ export class Banners {
     const delayed = outbox.delay?.code.toLowerCase().replaceAll("_", "-") as Reason | undefined;
     const reason = connection.state.reason ?? delayed;
     const words = reason && this.wordsFor(reason);
-    if (words) wanted.set(words, () => this.ofState(reason, words));
+    const damaged = connection.state.name === "stopped" && reason === "projection-stale";
+    if (words && damaged) wanted.set(connection.state, () => this.ofDamage(words));
+    else if (words) wanted.set(words, () => this.ofState(reason, words));
     else if (connection.paused) wanted.set(OWN_PAUSE, () => banner(OWN_PAUSE));
     if (connection.state.name === "stopped") this.news.clear();
     for (const news of this.news.values()) wanted.set(news, () => this.ofNews(news));
@@ -87,15 +89,15 @@ export class Banners {
 
   private ofState(reason: Reason, words: Words): HTMLElement {
     const { api, connection } = this.page;
-    const retry = button("Try again", () => connection.retry());
     switch (reason) {
       case "live-authority-unavailable":
       case "store-unavailable":
         return banner(words, ...this.keepers(() => connection.replica?.text.toString() ?? ""));
-      case "projection-stale":
-        return this.ofDamage(words, retry);
       case "paused":
-        return banner(words, retry);
+        return banner(
+          words,
+          button("Try again", () => connection.retry()),
+        );
       case "unauthorized":
       case "not-found":
         return banner(words, h("a", { class: "button", href: api.root.href }, "All documents"));
@@ -104,8 +106,9 @@ export class Banners {
     }
   }
 
-  private ofDamage(words: Words, retry: HTMLElement): HTMLElement {
+  private ofDamage(words: Words): HTMLElement {
     const { api, connection, surface } = this.page;
+    const retry = button("Try again", () => connection.retry());
     const heal = (markdown: string) =>
       ask({
         title: "Start a new history",
@@ -117,7 +120,8 @@ export class Banners {
       ({ markdown, role = connection.visit?.role }) => {
         if (connection.replica) return;
         surface.showText(markdown);
-        retry.before(...this.keepers(() => markdown));
+        const redundant = connection.rescue.copies.find(({ text }) => text === markdown);
+        if (redundant) void connection.rescue.discard(redundant);
         if (role === "owner") retry.after(button("Start a new history", () => heal(markdown)));
       },
       (error) => surface.actions.failed.emit(error),

@@ -1,3 +1,4 @@
+import { atLeast } from "../lib/api";
 import { Dialog } from "../lib/dialog";
 import { button, h } from "../lib/dom";
 import { keyLabel } from "../lib/format";
@@ -80,12 +81,12 @@ function documentMenu(page: Page): HTMLElement {
 }
 
 export function header(page: Page): HTMLElement {
-  const { api, surface } = page;
+  const { api, connection, surface } = page;
   const share = button("Share", () => openShare(page), "primary");
   const history = iconButton("history", "Version history", () => openHistory(page));
   const draw = () => {
-    share.hidden = !surface.actions.canEdit;
-    history.hidden = !page.connection.role;
+    share.hidden = !connection.role || !atLeast(connection.visit?.role, "editor");
+    history.hidden = !connection.role;
   };
   surface.configured.on(draw);
   draw();

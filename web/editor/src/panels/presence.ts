@@ -109,10 +109,10 @@ export function presence(page: Page): HTMLElement {
   const ownRow = () =>
     h(
       "button",
-      { type: "button", onclick: rename },
+      { type: "button", disabled: Boolean(connection.visit?.name), onclick: rename },
       avatar(connection.name, "human"),
       nameTag(connection.name, "human"),
-      h("kbd", {}, "Change your name"),
+      h("kbd", {}, connection.visit?.name ? "You, as your link is named" : "Change your name"),
     );
 
   connection.replaced.on(({ awareness }) => {

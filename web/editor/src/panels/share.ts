@@ -34,7 +34,7 @@ class Share {
   private isOwner: boolean;
 
   constructor(private page: Page) {
-    this.isOwner = page.connection.role === "owner";
+    this.isOwner = page.connection.visit?.role === "owner";
     this.dialog = new Dialog(
       "Share",
       "share",

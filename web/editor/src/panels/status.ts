@@ -16,7 +16,7 @@ function saveState({ connection, outbox }: Page): keyof typeof EXPLANATIONS {
   const pending = replica?.unsaved || outbox.waiting.length > 0;
   const refused = rescue.copies.length > 0 || outbox.entries.some(({ refusal }) => refusal);
   if (state.name === "stopped") return pending || refused ? "Not saved" : "Disconnected";
-  if (state.reason === "offline") return "Offline";
+  if (state.reason === "offline" || state.reason === "max_connections") return "Offline";
   if (pending)
     return state.reason?.endsWith("unavailable") || outbox.delay ? "Not saved" : "Saving";
   if (refused) return "Not saved";

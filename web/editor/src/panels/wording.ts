@@ -28,6 +28,11 @@ export const STATE_WORDS: Partial<Record<Reason, Words>> = {
     title: "Storage unavailable.",
     text: `The server cannot reach its database. ${KEPT}`,
   },
+  max_connections: {
+    tone: "warning",
+    title: "This document is full.",
+    text: "It has as many connections as the server allows. You will join as soon as one closes.",
+  },
   paused: {
     tone: "warning",
     title: "Sharing is paused.",

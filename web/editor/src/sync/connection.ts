@@ -1,5 +1,5 @@
 // Does what each state of the machine calls for: asks for sessions, opens sockets, swaps replicas.
-import { type Api, atLeast, Refusal, ROLES, type Role } from "../lib/api";
+import { type Api, type AuthorKind, atLeast, Refusal, ROLES, type Role } from "../lib/api";
 import { ownName } from "../lib/people";
 import { Signal } from "../lib/signal";
 import { findVisit, forgetVisit, saveVisit, type Visit } from "../lib/visits";
@@ -21,7 +21,7 @@ import { Socket } from "./socket";
 
 interface Grant {
   session: { token: string; run: string; role: Role; shareState: string };
-  link: { id: string };
+  link: { id: string; name: string | null; kind: AuthorKind };
 }
 
 /** Something that happened on the way, which the person should hear of even once it is over. */
@@ -34,7 +34,6 @@ export class Connection {
   state: State = INITIAL;
   replica: Replica | undefined;
   visit: Visit | undefined;
-  name = ownName();
   /** Only an owner is connected while this is true. */
   paused = false;
   readonly rescue: Rescue;
@@ -45,6 +44,7 @@ export class Connection {
   readonly messages = new Signal<FeedMessage>();
 
   private socket: Socket | undefined;
+  private chosenName = ownName();
   private session = "";
   private ownChanges = 0;
   private timer: number | undefined;
@@ -60,7 +60,13 @@ export class Connection {
 
   /** What this person may do right now: nothing, while there is no document to do it to. */
   get role(): Role | undefined {
-    return this.replica?.filled ? this.visit?.role : undefined;
+    if (!this.replica?.filled) return undefined;
+    return this.paused ? "viewer" : this.visit?.role;
+  }
+
+  /** A link with a name of its own signs everything with it. */
+  get name(): string {
+    return this.visit?.name || this.chosenName;
   }
 
   get saved(): boolean {
@@ -81,7 +87,7 @@ export class Connection {
 
   /** A session carries the name that its edits are credited to, so a new name needs a new one. */
   rename(name: string): void {
-    this.name = name;
+    this.chosenName = name;
     this.renew();
   }
 
@@ -133,9 +139,7 @@ export class Connection {
         this.stale = undefined;
         break;
       case "stopped":
-        if (["unauthorized", "not-found"].includes(state.reason)) {
-          forgetVisit(this.api.slug, this.api.token);
-        }
+        if (state.reason === "unauthorized") forgetVisit(this.api.slug, this.api.token);
     }
   }
 
@@ -146,7 +150,8 @@ export class Connection {
     }
     if (reason === "session-stale") this.stale = { hadUnsaved: Boolean(this.replica?.unsaved) };
     if (isRejected(reason)) this.reject(reason);
-    else if (isFinal(reason)) this.setAside();
+    // After damage, this copy may hold saved edits that the server has lost.
+    else if (isFinal(reason)) this.setAside(reason === "projection-stale");
     this.send({ type: "dropped", reason });
   }
 
@@ -166,20 +171,33 @@ export class Connection {
     if (this.state === state) this.send({ type: "granted" });
   }
 
-  private adopt({ session: { token, run, role, shareState }, link }: Grant): Visit {
+  private adopt({ session, link }: Grant): Visit {
+    const { run } = session;
+    // An agent's link cannot write over a socket, so in a browser it can only suggest.
+    const role =
+      link.kind === "agent" && atLeast(session.role, "editor") ? "commenter" : session.role;
+    this.paused = session.shareState === "PAUSED";
     const before = this.visit;
     if (this.replica && this.replica.run !== run) this.reject("history-replaced");
-    if (this.replica?.unsaved && !atLeast(role, "editor")) this.setAside();
+    if (this.replica?.unsaved && (this.paused || !atLeast(role, "editor"))) this.setAside();
     if (before && before.role !== role) {
       this.stale = undefined;
       const lowered = ROLES.indexOf(role) < ROLES.indexOf(before.role);
       this.news.emit({ type: "role-changed", role, lowered });
     }
-    this.session = token;
-    this.paused = shareState === "PAUSED";
-    const { slug, token: linkToken } = this.api;
+    this.session = session.token;
+    const { slug, token } = this.api;
     const title = before?.title ?? "";
-    this.visit = { slug, token: linkToken, link: link.id, run, role, title, openedAt: Date.now() };
+    this.visit = {
+      slug,
+      token,
+      link: link.id,
+      name: link.name,
+      run,
+      role,
+      title,
+      openedAt: Date.now(),
+    };
     saveVisit(this.visit);
     return this.visit;
   }
@@ -210,14 +228,15 @@ export class Connection {
   }
 
   /** Gives up the replica. Its unsaved text is stored before the replica itself is erased. */
-  private setAside(): void {
+  private setAside(keepSaved = false): void {
     const replica = this.replica;
     this.stale = undefined;
     if (!replica) return;
     this.socket?.destroy();
     this.socket = undefined;
     this.replica = undefined;
-    const kept = replica.unsaved && this.rescue.keep(replica.text.toString());
+    const worthKeeping = replica.unsaved || (keepSaved && replica.text.length > 0);
+    const kept = worthKeeping && this.rescue.keep(replica.text.toString());
     this.storage = Promise.all([this.storage, kept]).then(() => replica.erase());
     this.changed.emit();
   }

@@ -20,6 +20,7 @@ const PASSING = [
   "access-changed",
   "live-authority-unavailable",
   "store-unavailable",
+  "max_connections",
 ] as const;
 
 export type Final = (typeof FINAL)[number];

@@ -26,7 +26,6 @@ export class Replica {
     readonly run: string,
   ) {
     this.owed = loadAll(`unsaved:${name}:`);
-    this.stored = new IndexeddbPersistence(`coedit:${name}`, this.doc);
     const ownKey = `unsaved:${name}:${this.doc.clientID}`;
     let edits = 0;
     this.doc.on("update", (_update, _origin, _doc, transaction) => {
@@ -36,6 +35,22 @@ export class Replica {
       save(ownKey, edits);
       this.edited.emit();
     });
+    this.stored = this.persist(`coedit:${name}`);
+  }
+
+  /** Another tab may erase the database, or the person may clear it. Then it is written anew. */
+  private persist(name: string): IndexeddbPersistence {
+    const stored = new IndexeddbPersistence(name, this.doc);
+    const reopen = () => {
+      if (stored._destroyed) return;
+      void stored.destroy();
+      this.stored = this.persist(name);
+    };
+    stored.once("synced", () => {
+      stored.db?.addEventListener("versionchange", reopen);
+      stored.db?.addEventListener("close", reopen);
+    });
+    return stored;
   }
 
   /** Edits made under one link or run are never sent under another. */

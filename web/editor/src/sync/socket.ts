@@ -5,6 +5,7 @@ import {
   MessageType,
   type onMessageParameters,
 } from "@hocuspocus/provider";
+import type { Awareness } from "y-protocols/awareness";
 import { messageYjsSyncStep1 } from "y-protocols/sync";
 import type { Replica } from "./replica";
 
@@ -41,6 +42,7 @@ class ExactProvider extends HocuspocusProvider {
 export class Socket {
   private provider: ExactProvider;
   private transport: HocuspocusProviderWebsocket | undefined;
+  private awareness: Awareness;
   private timeout: number | undefined;
 
   constructor(
@@ -49,6 +51,7 @@ export class Socket {
     replica: Replica,
     private events: SocketEvents,
   ) {
+    this.awareness = replica.awareness;
     this.transport = this.newTransport();
     this.provider = new ExactProvider({
       name: slug,
@@ -70,6 +73,8 @@ export class Socket {
 
   open(token: string): void {
     this.close();
+    // Those who saw this tab leave ignore its presence until its clock has moved.
+    this.awareness.setLocalState(this.awareness.getLocalState() ?? {});
     this.transport = this.newTransport();
     this.provider.setConfiguration({ token, websocketProvider: this.transport });
     this.timeout = setTimeout(() => this.events.closed("offline"), ANSWER_TIMEOUT_MS);
@@ -84,6 +89,10 @@ export class Socket {
     this.transport = undefined;
     this.provider.detach();
     this.provider.onClose();
+    // Presence is ignored unless its clock is new, so the others' clocks are forgotten with them.
+    for (const client of this.awareness.meta.keys()) {
+      if (client !== this.awareness.clientID) this.awareness.meta.delete(client);
+    }
   }
 
   destroy(): void {
