@@ -101,7 +101,7 @@ class Hub:
         return await mutation.answer
 
     async def _screen(self, intent: Intent) -> Link | None:
-        """Refuses early what needs no lease to refuse, so that a busy store is not blamed for it."""
+        """Refuses early what needs no lease to refuse, so a busy store is not blamed for it."""
         room = self.room(intent.slug)
         link = head = None
         if room.state is not None:
@@ -121,7 +121,7 @@ class Hub:
         """For a write that was refused before it could be submitted. Bad access is raised first."""
         link = await self._screen(intent)
         state = self.room(intent.slug).state
-        self._record(intent, refusal, link, state and state.head)
+        self._record(intent, refusal, link, state.head if state else None)
 
     def _record(
         self, intent: Intent, refusal: Refusal, link: Link | None, head: Head | None

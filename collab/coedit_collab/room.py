@@ -110,7 +110,7 @@ class Room:
             self.holder = "a reader"
             async with self._turnstile:
                 self.blocked = False
-                state = await self._locate(lock, lock.head and Head(*lock.head))
+                state = await self._locate(lock, Head(*lock.head) if lock.head else None)
                 await self._write_batch(Batch(state, lock, self.journal), lock)
         finally:
             self.holder = None

@@ -88,7 +88,7 @@ class Upkeep(Write):
             await self._snapshot(room, batch)
 
     async def _snapshot(self, room: Room, batch: Batch) -> None:
-        """Log rows are only ever pruned behind a snapshot that was seen to load to the same text."""
+        """Log rows are only pruned behind a snapshot that was seen to load to the same text."""
         state = batch.state
         encoded = state.document.encode()
         copy = Document(state.head.run)

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from coedit.bodies import Body, Model, Name, parse_json, read_body, validate
 from coedit.replies import json_reply, refusal_body, refusal_reply
 from coedit.runtime import Runtime
-from coedit_collab.hub import Reading
+from coedit_collab.hub import Hub, Reading
 from coedit_collab.mutation import Intent, Step
 from coedit_collab.records import Idempotency, Json, Role, to_json
 from coedit_collab.rights import Caller
@@ -82,7 +82,7 @@ class Call:
     def __init__(self, request: Request, endpoint: Endpoint) -> None:
         self.request = request
         self.runtime: Runtime = request.scope[RUNTIME]
-        self.hub = self.runtime.hub
+        self.hub: Hub = self.runtime.hub
         self.slug: str = request.path_params.get("slug", "")
         self.token = token_of(request)
         self.claim: str | None = None

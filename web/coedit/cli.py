@@ -2,10 +2,12 @@
 
 import click
 
-from coedit.commands.serve import serve
+from coedit.commands import backup, mcp, open, serve
+
+_COMMANDS = [serve.serve, *open.commands, *mcp.commands, *backup.commands]
 
 
-@click.group(commands=[serve], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="coedit")
 def main() -> None:
     """People and AI agents write one markdown document live."""

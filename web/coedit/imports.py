@@ -36,7 +36,7 @@ class ProofMark(Body):
     content: str | None = None
     status: Literal["pending", "accepted", "rejected"] = "pending"
     resolved: bool = False
-    thread: Annotated[list[ProofReply], Field(max_length=100)] = []
+    thread: list[ProofReply] = Field(default_factory=list, max_length=100)
 
 
 def critic_marks(text: str, author: Author) -> tuple[str, Placed]:

@@ -1,6 +1,9 @@
 """What one app holds while it runs. Two apps in one process share none of it."""
 
 import hmac
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Any
 
 from coedit.rates import Rate
 from coedit.settings import Settings, choose_database, hub_config
@@ -14,6 +17,7 @@ class Runtime:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.hub = Hub(choose_database(settings), hub_config(settings))
+        self.services: dict[str, Any] = {}  # what a service leaves for its routes
         self.link_rate = Rate("link_requests_per_minute", settings.link_requests_per_minute)
         self.creation_rate = Rate("creations_per_minute", settings.creations_per_minute)
         self.failure_rate = Rate("failed_auths_per_minute", settings.failed_auths_per_minute)
@@ -40,3 +44,7 @@ class Runtime:
             how = "Creating a document needs this server's API key, as `Authorization: Bearer KEY`."
             self.require_secret(address, key, self.settings.api_key, how)
         self.creation_rate.spend(address)
+
+
+# Runs beside the hub: entered once it has started, and left before it stops.
+Service = Callable[[Runtime], AbstractAsyncContextManager[None]]

@@ -38,7 +38,7 @@ class Document:
 
     def _start(self) -> None:
         self._doc = new_doc()
-        self._root = self._doc.get(ROOT, type=Text)
+        self._root: Text = self._doc.get(ROOT, type=Text)
         self._native: Any = self._doc._doc
         self._native_text: Any = self._root.integrated
         self._transaction: Any = None

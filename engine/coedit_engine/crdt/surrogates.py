@@ -61,7 +61,8 @@ def mend(update: Update, second_halves: Iterable[tuple[int, int]]) -> bytes:
     by_client: dict[int, list[int]] = {}
     for client, clock in sorted(second_halves):
         by_client.setdefault(client, []).append(clock)
-    parts, done = [], 0
+    parts: list[bytes] = []
+    done = 0
     for item in update.astral:
         units = bytearray(item.text.encode("utf-16-be"))
         clocks = by_client.get(item.client, [])

@@ -1,11 +1,9 @@
 """Every HTTP route, and what runs beside the hub to serve them."""
 
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
-
+from coedit import agents, operators
 from coedit.calls import Endpoint
-from coedit.routes import access, create, health, ops, pages, state
-from coedit.runtime import Runtime
+from coedit.routes import access, create, health, history, ops, pages, state
+from coedit.runtime import Service
 
 DOCUMENT_PREFIXES = ("/documents/{slug}", "/api/documents/{slug}", "/api/agent/{slug}")
 
@@ -15,7 +13,10 @@ ENDPOINTS: tuple[Endpoint, ...] = (
     *state.routes,
     *create.routes,
     *access.routes,
+    *agents.routes,
+    *history.routes,
+    *operators.routes,
     *pages.routes,
 )
 
-SERVICES: tuple[Callable[[Runtime], AbstractAsyncContextManager[None]], ...] = ()
+SERVICES: tuple[Service, ...] = (*operators.services, *history.services, *agents.services)

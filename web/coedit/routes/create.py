@@ -9,7 +9,7 @@ from pydantic import Field
 
 from coedit.bodies import Body, Name, Title, validate
 from coedit.calls import Call, Routes, address_of
-from coedit.imports import ProofMark, critic_marks, proof_marks
+from coedit.imports import Placed, ProofMark, critic_marks, proof_marks
 from coedit.origins import check_origin
 from coedit.routes.links import next_calls
 from coedit_collab.creation import NewDocument, create_document
@@ -103,7 +103,7 @@ async def _read_request(call: Call) -> NewDocument:
     check_size(text, limits)
     by = options.by or call.agent_header() or "Anonymous"
     author = Author(by, "agent" if by.startswith(("ai:", "agent:")) else "human", "")
-    placed = []
+    placed: Placed = []
     if options.format == "critic":
         text, placed = await asyncio.to_thread(critic_marks, text, author)
     if marks:

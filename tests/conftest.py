@@ -1,0 +1,56 @@
+import os
+from contextlib import AsyncExitStack
+from itertools import count
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.server import ServerProcess, local_server  # noqa: E402
+
+
+@pytest.fixture
+async def start_server(tmp_path):
+    """Starts servers on the test's event loop. Keywords are settings."""
+    numbers = count()
+    async with AsyncExitStack() as exits:
+
+        async def start(**settings):
+            data = settings.pop("data", tmp_path / f"data{next(numbers)}")
+            return await exits.enter_async_context(local_server(data, **settings))
+
+        yield start
+
+
+@pytest.fixture
+async def server(start_server):
+    server = await start_server()
+    yield server
+    assert not server.logs("internal error")
+
+
+@pytest.fixture
+def server_process(tmp_path):
+    with ServerProcess(tmp_path / "served") as process:
+        yield process
+
+
+def pytest_configure():
+    for name in [name for name in os.environ if name.startswith("COEDIT_")]:
+        del os.environ[name]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped((yield))
+
+
+def _fail_if_skipped(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report

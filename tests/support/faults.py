@@ -1,0 +1,44 @@
+"""Ways to get in a server's way."""
+
+import asyncio
+import sqlite3
+from contextlib import closing, contextmanager
+
+from coedit_collab.store import sqlite
+
+
+def sql(server, statement, *parameters):
+    """Runs it on the server's SQLite file, as another program would."""
+    with closing(sqlite3.connect(server.data / "coedit.db", 30, isolation_level=None)) as database:
+        return database.execute(statement, parameters).fetchall()
+
+
+@contextmanager
+def write_lock_held(server):
+    with closing(sqlite3.connect(server.data / "coedit.db", 30, isolation_level=None)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        yield
+
+
+class CommitGate:
+    """Holds each commit of a document until `open`, and then lets it through or fails it."""
+
+    def __init__(self, monkeypatch):
+        self.reached = asyncio.Event()
+        self._opened = asyncio.Event()
+        self._error = None
+        commit = sqlite._Share.commit
+
+        async def gated(lock, statements):
+            if statements[-1][0].startswith("UPDATE documents") and not self._opened.is_set():
+                self.reached.set()
+                await self._opened.wait()
+                if self._error:
+                    raise self._error
+            await commit(lock, statements)
+
+        monkeypatch.setattr(sqlite._Share, "commit", gated)
+
+    def open(self, error=None):
+        self._error = error
+        self._opened.set()

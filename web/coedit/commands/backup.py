@@ -1,0 +1,5 @@
+"""`coedit backup`."""
+
+import click
+
+commands: list[click.Command] = []

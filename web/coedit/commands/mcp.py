@@ -1,0 +1,5 @@
+"""`coedit mcp`."""
+
+import click
+
+commands: list[click.Command] = []

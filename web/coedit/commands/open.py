@@ -1,0 +1,5 @@
+"""`coedit open`."""
+
+import click
+
+commands: list[click.Command] = []

@@ -1,0 +1,7 @@
+"""What operators use: the admin page, metrics, retention and replicas."""
+
+from coedit.calls import Routes
+from coedit.runtime import Service
+
+routes = Routes()
+services: tuple[Service, ...] = ()
