@@ -288,7 +288,7 @@ def _stand_in(source: str, block: Block, last_item: int) -> str:
 def _parse(source: str) -> tuple[list[Block], int]:
     """The blocks of a window, and the start of the line of its last top-level list item."""
     blocks: list[Block] = []
-    depth = done = last_item = 0
+    depth = done = last_item = item_end = 0
 
     def add(start: int, end: int, kind: str, level: int = 0) -> None:
         nonlocal done
@@ -314,6 +314,12 @@ def _parse(source: str) -> tuple[list[Block], int]:
             kind, level = _type_of(event["Start"])
         else:
             depth -= "End" in event
+            if depth == 1 and event.get("End") == "Item":
+                item_end = where["end"]
+            elif depth == 0 and blocks and item_end > blocks[-1].start:
+                # A list's own range takes in the definitions that follow it.
+                done, _, kind, _ = blocks.pop()
+                add(done, item_end, kind)
             continue
         # Link reference definitions give no events: they are what lies between the blocks.
         add(done, source.rfind("\n", 0, where["start"]) + 1, "definition")

@@ -29,9 +29,13 @@ def fold(text: str) -> str:
     for start in range(0, len(text), _STRIDE):
         part = text[start : start + _STRIDE]
         if not part.isascii():
-            part = part.translate(
-                {ord(each): fold_character(each) for each in set(_NOT_ASCII.findall(part))}
-            )
+            table = {each: fold_character(each) for each in set(_NOT_ASCII.findall(part))}
+            changed = [each for each in table if table[each] != each]
+            if len(changed) > 100:
+                part = part.translate(str.maketrans(table))
+            else:
+                for each in changed:
+                    part = part.replace(each, table[each])
         # The guards keep the white space at either end from being split away.
         part = " ".join(f"|{part}|".split())[1:-1]
         if parts and parts[-1].endswith(" "):

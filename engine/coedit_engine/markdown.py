@@ -5,6 +5,7 @@ it is asked for the events of no more than about `WINDOW` characters at once.
 """
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, cast
 
@@ -40,6 +41,7 @@ def options_for(source: str) -> Options:
 
 def events(source: str, links: Links | None = None) -> Iterator[tuple[Any, dict[str, int]]]:
     """Each event with its range in UTF-8 bytes."""
+    _let_others_run(source)
     parsed = pyromark.events_with_range(
         source, options=options_for(source), broken_link_callback=links
     )
@@ -81,7 +83,18 @@ def definitions(text: str) -> dict[str, tuple[str, str]]:
     found: dict[str, tuple[str, str]] = {}
     for piece in pieces(text) if "]:" in text else ():
         if "]:" in piece.source:
+            _let_others_run(piece.source)
             defined = pyromark.reference_definitions(piece.fence + piece.source, options=_OPTIONS)
             for label, link in defined.items():
                 found.setdefault(label_key(label), (link["dest"], link["title"] or ""))
     return found
+
+
+def _let_others_run(source: str) -> None:
+    """Hands the GIL over, so that a plan in a thread cannot starve the event loop.
+
+    The parser drops the GIL too briefly for a waiting thread to wake and take it, and each drop
+    restarts the wait after which that thread would have demanded it.
+    """
+    if len(source) > 1000:
+        time.sleep(0)

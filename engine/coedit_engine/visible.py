@@ -8,6 +8,7 @@ from coedit_engine.files import BOM
 from coedit_engine.markdown import Links, Piece, events, tag_name
 
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
+_STARTS_CODE_POINT = bytes(byte & 0xC0 != 0x80 for byte in range(256))
 
 
 class Run(NamedTuple):
@@ -76,5 +77,5 @@ def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
 
 
 def _code_point_offsets(source: str) -> list[int]:
-    """By UTF-8 offset: every byte but a continuation byte starts a code point."""
-    return list(accumulate((byte & 0xC0 != 0x80 for byte in source.encode()), initial=0))
+    """Indexed by UTF-8 offset."""
+    return list(accumulate(source.encode().translate(_STARTS_CODE_POINT), initial=0))

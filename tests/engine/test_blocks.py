@@ -23,6 +23,7 @@ BLOCKS = [
     ("code_block", "    indented"),
     ("blockquote", "> quoted"),
     ("html", "<div>\nx\n</div>"),
+    ("bullet_list", "* last"),
     ("definition", "[a]: b\n[c]: d"),
     ("heading", "# Last"),
     ("ordered_list", "1. one"),
