@@ -1,0 +1,41 @@
+"""The long run: `python -m tests.simulation --histories 10000`."""
+
+import traceback
+from collections import Counter
+
+import click
+
+from tests.simulation.backends import sqlite_backend
+from tests.simulation.history import run_history
+
+
+@click.command()
+@click.option("--histories", default=1000, help="How many seeds to run.")
+@click.option("--first", default=0, help="The first seed.")
+@click.option("--seed", type=int, help="Run this one alone, and print what happened in it.")
+def main(histories, first, seed):
+    seeds = range(first, first + histories) if seed is None else [seed]
+    tally, failed = Counter(), []
+    with sqlite_backend() as backend:
+        for number, each in enumerate(seeds, 1):
+            try:
+                world = run_history(each, backend)
+            except Exception as error:
+                world = error.world
+                failed.append(each)
+                traceback.print_exception(error, limit=-3)
+            tally += world.tally
+            if number % 500 == 0:
+                print(f"{number} run, {len(failed)} failed", flush=True)
+    if seed is not None:
+        for line in world.story:
+            print(*line)
+    else:
+        print(", ".join(f"{what}: {times}" for what, times in sorted(tally.items())))
+    print(
+        f"{len(seeds) - len(failed)} of {len(seeds)} histories passed. Failed: {failed or 'none'}"
+    )
+    raise SystemExit(bool(failed))
+
+
+main()
