@@ -1,7 +1,40 @@
 """Versions: whole texts kept beside the log, to read, compare and restore."""
 
+import asyncio
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
 from coedit_collab.batch import Batch, compress
 from coedit_collab.credentials import new_id
+from coedit_collab.store.database import Reader, Row
+from coedit_engine.errors import NotFound, StoreUnavailable
+
+_COLUMNS = "id, name, revision, at, authors"
+_OLDEST_FIRST = "ORDER BY revision, at, id"
+
+# What bounds a document's automatic versions. The first and the newest few always stay.
+_NEWEST = 10
+_MAX_COUNT = 100
+_MAX_BYTES = 1024 * 1024
+_LEAST_ROOM = 20  # versions of the largest size, where those pass `_MAX_BYTES`
+_OLD_MS = 24 * 3600 * 1000
+_OLD_SPACING = 1 / 24  # of their age: an hour apart after a day, a day apart after some weeks
+
+
+class Version(NamedTuple):
+    id: str
+    name: str | None
+    revision: int
+    at: int
+    authors: list[str]  # who changed the text since the version before
+
+
+class Automatic(NamedTuple):
+    id: str
+    at: int
+    size: int
 
 
 async def keep_version(batch: Batch, name: str | None = None) -> str | None:
@@ -11,6 +44,8 @@ async def keep_version(batch: Batch, name: str | None = None) -> str | None:
         return None
     version_id = new_id()
     text = await compress(head.revision, batch.now, batch.state.text.encode())
+    if name is None and head.revision > head.run_revision:
+        await _thin(batch, Automatic(version_id, batch.now, len(text.data)))
     batch.commit.add(
         "INSERT INTO versions VALUES ($1, $2, $3, $4, $5, $6, $7)",
         version_id,
@@ -22,3 +57,56 @@ async def keep_version(batch: Batch, name: str | None = None) -> str | None:
     )
     head.editors = "[]"
     return version_id
+
+
+async def _thin(batch: Batch, newest: Automatic) -> None:
+    rows = await batch.reader.fetch(
+        "SELECT id, at, length(data) FROM versions WHERE slug = $1 AND name IS NULL "
+        + _OLDEST_FIRST,
+        batch.state.head.slug,
+    )
+    for version in surplus([*map(Automatic._make, rows), newest]):
+        batch.commit.add("DELETE FROM versions WHERE slug = $1 AND id = $2", version.id)
+
+
+def surplus(oldest_first: Sequence[Automatic]) -> Iterator[Automatic]:
+    """Those to drop: each time, the one that leaves the smallest gap for its age.
+
+    So versions grow sparser with age, and those at either end of a burst of edits outlast it.
+    """
+    kept, now = list(oldest_first), oldest_first[-1].at
+    room = max(_MAX_BYTES, _LEAST_ROOM * max(version.size for version in kept))
+    while True:
+        crowded = len(kept) > _MAX_COUNT or sum(version.size for version in kept) > room
+        gaps = [
+            ((kept[index + 1].at - kept[index - 1].at) / max(now - version.at, 1), index)
+            for index, version in enumerate(kept[1:-_NEWEST], 1)
+            if crowded or now - version.at > _OLD_MS
+        ]
+        if not gaps or not (crowded or min(gaps)[0] < _OLD_SPACING):
+            return
+        yield kept.pop(min(gaps)[1])
+
+
+async def list_versions(reader: Reader, slug: str) -> list[Version]:
+    query = f"SELECT {_COLUMNS} FROM versions WHERE slug = $1 {_OLDEST_FIRST}"
+    return [_version(row) for row in await reader.fetch(query, slug)]
+
+
+async def read_version(reader: Reader, slug: str, version_id: str) -> tuple[Version, str]:
+    """The version and its text."""
+    query = f"SELECT {_COLUMNS}, data FROM versions WHERE slug = $1 AND id = $2"
+    rows = await reader.fetch(query, slug, version_id) if version_id.isalnum() else []
+    if not rows:
+        raise NotFound(
+            "This document has no such version; automatic ones are thinned as they age. "
+            "`GET /documents/:slug/versions` lists those it has."
+        )
+    try:
+        return _version(rows[0]), (await asyncio.to_thread(zlib.decompress, rows[0][-1])).decode()
+    except (zlib.error, TypeError):
+        raise StoreUnavailable("the stored text of this version is damaged") from None
+
+
+def _version(row: Row) -> Version:
+    return Version(row[0], row[1], row[2], row[3], json.loads(row[4]))

@@ -1,7 +1,157 @@
 """Versions, authorship and export."""
 
-from coedit.calls import Routes
+import asyncio
+import re
+from collections.abc import Callable
+from itertools import groupby
+from typing import Literal
+from urllib.parse import quote
+
+from pydantic import Field
+from starlette.responses import Response
+
+from coedit.bodies import Body, Name
+from coedit.calls import Call, Routes
 from coedit.runtime import Service
+from coedit_collab.authorship import prepare_pieces
+from coedit_collab.mutation import Turn
+from coedit_collab.operations import Basis, apply_ops
+from coedit_collab.records import Json
+from coedit_collab.versions import Version, keep_version, list_versions, read_version
+from coedit_collab.views import iso_time
+from coedit_engine.crdt.authorship import Piece
+from coedit_engine.critic import export_critic
+from coedit_engine.diff import word_diff
+from coedit_engine.files import encode_file
+from coedit_engine.html import render_html
+from coedit_engine.ops import parse_ops
 
 routes = Routes()
 services: tuple[Service, ...] = ()
+_EXTENSIONS = {"markdown": ".md", "critic": ".critic.md", "html": ".html"}
+
+
+def _version_view(version: Version) -> Json:
+    return {
+        "id": version.id,
+        "name": version.name,
+        "revision": version.revision,
+        "createdAt": iso_time(version.at),
+        "authors": version.authors,
+    }
+
+
+async def _admit(call: Call) -> None:
+    """Versions are read from the store, so writes need not wait for them."""
+    async with call.reading():
+        pass
+
+
+@routes.add("GET", "/versions", "viewer")
+async def get_versions(call: Call) -> Json:
+    """The versions, oldest first. Automatic ones have no name."""
+    await _admit(call)
+    versions = await list_versions(call.hub.database, call.slug)
+    return {"versions": [_version_view(version) for version in versions]}
+
+
+class NewVersion(Body):
+    name: Name | None = Field(
+        None, description="Without one it is automatic, and `id` is null if nothing has changed."
+    )
+    by: Name | None = None
+
+
+@routes.add("POST", "/versions", "editor", "version.create", NewVersion)
+async def add_version(call: Call) -> Json:
+    """Keeps the current text as a version. A named one is never thinned."""
+    name = (await call.body(NewVersion)).name or None
+
+    async def step(turn: Turn) -> Json:
+        turn.state.require_sound()
+        version_id = await keep_version(turn.batch, name)
+        turn.targets.extend(filter(None, [version_id]))
+        return {"id": version_id, "name": name}
+
+    return await call.write(step)
+
+
+@routes.add("GET", "/versions/{id}", "viewer")
+async def get_version(call: Call) -> Json:
+    """A version, with its `markdown`."""
+    await _admit(call)
+    version, text = await read_version(call.hub.database, call.slug, call.request.path_params["id"])
+    return _version_view(version) | {"markdown": text}
+
+
+@routes.add("POST", "/versions/{id}/restore", "editor", "version.restore")
+async def restore_version(call: Call) -> Json:
+    """Edits the text back to a version. The text before is kept as a version too."""
+
+    async def step(turn: Turn) -> Json:
+        version, text = await read_version(
+            turn.batch.reader, call.slug, call.request.path_params["id"]
+        )
+        turn.targets.append(f"version {version.id}")
+        ops = parse_ops([{"type": "version.restore", "content": text}])
+        return {"eventId": (await apply_ops(turn, ops, Basis()))["eventId"]}
+
+    return await call.write(step)
+
+
+class Between(Body):
+    start: Name = Field(alias="from", description="A version's id.")
+    to: Name | None = Field(None, description="A version's id. Without it, the current text.")
+
+
+@routes.add("GET", "/diff", "viewer", query=Between)
+async def get_diff(call: Call) -> Json:
+    """The changes, word by word, from one version to another or to the current text."""
+    async with call.reading() as reading:
+        between, new = call.query(Between), reading.state.text
+    _, old = await read_version(call.hub.database, call.slug, between.start)
+    if between.to:
+        _, new = await read_version(call.hub.database, call.slug, between.to)
+    changes = await asyncio.to_thread(word_diff, old, new)
+    return {"changes": [{"op": op, "text": text} for op, text in changes]}
+
+
+@routes.add("GET", "/authors", "viewer")
+async def get_authors(call: Call) -> Json:
+    """Who wrote what: `spans` whose texts join to the document."""
+    async with call.reading() as reading:
+        revision = reading.state.head.revision
+        pieces = await prepare_pieces(call.hub.database, reading.state)
+    return {"revision": revision, "spans": await asyncio.to_thread(_spans, pieces)}
+
+
+def _spans(pieces: Callable[[], list[Piece]]) -> list[Json]:
+    return [
+        {"text": "".join(text for text, _ in group), "by": by, "kind": kind}
+        for (by, kind), group in groupby(pieces(), lambda piece: (piece[1].by, piece[1].kind))
+    ]
+
+
+class Export(Body):
+    format: Literal["markdown", "critic", "html"] = "markdown"
+
+
+@routes.add("GET", "/export", "viewer", query=Export)
+async def export(call: Call) -> Response:
+    """A download: the file itself, CriticMarkup with the open marks, or sanitised HTML."""
+    async with call.reading() as (_, state, _):
+        kind = call.query(Export).format
+        text, title, file_format = state.text, state.head.title, state.file_format
+        marks = await state.placed_marks() if kind == "critic" else []
+    name = re.sub(r"[^\w.-]+", " ", title.removesuffix(".md"))[:80].strip(" .") or "document"
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}{_EXTENSIONS[kind]}",
+        "Content-Security-Policy": "sandbox",
+    }
+    if kind == "html":
+        page = await asyncio.to_thread(render_html, text, title)
+        return Response(page, headers=headers, media_type="text/html")
+    if kind == "critic":
+        text = await asyncio.to_thread(export_critic, text, marks)
+    media_type = f"text/markdown; charset={file_format.fitting(text).charset}"
+    return Response(encode_file(text, file_format), headers=headers, media_type=media_type)

@@ -1,0 +1,90 @@
+"""Who wrote each character.
+
+Yjs knows each character's client and clock, but pycrdt does not show them. So the document is
+loaded again with every character overwritten by a letter that stands for its author. Items keep
+their ids and lengths, and so their order: that copy's text is a map of the real one.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from pycrdt import Doc, Text
+
+from coedit_engine.crdt.encoding import read_string, read_uint, sized
+from coedit_engine.crdt.updates import ROOT
+from coedit_engine.marks import Author
+from coedit_engine.utf16 import Utf16Index, utf16_length
+
+# From that clock on, and until a later claim, the client's text is this author's.
+Claim = tuple[int, int, Author]
+Piece = tuple[str, Author]
+
+UNKNOWN = Author("Unknown", "human", "")
+_STRING = 4
+_LETTERS = 0xD800  # each is one UTF-16 unit
+_SAME_LETTER = re.compile(r"(.)\1{0,9999}", re.DOTALL)  # bounded, to let other threads run
+
+
+def attribute(text: str, encoded: bytes, claims: Iterable[Claim]) -> list[Piece]:
+    """Pieces that join to `text`, which is the text of the document `encoded`."""
+    palette = _Palette(claims)
+    parts, done = [], 0
+    for client, clock, length, byte_start, byte_end in _strings(encoded):
+        letters = "".join(palette.paint(client, clock, length))
+        parts += (encoded[done:byte_start], sized(letters.encode()))
+        done = byte_end
+    copy: Doc[Text] = Doc()
+    painted = copy.get(ROOT, type=Text)
+    copy.apply_update(b"".join(parts) + encoded[done:])
+
+    pieces, start, index = [], 0, Utf16Index(text)
+    for letter, runs in groupby(_SAME_LETTER.finditer(str(painted)), lambda run: run[1]):
+        end = index.from_utf16(max(run.end() for run in runs))
+        pieces.append((text[start:end], palette.authors[ord(letter)]))
+        start = end
+    return [piece for piece in (*pieces, (text[start:], UNKNOWN)) if piece[0]]
+
+
+def _strings(encoded: bytes) -> Iterator[tuple[int, int, int, int, int]]:
+    """The client, clock, length and byte range of each text item in a document's own encoding."""
+    clients, at = read_uint(encoded, 0)
+    for _ in range(clients):
+        items, at = read_uint(encoded, at)
+        client, at = read_uint(encoded, at)
+        clock, at = read_uint(encoded, at)
+        for _ in range(items):
+            kind, origins = encoded[at] & 0x1F, (encoded[at] >> 6).bit_count()
+            at += 1
+            for _ in range(2 * origins):
+                at = read_uint(encoded, at)[1]
+            if kind and not origins:
+                at = read_string(encoded, at + 1)[1]  # the name of its parent
+            if kind == _STRING:
+                text, end = read_string(encoded, at)
+                length = utf16_length(text)
+                yield client, clock, length, at, end
+            else:
+                length, end = read_uint(encoded, at)
+            clock, at = clock + length, end
+
+
+class _Palette:
+    def __init__(self, claims: Iterable[Claim]) -> None:
+        numbers = {UNKNOWN: 0}
+        self._clients: dict[int, tuple[list[int], list[str]]] = {}
+        for client, clock, author in sorted(claims):
+            number = numbers.setdefault(author, len(numbers))
+            clocks, letters = self._clients.setdefault(client, ([0], ["\0"]))
+            clocks.append(clock)
+            letters.append(chr(number if number < _LETTERS else 0))
+        self.authors = list(numbers)
+
+    def paint(self, client: int, clock: int, length: int) -> Iterator[str]:
+        clocks, letters = self._clients.get(client, ([0], ["\0"]))
+        end, following = clock + length, bisect_right(clocks, clock)
+        while following < len(clocks) and clocks[following] < end:
+            yield letters[following - 1] * (clocks[following] - clock)
+            clock, following = clocks[following], following + 1
+        yield letters[following - 1] * (end - clock)
