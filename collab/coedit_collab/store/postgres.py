@@ -1,0 +1,204 @@
+"""PostgreSQL: any number of servers, and a document's row lock as the store's half of its lease."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from coedit_collab.store import schema
+from coedit_collab.store.database import Busy, CannotOpen, Conflict, Database, Lock, Row, Statement
+from coedit_collab.store.postgres_pool import AUDITING, MIGRATING, Pool, Session
+from coedit_collab.store.queries import READ_HEAD, NoSuchDocument
+from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
+
+_LEASE_CONNECTIONS, _READ_CONNECTIONS, _OTHER_CONNECTIONS = 10, 5, 3
+# A wait for a row gives its connection back this often, so one stuck document starves no other.
+_WAIT_SLICE_SECONDS = 0.25
+_RETRY_SECONDS = 0.1
+
+# Each connection's count of commits, written with each. A transaction id could not settle an
+# outcome, because after a crash it may be given out again.
+_LAST_COMMITS = """
+    CREATE TABLE IF NOT EXISTS last_commits (
+        connection BIGINT PRIMARY KEY, number BIGINT NOT NULL, at TIMESTAMPTZ NOT NULL);
+    DELETE FROM last_commits WHERE connection IN (
+        SELECT connection FROM last_commits WHERE at < now() - interval '1 day'
+        FOR UPDATE SKIP LOCKED)"""
+
+
+async def migrate(session: Session) -> None:
+    """Inside a transaction. Servers that start together take turns."""
+    encoding = (await session.fetch("SHOW server_encoding"))[0][0]
+    if encoding != "UTF8":
+        raise CannotOpen(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
+    await session.run(f"SELECT pg_advisory_xact_lock({MIGRATING}, 0); {schema.META_TABLE}")
+    found = await session.fetch(schema.READ_VERSION)
+    for sql in schema.migrations(int(found[0][0]) if found else 0, schema.POSTGRES):
+        await session.run(sql)
+    await session.run(_LAST_COMMITS)
+
+
+class PostgresDatabase(Database):
+    shared = True
+    lock_holder = "another replica or program, with the document's row lock"
+
+    def __init__(self, url: str, lease_seconds: float) -> None:
+        patience = max(2 * lease_seconds, 10)
+        self._lease_seconds = lease_seconds
+        self._idle_seconds = max(2 * lease_seconds, 3)
+        # Apart, because a lease holder may wait for a reader, and either for an outcome.
+        self._leases, self._reads, self._others = (
+            Pool(url, size, patience, self._idle_seconds)
+            for size in (_LEASE_CONNECTIONS, _READ_CONNECTIONS, _OTHER_CONNECTIONS)
+        )
+
+    async def open(self) -> None:
+        try:
+            async with self._others.session() as session:
+                await session.run("BEGIN")
+                await migrate(session)
+                await session.run("COMMIT")
+        except StoreUnavailable as error:
+            raise CannotOpen(f"Cannot open the database ({error.facts['fault']}).") from None
+
+    async def close(self) -> None:
+        for pool in (self._leases, self._reads, self._others):
+            pool.close()
+
+    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+        async with self._reads.session() as session:
+            if len(queries) == 1:
+                return await session.read(queries)
+            await session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            results = await session.read(queries)
+            await session.run("COMMIT")
+            return results
+
+    async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + timeout
+        while True:
+            lock = _RowLock(self, await self._leases.take())
+            try:
+                await lock.take(slug, min(timeout, _WAIT_SLICE_SECONDS))
+                return lock
+            except BaseException as error:
+                await lock.release()
+                if not isinstance(error, Busy) or loop.time() >= deadline:
+                    raise
+
+    async def execute(self, statements: Sequence[Statement], timeout: float) -> None:
+        async with self._others.session() as session:
+            try:
+                await session.run(f"BEGIN; {_lock_timeout(timeout)}")
+                fault = await self._commit(session, statements, timeout)
+            except (Busy, Conflict):
+                await _roll_back(session)
+                raise
+        if fault:
+            await self._look_up(session, fault)
+
+    async def _commit(
+        self, session: Session, statements: Sequence[Statement], timeout: float
+    ) -> StoreUnavailable | None:
+        """Returns the fault if one came after the commit was sent."""
+        audited = {values[0] for sql, values in statements if sql.startswith("INSERT INTO audit")}
+        if audited:
+            # A document's audit ids must appear in order, or a reader paging by id would skip one.
+            await session.fetch(
+                "SELECT set_config('lock_timeout', $3, true), pg_advisory_xact_lock($1, key) FROM "
+                "(SELECT hashtext(unnest($2::text[])) AS key ORDER BY key) AS keys",
+                AUDITING,
+                list(audited),
+                _milliseconds(timeout),
+            )
+        await session.write(statements)
+        session.commits += 1
+        try:
+            await session.run(
+                f"INSERT INTO last_commits VALUES ({session.id}, {session.commits}, now()) "
+                "ON CONFLICT (connection) DO UPDATE SET number = excluded.number, at = now(); "
+                "COMMIT"
+            )
+        except StoreUnavailable as fault:
+            return fault
+        return None
+
+    async def _look_up(self, lost: Session, fault: StoreUnavailable) -> None:
+        """Returns if the lost connection's last commit landed. It asks once that one has ended."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._idle_seconds + self._lease_seconds):
+                while (landed := await self._landed(lost)) is None:
+                    await asyncio.sleep(_RETRY_SECONDS)
+            if not landed:
+                raise fault
+            return
+        raise OutcomeUnknown(fault.facts["fault"])
+
+    async def _landed(self, lost: Session) -> bool | None:
+        with suppress(StoreUnavailable):
+            if (await self.fetch("SELECT pg_try_advisory_xact_lock($1)", lost.id))[0][0]:
+                query = "SELECT 1 FROM last_commits WHERE connection = $1 AND number = $2"
+                return bool(await self.fetch(query, lost.id, lost.commits))
+        return None
+
+
+class _RowLock(Lock):
+    def __init__(self, database: PostgresDatabase, session: Session) -> None:
+        self._database = database
+        self._session = session
+        self._turn = asyncio.Lock()
+        self._heartbeat: asyncio.Task[None] | None = None
+        self._held = True
+
+    async def take(self, slug: str, timeout: float) -> None:
+        await self._session.run(f"BEGIN; {_lock_timeout(timeout)}")
+        rows = await self._session.fetch(f"{READ_HEAD} FOR UPDATE", slug)
+        if not rows:
+            raise NoSuchDocument
+        self.head = rows[0]
+        self._heartbeat = asyncio.create_task(self._show_life())
+
+    async def _show_life(self) -> None:
+        """Long work under the lease must not be taken for a frozen server."""
+        with suppress(StoreUnavailable, Busy):
+            while True:
+                await asyncio.sleep(self._database._idle_seconds / 5)
+                async with self._turn:
+                    await self._session.run("SELECT 1")
+
+    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+        async with self._turn:
+            return await self._session.read(queries)
+
+    async def commit(self, statements: Sequence[Statement]) -> None:
+        database = self._database
+        async with self._turn:
+            fault = await database._commit(self._session, statements, database._lease_seconds)
+        await self.release()
+        if fault:
+            await database._look_up(self._session, fault)
+
+    async def release(self) -> None:
+        if self._held:
+            self._held = False
+            try:
+                async with self._turn:
+                    await _roll_back(self._session)
+            finally:
+                if self._heartbeat is not None:
+                    self._heartbeat.cancel()
+                self._database._leases.give_back(self._session)
+
+
+async def _roll_back(session: Session) -> None:
+    if not session.driver.is_closed() and session.driver.is_in_transaction():
+        with suppress(StoreUnavailable):
+            await session.run("ROLLBACK")
+
+
+def _lock_timeout(seconds: float) -> str:
+    return f"SET LOCAL lock_timeout = {_milliseconds(seconds)}"
+
+
+def _milliseconds(seconds: float) -> str:
+    return str(max(round(seconds * 1000), 1))  # 0 would mean for ever

@@ -1,0 +1,206 @@
+"""Connections to PostgreSQL: each call has a deadline, and each fault a cause that is safe to show.
+
+The driver's own pool cannot tell "all in use" from "no answer", and it tries to rescue a
+connection in doubt. Here such a connection is cut, which also ends its transaction.
+"""
+
+import asyncio
+import os
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, cast
+from urllib.parse import urlsplit
+
+import asyncpg
+
+from coedit_collab.store.database import Busy, CannotOpen, Conflict, Row, Statement
+from coedit_engine.errors import StoreUnavailable
+
+# First halves of advisory lock keys.
+SERVING, MIGRATING, AUDITING = range(0x636F6500, 0x636F6503)
+
+_FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+_BAD_ADDRESS = (
+    "The database address is not valid. It looks like postgresql://USER:PASSWORD@HOST/NAME, "
+    "with any @ / ? # or % in the password percent-encoded."
+)
+
+
+class Session:
+    """One connection. Its calls raise only `Busy`, `Conflict` and `StoreUnavailable`."""
+
+    def __init__(self, driver: "asyncpg.Connection[Any]", patience: float | None) -> None:
+        self.driver = driver
+        self.id = secrets.randbits(63)
+        self.commits = 0
+        self._patience = patience
+
+    @asynccontextmanager
+    async def _call(self) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(self._patience):
+                yield
+        except (asyncpg.LockNotAvailableError, asyncpg.DeadlockDetectedError):
+            raise Busy from None
+        except asyncpg.UniqueViolationError as error:
+            raise Conflict(error.args[0]) from None
+        except BaseException as error:
+            self.cut()
+            if isinstance(error, _FAULTS):
+                raise _unavailable(error) from None
+            raise
+
+    async def run(self, script: str) -> None:
+        """Several statements with no parameters, in one trip."""
+        async with self._call():
+            await self.driver.execute(script)
+
+    async def fetch(self, sql: str, *parameters: Any) -> list[Row]:
+        async with self._call():
+            return cast(list[Row], await self.driver.fetch(sql, *_storable(parameters)))
+
+    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+        return [await self.fetch(sql, *parameters) for sql, parameters in queries]
+
+    async def write(self, statements: Sequence[Statement]) -> None:
+        for sql, rows in _grouped(statements):
+            async with self._call():
+                await self.driver.executemany(sql, rows)
+
+    async def listen(
+        self, channel: str, hear: Callable[[str], None], on_end: Callable[[], None]
+    ) -> None:
+        self.driver.add_termination_listener(lambda driver: on_end())
+        async with self._call():
+            await self.driver.add_listener(channel, lambda *notice: hear(str(notice[-1])))
+
+    def cut(self) -> None:
+        self.driver.terminate()
+
+
+async def connect(url: str, patience: float | None, **settings: str) -> Session:
+    """`patience` is each call's deadline, in seconds."""
+    parts = urlsplit(url.replace("[", "").replace("]", ""))
+    # The driver would take part of such a password for a host, and name it in an error.
+    if parts.netloc.count("@") > 1 or "@" in parts.path + parts.fragment:
+        raise CannotOpen(_BAD_ADDRESS)
+    try:
+        driver = await asyncpg.connect(
+            url,
+            timeout=patience or 60,
+            server_settings={"application_name": "coedit", **settings},
+            max_cached_statement_lifetime=0,
+        )
+    except (ValueError, OverflowError, IndexError):
+        raise CannotOpen(_BAD_ADDRESS) from None
+    except _FAULTS as error:
+        raise _unavailable(error) from None
+    session = Session(driver, patience)
+    await session.run(
+        "SELECT set_config('synchronous_commit', 'on', false) "
+        "WHERE current_setting('synchronous_commit') = 'off'"
+    )
+    return session
+
+
+class Pool:
+    def __init__(self, url: str, size: int, patience: float, idle_seconds: float) -> None:
+        self._url, self._size, self._patience = url, size, patience
+        self._slots = asyncio.Semaphore(size)
+        self._idle: list[Session] = []
+        self._closed = False
+        idle_ms = str(round(idle_seconds * 1000))
+        self._settings = {
+            "default_transaction_isolation": "read committed",
+            "statement_timeout": str(round(patience * 1000)),
+            # A frozen replica loses its locks, whether it has stopped sending or receiving.
+            "idle_in_transaction_session_timeout": idle_ms,
+            "tcp_user_timeout": idle_ms,
+            "tcp_keepalives_idle": "30",
+            "tcp_keepalives_interval": "5",
+        }
+
+    async def take(self) -> Session:
+        """Hand it to `give_back` afterwards."""
+        try:
+            async with asyncio.timeout(self._patience):
+                await self._slots.acquire()
+        except TimeoutError:
+            raise StoreUnavailable(f"PostgreSQL: all {self._size} connections are busy") from None
+        try:
+            while self._idle:
+                if not (session := self._idle.pop()).driver.is_closed():
+                    return session
+            return await self._connect()
+        except BaseException:
+            self._slots.release()
+            raise
+
+    async def _connect(self) -> Session:
+        session = await connect(self._url, self._patience, **self._settings)
+        # Both last as long as the connection: one keeps a restore out, the other shows its end.
+        rows = await session.fetch(
+            "SELECT pg_try_advisory_lock_shared($1, 0), pg_advisory_lock($2)", SERVING, session.id
+        )
+        if not rows[0][0]:
+            session.cut()
+            raise StoreUnavailable("PostgreSQL: a backup is being restored")
+        return session
+
+    def give_back(self, session: Session) -> None:
+        self._slots.release()
+        if session.driver.is_closed() or self._closed or session.driver.is_in_transaction():
+            session.cut()
+        else:
+            self._idle.append(session)
+
+    @asynccontextmanager
+    async def session(self) -> AsyncIterator[Session]:
+        session = await self.take()
+        try:
+            yield session
+        finally:
+            self.give_back(session)
+
+    def close(self) -> None:
+        self._closed = True
+        while self._idle:
+            self._idle.pop().cut()
+
+
+def _grouped(statements: Sequence[Statement]) -> list[tuple[str, list[Sequence[Any]]]]:
+    """Plain inserts into different tables commute, so each table's rows share one trip."""
+    groups: list[tuple[str, list[Sequence[Any]]]] = []
+    open_groups: dict[str, list[Sequence[Any]]] = {}
+    for sql, parameters in statements:
+        if not sql.startswith("INSERT") or "SELECT" in sql:
+            open_groups.clear()
+            groups.append((sql, [_storable(parameters)]))
+            continue
+        if sql not in open_groups:
+            open_groups[sql] = []
+            groups.append((sql, open_groups[sql]))
+        open_groups[sql].append(_storable(parameters))
+    return groups
+
+
+def _storable(parameters: Sequence[Any]) -> list[Any]:
+    """PostgreSQL's text has no NUL. Only names and audit targets can bring one."""
+    return [p.replace("\0", "\ufffd") if type(p) is str else p for p in parameters]
+
+
+def _unavailable(error: BaseException) -> StoreUnavailable:
+    """Clients see this, so it holds no address and no stored value."""
+    if isinstance(error, TimeoutError):
+        cause = "no answer in time"
+    elif isinstance(error, OSError):
+        known = error.errno is not None and error.errno > 0
+        cause = os.strerror(error.errno or 0) if known else error.strerror or "cannot connect"
+    elif isinstance(error, asyncpg.DataError):
+        cause = "a value does not fit its column"
+    elif isinstance(error, asyncpg.PostgresError):
+        cause = error.args[0]
+    else:
+        cause = "the connection was lost"
+    return StoreUnavailable(f"PostgreSQL: {cause}")
