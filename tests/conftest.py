@@ -6,6 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support.postgres import database, postgres  # noqa: E402, F401
 from tests.support.server import ServerProcess, local_server  # noqa: E402
 
 

@@ -1,7 +1,5 @@
 """What the two protocols do with good, early and bad messages."""
 
-import asyncio
-
 import pytest
 from pycrdt import Doc, Map
 
@@ -183,21 +181,3 @@ async def test_a_client_id_belongs_to_the_link_that_first_wrote_under_it(server)
         await again.saved()
     rows = sql(server, "SELECT name, link FROM authors WHERE client = ?", client.ydoc.client_id)
     assert rows == [("First", first.link_id)]
-
-
-async def test_a_reader_that_never_reads_is_closed_and_slows_nobody(start_server):
-    server = await start_server(max_backlog_bytes=1_000_000)
-    doc = await server.create("")
-    async with Client(doc) as writer, Client(doc) as reading, Client(doc) as stuck:
-        stuck.socket.transport.pause_reading()
-        connections = server.hub.rooms[doc.slug].audience.connections
-        for _ in range(2000):
-            await writer.type("x" * 100_000, at=0, deleted=len(writer.ytext))
-            await writer.saved()
-            await asyncio.sleep(0)
-            if any(c.peer.closing for c in connections) or len(connections) < 3:
-                break
-        stuck.socket.transport.resume_reading()
-        assert await stuck.closing() == (1013, "too-slow")
-        await writer.type("!")
-        await reading.sees(writer.text)

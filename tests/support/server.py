@@ -105,7 +105,7 @@ async def local_server(data, **settings):
 
 
 class ServerProcess(_Running):
-    """`coedit serve`. Keywords are settings. After `kill` or `stop`, `start` takes the same port."""
+    """`coedit serve`. Keywords are settings. After a stop, `start` takes the same port."""
 
     def __init__(self, data, command=(sys.executable, "-m", "coedit"), preexec_fn=None, **settings):
         self.data = data

@@ -15,7 +15,7 @@ from coedit.replies import json_reply, refusal_reply
 from coedit.routes import DOCUMENT_PREFIXES, ENDPOINTS, SERVICES
 from coedit.runtime import Runtime
 from coedit.settings import Settings
-from coedit.socket import SocketRoute
+from coedit.sockets.route import SocketRoute
 from coedit_engine.errors import NotFound, Refusal
 
 _COMMON_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]

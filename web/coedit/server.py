@@ -10,12 +10,26 @@ import uvicorn
 
 from coedit.app import App
 from coedit.settings import Settings, is_loopback
+from coedit.sockets.direct import DirectProtocol
 from coedit_collab.journal import Journal
 from coedit_collab.store.database import CannotOpen
+from coedit_collab.store.sqlite import Claimed
+
+
+# In a SQLite folder: where its server listens, or last listened.
+ADDRESS_FILE = "address"
 
 
 class CannotServe(Exception):
     """The message tells the user what to change."""
+
+
+class FolderInUse(CannotServe):
+    pass
+
+
+class PortInUse(CannotServe):
+    pass
 
 
 class Server(uvicorn.Server):
@@ -33,10 +47,10 @@ class Server(uvicorn.Server):
             self.app,
             interface="asgi3",
             lifespan="off",
-            ws="websockets-sansio",
+            ws=DirectProtocol,
             # Compression costs more memory and latency than it saves, and hides a frame's size.
             ws_per_message_deflate=False,
-            ws_max_size=2 * settings.max_request_bytes,
+            ws_max_size=settings.max_request_bytes,
             # uvicorn's own lines quote addresses, which hold tokens.
             log_config=None,
             log_level="warning",
@@ -55,13 +69,17 @@ class Server(uvicorn.Server):
         try:
             runtime = await self.app.start()
         except CannotOpen as error:
-            raise CannotServe(str(error)) from None
+            kind = FolderInUse if isinstance(error, Claimed) else CannotServe
+            raise kind(str(error)) from None
+        address_file = None if settings.database else settings.data.expanduser() / ADDRESS_FILE
+        if address_file:
+            address_file.unlink(missing_ok=True)
         try:
             family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
             listener = socket.create_server((settings.host, settings.port), family=family)
         except OSError as error:
             await self.app.stop()
-            raise CannotServe(
+            raise PortInUse(
                 f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
                 "Choose another --port or --host."
             ) from None
@@ -71,7 +89,12 @@ class Server(uvicorn.Server):
         await super().startup([listener])
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         address = f"[{host}]" if ":" in host else host
-        self._on_ready(f"http://{address}:{listener.getsockname()[1]}")
+        url = f"http://{address}:{listener.getsockname()[1]}"
+        if address_file:
+            with suppress(OSError):  # on a full disk, reads are still worth serving
+                address_file.with_suffix(".new").write_text(url)
+                address_file.with_suffix(".new").replace(address_file)
+        self._on_ready(url)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for listener in self.servers:

@@ -32,6 +32,10 @@ _INLINE_BYTES = 256 * 1024
 _Job = tuple[Sequence[Statement], "asyncio.Future[None]"]
 
 
+class Claimed(CannotOpen):
+    """Another process has the folder."""
+
+
 class SqliteDatabase(Database):
     shared = False
     lock_holder = "another program, with the database's write lock"
@@ -64,7 +68,7 @@ class SqliteDatabase(Database):
             self._claim.execute("BEGIN EXCLUSIVE")
         except (OSError, sqlite3.Error) as error:
             if _is_busy(error):
-                raise CannotOpen(
+                raise Claimed(
                     f"Another coedit is using {folder}. Stop it, or choose another --data folder."
                 ) from None
             raise CannotOpen(f"Cannot use {folder} for data: {error}.") from None

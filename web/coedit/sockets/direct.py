@@ -1,0 +1,188 @@
+"""Frames straight from and to uvicorn's transport, with no task switch for each.
+
+This rests on uvicorn's internals, so its minor version is pinned. Only whole, plain binary frames
+are read here. The handshake, control frames, fragments and faults stay with `websockets`.
+"""
+
+import asyncio
+from typing import Any
+
+from starlette.types import Receive, Send
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import apply_mask  # type: ignore[attr-defined]
+from websockets.http11 import Request
+from websockets.protocol import State
+
+from coedit.settings import Settings
+from coedit.sockets.plain import CARRIER, CLOSE_SECONDS, backlog_cost
+from coedit_collab.channel import Work
+from coedit_collab.sockets import Socket
+from coedit_collab.wire import Closing
+
+_WHOLE_BINARY = 0x82
+_MASKED = 0x80
+_MAX_FRAGMENTS = 65_536
+_SHORT_HEADERS = tuple(bytes((_WHOLE_BINARY, length)) for length in range(126))
+
+
+class DirectProtocol(WebSocketsSansIOProtocol):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.closing: Closing | None = None
+        self._socket: Socket | None = None  # set while it is ready for another frame
+        self._work: Work | None = None
+        self._unread = bytearray()
+        self._wanted = 0  # bytes that must be there before the next frame is whole
+        self._to_skip = 0
+        self._unsent: list[bytes] = []
+        self._backlog = 0
+        self._attention = asyncio.Event()
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if not self.close_sent:
+            self.scope["extensions"][CARRIER] = self._as_carrier  # type: ignore[assignment]
+
+    def _as_carrier(self, receive: Receive, send: Send, settings: Settings) -> "_Carrier":
+        self._settings = settings
+        return _Carrier(self)
+
+    async def serve(self, socket: Socket) -> None:
+        work: Work | None = socket.open()
+        while work is not None or not (self.disconnected or self.close_sent):
+            if work is None:
+                await self._attention.wait()
+                self._attention.clear()
+            else:
+                await work
+                self._socket = socket
+                self._read_frames()
+            work, self._work = self._work, None
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._attention.set()
+
+    # Reading
+
+    def data_received(self, data: bytes) -> None:
+        if not self.handshake_initiated:
+            super().data_received(data)
+            return
+        self._unread += data
+        if len(self._unread) >= self._wanted:
+            self._read_frames()
+
+    def _read_frames(self) -> None:
+        data, at = self._unread, min(self._to_skip, len(self._unread))
+        self._to_skip -= at
+        self._wanted = 0
+        size = len(data)
+        while at + 2 <= size and (self._socket or self.close_sent):
+            length, start = data[at + 1] & 0x7F, at + 2
+            if length > 125:
+                start += 2 if length == 126 else 8
+                length = int.from_bytes(data[at + 2 : start])
+            masked = data[at + 1] & _MASKED
+            end = start + length + (4 if masked else 0)
+            if start <= size and (length > 125 or self.frames) and self._is_too_large(length):
+                self._to_skip, at = max(end - size, 0), min(end, size)
+            elif end > size:
+                self._wanted = end - at if start <= size else 0
+                break
+            elif data[at] == _WHOLE_BINARY and masked and not self.frames:
+                self._deliver(apply_mask(data[start + 4 : end], data[start : start + 4]))
+                at = end
+            else:
+                if not self.transport.is_closing():
+                    super().data_received(bytes(data[at:end]))
+                at = end
+        del data[:at]
+        self._pause_reading(self._socket is None and not self.close_sent and bool(data))
+
+    def _is_too_large(self, length: int) -> bool:
+        """Known from the header, so the payload is never held."""
+        total = length + (self.conn.current_size or 0)
+        if total <= self._settings.max_request_bytes and len(self.frames) < _MAX_FRAGMENTS:
+            return False
+        if self._socket is not None:
+            self._socket.refuse(Closing.TOO_LARGE, "max_request_bytes")
+        return True
+
+    def send_receive_event_to_app(self) -> None:
+        fragments, self.frames = self.frames, []
+        if self.curr_msg_data_type == "bytes":
+            self._deliver(b"".join(fragments))
+        elif self._socket is not None:
+            self._socket.refuse(Closing.BAD_UPDATE, "it sent a text frame")
+
+    def _deliver(self, frame: bytes) -> None:
+        if self._socket is not None and self.closing is None:
+            self._work = self._socket.receive(frame)
+            if self._work is not None:
+                self._socket = None
+                self._attention.set()
+
+    def _pause_reading(self, paused: bool) -> None:
+        if paused != self.read_paused and not self.transport.is_closing():
+            self.read_paused = paused
+            self.transport.pause_reading() if paused else self.transport.resume_reading()
+
+    # Writing
+
+    def send_frame(self, frame: bytes) -> None:
+        if self.conn.state is not State.OPEN or self.transport.is_closing():
+            return
+        length = len(frame)
+        if length < 126:
+            header = _SHORT_HEADERS[length]
+        elif length < 2**16:
+            header = b"\x82\x7e" + length.to_bytes(2)
+        else:
+            header = b"\x82\x7f" + length.to_bytes(8)
+        if self.writable.is_set():
+            self.transport.write(header + frame)
+        elif self._backlog <= self._settings.max_backlog_bytes:
+            self._unsent.append(header + frame)
+            self._backlog += backlog_cost(frame, self._settings)
+        else:
+            self._unsent.clear()
+            self.close_with(Closing.TOO_SLOW)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._write_unsent()
+
+    def _write_unsent(self) -> None:
+        unsent, self._unsent, self._backlog = self._unsent, [], 0
+        if unsent and self.conn.state is State.OPEN and not self.transport.is_closing():
+            self.transport.write(b"".join(unsent))
+
+    def close_with(self, closing: Closing) -> None:
+        if self.conn.state is State.OPEN and not self.transport.is_closing():
+            self.closing, self.close_sent = closing, True
+            self._write_unsent()
+            self.conn.send_close(*closing.value)
+            self.transport.write(b"".join(self.conn.data_to_send()))
+            self.close_timer = self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
+            self.loop.call_soon(self._read_frames)
+            self._attention.set()
+
+    def keepalive_timeout(self) -> None:
+        """A peer that has vanished will never take what is waiting for it."""
+        super().keepalive_timeout()
+        self.transport.abort()
+
+    def shutdown(self) -> None:
+        if self.handshake_complete:
+            self.close_with(Closing.RESTARTING)
+        super().shutdown()
+
+
+class _Carrier:
+    """The protocol under the names that the route uses, as its own `send` belongs to ASGI."""
+
+    def __init__(self, protocol: DirectProtocol) -> None:
+        self.serve = protocol.serve
+        self.send = protocol.send_frame
+        self.close = protocol.close_with

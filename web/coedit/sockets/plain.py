@@ -1,0 +1,90 @@
+"""Frames over plain ASGI, which works under any server."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+
+from starlette.types import Receive, Send
+
+from coedit.settings import Settings
+from coedit_collab.sockets import Socket
+from coedit_collab.wire import Closing
+
+# The ASGI extension under which a server may offer a quicker carrier.
+CARRIER = "coedit.carrier"
+# How long a client has to take what it is still owed, and the close frame.
+CLOSE_SECONDS = 5
+
+
+def backlog_cost(frame: bytes, settings: Settings) -> int:
+    """One large document on its way must not count as falling behind."""
+    return min(len(frame) + 64, settings.max_backlog_bytes // 4)
+
+
+class PlainCarrier:
+    """A bounded queue in front of the socket, so that a slow reader holds nobody up."""
+
+    def __init__(self, receive: Receive, send: Send, settings: Settings) -> None:
+        self._receive, self._send, self._settings = receive, send, settings
+        self._frames: deque[bytes] = deque()
+        self._backlog = 0
+        self._sender: asyncio.Task[None] | None = None
+        self._give_up = asyncio.timeout(None)
+        self.closing: Closing | None = None
+
+    async def serve(self, socket: Socket) -> None:
+        try:
+            with suppress(TimeoutError):
+                async with self._give_up:
+                    await socket.open()
+                    await self._read(socket)
+        finally:
+            self.closing = self.closing or Closing.RESTARTING
+            if self._sender is not None:
+                self._sender.cancel()
+
+    async def _read(self, socket: Socket) -> None:
+        while (message := await self._receive())["type"] == "websocket.receive":
+            frame = message.get("bytes")
+            if self.closing is not None:
+                continue
+            if frame is None:
+                socket.refuse(Closing.BAD_UPDATE, "it sent a text frame")
+            elif len(frame) > self._settings.max_request_bytes:
+                socket.refuse(Closing.TOO_LARGE, "max_request_bytes")
+            elif (work := socket.receive(frame)) is not None:
+                await work
+
+    def send(self, frame: bytes) -> None:
+        if self.closing is not None:
+            return
+        if self._backlog > self._settings.max_backlog_bytes:
+            self._frames.clear()
+            self.close(Closing.TOO_SLOW)
+            return
+        self._frames.append(frame)
+        self._backlog += backlog_cost(frame, self._settings)
+        self._wake()
+
+    def close(self, closing: Closing) -> None:
+        if self.closing is None:
+            self.closing = closing
+            self._give_up.reschedule(asyncio.get_running_loop().time() + CLOSE_SECONDS)
+            self._wake()
+
+    def _wake(self) -> None:
+        if self._sender is None:
+            self._sender = asyncio.create_task(self._send_all())
+
+    async def _send_all(self) -> None:
+        # Servers raise one of these once the client has gone, which the reader then hears too.
+        with suppress(OSError, RuntimeError):
+            while self._frames:
+                frame = self._frames.popleft()
+                self._backlog -= backlog_cost(frame, self._settings)
+                await self._send({"type": "websocket.send", "bytes": frame})
+            if self.closing is None:
+                self._sender = None
+            else:
+                code, reason = self.closing.value
+                await self._send({"type": "websocket.close", "code": code, "reason": reason})
