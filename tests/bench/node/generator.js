@@ -1,0 +1,25 @@
+// The load generator. It reads a job as a line of JSON, writes `{ask}` whenever the driver must act
+// and waits for a line in reply, and ends with `{figures}` or `{failed}`.
+import { createInterface } from "node:readline";
+import { crash, encode, replay } from "./replaying.js";
+import { idle, type } from "./typing.js";
+
+const DEADLINE_MS = 120_000;
+const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+
+function finish(outcome) {
+  process.stdout.write(`${JSON.stringify(outcome)}\n`, () => process.exit());
+}
+
+function ask(what) {
+  console.log(JSON.stringify({ ask: what }));
+  return lines.next();
+}
+
+setTimeout(finish, DEADLINE_MS, { failed: "it did not finish in time" });
+try {
+  const job = JSON.parse((await lines.next()).value);
+  finish({ figures: await { encode, replay, crash, type, idle }[job.kind](job, ask) });
+} catch (error) {
+  finish({ failed: error.message });
+}

@@ -1,0 +1,86 @@
+"""A run's measurements, and the targets that they are held to."""
+
+from dataclasses import dataclass, field
+from statistics import median
+
+_SUMMED = ("seen", "lost")
+
+
+@dataclass
+class Results:
+    setting: str  # the hardware and versions
+    # Each has a `workload`, a `server`, and its `figures` or why it `failed`.
+    trials: list = field(default_factory=list)
+
+    def of(self, workload, server):
+        return [t for t in self.trials if (t["workload"], t["server"]) == (workload, server)]
+
+    def figure(self, workload, server, name):
+        """The median, a few words if any trial went wrong, or None if it was not measured."""
+        trials = self.of(workload, server)
+        if any("failed" in trial for trial in trials):
+            return "failed"
+        values = [trial["figures"][name] for trial in trials if name in trial["figures"]]
+        if words := [value for value in values if isinstance(value, str)]:
+            return words[0]
+        return (sum if name in _SUMMED else median)(values) if values else None
+
+    def number(self, workload, server, name):
+        figure = self.figure(workload, server, name)
+        return None if isinstance(figure, str) else figure
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    value: float | None
+    unit: str
+    sense: str
+    bound: float
+
+    @property
+    def met(self):
+        value, bound = self.value, self.bound
+        return {"≥": value >= bound, "≤": value <= bound, "<": value < bound}[self.sense]
+
+
+def targets(results):
+    """Those that this run measured. A peer is compared with coedit speaking that peer's protocol."""
+    number = results.number
+
+    def ratio(above, below):
+        return above / below if above is not None and below else None
+
+    def against(workload, name, peer):
+        ours = "coedit" if peer == "hocuspocus" else "coedit-y"
+        return ratio(number(workload, ours, name), number(workload, peer, name))
+
+    def own(workload, name):
+        return number(workload, "coedit", name)
+
+    peers = [peer for peer in ("hocuspocus", "y-websocket", "pycrdt") if number("hot", peer, "cpu")]
+    best = min(peers, key=lambda peer: number("hot", peer, "cpu"), default="hocuspocus")
+    crashes = len(results.of("crash", "coedit"))
+    rows = {
+        "replay: rate over Hocuspocus's": (against("replay", "rate", "hocuspocus"), "×", "≥", 4),
+        "replay: rate over y-websocket's": (against("replay", "rate", "y-websocket"), "×", "≥", 2),
+        "join: Hocuspocus's time over ours": (
+            ratio(1, against("replay", "join", "hocuspocus")),
+            *("×", "≥", 3),
+        ),
+        f"hot: CPU over the best peer's ({best})": (against("hot", "cpu", best), "×", "≤", 0.8),
+        "hot: median latency": (own("hot", "p50"), " ms", "<", 10),
+        "many: CPU over Hocuspocus's": (against("many", "cpu", "hocuspocus"), "×", "≤", 1.1),
+        "many: peak memory over Hocuspocus's": (against("many", "rss", "hocuspocus"), "×", "<", 1),
+        "many: median latency": (own("many", "p50"), " ms", "<", 10),
+        f"crash: updates lost in {crashes} kills": (own("crash", "lost"), "", "≤", 0),
+        "suggestions: one over a `/healthz` round trip": (
+            ratio(own("suggestions", "suggestion"), own("suggestions", "health")),
+            *("×", "≤", 5),
+        ),
+        "growth: a key's CPU at 1 MB over 10 KB": (
+            ratio(own("growth", "large"), own("growth", "small")),
+            *("×", "≤", 2),
+        ),
+    }
+    return [Target(title, *row) for title, row in rows.items() if row[0] is not None]

@@ -1,0 +1,153 @@
+"""What each server is asked to do. A workload returns its figures, or raises `Failed`."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from statistics import median
+
+from tests.bench.servers import Failed
+
+_PEERS = ("hocuspocus", "y-websocket", "pycrdt")
+_POSTGRES = ("postgres-1", "postgres-2")
+_OPENING = "# Notes\n\n"
+
+
+def replay(trial):
+    server = trial.server
+    start = server.start_ms
+    figures = trial.run("replay", rooms=server.empty_rooms(1), seconds=15, join=server.kind.durable)
+    return figures | {"start": start, "update_cpu": figures["cpu"] / figures["updates"] * 1e6}
+
+
+def hot(trial, presence=False):
+    rooms = trial.server.empty_rooms(1)
+    return trial.run("type", rooms=rooms, clients=50, rate=10, seconds=8, presence=presence)
+
+
+def presence(trial):
+    return hot(trial, presence=True)
+
+
+def many(trial):
+    return trial.run("type", rooms=trial.server.empty_rooms(200), clients=3, rate=3, seconds=8)
+
+
+def crash(trial):
+    return trial.run("crash", rooms=trial.server.empty_rooms(1), after=5000)
+
+
+def idle(trial):
+    before = trial.server.resident_mb()
+    figures = trial.run("idle", rooms=trial.server.empty_rooms(500), clients=10, seconds=2)
+    return figures | {"connection_kb": (figures["rss"] - before) * 1000 / 5000}
+
+
+class Paper:
+    """A coedit document of numbered 100-byte paragraphs, some with a comment, and an agent on it."""
+
+    def __init__(self, trial, paragraphs, marks):
+        self._trial = trial
+        self._server = trial.server
+        filler = "and the rest of this paragraph is here to give the document a realistic size"
+        text = "".join(f"{f'{_quote(n)} {filler}':.<98}\n\n" for n in range(paragraphs))
+        self._slug, self._token = self._server.create(_OPENING + text)
+        self._headers = {"Authorization": f"Bearer {self._token}", "Prefer": "return=minimal"}
+        self._middle = len(_OPENING) + paragraphs // 2 * 100 - 2
+        comments = [
+            {"type": "comment.add", "quote": _quote(n * paragraphs // marks), "text": "Is it so?"}
+            for n in range(marks)
+        ]
+        for first in range(0, marks, 500):
+            self.post(operations=comments[first : first + 500])
+
+    def post(self, **body):
+        path = f"/documents/{self._slug}/ops"
+        return self._server.post(path, {"by": "ai:reviewer", **body}, self._headers)
+
+    def state(self):
+        return self._server.http.get(f"/documents/{self._slug}/state", headers=self._headers).json()
+
+    def type(self, **job):
+        """One editor types in the middle, and another watches."""
+        rooms = [self._server.room(self._slug, self._token)]
+        job |= {"clients": 2, "typists": 1, "at": self._middle, "subscribe": True}
+        return self._trial.run("type", rooms=rooms, **job)
+
+
+def _quote(number):
+    return f"Claim {number:05} holds"
+
+
+def _milliseconds(call, *arguments, **keywords):
+    began = time.perf_counter()
+    call(*arguments, **keywords)
+    return (time.perf_counter() - began) * 1000
+
+
+def suggestions(trial, count=300):
+    paper = Paper(trial, paragraphs=600, marks=500)
+    change = {"type": "suggestion.add", "kind": "replace", "content": "It is doubtful"}
+
+    def suggest():
+        health, suggestion = [], []
+        for number in range(count):
+            suggestion.append(_milliseconds(paper.post, quote=_quote(number * 2), **change))
+        for _ in range(count):
+            health.append(_milliseconds(lambda: trial.server.http.get("/healthz").json()))
+        return {"health": median(health), "suggestion": median(suggestion)}
+
+    figures = paper.type(rate=10, seconds=60, work=suggest)
+    marks = [mark for mark in paper.state()["marks"].values() if mark["kind"] == "replace"]
+    if len(marks) != count or any(mark["outdated"] for mark in marks):
+        raise Failed("a suggestion is missing or off its words")
+    return figures
+
+
+def agents(trial, count=1000):
+    paper = Paper(trial, paragraphs=count, marks=0)
+
+    def edit(number):
+        change = {"kind": "insert", "quote": _quote(number), "content": " (checked)"}
+        return _milliseconds(paper.post, type="edit.apply", **change)
+
+    def edit_all():
+        began = time.perf_counter()
+        with ThreadPoolExecutor(8) as pool:
+            times = list(pool.map(edit, range(count)))
+        return {"rate": count / (time.perf_counter() - began), "edit": median(times)}
+
+    figures = paper.type(rate=10, seconds=60, work=edit_all)
+    text = paper.state()["markdown"]
+    if not all(f"{_quote(number)} (checked) and" in text for number in range(count)):
+        raise Failed("an agent's edit is missing")
+    return figures
+
+
+def growth(trial):
+    figures = {}
+    for size, paragraphs, marks in (("small", 100, 0), ("large", 10_000, 5000)):
+        paper = Paper(trial, paragraphs, marks)
+        typed = paper.type(rate=100, seconds=4, label=f"-{size}")
+        figures |= {size: typed["cpu"] / typed["keys"] * 1e6, f"{size}_p50": typed["p50"]}
+    return figures
+
+
+@dataclass(frozen=True)
+class Workload:
+    run: Callable
+    servers: tuple
+    tries: int = 0  # a fixed number of times for coedit and once for the others, not in rounds
+
+
+WORKLOADS = {
+    "replay": Workload(replay, ("coedit", "coedit-y", *_PEERS, *_POSTGRES)),
+    "hot": Workload(hot, ("coedit", "coedit-y", *_PEERS, *_POSTGRES)),
+    "presence": Workload(presence, ("coedit", "hocuspocus")),
+    "many": Workload(many, ("coedit", *_PEERS, *_POSTGRES)),
+    "suggestions": Workload(suggestions, ("coedit",)),
+    "agents": Workload(agents, ("coedit",)),
+    "growth": Workload(growth, ("coedit",)),
+    "idle": Workload(idle, ("coedit", *_PEERS), tries=1),
+    "crash": Workload(crash, ("coedit", *_PEERS), tries=10),
+}
