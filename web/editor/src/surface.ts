@@ -39,7 +39,7 @@ const READ_ONLY: Extension = [EditorState.readOnly.of(true), EditorView.editable
 const HINT = placeholder("Start writing, or paste some text…");
 
 export class Surface {
-  readonly view = new EditorView();
+  readonly view: EditorView;
   readonly actions: Actions;
   readonly shortcuts: ReturnType<typeof shortcutsOf>;
   readonly updated = new Signal<ViewUpdate>();
@@ -60,6 +60,7 @@ export class Surface {
     private store: MarkStore,
     private nonce: string,
   ) {
+    this.view = new EditorView({ extensions: EditorView.cspNonce.of(nonce) });
     this.optionsKey = `options:${api.slug}`;
     this.options = {
       mode: "editing",

@@ -1,0 +1,66 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.support.documents import ok
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def restore(tab, version):
+    await tab.page.locator(".versions button", has_text=version).first.click()
+    await tab.button("Restore this version").click()
+    await tab.button("Restore", tab.dialog).click()
+    await expect(tab.page.get_by_role("dialog")).to_have_count(0)
+
+
+async def test_a_restore_doubles_nothing_for_an_offline_tab_and_can_be_undone(server, visit):
+    doc = await server.create("The first draft.\n\nA line that stays.\n")
+    here, away = await visit(doc, "Writer"), await visit(await doc.link())
+    await here.button("Version history").click()
+    await here.dialog.get_by_label("Version name").fill("Draft")
+    await here.press("Enter")
+    await expect(here.page.locator(".versions")).to_contain_text("Draft")
+    await here.press("Escape")
+    await here.select("first")
+    await here.type("second, better")
+    await away.shows("The second, better draft.\n\nA line that stays.\n")
+
+    await away.page.context.set_offline(True)
+    await expect(away.status).to_have_text("Offline")
+    await away.type(" Added offline.", after="stays.")
+    await here.button("Version history").click()
+    await expect(here.dialog.locator("del")).to_have_text("first")
+    await expect(here.dialog.locator("ins")).to_have_text("second, better")
+    await restore(here, "Draft")
+    await away.page.context.set_offline(False)
+    for tab in here, away:
+        await tab.shows("The first draft.\n\nA line that stays. Added offline.\n")
+
+    # The newest version is the one kept just before the restore.
+    await here.button("Version history").click()
+    await restore(here, "")
+    for tab in here, away:
+        await tab.shows("The second, better draft.\n\nA line that stays.\n")
+    assert await doc.text() == await here.text()
+
+
+async def test_text_is_tinted_by_author_and_downloads_in_each_format(server, visit):
+    doc = await server.create("Start 😀.\r\n", title="a/b: plan")
+    agent = await doc.link(kind="agent", name="reviewer")
+    tab = await visit(await doc.link(), "Writer")
+    await tab.choose("Document menu", "Who wrote what")
+    await tab.type(" Typed.", after="😀.")
+    await tab.saved()
+    made = ok(await agent.op("suggestion.add", kind="insert", quote="Typed.", content=" Offered."))
+    ok(await doc.op("suggestion.accept", markId=made["markId"]))
+    await expect(tab.content.get_by_title("Writer")).to_have_text(" Typed.")
+    await expect(tab.content.get_by_title("reviewer (agent)")).to_have_text(" Offered.")
+
+    ok(await agent.op("suggestion.add", kind="delete", quote="Start"))
+
+    async def download(item):
+        return (await tab.download(tab.choose("Document menu", item))).decode()
+
+    assert await download("Download markdown") == "Start 😀. Typed. Offered.\r\n"
+    assert "{--Start--}" in await download("Download with review (CriticMarkup)")
+    assert "<p>Start 😀. Typed. Offered.</p>" in await download("Download HTML")

@@ -1,0 +1,108 @@
+"""The home page and the share dialog."""
+
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.documents import ok, refused
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+DROP = """([name, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+@pytest.mark.parametrize("server", [{"api_key": "the-key-of-this-server"}], indirect=True)
+async def test_the_home_page_makes_documents_and_lists_them(server, visit):
+    tab = await visit(server.url)
+    await tab.button("New document").click()
+    await tab.type("not it\n")
+    await expect(tab.dialog.locator(".problem")).to_contain_text("key")
+    await tab.dialog.get_by_label("API key").fill("the-key-of-this-server")
+    await tab.press("Enter")
+    await tab.saved()
+    await tab.page.get_by_label("Title").fill("Minutes")
+    await tab.press("Enter")
+    await tab.type("First words")
+    await expect(tab.page).to_have_title("Minutes · coedit")
+    await tab.saved()
+
+    await tab.page.get_by_role("link", name="All documents").click()
+    await expect(tab.page.get_by_role("link", name="Minutes")).to_be_visible()
+    await tab.page.evaluate(DROP, ["photo.png", [0x89, 0x50, 0, 0xFF]])
+    await expect(tab.banners).to_contain_text("photo.png could not be added.")
+    await tab.page.evaluate(DROP, ["notes é.md", list("# Dropped\r\n".encode("utf-16"))])
+    await tab.saved()
+    await tab.shows("# Dropped\n")
+
+    await tab.page.get_by_role("link", name="All documents").click()
+    await expect(tab.page.locator(".recent bdi")).to_have_text(["notes é", "Minutes"])
+    await tab.page.get_by_role("link", name="Minutes").click()
+    await tab.saved()
+    await tab.shows("First words")
+
+
+async def test_the_owner_makes_changes_pauses_and_revokes_a_link(server, visit):
+    doc = await server.create("Text")
+    owner = await visit(doc)
+    await owner.button("Share").click()
+    inviting = owner.page.get_by_role("region", name="Invite people")
+    await inviting.get_by_label("Name").fill("Reviewer")
+    await owner.button("Create link").click()
+    await owner.button("Copy link").click()
+    guest = await (await visit(await owner.clipboard())).saved()
+    await guest.type(" by a guest", after="Text")
+    await owner.shows("Text by a guest")
+    await expect(owner.page.locator(".peer-caret")).to_have_text("Reviewer")
+
+    await owner.page.get_by_label("Access for Reviewer").select_option(label="Can suggest")
+    await expect(guest.banners).to_contain_text("comment and suggest, but not edit")
+    await expect(guest.button("Share")).to_be_hidden()
+
+    await owner.button("Pause sharing").click()
+    await expect(guest.banners).to_contain_text("Sharing is paused.")
+    await expect(guest.content).to_have_attribute("contenteditable", "false")
+    await owner.button("Resume sharing").click()
+    await expect(owner.button("Pause sharing")).to_be_visible()
+    await guest.button("Try again").click()
+    await guest.saved()
+
+    await owner.button(
+        "Revoke", owner.page.get_by_role("listitem").filter(has_text="Reviewer")
+    ).click()
+    await owner.button("Revoke", owner.dialog).click()
+    await expect(guest.banners).to_contain_text("Your access was removed.")
+    await owner.saved()
+
+
+async def test_an_added_agent_joins_with_the_prompt_and_is_bound_by_a_deny_rule(server, visit):
+    doc = await server.create("# Intro\n\nOpen words.\n\n# Legal\n\nFixed words.\n")
+    tab = await visit(doc)
+    await tab.button("Share").click()
+    await tab.button("Add agent").click()
+    await tab.button("Copy prompt").click()
+    prompt = await tab.clipboard()
+    headers = {"Authorization": re.search(r"Authorization: (.*)", prompt)[1]}
+    for address in re.findall(r"http\S+", prompt):
+        assert (await server.http.get(address, headers=headers)).status_code == 200, address
+    await tab.button("Copy settings").click()
+    mcp = json.loads(await tab.clipboard())["mcpServers"]["coedit"]
+    assert (mcp["url"], mcp["headers"]) == (f"{server.url}/mcp", headers)
+
+    await tab.page.get_by_label("In the section").fill("Legal")
+    await tab.button("Add rule").click()
+    await expect(tab.dialog).to_contain_text("in the section “Legal”")
+    agent = doc.with_token(headers["Authorization"].split()[1])
+    refused(await agent.op("suggestion.add", kind="delete", quote="Fixed"), 403, "POLICY_DENIED")
+    ok(await agent.op("suggestion.add", kind="delete", quote="Open"))
+    await tab.button("Remove").click()
+    await expect(tab.dialog).not_to_contain_text("“Legal”")
+    ok(await agent.op("suggestion.add", kind="delete", quote="Fixed"))
+
+    ok(await agent.post("presence", {"status": "reading"}))
+    await expect(tab.page.locator(".activity")).to_have_text("reviewer: reading")
