@@ -18,10 +18,11 @@ from coedit_engine.ops import Op, needs_editor, parse_ops
 routes = Routes()
 
 
-class Based(Body):
-    """What the caller last read. Ops on unique quotes and stable refs need none of these."""
+class Write(Body):
+    """The base is what the caller last read. Ops on unique quotes and stable refs need none."""
 
     by: Name | None = Field(None, description="The name to show, such as `ai:reviewer`.")
+    dry_run: bool = Field(False, description="Returns the diff and stores nothing.")
     base_revision: Annotated[int, Field(ge=0, lt=2**62)] | None = None
     base_token: Annotated[str, Field(pattern=r"^r[0-9]{1,18}$")] | None = None
     base_updated_at: Annotated[str, Field(max_length=40)] | None = None
@@ -39,10 +40,9 @@ class Based(Body):
         return Basis(updated_at=round(seconds * 1000), binding=binding)
 
 
-class Envelope(Based):
+class Envelope(Write):
     """The fields of a request that are not its op's own."""
 
-    dry_run: bool = Field(False, description="Returns the diff and stores nothing.")
     operations: Annotated[list[Any], Field(min_length=1)] | None = None
 
 
@@ -68,7 +68,7 @@ async def answer_ops(call: Call, body: Json) -> Json:
         raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
     else:
         ops = read_ops(call, [_batch_item(item, envelope) for item in envelope.operations])
-    minimal = "return=minimal" in call.request.headers.get("prefer", "") or envelope.dry_run
+    minimal = prefers_minimal(call) or envelope.dry_run
     with_text = any(map(needs_editor, ops))
 
     async def present(turn: Turn) -> Json:
@@ -86,6 +86,10 @@ async def answer_ops(call: Call, body: Json) -> Json:
         room = call.hub.rooms.get(call.slug)
         reply["connectedClients"] = len(room.audience.connections) if room else 0
     return reply
+
+
+def prefers_minimal(call: Call) -> bool:
+    return "return=minimal" in call.request.headers.get("prefer", "")
 
 
 def read_ops(call: Call, items: Sequence[object]) -> list[Op]:

@@ -41,6 +41,10 @@ def readiness(reading: Reading) -> Json:
 @routes.add("GET", "/state", "viewer")
 async def read_state(call: Call) -> Json:
     """The text, the marks and the revision. It answers even while writes are blocked."""
+    return await state_view(call)
+
+
+async def state_view(call: Call) -> Json:
     async with call.reading() as reading:
         state, head = reading.state, reading.state.head
         return {
