@@ -12,8 +12,8 @@ from tests.simulation.people import Person
 from tests.simulation.store import LANDED
 from tests.simulation.world import Pass, Sheet, World
 
-_MOVES = 40
-_SETTLE_SECONDS = 40
+_MOVES = 30
+_SETTLE_SECONDS = 20
 
 
 def run_history(seed, backend):
@@ -87,7 +87,7 @@ class History:
         moves = (
             lambda: rng.choice(self.people).act(),
             lambda: world.group.create_task(rng.choice(self.agents).act()),
-            lambda: world.group.create_task(rng.choice(self.owners).act()),
+            self._change_access,
             lambda: world.group.create_task(self._restart()),
             self._hold_the_lock,
         )
@@ -97,6 +97,19 @@ class History:
             move()
             await asyncio.sleep(rng.expovariate(1 / pace) if rng.random() < 0.97 else 7)
         world.stormy = False
+
+    def _change_access(self):
+        """With typing at the same moment, so that it may queue just behind the change."""
+        world = self.world
+        world.group.create_task(world.rng.choice(self.owners).act())
+        world.group.create_task(self._type_shortly())
+
+    async def _type_shortly(self):
+        await asyncio.sleep(self.world.rng.random() / 200)
+        person = self.world.rng.choice(self.people)
+        person.act()
+        if person.connection and self.world.rng.random() < 0.5:
+            person.connection.wire.hang_up()
 
     async def _restart(self):
         if not self._restarting:

@@ -40,11 +40,11 @@ def revisions_of(slug, attempts):
     for head, attempt in commits:
         for revision, _, update, _ in _rows(attempt, "log"):
             assert revision == len(revisions) + 1, f"revision {revision} follows {len(revisions)}"
-            # An access change or a new run ends its batch, so only the last revision can have one.
+            # An access change ends its batch, so only the last revision can have one.
             if revision == head.revision:
-                access = marker_client(head.run), head.epoch, head.share_state == "ACTIVE"
+                access = head.epoch, head.share_state == "ACTIVE"
             if revision == head.run_revision:
-                ydoc = Doc()
+                ydoc, run = Doc(), marker_client(head.run)
                 snapshot = next(row for row in _rows(attempt, "snapshots") if row[0] == revision)
                 ydoc.apply_update(zlib.decompress(snapshot[2]))
             if update:
@@ -61,7 +61,13 @@ def revisions_of(slug, attempts):
             content = text, frozenset(tokens_in(text)), read_clocks(ydoc.get_state()), marks
             revisions.append(
                 Revision(
-                    revision, attempt.durable_from, attempt.known_from, *access, roles, *content
+                    revision,
+                    attempt.durable_from,
+                    attempt.known_from,
+                    run,
+                    *access,
+                    roles,
+                    *content,
                 )
             )
     return revisions

@@ -146,12 +146,16 @@ class Wire:
         elif message["type"] == "websocket.close":
             self._carry("down", self.cut, message["code"], message["reason"])
 
+    def hang_up(self):
+        """What was sent still arrives."""
+        self._carry("up", self.cut, 1000)
+
     def cut(self, code=1006, reason=""):
         if not self.is_cut:
             self.is_cut = True
-            # The server may hear of it much later.
+            unnoticed = 0 if code == 1000 else self._world.latency()
             gone = {"type": "websocket.disconnect", "code": code}
-            self._world.loop.call_later(self._world.latency(), self._inbox.put_nowait, gone)
+            self._world.loop.call_later(unnoticed, self._inbox.put_nowait, gone)
             self._listener.closed(code, reason)
 
     def _carry(self, way, deliver, *arguments):

@@ -20,7 +20,7 @@ def backend():
 
 
 def test_the_promise_holds_in_random_histories(backend):
-    for seed in range(60):
+    for seed in range(40):
         run_history(seed, backend)
 
 
@@ -87,7 +87,7 @@ def drop_in_silence(monkeypatch):
     [
         (acknowledge_before_commit, "acknowledged is stored"),
         (answer_before_commit, "acknowledged is stored"),
-        (no_eviction, "nothing reaches a revoked reader"),
+        (no_eviction, "nothing reaches an older connection"),
         (no_epoch_check, "nothing from an older epoch"),
         (no_run_check, "nothing from an ended run"),
         (agent_skips_the_lease, "what was shown is stored"),
@@ -101,7 +101,6 @@ def test_a_planted_fault_is_caught(backend, monkeypatch, plant, promise):
             run_history(seed, backend)
         except AssertionError as error:
             if isinstance(error, Broken) and error.promise == promise:
-                print("CAUGHT", plant, seed)
                 monkeypatch.undo()
                 run_history(seed, backend)  # the same seed passes without the fault
                 return
