@@ -96,7 +96,7 @@ class Replicas(Watcher):
             await session.listen(_CHANNEL, self._hear, on_end=self._wanted.set)
             yield session
         finally:
-            session.cut()
+            session.close()
 
     async def _send_notices(self, session: Session) -> None:
         """With nothing to say it still sends a query, to learn if the connection has died."""

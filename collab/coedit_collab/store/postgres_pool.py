@@ -46,7 +46,7 @@ class Session:
         except asyncpg.UniqueViolationError as error:
             raise Conflict(error.args[0]) from None
         except BaseException as error:
-            self.cut()
+            self.close()
             if isinstance(error, _FAULTS):
                 raise _unavailable(error) from None
             raise
@@ -63,6 +63,17 @@ class Session:
     async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
         return [await self.fetch(sql, *parameters) for sql, parameters in queries]
 
+    async def scan(self, sql: str, rows_at_once: int) -> AsyncIterator[Row]:
+        async with self._call():
+            cursor = await self.driver.cursor(sql)
+        while True:
+            async with self._call():
+                rows = await cursor.fetch(rows_at_once)
+            if not rows:
+                return
+            for row in rows:
+                yield cast(Row, row)
+
     async def write(self, statements: Sequence[Statement]) -> None:
         for sql, rows in _grouped(statements):
             async with self._call():
@@ -75,7 +86,7 @@ class Session:
         async with self._call():
             await self.driver.add_listener(channel, lambda *notice: hear(str(notice[-1])))
 
-    def cut(self) -> None:
+    def close(self) -> None:
         self.driver.terminate()
 
 
@@ -144,14 +155,14 @@ class Pool:
             "SELECT pg_try_advisory_lock_shared($1, 0), pg_advisory_lock($2)", SERVING, session.id
         )
         if not rows[0][0]:
-            session.cut()
+            session.close()
             raise StoreUnavailable("PostgreSQL: a backup is being restored")
         return session
 
     def give_back(self, session: Session) -> None:
         self._slots.release()
         if session.driver.is_closed() or self._closed or session.driver.is_in_transaction():
-            session.cut()
+            session.close()
         else:
             self._idle.append(session)
 
@@ -166,7 +177,7 @@ class Pool:
     def close(self) -> None:
         self._closed = True
         while self._idle:
-            self._idle.pop().cut()
+            self._idle.pop().close()
 
 
 def _grouped(statements: Sequence[Statement]) -> list[tuple[str, list[Sequence[Any]]]]:
@@ -176,7 +187,9 @@ def _grouped(statements: Sequence[Statement]) -> list[tuple[str, list[Sequence[A
     for sql, parameters in statements:
         if not sql.startswith("INSERT") or "SELECT" in sql:
             open_groups.clear()
-            groups.append((sql, [_storable(parameters)]))
+            if not groups or groups[-1][0] != sql:
+                groups.append((sql, []))
+            groups[-1][1].append(_storable(parameters))
             continue
         if sql not in open_groups:
             open_groups[sql] = []

@@ -1,0 +1,1 @@
+"""Backups: one file format for both stores. docs/operating.md describes it."""
