@@ -10,6 +10,8 @@ from pathlib import Path
 
 from tests.bench.servers import Failed
 
+_OURS = re.compile(r"coedit|^thread ")
+
 
 @contextmanager
 def profiled(pid, file):
@@ -33,7 +35,7 @@ def _summary(file, rows=30):
         stack, _, samples = line.rpartition(" ")
         functions = re.sub(r":\d+\)", ")", stack).split(";")
         own[functions[-1]] += int(samples)
-        within.update(dict.fromkeys(functions, int(samples)))
+        within.update({name: int(samples) for name in functions if _OURS.search(name)})
     total = own.total()
     lines = [f"\n{file}: {total} samples"]
     for title, counts in (("In the function itself", own), ("With what it calls", within)):

@@ -45,7 +45,7 @@ class Target:
 
 
 def targets(results):
-    """Those that this run measured. A peer is compared with coedit speaking that peer's protocol."""
+    """Those that this run measured. Against a peer, coedit speaks the same protocol."""
     number = results.number
 
     def ratio(above, below):

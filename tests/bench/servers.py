@@ -29,6 +29,7 @@ class Kind:
     command: tuple
     hocuspocus: bool = False  # the protocol; otherwise y-websocket's
     durable: bool = True
+    replay_seconds: int = 90  # past this, the rest of the trace is left out
     replicas: int = 1
     postgres: bool = False
 
@@ -47,7 +48,9 @@ KINDS = {
         durable=False,
     ),
     "pycrdt": Kind(
-        "pycrdt-websocket", (sys.executable, Path(__file__).with_name("pycrdt_server.py"))
+        "pycrdt-websocket",
+        (sys.executable, Path(__file__).with_name("pycrdt_server.py")),
+        replay_seconds=10,
     ),
     "postgres-1": Kind("coedit, PostgreSQL", _COEDIT, hocuspocus=True, postgres=True),
     "postgres-2": Kind("coedit, 2 replicas", _COEDIT, hocuspocus=True, postgres=True, replicas=2),

@@ -15,8 +15,8 @@ _OPENING = "# Notes\n\n"
 
 def replay(trial):
     server = trial.server
-    start = server.start_ms
-    figures = trial.run("replay", rooms=server.empty_rooms(1), seconds=15, join=server.kind.durable)
+    start, rooms, kind = server.start_ms, server.empty_rooms(1), server.kind
+    figures = trial.run("replay", rooms=rooms, seconds=kind.replay_seconds, join=kind.durable)
     return figures | {"start": start, "update_cpu": figures["cpu"] / figures["updates"] * 1e6}
 
 
@@ -44,7 +44,7 @@ def idle(trial):
 
 
 class Paper:
-    """A coedit document of numbered 100-byte paragraphs, some with a comment, and an agent on it."""
+    """A coedit document of numbered 100-byte paragraphs, some with a comment."""
 
     def __init__(self, trial, paragraphs, marks):
         self._trial = trial

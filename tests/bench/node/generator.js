@@ -11,7 +11,10 @@ function finish(outcome) {
   process.stdout.write(`${JSON.stringify(outcome)}\n`, () => process.exit());
 }
 
+let cpu;
+
 function ask(what) {
+  if (what === "begin" || what === "end") cpu = process.cpuUsage(cpu);
   console.log(JSON.stringify({ ask: what }));
   return lines.next();
 }
@@ -19,7 +22,8 @@ function ask(what) {
 setTimeout(finish, DEADLINE_MS, { failed: "it did not finish in time" });
 try {
   const job = JSON.parse((await lines.next()).value);
-  finish({ figures: await { encode, replay, crash, type, idle }[job.kind](job, ask) });
+  const figures = await { encode, replay, crash, type, idle }[job.kind](job, ask);
+  finish({ figures: { ...figures, generator_cpu: cpu && (cpu.user + cpu.system) / 1e6 } });
 } catch (error) {
   finish({ failed: error.message });
 }

@@ -1,4 +1,5 @@
-// Hocuspocus with its SQLite extension and every default.
+// Hocuspocus with its SQLite extension and every default. package.json lifts better-sqlite3 to
+// version 13, since 12 aborts in garbage collection when it is built for Node 24.19.
 import { SQLite } from "@hocuspocus/extension-sqlite";
 import { Server } from "@hocuspocus/server";
 
