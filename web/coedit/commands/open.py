@@ -1,5 +1,93 @@
 """`coedit open`."""
 
+import signal
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
 import click
 
-commands: list[click.Command] = []
+from coedit.commands import load_settings
+
+if TYPE_CHECKING:
+    from coedit.filesync.session import Session
+
+
+def _server_address(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+    if url is None:
+        return None
+    try:
+        parts = urlsplit(url)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound or parts.query or parts.fragment or parts.username or not url.isprintable():
+        raise click.BadParameter("it must look like https://docs.example.org")
+    return parts.geturl().rstrip("/")
+
+
+@click.command("open")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--server", metavar="URL", callback=_server_address, help="Use this server, and start none."
+)
+@click.option("--port", type=int, help="Port to prefer.  [default: the last one, or 4000]")
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Folder for documents and links.  [default: coedit in your user data folder]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+def open_file(
+    file: Path, server: str | None, port: int | None, data: Path | None, no_browser: bool
+) -> None:
+    """Make FILE a live document, and keep the two in step until stopped.
+
+    Prints the owner's link. Opening the file again finds the same document. Set COEDIT_API_KEY
+    if the server needs it to create one.
+    """
+    import asyncio
+    import webbrowser
+
+    from coedit.filesync.hosting import user_data_folder
+    from coedit.filesync.session import Session
+    from coedit.filesync.trouble import Fatal
+
+    if not file.is_file():
+        raise click.ClickException(f"{click.format_filename(file)} is not a regular file.")
+    settings = load_settings(port=port, data=data)
+    folder = settings.data if "data" in settings.model_fields_set else user_data_folder()
+    settings = settings.model_copy(update={"data": folder.expanduser()})
+
+    def show_link(link: str) -> None:
+        click.echo(link)
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    def say(message: str) -> None:
+        click.echo(message, err=True)
+
+    try:
+        asyncio.run(_run(Session(file, settings, server, show_link, say)))
+    except Fatal as error:
+        raise click.ClickException(str(error)) from None
+
+
+async def _run(session: "Session") -> None:
+    import asyncio
+
+    loop = asyncio.get_running_loop()
+
+    def stop(number: int, frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends it at once, which is safe too
+        loop.call_soon_threadsafe(session.stop)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    await session.run()
+
+
+commands: list[click.Command] = [open_file]

@@ -1,0 +1,1 @@
+"""Keeps a file and a live document in step, for `coedit open`."""

@@ -1,0 +1,45 @@
+"""Which text a save grew from.
+
+An editor that has not reloaded the file saves without what was written to it meanwhile. Compared
+with the file's latest text, that would read as deleting it all.
+"""
+
+from collections.abc import Sequence
+
+from coedit_engine.diff import minimal_edits
+from coedit_engine.spans import Edit
+
+
+def closest(texts: Sequence[str], saved: str) -> int:
+    """The index of the text that takes least change to become `saved`."""
+    best, least = len(texts) - 1, _size(minimal_edits(texts[-1], saved))
+    for index in sorted(range(best), key=lambda i: (abs(len(texts[i]) - len(saved)), -i)):
+        if abs(len(texts[index]) - len(saved)) >= least:
+            break
+        if (size := _size(minimal_edits(texts[index], saved))) < least:
+            best, least = index, size
+    return best
+
+
+def origin_of(saved: str, texts: Sequence[str], unread: int) -> str:
+    """`texts` are what the file has held since the last save. Nobody read the last `unread`."""
+    latest = texts[-1]
+    if len(texts) == 1 or saved in texts:  # an exact return, as by `git checkout`, is meant
+        return latest
+    index = closest(texts, saved)
+    earlier = texts[index]
+    if index >= len(texts) - 1 - unread:
+        return earlier
+    own, written = minimal_edits(earlier, saved), minimal_edits(earlier, latest)
+    has_seen_some = not set(own).isdisjoint(written)
+    reworks_all = all(any(_meet(earlier, edit, mine) for mine in own) for edit in written)
+    return latest if has_seen_some or reworks_all else earlier
+
+
+def _size(edits: list[Edit]) -> int:
+    return sum(end - start + len(text) for start, end, text in edits)
+
+
+def _meet(text: str, one: Edit, other: Edit) -> bool:
+    start, end = min(one.end, other.end), max(one.start, other.start)
+    return end - start <= 4 and not text[start:end].strip()

@@ -1,0 +1,92 @@
+"""What the data folder remembers about one file: its document, and where the two last agreed."""
+
+import os
+import sqlite3
+from hashlib import sha256
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from coedit.filesync.disk import sync_folder, write_durably
+from coedit.filesync.trouble import Fatal
+from coedit_engine.files import FileFormat
+
+
+class Save(BaseModel):
+    """A save on its way to the server. Its update can be sent any number of times."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    text: str
+    format: FileFormat
+    update: bytes
+
+
+class Record(BaseModel):
+    slug: str
+    owner_token: str
+    file_token: str | None = None  # of the link that saves are credited to
+    run: str | None = None
+    text: str  # what the file holds, all of which the document has taken in
+    format: FileFormat
+    last_save: str | None = None  # where `text` has moved on: an editor may still hold this
+    # Each is noted before it is begun, so that a crash neither loses nor repeats it.
+    sending: Save | None = None
+    writing: str | None = None
+
+
+class RecordFile:
+    """Only the process that has claimed it may write it."""
+
+    def __init__(self, data: Path, server: str | None, file: Path) -> None:
+        key = sha256(f"{server or ''}\n".encode() + os.fsencode(file)).hexdigest()[:32]
+        self.path = data / "files" / f"{key}.json"
+        try:
+            for folder in (data, self.path.parent):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._lock = sqlite3.connect(self.path.with_suffix(".lock"), 0, isolation_level=None)
+        except (OSError, sqlite3.Error) as error:
+            raise Fatal(f"Cannot use {data} for data: {error}.") from None
+
+    def claim(self) -> bool:
+        """An exclusive transaction: it works on every system, and ends with its process."""
+        try:
+            self._lock.execute("PRAGMA journal_mode=OFF")
+            self._lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                return False
+            raise Fatal(f"Cannot lock {self.path}: {error}.") from None
+        return True
+
+    def close(self) -> None:
+        self._lock.close()
+
+    def load(self) -> Record | None:
+        try:
+            return Record.model_validate_json(self.path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise Fatal(f"Cannot read {self.path}: {error.strerror}.") from None
+        except ValidationError:
+            raise Fatal(
+                f"{self.path} is damaged. Move it away to open the file as a new document."
+            ) from None
+
+    def store(self, record: Record) -> None:
+        self._write(self.path, record.model_dump_json().encode())
+
+    def set_aside(self, label: str, data: bytes) -> Path:
+        path = self.path.with_suffix(f".{label}")
+        self._write(path, data)
+        return path
+
+    def _write(self, path: Path, data: bytes) -> None:
+        draft = self.path.with_suffix(".tmp")
+        try:
+            write_durably(draft, data)
+            os.replace(draft, path)
+        except OSError as error:
+            raise Fatal(f"Cannot write {path}: {error.strerror}. Nothing was lost.") from None
+        sync_folder(path.parent)

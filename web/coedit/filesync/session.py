@@ -1,0 +1,217 @@
+"""One `coedit open`, from finding the file's document to the last write before it exits."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from watchfiles import awatch
+
+from coedit.filesync.disk import DiskFile
+from coedit.filesync.hosting import Host
+from coedit.filesync.mirror import Mirror
+from coedit.filesync.record import Record, RecordFile
+from coedit.filesync.remote import Remote
+from coedit.filesync.replica import OutOfStep, Replica
+from coedit.filesync.trouble import (
+    Disconnected,
+    DocumentGone,
+    Fatal,
+    FileTrouble,
+    LinkRevoked,
+    Notice,
+    Unreachable,
+)
+from coedit.settings import Settings
+
+T = TypeVar("T")
+_RETRY_SECONDS = 0.5
+_START_SECONDS = 10  # for a server on the same folder that is starting or stopping
+_POLL_SECONDS = 1  # for file systems that send no events
+_REST_SECONDS = 0.1  # so that typing is not written key by key
+
+
+class Session:
+    def __init__(
+        self,
+        path: Path,
+        settings: Settings,
+        server: str | None,
+        show_link: Callable[[str], None],
+        say: Callable[[str], None],
+    ) -> None:
+        self._file = DiskFile(path)
+        self._settings = settings
+        self._server = server
+        self._host = Host(settings)
+        self._show_link = show_link
+        self._say = say
+        self._link = ""
+        self._remote: Remote | None = None
+        self._stopping = asyncio.Event()
+        self._changed = asyncio.Event()
+        self._file_notice = Notice(say, f"{self._file.name} is in step again.")
+        self._server_notice = Notice(say, "Connected again.")
+
+    def stop(self) -> None:
+        """`run` returns once both sides have what the other had."""
+        self._stopping.set()
+        self._changed.set()
+
+    async def run(self) -> None:
+        """Raises `Fatal`."""
+        async with AsyncExitStack() as exits:
+            exits.push_async_callback(self._close)
+            try:
+                data = await asyncio.to_thread(self._file.read)
+                self._file.decode(data)
+            except FileTrouble as trouble:
+                raise Fatal(str(trouble)) from None
+            records = RecordFile(self._settings.data, self._server, self._file.path)
+            exits.callback(records.close)
+            if await self._claim(records):
+                self._file.tidy()
+                record = await self._patiently(partial(self._find_document, records, data))
+                watcher = asyncio.create_task(self._watch())
+                exits.push_async_callback(asyncio.wait, [watcher])
+                exits.callback(self.stop)
+                await self._follow(Mirror(self._file, record, records, self._say), record)
+
+    async def _close(self) -> None:
+        self._file.close()
+        if self._remote is not None:
+            await self._remote.close()
+        await self._host.stop()
+
+    # Starting
+
+    async def _claim(self, records: RecordFile) -> bool:
+        """Stands by while another process has the file open. False if stopped meanwhile."""
+        while not records.claim():
+            if self._stopping.is_set():
+                return False
+            if not self._link and (record := records.load()):
+                self._announce(await self._patiently(self._reach), record)
+                self._say(f"{self._file.name} is already open. This takes over if that one ends.")
+            await asyncio.sleep(_RETRY_SECONDS)
+        return True
+
+    async def _patiently(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        deadline = time.monotonic() + (0 if self._server else _START_SECONDS)
+        while True:
+            try:
+                return await attempt()
+            except Disconnected as cause:
+                waiting = time.monotonic() < deadline and not self._stopping.is_set()
+                if not (waiting and isinstance(cause, Unreachable)):
+                    raise Fatal(f"Cannot open {self._file.name}: {cause}.") from None
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _reach(self) -> Remote:
+        url = self._server or await self._host.address()
+        if self._remote is None or self._remote.url != url:
+            if self._remote is not None:
+                await self._remote.close()
+            self._remote = Remote(url)
+        return self._remote
+
+    async def _find_document(self, records: RecordFile, data: bytes) -> Record:
+        remote, record, name = await self._reach(), records.load(), self._file.name[:190]
+        if record is not None:
+            try:
+                await remote.session(record.slug, record.file_token or record.owner_token)
+            except LinkRevoked:
+                record.file_token = None
+            except DocumentGone:
+                records.set_aside(f"{record.slug}.json", records.path.read_bytes())
+                self._say(f"The document of {name} no longer exists. Making a new one.")
+                record = None
+            except Unreachable:
+                raise
+            except Disconnected:
+                pass  # it is paused, say, and its owner needs the link to resume it
+        if record is None:
+            text, found = self._file.decode(data)
+            made = await remote.create(data, name, self._settings.api_key)
+            record = Record(
+                slug=made["slug"], owner_token=made["ownerSecret"], text=text, format=found
+            )
+            records.store(record)
+        if record.file_token is None:
+            record.file_token = await remote.add_link(record.slug, record.owner_token, name)
+            records.store(record)
+        return record
+
+    def _announce(self, remote: Remote, record: Record) -> None:
+        link = f"{remote.url}/d/{record.slug}?token={record.owner_token}"
+        if link != self._link:
+            self._link = link
+            self._show_link(link)
+
+    # Keeping in step
+
+    async def _watch(self) -> None:
+        """It watches the folder, since a save by rename makes a new file."""
+        path = self._file.path
+        with suppress(OSError, RuntimeError):  # polling goes on without it
+            async for _ in awatch(
+                path.parent,
+                watch_filter=lambda _, changed: Path(changed).name == path.name,
+                debounce=200,
+                step=20,
+                stop_event=self._stopping,
+                recursive=False,
+            ):
+                self._changed.set()
+
+    async def _follow(self, mirror: Mirror, record: Record) -> None:
+        while True:
+            try:
+                return await self._stay_connected(mirror, record)
+            except OutOfStep:
+                pass
+            except Disconnected as cause:
+                if self._remote is not None:
+                    self._announce(self._remote, record)
+                if self._stopping.is_set():
+                    self._say("Stopped while not connected. Open the file again to catch up.")
+                    return None
+                self._server_notice.post(
+                    f"Not connected: {cause}. Saves stay in the file until the server is back."
+                )
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _stay_connected(self, mirror: Mirror, record: Record) -> None:
+        remote, token = await self._reach(), record.file_token or ""
+        granted = await remote.session(record.slug, token)
+        if not granted["capabilities"]["canEdit"]:
+            raise Disconnected("the file's link may no longer edit")
+        await mirror.enter_run(granted["session"]["run"])
+        keep_version = partial(remote.keep_version, record.slug, token)
+        async with remote.socket(record.slug, granted["session"]["token"]) as socket:
+            replica = Replica(socket, self._changed.set)
+            async with replica.running():
+                self._server_notice.clear()
+                while not self._stopping.is_set():
+                    self._changed.clear()
+                    await self._step(mirror, replica, keep_version)
+                    self._announce(remote, record)
+                    await asyncio.sleep(_REST_SECONDS)
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._changed.wait(), _POLL_SECONDS)
+                await replica.sync()
+                await self._step(mirror, replica, keep_version)
+
+    async def _step(
+        self, mirror: Mirror, replica: Replica, keep_version: Callable[[], Awaitable[None]]
+    ) -> None:
+        replica.check()
+        try:
+            await mirror.step(replica, keep_version)
+        except FileTrouble as trouble:
+            self._file_notice.post(f"{trouble} Neither side is changed until that is put right.")
+        else:
+            self._file_notice.clear()

@@ -1,0 +1,50 @@
+"""What can go wrong while a file is open, and how the user hears of it."""
+
+from collections.abc import Callable
+
+
+class Fatal(Exception):
+    """Ends the command. The message says what to change."""
+
+
+class DocumentGone(Fatal):
+    """The server answers, and no longer has the document."""
+
+
+class LinkRevoked(Fatal):
+    """The server has the document, and no longer takes the token."""
+
+
+class FileTrouble(Exception):
+    """The file cannot be read or written for now. Neither side is changed until it can."""
+
+
+class Disconnected(Exception):
+    """The document cannot be reached for now. The message is the cause."""
+
+
+class Unreachable(Disconnected):
+    """No coedit answers at all."""
+
+
+class SaveRefused(Disconnected):
+    """The server closed the connection rather than take a save."""
+
+
+class Notice:
+    """A lasting condition, told once when it begins and once when it ends."""
+
+    def __init__(self, say: Callable[[str], None], over: str) -> None:
+        self._say = say
+        self._over = over
+        self._told: str | None = None
+
+    def post(self, message: str) -> None:
+        if message != self._told:
+            self._say(message)
+        self._told = message
+
+    def clear(self) -> None:
+        if self._told is not None:
+            self._say(self._over)
+        self._told = None
