@@ -12,15 +12,19 @@ from contextlib import asynccontextmanager, suppress
 from coedit_collab.batch import Batch
 from coedit_collab.credentials import new_id
 from coedit_collab.hub import Hub
+from coedit_collab.inquiries import ANSWER, QUESTION, Inquiries
 from coedit_collab.journal import Watcher
 from coedit_collab.presence import ELSEWHERE
+from coedit_collab.records import Json
 from coedit_collab.room import Room
 from coedit_collab.store.postgres_pool import Session, connect
 from coedit_engine.crdt.encoding import read_bytes, read_uint
 from coedit_engine.errors import Refusal, StoreUnavailable
 
-# A notice is its sender's id, then words: `KIND:slug`, or `PRESENT:slug:entry`.
+# A notice is its sender's id, then words of the form `kind:subject:...`. Kinds that are not known
+# are passed over, since a newer replica may run beside this one.
 _CHANNEL = "coedit"
+_LISTENER = "coedit listener"
 _COMMITTED, _PRESENT, _WHO_IS_THERE = "c", "p", "w"
 _MAX_NOTICE_BYTES = 7900
 _POLL_SECONDS = 1
@@ -33,6 +37,7 @@ class Replicas(Watcher):
         self._hub = hub
         self._url = url
         self._id = new_id()
+        self.inquiries = Inquiries(self._say)
         self._outbox: dict[object, str] = {}  # a later word replaces an earlier on its subject
         self._wanted = asyncio.Event()
         self._present: dict[str, dict[int, str]] = {}  # this server's people, to tell newcomers
@@ -51,6 +56,17 @@ class Replicas(Watcher):
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def ask_others(self, question: Json) -> tuple[list[Json], int]:
+        """Their answers, and how many of them gave none."""
+        rows = await self._hub.database.fetch(
+            "SELECT count(*) - 1 FROM pg_stat_activity "
+            "WHERE application_name = $1 AND datname = current_database()",
+            _LISTENER,
+        )
+        others = rows[0][0]
+        answers = await self.inquiries.ask(question, others) if others > 0 else []
+        return answers, max(others - len(answers), 0)
 
     # Telling
 
@@ -90,7 +106,7 @@ class Replicas(Watcher):
 
     @asynccontextmanager
     async def _listening(self) -> AsyncIterator[Session]:
-        session = await connect(self._url, 2 * _PROBE_SECONDS)
+        session = await connect(self._url, 2 * _PROBE_SECONDS, application_name=_LISTENER)
         try:
             await session.run("SET synchronous_commit = off")
             await session.listen(_CHANNEL, self._hear, on_end=self._wanted.set)
@@ -117,17 +133,26 @@ class Replicas(Watcher):
         if sender == self._id:
             return
         for word in words:
-            kind, slug, *entry = word.split(":")
-            room = self._hub.rooms.get(slug)
-            if room is None or not room.in_use:
-                continue
-            if kind == _COMMITTED:
-                self._catch_up(room)
-            elif kind == _PRESENT:
-                room.audience.receive_presence(ELSEWHERE, b"\x01" + b64decode(entry[0]))
-            elif kind == _WHO_IS_THERE:
-                for client, said in self._present.get(slug, {}).items():
-                    self._say(said, (slug, client))
+            kind, _, subject = word.partition(":")
+            if kind == QUESTION:
+                self.inquiries.hear_question(*subject.split(":"))
+            elif kind == ANSWER:
+                self.inquiries.hear_answer(sender, *subject.split(":"))
+            else:
+                self._hear_of_room(kind, subject)
+
+    def _hear_of_room(self, kind: str, subject: str) -> None:
+        slug, _, entry = subject.partition(":")
+        room = self._hub.rooms.get(slug)
+        if room is None or not room.in_use:
+            return
+        if kind == _COMMITTED:
+            self._catch_up(room)
+        elif kind == _PRESENT:
+            room.audience.receive_presence(ELSEWHERE, b"\x01" + b64decode(entry))
+        elif kind == _WHO_IS_THERE:
+            for client, said in self._present.get(slug, {}).items():
+                self._say(said, (slug, client))
 
     async def _poll(self) -> None:
         query = "SELECT slug, revision, last_event FROM documents WHERE slug = ANY($1::text[])"

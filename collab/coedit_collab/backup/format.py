@@ -69,6 +69,8 @@ class Writer:
 
     def finish(self) -> None:
         self.add({"record": "end", "sha256": self._digest.hexdigest()})
+
+    def close(self) -> None:
         self._file.close()
 
 

@@ -66,7 +66,8 @@ def _statement(record: Json) -> Statement:
 
 
 async def _document(record: Json, store: Whole, journal: Journal) -> tuple[Head, list[Statement]]:
-    head = Head(**{field.name: record[field.name] for field in fields(Head)} | {"revision": 0})
+    head = Head(**{field.name: record[field.name] for field in fields(Head)})
+    head.revision = 0  # so that no stored text is looked for
     state = DocumentState(Stored(head, [], [], [], []))
     head.revision, head.last_event = _lifted(record["revision"]), _lifted(head.last_event)
     batch = Batch(state, store, journal)

@@ -1,23 +1,51 @@
 """What operators use: the admin page, metrics, retention and replicas."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
-from coedit.calls import Routes
+from coedit.operators.admin import routes
+from coedit.operators.overview import Overview
 from coedit.runtime import Runtime, Service
+from coedit_collab.retention import Retention, enforce
 
-routes = Routes()
+__all__ = ["routes", "services"]
+_DAY_SECONDS = 24 * 3600
 
 
 @asynccontextmanager
-async def _replicating(runtime: Runtime) -> AsyncIterator[None]:
-    if runtime.settings.database is None:
+async def _operating(runtime: Runtime) -> AsyncIterator[None]:
+    """The imports are late because one needs an extra, and the other slows the start."""
+    hub, settings, replicas = runtime.hub, runtime.settings, None
+    async with AsyncExitStack() as exits:
+        if settings.database is not None:
+            from coedit_collab.replicas import Replicas
+
+            replicas = Replicas(hub, settings.database)
+            await exits.enter_async_context(replicas.running())
+        if settings.operator_token is not None:
+            from coedit.operators.metrics import Metrics
+
+            watchers = {"overview": Overview(hub, replicas), "metrics": Metrics(hub)}
+            runtime.services.update(watchers)
+            hub.journal.watchers += watchers.values()
         yield
-        return
-    from coedit_collab.replicas import Replicas  # it needs the `postgres` extra
 
-    async with Replicas(runtime.hub, runtime.settings.database).running():
+
+@asynccontextmanager
+async def _retaining(runtime: Runtime) -> AsyncIterator[None]:
+    settings = runtime.settings
+    retention = Retention(
+        events=settings.event_retention_days * _DAY_SECONDS,
+        audit=settings.audit_retention_days * _DAY_SECONDS,
+        receipts=runtime.hub.config.idempotency_seconds,
+    )
+    task = asyncio.create_task(enforce(runtime.hub, retention))
+    try:
         yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
 
 
-services: tuple[Service, ...] = (_replicating,)
+services: tuple[Service, ...] = (_operating, _retaining)

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Coroutine, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager, suppress
+from contextlib import AbstractAsyncContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -47,8 +47,7 @@ def run(command: Coroutine[None, None, None]) -> None:
 async def back_up(settings: Settings, path: Path) -> None:
     async with _store(settings, replacing=False) as store:
         survey = Survey(store, _Progress())
-        with _created(path) as file:
-            writer = Writer(file, now_ms())
+        with _created(path) as file, closing(Writer(file, now_ms())) as writer:
             async for record in survey.records():
                 writer.add(record)
             writer.finish()

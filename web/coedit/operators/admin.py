@@ -1,0 +1,134 @@
+"""The routes behind the operator token."""
+
+import asyncio
+import secrets
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from starlette.responses import Response
+
+from coedit.assets import html_reply
+from coedit.bodies import Body, Name
+from coedit.calls import Call, Routes, address_of
+from coedit.operators import listings
+from coedit.operators.overview import Overview
+from coedit_collab import access
+from coedit_collab.credentials import derive_token
+from coedit_collab.mutation import Intent, Step
+from coedit_collab.records import Json
+from coedit_collab.rights import Operator
+from coedit_engine.errors import NotFound, StoreUnavailable, Unauthorized
+
+routes = Routes()
+_STORE_SECONDS = 2
+
+
+def _admit(call: Call) -> None:
+    secret = call.runtime.settings.operator_token
+    if secret is None:
+        raise NotFound("This route is off. Start the server with COEDIT_OPERATOR_TOKEN set.")
+    how = "This needs the server's operator token, as `Authorization: Bearer TOKEN`."
+    call.runtime.require_secret(address_of(call.request), call.token, secret, how)
+
+
+@routes.add("GET", "/metrics")
+async def metrics(call: Call) -> Response:
+    """Metrics for Prometheus. It needs the operator token."""
+    from coedit.routes.health import ready  # that package lists these routes
+
+    _admit(call)
+    try:
+        is_ready = bool(await ready(call))
+    except StoreUnavailable:
+        is_ready = False
+    reply: Response = call.runtime.services["metrics"].reply(is_ready)
+    return reply
+
+
+@routes.add("GET", "/admin")
+async def page(call: Call) -> Response:
+    """The operator's page. A browser without the operator token is asked for it."""
+    reply = html_reply(call.request, _page_template())
+    try:
+        _admit(call)
+    except Unauthorized:
+        if call.token or "text/html" not in call.request.headers.get("accept", ""):
+            raise
+        reply.status_code = 401
+        reply.headers["WWW-Authenticate"] = "Bearer"
+    return reply
+
+
+def _page_template() -> str:
+    page, style, script = (
+        (Path(__file__).parent / "page" / f"admin.{ending}").read_text("utf-8")
+        for ending in ("html", "css", "js")
+    )
+    return page.replace("/* admin.css */", style).replace("/* admin.js */", script)
+
+
+class Question(Body):
+    slug: Name | None = None
+    find: Name = ""
+    kind: Literal["bump", "dropped", "eviction", "refusal", "other"] | None = None
+
+
+@routes.add("GET", "/admin/overview", query=Question)
+async def overview(call: Call) -> Json:
+    """What the operator's page shows. Its shape may change."""
+    _admit(call)
+    question = call.query(Question)
+    servers: Overview = call.runtime.services["overview"]
+    live, stored = await asyncio.gather(
+        servers.gather(question.model_dump()), _stored(call, question)
+    )
+    return live | stored
+
+
+async def _stored(call: Call, question: Question) -> Json:
+    """The page matters most while the store is away, so its fault is part of the answer."""
+    database = call.hub.database
+    try:
+        async with asyncio.timeout(_STORE_SECONDS):
+            if question.slug is not None:
+                return await listings.describe_document(database, question.slug, question.find)
+            return await listings.find_documents(database, question.find)
+    except TimeoutError:
+        return {"storeFault": f"no answer in {_STORE_SECONDS} s"}
+    except StoreUnavailable as refusal:
+        return {"storeFault": refusal.facts["fault"]}
+
+
+async def _act(call: Call, action: str, step: Step) -> Json:
+    _admit(call)
+    return await call.hub.write(Intent(call.slug, Operator(), action, "owner"), step)
+
+
+@routes.add("POST", "/admin/documents/{slug}/sessions/reset")
+async def operator_reset_sessions(call: Call) -> Json:
+    """Ends every session of a document, as the operator."""
+    return await _act(call, "sessions.reset", access.reset_sessions)
+
+
+@routes.add("POST", "/admin/documents/{slug}/pause")
+async def operator_pause(call: Call) -> Json:
+    """Pauses a document, as the operator."""
+    return await _act(call, "document.pause", partial(access.set_share_state, share_state="PAUSED"))
+
+
+@routes.add("POST", "/admin/documents/{slug}/resume")
+async def operator_resume(call: Call) -> Json:
+    """Resumes a document, as the operator."""
+    step = partial(access.set_share_state, share_state="ACTIVE")
+    return await _act(call, "document.resume", step)
+
+
+@routes.add("POST", "/admin/documents/{slug}/owner-link")
+async def operator_owner_link(call: Call) -> Json:
+    """Makes another owner link, as the operator. The old ones stay good."""
+    secret = secrets.token_hex(32)
+    step = partial(access.add_link, secret=secret, role="owner", name=None, kind="human")
+    link = await _act(call, "link.create", step)
+    token = derive_token(secret, link["tokenId"])
+    return link | {"token": token, "webShareUrl": f"{call.base_url}/d/{call.slug}?token={token}"}

@@ -1,0 +1,90 @@
+"""What Prometheus reads. No label holds a document or a person."""
+
+from collections.abc import Callable
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    generate_latest,
+)
+from starlette.responses import Response
+
+from coedit.replies import STATUSES
+from coedit_collab.batch import Batch
+from coedit_collab.hub import Hub
+from coedit_collab.journal import Watcher
+from coedit_collab.records import Json
+from coedit_collab.room import Room
+from coedit_collab.wire import Closing
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
+_SIZES = (1, 2, 5, 10, 25, 50, 100, 250, 1000)
+
+
+class Metrics(Watcher):
+    def __init__(self, hub: Hub) -> None:
+        self._registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def gauge(name: str, meaning: str, of_room: Callable[[Room], int]) -> None:
+            total = Gauge(f"coedit_{name}", meaning, registry=registry)
+            total.set_function(lambda: sum(map(of_room, hub.rooms.values())))
+
+        def histogram(name: str, meaning: str, buckets: tuple[float, ...]) -> Histogram:
+            return Histogram(f"coedit_{name}", meaning, buckets=buckets, registry=registry)
+
+        def counter(name: str, meaning: str, label: str, *values: str) -> Counter:
+            """A series starts at 0, or an alert on its increase would miss the first."""
+            made = Counter(f"coedit_{name}", meaning, [label], registry=registry)
+            for value in values:
+                made.labels(value)
+            return made
+
+        gauge("connections", "Open connections.", lambda room: len(room.audience.connections))
+        gauge("rooms", "Documents in memory.", lambda room: room.state is not None)
+        gauge("queued_writes", "Writes waiting for a lease.", lambda room: len(room.queue))
+        gauge("blocked_rooms", "Documents whose lease is not to be had.", lambda room: room.blocked)
+        gauge(
+            "damaged_rooms",
+            "Documents in memory whose stored history is damaged.",
+            lambda room: bool(room.state and room.state.damage),
+        )
+        self._ready = Gauge("coedit_ready", "1 while /readyz answers 200.", registry=registry)
+        self._wait = histogram("lease_wait_seconds", "Wait of a batch's first write.", _SECONDS)
+        self._commit = histogram("commit_seconds", "Time to make a batch durable.", _SECONDS)
+        self._size = histogram("batch_size", "Writes in a batch.", _SIZES)
+        codes = (*STATUSES, *(closing.reason for closing in Closing))
+        self._refusals = counter("refusals", "Refused writes and connections.", "code", *codes)
+        self._evictions = counter(
+            "evictions", "Connections put out by an epoch.", "trigger", "bump", "stale-write"
+        )
+        self._lines = counter("log_lines", "Lines logged.", "level", "info", "warning", "error")
+        self._stale = Counter(
+            "coedit_stale_writes", "Writes dropped for an old epoch.", registry=registry
+        )
+
+    def logged(self, line: Json) -> None:
+        self._lines.labels(line["level"]).inc()
+        if line["event"] == "connections evicted":
+            self._evictions.labels(line["trigger"]).inc(line["count"])
+
+    def refused(self, code: str) -> None:
+        self._refusals.labels(code).inc()
+
+    def stale_write_dropped(self) -> None:
+        self._stale.inc()
+
+    def committed(self, batch: Batch) -> None:
+        if batch.writes:
+            self._wait.observe(batch.waited_seconds)
+            self._size.observe(batch.writes)
+            if batch.commit.statements:
+                self._commit.observe(batch.commit_seconds)
+
+    def reply(self, ready: bool) -> Response:
+        self._ready.set(ready)
+        media_type = "text/plain; version=0.0.4; charset=utf-8"
+        return Response(generate_latest(self._registry), media_type=media_type)
