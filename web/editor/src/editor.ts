@@ -1,4 +1,5 @@
 // The page at /d/:slug.
+import { forceParsing } from "@codemirror/language";
 import { Api } from "./lib/api";
 import { h } from "./lib/dom";
 import { debounce } from "./lib/signal";
@@ -17,6 +18,7 @@ import { Surface } from "./surface";
 import { Connection } from "./sync/connection";
 
 const TOAST_MS = 6000;
+const PRINT_PARSE_MS = 10_000;
 
 function openPage(toast: Page["toast"]): Page {
   const slug = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
@@ -53,5 +55,6 @@ page.surface.configured.on(() => {
 addEventListener("beforeprint", () => {
   view.contentDOM.blur();
   endDraft(view);
+  forceParsing(view, view.state.doc.length, PRINT_PARSE_MS);
 });
 page.connection.start();

@@ -23,8 +23,12 @@ export function avatar(name: string, kind: AuthorKind): HTMLElement {
   const initial = Array.from(displayName(name).trim())[0]?.toUpperCase();
   return h(
     "span",
-    { class: `avatar is-${kind} ${hueClass(name)}`, "aria-hidden": "true" },
-    kind === "agent" ? icon("agent") : initial,
+    {
+      class: `avatar is-${kind} ${hueClass(name)}`,
+      "aria-hidden": "true",
+      "data-initial": kind === "human" && initial,
+    },
+    kind === "agent" && icon("agent"),
   );
 }
 

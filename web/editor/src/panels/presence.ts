@@ -47,7 +47,7 @@ export function presence(page: Page): HTMLElement {
     const hidden = faces.length - MAX_AVATARS;
     fill(
       opener,
-      hidden > 0 && h("span", { class: "avatar is-more" }, `+${hidden}`),
+      hidden > 0 && h("span", { class: "avatar", "data-initial": `+${hidden}` }),
       ...faces.slice(-MAX_AVATARS),
     );
     const names = [...people.reverse(), ...here.map((agent) => displayName(nameOf(agent)))];

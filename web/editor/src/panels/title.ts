@@ -10,9 +10,11 @@ export function titleField(page: Page): HTMLElement {
     "aria-label": "Title",
     placeholder: "Untitled",
     autocomplete: "off",
-    onkeydown: ({ key, isComposing }) => {
-      if (key === "Escape") input.value = known();
-      if (!isComposing && (key === "Enter" || key === "Escape")) surface.view.focus();
+    onkeydown: (event) => {
+      if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+      event.preventDefault();
+      if (event.key === "Escape") input.value = known();
+      surface.view.focus();
     },
     onchange: async () => {
       const title = input.value.trim();

@@ -88,7 +88,9 @@ export class Card {
     const activate = (event: Event) => {
       // Moving the card between the press and the release of a button would lose the click.
       if ((event.target as Element).closest(".icon-button")) return;
-      if (!this.element.matches(".is-active")) view.dispatch({ effects: setActive.of(id) });
+      if (this.element.matches(".is-active")) return;
+      // The focus can also arrive while the view is updating, when the card is redrawn.
+      queueMicrotask(() => view.dispatch({ effects: setActive.of(id) }));
     };
     this.element = h(
       "article",

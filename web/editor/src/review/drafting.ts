@@ -3,11 +3,20 @@ import {
   Annotation,
   EditorSelection,
   type EditorState,
+  findClusterBreak,
   Transaction,
   type TransactionSpec,
 } from "@codemirror/state";
 import type { Range } from "../text/anchors";
-import { type Draft, draftField, setDraft, sharedText, toShared, unshared } from "../text/draft";
+import {
+  type Draft,
+  draftField,
+  setDraft,
+  sharedText,
+  toShared,
+  toView,
+  unshared,
+} from "../text/draft";
 import { isSuggestion } from "./marks";
 import { conditionOf, placedMarks } from "./placement";
 import { type MarkStore, newLocalId } from "./store";
@@ -53,18 +62,70 @@ function ownSuggestion(state: EditorState, store: MarkStore, edit: Range): Piece
 }
 
 /** The edit, in the positions it would have if `piece` were open with nothing else in the view. */
-function reopened(state: EditorState, piece: Piece, edit: Edit, backward: boolean): Edit {
+function reopened(state: EditorState, piece: Piece, edit: Edit): Edit {
   const from = toShared(state, edit.from);
   const to = toShared(state, edit.to);
-  const { length } = piece.content;
-  // Backspace just after one's own new words takes their last character, not the text before them.
-  if (backward && to === piece.to && length > 0) {
-    const last = Array.from(piece.content).at(-1) ?? "";
-    return { from: to + length - last.length, to: to + length, insert: "" };
+  const shift = (position: number) => position + (position >= piece.to ? piece.content.length : 0);
+  return {
+    from: shift(from),
+    to: to === piece.to && from < to ? to : shift(to),
+    insert: edit.insert,
+  };
+}
+
+/** No character that a key deletes is longer than this. */
+const CHARACTER_SPAN = 32;
+
+function lastCharacter(text: string, end: number): Edit {
+  return {
+    from: end - text.length + findClusterBreak(text, text.length, false),
+    to: end,
+    insert: "",
+  };
+}
+
+/** Struck text is as good as gone, so Backspace and Delete take the character beyond it. */
+function beyondStruck(state: EditorState, piece: Piece, backward: boolean): Edit {
+  if (backward) {
+    const end = toView(state, piece.from, -1);
+    return lastCharacter(sharedText(state, Math.max(0, end - CHARACTER_SPAN), end), piece.from);
   }
-  const shift = (position: number) => (position >= piece.to ? position + length : position);
-  const end = to === piece.to && from < to ? to : shift(to);
-  return { from: shift(from), to: end, insert: edit.insert };
+  const start = toView(state, piece.to, 1);
+  const next = piece.content || sharedText(state, start, start + CHARACTER_SPAN);
+  return { from: piece.to, to: piece.to + findClusterBreak(next, 0), insert: "" };
+}
+
+/** The suggestion that an edit belongs to, and the edit as it would be with only that one open. */
+function aim(tr: Transaction, store: MarkStore, given: Edit): [Piece, Edit] {
+  const state = tr.startState;
+  const open = state.field(draftField);
+  const deleting = tr.isUserEvent("delete") && !given.insert && state.selection.main.empty;
+  const backward = state.selection.main.head === given.to;
+  let piece: Piece;
+  let edit = given;
+  if (open && given.from <= open.to && given.to >= open.from) {
+    piece = {
+      id: open.id,
+      from: open.from,
+      to: open.mid,
+      content: state.sliceDoc(open.mid, open.to),
+    };
+  } else {
+    const at = toShared(state, given.from);
+    piece = ownSuggestion(state, store, given) ?? {
+      id: newLocalId(),
+      from: at,
+      to: at,
+      content: "",
+    };
+    edit = reopened(state, piece, given);
+    // The caret stood after the suggestion's new words, which were not yet text in the view.
+    if (deleting && backward && piece.content && edit.to === piece.to) {
+      return [piece, lastCharacter(piece.content, piece.to + piece.content.length)];
+    }
+  }
+  const inStruck = edit.from >= piece.from && edit.to <= piece.to;
+  return [piece, deleting && inStruck ? beyondStruck(state, piece, backward) : edit];
 }
 
 function editsOf(tr: Transaction): Edit[] {
@@ -97,26 +158,7 @@ function asScattered(state: EditorState, edits: Edit[]): TransactionSpec[] {
 function asDraft(tr: Transaction, store: MarkStore, original: Edit): TransactionSpec {
   const state = tr.startState;
   const open = state.field(draftField);
-  const backward = tr.isUserEvent("delete.backward");
-  let edit = original;
-  let piece: Piece;
-  if (open && edit.from <= open.to && edit.to >= open.from) {
-    piece = {
-      id: open.id,
-      from: open.from,
-      to: open.mid,
-      content: state.sliceDoc(open.mid, open.to),
-    };
-  } else {
-    const at = toShared(state, edit.from);
-    piece = ownSuggestion(state, store, edit) ?? {
-      id: newLocalId(),
-      from: at,
-      to: at,
-      content: "",
-    };
-    edit = reopened(state, piece, edit, backward);
-  }
+  const [piece, edit] = aim(tr, store, original);
 
   // From here on, positions are those of a view in which `piece` is the open draft.
   const { content } = piece;
@@ -137,12 +179,13 @@ function asDraft(tr: Transaction, store: MarkStore, original: Edit): Transaction
       }
     : [open ? { from: open.mid, to: open.to } : [], { from: place, insert: text }];
 
-  // The caret keeps its place relative to what was typed. Backspace steps over struck text.
+  // The caret keeps its place relative to what was typed. Backspace leaves it before what it struck.
+  const backward = tr.isUserEvent("delete.backward") && state.selection.main.empty && !edit.insert;
   const start = mid + head.length;
   const carry = (position: number) => start + clamp(position - original.from, edit.insert.length);
   const { anchor, head: caret } = tr.newSelection.main;
   const selection =
-    backward && !edit.insert && edit.from < piece.to
+    backward && shared(edit.from) < shared(edit.to) && edit.to <= mid
       ? EditorSelection.cursor(from)
       : EditorSelection.single(carry(anchor), carry(caret));
   const userEvent = tr.annotation(Transaction.userEvent);

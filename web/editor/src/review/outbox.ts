@@ -58,6 +58,7 @@ function bodyOf({ intent, markId, by }: Entry): object {
 export class Outbox {
   readonly changed = new Signal();
   readonly delivered = new Signal<Receipt>();
+  readonly refused = new Signal<Entry>();
   entries: Entry[];
   /** Why the server cannot take the first entry just now. */
   delay: Refusal | undefined;
@@ -162,6 +163,7 @@ export class Outbox {
     } else {
       entry.refusal = refusal;
       this.store(entry);
+      this.refused.emit(entry);
     }
   }
 }

@@ -20,6 +20,8 @@ export class MarkStore {
   /** Someone accepted or rejected this suggestion. */
   readonly settled = new Signal<Mark>();
 
+  readonly refused: Signal<Entry>;
+
   private server = new Map<string, Mark>();
   private revision = 0;
   private merged: Map<string, Mark> | undefined;
@@ -38,6 +40,7 @@ export class MarkStore {
     connection.replaced.on(() => this.receive({ type: "document", revision: 0 }));
     outbox.delivered.on((receipt) => this.confirm(receipt));
     outbox.changed.on(() => this.touch());
+    this.refused = outbox.refused;
   }
 
   get marks(): Map<string, Mark> {
@@ -114,7 +117,11 @@ export class MarkStore {
   private receive({ type, revision, marks = {}, removed = [] }: FeedMessage): void {
     this.revision = revision;
     const ids = type === "document" ? [...this.server.keys()].filter((id) => !marks[id]) : removed;
-    const gone = ids.flatMap((id) => this.server.get(id) ?? []);
+    const withdrawn = (id: string) =>
+      this.outbox.entries.some(
+        ({ markId, intent }) => markId === id && intent.type === "suggestion.withdraw",
+      );
+    const gone = ids.flatMap((id) => (withdrawn(id) ? [] : (this.server.get(id) ?? [])));
     for (const id of ids) this.server.delete(id);
     for (const mark of Object.values(marks)) this.server.set(mark.id, mark);
     this.touch();

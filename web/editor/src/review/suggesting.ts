@@ -31,13 +31,20 @@ class Suggester {
   private lastEdit = 0;
   /** The shared character after the open draft, which is still after it once it is accepted. */
   private follower: Y.RelativePosition | undefined;
-  private unsubscribe: () => void;
+  private unsubscribe: (() => void)[];
 
   constructor(
     private view: EditorView,
     private store: MarkStore,
   ) {
-    this.unsubscribe = store.settled.on((mark) => this.carryOn(mark));
+    this.unsubscribe = [
+      store.settled.on((mark) => this.carryOn(mark)),
+      // Its text is in a banner now, and must not go on looking like a suggestion.
+      store.refused.on(({ markId }) => {
+        const draft = view.state.field(draftField);
+        if (draft && store.currentId(draft.id) === markId) endDraft(view);
+      }),
+    ];
   }
 
   update({ transactions }: ViewUpdate): void {
@@ -56,7 +63,7 @@ class Suggester {
   }
 
   destroy(): void {
-    this.unsubscribe();
+    for (const stop of this.unsubscribe) stop();
   }
 
   travel(direction: "undo" | "redo"): void {
@@ -95,6 +102,7 @@ class Suggester {
   private carryOn(mark: Mark): void {
     const isThis = (id: string) => this.store.currentId(id) === mark.id;
     this.past = this.past.filter((step) => ![...step.keys()].some(isThis));
+    this.future = [];
     const draft = this.view.state.field(draftField);
     if (!draft || !isThis(draft.id)) return;
     const typed = this.view.state.sliceDoc(draft.mid, draft.to);
