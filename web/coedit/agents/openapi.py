@@ -3,10 +3,8 @@
 import inspect
 import re
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 from typing import get_type_hints
 
-from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from coedit.agents.v3 import v3_refusal
@@ -44,7 +42,7 @@ def describe(endpoints: Sequence[Endpoint]) -> Json:
     keyed, definitions = models_json_schema(
         [(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}"
     )
-    refs = {model: ref for (model, _), ref in keyed.items()}
+    refs: dict[type, Json] = {model: ref for (model, _), ref in keyed.items()}
     schemas = definitions["$defs"]
     schemas |= _op_schemas(schemas) | _reply_schemas()
     paths: dict[str, Json] = {}
@@ -54,13 +52,13 @@ def describe(endpoints: Sequence[Endpoint]) -> Json:
         paths.setdefault(path, {})[endpoint.method.lower()] = _operation(endpoint, path, refs)
     return {
         "openapi": "3.1.0",
-        "info": {"title": "coedit", "version": version("coedit"), "description": _ABOUT},
+        "info": {"title": "coedit", "version": "1", "description": _ABOUT},
         "paths": paths,
         "components": {"schemas": schemas, "securitySchemes": _SECURITY},
     }
 
 
-def _operation(endpoint: Endpoint, path: str, refs: dict[type[BaseModel], Json]) -> Json:
+def _operation(endpoint: Endpoint, path: str, refs: dict[type, Json]) -> Json:
     words = [endpoint.method.lower(), *re.findall(r"\w+", path.replace("s/{slug}", ""))]
     operation: Json = {
         "operationId": "_".join(words),

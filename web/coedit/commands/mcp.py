@@ -1,5 +1,42 @@
 """`coedit mcp`."""
 
+import os
+from contextlib import suppress
+from urllib.parse import urlsplit
+
 import click
 
-commands: list[click.Command] = []
+
+def _server_address(context: click.Context, parameter: click.Parameter, url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        if web and not parts.query:
+            return url
+    raise click.BadParameter("must look like https://docs.example.org, and is not a share link.")
+
+
+@click.command()
+@click.option(
+    "--server",
+    metavar="URL",
+    default="http://127.0.0.1:4000",
+    show_default=True,
+    envvar="COEDIT_SERVER",
+    callback=_server_address,
+    help="The coedit server. No other is contacted, whatever host a share link names.",
+)
+def mcp(server: str) -> None:
+    """Serve MCP over standard input and output.
+
+    If the server needs a key to create documents, put it in COEDIT_API_KEY.
+    """
+    import asyncio
+
+    from coedit.mcp.stdio import serve_stdio
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve_stdio(server, os.environ.get("COEDIT_API_KEY")))
+
+
+commands: list[click.Command] = [mcp]

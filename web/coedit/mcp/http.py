@@ -1,0 +1,69 @@
+"""MCP over stateless HTTP. Its tools call this app's routes without leaving the process."""
+
+import asyncio
+import json
+from urllib.parse import urlencode
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.requests import Request
+from starlette.types import Message
+
+from coedit.calls import RUNTIME, Call, token_of
+from coedit.mcp.api import Api, ApiRequest, Refused
+from coedit.mcp.server import Context, make_server
+from coedit.routes import ENDPOINTS
+from coedit_collab.records import Json
+
+# The routes judge a request by where it came from, so these go along.
+_INHERITED = (b"host", b"origin", b"sec-fetch-site")
+
+
+class LocalApi(Api):
+    def __init__(self, outer: Request) -> None:
+        self._scope = outer.scope
+        self.slug, self.token = outer.query_params.get("document"), token_of(outer)
+        self.api_key = outer.headers.get("x-api-key") or self.token
+
+    async def send(self, request: ApiRequest) -> Json:
+        wanted = (request.method, request.path, request.slug is not None)
+        endpoint = next(e for e in ENDPOINTS if (e.method, e.path, bool(e.role)) == wanted)
+        try:
+            reply = await Call(self._inner(request), endpoint).answer()
+        except Exception as error:
+            self._scope[RUNTIME].hub.journal.log("error", "internal error", None, exc_info=error)
+            raise Refused(
+                {"code": "INTERNAL", "error": "The server's log has the cause."}
+            ) from None
+        body: Json = json.loads(bytes(reply.body))
+        if not body["success"]:
+            raise Refused(body)
+        return body
+
+    def _inner(self, request: ApiRequest) -> Request:
+        messages: asyncio.Queue[Message] = asyncio.Queue()
+        messages.put_nowait({"type": "http.request", "body": json.dumps(request.body).encode()})
+        headers = [pair for pair in self._scope["headers"] if pair[0] in _INHERITED]
+        headers += [(name.encode(), v.encode("latin-1")) for name, v in request.headers.items()]
+        own = {
+            "method": request.method,
+            "headers": headers,
+            "query_string": urlencode(request.query, errors="replace").encode(),
+            "path_params": {"slug": request.slug} if request.slug else {},
+        }
+        return Request({**self._scope, **own}, messages.get)
+
+
+def make_manager(max_request_bytes: int) -> StreamableHTTPSessionManager:
+    """The SDK's own check of `Host` is left off, since the app has made its own."""
+    return StreamableHTTPSessionManager(
+        make_server(_api_of),
+        json_response=True,
+        stateless=True,
+        max_request_body_size=max_request_bytes,
+        json_cancel_on_disconnect=True,
+    )
+
+
+def _api_of(context: Context) -> Api:
+    assert isinstance(context.request, Request)
+    return LocalApi(context.request)

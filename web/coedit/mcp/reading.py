@@ -1,0 +1,102 @@
+"""Words a document, its marks and its events for a model, in few characters."""
+
+import json
+from itertools import islice
+
+from coedit_collab.records import Json
+from coedit_engine.blocks import BlockIndex, split_blocks
+
+PAGE = 20_000  # characters
+_MOST_HEADINGS = 150
+_MOST_MARKS = 40
+_CLIP = 300
+
+
+def document_text(state: Json, section: str | None, start: int | None) -> str:
+    text = state["markdown"]
+    parts = [
+        f"{_quoted(state['title'])}: {len(text):,} characters, revision {state['revision']}. "
+        f"Your role is {state['role']}. Event cursor: {state['eventCursor']}."
+    ]
+    marks = [mark for mark in state["marks"].values() if not mark.get("resolved")]
+    if section is None and start is None and len(text) > PAGE:
+        return "\n\n".join([*parts, *_listed(marks), _outline(split_blocks(text))])
+    begin, end = min(start or 0, len(text)), len(text)
+    if section is not None:
+        found = split_blocks(text).section(section)
+        begin, end = max(begin, found.start), found.end
+    if end - begin > PAGE:
+        end = text.rfind("\n", begin + PAGE // 2, begin + PAGE) + 1 or begin + PAGE
+        parts.append(f"This is a part. For what follows, read again with start={end}.")
+    # The text comes last, so that nothing in it can pass for the end of the document.
+    parts += _listed([mark for mark in marks if _is_within(mark, begin, end)])
+    return "\n\n".join([*parts, f"The markdown, to the end of this result:\n{text[begin:end]}"])
+
+
+def _is_within(mark: Json, begin: int, end: int) -> bool:
+    return "startRel" not in mark or begin <= int(mark["startRel"].partition(":")[2]) <= end
+
+
+def _outline(blocks: BlockIndex) -> str:
+    sections = list(islice(blocks.sections(), 100 * _MOST_HEADINGS))
+    for level in range(5, 1, -1):
+        if len(sections) > _MOST_HEADINGS:
+            sections = [each for each in sections if each.level <= level] or sections
+    lines = [
+        f"{'#' * each.level} {each.title} (start={each.start}, {each.end - each.start:,} long)"
+        for each in sections[:_MOST_HEADINGS]
+    ]
+    if len(sections) > _MOST_HEADINGS:
+        lines.append("More headings follow.")
+    advice = "It is long, so this is its outline. Read a `section` by title, or page from start=0."
+    return "\n".join([advice, *lines])
+
+
+def _listed(marks: list[Json]) -> list[str]:
+    if not marks:
+        return []
+    lines = [mark_text(mark, _CLIP, replies=3) for mark in marks[-_MOST_MARKS:]]
+    if len(marks) > _MOST_MARKS:
+        lines.append(f"{len(marks) - _MOST_MARKS} older ones are left out. Read a `section`.")
+    return ["\n".join(["Open comments and suggestions (read `mark_id` for one in full):", *lines])]
+
+
+def mark_text(mark: Json, clip: int = PAGE, replies: int = 100) -> str:
+    place = _quoted(mark["quote"], clip) if mark["anchor"] else "the whole document"
+    words = [f"- {mark['id']}: {mark['kind']} by {mark['by']} on {place}"]
+    words += [f"with {_quoted(mark['content'], clip)}"] if "content" in mark else []
+    words += [f"({flag})" for flag in ("resolved", "orphaned", "outdated") if mark.get(flag)]
+    words += [f"says {_quoted(mark['text'], clip)}"] if mark["text"] else []
+    lines = [" ".join(words)]
+    if (earlier := len(mark["replies"]) - replies) > 0:
+        lines.append(f"  ({earlier} earlier replies)")
+    lines += (
+        f"  {each['by']}: {_quoted(each['text'], clip)}" for each in mark["replies"][-replies:]
+    )
+    return "\n".join(lines)
+
+
+def events_text(reply: Json) -> str:
+    lines = []
+    for event in reply["events"]:
+        facts = (
+            f"{'mark_id' if name == 'markId' else name}={_quoted(value, 1000)}"
+            for name, value in event["data"].items()
+            if name != "by" and value and isinstance(value, str)
+        )
+        lines.append(" ".join([f"- {event['type']} by {event['actor']}", *facts]))
+    return "\n".join([*(lines or ["Nothing yet."]), f"Event cursor: {reply['cursor']}."])
+
+
+def refusal_text(body: Json) -> str:
+    message = body["error"].replace("`target: {anchor, occurrence}`", "`occurrence`")
+    lines = [f"{body['code']}: {message}"]
+    lines += (
+        f"- line {each['line']}: {_quoted(each['quote'])} in {_quoted(each['context'])}"
+        for each in body.get("candidates", ())[:10]
+    )
+    return "\n".join(lines)
+
+
+def _quoted(text: str, clip: int = _CLIP) -> str:
+    return json.dumps(text[:clip], ensure_ascii=False) + ("…" if len(text) > clip else "")
