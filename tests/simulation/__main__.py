@@ -2,21 +2,30 @@
 
 import traceback
 from collections import Counter
+from contextlib import contextmanager
 
 import click
 
-from tests.simulation.backends import sqlite_backend
+from tests.simulation.backends import postgres_backend, sqlite_backend
 from tests.simulation.history import run_history
+from tests.support.postgres import Postgres
+
+
+@contextmanager
+def _postgres():
+    with Postgres() as server, postgres_backend(server.new_database()) as backend:
+        yield backend
 
 
 @click.command()
 @click.option("--histories", default=1000, help="How many seeds to run.")
 @click.option("--first", default=0, help="The first seed.")
 @click.option("--seed", type=int, help="Run this one alone, and print what happened in it.")
-def main(histories, first, seed):
+@click.option("--postgres", is_flag=True, help="Two servers on PostgreSQL, not one on SQLite.")
+def main(histories, first, seed, postgres):
     seeds = range(first, first + histories) if seed is None else [seed]
     tally, failed = Counter(), []
-    with sqlite_backend() as backend:
+    with (_postgres if postgres else sqlite_backend)() as backend:
         for number, each in enumerate(seeds, 1):
             try:
                 world = run_history(each, backend)

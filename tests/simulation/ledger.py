@@ -59,17 +59,8 @@ def revisions_of(slug, attempts):
                     marks = marks | {token: mark_id}
             text = str(ydoc.get("markdown", type=Text))
             content = text, frozenset(tokens_in(text)), read_clocks(ydoc.get_state()), marks
-            revisions.append(
-                Revision(
-                    revision,
-                    attempt.durable_from,
-                    attempt.known_from,
-                    run,
-                    *access,
-                    roles,
-                    *content,
-                )
-            )
+            steps = attempt.durable_from, attempt.known_from
+            revisions.append(Revision(revision, *steps, run, *access, roles, *content))
     return revisions
 
 

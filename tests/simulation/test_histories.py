@@ -8,7 +8,7 @@ from coedit_collab.live import LiveWrite
 from coedit_collab.mutation import Mutation
 from coedit_collab.room import Room
 from coedit_engine.crdt import document
-from tests.simulation.backends import sqlite_backend
+from tests.simulation.backends import postgres_backend, sqlite_backend
 from tests.simulation.checks import Broken
 from tests.simulation.history import run_history
 
@@ -22,6 +22,12 @@ def backend():
 def test_the_promise_holds_in_random_histories(backend):
     for seed in range(40):
         run_history(seed, backend)
+
+
+def test_the_promise_holds_across_two_servers_on_postgres(database):
+    with postgres_backend(database) as backend:
+        for seed in range(3):
+            run_history(seed, backend)
 
 
 def test_a_seed_repeats_its_history(backend):
