@@ -8,6 +8,7 @@ from coedit_engine.crdt.encoding import Malformed, read_bytes, read_uint, sized,
 MAX_PRESENCE_BYTES = 4096
 _MAX_PER_CONNECTION = 4
 _MAX_ENTRIES = 5000
+_MISSED_RENEWAL_SECONDS = 19  # stock clients renew their entry every 15 to 18 seconds
 _EXPIRY_SECONDS = 35
 _GONE = b"null"
 
@@ -32,24 +33,32 @@ class Presence:
     def receive(self, owner: str, update: bytes, now: float) -> None:
         """Raises `Malformed`. Others' entries are ignored, as stock clients echo what they hear."""
         count, at = read_uint(update, 0)
+        latest: dict[int, tuple[int, bytes]] = {}
         for _ in range(min(count, _MAX_ENTRIES)):
             client, at = read_uint(update, at)
             clock, at = read_uint(update, at)
             state, at = read_bytes(update, at)
-            if self._is_news(owner, client, clock, state) and _is_safe_to_relay(
-                client, clock, state
-            ):
+            latest[client] = (clock, state)
+        for client, (clock, state) in latest.items():
+            entry = _Entry(clock, state, owner, now)
+            if self._is_news(client, entry) and _is_safe_to_relay(client, clock, state):
                 self._forget(client)
-                self._entries[client] = _Entry(clock, state, owner, now)
+                self._entries[client] = entry
                 self._owned.setdefault(owner, set()).add(client)
                 self._changed.add(client)
 
-    def _is_news(self, owner: str, client: int, clock: int, state: bytes) -> bool:
+    def _is_news(self, client: int, entry: _Entry) -> bool:
+        clock, state, owner, now = entry
         known = self._entries.get(client)
         if known is not None and known.owner == owner:
             return clock > known.clock or (clock == known.clock and state == _GONE != known.state)
-        if state == _GONE or (known is not None and (known.state != _GONE or clock <= known.clock)):
+        if state == _GONE:
             return False
+        if known is not None:
+            # Its owner's link or server may have died unnoticed, and the client come back anew.
+            free = known.state == _GONE or now - known.heard > _MISSED_RENEWAL_SECONDS
+            if not free or clock <= known.clock:
+                return False
         if owner == ELSEWHERE:
             return len(self._entries) < _MAX_ENTRIES
         return len(self._owned.get(owner, ())) < _MAX_PER_CONNECTION

@@ -13,6 +13,7 @@ from coedit_engine.errors import InvalidRequest, TooLarge
 from coedit_engine.files import text_fault
 
 _MAX_JSON_VALUES = 200_000
+_MAX_JSON_DEPTH = 32
 
 
 def _one_line(text: str) -> str:
@@ -57,30 +58,50 @@ def parse_json(raw: bytes) -> Json:
     """No body at all counts as an empty object."""
     if len(raw) > _MAX_JSON_VALUES and _count_values(raw) > _MAX_JSON_VALUES:
         raise TooLarge("The number of values in the JSON", "max_json_values", _MAX_JSON_VALUES)
+    too_deep = TooLarge("The nesting of the JSON", "max_json_depth", _MAX_JSON_DEPTH)
     try:
         body = json.loads(raw.decode("utf-8-sig")) if raw else {}
     except RecursionError:
-        raise InvalidRequest("The JSON in the body is nested too deeply.") from None
+        raise too_deep from None
     except UnicodeDecodeError:
         raise InvalidRequest("The body's encoding is not UTF-8.") from None
     except ValueError as error:
         raise InvalidRequest(f"The body is not valid JSON: {error}.") from None
     if not isinstance(body, dict):
         raise InvalidRequest("The body must be a JSON object.")
+    if _is_too_deep(body):
+        raise too_deep
     return body
+
+
+def _is_too_deep(body: Json) -> bool:
+    level: list[Any] = [body]
+    for _ in range(_MAX_JSON_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in (dict, list)
+        ]
+        if not level:
+            return False
+    return True
 
 
 def _count_values(raw: bytes) -> int:
     """Roughly, and without building them: millions of tiny values would fill the memory."""
-    rough = raw.count(b",")
-    if rough <= _MAX_JSON_VALUES // 200:  # too few even if each value nests as deeply as it can
+    rough = _count_marks(raw)
+    if rough <= _MAX_JSON_VALUES:
         return rough
     plain = raw.replace(b"\\\\", b"").replace(b'\\"', b"")
     strings = plain.count(b'"') // 2
     if strings > _MAX_JSON_VALUES:
         return strings
-    outside = b"".join(plain.split(b'"')[::2])
-    return outside.count(b",") + outside.count(b"[") + outside.count(b"{")
+    return _count_marks(b"".join(plain.split(b'"')[::2]))
+
+
+def _count_marks(raw: bytes) -> int:
+    return raw.count(b",") + raw.count(b"[") + raw.count(b"{")
 
 
 def validate(model: type[Model], fields: Mapping[str, Any], strict: bool | None = None) -> Model:

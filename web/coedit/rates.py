@@ -3,6 +3,7 @@
 import math
 import time
 from collections import OrderedDict
+from ipaddress import IPv6Address
 
 from coedit_engine.errors import RateLimited
 
@@ -39,3 +40,23 @@ class Rate:
     def spend(self, key: str) -> None:
         self.check(key)
         self.count(key)
+
+
+class AddressRate(Rate):
+    """One IPv6 subscriber has a whole /64 of addresses, so they count as one."""
+
+    def check(self, key: str) -> None:
+        super().check(_subscriber(key))
+
+    def count(self, key: str) -> None:
+        super().count(_subscriber(key))
+
+
+def _subscriber(address: str) -> str:
+    if ":" not in address:
+        return address
+    try:
+        parsed = IPv6Address(address)
+    except ValueError:  # a proxy may pass on anything
+        return address[:64]
+    return str(parsed.ipv4_mapped or int(parsed) >> 64)

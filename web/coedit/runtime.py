@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
-from coedit.rates import Rate
+from coedit.rates import AddressRate, Rate
 from coedit.settings import Settings, choose_database, hub_config
 from coedit_collab.credentials import read_session
 from coedit_collab.hub import Hub
@@ -19,8 +19,8 @@ class Runtime:
         self.hub = Hub(choose_database(settings), hub_config(settings))
         self.services: dict[str, Any] = {}  # what a service leaves for its routes
         self.link_rate = Rate("link_requests_per_minute", settings.link_requests_per_minute)
-        self.creation_rate = Rate("creations_per_minute", settings.creations_per_minute)
-        self.failure_rate = Rate("failed_auths_per_minute", settings.failed_auths_per_minute)
+        self.creation_rate = AddressRate("creations_per_minute", settings.creations_per_minute)
+        self.failure_rate = AddressRate("failed_auths_per_minute", settings.failed_auths_per_minute)
 
     def pace(self, address: str, slug: str, token: str | None) -> None:
         """Raises `RateLimited`. A token known to be good is not held to its address's failures."""
