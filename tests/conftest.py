@@ -36,14 +36,16 @@ def server_process(tmp_path):
         yield process
 
 
-def pytest_configure():
+def pytest_configure(config):
+    config.addinivalue_line("markers", "outside_data: reads files that the repository lacks")
     for name in [name for name in os.environ if name.startswith("COEDIT_")]:
         del os.environ[name]
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    return _fail_if_skipped((yield))
+def pytest_runtest_makereport(item):
+    report = yield
+    return report if item.get_closest_marker("outside_data") else _fail_if_skipped(report)
 
 
 @pytest.hookimpl(wrapper=True)
