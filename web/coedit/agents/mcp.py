@@ -38,7 +38,8 @@ class _Host:
         try:
             manager = await asyncio.to_thread(load)
         except Exception as error:
-            return self._app.set_exception(error)
+            self._app.set_exception(error)
+            return
         async with manager.run():
             self._app.set_result(manager.handle_request)
             await asyncio.Event().wait()

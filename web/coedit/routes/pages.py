@@ -31,7 +31,9 @@ async def share_link(call: Call) -> Json | Response:
     if "text/markdown" in accept:
         return await file_reply(call)
     if "text/html" in accept:
-        return page_reply(call.request, "editor.html")
+        page = page_reply(call.request, "editor.html")
+        page.headers.update(_help_header(call))
+        return page
     async with call.reading() as reading:
         head, calls = reading.state.head, next_calls(call.base_url, call.slug)
         calls["agent"]["auth"] = {
@@ -44,6 +46,7 @@ async def share_link(call: Call) -> Json | Response:
             "slug": head.slug,
             "title": head.title,
             "revision": head.revision,
+            "eventCursor": head.last_event,
             "shareState": head.share_state,
             "role": reading.link.role,
             "capabilities": capabilities(head, reading.link),
@@ -58,9 +61,13 @@ async def file_reply(call: Call) -> Response:
         text, file_format = reading.state.text, reading.state.file_format
     headers = {
         "Content-Type": f"text/markdown; charset={file_format.fitting(text).charset}",
-        "Link": f'<{_docs(call)}>; rel="help"',
+        **_help_header(call),
     }
     return Response(encode_file(text, file_format), headers=headers)
+
+
+def _help_header(call: Call) -> dict[str, str]:
+    return {"Link": f'<{_docs(call)}>; rel="help"'}
 
 
 def _docs(call: Call) -> str:
