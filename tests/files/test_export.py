@@ -1,0 +1,71 @@
+import random
+import re
+import sysconfig
+from pathlib import Path
+
+from tests.support.documents import Doc, ok, refused
+
+
+async def upload(server, data, **params):
+    headers = {"Content-Type": "text/markdown"}
+    made = ok(await server.http.post("/documents", content=data, headers=headers, params=params))
+    return Doc(server, made["slug"], made["ownerSecret"], made["ownerSecret"])
+
+
+def installed_markdown():
+    """Each distinct markdown file among the installed packages, with a word it has only once."""
+    packages, rng = Path(sysconfig.get_path("purelib")), random.Random(3)
+    paths = [*packages.rglob("*.md"), *packages.glob("*.dist-info/METADATA")]
+    for data in sorted({path.read_bytes() for path in paths}, key=lambda data: (len(data), data)):
+        words = re.findall(rb"(?<= )[a-z]{5,}(?= )", data)
+        if once := [word for word in words[:200] if data.count(word) == 1]:
+            yield data, rng.choice(once)
+
+
+async def test_real_files_come_back_byte_for_byte_and_an_edit_changes_only_its_place(server):
+    files = list(installed_markdown())[:200]
+    assert len(files) == 200
+    for data, word in files:
+        doc = await upload(server, data)
+        assert (await doc.get("export")).content == data
+
+        made = ok(await doc.op("suggestion.add", kind="replace", quote=word.decode(), content="né"))
+        ok(await doc.op("suggestion.accept", markId=made["markId"]))
+
+        assert (await doc.get("export")).content == data.replace(word, "né".encode())
+
+
+async def test_criticmarkup_carries_open_marks_out_and_back_in(server):
+    doc = await server.create("The red fox ran.\r\nIt hid.\r\n")
+    ok(await doc.op("suggestion.add", kind="replace", quote="red", content="brown"))
+    ok(await doc.op("comment.add", quote="hid", text="Where?"))
+    settled = ok(await doc.op("suggestion.add", kind="delete", quote="fox"))
+    ok(await doc.op("suggestion.reject", markId=settled["markId"]))
+
+    exported = (await doc.get("export", format="critic")).content
+
+    assert b"{~~red~>brown~~}" in exported
+    copy = await upload(server, exported, format="critic")
+    assert (await copy.get("export")).content == b"The red fox ran.\r\nIt hid.\r\n"
+    marks = (await copy.state())["marks"].values()
+    assert sorted((m["kind"], m["source"]) for m in marks) == [
+        ("comment", "hid"),
+        ("replace", "red"),
+    ]
+    assert not (await (await upload(server, exported)).state())["marks"]
+
+
+async def test_html_is_sanitised_and_a_title_stays_text(server):
+    text = "# Plan\n\n<script>alert(1)</script> [go](javascript:alert(1))\n\n**Bold**\n"
+    doc = await server.create(text, title='../Idées"; <b>')
+
+    reply = await doc.get("export", format="html")
+
+    assert "<strong>Bold</strong>" in reply.text
+    assert not re.search('<script|"javascript:|<b>', reply.text)
+    assert (
+        reply.headers["content-disposition"] == "attachment; filename*=UTF-8''Id%C3%A9es%20b.html"
+    )
+    assert (
+        refused(await doc.get("export", format="pdf"), 400, "INVALID_REQUEST")["field"] == "format"
+    )
