@@ -1,0 +1,162 @@
+"""Every route against every role, and against no token."""
+
+import re
+
+import pytest
+
+from coedit.routes import DOCUMENT_PREFIXES, ENDPOINTS
+from tests.support.documents import ok
+
+ROLES = ("viewer", "commenter", "editor", "owner")
+TEXT = "A cat.\n"
+CHANGE = {"kind": "replace", "quote": "cat", "content": "dog"}
+AGENT = {"agentId": "a"}
+NEW = {"markdown": ""}
+
+
+def operation(**fields):
+    return {"baseRevision": "{revision}", "operations": [fields]}
+
+
+# The least role, written out apart from the routes' own, and a request that is otherwise good.
+OF_DOCUMENTS = [
+    *(
+        ("viewer", f"GET {path}", None)
+        for path in (
+            *("", "/state", "/snapshot", "/v3/document", "/bridge/state", "/bridge/marks"),
+            *("/events/pending", "/events/stream", "/collab-session", "/authors", "/export"),
+            *("/versions", "/versions/{id}", "/diff?from={id}"),
+        )
+    ),
+    ("viewer", "POST /collab-refresh", None),
+    ("commenter", "POST /ops", {"type": "suggestion.add", **CHANGE}),
+    ("commenter", "POST /v3/edit", operation(op="comment", body="?")),
+    ("commenter", "POST /presence", AGENT),
+    ("commenter", "POST /events/ack", {"upToId": 1}),
+    ("commenter", "POST /bridge/presence", AGENT),
+    ("commenter", "POST /bridge/comments", {"text": "?"}),
+    ("commenter", "POST /bridge/comments/reply", {"markId": "{comment}", "text": "?"}),
+    ("commenter", "POST /bridge/comments/resolve", {"markId": "{comment}"}),
+    ("commenter", "POST /bridge/suggestions", CHANGE),
+    ("editor", "POST /ops", {"type": "edit.apply", **CHANGE}),
+    ("editor", "POST /ops", {"type": "suggestion.add", "status": "accepted", **CHANGE}),
+    ("editor", "POST /ops", {"type": "suggestion.accept", "markId": "{suggestion}"}),
+    ("editor", "POST /ops", {"type": "suggestion.reject", "markId": "{suggestion}"}),
+    ("editor", "POST /ops", {"type": "rewrite.apply", "content": "New", "force": True}),
+    ("editor", "POST /v3/edit", operation(op="set_document", markdown="New")),
+    ("editor", "POST /edit", operation(op="replace", search="cat", content="dog")),
+    ("editor", "POST /edit/v2", operation(op="delete_block", ref="b1")),
+    ("editor", "POST /bridge/suggestions", {"status": "accepted", **CHANGE}),
+    ("editor", "POST /bridge/marks/accept", {"markId": "{suggestion}"}),
+    ("editor", "POST /bridge/marks/reject", {"markId": "{suggestion}"}),
+    ("editor", "POST /bridge/rewrite", {"content": "New", "force": True}),
+    ("editor", "PUT /title", {"title": "New"}),
+    ("editor", "POST /versions", {"name": "New"}),
+    ("editor", "POST /versions/{id}/restore", None),
+    ("editor", "POST /access-links", {"role": "viewer"}),
+    ("owner", "POST /access-links", {"role": "owner"}),
+    ("owner", "PATCH /access-links/{tokenId}", {"role": "editor"}),
+    ("owner", "PUT /policy", {"rules": []}),
+    ("owner", "POST /replace", NEW),
+    *(("owner", f"GET {path}", None) for path in ("/access-links", "/policy", "/audit")),
+    *(("owner", f"DELETE {path}", None) for path in ("", "/access-links/{tokenId}")),
+    *(
+        ("owner", f"POST {path}", None)
+        for path in ("/pause", "/resume", "/revoke", "/delete", "/sessions/reset")
+    ),
+]
+OTHERS = [
+    *(
+        ("anyone", f"GET {path}", None)
+        for path in (
+            *("/", "/static/{name:path}", "/health", "/healthz", "/readyz"),
+            *("/agent-docs", "/openapi.json", "/.well-known/agent.json"),
+        )
+    ),
+    # Its tools ask for a token, as the routes that they call do.
+    ("anyone", "POST /mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}),
+    ("any link", "GET /d/{slug}", None),
+    *(
+        ("api key", f"POST {path}", NEW)
+        for path in ("/documents", "/api/documents", "/share/markdown", "/api/share/markdown")
+    ),
+    *(("operator", f"GET {path}", None) for path in ("/metrics", "/admin", "/admin/overview")),
+    *(
+        ("operator", f"POST /admin/documents/{{slug}}/{path}", None)
+        for path in ("sessions/reset", "pause", "resume", "owner-link")
+    ),
+]
+
+
+def test_the_tables_have_every_route():
+    def routes(table):
+        return {route.partition("?")[0] for _, route, _ in table}
+
+    assert routes(OF_DOCUMENTS) == {f"{e.method} {e.path}" for e in ENDPOINTS if e.role}
+    assert routes(OTHERS) == {f"{e.method} {e.path}" for e in ENDPOINTS if not e.role}
+
+
+async def furnished(server, role):
+    """A link to a document that has all that a request may name, and those names."""
+    doc = await server.create(TEXT)
+    link = await doc.link(role)
+    marks = [{"type": "comment.add", "text": "?"}, {"type": "suggestion.add", **CHANGE}]
+    made = ok(await doc.post("ops", {"operations": marks}))
+    version = ok(await doc.post("versions", {"name": "First"}))
+    comment, suggestion = (result["markId"] for result in made["results"])
+    names = {"comment": comment, "suggestion": suggestion, "revision": made["revision"]}
+    return link, names | {"slug": doc.slug, "id": version["id"], "tokenId": link.link_id}
+
+
+def filled(value, names):
+    if isinstance(value, dict):
+        return {name: filled(part, names) for name, part in value.items()}
+    return names[value[1:-1]] if isinstance(value, str) and value.startswith("{") else value
+
+
+async def status(server, token, route, body, names, prefix=""):
+    method, _, path = route.partition(" ")
+    path = re.sub(r"{(.+?)}", lambda found: names[found[1]], prefix + path)
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    request = server.http.stream(method, path, json=filled(body, names), headers=headers)
+    async with request as reply:  # one of them never ends
+        return reply.status_code
+
+
+async def test_without_a_token_of_this_document_every_route_is_refused(server):
+    doc, names = await furnished(server, "owner")
+    stranger, before = await server.create(TEXT), await doc.state()
+    for _, route, body in OF_DOCUMENTS:
+        prefixes = [*DOCUMENT_PREFIXES, *["/d/{slug}"] * ("/bridge/" in route)]
+        for token, prefix in [(stranger.token, prefixes[0]), *((None, p) for p in prefixes)]:
+            assert await status(server, token, route, body, names, prefix) == 401, (route, prefix)
+    assert await doc.state() == before
+
+
+@pytest.mark.parametrize("role", ROLES)
+async def test_a_role_may_do_what_is_its_own_and_no_more(server, role):
+    link, names = await furnished(server, role)
+    before = await link.state()
+    for number, (least, route, body) in enumerate(OF_DOCUMENTS):
+        prefix = DOCUMENT_PREFIXES[(number + ROLES.index(role)) % len(DOCUMENT_PREFIXES)]
+        allowed = ROLES.index(role) >= ROLES.index(least)
+        writes = allowed and not route.startswith("GET")
+        actor, own = await furnished(server, role) if writes else (link, names)
+        found = await status(server, actor.token, route, body, own, prefix)
+        assert found == (200 if allowed else 403), (route, body)
+    assert await link.state() == before
+
+
+async def test_the_other_routes_take_only_their_own_secret(start_server):
+    server = await start_server(api_key="key", operator_token="operator")
+    server.http.headers["X-Api-Key"] = "key"
+    doc = await server.create(TEXT)
+    del server.http.headers["X-Api-Key"]
+    tokens = {role: (await doc.link(role)).token for role in ROLES}
+    tokens |= {"nobody": None, "api key": "key", "operator": "operator"}
+    names = {"slug": doc.slug, "name:path": "icon.svg"}
+    for who, route, body in OTHERS:
+        allowed = {"anyone": tokens, "any link": ROLES}.get(who, [who])
+        for holder, token in tokens.items():
+            found = await status(server, token, route, body, names)
+            assert found == (200 if holder in allowed else 401), (route, holder)
