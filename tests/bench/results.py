@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 from statistics import median
 
+from tests.bench.servers import KINDS
+
 _SUMMED = ("seen", "lost")
 
 
 @dataclass
 class Results:
     setting: str  # the hardware and versions
-    # Each has a `workload`, a `server`, and its `figures` or why it `failed`.
+    # Each has a `round`, a `workload`, a `server`, and its `figures` or why it `failed`.
     trials: list = field(default_factory=list)
 
     def of(self, workload, server):
@@ -39,13 +41,16 @@ class Target:
     bound: float
 
     @property
-    def met(self):
+    def verdict(self):
         value, bound = self.value, self.bound
-        return {"≥": value >= bound, "≤": value <= bound, "<": value < bound}[self.sense]
+        if value is None:
+            return "not measured"
+        met = {"≥": value >= bound, "≤": value <= bound, "<": value < bound}[self.sense]
+        return "met" if met else "**missed**"
 
 
 def targets(results):
-    """Those that this run measured. Against a peer, coedit speaks the same protocol."""
+    """Those of this run's workloads. Against a peer, coedit speaks the same protocol."""
     number = results.number
 
     def ratio(above, below):
@@ -64,11 +69,16 @@ def targets(results):
     rows = {
         "replay: rate over Hocuspocus's": (against("replay", "rate", "hocuspocus"), "×", "≥", 4),
         "replay: rate over y-websocket's": (against("replay", "rate", "y-websocket"), "×", "≥", 2),
-        "join: Hocuspocus's time over ours": (
+        "replay: Hocuspocus's join time over ours": (
             ratio(1, against("replay", "join", "hocuspocus")),
             *("×", "≥", 3),
         ),
-        f"hot: CPU over the best peer's ({best})": (against("hot", "cpu", best), "×", "≤", 0.8),
+        f"hot: CPU over the best peer's ({KINDS[best].title})": (
+            against("hot", "cpu", best),
+            "×",
+            "≤",
+            0.8,
+        ),
         "hot: median latency": (own("hot", "p50"), " ms", "<", 10),
         "many: CPU over Hocuspocus's": (against("many", "cpu", "hocuspocus"), "×", "≤", 1.1),
         "many: peak memory over Hocuspocus's": (against("many", "rss", "hocuspocus"), "×", "<", 1),
@@ -83,4 +93,5 @@ def targets(results):
             *("×", "≤", 2),
         ),
     }
-    return [Target(title, *row) for title, row in rows.items() if row[0] is not None]
+    ran = {trial["workload"] for trial in results.trials}
+    return [Target(title, *row) for title, row in rows.items() if title.split(":")[0] in ran]

@@ -61,11 +61,12 @@ class Server:
     def __init__(self, kind, folder, postgres=None):
         self.kind = kind
         self.processes = []
+        self.log = folder / "server.log"
         self._folder = folder
         self._postgres = postgres
         self._database = postgres.new_database() if postgres else ""
         self._ports = _free_ports(kind.replicas)
-        self.http = httpx.Client(
+        self._http = httpx.Client(
             base_url=f"http://{HOST}:{self._ports[0]}", timeout=60, trust_env=False, verify=False
         )
 
@@ -80,8 +81,7 @@ class Server:
         env = {name: value for name, value in os.environ.items() if not name.startswith("COEDIT_")}
         env |= {"HOST": HOST, "PORT": str(port), "COEDIT_PORT": str(port)}
         env |= {"COEDIT_DATABASE": self._database, "NODE_ENV": "production"}
-        log = self._folder / "server.log"
-        with log.open("a") as output:
+        with self.log.open("a") as output:
             process = psutil.Popen(
                 self.kind.command, cwd=self._folder, env=env, stdout=output, stderr=output
             )
@@ -91,7 +91,7 @@ class Server:
             with suppress(ConnectionError), socket.create_connection((HOST, port)):
                 return
             time.sleep(0.005)
-        raise Failed(f"it did not start: {log.read_text()[-1000:]}")
+        raise Failed(f"it did not start: {self.log.read_text()[-1000:]}")
 
     def stop(self):
         for process in self.processes:
@@ -109,7 +109,7 @@ class Server:
 
     def close(self):
         self.kill()
-        self.http.close()
+        self._http.close()
 
     def cpu_seconds(self):
         """PostgreSQL's are included."""
@@ -123,15 +123,19 @@ class Server:
     def resident_mb(self):
         return sum(process.memory_info().rss for process in self.processes) / 1e6
 
-    def post(self, path, body, headers=None):
-        response = self.http.post(path, json=body, headers=headers)
+    def check_log(self):
+        if self.kind.is_coedit and "internal error" in self.log.read_text():
+            raise Failed("it logged an internal error")
+
+    def request(self, method, path, body=None, headers=None):
+        response = self._http.request(method, path, json=body, headers=headers)
         if response.status_code != 200:
             raise Failed(f"a request was answered {response.status_code}: {response.text[:300]}")
         return response.json()
 
     def create(self, markdown=""):
         """A coedit document's slug and an editor's token."""
-        created = self.post("/documents", {"markdown": markdown})
+        created = self.request("POST", "/documents", {"markdown": markdown})
         return created["slug"], created["accessToken"]
 
     def empty_rooms(self, count):

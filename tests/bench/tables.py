@@ -8,6 +8,7 @@ _ROWS = {
     "replay": {
         "rate": "updates a second",
         "update_cpu": "CPU per update, µs",
+        "generator_cpu": "generator CPU, s",
         "join": "join after a restart, ms",
         "start": "start-up, ms",
     },
@@ -33,8 +34,23 @@ def shown(figure):
 
 
 def report(results):
-    parts = [results.setting, _figures(results), _targets(results), _failures(results)]
+    setting = f"{results.setting} Rounds: {max(trial['round'] for trial in results.trials)}."
+    parts = [setting, _targets(results), _figures(results), _failures(results)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def sizing(results):
+    """Straight lines from `idle` and `many` to 100,000 connections."""
+    size, joins = (results.number("idle", "coedit", name) for name in ("connection_kb", "joins"))
+    rows = []
+    if size and joins:
+        rows.append(["Memory, with small documents", f"{size / 10:.1f} GB"])
+        rows.append(["Reconnecting them all, on ten replicas", f"{10_000 / joins:.0f} s"])
+    for server, store in (("coedit", "SQLite"), ("postgres-2", "PostgreSQL, its own included")):
+        if cpu := results.number("many", server, "cpu"):
+            cores = cpu / results.number("many", server, "keys") * 15_000
+            rows.append([f"Busy cores for 15,000 keys a second on {store}", f"{cores:.1f}"])
+    return _table(["For 100,000 connections", "Estimate"], rows) + "\n"
 
 
 def _figures(results):
@@ -53,8 +69,8 @@ def _targets(results):
         [
             target.title,
             f"{target.sense} {target.bound}{target.unit}",
-            f"{shown(target.value)}{target.unit}",
-            "met" if target.met else "**missed**",
+            "" if target.value is None else f"{shown(target.value)}{target.unit}",
+            target.verdict,
         ]
         for target in targets(results)
     ]

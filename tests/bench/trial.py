@@ -36,7 +36,11 @@ def generate(job, **actions):
 class Trial:
     server: Server
     encoded_trace: Path
+    scale: float = 1
     profile: Path | None = None  # a file name without its ending
+
+    def sized(self, count):
+        return max(2, round(count * self.scale))
 
     def run(self, kind, work=None, label="", **job):
         """The generator's figures, with the server's `cpu` seconds and peak `rss`."""

@@ -8,6 +8,7 @@ from statistics import median
 
 from tests.bench.servers import Failed
 
+_RIVALS = ("coedit", "hocuspocus", "coedit-y", "y-websocket")
 _PEERS = ("hocuspocus", "y-websocket", "pycrdt")
 _POSTGRES = ("postgres-1", "postgres-2")
 _OPENING = "# Notes\n\n"
@@ -21,8 +22,8 @@ def replay(trial):
 
 
 def hot(trial, presence=False):
-    rooms = trial.server.empty_rooms(1)
-    return trial.run("type", rooms=rooms, clients=50, rate=10, seconds=8, presence=presence)
+    job = {"clients": trial.sized(50), "rate": 10, "seconds": 8 * trial.scale}
+    return trial.run("type", rooms=trial.server.empty_rooms(1), presence=presence, **job)
 
 
 def presence(trial):
@@ -30,17 +31,19 @@ def presence(trial):
 
 
 def many(trial):
-    return trial.run("type", rooms=trial.server.empty_rooms(200), clients=3, rate=3, seconds=8)
+    rooms = trial.server.empty_rooms(trial.sized(200))
+    return trial.run("type", rooms=rooms, clients=3, rate=3, seconds=8 * trial.scale)
 
 
 def crash(trial):
-    return trial.run("crash", rooms=trial.server.empty_rooms(1), after=5000)
+    return trial.run("crash", rooms=trial.server.empty_rooms(1), after=trial.sized(5000))
 
 
 def idle(trial):
     before = trial.server.resident_mb()
-    figures = trial.run("idle", rooms=trial.server.empty_rooms(500), clients=10, seconds=2)
-    return figures | {"connection_kb": (figures["rss"] - before) * 1000 / 5000}
+    rooms = trial.server.empty_rooms(trial.sized(500))
+    figures = trial.run("idle", rooms=rooms, clients=10, seconds=2 * trial.scale)
+    return figures | {"connection_kb": (figures["rss"] - before) * 1000 / (10 * len(rooms))}
 
 
 class Paper:
@@ -63,10 +66,10 @@ class Paper:
 
     def post(self, **body):
         path = f"/documents/{self._slug}/ops"
-        return self._server.post(path, {"by": "ai:reviewer", **body}, self._headers)
+        return self._server.request("POST", path, {"by": "ai:reviewer", **body}, self._headers)
 
     def state(self):
-        return self._server.http.get(f"/documents/{self._slug}/state", headers=self._headers).json()
+        return self._server.request("GET", f"/documents/{self._slug}/state", None, self._headers)
 
     def type(self, **job):
         """One editor types in the middle, and another watches."""
@@ -85,16 +88,18 @@ def _milliseconds(call, *arguments, **keywords):
     return (time.perf_counter() - began) * 1000
 
 
-def suggestions(trial, count=300):
-    paper = Paper(trial, paragraphs=600, marks=500)
+def suggestions(trial):
+    count = trial.sized(300)
+    paper = Paper(trial, paragraphs=2 * count, marks=trial.sized(500))
     change = {"type": "suggestion.add", "kind": "replace", "content": "It is doubtful"}
 
     def suggest():
         health, suggestion = [], []
-        for number in range(count):
-            suggestion.append(_milliseconds(paper.post, quote=_quote(number * 2), **change))
-        for _ in range(count):
-            health.append(_milliseconds(lambda: trial.server.http.get("/healthz").json()))
+        # In turns of 30: both meet the same noise, and neither pays for the other's aftermath.
+        for first in range(0, count, 30):
+            turn = range(first, min(first + 30, count))
+            suggestion += [_milliseconds(paper.post, quote=_quote(2 * n), **change) for n in turn]
+            health += [_milliseconds(trial.server.request, "GET", "/healthz") for _ in turn]
         return {"health": median(health), "suggestion": median(suggestion)}
 
     figures = paper.type(rate=10, seconds=60, work=suggest)
@@ -104,7 +109,8 @@ def suggestions(trial, count=300):
     return figures
 
 
-def agents(trial, count=1000):
+def agents(trial):
+    count = trial.sized(1000)
     paper = Paper(trial, paragraphs=count, marks=0)
 
     def edit(number):
@@ -126,9 +132,10 @@ def agents(trial, count=1000):
 
 def growth(trial):
     figures = {}
-    for size, paragraphs, marks in (("small", 100, 0), ("large", 10_000, 5000)):
+    large = trial.sized(10_000)
+    for size, paragraphs, marks in (("small", 100, 0), ("large", large, large // 2)):
         paper = Paper(trial, paragraphs, marks)
-        typed = paper.type(rate=100, seconds=4, label=f"-{size}")
+        typed = paper.type(rate=100, seconds=4 * trial.scale, label=f"-{size}")
         figures |= {size: typed["cpu"] / typed["keys"] * 1e6, f"{size}_p50": typed["p50"]}
     return figures
 
@@ -136,18 +143,22 @@ def growth(trial):
 @dataclass(frozen=True)
 class Workload:
     run: Callable
-    servers: tuple
-    tries: int = 0  # a fixed number of times for coedit and once for the others, not in rounds
+    repeated: tuple = ()  # the servers that a target compares, which run in every round
+    once: tuple = ()  # those of the first round only
+
+    @property
+    def servers(self):
+        return self.repeated + self.once
 
 
 WORKLOADS = {
-    "replay": Workload(replay, ("coedit", "coedit-y", *_PEERS, *_POSTGRES)),
-    "hot": Workload(hot, ("coedit", "coedit-y", *_PEERS, *_POSTGRES)),
-    "presence": Workload(presence, ("coedit", "hocuspocus")),
-    "many": Workload(many, ("coedit", *_PEERS, *_POSTGRES)),
+    "replay": Workload(replay, _RIVALS, ("pycrdt", *_POSTGRES)),
+    "hot": Workload(hot, _RIVALS, ("pycrdt", *_POSTGRES)),
+    "presence": Workload(presence, once=("coedit", "hocuspocus")),
+    "many": Workload(many, ("coedit", "hocuspocus"), ("y-websocket", "pycrdt", *_POSTGRES)),
     "suggestions": Workload(suggestions, ("coedit",)),
-    "agents": Workload(agents, ("coedit",)),
+    "agents": Workload(agents, once=("coedit",)),
     "growth": Workload(growth, ("coedit",)),
-    "idle": Workload(idle, ("coedit", *_PEERS), tries=1),
-    "crash": Workload(crash, ("coedit", *_PEERS), tries=10),
+    "idle": Workload(idle, once=("coedit", *_PEERS)),
+    "crash": Workload(crash, once=(*["coedit"] * 10, *_PEERS, *_POSTGRES)),
 }
