@@ -58,8 +58,8 @@ class Audience:
 
     # Presence
 
-    def receive_presence(self, owner: str, update: bytes) -> None:
-        self._presence.receive(owner, update, self._loop.time())
+    def receive_presence(self, owner: str, link: str, update: bytes) -> None:
+        self._presence.receive(owner, link, update, self._loop.time())
         self._send_presence_soon()
 
     def send_everyone(self, connection: Connection) -> None:
@@ -84,7 +84,7 @@ class Audience:
             self._send(wire.awareness_message(update), list(self.connections))
         if local:
             for watcher in self._journal.watchers:
-                watcher.presence_changed(self._slug, local)
+                watcher.presence_changed(self._slug, local, self._presence.link_behind)
 
     # Putting out
 
@@ -140,6 +140,8 @@ class Audience:
             entry = self._audit_entry(connection, "live.edit", outcome, closing.reason)
             self._journal.log_refusal(entry, cause=cause)
             self._journal.audit(entry)
+            if closing is Closing.TOO_LARGE and cause:
+                connection.name_limit(cause)
             self._close(connection, closing)
 
     def close_all(self, closing: Closing) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from coedit_collab.journal import Journal
 from coedit_collab.records import Chunk, Event, Json, Link, Receipt, now_ms, to_json
-from coedit_collab.state import DocumentState, unhurried
+from coedit_collab.state import DocumentState, breathe, unhurried
 from coedit_collab.store.chunks import make_chunk, pack
 from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Reader
@@ -127,6 +127,7 @@ class Batch:
         for text, author in pieces:
             end = self.state.document.clocks.get(self.state.document.client, 0)
             await self.edit([Edit(end, end, text)], author)
+            await breathe(len(text))
         self.state.document.take_update()
         await self.put_snapshot(self.revision, self.state.document.encode())
 

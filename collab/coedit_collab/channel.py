@@ -40,7 +40,8 @@ class Channel:
                 step, at = read_uint(frame, at)
                 return self._sync(step, read_bytes(frame, at)[0])
             if kind == wire.AWARENESS:
-                self.room.audience.receive_presence(self.connection.id, read_bytes(frame, at)[0])
+                owner, link = self.connection.id, self.connection.author.link
+                self.room.audience.receive_presence(owner, link, read_bytes(frame, at)[0])
             elif kind == wire.QUERY_AWARENESS:
                 self.room.audience.send_everyone(self.connection)
             elif kind == wire.STATELESS and _is_subscribe(read_bytes(frame, at)[0]):

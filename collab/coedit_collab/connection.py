@@ -5,8 +5,9 @@ from typing import Protocol
 
 from coedit_collab import wire
 from coedit_collab.credentials import new_id
-from coedit_collab.records import now_ms
+from coedit_collab.records import now_ms, to_json
 from coedit_collab.wire import Closing
+from coedit_engine.crdt.encoding import sized
 from coedit_engine.marks import Author
 
 
@@ -61,6 +62,13 @@ class Connection:
             for _ in range(self._acks_owed):
                 self.peer.send(frame)
             self._acks_owed = 0
+
+    def name_limit(self, limit: str) -> None:
+        """A close reason is a fixed word, so this goes just before it."""
+        if self.prefix:
+            self.send(wire.stateless_message(to_json({"type": "too-large", "limit": limit})))
+        else:
+            self.send(bytes((wire.AUTH, 0)) + sized(f"too-large: {limit}".encode()))
 
     def close(self, closing: Closing) -> None:
         """Closes the whole socket: nothing less makes a Hocuspocus client sync again."""

@@ -59,6 +59,10 @@ async def create_document(hub: Hub, new: NewDocument, key: Idempotency | None = 
     check_size(new.text, limits)
     if len(new.marks) > limits.max_open_marks:
         raise TooLarge("The number of marks", "max_open_marks", limits.max_open_marks)
+    if any(len(mark.replies) > limits.max_replies for mark, _ in new.marks):
+        raise TooLarge("The number of replies in a thread", "max_replies", limits.max_replies)
+    if sum(mark.size for mark, _ in new.marks) > limits.max_marks_bytes:
+        raise TooLarge("The size of all marks", "max_marks_bytes", limits.max_marks_bytes)
     secret = f"{hub.signing_key}\n{key.key}\n{key.digest}" if key else secrets.token_hex(32)
     try:
         result = await _store(hub, new, secret, key)

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -32,8 +33,8 @@ class Watcher:
     def committed(self, batch: "Batch") -> None:
         """A batch is durable and published."""
 
-    def presence_changed(self, slug: str, awareness_update: bytes) -> None:
-        """Connections to this server changed their presence."""
+    def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
+        """Connections to this server changed their presence. `link_of` takes a client id."""
 
 
 class Journal:

@@ -107,6 +107,7 @@ async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
         rules=[rule for rule in state.rules if rule.binds(turn.link.id)] if bound else (),
         marks=state.marks,
         open_marks=state.open_marks,
+        marks_bytes=state.marks_bytes,
         base=base,
         base_text=base_text,
         mark_spans=mark_spans,

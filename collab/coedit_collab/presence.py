@@ -20,6 +20,7 @@ class _Entry(NamedTuple):
     clock: int
     state: bytes
     owner: str
+    link: str
     heard: float
 
 
@@ -30,7 +31,7 @@ class Presence:
         self._owned: dict[str, set[int]] = {}
         self._changed: set[int] = set()
 
-    def receive(self, owner: str, update: bytes, now: float) -> None:
+    def receive(self, owner: str, link: str, update: bytes, now: float) -> None:
         """Raises `Malformed`. Others' entries are ignored, as stock clients echo what they hear."""
         count, at = read_uint(update, 0)
         latest: dict[int, tuple[int, bytes]] = {}
@@ -40,7 +41,7 @@ class Presence:
             state, at = read_bytes(update, at)
             latest[client] = (clock, state)
         for client, (clock, state) in latest.items():
-            entry = _Entry(clock, state, owner, now)
+            entry = _Entry(clock, state, owner, link, now)
             if self._is_news(client, entry) and _is_safe_to_relay(client, clock, state):
                 self._forget(client)
                 self._entries[client] = entry
@@ -48,16 +49,17 @@ class Presence:
                 self._changed.add(client)
 
     def _is_news(self, client: int, entry: _Entry) -> bool:
-        clock, state, owner, now = entry
+        clock, state, owner, link, now = entry
         known = self._entries.get(client)
         if known is not None and known.owner == owner:
             return clock > known.clock or (clock == known.clock and state == _GONE != known.state)
         if state == _GONE:
             return False
         if known is not None:
-            # Its owner's link or server may have died unnoticed, and the client come back anew.
+            # Its owner's network or server may have died unnoticed, and the client come back anew.
             free = known.state == _GONE or now - known.heard > _MISSED_RENEWAL_SECONDS
-            if not free or clock <= known.clock:
+            moved_here = known.owner == ELSEWHERE and known.link == link
+            if not (free or moved_here) or clock <= known.clock:
                 return False
         if owner == ELSEWHERE:
             return len(self._entries) < _MAX_ENTRIES
@@ -85,6 +87,9 @@ class Presence:
             self._owned[entry.owner].discard(client)
             if not self._owned[entry.owner]:
                 del self._owned[entry.owner]
+
+    def link_behind(self, client: int) -> str:
+        return self._entries[client].link
 
     def everyone(self) -> bytes:
         return self._encode([c for c, entry in self._entries.items() if entry.state != _GONE])

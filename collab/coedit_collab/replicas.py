@@ -6,7 +6,7 @@ only makes connected clients hear sooner, and the poll covers for one that is lo
 
 import asyncio
 from base64 import b64decode, b64encode
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 
 from coedit_collab.batch import Batch
@@ -74,12 +74,12 @@ class Replicas(Watcher):
         if batch.commit.statements:
             self._say(f"{_COMMITTED}:{batch.commit.slug}")
 
-    def presence_changed(self, slug: str, awareness_update: bytes) -> None:
+    def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
         if slug not in self._present:
             self._say(f"{_WHO_IS_THERE}:{slug}")
         present = self._present.setdefault(slug, {})
-        for client, entry, gone in _entries(awareness_update):
-            present[client] = f"{_PRESENT}:{slug}:{b64encode(entry).decode()}"
+        for client, entry, gone in _entries(update):
+            present[client] = f"{_PRESENT}:{slug}:{link_of(client)}:{b64encode(entry).decode()}"
             self._say(present.pop(client) if gone else present[client], (slug, client))
         if not present:
             del self._present[slug]
@@ -149,7 +149,8 @@ class Replicas(Watcher):
         if kind == _COMMITTED:
             self._catch_up(room)
         elif kind == _PRESENT:
-            room.audience.receive_presence(ELSEWHERE, b"\x01" + b64decode(entry))
+            link, _, entry = entry.rpartition(":")
+            room.audience.receive_presence(ELSEWHERE, link, b"\x01" + b64decode(entry))
         elif kind == _WHO_IS_THERE:
             for client, said in self._present.get(slug, {}).items():
                 self._say(said, (slug, client))

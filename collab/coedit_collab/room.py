@@ -19,7 +19,7 @@ from coedit_collab.config import Config
 from coedit_collab.connection import Connection
 from coedit_collab.journal import Journal
 from coedit_collab.records import Event, Head
-from coedit_collab.state import DocumentState
+from coedit_collab.state import DocumentState, breathe
 from coedit_collab.store.database import Busy, Database, Lock, Reader
 from coedit_collab.store.queries import read_changes, read_document, read_head
 from coedit_collab.views import change_message
@@ -30,6 +30,8 @@ from coedit_engine.marks import Mark
 _MAX_BATCH_SECONDS = 0.05
 _MAX_MERGED_UPDATES = 32
 _RELOAD_DAMAGED_SECONDS = 5
+# Anything else is a fault to answer for. A panic in pycrdt is no `Exception`, and has no name here.
+_INTERRUPTS = (asyncio.CancelledError, GeneratorExit, KeyboardInterrupt, SystemExit)
 
 
 class Services(NamedTuple):
@@ -95,7 +97,9 @@ class Room:
                 await self._take_lease()
             except Busy:
                 self.holder = self.database.lock_holder
-            except Exception as error:
+            except _INTERRUPTS:
+                raise
+            except BaseException as error:
                 self.blocked = False
                 refusal = self._as_refusal(error)
                 while self.queue:
@@ -132,7 +136,9 @@ class Room:
                 self.holder = "a commit"
                 batch.commit.update_head(batch.state.head)
                 await lock.commit(batch.commit.statements)
-        except Exception as error:
+        except _INTERRUPTS:
+            raise
+        except BaseException as error:
             # The CRDT cannot roll back. Clients still hold their edits and will send them again.
             refusal = self._as_refusal(error)
             for write in taken:
@@ -162,6 +168,9 @@ class Room:
     def _expire(self) -> None:
         """Refuses the writes that have waited too long. One that has started is never expired."""
         now, limit = self.loop.time(), self.config.lease_seconds
+        # A commit whose outcome is being looked up holds the lease, but it is not the cause.
+        while (fault := self.database.outage()) and self.queue:
+            self.queue.popleft().failed(self, StoreUnavailable(fault))
         if self.queue and now - self.queue[0].queued_at >= limit:
             holder = self.holder or "the store"
             self.blocked = True
@@ -179,7 +188,7 @@ class Room:
         if self.queue:
             self._deadline = self.loop.call_at(self.queue[0].queued_at + limit, self._expire)
 
-    def _as_refusal(self, error: Exception) -> Refusal:
+    def _as_refusal(self, error: BaseException) -> Refusal:
         if isinstance(error, Busy):
             return LiveAuthorityUnavailable(self.database.lock_holder)
         if isinstance(error, Refusal):
@@ -238,6 +247,7 @@ class Room:
             self.journal.log("error", "projection stale", self.slug, revision=revision, cause=cause)
         if state.head.editors != "[]":
             self.last_edited = self._loaded_at
+        await breathe(state.snapshot_bytes)
         return state
 
     def unload(self, closing: Closing) -> None:

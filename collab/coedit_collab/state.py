@@ -33,6 +33,12 @@ async def unhurried(items: Iterable[T]) -> AsyncIterator[T]:
             due = time.perf_counter() + 0.01
 
 
+async def breathe(size: int) -> None:
+    """Between two long steps on a large text, leaves time for others' keystrokes to be stored."""
+    if size > 1_000_000:
+        await asyncio.sleep(0.02)
+
+
 def sound_rows(log: list[Chunk], after: int, until: int) -> tuple[list[Chunk], str | None]:
     """The rows that can be trusted, and what is wrong if they do not reach `until`."""
     for index, row in enumerate(log):
@@ -50,7 +56,7 @@ class DocumentState:
         self.head: Head = stored.head
         self.links: dict[str, Link] = {}
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
-        self.open_marks = 0
+        self.open_marks = self.marks_bytes = 0
         self.agents: dict[str, tuple[int, Json]] = {}  # when each was last heard, and its presence
         self.damage: tuple[str, int] | None = None  # the cause, and the last good revision
         self.projection_fault: str | None = None
@@ -69,7 +75,7 @@ class DocumentState:
         self.last_written_for: tuple[int, Author] | None = None
 
     def _load_text(self, stored: Stored) -> None:
-        snapshot, projection = unpack(stored.snapshot), unpack(stored.projection)
+        snapshot = unpack(stored.snapshot)
         reached = 0
         cause: str | None = "the snapshot is missing or has a bad checksum"
         if stored.snapshot and snapshot is not None:
@@ -79,9 +85,10 @@ class DocumentState:
             self.snapshot_bytes = len(snapshot)
             self._count_rows(rows)
         if cause is None:
-            if projection is None:
+            if not (stored.projection and is_sound(stored.projection)):
                 self.projection_fault = "the projection is missing or has a bad checksum"
             return
+        projection = unpack(stored.projection)
         if stored.projection and projection is not None and stored.projection.revision > reached:
             reached = stored.projection.revision
             self.replace_document(Document.begin(self.head.run, projection.decode()))
@@ -121,7 +128,9 @@ class DocumentState:
     def put_mark(self, mark: Mark) -> None:
         before = self.marks.get(mark.id)
         self.open_marks += mark.is_open - (before is not None and before.is_open)
+        self.marks_bytes -= before.size if before else 0
         if mark.status == "pending":
+            self.marks_bytes += mark.size
             self.marks[mark.id] = mark
         else:
             self.marks.pop(mark.id, None)

@@ -2,7 +2,7 @@
 
 from coedit_collab.batch import Batch, compress
 from coedit_collab.room import Room, Write
-from coedit_collab.state import DocumentState
+from coedit_collab.state import DocumentState, breathe
 from coedit_collab.store.database import Statement
 from coedit_collab.versions import keep_version
 from coedit_engine.crdt.document import Document
@@ -92,7 +92,9 @@ class Upkeep(Write):
         state = batch.state
         encoded = state.document.encode()
         copy = Document(state.head.run)
+        await breathe(len(encoded))
         copy.replay([encoded])
+        await breathe(len(encoded))
         if copy.text == state.text:
             await batch.put_snapshot(state.head.revision, encoded)
         else:

@@ -12,14 +12,10 @@ from coedit_engine.policy import enforce
 from coedit_engine.quotes import Finder
 from coedit_engine.scene import ChangeText, Plan, PutMark, Scene
 from coedit_engine.spans import Edit, Span, apply_edits
-from coedit_engine.utf16 import utf16_length
+from coedit_engine.utf16 import utf8_size, utf16_length
 
 # Each edit costs the CRDT a scan on the event loop, so beyond this the closest ones are joined.
 MOST_EDITS = 2_000
-
-
-def utf8_size(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode())
 
 
 class Draft:
@@ -32,6 +28,8 @@ class Draft:
         self._marks: dict[str, Mark] = {}
         self._spans: dict[str, tuple[Span, int]] = {}  # with the length of the history then
         self._open_marks = scene.open_marks
+        self._marks_bytes = scene.marks_bytes
+        self._stored_bytes = 0
         self._blocks: BlockIndex | None = None
         self._counted = (0, 0)  # the last offset converted, in code points and in UTF-16
 
@@ -132,11 +130,24 @@ class Draft:
         self._open_marks += opened
         if opened > 0 and self._open_marks > (most := self.scene.limits.max_open_marks):
             raise TooLarge("The number of open comments and suggestions", "max_open_marks", most)
+        self._count_bytes(mark, was)
         self._marks[mark.id] = mark
         if span is not None:
             self._spans[mark.id] = span, len(self._history)
             span = self._in_utf16(*span)
         self.plan.steps.append(PutMark(mark, span))
+
+    def _count_bytes(self, mark: Mark, was: Mark | None) -> None:
+        """A mark holds the text it is on, so a short request can ask for a great deal of room."""
+        most, size = self.scene.limits.max_marks_bytes, mark.size
+        growth = (size if mark.status == "pending" else 0) - (was.size if was else 0)
+        self._marks_bytes += growth
+        if growth > 0 and self._marks_bytes > most:
+            raise TooLarge("The size of all comments and suggestions", "max_marks_bytes", most)
+        # Each change stores its mark whole. One alone always fits, so that any can be settled.
+        if self._stored_bytes and self._stored_bytes + size > most:
+            raise TooLarge("The size of the marks that one batch changes", "max_marks_bytes", most)
+        self._stored_bytes += size
 
     def emit(self, event_type: str, **data: Any) -> None:
         self.plan.events.append((event_type, {**data, "by": self.scene.author.by}))

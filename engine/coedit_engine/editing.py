@@ -5,7 +5,7 @@ from itertools import islice
 
 from coedit_engine.blocks import front_matter, split_blocks
 from coedit_engine.diff import minimal_edits
-from coedit_engine.draft import MOST_EDITS, Draft, utf8_size
+from coedit_engine.draft import MOST_EDITS, Draft
 from coedit_engine.errors import (
     AnchorNotFound,
     InvalidBlockMarkdown,
@@ -26,6 +26,7 @@ from coedit_engine.ops import (
 )
 from coedit_engine.spans import Edit, Span
 from coedit_engine.targets import block_number, block_span, honour_base, locate, replacing, whole
+from coedit_engine.utf16 import utf8_size
 
 _LIST_ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
 _BLOCK_MARKER = re.compile(rf"#{{1,6}} |> |```|~~~|\||{_LIST_ITEM.pattern}")

@@ -10,4 +10,6 @@ class Limits:
     max_batch_ops: int = 500
     max_open_marks: int = 10_000
     max_comment_bytes: int = 64 * 1024
+    max_replies: int = 1_000  # in one thread
+    max_marks_bytes: int = 32 * 1024 * 1024  # all of a document's comments and suggestions
     max_connections: int = 1_000

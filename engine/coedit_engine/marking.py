@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from coedit_engine.draft import Draft
 from coedit_engine.editing import narrowed, resolve_change
-from coedit_engine.errors import Forbidden, InvalidRequest, SuggestionOutdated
+from coedit_engine.errors import Forbidden, InvalidRequest, SuggestionOutdated, TooLarge
 from coedit_engine.marks import Mark, MarkKind, MarkStatus, Reply
 from coedit_engine.ops import (
     CommentAdd,
@@ -77,6 +77,8 @@ def change_mark(draft: Draft, op: MarkOp) -> Mark:
     match op:
         case CommentReply():
             draft.decide(op, spans)
+            if len(mark.replies) >= (most := draft.scene.limits.max_replies):
+                raise TooLarge("The number of replies in this thread", "max_replies", most)
             reply = Reply(draft.scene.author, draft.checked_comment(op.text), draft.scene.now)
             draft.put(replace(mark, replies=(*mark.replies, reply)))
             draft.emit("comment.replied", markId=mark.id, text=op.text)

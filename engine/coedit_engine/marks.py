@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from coedit_engine.utf16 import utf8_size
+
 AuthorKind = Literal["human", "agent"]
 MarkKind = Literal["comment", "insert", "delete", "replace"]
 MarkStatus = Literal["pending", "accepted", "rejected"]
+
+_RECORD_BYTES = 200  # what a mark or a reply counts for besides its text
 
 
 class Author(NamedTuple):
@@ -47,6 +51,13 @@ class Mark:
     @property
     def is_open(self) -> bool:
         return self.status == "pending" and not self.resolved
+
+    @property
+    def size(self) -> int:
+        """What it counts for against `max_marks_bytes`."""
+        texts = [self.quote, self.source, self.text, self.content]
+        texts += (reply.text for reply in self.replies)
+        return sum(map(utf8_size, texts)) + _RECORD_BYTES * (1 + len(self.replies))
 
     def orphaned(self, current: str) -> bool:
         """Whether all of its text is gone, given what its range reads now."""

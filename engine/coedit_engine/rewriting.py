@@ -3,7 +3,7 @@
 import re
 
 from coedit_engine.diff import coalesce, minimal_edits
-from coedit_engine.draft import Draft, utf8_size
+from coedit_engine.draft import Draft
 from coedit_engine.errors import InvalidRequest, Refusal, StaleBase, TooLarge
 from coedit_engine.files import BOM
 from coedit_engine.merge import merge
@@ -12,6 +12,7 @@ from coedit_engine.quotes import MOST_CANDIDATES
 from coedit_engine.scene import Scene
 from coedit_engine.spans import Edit, Span, apply_edits, word_before
 from coedit_engine.targets import replacing
+from coedit_engine.utf16 import utf8_size
 
 _MARKUP = re.compile(r"[*_~`\[\]()<>]")
 

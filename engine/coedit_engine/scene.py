@@ -32,6 +32,7 @@ class Scene:
     rules: Sequence[Rule] = ()  # only those that bind the acting link
     marks: Mapping[str, Mark] = field(default_factory=dict)  # comments, pending suggestions
     open_marks: int = 0
+    marks_bytes: int = 0
     base: Base = "absent"
     base_text: str | None = None  # for a rewrite from a stale base that the log still reaches
     # What `Needs` asked for. A key is absent when there is no answer: the mark has no anchor,

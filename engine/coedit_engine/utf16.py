@@ -8,6 +8,10 @@ from codecs import utf_16_le_encode
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
+def utf8_size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode())
+
+
 def utf16_length(text: str) -> int:
     return len(text) if text.isascii() else len(utf_16_le_encode(text)[0]) // 2
 

@@ -5,11 +5,11 @@ import asyncio
 from websockets import connect
 
 from coedit_collab import wire
-from coedit_engine.crdt.encoding import sized, uint
-from coedit_engine.crdt.updates import MAX_UPDATE_ITEMS
+from coedit_engine.crdt.encoding import sized
+from coedit_engine.crdt.updates import MAX_NEW_CLIENTS, MAX_UPDATE_ITEMS
 from coedit_engine.limits import Limits
 from tests.limits.rig import prepared
-from tests.limits.texts import PATHOLOGICAL, prose, update_of
+from tests.limits.texts import PATHOLOGICAL, crowded_update, prose, update_of
 from tests.support.documents import ok
 
 LIMITS = Limits()
@@ -107,15 +107,6 @@ def _over_a_socket(make_text, make_update):
     return case
 
 
-def _many_clients(size):
-    """Each item is from another client, and all claim the same place."""
-    clients = range(_share(size, MAX_UPDATE_ITEMS), 0, -1)
-    sections = (
-        b"\x01" + uint(c) + b"\x00\x04\x01" + sized(b"markdown") + b"\x01a" for c in clients
-    )
-    return uint(len(clients)) + b"".join(sections) + b"\x00"
-
-
 def _nothing(size):
     return ""
 
@@ -147,7 +138,11 @@ ORDINARY = {
     ),
 }
 
-HOSTILE = {"update from the most clients": _over_a_socket(_nothing, _many_clients)} | {
+HOSTILE = {
+    "update from the most clients": _over_a_socket(
+        _nothing, lambda size: crowded_update(MAX_NEW_CLIENTS)
+    )
+} | {
     f"{name}: {action}": _on(make_text, *request)
     for name, make_text in PATHOLOGICAL.items()
     for action, request in {

@@ -48,3 +48,10 @@ def update_of(pieces, client=7):
         for number, piece in enumerate(pieces[1:])
     )
     return b"\x01" + uint(len(items)) + uint(client) + b"\x00" + b"".join(items) + b"\x00"
+
+
+def crowded_update(clients):
+    """Each item is from another client, and all claim the same place."""
+    item = b"\x00\x04\x01" + sized(b"markdown") + b"\x01a"
+    sections = (b"\x01" + uint(client) + item for client in range(clients, 0, -1))
+    return uint(clients) + b"".join(sections) + b"\x00"

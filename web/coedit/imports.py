@@ -39,8 +39,8 @@ class ProofMark(Body):
     thread: list[ProofReply] = Field(default_factory=list, max_length=100)
 
 
-def critic_marks(text: str, author: Author) -> tuple[str, Placed]:
-    return import_critic(text, author, now_ms(), new_id)
+def critic_marks(text: str, author: Author, limits: Limits) -> tuple[str, Placed]:
+    return import_critic(text, author, now_ms(), new_id, limits)
 
 
 def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: Limits) -> Placed:

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import socket
+import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import uvicorn
@@ -14,7 +16,6 @@ from coedit.sockets.direct import DirectProtocol
 from coedit_collab.journal import Journal
 from coedit_collab.store.database import CannotOpen
 from coedit_collab.store.sqlite import Claimed
-
 
 # In a SQLite folder: where its server listens, or last listened.
 ADDRESS_FILE = "address"
@@ -66,6 +67,10 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         settings = self.app.settings
         _raise_file_limit()
+        # While a thread works on a large text, a keystroke waits this long at each of its steps.
+        sys.setswitchinterval(0.001)
+        # With the usual handful, a few slow documents could keep all others waiting for one.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(64, "work"))
         try:
             runtime = await self.app.start()
         except CannotOpen as error:

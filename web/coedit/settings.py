@@ -36,6 +36,8 @@ class Settings(BaseSettings):
     max_batch_ops: PositiveInt = _LIMITS.max_batch_ops
     max_open_marks: PositiveInt = _LIMITS.max_open_marks
     max_comment_bytes: PositiveInt = _LIMITS.max_comment_bytes
+    max_replies: PositiveInt = _LIMITS.max_replies
+    max_marks_bytes: PositiveInt = _LIMITS.max_marks_bytes
     max_connections: PositiveInt = _LIMITS.max_connections
     max_backlog_bytes: PositiveInt = 8 * 1024 * 1024
 

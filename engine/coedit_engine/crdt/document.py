@@ -12,12 +12,13 @@ from coedit_engine.crdt.encoding import Malformed, read_clocks, write_clocks
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.runs import from_another_run, marker_client, marker_update
 from coedit_engine.crdt.surrogates import Pairs, mend, split_by
-from coedit_engine.crdt.updates import ROOT, Update, parse_update
+from coedit_engine.crdt.updates import MAX_NEW_CLIENTS, ROOT, Update, parse_update
 from coedit_engine.errors import TooLarge
 from coedit_engine.spans import Edit
 from coedit_engine.utf16 import Utf16Index, utf16_length
 
-_MAY_HOLD_ASTRAL = re.compile(rb"\xf0[\x90-\xbf][\x80-\xbf]{2}|[\xf1-\xf4][\x80-\xbf]{3}")
+# One for each first byte: a pattern that starts with a literal is searched for far more quickly.
+_ASTRAL = [re.compile(bytes((first,)) + rb"[\x80-\xbf]{3}") for first in range(0xF0, 0xF5)]
 _EMPTY_UPDATE = b"\x00\x00"
 
 Delta = list[dict[str, Any]]
@@ -25,6 +26,10 @@ Delta = list[dict[str, Any]]
 
 class OtherRun(Exception):
     """The sender holds state from another run."""
+
+
+def _may_hold_astral(data: bytes) -> bool:
+    return any(each.pattern[0] in data and each.search(data) for each in _ASTRAL)
 
 
 class Document:
@@ -115,7 +120,12 @@ class Document:
     def _newly_deleted(self, update: Update) -> int:
         if not update.deletes:
             return 0
-        gone = sorted(parse_update(self.encode(self.state_vector()), sys.maxsize).deletes)
+        gone = parse_update(self.encode(self.state_vector()), sys.maxsize).deletes
+        # Text that was typed and deleted before we saw it frees no room.
+        for client, start, end in update.stubs:
+            if end > (known := self.clocks.get(client, 0)):
+                gone.append((client, max(start, known), end))
+        gone.sort()
         units = 0
         done = (0, 0)
         for client, start, end in sorted(update.deletes):
@@ -142,14 +152,18 @@ class Document:
         if not update.fits(clocks):
             self.check_run(update)
             return False
-        added = 0
+        added = newcomers = 0
         for client, (_, end, text_bytes) in update.sections.items():
             if end > clocks.get(client, 0):
-                if client not in clocks:
-                    self.check_run(update)
                 if client == self.client or client == self._marker:
                     raise Malformed("it writes under the server's client id")
+                newcomers += client not in clocks
                 added += text_bytes
+        if newcomers:
+            self.check_run(update)
+        if newcomers > MAX_NEW_CLIENTS:
+            what = "The number of new client ids in one update"
+            raise TooLarge(what, "max_update_clients", MAX_NEW_CLIENTS)
         if added and self._size_bound + added > max_bytes:
             self._size_bound = len(self.text.encode())
             if self._size_bound + added > max_bytes:
@@ -165,7 +179,7 @@ class Document:
         self._settle()
         self._listen(False)
         for data in stored_updates:
-            if self._pairs or _MAY_HOLD_ASTRAL.search(data):
+            if self._pairs or _may_hold_astral(data):
                 self._read_clocks()
                 self._integrate(parse_update(data, sys.maxsize), emit=False)
             else:

@@ -12,6 +12,7 @@ from coedit_engine.errors import TooLarge
 
 ROOT = "markdown"
 MAX_UPDATE_ITEMS = 200_000
+MAX_NEW_CLIENTS = 1_000  # placing their items takes time that grows with the square
 _MAX_CLOCK = 2**31
 _MAX_CLIENT = 2**53
 _DELETED, _STRING, _SKIP = 1, 4, 10
@@ -29,7 +30,7 @@ class AstralText(NamedTuple):
 
 
 class Update:
-    __slots__ = ("astral", "cuts", "data", "deletes", "has_gaps", "origins", "sections")
+    __slots__ = ("astral", "cuts", "data", "deletes", "has_gaps", "origins", "sections", "stubs")
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -38,6 +39,7 @@ class Update:
         # An item's client and clock, then those of another client's item that it sits beside.
         self.origins: list[tuple[int, int, int, int]] = []
         self.deletes: list[tuple[int, int, int]] = []  # client, first clock, end clock
+        self.stubs: list[tuple[int, int, int]] = []  # the same, of items that come without text
         self.cuts: list[tuple[int, int]] = []  # ids that its items need to start a piece
         self.astral: list[AstralText] = []
         self.has_gaps = False
@@ -160,6 +162,7 @@ def _read_section(update: Update, count: int, at: int) -> int:
                 raise Malformed(f"it changes something other than the text `{ROOT}`")
         if info & 0x1F == _DELETED:
             length, at = read_uint(data, at)
+            update.stubs.append((client, clock, clock + length))
         else:
             start = at
             text, at = read_string(data, at)

@@ -105,7 +105,7 @@ async def _read_request(call: Call) -> NewDocument:
     author = Author(by, "agent" if by.startswith(("ai:", "agent:")) else "human", "")
     placed: Placed = []
     if options.format == "critic":
-        text, placed = await asyncio.to_thread(critic_marks, text, author)
+        text, placed = await asyncio.to_thread(critic_marks, text, author, limits)
     if marks:
         placed += await asyncio.to_thread(proof_marks, text, marks, author, limits)
     title = options.title or default_title(text)
