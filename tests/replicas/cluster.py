@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager
 from itertools import count
 from pathlib import Path
 
@@ -57,7 +57,9 @@ class Writer:
 
     async def progresses(self, words=3):
         enough = len(self.acknowledged) + words
-        await until(lambda: len(self.acknowledged) >= enough)
+        await until(lambda: self.task.done() or len(self.acknowledged) >= enough)
+        if self.task.done():
+            self.task.result()
 
 
 class Typist(Writer):
@@ -71,8 +73,10 @@ class Typist(Writer):
     async def _save(self, word):
         client = self.client
         if client.closed:
-            with suppress(OSError, InvalidHandshake, EOFError):
+            try:
                 await client.connect()
+            except (OSError, InvalidHandshake):
+                client.closed = "no answer"
         if not client.closed and word not in client.text:
             await client.type(word)
         await until(lambda: client.closed or not client.unacknowledged)
@@ -99,7 +103,9 @@ class Agent(Writer):
 @asynccontextmanager
 async def writing(*writers):
     """They are under way inside it, and each has saved its last word after it."""
-    tasks = [asyncio.create_task(writer.run()) for writer in writers]
+    for writer in writers:
+        writer.task = asyncio.create_task(writer.run())
+    tasks = [writer.task for writer in writers]
     try:
         for writer in writers:
             await writer.progresses()

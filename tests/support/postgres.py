@@ -1,5 +1,6 @@
 """A real PostgreSQL on loopback, started for the tests and thrown away afterwards."""
 
+import asyncio
 import os
 import pwd
 import secrets
@@ -7,7 +8,9 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import asyncpg
 import pytest
@@ -83,6 +86,62 @@ class Postgres:
         command = [self._programs / "psql", self.url(), "-Xqc", f"CREATE DATABASE {name} {options}"]
         subprocess.run(command, check=True)
         return self.url(name)
+
+
+class Relay:
+    """`async with Relay(url) as relay`: a network on the way to the database, at `relay.url`."""
+
+    def __init__(self, url):
+        self.url = url
+        self.down = False
+        # Set to "request" or "answer", it loses that of the next commit of a document.
+        self.loses = None
+        self.on_loss = lambda: None
+        self._port = urlsplit(url).port
+        self._writers = []
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._connect, "127.0.0.1", 0)
+        port = self._server.sockets[0].getsockname()[1]
+        self.url = self.url.replace(f":{self._port}/", f":{port}/")
+        return self
+
+    async def __aexit__(self, *error):
+        self._server.close()
+        self.go_down()
+
+    def go_down(self):
+        self.down = True
+        while self._writers:
+            self._writers.pop().close()
+
+    async def _connect(self, from_client, to_client):
+        if self.down:
+            return to_client.close()
+        from_database, to_database = await asyncio.open_connection("127.0.0.1", self._port)
+        self._writers += [to_client, to_database]
+        wrote_document, lost = False, None
+
+        def passes_request(data):
+            nonlocal wrote_document, lost
+            wrote_document |= b"UPDATE documents" in data
+            if self.loses and wrote_document and b"INSERT INTO last_commits" in data:
+                lost, self.loses = self.loses, None
+            return lost != "request"
+
+        await asyncio.gather(
+            self._carry(from_client, to_database, passes_request),
+            self._carry(from_database, to_client, lambda data: lost != "answer"),
+        )
+
+    async def _carry(self, reader, writer, passes):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                if not passes(data):
+                    self.on_loss()
+                    break
+                writer.write(data)
+        writer.close()
 
 
 async def query(url, statement, *parameters):

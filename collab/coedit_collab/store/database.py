@@ -53,6 +53,10 @@ class Database(Reader):
     # Who `Busy` means, for the refusal and the log.
     lock_holder: str
 
+    def outage(self) -> str | None:
+        """Why it cannot be reached, if that is known."""
+        return None
+
     @abstractmethod
     async def open(self) -> None:
         """Creates or migrates the schema."""

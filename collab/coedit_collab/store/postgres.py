@@ -24,6 +24,14 @@ _LAST_COMMITS = """
         SELECT connection FROM last_commits WHERE at < now() - interval '1 day'
         FOR UPDATE SKIP LOCKED)"""
 
+# PostgreSQL times out a client that froze between statements, but not one that froze while
+# sending one or reading its rows. Whoever finds a lock held ends such connections of other servers.
+_END_STALLED = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE application_name = 'coedit' AND datname = current_database() AND usename = current_user
+    AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
+    AND query_start < now() - make_interval(secs => $1)"""
+
 
 async def migrate(session: Session) -> None:
     """Inside a transaction. Servers that start together take turns."""
@@ -50,6 +58,9 @@ class PostgresDatabase(Database):
             Pool(url, size, patience, self._idle_seconds)
             for size in (_LEASE_CONNECTIONS, _READ_CONNECTIONS, _OTHER_CONNECTIONS)
         )
+
+    def outage(self) -> str | None:
+        return self._reads.outage
 
     async def open(self) -> None:
         try:
@@ -83,7 +94,10 @@ class PostgresDatabase(Database):
                 return lock
             except BaseException as error:
                 await lock.release()
-                if not isinstance(error, Busy) or loop.time() >= deadline:
+                if not isinstance(error, Busy):
+                    raise
+                if loop.time() >= deadline:
+                    await self._end_stalled()
                     raise
 
     async def execute(self, statements: Sequence[Statement], timeout: float) -> None:
@@ -91,11 +105,16 @@ class PostgresDatabase(Database):
             try:
                 await session.run(f"BEGIN; {_lock_timeout(timeout)}")
                 fault = await self._commit(session, statements, timeout)
-            except (Busy, Conflict):
+            except (Busy, Conflict) as error:
                 await _roll_back(session)
+                if isinstance(error, Busy):
+                    await self._end_stalled()
                 raise
         if fault:
             await self._look_up(session, fault)
+
+    async def _end_stalled(self) -> None:
+        await self.fetch(_END_STALLED, self._idle_seconds)
 
     async def _commit(
         self, session: Session, statements: Sequence[Statement], timeout: float

@@ -121,6 +121,7 @@ class Pool:
         self._slots = asyncio.Semaphore(size)
         self._idle: list[Session] = []
         self._closed = False
+        self.outage: str | None = None  # why the last try to connect failed
         idle_ms = str(round(idle_seconds * 1000))
         self._settings = {
             "default_transaction_isolation": "read committed",
@@ -140,13 +141,16 @@ class Pool:
         except TimeoutError:
             raise StoreUnavailable(f"PostgreSQL: all {self._size} connections are busy") from None
         try:
-            while self._idle:
-                if not (session := self._idle.pop()).driver.is_closed():
-                    return session
-            return await self._connect()
-        except BaseException:
+            while self._idle and self._idle[-1].driver.is_closed():
+                self._idle.pop()
+            session = self._idle.pop() if self._idle else await self._connect()
+        except BaseException as error:
             self._slots.release()
+            if isinstance(error, StoreUnavailable):
+                self.outage = error.facts["fault"]
             raise
+        self.outage = None
+        return session
 
     async def _connect(self) -> Session:
         session = await connect(self._url, self._patience, **self._settings)

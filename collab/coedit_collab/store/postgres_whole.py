@@ -9,7 +9,11 @@ from coedit_collab.store.postgres_pool import SERVING, Session, connect
 from coedit_collab.store.whole import Whole
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
-_UNHURRIED = {"statement_timeout": "0", "idle_in_transaction_session_timeout": "0"}
+_UNHURRIED = {
+    "application_name": "coedit backup",
+    "statement_timeout": "0",
+    "idle_in_transaction_session_timeout": "0",
+}
 
 
 class _WholePostgres(Whole):
