@@ -90,6 +90,26 @@ async def test_a_write_queued_behind_the_bump_is_dropped_even_if_its_sender_has_
     assert len(server.logs("stale-epoch write dropped")) == 1
 
 
+async def test_a_burst_of_stale_writes_logs_one_sweep(server, monkeypatch):
+    doc = await server.create("")
+    async with Client(doc) as first, Client(doc) as second:
+        gate, room = CommitGate(monkeypatch), server.hub.rooms[doc.slug]
+        resetting = asyncio.create_task(doc.post("sessions/reset"))
+        await gate.reached.wait()
+        for queued, writer in enumerate([first, second] * 3, 1):
+            await writer.type("stale")
+            await until(lambda queued=queued: len(room.queue) == queued)
+        gate.open()
+        ok(await resetting)
+        assert await first.closing() == await second.closing() == EVICTED
+
+    await room.drain()
+    assert await doc.text() == ""
+    assert len(server.logs("stale-epoch write dropped")) == 1
+    triggers = [sweep["trigger"] for sweep in server.logs("connections evicted")]
+    assert triggers == ["bump", "stale-write"]
+
+
 async def test_a_stock_client_with_a_link_rejoins_and_its_edits_merge(server):
     doc = await server.create("kept")
     async with Client(doc, hocuspocus=False) as client:

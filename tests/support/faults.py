@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from coedit_collab.store import sqlite
+from tests.support.server import PATIENCE
 
 
 def sql(server, statement, *parameters):
@@ -32,7 +33,8 @@ class CommitGate:
         async def gated(lock, statements):
             if statements[-1][0].startswith("UPDATE documents") and not self._opened.is_set():
                 self.reached.set()
-                await self._opened.wait()
+                # Bounded, or a failed test could never stop its server.
+                await asyncio.wait_for(self._opened.wait(), PATIENCE)
                 if self._error:
                     raise self._error
             await commit(lock, statements)
