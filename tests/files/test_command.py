@@ -1,55 +1,11 @@
 import socket
-import stat
-import subprocess
 
 import pytest
 from click.testing import CliRunner
-from playwright.async_api import expect
 
 from coedit.cli import main
 from coedit.filesync.trouble import Fatal
-from tests.files.opening import OpenProcess
-from tests.support.browser import chromium, open_tab
-from tests.support.documents import ok
 from tests.support.server import until
-
-README = (
-    "# Tool\r\n\r\n*  It is   quick.  \r\n*  It is small.\r\n\r\n|a|b|\r\n|-|-|\r\n\tno newline"
-)
-
-
-async def test_accepting_a_suggestion_in_the_browser_is_all_that_git_sees(folder, tmp_path):
-    def git(*arguments):
-        settings = ("-c", "user.name=Writer", "-c", "user.email=writer@example.org")
-        return subprocess.check_output(["git", *settings, *arguments], cwd=folder).decode()
-
-    readme, home = folder / "README.md", tmp_path / "home"
-    readme.write_bytes(README.encode())
-    git("init", "-q"), git("add", "."), git("commit", "-qm", "Start")
-    browser_command = tmp_path / "browser"
-    browser_command.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/visited\n')
-    browser_command.chmod(0o700)
-    env = {"XDG_DATA_HOME": home, "BROWSER": browser_command}
-
-    async with (
-        OpenProcess(readme, tmp_path / "log", "--port", 0, **env) as opened,
-        chromium() as browser,
-    ):
-        agent = await opened.doc.link("commenter", kind="agent", name="reviewer")
-        ok(await agent.op("suggestion.add", kind="replace", quote="small", content="tiny"))
-        tab = await open_tab(browser, opened.links[0], "Writer")
-        await tab.button("Accept", tab.card("tiny")).click()
-        await expect(tab.content).to_contain_text("It is tiny.")
-        await opened.holds(README.replace("small", "tiny"))
-        await opened.stop()
-
-    changed = [line for line in git("diff", "-U0").splitlines()[4:] if line.startswith(("+", "-"))]
-    assert changed == ["-*  It is small.", "+*  It is tiny."]
-    assert git("status", "--porcelain", "--ignored") == " M README.md\n"
-    assert (tmp_path / "visited").read_text().split() == opened.links
-    assert opened.doc.token not in opened.said()
-    [record] = (home / "coedit/files").glob("*.json")
-    assert stat.S_IMODE(record.stat().st_mode) == 0o600
 
 
 async def test_a_second_file_shares_the_server_and_takes_it_over(open_file):

@@ -5,6 +5,7 @@ import pytest
 from coedit.filesync import disk
 from coedit.filesync.ancestry import origin_of
 from coedit.filesync.disk import DiskFile
+from coedit.filesync.trouble import FileTrouble
 from tests.files.opening import save_by_rename
 
 
@@ -55,6 +56,15 @@ async def test_a_file_that_a_program_is_still_writing_is_neither_read_nor_replac
     assert file.replace(b"old half whole", b"ours")
 
 
+async def test_a_file_emptied_by_a_slow_writer_is_not_taken_as_empty(file, monkeypatch):
+    monkeypatch.setattr(disk, "_WRITER_SECONDS", 0)
+    monkeypatch.setattr(disk, "_EMPTIED_SECONDS", 0)
+    with file.path.open("wb"), pytest.raises(FileTrouble, match="still has it open"):
+        file.read(b"old")
+
+    assert file.read(b"old") == b""
+
+
 FIRST = "Alpha one.\n\nBeta two.\n\nGamma three.\n"
 SECOND = FIRST.replace("one", "one and then some more")
 THIRD = SECOND.replace("two", "two too")
@@ -74,3 +84,8 @@ THIRD = SECOND.replace("two", "two too")
 )
 def test_a_save_is_compared_with_the_text_that_it_grew_from(saved, origin):
     assert origin_of(saved, [FIRST, SECOND, THIRD], unread=0) == origin
+
+
+@pytest.mark.parametrize(("unread", "origin"), [(0, THIRD), (1, SECOND), (2, FIRST), (9, FIRST)])
+def test_going_back_undoes_only_what_some_program_has_read(unread, origin):
+    assert origin_of(FIRST, [FIRST, SECOND, THIRD], unread) == origin

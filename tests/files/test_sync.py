@@ -47,8 +47,9 @@ async def test_a_save_that_wipes_out_typing_can_be_undone(server, open_file):
     async with Client(opened.doc) as tab:
         await tab.type("Typed.\n")
         await opened.holds(TEXT + "Typed.\n")
-        opened.path.write_text(TEXT)  # as `git checkout` would
+        opened.path.write_text(TEXT)
         await tab.sees(TEXT)
+    assert "kept as a version" in opened.said()
 
     before = ok(await opened.doc.get("versions"))["versions"][-1]["id"]
     ok(await opened.doc.post(f"versions/{before}/restore"))
@@ -64,6 +65,10 @@ async def test_a_save_from_an_editor_that_never_reloaded_erases_no_typing(server
 
     await opened.holds(TEXT.replace("one", "one and a half").replace("three", "3"))
     assert "older copy" in opened.said()
+
+    opened.path.write_text(TEXT.replace("three", "3"))  # the same again is no undo
+
+    await opened.holds(TEXT.replace("one", "one and a half").replace("three", "3"))
 
 
 @pytest.mark.parametrize("was_read", [True, False])

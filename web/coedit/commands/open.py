@@ -63,6 +63,7 @@ def open_file(
 
     def show_link(link: str) -> None:
         click.echo(link)
+        say(f"Keeping {click.format_filename(file)} in step. Press Ctrl-C to stop.")
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

@@ -23,13 +23,13 @@ def closest(texts: Sequence[str], saved: str) -> int:
 
 def origin_of(saved: str, texts: Sequence[str], unread: int) -> str:
     """`texts` are what the file has held since the last save. Nobody read the last `unread`."""
-    latest = texts[-1]
-    if len(texts) == 1 or saved in texts:  # an exact return, as by `git checkout`, is meant
-        return latest
-    index = closest(texts, saved)
-    earlier = texts[index]
-    if index >= len(texts) - 1 - unread:
+    last_read = max(len(texts) - 1 - unread, 0)
+    index = closest(texts, saved) if len(texts) > 1 else 0
+    earlier, latest = texts[index], texts[last_read]
+    if index >= last_read:
         return earlier
+    if saved == earlier:  # an exact return is an undo
+        return latest
     own, written = minimal_edits(earlier, saved), minimal_edits(earlier, latest)
     has_seen_some = not set(own).isdisjoint(written)
     reworks_all = all(any(_meet(earlier, edit, mine) for mine in own) for edit in written)

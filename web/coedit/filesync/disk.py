@@ -13,8 +13,9 @@ from coedit_engine.errors import InvalidRequest
 from coedit_engine.files import FileFormat, decode_file
 
 _SETTLE_SECONDS = 0.05
-# Editors empty a file, or move it away, on their way to saving it.
+# Editors move a file away, or empty it, on their way to saving it.
 _VANISHED_SECONDS = 1
+_EMPTIED_SECONDS = 3
 # Some programs never close a file, and some network file systems always report a writer.
 _WRITER_SECONDS = 10
 
@@ -72,7 +73,11 @@ class DiskFile:
                     return data
                 if data is None or data != last:
                     last, since = data, time.monotonic()
-                elif data or time.monotonic() - since > _VANISHED_SECONDS:
+                elif data or known is None:
+                    return data
+                elif self._writer_since is not None:
+                    raise FileTrouble(f"A program has emptied {self.name} and still has it open.")
+                elif time.monotonic() - since > _EMPTIED_SECONDS:
                     return data
             time.sleep(_SETTLE_SECONDS)
 

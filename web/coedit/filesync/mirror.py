@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 
 from coedit.filesync.ancestry import closest, origin_of
 from coedit.filesync.disk import DiskFile
+from coedit.filesync.git import came_from_git
 from coedit.filesync.record import Record, RecordFile, Save
 from coedit.filesync.replica import Replica
 from coedit.filesync.trouble import FileTrouble, SaveRefused
@@ -32,6 +33,7 @@ class Mirror:
         self._say = say
         self._earlier = [] if record.last_save is None else [record.last_save]
         self._unread = 0  # how many of the last of those no program has read
+        self._editor_is_behind = False  # the last save lacked what the file held
         self._refused: tuple[bytes, str] | None = None
 
     async def enter_run(self, run: str) -> None:
@@ -83,15 +85,28 @@ class Mirror:
         await self._deliver(replica, save)
 
     def _edits_for(self, saved: str, live: str) -> list[Edit]:
-        unread = self._unread + 1 if self._file.is_unread() else 0
-        base = origin_of(saved, [*self._earlier, self._record.text], unread)
-        if base != self._record.text:
-            self._say(f"{self._file.name} was saved from an older copy. Later edits were kept.")
+        base = self._base_of(saved)
         merged = merge(base, live, saved)
         if merged.conflicts:
             line = base.count("\n", 0, merged.conflicts[0].start) + 1
             self._say(f"Both sides changed {self._file.name} near line {line}. Both were kept.")
         return coalesce(live, minimal_edits(live, merged.text), _MAX_EDITS)
+
+    def _base_of(self, saved: str) -> str:
+        name, latest = self._file.name, self._record.text
+        if self._editor_is_behind and self._earlier[:1] == [saved]:
+            base = saved
+        else:
+            unread = self._unread + 1 if self._file.is_unread() else 0
+            base = origin_of(saved, [*self._earlier, latest], unread)
+        if base != latest and came_from_git(self._file.path):
+            base = latest
+        self._editor_is_behind = base != latest
+        if base != latest:
+            self._say(f"{name} was saved from an older copy. Later edits were kept.")
+        elif saved != latest and saved in self._earlier:
+            self._say(f"{name} went back to an earlier text. The one before is kept as a version.")
+        return base
 
     async def _deliver(self, replica: Replica, save: Save) -> None:
         record = self._record

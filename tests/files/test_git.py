@@ -1,0 +1,115 @@
+import asyncio
+import os
+import stat
+import subprocess
+
+import pytest
+from playwright.async_api import expect
+
+from coedit.filesync.git import came_from_git
+from tests.files.opening import OpenProcess
+from tests.support.browser import chromium, open_tab
+from tests.support.documents import ok
+from tests.support.server import until
+
+TEXT = "Alpha one.\n\nBeta two.\n\nGamma three.\n"
+TYPED = TEXT.replace("one", "one and more")
+README = (
+    "# Tool\r\n\r\n*  It is   quick.  \r\n*  It is small.\r\n\r\n|a|b|\r\n|-|-|\r\n\tno newline"
+)
+
+
+@pytest.fixture
+def git(folder):
+    def git(*arguments):
+        settings = ("-c", "user.name=Writer", "-c", "user.email=writer@example.org")
+        env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+        return subprocess.check_output(["git", *settings, *arguments], cwd=folder, env=env).decode()
+
+    git("init", "-qb", "main")
+    return git
+
+
+async def test_accepting_a_suggestion_in_the_browser_is_all_that_git_sees(folder, tmp_path, git):
+    readme, home = folder / "README.md", tmp_path / "home"
+    readme.write_bytes(README.encode())
+    git("add", "."), git("commit", "-qm", "Start")
+    browser_command = tmp_path / "browser"
+    browser_command.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/visited\n')
+    browser_command.chmod(0o700)
+    env = {"XDG_DATA_HOME": home, "BROWSER": browser_command}
+
+    async with (
+        OpenProcess(readme, tmp_path / "log", "--port", 0, **env) as opened,
+        chromium() as browser,
+    ):
+        agent = await opened.doc.link("commenter", kind="agent", name="reviewer")
+        ok(await agent.op("suggestion.add", kind="replace", quote="small", content="tiny"))
+        tab = await open_tab(browser, opened.links[0], "Writer")
+        await tab.button("Accept", tab.card("tiny")).click()
+        await expect(tab.content).to_contain_text("It is tiny.")
+        await opened.holds(README.replace("small", "tiny"))
+        await opened.stop()
+
+    changed = [line for line in git("diff", "-U0").splitlines()[4:] if line.startswith(("+", "-"))]
+    assert changed == ["-*  It is small.", "+*  It is tiny."]
+    assert git("status", "--porcelain", "--ignored") == " M README.md\n"
+    assert (tmp_path / "visited").read_text().split() == opened.links
+    assert opened.doc.token not in opened.said()
+    [record] = (home / "coedit/files").glob("*.json")
+    assert stat.S_IMODE(record.stat().st_mode) == 0o600
+
+
+@pytest.fixture
+async def edited(server, open_file, git):
+    """A committed file that has been edited in the document since, and not read."""
+    opened = await open_file(TEXT, server, name="[my] notes.md")
+    git("add", "."), git("commit", "-qm", "Start")
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one", content=" and more"))
+    await until(lambda: opened.path.stat().st_size == len(TYPED))
+    return opened
+
+
+async def test_switching_branches_takes_no_edit_along(server, open_file, folder, git):
+    other = TEXT.replace("three", "3")
+    for branch, text in (("other", other), ("main", TEXT)):
+        (folder / "notes.md").write_text(text)
+        git("checkout", "-qb", branch), git("add", "."), git("commit", "-qm", branch)
+    opened = await open_file(server=server)
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one", content=" and more"))
+    await opened.holds(TYPED)
+    git("commit", "-qam", "More")
+
+    for branch, text in (("other", other), ("main", TYPED)):
+        git("checkout", "-q", branch)
+        await opened.reads(text)
+        assert git("status", "--porcelain") == ""
+
+
+async def test_discarding_with_git_discards_and_keeps_a_version(edited, git):
+    git("reset", "-q", "--hard")
+
+    await edited.reads(TEXT)
+    assert git("status", "--porcelain") == ""
+    before = ok(await edited.doc.get("versions"))["versions"][-1]["id"]
+    assert ok(await edited.doc.get(f"versions/{before}"))["markdown"] == TYPED
+
+
+async def test_an_editor_that_saves_the_committed_text_again_is_not_git(edited):
+    edited.path.write_text(TEXT)
+
+    await edited.says("older copy")
+    await edited.holds(TYPED)
+
+
+async def test_a_checkout_is_recognised_while_git_is_still_at_work(folder, git):
+    path, index = folder / "notes.md", folder / ".git/index"
+    path.write_text(TEXT)
+    git("add", ".")
+    index.rename(index.with_suffix(".lock"))
+
+    asking = asyncio.ensure_future(asyncio.to_thread(came_from_git, path))
+    await asyncio.wait([asking], timeout=0.3)
+    index.with_suffix(".lock").rename(index)
+
+    assert await asking
