@@ -1,6 +1,7 @@
 """The benchmark's command line: `python -m tests.bench --help`."""
 
 import json
+import signal
 from dataclasses import asdict
 from pathlib import Path
 
@@ -95,4 +96,5 @@ def _publish(parts, picture):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers are stopped
     main()

@@ -6,6 +6,7 @@ from tests.bench.servers import KINDS
 _TYPING = {"cpu": "server CPU, s", "p50": "median latency, ms", "p99": "99th percentile, ms"}
 _ROWS = {
     "replay": {
+        "updates": "updates replayed",
         "rate": "updates a second",
         "update_cpu": "CPU per update, µs",
         "generator_cpu": "generator CPU, s",
@@ -15,7 +16,12 @@ _ROWS = {
     "hot": _TYPING,
     "presence": _TYPING,
     "many": _TYPING | {"rss": "peak memory, MB"},
-    "idle": {"rss": "memory, MB", "connection_kb": "per connection, KB", "joins": "joins a second"},
+    "idle": {
+        "rss": "memory, MB",
+        "connection_kb": "per connection, KB",
+        "joins": "joins a second",
+        "join_cpu": "CPU per join, ms",
+    },
     "crash": {"seen": "updates seen", "lost": "of those, lost"},
     "suggestions": {"suggestion": "one suggestion, ms", "health": "one `/healthz`, ms"},
     "agents": {

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -9,10 +10,10 @@ from click.testing import CliRunner
 from tests.bench import __main__ as command
 from tests.bench.results import Results, targets
 from tests.bench.rounds import schedule
-from tests.bench.servers import KINDS, NODE_FOLDER, Failed, Server
+from tests.bench.servers import KINDS, NODE_FOLDER, Server
 from tests.bench.tables import report, sizing
 from tests.bench.trial import Trial, generate
-from tests.bench.workloads import WORKLOADS, crash, hot
+from tests.bench.workloads import WORKLOADS, crash, replay
 from tests.interop.node import install_packages
 from tests.interop.traces import generate_trace
 
@@ -49,25 +50,13 @@ def test_every_workload_passes_its_checks_on_coedit(trial_on):
     assert "Busy cores" in sizing(results)
 
 
-def test_a_server_that_loses_or_withholds_text_is_found_out(trial_on):
+def test_a_server_that_loses_text_is_found_out(trial_on):
     trial = trial_on("y-websocket")
     figures = crash(trial)
     assert figures["lost"] == figures["seen"] > 0
 
-    # The newcomer who checks the text arrives after a restart.
-    measure = trial.server.cpu_seconds
-    readings = []
-
-    def restart_at_the_end():
-        readings.append(measure())
-        if len(readings) == 2:
-            trial.server.kill()
-            trial.server.start()
-        return readings[-1]
-
-    trial.server.cpu_seconds = restart_at_the_end
-    with pytest.raises(Failed, match=r"wrong text|was closed"):
-        hot(trial)
+    trial.server.kind = replace(trial.server.kind, durable=True)
+    assert replay(trial)["join"] == "lost text"
 
 
 def test_the_command_measures_the_peers_and_refreshes_the_page(tmp_path, monkeypatch):

@@ -43,7 +43,9 @@ def idle(trial):
     before = trial.server.resident_mb()
     rooms = trial.server.empty_rooms(trial.sized(500))
     figures = trial.run("idle", rooms=rooms, clients=10, seconds=2 * trial.scale)
-    return figures | {"connection_kb": (figures["rss"] - before) * 1000 / (10 * len(rooms))}
+    share = 1000 / (10 * len(rooms))
+    growth_mb = figures["rss"] - before
+    return figures | {"connection_kb": growth_mb * share, "join_cpu": figures["cpu"] * share}
 
 
 class Paper:

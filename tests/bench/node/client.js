@@ -35,17 +35,19 @@ export class Client {
     this.socket.on("upgrade", (response) => (this.tcp = response.socket));
     this.socket.on("message", (frame) => this.#receive(frame));
     this.socket.on("error", () => {});
-    this.closed = new Promise((resolve) => this.socket.on("close", resolve));
+    this.closed = new Promise((resolve) => {
+      this.socket.on("close", (code, reason) => resolve((this.cause = `${code} ${reason}`.trim())));
+    });
     const synced = new Promise((resolve) => (this.onSynced = resolve));
     await once(this.socket, "open");
     if (this.hocuspocus) this.send(this.#frame([AUTH, 0], Buffer.from(this.room.token)));
     this.send(this.#frame([SYNC, STEP_1], Uint8Array.of(0)));
-    const code = await Promise.race([synced, this.closed]);
-    if (code) throw new Error(`a connection was closed with ${code} before it synced`);
+    await Promise.race([synced, this.closed]);
+    this.checkOpen();
   }
 
-  get isOpen() {
-    return this.socket.readyState === WebSocket.OPEN;
+  checkOpen() {
+    check(!this.cause, `a connection was closed (${this.cause})`);
   }
 
   #frame(head, payload) {

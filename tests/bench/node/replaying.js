@@ -65,9 +65,10 @@ class Stream {
   async run(isEnough) {
     const { updates } = this.watcher;
     let wake = () => {};
-    this.watcher.closed.then(() => wake());
+    Promise.race([this.writer.closed, this.watcher.closed]).then(() => wake());
     while (this.seen < this.frames.length && !isEnough()) {
-      check(this.watcher.isOpen && this.writer.isOpen, "a connection was closed");
+      this.writer.checkOpen();
+      this.watcher.checkOpen();
       this.#send(Math.min(this.seen + WINDOW, this.frames.length));
       const read = updates.length;
       await new Promise((resolve) => {

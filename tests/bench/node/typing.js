@@ -68,7 +68,7 @@ class Tally {
 
   hasEveryKey() {
     const { updates, arrivals } = this.client;
-    check(this.client.isOpen, "a connection was closed");
+    this.client.checkOpen();
     for (; this.#read < updates.length; this.#read++) {
       const { from, to } = Y.parseUpdateMeta(updates[this.#read]);
       for (const [id, clock] of to) {
@@ -137,15 +137,12 @@ export async function type(job, ask) {
 }
 
 export async function idle({ rooms, clients, seconds }, ask) {
+  await ask("begin");
   const start = performance.now();
   const everyone = (await fill(rooms, clients)).flat();
   const joins = everyone.length / ((performance.now() - start) / 1000);
-  await ask("begin");
   await sleep(seconds * 1000);
   await ask("end");
-  check(
-    everyone.every((client) => client.isOpen),
-    "an idle connection was closed",
-  );
+  for (const client of everyone) client.checkOpen();
   return { joins };
 }
