@@ -18,7 +18,8 @@ _SMALL = 10_000  # characters a side that are compared outright
 _UNRELATED = 200_000  # texts this long with no passage in common are replaced whole
 _MIDDLE = tuple(step / 14 for step in range(3, 12))
 _EDGES = tuple(share for power in range(3, 12, 2) for share in (0.5**power, 1 - 0.5**power))
-_SEARCHES = ((_MIDDLE, 80), (_MIDDLE, 24), (_EDGES, 24))
+# Where to look for a shared passage, how long it is, and whether it starts a line
+_SEARCHES = ((_MIDDLE, 80, True), (_MIDDLE, 24, True), (_EDGES, 24, True), (_MIDDLE, 40, False))
 _STRIDE = 1 << 16
 
 _MARKS = "\u0300-\u036f\u0900-\u0dff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a\ufe0f"
@@ -31,6 +32,7 @@ _LEVELS = (
     re.compile(r"[^.!?。\n]*+[.!?。\n]++\s*+|[^.!?。\n]++"),
     re.compile(rf"(?:{_WORD}) *+", re.DOTALL),
 )
+_SENTENCES = 1  # their place among the levels
 
 
 def minimal_edits(old: str, new: str) -> list[Edit]:
@@ -142,20 +144,25 @@ def _shared_cut(old: str, new: str) -> tuple[int, int] | None:
     if len(new) > len(old):
         cut = _shared_cut(new, old)
         return cut and (cut[1], cut[0])
-    for shares, width in _SEARCHES:
-        if cut := _probe(old, new, shares, width):
+    for search in _SEARCHES:
+        if cut := _probe(old, new, *search):
             return cut
-        if cut := _probe(new, old, shares, width):
+        if cut := _probe(new, old, *search):
             return cut[1], cut[0]
     if _SMALL < len(new) <= _UNRELATED:
         return _cut_before(old, len(old) // 2), _cut_before(new, len(new) // 2)
     return None
 
 
-def _probe(source: str, other: str, shares: Sequence[float], width: int) -> tuple[int, int] | None:
+def _probe(
+    source: str, other: str, shares: Sequence[float], width: int, by_line: bool
+) -> tuple[int, int] | None:
     """Looks in `other` for the passages that start at these shares of `source`."""
     unique, repeated = [], []
-    for start in {_cut_before(source, int(len(source) * share)) for share in shares}:
+    offsets = (int(len(source) * share) for share in shares)
+    for start in {
+        _cut_before(source, at) if by_line else source.rfind(" ", 0, at) + 1 for at in offsets
+    }:
         probe = source[start : start + width]
         if not probe or (first := other.find(probe)) < 0:
             continue
@@ -184,14 +191,18 @@ def _compare(old: str, new: str, offset: int, level: int) -> Iterator[Edit]:
         return
     a, b = _LEVELS[level].findall(old), _LEVELS[level].findall(new)
     numbers: dict[str, int] = {}
-    coded = [[numbers.setdefault(token, len(numbers)) for token in side] for side in (a, b)]
+    # A sentence is the same one whether a space or a line end follows it.
+    key = str.rstrip if level == _SENTENCES else str
+    coded = [[numbers.setdefault(key(token), len(numbers)) for token in side] for side in (a, b)]
     a_at, b_at = (list(accumulate(map(len, side), initial=0)) for side in (a, b))
     i = j = 0
     for same in LCSseq.editops(*coded).as_matching_blocks():
-        yield from _compare(
-            old[a_at[i] : a_at[same.a]], new[b_at[j] : b_at[same.b]], offset + a_at[i], level + 1
-        )
-        i, j = same.a + same.size, same.b + same.size
+        for x, y in enumerate(range(same.b, same.b + same.size), same.a):
+            if i < a_at[x] or j < b_at[y]:
+                yield from _compare(old[i : a_at[x]], new[j : b_at[y]], offset + i, level + 1)
+            length = len(a[x] if a[x] == b[y] else key(a[x]))
+            i, j = a_at[x] + length, b_at[y] + length
+    yield from _compare(old[i:], new[j:], offset + i, level + 1)
 
 
 def _shared(a: list[str], b: list[str]) -> int:

@@ -104,3 +104,23 @@ def test_a_merge_loses_and_doubles_no_word(fates, space):
     text = merge(*("".join(word + space for word in each) for each in (base, ours, theirs))).text
     kept = {*ours} & {*theirs} | {*ours, *theirs} - {*base}
     assert sorted(text.split()) == sorted(kept)
+
+
+@fuzz
+@given(st.lists(st.tuples(st.sampled_from("kkdi"), *[st.sampled_from([" ", "\n", "\n\n"])] * 2)))
+def test_a_sentence_that_stays_is_not_touched_whatever_comes_to_follow_it(sentences):
+    old, new, kept = "", "", []
+    for number, (fate, old_gap, new_gap) in enumerate(sentences):
+        sentence = f"It is {number}."
+        kept += [(len(old), len(old) + len(sentence))] * (fate == "k")
+        old += (sentence + old_gap) * (fate != "i")
+        new += (sentence + new_gap) * (fate != "d")
+    edits = minimal_edits(old, new)
+    assert apply_edits(old, edits) == new
+    assert not any(edit.start < end and start < edit.end for edit in edits for start, end in kept)
+
+
+def test_a_large_text_gets_small_edits_when_the_start_of_every_line_changes():
+    lines = paragraphs(1500)
+    old, new = "\n".join(lines), "\n".join(line.replace(" ", " new ", 1) for line in lines)
+    assert size(minimal_edits(old, new)) == len(new) - len(old)
