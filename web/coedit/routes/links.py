@@ -28,6 +28,7 @@ def next_calls(base: str, slug: str) -> Json:
             "ops": {"method": "POST", "href": f"{document}/ops"},
             "edit": {"method": "POST", "href": f"{document}/edit"},
             "editV2": {"method": "POST", "href": f"{document}/edit/v2"},
+            "editV3": {"method": "POST", "href": f"{agent}/v3/edit"},
             "title": {"method": "PUT", "href": f"{document}/title"},
             "delete": {"method": "DELETE", "href": f"{base}/api/documents/{slug}"},
             "bridge": reads | {name: {"method": "POST", "href": to} for name, to in writes.items()},
