@@ -15,11 +15,11 @@ from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Reader
 from coedit_engine.crdt.anchors import make_anchor
 from coedit_engine.crdt.document import Document
+from coedit_engine.crdt.scale import one_at_a_time
 from coedit_engine.marks import Author, Mark
 from coedit_engine.spans import Edit, Span
 
 _MAX_EDITORS = 50
-_EDITS_AT_ONCE = 16
 _COMPRESS_INLINE_BYTES = 32 * 1024
 
 
@@ -106,9 +106,8 @@ class Batch:
             state.last_written_for = writer
             clock = document.clocks.get(document.client, 0)
             self.commit.add_author(self.revision, document.client, clock, author)
-        # From the end, so that earlier offsets hold.
-        async for end in unhurried(range(len(utf16_edits), 0, -_EDITS_AT_ONCE)):
-            document.edit(utf16_edits[max(end - _EDITS_AT_ONCE, 0) : end])
+        async for edit in unhurried(one_at_a_time(utf16_edits)):
+            document.edit([edit])
         self.note_editor(author.by)
 
     def note_editor(self, name: str) -> None:

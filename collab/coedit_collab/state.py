@@ -13,7 +13,7 @@ from coedit_collab.store.chunks import is_sound, unpack
 from coedit_collab.store.queries import Stored
 from coedit_engine.crdt.anchors import RangeCache, resolve_anchor
 from coedit_engine.crdt.document import Document
-from coedit_engine.errors import ProjectionStale
+from coedit_engine.errors import ProjectionStale, StoreUnavailable
 from coedit_engine.files import FileFormat
 from coedit_engine.marks import Author, Mark
 from coedit_engine.policy import Rule
@@ -29,7 +29,7 @@ async def unhurried(items: Iterable[T]) -> AsyncIterator[T]:
     for item in items:
         yield item
         if time.perf_counter() > due:
-            await asyncio.sleep(0)
+            await asyncio.sleep(0.002)  # a keystroke takes several turns of the loop
             due = time.perf_counter() + 0.01
 
 
@@ -67,6 +67,12 @@ class DocumentState:
         self._adopt(Document(self.head.run))
         if self.head.revision and self.head.share_state != "DELETED":
             self._load_text(stored)
+
+    def check_settings(self) -> None:
+        try:
+            _ = self.file_format, self.rules, [*json.loads(self.head.editors)]
+        except (ValueError, TypeError, KeyError) as error:
+            raise StoreUnavailable("the stored settings of this document are damaged") from error
 
     def _adopt(self, document: Document) -> None:
         self.document = document

@@ -11,15 +11,19 @@ from pycrdt import Text, merge_updates
 from coedit_engine.crdt.encoding import Malformed, read_clocks, write_clocks
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.runs import from_another_run, marker_client, marker_update
+from coedit_engine.crdt.scale import ascii_twin
 from coedit_engine.crdt.surrogates import Pairs, mend, split_by
 from coedit_engine.crdt.updates import MAX_NEW_CLIENTS, ROOT, Update, parse_update
 from coedit_engine.errors import TooLarge
 from coedit_engine.spans import Edit
-from coedit_engine.utf16 import Utf16Index, utf16_length
+from coedit_engine.utf16 import Utf16Index, utf8_size, utf16_length
 
 # One for each first byte: a pattern that starts with a literal is searched for far more quickly.
 _ASTRAL = [re.compile(bytes((first,)) + rb"[\x80-\xbf]{3}") for first in range(0xF0, 0xF5)]
 _EMPTY_UPDATE = b"\x00\x00"
+_TWIN_AFTER_LOOKUPS = 64
+_TWIN_FROM_UNITS = 50_000
+_TWIN_MOST_OVERHEAD = 500_000  # bytes; past this it is the items that are slow, not their text
 
 Delta = list[dict[str, Any]]
 
@@ -53,6 +57,8 @@ class Document:
         self._size_bound = sys.maxsize
         self._text: str | None = None
         self._index: Utf16Index | None = None
+        self._twin: Text | None = None
+        self._lookups = 0  # since the last change
         self.client: int = self._doc.client_id
         self.clocks: dict[int, int] = {}
 
@@ -88,7 +94,12 @@ class Document:
     def root(self) -> Text:
         """For reading positions only."""
         self._settle()
-        return self._root
+        self._lookups += 1
+        if self._lookups == _TWIN_AFTER_LOOKUPS and len(self._root) >= _TWIN_FROM_UNITS:
+            encoded = self.encode()
+            if len(encoded) - utf8_size(self.text) < _TWIN_MOST_OVERHEAD:
+                self._twin = ascii_twin(encoded)
+        return self._root if self._twin is None else self._twin
 
     def state_vector(self) -> bytes:
         return write_clocks(self.clocks)
@@ -165,7 +176,7 @@ class Document:
             what = "The number of new client ids in one update"
             raise TooLarge(what, "max_update_clients", MAX_NEW_CLIENTS)
         if added and self._size_bound + added > max_bytes:
-            self._size_bound = len(self.text.encode())
+            self._size_bound = utf8_size(self.text)
             if self._size_bound + added > max_bytes:
                 growth = added - self._newly_deleted(update)
                 if growth > 0 and self._size_bound + growth > max_bytes:
@@ -244,7 +255,8 @@ class Document:
         if self._transaction is None:
             self._listen(emit)
             self._transaction = self._native.create_transaction()
-            self._text = self._index = None
+            self._text = self._index = self._twin = None
+            self._lookups = 0
         return self._transaction
 
     def _listen(self, wanted: bool) -> None:

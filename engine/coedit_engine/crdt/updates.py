@@ -30,7 +30,17 @@ class AstralText(NamedTuple):
 
 
 class Update:
-    __slots__ = ("astral", "cuts", "data", "deletes", "has_gaps", "origins", "sections", "stubs")
+    __slots__ = (
+        "astral",
+        "cuts",
+        "data",
+        "deletes",
+        "has_gaps",
+        "not_ascii",
+        "origins",
+        "sections",
+        "stubs",
+    )
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -42,6 +52,7 @@ class Update:
         self.stubs: list[tuple[int, int, int]] = []  # the same, of items that come without text
         self.cuts: list[tuple[int, int]] = []  # ids that its items need to start a piece
         self.astral: list[AstralText] = []
+        self.not_ascii: list[tuple[int, int, int]] = []  # a text's length, and its byte range
         self.has_gaps = False
 
     def fits(self, clocks: Mapping[int, int]) -> bool:
@@ -172,6 +183,7 @@ def _read_section(update: Update, count: int, at: int) -> int:
             else:
                 text_bytes += len(text.encode())
                 length = len(text.encode("utf-16-le")) // 2
+                update.not_ascii.append((length, start, at))
                 if length != len(text):
                     update.astral.append(AstralText(client, clock, text, start, at))
         if not length:

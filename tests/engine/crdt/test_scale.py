@@ -1,0 +1,45 @@
+"""The quick ways for large texts give what the plain ways do."""
+
+from unittest.mock import patch
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coedit_engine.crdt import scale
+from coedit_engine.crdt.anchors import character_at, make_anchor, resolve_anchor
+from coedit_engine.crdt.document import Document
+from coedit_engine.spans import Edit, Span, apply_edits
+from coedit_engine.utf16 import Utf16Index
+from tests.engine.fuzz import fuzz, made_of
+
+texts = made_of("a", "b", "é", "😀", most=12)
+
+
+@fuzz
+@given(texts, st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12), texts), max_size=6))
+def test_short_steps_make_the_same_text(text, picks):
+    cuts = sorted(min(cut, len(text)) for start, end, _ in picks for cut in (start, end))
+    edits = [Edit(*cuts[2 * n : 2 * n + 2], pick[2]) for n, pick in enumerate(picks)]
+    units, document = Utf16Index(text).to_utf16, Document.begin("run", text)
+    with patch.object(scale, "_ITEM_CHARACTERS", 3):
+        for step in scale.one_at_a_time([Edit(units(s), units(e), new) for s, e, new in edits]):
+            document.edit([step])
+    assert document.text == apply_edits(text, edits)
+
+
+def test_many_lookups_move_to_a_twin_that_agrees_until_the_next_edit():
+    document = Document.begin("run", "a😀é語" * 20_000)
+    spans = [Span(5 * n, 5 * n + 3) for n in range(0, 1000, 100)]
+    anchors = [make_anchor(document, span) for span in spans]
+
+    def look():
+        found = [resolve_anchor(document, anchor) for anchor in anchors]
+        return found, [character_at(document, span.start) for span in spans]
+
+    for edit in (Edit(0, 0, "😀😀!"), Edit(500, 1500, "é")):
+        document.edit([edit])
+        plainly = look()
+        assert document._twin is None
+        assert [look(), look()] == [plainly, plainly]
+        assert document._twin is not None
+        assert plainly[0] != spans
