@@ -95,12 +95,12 @@ class Hub:
         A retry under the same idempotency key gets that result again, so it must hold no secret.
         What `present` returns is added to it, and is never stored.
         """
-        link = await self._screen(intent)
+        link = await self.screen(intent)
         mutation = Mutation(intent, link, step, present)
         self.room(intent.slug).submit(mutation)
         return await mutation.answer
 
-    async def _screen(self, intent: Intent) -> Link | None:
+    async def screen(self, intent: Intent) -> Link | None:
         """Refuses early what needs no lease to refuse, so a busy store is not blamed for it."""
         room = self.room(intent.slug)
         link = head = None
@@ -119,7 +119,7 @@ class Hub:
 
     async def record_refusal(self, intent: Intent, refusal: Refusal) -> None:
         """For a write that was refused before it could be submitted. Bad access is raised first."""
-        link = await self._screen(intent)
+        link = await self.screen(intent)
         state = self.room(intent.slug).state
         self._record(intent, refusal, link, state.head if state else None)
 

@@ -239,6 +239,7 @@ class Room:
 
     async def _load(self, reader: Reader) -> DocumentState:
         state = DocumentState(await read_document(reader, self.slug))
+        state.check_settings()
         known_damage = self.state and self.state.damage
         self.unload(Closing.PROJECTION_STALE if state.damage else Closing.RESTARTING)
         self.state, self._loaded_at = state, self.loop.time()

@@ -1,9 +1,11 @@
 """Each limit lets in what is just under it, and names itself to what is just over."""
 
+import asyncio
 import json
 
 import pytest
 
+from coedit import bodies
 from coedit_engine.crdt.encoding import sized, uint
 from coedit_engine.crdt.updates import MAX_NEW_CLIENTS
 from tests.limits.texts import crowded_update
@@ -171,3 +173,16 @@ async def test_a_full_room_turns_a_socket_away_until_another_leaves(start_server
     await until(lambda: not server.hub.rooms[doc.slug].audience.connections)
     async with Client(doc) as client:
         assert client.text == "text"
+
+
+@pytest.mark.parametrize(("token", "cause"), [("stranger", b"UNAUTHORIZED"), (None, b"not come")])
+async def test_a_large_body_is_awaited_only_from_a_link_and_not_for_ever(
+    server, monkeypatch, token, cause
+):
+    doc = await server.create("")
+    monkeypatch.setattr(bodies, "_BODY_SECONDS", 0.05)
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.settings.port)
+    request = f"POST /documents/{doc.slug}/ops?token={token or doc.token} HTTP/1.1\r\n"
+    writer.write(f"{request}Host: localhost\r\nContent-Length: 100000\r\n\r\n{{".encode())
+    assert cause in await reader.readuntil(b"}")
+    writer.close()

@@ -72,7 +72,7 @@ def agent_skips_the_lease(monkeypatch):
     write = Hub.write
 
     async def beside_the_queue(hub, intent, step, present=None):
-        room, link = hub.room(intent.slug), await hub._screen(intent)
+        room, link = hub.room(intent.slug), await hub.screen(intent)
         if link.kind != "agent" or room.state is None:
             return await write(hub, intent, step, present)
         twin = Room(room.slug, (room.database, room.journal, room.config))

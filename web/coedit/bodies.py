@@ -1,5 +1,6 @@
 """Reads request bodies within their limits, and names the field when one is wrong."""
 
+import asyncio
 import json
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
@@ -14,6 +15,7 @@ from coedit_engine.files import text_fault
 
 _MAX_JSON_VALUES = 200_000
 _MAX_JSON_DEPTH = 32
+_BODY_SECONDS = 300
 
 
 def _one_line(text: str) -> str:
@@ -35,6 +37,11 @@ class Body(BaseModel):
 Model = TypeVar("Model", bound=BaseModel)
 
 
+def may_be_large(request: Request) -> bool:
+    headers = request.headers
+    return len(headers.get("content-length", "")) > 5 or "transfer-encoding" in headers
+
+
 async def read_body(request: Request, limit: int) -> bytes:
     too_large = TooLarge("The request", "max_request_bytes", limit)
     declared = request.headers.get("content-length", "")
@@ -44,11 +51,14 @@ async def read_body(request: Request, limit: int) -> bytes:
         raise InvalidRequest("Send the body uncompressed, with no `Content-Encoding`.")
     parts, size = [], 0
     try:
-        async for part in request.stream():
-            size += len(part)
-            if size > limit:
-                raise too_large
-            parts.append(part)
+        async with asyncio.timeout(_BODY_SECONDS):
+            async for part in request.stream():
+                size += len(part)
+                if size > limit:
+                    raise too_large
+                parts.append(part)
+    except TimeoutError:
+        raise InvalidRequest(f"The whole body did not come within {_BODY_SECONDS} s.") from None
     except ClientDisconnect:
         raise InvalidRequest("The connection ended before the whole body had come.") from None
     return b"".join(parts)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
-from coedit.bodies import Body, Model, Name, parse_json, read_body, validate
+from coedit.bodies import Body, Model, Name, may_be_large, parse_json, read_body, validate
 from coedit.replies import json_reply, refusal_body, refusal_reply
 from coedit.runtime import Runtime
 from coedit_collab.hub import Hub, Reading
@@ -108,6 +108,10 @@ class Call:
         return result if isinstance(result, Response) else json_reply({"success": True} | result)
 
     async def _handle(self) -> Json | Response:
+        if self._endpoint.role and may_be_large(self.request):
+            # So that a stranger cannot make the server hold large bodies.
+            action = self.action or "request"
+            await self.hub.screen(Intent(self.slug, self.caller, action, self.role))
         try:
             return await self._endpoint.handler(self)
         except Refusal as refusal:
