@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,10 @@ _KEPT = {
     "REF": "stableRef",
     "MARK": "markId",
 }
+
+
+def read_page(path):
+    return (Path(__file__).parents[2] / path).read_text("utf-8")
 
 
 def blocks(page, language):
@@ -61,7 +66,10 @@ class Reader:
         assert fits(json.loads(shown) if shown else {"success": True}, reply), f"{code}\n{output}"
 
     def _keep(self, fields):
-        self.variables |= {name: str(fields[key]) for name, key in _KEPT.items() if key in fields}
+        kept = {name: str(fields[key]) for name, key in _KEPT.items() if key in fields}
+        if "CURSOR" in self.variables:  # it is the one from the first read
+            kept.pop("CURSOR", None)
+        self.variables |= kept
         return fields
 
     async def _shell(self, code):

@@ -1,12 +1,12 @@
 import re
-from pathlib import Path
 
+from coedit.mcp.tools import TOOLS
 from coedit.replies import STATUSES
+from coedit.routes import ENDPOINTS
 from coedit_engine.ops import OP_TYPES
-from tests.agents.examples import Reader, blocks
+from tests.agents.examples import Reader, blocks, read_page
 from tests.support.documents import ok
 
-ROOT = Path(__file__).parents[2]
 PLAN = (
     "# Launch plan\n\nWe ship on **Friday**, after the review.\n\n"
     "## Risks\n\nThe budget is tight. The team is small.\n"
@@ -24,8 +24,6 @@ async def test_an_agent_with_only_a_link_finds_its_page_and_every_example_works(
             question = next(iter((await doc.state())["marks"]))
             ok(await doc.op("comment.reply", markId=question, text="Ten thousand.", by="Writer"))
         await reader.run(code, shown)
-        # The page's reader keeps the cursor of its first read, and not the snapshot's.
-        reader.variables["CURSOR"] = "1"
     marks = (await doc.state())["marks"]
     assert marks[question]["replies"][-1]["by"] == "ai:reviewer"
     accepts = [{"type": "suggestion.accept", "markId": id} for id in marks if "status" in marks[id]]
@@ -47,9 +45,25 @@ async def test_a_link_points_to_the_agents_page_however_it_is_fetched(server):
 
 async def test_the_readmes_commands_make_a_document_and_a_suggestion(server):
     reader = Reader(server)
-    for code, shown in blocks((ROOT / "README.md").read_text("utf-8"), "sh"):
+    for code, shown in blocks(read_page("README.md"), "sh"):
         if "curl" in code:
             await reader.run(code, shown)
     path = "/documents/{SLUG}/state?token={TOKEN}".format(**reader.variables)
     (mark,) = ok(await server.http.get(path))["marks"].values()
     assert (mark["status"], mark["by"]) == ("pending", "ai:reviewer")
+
+
+async def test_the_references_examples_work(server):
+    reader = Reader(server)
+    for code, shown in blocks(read_page("docs/api.md"), "sh"):
+        await reader.run(code, shown)
+    assert [line["code"] for line in server.logs("mutation refused")] == ["POLICY_DENIED"]
+
+
+def test_the_reference_has_every_route_op_code_and_tool():
+    page = read_page("docs/api.md")
+    routes = {re.sub(r"{(.+?)}", r":\1", f"{e.method} D{e.path}") for e in ENDPOINTS if e.role}
+    assert set(re.findall(r"`([A-Z]+ D[^`]*)`", page)) == routes
+    assert [name for name in (*OP_TYPES, *TOOLS) if f"`{name}`" not in page] == []
+    for code, status in STATUSES.items():
+        assert re.search(rf"^\| {status} \|[^|]*`{code}`", page, re.MULTILINE), code

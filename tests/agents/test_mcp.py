@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 import subprocess
 import sys
@@ -6,11 +7,14 @@ from functools import partial
 
 import httpx
 import pytest
+from click.testing import CliRunner
 from mcp import Client, StdioServerParameters
 
+from coedit.commands.mcp import mcp
 from coedit.mcp import stdio
 from coedit.mcp.api import Refused
 from coedit.mcp.tools import Comment
+from tests.agents.examples import blocks, read_page
 from tests.agents.tools import call_tool, succeeds
 from tests.support.documents import ok
 from tests.support.server import until
@@ -26,14 +30,23 @@ def cursor(text):
     return int(re.search(r"Event cursor: (\d+)", text)[1])
 
 
+def as_documented(server, transport):
+    page = read_page("docs/api.md").replace("http://127.0.0.1:4000", server.url)
+    ((settings, _),) = blocks(page, "json")
+    http, piped = json.loads(settings)["mcpServers"].values()
+    assert http["url"].startswith(server.url) and server.url in piped["args"]
+    if transport != "stdio":
+        return http["url"]
+    arguments = ["-m", piped["command"], *piped["args"]]
+    return StdioServerParameters(command=sys.executable, args=arguments)
+
+
 @pytest.mark.parametrize("transport", ["http", "http-handshake", "stdio"])
 async def test_the_official_client_completes_a_review_across_a_restart(server, transport):
     doc = await server.create("# Plan\n\nWe ship on **Friday**.\n")
     agent = await doc.link("commenter", kind="agent")
-    command = ["-m", "coedit", "mcp", "--server", server.url]
-    target = StdioServerParameters(command=sys.executable, args=command)
     mode = "legacy" if transport == "http-handshake" else "auto"
-    async with Client(target if transport == "stdio" else f"{server.url}/mcp", mode=mode) as client:
+    async with Client(as_documented(server, transport), mode=mode) as client:
         assert {"read", "suggest"} < {tool.name for tool in (await client.list_tools()).tools}
         tool = partial(use, client, link=agent.url, name="reviewer")
         read = await tool("read")
@@ -164,3 +177,11 @@ async def test_over_stdio_a_write_whose_answer_is_lost_lands_once(server, monkey
 def test_a_server_starts_without_the_sdk():
     code = "import sys, coedit.cli, coedit.server; sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+async def test_a_share_link_given_as_the_server_is_refused_without_its_token_being_shown(server):
+    doc = await server.create("cat")
+    result = CliRunner().invoke(mcp, ["--server", doc.url])
+    assert result.exit_code == 2
+    assert "not a share link" in result.output
+    assert doc.token not in result.output

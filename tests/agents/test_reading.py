@@ -1,0 +1,67 @@
+"""Snapshots, the audit trail and the API's own description."""
+
+import jsonschema_rs
+import schemathesis
+
+from coedit.routes import ENDPOINTS
+from tests.support.documents import ok, refused
+
+
+async def test_a_snapshot_comes_by_page_or_by_section_with_the_same_refs(server):
+    doc = await server.create(
+        "# A 🙂\n\n- one\n- two\n\n## B\n\n> Said.\n\n# C\n\n```\ncode\n```\n"
+    )
+    whole = ok(await doc.get("snapshot"))
+    assert "\n".join(block["markdown"] for block in whole["blocks"]) == await doc.text()
+    first = ok(await doc.get("snapshot", limit=4))
+    rest = ok(await doc.get("snapshot", limit=4, offset=first["nextOffset"]))
+    assert (first["blocks"] + rest["blocks"], rest["nextOffset"]) == (whole["blocks"], None)
+    assert ok(await doc.get("snapshot", section="b"))["blocks"] == whole["blocks"][2:4]
+    refused(await doc.get("snapshot", section="D"), 409, "ANCHOR_NOT_FOUND")
+
+
+async def test_the_audit_trail_has_the_link_that_acted_beside_the_name_it_claimed(server):
+    doc = await server.create("cat")
+    agent = await doc.link("commenter", kind="agent", name="Reviewer")
+    after = ok(await doc.get("audit"))["cursor"]
+    ok(await agent.op("comment.add", quote="cat", text="?", by="ai:other"))
+    ok(await agent.op("comment.add", text="?", dryRun=True))
+    for link, op_type, fields in [
+        (agent, "comment.add", {"text": "?", "by": "human:Writer"}),
+        (agent, "edit.apply", {"kind": "delete", "quote": "cat"}),
+        (agent, "comment.shout", {}),
+        (agent.with_token("wrong"), "comment.add", {"text": "?", "by": "ai:guess"}),
+    ]:
+        assert (await link.op(op_type, **fields)).is_client_error
+
+    rows = []
+    while (page := ok(await doc.get("audit", after=after, limit=2)))["entries"]:
+        rows, after = rows + page["entries"], page["cursor"]
+    assert [(r["actor"], r["link"], r["action"], r["outcome"], r["code"]) for r in rows] == [
+        ("ai:other", agent.link_id, "comment.add", "applied", None),
+        ("human:Writer", agent.link_id, "comment.add", "refused", "FORBIDDEN"),
+        ("Reviewer", agent.link_id, "edit.apply", "refused", "FORBIDDEN"),
+        ("Reviewer", agent.link_id, "ops", "refused", "INVALID_REQUEST"),
+        ("ai:guess", None, "comment.add", "refused", "UNAUTHORIZED"),
+    ]
+
+
+async def test_the_openapi_document_is_valid_and_judges_an_op_as_the_server_does(server):
+    card = ok(await server.http.get("/.well-known/agent.json"))
+    described = ok(await server.http.get(card["openapi_url"]))
+    schemathesis.openapi.from_dict(described).validate()
+    ids = {each["operationId"] for path in described["paths"].values() for each in path.values()}
+    assert len(ids) == len(ENDPOINTS)
+
+    body = described["paths"]["/documents/{slug}/ops"]["post"]["requestBody"]
+    schema = body["content"]["application/json"]["schema"] | {"components": described["components"]}
+    doc = await server.create("cat")
+    suggestion = {"type": "suggestion.add", "kind": "delete", "quote": "cat"}
+    for request, good in [
+        (suggestion | {"by": "ai:a", "dryRun": True}, True),
+        ({"by": "ai:a", "operations": [suggestion, {"type": "review.finish"}]}, True),
+        (suggestion | {"occurrence": 1}, False),
+        ({"operations": [{"type": "comment.add"}]}, False),
+    ]:
+        assert jsonschema_rs.is_valid(schema, request) == good
+        assert (await doc.post("ops", request)).is_success == good
