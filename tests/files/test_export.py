@@ -1,3 +1,4 @@
+import asyncio
 import random
 import re
 import sysconfig
@@ -23,9 +24,7 @@ def installed_markdown():
 
 
 async def test_real_files_come_back_byte_for_byte_and_an_edit_changes_only_its_place(server):
-    files = list(installed_markdown())[:200]
-    assert len(files) == 200
-    for data, word in files:
+    async def check(data, word):
         doc = await upload(server, data)
         assert (await doc.get("export")).content == data
 
@@ -33,6 +32,11 @@ async def test_real_files_come_back_byte_for_byte_and_an_edit_changes_only_its_p
         ok(await doc.op("suggestion.accept", markId=made["markId"]))
 
         assert (await doc.get("export")).content == data.replace(word, "né".encode())
+
+    files = list(installed_markdown())[-200:]
+    assert len(files) == 200
+    for start in range(0, 200, 10):
+        await asyncio.gather(*(check(*file) for file in files[start : start + 10]))
 
 
 async def test_criticmarkup_carries_open_marks_out_and_back_in(server):
@@ -53,6 +57,18 @@ async def test_criticmarkup_carries_open_marks_out_and_back_in(server):
         ("replace", "red"),
     ]
     assert not (await (await upload(server, exported)).state())["marks"]
+
+
+async def test_an_import_is_held_to_the_servers_limits(start_server):
+    server = await start_server(max_open_marks=2, max_comment_bytes=10)
+    options = {"headers": {"Content-Type": "text/markdown"}, "params": {"format": "critic"}}
+    for markup, limit in (
+        ("a {--b--} " * 3, "max_open_marks"),
+        ("a{>>far too long<<}", "max_comment_bytes"),
+    ):
+        reply = await server.http.post("/documents", content=markup, **options)
+        assert limit in str(refused(reply, 413, "TOO_LARGE"))
+    await upload(server, "a {--b--} c{>>short<<}", format="critic")
 
 
 async def test_html_is_sanitised_and_a_title_stays_text(server):

@@ -8,26 +8,27 @@ from collections import Counter
 from itertools import count
 
 import httpx
+import pytest
 
 from tests.files.opening import OpenProcess, save_by_rename
 from tests.support.browser import chromium, open_tab
 from tests.support.server import until
 
-SEED = int(os.environ.get("SEED", 1))
+SEEDS = range(int(os.environ.get("FILE_SEEDS", 2)))
 LINES = 4
 TEXT = "".join(f"start{n} é😀 middle{n} and end{n}\n\n" for n in range(LINES))
 WORD = re.compile(r"\b(?:typed|agent|saved)\d+\b")
 
 
 class Writers:
-    def __init__(self, tab, agent, path):
-        self.tab, self.agent, self.path = tab, agent, path
+    def __init__(self, tab, agent, path, seed):
+        self.tab, self.agent, self.path, self.seed = tab, agent, path, seed
         self.words = set()
         self.turns = Counter()
         self.done = False
 
     async def keep_at(self, write):
-        rng = random.Random(f"{SEED} {write.__name__}")
+        rng = random.Random(f"{self.seed} {write.__name__}")
         for number in count():
             if self.done:
                 return
@@ -70,13 +71,14 @@ class Writers:
             self.path.write_text(text)
 
 
-async def test_typing_agent_edits_and_saves_all_arrive_once(server_process, folder, tmp_path):
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_typing_agent_edits_and_saves_all_arrive_once(server_process, folder, tmp_path, seed):
     path = folder / "notes.md"
     path.write_text(TEXT)
     options = ("--server", server_process.url, "--data", tmp_path / "data", "--no-browser")
     async with OpenProcess(path, tmp_path / "log", *options) as opened, chromium() as browser:
         tab = await (await open_tab(browser, opened.links[0], "Writer")).saved()
-        writers = Writers(tab, await opened.doc.link(kind="agent"), path)
+        writers = Writers(tab, await opened.doc.link(kind="agent"), path, seed)
 
         async def restart_open():
             await opened.kill()
@@ -91,7 +93,7 @@ async def test_typing_agent_edits_and_saves_all_arrive_once(server_process, fold
         async with asyncio.TaskGroup() as group:
             for write in (writers.type, writers.edit, writers.save):
                 group.create_task(writers.keep_at(write))
-            for restart in random.Random(SEED).sample(
+            for restart in random.Random(seed).sample(
                 [restart_open, restart_server, restart_open], 3
             ):
                 await writers.carry_on()

@@ -30,7 +30,8 @@ _SAME_LETTER = re.compile(r"(.)\1{0,9999}", re.DOTALL)  # bounded, to let other 
 def attribute(text: str, encoded: bytes, claims: Iterable[Claim]) -> list[Piece]:
     """Pieces that join to `text`, which is the text of the document `encoded`."""
     palette = _Palette(claims)
-    parts, done = [], 0
+    parts: list[bytes] = []
+    done = 0
     for client, clock, length, byte_start, byte_end in _strings(encoded):
         letters = "".join(palette.paint(client, clock, length))
         parts += (encoded[done:byte_start], sized(letters.encode()))
