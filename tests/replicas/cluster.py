@@ -9,10 +9,9 @@ from pathlib import Path
 import httpx
 from websockets import InvalidHandshake
 
+from tests.operators.tools import OPERATOR_TOKEN
 from tests.support.clients import Client
 from tests.support.server import ServerProcess, until
-
-OPERATOR_TOKEN = "operator-secret"
 
 
 class Cluster(ExitStack):
@@ -51,7 +50,7 @@ class Writer:
     async def run(self):
         while not self._stopping:
             self.sent.append(next(self._words))
-            while not await self._save(self.sent[-1]):
+            while not await self.save(self.sent[-1]):
                 await asyncio.sleep(0.05)
             self.acknowledged.append(self.sent[-1])
 
@@ -70,7 +69,7 @@ class Typist(Writer):
         self.client = Client(doc)
         self.client.closed = "not opened yet"
 
-    async def _save(self, word):
+    async def save(self, word):
         client = self.client
         if client.closed:
             try:
@@ -88,7 +87,7 @@ class Typist(Writer):
 class Agent(Writer):
     """It writes after the word "start", and retries under one idempotency key."""
 
-    async def _save(self, word):
+    async def save(self, word):
         fields = {"kind": "insert", "quote": "start", "content": word}
         try:
             reply = await self.doc.op("edit.apply", {"Idempotency-Key": word}, **fields)

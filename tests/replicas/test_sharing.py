@@ -6,8 +6,8 @@ import pytest
 
 from coedit_collab import wire
 from coedit_engine.crdt.encoding import sized, uint
+from tests.operators.tools import OPERATOR_TOKEN
 from tests.replicas.cluster import (
-    OPERATOR_TOKEN,
     Typist,
     audited,
     holds_each_once,

@@ -117,7 +117,8 @@ class Relay:
 
     async def _connect(self, from_client, to_client):
         if self.down:
-            return to_client.close()
+            to_client.close()
+            return
         from_database, to_database = await asyncio.open_connection("127.0.0.1", self._port)
         self._writers += [to_client, to_database]
         wrote_document, lost = False, None

@@ -1,0 +1,142 @@
+"""What `backup`, `restore` and `check` say and refuse."""
+
+import asyncio
+import gzip
+import json
+import stat
+from hashlib import sha256
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+
+from coedit.cli import main
+from coedit.operators import backups
+from tests.support.documents import Doc, ok
+from tests.support.faults import sql
+from tests.support.server import local_server
+
+# Written by the first release. It is never to be regenerated.
+VERSION_1 = Path(__file__).with_name("backup-version-1.jsonl").read_bytes()
+SLUG, TOKEN = "8ujpinirewj9", "823ba0b48ca3036cd08f9f15c7fe82cf5fd691fb"
+TEXT = "# Plan\n\nShip it on Friday.\n"
+STORE = SimpleNamespace(data=Path("coedit-data"))
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("v1.gz").write_bytes(gzip.compress(VERSION_1))
+
+
+def coedit(command, status=0, **options):
+    result = CliRunner().invoke(main, command, catch_exceptions=False, **options)
+    assert result.exit_code == status, result.stderr
+    return result
+
+
+def served(use, data=STORE.data):
+    async def serve():
+        async with local_server(Path(data)) as server:
+            return await use(Doc(server, SLUG, TOKEN, TOKEN))
+
+    return asyncio.run(serve())
+
+
+def sealed(lines):
+    body = b"".join(lines)
+    end = json.dumps({"record": "end", "sha256": sha256(body).hexdigest()})
+    return gzip.compress(body + end.encode())
+
+
+def test_a_backup_of_the_first_format_restores_and_warns_of_revoked_links():
+    assert "links that were revoked since then work again" in coedit("restore v1.gz").stderr
+    state = served(Doc.state)
+    assert state["markdown"] == TEXT
+    assert [mark["quote"] for mark in state["marks"].values()] == ["Friday"]
+    assert "1 document and found no damage" in coedit("check").stderr
+
+
+def test_restore_erases_only_when_told_to_and_never_under_a_server():
+    coedit("restore v1.gz")
+    served(lambda doc: doc.op("edit.apply", kind="replace", quote="Plan", content="Newer"))
+    assert "pass --force" in coedit("restore v1.gz", 1).stderr
+    assert "Newer" in served(Doc.text)
+
+    async def restore_meanwhile(doc):
+        with pytest.raises(backups.CannotOpen, match="Another coedit is using"):
+            await backups.restore(doc.server.settings, Path("v1.gz"), force=True)
+
+    served(restore_meanwhile)
+    coedit("restore --force v1.gz")
+    assert served(Doc.text) == TEXT
+
+
+LINES = VERSION_1.splitlines(True)[:-1]
+BAD_FILES = {
+    "not a coedit backup": b"# Notes\n",
+    "damaged or cut short": gzip.compress(VERSION_1)[:-30],
+    "does not match its checksum": gzip.compress(VERSION_1.replace(b"Friday", b"Sunday")),
+    "Upgrade coedit": sealed([LINES[0].replace(b'"version":1', b'"version":2'), *LINES[1:]]),
+    "a record is not valid": sealed([*LINES, b'{"record":"link"}\n']),
+    "Nothing was changed": sealed([*LINES, LINES[-1]]),
+}
+
+
+@pytest.mark.parametrize("cause", BAD_FILES)
+def test_a_bad_file_is_explained_and_changes_nothing(cause):
+    coedit("restore v1.gz")
+    before = sql(STORE, "SELECT * FROM documents")
+    Path("bad.gz").write_bytes(BAD_FILES[cause])
+    assert cause in coedit("restore --force bad.gz", 1).stderr
+    assert sql(STORE, "SELECT * FROM documents") == before
+
+
+def test_check_reads_a_backup_file_too():
+    assert "The backup is whole: 1 document" in coedit("check v1.gz").stderr
+    Path("cut.gz").write_bytes(BAD_FILES["damaged or cut short"])
+    assert "cut short" in coedit("check cut.gz", 1).stderr
+
+
+def test_a_backup_is_private_and_replaces_nothing_but_a_backup():
+    assert "There is no store" in coedit("backup new.gz", 1).stderr
+    coedit("restore v1.gz")
+    coedit("backup v1.gz")
+    assert stat.S_IMODE(Path("v1.gz").stat().st_mode) == 0o600
+    assert "is not a backup" in coedit("backup coedit-data/coedit.db", 1).stderr
+    assert "No such file" in coedit("backup absent/new.gz", 1).stderr
+    assert sorted(path.name for path in Path().iterdir()) == ["coedit-data", "v1.gz"]
+
+
+def test_a_backup_goes_through_a_pipe_and_long_work_shows_progress(monkeypatch):
+    coedit("restore v1.gz")
+    assert "Documents:" not in coedit("backup -").stderr
+    monkeypatch.setattr(backups, "_PROGRESS_SECONDS", 0)
+    piped = coedit("backup -")
+    restored = coedit("restore - --data copy", input=piped.stdout_bytes)
+    assert "Documents: 1 of 1" in piped.stderr
+    assert "Documents: 1 of 1" in restored.stderr
+    assert served(Doc.text, "copy") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("damage", "named"),
+    [
+        ("UPDATE snapshots SET checksum = 1", "the snapshot is missing or has a bad checksum"),
+        ("UPDATE marks SET data = '{'", "is unreadable"),
+        ("UPDATE versions SET data = x'00'", "is unreadable"),
+    ],
+)
+def test_damage_is_named_and_a_backup_saves_the_rest(damage, named):
+    coedit("restore v1.gz")
+    sql(STORE, damage)
+    for command in ("check", "backup saved.gz"):
+        said = coedit(command, 3).stderr
+        assert f"Damage: {SLUG}: " in said
+        assert named in said
+
+    coedit("restore --force saved.gz")
+    coedit("check")
+    assert ok(served(lambda doc: doc.op("comment.add", text="Healed")))["markId"]
+    assert served(Doc.text) == TEXT
