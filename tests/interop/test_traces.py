@@ -8,6 +8,10 @@ BOTH = ["y-websocket", "hocuspocus"]
 
 
 @pytest.mark.outside_data
+@pytest.mark.skipif(
+    not RECORDED.is_dir(),
+    reason="Set EDITING_TRACES to a folder of traces from github.com/josephg/editing-traces.",
+)
 @pytest.mark.parametrize(
     ("trace", "providers"),
     [
@@ -20,8 +24,6 @@ async def test_a_recorded_session_ends_on_its_text_everywhere_and_survives_a_kil
     server_process, yjs, trace, providers
 ):
     file = RECORDED / f"{trace}.json.gz"
-    if not file.exists():
-        pytest.skip(f"Put {file.name} from github.com/josephg/editing-traces in $EDITING_TRACES.")
     await replay_and_kill(server_process, yjs, file, providers)
 
 

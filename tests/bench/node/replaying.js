@@ -125,8 +125,8 @@ export async function replay(job, ask) {
 export async function crash(job, ask) {
   const stream = await Stream.open(job);
   await stream.run(() => stream.seen >= job.after);
-  await ask("kill");
-  await stream.watcher.closed;
+  // The stream goes on, so that the kill finds the server in the middle of its work.
+  await Promise.allSettled([ask("kill"), stream.run(() => false), stream.watcher.closed]);
   await ask("start");
   const seen = stream.watcher.doc();
   const kept = (await Client.join(job.rooms[0])).doc();
