@@ -36,7 +36,8 @@ def one_at_a_time(utf16_edits: Sequence[Edit], shift: int = 0) -> Iterator[Edit]
 
 def ascii_twin(encoded: bytes) -> Text:
     """A copy with the same ids at the same offsets, in which there is no need to count."""
-    parts, done = [], 0
+    parts: list[bytes] = []
+    done = 0
     for length, byte_start, byte_end in parse_update(encoded, sys.maxsize).not_ascii:
         parts += (encoded[done:byte_start], sized(b"?" * length))
         done = byte_end
