@@ -8,7 +8,7 @@ from typing import Any
 
 from coedit_collab import wire
 from coedit_collab.connection import Connection
-from coedit_collab.live import closing_for, submit_update
+from coedit_collab.live import closing_for, submit_parsed, submit_update
 from coedit_collab.records import to_json
 from coedit_collab.room import Room
 from coedit_collab.views import document_message
@@ -53,7 +53,7 @@ class Channel:
     def _sync(self, step: int, payload: bytes) -> Work | None:
         connection = self.connection
         if step == wire.UPDATE and connection.may_write and len(payload) < _PARSE_INLINE_BYTES:
-            submit_update(self.room, connection, parse_update(payload), step_2=False)
+            submit_update(self.room, connection, payload)
             return self._wait_for_store() if self._is_far_ahead() else None
         if step == wire.STEP_1:
             return self._guarded(self._answer_step_1(payload))
@@ -96,7 +96,7 @@ class Channel:
             if not (connection.unstored_updates or state.document.is_changed_by(update)):
                 connection.acknowledge(1, step_2)
             elif connection.may_write:
-                submit_update(self.room, connection, update, step_2)
+                submit_parsed(self.room, connection, update, step_2)
             else:
                 paused = state.head.share_state == "PAUSED"
                 self.room.audience.refuse(

@@ -14,7 +14,7 @@ from coedit_engine.marks import Author
 class Peer(Protocol):
     """A socket. Neither call waits: a peer that falls too far behind closes itself."""
 
-    def send(self, frame: bytes) -> None: ...
+    def send(self, frame: bytes, times: int = 1) -> None: ...
 
     def close(self, closing: Closing) -> None: ...
 
@@ -32,6 +32,7 @@ class Connection:
         self.epoch = epoch
         self.may_write = may_write
         self.closing: Closing | None = None  # set once the server has closed it
+        self.at_fault = False  # it will be closed once its earlier edits are acknowledged
         self.synced = False  # its state is known to be from this run, so it may be sent text
         self.subscribed = False  # it wants marks and events
         self.unstored_updates = self.unstored_bytes = 0
@@ -58,9 +59,7 @@ class Connection:
         if step_2:
             self._holds_acks = False
         if self.prefix and not self._holds_acks and self.closing is None:
-            frame = self.prefix + wire.ACKNOWLEDGED
-            for _ in range(self._acks_owed):
-                self.peer.send(frame)
+            self.peer.send(self.prefix + wire.ACKNOWLEDGED, self._acks_owed)
             self._acks_owed = 0
 
     def name_limit(self, limit: str) -> None:

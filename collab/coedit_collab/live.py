@@ -1,5 +1,7 @@
 """Updates from sockets, as writes."""
 
+from collections.abc import Iterable
+
 from coedit_collab import wire
 from coedit_collab.batch import Batch
 from coedit_collab.connection import Connection
@@ -7,11 +9,12 @@ from coedit_collab.room import Room, Write
 from coedit_collab.wire import Closing
 from coedit_engine.crdt.document import OtherRun
 from coedit_engine.crdt.encoding import Malformed
-from coedit_engine.crdt.updates import Update
+from coedit_engine.crdt.keystrokes import join_keystrokes
+from coedit_engine.crdt.updates import Update, parse_update
 from coedit_engine.errors import LiveAuthorityUnavailable, Refusal, TooLarge
 
 _MAX_GROUPED = 1000
-_MAX_GROUPED_BYTES = 256 * 1024
+_MAX_GROUPED_BYTES = 32 * 1024
 
 
 def closing_for(error: OtherRun | Malformed | TooLarge) -> tuple[Closing, str]:
@@ -22,13 +25,19 @@ def closing_for(error: OtherRun | Malformed | TooLarge) -> tuple[Closing, str]:
     return Closing.BAD_UPDATE, str(error)
 
 
-def submit_update(room: Room, connection: Connection, update: Update, step_2: bool) -> None:
-    """Consecutive updates from one connection share a place in the queue."""
+def submit_update(room: Room, connection: Connection, data: bytes) -> None:
+    """A small update. Consecutive ones from one connection share a place in the queue."""
     write = room.queue[-1] if room.queue else None
-    if step_2 or not (isinstance(write, LiveWrite) and write.takes_more_from(connection)):
-        write = LiveWrite(connection, step_2)
+    if not (type(write) is LiveWrite and write.takes_more_from(connection)):
+        write = LiveWrite(connection)
         room.submit(write)
-    write.add(update)
+    write.add(data)
+
+
+def submit_parsed(room: Room, connection: Connection, update: Update, step_2: bool) -> None:
+    write = LiveWrite(connection, update, step_2)
+    room.submit(write)
+    write.add(update.data)
 
 
 class LiveWrite(Write):
@@ -36,23 +45,27 @@ class LiveWrite(Write):
     patient = True
     connection: Connection
 
-    def __init__(self, connection: Connection, step_2: bool) -> None:
+    def __init__(
+        self, connection: Connection, parsed: Update | None = None, step_2: bool = False
+    ) -> None:
         self.connection = connection
+        self._parsed = parsed
         self._step_2 = step_2
-        self._updates: list[Update] = []
+        self._updates: list[bytes] = []
         self._bytes = 0
         self._applied = 0
         self._too_early = 0
+        self._fault: tuple[Closing, str] | None = None
 
     def takes_more_from(self, connection: Connection) -> bool:
         has_room = len(self._updates) < _MAX_GROUPED and self._bytes < _MAX_GROUPED_BYTES
-        return connection is self.connection and has_room and not self._step_2
+        return connection is self.connection and has_room and self._parsed is None
 
-    def add(self, update: Update) -> None:
-        self._updates.append(update)
-        self._bytes += len(update.data)
+    def add(self, data: bytes) -> None:
+        self._updates.append(data)
+        self._bytes += len(data)
         self.connection.unstored_updates += 1
-        self.connection.unstored_bytes += len(update.data)
+        self.connection.unstored_bytes += len(data)
 
     async def act(self, room: Room, batch: Batch) -> None:
         connection, state = self.connection, batch.state
@@ -60,11 +73,12 @@ class LiveWrite(Write):
             room.audience.drop_stale_write(connection, state.head.epoch)
         elif state.damage:
             room.audience.refuse(connection, Closing.PROJECTION_STALE)
-        elif connection.closing is None:
+        elif connection.closing is None and not connection.at_fault:
             try:
                 self._apply(room, batch)
             except (OtherRun, Malformed, TooLarge) as error:
-                room.audience.refuse(connection, *closing_for(error))
+                connection.at_fault = True
+                self._fault = closing_for(error)
         if self._applied:
             batch.writes += self._applied
             batch.note_editor(connection.author.by)
@@ -80,18 +94,23 @@ class LiveWrite(Write):
     def _apply(self, room: Room, batch: Batch) -> None:
         document, author = batch.state.document, self.connection.author
         max_bytes = room.config.limits.max_document_bytes
-        for update in self._updates:
+        for update, count in self._parse():
             if self._step_2:
                 document.check_run(update)
             newcomers = [client for client in update.sections if client not in document.clocks]
             if document.receive(update, max_bytes):
-                self._applied += 1
+                self._applied += count
                 for client in newcomers:
                     batch.commit.add_author(batch.revision, client, 0, author)
             elif self._step_2:
                 raise Malformed("its sync step 2 builds on edits that it does not hold")
             else:
-                self._too_early += 1
+                self._too_early += count
+
+    def _parse(self) -> Iterable[tuple[Update, int]]:
+        if self._parsed is not None:
+            return [(self._parsed, 1)]
+        return ((parse_update(data), count) for data, count in join_keystrokes(self._updates))
 
     def stored(self, room: Room) -> None:
         connection = self._settle()
@@ -103,6 +122,8 @@ class LiveWrite(Write):
                 connection.send(wire.sync_message(wire.STEP_1, room.state.document.state_vector()))
         if self._applied:
             connection.acknowledge(self._applied, self._step_2)
+        if self._fault:
+            room.audience.refuse(connection, *self._fault)
 
     def failed(self, room: Room, refusal: Refusal) -> None:
         busy = isinstance(refusal, LiveAuthorityUnavailable)

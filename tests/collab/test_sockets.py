@@ -7,7 +7,7 @@ from coedit_collab import wire
 from coedit_engine.crdt.encoding import sized, uint
 from tests.support.clients import Client
 from tests.support.documents import ok
-from tests.support.faults import sql
+from tests.support.faults import CommitGate, sql
 from tests.support.server import until
 
 both_protocols = pytest.mark.parametrize("hocuspocus", [True, False])
@@ -120,13 +120,26 @@ async def test_a_bad_update_closes_its_sender_alone(server, hocuspocus, update):
     assert server.logs("mutation refused")[0]["code"] == "bad-update"
 
 
-async def test_edits_sent_just_before_a_bad_one_are_not_dropped_in_silence(server):
+async def test_edits_sent_just_before_a_bad_one_are_acknowledged_and_later_ones_are_not(
+    server, monkeypatch
+):
     doc = await server.create("")
-    async with Client(doc) as client:
+    async with Client(doc) as client, Client(doc) as other:
+        gate, queue = CommitGate(monkeypatch), server.hub.rooms[doc.slug].queue
+        await other.type("1")
+        await gate.reached.wait()
         await client.type("good")
         await client.send_update(b"\xff")
-        await client.closing()
-        assert await doc.text() == ("good" if client.unacknowledged == 1 else "")
+        await (await client.socket.ping())
+        await other.type("2")
+        await until(lambda: len(queue) == 2)
+        await client.type(" late")
+        await until(lambda: len(queue) == 3)
+        gate.open()
+
+        assert await client.closing() == (4400, "bad-update")
+        assert client.unacknowledged == 2
+        assert await doc.text() in ("12good", "good12")
 
 
 async def test_a_full_document_refuses_growth_but_can_shrink(start_server):

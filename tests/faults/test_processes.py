@@ -22,7 +22,7 @@ uvicorn.Config = functools.partial(uvicorn.Config, ws_ping_interval=0.5, ws_ping
 """
 ACKNOWLEDGING_EARLY = """
 from coedit_collab import channel
-channel.submit_update = lambda room, connection, _, step_2: connection.acknowledge(1, step_2)
+channel.submit_update = lambda room, connection, _: connection.acknowledge(1, False)
 """
 
 

@@ -9,6 +9,8 @@ def read_uint(data: bytes, at: int) -> tuple[int, int]:
     """Returns the number and where it ends."""
     try:
         byte = data[at]
+        if byte < 0x80:
+            return byte, at + 1
         value = byte & 0x7F
         shift = 7
         while byte > 0x7F:

@@ -130,7 +130,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
 
     # Writing
 
-    def send_frame(self, frame: bytes) -> None:
+    def send_frame(self, frame: bytes, times: int = 1) -> None:
         if self.conn.state is not State.OPEN or self.transport.is_closing():
             return
         length = len(frame)
@@ -141,10 +141,10 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         else:
             header = b"\x82\x7f" + length.to_bytes(8)
         if self.writable.is_set():
-            self.transport.write(header + frame)
+            self.transport.write((header + frame) * times)
         elif self._backlog <= self._settings.max_backlog_bytes:
-            self._unsent.append(header + frame)
-            self._backlog += backlog_cost(frame, self._settings)
+            self._unsent.append((header + frame) * times)
+            self._backlog += backlog_cost(frame, self._settings) * times
         else:
             self._unsent.clear()
             self.close_with(Closing.TOO_SLOW)

@@ -55,15 +55,15 @@ class PlainCarrier:
             elif (work := socket.receive(frame)) is not None:
                 await work
 
-    def send(self, frame: bytes) -> None:
+    def send(self, frame: bytes, times: int = 1) -> None:
         if self.closing is not None:
             return
         if self._backlog > self._settings.max_backlog_bytes:
             self._frames.clear()
             self.close(Closing.TOO_SLOW)
             return
-        self._frames.append(frame)
-        self._backlog += backlog_cost(frame, self._settings)
+        self._frames.extend([frame] * times)
+        self._backlog += backlog_cost(frame, self._settings) * times
         self._wake()
 
     def close(self, closing: Closing) -> None:
