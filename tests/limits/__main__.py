@@ -4,6 +4,8 @@ import asyncio
 
 import click
 
+from tests.limits.churn import churn
+from tests.limits.excess import EXCESS
 from tests.limits.heavy import FULL, HOSTILE, ORDINARY
 from tests.limits.meter import measure
 from tests.limits.rig import MB
@@ -16,16 +18,37 @@ def main():
     """Each case gets a new server with a 1 GB heap."""
 
 
-def _report(cases, only, passes, *arguments):
-    missed = []
-    for name, case in cases.items():
-        if only in name:
-            cost = asyncio.run(measure(case, *arguments))
-            print(f"{name:44}{cost}", flush=True)
-            if "FAILED" in cost.outcome or not passes(cost):
-                missed.append(name)
+def _show(name, case, *arguments):
+    cost = asyncio.run(measure(case, *arguments))
+    print(f"{name:44}{cost}", flush=True)
+    return cost
+
+
+def _conclude(missed):
     print(f"Missed the mark: {'; '.join(missed) or 'none'}")
     raise SystemExit(bool(missed))
+
+
+@main.command()
+@only
+def refusals(only):
+    """Past each limit: the refusal must name it within a second."""
+    missed = []
+    for name, (limit, case) in EXCESS.items():
+        if only in name:
+            cost = _show(name, case)
+            if limit not in cost.outcome or cost.seconds > 1:
+                missed.append(name)
+    _conclude(missed)
+
+
+@main.command()
+@click.option("--documents", default=10_000)
+def memory(documents):
+    """Opens, edits and closes documents. The mark is 30 MB more than after the first hundred."""
+    first, peak, last = asyncio.run(churn(documents))
+    print(f"{first / MB:.0f} MB at first, {peak / MB:.0f} MB at most, {last / MB:.0f} MB after")
+    raise SystemExit(last - first > 30 * MB)
 
 
 @main.command()
@@ -33,7 +56,13 @@ def _report(cases, only, passes, *arguments):
 @click.option("--hostile", is_flag=True, help="Use input that was made to hurt.")
 def stalls(only, hostile):
     """Just under the limits: how long typing in another document waits. The mark is 250 ms."""
-    _report(HOSTILE if hostile else ORDINARY, only, lambda c: c.stall_cpu_seconds <= 0.25, FULL)
+    missed = []
+    for name, case in (HOSTILE if hostile else ORDINARY).items():
+        if only in name:
+            cost = _show(name, case, FULL)
+            if "FAILED" in cost.outcome or cost.stall_seconds > 0.25:
+                missed.append(name)
+    _conclude(missed)
 
 
 @main.command()

@@ -26,6 +26,7 @@ def _on(make_text, method, route, body=None):
     async def case(server, size):
         text = make_text(size)
         doc = await server.create(text)
+        ok(await doc.get("versions"))  # loads it
         return prepared(doc, method, route, body(text) if callable(body) else body)
 
     return case
