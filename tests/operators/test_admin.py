@@ -69,7 +69,9 @@ async def test_the_overview_finds_by_words_and_kind_and_shows_no_secret(start_se
 
     await server.hub.journal.flush(30)
     of_ann = await overview(server, slug=doc.slug, find="ann")
-    assert [row["code"] for row in of_ann["timeline"] + of_ann["audit"]] == ["FORBIDDEN"] * 2
+    assert [line["code"] for line in of_ann["timeline"]] == ["FORBIDDEN"]
+    assert [row["action"] for row in of_ann["audit"]] == ["comment.add", "link.create"]
+    assert [link["role"] for link in of_ann["links"]] == ["viewer"]
     assert len((await overview(server, kind="bump"))["timeline"]) == 1
     assert [row["slug"] for row in (await overview(server, find="100%"))["documents"]] == [doc.slug]
 

@@ -116,6 +116,7 @@ function show(slug, data) {
   const rooms = replicas.flatMap(({ name, rooms }) => rooms.map((r) => ({ ...r, replica: name })));
   const connections = rooms.flatMap((room) => room.connections.map((c) => ({ ...c, room })));
   const Replica = replicas.length > 1 && ((row) => code((row.room ?? row).replica));
+  const titles = new Map([...rooms, ...(data.documents ?? [])].map((d) => [d.slug, d.title]));
   const filtered = $("find").value.trim() !== "";
 
   const totals = [
@@ -136,10 +137,16 @@ function show(slug, data) {
   showTable("timeline", data.timeline, filtered || $("kind").value ? "Nothing matches." : quiet, {
     Time: (line) => time(line.timestamp),
     Event: (line) => badge(line.event, line.level === "error" ? "bad" : TONES[line.kind]),
-    Document: !slug && ((line) => documentLink(line.slug)),
+    Document: !slug && ((line) => documentLink(line.slug, titles.get(line.slug))),
     Who: (line) => line.actor,
     Details: details,
     Replica,
+  });
+  showTable("links", data.links, "Nothing matches.", {
+    Name: (link) => link.name,
+    Role: (link) => (link.revoked ? badge("revoked", "bad") : link.role),
+    Kind: (link) => link.kind,
+    Link: (link) => code(link.id),
   });
   showTable("rooms", rooms, "Not in memory: nobody has used it lately.", {
     Document: !slug && ((room) => documentLink(room.slug, room.title)),
