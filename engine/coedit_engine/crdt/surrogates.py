@@ -50,7 +50,9 @@ def split_by(update: Update, pairs: Pairs, clocks: Mapping[int, int]) -> set[tup
     """The ids of the second halves, in the document or the update, that the update cuts off."""
     own = Pairs()
     own.add_new(update, {})
-    cuts = update.cuts + [(client, clocks.get(client, 0)) for client in update.sections]
+    # What the document already has cuts nothing, and would leave no trace in the log.
+    cuts = [cut[2:] for cut in update.cuts if cut[1] >= clocks.get(cut[0], 0)]
+    cuts += ((client, clocks.get(client, 0)) for client in update.sections)
     for client, start, end in update.deletes:
         cuts += ((client, start), (client, end))
     return {cut for cut in cuts if pairs.is_second_half(*cut) or own.is_second_half(*cut)}

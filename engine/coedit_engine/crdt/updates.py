@@ -50,7 +50,8 @@ class Update:
         self.origins: list[tuple[int, int, int, int]] = []
         self.deletes: list[tuple[int, int, int]] = []  # client, first clock, end clock
         self.stubs: list[tuple[int, int, int]] = []  # the same, of items that come without text
-        self.cuts: list[tuple[int, int]] = []  # ids that its items need to start a piece
+        # The id at one end of an item, then the id that it needs to start a piece.
+        self.cuts: list[tuple[int, int, int, int]] = []
         self.astral: list[AstralText] = []
         self.not_ascii: list[tuple[int, int, int]] = []  # a text's length, and its byte range
         self.has_gaps = False
@@ -111,14 +112,16 @@ def parse_update(data: bytes, max_items: int = MAX_UPDATE_ITEMS) -> Update:
         at = _read_section(update, count, at)
     # A sync carries every deletion there ever was, so ranges get more room than items.
     room = 2 * max_items
+    listed: set[int] = set()
     clients, at = read_uint(data, at)
     for _ in range(clients):
         client, at = read_uint(data, at)
         count, at = read_uint(data, at)
         room -= count or 1
         _check_count(room, count, data, max_items)
-        if client >= _MAX_CLIENT:
-            raise Malformed("a client id is out of range")
+        if client >= _MAX_CLIENT or client in listed:  # pycrdt would keep only its last list
+            raise Malformed("a client id is repeated or out of range")
+        listed.add(client)
         for _ in range(count):
             clock, at = read_uint(data, at)
             length, at = read_uint(data, at)
@@ -144,7 +147,6 @@ def _read_section(update: Update, count: int, at: int) -> int:
     if client >= _MAX_CLIENT or client in update.sections:
         raise Malformed("a client id is repeated or out of range")
     first, text_bytes = clock, 0
-    cuts.append((client, clock))
     for _ in range(count):
         if at >= len(data):
             raise Malformed("it is cut short")
@@ -161,7 +163,7 @@ def _read_section(update: Update, count: int, at: int) -> int:
             if info & side:
                 other, at = read_uint(data, at)
                 other_clock, at = read_uint(data, at)
-                cuts.append((other, other_clock + past))
+                cuts.append((client, clock, other, other_clock + past))
                 if other != client:
                     update.origins.append((client, clock, other, other_clock))
                 elif other_clock >= clock:
@@ -189,6 +191,8 @@ def _read_section(update: Update, count: int, at: int) -> int:
         if not length:
             raise Malformed("an item is empty")
         clock += length
+        if info & _HAS_RIGHT and length > 1:
+            cuts[-1] = (client, clock - 1, other, other_clock)
     if clock >= _MAX_CLOCK:
         raise Malformed("a clock is out of range")
     update.sections[client] = (first, clock, text_bytes)

@@ -61,6 +61,12 @@ def test_every_truncation_and_any_trailing_byte_is_malformed():
             parse_update(data)
 
 
+def test_a_client_has_one_list_of_deletions():
+    assert parse_update(update(deletes=[(1, 0, 1), (2, 0, 1)]))
+    with pytest.raises(Malformed, match="repeated"):
+        parse_update(update(deletes=[(1, 0, 1), (1, 2, 1)]))
+
+
 def test_an_update_of_too_many_pieces_names_the_limit():
     data = update((1, 0, item("a"), item("b"), item("c")))
     assert parse_update(data, max_items=3)
@@ -106,6 +112,13 @@ def test_a_split_emoji_reads_as_in_yjs_live_and_from_the_log(split, text):
     reloaded = Document("run")
     reloaded.replay([before, document.take_update()])
     assert document.text == reloaded.text == text
+
+
+@pytest.mark.parametrize("section", [(1, 2, item("x")), (1, 3, item("x", left=(1, 1)))])
+def test_ids_that_are_sent_again_split_no_emoji(section):
+    document = holding("a😀b")
+    assert document.receive(parse_update(update(section)), PLENTY)
+    assert (document.text, document.take_update()) == ("a😀b", None)
 
 
 def test_state_of_another_run_is_recognised_even_when_its_text_is_empty():
