@@ -9,7 +9,7 @@ import * as Y from "yjs";
 
 const [SYNC, AWARENESS, AUTH, STATELESS] = [0, 1, 2, 5];
 const [STEP_1, STEP_2, UPDATE] = [0, 1, 2];
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 60_000;
 
 export class Client {
   updates = [];
