@@ -58,6 +58,9 @@ class Audience:
 
     # Presence
 
+    def count_present(self) -> int:
+        return self._presence.count()
+
     def receive_presence(self, owner: str, link: str, update: bytes) -> None:
         self._presence.receive(owner, link, update, self._loop.time())
         self._send_presence_soon()

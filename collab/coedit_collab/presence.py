@@ -91,6 +91,9 @@ class Presence:
     def link_behind(self, client: int) -> str:
         return self._entries[client].link
 
+    def count(self) -> int:
+        return sum(entry.state != _GONE for entry in self._entries.values())
+
     def everyone(self) -> bytes:
         return self._encode([c for c, entry in self._entries.items() if entry.state != _GONE])
 

@@ -8,6 +8,7 @@ from coedit_engine.draft import Draft
 from coedit_engine.editing import narrowed, resolve_edit
 from coedit_engine.errors import Forbidden, InvalidRef, Refusal, TooLarge
 from coedit_engine.marking import add_comment, add_suggestion, change_mark, suggest
+from coedit_engine.marks import Mark
 from coedit_engine.ops import (
     BlockInsert,
     BlockReplace,
@@ -72,10 +73,10 @@ def plan(ops: Sequence[Op], scene: Scene) -> Plan:
 
 def _plan_op(draft: Draft, op: Op) -> dict[str, Any]:
     if isinstance(op, SuggestionAdd):
-        result = {"markId": add_suggestion(draft, op).id}
+        result = _placed(draft, add_suggestion(draft, op))
         return {**result, "acceptedImmediately": True} if op.status == "accepted" else result
     if isinstance(op, CommentAdd):
-        return {"markId": add_comment(draft, op).id}
+        return _placed(draft, add_comment(draft, op))
     if isinstance(op, MarkOp):
         return {"markId": change_mark(draft, op).id}
     if isinstance(op, RewriteApply | DocumentSet):
@@ -87,6 +88,13 @@ def _plan_op(draft: Draft, op: Op) -> dict[str, Any]:
         draft.decide(op, [Span(edit.start, edit.end) for edit in edits], edits)
         draft.change(narrowed(draft.text, edits), draft.scene.author)
     return {}
+
+
+def _placed(draft: Draft, mark: Mark) -> dict[str, Any]:
+    """The line lets its author check where a new mark fell without reading the text again."""
+    span = draft.span_of(mark)
+    line = {"line": draft.text.count("\n", 0, span.start) + 1} if span else {}
+    return {"markId": mark.id, **line}
 
 
 def _rewrite(draft: Draft, op: RewriteApply | DocumentSet) -> dict[str, Any]:

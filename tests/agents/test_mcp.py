@@ -112,6 +112,14 @@ async def test_a_long_document_gives_its_outline_and_then_any_part(server):
     assert "".join(pages) == text
 
 
+async def test_sections_of_one_title_are_told_apart_by_their_start(server):
+    link = {"link": (await server.create("# Fixes\n\nOne\n\n# Fixes\n\nTwo\n\n# End")).url}
+    text, failed = await call_tool(server, "read", link | {"section": "Fixes"})
+    assert failed and text.endswith("`start`: 0, 14.")
+    second = await succeeds(server, "read", section="Fixes", start=14, **link)
+    assert second.endswith(":\n# Fixes\n\nTwo")
+
+
 async def test_a_refusal_tells_the_model_what_to_do_next(server):
     doc = await server.create("# Pets\n\nA cat and a cat.")
     for tool, arguments, told in [

@@ -1,10 +1,50 @@
-"""Snapshots, the audit trail and the API's own description."""
+"""First reads, snapshots, the audit trail and the API's own description."""
 
 import jsonschema_rs
+import pytest
 import schemathesis
 
 from coedit.routes import ENDPOINTS
+from coedit_collab import wire
+from coedit_collab.rights import ROLES
+from coedit_engine.crdt.encoding import sized
+from tests.support.clients import Client
 from tests.support.documents import ok, refused
+from tests.support.server import until
+
+
+async def test_a_first_read_tells_an_agent_its_name_and_whether_anyone_is_there(server):
+    doc = await server.create("cat")
+    agent = await doc.link("commenter", kind="agent", name="Reviewer")
+
+    async def present(count):
+        return ok(await server.http.get(agent.url))["peoplePresent"] == count
+
+    assert ok(await server.http.get(agent.url))["name"] == "ai:Reviewer"
+    assert await present(0)
+    async with Client(doc) as person:
+        await person.send(wire.awareness_message(b"\x01\x07\x01" + sized(b"{}")))
+        await until(lambda: present(1))
+    await until(lambda: present(0))
+
+
+@pytest.mark.parametrize("role", ROLES)
+async def test_a_read_offers_just_the_writes_that_its_role_may_make(server, role):
+    def writes(links):
+        calls = [*links.values(), *links["bridge"].values()]
+        return {
+            (call["method"], call["href"])
+            for call in calls
+            if isinstance(call, dict) and "href" in call
+        }
+
+    doc = await server.create("cat")
+    link = await doc.link(role)
+    offered = writes((await link.state())["_links"])
+    # Deleting is the only one that succeeds with no body, so it comes last.
+    for method, path in sorted(writes((await doc.state())["_links"]), reverse=True):
+        reply = await server.http.request(method, path, params={"token": link.token})
+        assert ((method, path) in offered) == (reply.status_code != 403), path
 
 
 async def test_a_snapshot_comes_by_page_or_by_section_with_the_same_refs(server):

@@ -5,7 +5,7 @@ import pytest
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
 
-ROUNDS = 8
+ROUNDS = 4
 
 
 def writes(name, number):

@@ -4,7 +4,8 @@ import json
 from itertools import islice
 
 from coedit_collab.records import Json
-from coedit_engine.blocks import BlockIndex, split_blocks
+from coedit_engine.blocks import BlockIndex, Section, split_blocks
+from coedit_engine.errors import AnchorAmbiguous
 
 PAGE = 20_000  # characters
 _MOST_HEADINGS = 150
@@ -16,14 +17,15 @@ def document_text(state: Json, section: str | None, start: int | None) -> str:
     text = state["markdown"]
     parts = [
         f"{_quoted(state['title'])}: {len(text):,} characters, revision {state['revision']}. "
-        f"Your role is {state['role']}. Event cursor: {state['eventCursor']}."
+        f"Your role is {state['role']}. People present: {state['peoplePresent']}. "
+        f"Event cursor: {state['eventCursor']}."
     ]
     marks = [mark for mark in state["marks"].values() if not mark.get("resolved")]
     if section is None and start is None and len(text) > PAGE:
         return "\n\n".join([*parts, *_listed(marks), _outline(split_blocks(text))])
     begin, end = min(start or 0, len(text)), len(text)
     if section is not None:
-        found = split_blocks(text).section(section)
+        found = _section(split_blocks(text), section, start)
         begin, end = max(begin, found.start), found.end
     if end - begin > PAGE:
         end = text.rfind("\n", begin + PAGE // 2, begin + PAGE) + 1 or begin + PAGE
@@ -31,6 +33,19 @@ def document_text(state: Json, section: str | None, start: int | None) -> str:
     # The text comes last, so that nothing in it can pass for the end of the document.
     parts += _listed([mark for mark in marks if _is_within(mark, begin, end)])
     return "\n\n".join([*parts, f"The markdown, to the end of this result:\n{text[begin:end]}"])
+
+
+def _section(blocks: BlockIndex, title: str, start: int | None) -> Section:
+    """A `start` tells apart the sections that share a title."""
+    for section in blocks.sections(title):
+        if start is not None and section.start <= start < section.end:
+            return section
+    try:
+        return blocks.section(title)
+    except AnchorAmbiguous:
+        starts = ", ".join(str(each.start) for each in islice(blocks.sections(title), 20))
+        message = f"Several headings have this title. Add one of these as `start`: {starts}."
+        raise AnchorAmbiguous(message) from None
 
 
 def _is_within(mark: Json, begin: int, end: int) -> bool:

@@ -1,6 +1,7 @@
 """The addresses that replies give, so that a client can find its next call."""
 
-from coedit_collab.records import Json
+from coedit_collab.records import Json, Role
+from coedit_collab.rights import reaches
 
 _BRIDGE = {
     "comment": "comments",
@@ -8,10 +9,28 @@ _BRIDGE = {
     "rewrite": "rewrite",
     "presence": "presence",
 }
+_LEAST_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("ops", "presence", "editV3", "comment", "comments"), "commenter"),
+    **dict.fromkeys(("suggestion", "suggestions"), "commenter"),
+    **dict.fromkeys(("edit", "editV2", "title", "rewrite"), "editor"),
+    "delete": "owner",
+}
 
 
-def next_calls(base: str, slug: str) -> Json:
-    """`_links` and `agent`. The base is our path prefix, or a whole URL."""
+def next_calls(base: str, slug: str, role: Role = "owner") -> Json:
+    """`_links` and `agent`, as far as the role can use them. The base is a path prefix or a URL."""
+    return _open_to(role, _all_calls(base, slug))
+
+
+def _open_to(role: Role, calls: Json) -> Json:
+    return {
+        name: _open_to(role, value) if isinstance(value, dict) else value
+        for name, value in calls.items()
+        if reaches(role, _LEAST_ROLES.get(name.removesuffix("Api"), "viewer"))
+    }
+
+
+def _all_calls(base: str, slug: str) -> Json:
     document, agent = f"{base}/documents/{slug}", f"{base}/api/agent/{slug}"
     reads = {name: f"{document}/bridge/{name}" for name in ("state", "marks")}
     writes = {name: f"{document}/bridge/{path}" for name, path in _BRIDGE.items()}

@@ -5,7 +5,7 @@ from starlette.responses import Response
 from coedit.assets import asset_reply, page_reply
 from coedit.calls import Call, Routes
 from coedit.routes.links import next_calls
-from coedit.routes.state import capabilities, readiness
+from coedit.routes.state import readiness, standing
 from coedit_collab.records import Json
 from coedit_engine.files import encode_file
 
@@ -35,21 +35,21 @@ async def share_link(call: Call) -> Json | Response:
         page.headers.update(_help_header(call))
         return page
     async with call.reading() as reading:
-        head, calls = reading.state.head, next_calls(call.base_url, call.slug)
+        head, calls = reading.state.head, next_calls(call.base_url, call.slug, reading.link.role)
         calls["agent"]["auth"] = {
             "tokenSource": "the `token` in this link's query",
             "headerFormat": "Authorization: Bearer <TOKEN>",
             "altHeader": "x-share-token: <TOKEN>",
         }
         return {
-            "hint": f"This is a live document. To comment, suggest or edit, read {_docs(call)}",
+            "hint": "This is a live document. `Accept: text/markdown` gives its text alone. "
+            f"To comment, suggest or edit, read {_docs(call)}",
             "slug": head.slug,
             "title": head.title,
             "revision": head.revision,
             "eventCursor": head.last_event,
             "shareState": head.share_state,
-            "role": reading.link.role,
-            "capabilities": capabilities(head, reading.link),
+            **standing(reading),
             **readiness(reading),
             "markdown": reading.state.text,
             **calls,

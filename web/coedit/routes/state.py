@@ -6,7 +6,7 @@ from coedit.routes.links import next_calls
 from coedit_collab.hub import Reading
 from coedit_collab.mutation import Turn
 from coedit_collab.records import Head, Json, Link
-from coedit_collab.rights import may
+from coedit_collab.rights import author_of, may
 from coedit_collab.views import iso_time, marks_view
 
 routes = Routes()
@@ -23,6 +23,17 @@ def capabilities(head: Head, link: Link) -> Json:
         "canRead": may(head, link, "viewer"),
         "canComment": may(head, link, "commenter"),
         "canEdit": may(head, link, "editor"),
+    }
+
+
+def standing(reading: Reading) -> Json:
+    """Who the caller is, what it may do, and whether anyone is there to answer it."""
+    room, state, link = reading
+    return {
+        "role": link.role,
+        "name": link.name and author_of(link, None).by,
+        "capabilities": capabilities(state.head, link),
+        "peoplePresent": room.audience.count_present(),
     }
 
 
@@ -63,9 +74,8 @@ async def state_view(call: Call) -> Json:
             **readiness(reading),
             "mutationBase": mutation_base(head),
             "contract": _CONTRACT,
-            "role": reading.link.role,
-            "capabilities": capabilities(head, reading.link),
-            **next_calls(call.prefix, head.slug),
+            **standing(reading),
+            **next_calls(call.prefix, head.slug, reading.link.role),
         }
 
 
