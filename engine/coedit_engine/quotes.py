@@ -75,6 +75,13 @@ class Finder:
                     "and they are counted from 0.",
                     candidates=found,
                 )
+        if target and (target.context_before or target.context_after):
+            elsewhere = islice(self.find_all(text, needle, scope), MOST_CANDIDATES)
+            raise AnchorNotFound(
+                "The anchor is there, but not with that context. Copy the context from one of "
+                "`candidates`.",
+                candidates=candidates(text, [match.span for match in elsewhere]),
+            )
         raise not_found(text, needle, scope)
 
     def find_all(self, text: str, quote: str, scope: Span | None = None) -> Iterator[Match]:
@@ -212,7 +219,8 @@ def _whole_words(text: str, start: int, end: int) -> Span:
     start, end = end - len(body.lstrip()), start + len(body.rstrip())
     for _ in range(20):
         start -= start > 0 and text[start - 1 : start + 1].isalnum()
-        end += 0 < end < len(text) and text[end - 1 : end + 1].isalnum()
+        inside_word = 0 < end < len(text) and text[end - 1 : end + 1].isalnum()
+        end += inside_word or not _ends_cleanly(text, end)
     return Span(start, max(start, end))
 
 

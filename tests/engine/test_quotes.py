@@ -110,6 +110,23 @@ def test_a_target_that_fits_no_match_is_not_guessed(target):
         Desk("red *one*, red two").do(comment(None, target=target))
 
 
+def test_a_wrong_context_is_named_as_the_cause():
+    desk = Desk("red one\n\nred two")
+    with pytest.raises(AnchorNotFound, match="not with that context") as refusal:
+        desk.do(comment(None, target={"anchor": "red", "contextAfter": "nine"}))
+    assert [each["line"] for each in refusal.value.facts["candidates"]] == [1, 3]
+    with pytest.raises(AnchorNotFound, match="quote was not found"):
+        desk.do(comment(None, target={"anchor": "blue", "contextAfter": "one"}))
+
+
+def test_a_quote_that_stops_short_of_an_accent_is_offered_with_it():
+    desk = Desk("the cafe\u0301 opens")
+    with pytest.raises(AnchorNotFound) as refusal:
+        desk.do(comment("the cafe"))
+    offered = refusal.value.facts["candidates"][0]["quote"]
+    assert desk.marked(desk.add(comment(offered))) == "the cafe\u0301"
+
+
 def test_a_miss_offers_near_matches_that_can_be_quoted():
     desk = Desk(FILLER + "The quick brown fox jumps.\n\n" + FILLER)
     with pytest.raises(AnchorNotFound) as refusal:
