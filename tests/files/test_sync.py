@@ -1,4 +1,6 @@
+import asyncio
 import codecs
+import os
 import stat
 from unittest.mock import AsyncMock, Mock
 
@@ -205,6 +207,22 @@ async def test_a_deleted_document_leaves_the_file_and_opening_again_makes_one(se
     assert await opened.doc.text() == opened.path.read_text() == TEXT
 
 
+async def test_a_revoked_link_ends_it_and_a_clash_meanwhile_keeps_both_sides(server, open_file):
+    opened = await open_file(TEXT, server)
+    links = ok(await opened.doc.get("access-links"))["links"]
+    [own] = [link["tokenId"] for link in links if link["name"] == "notes.md"]
+    ok(await opened.doc.request("DELETE", f"access-links/{own}"))
+    with pytest.raises(Fatal, match="link was revoked"):
+        await opened.task
+    await replace(opened, "two", "deux")
+    opened.path.write_text(TEXT.replace("two", "zwei"))
+
+    await opened.start()
+
+    await opened.holds(TEXT.replace("two", "deux zwei"))
+    assert "Both sides changed notes.md near line 5" in opened.said()
+
+
 async def test_a_paused_document_still_gives_its_owner_the_link(server, open_file):
     opened = await open_file(TEXT, server)
     ok(await opened.doc.post("pause"))
@@ -265,6 +283,17 @@ async def test_writes_follow_a_symlink_and_keep_the_mode(server, open_file, fold
     assert stat.S_IMODE(target.stat().st_mode) == 0o751
     assert sorted(path.name for path in folder.iterdir()) == ["notes.md", "real.md"]
     assert (await open_file(server=server, name="real.md")).links == opened.links
+
+
+async def test_a_name_that_the_watcher_cannot_decode_leaves_polling(server, open_file):
+    opened = await open_file(TEXT, server, name=os.fsdecode(b"caf\xe9.md"))
+    [watcher] = [task for task in asyncio.all_tasks() if "Session._watch" in repr(task)]
+    await until(lambda: opened.path.touch() or watcher.done())
+    assert watcher.exception() is None
+
+    opened.path.write_text("Later.\n")
+
+    await opened.reads("Later.\n")
 
 
 CLEAN = "---\ntitle: x\n---\n\n# Café\n\n- one\n\t- two\n\nLast words\n"

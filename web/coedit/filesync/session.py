@@ -156,7 +156,8 @@ class Session:
     async def _watch(self) -> None:
         """It watches the folder, since a save by rename makes a new file."""
         path = self._file.path
-        with suppress(OSError, RuntimeError):  # polling goes on without it
+        # Polling goes on without it. Any name in the folder that is not UTF-8 ends it, for one.
+        with suppress(OSError, RuntimeError, ExceptionGroup):
             async for _ in awatch(
                 path.parent,
                 watch_filter=lambda _, changed: Path(changed).name == path.name,
