@@ -12,6 +12,7 @@ from coedit_collab.presence import Presence
 from coedit_engine.crdt.anchors import find_character, resolve_position
 from coedit_engine.crdt.document import Document, OtherRun
 from coedit_engine.crdt.encoding import Malformed, read_bytes, read_uint, sized, uint, write_clocks
+from coedit_engine.crdt.keystrokes import join_keystrokes
 from coedit_engine.crdt.updates import parse_update
 from coedit_engine.errors import Refusal
 from coedit_engine.files import decode_file, encode_file
@@ -86,6 +87,30 @@ def test_an_update_changes_nothing_or_is_in_the_log(data):
     reloaded.replay(log)
     # Items whose two neighbours contradict each other have no one place, in Yjs either.
     assert (sorted(reloaded.text), reloaded.clocks) == (sorted(document.text), document.clocks)
+
+
+def key(clock, left, right, letter):
+    ids = b"".join(map(uint, (*left, *right)))
+    info = b"\xc4" if right else b"\x84"
+    return b"\x01\x01\x02" + uint(clock) + info + ids + sized(letter.encode()) + b"\x00"
+
+
+@fuzz
+@given(st.data(), st.text("xyzé", min_size=2, max_size=6), st.booleans())
+def test_joined_keys_do_what_they_do_one_by_one(data, word, at_the_end):
+    first, right = ((1, 5), ()) if at_the_end else ((1, 0), (1, 1))
+    keys = [key(n, (2, n - 1) if n else first, right, letter) for n, letter in enumerate(word)]
+    spoilt = data.draw(st.integers(0, len(keys) - 1))
+    keys[spoilt] = data.draw(damaged(st.just(keys[spoilt])) | st.sampled_from(keys))
+
+    def outcome(counted_updates):
+        document, taken = begun(), 0
+        with suppress(Malformed, OtherRun, Refusal):
+            for update, count in counted_updates:
+                taken += count * document.receive(parse_update(update), 100)
+        return sorted(document.text), document.clocks, taken
+
+    assert outcome(join_keystrokes(keys)) == outcome((each, 1) for each in keys)
 
 
 @fuzz

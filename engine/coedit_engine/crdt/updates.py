@@ -107,7 +107,9 @@ def parse_update(data: bytes, max_items: int = MAX_UPDATE_ITEMS) -> Update:
     clients, at = read_uint(data, 0)
     for _ in range(clients):
         count, at = read_uint(data, at)
-        room -= count or 1
+        if not count:
+            raise Malformed("a client has no items")
+        room -= count
         _check_count(room, count, data, max_items)
         at = _read_section(update, count, at)
     # A sync carries every deletion there ever was, so ranges get more room than items.

@@ -61,6 +61,11 @@ def test_every_truncation_and_any_trailing_byte_is_malformed():
             parse_update(data)
 
 
+def test_a_client_with_no_items_is_malformed_since_pycrdt_would_panic():
+    with pytest.raises(Malformed, match="no items"):
+        parse_update(update((1, 0)))
+
+
 def test_a_client_has_one_list_of_deletions():
     assert parse_update(update(deletes=[(1, 0, 1), (2, 0, 1)]))
     with pytest.raises(Malformed, match="repeated"):

@@ -67,7 +67,8 @@ async def answer_ops(call: Call, body: Json) -> Json:
         field = ascii(next(iter(own)))[:60].strip("'")
         raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
     else:
-        ops = read_ops(call, [_batch_item(item, envelope) for item in envelope.operations])
+        enough = envelope.operations[: call.hub.config.limits.max_batch_ops + 1]
+        ops = read_ops(call, [_batch_item(item, envelope) for item in enough])
     minimal = prefers_minimal(call) or envelope.dry_run
     with_text = any(map(needs_editor, ops))
 
