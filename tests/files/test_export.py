@@ -71,6 +71,15 @@ async def test_an_import_is_held_to_the_servers_limits(start_server):
     await upload(server, "a {--b--} c{>>short<<}", format="critic")
 
 
+async def test_a_file_is_named_by_what_its_first_heading_shows(server):
+    for data, title in (
+        (b"# ![Yjs](logo.png) is *fast*", "Yjs is fast"),
+        (b"```sh\n# a comment\n```\n\nNotes\n=====\n", "Notes"),
+        (b"#\n\n## Minor", "Untitled"),
+    ):
+        assert (await (await upload(server, data)).state())["title"] == title
+
+
 async def test_html_is_sanitised_and_a_title_stays_text(server):
     text = "# Plan\n\n<script>alert(1)</script> [go](javascript:alert(1))\n\n**Bold**\n"
     doc = await server.create(text, title='../Idées"; <b>')

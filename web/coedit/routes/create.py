@@ -1,7 +1,6 @@
 """Creating a document, from JSON or from a file's own bytes."""
 
 import asyncio
-import re
 from email.message import Message
 from typing import Annotated, Literal
 
@@ -16,13 +15,13 @@ from coedit_collab.creation import NewDocument, create_document
 from coedit_collab.records import Json
 from coedit_collab.replacement import check_size
 from coedit_collab.views import iso_time
+from coedit_engine.blocks import split_blocks
 from coedit_engine.errors import InvalidRequest, Refusal
 from coedit_engine.files import FileFormat, adopt_text, decode_file
 from coedit_engine.marks import Author
 
 routes = Routes()
 _FILE_TYPES = ("text/markdown", "text/x-markdown", "text/plain", "application/octet-stream")
-_FIRST_HEADING = re.compile(r"^# +(\S.{0,199})", re.MULTILINE)
 
 
 class MissingMarkdown(InvalidRequest):
@@ -120,5 +119,7 @@ def _markdown_of(body: Create) -> tuple[str, FileFormat]:
 
 
 def default_title(text: str) -> str:
-    heading = _FIRST_HEADING.search(text, 0, 4000)
-    return heading[1].strip() if heading else "Untitled"
+    """What the first top-level heading shows."""
+    start = text[:4000]
+    headings = (block.preview(start) for block in split_blocks(start) if block.level == 1)
+    return next(filter(None, headings), "Untitled")
