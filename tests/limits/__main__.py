@@ -54,12 +54,13 @@ def memory(documents):
 @main.command()
 @only
 @click.option("--hostile", is_flag=True, help="Use input that was made to hurt.")
-def stalls(only, hostile):
+@click.option("--size", default=FULL, help="Of the document, in bytes.")
+def stalls(only, hostile, size):
     """Just under the limits: how long typing in another document waits. The mark is 250 ms."""
     missed = []
     for name, case in (HOSTILE if hostile else ORDINARY).items():
         if only in name:
-            cost = _show(name, case, FULL)
+            cost = _show(name, case, size)
             if "FAILED" in cost.outcome or cost.stall_seconds > 0.25:
                 missed.append(name)
     _conclude(missed)

@@ -8,7 +8,7 @@ import pytest
 from coedit import bodies
 from coedit_engine.crdt.encoding import sized, uint
 from coedit_engine.crdt.updates import MAX_NEW_CLIENTS
-from tests.limits.texts import crowded_update
+from tests.limits.texts import PATHOLOGICAL, crowded_update
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
 from tests.support.server import until
@@ -186,3 +186,11 @@ async def test_a_large_body_is_awaited_only_from_a_link_and_not_for_ever(
     writer.write(f"{request}Host: localhost\r\nContent-Length: 100000\r\n\r\n{{".encode())
     assert cause in await reader.readuntil(b"}")
     writer.close()
+
+
+@pytest.mark.parametrize("name", PATHOLOGICAL)
+async def test_markdown_made_to_hurt_a_parser_is_still_served(server, name):
+    doc = await server.create(PATHOLOGICAL[name](20_000))
+    refused(await doc.post("ops", comment(quote="not there")), 409, "ANCHOR_NOT_FOUND")
+    assert ok(await doc.get("snapshot", limit=5))["blocks"]
+    assert (await doc.get("export", format="html")).text.endswith("</html>\n")
