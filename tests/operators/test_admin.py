@@ -116,6 +116,21 @@ async def test_metrics_count_what_happened_and_name_no_document(server, monkeypa
         assert after[f"coedit_{name}_sum"] > before[f"coedit_{name}_sum"] == 0
 
 
+async def test_a_reader_closed_as_too_slow_is_on_the_timeline(start_server):
+    server = await start_server(operator_token=OPERATOR_TOKEN, max_backlog_bytes=10**6)
+    doc = await server.create("")
+    async with Client(await doc.link(name="Ann")) as stuck, Client(doc) as writer:
+        stuck.socket.transport.pause_reading()
+        peer = next(iter(server.hub.rooms[doc.slug].audience.connections)).peer
+        while not peer.closing:
+            await writer.type("x" * 100_000, at=0, deleted=len(writer.ytext))
+            await writer.saved()
+        stuck.socket.transport.resume_reading()
+    await until(lambda: server.logs("mutation refused"))
+    [line] = (await overview(server))["timeline"]
+    assert (line["actor"], line["code"]) == ("Ann", "too-slow")
+
+
 async def test_a_blocked_room_is_counted_until_it_is_free(start_server):
     server = await start_server(operator_token=OPERATOR_TOKEN, lease_seconds=0.3)
     doc = await server.create("")

@@ -122,6 +122,16 @@ def holds_each_once(text, words):
     assert [word for word in words if text.count(word) != 1] == []
 
 
+async def all_landed(doc, writers):
+    """The server and every typist have each word once. The typists then leave."""
+    text = await doc.text()
+    holds_each_once(text, [word for writer in writers for word in writer.sent])
+    for writer in writers:
+        if isinstance(writer, Typist):
+            await writer.client.sees(text)
+            await writer.client.disconnect()
+
+
 async def audited(doc, **fields):
     """The rows of the audit trail that have these fields."""
     entries = (await doc.owner.get("audit", limit=5000)).json()["entries"]

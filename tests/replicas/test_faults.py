@@ -10,6 +10,7 @@ from tests.replicas.cluster import (
     Agent,
     Cluster,
     Typist,
+    all_landed,
     audited,
     holds_each_once,
     started,
@@ -19,14 +20,6 @@ from tests.support.clients import Client
 from tests.support.documents import ok, refused
 from tests.support.postgres import Postgres
 from tests.support.server import until
-
-
-async def all_landed(doc, writers):
-    text = await doc.text()
-    holds_each_once(text, [word for writer in writers for word in writer.sent])
-    for writer in writers:
-        if isinstance(writer, Typist):
-            await writer.client.sees(text)
 
 
 async def test_a_killed_replica_loses_nothing_and_the_other_refuses_nothing(cluster):

@@ -6,6 +6,7 @@ import pytest
 
 from coedit.server import CannotServe
 from coedit_collab.store.postgres import PostgresDatabase
+from coedit_collab.store.postgres_whole import replacing_postgres
 from tests.support.documents import ok, refused
 from tests.support.postgres import PASSWORD, Relay, query
 from tests.support.server import until
@@ -66,6 +67,13 @@ async def test_a_write_behind_a_commit_in_doubt_is_told_that_the_store_is_away(r
     assert await doc.text() == "start first"
 
 
+async def test_no_server_starts_while_a_backup_is_being_restored(database, start_server):
+    async with replacing_postgres(database):
+        with pytest.raises(CannotServe, match="a backup is being restored"):
+            await start_server(database=database)
+    await (await start_server(database=database)).create("")
+
+
 async def test_many_stores_migrate_one_empty_database_at_once(database):
     stores = [PostgresDatabase(database, 5) for _ in range(8)]
     await asyncio.gather(*(store.open() for store in stores))
@@ -74,7 +82,8 @@ async def test_many_stores_migrate_one_empty_database_at_once(database):
         await store.close()
 
 
-async def test_commits_wait_for_the_disk_even_where_the_database_says_not_to(database):
+async def test_commits_wait_for_the_disk_even_where_the_database_says_not_to(postgres):
+    database = postgres.new_database()
     name = (await query(database, "SELECT current_database()"))[0][0]
     await query(database, f"ALTER DATABASE {name} SET synchronous_commit = off")
     assert await query(database, "SHOW synchronous_commit") == [("off",)]

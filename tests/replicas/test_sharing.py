@@ -9,6 +9,7 @@ from coedit_engine.crdt.encoding import sized, uint
 from tests.operators.tools import OPERATOR_TOKEN
 from tests.replicas.cluster import (
     Typist,
+    all_landed,
     audited,
     holds_each_once,
     started,
@@ -104,10 +105,8 @@ async def test_typists_and_a_hundred_ops_on_two_replicas_converge_unrefused(repl
     text = await doc.text()
     assert await doc.on(b).text() == text
     holds_each_once(text, [f"<{number}>[op{number}]" for number in range(99)] + ["[op99]"])
-    for typist in typists:
-        await typist.client.sees(text)
-        holds_each_once(text, typist.sent)
-        assert typist.refusals == []
+    await all_landed(doc, typists)
+    assert [typist.refusals for typist in typists] == [[]] * 4
 
 
 async def test_one_idempotency_key_sent_to_every_replica_lands_once(replicas):
@@ -185,7 +184,7 @@ async def test_any_replica_shows_the_operator_them_all_and_counts_the_silent(rep
             return (len(seen["replicas"]), seen["silentReplicas"]) == (2, 1) and seen
 
         seen = await until(overview)
-    [there] = [replica for replica in seen["replicas"] if replica["connectionCount"]]
+    [there] = [one for one in seen["replicas"] if any(r["connections"] for r in one["rooms"])]
     [line] = seen["timeline"]
     assert (line["code"], line["replica"]) == ("ANCHOR_NOT_FOUND", there["name"])
 

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import tempfile
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -83,9 +84,16 @@ class Postgres:
     def new_database(self, options=""):
         """The address of an empty one."""
         name = f"test_{secrets.token_hex(6)}"
-        command = [self._programs / "psql", self.url(), "-Xqc", f"CREATE DATABASE {name} {options}"]
-        subprocess.run(command, check=True)
+        self.run_sql(self.url(), f"CREATE DATABASE {name} {options}")
         return self.url(name)
+
+    @cached_property
+    def reused_database(self):
+        """Making and deleting a database's files takes longer than most tests do."""
+        return self.new_database()
+
+    def run_sql(self, url, script):
+        subprocess.run([self._programs / "psql", url, "-Xqc", script], check=True)
 
 
 class Relay:
@@ -163,4 +171,11 @@ def postgres():
 @pytest.fixture
 def database(postgres):
     """The address of an empty database, for the `database` setting."""
-    return postgres.new_database()
+    postgres.run_sql(
+        postgres.reused_database,
+        "SET client_min_messages = error; DO $$ BEGIN "
+        "PERFORM pg_terminate_backend(pid, 30000) FROM pg_stat_activity "
+        "WHERE datname = current_database() AND pid <> pg_backend_pid(); END $$; "
+        "DROP SCHEMA public CASCADE; CREATE SCHEMA public",
+    )
+    return postgres.reused_database

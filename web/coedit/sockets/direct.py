@@ -186,3 +186,8 @@ class _Carrier:
         self.serve = protocol.serve
         self.send = protocol.send_frame
         self.close = protocol.close_with
+        self._protocol = protocol
+
+    @property
+    def closing(self) -> Closing | None:
+        return self._protocol.closing

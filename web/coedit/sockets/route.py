@@ -7,6 +7,7 @@ from coedit.calls import RUNTIME, address_of, token_of
 from coedit.runtime import Runtime
 from coedit.sockets.plain import CARRIER, PlainCarrier
 from coedit_collab.sockets import Gatekeeper, Hocuspocus, Socket, YWebsocket
+from coedit_collab.wire import Closing
 from coedit_engine.errors import RateLimited
 
 
@@ -46,4 +47,6 @@ class SocketRoute:
         try:
             await carrier.serve(socket)
         finally:
+            if carrier.closing is Closing.TOO_SLOW:  # the carrier has no log to tell
+                socket.refuse(Closing.TOO_SLOW, "max_backlog_bytes")
             socket.closed()
