@@ -11,7 +11,7 @@ from coedit_engine.crdt.updates import MAX_NEW_CLIENTS
 from tests.limits.texts import PATHOLOGICAL, crowded_update
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
-from tests.support.server import until
+from tests.support.server import PATIENCE, until
 
 
 def over(response):
@@ -175,16 +175,18 @@ async def test_a_full_room_turns_a_socket_away_until_another_leaves(start_server
         assert client.text == "text"
 
 
-@pytest.mark.parametrize(("token", "cause"), [("stranger", b"UNAUTHORIZED"), (None, b"not come")])
+@pytest.mark.parametrize(
+    ("token", "seconds", "cause"), [("stranger", 300, b"UNAUTHORIZED"), (None, 0.05, b"not come")]
+)
 async def test_a_large_body_is_awaited_only_from_a_link_and_not_for_ever(
-    server, monkeypatch, token, cause
+    server, monkeypatch, token, seconds, cause
 ):
     doc = await server.create("")
-    monkeypatch.setattr(bodies, "_BODY_SECONDS", 0.05)
+    monkeypatch.setattr(bodies, "_BODY_SECONDS", seconds)
     reader, writer = await asyncio.open_connection("127.0.0.1", server.settings.port)
     request = f"POST /documents/{doc.slug}/ops?token={token or doc.token} HTTP/1.1\r\n"
     writer.write(f"{request}Host: localhost\r\nContent-Length: 100000\r\n\r\n{{".encode())
-    assert cause in await reader.readuntil(b"}")
+    assert cause in await asyncio.wait_for(reader.readuntil(b"}"), PATIENCE)
     writer.close()
 
 
