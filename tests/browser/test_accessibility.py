@@ -58,6 +58,7 @@ async def test_axe_finds_nothing_serious_in_either_theme(server, visit):
     await tab.page.set_viewport_size(PHONE)
     ok(await doc.post("replace", {"markdown": await doc.text()}))
     await expect(tab.banners).to_contain_text("replaced")
+    await tab.saved()
     await tab.button("Next comment or suggestion").click()
     await expect(tab.page.locator(".card.is-active")).to_be_in_viewport(ratio=1)
     assert await violations(tab) == []

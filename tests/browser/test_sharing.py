@@ -92,7 +92,7 @@ async def test_an_added_agent_joins_with_the_prompt_and_is_bound_by_a_deny_rule(
         assert (await server.http.get(address, headers=headers)).status_code == 200, address
     await tab.button("Copy settings").click()
     mcp = json.loads(await tab.clipboard())["mcpServers"]["coedit"]
-    assert (mcp["url"], mcp["headers"]) == (f"{server.url}/mcp", headers)
+    assert (mcp["url"], mcp["headers"]) == (f"{server.url}/mcp?document={doc.slug}", headers)
 
     await tab.page.get_by_label("In the section").fill("Legal")
     await tab.button("Add rule").click()

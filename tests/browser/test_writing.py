@@ -11,7 +11,10 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 PASTE = """(data) => {
     const clipboardData = new DataTransfer();
-    for (const [type, value] of Object.entries(data)) clipboardData.setData(type, value);
+    for (const [type, value] of Object.entries(data)) {
+        if (type.startsWith("text/")) clipboardData.setData(type, value);
+        else clipboardData.items.add(new File([value], "pasted", { type }));
+    }
     const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
     document.querySelector(".cm-content").dispatchEvent(event);
 }"""
@@ -177,6 +180,9 @@ async def test_pasted_rich_text_becomes_markdown_and_code_stays_as_it_is(server,
     await tab.page.evaluate(PASTE, {"text/html": html, "text/plain": "Head"})
     code = {"text/html": "<div><span>a_b *c</span></div>", "text/plain": "\r\n\r\na_b *c"}
     await tab.page.evaluate(PASTE, code)
+    await tab.select("Head")
+    await tab.page.evaluate(PASTE, {"image/png": "pixels"})
+    await expect(tab.banners).to_contain_text("cannot hold an image file")
     await tab.shows(
         "## Head\n\n**Bold**, [link](https://example.org)\n\n- one\n  - two\n\n"
         "| a | b\\|c |\n| --- | --- |\n| *1* | 2 |\n\na_b *c"

@@ -73,7 +73,11 @@ class Tab:
         await dialog.accept()
 
     async def saved(self):
-        await expect(self.status).to_have_text("Saved")
+        # Playwright's own polling slows down so soon that it would take most of a test's time.
+        async def saved():
+            return await self.status.text_content() == "Saved"
+
+        await until(saved)
         return self
 
     async def text(self):

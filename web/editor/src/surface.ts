@@ -22,7 +22,8 @@ import { cursors } from "./text/cursors";
 import { draftField } from "./text/draft";
 import { language } from "./text/language";
 import { lines } from "./text/lines";
-import { richPaste } from "./text/paste";
+import { definitions } from "./text/links";
+import { noImageFiles, richPaste } from "./text/paste";
 import { preview } from "./text/preview";
 import { wordCount } from "./text/words";
 
@@ -149,7 +150,9 @@ export class Surface {
           (inputType === "historyRedo" && Writing.redo.run(view)),
       }),
       richPaste,
+      noImageFiles((reason) => this.actions.failed.emit(reason)),
       language,
+      definitions,
       search({
         top: true,
         scrollToMatch: (range) => EditorView.scrollIntoView(range, { yMargin: 120 }),

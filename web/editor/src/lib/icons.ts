@@ -16,10 +16,13 @@ const PATHS = {
   italic: "M8 4h7M5 16h7M12 4L8 16",
   link: "M8 12l4-4M9 5.5l1-1a3.9 3.9 0 015.5 5.5l-1 1M11 14.5l-1 1A3.9 3.9 0 014.5 10l1-1",
   more: "M4 9.5v1h1v-1zM9.5 9.5v1h1v-1zM15 9.5v1h1v-1z",
+  numbers: "M9 5h8M9 10h8M9 15h8M3 4.5l1.5-1v4.5M3 12.5a1.4 1.4 0 012.6 1L3 16.5h3",
   outline: "M3 5h14M7 10h10M7 15h10",
   quote: "M4 4v12M8 6h9M8 10h9M8 14h5",
-  reopen: "M7 4L3 8l4 4M3 8h9a4 4 0 010 8H9",
+  redo: "M13 4l4 4-4 4M17 8H8a4 4 0 000 8h3",
+  table: "M3 4h14v12H3zM3 8h14M3 12h14M10 4v12",
   task: "M3.5 3.5h13v13h-13zM7 10l2 2.5 4-5",
+  undo: "M7 4L3 8l4 4M3 8h9a4 4 0 010 8H9",
   up: "M5 12l5-5 5 5",
 };
 

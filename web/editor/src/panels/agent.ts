@@ -1,5 +1,5 @@
 // What to hand an agent so that it can join: a prompt, or the settings for an MCP client.
-import type { Api, Role } from "../lib/api";
+import { type Api, documentUrl, type Role } from "../lib/api";
 import { h } from "../lib/dom";
 import { copyButton } from "../lib/transfer";
 
@@ -27,13 +27,14 @@ export function agentSetup(api: Api, token: string, role: Role): HTMLElement[] {
   const prompt = [
     `Join me in a live markdown document. ${TASKS[role]}`,
     "",
+    `The document: ${documentUrl(api.root, api.slug, token)}`,
     `How the API works: ${new URL("agent-docs", api.root)}`,
     `Read the document: GET ${api.url("state")}`,
     `Send this header with each request: Authorization: Bearer ${token}`,
   ].join("\n");
   const server = {
     type: "http",
-    url: new URL("mcp", api.root),
+    url: new URL(`mcp?${new URLSearchParams({ document: api.slug })}`, api.root),
     headers: { Authorization: `Bearer ${token}` },
   };
   return [

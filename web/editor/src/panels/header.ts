@@ -24,7 +24,7 @@ function openHelp({ surface }: Page): void {
   const note = h(
     "p",
     { class: "hint" },
-    "To leave the text from inside a list, press Escape and then Tab.",
+    "To leave the text from inside a list, a table or code, press Escape and then Tab.",
   );
   new Dialog(
     "Keyboard shortcuts",

@@ -1,5 +1,6 @@
 // The save state. "Saved" means that the server has committed every edit, comment and suggestion.
 import { h, setText } from "../lib/dom";
+import { debounce } from "../lib/signal";
 import type { Page } from "../page";
 
 const EXPLANATIONS = {
@@ -10,6 +11,9 @@ const EXPLANATIONS = {
   "Not saved": "The server has not stored some of your changes. The banner says why.",
   Disconnected: "This page no longer follows the document. The banner says why.",
 };
+
+/** "Saving" stays this much longer than it must, or it would flicker with every key. */
+const SETTLE_MS = 300;
 
 function saveState({ connection, outbox }: Page): keyof typeof EXPLANATIONS {
   const { state, replica, rescue } = connection;
@@ -26,14 +30,19 @@ function saveState({ connection, outbox }: Page): keyof typeof EXPLANATIONS {
 export function status(page: Page): HTMLElement {
   const { connection, outbox } = page;
   const element = h("span", { role: "status", class: "save-state" });
-  const draw = () => {
-    const state = saveState(page);
+  const show = (state: keyof typeof EXPLANATIONS) => {
     if (element.textContent === state) return;
     setText(element, state);
     element.dataset.state = state;
     element.title = EXPLANATIONS[state];
     // A screen reader should hear of trouble, but not "Saving, Saved" after every key.
     element.ariaLive = state.startsWith("Sav") ? "off" : "polite";
+  };
+  const settle = debounce(SETTLE_MS, () => show(saveState(page)));
+  const draw = () => {
+    const state = saveState(page);
+    if (state === "Saved" && element.textContent === "Saving") settle();
+    else show(state);
   };
   for (const source of [connection, connection.rescue, outbox]) source.changed.on(draw);
   draw();

@@ -12,7 +12,20 @@ const MODE_NAMES: Record<Mode, string> = {
   viewing: "Viewing",
 };
 
-const FORMATS = ["heading", "bold", "italic", "code", "link", "bullets", "task", "quote"] as const;
+const FORMATS = [
+  "undo",
+  "redo",
+  "heading",
+  "bold",
+  "italic",
+  "code",
+  "link",
+  "bullets",
+  "numbers",
+  "task",
+  "quote",
+  "table",
+] as const;
 
 export function toolbar(page: Page): HTMLElement {
   const { surface } = page;

@@ -14,7 +14,7 @@ const VERBS: Record<Verb, [IconName, string]> = {
   reject: ["close", "Reject"],
   withdraw: ["close", "Withdraw"],
   resolve: ["check", "Resolve"],
-  unresolve: ["reopen", "Reopen"],
+  unresolve: ["undo", "Reopen"],
 };
 
 const EXCERPT_LENGTH = 140;

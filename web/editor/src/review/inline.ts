@@ -1,62 +1,57 @@
 // Marks in the text: highlighted, struck and inserted words.
-import { EditorSelection, type Extension, Prec, type Range } from "@codemirror/state";
-import { Decoration, EditorView, WidgetType } from "@codemirror/view";
-import { h } from "../lib/dom";
+import { type EditorState, type Extension, Prec, type Range, StateField } from "@codemirror/state";
+import { Decoration, EditorView } from "@codemirror/view";
+import { endsRow } from "../text/cells";
 import { draftField } from "../text/draft";
+import { Inserted, InsertedRows } from "./inserted";
 import { changeOf, isSuggestion } from "./marks";
-import { activeMark, conditionOf, placedMarks, setActive, struckRange } from "./placement";
+import { activeMark, conditionOf, type Placed, placedMarks, struckRange } from "./placement";
 import type { MarkStore } from "./store";
-
-class Inserted extends WidgetType {
-  constructor(
-    private id: string,
-    private text: string,
-    private className: string,
-  ) {
-    super();
-  }
-
-  override eq({ id, text, className }: Inserted): boolean {
-    return id === this.id && text === this.text && className === this.className;
-  }
-
-  override get lineBreaks(): number {
-    return this.text.split("\n").length - 1;
-  }
-
-  toDOM(view: EditorView): HTMLElement {
-    const onmousedown = (event: Event) => {
-      event.preventDefault();
-      view.focus();
-      view.dispatch({
-        selection: EditorSelection.cursor(view.posAtDOM(element), 1),
-        effects: setActive.of(this.id),
-        userEvent: "select.pointer",
-      });
-    };
-    const element = h(
-      "ins",
-      { class: this.className, onmousedown },
-      this.text.replace(/\n/g, "¶\n"),
-    );
-    return element;
-  }
-}
 
 const struck = (extra: string) => Decoration.mark({ tagName: "del", class: `struck${extra}` });
 
+/** The rows that a suggestion adds to a drawn table, if that is all it does. */
+function addedRows(state: EditorState, placed: Placed): string | undefined {
+  if (!placed.mark.content?.includes("\n|")) return undefined;
+  const { removed, added } = changeOf(placed.mark);
+  const onlyRows = !removed && /^(\n\|.*)+$/.test(added);
+  return onlyRows && endsRow(state, struckRange(placed).to) ? added : undefined;
+}
+
 export function inlineMarks(store: MarkStore): Extension {
+  const isDrafted = (state: EditorState, { mark }: Placed) => {
+    const draft = state.field(draftField);
+    return draft !== null && store.currentId(mark.id) === store.currentId(draft.id);
+  };
+  // These add to the height of the text, so they cannot depend on what is in view.
+  const rows = (state: EditorState) => {
+    const ranges = state.field(placedMarks).flatMap((placed) => {
+      const added = addedRows(state, placed);
+      if (!added || isDrafted(state, placed) || conditionOf(state, placed) !== "sound") return [];
+      const { id } = placed.mark;
+      const widget = new InsertedRows(
+        id,
+        added,
+        id === state.field(activeMark) ? "inserted is-active" : "inserted",
+      );
+      return Decoration.widget({ widget, block: true, side: 1 }).range(struckRange(placed).to);
+    });
+    return Decoration.set(ranges, true);
+  };
+  const rowsField = StateField.define({
+    create: rows,
+    update: (_rows, tr) => rows(tr.state),
+    provide: (field) => EditorView.decorations.from(field),
+  });
   const decorations = EditorView.decorations.of(({ state, viewport }) => {
     const ranges: Range<Decoration>[] = [];
     const add = (decoration: Decoration, from: number, to: number) => {
       if (from < to) ranges.push(decoration.range(from, to));
     };
     const draft = state.field(draftField);
-    const draftId = draft && store.currentId(draft.id);
     for (const placed of state.field(placedMarks)) {
       const { mark, from, to } = placed;
-      if (to < viewport.from || from > viewport.to || store.currentId(mark.id) === draftId)
-        continue;
+      if (to < viewport.from || from > viewport.to || isDrafted(state, placed)) continue;
       const active = mark.id === state.field(activeMark) ? " is-active" : "";
       if (!isSuggestion(mark)) {
         const resolved = mark.resolved ? " is-resolved" : "";
@@ -69,7 +64,8 @@ export function inlineMarks(store: MarkStore): Extension {
         add(struck(active), range.from, range.to);
         // The caret at that place stands after the new words, where typing would continue them.
         const widget = new Inserted(mark.id, added, `inserted${active}`);
-        if (added) ranges.push(Decoration.widget({ widget, side: -1 }).range(range.to));
+        if (added && !addedRows(state, placed))
+          ranges.push(Decoration.widget({ widget, side: -1 }).range(range.to));
       }
     }
     if (draft) {
@@ -79,5 +75,5 @@ export function inlineMarks(store: MarkStore): Extension {
     return Decoration.set(ranges, true);
   });
   // Low precedence puts these around the syntax colours, so a mark stays one element.
-  return Prec.low(decorations);
+  return Prec.low([decorations, rowsField]);
 }

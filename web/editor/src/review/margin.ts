@@ -1,7 +1,7 @@
 // The cards of the marks in view, each beside its line. On a narrow screen the style sheet shows
 // only the open one, as a sheet at the bottom.
-import type { Extension } from "@codemirror/state";
-import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { h } from "../lib/dom";
 import { iconButton } from "../lib/icons";
 import type { Actions } from "./actions";
@@ -125,7 +125,10 @@ class Margin {
       origin;
     const slots = this.shown.flatMap(({ mark, from, to }) => {
       const card = this.cards.get(mark.id);
-      const top = topAt(mark.kind === "insert" ? to : from) - GAP_PX;
+      // New text ends at `to`, perhaps many lines below the character that it follows.
+      const start =
+        mark.kind === "insert" ? Math.max(to - 1, view.state.doc.lineAt(to).from) : from;
+      const top = topAt(start) - GAP_PX;
       return card ? { card, top, height: card.element.offsetHeight } : [];
     });
     const active = view.state.field(activeMark);
@@ -137,6 +140,22 @@ class Margin {
   }
 }
 
+/** The open card, where it is a sheet, must not cover the words that it is about. */
+const clearOfSheet = [
+  EditorView.scrollMargins.of(({ scrollDOM }) => {
+    const card = scrollDOM.querySelector(".card.is-active");
+    if (!card || getComputedStyle(card).position !== "fixed") return null;
+    const top = card.getBoundingClientRect().top;
+    return { bottom: scrollDOM.getBoundingClientRect().bottom - top + GAP_PX };
+  }),
+  EditorState.transactionExtender.of((tr) => {
+    if (!tr.isUserEvent("select") || tr.scrollIntoView) return null;
+    const active = tr.state.field(activeMark);
+    const opened = active && active !== tr.startState.field(activeMark);
+    return opened ? { effects: EditorView.scrollIntoView(tr.newSelection.main.head) } : null;
+  }),
+];
+
 export function margin(actions: Actions): Extension {
-  return ViewPlugin.define((view) => new Margin(view, actions));
+  return [ViewPlugin.define((view) => new Margin(view, actions)), clearOfSheet];
 }

@@ -131,8 +131,12 @@ class Placer {
     this.touched.clear();
     placed.sort((a, b) => a.from - b.from || a.to - b.to);
     const active = state.field(activeMark);
-    const effects = [setPlaced.of(placed), setActive.of(active && this.store.currentId(active))];
-    this.view.dispatch({ effects });
+    const renamed = active && this.store.currentId(active);
+    const old = state.field(placedMarks);
+    const same = ({ mark, from, to }: Placed, i: number) =>
+      mark === old[i]?.mark && from === old[i].from && to === old[i].to;
+    if (renamed === active && placed.length === old.length && placed.every(same)) return;
+    this.view.dispatch({ effects: [setPlaced.of(placed), setActive.of(renamed)] });
   }
 }
 

@@ -212,7 +212,10 @@ export class Connection {
         this.send({ type: "synced" });
         this.changed.emit();
       },
-      message: (payload) => this.messages.emit(JSON.parse(payload)),
+      message: (payload) => {
+        const message = JSON.parse(payload);
+        if (["document", "change"].includes(message.type)) this.messages.emit(message);
+      },
       closed: (reason) => this.drop(parseReason(reason)),
     });
     replica.edited.on(() => this.changed.emit());

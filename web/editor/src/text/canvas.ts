@@ -1,11 +1,13 @@
 // Collects the preview's decorations for the lines in view, and decides which syntax stays visible.
 import { type EditorState, Facet, type Line, type Range as Placed } from "@codemirror/state";
-import { Decoration, type EditorView, type WidgetType } from "@codemirror/view";
+import { BlockWrapper, Decoration, type EditorView, type WidgetType } from "@codemirror/view";
 import type { Range } from "./anchors";
 
 /** Ranges whose syntax must show even away from the caret: nobody can review what is hidden. */
 export const exposed = Facet.define<readonly Range[], readonly Range[]>({
   combine: (lists) => lists.flat(),
+  compare: (a, b) =>
+    a.length === b.length && a.every(({ from, to }, i) => from === b[i]?.from && to === b[i].to),
 });
 
 export class Canvas {
@@ -14,7 +16,8 @@ export class Canvas {
   readonly inner: Placed<Decoration>[] = [];
   /** These wrap everything else, so no other decoration can split them. */
   readonly outer: Placed<Decoration>[] = [];
-  private caret: Range | undefined;
+  readonly blocks: Placed<BlockWrapper>[] = [];
+  readonly caret: number | undefined;
   private exposed: Range[];
 
   constructor(view: EditorView) {
@@ -23,14 +26,14 @@ export class Canvas {
     this.viewport = viewport;
     // A selection reveals syntax only at its fixed end, so text does not shift under a drag.
     const { anchor } = state.selection.main;
-    this.caret = view.hasFocus && !state.readOnly ? { from: anchor, to: anchor } : undefined;
+    this.caret = view.hasFocus && !state.readOnly ? anchor : undefined;
     this.exposed = state
       .facet(exposed)
       .filter((r) => r.to >= viewport.from && r.from <= viewport.to);
   }
 
   hasCaret({ from, to }: Range): boolean {
-    return this.caret !== undefined && this.caret.from <= to && this.caret.to >= from;
+    return this.caret !== undefined && this.caret <= to && this.caret >= from;
   }
 
   isExposed(pieces: Range[]): boolean {
@@ -56,14 +59,17 @@ export class Canvas {
       this.inner.push(Decoration.mark({ class: className, attributes }).range(from, to));
   }
 
-  wrap({ from, to }: Range, className: string, style?: string): void {
-    const attributes = style ? { style } : undefined;
-    const spec = { class: className, attributes, inclusiveStart: true };
+  wrap({ from, to }: Range, className: string, inclusiveEnd = false): void {
+    const spec = { class: className, inclusiveStart: true, inclusiveEnd };
     if (from < to) this.outer.push(Decoration.mark(spec).range(from, to));
   }
 
-  line(line: Line, className: string, style?: string): void {
-    const attributes = style ? { style } : undefined;
+  /** Puts whole lines in an element. One of a higher rank goes around one of a lower. */
+  block({ from, to }: Range, attributes: Record<string, string>, rank: number): void {
+    this.blocks.push(BlockWrapper.create({ tagName: "div", attributes, rank }).range(from, to));
+  }
+
+  line(line: Line, className: string, attributes?: Record<string, string>): void {
     this.inner.push(Decoration.line({ class: className, attributes }).range(line.from));
   }
 

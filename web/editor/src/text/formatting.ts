@@ -4,7 +4,7 @@ import type { ChangeSpec, EditorState, Line, TransactionSpec } from "@codemirror
 import type { Command } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 
-function command(plan: (state: EditorState) => TransactionSpec | undefined): Command {
+export function command(plan: (state: EditorState) => TransactionSpec | undefined): Command {
   return (view) => {
     const spec = view.state.readOnly ? undefined : plan(view.state);
     if (spec) view.dispatch({ ...spec, userEvent: "input.format", scrollIntoView: true });
@@ -121,13 +121,38 @@ export const tickTask = command((state) => {
   return { changes: { from: box.from + 1, to: box.to - 1, insert } };
 });
 
+export const insertTable = command((state) => {
+  const line = state.doc.lineAt(state.selection.main.to);
+  const above =
+    line.length > 0
+      ? 2
+      : Number(/.\n$/.test(state.sliceDoc(Math.max(0, line.from - 2), line.from)));
+  const below = /^\n./.test(state.sliceDoc(line.to, line.to + 2)) ? "\n" : "";
+  const table = "| Column 1 | Column 2 | Column 3 |\n| --- | --- | --- |\n|  |  |  |";
+  const anchor = line.to + above + "| ".length;
+  return {
+    changes: { from: line.to, insert: "\n".repeat(above) + table + below },
+    selection: { anchor, head: anchor + "Column 1".length },
+  };
+});
+
+/** Enter on an empty item or quote line. Without a blank line, the next words would be part of it. */
+export const leaveBlock = command((state) => {
+  const { empty, head } = state.selection.main;
+  const { from, to, text, number } = state.doc.lineAt(head);
+  const bare = /^(>|[-*+]( \[ \])?|\d+[.)]) $/.test(text);
+  if (!empty || head < to || !bare || number === 1 || enclosing(state, /Code/)) return undefined;
+  const insert = state.doc.line(number - 1).length > 0 ? "\n" : "";
+  return { changes: { from, to, insert }, selection: { anchor: from + insert.length } };
+});
+
 /** How far an item's text is from its marker's start: the indentation that nests under it. */
 function markerWidth(item: SyntaxNode | null | undefined): number {
   const mark = item?.getChild("ListMark");
   return mark ? mark.to - mark.from + 1 : 0;
 }
 
-/** Outside a list these do nothing, so Tab moves the focus on as it does elsewhere. */
+/** Outside lists and code these do nothing, so Tab moves the focus on as it does elsewhere. */
 function shiftItems(direction: 1 | -1): Command {
   return command((state) => {
     const lines = selectedLines(state);
@@ -154,5 +179,16 @@ function shiftItems(direction: 1 | -1): Command {
   });
 }
 
-export const indentItems = shiftItems(1);
-export const outdentItems = shiftItems(-1);
+const shiftCode = (direction: 1 | -1) =>
+  command((state) => {
+    if (!enclosing(state, /^FencedCode$/)) return undefined;
+    const changes = selectedLines(state).map(({ from, text }) =>
+      direction > 0
+        ? { from, insert: text.startsWith("\t") ? "\t" : "  " }
+        : { from, to: from + (/^(\t| {1,2})/.exec(text)?.[0].length ?? 0) },
+    );
+    return keepingCaret(state, changes);
+  });
+
+export const indent: Command = (view) => shiftCode(1)(view) || shiftItems(1)(view);
+export const outdent: Command = (view) => shiftCode(-1)(view) || shiftItems(-1)(view);

@@ -1,15 +1,25 @@
-import { markdown } from "@codemirror/lang-markdown";
+import {
+  commonmarkLanguage,
+  deleteMarkupBackward,
+  insertNewlineContinueMarkupCommand,
+  pasteURLAsLink,
+} from "@codemirror/lang-markdown";
 import {
   HighlightStyle,
+  Language,
   LanguageDescription,
   LanguageSupport,
+  ParseContext,
   StreamLanguage,
   type StreamParser,
   syntaxHighlighting,
 } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
-import { tags } from "@lezer/highlight";
-import { GFM, type MarkdownConfig } from "@lezer/markdown";
+import { type Extension, Prec } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
+import { highlightCode, tags } from "@lezer/highlight";
+import { GFM, type MarkdownConfig, type MarkdownParser, parseCode } from "@lezer/markdown";
+import { type Child, h } from "../lib/dom";
+import { leaveBlock } from "./formatting";
 
 /** A `---` block of `key: value` lines at the very start. Without this it reads as a heading. */
 const frontMatter: MarkdownConfig = {
@@ -83,11 +93,34 @@ const highlighting = HighlightStyle.define([
   },
 ]);
 
+function codeParser(info: string) {
+  const name = /^\S*/.exec(info)?.[0] ?? "";
+  const found = LanguageDescription.matchLanguageName(CODE_LANGUAGES, name, false);
+  return found && (found.support?.language.parser ?? ParseContext.getSkippingParser(found.load()));
+}
+
+// The stock `markdown()` would add full grammars of HTML, CSS and JavaScript to the first load.
+const markdown = (commonmarkLanguage.parser as MarkdownParser).configure(GFM);
+const parser = markdown.configure([frontMatter, parseCode({ codeParser })]);
+
+/** Markdown that is not in the document, in the document's colours. */
+export function highlighted(text: string): Child[] {
+  const parts: Child[] = [];
+  const add = (piece: string, classes: string) =>
+    parts.push(classes ? h("span", { class: classes }, piece) : piece);
+  highlightCode(text, markdown.parse(text), highlighting, add, () => parts.push("\n"));
+  return parts;
+}
+
 export const language: Extension = [
-  markdown({
-    extensions: [GFM, frontMatter],
-    codeLanguages: (info) => LanguageDescription.matchLanguageName(CODE_LANGUAGES, info, false),
-    completeHTMLTags: false,
-  }),
+  new Language(commonmarkLanguage.data, parser, [], "markdown"),
+  Prec.high(
+    keymap.of([
+      { key: "Enter", run: leaveBlock },
+      { key: "Enter", run: insertNewlineContinueMarkupCommand({ nonTightLists: false }) },
+      { key: "Backspace", run: deleteMarkupBackward },
+    ]),
+  ),
+  pasteURLAsLink,
   syntaxHighlighting(highlighting),
 ];

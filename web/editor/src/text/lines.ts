@@ -1,15 +1,33 @@
 // Line ends and line direction. The text is never normalised: a CR is an ordinary character.
-import { EditorSelection, EditorState, type Extension, type Range } from "@codemirror/state";
+import {
+  EditorSelection,
+  EditorState,
+  type Extension,
+  type Line,
+  type Range,
+} from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
 
-const ownDirection = Decoration.line({ attributes: { dir: "auto" } });
+const RIGHT_TO_LEFT =
+  /^(?:\[[xX]\]|\P{L})*[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+
+/** By its first letter, which a ticked box's `x` is not. */
+export const directionOf = (line: Line) => (RIGHT_TO_LEFT.test(line.text) ? "rtl" : "ltr");
+
+const DIRECTIONS = {
+  ltr: Decoration.line({ attributes: { dir: "ltr" } }),
+  rtl: Decoration.line({ attributes: { dir: "rtl" } }),
+};
 const hidden = Decoration.replace({});
 
 const lineDecorations = EditorView.decorations.of(({ state, viewport }) => {
   const ranges: Range<Decoration>[] = [];
+  let direction: keyof typeof DIRECTIONS = "ltr";
   for (let at = viewport.from; at <= viewport.to; ) {
     const line = state.doc.lineAt(at);
-    ranges.push(ownDirection.range(line.from));
+    // A line with no letter yet, such as a new list item, goes on as the text above it did.
+    if (/\p{L}/u.test(line.text)) direction = directionOf(line);
+    ranges.push(DIRECTIONS[direction].range(line.from));
     if (line.text.endsWith("\r")) ranges.push(hidden.range(line.to - 1, line.to));
     at = line.to + 1;
   }

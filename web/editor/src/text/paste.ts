@@ -1,4 +1,5 @@
 // Pasted rich text becomes markdown.
+import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import Turndown from "turndown";
 import { enclosing } from "./formatting";
@@ -59,6 +60,22 @@ function converter(): Turndown {
     },
   });
   return service;
+}
+
+const NO_UPLOAD =
+  "A markdown document cannot hold an image file. Put it online and write ![](its address).";
+
+/** A pasted or dropped picture would otherwise do nothing, or erase the selection. */
+export function noImageFiles(refused: (reason: string) => void): Extension {
+  const refuse = (data: DataTransfer | null) => {
+    const picture = data?.files[0]?.type.startsWith("image/") && !data.getData("text/plain");
+    if (picture) refused(NO_UPLOAD);
+    return Boolean(picture);
+  };
+  return EditorView.domEventHandlers({
+    paste: (event) => refuse(event.clipboardData),
+    drop: (event) => refuse(event.dataTransfer),
+  });
 }
 
 export const richPaste = EditorView.domEventHandlers({

@@ -1,7 +1,8 @@
 // Live preview: markdown drawn as it reads, with its syntax shown only at the caret.
-import { syntaxTree } from "@codemirror/language";
+import { forceParsing, syntaxTree } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import {
+  BlockWrapper,
   Decoration,
   type DecorationSet,
   EditorView,
@@ -11,98 +12,25 @@ import {
 import { IterMode, type SyntaxNode } from "@lezer/common";
 import { keyLabel } from "../lib/format";
 import type { Range } from "./anchors";
+import { drawCode, drawHeading, drawListItem, drawQuote } from "./blocks";
 import { Canvas, exposed } from "./canvas";
+import { cellMoves } from "./cells";
 import { headingLevel } from "./headings";
-import { linkClicks, safeImage, safeLink, Targets } from "./links";
+import { linkBubble, linkClicks, safeImage, safeLink, targetOf } from "./links";
+import { reflow } from "./reflow";
 import { drawTable } from "./tables";
-import { Glyph, Picture, TaskBox } from "./widgets";
+import { Glyph, Picture } from "./widgets";
 
-const BULLETS = ["•", "◦", "▪"];
-const ENTITIES: Record<string, string> = {
-  "&amp;": "&",
-  "&lt;": "<",
-  "&gt;": ">",
-  "&quot;": '"',
-  "&nbsp;": "\u00a0",
-  "&copy;": "©",
-  "&mdash;": "—",
-  "&ndash;": "–",
-};
+const entities = new Map<string, string>();
 
-function drawHeading(canvas: Canvas, node: SyntaxNode, level: number): void {
-  const marks = node.getChildren("HeaderMark");
-  const underline = node.name.startsWith("Setext") ? marks[0] : undefined;
-  for (const line of canvas.lines(node)) {
-    if (line.to < (underline?.from ?? Infinity)) canvas.line(line, `md-heading md-h${level}`);
-    else if (canvas.conceal(node, [line])) canvas.line(line, "md-collapsed");
-  }
-  if (!underline)
-    canvas.conceal(
-      node,
-      marks.map((mark) => canvas.withSpace(mark)),
-    );
-}
-
-function drawCode(canvas: Canvas, node: SyntaxNode): void {
-  const marks = node.getChildren("CodeMark");
-  for (const line of canvas.lines(node)) {
-    const fence = marks.find((mark) => mark.from >= line.from && mark.to <= line.to);
-    const edges = `${line.from <= node.from ? " is-first" : ""}${line.to >= node.to ? " is-last" : ""}`;
-    canvas.line(line, `md-code${edges}${fence ? " is-fence" : ""}`);
-  }
-  canvas.conceal(node, marks);
-}
-
-function depthOf(node: SyntaxNode): number {
-  let depth = 0;
-  for (let at: SyntaxNode | null = node; at; at = at.parent) if (at.name === "ListItem") depth += 1;
-  return depth;
-}
-
-/** Where a line's own indentation begins: after its quote marks. */
-function afterQuotes(canvas: Canvas, position: number): number {
-  const line = canvas.state.doc.lineAt(position);
-  return line.from + (/^(\s*> ?)*/.exec(line.text)?.[0].length ?? 0);
-}
-
-function drawListItem(canvas: Canvas, item: SyntaxNode): void {
-  const { state } = canvas;
-  const mark = item.getChild("ListMark");
-  if (!mark) return;
-  const depth = depthOf(item);
-  const first = state.doc.lineAt(mark.from);
-  const task = item.getChild("Task");
-  const box = task?.getChild("TaskMarker");
-  const marker = canvas.withSpace({ from: mark.from, to: (box ?? mark).to });
-  // A lone dash may yet become a rule or a word.
-  if (marker.to === mark.to && canvas.hasCaret(mark)) return;
-
-  const indent = { from: afterQuotes(canvas, mark.from), to: mark.from };
-  if (!state.sliceDoc(indent.from, indent.to).trim()) {
-    canvas.line(first, "md-item has-marker", `--depth:${depth}`);
-    canvas.replace(indent);
-  }
-  for (const block of [task, ...item.getChildren("Paragraph")]) {
-    for (const line of block ? canvas.lines(block) : []) {
-      if (line.number === first.number) continue;
-      const from = afterQuotes(canvas, line.from);
-      canvas.line(line, "md-item", `--depth:${depth}`);
-      canvas.replace({ from, to: line.to - state.sliceDoc(from, line.to).trimStart().length });
-    }
-  }
-
-  const shown =
-    canvas.hasCaret({ from: marker.from, to: marker.to - 1 }) || canvas.isExposed([marker]);
-  if (task && box && !shown) {
-    const checked = state.sliceDoc(box.from, box.to) !== "[ ]";
-    const label = state.sliceDoc(marker.to, first.to) || "Task";
-    canvas.replace(marker, new TaskBox(checked, label, state.readOnly));
-    if (checked) canvas.mark({ from: marker.to, to: task.to }, "md-done");
-  } else if (shown || item.parent?.name === "OrderedList") {
-    canvas.wrap(marker, "md-marker");
-  } else {
-    canvas.replace(marker, new Glyph("md-marker md-bullet", BULLETS[(depth - 1) % 3] ?? ""));
-  }
+function drawEntity(canvas: Canvas, node: SyntaxNode): void {
+  if (canvas.hasCaret(node) || canvas.isExposed([node])) return;
+  // The grammar admits only `&name;` and `&#number;` here, so there is no markup to parse.
+  const entity = canvas.state.sliceDoc(node.from, node.to);
+  let character = entities.get(entity);
+  character ??= new DOMParser().parseFromString(entity, "text/html").body.textContent;
+  entities.set(entity, character);
+  if (character) canvas.replace(node, new Glyph("", character));
 }
 
 function markLink(canvas: Canvas, range: Range, target: string): void {
@@ -113,8 +41,14 @@ function markLink(canvas: Canvas, range: Range, target: string): void {
 
 function drawLink(canvas: Canvas, node: SyntaxNode, target: string | undefined): void {
   const [open, close] = node.getChildren("LinkMark");
-  if (!open || !close || target === undefined) return;
+  if (!open || !close) return;
   const label = { from: open.to, to: close.from };
+  if (/^\^\S+$/.test(canvas.state.sliceDoc(label.from, label.to)) && close.to === node.to) {
+    const caret = { from: open.from, to: open.to + 1 };
+    if (canvas.conceal(node, [caret, close])) canvas.mark(node, "md-footnote");
+    return;
+  }
+  if (target === undefined) return;
   const tail = { from: close.from, to: node.to };
   if (node.name === "Link") {
     markLink(canvas, label, target);
@@ -131,7 +65,7 @@ function drawLink(canvas: Canvas, node: SyntaxNode, target: string | undefined):
   }
 }
 
-function draw(canvas: Canvas, targets: Targets, node: SyntaxNode): void {
+function draw(canvas: Canvas, node: SyntaxNode): void {
   const { state } = canvas;
   switch (node.name) {
     case "Emphasis":
@@ -151,16 +85,16 @@ function draw(canvas: Canvas, targets: Targets, node: SyntaxNode): void {
     case "HardBreak":
       canvas.conceal(node, [{ from: node.from, to: node.to - 1 }]);
       break;
-    case "Entity": {
-      const character = ENTITIES[state.sliceDoc(node.from, node.to)];
-      if (character && !canvas.hasCaret(node) && !canvas.isExposed([node])) {
-        canvas.replace(node, new Glyph("", character));
-      }
+    case "Entity":
+      drawEntity(canvas, node);
       break;
-    }
+    case "HTMLTag":
+    case "Comment":
+      canvas.mark(node, "md-tag", { spellcheck: "false" });
+      break;
     case "Link":
     case "Image":
-      drawLink(canvas, node, targets.of(node));
+      drawLink(canvas, node, targetOf(state, node));
       break;
     case "Autolink":
       canvas.conceal(node, node.getChildren("LinkMark"));
@@ -171,7 +105,7 @@ function draw(canvas: Canvas, targets: Targets, node: SyntaxNode): void {
       }
       break;
     case "Blockquote":
-      for (const line of canvas.lines(node)) canvas.line(line, "md-quote");
+      drawQuote(canvas, node);
       break;
     case "QuoteMark":
       canvas.conceal(state.doc.lineAt(node.from), [canvas.withSpace(node)]);
@@ -202,9 +136,13 @@ function draw(canvas: Canvas, targets: Targets, node: SyntaxNode): void {
   }
 }
 
+const CATCH_UP_MS = 200;
+
 class Preview {
   inner: DecorationSet = Decoration.none;
   outer: DecorationSet = Decoration.none;
+  blocks = BlockWrapper.set([]);
+  private frame = 0;
 
   constructor(view: EditorView) {
     this.build(view);
@@ -212,10 +150,12 @@ class Preview {
 
   update(update: ViewUpdate): void {
     const { state, startState, view } = update;
-    if (view.composing && update.docChanged) {
-      // Redrawing the syntax around a composition would end it.
+    // Redrawing the syntax around a composition would end it, and redrawing it before the parser
+    // has caught up would show bare markdown for a moment.
+    if (update.docChanged && (view.composing || !this.parsed(view))) {
       this.inner = this.inner.map(update.changes);
       this.outer = this.outer.map(update.changes);
+      this.blocks = this.blocks.map(update.changes);
     } else if (
       update.docChanged ||
       update.viewportChanged ||
@@ -229,19 +169,32 @@ class Preview {
     }
   }
 
+  destroy(): void {
+    cancelAnimationFrame(this.frame);
+  }
+
+  /** If the text in view is not parsed yet, that is done before the next paint. */
+  private parsed(view: EditorView): boolean {
+    if (syntaxTree(view.state).length >= view.viewport.to) return true;
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => forceParsing(view, view.viewport.to, CATCH_UP_MS));
+    return false;
+  }
+
   private build(view: EditorView): void {
+    this.parsed(view);
     const canvas = new Canvas(view);
-    const targets = new Targets(view.state);
     for (const line of canvas.lines(view.viewport)) {
       if (line.length === 0) canvas.line(line, "md-blank");
     }
     syntaxTree(view.state).iterate({
       ...view.viewport,
       mode: IterMode.IgnoreMounts,
-      enter: ({ node }) => draw(canvas, targets, node),
+      enter: ({ node }) => draw(canvas, node),
     });
     this.inner = Decoration.set(canvas.inner, true);
     this.outer = Decoration.set(canvas.outer, true);
+    this.blocks = BlockWrapper.set(canvas.blocks, true);
   }
 }
 
@@ -250,6 +203,10 @@ const plugin = ViewPlugin.fromClass(Preview, { decorations: (value) => value.inn
 export const preview: Extension = [
   plugin,
   EditorView.outerDecorations.of((view) => view.plugin(plugin)?.outer ?? Decoration.none),
+  EditorView.blockWrappers.of((view) => view.plugin(plugin)?.blocks ?? BlockWrapper.set([])),
+  reflow,
+  cellMoves,
+  linkBubble,
   EditorView.editorAttributes.of({ class: "is-preview" }),
   linkClicks,
 ];

@@ -1,77 +1,77 @@
-// Tables stay lines of text with their cells laid out side by side, so they can be edited in
-// place and carry cursors, comments and suggestions like any other text.
+// Tables stay lines of text, laid out as rows of cells, so they can be edited in place and carry
+// cursors, comments and suggestions like any other text.
 import type { Line } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import type { Range } from "./anchors";
 import type { Canvas } from "./canvas";
+import { directionOf } from "./lines";
 
-/** Column widths come from this many rows, so a long table costs no more than a short one. */
-const SAMPLED_ROWS = 40;
-
-/** A cell starts at its pipe, so that even an empty one has something to lay out. */
-function cellsOf(line: Line, start: number): Range[] {
-  const text = line.text.trimEnd();
-  const starts = [start];
-  for (const { 0: found, index } of text.matchAll(/\\.|\|/g)) {
-    const closing = index === text.length - 1;
-    if (found === "|" && index > start && !closing) starts.push(index);
-  }
-  return starts.map((from, i) => ({
-    from: line.from + from,
-    to: line.from + (starts[i + 1] ?? line.length),
-  }));
+/** The cells of a row cover all of its line. Each begins with its pipe. */
+export interface Cell extends Range {
+  /** Without pipes and padding. */
+  words: Range;
 }
 
-/** Where the row begins, after any quote marks or indentation. */
-const rowStart = (line: Line) => /^[\s>]*/.exec(line.text)?.[0].length ?? 0;
-
-function columnsOf(canvas: Canvas, first: number, last: number): string[] {
-  const { state } = canvas;
-  const read = (number: number) => {
-    const line = state.doc.line(number);
-    return cellsOf(line, rowStart(line)).map(({ from, to }) =>
-      state
-        .sliceDoc(from, to)
-        .replace(/^\||\|\s*$|\]\([^)]*\)/g, "")
-        .trim(),
-    );
-  };
-  const rules = read(first + 1);
-  const lengths = rules.map(() => 0);
-  for (let number = first; number <= Math.min(last, first + SAMPLED_ROWS); number++) {
-    if (number === first + 1) continue;
-    for (const [i, cell] of read(number).slice(0, rules.length).entries()) {
-      lengths[i] = Math.max(lengths[i] ?? 0, cell.length);
-    }
+export function cellsOf(line: Line): Cell[] {
+  const text = line.text.trimEnd();
+  const indent = /^[\s>]*/.exec(text)?.[0].length ?? 0;
+  const starts = [0];
+  for (const { 0: found, index } of text.matchAll(/\\.|\|/g)) {
+    if (found === "|" && index > indent && index < text.length - 1) starts.push(index);
   }
-  // Coarse steps keep the columns still while someone types in them.
-  const weights = lengths.map((length) => Math.min(6, 1 + Math.ceil(length / 8)));
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
-  return rules.map((rule, i) => {
-    const align = rule.endsWith(":") ? (rule.startsWith(":") ? "center" : "end") : "start";
-    return `width:${Math.floor(((weights[i] ?? 1) / total) * 998) / 10}%;text-align:${align}`;
+  return starts.map((start, i) => {
+    const end = starts[i + 1] ?? line.length;
+    const opening = Math.max(start, indent);
+    const inside = opening + (text[opening] === "|" ? 1 : 0);
+    const padded = line.text.slice(inside, end).replace(/(?<!\\)\|\s*$/, "");
+    const size = padded.trim().length;
+    const lead = size ? padded.length - padded.trimStart().length : Math.min(1, padded.length);
+    const from = line.from + inside + lead;
+    return { from: line.from + start, to: line.from + end, words: { from, to: from + size } };
   });
 }
 
+/** A pipe shows only when the caret touches it, and padding only up to the caret. */
+function drawCell(canvas: Canvas, cell: Cell, classes: string): void {
+  const { words } = cell;
+  const caret = canvas.caret ?? -1;
+  const lead = { from: cell.from, to: words.from };
+  const trail = { from: caret >= words.to && caret <= cell.to ? caret : words.to, to: cell.to };
+  const touched = (piece: Range) =>
+    caret >= piece.from &&
+    caret <= piece.to &&
+    canvas.state.sliceDoc(Math.max(piece.from, caret - 1), Math.min(piece.to, caret + 1)).trim();
+  const blank = words.from === words.to;
+  for (const piece of [lead, trail]) {
+    const shown = touched(piece) && !(blank && caret === words.from);
+    if (shown || canvas.isExposed([piece])) continue;
+    // A cell with nothing left in it would not be drawn, and its neighbour would take its place.
+    if (blank) canvas.mark(piece, "md-filler");
+    else canvas.replace(piece);
+  }
+  const wordy = words.to - words.from > 30 ? " is-wordy" : "";
+  canvas.wrap(cell, `md-cell ${classes}${wordy}`, true);
+}
+
 export function drawTable(canvas: Canvas, table: SyntaxNode): void {
-  const { doc } = canvas.state;
-  const first = doc.lineAt(table.from).number;
-  const columns = columnsOf(canvas, first, doc.lineAt(table.to).number);
+  const { state } = canvas;
+  const head = state.doc.lineAt(table.from);
+  const rule = state.doc.line(head.number + 1);
+  const alignments = cellsOf(rule).map(({ words }) => {
+    const dashes = state.sliceDoc(words.from, words.to);
+    return dashes.endsWith(":") ? (dashes.startsWith(":") ? "is-center" : "is-end") : "";
+  });
+  // With its last line break, so that a suggested row at the end is inside it.
+  const rows = { from: head.from, to: Math.min(table.to + 1, state.doc.length) };
+  // A table runs one way as a whole, and scrolls sideways when it is wider than the column.
+  canvas.block(rows, { class: "md-table-frame", dir: directionOf(head) }, 1);
+  canvas.block(rows, { class: "md-table" }, 0);
   for (const line of canvas.lines(table)) {
-    const isRule = line.number === first + 1;
-    if (isRule && canvas.conceal(line, [line])) {
+    if (line.number === rule.number && canvas.conceal(line, [line])) {
       canvas.line(line, "md-collapsed");
       continue;
     }
-    canvas.line(line, line.number === first ? "md-row md-head" : "md-row");
-    const pipes: Range[] = [];
-    for (const [i, cell] of cellsOf(line, rowStart(line)).entries()) {
-      canvas.wrap(cell, "md-cell", columns[i]);
-      const text = doc.sliceString(cell.from, cell.to);
-      const lead = /^\|?\s*/.exec(text)?.[0].length ?? 0;
-      const trail = /\s*((?<!\\)\|\s*)?$/.exec(text.slice(lead))?.[0].length ?? 0;
-      pipes.push({ from: cell.from, to: cell.from + lead }, { from: cell.to - trail, to: cell.to });
-    }
-    canvas.conceal(line, pipes);
+    canvas.line(line, line.number === head.number ? "md-row md-head" : "md-row");
+    for (const [i, cell] of cellsOf(line).entries()) drawCell(canvas, cell, alignments[i] ?? "");
   }
 }

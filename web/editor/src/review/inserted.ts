@@ -1,0 +1,61 @@
+// The new text of a suggestion. It is not in the document yet, so it is drawn as a widget.
+import { EditorSelection, Text } from "@codemirror/state";
+import { type EditorView, WidgetType } from "@codemirror/view";
+import { h } from "../lib/dom";
+import { highlighted } from "../text/language";
+import { cellsOf } from "../text/tables";
+import { setActive } from "./placement";
+
+export class Inserted extends WidgetType {
+  constructor(
+    private id: string,
+    protected text: string,
+    protected className: string,
+  ) {
+    super();
+  }
+
+  override eq({ id, text, className }: Inserted): boolean {
+    return id === this.id && text === this.text && className === this.className;
+  }
+
+  override get lineBreaks(): number {
+    return this.text.split("\n").length - 1;
+  }
+
+  toDOM(view: EditorView): HTMLElement {
+    const element = this.draw();
+    element.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      view.focus();
+      view.dispatch({
+        selection: EditorSelection.cursor(view.posAtDOM(element), 1),
+        effects: setActive.of(this.id),
+        userEvent: "select.pointer",
+      });
+    });
+    return element;
+  }
+
+  /** All of its syntax shows, since that is what a reviewer agrees to. */
+  protected draw(): HTMLElement {
+    const parts = this.text.trim() ? highlighted(this.text) : [this.text.replace(/\n/g, "¶\n")];
+    return h("ins", { class: this.className }, ...parts);
+  }
+}
+
+/** New rows after a row of a table. Its text begins with a line break. */
+export class InsertedRows extends Inserted {
+  protected override draw(): HTMLElement {
+    const rows = Text.of(this.text.split("\n"));
+    const element = h("div", { class: "inserted-rows" });
+    for (let number = 2; number <= rows.lines; number++) {
+      const cells = cellsOf(rows.line(number)).map(({ words }) => {
+        const parts = highlighted(rows.sliceString(words.from, words.to));
+        return h("span", { class: "md-cell" }, h("ins", { class: this.className }, ...parts));
+      });
+      element.append(h("div", {}, ...cells));
+    }
+    return element;
+  }
+}
