@@ -106,8 +106,11 @@ class Batch:
             state.last_written_for = writer
             clock = document.clocks.get(document.client, 0)
             self.commit.add_author(self.revision, document.client, clock, author)
+        twin = document.twin_for(len(utf16_edits))
         async for edit in unhurried(one_at_a_time(utf16_edits)):
-            document.edit([edit])
+            (twin or document).edit([edit])
+        if twin:
+            document.follow(twin)
         self.note_editor(author.by)
 
     def note_editor(self, name: str) -> None:

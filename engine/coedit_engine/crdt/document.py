@@ -11,7 +11,7 @@ from pycrdt import Text, merge_updates
 from coedit_engine.crdt.encoding import Malformed, read_clocks, write_clocks
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.runs import from_another_run, marker_client, marker_update
-from coedit_engine.crdt.scale import ascii_twin
+from coedit_engine.crdt.scale import Twin
 from coedit_engine.crdt.surrogates import Pairs, mend, split_by
 from coedit_engine.crdt.updates import MAX_NEW_CLIENTS, ROOT, Update, parse_update
 from coedit_engine.errors import TooLarge
@@ -21,8 +21,8 @@ from coedit_engine.utf16 import Utf16Index, utf8_size, utf16_length
 # One for each first byte: a pattern that starts with a literal is searched for far more quickly.
 _ASTRAL = [re.compile(bytes((first,)) + rb"[\x80-\xbf]{3}") for first in range(0xF0, 0xF5)]
 _EMPTY_UPDATE = b"\x00\x00"
-_TWIN_AFTER_LOOKUPS = 64
-_TWIN_FROM_UNITS = 50_000
+_TWIN_FROM_STEPS = 64
+_TWIN_FROM_CHARACTERS = 50_000
 _TWIN_MOST_OVERHEAD = 500_000  # bytes; past this it is the items that are slow, not their text
 
 Delta = list[dict[str, Any]]
@@ -57,7 +57,7 @@ class Document:
         self._size_bound = sys.maxsize
         self._text: str | None = None
         self._index: Utf16Index | None = None
-        self._twin: Text | None = None
+        self._twin: Twin | None = None
         self._lookups = 0  # since the last change
         self.client: int = self._doc.client_id
         self.clocks: dict[int, int] = {}
@@ -95,11 +95,18 @@ class Document:
         """For reading positions only."""
         self._settle()
         self._lookups += 1
-        if self._lookups == _TWIN_AFTER_LOOKUPS and len(self._root) >= _TWIN_FROM_UNITS:
-            encoded = self.encode()
-            if len(encoded) - utf8_size(self.text) < _TWIN_MOST_OVERHEAD:
-                self._twin = ascii_twin(encoded)
-        return self._root if self._twin is None else self._twin
+        if self._lookups == _TWIN_FROM_STEPS:
+            self._twin = self.twin_for(self._lookups)
+        return self._root if self._twin is None else self._twin.root
+
+    def twin_for(self, steps: int) -> Twin | None:
+        """A new one, if it would pay for itself in that many lookups or edits."""
+        if steps < _TWIN_FROM_STEPS or len(self.text) < _TWIN_FROM_CHARACTERS:
+            return None
+        encoded = self.encode()
+        if len(encoded) - utf8_size(self.text) > _TWIN_MOST_OVERHEAD:
+            return None
+        return Twin(encoded, self.client)
 
     def state_vector(self) -> bytes:
         return write_clocks(self.clocks)
@@ -214,6 +221,11 @@ class Document:
                     self._pairs.add(self.client, clock, text)
             if end > start:
                 self._native_text.remove_range(transaction, start, end - start)
+
+    def follow(self, twin: Twin) -> None:
+        """Takes the edits made on a twin. Nothing else may have changed since it was made."""
+        self._integrate(parse_update(twin.update(), sys.maxsize))
+        self._size_bound = sys.maxsize
 
     def take_update(self) -> bytes | None:
         """All that has changed since the last call, as one update."""

@@ -18,6 +18,8 @@ _MAX_CLIENT = 2**53
 _DELETED, _STRING, _SKIP = 1, 4, 10
 _HAS_LEFT, _HAS_RIGHT, _HAS_KEY = 0x80, 0x40, 0x20
 
+Located = tuple[int, int, int]  # an item's length, and the byte range of its text
+
 
 class AstralText(NamedTuple):
     """An item whose text has surrogate pairs, and the bytes of the update that hold the text."""
@@ -30,17 +32,7 @@ class AstralText(NamedTuple):
 
 
 class Update:
-    __slots__ = (
-        "astral",
-        "cuts",
-        "data",
-        "deletes",
-        "has_gaps",
-        "not_ascii",
-        "origins",
-        "sections",
-        "stubs",
-    )
+    __slots__ = ("astral", "cuts", "data", "deletes", "has_gaps", "origins", "sections", "stubs")
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -53,7 +45,6 @@ class Update:
         # The id at one end of an item, then the id that it needs to start a piece.
         self.cuts: list[tuple[int, int, int, int]] = []
         self.astral: list[AstralText] = []
-        self.not_ascii: list[tuple[int, int, int]] = []  # a text's length, and its byte range
         self.has_gaps = False
 
     def fits(self, clocks: Mapping[int, int]) -> bool:
@@ -142,7 +133,17 @@ def _check_count(room: int, count: int, data: bytes, max_items: int) -> None:
         raise TooLarge("The number of pieces in one update", "max_update_items", max_items)
 
 
-def _read_section(update: Update, count: int, at: int) -> int:
+def locate_texts(sound_update: bytes) -> list[Located]:
+    update = Update(sound_update)
+    texts: list[Located] = []
+    clients, at = read_uint(sound_update, 0)
+    for _ in range(clients):
+        count, at = read_uint(sound_update, at)
+        at = _read_section(update, count, at, texts)
+    return texts
+
+
+def _read_section(update: Update, count: int, at: int, texts: list[Located] | None = None) -> int:
     data, cuts = update.data, update.cuts
     client, at = read_uint(data, at)
     clock, at = read_uint(data, at)
@@ -187,9 +188,10 @@ def _read_section(update: Update, count: int, at: int) -> int:
             else:
                 text_bytes += len(text.encode())
                 length = len(text.encode("utf-16-le")) // 2
-                update.not_ascii.append((length, start, at))
                 if length != len(text):
                     update.astral.append(AstralText(client, clock, text, start, at))
+            if texts is not None:
+                texts.append((length, start, at))
         if not length:
             raise Malformed("an item is empty")
         clock += length

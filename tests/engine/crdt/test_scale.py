@@ -13,18 +13,36 @@ from coedit_engine.utf16 import Utf16Index
 from tests.engine.fuzz import fuzz, made_of
 
 texts = made_of("a", "b", "é", "😀", most=12)
+places = st.integers(0, 12)
+picks = st.tuples(st.booleans(), st.lists(st.tuples(places, places, texts), max_size=6))
 
 
 @fuzz
-@given(texts, st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12), texts), max_size=6))
-def test_short_steps_make_the_same_text(text, picks):
-    cuts = sorted(min(cut, len(text)) for start, end, _ in picks for cut in (start, end))
-    edits = [Edit(*cuts[2 * n : 2 * n + 2], pick[2]) for n, pick in enumerate(picks)]
-    units, document = Utf16Index(text).to_utf16, Document.begin("run", text)
+@given(texts, st.lists(picks, max_size=3))
+def test_short_steps_make_the_same_text_directly_or_through_a_twin(text, rounds):
+    document = Document.begin("run", text)
+    log = [document.encode()]
+    for through_a_twin, changes in rounds:
+        wanted = change(document, changes, through_a_twin)
+        log += filter(None, [document.take_update()])
+        reloaded = Document("run")
+        reloaded.replay(log)
+        assert document.text == reloaded.text == wanted
+        assert document.clocks == reloaded.clocks
+
+
+def change(document, changes, through_a_twin):
+    text = document.text
+    cuts = sorted(min(cut, len(text)) for start, end, _ in changes for cut in (start, end))
+    edits = [Edit(*cuts[2 * n : 2 * n + 2], pick[2]) for n, pick in enumerate(changes)]
+    units = Utf16Index(text).to_utf16
+    twin = through_a_twin and scale.Twin(document.encode(), document.client)
     with patch.object(scale, "_ITEM_CHARACTERS", 3):
         for step in scale.one_at_a_time([Edit(units(s), units(e), new) for s, e, new in edits]):
-            document.edit([step])
-    assert document.text == apply_edits(text, edits)
+            (twin or document).edit([step])
+    if twin:
+        document.follow(twin)
+    return apply_edits(text, edits)
 
 
 def test_many_lookups_move_to_a_twin_that_agrees_until_the_next_edit():
