@@ -167,6 +167,8 @@ export class Surface {
       EditorView.updateListener.of((update) => this.updated.emit(update)),
     ];
     const selection = { anchor: Math.min(this.view.state.selection.main.head, doc.length) };
+    // Left at the bottom of an empty text, the view would stay at the bottom as the text arrives.
+    if (!doc) this.view.scrollDOM.scrollTop = 0;
     this.view.setState(EditorState.create({ doc, selection, extensions }));
     this.configured.emit();
   }

@@ -58,6 +58,8 @@ export class Banners {
     else if (words) wanted.set(words, () => this.ofState(reason, words));
     else if (connection.paused) wanted.set(OWN_PAUSE, () => banner(OWN_PAUSE));
     if (connection.state.name === "stopped") this.news.clear();
+    // "Nothing was lost" must not stand beside the next trouble.
+    if (words) this.news.delete("session-renewed");
     for (const news of this.news.values()) wanted.set(news, () => this.ofNews(news));
     for (const copy of connection.rescue.copies) wanted.set(copy, () => this.ofRescued(copy));
     for (const entry of outbox.entries)
