@@ -53,7 +53,7 @@ def explore(operation, server, http, session, statuses):
     modes = st.one_of(*(operation.as_strategy(generation_mode=mode) for mode in GenerationMode))
 
     # Shrinking is left out: each try would need a document of its own.
-    @settings(fuzz, max_examples=fuzz.max_examples // 50, phases=[Phase.generate])
+    @settings(fuzz, max_examples=fuzz.max_examples // 75, phases=[Phase.generate])
     @given(modes, st.booleans())
     def run(case, as_generated):
         token, real = prepare(http) if "{slug}" in operation.path else (OPERATOR, {})

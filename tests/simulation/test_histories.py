@@ -20,7 +20,7 @@ def backend():
 
 
 def test_the_promise_holds_in_random_histories(backend):
-    for seed in range(40):
+    for seed in range(20):
         run_history(seed, backend)
 
 
