@@ -19,6 +19,9 @@ RECORD_STATES = """() => {
     }).observe(status, { childList: true });
 }"""
 
+# The page holds "Saved" back for a moment. Its timers fire in order, so this one outlasts that.
+STATES = "new Promise((resolve) => setTimeout(() => resolve(states), 400))"
+
 
 class AckValve:
     """Stands between a tab and its server, and lets acknowledgements through one at a time."""
@@ -45,7 +48,7 @@ async def test_saved_waits_for_the_commit(server, visit, monkeypatch):
     gate = CommitGate(monkeypatch)
     await tab.type(" typed", after="Text")
     await gate.reached.wait()
-    assert await tab.page.evaluate("states") == ["Saving"]
+    assert await tab.page.evaluate(STATES) == ["Saving"]
 
     gate.open()
     await tab.saved()
@@ -80,7 +83,7 @@ async def test_saved_waits_for_the_last_acknowledgement_after_a_reconnect(server
     for _ in range(valve.held - 1):
         valve.socket.send(valve.ack)
     await seen("One held")
-    assert "Saved" not in await tab.page.evaluate("states")
+    assert "Saved" not in await tab.page.evaluate(STATES)
     valve.socket.send(valve.ack)
     await tab.saved()
 
