@@ -21,7 +21,7 @@ from coedit_collab.journal import Journal
 from coedit_collab.records import Event, Head
 from coedit_collab.state import DocumentState, breathe
 from coedit_collab.store.database import Busy, Database, Lock, Reader
-from coedit_collab.store.queries import read_changes, read_document, read_head
+from coedit_collab.store.queries import read_changes, read_document, read_head, read_typing
 from coedit_collab.views import change_message
 from coedit_collab.wire import Closing
 from coedit_engine.errors import LiveAuthorityUnavailable, Refusal, StoreUnavailable
@@ -221,7 +221,8 @@ class Room:
             return await self._load(reader)
         if head is None or head == state.head:
             return state
-        changes = await read_changes(reader, state.head)
+        typing = await read_typing(reader, state.head, head)
+        changes = typing or await read_changes(reader, state.head)
         self._evict_after_catching_up(changes.head.epoch)
         if not state.catch_up(changes):
             return await self._load(reader)

@@ -196,3 +196,22 @@ async def test_a_newer_schema_is_refused(settings):
         await store.execute([("UPDATE meta SET value = '999' WHERE name = 'schema'", ())], WAIT)
     with pytest.raises(CannotOpen, match=r"schema version 999.*Upgrade coedit"):
         await choose_database(settings).open()
+
+
+@pytest.mark.parametrize("besides", ["link", "mark", "event", "gap"])
+async def test_the_short_way_to_catch_up_is_for_typing_alone(store, besides):
+    await write(store, step(1))
+    since, reached = head("doc"), head("doc", revision=1)
+    assert await queries.read_typing(store, since, reached) == await queries.read_changes(
+        store, since
+    )
+
+    reached.revision = 3 if besides == "gap" else 2
+    reached.last_event = int(besides == "event")
+    commit = step(reached.revision)
+    if besides == "link":
+        commit.put_link(2, Link("link", "hash", "editor", None, "human", 1))
+    if besides == "mark":
+        commit.add("INSERT INTO marks VALUES ($1, 2, 'mark', 0, '{}')")
+    await write(store, commit)
+    assert await queries.read_typing(store, since, reached) is None

@@ -52,6 +52,22 @@ async def read_document(reader: Reader, slug: str) -> Stored:
     return _stored(await reader.read([(query, (slug,)) for query in queries]))
 
 
+async def read_typing(reader: Reader, since: Head, head: Head) -> Stored | None:
+    """What `read_changes` would give, in one query. None if more than the text has changed."""
+    if head.last_event != since.last_event or head.revision <= since.revision:
+        return None
+    rows = await reader.fetch(
+        f"{_CHUNKS} log WHERE slug = $1 AND revision > $2 AND revision <= $3 "
+        "AND NOT EXISTS (SELECT 1 FROM marks WHERE slug = $1 AND revision > $2) "
+        "AND NOT EXISTS (SELECT 1 FROM links WHERE slug = $1 AND revision > $2) ORDER BY revision",
+        head.slug,
+        since.revision,
+        head.revision,
+    )
+    whole = len(rows) == head.revision - since.revision
+    return Stored(head, [], [], [], [Chunk(*row) for row in rows]) if whole else None
+
+
 async def read_changes(reader: Reader, since: Head) -> Stored:
     newer = (since.slug, since.revision)
     queries: list[Statement] = [
