@@ -26,13 +26,13 @@ async def test_a_table_is_made_and_filled_without_typing_a_pipe(server, visit):
     table = "| Name | Age | Town |\n| --- | --- | --- |\n| one two |  | three |"
     await tab.shows(f"Intro\n\n{table}\n\nAfter")
 
-    # The empty cell holds its column open.
     cells = tab.page.locator(".md-cell")
-    town, three = [await cells.nth(n).bounding_box() for n in (2, 5)]
-    assert town["x"] == three["x"]
-
     await cells.nth(4).click()
-    await tab.type("7")
+    keyboard = await tab.page.context.new_cdp_session(tab.page)
+    for text in "な", "なな":
+        caret = {"selectionStart": len(text), "selectionEnd": len(text)}
+        await keyboard.send("Input.imeSetComposition", {"text": text, **caret})
+    await keyboard.send("Input.insertText", {"text": "7"})
     await cells.nth(0).click(position={"x": 150, "y": 15})
     await tab.type("s")
     await tab.press("ArrowRight")
@@ -47,7 +47,7 @@ async def test_a_table_is_made_and_filled_without_typing_a_pipe(server, visit):
 
 
 async def test_a_suggested_row_is_drawn_in_its_table(server, visit):
-    text = "| a | b |\n|---|---|\n| 1 | 2 |\n\nEnd\n"
+    text = "| a | b |\n|---|---|\n| | 2 |\n\nEnd\n"
     doc = await server.create(text)
     tab = await visit(await doc.link("commenter"))
     await tab.select("2", "end")
@@ -59,8 +59,9 @@ async def test_a_suggested_row_is_drawn_in_its_table(server, visit):
     await tab.saved()
     cells = tab.page.locator(".md-cell")
     await expect(tab.page.locator(".inserted-rows ins")).to_have_text(["three", "four"])
-    head, added = [await cells.nth(n).bounding_box() for n in (1, 5)]
-    assert head["x"] == added["x"]
+    # One column, also where the cell before it is empty.
+    column = [await cells.filter(has_text=word).bounding_box() for word in ("b", "2", "four")]
+    assert len({box["x"] for box in column}) == 1
     (mark,) = (await doc.state())["marks"]
     ok(await doc.op("suggestion.accept", markId=mark))
     await tab.shows(text.replace("2 |", "2 |\n| three | four |"))

@@ -44,12 +44,10 @@ function drawCell(canvas: Canvas, cell: Cell, classes: string): void {
   const blank = words.from === words.to;
   for (const piece of [lead, trail]) {
     const shown = touched(piece) && !(blank && caret === words.from);
-    if (shown || canvas.isExposed([piece])) continue;
-    // A cell with nothing left in it would not be drawn, and its neighbour would take its place.
-    if (blank) canvas.mark(piece, "md-filler");
-    else canvas.replace(piece);
+    if (!shown && !canvas.isExposed([piece])) canvas.replace(piece);
   }
   const wordy = words.to - words.from > 30 ? " is-wordy" : "";
+  // Unless it takes in its end, an empty cell is not drawn and its neighbour takes its place.
   canvas.wrap(cell, `md-cell ${classes}${wordy}`, true);
 }
 
