@@ -74,11 +74,16 @@ export function struckRange({ mark, from, to }: Placed): Range {
   return { from: removed ? Math.min(from + offset, end) : end, to: end };
 }
 
+/** A suggestion being typed is already in the view, so its card need not hold up each key. */
+const CARD_LAG_MS = 250;
+
 class Placer {
   private touched = new Set<string>();
   private waitsForText = false;
   private scheduled = false;
   private stopped = false;
+  private drafting = false;
+  private timer: number | undefined;
   private unsubscribe: () => void;
 
   constructor(
@@ -89,7 +94,12 @@ class Placer {
     this.schedule();
   }
 
-  update({ changes, docChanged, startState, state }: ViewUpdate): void {
+  update({ changes, docChanged, startState, state, transactions }: ViewUpdate): void {
+    const draftId = state.field(draftField)?.id;
+    const sameDraft = draftId === startState.field(draftField)?.id;
+    this.drafting =
+      Boolean(draftId) && sameDraft && transactions.some((tr) => tr.isUserEvent("input.type"));
+    if (this.drafting || (!sameDraft && this.timer)) this.schedule();
     if (state.field(showResolved) !== startState.field(showResolved)) this.schedule();
     if (!docChanged) return;
     for (const { mark, from, to } of startState.field(placedMarks)) {
@@ -100,6 +110,7 @@ class Placer {
 
   destroy(): void {
     this.stopped = true;
+    clearTimeout(this.timer);
     this.unsubscribe();
   }
 
@@ -108,11 +119,16 @@ class Placer {
     this.scheduled = true;
     queueMicrotask(() => {
       this.scheduled = false;
-      if (!this.stopped) this.place();
+      if (this.stopped) return;
+      if (this.drafting) this.timer ??= setTimeout(() => this.place(), CARD_LAG_MS);
+      else this.place();
+      this.drafting = false;
     });
   }
 
   private place(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
     const { state } = this.view;
     const known = new Map(state.field(placedMarks).map((item) => [item.mark.id, item]));
     const placed: Placed[] = [];

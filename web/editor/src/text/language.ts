@@ -20,6 +20,7 @@ import { highlightCode, tags } from "@lezer/highlight";
 import { GFM, type MarkdownConfig, type MarkdownParser, parseCode } from "@lezer/markdown";
 import { type Child, h } from "../lib/dom";
 import { leaveBlock } from "./formatting";
+import { Reparser } from "./reparse";
 
 /** A `---` block of `key: value` lines at the very start. Without this it reads as a heading. */
 const frontMatter: MarkdownConfig = {
@@ -113,7 +114,7 @@ export function highlighted(text: string): Child[] {
 }
 
 export const language: Extension = [
-  new Language(commonmarkLanguage.data, parser, [], "markdown"),
+  new Language(commonmarkLanguage.data, new Reparser(parser), [], "markdown"),
   Prec.high(
     keymap.of([
       { key: "Enter", run: leaveBlock },

@@ -1,0 +1,33 @@
+// Keeps the cost of parsing again after a key nearly the same however long the text is.
+import { type Input, Parser, type PartialParse, TreeFragment } from "@lezer/common";
+
+/**
+ * The markdown parser reuses old subtrees only up to a quarter of the size of what it has read so
+ * far. From the very start that is nothing, so it copies every block before the edit one by one.
+ * Made to start again at these positions, it takes ever larger pieces.
+ */
+const RESTARTS = [4000, 32_000, 256_000, 2_048_000];
+
+/** To the parser each cut looks like an edit, so it is as safe as one. */
+function cut(fragment: TreeFragment): TreeFragment[] {
+  const { from, to, tree, offset, openStart, openEnd } = fragment;
+  const starts = [from, ...RESTARTS.filter((at) => at > from * 2 && at * 2 < to)];
+  return starts.map((start, i) => {
+    const end = starts[i + 1] ?? to;
+    return new TreeFragment(start, end, tree, offset, openStart || i > 0, openEnd || end < to);
+  });
+}
+
+export class Reparser extends Parser {
+  constructor(private inner: Parser) {
+    super();
+  }
+
+  createParse(
+    input: Input,
+    fragments: readonly TreeFragment[],
+    ranges: readonly { from: number; to: number }[],
+  ): PartialParse {
+    return this.inner.createParse(input, fragments.flatMap(cut), ranges);
+  }
+}
