@@ -12,13 +12,13 @@ import {
   ParseContext,
   StreamLanguage,
   type StreamParser,
-  syntaxHighlighting,
 } from "@codemirror/language";
 import { type Extension, Prec } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { highlightCode, tags } from "@lezer/highlight";
 import { GFM, type MarkdownConfig, type MarkdownParser, parseCode } from "@lezer/markdown";
 import { type Child, h } from "../lib/dom";
+import { colours } from "./colours";
 import { leaveBlock } from "./formatting";
 import { Reparser } from "./reparse";
 
@@ -123,5 +123,5 @@ export const language: Extension = [
     ]),
   ),
   pasteURLAsLink,
-  syntaxHighlighting(highlighting),
+  colours(highlighting),
 ];
