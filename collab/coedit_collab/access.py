@@ -7,7 +7,7 @@ from coedit_collab.mutation import Turn
 from coedit_collab.records import Json, Link, Role, ShareState, to_json
 from coedit_collab.rights import reaches
 from coedit_collab.views import iso_time
-from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, TooLarge
+from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, PolicyDenied, TooLarge
 from coedit_engine.marks import AuthorKind
 from coedit_engine.policy import Rule
 
@@ -90,9 +90,26 @@ async def reset_sessions(turn: Turn) -> Json:
     return {"accessEpoch": turn.state.head.epoch}
 
 
+def check_blanket_rules(turn: Turn) -> None:
+    """For a write that is no op: only a rule that denies a link everything can match it."""
+    for rule in turn.state.rules if turn.link.kind == "agent" else ():
+        if rule.binds(turn.link.id) and (rule.ops, rule.section, rule.contains) == (None,) * 3:
+            raise PolicyDenied(
+                f"The rule `{rule.id}` denies this link's writes. Ask the document's owner.",
+                rule=rule.id,
+            )
+
+
 async def set_rules(turn: Turn, rules: Sequence[Rule]) -> Json:
     stored = [rule.model_dump(exclude_none=True) for rule in rules]
     for rule in rules:
+        if [] in (rule.ops, rule.links):
+            part = "ops" if rule.ops == [] else "links"
+            raise InvalidRequest(
+                f"`{part}` in the rule {rule.id!a} is empty, so the rule would deny nothing. "
+                "Leave it out to match all.",
+                field=part,
+            )
         if unknown := set(rule.links or ()) - turn.state.links.keys():
             raise InvalidRequest(
                 f"`links` in the rule {rule.id!a} has {min(unknown)[:40]!a}, which is not the "

@@ -128,8 +128,10 @@ class Hub:
     ) -> None:
         entry = audit_entry(intent, link, head, refusal)
         fault = {"fault": refusal.facts["fault"]} if isinstance(refusal, StoreUnavailable) else {}
-        self.journal.log_refusal(entry, **fault)
-        if not isinstance(refusal, NoSuchDocument):
+        if isinstance(refusal, NoSuchDocument):
+            self.journal.log_refusal_without_document(refusal, entry.action, entry.actor)
+        else:
+            self.journal.log_refusal(entry, **fault)
             self.journal.audit(entry)
 
     async def _tend_rooms(self) -> None:

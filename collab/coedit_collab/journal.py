@@ -77,9 +77,12 @@ class Journal:
         self.log("warning", "mutation refused", entry.slug, **fields, link=entry.link, **more)
         self.count_refusal(entry.code or "")
 
-    def log_failed_creation(self, refusal: Refusal, actor: str | None) -> None:
+    def log_refusal_without_document(
+        self, refusal: Refusal, action: str, actor: str | None
+    ) -> None:
+        """It names no slug, since a name that is no document may be a token in the wrong place."""
         if not isinstance(refusal, RateLimited):
-            fields = {"code": refusal.code, "action": "document.create", "actor": actor}
+            fields = {"code": refusal.code, "action": action, "actor": actor}
             self.log("warning", "mutation refused", None, **fields)
             self.count_refusal(refusal.code)
 

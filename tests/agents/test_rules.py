@@ -7,7 +7,7 @@ import pytest
 from coedit.routes import ENDPOINTS
 from tests.agents.tools import call_tool
 from tests.support.clients import Client
-from tests.support.documents import ok
+from tests.support.documents import ok, refused
 
 TEXT = "# Deal\n\n## Legal\n\nNo warranty.\n\n## Price\n\nTen euros.\n"
 
@@ -165,3 +165,22 @@ async def test_a_socket_is_no_way_around_a_rule_and_people_are_not_bound(server,
             await client.saved()
             ok(await link.op("edit.apply", **aim.change))
             assert "No Full other." in await link.text()
+
+
+async def test_a_rule_on_all_of_a_links_writes_covers_the_title(server):
+    doc = await server.create(TEXT)
+    held, free = [await doc.link(kind="agent") for _ in range(2)]
+    rules = [{"id": "legal", "section": "Legal"}, {"id": "held", "links": [held.link_id]}]
+    ok(await doc.request("PUT", "policy", {"rules": rules}))
+    denied = refused(await held.request("PUT", "title", {"title": "Mine"}), 403, "POLICY_DENIED")
+    assert (denied["rule"], (await doc.state())["title"]) == ("held", "Deal")
+    ok(await free.request("PUT", "title", {"title": "Ours"}))
+
+
+async def test_a_rule_that_could_never_match_is_refused(server):
+    doc = await server.create(TEXT)
+    for part in ("ops", "links"):
+        rule = {"id": "legal", "section": "Legal", part: []}
+        reply = await doc.request("PUT", "policy", {"rules": [rule]})
+        assert refused(reply, 400, "INVALID_REQUEST")["field"] == part
+    ok(await doc.request("PUT", "policy", {"rules": [{"id": "legal", "section": "Legal"}]}))

@@ -141,3 +141,54 @@ async def test_delete_erases_the_content_and_its_retry_gets_the_first_answer(ser
     for table in ("snapshots", "projections", "versions"):
         assert sql(server, f"SELECT slug FROM {table}") == [(other.slug,)]
     assert sql(server, "SELECT * FROM marks") == []
+
+
+async def test_a_dry_run_that_would_be_a_real_write_is_refused(server):
+    doc = await server.create("One cat.")
+    comment, cut = {"type": "comment.add", "text": "Hm"}, [{"op": "delete", "find": "cat"}]
+    for reply in (
+        await doc.post("replace", {"markdown": "Gone.", "dryRun": True}),
+        await doc.post("delete", {"dryRun": True}),
+        await doc.post("ops", {"operations": [comment | {"dryRun": True}]}),
+        await doc.request("POST", "ops", comment, dryRun="true"),
+        await doc.post("v3/edit", {"operations": cut, "dry_run": True}),
+    ):
+        assert reply.status_code == 400
+        assert "`dryRun`" in reply.text
+    ok(await doc.post("v3/edit", {"operations": cut, "dryRun": True}))
+    assert (await doc.state())["revision"] == 1
+    ok(await doc.post("replace", {"markdown": "Gone.", "dryRun": False}))
+    assert await doc.text() == "Gone."
+
+
+async def test_a_name_is_kept_wherever_it_is_given(server):
+    doc = await server.create("One cat.")
+    comment = {"type": "comment.add", "text": "Hm"}
+    change = {"type": "suggestion.add", "kind": "delete", "quote": "cat"}
+    ok(await doc.post("ops", {"operations": [op | {"by": "ai:Zoë"} for op in (comment, change)]}))
+    for encoding in ("utf-8", "latin-1"):
+        ok(await doc.post("ops", comment, {"X-Agent-Id": "Zoë".encode(encoding)}))
+    two_names = {"by": "ai:a", "operations": [comment, comment | {"by": "ai:b"}]}
+    body = refused(await doc.post("ops", two_names), 400, "INVALID_REQUEST")
+    assert (body["field"], body["opIndex"]) == ("by", 1)
+    assert [mark["by"] for mark in (await doc.state())["marks"].values()] == ["ai:Zoë"] * 4
+
+
+async def test_a_token_in_the_place_of_the_slug_is_not_logged(server):
+    doc = await server.create("One cat.")
+    swapped = Doc(server, doc.token, doc.slug, doc.slug)
+    refused(await swapped.op("comment.add", text="Hm"), 404, "NOT_FOUND")
+    refused(await doc.with_token("x").op("comment.add", text="Hm"), 401, "UNAUTHORIZED")
+    assert [line["slug"] for line in server.logs("mutation refused")] == [None, doc.slug]
+
+
+async def test_a_state_makes_a_copy_with_its_marks_in_place(server):
+    doc = await server.create("🐈 A red cat and a red dog.")
+    second = {"anchor": "red", "occurrence": 1}
+    ok(await doc.op("suggestion.add", kind="replace", target=second, content="tan", text="Why"))
+    state = await doc.state()
+    copy = await server.create(state["markdown"], marks=state["marks"])
+    (mark,) = (await copy.state())["marks"].values()
+    assert mark["text"] == "Why"
+    ok(await copy.op("suggestion.accept", markId=mark["id"]))
+    assert await copy.text() == "🐈 A red cat and a tan dog."

@@ -1,8 +1,8 @@
 """A request as a route sees it, and how routes are declared."""
 
 import json
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -74,6 +74,17 @@ def token_of(connection: HTTPConnection) -> str | None:
     )
 
 
+def refuse_stray_dry_run(fields: Mapping[str, object]) -> None:
+    """Ignoring it like any other unknown field would make a real write of a trial."""
+    for name in ("dryRun", "dry_run", "dryrun"):
+        if fields.get(name) not in (None, False, "false"):
+            raise InvalidRequest(
+                "A dry run is asked for by `dryRun` at the top of the body, and only of `ops`, "
+                "the edit routes and the bridge. Nothing was written.",
+                field=name,
+            )
+
+
 def address_of(connection: HTTPConnection) -> str:
     return connection.client.host if connection.client else ""
 
@@ -139,7 +150,10 @@ class Call:
         return self._json
 
     def agent_header(self) -> str | None:
-        name = " ".join(self.request.headers.get("x-agent-id", "").split())[:200]
+        name = self.request.headers.get("x-agent-id", "")
+        with suppress(UnicodeError):  # headers are read as Latin-1, but most clients send UTF-8
+            name = name.encode("latin-1").decode()
+        name = " ".join(name.split())[:200]
         return name if not name or ":" in name else f"ai:{name}"
 
     async def body(self, model: type[Model]) -> Model:
@@ -182,7 +196,10 @@ class Call:
         return self.hub.reading(self.slug, self.caller, self.role)
 
     async def write(self, step: Step, present: Step | None = None, dry_run: bool = False) -> Json:
-        await self.json()
+        body = await self.json()
+        if not dry_run:
+            refuse_stray_dry_run(body)
+            refuse_stray_dry_run(self.request.query_params)
         key = await self.idempotency()
         intent = Intent(self.slug, self.caller, self.action or "", self.role, key, dry_run)
         self._submitted = True

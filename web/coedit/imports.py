@@ -1,5 +1,6 @@
 """Marks that come with a new document: as CriticMarkup, or as Proof's `marks`."""
 
+import re
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -19,6 +20,7 @@ from coedit_engine.spans import Span
 from coedit_engine.utf16 import Utf16Index
 
 Placed = list[tuple[Mark, Span | None]]
+_CONTEXT = 60
 
 
 class ProofReply(Body):
@@ -32,6 +34,7 @@ class ProofMark(Body):
     kind: Literal["comment", "insert", "delete", "replace", "authored"]
     by: Name | None = None
     quote: str | None = None
+    start_rel: str | None = Field(None, description="Such as `char:19`. It tells repeats apart.")
     text: str | None = None
     content: str | None = None
     status: Literal["pending", "accepted", "rejected"] = "pending"
@@ -47,7 +50,7 @@ def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: 
     wanted = {i: m for i, m in marks.items() if m.kind != "authored" and m.status == "pending"}
     scene = Scene(text, "", author, may_edit=False, now=now_ms(), new_id=new_id, limits=limits)
     try:
-        steps = plan(parse_ops([_as_op(mark) for mark in wanted.values()]), scene).steps
+        steps = plan(parse_ops([_as_op(mark, text) for mark in wanted.values()]), scene).steps
     except Refusal as refusal:
         if "opIndex" in refusal.facts:
             refusal.facts["markId"] = list(wanted)[refusal.facts.pop("opIndex")]
@@ -70,12 +73,18 @@ def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: 
     return placed
 
 
-def _as_op(mark: ProofMark) -> Json:
+def _as_op(mark: ProofMark, text: str) -> Json:
+    op = {"text": mark.text, **_target(mark, text)}
     if mark.kind == "comment":
-        return {"type": "comment.add", "quote": mark.quote, "text": mark.text}
-    return {
-        "type": "suggestion.add",
-        "kind": mark.kind,
-        "quote": mark.quote,
-        "content": mark.content,
-    }
+        return {"type": "comment.add", **op}
+    return {"type": "suggestion.add", "kind": mark.kind, "content": mark.content, **op}
+
+
+def _target(mark: ProofMark, text: str) -> Json:
+    """An offset counts only if the quote is there, since Proof counts in the text as shown."""
+    offset = re.fullmatch(r"char:([0-9]{1,9})", mark.start_rel or "")
+    if not (offset and mark.quote and text.startswith(mark.quote, start := int(offset[1]))):
+        return {"quote": mark.quote}
+    end = start + len(mark.quote)
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    return {"target": {"anchor": mark.quote, "contextBefore": before, "contextAfter": after}}

@@ -60,7 +60,7 @@ async def create(call: Call) -> Json:
         new = await _read_request(call)
         created = await create_document(call.hub, new, await call.idempotency())
     except Refusal as refusal:
-        call.hub.journal.log_failed_creation(refusal, call.claim)
+        call.hub.journal.log_refusal_without_document(refusal, "document.create", call.claim)
         raise
     slug, query = created.slug, f"?token={created.access_token}"
     path, url = f"{call.prefix}/d/{slug}", f"{call.base_url}/d/{slug}"

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from coedit.bodies import Body, Name, validate
-from coedit.calls import Call, Routes
+from coedit.calls import Call, Routes, refuse_stray_dry_run
 from coedit_collab.mutation import Step, Turn
 from coedit_collab.operations import Basis, apply_ops
 from coedit_collab.records import Json
@@ -68,7 +68,7 @@ async def answer_ops(call: Call, body: Json) -> Json:
         raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
     else:
         enough = envelope.operations[: call.hub.config.limits.max_batch_ops + 1]
-        ops = read_ops(call, [_batch_item(item, envelope) for item in enough])
+        ops = read_ops(call, _batch_items(call, enough, envelope))
     minimal = prefers_minimal(call) or envelope.dry_run
     with_text = any(map(needs_editor, ops))
 
@@ -119,13 +119,23 @@ def _flattened(op: Json) -> Json:
     return flat
 
 
-def _batch_item(item: object, envelope: Envelope) -> object:
-    """An op may repeat the batch's `by` or base, but not differ from them."""
-    if not isinstance(item, dict):
-        return item
+def _batch_items(call: Call, items: Sequence[object], envelope: Envelope) -> list[object]:
+    """An op may repeat the batch's fields, and may give the `by` that the batch leaves out."""
     shared = envelope.model_dump(by_alias=True, exclude={"operations"}, exclude_none=True)
-    return {
-        name: value
-        for name, value in _flattened(item).items()
-        if name not in shared or shared[name] != value
-    }
+    ops = list(items)
+    for index, item in enumerate(items):
+        if not isinstance(item, dict):
+            continue
+        own = {k: v for k, v in _flattened(item).items() if k not in shared or shared[k] != v}
+        try:
+            if not envelope.dry_run:
+                refuse_stray_dry_run(own)
+            if "by" in own and (by := validate(Write, {"by": own.pop("by")}).by):
+                if shared.setdefault("by", by) != by:
+                    raise InvalidRequest("A batch has one `by`, and this op's differs.", field="by")
+                call.claim = by
+        except InvalidRequest as refusal:
+            refusal.facts["opIndex"] = index
+            raise
+        ops[index] = own
+    return ops

@@ -3,6 +3,7 @@
 from coedit.bodies import Body, Title
 from coedit.calls import Call, Routes
 from coedit.routes.links import next_calls
+from coedit_collab.access import check_blanket_rules
 from coedit_collab.hub import Reading
 from coedit_collab.mutation import Turn
 from coedit_collab.records import Head, Json, Link
@@ -90,6 +91,7 @@ async def set_title(call: Call) -> Json:
 
     async def step(turn: Turn) -> Json:
         turn.state.require_sound()
+        check_blanket_rules(turn)
         turn.batch.change_head(title=title)
         turn.batch.emit("document.title.updated", {"title": title}, turn.author.by)
         return {"title": title}
