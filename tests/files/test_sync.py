@@ -2,10 +2,12 @@ import asyncio
 import codecs
 import os
 import stat
+from itertools import pairwise
 from unittest.mock import AsyncMock, Mock
 
 import pytest
 
+from coedit.filesync.ancestry import Earlier
 from coedit.filesync.disk import DiskFile
 from coedit.filesync.mirror import Mirror
 from coedit.filesync.remote import Remote
@@ -71,6 +73,28 @@ async def test_a_save_from_an_editor_that_never_reloaded_erases_no_typing(server
     opened.path.write_text(TEXT.replace("three", "3"))  # the same again is no undo
 
     await opened.holds(TEXT.replace("one", "one and a half").replace("three", "3"))
+
+
+async def test_a_copy_from_between_two_writes_is_known_after_a_restart(server, open_file):
+    opened = await open_file(TEXT, server)
+    await replace(opened, "one", "1")
+    await opened.holds(copy := TEXT.replace("one", "1"))
+    await replace(opened, "two", "2")
+    await opened.holds(copy.replace("two", "2"))
+    await opened.stop()
+
+    opened.path.write_text(copy.replace("three", "3"))
+    await opened.start()
+
+    await opened.reads(copy.replace("two", "2").replace("three", "3"))
+
+
+def test_the_last_save_and_the_newest_texts_are_remembered():
+    texts = [f"Line {n % 7}.\n\nÉ {n} 😀\n" for n in range(131)]
+    earlier = Earlier()
+    for text, latest in pairwise(texts):
+        earlier.add(text, latest)
+    assert Earlier(earlier.steps_back, texts[-1]).texts == [texts[0], *texts[31:-1]]
 
 
 @pytest.mark.parametrize("was_read", [True, False])

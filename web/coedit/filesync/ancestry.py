@@ -7,7 +7,36 @@ with the file's latest text, that would read as deleting it all.
 from collections.abc import Sequence
 
 from coedit_engine.diff import minimal_edits
-from coedit_engine.spans import Edit
+from coedit_engine.spans import Edit, apply_edits
+
+_MAX_TEXTS = 100
+_MAX_TEXTS_CHARACTERS = 30_000_000
+
+
+class Earlier:
+    """The texts that the file held before its latest, from the last save on.
+
+    They are stored as `steps_back`: for each text, the edits that make it from the next.
+    """
+
+    def __init__(self, steps_back: Sequence[list[Edit]] = (), latest: str = "") -> None:
+        self.steps_back = list(steps_back)
+        self.texts: list[str] = []
+        for edits in reversed(steps_back):
+            self.texts.insert(0, latest := apply_edits(latest, edits))
+
+    def add(self, text: str, latest: str) -> None:
+        """When there are too many, the oldest go, but never the last save."""
+        texts, steps = self.texts, self.steps_back
+        texts.append(text)
+        steps.append(minimal_edits(latest, text))
+        before = len(texts)
+        while len(texts) > 1 and (
+            len(texts) > _MAX_TEXTS or sum(map(len, texts)) > _MAX_TEXTS_CHARACTERS
+        ):
+            del texts[1], steps[1]
+        if len(texts) < before:
+            steps[0] = minimal_edits([*texts, latest][1], texts[0])
 
 
 def closest(texts: Sequence[str], saved: str) -> int:

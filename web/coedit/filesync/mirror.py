@@ -7,7 +7,7 @@ fails, each change is still in the file or in the document.
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from coedit.filesync.ancestry import closest, origin_of
+from coedit.filesync.ancestry import Earlier, closest, origin_of
 from coedit.filesync.disk import DiskFile
 from coedit.filesync.git import came_from_git
 from coedit.filesync.record import Record, RecordFile, Save
@@ -19,8 +19,6 @@ from coedit_engine.merge import merge
 from coedit_engine.spans import Edit
 
 _MAX_EDITS = 2000
-_MAX_TEXTS = 100
-_MAX_TEXTS_CHARACTERS = 30_000_000
 
 
 class Mirror:
@@ -31,7 +29,7 @@ class Mirror:
         self._record = record
         self._records = records
         self._say = say
-        self._earlier = [] if record.last_save is None else [record.last_save]
+        self._earlier = Earlier(record.steps_back, record.text)
         self._unread = 0  # how many of the last of those no program has read
         self._editor_is_behind = False  # the last save lacked what the file held
         self._refused: tuple[bytes, str] | None = None
@@ -70,7 +68,7 @@ class Mirror:
         return encode_file(self._record.text, self._record.format)
 
     async def _store(self) -> None:
-        self._record.last_save = self._earlier[0] if self._earlier else None
+        self._record.steps_back = self._earlier.steps_back
         await asyncio.to_thread(self._records.store, self._record)
 
     # From the file
@@ -93,18 +91,18 @@ class Mirror:
         return coalesce(live, minimal_edits(live, merged.text), _MAX_EDITS)
 
     def _base_of(self, saved: str) -> str:
-        name, latest = self._file.name, self._record.text
-        if self._editor_is_behind and self._earlier[:1] == [saved]:
+        name, earlier, latest = self._file.name, self._earlier.texts, self._record.text
+        if self._editor_is_behind and earlier[:1] == [saved]:
             base = saved
         else:
             unread = self._unread + 1 if self._file.is_unread() else 0
-            base = origin_of(saved, [*self._earlier, latest], unread)
+            base = origin_of(saved, [*earlier, latest], unread)
         if base != latest and came_from_git(self._file.path):
             base = latest
         self._editor_is_behind = base != latest
         if base != latest:
             self._say(f"{name} was saved from an older copy. Later edits were kept.")
-        elif saved != latest and saved in self._earlier:
+        elif saved != latest and saved in earlier:
             self._say(f"{name} went back to an earlier text. The one before is kept as a version.")
         return base
 
@@ -119,7 +117,7 @@ class Mirror:
             await self._store()
             raise
         record.text, record.format, record.sending = save.text, save.format, None
-        self._earlier, self._unread, self._refused = [], 0, None
+        self._earlier, self._unread, self._refused = Earlier(), 0, None
         await self._store()
 
     # To the file
@@ -128,7 +126,7 @@ class Mirror:
         record = self._record
         record.writing = text
         await self._store()
-        unread = self._unread + 1 if self._earlier and self._file.is_unread() else 0
+        unread = self._unread + 1 if self._earlier.texts and self._file.is_unread() else 0
         data = encode_file(text, record.format)
         try:
             written = await asyncio.to_thread(self._file.replace, self._known(), data)
@@ -137,7 +135,7 @@ class Mirror:
             await self._store()
             raise
         if written:
-            self._advance(text, unread)
+            await self._advance(text, unread)
         record.writing = None
         await self._store()
 
@@ -147,15 +145,10 @@ class Mirror:
         if data == encode_file(text, record.format) or (
             data != self._known() and closest([record.text, text], self._file.decode(data)[0])
         ):
-            self._advance(text, 0)
+            await self._advance(text, 0)
         record.writing = None
         await self._store()
 
-    def _advance(self, text: str, unread: int) -> None:
-        earlier = self._earlier
-        earlier.append(self._record.text)
-        while len(earlier) > 1 and (
-            len(earlier) > _MAX_TEXTS or sum(map(len, earlier)) > _MAX_TEXTS_CHARACTERS
-        ):
-            del earlier[1]
+    async def _advance(self, text: str, unread: int) -> None:
+        await asyncio.to_thread(self._earlier.add, self._record.text, text)
         self._record.text, self._unread = text, unread

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from coedit.filesync.disk import sync_folder, write_durably
 from coedit.filesync.trouble import Fatal
 from coedit_engine.files import FileFormat
+from coedit_engine.spans import Edit
 
 
 class Save(BaseModel):
@@ -29,7 +30,7 @@ class Record(BaseModel):
     run: str | None = None
     text: str  # what the file holds, all of which the document has taken in
     format: FileFormat
-    last_save: str | None = None  # where `text` has moved on: an editor may still hold this
+    steps_back: list[list[Edit]] = []  # from `text` to the texts that an editor may still hold
     # Each is noted before it is begun, so that a crash neither loses nor repeats it.
     sending: Save | None = None
     writing: str | None = None
