@@ -16,6 +16,7 @@ export class Client {
   arrivals = [];
   presence = [];
   onUpdate = () => {};
+  onMarks = () => {};
 
   /** `room` has a `name`, a `token` if it speaks Hocuspocus, and one of `urls` per replica. */
   static async join(room, seat = 0) {
@@ -67,9 +68,10 @@ export class Client {
     return this.#frame([AWARENESS], entry);
   }
 
-  /** Asks for marks and events, as coedit's editor does. */
+  /** Asks for marks and events, as coedit's editor does, and waits for the marks. */
   subscribe() {
     this.send(this.#frame([STATELESS], Buffer.from('{"type":"subscribe"}')));
+    return Promise.race([new Promise((resolve) => (this.onMarks = resolve)), this.closed]);
   }
 
   send(frame) {
@@ -85,6 +87,7 @@ export class Client {
   #receive(frame) {
     const at = this.prefix.length;
     if (frame[at] === AWARENESS) this.presence.push(payloadOf(frame, at + 1));
+    if (frame[at] === STATELESS) this.onMarks();
     if (frame[at] !== SYNC) return;
     if (frame[at + 1] === STEP_1) {
       this.send(this.#frame([SYNC, STEP_2], Uint8Array.of(0, 0)));

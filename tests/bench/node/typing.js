@@ -101,8 +101,9 @@ class Tally {
 export async function type(job, ask) {
   const { clients, typists = clients, rate, seconds, at = 0, presence, subscribe, beside } = job;
   const latencies = [];
-  const rooms = (await fill(job.rooms, clients)).map((seated) => {
-    if (subscribe) for (const client of seated) client.subscribe();
+  const filled = await fill(job.rooms, clients);
+  if (subscribe) await Promise.all(filled.flat().map((client) => client.subscribe()));
+  const rooms = filled.map((seated) => {
     const typing = seated.slice(0, typists).map((c) => new Typist(c, rate * seconds, at, presence));
     return { seated, typing, tallies: seated.map((c) => new Tally(c, typing, latencies)) };
   });
