@@ -110,7 +110,10 @@ class Batch:
         async for edit in unhurried(one_at_a_time(utf16_edits)):
             (twin or document).edit([edit])
         if twin:
-            document.follow(twin)
+            update = twin.update()
+            await breathe(len(update))
+            document.follow(update)
+            await breathe(len(update))
         self.note_editor(author.by)
 
     def note_editor(self, name: str) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple, TextIO
 
 from coedit_collab.config import Config
 from coedit_collab.journal import Journal
+from coedit_collab.memory import HighWater
 from coedit_collab.mutation import Intent, Mutation, Step, audit_entry
 from coedit_collab.records import Head, Json, Link, Role, now_ms
 from coedit_collab.rights import Caller, Operator, admit
@@ -137,6 +138,7 @@ class Hub:
     async def _tend_rooms(self) -> None:
         loop = asyncio.get_running_loop()
         keep_alive_at = loop.time() + _KEEP_ALIVE_SECONDS
+        high_water = HighWater()
         while True:
             await asyncio.sleep(min(self.config.pause_seconds, self.config.idle_seconds) / 2)
             now = loop.time()
@@ -146,6 +148,7 @@ class Hub:
                 self._tend(room, now)
             if now >= keep_alive_at:
                 keep_alive_at = now + _KEEP_ALIVE_SECONDS
+            await high_water.note(len(self.rooms))
 
     def _tend(self, room: Room, now: float) -> None:
         unwanted = room.state is None or now - room.last_used > self.config.idle_seconds

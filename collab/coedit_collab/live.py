@@ -6,6 +6,7 @@ from coedit_collab import wire
 from coedit_collab.batch import Batch
 from coedit_collab.connection import Connection
 from coedit_collab.room import Room, Write
+from coedit_collab.state import breathe
 from coedit_collab.wire import Closing
 from coedit_engine.crdt.document import OtherRun
 from coedit_engine.crdt.encoding import Malformed
@@ -86,6 +87,8 @@ class LiveWrite(Write):
             if not room.typists:
                 room.typing_since = self.queued_at
             room.typists[connection.author.by] = None
+            if self._parsed is not None:
+                await breathe(self._bytes)
 
     def _is_stale(self, batch: Batch) -> bool:
         head = batch.state.head

@@ -32,7 +32,8 @@ td, th { padding: .25rem .75rem; border: 1px solid #8886 }
 """
 
 
-def render_html(text: str, title: str) -> str:
+def render_html(text: str, title: str) -> Iterator[str]:
+    """In parts, since links that reuse a definition can make a page far longer than its text."""
     cleaner = nh3.Cleaner(
         tags=nh3.ALLOWED_TAGS | {"input"},
         attributes={
@@ -47,15 +48,15 @@ def render_html(text: str, title: str) -> str:
         filter_style_properties={"text-align"},
     )
     links = definitions(text)
-    page = [_HEAD, f"<title>{escape(title)}</title>\n<body>\n"]
+    yield f"{_HEAD}<title>{escape(title)}</title>\n<body>\n"
     for part in _parts(text):
         html = pyromark.html(
             part,
             options=options_for(part),
             broken_link_callback=lambda link: links.get(label_key(link["reference"])),
         )
-        page.append(f"<pre>{escape(part)}</pre>\n" if _too_deep(html) else cleaner.clean(html))
-    return "".join([*page, "</body>\n</html>\n"])
+        yield f"<pre>{escape(part)}</pre>\n" if _too_deep(html) else cleaner.clean(html)
+    yield "</body>\n</html>\n"
 
 
 def _parts(text: str) -> Iterator[str]:

@@ -15,6 +15,10 @@ critic = made_of(*"{}+-~=<>\\a \n", "{++", "++}", "{--", "--}", "{~~", "~>", "~~
 notes = made_of("a", "{>>", "<<}", "@x: ", "{==", "==}", "{--", "--}")
 
 
+def page_of(text, title):
+    return "".join(render_html(text, title))
+
+
 def exported(desk):
     placed = [(m, desk.span(m.id) if m.source else None) for m in desk.marks.values()]
     return export_critic(desk.text, placed)
@@ -96,7 +100,7 @@ def test_any_markup_imports_to_marks_that_fit_the_text(markup):
 
 
 def test_html_shows_the_document():
-    page = render_html("---\nsecret: 1\n---\n# T\n\n- [x] a\n\n|b|\n|-:|\n\n[c]\n\n[c]: /d", "A")
+    page = page_of("---\nsecret: 1\n---\n# T\n\n- [x] a\n\n|b|\n|-:|\n\n[c]\n\n[c]: /d", "A")
     for expected in ("<h1>T</h1>", 'type="checkbox"', "text-align", 'href="/d"', "<title>A<"):
         assert expected in page
     assert "secret" not in page
@@ -113,12 +117,12 @@ def test_html_shows_the_document():
     ],
 )
 def test_html_runs_nothing(text):
-    page = render_html(text + "\n\nKept", "</title><script>")
+    page = page_of(text + "\n\nKept", "</title><script>")
     assert "alert" not in page
     assert "<script" not in page
     assert "<p>Kept</p>" in page
 
 
 def test_absurd_nesting_is_shown_as_source():
-    assert "<pre>&gt;&gt;" in render_html(">" * 5000, "")
-    assert render_html(">" * 50, "").count("<blockquote>") == 50
+    assert "<pre>&gt;&gt;" in page_of(">" * 5000, "")
+    assert page_of(">" * 50, "").count("<blockquote>") == 50

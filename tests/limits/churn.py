@@ -36,6 +36,7 @@ async def _use_many(server, count):
 
     await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
     await until(all_are_unloaded, timeout=300)
+    await asyncio.sleep(1)  # a trim follows the last unloading
     return server.resident_bytes()
 
 

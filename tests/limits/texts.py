@@ -31,7 +31,7 @@ PATHOLOGICAL = {
     "nested emphasis": lambda size: "*a **b " * (size // 14) + "c" + " b** a*" * (size // 14),
     "nested quotes": _repeated(">"),
     "nested lists": _repeated("- "),
-    "tiny blocks": _repeated("a\n\n"),
+    "tiny blocks": _repeated("abc\n\n"),  # any shorter, and JSON's escapes pass a request's limit
     "tiny headings": _repeated("# a\n"),
     "a wide table": _repeated("|\n", "|a" * 1000 + "\n" + "|-" * 1000 + "\n"),
     "reused references": _repeated("[a] ", "[a]: /" + "u" * 2000 + "\n\n"),

@@ -222,9 +222,9 @@ class Document:
             if end > start:
                 self._native_text.remove_range(transaction, start, end - start)
 
-    def follow(self, twin: Twin) -> None:
+    def follow(self, twin_update: bytes) -> None:
         """Takes the edits made on a twin. Nothing else may have changed since it was made."""
-        self._integrate(parse_update(twin.update(), sys.maxsize))
+        self._integrate(parse_update(twin_update, sys.maxsize))
         self._size_bound = sys.maxsize
 
     def take_update(self) -> bytes | None:

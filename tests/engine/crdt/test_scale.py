@@ -41,7 +41,7 @@ def change(document, changes, through_a_twin):
         for step in scale.one_at_a_time([Edit(units(s), units(e), new) for s, e, new in edits]):
             (twin or document).edit([step])
     if twin:
-        document.follow(twin)
+        document.follow(twin.update())
     return apply_edits(text, edits)
 
 

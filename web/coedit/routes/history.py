@@ -8,7 +8,7 @@ from typing import Literal
 from urllib.parse import quote
 
 from pydantic import Field
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from coedit.bodies import Body, Name
 from coedit.calls import Call, Routes
@@ -149,8 +149,7 @@ async def export(call: Call) -> Response:
         "Content-Security-Policy": "sandbox",
     }
     if kind == "html":
-        page = await asyncio.to_thread(render_html, text, title)
-        return Response(page, headers=headers, media_type="text/html")
+        return StreamingResponse(render_html(text, title), headers=headers, media_type="text/html")
     if kind == "critic":
         text = await asyncio.to_thread(export_critic, text, marks)
     media_type = f"text/markdown; charset={file_format.fitting(text).charset}"
