@@ -37,8 +37,8 @@ class Audience:
     # Publishing
 
     def send_update(self, update: bytes, sender: Connection | None = None) -> None:
-        message = wire.sync_message(wire.UPDATE, update)
-        self._send(message, [c for c in self.connections if c.synced and c is not sender])
+        if others := [c for c in self.connections if c.synced and c is not sender]:
+            self._send(wire.sync_message(wire.UPDATE, update), others)
 
     @property
     def has_subscribers(self) -> bool:

@@ -24,6 +24,7 @@ from coedit_engine.errors import Refusal, StoreUnavailable
 
 _SLUG = re.compile(r"[a-z0-9]{1,64}")
 _KEEP_ALIVE_SECONDS = 10
+_MAX_IDLE_ROOMS = 500  # past this, the longest unused unload early
 _PRUNE_SECONDS = 600
 
 
@@ -142,16 +143,18 @@ class Hub:
         while True:
             await asyncio.sleep(min(self.config.pause_seconds, self.config.idle_seconds) / 2)
             now = loop.time()
+            idle = sorted(room.last_used for room in self.rooms.values() if not room.in_use)
+            cutoff = max([now - self.config.idle_seconds, *idle[:-_MAX_IDLE_ROOMS]])
             async for room in unhurried(list(self.rooms.values())):
                 if now >= keep_alive_at:
                     room.audience.keep_alive()
-                self._tend(room, now)
+                self._tend(room, cutoff)
             if now >= keep_alive_at:
                 keep_alive_at = now + _KEEP_ALIVE_SECONDS
             await high_water.note(len(self.rooms))
 
-    def _tend(self, room: Room, now: float) -> None:
-        unwanted = room.state is None or now - room.last_used > self.config.idle_seconds
+    def _tend(self, room: Room, cutoff: float) -> None:
+        unwanted = room.state is None or room.last_used <= cutoff
         unloading = unwanted and not room.in_use
         if not Upkeep(room, unloading).submit_if_due(room) and unloading:
             self.rooms.pop(room.slug).close()

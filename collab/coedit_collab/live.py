@@ -89,6 +89,8 @@ class LiveWrite(Write):
             room.typists[connection.author.by] = None
             if self._parsed is not None:
                 await breathe(self._bytes)
+                batch.seal()
+                await breathe(self._bytes)
 
     def _is_stale(self, batch: Batch) -> bool:
         head = batch.state.head
