@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from coedit_collab.journal import Journal
-from coedit_collab.records import Chunk, Event, Json, Link, Receipt, now_ms, to_json
+from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, to_json
 from coedit_collab.state import DocumentState, breathe, unhurried
 from coedit_collab.store.chunks import make_chunk, pack
 from coedit_collab.store.commits import Commit
@@ -91,6 +91,7 @@ class Batch:
 
     def emit(self, event_type: str, data: Json, actor: str) -> int:
         """An event alone needs no revision."""
+        assert event_type in EVENT_TYPES, event_type
         self.state.head.last_event += 1
         event = Event(self.state.head.last_event, event_type, data, actor, self.now)
         self.state.note_event(event)

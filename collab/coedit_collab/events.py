@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from coedit_collab.hub import Hub
 from coedit_collab.mutation import Turn
-from coedit_collab.records import Event, Json, Link
+from coedit_collab.records import EVENT_TYPES, Event, Json, Link
 from coedit_collab.rights import Caller, author_of
 from coedit_collab.room import Room
 from coedit_collab.store.queries import read_events
@@ -40,6 +40,13 @@ class Listener:
         others_only: bool = False,
     ) -> None:
         """With no `after` it starts from now. A type also stands for all that begin `type.`."""
+        for name in types:
+            if not any(f"{known}.".startswith(f"{name}.") for known in EVENT_TYPES):
+                raise InvalidRequest(
+                    f"`types` has {name[:40]!a}, which no event's type starts with. "
+                    f"The types are {', '.join(sorted(EVENT_TYPES))}.",
+                    field="types",
+                )
         self.cursor = after
         self._hub, self._slug, self._caller = hub, slug, caller
         self._prefixes = tuple(f"{name}." for name in types)

@@ -10,13 +10,13 @@ from typing import NamedTuple, TextIO
 from coedit_collab.config import Config
 from coedit_collab.journal import Journal
 from coedit_collab.memory import HighWater
-from coedit_collab.mutation import Intent, Mutation, Step, audit_entry
+from coedit_collab.mutation import Intent, Mutation, Step, audit_entry, receipt_id
 from coedit_collab.records import Head, Json, Link, Role, now_ms
 from coedit_collab.rights import Caller, Operator, admit
 from coedit_collab.room import Room, Services
 from coedit_collab.state import DocumentState, unhurried
 from coedit_collab.store.database import Busy, Database
-from coedit_collab.store.queries import NoSuchDocument
+from coedit_collab.store.queries import NoSuchDocument, read_receipt
 from coedit_collab.upkeep import Upkeep, prune_log
 from coedit_collab.wire import Closing
 from coedit_engine.crdt.raw import check_units
@@ -112,7 +112,8 @@ class Hub:
         try:
             async with room.reading() as state:
                 head, link = state.head, state.link_of(intent.caller)
-                if link and intent.idempotency and head.share_state == "DELETED":
+                key = link and intent.idempotency and receipt_id(link.id, intent.idempotency)
+                if key and await read_receipt(self.database, intent.slug, key):
                     return link
                 return admit(head, link, intent.role)
         except Refusal as refusal:

@@ -127,16 +127,17 @@ class Mutation(Write):
         link = self._link
         key = link and intent.idempotency and receipt_id(link.id, intent.idempotency)
         receipt = None
-        # The retry of a delete finds the document gone, and must still get its first answer.
-        deleted = state.head.share_state == "DELETED"
-        if not (deleted and key):
-            admit(state.head, link, intent.role)
         if key and not intent.dry_run:
             receipt = batch.receipts.get(key) or await find_receipt(
                 batch.reader, batch.commit, key, room.config
             )
-        if link is None or receipt is None:
+        try:
             link = admit(state.head, link, intent.role)
+        except Refusal:
+            # A write that landed is never reported as refused, whatever happened to access since.
+            if receipt and intent.idempotency:
+                return first_answer(receipt, intent.idempotency)
+            raise
         turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
         if receipt and intent.idempotency:
             result = first_answer(receipt, intent.idempotency)

@@ -44,6 +44,19 @@ class Basis:
             )
         return "absent"
 
+    def require_current(self, head: Head) -> None:
+        if self.standing(head) in ("stale", "run_ended"):
+            message = "The text has changed since that base. Read it again, then retry."
+            raise StaleBase(message, **_latest(head))
+
+
+def _latest(head: Head) -> Json:
+    return {
+        "latestRevision": head.revision,
+        "latestUpdatedAt": iso_time(head.updated_at),
+        "retryWithState": f"/api/agent/{head.slug}/state",
+    }
+
 
 async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool = False) -> Json:
     """Returns `results`, one for each op, and `eventId` or, in a dry run, `diff`."""
@@ -53,12 +66,7 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
         scene = await _scene(turn, ops, basis)
         planned = await _plan(ops, scene)
     except StaleBase as stale:
-        head = state.head
-        stale.facts |= {
-            "latestRevision": head.revision,
-            "latestUpdatedAt": iso_time(head.updated_at),
-            "retryWithState": f"/api/agent/{head.slug}/state",
-        }
+        stale.facts |= _latest(state.head)
         raise
     turn.targets.extend(filter(None, planned.targets))
     if dry_run:
@@ -80,8 +88,8 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
 async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
     state, document, wanted = turn.state, turn.state.document, needs(ops)
     base = basis.standing(state.head)
-    if basis.binding and base in ("stale", "run_ended"):
-        raise StaleBase("The text has changed since that base. Read it again, then retry.")
+    if basis.binding:
+        basis.require_current(state.head)
     mark_spans, positions, characters = {}, {}, {}
     async for mark_id in unhurried(wanted.marks & state.marks.keys()):
         if span := state.span_of(state.marks[mark_id]):

@@ -53,6 +53,20 @@ class Link(NamedTuple):
     revoked: int = 0
 
 
+EVENT_TYPES = frozenset(
+    f"{subject}.{happening}"
+    for subject, happenings in {
+        "comment": "added replied resolved unresolved",
+        "suggestion": "insert.added delete.added replace.added modified accepted rejected",
+        "review": "requested finished",
+        "document": "edited created rewritten restored replaced title.updated paused resumed "
+        "revoked deleted",
+        "agent": "edit edit.v2 presence",
+    }.items()
+    for happening in happenings.split()
+)
+
+
 class Event(NamedTuple):
     id: int
     type: str

@@ -1,11 +1,8 @@
 """The one place where Python's code points meet the UTF-16 units that Yjs counts."""
 
-import re
 from array import array
 from bisect import bisect_left
 from codecs import utf_16_le_encode
-
-ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
 def utf8_size(text: str) -> int:

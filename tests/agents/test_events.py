@@ -54,7 +54,7 @@ async def test_paging_gives_each_event_once_and_a_filter_moves_the_cursor_too(se
     assert seen == list(range(1, 1002))
     first = await events(doc, types="review", limit=1)
     assert [event["id"] for event in first["events"]] == [first["cursor"]] == [501]
-    assert await events(doc, types="comment.add") == {"success": True, "events": [], "cursor": 1001}
+    assert await events(doc, types="suggestion") == {"success": True, "events": [], "cursor": 1001}
     assert (await events(doc, after=10**9))["cursor"] == 1001
 
 
@@ -155,3 +155,12 @@ async def test_people_see_an_agent_at_work_under_its_links_name(server):
     assert (await doc.state())["revision"] == 2  # the link; presence makes none
     for nobody in ({}, {"agentId": "human:Writer"}):
         refused(await doc.post("presence", nobody), 400, "INVALID_AGENT_IDENTITY")
+
+
+async def test_a_type_that_no_event_has_is_refused(server):
+    doc = await server.create("Text")
+    for route in ("events/pending", "events/stream"):
+        for types in ("comments", "review,comment.add"):
+            reply = await doc.request("GET", route, types=types)
+            assert refused(reply, 400, "INVALID_REQUEST")["field"] == "types"
+    assert ok(await doc.request("GET", "events/pending", types="review,document"))["events"]

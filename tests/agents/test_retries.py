@@ -73,3 +73,28 @@ async def test_a_key_outlasts_a_restart_and_its_stale_ref_but_fits_one_body(serv
     refused(await doc.op("edit.apply", **change), 409, "STALE_SNAPSHOT")
     other = change | {"content": "fox"}
     refused(await doc.op("edit.apply", key, **other), 409, "IDEMPOTENCY_KEY_REUSED")
+
+
+async def test_a_write_that_landed_is_not_refused_when_access_has_changed_since(server):
+    doc = await server.create("One cat.")
+    link = await doc.link()
+
+    def send(key):
+        fields = {"kind": "insert", "quote": "cat", "content": "s"}
+        return link.op("edit.apply", {"Idempotency-Key": key}, **fields)
+
+    first = ok(await send("a"))
+    ok(await doc.post("pause"))
+    again = ok(await send("a"))
+    assert again["revision"] == first["revision"] and "markdown" not in again
+    assert (await send("b")).status_code == 403
+    assert await doc.text() == "One cats."
+
+
+async def test_two_agents_who_create_with_one_key_get_their_own_documents(server):
+    async def create(name):
+        headers = {"Idempotency-Key": "1", "X-Agent-Id": name}
+        return ok(await server.http.post("/documents", json={"markdown": ""}, headers=headers))
+
+    first, other, again = [(await create(name))["ownerSecret"] for name in ("a", "b", "a")]
+    assert first == again != other

@@ -5,6 +5,7 @@ from pycrdt import Doc, Map
 
 from coedit_collab import wire
 from coedit_engine.crdt.encoding import sized, uint
+from tests.limits.texts import update_of
 from tests.support.clients import Client
 from tests.support.documents import ok
 from tests.support.faults import CommitGate, sql
@@ -107,7 +108,9 @@ def update_of_a_map():
 
 @both_protocols
 @pytest.mark.parametrize(
-    "update", [b"", b"\x01\x01\x05", b"\x00\x00\x00", update_of_a_map()], ids=len
+    "update",
+    [b"", b"\x01\x01\x05", b"\x00\x00\x00", update_of_a_map(), update_of([b"a\0b"])],
+    ids=len,
 )
 async def test_a_bad_update_closes_its_sender_alone(server, hocuspocus, update):
     doc = await server.create("text")

@@ -149,6 +149,7 @@ async def test_a_dry_run_that_would_be_a_real_write_is_refused(server):
     for reply in (
         await doc.post("replace", {"markdown": "Gone.", "dryRun": True}),
         await doc.post("delete", {"dryRun": True}),
+        await server.http.post("/documents", json={"markdown": "", "dryRun": True}),
         await doc.post("ops", {"operations": [comment | {"dryRun": True}]}),
         await doc.request("POST", "ops", comment, dryRun="true"),
         await doc.post("v3/edit", {"operations": cut, "dry_run": True}),
@@ -186,9 +187,24 @@ async def test_a_state_makes_a_copy_with_its_marks_in_place(server):
     doc = await server.create("🐈 A red cat and a red dog.")
     second = {"anchor": "red", "occurrence": 1}
     ok(await doc.op("suggestion.add", kind="replace", target=second, content="tan", text="Why"))
+    (mark_id,) = (await doc.state())["marks"]
+    ok(await doc.op("comment.reply", markId=mark_id, text="Because"))
     state = await doc.state()
     copy = await server.create(state["markdown"], marks=state["marks"])
     (mark,) = (await copy.state())["marks"].values()
-    assert mark["text"] == "Why"
+    assert (mark["text"], [reply["text"] for reply in mark["replies"]]) == ("Why", ["Because"])
     ok(await copy.op("suggestion.accept", markId=mark["id"]))
     assert await copy.text() == "🐈 A red cat and a tan dog."
+
+
+async def test_a_replace_and_a_restore_honour_a_base(server):
+    doc = await server.create("One cat.")
+    version = ok(await doc.post("versions", {"name": "First"}))["id"]
+    for route in (f"versions/{version}/restore", "replace"):
+        read = (await doc.state())["revision"]
+        now = ok(await doc.op("edit.apply", kind="replace", quote="cat", content="dog"))["revision"]
+        stale = await doc.post(route, {"markdown": "One cat.", "baseRevision": read})
+        assert refused(stale, 409, "STALE_BASE")["latestRevision"] == now
+        assert await doc.text() == "One dog."
+        ok(await doc.post(route, {"markdown": "One cat.", "baseRevision": now}))
+        assert await doc.text() == "One cat."

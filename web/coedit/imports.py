@@ -39,7 +39,8 @@ class ProofMark(Body):
     content: str | None = None
     status: Literal["pending", "accepted", "rejected"] = "pending"
     resolved: bool = False
-    thread: list[ProofReply] = Field(default_factory=list, max_length=100)
+    replies: list[ProofReply] = Field(default_factory=list, max_length=100)
+    thread: list[ProofReply] = Field([], max_length=100, description="Another name for `replies`.")
 
 
 def critic_marks(text: str, author: Author, limits: Limits) -> tuple[str, Placed]:
@@ -60,7 +61,8 @@ def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: 
     puts = (step for step in steps if isinstance(step, PutMark))
     for (mark_id, given), step in zip(wanted.items(), puts, strict=True):
         replies = [
-            Reply(author._replace(by=r.by or author.by), r.text, scene.now) for r in given.thread
+            Reply(author._replace(by=r.by or author.by), r.text, scene.now)
+            for r in given.replies or given.thread
         ]
         mark = replace(
             step.mark,

@@ -183,6 +183,8 @@ def _read_section(update: Update, count: int, at: int, texts: list[Located] | No
             start = at
             text, at = read_string(data, at)
             length = len(text)
+            if "\0" in text:  # no file, request or version could carry it
+                raise Malformed("its text holds a NUL character")
             if text.isascii():
                 text_bytes += length
             else:

@@ -8,9 +8,11 @@ from pydantic import ConfigDict, Field
 
 from coedit.bodies import Body, Name
 from coedit.calls import Call, Routes
+from coedit.routes.ops import Based
 from coedit.routes.state import capabilities
 from coedit_collab import access
 from coedit_collab.credentials import Session, derive_token, sign_session
+from coedit_collab.mutation import Turn
 from coedit_collab.records import Json, Role, now_ms
 from coedit_collab.replacement import replace_history
 from coedit_collab.views import iso_time
@@ -103,15 +105,21 @@ async def reset_sessions(call: Call) -> Json:
     return await call.write(access.reset_sessions)
 
 
-class Replacement(Body):
+class Replacement(Based):
     markdown: str
 
 
 @routes.add("POST", "/replace", "owner", "document.replace", Replacement)
 async def replace(call: Call) -> Json:
     """Erases the history and starts a new run from this text. Links and open marks stay."""
-    text, file_format = adopt_text((await call.body(Replacement)).markdown)
-    return await call.write(partial(replace_history, text=text, file_format=file_format))
+    body = await call.body(Replacement)
+    (text, file_format), basis = adopt_text(body.markdown), body.basis()
+
+    async def step(turn: Turn) -> Json:
+        basis.require_current(turn.state.head)
+        return await replace_history(turn, text, file_format)
+
+    return await call.write(step)
 
 
 class SessionFor(Body):

@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from coedit.bodies import Body, Name, Title, validate
-from coedit.calls import Call, Routes, address_of
+from coedit.calls import Call, Routes, address_of, refuse_stray_dry_run
 from coedit.imports import Placed, ProofMark, critic_marks, proof_marks
 from coedit.origins import check_origin
 from coedit.routes.links import next_calls
 from coedit_collab.creation import NewDocument, create_document
-from coedit_collab.records import Json
+from coedit_collab.records import Idempotency, Json
 from coedit_collab.replacement import check_size
 from coedit_collab.views import iso_time
 from coedit_engine.blocks import split_blocks
@@ -58,7 +58,7 @@ async def create(call: Call) -> Json:
         key = call.request.headers.get("x-api-key") or call.token
         call.runtime.admit_creator(address_of(call.request), key)
         new = await _read_request(call)
-        created = await create_document(call.hub, new, await call.idempotency())
+        created = await create_document(call.hub, new, await _idempotency(call))
     except Refusal as refusal:
         call.hub.journal.log_refusal_without_document(refusal, "document.create", call.claim)
         raise
@@ -88,13 +88,21 @@ async def create(call: Call) -> Json:
     }
 
 
+async def _idempotency(call: Call) -> Idempotency | None:
+    """There is no link yet to keep two callers' keys apart, so their names do."""
+    given = await call.idempotency()
+    return given and given._replace(key=f"{call.agent_header() or ''}\n{given.key}")
+
+
 async def _read_request(call: Call) -> NewDocument:
     content_type = Message()
     content_type["content-type"] = call.request.headers.get("content-type", "application/json")
     options, marks = call.query(CreateOptions), None
+    refuse_stray_dry_run(call.request.query_params)
     if content_type.get_content_type() in _FILE_TYPES:
         text, file_format = decode_file(await call.raw(), content_type.get_content_charset())
     else:
+        refuse_stray_dry_run(await call.json())
         body = validate(Create, options.model_dump() | await call.json())
         text, file_format = _markdown_of(body)
         options, marks = body, body.marks

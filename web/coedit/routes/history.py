@@ -12,10 +12,11 @@ from starlette.responses import Response, StreamingResponse
 
 from coedit.bodies import Body, Name
 from coedit.calls import Call, Routes
+from coedit.routes.ops import Based
 from coedit.runtime import Service
 from coedit_collab.authorship import prepare_pieces
 from coedit_collab.mutation import Turn
-from coedit_collab.operations import Basis, apply_ops
+from coedit_collab.operations import apply_ops
 from coedit_collab.records import Json
 from coedit_collab.versions import Version, keep_version, list_versions, read_version
 from coedit_collab.views import iso_time
@@ -84,9 +85,10 @@ async def get_version(call: Call) -> Json:
     return _version_view(version) | {"markdown": text}
 
 
-@routes.add("POST", "/versions/{id}/restore", "editor", "version.restore")
+@routes.add("POST", "/versions/{id}/restore", "editor", "version.restore", Based)
 async def restore_version(call: Call) -> Json:
     """Edits the text back to a version. The text before is kept as a version too."""
+    basis = (await call.body(Based)).basis(binding=True)
 
     async def step(turn: Turn) -> Json:
         version, text = await read_version(
@@ -94,7 +96,7 @@ async def restore_version(call: Call) -> Json:
         )
         turn.targets.append(f"version {version.id}")
         ops = parse_ops([{"type": "version.restore", "content": text}])
-        return {"eventId": (await apply_ops(turn, ops, Basis()))["eventId"]}
+        return {"eventId": (await apply_ops(turn, ops, basis))["eventId"]}
 
     return await call.write(step)
 

@@ -18,11 +18,9 @@ from coedit_engine.ops import Op, needs_editor, parse_ops
 routes = Routes()
 
 
-class Write(Body):
+class Based(Body):
     """The base is what the caller last read. Ops on unique quotes and stable refs need none."""
 
-    by: Name | None = Field(None, description="The name to show, such as `ai:reviewer`.")
-    dry_run: bool = Field(False, description="Returns the diff and stores nothing.")
     base_revision: Annotated[int, Field(ge=0, lt=2**62)] | None = None
     base_token: Annotated[str, Field(pattern=r"^r[0-9]{1,18}$")] | None = None
     base_updated_at: Annotated[str, Field(max_length=40)] | None = None
@@ -38,6 +36,11 @@ class Write(Body):
             field = "baseUpdatedAt"
             raise InvalidRequest(f"`{field}` is not an ISO 8601 time.", field=field) from None
         return Basis(updated_at=round(seconds * 1000), binding=binding)
+
+
+class Write(Based):
+    by: Name | None = Field(None, description="The name to show, such as `ai:reviewer`.")
+    dry_run: bool = Field(False, description="Returns the diff and stores nothing.")
 
 
 class Envelope(Write):

@@ -47,7 +47,9 @@ const caretBeforeReturn = EditorState.transactionFilter.of((tr) => {
 export const lines: Extension = [
   // Without this a CRLF counts as one character here and as two in the shared text.
   EditorState.lineSeparator.of("\n"),
-  EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
+  EditorView.clipboardInputFilter.of((text) =>
+    text.replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd"),
+  ),
   EditorView.perLineTextDirection.of(true),
   EditorView.lineWrapping,
   lineDecorations,
