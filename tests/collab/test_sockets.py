@@ -101,7 +101,7 @@ async def test_a_step_2_with_gaps_is_refused(server):
 
 
 def update_of_a_map():
-    ydoc = Doc()
+    ydoc = Doc(client_id=7)
     ydoc.get("marks", type=Map)["forged"] = "mark"
     return ydoc.get_update()
 
