@@ -39,9 +39,9 @@ class Listener:
         types: Sequence[str] = (),
         others_only: bool = False,
     ) -> None:
-        """With no `after` it starts from now. A type also stands for all that begin `type.`."""
+        """With no `after` it starts from now."""
         for name in types:
-            if not any(f"{known}.".startswith(f"{name}.") for known in EVENT_TYPES):
+            if not any(_covers(name, known) for known in EVENT_TYPES):
                 raise InvalidRequest(
                     f"`types` has {name[:40]!a}, which no event's type starts with. "
                     f"The types are {', '.join(sorted(EVENT_TYPES))}.",
@@ -49,7 +49,7 @@ class Listener:
                 )
         self.cursor = after
         self._hub, self._slug, self._caller = hub, slug, caller
-        self._prefixes = tuple(f"{name}." for name in types)
+        self._types = types
         self._others_only = others_only
 
     async def take(self, limit: int, seconds: float) -> list[Event]:
@@ -73,7 +73,7 @@ class Listener:
 
     async def _read(self, after: int, last: int, limit: int, own_name: str | None) -> list[Event]:
         found: list[Event] = []
-        size = PAGE if self._prefixes or own_name else limit
+        size = PAGE if self._types or own_name else limit
         while after < last and len(found) < limit:
             page = await read_events(self._hub.database, self._slug, after, size)
             found += (e for e in page if e.id <= last and self._wants(e) and e.actor != own_name)
@@ -82,7 +82,12 @@ class Listener:
         return found[:limit]
 
     def _wants(self, event: Event) -> bool:
-        return not self._prefixes or f"{event.type}.".startswith(self._prefixes)
+        return not self._types or any(_covers(name, event.type) for name in self._types)
+
+
+def _covers(name: str, event_type: str) -> bool:
+    """A type also stands for all that begin `type.`."""
+    return f"{event_type}.".startswith(f"{name}.")
 
 
 async def _wait(room: Room, changed: asyncio.Event, deadline: float) -> None:

@@ -112,12 +112,21 @@ class Hub:
         try:
             async with room.reading() as state:
                 head, link = state.head, state.link_of(intent.caller)
-                key = link and intent.idempotency and receipt_id(link.id, intent.idempotency)
-                if key and await read_receipt(self.database, intent.slug, key):
-                    return link
-                return admit(head, link, intent.role)
+                return await self._admit_or_recognise(intent, head, link)
         except Refusal as refusal:
             self._record(intent, refusal, link, head)
+            raise
+
+    async def _admit_or_recognise(
+        self, intent: Intent, head: Head, link: Link | None
+    ) -> Link | None:
+        """The retry of a write that landed passes, whatever has happened to access since."""
+        try:
+            return admit(head, link, intent.role)
+        except Refusal:
+            key = link and intent.idempotency and receipt_id(link.id, intent.idempotency)
+            if key and await read_receipt(self.database, intent.slug, key):
+                return link
             raise
 
     async def record_refusal(self, intent: Intent, refusal: Refusal) -> None:

@@ -24,6 +24,7 @@ from coedit_engine.errors import (
     StoreUnavailable,
 )
 from coedit_engine.marks import Author
+from coedit_engine.policy import Rule
 
 _FAILURES = (LiveAuthorityUnavailable, StoreUnavailable, OutcomeUnknown)
 _MAX_TARGET = 500
@@ -39,6 +40,12 @@ class Turn:
     link: Link
     author: Author
     targets: list[str] = field(default_factory=list)  # for the audit row
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The deny rules that bind this link. None binds a person."""
+        is_agent = self.link.kind == "agent"
+        return [rule for rule in self.state.rules if is_agent and rule.binds(self.link.id)]
 
 
 Step = Callable[[Turn], Awaitable[Json]]

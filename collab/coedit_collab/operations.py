@@ -62,6 +62,8 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
     """Returns `results`, one for each op, and `eventId` or, in a dry run, `diff`."""
     batch, state = turn.batch, turn.state
     state.require_sound()
+    if basis.binding:
+        basis.require_current(state.head)
     try:
         scene = await _scene(turn, ops, basis)
         planned = await _plan(ops, scene)
@@ -88,8 +90,6 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
 async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
     state, document, wanted = turn.state, turn.state.document, needs(ops)
     base = basis.standing(state.head)
-    if basis.binding:
-        basis.require_current(state.head)
     mark_spans, positions, characters = {}, {}, {}
     async for mark_id in unhurried(wanted.marks & state.marks.keys()):
         if span := state.span_of(state.marks[mark_id]):
@@ -103,7 +103,6 @@ async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
     base_text = None
     if wanted.base_text and base == "stale" and basis.revision is not None:
         base_text = await _text_at(turn, basis.revision)
-    bound = turn.link.kind == "agent"
     return Scene(
         text=state.text,
         run=state.head.run,
@@ -112,7 +111,7 @@ async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
         now=turn.batch.now,
         new_id=new_id,
         limits=turn.config.limits,
-        rules=[rule for rule in state.rules if rule.binds(turn.link.id)] if bound else (),
+        rules=turn.rules,
         marks=state.marks,
         open_marks=state.open_marks,
         marks_bytes=state.marks_bytes,
