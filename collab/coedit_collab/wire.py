@@ -3,6 +3,7 @@
 from enum import Enum
 
 from coedit_engine.crdt.encoding import sized
+from coedit_engine.errors import LiveAuthorityUnavailable, OutcomeUnknown, Refusal, StoreUnavailable
 
 SYNC, AWARENESS, AUTH, QUERY_AWARENESS, SYNC_REPLY, STATELESS, CLOSE = 0, 1, 2, 3, 4, 5, 7
 STEP_1, STEP_2, UPDATE = 0, 1, 2
@@ -13,6 +14,7 @@ class Closing(Enum):
     """Why a socket is closed. From 4400 on, the same token and state will not do again."""
 
     ACCESS_CHANGED = 4000, "access-changed"
+    INTERNAL = 1011, "internal"
     RESTARTING = 1012, "restarting"
     LIVE_AUTHORITY_UNAVAILABLE = 1013, "live-authority-unavailable"
     STORE_UNAVAILABLE = 1013, "store-unavailable"
@@ -20,6 +22,7 @@ class Closing(Enum):
     TOO_MANY_CONNECTIONS = 1013, "max_connections"
     RATE_LIMITED = 1013, "rate-limited"
     BAD_UPDATE = 4400, "bad-update"
+    OLD_CLIENT = 4400, "client-too-old"
     UNAUTHORIZED = 4401, "unauthorized"
     PAUSED = 4403, "paused"
     READ_ONLY = 4403, "read-only"
@@ -34,6 +37,15 @@ class Closing(Enum):
         self.code = code
         self.reason = reason
         self.final = code >= 4400
+
+
+def closing_for_failure(refusal: Refusal) -> Closing:
+    """For a write or a read that the server could not carry out."""
+    if isinstance(refusal, LiveAuthorityUnavailable):
+        return Closing.LIVE_AUTHORITY_UNAVAILABLE
+    if isinstance(refusal, StoreUnavailable | OutcomeUnknown):
+        return Closing.STORE_UNAVAILABLE
+    return Closing.INTERNAL
 
 
 def sync_message(step: int, payload: bytes) -> bytes:

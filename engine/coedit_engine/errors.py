@@ -142,3 +142,16 @@ class OutcomeUnknown(Refusal):
             "Retry only with the same Idempotency-Key.",
             fault=fault,
         )
+
+
+class Internal(Refusal):
+    """A fault of the server's own. Sending the same again is unlikely to help."""
+
+    code = "INTERNAL"
+
+    def __init__(self, error: BaseException, outcome: str = "Nothing was written.") -> None:
+        fault = type(error).__name__
+        super().__init__(
+            f"The server has a fault of its own ({fault}), which its log describes. {outcome}",
+            fault=fault,
+        )

@@ -26,6 +26,7 @@ STATUSES: Mapping[str, int] = {
     "PROJECTION_STALE": 409,
     "TOO_LARGE": 413,
     "RATE_LIMITED": 429,
+    "INTERNAL": 500,
     "STORE_UNAVAILABLE": 503,
     "OUTCOME_UNKNOWN": 503,
 }
