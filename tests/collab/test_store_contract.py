@@ -76,7 +76,7 @@ async def revisions(store, slug="doc"):
 @asynccontextmanager
 async def locked_by_another_program(settings):
     if settings.database is None:
-        with closing(sqlite3.connect(settings.data / "coedit.db", WAIT)) as other:
+        with closing(sqlite3.connect(settings.data / "coedit.db", timeout=WAIT)) as other:
             other.execute("BEGIN IMMEDIATE")
             yield
         return

@@ -10,13 +10,17 @@ from tests.support.server import PATIENCE
 
 def sql(server, statement, *parameters):
     """Runs it on the server's SQLite file, as another program would."""
-    with closing(sqlite3.connect(server.data / "coedit.db", 30, isolation_level=None)) as database:
+    with closing(
+        sqlite3.connect(server.data / "coedit.db", timeout=30, isolation_level=None)
+    ) as database:
         return database.execute(statement, parameters).fetchall()
 
 
 @contextmanager
 def write_lock_held(server):
-    with closing(sqlite3.connect(server.data / "coedit.db", 30, isolation_level=None)) as database:
+    with closing(
+        sqlite3.connect(server.data / "coedit.db", timeout=30, isolation_level=None)
+    ) as database:
         database.execute("BEGIN IMMEDIATE")
         yield
 

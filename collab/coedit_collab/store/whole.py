@@ -87,7 +87,10 @@ async def replacing_sqlite(folder: Path) -> AsyncIterator[Whole]:
 @contextmanager
 def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(path, 5, isolation_level=None)) as connection, connection:
+        with (
+            closing(sqlite3.connect(path, timeout=5, isolation_level=None)) as connection,
+            connection,
+        ):
             connection.execute("PRAGMA synchronous=FULL")
             connection.execute(begin)
             yield connection
