@@ -12,7 +12,7 @@ from coedit_engine.crdt.document import OtherRun
 from coedit_engine.crdt.encoding import Malformed
 from coedit_engine.crdt.keystrokes import join_keystrokes
 from coedit_engine.crdt.updates import Update, parse_update
-from coedit_engine.errors import LiveAuthorityUnavailable, Refusal, TooLarge
+from coedit_engine.errors import Refusal, TooLarge
 
 _MAX_GROUPED = 1000
 _MAX_GROUPED_BYTES = 32 * 1024
@@ -131,9 +131,7 @@ class LiveWrite(Write):
             room.audience.refuse(connection, *self._fault)
 
     def failed(self, room: Room, refusal: Refusal) -> None:
-        busy = isinstance(refusal, LiveAuthorityUnavailable)
-        closing = Closing.LIVE_AUTHORITY_UNAVAILABLE if busy else Closing.STORE_UNAVAILABLE
-        room.audience.refuse(self._settle(), closing, refusal.message)
+        room.audience.refuse(self._settle(), wire.closing_for_failure(refusal), refusal.message)
 
     def _settle(self) -> Connection:
         self.connection.unstored_updates -= len(self._updates)
