@@ -61,6 +61,8 @@ class Routes(list[Endpoint]):
 
 class _Claim(Body):
     by: Name | None = None
+    agent_id: Name | None = None
+    owner_secret: str | None = None
 
 
 def token_of(connection: HTTPConnection) -> str | None:
@@ -143,18 +145,20 @@ class Call:
         return self._raw
 
     async def json(self) -> Json:
-        """It also takes note of the name that the caller claims."""
+        """It also takes note of the name that the caller claims, and of Proof's `ownerSecret`."""
         if self._json is None:
             self._json = parse_json(await self.raw())
-            self.claim = validate(_Claim, self._json).by or self.agent_header()
+            said = validate(_Claim, self._json)
+            self.claim = said.by or self.agent_header() or _agent_name(said.agent_id or "")
+            if said.owner_secret and (self.role == "owner" or not self.token):
+                self.token = said.owner_secret
         return self._json
 
     def agent_header(self) -> str | None:
         name = self.request.headers.get("x-agent-id", "")
         with suppress(UnicodeError):  # headers are read as Latin-1, but most clients send UTF-8
             name = name.encode("latin-1").decode()
-        name = " ".join(name.split())[:200]
-        return name if not name or ":" in name else f"ai:{name}"
+        return _agent_name(" ".join(name.split())[:200])
 
     async def body(self, model: type[Model]) -> Model:
         return validate(model, await self.json())
@@ -163,7 +167,8 @@ class Call:
         return validate(model, dict(self.request.query_params), strict=False)
 
     async def idempotency(self) -> Idempotency | None:
-        key = self.request.headers.get("idempotency-key")
+        headers = self.request.headers
+        key = headers.get("idempotency-key") or headers.get("x-idempotency-key")
         if not key:
             return None
         if len(key) > _MAX_KEY_LENGTH:
@@ -209,6 +214,10 @@ class Call:
             if "retryWithState" in refusal.facts:
                 refusal.facts["retryWithState"] = self.prefix + refusal.facts["retryWithState"]
             raise
+
+
+def _agent_name(agent_id: str) -> str:
+    return agent_id if not agent_id or ":" in agent_id else f"ai:{agent_id}"
 
 
 def _canonical(body: Json) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from coedit.bodies import Body, Name, validate
 from coedit.calls import Call, Routes, refuse_stray_dry_run
@@ -13,7 +13,7 @@ from coedit_collab.operations import Basis, apply_ops
 from coedit_collab.records import Json
 from coedit_collab.views import marks_view
 from coedit_engine.errors import InvalidRequest, TooLarge
-from coedit_engine.ops import Op, needs_editor, parse_ops
+from coedit_engine.ops import Op, Quote, needs_editor, parse_ops
 
 routes = Routes()
 
@@ -40,6 +40,7 @@ class Based(Body):
 
 class Write(Based):
     by: Name | None = Field(None, description="The name to show, such as `ai:reviewer`.")
+    agent_id: Name | None = Field(None, description="The same as the header `X-Agent-Id`.")
     dry_run: bool = Field(False, description="Returns the diff and stores nothing.")
 
 
@@ -65,7 +66,7 @@ async def answer_ops(call: Call, body: Json) -> Json:
     call.claim = envelope.by or call.claim
     own = {name: value for name, value in body.items() if name not in _ENVELOPE_FIELDS}
     if envelope.operations is None:
-        ops = read_ops(call, [own])
+        ops = read_ops(call, [_aimed(own)])
     elif own:
         field = ascii(next(iter(own)))[:60].strip("'")
         raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
@@ -122,6 +123,37 @@ def _flattened(op: Json) -> Json:
     return flat
 
 
+class _Selector(Body):
+    model_config = ConfigDict(extra="forbid")
+
+    quote: Quote | None = None
+    target: dict[str, Any] | None = None
+
+
+class _Selected(Body):
+    selector: _Selector | None = None
+
+
+def _aimed(op: object) -> object:
+    """Proof's clients may aim by a `selector`, and add a `range` that counts in their editor."""
+    if not isinstance(op, dict) or not op.keys() & {"selector", "range"}:
+        return op
+    own = {name: value for name, value in op.items() if name != "selector"}
+    if selector := validate(_Selected, op).selector:
+        if not (selector.quote or selector.target):
+            raise InvalidRequest("`selector` needs a `quote` or a `target`.", field="selector")
+        own |= {name: value for name, value in selector if value and not own.get(name)}
+    if isinstance(own.get("range"), dict) and own["range"].keys() == {"from", "to"}:
+        if not (own.get("quote") or own.get("target")):
+            raise InvalidRequest(
+                "A `range` of `from` and `to` counts in Proof's editor, and means nothing here. "
+                "Send the `quote` that it covers.",
+                field="range",
+            )
+        del own["range"]
+    return own
+
+
 def _batch_items(call: Call, items: Sequence[object], envelope: Envelope) -> list[object]:
     """An op may repeat the batch's fields, and may give the `by` that the batch leaves out."""
     shared = envelope.model_dump(by_alias=True, exclude={"operations"}, exclude_none=True)
@@ -137,8 +169,8 @@ def _batch_items(call: Call, items: Sequence[object], envelope: Envelope) -> lis
                 if shared.setdefault("by", by) != by:
                     raise InvalidRequest("A batch has one `by`, and this op's differs.", field="by")
                 call.claim = by
+            ops[index] = _aimed(own)
         except InvalidRequest as refusal:
             refusal.facts["opIndex"] = index
             raise
-        ops[index] = own
     return ops
