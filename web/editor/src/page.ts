@@ -20,11 +20,16 @@ export function titleOf({ connection }: Page): string {
 const SAVE_TIMEOUT_MS = 15_000;
 
 /** For requests that must come after all that this person has written so far. */
-export async function everythingSaved({ connection, outbox }: Page): Promise<void> {
+export async function everythingSaved(
+  { connection, outbox }: Page,
+  signal?: AbortSignal,
+): Promise<void> {
+  signal?.throwIfAborted();
   const deadline = Date.now() + SAVE_TIMEOUT_MS;
   while (!connection.saved || outbox.waiting.length > 0) {
     if (Date.now() > deadline)
       throw new Error("Your changes are not saved yet. Try again once they are.");
     await new Promise((resolve) => setTimeout(resolve, 100));
+    signal?.throwIfAborted();
   }
 }

@@ -7,7 +7,7 @@ export function atLeast(role: Role | undefined, needed: Role): boolean {
   return role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(needed);
 }
 
-/** A refusal from the server. With status 0, no answer came. */
+/** A refusal from the server. With status 0, no answer came from it. */
 export class Refusal extends Error {
   constructor(
     readonly status: number,
@@ -20,6 +20,7 @@ export class Refusal extends Error {
 
   /** Whether the same request, with the same idempotency key, may succeed later. */
   get transient(): boolean {
+    if (this.code === "INTERNAL") return false;
     return this.status === 0 || this.status >= 500 || this.facts.retryable === true;
   }
 }
@@ -28,65 +29,141 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-const TIMEOUT_MS = 60_000;
+const SILENCE_MS = 60_000;
+/** `fetch` says nothing of an upload's progress, so a body is given the time it takes at this pace. */
+const SLOWEST_BYTES_PER_MS = 5;
 
-/** Reads the whole reply, so that a connection lost halfway is a `Refusal` like any other. */
-export async function request(url: URL, init: RequestInit = {}): Promise<Blob> {
+const unreachable = (facts = {}) =>
+  new Refusal(0, "OFFLINE", "The server cannot be reached. Check your connection.", facts);
+
+/** Something between the browser and the server answered in its place. */
+export const signInNeeded = () =>
+  new Refusal(0, "SIGN_IN", "A sign-in page answered in place of the server. Sign in again.");
+
+/**
+ * Reads the whole reply, so that a connection lost halfway is a `Refusal` like any other. It may
+ * take any time while bytes keep coming. Aborting `init.signal` throws that signal's reason.
+ */
+export async function request(
+  url: URL,
+  init: RequestInit = {},
+  silenceMs = SILENCE_MS,
+): Promise<Blob> {
+  const silence = new AbortController();
+  const signal = AbortSignal.any([silence.signal, ...(init.signal ? [init.signal] : [])]);
+  const uploadMs = new Blob([(init.body ?? "") as BlobPart]).size / SLOWEST_BYTES_PER_MS;
+  let timer = setTimeout(() => silence.abort(), silenceMs + uploadMs);
   let response: Response;
-  let body: Blob;
+  const parts: BlobPart[] = [];
   try {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    response = await fetch(url, { cache: "no-store", signal, ...init });
-    body = await response.blob();
+    response = await fetch(url, { cache: "no-store", redirect: "manual", ...init, signal });
+    for (const reader = response.body?.getReader(); reader; ) {
+      clearTimeout(timer);
+      timer = setTimeout(() => silence.abort(), silenceMs);
+      const { value } = await reader.read();
+      if (!value) break;
+      parts.push(value);
+    }
   } catch {
-    throw new Refusal(0, "OFFLINE", "The server cannot be reached. Check your connection.");
+    init.signal?.throwIfAborted();
+    throw unreachable({ silent: silence.signal.aborted });
+  } finally {
+    clearTimeout(timer);
   }
-  if (response.ok) return body;
-  const facts = await readJson<Record<string, unknown>>(body).catch(() => undefined);
-  const message = facts?.error ?? `The server answered with status ${response.status}.`;
-  throw new Refusal(response.status, String(facts?.code ?? ""), String(message), facts);
+  const body = new Blob(parts);
+  if (!response.ok) throw await refusalIn(response, body);
+  // The server sends HTML here only as a file to download.
+  const { headers } = response;
+  const isPage = headers.get("Content-Type")?.startsWith("text/html");
+  if (isPage && !headers.has("Content-Disposition")) throw signInNeeded();
+  return body;
+}
+
+/** Each of the server's own refusals has a code. Any other is from a proxy. */
+async function refusalIn({ status, type }: Response, body: Blob): Promise<Refusal> {
+  const facts = await readJson<Record<string, unknown> | null>(body).catch(() => null);
+  if (typeof facts?.code === "string" && typeof facts.error === "string") {
+    return new Refusal(status, facts.code, facts.error, facts);
+  }
+  if (type === "opaqueredirect" || [401, 403, 407, 511].includes(status)) return signInNeeded();
+  if (status >= 500 || [404, 408, 429].includes(status)) return unreachable();
+  return new Refusal(status, "", `The server answered with status ${status}.`);
 }
 
 export async function readJson<Reply>(body: Blob): Promise<Reply> {
-  return JSON.parse(await body.text());
+  const text = await body.text();
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw signInNeeded();
+  }
 }
+
+/** The server words these for programs, with headers to send and routes to call. */
+const FOR_A_PERSON: Record<string, string> = {
+  UNAUTHORIZED: "The link no longer opens the document. Ask the owner for a new link.",
+  PROJECTION_STALE: "The stored history of the document is damaged, so nothing was written.",
+  OUTCOME_UNKNOWN: "The server's storage failed just then, so this may or may not have been saved.",
+};
 
 export function documentUrl(root: URL, slug: string, token: string): string {
   return new URL(`d/${encodeURIComponent(slug)}?${new URLSearchParams({ token })}`, root).href;
 }
 
+const MAX_DOUBLINGS = 4;
+
 /** The routes of one document, called with one link. */
 export class Api {
+  /** Requests in a row that met silence. Each doubles the wait, in case the link is only slow. */
+  private silences = 0;
+
   constructor(
     readonly root: URL,
     readonly slug: string,
     readonly token: string,
+    private silenceMs = SILENCE_MS,
   ) {}
 
   url(path: string): URL {
     return new URL(`documents/${encodeURIComponent(this.slug)}/${path}`, this.root);
   }
 
-  file(path: string): Promise<Blob> {
-    return request(this.url(path), { headers: this.credentials });
+  file(path: string, signal?: AbortSignal): Promise<Blob> {
+    return this.call(path, { signal });
   }
 
-  async get<Reply>(path: string): Promise<Reply> {
-    return readJson(await this.file(path));
+  async get<Reply>(path: string, signal?: AbortSignal): Promise<Reply> {
+    return readJson(await this.file(path, signal));
   }
 
-  async send<Reply>(method: string, path: string, body: object = {}, key?: string): Promise<Reply> {
+  async send<Reply>(
+    method: string,
+    path: string,
+    body: object = {},
+    key?: string,
+    signal?: AbortSignal,
+  ): Promise<Reply> {
     const headers = {
-      ...this.credentials,
       "Content-Type": "application/json",
       Prefer: "return=minimal",
       ...(key && { "Idempotency-Key": key }),
     };
-    return readJson(await request(this.url(path), { method, headers, body: JSON.stringify(body) }));
+    return readJson(await this.call(path, { method, headers, body: JSON.stringify(body), signal }));
   }
 
-  private get credentials() {
+  private async call(path: string, init: RequestInit): Promise<Blob> {
     // A mangled link may hold characters that a header cannot carry.
-    return { Authorization: `Bearer ${encodeURI(this.token)}` };
+    const headers = { ...init.headers, Authorization: `Bearer ${encodeURI(this.token)}` };
+    const silenceMs = this.silenceMs * 2 ** Math.min(this.silences, MAX_DOUBLINGS);
+    try {
+      const body = await request(this.url(path), { ...init, headers }, silenceMs);
+      this.silences = 0;
+      return body;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.facts.silent) this.silences += 1;
+      error.message = FOR_A_PERSON[error.code] ?? error.message;
+      throw error;
+    }
   }
 }
