@@ -13,6 +13,8 @@ import pyromark
 from pyromark import Options
 from pyromark.event import BrokenLink
 
+from coedit_engine.characters import character_start
+
 WINDOW = 16_000
 
 _OPTIONS = Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS | Options.ENABLE_FOOTNOTES
@@ -62,7 +64,8 @@ def pieces(text: str, size: int = WINDOW // 4) -> Iterator[Piece]:
         elif reach >= len(text):
             end = len(text)
         else:
-            end = text.rfind("\n", start, reach) + 1 or text.rfind(" ", start, reach) + 1 or reach
+            end = text.rfind("\n", start, reach) + 1 or text.rfind(" ", start, reach) + 1
+            end = end or character_start(text, reach)
         source = text[start:end]
         yield Piece(start, source, fence and fence + "\n")
         if "```" in source or "~~~" in source:

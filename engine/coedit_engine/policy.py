@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from coedit_engine.blocks import BlockIndex
 from coedit_engine.errors import PolicyDenied
-from coedit_engine.folding import name_key
+from coedit_engine.folding import has_phrase
 from coedit_engine.markdown import WINDOW, definitions, label_key, pieces
 from coedit_engine.ops import (
     OP_TYPES,
@@ -125,14 +125,14 @@ def _reading(blocks: BlockIndex, title: str) -> tuple[list[str], dict[str, tuple
 
 
 def _holds(blocks: BlockIndex, spans: Sequence[Span], phrase: str) -> bool:
-    wanted, seen = name_key(phrase), -1
+    seen = -1
     for span in spans:
         for index in blocks.touching(span):
             if index == seen:
                 continue
             seen, source = index, blocks[index].source(blocks.text)
-            if wanted in name_key(source) or wanted in name_key(
-                "".join(map(shown_text, pieces(source)))
+            if has_phrase(source, phrase) or has_phrase(
+                "".join(map(shown_text, pieces(source))), phrase
             ):
                 return True
     return False

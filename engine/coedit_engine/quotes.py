@@ -1,6 +1,5 @@
 """Finds quotes: in the source as it is, then folded, then in the text as it is shown."""
 
-import unicodedata
 from array import array
 from bisect import bisect_right
 from collections import deque
@@ -11,8 +10,16 @@ from typing import Any, NamedTuple
 from pyromark.event import BrokenLink
 from rapidfuzz import fuzz
 
+from coedit_engine.characters import (
+    character_end,
+    character_start,
+    is_between,
+    occurrences,
+    only_place,
+    whole_characters,
+)
 from coedit_engine.errors import AnchorAmbiguous, AnchorNotFound
-from coedit_engine.folding import fold, fold_character
+from coedit_engine.folding import fold, fold_character, folded_shape
 from coedit_engine.markdown import Piece, definitions, label_key, pieces
 from coedit_engine.ops import Occurrence, Target
 from coedit_engine.spans import Span
@@ -33,6 +40,7 @@ class _View(NamedTuple):
     """A text to search, and the way from its offsets back to the source."""
 
     text: str
+    shape: str  # as long as the text, with the bounds of the source's characters
     scope: Span
     match: Callable[[int, int], Match]
     prepare: Callable[[str], str]
@@ -42,7 +50,7 @@ class Finder:
     """Serves one batch. It remembers the pieces it has read, as most outlast an edit."""
 
     def __init__(self) -> None:
-        self._folded: dict[tuple[bool, str, str], str] = {}
+        self._folded: dict[tuple[bool, str, str], tuple[str, str]] = {}  # each with its shape
         self._last_map: tuple[tuple[bool, Piece], array[int], array[int]] | None = None
         self._labels: frozenset[str] | None = None
         self._text = ""
@@ -52,10 +60,8 @@ class Finder:
         needle = quote.anchor if isinstance(quote, Target) else quote
         occurrence = target.occurrence if target else None
         scope = scope or Span(0, len(text))
-        if target is None and (start := text.find(needle, *scope)) >= 0:
-            end = start + len(needle)
-            if text.find(needle, start + 1, scope.end) < 0 and _ends_cleanly(text, end):
-                return Match(Span(start, end), exact=True)
+        if target is None and (span := only_place(text, needle, scope)):
+            return Match(span, exact=True)
         for view in self._views(text, scope, exact_only=bool(target and target.mode == "exact")):
             wanted = view.prepare(needle)
             if first := list(islice(_starts(view, wanted, target), MOST_CANDIDATES)):
@@ -114,27 +120,30 @@ class Finder:
         return ("", "") if label_key(link["reference"]) in self._labels else None
 
     def _views(self, text: str, scope: Span, *, exact_only: bool) -> Iterator[_View]:
-        yield _View(text, scope, lambda start, end: Match(Span(start, end), exact=True), str)
+        yield _View(text, text, scope, lambda start, end: Match(Span(start, end), exact=True), str)
         if not exact_only:
             self._text = text
             parts = [
                 piece._replace(start=piece.start + scope.start)
                 for piece in pieces(text[scope.start : scope.end])
             ]
-            yield self._folded_view(parts, shown=False)
-            yield self._folded_view(parts, shown=True)
+            yield self._folded_view(text, parts, shown=False)
+            yield self._folded_view(text, parts, shown=True)
 
-    def _folded_view(self, parts: list[Piece], *, shown: bool) -> _View:
+    def _folded_view(self, source: str, parts: list[Piece], *, shown: bool) -> _View:
         texts: list[str] = []
+        shapes: list[str] = []
         skipped = []  # 1 where a piece's first space gave way to the one before it
         spaced = False
         for piece in parts:
             key = (shown, piece.fence, piece.source)
-            if (folded := self._folded.get(key)) is None:
-                folded = fold(shown_text(piece, self._link) if shown else piece.source)
-                self._folded[key] = folded
+            if key not in self._folded:
+                plain = shown_text(piece, self._link) if shown else piece.source
+                self._folded[key] = (folded := fold(plain)), folded_shape(plain, folded)
+            folded, shape = self._folded[key]
             skipped.append(int(spaced and folded.startswith(" ")))
             texts.append(folded[skipped[-1] :])
+            shapes.append(shape[skipped[-1] :])
             spaced = folded.endswith(" ") if folded else spaced
         offsets = list(accumulate(map(len, texts), initial=0))
 
@@ -146,9 +155,13 @@ class Finder:
 
         def match(start: int, end: int) -> Match:
             first = source_of(start).start
-            return Match(Span(first, max(first, source_of(end - 1).end)), False, shown)
+            last = max(first, source_of(end - 1).end)
+            # A character may end in something that folding drops.
+            return Match(whole_characters(source, first, last), False, shown)
 
-        return _View("".join(texts), Span(0, offsets[-1]), match, lambda text: fold(text).strip())
+        text = "".join(texts)
+        shape = text if shapes == texts else "".join(shapes)
+        return _View(text, shape, Span(0, len(text)), match, lambda words: fold(words).strip())
 
     def _map(self, piece: Piece, *, shown: bool) -> "tuple[array[int], array[int]]":
         """For each character of a piece's folded text, where its source starts and ends."""
@@ -176,8 +189,8 @@ def candidates(text: str, spans: Iterable[Span]) -> list[dict[str, Any]]:
     line, counted = 1, 0
     for start, end in spans:
         line += text.count("\n", counted, start) - text.count("\n", start, counted)
-        counted, end = start, min(end, start + 500)
-        context = text[max(start - _CONTEXT, 0) : end + _CONTEXT]
+        counted, end = start, character_end(text, min(end, start + 500))
+        context = text[slice(*whole_characters(text, start - _CONTEXT, end + _CONTEXT))]
         found.append({"quote": text[start:end], "line": line, "context": context})
     return found
 
@@ -218,29 +231,19 @@ def _whole_words(text: str, start: int, end: int) -> Span:
     body = text[start:end]
     start, end = end - len(body.lstrip()), start + len(body.rstrip())
     for _ in range(20):
+        start, end = whole_characters(text, start, max(start, end))
         start -= start > 0 and text[start - 1 : start + 1].isalnum()
-        inside_word = 0 < end < len(text) and text[end - 1 : end + 1].isalnum()
-        end += inside_word or not _ends_cleanly(text, end)
-    return Span(start, max(start, end))
-
-
-def _ends_cleanly(text: str, end: int) -> bool:
-    """A match must not part a letter from its accent."""
-    return end == len(text) or not unicodedata.combining(text[end])
+        end += 0 < end < len(text) and text[end - 1 : end + 1].isalnum()
+    return whole_characters(text, start, end)
 
 
 def _occurrences(view: _View, needle: str, step: int) -> Iterator[int]:
-    start = view.text.find(needle, *view.scope) if needle else -1
-    while start >= 0:
-        if _ends_cleanly(view.text, start + len(needle)):
-            yield start
-        start = view.text.find(needle, start + step, view.scope.end)
+    return occurrences(view.text, needle, view.scope, view.shape, step)
 
 
 def _starts(view: _View, needle: str, target: Target | None) -> Iterator[int]:
     """The matches that have the target's context right beside them, or else near them."""
-    before = view.prepare(target.context_before or "").strip()[-_CONTEXT_REACH:] if target else ""
-    after = view.prepare(target.context_after or "").strip()[:_CONTEXT_REACH] if target else ""
+    before, after = _contexts(view, target) if target else ("", "")
     if not before and not after:
         # Matches that overlap make a quote ambiguous, but are not counted as occurrences.
         counts = target is not None and target.occurrence is not None
@@ -248,21 +251,44 @@ def _starts(view: _View, needle: str, target: Target | None) -> Iterator[int]:
         return
     if before not in view.text or after not in view.text:
         return
-    for adjacent in (True, False):
+    for fits in (_is_beside, _is_near):
         found = False
         for start in _occurrences(view, needle, len(needle)):
-            left = view.text[max(start - len(before) - _CONTEXT_REACH, 0) : start]
             end = start + len(needle)
-            right = view.text[end : end + len(after) + _CONTEXT_REACH]
-            if (
-                left.rstrip().endswith(before) and right.lstrip().startswith(after)
-                if adjacent
-                else before in left and after in right
-            ):
+            left = Span(max(start - len(before) - _CONTEXT_REACH, 0), start)
+            right = Span(end, end + len(after) + _CONTEXT_REACH)
+            if fits(view, before, left, after, right):
                 found = True
                 yield start
         if found:
             return
+
+
+def _contexts(view: _View, target: Target) -> tuple[str, str]:
+    """Of a long one, only the part nearest to the anchor counts."""
+    before, after = target.context_before or "", target.context_after or ""
+    before = before[character_start(before, max(len(before.rstrip()) - _CONTEXT_REACH, 0)) :]
+    after = after.lstrip()
+    after = after[: character_end(after, _CONTEXT_REACH)]
+    return view.prepare(before).strip(), view.prepare(after).strip()
+
+
+def _is_beside(view: _View, before: str, left: Span, after: str, right: Span) -> bool:
+    leading, trailing = view.text[slice(*left)].rstrip(), view.text[slice(*right)]
+    gap = len(trailing) - len(trailing.lstrip())
+    return (
+        leading.endswith(before)
+        and trailing.startswith(after, gap)
+        and (not before or is_between(view.shape, left.start + len(leading) - len(before)))
+        and (not after or is_between(view.shape, right.start + gap + len(after)))
+    )
+
+
+def _is_near(view: _View, before: str, left: Span, after: str, right: Span) -> bool:
+    return all(
+        not words or next(occurrences(view.text, words, side, view.shape), None) is not None
+        for words, side in ((before, left), (after, right))
+    )
 
 
 def _pick(starts: Iterator[int], occurrence: Occurrence | None, seen: int) -> int | None:

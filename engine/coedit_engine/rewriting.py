@@ -2,6 +2,7 @@
 
 import re
 
+from coedit_engine.characters import character_start, whole_characters
 from coedit_engine.diff import coalesce, minimal_edits
 from coedit_engine.draft import Draft
 from coedit_engine.errors import InvalidRequest, Refusal, StaleBase, TooLarge
@@ -47,7 +48,7 @@ def as_suggestions(text: str, edits: list[Edit]) -> list[tuple[Span, Edit]]:
     """Each edit with the span it lies on. Any of them can be accepted without the others."""
     groups: list[list[Edit]] = []
     marked = None  # the group of this paragraph that changes markup, which comes in pairs
-    for edit in edits:
+    for edit in _on_whole_characters(text, edits):
         if groups and "\n\n" in text[groups[-1][-1].end : edit.start].replace("\r", ""):
             marked = None
         groups.append([edit])
@@ -60,10 +61,28 @@ def as_suggestions(text: str, edits: list[Edit]) -> list[tuple[Span, Edit]]:
     done = 0
     for group in groups:
         (edit,) = coalesce(text, group, 1)
-        span = Span(edit.start, edit.end)
-        found.append((span if span.start < span.end else word_before(text, span.end, done), edit))
+        start = edit.start if edit.start < edit.end else word_before(text, edit.end, done).start
+        found.append((Span(character_start(text, start), edit.end), edit))
         done = edit.end
     return found
+
+
+def _on_whole_characters(text: str, edits: list[Edit]) -> list[Edit]:
+    """A diff may change half of a flag. Edits within one character are joined."""
+    groups: list[tuple[Span, list[Edit]]] = []
+    for edit in edits:
+        span, group = whole_characters(text, edit.start, edit.end), []
+        if groups and span.start < groups[-1][0].end:
+            earlier, group = groups.pop()
+            span = Span(earlier.start, span.end)
+        group.append(edit)
+        groups.append((span, group))
+    widened = []
+    for (start, end), group in groups:
+        (edit,) = coalesce(text, group, 1)
+        new = text[start : edit.start] + edit.text + text[edit.end : end]
+        widened.append(Edit(start, end, new))
+    return widened
 
 
 def _changed(scene: Scene, base: str, changes: list[Replacement]) -> str:

@@ -9,6 +9,7 @@ from pydantic import Field
 from coedit.bodies import Body, Name
 from coedit_collab.credentials import new_id
 from coedit_collab.records import Json, now_ms
+from coedit_engine.characters import whole_characters
 from coedit_engine.critic import import_critic
 from coedit_engine.errors import Refusal
 from coedit_engine.limits import Limits
@@ -88,5 +89,6 @@ def _target(mark: ProofMark, text: str) -> Json:
     if not (offset and mark.quote and text.startswith(mark.quote, start := int(offset[1]))):
         return {"quote": mark.quote}
     end = start + len(mark.quote)
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    around = whole_characters(text, start - _CONTEXT, end + _CONTEXT)
+    before, after = text[around.start : start], text[end : around.end]
     return {"target": {"anchor": mark.quote, "contextBefore": before, "contextAfter": after}}

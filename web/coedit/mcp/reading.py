@@ -5,6 +5,7 @@ from itertools import islice
 
 from coedit_collab.records import Json
 from coedit_engine.blocks import BlockIndex, Section, split_blocks
+from coedit_engine.characters import character_end, character_start
 from coedit_engine.errors import AnchorAmbiguous
 
 PAGE = 20_000  # characters
@@ -23,12 +24,13 @@ def document_text(state: Json, section: str | None, start: int | None) -> str:
     marks = [mark for mark in state["marks"].values() if not mark.get("resolved")]
     if section is None and start is None and len(text) > PAGE:
         return "\n\n".join([*parts, *_listed(marks), _outline(split_blocks(text))])
-    begin, end = min(start or 0, len(text)), len(text)
+    begin, end = character_start(text, min(start or 0, len(text))), len(text)
     if section is not None:
         found = _section(split_blocks(text), section, start)
         begin, end = max(begin, found.start), found.end
     if end - begin > PAGE:
-        end = text.rfind("\n", begin + PAGE // 2, begin + PAGE) + 1 or begin + PAGE
+        end = text.rfind("\n", begin + PAGE // 2, begin + PAGE) + 1
+        end = end or character_start(text, begin + PAGE)
         parts.append(f"This is a part. For what follows, read again with start={end}.")
     # The text comes last, so that nothing in it can pass for the end of the document.
     parts += _listed([mark for mark in marks if _is_within(mark, begin, end)])
@@ -114,4 +116,5 @@ def refusal_text(body: Json) -> str:
 
 
 def _quoted(text: str, clip: int = _CLIP) -> str:
+    clip = character_end(text, clip)
     return json.dumps(text[:clip], ensure_ascii=False) + ("…" if len(text) > clip else "")
