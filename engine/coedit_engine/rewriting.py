@@ -71,7 +71,8 @@ def _on_whole_characters(text: str, edits: list[Edit]) -> list[Edit]:
     """A diff may change half of a flag. Edits within one character are joined."""
     groups: list[tuple[Span, list[Edit]]] = []
     for edit in edits:
-        span, group = whole_characters(text, edit.start, edit.end), []
+        span = whole_characters(text, edit.start, edit.end)
+        group: list[Edit] = []
         if groups and span.start < groups[-1][0].end:
             earlier, group = groups.pop()
             span = Span(earlier.start, span.end)
