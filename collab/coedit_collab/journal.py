@@ -74,6 +74,8 @@ class Journal:
 
     def log_refusal(self, entry: AuditEntry, **more: Any) -> None:
         fields = {"code": entry.code, "action": entry.action, "actor": entry.actor}
+        if entry.cause:
+            more["cause"] = entry.cause
         self.log("warning", "mutation refused", entry.slug, **fields, link=entry.link, **more)
         self.count_refusal(entry.code or "")
 

@@ -88,6 +88,7 @@ class AuditEntry(NamedTuple):
     code: str | None
     run: str | None
     epoch: int | None
+    cause: str | None = None  # where the code has several; it is stored at the end of `target`
 
 
 class Idempotency(NamedTuple):
@@ -112,9 +113,14 @@ class Chunk(NamedTuple):
     checksum: int
 
 
+# Left out while unset, because a release that does not know a field cannot read a mark with it.
+_OPTIONAL = ("modified_in", "adds_once")
+
+
 def encode_mark(mark: Mark) -> str:
     anchor = mark.anchor and [b64encode(position).decode() for position in mark.anchor]
-    return to_json({name: getattr(mark, name) for name in Mark.__slots__} | {"anchor": anchor})
+    fields = {name: getattr(mark, name) for name in Mark.__slots__} | {"anchor": anchor}
+    return to_json({k: value for k, value in fields.items() if value or k not in _OPTIONAL})
 
 
 def decode_mark(data: str) -> Mark:

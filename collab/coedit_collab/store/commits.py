@@ -31,10 +31,11 @@ _SNAPSHOT_PERIOD_MS = 10 * 60 * 1000
 
 
 def audit_statement(entry: AuditEntry) -> Statement:
+    target = "; ".join(filter(None, (entry.target, entry.cause))) or None
     return (
         "INSERT INTO audit (slug, at, actor, link, action, target, outcome, code, run, epoch) "
         "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-        entry,
+        entry._replace(target=target)[:-1],
     )
 
 

@@ -52,6 +52,8 @@ class Database(Reader):
     shared: bool
     # Who `Busy` means, for the refusal and the log.
     lock_holder: str
+    # For the short reads that writes wait on. No other read can use up its threads or connections.
+    prompt: Reader
 
     def outage(self) -> str | None:
         """Why it cannot be reached, if that is known."""

@@ -10,7 +10,7 @@ from coedit_collab.store.postgres_pool import AUDITING, MIGRATING, Pool, Session
 from coedit_collab.store.queries import READ_HEAD, NoSuchDocument
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
-_LEASE_CONNECTIONS, _READ_CONNECTIONS, _OTHER_CONNECTIONS = 10, 5, 3
+_LEASE_CONNECTIONS, _READ_CONNECTIONS, _PROMPT_CONNECTIONS, _OTHER_CONNECTIONS = 10, 3, 3, 3
 # A wait for a row gives its connection back this often, so one stuck document starves no other.
 _WAIT_SLICE_SECONDS = 0.25
 _RETRY_SECONDS = 0.1
@@ -54,13 +54,13 @@ class PostgresDatabase(Database):
         self._lease_seconds = lease_seconds
         self._idle_seconds = max(2 * lease_seconds, 3)
         # Apart, because a lease holder may wait for a reader, and either for an outcome.
-        self._leases, self._reads, self._others = (
-            Pool(url, size, patience, self._idle_seconds)
-            for size in (_LEASE_CONNECTIONS, _READ_CONNECTIONS, _OTHER_CONNECTIONS)
-        )
+        sizes = (_LEASE_CONNECTIONS, _READ_CONNECTIONS, _PROMPT_CONNECTIONS, _OTHER_CONNECTIONS)
+        self._pools = [Pool(url, size, patience, self._idle_seconds) for size in sizes]
+        self._leases, self._reads, self._prompt_reads, self._others = self._pools
+        self.prompt = self._prompt_reads
 
     def outage(self) -> str | None:
-        return self._reads.outage
+        return self._prompt_reads.outage
 
     async def open(self) -> None:
         try:
@@ -72,17 +72,11 @@ class PostgresDatabase(Database):
             raise CannotOpen(f"Cannot open the database ({error.facts['fault']}).") from None
 
     async def close(self) -> None:
-        for pool in (self._leases, self._reads, self._others):
+        for pool in self._pools:
             pool.close()
 
     async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        async with self._reads.session() as session:
-            if len(queries) == 1:
-                return await session.read(queries)
-            await session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            results = await session.read(queries)
-            await session.run("COMMIT")
-            return results
+        return await self._reads.read(queries)
 
     async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
         loop = asyncio.get_running_loop()
@@ -114,7 +108,7 @@ class PostgresDatabase(Database):
             await self._look_up(session, fault)
 
     async def _end_stalled(self) -> None:
-        await self.fetch(_END_STALLED, self._idle_seconds)
+        await self.prompt.fetch(_END_STALLED, self._idle_seconds)
 
     async def _commit(
         self, session: Session, statements: Sequence[Statement], timeout: float
@@ -155,9 +149,9 @@ class PostgresDatabase(Database):
 
     async def _landed(self, lost: Session) -> bool | None:
         with suppress(StoreUnavailable):
-            if (await self.fetch("SELECT pg_try_advisory_xact_lock($1)", lost.id))[0][0]:
+            if (await self.prompt.fetch("SELECT pg_try_advisory_xact_lock($1)", lost.id))[0][0]:
                 query = "SELECT 1 FROM last_commits WHERE connection = $1 AND number = $2"
-                return bool(await self.fetch(query, lost.id, lost.commits))
+                return bool(await self.prompt.fetch(query, lost.id, lost.commits))
         return None
 
 

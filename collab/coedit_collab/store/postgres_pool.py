@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 import asyncpg
 
-from coedit_collab.store.database import Busy, CannotOpen, Conflict, Row, Statement
+from coedit_collab.store.database import Busy, CannotOpen, Conflict, Reader, Row, Statement
 from coedit_engine.errors import StoreUnavailable
 
 # First halves of advisory lock keys.
@@ -115,7 +115,7 @@ async def connect(url: str, patience: float | None, **settings: str) -> Session:
     return session
 
 
-class Pool:
+class Pool(Reader):
     def __init__(self, url: str, size: int, patience: float, idle_seconds: float) -> None:
         self._url, self._size, self._patience = url, size, patience
         self._slots = asyncio.Semaphore(size)
@@ -177,6 +177,15 @@ class Pool:
             yield session
         finally:
             self.give_back(session)
+
+    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+        async with self.session() as session:
+            if len(queries) == 1:
+                return await session.read(queries)
+            await session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            results = await session.read(queries)
+            await session.run("COMMIT")
+            return results
 
     def close(self) -> None:
         self._closed = True

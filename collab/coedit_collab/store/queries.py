@@ -92,6 +92,16 @@ async def read_past(reader: Reader, slug: str, revision: int) -> tuple[Chunk | N
     return Chunk(*snapshots[0]) if snapshots else None, [Chunk(*row) for row in log]
 
 
+async def read_revision_at(reader: Reader, slug: str, time: int) -> tuple[int, int] | None:
+    """The last revision that the log has from that time or before, and its own time."""
+    rows = await reader.fetch(
+        "SELECT revision, at FROM log WHERE slug = $1 AND at <= $2 ORDER BY revision DESC LIMIT 1",
+        slug,
+        time,
+    )
+    return (rows[0][0], rows[0][1]) if rows else None
+
+
 async def read_events(reader: Reader, slug: str, after: int, limit: int) -> list[Event]:
     rows = await reader.fetch(f"{_EVENTS} AND id > $2 ORDER BY id LIMIT $3", slug, after, limit)
     return [_event(row) for row in rows]

@@ -8,7 +8,7 @@ hand-over for each commit, where an async driver would need one for each stateme
 import asyncio
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +20,7 @@ from coedit_collab.store.database import (
     Conflict,
     Database,
     Lock,
+    Reader,
     Row,
     Statement,
 )
@@ -43,9 +44,8 @@ class SqliteDatabase(Database):
     def __init__(self, folder: Path) -> None:
         self.path = folder / "coedit.db"
         self._write_thread = ThreadPoolExecutor(1, "sqlite-write")
-        self._read_threads = ThreadPoolExecutor(3, "sqlite-read")
-        self._readers: dict[int, sqlite3.Connection] = {}
-        self._translated: dict[str, str] = {}
+        self._readers = _Readers(self._connect_reader, 3)
+        self.prompt = self._prompt_readers = _Readers(self._connect_reader, 2)
         self._holders = 0
         self._jobs: list[_Job] = []
         self._flusher: asyncio.Task[None] | None = None
@@ -96,25 +96,15 @@ class SqliteDatabase(Database):
     async def close(self) -> None:
         if self._flusher is not None:
             await self._flusher
-        self._read_threads.shutdown()
         self._write_thread.shutdown()
-        for connection in (*self._readers.values(), self._writer, self._claim):
-            connection.close()
+        for part in (self._readers, self._prompt_readers, self._writer, self._claim):
+            part.close()
 
     async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        return await self._loop.run_in_executor(self._read_threads, self._read, queries)
+        return await self._readers.read(queries)
 
-    def _read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        try:
-            thread = threading.get_ident()
-            if thread not in self._readers:
-                self._readers[thread] = _connect(self.path, 2)
-            with self._readers[thread] as connection:
-                if len(queries) > 1:
-                    connection.execute("BEGIN")
-                return [connection.execute(self._sql(q), p).fetchall() for q, p in queries]
-        except sqlite3.Error as error:
-            raise _unavailable(error) from error
+    def _connect_reader(self) -> sqlite3.Connection:
+        return _connect(self.path, 2)
 
     async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
         deadline = self._loop.time() + timeout
@@ -202,7 +192,7 @@ class SqliteDatabase(Database):
             try:
                 if errors[index] is None:
                     for sql, parameters in jobs[index]:
-                        execute(self._sql(sql), parameters)
+                        execute(_in_dialect(sql), parameters)
                 index += 1
             except Exception as error:
                 duplicate = isinstance(error, sqlite3.IntegrityError)
@@ -233,8 +223,34 @@ class SqliteDatabase(Database):
                 else:
                     self._writer.rollback()
 
-    def _sql(self, sql: str) -> str:
-        return self._translated.get(sql) or self._translated.setdefault(sql, sql.replace("$", "?"))
+
+class _Readers(Reader):
+    """Some threads, each with a connection."""
+
+    def __init__(self, connect: Callable[[], sqlite3.Connection], count: int) -> None:
+        self._connect = connect
+        self._threads = ThreadPoolExecutor(count, "sqlite-read")
+        self._connections: dict[int, sqlite3.Connection] = {}
+
+    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self._read, queries)
+
+    def _read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+        try:
+            thread = threading.get_ident()
+            if thread not in self._connections:
+                self._connections[thread] = self._connect()
+            with self._connections[thread] as connection:
+                if len(queries) > 1:
+                    connection.execute("BEGIN")
+                return [connection.execute(_in_dialect(q), p).fetchall() for q, p in queries]
+        except sqlite3.Error as error:
+            raise _unavailable(error) from error
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        for connection in self._connections.values():
+            connection.close()
 
 
 class _Share(Lock):
@@ -243,7 +259,7 @@ class _Share(Lock):
         self._held = True
 
     async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        return await self._database.read(queries)
+        return await self._database.prompt.read(queries)
 
     async def commit(self, statements: Sequence[Statement]) -> None:
         done = self._database._submit(statements)
@@ -259,6 +275,10 @@ class _Share(Lock):
 
 def _connect(path: Path, timeout: float) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
+
+
+def _in_dialect(sql: str) -> str:
+    return sql.replace("$", "?")
 
 
 def _is_busy(error: Exception) -> bool:

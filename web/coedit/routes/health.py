@@ -25,7 +25,7 @@ async def ready(call: Call) -> Json:
         raise StoreUnavailable("this server is stopping")
     try:
         async with asyncio.timeout(_STORE_SECONDS):
-            await call.hub.database.fetch(READ_VERSION)
+            await call.hub.database.prompt.fetch(READ_VERSION)
     except TimeoutError:
         raise StoreUnavailable(f"no answer in {_STORE_SECONDS} s") from None
     return {"ok": True, "status": "ready"}

@@ -118,20 +118,28 @@ async def get_diff(call: Call) -> Json:
     return {"changes": [{"op": op, "text": text} for op, text in changes]}
 
 
-@routes.add("GET", "/authors", "viewer")
+class Authors(Body):
+    lengths: bool = Field(
+        False, description="Gives each span's `length` in UTF-16 units in place of its `text`."
+    )
+
+
+@routes.add("GET", "/authors", "viewer", query=Authors)
 async def get_authors(call: Call) -> Json:
     """Who wrote what: `spans` whose texts join to the document."""
     async with call.reading() as reading:
-        revision = reading.state.head.revision
+        revision, lengths = reading.state.head.revision, call.query(Authors).lengths
         pieces = await prepare_pieces(call.hub.database, reading.state)
-    return {"revision": revision, "spans": await asyncio.to_thread(_spans, pieces)}
+    return {"revision": revision, "spans": await asyncio.to_thread(_spans, pieces, lengths)}
 
 
-def _spans(pieces: Callable[[], list[Piece]]) -> list[Json]:
-    return [
-        {"text": "".join(text for text, _ in group), "by": by, "kind": kind}
-        for (by, kind), group in groupby(pieces(), lambda piece: (piece[1].by, piece[1].kind))
-    ]
+def _spans(pieces: Callable[[], list[Piece]], lengths: bool) -> list[Json]:
+    spans: list[Json] = []
+    for (by, kind), group in groupby(pieces(), lambda piece: (piece[1].by, piece[1].kind)):
+        text = "".join(text for text, _ in group)
+        extent: Json = {"length": len(text.encode("utf-16-le")) // 2} if lengths else {"text": text}
+        spans.append(extent | {"by": by, "kind": kind})
+    return spans
 
 
 class Export(Body):
