@@ -12,7 +12,7 @@ def lost_access(head: Head, link: Link | None, had: Role = "viewer") -> str | No
     if link is None:
         return None
     if link.revoked or head.share_state == "REVOKED":
-        return "revoked"
+        return "link-revoked"
     if head.share_state == "PAUSED":
         return "paused"
     return None if reaches(link.role, had) else "role-lowered"

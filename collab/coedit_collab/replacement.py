@@ -5,6 +5,7 @@ from coedit_collab.mutation import Turn
 from coedit_collab.records import Json, to_json
 from coedit_collab.state import unhurried
 from coedit_collab.versions import keep_version
+from coedit_engine.characters import only_place
 from coedit_engine.errors import TooLarge
 from coedit_engine.files import FileFormat
 from coedit_engine.limits import Limits
@@ -52,7 +53,4 @@ def _carry_over(mark: Mark, span: Span | None, old: str, new: str) -> Span:
         around = slice(max(span.start - 20, 0), span.end + 20)
         if old[around] == new[around]:
             return span
-    start = new.find(words) if words else -1
-    if start >= 0 and new.find(words, start + 1) < 0:
-        return Span(start, start + len(words))
-    return Span(0, 0)
+    return only_place(new, words) or Span(0, 0)

@@ -13,6 +13,7 @@ from coedit_collab.store.chunks import is_sound
 from coedit_collab.store.commits import HEAD_COLUMNS
 from coedit_collab.store.queries import Stored
 from coedit_collab.store.whole import Whole
+from coedit_engine.characters import only_place
 from coedit_engine.marks import Mark
 from coedit_engine.spans import Span
 
@@ -129,7 +130,4 @@ def _is_readable(kind: str, row: Json) -> bool:
 
 def _by_its_words(mark: Mark, text: str) -> Span:
     """For an anchor into history that is lost."""
-    if mark.source and text.count(mark.source) == 1:
-        start = text.index(mark.source)
-        return Span(start, start + len(mark.source))
-    return Span(0, 0)
+    return only_place(text, mark.source) or Span(0, 0)

@@ -150,6 +150,7 @@ async def collab_session(call: Call) -> Json:
             },
             "capabilities": capabilities(head, link),
             "link": {"id": link.id, "name": link.name, "kind": link.kind, "role": link.role},
+            "fileFormat": state.file_format.to_json(),
         }
 
 

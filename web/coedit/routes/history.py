@@ -14,6 +14,7 @@ from coedit.bodies import Body, Name
 from coedit.calls import Call, Routes
 from coedit.routes.ops import Based
 from coedit.runtime import Service
+from coedit_collab.access import check_blanket_rules
 from coedit_collab.authorship import prepare_pieces
 from coedit_collab.mutation import Turn
 from coedit_collab.operations import apply_ops
@@ -70,6 +71,7 @@ async def add_version(call: Call) -> Json:
 
     async def step(turn: Turn) -> Json:
         turn.state.require_sound()
+        check_blanket_rules(turn)
         version_id = await keep_version(turn.batch, name)
         turn.targets.extend(filter(None, [version_id]))
         return {"id": version_id, "name": name}
