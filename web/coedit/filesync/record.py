@@ -45,7 +45,8 @@ class RecordFile:
         try:
             for folder in (data, self.path.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock = sqlite3.connect(self.path.with_suffix(".lock"), 0, isolation_level=None)
+            lock = self.path.with_suffix(".lock")
+            self._lock = sqlite3.connect(lock, timeout=0, isolation_level=None)
         except (OSError, sqlite3.Error) as error:
             raise Fatal(f"Cannot use {data} for data: {error}.") from None
 
