@@ -46,6 +46,11 @@ class Rule(BaseModel):
     contains: Phrase | None = None
     links: list[Name] | None = None
 
+    @property
+    def denies_all(self) -> bool:
+        """With no parts, it also denies the writes that are not ops."""
+        return (self.ops, self.section, self.contains) == (None, None, None)
+
     def binds(self, link: str) -> bool:
         return self.links is None or link in self.links
 
