@@ -93,7 +93,7 @@ async def reset_sessions(turn: Turn) -> Json:
 def check_blanket_rules(turn: Turn) -> None:
     """For a write that is no op: only a rule that denies a link everything can match it."""
     for rule in turn.rules:
-        if (rule.ops, rule.section, rule.contains) == (None,) * 3:
+        if rule.denies_all:
             raise PolicyDenied(
                 f"The rule `{rule.id}` denies this link's writes. Ask the document's owner.",
                 rule=rule.id,

@@ -61,7 +61,7 @@ EVENT_TYPES = frozenset(
         "review": "requested finished",
         "document": "edited created rewritten restored replaced title.updated paused resumed "
         "revoked deleted",
-        "agent": "edit edit.v2 presence",
+        "agent": "edit edit.v2 presence disconnected",
     }.items()
     for happening in happenings.split()
 )

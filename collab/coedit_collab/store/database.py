@@ -1,11 +1,12 @@
 """What a backend must provide. Parameters are written `$1`, `$2` and so on.
 
 Faults are raised as `StoreUnavailable` when nothing was written, and as `OutcomeUnknown` when
-that cannot be told. A failed read is never an empty result.
+that cannot be told. A mistake of the caller's is neither. A failed read is never an empty result.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any
 
 Statement = tuple[str, Sequence[Any]]
@@ -18,6 +19,10 @@ class Busy(Exception):
 
 class Conflict(Exception):
     """A row with that key exists. Nothing was written."""
+
+
+class BadStatement(Exception):
+    """The SQL or its values are wrong: a bug here, and no fault of the store."""
 
 
 class CannotOpen(Exception):
@@ -54,10 +59,24 @@ class Database(Reader):
     lock_holder: str
     # For the short reads that writes wait on. No other read can use up its threads or connections.
     prompt: Reader
+    # Why it takes no writes although it can be read, such as a full disk, as last seen.
+    write_fault: str | None = None
 
     def outage(self) -> str | None:
         """Why it cannot be reached, if that is known."""
         return None
+
+    async def check_writes(self) -> str | None:
+        """Brings `write_fault` up to date, and returns it."""
+        return self.write_fault
+
+    def making_room(self, slug: str) -> AbstractAsyncContextManager[None]:
+        """Inside it, commits under that document's lock may use the room kept for deleting."""
+        return nullcontext()
+
+    async def shrink(self) -> None:
+        """Gives the room of deleted rows back to the system, where that is up to us."""
+        return
 
     @abstractmethod
     async def open(self) -> None:
@@ -73,3 +92,11 @@ class Database(Reader):
     @abstractmethod
     async def execute(self, statements: Sequence[Statement], timeout: float) -> None:
         """One transaction that needs no document's lock. Raises `Busy` or `Conflict`."""
+
+    async def execute_on(self, slug: str, statements: Sequence[Statement], timeout: float) -> None:
+        """One transaction under the document's lock."""
+        lock = await self.lock(slug, timeout)
+        try:
+            await lock.commit(statements)
+        finally:
+            await lock.release()

@@ -8,27 +8,33 @@ hand-over for each commit, where an async driver would need one for each stateme
 import asyncio
 import sqlite3
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from coedit_collab.store import schema
-from coedit_collab.store.database import (
-    Busy,
-    CannotOpen,
-    Conflict,
-    Database,
-    Lock,
-    Reader,
-    Row,
-    Statement,
+from coedit_collab.store.database import Busy, CannotOpen, Database, Lock, Row, Statement
+from coedit_collab.store.disk import FULL, LEAST_FREE_BYTES, Disk
+from coedit_collab.store.sqlite_connections import (
+    ReadingThreads,
+    connect,
+    in_dialect,
+    is_busy,
+    is_disk_fault,
+    make_durable,
+    meaning,
 )
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _PACE_SECONDS = 0.005
 _RETRY_SECONDS = 0.01
 _INLINE_BYTES = 256 * 1024
+_PAGES_AT_ONCE = 64
+_TRIAL_WRITE: list[Statement] = [
+    ("INSERT INTO meta VALUES ('trial', zeroblob($1))", (LEAST_FREE_BYTES // 2,)),
+    ("DELETE FROM meta WHERE name = 'trial'", ()),
+]
 
 _Job = tuple[Sequence[Statement], "asyncio.Future[None]"]
 
@@ -44,8 +50,13 @@ class SqliteDatabase(Database):
     def __init__(self, folder: Path) -> None:
         self.path = folder / "coedit.db"
         self._write_thread = ThreadPoolExecutor(1, "sqlite-write")
-        self._readers = _Readers(self._connect_reader, 3)
-        self.prompt = self._prompt_readers = _Readers(self._connect_reader, 2)
+        self._read_threads = ReadingThreads(self._read, 3)
+        self.prompt = self._prompt_threads = ReadingThreads(self._read, 2)
+        self._readers: dict[int, sqlite3.Connection] = {}  # by thread
+        self._private = False
+        self._disk = Disk(folder)
+        self._disk_fault: str | None = None  # of a write, until a trial write passes
+        self._borrowers: list[str] = []  # the documents that the reserve is lent to
         self._holders = 0
         self._jobs: list[_Job] = []
         self._flusher: asyncio.Task[None] | None = None
@@ -63,27 +74,42 @@ class SqliteDatabase(Database):
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # An exclusive transaction is a lock that works everywhere and dies with its process.
-            self._claim = _connect(folder / "coedit.lock", 0)
+            self._claim = connect(folder / "coedit.lock", 0)
             self._claim.execute("PRAGMA journal_mode=OFF")
             self._claim.execute("BEGIN EXCLUSIVE")
         except (OSError, sqlite3.Error) as error:
-            if _is_busy(error):
+            if is_busy(error):
                 raise Claimed(
                     f"Another coedit is using {folder}. Stop it, or choose another --data folder."
                 ) from None
             raise CannotOpen(f"Cannot use {folder} for data: {error}.") from None
         try:
-            self._writer = _connect(self.path, 5)
-            self._migrate()
+            self._open_writer()
         except (sqlite3.Error, CannotOpen) as error:
             self._claim.close()
             raise CannotOpen(f"Cannot open {self.path}: {error}") from None
+        self._disk.hold_reserve()
+
+    def _open_writer(self) -> None:
+        """The log's index needs a little room. A full disk gives it the reserve's, or none."""
+        for self._private in (False, False, True):
+            self._writer = connect(self.path, 5, self._private)
+            try:
+                self._migrate()
+                return
+            except sqlite3.Error as error:
+                self._writer.close()
+                if self._private or not is_disk_fault(error):
+                    raise
+                self._disk_fault = f"SQLite: {error}"
+                self._disk.release_reserve()
 
     def _migrate(self) -> None:
         execute = self._writer.execute
-        execute("PRAGMA auto_vacuum=INCREMENTAL")
+        if not self._pragma("page_count"):  # it is a write, which a full disk would refuse
+            execute("PRAGMA auto_vacuum=INCREMENTAL")
         execute("PRAGMA journal_mode=WAL")
-        execute("PRAGMA synchronous=FULL")
+        make_durable(self._writer)
         execute("PRAGMA journal_size_limit=8388608")
         with self._writer:
             execute("BEGIN IMMEDIATE")
@@ -92,25 +118,44 @@ class SqliteDatabase(Database):
             for sql in schema.migrations(int(found[0]) if found else 0, schema.SQLITE):
                 execute(sql)
         execute("PRAGMA busy_timeout=0")
+        self._secure_delete = self._pragma("secure_delete")
+        self._suit_the_reserve()
+
+    def _pragma(self, name: str) -> int:
+        return int(self._writer.execute(f"PRAGMA {name}").fetchone()[0])
 
     async def close(self) -> None:
         if self._flusher is not None:
             await self._flusher
-        self._write_thread.shutdown()
-        for part in (self._readers, self._prompt_readers, self._writer, self._claim):
-            part.close()
+        for threads in (self._read_threads, self._prompt_threads, self._write_thread):
+            threads.shutdown()
+        for connection in (*self._readers.values(), self._writer, self._claim):
+            connection.close()
 
     async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        return await self._readers.read(queries)
+        return await self._read_threads.read(queries)
 
-    def _connect_reader(self) -> sqlite3.Connection:
-        return _connect(self.path, 2)
+    def _read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+        try:
+            thread = threading.get_ident()
+            if thread not in self._readers:
+                self._readers[thread] = connect(self.path, 2, self._private)
+            with self._readers[thread] as connection:
+                if len(queries) > 1:
+                    connection.execute("BEGIN")
+                return [connection.execute(in_dialect(q), p).fetchall() for q, p in queries]
+        except sqlite3.Error as error:
+            raise meaning(error) from error
+
+    # Writing
 
     async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
         deadline = self._loop.time() + timeout
         while True:
             if self._flushing:
                 await self._flushed.wait()
+            elif self._borrowers and slug not in self._borrowers:
+                raise StoreUnavailable(FULL)
             elif patient and self._loop.time() < self._paced_until:
                 patient = False
                 await self._wait_for_pace()
@@ -133,23 +178,22 @@ class SqliteDatabase(Database):
         pace.set()
 
     async def execute(self, statements: Sequence[Statement], timeout: float) -> None:
-        lock = await self.lock("", timeout)
-        try:
-            await lock.commit(statements)
-        finally:
-            await lock.release()
+        await self.execute_on("", statements, timeout)
 
     def _begin(self) -> bool:
         try:
             if not self._writer.in_transaction:
                 self._writer.execute("BEGIN IMMEDIATE")
         except sqlite3.Error as error:
-            if _is_busy(error):
+            if is_busy(error):
                 return False
-            raise _unavailable(error) from error
+            raise self._failure(error) from error
         return True
 
     def _submit(self, statements: Sequence[Statement]) -> "asyncio.Future[None]":
+        if not self._disk.admits(_size(statements)):
+            self.write_fault = FULL
+            raise StoreUnavailable(FULL)
         done: asyncio.Future[None] = self._loop.create_future()
         self._jobs.append((statements, done))
         if self._flusher is None:
@@ -192,11 +236,10 @@ class SqliteDatabase(Database):
             try:
                 if errors[index] is None:
                     for sql, parameters in jobs[index]:
-                        execute(_in_dialect(sql), parameters)
+                        execute(in_dialect(sql), parameters)
                 index += 1
             except Exception as error:
-                duplicate = isinstance(error, sqlite3.IntegrityError)
-                errors[index] = Conflict(str(error)) if duplicate else _unavailable(error)
+                errors[index] = self._failure(error)
                 index = 0
                 self._writer.rollback()
                 if not self._begin():
@@ -209,10 +252,13 @@ class SqliteDatabase(Database):
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):
                 self._writer.rollback()
+            failure = self._failure(error)
             # The pages may have reached the disk although the wait for them failed.
             if error.sqlite_errorcode == sqlite3.SQLITE_IOERR_FSYNC:
                 raise OutcomeUnknown(str(error)) from error
-            raise _unavailable(error) from error
+            raise failure from error
+        if self._borrowers:
+            self._empty_log()
 
     def _hold_for_holders(self) -> None:
         """A slow holder does not delay the others' commit. It gets the next transaction."""
@@ -223,34 +269,74 @@ class SqliteDatabase(Database):
                 else:
                     self._writer.rollback()
 
+    def _failure(self, error: Exception) -> Exception:
+        if is_disk_fault(error):
+            self.write_fault = self._disk_fault = f"SQLite: {error}"
+        return meaning(error)
 
-class _Readers(Reader):
-    """Some threads, each with a connection."""
+    # Room on the disk
 
-    def __init__(self, connect: Callable[[], sqlite3.Connection], count: int) -> None:
-        self._connect = connect
-        self._threads = ThreadPoolExecutor(count, "sqlite-read")
-        self._connections: dict[int, sqlite3.Connection] = {}
+    async def check_writes(self) -> str | None:
+        if not self._borrowers:
+            self._disk.hold_reserve()
+        if self._borrowers or self._disk.is_full():
+            self.write_fault = FULL
+            return FULL
+        if self._disk_fault:
+            with suppress(Busy, StoreUnavailable, OutcomeUnknown):
+                await self.execute(_TRIAL_WRITE, 0)
+                self._disk_fault = None
+        self.write_fault = self._disk_fault
+        return self.write_fault
 
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self._read, queries)
-
-    def _read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+    @asynccontextmanager
+    async def making_room(self, slug: str) -> AsyncIterator[None]:
+        disk = self._disk
+        if not (self._borrowers or self.write_fault or disk.free_bytes() < disk.reserve_bytes()):
+            yield
+            return
+        self._borrowers.append(slug)
         try:
-            thread = threading.get_ident()
-            if thread not in self._connections:
-                self._connections[thread] = self._connect()
-            with self._connections[thread] as connection:
-                if len(queries) > 1:
-                    connection.execute("BEGIN")
-                return [connection.execute(_in_dialect(q), p).fetchall() for q, p in queries]
-        except sqlite3.Error as error:
-            raise _unavailable(error) from error
+            disk.release_reserve()
+            await self._loop.run_in_executor(self._write_thread, self._suit_the_reserve)
+            yield
+        finally:
+            try:
+                with suppress(Busy, StoreUnavailable, OutcomeUnknown):  # retention does it later
+                    await self.shrink(slug)
+            finally:
+                self._borrowers.remove(slug)
+                await self._loop.run_in_executor(self._write_thread, self._suit_the_reserve)
+                await self.check_writes()
 
-    def close(self) -> None:
-        self._threads.shutdown()
-        for connection in self._connections.values():
-            connection.close()
+    def _suit_the_reserve(self) -> None:
+        """The log is kept so short that the reserve has room to empty it.
+
+        While that is lent, `_empty_log` picks the moment. Freed pages are then not overwritten,
+        which would take their size again: they are cut off the file instead.
+        """
+        pages = min(self._disk.reserve_bytes() // 2 // self._pragma("page_size"), 1000)
+        self._pragma(f"wal_autocheckpoint={0 if self._borrowers else pages}")
+        self._pragma(f"secure_delete={'FAST' if self._borrowers else self._secure_delete}")
+
+    def _empty_log(self) -> None:
+        """Only if it fits, since a checkpoint that does not would take the last of the room."""
+        with suppress(sqlite3.Error, OSError):
+            size = self._pragma("page_count") * self._pragma("page_size")
+            if size - self.path.stat().st_size <= self._disk.free_bytes():
+                self._pragma("busy_timeout=200")  # for readers to finish
+                try:
+                    self._pragma("wal_checkpoint(TRUNCATE)")
+                finally:
+                    self._pragma("busy_timeout=0")
+
+    async def shrink(self, slug: str = "") -> None:
+        free = (await self.fetch("PRAGMA freelist_count"))[0][0]
+        # It frees one page for each step, and a statement whose rows nobody reads takes one step.
+        statements = [("PRAGMA incremental_vacuum(1)", ())] * _PAGES_AT_ONCE
+        for _ in range(0, free, _PAGES_AT_ONCE):
+            await self.execute_on(slug, statements, 5)
+            await asyncio.sleep(_PACE_SECONDS)
 
 
 class _Share(Lock):
@@ -273,26 +359,12 @@ class _Share(Lock):
             self._database._hold_for_holders()
 
 
-def _connect(path: Path, timeout: float) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
-
-
-def _in_dialect(sql: str) -> str:
-    return sql.replace("$", "?")
-
-
-def _is_busy(error: Exception) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+def _size(statements: Sequence[Statement]) -> int:
+    values = (value for _, parameters in statements for value in parameters)
+    return sum(len(value) for value in values if isinstance(value, bytes | str))
 
 
 def _is_small(statements: Sequence[Statement]) -> bool:
-    size = 0
-    for sql, parameters in statements:
-        if sql.startswith("DELETE"):
-            return False
-        size += 200 + sum(len(value) for value in parameters if type(value) is bytes)
-    return size < _INLINE_BYTES
-
-
-def _unavailable(error: Exception) -> StoreUnavailable:
-    return StoreUnavailable(f"SQLite: {error}")
+    """Whether it is a few short rows. Any other kind of statement may touch a great many."""
+    single_rows = all(sql.startswith(("INSERT", "UPDATE documents")) for sql, _ in statements)
+    return single_rows and 200 * len(statements) + _size(statements) < _INLINE_BYTES

@@ -9,6 +9,7 @@ from pathlib import Path
 from coedit_collab.store import schema
 from coedit_collab.store.database import CannotOpen, Reader, Row, Statement
 from coedit_collab.store.sqlite import SqliteDatabase
+from coedit_collab.store.sqlite_connections import connect, in_dialect, make_durable
 from coedit_engine.errors import StoreUnavailable
 
 
@@ -41,7 +42,7 @@ class _WholeSqlite(Whole):
         self._connection = connection
 
     def _execute(self, sql: str, parameters: Row = ()) -> sqlite3.Cursor:
-        return self._connection.execute(sql.replace("$", "?"), parameters)
+        return self._connection.execute(in_dialect(sql), parameters)
 
     async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
         return [self._execute(*query).fetchall() for query in queries]
@@ -87,11 +88,8 @@ async def replacing_sqlite(folder: Path) -> AsyncIterator[Whole]:
 @contextmanager
 def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
     try:
-        with (
-            closing(sqlite3.connect(path, timeout=5, isolation_level=None)) as connection,
-            connection,
-        ):
-            connection.execute("PRAGMA synchronous=FULL")
+        with closing(connect(path, 5)) as connection, connection:
+            make_durable(connection)
             connection.execute(begin)
             yield connection
     except sqlite3.Error as error:

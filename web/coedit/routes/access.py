@@ -30,6 +30,8 @@ class NewRole(Body):
 
     role: Role
     by: Name | None = None
+    agent_id: Name | None = None
+    owner_secret: str | None = Field(None, description="An owner's token, in place of the header.")
 
 
 class NewLink(NewRole):
