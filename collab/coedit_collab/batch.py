@@ -15,7 +15,6 @@ from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Reader
 from coedit_engine.crdt.anchors import make_anchor
 from coedit_engine.crdt.document import Document
-from coedit_engine.crdt.scale import one_at_a_time
 from coedit_engine.marks import Author, Mark
 from coedit_engine.spans import Edit, Span
 
@@ -107,14 +106,8 @@ class Batch:
             state.last_written_for = writer
             clock = document.clocks.get(document.client, 0)
             self.commit.add_author(self.revision, document.client, clock, author)
-        twin = document.twin_for(len(utf16_edits))
-        async for edit in unhurried(one_at_a_time(utf16_edits)):
-            (twin or document).edit([edit])
-        if twin:
-            update = twin.update()
-            await breathe(len(update))
-            document.follow(update)
-            await breathe(len(update))
+        async for _ in unhurried(document.editing(utf16_edits)):
+            pass
         self.note_editor(author.by)
 
     def note_editor(self, name: str) -> None:
@@ -131,7 +124,7 @@ class Batch:
         self.commit.erase("log", "snapshots", "authors")
         self.state.replace_document(Document.begin(run, ""))
         for text, author in pieces:
-            end = self.state.document.clocks.get(self.state.document.client, 0)
+            end = self.state.document.length
             await self.edit([Edit(end, end, text)], author)
             await breathe(len(text))
         self.state.document.take_update()
@@ -166,7 +159,7 @@ class Batch:
         state.rows_since_snapshot += 1
         head.revision += 1
         head.updated_at = max(self.now, head.updated_at, head.text_updated_at)
-        self.commit.append_log(make_chunk(head.revision, self.now, update or b""))
+        self.commit.append_log(make_chunk(head.revision, head.updated_at, update or b""))
 
     def _note_text_change(self) -> None:
         head = self.state.head

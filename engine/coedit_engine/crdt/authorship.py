@@ -12,17 +12,17 @@ from itertools import groupby
 
 from pycrdt import Doc, Text
 
-from coedit_engine.crdt.encoding import read_string, read_uint, sized
+from coedit_engine.crdt.encoding import sized
+from coedit_engine.crdt.items import read_items
 from coedit_engine.crdt.updates import ROOT
 from coedit_engine.marks import Author
-from coedit_engine.utf16 import Utf16Index, utf16_length
+from coedit_engine.utf16 import Utf16Index
 
 # From that clock on, and until a later claim, the client's text is this author's.
 Claim = tuple[int, int, Author]
 Piece = tuple[str, Author]
 
 UNKNOWN = Author("Unknown", "human", "")
-_STRING = 4
 _LETTERS = 0xD800  # each is one UTF-16 unit
 _SAME_LETTER = re.compile(r"(.)\1{0,9999}", re.DOTALL)  # bounded, to let other threads run
 
@@ -32,10 +32,11 @@ def attribute(text: str, encoded: bytes, claims: Iterable[Claim]) -> list[Piece]
     palette = _Palette(claims)
     parts: list[bytes] = []
     done = 0
-    for client, clock, length, byte_start, byte_end in _strings(encoded):
-        letters = "".join(palette.paint(client, clock, length))
-        parts += (encoded[done:byte_start], sized(letters.encode()))
-        done = byte_end
+    for client, clock, length, _, _, byte_start, byte_end in read_items(encoded):
+        if byte_start is not None:
+            letters = "".join(palette.paint(client, clock, length))
+            parts += (encoded[done:byte_start], sized(letters.encode()))
+            done = byte_end
     copy: Doc[Text] = Doc()
     painted = copy.get(ROOT, type=Text)
     copy.apply_update(b"".join(parts) + encoded[done:])
@@ -46,29 +47,6 @@ def attribute(text: str, encoded: bytes, claims: Iterable[Claim]) -> list[Piece]
         pieces.append((text[start:end], palette.authors[ord(letter)]))
         start = end
     return [piece for piece in (*pieces, (text[start:], UNKNOWN)) if piece[0]]
-
-
-def _strings(encoded: bytes) -> Iterator[tuple[int, int, int, int, int]]:
-    """The client, clock, length and byte range of each text item in a document's own encoding."""
-    clients, at = read_uint(encoded, 0)
-    for _ in range(clients):
-        items, at = read_uint(encoded, at)
-        client, at = read_uint(encoded, at)
-        clock, at = read_uint(encoded, at)
-        for _ in range(items):
-            kind, origins = encoded[at] & 0x1F, (encoded[at] >> 6).bit_count()
-            at += 1
-            for _ in range(2 * origins):
-                at = read_uint(encoded, at)[1]
-            if kind and not origins:
-                at = read_string(encoded, at + 1)[1]  # the name of its parent
-            if kind == _STRING:
-                text, end = read_string(encoded, at)
-                length = utf16_length(text)
-                yield client, clock, length, at, end
-            else:
-                length, end = read_uint(encoded, at)
-            clock, at = clock + length, end
 
 
 class _Palette:

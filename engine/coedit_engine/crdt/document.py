@@ -3,17 +3,19 @@
 import re
 import sys
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from pycrdt import Text, merge_updates
 
 from coedit_engine.crdt.encoding import Malformed, read_clocks, write_clocks
+from coedit_engine.crdt.follower import Follower
+from coedit_engine.crdt.layout import Layout
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.runs import from_another_run, marker_client, marker_update
-from coedit_engine.crdt.scale import Twin
 from coedit_engine.crdt.surrogates import Pairs, mend, split_by
 from coedit_engine.crdt.updates import MAX_NEW_CLIENTS, ROOT, Update, parse_update
+from coedit_engine.crdt.writing import write_edits
 from coedit_engine.errors import TooLarge
 from coedit_engine.spans import Edit
 from coedit_engine.utf16 import Utf16Index, utf8_size, utf16_length
@@ -21,11 +23,6 @@ from coedit_engine.utf16 import Utf16Index, utf8_size, utf16_length
 # One for each first byte: a pattern that starts with a literal is searched for far more quickly.
 _ASTRAL = [re.compile(bytes((first,)) + rb"[\x80-\xbf]{3}") for first in range(0xF0, 0xF5)]
 _EMPTY_UPDATE = b"\x00\x00"
-_TWIN_FROM_STEPS = 64
-_TWIN_FROM_CHARACTERS = 50_000
-_TWIN_MOST_OVERHEAD = 500_000  # bytes; past this it is the items that are slow, not their text
-
-Delta = list[dict[str, Any]]
 
 
 class OtherRun(Exception):
@@ -42,8 +39,9 @@ class Document:
     def __init__(self, run: str) -> None:
         self._marker = marker_client(run)
         self._emitted: list[bytes] = []
-        self._watcher: Callable[[Delta | None], None] | None = None
+        self._follower: Follower | None = None
         self._start()
+        self.client: int = self._doc.client_id
 
     def _start(self) -> None:
         self._doc = new_doc()
@@ -52,28 +50,24 @@ class Document:
         self._native_text: Any = self._root.integrated
         self._transaction: Any = None
         self._update_subscription: Any = None
-        self._delta_subscription: Any = None
         self._pairs = Pairs()
         self._size_bound = sys.maxsize
         self._text: str | None = None
         self._index: Utf16Index | None = None
-        self._twin: Twin | None = None
-        self._lookups = 0  # since the last change
-        self.client: int = self._doc.client_id
         self.clocks: dict[int, int] = {}
 
     @classmethod
     def begin(cls, run: str, text: str) -> "Document":
         document = cls(run)
         document.replay([marker_update(run)])
-        document.edit([Edit(0, 0, text)])
+        if text:
+            document.edit([Edit(0, 0, text)])
         document.take_update()
         return document
 
     def close(self) -> None:
         self._settle()
         self._listen(False)
-        self.watch(None)
 
     # Reading
 
@@ -91,22 +85,43 @@ class Document:
         return self._index
 
     @property
-    def root(self) -> Text:
-        """For reading positions only."""
-        self._settle()
-        self._lookups += 1
-        if self._lookups == _TWIN_FROM_STEPS:
-            self._twin = self.twin_for(self._lookups)
-        return self._root if self._twin is None else self._twin.root
+    def length(self) -> int:
+        """In UTF-16 units."""
+        if self._transaction is None:
+            return len(self._root)
+        return int(self._native_text.len(self._transaction))
 
-    def twin_for(self, steps: int) -> Twin | None:
-        """A new one, if it would pay for itself in that many lookups or edits."""
-        if steps < _TWIN_FROM_STEPS or len(self.text) < _TWIN_FROM_CHARACTERS:
-            return None
-        encoded = self.encode()
-        if len(encoded) - utf8_size(self.text) > _TWIN_MOST_OVERHEAD:
-            return None
-        return Twin(encoded, self.client)
+    @property
+    def root(self) -> Text:
+        """For reading positions only, each at the cost of a scan."""
+        self._settle()
+        return self._root
+
+    def laying_out(self) -> Iterator[None]:
+        """Short steps after which `layout` costs nothing. There are many only after a load."""
+        while not self._follow().advance(1):
+            yield
+
+    def layout(self) -> Layout:
+        """It holds until the next change."""
+        follower = self._follow()
+        follower.advance(sys.maxsize)
+        return follower.layout
+
+    def layout_if_near(self) -> Layout | None:
+        """Does a share of the work that it still needs, so that a few calls finish it."""
+        follower = self._follow()
+        return follower.layout if follower.advance_a_share() else None
+
+    def frozen_layout(self) -> Layout:
+        """The layout of this moment, for good and for any thread. It is made once per change."""
+        self.layout()
+        return self._follow().frozen()
+
+    def _follow(self) -> Follower:
+        if self._follower is None or not self._follower.is_sound:
+            self._follower = Follower(self.encode())
+        return self._follower
 
     def state_vector(self) -> bytes:
         return write_clocks(self.clocks)
@@ -201,31 +216,32 @@ class Document:
                 self._read_clocks()
                 self._integrate(parse_update(data, sys.maxsize), emit=False)
             else:
-                self._native.apply_update(self._change(emit=False), data)
+                self._apply(data, emit=False)
         self._read_clocks()
         self._size_bound = sys.maxsize
 
     def edit(self, utf16_edits: Sequence[Edit]) -> None:
         """Applies edits that are in order and all count in the present text."""
-        transaction = self._change()
-        if utf16_edits and utf16_edits[-1].end > self._native_text.len(transaction):
-            raise ValueError("An edit reaches past the end of the text.")
-        for start, end, text in reversed(utf16_edits):
-            if text:
-                self._native_text.insert(transaction, end, text)
-                clock = self.clocks.get(self.client, 0)
-                length = utf16_length(text)
-                self.clocks[self.client] = clock + length
-                self._size_bound += 3 * length
-                if length != len(text):
-                    self._pairs.add(self.client, clock, text)
-            if end > start:
-                self._native_text.remove_range(transaction, start, end - start)
+        for _ in self.editing(utf16_edits):
+            pass
 
-    def follow(self, twin_update: bytes) -> None:
-        """Takes the edits made on a twin. Nothing else may have changed since it was made."""
-        self._integrate(parse_update(twin_update, sys.maxsize))
-        self._size_bound = sys.maxsize
+    def editing(self, utf16_edits: Sequence[Edit]) -> Iterator[None]:
+        """`edit` in short steps. Nothing else may use the document until they are all taken."""
+        if utf16_edits and utf16_edits[-1].end > self.length:
+            raise ValueError("An edit reaches past the end of the text.")
+        yield from self.laying_out()
+        follower, client = self._follow(), self.client
+        clock = self.clocks.get(client, 0)
+        for data, text in write_edits(follower.layout, (client, clock), utf16_edits):
+            self._native.apply_update(self._change(), data)
+            follower.add(data)
+            if text:
+                length = utf16_length(text)
+                if length != len(text):
+                    self._pairs.add(client, clock, text)
+                self.clocks[client] = clock = clock + length
+                self._size_bound += 3 * length
+            yield
 
     def take_update(self) -> bytes | None:
         """All that has changed since the last call, as one update."""
@@ -236,18 +252,6 @@ class Document:
             return merge_updates(*updates)
         return updates[0] if updates else None
 
-    def watch(self, watcher: Callable[[Delta | None], None] | None) -> None:
-        """Reports each change as a delta, at the cost of a scan; `None` means start afresh."""
-        self._settle()
-        if self._delta_subscription is not None:
-            self._delta_subscription.drop()
-            self._delta_subscription = None
-        previous, self._watcher = self._watcher, watcher
-        if watcher is not None:
-            self._delta_subscription = self._native_text.observe(lambda e: watcher(e.delta))
-        elif previous is not None:
-            previous(None)
-
     def _integrate(self, update: Update, emit: bool = True) -> None:
         if self._pairs or update.astral:
             if halves := split_by(update, self._pairs, self.clocks):
@@ -255,20 +259,25 @@ class Document:
                 update = parse_update(mend(update, halves), sys.maxsize)
                 self.close()
                 self._start()
+                self._follower = None
                 self.replay([state])
             self._pairs.add_new(update, self.clocks)
-        self._native.apply_update(self._change(emit), update.data)
+        self._apply(update.data, emit)
         clocks = self.clocks
         for client, section in update.sections.items():
             if section[1] > clocks.get(client, 0):
                 clocks[client] = section[1]
 
+    def _apply(self, data: bytes, emit: bool) -> None:
+        self._native.apply_update(self._change(emit), data)
+        if self._follower is not None and not self._follower.keep_up(data):
+            self._follower = None
+
     def _change(self, emit: bool = True) -> Any:
         if self._transaction is None:
             self._listen(emit)
             self._transaction = self._native.create_transaction()
-            self._text = self._index = self._twin = None
-            self._lookups = 0
+            self._text = self._index = None
         return self._transaction
 
     def _listen(self, wanted: bool) -> None:

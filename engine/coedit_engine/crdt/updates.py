@@ -15,10 +15,8 @@ MAX_UPDATE_ITEMS = 200_000
 MAX_NEW_CLIENTS = 1_000  # placing their items takes time that grows with the square
 _MAX_CLOCK = 2**31
 _MAX_CLIENT = 2**53
-_DELETED, _STRING, _SKIP = 1, 4, 10
-_HAS_LEFT, _HAS_RIGHT, _HAS_KEY = 0x80, 0x40, 0x20
-
-Located = tuple[int, int, int]  # an item's length, and the byte range of its text
+_DELETED, STRING, _SKIP = 1, 4, 10
+HAS_LEFT, HAS_RIGHT, _HAS_KEY = 0x80, 0x40, 0x20
 
 
 class AstralText(NamedTuple):
@@ -133,17 +131,7 @@ def _check_count(room: int, count: int, data: bytes, max_items: int) -> None:
         raise TooLarge("The number of pieces in one update", "max_update_items", max_items)
 
 
-def locate_texts(sound_update: bytes) -> list[Located]:
-    update = Update(sound_update)
-    texts: list[Located] = []
-    clients, at = read_uint(sound_update, 0)
-    for _ in range(clients):
-        count, at = read_uint(sound_update, at)
-        at = _read_section(update, count, at, texts)
-    return texts
-
-
-def _read_section(update: Update, count: int, at: int, texts: list[Located] | None = None) -> int:
+def _read_section(update: Update, count: int, at: int) -> int:
     data, cuts = update.data, update.cuts
     client, at = read_uint(data, at)
     clock, at = read_uint(data, at)
@@ -160,9 +148,9 @@ def _read_section(update: Update, count: int, at: int, texts: list[Located] | No
             update.has_gaps = True
             clock += length
             continue
-        if info & 0x1F not in (_STRING, _DELETED) or info & _HAS_KEY:
+        if info & 0x1F not in (STRING, _DELETED) or info & _HAS_KEY:
             raise Malformed("it holds something other than plain text")
-        for side, past in ((_HAS_LEFT, 1), (_HAS_RIGHT, 0)):
+        for side, past in ((HAS_LEFT, 1), (HAS_RIGHT, 0)):
             if info & side:
                 other, at = read_uint(data, at)
                 other_clock, at = read_uint(data, at)
@@ -171,7 +159,7 @@ def _read_section(update: Update, count: int, at: int, texts: list[Located] | No
                     update.origins.append((client, clock, other, other_clock))
                 elif other_clock >= clock:
                     raise Malformed("an item is placed beside a later one")
-        if info < _HAS_RIGHT:
+        if info < HAS_RIGHT:
             named, at = read_uint(data, at)
             name, at = read_string(data, at) if named == 1 else ("", at)
             if name != ROOT:
@@ -192,12 +180,10 @@ def _read_section(update: Update, count: int, at: int, texts: list[Located] | No
                 length = len(text.encode("utf-16-le")) // 2
                 if length != len(text):
                     update.astral.append(AstralText(client, clock, text, start, at))
-            if texts is not None:
-                texts.append((length, start, at))
         if not length:
             raise Malformed("an item is empty")
         clock += length
-        if info & _HAS_RIGHT and length > 1:
+        if info & HAS_RIGHT and length > 1:
             cuts[-1] = (client, clock - 1, other, other_clock)
     if clock >= _MAX_CLOCK:
         raise Malformed("a clock is out of range")

@@ -7,6 +7,7 @@ import pytest
 from coedit_engine.crdt import anchors
 from coedit_engine.crdt.anchors import RangeCache, make_anchor, resolve_anchor
 from coedit_engine.crdt.document import Document
+from coedit_engine.crdt.layout import Layout
 from coedit_engine.spans import Edit, Span
 
 
@@ -47,17 +48,17 @@ def test_cached_ranges_equal_resolved_ones(seed):
 
 
 def test_only_an_anchor_near_an_edit_is_resolved_again(monkeypatch):
-    document = Document.begin("run", "one two three")
+    document = Document.begin("run", "one " * 500)
+    document.edit([Edit(at, at + 3, "two") for at in range(0, 2000, 4)])
     cache = RangeCache(document)
-    near, far = make_anchor(document, Span(0, 3)), make_anchor(document, Span(8, 13))
+    near, far = make_anchor(document, Span(0, 3)), make_anchor(document, Span(1800, 1803))
     cache.begin_pass()
-    assert [cache.span(near), cache.span(far)] == [Span(0, 3), Span(8, 13)]
-    resolved = []
-    monkeypatch.setattr(anchors, "resolve_anchor", lambda _, anchor: resolved.append(anchor))
+    assert [cache.span(near), cache.span(far)] == [Span(0, 3), Span(1800, 1803)]
+    located, locate = [], Layout.locate
+    monkeypatch.setattr(Layout, "locate", lambda *call: located.append(call) or locate(*call))
 
     for offset in range(1, 201):
         document.edit([Edit(offset, offset, "x")])
-        document.take_update()
     cache.begin_pass()
-    cache.span(near)
-    assert (cache.span(far), resolved) == (Span(208, 213), [near])
+    assert (cache.span(far), len(located)) == (Span(2000, 2003), 0)
+    assert (cache.span(near), len(located)) == (Span(0, 203), 2)

@@ -1,0 +1,55 @@
+"""Writes the server's edits as Yjs updates, which pycrdt applies by id and so without a scan."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from coedit_engine.crdt.items import Id, write_deletes, write_insert
+from coedit_engine.crdt.layout import STEP, Layout
+from coedit_engine.spans import Edit
+from coedit_engine.utf16 import utf16_length
+
+_ITEM_CHARACTERS = 65_536
+
+
+def write_edits(
+    layout: Layout, first: Id, utf16_edits: Sequence[Edit]
+) -> Iterator[tuple[bytes, str]]:
+    """Small updates, each with the text that it inserts. The layout must not change meanwhile.
+
+    pycrdt copies an item to split it. So a long text goes in as several, from its end to its
+    start, which keeps them from being joined into one.
+    """
+    client, clock = first
+    for start, end, text in _middle_out(_apart(utf16_edits)):
+        if text:
+            left, right = layout.neighbours(end)
+            for at in reversed(range(0, len(text), _ITEM_CHARACTERS)):
+                part = text[at : at + _ITEM_CHARACTERS]
+                yield write_insert((client, clock), left, right, part), part
+                right = (client, clock)
+                clock += utf16_length(part)
+        ranges = layout.ranges(start, end)
+        while some := list(islice(ranges, STEP)):
+            yield write_deletes(some), ""
+
+
+def _apart(edits: Sequence[Edit]) -> list[Edit]:
+    """Joins those that touch, after which their order makes no difference."""
+    runs: list[list[Edit]] = []
+    for edit in edits:
+        if runs and runs[-1][-1].end == edit.start:
+            runs[-1].append(edit)
+        else:
+            runs.append([edit])
+    return [Edit(run[0].start, run[-1].end, "".join(edit.text for edit in run)) for run in runs]
+
+
+def _middle_out(edits: list[Edit]) -> Iterator[Edit]:
+    """In this order, each edit halves what is left of a huge pasted item."""
+    stack = [(0, len(edits))]
+    while stack:
+        start, stop = stack.pop()
+        if start < stop:
+            middle = (start + stop) // 2
+            yield edits[middle]
+            stack += ((start, middle), (middle + 1, stop))
