@@ -62,8 +62,9 @@ class Story:
         kept = [span_of(text, word) for word in WORDS]
         in_pairs = [units(text[:at]) + 1 for at, char in enumerate(text) if ord(char) > 0xFFFF]
         edges = [edge for span in kept for edge in span]
-        # A stray accent would join the word before it, and its quote would no longer match.
-        kept += [utf16_span(text, *pair.span()) for pair in re.finditer("e\u0301", text)]
+        # A stray accent or joiner would join the word before it, and its quote would no longer match.
+        joined = re.finditer("e\u0301|👩\u200d", text)
+        kept += [utf16_span(text, *pair.span()) for pair in joined]
         while True:
             places = self.random.choice([range(units(text) + 1), in_pairs, edges])
             start = self.random.choice(places)
