@@ -4,6 +4,8 @@ import asyncio
 
 import click
 
+from tests.interop.traces import RECORDED
+from tests.limits.ageing import age, recorded_history, rewritten_history
 from tests.limits.churn import churn
 from tests.limits.excess import EXCESS
 from tests.limits.heavy import FULL, HOSTILE, ORDINARY
@@ -78,6 +80,27 @@ def growth(only, size):
             sizes = f"{small.grown_bytes / MB:5.1f} to {large.grown_bytes / MB:5.1f} MB"
             ratio = large.cpu_seconds / small.cpu_seconds
             print(f"{name:44}{times} ({ratio:4.1f}x)  {sizes}  {large.outcome}", flush=True)
+
+
+@main.command()
+@only
+@click.option("--rewrites", default=200)
+def ageing(only, rewrites):
+    """The CPU of a rewrite of 5% of the words, against that on a fresh copy. The mark is 3x."""
+    missed = []
+    histories = {"100 KB of prose": rewritten_history}
+    if (trace := RECORDED / "seph-blog1.json.gz").exists():
+        histories["the seph-blog1 trace"] = recorded_history(trace)
+    else:
+        print(f"There is no {trace}. EDITING_TRACES names the folder.")
+    for name, history in histories.items():
+        if only in name:
+            print(name, flush=True)
+            for row in asyncio.run(age(history, rewrites)):
+                print(f"  {row}", flush=True)
+                if row.is_judged and row.ratio > 3:
+                    missed.append(f"{name}, {row.name}")
+    _conclude(missed)
 
 
 main()
