@@ -62,7 +62,7 @@ class Story:
         kept = [span_of(text, word) for word in WORDS]
         in_pairs = [units(text[:at]) + 1 for at, char in enumerate(text) if ord(char) > 0xFFFF]
         edges = [edge for span in kept for edge in span]
-        # A stray accent or joiner would join the word before it, and its quote would no longer match.
+        # A stray accent or joiner would join the word before it, whose quote would then miss.
         joined = re.finditer("e\u0301|👩\u200d", text)
         kept += [utf16_span(text, *pair.span()) for pair in joined]
         while True:
