@@ -1,4 +1,5 @@
 // The page at /: make a document, or go back to one.
+import { Action, type Attempt } from "./lib/action";
 import { documentUrl, messageOf, Refusal, readJson, request } from "./lib/api";
 import { ask } from "./lib/dialog";
 import { button, fill, h } from "./lib/dom";
@@ -14,7 +15,9 @@ const recent = h("section", { class: "recent" });
 /** The key can make documents for anyone, so it is kept only for as long as the tab. */
 const API_KEY = "coedit:api-key";
 
-async function post(file: File | undefined, key: string | null): Promise<void> {
+const CREATING = "Creating the document";
+
+async function post(attempt: Attempt, file: File | undefined, key: string | null): Promise<void> {
   const url = new URL("documents", root);
   if (file) url.searchParams.set("title", file.name.replace(/\.(md|markdown|txt)$/i, ""));
   const headers = {
@@ -22,10 +25,24 @@ async function post(file: File | undefined, key: string | null): Promise<void> {
     ...(key && { Authorization: `Bearer ${key}` }),
   };
   const body = file ?? JSON.stringify({ markdown: "" });
-  const reply = await request(url, { method: "POST", headers, body });
+  const send = (idempotencyKey: string) =>
+    request(url, {
+      method: "POST",
+      headers: { ...headers, "Idempotency-Key": idempotencyKey },
+      body,
+    });
+  const identity = JSON.stringify([file?.name, file?.size, file?.lastModified]);
+  const link = h("a", {}, "Open it");
+  const done = h("span", {}, "The document was created. ", link);
+  const reply = await attempt.write(identity, send, done);
   const { slug, ownerSecret } = await readJson<{ slug: string; ownerSecret: string }>(reply);
   if (key) sessionStorage.setItem(API_KEY, key);
-  location.assign(documentUrl(root, slug, ownerSecret));
+  link.href = documentUrl(root, slug, ownerSecret);
+  if (attempt.signal.aborted) return;
+  location.assign(link.href);
+  // This page takes clicks until the next one has loaded, so it goes on waiting.
+  await new Promise((resolve) => attempt.signal.addEventListener("abort", resolve));
+  stop();
 }
 
 function askForKey(file: File | undefined): void {
@@ -33,24 +50,33 @@ function askForKey(file: File | undefined): void {
     title: "API key",
     text: "This server needs its API key to make a document. Whoever runs it can give you the key.",
     confirm: "Create document",
+    doing: CREATING,
     input: { label: "API key", type: "password" },
-    action: (key) => {
+    action: (key, attempt) => {
       if (!/^[ -~]+$/.test(key.trim()))
         throw new Error("An API key is plain letters, digits and signs.");
-      return post(file, key.trim());
+      return post(attempt, file, key.trim());
     },
   });
 }
 
-async function create(file?: File): Promise<void> {
+const creating = new Action((error) => {
+  problem.textContent = messageOf(error);
+});
+
+function create(file?: File): void {
   problem.textContent = "";
-  try {
-    await post(file, sessionStorage.getItem(API_KEY));
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 401) askForKey(file);
-    else
-      problem.textContent = `${file?.name ?? "The document"} could not be added. ${messageOf(error)}`;
-  }
+  const work = async (attempt: Attempt) => {
+    try {
+      await post(attempt, file, sessionStorage.getItem(API_KEY));
+    } catch (error) {
+      if (attempt.signal.aborted) throw error;
+      if (error instanceof Refusal && error.status === 401) askForKey(file);
+      else
+        throw new Error(`${file?.name ?? "The document"} could not be added. ${messageOf(error)}`);
+    }
+  };
+  void creating.run({ doing: CREATING, control: file ? openButton : newButton, work });
 }
 
 function visitRow({ slug, token, title, role, openedAt }: Visit): HTMLElement {
@@ -91,9 +117,12 @@ const picker = h("input", {
   onchange: () => {
     const [file] = picker.files ?? [];
     picker.value = "";
-    if (file) void create(file);
+    if (file) create(file);
   },
 });
+
+const newButton = button("New document", () => create(), "primary");
+const openButton = button("Open a file", () => picker.click());
 
 applyTheme();
 document.body.append(
@@ -105,12 +134,7 @@ document.body.append(
     h(
       "div",
       { class: "drop-zone" },
-      h(
-        "div",
-        { class: "row" },
-        button("New document", () => create(), "primary"),
-        button("Open a file", () => picker.click()),
-      ),
+      h("div", { class: "row" }, newButton, openButton),
       h("p", { class: "hint" }, "or drop a markdown file anywhere on this page"),
       picker,
     ),
@@ -126,7 +150,10 @@ document.body.append(
   ),
 );
 drawRecent();
-addEventListener("pageshow", drawRecent);
+addEventListener("pageshow", ({ persisted }) => {
+  // The way back from a new document finds this page still waiting to leave.
+  if (persisted) location.reload();
+});
 addEventListener("dragover", (event) => {
   event.preventDefault();
   document.body.classList.add("is-dropping");
@@ -136,5 +163,5 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   document.body.classList.remove("is-dropping");
   const [file] = event.dataTransfer?.files ?? [];
-  if (file) void create(file);
+  if (file) create(file);
 });

@@ -1,7 +1,6 @@
 // Every command with a key. The keymap, the toolbar, the menus and the help all read this table.
 import { openSearchPanel } from "@codemirror/search";
 import type { Command } from "@codemirror/view";
-import { activeMark } from "./review/placement";
 import { redoSuggestion, undoSuggestion } from "./review/suggesting";
 import type { Surface } from "./surface";
 import { redoEdit, undoEdit } from "./text/binding";
@@ -56,9 +55,7 @@ export function shortcutsOf(surface: Surface) {
       reject: always("Reject or withdraw", "Mod-Alt-Backspace", () =>
         actions.settleActive(["reject", "withdraw"]),
       ),
-      reply: always("Reply", "Mod-Alt-r", () =>
-        actions.wantsText.emit(view.state.field(activeMark) ?? ""),
-      ),
+      reply: always("Reply", "Mod-Alt-r", () => actions.reply()),
       suggest: always("Switch between editing and suggesting", "Mod-Alt-s", () =>
         surface.set({ mode: surface.mode === "suggesting" ? "editing" : "suggesting" }),
       ),

@@ -1,3 +1,4 @@
+import { Action, type Attempt } from "../lib/action";
 import { atLeast } from "../lib/api";
 import { Dialog } from "../lib/dialog";
 import { button, h } from "../lib/dom";
@@ -34,25 +35,31 @@ function openHelp({ surface }: Page): void {
   ).body.tabIndex = 0;
 }
 
-async function exportAs(page: Page, format: "markdown" | "critic" | "html"): Promise<void> {
+/** Gives what the menu item for this format does. */
+function exporter(page: Page, format: "markdown" | "critic" | "html"): () => void {
   const { api, connection, surface } = page;
   const extension = { markdown: "md", critic: "critic.md", html: "html" }[format];
-  try {
+  const action = new Action((error) => surface.actions.failed.emit(error));
+  const work = async ({ signal }: Attempt) => {
     // The server's copy has the file's own encoding and line ends, but lacks what is unsaved.
     const local = format === "markdown" && !connection.saved;
     const content = local
       ? sharedText(surface.view.state)
-      : await api.file(`export?format=${format}`);
+      : await api.file(`export?format=${format}`, signal);
     download(content, titleOf(page), extension);
-  } catch (error) {
-    surface.actions.failed.emit(error);
-  }
+  };
+  return () => void action.run({ doing: "Downloading", work });
 }
 
 function documentMenu(page: Page): HTMLElement {
   const { surface } = page;
   const { find, source, outline } = surface.shortcuts.Reading;
   const item = ({ label, key, run }: Shortcut) => ({ label, key, run: () => run(surface.view) });
+  const downloads = [
+    { label: "Download markdown", run: exporter(page, "markdown") },
+    { label: "Download with review (CriticMarkup)", run: exporter(page, "critic") },
+    { label: "Download HTML", run: exporter(page, "html") },
+  ];
   return menu(iconButton("more", "Document menu"), () => [
     [
       item(find),
@@ -65,12 +72,7 @@ function documentMenu(page: Page): HTMLElement {
       },
       { label: "Version history", run: () => openHistory(page) },
     ],
-    [
-      { label: "Download markdown", run: () => exportAs(page, "markdown") },
-      { label: "Download with review (CriticMarkup)", run: () => exportAs(page, "critic") },
-      { label: "Download HTML", run: () => exportAs(page, "html") },
-      { label: "Print", key: "Mod-p", run: () => print() },
-    ],
+    [...downloads, { label: "Print", key: "Mod-p", run: () => print() }],
     THEMES.map(([theme, label]) => ({
       label,
       checked: theme === chosenTheme(),

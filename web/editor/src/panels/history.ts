@@ -1,9 +1,10 @@
 // Versions: compare any two word by word, name the present one, restore an old one.
+import type { Attempt } from "../lib/action";
+import { Refusal } from "../lib/api";
 import { ask, Dialog } from "../lib/dialog";
 import { button, type Child, fill, form, h, select, submitButton } from "../lib/dom";
 import { count, when } from "../lib/format";
 import { displayName } from "../lib/people";
-import { randomId } from "../lib/storage";
 import { everythingSaved, type Page } from "../page";
 
 interface Version {
@@ -17,6 +18,10 @@ interface Version {
 interface Change {
   op: "equal" | "insert" | "delete";
   text: string;
+}
+
+interface Session {
+  session: { snapshotVersion: number };
 }
 
 const CONTEXT_LINES = 3;
@@ -63,14 +68,23 @@ class History {
       dir: "auto",
       required: true,
     });
-    const naming = form("row", () => this.name(name), name, submitButton("Save"));
+    const submit = async () => {
+      const work = (attempt: Attempt) => this.name(name, attempt);
+      if (await run({ doing: "Saving the version", control: naming, work })) this.refresh();
+    };
+    const naming = form("row", submit, name, submitButton("Save"));
     this.dialog = new Dialog(
       "Version history",
       "history",
       h("div", { class: "history-side" }, page.surface.actions.canEdit && naming, this.list),
       h("div", { class: "history-main" }, this.controls, this.diff),
     );
-    void this.dialog.attempt(() => this.load());
+    const run = this.dialog.action();
+    this.refresh();
+  }
+
+  private refresh(): void {
+    void this.dialog.read(this.list, () => this.load());
   }
 
   private async load(): Promise<void> {
@@ -126,41 +140,45 @@ class History {
       other && other.revision < version.revision ? [other, version] : [version, other];
     const query = new URLSearchParams({ from: String(from.id), ...(to && { to: String(to.id) }) });
     const request = ++this.request;
-    void this.dialog.attempt(async () => {
+    void this.dialog.read(this.diff, async () => {
       const { changes } = await this.page.api.get<{ changes: Change[] }>(`diff?${query}`);
       if (request === this.request) fill(this.diff, ...diffOf(changes));
     });
   }
 
-  private name(input: HTMLInputElement): void {
+  private async name(input: HTMLInputElement, attempt: Attempt): Promise<void> {
     const { api, connection } = this.page;
-    void this.dialog.attempt(async () => {
-      await everythingSaved(this.page);
-      await api.send(
-        "POST",
-        "versions",
-        { name: input.value.trim(), by: connection.name },
-        randomId(),
-      );
-      input.value = "";
-      await this.load();
-    });
+    const body = { name: input.value.trim(), by: connection.name };
+    await everythingSaved(this.page, attempt.signal);
+    await attempt.send(api, "POST", "versions", body, "The version was saved.");
+    input.value = "";
   }
 
   private restore(version: Version): void {
     const { api, connection, toast } = this.page;
+    const path = `versions/${version.id}/restore`;
+    const done = "The version was restored. The text before it is in the version history.";
+    const send = (attempt: Attempt, baseRevision?: number) =>
+      attempt.send(api, "POST", path, { by: connection.name, baseRevision }, done);
+    // A request can be held up on its way for long after Cancel. With a base, it then cannot
+    // wipe what was typed meanwhile. A retry keeps the base, to be the same request.
+    let base: number | undefined;
     ask({
       title: `Restore “${labelOf(version)}”?`,
       text: "The text goes back to this version for everyone. The current text is kept as a version, so you can return to it.",
       confirm: "Restore",
-      action: async () => {
-        await everythingSaved(this.page);
-        await api.send(
-          "POST",
-          `versions/${version.id}/restore`,
-          { by: connection.name },
-          randomId(),
-        );
+      doing: "Restoring the version",
+      action: async (_answer, attempt) => {
+        await everythingSaved(this.page, attempt.signal);
+        base ??= (await api.get<Session>("collab-session", attempt.signal)).session.snapshotVersion;
+        try {
+          await send(attempt, base);
+        } catch (error) {
+          if (!(error instanceof Refusal && error.code === "STALE_BASE")) throw error;
+          // Someone else is writing, which must not keep a restore out.
+          await send(attempt);
+        }
+        if (attempt.signal.aborted) return;
         this.dialog.close();
         toast("Version restored.");
       },

@@ -1,4 +1,5 @@
 // The review as a whole: how much is open, settling in bulk, and telling the agents.
+import type { Attempt } from "../lib/action";
 import { ask } from "../lib/dialog";
 import { h, setText } from "../lib/dom";
 import { clip, count } from "../lib/format";
@@ -6,7 +7,7 @@ import { icon } from "../lib/icons";
 import { type Item, menu } from "../lib/menu";
 import { displayName } from "../lib/people";
 import { everythingSaved, type Page } from "../page";
-import { COMPOSING, isSuggestion } from "../review/marks";
+import { COMPOSING, isSuggestion, type Mark } from "../review/marks";
 import { type Placed, placedMarks, setShowResolved, showResolved } from "../review/placement";
 
 export function tally({ surface }: Page, steps: HTMLButtonElement[]): HTMLElement {
@@ -31,34 +32,41 @@ export function tally({ surface }: Page, steps: HTMLButtonElement[]): HTMLElemen
 }
 
 function announcement(page: Page, type: string, title: string, text: string, done: string): Item {
-  const action = async (note: string) => {
-    await everythingSaved(page);
-    await page.surface.actions.send({ type, text: note.trim() || undefined });
-    page.toast(done);
+  const action = async (note: string, attempt: Attempt) => {
+    const body = { type, by: page.connection.name, text: note.trim() || undefined };
+    await everythingSaved(page, attempt.signal);
+    await attempt.send(page.api, "POST", "ops", body, done);
+    if (!attempt.signal.aborted) page.toast(done);
   };
-  return {
-    label: title,
-    run: () => ask({ title, text, confirm: "Send", input: { label: "Note (optional)" }, action }),
-  };
+  const input = { label: "Note (optional)" };
+  const run = () => ask({ title, text, confirm: "Send", doing: "Sending", input, action });
+  return { label: title, run };
 }
 
 function bulkItems(page: Page, suggestions: Placed[], whose: string): Item[] {
   const { actions } = page.surface;
   const marksOf = (list: Placed[]) => list.map(({ mark }) => mark);
+  // What "all" means is fixed as the menu opens. A suggestion reworded since then is left open.
+  const { revision } = actions.store;
+  const wording = ({ id, kind, source, content }: Mark) =>
+    JSON.stringify([id, kind, source, content]);
   const accept = async () => {
+    const shown = new Set(marksOf(suggestions).map(wording));
     const current = page.surface.view.state.field(placedMarks);
-    const chosen = current.filter(({ mark }) => marksOf(suggestions).includes(mark));
-    const acceptable = actions.acceptable(chosen);
-    const left = chosen.length - acceptable.length;
-    await actions.settle("accept", marksOf(acceptable));
-    if (left > 0) page.toast(`${count(left, "outdated or overlapping suggestion")} left open.`);
+    const chosen = actions.acceptable(current.filter(({ mark }) => shown.has(wording(mark))));
+    const accepted = await actions.settle("accept", marksOf(chosen), revision);
+    if (accepted === undefined || accepted === suggestions.length) return;
+    page.toast(
+      `Accepted ${accepted} of ${count(suggestions.length, "suggestion")}. ` +
+        "The rest were outdated, overlapping, or changed or settled meanwhile.",
+    );
   };
   const reject = () =>
     ask({
       title: `Reject ${count(suggestions.length, "suggestion")}?`,
       text: "The text stays as it is. Rejected suggestions cannot be brought back.",
       confirm: "Reject",
-      action: () => actions.settle("reject", marksOf(suggestions)),
+      action: () => void actions.settle("reject", marksOf(suggestions)),
     });
   return [
     { label: `Accept all${whose} (${suggestions.length})`, run: accept },

@@ -1,4 +1,5 @@
 // The share dialog: links for people, links for agents, and the owner's controls.
+import type { Attempt } from "../lib/action";
 import { type AuthorKind, documentUrl, type Role } from "../lib/api";
 import { ask, Dialog } from "../lib/dialog";
 import { button, type Child, field, fill, form, h, select, submitButton } from "../lib/dom";
@@ -23,6 +24,22 @@ const ROLE_NAMES: [Role, string][] = [
   ["viewer", "Can view"],
 ];
 
+const PAUSE = {
+  path: "pause",
+  label: "Pause sharing",
+  doing: "Pausing",
+  done: "Sharing was paused.",
+  text: "Lock everyone else out for now. Their links work again when you resume.",
+};
+
+const RESUME = {
+  path: "resume",
+  label: "Resume sharing",
+  doing: "Resuming",
+  done: "Sharing was resumed.",
+  text: "Sharing is paused. Only the owner can open this document.",
+};
+
 function section(title: string, ...children: Child[]): HTMLElement {
   return h("section", { class: "stack", "aria-label": title }, h("h3", {}, title), ...children);
 }
@@ -35,9 +52,8 @@ class Share {
 
   constructor(private page: Page) {
     this.isOwner = page.connection.visit?.role === "owner";
-    this.dialog = new Dialog(
-      "Share",
-      "share",
+    this.dialog = new Dialog("Share", "share");
+    this.dialog.body.append(
       section("Invite people", ...this.maker("human")),
       section("Add an agent", ...this.maker("agent")),
     );
@@ -48,7 +64,7 @@ class Share {
       section("Pause", this.pausing),
     );
     this.drawPause(page.connection.paused);
-    void this.dialog.attempt(() => this.loadLinks());
+    this.loadLinks();
   }
 
   private maker(kind: AuthorKind): HTMLElement[] {
@@ -63,34 +79,32 @@ class Share {
     });
     const role = select("Access", ROLE_NAMES, isAgent ? "commenter" : "editor");
     const result = h("div", { class: "stack result" });
-    const make = () =>
-      this.dialog.attempt(async () => {
-        const link = {
-          kind,
-          role: role.value as Role,
-          name: name.value.trim() || (isAgent ? placeholder : undefined),
-        };
-        const { accessToken } = await api.send<{ accessToken: string }>(
-          "POST",
-          "access-links",
-          link,
-        );
-        const shown = isAgent ? agentSetup(api, accessToken, link.role) : this.address(accessToken);
-        fill(
-          result,
-          ...shown,
-          h(
-            "p",
-            { class: "hint" },
-            "Copy it now: it is shown only once. Anyone who has it gets this access.",
-          ),
-        );
-        result.querySelector("button")?.focus();
-        name.value = "";
-        if (this.isOwner) await this.loadLinks();
-      });
-    const submit = submitButton(isAgent ? "Add agent" : "Create link");
-    return [form("row fields", make, field("Name", name), field("Access", role), submit), result];
+    const work = async (attempt: Attempt) => {
+      const link = {
+        kind,
+        role: role.value as Role,
+        name: name.value.trim() || (isAgent ? placeholder : undefined),
+      };
+      type Made = { accessToken: string };
+      const done = "The link was made. The owner can revoke it under Share.";
+      const { accessToken } = await attempt.send<Made>(api, "POST", "access-links", link, done);
+      const shown = isAgent ? agentSetup(api, accessToken, link.role) : this.address(accessToken);
+      const hint = "Copy it now: it is shown only once. Anyone who has it gets this access.";
+      fill(result, ...shown, h("p", { class: "hint" }, hint));
+      // The person may have gone on to type in another field.
+      if (control.contains(document.activeElement)) result.querySelector("button")?.focus();
+      name.value = "";
+      if (this.isOwner) this.loadLinks();
+    };
+    const run = this.dialog.action();
+    const control: HTMLElement = form(
+      "row fields",
+      () => run({ doing: "Making the link", control, work }),
+      field("Name", name),
+      field("Access", role),
+      submitButton(isAgent ? "Add agent" : "Create link"),
+    );
+    return [control, result];
   }
 
   private address(token: string): HTMLElement[] {
@@ -111,9 +125,11 @@ class Share {
     ];
   }
 
-  private async loadLinks(): Promise<void> {
-    const { links } = await this.page.api.get<{ links: Link[] }>("access-links");
-    fill(this.links, ...links.map((link) => this.linkRow(link)));
+  private loadLinks(): void {
+    void this.dialog.read(this.links, async () => {
+      const { links } = await this.page.api.get<{ links: Link[] }>("access-links");
+      fill(this.links, ...links.map((link) => this.linkRow(link)));
+    });
   }
 
   private linkRow({ tokenId, role, name, kind, createdAt }: Link): HTMLElement {
@@ -131,43 +147,53 @@ class Share {
     if (role === "owner") return h("li", {}, ...who);
 
     const access = select(`Access for ${label}`, ROLE_NAMES, role);
-    access.addEventListener("change", () =>
-      this.dialog.attempt(() =>
-        this.changeAccess("PATCH", path, { role: access.value }).catch(async (error) => {
-          await this.loadLinks();
-          throw error;
-        }),
-      ),
-    );
+    const work = async (attempt: Attempt) => {
+      // Arrow keys go on to another choice while the first is on its way.
+      for (let sent = ""; sent !== access.value; ) {
+        sent = access.value;
+        await this.changeAccess(attempt, "PATCH", path, "The access was changed.", { role: sent });
+      }
+    };
+    const run = this.dialog.action();
+    access.addEventListener("change", async () => {
+      if (access.ariaBusy) return;
+      if (await run({ doing: "Changing the access", control: access, work }))
+        role = access.value as Role;
+      else {
+        access.value = role;
+        this.loadLinks();
+      }
+    });
     const revoke = () =>
       ask({
         title: `Revoke “${label}”?`,
         text: "Everyone using this link loses access at once. It cannot be brought back.",
         confirm: "Revoke",
-        action: () => this.changeAccess("DELETE", path).then(() => this.loadLinks()),
+        doing: "Revoking the link",
+        action: async (_answer, attempt) => {
+          await this.changeAccess(attempt, "DELETE", path, "The link was revoked.");
+          this.loadLinks();
+        },
       });
     return h("li", {}, ...who, access, button("Revoke", revoke, "quiet"));
   }
 
   private drawPause(paused: boolean): void {
-    const toggle = () =>
-      this.dialog.attempt(async () => {
-        await this.changeAccess("POST", paused ? "resume" : "pause");
-        this.drawPause(!paused);
-        this.pausing.querySelector("button")?.focus();
-      });
-    const text = paused
-      ? "Sharing is paused. Only the owner can open this document."
-      : "Lock everyone else out for now. Their links work again when you resume.";
-    fill(
-      this.pausing,
-      h("p", { class: "hint grow" }, text),
-      button(paused ? "Resume sharing" : "Pause sharing", toggle),
-    );
+    const { path, label, doing, done, text } = paused ? RESUME : PAUSE;
+    const work = async (attempt: Attempt) => {
+      await this.changeAccess(attempt, "POST", path, done);
+      const focused = document.activeElement === control;
+      this.drawPause(!paused);
+      if (focused) this.pausing.querySelector("button")?.focus();
+    };
+    const run = this.dialog.action();
+    const control: HTMLElement = button(label, () => run({ doing, control, work }));
+    fill(this.pausing, h("p", { class: "hint grow" }, text), control);
   }
 
-  private changeAccess(method: string, path: string, body?: object): Promise<void> {
-    return this.page.connection.changingAccess(this.page.api.send(method, path, body));
+  private changeAccess(attempt: Attempt, method: string, path: string, done: string, body = {}) {
+    const { api, connection } = this.page;
+    return connection.changingAccess(attempt.send(api, method, path, body, done));
   }
 }
 

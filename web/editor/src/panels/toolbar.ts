@@ -33,6 +33,8 @@ export function toolbar(page: Page): HTMLElement {
   const tool = (name: IconName, { label, key, run }: Shortcut) => {
     const element = iconButton(name, label, () => run(view));
     element.title = `${label} (${keyLabel(key)})`;
+    // Undo and Next are pressed many times in a row. A second Table or Link is a slip.
+    element.toggleAttribute("data-repeats", ["undo", "redo", "up", "down"].includes(name));
     // The text keeps its focus and its selection.
     element.addEventListener("mousedown", (event) => event.preventDefault());
     return element;

@@ -1,8 +1,9 @@
 // What a reviewer does: move between marks, comment, settle.
 import { EditorView } from "@codemirror/view";
-import { type Api, atLeast } from "../lib/api";
+import { Action, type Attempt } from "../lib/action";
+import { type Api, atLeast, Refusal } from "../lib/api";
+import { count } from "../lib/format";
 import { Signal } from "../lib/signal";
-import { randomId } from "../lib/storage";
 import type { Connection } from "../sync/connection";
 import { anchorAt } from "../text/anchors";
 import { sharedText } from "../text/draft";
@@ -13,13 +14,35 @@ import { endDraft } from "./suggesting";
 
 export type Verb = "accept" | "reject" | "withdraw" | "resolve" | "unresolve";
 
+type Decision = Exclude<Verb, "withdraw">;
+
+const DECISIONS: Record<Decision, { noun: string; doing: string; done: string }> = {
+  accept: { noun: "suggestion", doing: "Accepting", done: "accepted" },
+  reject: { noun: "suggestion", doing: "Rejecting", done: "rejected" },
+  resolve: { noun: "comment", doing: "Resolving", done: "resolved" },
+  unresolve: { noun: "comment", doing: "Reopening", done: "reopened" },
+};
+
 const MAX_BATCH = 500;
+
+/** Why the server left a suggestion open, where that is about that one suggestion. */
+const LEFT_OPEN: Record<string, string> = {
+  STALE_BASE: "The suggestion was changed just before you accepted it. Read it again.",
+  SUGGESTION_OUTDATED: "The text has changed since this was suggested, so it was not accepted.",
+  NOT_FOUND: "Someone else has settled it already.",
+};
 
 export class Actions {
   readonly failed = new Signal<unknown>();
   /** The id of a mark whose text box should take the focus. */
   readonly wantsText = new Signal<string>();
-  private busy = new Set<string>();
+  /** A decision began or ended waiting. */
+  readonly waited = new Signal();
+  private waiting = new Map<string, Verb>();
+  /** Decided marks wait on until the socket brings what has become of them. */
+  private decided = new WeakMap<Mark, Verb>();
+  /** A second try at a mark goes through the action of the first, which has its key. */
+  private tries = new WeakMap<Mark, Action>();
 
   constructor(
     private view: EditorView,
@@ -84,6 +107,22 @@ export class Actions {
     this.wantsText.emit(COMPOSING);
   }
 
+  /** Whatever is typed next is meant for a box. With no thread to reply to, it gets a new one. */
+  reply(): void {
+    const id = activePlaced(this.view.state)?.mark.id;
+    if (id && this.canReply(id)) this.wantsText.emit(id);
+    else this.comment();
+  }
+
+  canReply(id: string): boolean {
+    return this.canComment && (id === COMPOSING || !id.startsWith(LOCAL));
+  }
+
+  /** The decision on this mark that has been made here and has not come back yet. */
+  pending(mark: Mark): Verb | undefined {
+    return this.waiting.get(mark.id) ?? this.decided.get(mark);
+  }
+
   /** Settles the open card from the keyboard, and moves on to the next. */
   async settleActive(verbs: Verb[]): Promise<void> {
     const active = activePlaced(this.view.state);
@@ -93,38 +132,74 @@ export class Actions {
     await this.settle(verb, [active.mark]);
   }
 
-  /** Suggestions that can be accepted together: not outdated, and not on each other's words. */
+  /** Suggestions that can be accepted together: not outdated, overlapping or the same again. */
   acceptable(suggestions: Placed[]): Placed[] {
     let end = 0;
+    const edits = new Set<string>();
     return suggestions.filter((placed) => {
       if (placed.from < end || !this.verbsFor(placed).includes("accept")) return false;
+      const edit = `${placed.mark.kind === "insert" ? placed.to : placed.from} ${placed.to} ${placed.mark.content}`;
+      if (edits.has(edit)) return false;
+      edits.add(edit);
       end = placed.to;
       return true;
     });
   }
 
-  async settle(verb: Verb, marks: Mark[]): Promise<void> {
+  /**
+   * `marks` are as the person saw them, when the socket had told of `revision`. Gives how many of
+   * them were settled, or nothing if it failed or was cancelled.
+   */
+  async settle(verb: Verb, marks: Mark[], revision?: number): Promise<number | undefined> {
     endDraft(this.view);
     if (verb === "withdraw") {
       for (const { id } of marks) this.store.suggest(id, null);
-      return;
+      return marks.length;
     }
-    // A double click must not send the same decision twice.
-    const ids = marks.map(({ id }) => id).filter((id) => !this.busy.has(id));
-    const type = `${verb.endsWith("resolve") ? "comment" : "suggestion"}.${verb}`;
-    for (const id of ids) this.busy.add(id);
-    try {
-      for (let start = 0; start < ids.length; start += MAX_BATCH) {
-        const operations = ids.slice(start, start + MAX_BATCH).map((markId) => ({ type, markId }));
-        await this.send({ operations });
-      }
-    } catch (error) {
-      this.failed.emit(error);
-    }
-    for (const id of ids) this.busy.delete(id);
+    const open = marks.filter((mark) => !this.pending(mark));
+    const [first] = open;
+    if (!first) return 0;
+    const action = this.tries.get(first) ?? new Action((error) => this.failed.emit(error));
+    this.tries.set(first, action);
+    for (const { id } of open) this.waiting.set(id, verb);
+    this.waited.emit();
+    const { doing, noun } = DECISIONS[verb];
+    const ended = await action.run({
+      doing: `${doing} ${count(open.length, noun)}`,
+      work: (attempt) => this.decide(attempt, verb, open, revision ?? first.knownAt),
+    });
+    for (const { id } of open) this.waiting.delete(id);
+    this.waited.emit();
+    return ended ? open.filter((mark) => this.decided.has(mark)).length : undefined;
   }
 
-  send(body: object): Promise<unknown> {
-    return this.api.send("POST", "ops", { by: this.connection.name, ...body }, randomId());
+  private async decide(attempt: Attempt, verb: Decision, marks: Mark[], revision?: number) {
+    const { noun, done } = DECISIONS[verb];
+    // The server accepts no wording that is newer than the base.
+    const baseRevision = verb === "accept" ? revision : undefined;
+    let rest = marks;
+    let settled = 0;
+    while (rest.length > 0) {
+      const batch = rest.slice(0, MAX_BATCH);
+      const operations = batch.map(({ id }) => ({ type: `${noun}.${verb}`, markId: id }));
+      const body = { by: this.connection.name, baseRevision, operations };
+      const total = settled + batch.length;
+      const landed = `${count(total, noun)} ${total === 1 ? "was" : "were"} ${done}.`;
+      try {
+        await attempt.send(this.api, "POST", "ops", body, landed);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        const reason = LEFT_OPEN[error.code];
+        const culprit = batch[Number(error.facts.opIndex)];
+        if (!reason || !culprit) throw error;
+        if (marks.length === 1) throw new Error(reason);
+        // A batch lands whole or not at all, so the others go again without this one.
+        rest = rest.filter((mark) => mark !== culprit && this.store.marks.has(mark.id));
+        continue;
+      }
+      for (const mark of batch) this.decided.set(mark, verb);
+      settled = total;
+      rest = rest.slice(MAX_BATCH);
+    }
   }
 }

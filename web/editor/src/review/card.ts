@@ -1,12 +1,13 @@
 // One mark's card. Its text box outlives redraws, so a reply that arrives never disturbs typing.
 import type { EditorView } from "@codemirror/view";
 import type { AuthorKind } from "../lib/api";
-import { button, type Child, fill, form, h, submitButton } from "../lib/dom";
+import { button, type Child, fill, form, h, setText, submitButton } from "../lib/dom";
 import { clip, timeTag } from "../lib/format";
 import { type IconName, iconButton } from "../lib/icons";
 import { avatar, displayName, nameTag } from "../lib/people";
+import { copyButton } from "../lib/transfer";
 import type { Actions, Verb } from "./actions";
-import { COMPOSING, changeOf, isSuggestion, LOCAL, type Mark } from "./marks";
+import { COMPOSING, changeOf, isSuggestion, type Mark } from "./marks";
 import { type Condition, conditionOf, type Placed, setActive } from "./placement";
 
 const VERBS: Record<Verb, [IconName, string]> = {
@@ -60,8 +61,25 @@ function byline(by: string, kind: AuthorKind, at: string, unsent?: boolean, ...t
 
 const body = (text?: string) => text && h("p", { class: "card-text", dir: "auto" }, text);
 
+/** Why a card that is in use would otherwise be gone. */
+export type Absence = "resolved" | "settled" | "loading";
+
+const NOTICES = {
+  resolved: "This comment has been resolved. You can still reply.",
+  settled: "This suggestion has been settled, so it takes no reply. Your text stays here.",
+  loading: "The document is loading. Your text stays here.",
+  locked: "You cannot comment on this document now. Your text stays here.",
+};
+
 export class Card {
   readonly element: HTMLElement;
+  /** The person pressed one of its buttons, and so expects the card to go. */
+  settledHere = false;
+  /** From when its box takes the focus until the focus leaves the card. */
+  private typing = false;
+  private notice = h("p", { class: "card-warning", "aria-live": "polite" });
+  private copy = copyButton(() => this.box.value);
+  private submit: HTMLButtonElement;
   private thread = h("div");
   private box: HTMLTextAreaElement;
   private form: HTMLFormElement;
@@ -71,6 +89,7 @@ export class Card {
     private id: string,
     private view: EditorView,
     private actions: Actions,
+    private released: () => void,
   ) {
     const composing = id === COMPOSING;
     const label = composing ? "Comment" : "Reply";
@@ -78,11 +97,17 @@ export class Card {
     this.box = h("textarea", { ...attributes, onkeydown: (event) => this.onKey(event) });
     this.box.value = actions.store.jotted(id);
     this.box.addEventListener("input", () => actions.store.jot(id, this.box.value));
-    const buttons = [button("Cancel", () => this.cancel()), submitButton(label)];
+    this.box.addEventListener("focus", () => {
+      this.typing = true;
+      this.settledHere = false;
+    });
+    this.submit = submitButton(label);
+    const buttons = [button("Cancel", () => this.cancel()), this.copy, this.submit];
     this.form = form(
       "card-form",
       () => this.post(),
       this.box,
+      this.notice,
       h("div", { class: "row end" }, ...buttons),
     );
     const activate = (event: Event) => {
@@ -92,35 +117,61 @@ export class Card {
       // The focus can also arrive while the view is updating, when the card is redrawn.
       queueMicrotask(() => view.dispatch({ effects: setActive.of(id) }));
     };
+    const onfocusout = ({ relatedTarget }: FocusEvent) => {
+      // When the window loses the focus, the box keeps it, and typing goes on later.
+      const stays = this.element.contains((relatedTarget ?? document.activeElement) as Node);
+      if (stays || !this.typing) return;
+      this.typing = false;
+      this.released();
+    };
+    const className = composing ? "card is-composing" : "card";
     this.element = h(
       "article",
-      { class: composing ? "card is-composing" : "card", tabindex: 0, onfocusin: activate },
+      { class: className, tabindex: 0, onfocusin: activate, onfocusout },
       this.thread,
       this.form,
     );
+  }
+
+  /** Someone is writing in it or has left text in it. Such a card stays, whatever its mark does. */
+  get inUse(): boolean {
+    return this.typing || this.box.value !== "";
   }
 
   focusText(): void {
     this.box.focus({ preventScroll: true });
   }
 
-  draw(placed: Placed, active: boolean): void {
+  draw(placed: Placed, chosen: boolean, absence?: Absence): void {
     const { mark } = placed;
-    const condition = conditionOf(this.view.state, placed);
-    const verbs = this.actions.verbsFor(placed);
-    const replyable =
-      this.actions.canComment && (this.id === COMPOSING || !this.id.startsWith(LOCAL));
+    const condition = absence ? "sound" : conditionOf(this.view.state, placed);
+    const gone = absence === "settled" || absence === "loading";
+    const verbs = gone ? [] : this.actions.verbsFor(placed);
+    const pending = this.actions.pending(mark);
+    const open = this.actions.canReply(this.id) && !gone;
+    // On a narrow screen only an active card shows.
+    const active = chosen || this.typing || absence !== undefined;
     this.element.classList.toggle("is-active", active);
-    this.element.classList.toggle("is-resolved", Boolean(mark.resolved));
-    this.form.hidden = !this.box.value && !(replyable && (active || this.id === COMPOSING));
+    this.element.classList.toggle("is-resolved", Boolean(mark.resolved) || gone);
+    this.form.hidden = !this.inUse && !(open && (active || this.id === COMPOSING));
+    const notice = this.actions.canComment ? absence : "locked";
+    setText(this.notice, notice ? NOTICES[notice] : "");
+    this.notice.hidden = !notice;
+    if (!open && document.activeElement === this.submit) this.focusText();
+    this.submit.hidden = !open;
+    this.copy.hidden = open;
 
-    const drawing = [mark, condition, verbs.join()];
+    const drawing = [mark, condition, verbs.join(), pending];
     if (drawing.every((part, i) => part === this.drawn[i])) return;
     this.drawn = drawing;
     const hadFocus = this.thread.contains(document.activeElement);
     const kind = isSuggestion(mark) ? "Suggestion" : "Comment";
     this.element.setAttribute("aria-label", `${kind} by ${displayName(mark.by)}`);
-    const tools = verbs.map((verb) => iconButton(...VERBS[verb], () => this.settle(verb, mark)));
+    const tools = verbs.map((verb) => {
+      const tool = iconButton(...VERBS[verb], () => this.settle(verb, mark));
+      tool.ariaBusy = verb === pending ? "true" : null;
+      return tool;
+    });
     const at = this.id === COMPOSING ? "" : mark.createdAt;
     fill(
       this.thread,
@@ -137,6 +188,8 @@ export class Card {
   }
 
   private settle(verb: Verb, mark: Mark): void {
+    this.settledHere = true;
+    this.typing = false;
     void this.actions.settle(verb, [mark]);
   }
 
@@ -146,17 +199,19 @@ export class Card {
       event.preventDefault();
       this.post();
     } else if (event.key === "Escape") {
-      if (this.box.value) this.view.focus();
+      if (this.box.value) this.leave();
       else this.cancel();
     }
   }
 
   private post(): void {
-    if (!this.box.value.trim()) return;
+    if (!this.box.value.trim() || this.submit.hidden) return;
     const thread = this.actions.store.post(this.id);
     this.box.value = "";
     this.view.dispatch({ effects: setActive.of(thread) });
     if (this.id === COMPOSING) this.leave();
+    // The button that was pressed is hidden now.
+    else this.focusText();
   }
 
   private cancel(): void {
@@ -167,7 +222,7 @@ export class Card {
   }
 
   /** Back to the text, with no selection left for the next key to replace. */
-  private leave(): void {
+  leave(): void {
     this.view.dispatch({ selection: { anchor: this.view.state.selection.main.to } });
     this.view.focus();
   }

@@ -5,7 +5,8 @@ import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { h } from "../lib/dom";
 import { iconButton } from "../lib/icons";
 import type { Actions } from "./actions";
-import { Card } from "./card";
+import { type Absence, Card } from "./card";
+import { COMPOSING } from "./marks";
 import { activeMark, type Placed, placedMarks } from "./placement";
 
 const GAP_PX = 8;
@@ -41,7 +42,7 @@ class Margin {
   private adder: HTMLElement;
   private element: HTMLElement;
   private resizes = new ResizeObserver(() => this.layOut());
-  private unsubscribe: () => void;
+  private scheduled = false;
 
   constructor(
     private view: EditorView,
@@ -50,58 +51,103 @@ class Margin {
     this.adder = iconButton("comment", "Comment on the selection", () => actions.comment());
     this.adder.addEventListener("mousedown", (event) => event.preventDefault());
     const label = "Comments and suggestions";
-    this.element = h("aside", { class: "margin", "aria-label": label }, this.adder, this.list);
+    const attributes = { class: "margin", "aria-label": label, tabindex: -1 };
+    this.element = h("aside", attributes, this.adder, this.list);
     view.scrollDOM.append(this.element);
-    this.unsubscribe = actions.wantsText.on((id) =>
+    actions.wantsText.on((id) =>
       // After the marks are placed again, which also waits for a microtask.
       queueMicrotask(() => this.cards.get(id)?.focusText()),
     );
+    actions.waited.on(() => this.drawSoon());
+    actions.store.changed.on(() => {
+      if ([...this.cards.values()].some(({ inUse }) => inUse)) this.drawSoon();
+    });
+  }
+
+  /** The view has a new state, in which no mark is placed yet. */
+  restart(): void {
+    const { length } = this.view.state.doc;
+    this.move((position) => Math.min(position, length));
     this.draw();
   }
 
   update(update: ViewUpdate): void {
+    if (update.docChanged) this.move((position) => update.changes.mapPos(position));
     if (update.transactions.length > 0 || update.viewportChanged) this.draw();
     else if (update.geometryChanged || update.focusChanged) this.layOut();
   }
 
-  destroy(): void {
-    this.unsubscribe();
-    this.resizes.disconnect();
-    this.element.remove();
+  private move(map: (position: number) => number): void {
+    this.shown = this.shown.map(({ mark, from, to }) => ({ mark, from: map(from), to: map(to) }));
+  }
+
+  /** After the marks are placed again, which also waits for a microtask. */
+  private drawSoon(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    queueMicrotask(() =>
+      queueMicrotask(() => {
+        this.scheduled = false;
+        this.draw();
+      }),
+    );
+  }
+
+  /** The cards in use whose marks are no longer placed, each where it last stood. */
+  private stranded(placed: Placed[]): Map<Placed, Absence> {
+    const { marks, revision } = this.actions.store;
+    const stranded = new Map<Placed, Absence>();
+    for (const item of this.shown) {
+      const { id } = item.mark;
+      if (!this.cards.get(id)?.inUse || placed.some(({ mark }) => mark.id === id)) continue;
+      const mark = marks.get(id);
+      const settled = !mark && revision > 0;
+      if (settled && id === COMPOSING) continue;
+      const absence = mark?.resolved ? "resolved" : settled ? "settled" : "loading";
+      stranded.set({ ...item, mark: mark ?? item.mark }, absence);
+    }
+    return stranded;
+  }
+
+  private remove(id: string, card: Card): void {
+    // Keys meant for a card that someone else took away must not reach the text.
+    if (card.element.contains(document.activeElement)) {
+      if (card.settledHere) queueMicrotask(() => card.leave());
+      else this.element.focus({ preventScroll: true });
+    }
+    this.resizes.unobserve(card.element);
+    card.element.remove();
+    this.cards.delete(id);
   }
 
   private draw(): void {
     const { state, viewport } = this.view;
     const active = state.field(activeMark);
     const placed = state.field(placedMarks);
+    const stranded = this.stranded(placed);
     let room = MAX_CARDS;
-    this.shown = placed.filter(
-      ({ mark, from }) =>
-        mark.id === active || (from >= viewport.from && from <= viewport.to && room-- > 0),
-    );
+    const wanted = ({ mark, from }: Placed) =>
+      mark.id === active ||
+      this.cards.get(mark.id)?.inUse ||
+      (from >= viewport.from && from <= viewport.to && room-- > 0);
+    this.shown = [...placed.filter(wanted), ...stranded.keys()].sort((a, b) => a.from - b.from);
     const ids = new Set(this.shown.map(({ mark }) => mark.id));
-    for (const [id, { element }] of this.cards) {
-      if (ids.has(id)) continue;
-      if (element.contains(document.activeElement)) queueMicrotask(() => this.view.focus());
-      this.resizes.unobserve(element);
-      element.remove();
-      this.cards.delete(id);
-    }
+    for (const [id, card] of this.cards) if (!ids.has(id)) this.remove(id, card);
     // New cards go in at their place in reading order. Moving the others would drop their focus.
     let previous: HTMLElement | undefined;
     for (const item of this.shown) {
       let card = this.cards.get(item.mark.id);
       if (!card) {
-        card = new Card(item.mark.id, this.view, this.actions);
+        card = new Card(item.mark.id, this.view, this.actions, () => this.drawSoon());
         this.cards.set(item.mark.id, card);
         if (previous) previous.after(card.element);
         else this.list.prepend(card.element);
         this.resizes.observe(card.element);
       }
-      card.draw(item, item.mark.id === active);
+      card.draw(item, item.mark.id === active, stranded.get(item));
       previous = card.element;
     }
-    this.element.classList.toggle("has-marks", placed.length > 0);
+    this.element.classList.toggle("has-marks", placed.length + stranded.size > 0);
     this.adder.hidden = state.selection.main.empty || !this.actions.canComment;
     this.layOut();
   }
@@ -156,6 +202,15 @@ const clearOfSheet = [
   }),
 ];
 
+/** A view's cards outlive its state, so that a new history takes the focus from none of them. */
+const margins = new WeakMap<EditorView, Margin>();
+
 export function margin(actions: Actions): Extension {
-  return [ViewPlugin.define((view) => new Margin(view, actions)), clearOfSheet];
+  const plugin = ViewPlugin.define((view) => {
+    const cards = margins.get(view) ?? new Margin(view, actions);
+    margins.set(view, cards);
+    cards.restart();
+    return { update: (update) => cards.update(update) };
+  });
+  return [plugin, clearOfSheet];
 }

@@ -22,12 +22,16 @@ export interface Mark {
   /** A comment's body, or the reason for a suggestion. */
   text?: string;
   content?: string;
+  /** What accepting would put just outside the range. With that there already, it is outdated. */
+  adds?: { before: string; after: string };
   resolved?: boolean;
   replies?: Reply[];
   /** Null for a comment on the whole document. */
   anchor: Anchor | null;
   /** Set on marks that the server does not have yet, or not in this form. */
   unsent?: boolean;
+  /** The revision at which this page learnt that the mark reads so. */
+  knownAt?: number;
 }
 
 /** What a person suggests for one range. */

@@ -4,7 +4,7 @@ import { type EditorState, type Extension, StateEffect, StateField } from "@code
 import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { locate, type Range } from "../text/anchors";
 import { exposed } from "../text/canvas";
-import { draftField, sharedText } from "../text/draft";
+import { draftField, sharedText, toShared, toView } from "../text/draft";
 import { COMPOSING, changeOf, isSuggestion, type Mark } from "./marks";
 import type { MarkStore } from "./store";
 
@@ -63,7 +63,14 @@ export function conditionOf(state: EditorState, { mark, from, to }: Placed): Con
   if (!mark.anchor) return "sound";
   const current = sharedText(state, from, to);
   if (mark.source && !current) return "orphaned";
-  return isSuggestion(mark) && current !== mark.source ? "outdated" : "sound";
+  if (isSuggestion(mark) && current !== mark.source) return "outdated";
+  const { before = "", after = "" } = mark.adds ?? {};
+  const [start, end] = [toShared(state, from), toShared(state, to)];
+  const reads = (words: string, at: number) =>
+    words &&
+    at >= 0 &&
+    sharedText(state, toView(state, at, 1), toView(state, at + words.length, -1)) === words;
+  return reads(before, start - before.length) || reads(after, end) ? "outdated" : "sound";
 }
 
 /** The part of a sound suggestion's range that it strikes. */

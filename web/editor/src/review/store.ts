@@ -22,8 +22,10 @@ export class MarkStore {
 
   readonly refused: Signal<Entry>;
 
+  /** The last revision that the socket has told of; 0 until the marks have come. */
+  revision = 0;
+
   private server = new Map<string, Mark>();
-  private revision = 0;
   private merged: Map<string, Mark> | undefined;
   private aliases = new Map<string, string>();
   private jottings: Jottings;
@@ -123,7 +125,8 @@ export class MarkStore {
       );
     const gone = ids.flatMap((id) => (withdrawn(id) ? [] : (this.server.get(id) ?? [])));
     for (const id of ids) this.server.delete(id);
-    for (const mark of Object.values(marks)) this.server.set(mark.id, mark);
+    for (const mark of Object.values(marks))
+      this.server.set(mark.id, { ...mark, knownAt: revision });
     this.touch();
     if (revision > 0) for (const mark of gone) this.settled.emit(mark);
   }
@@ -132,7 +135,7 @@ export class MarkStore {
   private confirm({ entry, markId, revision }: Receipt): void {
     if (revision > this.revision) {
       const mark = this.applied(this.server.get(markId), entry, false);
-      if (mark) this.server.set(markId, { ...mark, id: markId });
+      if (mark) this.server.set(markId, { ...mark, id: markId, knownAt: revision });
       else this.server.delete(markId);
     }
     if (markId !== entry.markId) this.aliases.set(entry.markId, markId);
@@ -192,7 +195,7 @@ export class MarkStore {
       case "suggestion.add":
         return { ...this.blank(markId, by, at), ...intent, unsent };
       case "suggestion.modify":
-        return mark && { ...mark, ...intent, unsent };
+        return mark && { ...mark, ...intent, adds: undefined, unsent };
       case "comment.reply": {
         const reply = { by, at, text: intent.text, authorKind: "human" as const, unsent };
         return mark && { ...mark, replies: [...(mark.replies ?? []), reply] };

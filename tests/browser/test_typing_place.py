@@ -1,0 +1,146 @@
+"""A key goes only where the person was typing, whatever becomes of that place."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE, VIEW, WIDE
+from tests.support.documents import ok
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+TEXT = "The quick brown fox jumps.\n\nThe lazy dog sleeps.\n"
+
+
+async def add_mark(doc, kind):
+    if kind == "comment":
+        return ok(await doc.op("comment.add", quote="fox", text="Why a fox?"))["markId"]
+    return ok(await doc.op("suggestion.add", kind="replace", quote="fox", content="cat"))["markId"]
+
+
+async def open_reply(tab):
+    """With words of the text selected, which a stray key would replace."""
+    await expect(tab.cards).to_have_count(1)
+    await tab.select("fox", "end")
+    await tab.page.evaluate(VIEW + ".dispatch({selection: {anchor: 4, head: 9}})")
+    box = tab.page.get_by_label("Reply", exact=True)
+    await box.click()
+    return box
+
+
+async def replies(doc, mark):
+    return [reply["text"] for reply in (await doc.state())["marks"][mark]["replies"]]
+
+
+@pytest.mark.parametrize(
+    ("op", "begun", "viewport"),
+    [
+        ("suggestion.reject", "I think ", WIDE),
+        ("suggestion.accept", "", WIDE),
+        ("suggestion.withdraw", "I think ", PHONE),
+    ],
+)
+async def test_a_reply_stays_a_draft_when_its_suggestion_goes(server, visit, op, begun, viewport):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "suggestion")
+    tab = await visit(doc, viewport=viewport)
+    box = await open_reply(tab)
+    await tab.type(begun)
+    ok(await doc.op(op, markId=mark))
+    await expect(tab.content.locator("ins")).to_have_count(0)
+    await tab.type("not")
+    await tab.press("Enter")
+
+    await tab.shows(TEXT.replace("fox", "cat") if op == "suggestion.accept" else TEXT)
+    await expect(box).to_have_value(f"{begun}not")
+    await expect(tab.cards).to_contain_text("has been settled")
+    await tab.button("Copy").click()
+    assert await tab.clipboard() == f"{begun}not"
+    await tab.button("Cancel").click()
+    await expect(tab.cards).to_have_count(0)
+
+
+async def test_a_reply_is_finished_and_sent_when_its_comment_is_resolved(server, visit):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "comment")
+    tab = await visit(doc)
+    await open_reply(tab)
+    await tab.type("Because ")
+    ok(await doc.op("comment.resolve", markId=mark))
+    await expect(tab.content.locator("mark")).to_have_count(0)
+    await tab.type("it is quick")
+    await tab.shows(TEXT)
+    await expect(tab.cards).to_contain_text("has been resolved")
+    await tab.press("Enter")
+    await tab.saved()
+    assert await replies(doc, mark) == ["Because it is quick"]
+
+    await tab.content.click()
+    await expect(tab.cards).to_have_count(0)
+
+
+async def test_a_reply_goes_on_across_a_new_history(server, visit):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "comment")
+    tab = await visit(doc, viewport=PHONE)
+    await open_reply(tab)
+    await tab.type("Because ")
+    ok(await doc.post("replace", {"markdown": f"# New\n\n{TEXT}"}))
+    await tab.type("it ")
+    await tab.shows(f"# New\n\n{TEXT}")
+    await expect(tab.content.locator("mark")).to_have_count(1)
+    await tab.type("is quick")
+    await tab.press("Enter")
+    await tab.saved()
+    assert await replies(doc, mark) == ["Because it is quick"]
+    assert await doc.text() == f"# New\n\n{TEXT}"
+
+
+async def test_an_empty_reply_box_keeps_the_keys_when_the_role_is_lowered(server, visit):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "comment")
+    link = await doc.link()
+    tab = await visit(link)
+    box = await open_reply(tab)
+    ok(await doc.request("PATCH", f"access-links/{link.link_id}", {"role": "viewer"}))
+    await expect(tab.page.get_by_label("Mode", exact=True)).to_have_text("Viewing")
+    await tab.type("Still here")
+    await tab.press("Enter")
+    await expect(box).to_have_value("Still here")
+    await expect(tab.cards).to_contain_text("cannot comment")
+
+    ok(await doc.request("PATCH", f"access-links/{link.link_id}", {"role": "editor"}))
+    await tab.button("Reply").click()
+    await tab.saved()
+    assert await replies(doc, mark) == ["Still here"]
+
+
+async def test_a_key_meant_for_a_button_of_a_card_that_goes_stays_out_of_the_text(server, visit):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "suggestion")
+    tab = await visit(doc)
+    await tab.select("quick")
+    await tab.button("Accept").focus()
+    ok(await doc.op("suggestion.reject", markId=mark))
+    await expect(tab.cards).to_have_count(0)
+    await tab.press("Enter")
+    assert await tab.text() == TEXT
+
+    # Control: after one's own decision the text has the focus again.
+    await add_mark(doc, "suggestion")
+    await tab.button("Reject").click()
+    await expect(tab.cards).to_have_count(0)
+    await tab.type("er")
+    await tab.shows(TEXT.replace("quick", "quicker"))
+
+
+async def test_the_reply_key_opens_a_box_even_when_the_thread_has_just_gone(server, visit):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "comment")
+    tab = await visit(doc)
+    await tab.select("fox", "end")
+    ok(await doc.op("comment.resolve", markId=mark))
+    await expect(tab.cards).to_have_count(0)
+    await tab.press("Control+Alt+r")
+    await tab.type("Too late")
+    assert await tab.text() == TEXT
+    await expect(tab.cards.locator("textarea")).to_have_value("Too late")
