@@ -2,22 +2,23 @@
 
 import asyncio
 
+from coedit_collab.committed import View
+from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json
-from coedit_collab.state import DocumentState, unhurried
 from coedit_engine.blocks import BlockIndex, split_blocks
 from coedit_engine.crdt.anchors import character_at
 from coedit_engine.refs import stable_ref
 from coedit_engine.spans import Span
 
-# The lease is held while refs are made, so a page has a size that takes well under a second.
-MOST_BLOCKS = 10_000
+MOST_BLOCKS = 10_000  # on one page
 _INLINE_CHARACTERS = 20_000
 
 
 async def blocks_view(
-    state: DocumentState, section: str | None = None, offset: int = 0, limit: int = MOST_BLOCKS
+    view: View, section: str | None = None, offset: int = 0, limit: int = MOST_BLOCKS
 ) -> Json:
-    text, document = state.text, state.document
+    text, layout = view.text, view.layout
+    assert layout is not None
     if len(text) < _INLINE_CHARACTERS:
         index, numbers = _select(text, section)
     else:
@@ -25,11 +26,11 @@ async def blocks_view(
     blocks = []
     async for number in unhurried(numbers[offset : offset + limit]):
         block = index[number]
-        character = character_at(document, document.index.to_utf16(block.start))
+        character = character_at(layout, view.index.to_utf16(block.start))
         blocks.append(
             {
                 "ref": f"b{number + 1}",
-                "stableRef": stable_ref(state.head.run, character, block.source(text)),
+                "stableRef": stable_ref(view.head.run, character, block.source(text)),
                 "id": "{:x}-{:x}".format(*character),
                 "type": block.type,
                 "markdown": block.markdown(text),

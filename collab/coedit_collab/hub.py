@@ -3,29 +3,41 @@
 import asyncio
 import re
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from copy import copy
 from typing import NamedTuple, TextIO
 
 from coedit_collab.config import Config
 from coedit_collab.journal import Journal
 from coedit_collab.memory import HighWater
-from coedit_collab.mutation import Intent, Mutation, Step, audit_entry, receipt_id
-from coedit_collab.records import Head, Json, Link, Role, now_ms
+from coedit_collab.mutation import (
+    Intent,
+    Landed,
+    Mutation,
+    Step,
+    admit_or_replay,
+    audit_entry,
+    find_receipt,
+)
+from coedit_collab.records import Head, Json, Link, Role
 from coedit_collab.rights import Caller, Operator, admit
 from coedit_collab.room import Room, Services
 from coedit_collab.state import DocumentState, unhurried
-from coedit_collab.store.database import Busy, Database
-from coedit_collab.store.queries import NoSuchDocument, read_receipt
-from coedit_collab.upkeep import Upkeep, prune_log
+from coedit_collab.store.commits import Commit
+from coedit_collab.store.database import Database
+from coedit_collab.store.queries import NoSuchDocument
+from coedit_collab.upkeep import Upkeep
 from coedit_collab.wire import Closing
 from coedit_engine.crdt.raw import check_units
-from coedit_engine.errors import Refusal, StoreUnavailable
+from coedit_engine.errors import Refusal
 
 _SLUG = re.compile(r"[a-z0-9]{1,64}")
 _KEEP_ALIVE_SECONDS = 10
 _MAX_IDLE_ROOMS = 500  # past this, the longest unused unload early
-_PRUNE_SECONDS = 600
+
+
+Present = Callable[[Landed], Awaitable[Json]]
 
 
 class Reading(NamedTuple):
@@ -47,11 +59,13 @@ class Hub:
     async def start(self) -> None:
         check_units()
         await self.database.open()
-        insert = "INSERT INTO meta VALUES ('signing_key', $1) ON CONFLICT DO NOTHING"
-        await self.database.execute([(insert, (secrets.token_hex(32),))], self.config.lease_seconds)
-        rows = await self.database.fetch("SELECT value FROM meta WHERE name = 'signing_key'")
-        self.signing_key = rows[0][0]
-        self._chores = [asyncio.create_task(c) for c in (self._tend_rooms(), self._prune())]
+        query = "SELECT value FROM meta WHERE name = 'signing_key'"
+        if not await self.database.fetch(query):  # with a full disk, it must start by reads alone
+            insert = "INSERT INTO meta VALUES ('signing_key', $1) ON CONFLICT DO NOTHING"
+            key = secrets.token_hex(32)
+            await self.database.execute([(insert, (key,))], self.config.lease_seconds)
+        self.signing_key = (await self.database.fetch(query))[0][0]
+        self._chores = [asyncio.create_task(self._tend_rooms())]
 
     async def drain(self) -> None:
         """Stores and acknowledges what sockets have sent, then sends them away to reconnect."""
@@ -91,16 +105,24 @@ class Hub:
         async with room.reading() as state:
             yield Reading(room, state, admit(state.head, state.link_of(caller), role))
 
-    async def write(self, intent: Intent, step: Step, present: Step | None = None) -> Json:
+    async def write(self, intent: Intent, step: Step, present: Present | None = None) -> Json:
         """Returns the step's result, with `revision` and `updatedAt`, once it is durable.
 
         A retry under the same idempotency key gets that result again, so it must hold no secret.
-        What `present` returns is added to it, and is never stored.
+        `present` runs once the lease is free. What it returns is added, and is never stored.
         """
         link = await self.screen(intent)
-        mutation = Mutation(intent, link, step, present)
-        self.room(intent.slug).submit(mutation)
-        return await mutation.answer
+        mutation, room = Mutation(intent, link, step, present is not None), self.room(intent.slug)
+        room.submit(mutation)
+        result = await mutation.answer
+        if present is None or mutation.landed is None:
+            return result
+        try:
+            return await present(mutation.landed) | result
+        except Exception as error:
+            # The write is durable, and a refusal would say that it is not.
+            self.journal.log("error", "internal error", intent.slug, exc_info=error)
+            return result
 
     async def screen(self, intent: Intent) -> Link | None:
         """Refuses early what needs no lease to refuse, so a busy store is not blamed for it."""
@@ -111,22 +133,13 @@ class Hub:
                 return admit(room.state.head, room.state.link_of(intent.caller), intent.role)
         try:
             async with room.reading() as state:
-                head, link = state.head, state.link_of(intent.caller)
-                return await self._admit_or_recognise(intent, head, link)
+                head, link = copy(state.head), state.link_of(intent.caller)
+            key = intent.receipt_id(link)
+            landed = key and await find_receipt(self.database, Commit(head.slug), key, self.config)
+            admit_or_replay(head, link, intent.role, bool(landed))
+            return link
         except Refusal as refusal:
             self._record(intent, refusal, link, head)
-            raise
-
-    async def _admit_or_recognise(
-        self, intent: Intent, head: Head, link: Link | None
-    ) -> Link | None:
-        """The retry of a write that landed passes, whatever has happened to access since."""
-        try:
-            return admit(head, link, intent.role)
-        except Refusal:
-            key = link and intent.idempotency and receipt_id(link.id, intent.idempotency)
-            if key and await read_receipt(self.database, intent.slug, key):
-                return link
             raise
 
     async def record_refusal(self, intent: Intent, refusal: Refusal) -> None:
@@ -139,7 +152,7 @@ class Hub:
         self, intent: Intent, refusal: Refusal, link: Link | None, head: Head | None
     ) -> None:
         entry = audit_entry(intent, link, head, refusal)
-        fault = {"fault": refusal.facts["fault"]} if isinstance(refusal, StoreUnavailable) else {}
+        fault = {"fault": refusal.facts["fault"]} if "fault" in refusal.facts else {}
         if isinstance(refusal, NoSuchDocument):
             self.journal.log_refusal_without_document(refusal, entry.action, entry.actor)
         else:
@@ -168,9 +181,3 @@ class Hub:
         unloading = unwanted and not room.in_use
         if not Upkeep(room, unloading).submit_if_due(room) and unloading:
             self.rooms.pop(room.slug).close()
-
-    async def _prune(self) -> None:
-        while True:
-            await asyncio.sleep(_PRUNE_SECONDS)
-            with suppress(Busy, Refusal):
-                await self.database.execute(prune_log(now_ms()), self.config.lease_seconds)

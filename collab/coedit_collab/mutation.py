@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from coedit_collab.batch import Batch
+from coedit_collab.causes import cause_of
+from coedit_collab.committed import View
 from coedit_collab.config import Config
 from coedit_collab.credentials import hash_token
 from coedit_collab.records import AuditEntry, Head, Idempotency, Json, Link, Receipt, Role, now_ms
@@ -18,6 +20,7 @@ from coedit_collab.store.queries import read_receipt
 from coedit_collab.views import iso_time
 from coedit_engine.errors import (
     IdempotencyKeyReused,
+    Internal,
     LiveAuthorityUnavailable,
     OutcomeUnknown,
     Refusal,
@@ -26,7 +29,7 @@ from coedit_engine.errors import (
 from coedit_engine.marks import Author
 from coedit_engine.policy import Rule
 
-_FAILURES = (LiveAuthorityUnavailable, StoreUnavailable, OutcomeUnknown)
+_FAILURES = (LiveAuthorityUnavailable, StoreUnavailable, OutcomeUnknown, Internal)
 _MAX_TARGET = 500
 
 
@@ -40,6 +43,7 @@ class Turn:
     link: Link
     author: Author
     targets: list[str] = field(default_factory=list)  # for the audit row
+    audited: bool = True  # a step that only shows a reader clears it
 
     @property
     def rules(self) -> list[Rule]:
@@ -59,6 +63,11 @@ class Intent:
     role: Role
     idempotency: Idempotency | None = None
     dry_run: bool = False  # it changes nothing, so it leaves no receipt and no audit row
+
+    def receipt_id(self, link: Link | None) -> str | None:
+        if link is None or self.idempotency is None or self.dry_run:
+            return None
+        return receipt_id(link.id, self.idempotency)
 
 
 def receipt_id(link_id: str, idempotency: Idempotency) -> str:
@@ -82,16 +91,27 @@ def first_answer(receipt: Receipt, idempotency: Idempotency) -> Json:
     return receipt.result
 
 
+def admit_or_replay(head: Head, link: Link | None, role: Role, landed: bool) -> Link | None:
+    """The link, if it may act. None if it may not, but is only retrying a write that landed.
+
+    Such a write is never reported as refused, whatever has happened to access since.
+    """
+    try:
+        return admit(head, link, role)
+    except Refusal:
+        if not landed:
+            raise
+    return None
+
+
 def audit_entry(
-    intent: Intent, link: Link | None, head: Head | None, error: Exception | None, target: str = ""
+    intent: Intent, link: Link | None, head: Head | None, error: Refusal | None, target: str = ""
 ) -> AuditEntry:
     outcome: Literal["applied", "refused", "failed"] = "applied"
     code = None
-    if isinstance(error, Refusal):
+    if error is not None:
         outcome = "failed" if isinstance(error, _FAILURES) else "refused"
         code, target = error.code, error.facts.get("target") or target
-    elif error is not None:
-        outcome, code = "failed", "INTERNAL"
     return AuditEntry(
         intent.slug,
         now_ms(),
@@ -103,17 +123,32 @@ def audit_entry(
         code,
         head.run if head else None,
         head.epoch if head else None,
+        cause_of(error, head, link),
     )
 
 
+class Landed(NamedTuple):
+    """What a reply may show beside its result."""
+
+    text: str  # as this write left it, so that it goes with the result's revision
+    view: View  # as its batch left the document
+
+
 class Mutation(Write):
-    def __init__(self, intent: Intent, link: Link | None, step: Step, present: Step | None) -> None:
+    def __init__(self, intent: Intent, link: Link | None, step: Step, shown: bool = False) -> None:
         self.action = intent.action
         self.answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
-        self._intent, self._link, self._step, self._present = intent, link, step, present
+        self.landed: Landed | None = None  # if it is to be `shown`, and its link may still look
+        self._intent, self._link, self._step, self._shown = intent, link, step, shown
         self._head: Head | None = None  # as located under the lease, if it got that far
         self._target = ""
-        self._outcome: Json | Exception = {}
+        self._text: str | None = None
+        self._outcome: Json | Refusal = {}
+
+    @property
+    def urgent(self) -> bool:
+        """An owner who stops an agent does not wait behind what that agent has queued."""
+        return self._intent.role == "owner"
 
     async def act(self, room: Room, batch: Batch) -> None:
         batch.seal()
@@ -125,32 +160,28 @@ class Mutation(Write):
         except Exception as error:
             if batch.unsealed or (head.revision, head.last_event) != untouched:
                 raise
-            self._outcome = error
-            batch.commit.add_audit(self._entry(error))
+            self._outcome = room.as_refusal(error)
+            batch.commit.add_audit(self._entry(self._outcome))
 
     async def _take_turn(self, room: Room, batch: Batch) -> Json:
         intent, state = self._intent, batch.state
         self._link = state.link_of(intent.caller)
-        link = self._link
-        key = link and intent.idempotency and receipt_id(link.id, intent.idempotency)
         receipt = None
-        if key and not intent.dry_run:
+        if key := intent.receipt_id(self._link):
             receipt = batch.receipts.get(key) or await find_receipt(
                 batch.reader, batch.commit, key, room.config
             )
-        try:
-            link = admit(state.head, link, intent.role)
-        except Refusal:
-            # A write that landed is never reported as refused, whatever happened to access since.
-            if receipt and intent.idempotency:
-                return first_answer(receipt, intent.idempotency)
-            raise
-        turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
+        link = admit_or_replay(state.head, self._link, intent.role, landed=receipt is not None)
         if receipt and intent.idempotency:
             result = first_answer(receipt, intent.idempotency)
         else:
+            assert link is not None
+            turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
             result = await self._apply(room, turn, key)
-        return (await self._present(turn) if self._present else {}) | result
+        if self._shown and link:
+            await state.lay_out()
+            self._text = state.text
+        return result
 
     async def _apply(self, room: Room, turn: Turn, key: str | None) -> Json:
         batch, head, intent = turn.batch, turn.state.head, self._intent
@@ -161,27 +192,30 @@ class Mutation(Write):
             room.last_edited = room.loop.time()
         self._target = "; ".join(turn.targets)
         if not intent.dry_run:
-            batch.commit.add_audit(self._entry(None))
+            if turn.audited:
+                batch.commit.add_audit(self._entry(None))
             if key and intent.idempotency:
                 batch.receipts[key] = Receipt(intent.idempotency.digest, result)
                 batch.commit.add_receipt(key, batch.receipts[key], batch.now)
         return result
 
-    def _entry(self, error: Exception | None) -> AuditEntry:
+    def _entry(self, error: Refusal | None) -> AuditEntry:
         return audit_entry(self._intent, self._link, self._head, error, self._target)
 
     def stored(self, room: Room) -> None:
-        if isinstance(self._outcome, Exception):
+        if isinstance(self._outcome, Refusal):
             self._refuse(room, self._outcome)
         elif not self.answer.done():
             self.answer.set_result(self._outcome)
+            if self._text is not None and room.state is not None:
+                self.landed = Landed(self._text, room.state.view_now())
 
     def failed(self, room: Room, refusal: Refusal) -> None:
-        room.journal.audit(self._entry(refusal))
         self._refuse(room, refusal)
+        room.journal.audit(self._entry(refusal))
 
-    def _refuse(self, room: Room, error: Exception) -> None:
-        fault = {"fault": error.facts.get("fault")} if isinstance(error, _FAILURES[1:]) else {}
-        room.journal.log_refusal(self._entry(error), **fault)
+    def _refuse(self, room: Room, refusal: Refusal) -> None:
         if not self.answer.done():
-            self.answer.set_exception(error)
+            self.answer.set_exception(refusal)
+        fault = {"fault": refusal.facts["fault"]} if "fault" in refusal.facts else {}
+        room.journal.log_refusal(self._entry(refusal), **fault)

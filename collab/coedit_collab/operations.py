@@ -10,8 +10,8 @@ from coedit_collab.records import Head, Json
 from coedit_collab.rights import reaches
 from coedit_collab.state import sound_rows, unhurried
 from coedit_collab.store.chunks import unpack
-from coedit_collab.store.queries import read_past
-from coedit_collab.versions import keep_version
+from coedit_collab.store.queries import read_past, read_revision_at
+from coedit_collab.versions import keep_version_before
 from coedit_collab.views import iso_time
 from coedit_engine.crdt.anchors import find_character, resolve_position
 from coedit_engine.crdt.document import Document
@@ -76,7 +76,7 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
         return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
     by_hand = turn.link.kind == "human" and all(isinstance(op, SuggestionAccept) for op in ops)
     if any(map(changes_text, ops)) and not by_hand:
-        await keep_version(batch)
+        await keep_version_before(batch, ops, turn.author.by)
     async for step in unhurried(planned.steps):
         if isinstance(step, ChangeText):
             await batch.edit(step.utf16_edits, step.author)
@@ -100,9 +100,11 @@ async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
     async for character in unhurried(wanted.characters):
         if (offset := find_character(document, character)) is not None:
             characters[character] = document.index.from_utf16(offset)
-    base_text = None
-    if wanted.base_text and base == "stale" and basis.revision is not None:
-        base_text = await _text_at(turn, basis.revision)
+    merging = wanted.base_text and base == "stale"
+    seen = basis.revision
+    if basis.updated_at is not None and (merging or wanted.base_revision):
+        seen = await _revision_at(turn, basis.updated_at, exact=merging)
+    base_text = await _text_at(turn, seen) if merging and seen is not None else None
     return Scene(
         text=state.text,
         run=state.head.run,
@@ -115,7 +117,9 @@ async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
         marks=state.marks,
         open_marks=state.open_marks,
         marks_bytes=state.marks_bytes,
+        revision=turn.batch.revision,
         base=base,
+        base_revision=seen,
         base_text=base_text,
         mark_spans=mark_spans,
         positions=positions,
@@ -129,6 +133,20 @@ async def _plan(ops: Sequence[Op], scene: Scene) -> Plan:
     if simple and len(scene.text) < _INLINE_CHARACTERS:
         return plan(ops, scene)
     return await asyncio.to_thread(plan, ops, scene)
+
+
+async def _revision_at(turn: Turn, time: int, exact: bool) -> int:
+    """The last one that had been made by then. A merge may not rest on a guess."""
+    head = turn.state.head
+    found: tuple[int, int] | None = (head.revision, head.updated_at)
+    if time < head.updated_at:
+        found = await read_revision_at(turn.batch.reader, head.slug, time)
+    if exact and found and found[1] != time:
+        raise StaleBase(
+            "The text has changed, and `baseUpdatedAt` is no `updatedAt` that this document has "
+            "had, so there is nothing to merge from. Send the `baseRevision` that you read."
+        )
+    return found[0] if found else 0
 
 
 async def _text_at(turn: Turn, revision: int) -> str | None:

@@ -42,7 +42,8 @@ def admit(head: Head, link: Link | None, needed: Role) -> Link:
         cause = "was revoked" if link else "is missing, or is not one of this document's"
         raise Unauthorized(
             f"The token {cause}. Send the `token` of a current share link as "
-            "`Authorization: Bearer TOKEN`."
+            "`Authorization: Bearer TOKEN`.",
+            revoked=link is not None,
         )
     if may(head, link, needed):
         return link

@@ -6,9 +6,8 @@ then publishes. Readers and joiners take the same turnstile, so nobody sees unco
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import NamedTuple
 
 from pycrdt import merge_updates
@@ -18,20 +17,23 @@ from coedit_collab.batch import Batch
 from coedit_collab.config import Config
 from coedit_collab.connection import Connection
 from coedit_collab.journal import Journal
+from coedit_collab.lanes import Lanes
 from coedit_collab.records import Event, Head
 from coedit_collab.state import DocumentState, breathe
 from coedit_collab.store.database import Busy, Database, Lock, Reader
 from coedit_collab.store.queries import read_changes, read_document, read_head, read_typing
 from coedit_collab.views import change_message
-from coedit_collab.wire import Closing
-from coedit_engine.errors import LiveAuthorityUnavailable, Refusal, StoreUnavailable
+from coedit_collab.wire import Closing, closing_for_failure
+from coedit_engine.errors import Internal, LiveAuthorityUnavailable, Refusal, StoreUnavailable
 from coedit_engine.marks import Mark
 
-_MAX_BATCH_SECONDS = 0.05
+_MAX_BATCH_SECONDS = 0.02
+_MAX_READERS_AHEAD = 16  # of a batch, at the turnstile
 _MAX_MERGED_UPDATES = 32
 _RELOAD_DAMAGED_SECONDS = 5
 # Anything else is a fault to answer for. A panic in pycrdt is no `Exception`, and has no name here.
 _INTERRUPTS = (asyncio.CancelledError, GeneratorExit, KeyboardInterrupt, SystemExit)
+_MAY_HAVE_LANDED = "The write may have landed. Retry only with the same Idempotency-Key."
 
 
 class Services(NamedTuple):
@@ -47,6 +49,10 @@ class Write(ABC):
     queued_at = 0.0
     patient = False  # it can wait a few milliseconds to share a commit
     connection: Connection | None = None
+
+    @property
+    def urgent(self) -> bool:
+        return self.connection is not None
 
     @abstractmethod
     async def act(self, room: "Room", batch: Batch) -> None:
@@ -66,7 +72,7 @@ class Room:
         self.slug = slug
         self.database, self.journal, self.config = services
         self.audience = Audience(slug, self.journal)
-        self.queue: deque[Write] = deque()
+        self.queue: Lanes[Write] = Lanes()
         self.state: DocumentState | None = None  # safe to read only inside `reading` or `act`
         self.holder: str | None = None  # who has the lease, or is in its way
         self.blocked = False  # writes have timed out, and the lease has not been had since
@@ -78,6 +84,9 @@ class Room:
         self.typing_since = self.upkeep_after = 0.0
         self.changed = asyncio.Event()  # set, and replaced, on new events or a new epoch
         self._turnstile = asyncio.Lock()
+        self._readers = asyncio.Semaphore(_MAX_READERS_AHEAD)
+        self._located_as_of = self._looks = 0  # counts looks at the store's head
+        self._moved_at = 0.0  # when a batch last ended
         self._writer: asyncio.Task[None] | None = None
         self._deadline: asyncio.TimerHandle | None = None
 
@@ -85,7 +94,7 @@ class Room:
 
     def submit(self, write: Write) -> None:
         write.queued_at = self.last_used = self.loop.time()
-        self.queue.append(write)
+        self.queue.add(write)
         if self._writer is None:
             self._writer = self.loop.create_task(self._write_all())
         if self._deadline is None:
@@ -101,31 +110,34 @@ class Room:
                 raise
             except BaseException as error:
                 self.blocked = False
-                refusal = self._as_refusal(error)
-                while self.queue:
-                    self.queue.popleft().failed(self, refusal)
+                self._fail(self.queue.take_until(), self.as_refusal(error))
         self._writer = self.holder = None
 
     async def _take_lease(self) -> None:
         self.holder = self.holder or "the store"
         patient = all(write.patient for write in self.queue)
+        look = self._looks = self._looks + 1
         lock = await self.database.lock(self.slug, self.config.lease_seconds / 5, patient)
         try:
             self.holder = "a reader"
             async with self._turnstile:
                 self.blocked = False
+                self.holder = "loading the document"
                 state = await self._locate(lock, Head(*lock.head) if lock.head else None)
+                self._located_as_of = look
                 await self._write_batch(Batch(state, lock, self.journal), lock)
+                self._moved_at = self.loop.time()
         finally:
             self.holder = None
             await lock.release()
 
     async def _write_batch(self, batch: Batch, lock: Lock) -> None:
+        lane = self.queue.next_lane()
         taken: list[Write] = []
-        started = self.loop.time()
+        started, committing = self.loop.time(), None
         try:
-            while self.queue and not batch.access_changed:
-                taken.append(self.queue.popleft())
+            while lane and not batch.access_changed:
+                taken.append(lane.popleft())
                 self.holder = taken[-1].action
                 await taken[-1].act(self, batch)
                 if self.loop.time() - started > _MAX_BATCH_SECONDS:
@@ -139,11 +151,14 @@ class Room:
         except _INTERRUPTS:
             raise
         except BaseException as error:
+            if committing is None:
+                # The fault is the last write's. Requests that only shared its batch go again.
+                lane.extendleft(write for write in taken[-2::-1] if write.connection is None)
+                taken[:-1] = [write for write in taken[:-1] if write.connection is not None]
+            refusal = self.as_refusal(error, may_have_landed=committing is not None)
+            self._fail(taken, refusal)
             # The CRDT cannot roll back. Clients still hold their edits and will send them again.
-            refusal = self._as_refusal(error)
-            for write in taken:
-                write.failed(self, refusal)
-            self.unload(Closing.STORE_UNAVAILABLE)
+            self.unload(closing_for_failure(refusal))
             return
         if taken:
             batch.waited_seconds = started - taken[0].queued_at
@@ -151,66 +166,93 @@ class Room:
             await self._finish(batch, taken)
 
     async def _finish(self, batch: Batch, taken: list[Write]) -> None:
-        for action in batch.afterwards:
-            action()
-        senders = {write.connection for write in taken}
-        sender = senders.pop() if len(senders) == 1 else None
-        self._publish_text(batch.updates, sender)
+        """The batch is durable, so each write gets its answer whatever goes wrong here."""
+        with self._publishing():
+            for action in batch.afterwards:
+                action()
+            senders = {write.connection for write in taken}
+            self._publish_text(batch.updates, senders.pop() if len(senders) == 1 else None)
         for write in taken:
-            write.stored(self)
-        if batch.access_changed:
-            self.audience.evict_at_bump(batch.state.head.epoch)
-            self.wake_waiters()
-        await self._publish_marks(batch.state, batch.marks.values(), batch.events)
+            with self._publishing():
+                write.stored(self)
+        with self._publishing():
+            if batch.access_changed:
+                self.audience.evict_at_bump(batch.state.head.epoch)
+                self.wake_waiters()
+            await self._publish_marks(batch.state, batch.marks.values(), batch.events)
         for watcher in self.journal.watchers:
-            watcher.committed(batch)
+            with self._publishing():
+                watcher.committed(batch)
+
+    def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:
+        for write in writes:
+            with self._publishing():
+                write.failed(self, refusal)
 
     def _expire(self) -> None:
-        """Refuses the writes that have waited too long. One that has started is never expired."""
+        """Refuses what waited too long in a queue that stood still. No started write expires."""
         now, limit = self.loop.time(), self.config.lease_seconds
         # A commit whose outcome is being looked up holds the lease, but it is not the cause.
-        while (fault := self.database.outage()) and self.queue:
-            self.queue.popleft().failed(self, StoreUnavailable(fault))
-        if self.queue and now - self.queue[0].queued_at >= limit:
+        if fault := self.database.outage():
+            self._fail(self.queue.take_until(), StoreUnavailable(fault))
+        if self.queue and now - max(self.queue.oldest, self._moved_at) >= limit:
             holder = self.holder or "the store"
             self.blocked = True
             self.journal.log(
                 "warning",
                 "live authority unavailable",
                 self.slug,
-                waitedMs=round((now - self.queue[0].queued_at) * 1000),
+                waitedMs=round((now - self.queue.oldest) * 1000),
                 holder=holder,
                 queued=len(self.queue),
             )
-            while self.queue and now - self.queue[0].queued_at >= limit:
-                self.queue.popleft().failed(self, LiveAuthorityUnavailable(holder))
+            self._fail(self.queue.take_until(now - limit), LiveAuthorityUnavailable(holder))
         self._deadline = None
         if self.queue:
-            self._deadline = self.loop.call_at(self.queue[0].queued_at + limit, self._expire)
+            due = max(self.queue.oldest, self._moved_at) + limit
+            self._deadline = self.loop.call_at(due, self._expire)
 
-    def _as_refusal(self, error: BaseException) -> Refusal:
+    def as_refusal(self, error: BaseException, may_have_landed: bool = False) -> Refusal:
         if isinstance(error, Busy):
             return LiveAuthorityUnavailable(self.database.lock_holder)
         if isinstance(error, Refusal):
             return error
         self.journal.log("error", "internal error", self.slug, exc_info=error)
-        return StoreUnavailable(f"an internal {type(error).__name__}, which the log describes")
+        return Internal(error, _MAY_HAVE_LANDED) if may_have_landed else Internal(error)
 
     # Locating
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[DocumentState]:
-        """The committed state, as the store has it now. It does not wait for the store's lock."""
+        """The committed state, as the store has it now. It does not wait for the store's lock.
+
+        Writes wait while this is open: take what is needed, and work on it afterwards.
+        """
         self.visitors += 1
+        looks_before = self._looks
         try:
-            async with self._turnstile:
-                head = None
-                if self.state is not None and self.database.shared:
-                    head = await read_head(self.database, self.slug)
-                yield await self._locate(self.database, head)
+            async with self._readers, self._turnstile:
+                yield await self._locate_for_reader(looks_before)
         finally:
             self.visitors -= 1
             self.last_used = self.loop.time()
+
+    async def _locate_for_reader(self, looks_before: int) -> DocumentState:
+        """One look at the store serves all the readers that were waiting when it began."""
+        try:
+            if self.state is None or not self.database.shared:
+                return await self._locate(self.database, None)
+            if self._located_as_of > looks_before:
+                return self.state
+            look = self._looks = self._looks + 1
+            reader = self.database.prompt
+            state = await self._locate(reader, await read_head(reader, self.slug))
+            self._located_as_of = look
+            return state
+        except _INTERRUPTS:
+            raise
+        except BaseException as error:
+            raise self.as_refusal(error) from None
 
     async def _locate(self, reader: Reader, head: Head | None) -> DocumentState:
         """Brings the room up to the store's head, which is None if no one else can move it."""
@@ -223,15 +265,21 @@ class Room:
             return state
         typing = await read_typing(reader, state.head, head)
         changes = typing or await read_changes(reader, state.head)
-        self._evict_after_catching_up(changes.head.epoch)
-        if not state.catch_up(changes):
+        try:
+            self._evict_after_catching_up(changes.head.epoch)
+            caught_up = state.catch_up(changes)
+        except BaseException:
+            self.unload(Closing.INTERNAL)  # it may hold half of the changes
+            raise
+        if not caught_up:
             return await self._load(reader)
-        self._publish_text([row.data for row in changes.log if row.data])
-        await self._publish_marks(state, changes.marks, changes.events)
+        with self._publishing():
+            self._publish_text([row.data for row in changes.log if row.data])
+            await self._publish_marks(state, changes.marks, changes.events)
         return state
 
     def _evict_after_catching_up(self, epoch: int) -> None:
-        for write in self.queue:
+        for write in self.queue.urgent:
             if write.connection is not None and write.connection.epoch < epoch:
                 self.audience.drop_stale_write(write.connection, epoch)
                 break
@@ -260,6 +308,21 @@ class Room:
             self.wake_waiters()
 
     # Publishing
+
+    @contextmanager
+    def _publishing(self) -> Iterator[None]:
+        """After a fault nobody knows who missed what, so everyone is sent away to sync again."""
+        try:
+            yield
+        except asyncio.CancelledError:
+            self.audience.close_all(Closing.RESTARTING)
+            raise
+        except _INTERRUPTS:
+            raise
+        except BaseException as error:
+            self.journal.log("error", "internal error", self.slug, exc_info=error)
+            self.audience.close_all(Closing.INTERNAL)
+            self.wake_waiters()
 
     def _publish_text(self, updates: list[bytes], sender: Connection | None = None) -> None:
         if self.audience.connections:

@@ -1,17 +1,18 @@
 """A document in memory: what the store holds, plus the batch that is being committed."""
 
-import asyncio
 import json
-import time
-from collections.abc import AsyncIterator, Iterable
-from typing import TypeVar
+from copy import copy
+from weakref import ref
 
+from coedit_collab.committed import Shared, View
 from coedit_collab.credentials import hash_token
+from coedit_collab.pacing import breathe as breathe
+from coedit_collab.pacing import unhurried as unhurried
 from coedit_collab.records import Chunk, Event, Head, Json, Link
 from coedit_collab.rights import OPERATOR_LINK, Caller, Operator
 from coedit_collab.store.chunks import is_sound, unpack
 from coedit_collab.store.queries import Stored
-from coedit_engine.crdt.anchors import RangeCache, resolve_anchor
+from coedit_engine.crdt.anchors import resolve_anchor
 from coedit_engine.crdt.document import Document
 from coedit_engine.errors import ProjectionStale, StoreUnavailable
 from coedit_engine.files import FileFormat
@@ -19,24 +20,7 @@ from coedit_engine.marks import Author, Mark
 from coedit_engine.policy import Rule
 from coedit_engine.spans import Span
 
-T = TypeVar("T")
 _MAX_AGENTS = 50
-
-
-async def unhurried(items: Iterable[T]) -> AsyncIterator[T]:
-    """Lets other documents have the event loop during a long run of small steps."""
-    due = time.perf_counter() + 0.01
-    for item in items:
-        yield item
-        if time.perf_counter() > due:
-            await asyncio.sleep(0.002)  # a keystroke takes several turns of the loop
-            due = time.perf_counter() + 0.01
-
-
-async def breathe(size: int) -> None:
-    """Between two long steps on a large text, leaves time for others' keystrokes to be stored."""
-    if size > 1_000_000:
-        await asyncio.sleep(0.02)
 
 
 def sound_rows(log: list[Chunk], after: int, until: int) -> tuple[list[Chunk], str | None]:
@@ -76,7 +60,8 @@ class DocumentState:
 
     def _adopt(self, document: Document) -> None:
         self.document = document
-        self._ranges = RangeCache(document)
+        self._shared = Shared()
+        self._view: ref[View] | None = None
         # The server's client id and the author it last wrote for.
         self.last_written_for: tuple[int, Author] | None = None
 
@@ -142,7 +127,9 @@ class DocumentState:
             self.marks.pop(mark.id, None)
 
     def note_event(self, event: Event) -> None:
-        if event.type == "agent.presence":
+        if event.type == "agent.disconnected":
+            self.agents.pop(event.data["id"], None)
+        elif event.type == "agent.presence":
             self.agents.pop(event.data["id"], None)
             self.agents[event.data["id"]] = (event.at, event.data)
             if len(self.agents) > _MAX_AGENTS:
@@ -178,14 +165,37 @@ class DocumentState:
         return self._code_points(mark.anchor and resolve_anchor(self.document, mark.anchor))
 
     async def placed_marks(self) -> list[tuple[Mark, Span | None]]:
-        """Every mark with its span. Only those near a change are looked up afresh."""
-        if not self.marks:
-            return []
-        self._ranges.begin_pass()
-        return [
-            (mark, self._code_points(mark.anchor and self._ranges.span(mark.anchor)))
-            async for mark in unhurried(self.marks.values())
-        ]
+        """Every mark with its span. A reader should take a `view`, and do this afterwards."""
+        if self.marks:
+            await self.lay_out()
+        return [(mark, self.span_of(mark)) async for mark in unhurried(self.marks.values())]
+
+    async def view(self, with_layout: bool = False) -> View:
+        """Take it inside `Room.reading`, and use it outside. Refs of blocks need the layout."""
+        if with_layout := with_layout or bool(self.marks):
+            await self.lay_out()
+        return self.view_now(with_layout)
+
+    async def lay_out(self) -> None:
+        """It takes time only after a load. From then on, so does no `view_now`."""
+        async for _ in unhurried(self.document.laying_out()):
+            pass
+
+    def view_now(self, with_layout: bool = True) -> View:
+        view = self._view() if self._view else None
+        if view is None or view.head != self.head or (with_layout and not view.layout):
+            view = View(
+                copy(self.head),
+                self.text,
+                self.document.index,
+                self.document.frozen_layout() if with_layout else None,
+                tuple(self.marks.values()),
+                list(self.agents.values()),
+                bool(self.damage),
+                self._shared,
+            )
+            self._view = ref(view)
+        return view
 
     def to_utf16(self, span: Span | None) -> Span | None:
         index = self.document.index

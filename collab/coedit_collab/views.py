@@ -1,11 +1,15 @@
 """Marks and events as clients see them, over HTTP and sockets alike."""
 
+import json
 from base64 import b64encode
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from coedit_collab.committed import Listed, View
+from coedit_collab.encoded import Encoded, encode
+from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Event, Json, now_ms
-from coedit_collab.state import DocumentState, unhurried
+from coedit_collab.state import DocumentState
 from coedit_engine.marks import Mark
 from coedit_engine.spans import Span
 
@@ -17,7 +21,10 @@ def iso_time(ms: int) -> str:
 
 
 def mark_view(mark: Mark, span: Span | None, text: str) -> Json:
-    current = text[span.start : span.end] if span else ""
+    return _fixed_view(mark) | _placed_view(mark, span, text)
+
+
+def _fixed_view(mark: Mark) -> Json:
     replies = [
         {"by": by.by, "authorKind": by.kind, "text": reply, "at": iso_time(at)}
         for by, reply, at in mark.replies
@@ -33,28 +40,47 @@ def mark_view(mark: Mark, span: Span | None, text: str) -> Json:
         "source": mark.source,
         "text": mark.text,
         "replies": replies,
-        "orphaned": mark.orphaned(current),
-        "outdated": mark.outdated(current),
         "anchor": mark.anchor
         and {
             "start": b64encode(mark.anchor[0]).decode(),
             "end": b64encode(mark.anchor[1]).decode(),
         },
     }
-    if span:
-        view["startRel"], view["endRel"] = f"char:{span.start}", f"char:{span.end}"
     if mark.kind == "comment":
         view |= {"threadId": mark.id, "resolved": mark.resolved, "thread": replies}
     else:
         view["status"] = mark.status
         if mark.kind != "delete":
             view["content"] = mark.content
+        if mark.adds_once:
+            view["adds"] = dict(zip(("before", "after"), mark.additions, strict=True))
     return view
 
 
-async def marks_view(state: DocumentState) -> Json:
-    placed = unhurried(await state.placed_marks())
-    return {mark.id: mark_view(mark, span, state.text) async for mark, span in placed}
+def _placed_view(mark: Mark, span: Span | None, text: str) -> Json:
+    view: Json = {"orphaned": mark.orphaned(span), "outdated": mark.outdated(text, span)}
+    if span:
+        view["startRel"], view["endRel"] = f"char:{span.start}", f"char:{span.end}"
+    return view
+
+
+async def list_marks(view: View) -> Encoded:
+    """An object of all the marks by id. Give it to `View.build`."""
+    earlier, revision = view.shared.listed, view.head.text_revision
+    listed: dict[str, Listed] = {}
+    pieces: list[bytes] = []
+    async for mark in unhurried(view.marks):
+        entry = earlier.get(mark.id)
+        if entry is None or entry.mark is not mark:
+            entry = Listed(mark, encode({mark.id: _fixed_view(mark)})[1:-2] + b",", -1, b"")
+            await breathe(len(entry.fixed))
+        if entry.text_revision != revision:
+            placed = encode(_placed_view(mark, view.span_of(mark), view.text))[1:]
+            entry = Listed(mark, entry.fixed, revision, placed)
+        listed[mark.id] = entry
+        pieces += (b",", entry.fixed, entry.placed)
+    view.shared.listed = listed
+    return Encoded.joining([b"{", *pieces[1:], b"}"])
 
 
 def event_view(event: Event) -> Json:
@@ -69,16 +95,31 @@ def event_view(event: Event) -> Json:
     }
 
 
+async def marks_view(state: DocumentState) -> Json:
+    placed = unhurried(await state.placed_marks())
+    return {mark.id: mark_view(mark, span, state.text) async for mark, span in placed}
+
+
 async def document_message(state: DocumentState) -> Json:
-    """What an editor gets when it subscribes."""
-    return {
+    return dict(json.loads((await subscription(await state.view()))[1]))
+
+
+async def subscription(view: View) -> tuple[int, bytes]:
+    """What an editor gets when it subscribes: a revision, this view's or later, and the JSON."""
+    built, message = await view.build(_document_message)
+    return built.head.revision, message
+
+
+async def _document_message(view: View) -> bytes:
+    message = {
         "type": "document",
-        "title": state.head.title,
-        "shareState": state.head.share_state,
-        "revision": state.head.revision,
-        "marks": await marks_view(state),
-        "agents": _agents_view(state),
+        "title": view.head.title,
+        "shareState": view.head.share_state,
+        "revision": view.head.revision,
+        "marks": await list_marks(view),
+        "agents": agents_view(view.agents),
     }
+    return b"".join(Encoded.object(message).parts)
 
 
 async def change_message(state: DocumentState, marks: Iterable[Mark], events: list[Event]) -> Json:
@@ -99,11 +140,11 @@ async def change_message(state: DocumentState, marks: Iterable[Mark], events: li
     types = {event.type for event in events}
     if "document.title.updated" in types:
         message["title"] = state.head.title
-    if "agent.presence" in types:
-        message["agents"] = _agents_view(state)
+    if types & {"agent.presence", "agent.disconnected"}:
+        message["agents"] = agents_view(state.agents.values())
     return message
 
 
-def _agents_view(state: DocumentState) -> list[Json]:
+def agents_view(heard: Iterable[tuple[int, Json]]) -> list[Json]:
     since = now_ms() - _AGENT_PRESENT_MS
-    return [presence for at, presence in state.agents.values() if at > since]
+    return [presence for at, presence in heard if at > since]

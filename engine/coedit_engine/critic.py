@@ -32,7 +32,7 @@ def export_critic(text: str, marks: Iterable[tuple[Mark, Span | None]]) -> str:
     for mark, span in marks:
         if mark.is_open:
             current = text[span.start : span.end] if span else ""
-            if span is None or mark.outdated(current) or not (current or mark.kind == "insert"):
+            if span is None or mark.outdated(text, span) or not (current or mark.kind == "insert"):
                 loose.append(mark)
             else:
                 placed.append((Span(span.end, span.end) if mark.kind == "insert" else span, mark))
@@ -132,7 +132,7 @@ def import_critic(
             content=each.content,
             replies=tuple(replies),
         )
-        marks.append((mark, span))
+        marks.append((mark.proposed_in(text, span) if span else mark, span))
     return text, marks
 
 

@@ -26,6 +26,7 @@ class Draft:
         self.target: str | None = None  # what the op in hand resolved to
         self._history: list[Sequence[Edit]] = []
         self._marks: dict[str, Mark] = {}
+        self._last_put: dict[str, PutMark] = {}
         self._spans: dict[str, tuple[Span, int]] = {}  # with the length of the history then
         self._open_marks = scene.open_marks
         self._marks_bytes = scene.marks_bytes
@@ -130,21 +131,28 @@ class Draft:
         self._open_marks += opened
         if opened > 0 and self._open_marks > (most := self.scene.limits.max_open_marks):
             raise TooLarge("The number of open comments and suggestions", "max_open_marks", most)
-        self._count_bytes(mark, was)
+        again = span is None and mark.id in self._last_put
+        self._count_bytes(mark, was, again)
         self._marks[mark.id] = mark
+        if again:
+            # However often a batch changes a mark, it is stored once.
+            self._last_put[mark.id].mark = mark
+            return
         if span is not None:
             self._spans[mark.id] = span, len(self._history)
-            span = self._in_utf16(*span)
-        self.plan.steps.append(PutMark(mark, span))
+        step = self._last_put[mark.id] = PutMark(mark, span and self._in_utf16(*span))
+        self.plan.steps.append(step)
 
-    def _count_bytes(self, mark: Mark, was: Mark | None) -> None:
+    def _count_bytes(self, mark: Mark, was: Mark | None, again: bool) -> None:
         """A mark holds the text it is on, so a short request can ask for a great deal of room."""
         most, size = self.scene.limits.max_marks_bytes, mark.size
-        growth = (size if mark.status == "pending" else 0) - (was.size if was else 0)
+        earlier = was.size if was else 0
+        growth = (size if mark.status == "pending" else 0) - earlier
         self._marks_bytes += growth
         if growth > 0 and self._marks_bytes > most:
             raise TooLarge("The size of all comments and suggestions", "max_marks_bytes", most)
-        # Each change stores its mark whole. One alone always fits, so that any can be settled.
+        # A changed mark is stored whole. One alone always fits, so that any can be settled.
+        self._stored_bytes -= earlier * again
         if self._stored_bytes and self._stored_bytes + size > most:
             raise TooLarge("The size of the marks that one batch changes", "max_marks_bytes", most)
         self._stored_bytes += size

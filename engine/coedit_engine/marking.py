@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from coedit_engine.draft import Draft
 from coedit_engine.editing import narrowed, resolve_change
-from coedit_engine.errors import Forbidden, InvalidRequest, SuggestionOutdated, TooLarge
+from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated, TooLarge
 from coedit_engine.marks import Mark, MarkKind, MarkStatus, Reply
 from coedit_engine.ops import (
     CommentAdd,
@@ -91,6 +91,7 @@ def change_mark(draft: Draft, op: MarkOp) -> Mark:
             draft.decide(op, spans)
             _settle(draft, mark, "rejected")
         case SuggestionAccept():
+            _require_seen(draft, mark)
             span = _still_in_place(draft, mark, span)
             edit = _edit_of(mark, span)
             draft.decide(op, spans, [edit])
@@ -119,16 +120,31 @@ def _modify(draft: Draft, op: SuggestionModify, mark: Mark, was: Span | None) ->
     source = draft.text[span.start : span.end]
     quote = source if op.range else mark.quote
     mark = replace(mark, kind=kind, content=content, quote=quote, source=source)
+    mark = replace(mark, modified_in=draft.scene.revision).proposed_in(draft.text, span)
     draft.decide(op, sorted({span, was or span}), [_edit_of(mark, span)])
     draft.put(mark, span if op.range or span != was else None)
     draft.emit("suggestion.modified", markId=mark.id, quote=quote, content=content)
 
 
+def _require_seen(draft: Draft, mark: Mark) -> None:
+    """What this same batch made of the suggestion, its sender knows."""
+    stored, seen = draft.scene.marks.get(mark.id), draft.scene.base_revision
+    if stored and seen is not None and stored.modified_in > seen:
+        raise StaleBase(
+            "This suggestion was modified after the base revision. Read what it proposes now, "
+            "and accept it with that revision if you still agree.",
+            markId=mark.id,
+            content=stored.content[:500],
+        )
+
+
 def _still_in_place(draft: Draft, mark: Mark, span: Span | None) -> Span:
     current = draft.text[span.start : span.end] if span else ""
-    if span is None or mark.outdated(current):
+    if span is None or mark.outdated(draft.text, span):
         raise SuggestionOutdated(
-            "The text of this suggestion has changed since it was made. "
+            "What this suggestion adds is in the text already. Reject it."
+            if span and current == mark.source
+            else "The text of this suggestion has changed since it was made. "
             "Reject it, and suggest again on the text as it is now.",
             markId=mark.id,
             current=current[:500],
@@ -157,6 +173,7 @@ def _new_mark(
     scene = draft.scene
     source = draft.text[span.start : span.end] if span else ""
     text = draft.checked_comment(text)
-    return Mark(
+    mark = Mark(
         scene.new_id(), kind, scene.author, scene.now, quote or source, source, text, content
     )
+    return mark.proposed_in(draft.text, span) if span else mark

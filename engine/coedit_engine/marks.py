@@ -1,8 +1,9 @@
 """Comments and suggestions. The server owns them; they live beside the text, never in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from coedit_engine.spans import Span
 from coedit_engine.utf16 import utf8_size
 
 AuthorKind = Literal["human", "agent"]
@@ -47,6 +48,8 @@ class Mark:
     resolved: bool = False
     replies: tuple[Reply, ...] = ()
     anchor: Anchor | None = None  # none for a comment on the whole document
+    modified_in: int = 0  # the revision that last changed what a suggestion proposes
+    adds_once: bool = False  # it has `additions`, which were not there when it was made
 
     @property
     def is_open(self) -> bool:
@@ -59,10 +62,47 @@ class Mark:
         texts += (reply.text for reply in self.replies)
         return sum(map(utf8_size, texts)) + _RECORD_BYTES * (1 + len(self.replies))
 
-    def orphaned(self, current: str) -> bool:
-        """Whether all of its text is gone, given what its range reads now."""
-        return bool(self.source) and not current
+    def orphaned(self, span: Span | None) -> bool:
+        """Whether all of its text is gone, given where its range is now."""
+        return bool(self.source) and (span is None or span.start == span.end)
 
-    def outdated(self, current: str) -> bool:
-        """Whether it is a suggestion whose range no longer reads as it did."""
-        return self.kind != "comment" and current != self.source
+    def outdated(self, text: str, span: Span | None) -> bool:
+        """Whether it is a suggestion whose range reads otherwise now, or that was carried out."""
+        if self.kind == "comment":
+            return False
+        if span is None:
+            return bool(self.source)
+        changed = text[span.start : span.end] != self.source
+        return changed or (self.adds_once and self._adds_what_is_there(text, span))
+
+    @property
+    def additions(self) -> tuple[str, str]:
+        """What accepting it puts before its first word, and after its last.
+
+        Text put at an edge falls outside every range, so the range cannot tell that it is there.
+        """
+        if self.kind == "insert":
+            return "", self.content
+        if self.kind != "replace" or not self.source.strip():
+            return "", ""
+        if self.content.startswith(self.source):
+            return "", self.content[len(self.source) :]
+        if self.content.endswith(self.source):
+            return self.content[: -len(self.source)], ""
+        first = self.source[: len(self.source) - len(self.source.split(None, 1)[-1])] or self.source
+        last = self.source[len(self.source.rsplit(None, 1)[0]) :] or self.source
+        before, has_first, _ = self.content.partition(first)
+        _, has_last, after = self.content.rpartition(last)
+        return before if has_first else "", after if has_last else ""
+
+    def proposed_in(self, text: str, span: Span) -> "Mark":
+        """Call it when the proposal is made or changed. To double a letter is a sound one."""
+        once = any(self.additions) and not self._adds_what_is_there(text, span)
+        return self if once == self.adds_once else replace(self, adds_once=once)
+
+    def _adds_what_is_there(self, text: str, span: Span) -> bool:
+        before, after = self.additions
+        return bool(
+            (before and text.endswith(before, 0, span.start))
+            or (after and text.startswith(after, span.end))
+        )

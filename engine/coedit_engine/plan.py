@@ -42,6 +42,7 @@ def needs(ops: Sequence[Op]) -> Needs:
                 if isinstance(parsed := parse_ref(ref), StableRef):
                     wanted.characters.add(parsed.character)
         wanted.base_text |= op.type in ("rewrite.apply", "document.set")
+        wanted.base_revision |= op.type == "suggestion.accept"
     return wanted
 
 

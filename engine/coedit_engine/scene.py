@@ -33,7 +33,9 @@ class Scene:
     marks: Mapping[str, Mark] = field(default_factory=dict)  # comments, pending suggestions
     open_marks: int = 0
     marks_bytes: int = 0
+    revision: int = 0  # the one that this batch will get
     base: Base = "absent"
+    base_revision: int | None = None
     base_text: str | None = None  # for a rewrite from a stale base that the log still reaches
     # What `Needs` asked for. A key is absent when there is no answer: the mark has no anchor,
     # the position is unknown to this run, or the character is deleted.
@@ -50,6 +52,7 @@ class Needs:
     positions: set[bytes] = field(default_factory=set)  # encoded Yjs relative positions
     characters: set[tuple[int, int]] = field(default_factory=set)  # Yjs (client, clock)
     base_text: bool = False
+    base_revision: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +63,7 @@ class ChangeText:
     author: Author
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class PutMark:
     """Stores a mark. With a span it is anchored there; without one it keeps its anchor."""
 

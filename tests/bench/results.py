@@ -63,6 +63,11 @@ def targets(results):
     def own(workload, name):
         return number(workload, "coedit", name)
 
+    def worst(workload, server):
+        if number(workload, server, "slowest") is None:
+            return None
+        return max(trial["figures"]["slowest"] for trial in results.of(workload, server))
+
     peers = [peer for peer in ("hocuspocus", "y-websocket", "pycrdt") if number("hot", peer, "cpu")]
     best = min(peers, key=lambda peer: number("hot", peer, "cpu"), default="hocuspocus")
     crashes = len(results.of("crash", "coedit"))
@@ -87,6 +92,12 @@ def targets(results):
         "suggestions: one over a `/healthz` round trip": (
             ratio(own("suggestions", "suggestion"), own("suggestions", "health")),
             *("×", "≤", 5),
+        ),
+        "burst: the slowest key of any round": (worst("burst", "coedit"), " ms", "<", 250),
+        "burst: the same on two replicas": (worst("burst", "postgres-2"), " ms", "<", 250),
+        "accepts: CPU for one of 10,000 over one of 1,000": (
+            ratio(own("accepts", "large"), own("accepts", "small")),
+            *("×", "≤", 2),
         ),
         "growth: a key's CPU at 1 MB over 10 KB": (
             ratio(own("growth", "large"), own("growth", "small")),

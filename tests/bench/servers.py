@@ -65,17 +65,17 @@ class Server:
         self._folder = folder
         self._postgres = postgres
         self._database = postgres.new_database() if postgres else ""
-        self._ports = _free_ports(kind.replicas)
+        self.ports = _free_ports(kind.replicas)
         self._http = httpx.Client(
-            base_url=f"http://{HOST}:{self._ports[0]}", timeout=60, trust_env=False, verify=False
+            base_url=f"http://{HOST}:{self.ports[0]}", timeout=60, trust_env=False, verify=False
         )
 
     def start(self):
         began = time.perf_counter()
         self.processes = []
-        for port in self._ports:
+        for port in self.ports:
             self._start_on(port)
-        self.start_ms = (time.perf_counter() - began) * 1000 / len(self._ports)
+        self.start_ms = (time.perf_counter() - began) * 1000 / len(self.ports)
 
     def _start_on(self, port):
         env = {name: value for name, value in os.environ.items() if not name.startswith("COEDIT_")}
@@ -146,7 +146,7 @@ class Server:
     def room(self, name, token):
         """A document as the generator needs it."""
         path = "/sync" if self.kind.hocuspocus else f"/sync/{name}?token={token}"
-        room = {"name": name, "urls": [f"ws://{HOST}:{port}{path}" for port in self._ports]}
+        room = {"name": name, "urls": [f"ws://{HOST}:{port}{path}" for port in self.ports]}
         return room | {"token": token} if self.kind.hocuspocus else room
 
 

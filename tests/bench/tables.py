@@ -24,6 +24,17 @@ _ROWS = {
     },
     "crash": {"seen": "updates seen", "lost": "of those, lost"},
     "suggestions": {"suggestion": "one suggestion, ms", "health": "one `/healthz`, ms"},
+    "burst": {
+        "seconds": "until all are answered, s",
+        "reply_mb": "one reply, MB",
+        "slowest": "typist's slowest key, ms",
+        "rss": "peak memory, MB",
+    },
+    "accepts": {
+        "small": "CPU for one of 1,000, µs",
+        "large": "CPU for one of 10,000, µs",
+        "slowest": "typist's slowest key, ms",
+    },
     "agents": {
         "rate": "edits a second",
         "edit": "one edit, ms",

@@ -1,11 +1,13 @@
 """What each server is asked to do. A workload returns its figures, or raises `Failed`."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import median
 
+from tests.bench.crowd import post_at_once
 from tests.bench.servers import Failed
 
 _RIVALS = ("coedit", "hocuspocus", "coedit-y", "y-websocket")
@@ -63,12 +65,19 @@ class Paper:
             {"type": "comment.add", "quote": _quote(n * paragraphs // marks), "text": "Is it so?"}
             for n in range(marks)
         ]
-        for first in range(0, marks, 500):
-            self.post(operations=comments[first : first + 500])
+        self.post_all(comments)
+
+    def post_all(self, ops):
+        batches = (ops[first : first + 500] for first in range(0, len(ops), 500))
+        return [result for batch in batches for result in self.post(operations=batch)["results"]]
 
     def post(self, **body):
         path = f"/documents/{self._slug}/ops"
         return self._server.request("POST", path, {"by": "ai:reviewer", **body}, self._headers)
+
+    def post_at_once(self, bodies):
+        path = f"/documents/{self._slug}/ops"
+        return asyncio.run(post_at_once(self._server.ports, path, self._token, bodies))
 
     def state(self):
         return self._server.request("GET", f"/documents/{self._slug}/state", None, self._headers)
@@ -108,6 +117,44 @@ def suggestions(trial):
     marks = [mark for mark in paper.state()["marks"].values() if mark["kind"] == "replace"]
     if len(marks) != count or any(mark["outdated"] for mark in marks):
         raise Failed("a suggestion is missing or off its words")
+    return figures
+
+
+def burst(trial):
+    count, comments = trial.sized(1000), trial.sized(5000)
+    paper = Paper(trial, paragraphs=comments, marks=comments)
+    change = {"type": "suggestion.add", "kind": "replace", "content": "It is doubtful"}
+    bodies = [change | {"quote": _quote(n * comments // count)} for n in range(count)]
+
+    def suggest():
+        began = time.perf_counter()
+        size, reply = paper.post_at_once(bodies)
+        seconds = time.perf_counter() - began
+        if reply["markId"] not in reply["marks"] or len(reply["marks"]) <= comments:
+            raise Failed("a reply does not list the marks")
+        return {"seconds": seconds, "reply_mb": size / count / 1e6}
+
+    figures = paper.type(rate=20, seconds=120, work=suggest)
+    if len(paper.state()["marks"]) != comments + count:
+        raise Failed("a suggestion is missing")
+    return figures
+
+
+def accepts(trial):
+    figures = {}
+    for size, count in (("small", trial.sized(1000)), ("large", trial.sized(10_000))):
+        paper = Paper(trial, paragraphs=count, marks=0)
+        change = {"type": "suggestion.add", "kind": "replace", "content": "It is doubtful"}
+        made = paper.post_all([change | {"quote": _quote(n)} for n in range(count)])
+        ops = [{"type": "suggestion.accept", "markId": result["markId"]} for result in made]
+
+        def accept_all(paper=paper, ops=ops):
+            return {"accepted": len(paper.post_all(ops))}
+
+        typed = paper.type(rate=20, seconds=120, work=accept_all, label=f"-{size}")
+        if paper.state()["markdown"].count("It is doubtful") != count:
+            raise Failed("an accepted suggestion is missing")
+        figures |= {size: typed["cpu"] / count * 1e6, "slowest": typed["slowest"]}
     return figures
 
 
@@ -159,6 +206,8 @@ WORKLOADS = {
     "presence": Workload(presence, once=("coedit", "hocuspocus")),
     "many": Workload(many, ("coedit", "hocuspocus"), ("y-websocket", "pycrdt", *_POSTGRES)),
     "suggestions": Workload(suggestions, ("coedit",)),
+    "burst": Workload(burst, ("coedit", "postgres-2")),
+    "accepts": Workload(accepts, once=("coedit",)),
     "agents": Workload(agents, once=("coedit",)),
     "growth": Workload(growth, ("coedit",)),
     "idle": Workload(idle, once=("coedit", *_PEERS)),

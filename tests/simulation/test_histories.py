@@ -77,7 +77,7 @@ def agent_skips_the_lease(monkeypatch):
             return await write(hub, intent, step, present)
         twin = Room(room.slug, (room.database, room.journal, room.config))
         twin.state, twin.audience, twin.unload = room.state, room.audience, room.unload
-        mutation = Mutation(intent, link, step, present)
+        mutation = Mutation(intent, link, step)
         twin.submit(mutation)
         return await mutation.answer
 

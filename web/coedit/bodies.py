@@ -61,6 +61,12 @@ async def read_body(request: Request, limit: int) -> bytes:
         raise InvalidRequest(f"The whole body did not come within {_BODY_SECONDS} s.") from None
     except ClientDisconnect:
         raise InvalidRequest("The connection ended before the whole body had come.") from None
+    dropped = "upgrade" in request.headers and "transfer-encoding" in request.headers and not size
+    if dropped or (declared.isdecimal() and size < int(declared)):
+        raise InvalidRequest(
+            "The body is shorter than the request declares. Some servers drop the body of a "
+            "request that has `Upgrade: h2c`, so try plain HTTP/1.1."
+        )
     return b"".join(parts)
 
 

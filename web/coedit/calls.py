@@ -13,7 +13,8 @@ from starlette.responses import Response
 from coedit.bodies import Body, Model, Name, may_be_large, parse_json, read_body, validate
 from coedit.replies import json_reply, refusal_body, refusal_reply
 from coedit.runtime import Runtime
-from coedit_collab.hub import Hub, Reading
+from coedit_collab.committed import View
+from coedit_collab.hub import Hub, Present, Reading
 from coedit_collab.mutation import Intent, Step
 from coedit_collab.records import Idempotency, Json, Role, to_json
 from coedit_collab.rights import Caller
@@ -123,15 +124,16 @@ class Call:
     async def _handle(self) -> Json | Response:
         if self._endpoint.role and may_be_large(self.request):
             # So that a stranger cannot make the server hold large bodies.
-            action = self.action or "request"
-            await self.hub.screen(Intent(self.slug, self.caller, action, self.role))
+            await self.hub.screen(self._intent(self._key()))
         try:
             return await self._endpoint.handler(self)
         except Refusal as refusal:
             if self.action and self.slug and not self._submitted:
-                intent = Intent(self.slug, self.caller, self.action, self.role)
-                await self.hub.record_refusal(intent, refusal)
+                await self.hub.record_refusal(self._intent(None), refusal)
             raise
+
+    def _intent(self, key: Idempotency | None, dry_run: bool = False) -> Intent:
+        return Intent(self.slug, self.caller, self.action or "request", self.role, key, dry_run)
 
     # What was sent
 
@@ -149,7 +151,7 @@ class Call:
         if self._json is None:
             self._json = parse_json(await self.raw())
             said = validate(_Claim, self._json)
-            self.claim = said.by or self.agent_header() or _agent_name(said.agent_id or "")
+            self.claim = said.by or self.agent_header() or agent_name(said.agent_id or "")
             if said.owner_secret and (self.role == "owner" or not self.token):
                 self.token = said.owner_secret
         return self._json
@@ -158,7 +160,7 @@ class Call:
         name = self.request.headers.get("x-agent-id", "")
         with suppress(UnicodeError):  # headers are read as Latin-1, but most clients send UTF-8
             name = name.encode("latin-1").decode()
-        return _agent_name(" ".join(name.split())[:200])
+        return agent_name(" ".join(name.split())[:200])
 
     async def body(self, model: type[Model]) -> Model:
         return validate(model, await self.json())
@@ -166,18 +168,22 @@ class Call:
     def query(self, model: type[Model]) -> Model:
         return validate(model, dict(self.request.query_params), strict=False)
 
-    async def idempotency(self) -> Idempotency | None:
-        headers = self.request.headers
-        key = headers.get("idempotency-key") or headers.get("x-idempotency-key")
+    def _key(self) -> Idempotency | None:
+        """Without the body's digest. That is enough to know a retry before its body is read."""
+        endpoint, request = self._endpoint, self.request
+        key = request.headers.get("idempotency-key") or request.headers.get("x-idempotency-key")
         if not key:
             return None
-        if len(key) > _MAX_KEY_LENGTH:
+        return Idempotency(key, to_json([endpoint.method, endpoint.path, request.path_params]), "")
+
+    async def idempotency(self) -> Idempotency | None:
+        if (key := self._key()) is None:
+            return None
+        if len(key.key) > _MAX_KEY_LENGTH:
             raise InvalidRequest(f"`Idempotency-Key` is longer than {_MAX_KEY_LENGTH} characters.")
-        endpoint, request = self._endpoint, self.request
-        route = to_json([endpoint.method, endpoint.path, request.path_params])
-        query = [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
+        query = [pair for pair in self.request.query_params.multi_items() if pair[0] != "token"]
         body = await self.raw() if self._json is None else _canonical(self._json)
-        return Idempotency(key, route, sha256(to_json(query).encode() + body).hexdigest())
+        return key._replace(digest=sha256(to_json(query).encode() + body).hexdigest())
 
     # Where we are
 
@@ -200,13 +206,18 @@ class Call:
     def reading(self) -> AbstractAsyncContextManager[Reading]:
         return self.hub.reading(self.slug, self.caller, self.role)
 
-    async def write(self, step: Step, present: Step | None = None, dry_run: bool = False) -> Json:
+    async def view(self, with_layout: bool = False) -> View:
+        async with self.reading() as reading:
+            return await reading.state.view(with_layout)
+
+    async def write(
+        self, step: Step, present: Present | None = None, dry_run: bool = False
+    ) -> Json:
         body = await self.json()
         if not dry_run:
             refuse_stray_dry_run(body)
             refuse_stray_dry_run(self.request.query_params)
-        key = await self.idempotency()
-        intent = Intent(self.slug, self.caller, self.action or "", self.role, key, dry_run)
+        intent = self._intent(await self.idempotency(), dry_run)
         self._submitted = True
         try:
             return await self.hub.write(intent, step, present)
@@ -216,7 +227,7 @@ class Call:
             raise
 
 
-def _agent_name(agent_id: str) -> str:
+def agent_name(agent_id: str) -> str:
     return agent_id if not agent_id or ":" in agent_id else f"ai:{agent_id}"
 
 

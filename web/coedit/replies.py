@@ -1,13 +1,15 @@
 """Results and refusals as HTTP replies. Codes meet statuses here and nowhere else."""
 
-import json
 from collections.abc import Mapping
 
-import pydantic_core
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
+from coedit_collab.encoded import Encoded
 from coedit_collab.records import Json
 from coedit_engine.errors import Refusal
+
+_SMALL_BYTES = 64 * 1024
 
 STATUSES: Mapping[str, int] = {
     "INVALID_REQUEST": 400,
@@ -39,11 +41,31 @@ def status_of(refusal: Refusal) -> int:
 
 
 def json_reply(body: Json, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    try:
-        content = pydantic_core.to_json(body)
-    except pydantic_core.PydanticSerializationError:  # half a character, quoted from the request
-        content = json.dumps(body).encode()
-    return Response(content, status, headers, "application/json")
+    encoded = Encoded.object(body)
+    if len(encoded.parts) == 1 or encoded.size < _SMALL_BYTES:
+        return Response(b"".join(encoded.parts), status, headers, "application/json")
+    return _InParts(encoded, status, headers)
+
+
+class _InParts(Response):
+    """It copies none of them, and sends each only once the client has taken the last."""
+
+    def __init__(self, encoded: Encoded, status: int, headers: Mapping[str, str] | None) -> None:
+        headers = {**(headers or {}), "content-length": str(encoded.size)}
+        self.raw_headers = Response(None, status, headers, "application/json").raw_headers
+        self.status_code, self._parts = status, encoded.parts
+
+    @property
+    def body(self) -> bytes:  # type: ignore[override]
+        """For a caller in this process."""
+        return b"".join(self._parts)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        start = {"status": self.status_code, "headers": self.raw_headers}
+        await send({"type": "http.response.start", **start})
+        for part in self._parts:
+            await send({"type": "http.response.body", "body": part, "more_body": True})
+        await send({"type": "http.response.body"})
 
 
 def refusal_body(refusal: Refusal) -> Json:

@@ -134,6 +134,7 @@ export async function type(job, ask) {
     keys: everyone.reduce((sum, typist) => sum + typist.sentAt.length, 0),
     p50: latencies[Math.floor(latencies.length * 0.5)],
     p99: latencies[Math.floor(latencies.length * 0.99)],
+    slowest: latencies.at(-1),
   };
 }
 

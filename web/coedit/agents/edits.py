@@ -8,7 +8,7 @@ from coedit.agents.snapshot import snapshot_view
 from coedit.agents.translation import Operation, read_request
 from coedit.calls import Call, Routes
 from coedit.routes.ops import Write, prefers_minimal, read_ops
-from coedit_collab.mutation import Turn
+from coedit_collab.mutation import Landed, Turn
 from coedit_collab.operations import Basis, apply_ops
 from coedit_collab.records import Json
 from coedit_collab.views import iso_time
@@ -177,18 +177,24 @@ async def edit_blocks(call: Call) -> Json:
     body = await read_request(call, BlockEdit, InvalidOperations)
     batch, basis = read_ops(call, [each.translated() for each in body.operations]), body.basis()
 
-    async def present(turn: Turn) -> Json:
-        return {} if prefers_minimal(call) else {"snapshot": await snapshot_view(call, turn.state)}
-
     async def step(turn: Turn) -> Json:
         try:
             return await apply_ops(turn, batch, basis, body.dry_run)
         except StaleBase as stale:
-            raise StaleRevision(stale.message, **stale.facts, **await present(turn)) from None
+            raise StaleRevision(stale.message, **stale.facts) from None
         except AnchorNotFound as miss:
             raise FindTargetNotFound(miss.message, **miss.facts) from None
 
-    return _confirmed(call) | await call.write(step, present, body.dry_run)
+    async def present(landed: Landed) -> Json:
+        return {"snapshot": await snapshot_view(call, landed.view)}
+
+    minimal = prefers_minimal(call)
+    try:
+        return _confirmed(call) | await call.write(step, None if minimal else present, body.dry_run)
+    except StaleRevision as stale:
+        if not minimal:
+            stale.facts["snapshot"] = await snapshot_view(call, await call.view(with_layout=True))
+        raise
 
 
 def _confirmed(call: Call) -> Json:

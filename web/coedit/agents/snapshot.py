@@ -7,8 +7,8 @@ from coedit.calls import Call, Routes
 from coedit.routes.links import next_calls
 from coedit.routes.state import mutation_base, readiness
 from coedit_collab.blocks import MOST_BLOCKS, blocks_view
+from coedit_collab.committed import View
 from coedit_collab.records import Json, now_ms
-from coedit_collab.state import DocumentState
 from coedit_collab.views import iso_time
 
 routes = Routes()
@@ -24,19 +24,25 @@ class Part(Body):
 async def read_snapshot(call: Call) -> Json:
     """The top-level blocks. A `stableRef` holds until its block changes; a `ref` needs a base."""
     async with call.reading() as reading:
-        return await snapshot_view(call, reading.state, call.query(Part)) | readiness(reading)
+        part = call.query(Part)
+        view, ready = await reading.state.view(with_layout=True), readiness(reading)
+    return await snapshot_view(call, view, part) | ready
 
 
-async def snapshot_view(call: Call, state: DocumentState, part: Part | None = None) -> Json:
-    head = state.head
+async def snapshot_view(call: Call, view: View, part: Part | None = None) -> Json:
+    if part in (None, Part()):
+        view, blocks = await view.build(blocks_view)
+    else:
+        blocks = await blocks_view(view, **dict(part or ()))
+    head = view.head
     return {
         "slug": head.slug,
         "revision": head.revision,
         "run": head.run,
         "eventCursor": head.last_event,
-        "mutationReady": not state.damage,
+        "mutationReady": not view.damaged,
         "mutationBase": mutation_base(head),
         "generatedAt": iso_time(now_ms()),
-        **await blocks_view(state, **dict(part or ())),
+        **blocks,
         "_links": {"editV2": next_calls(call.prefix, head.slug)["_links"]["editV2"]},
     }

@@ -9,11 +9,12 @@ from coedit.calls import Call, Routes
 from coedit.replies import status_of
 from coedit.routes.ops import Write, prefers_minimal, read_ops
 from coedit.routes.state import readiness
-from coedit_collab.mutation import Turn
+from coedit_collab.committed import View
+from coedit_collab.encoded import Encoded, encode
+from coedit_collab.mutation import Landed, Turn
 from coedit_collab.operations import apply_ops
 from coedit_collab.records import Json
-from coedit_collab.state import DocumentState
-from coedit_collab.views import marks_view
+from coedit_collab.views import mark_view
 from coedit_engine import ops
 from coedit_engine.errors import InvalidRequest, Refusal, StaleBase
 
@@ -43,7 +44,7 @@ def v3_refusal(refusal: Refusal) -> Json:
         "message": refusal.message.replace("`target: {anchor, occurrence}`", "`occurrence`"),
         "retryable": refusal.retryable,
     }
-    return {"ok": False, "error": error | refusal.facts}
+    return {"ok": False, "error": Encoded.object(error | refusal.facts)}
 
 
 class _Finding(Operation):
@@ -189,7 +190,8 @@ class V3Edit(Write):
 async def read_document(call: Call) -> Json:
     """The text, with its comments and suggestions as lists."""
     async with call.reading() as reading:
-        return {"ok": True} | await _document(reading.state) | readiness(reading)
+        view, ready = await reading.state.view(), readiness(reading)
+    return {"ok": True} | (await view.build(_document))[1] | ready
 
 
 @routes.add("POST", "/v3/edit", "commenter", "edit.v3", V3Edit, refusal=v3_refusal)
@@ -211,36 +213,41 @@ async def edit_document(call: Call) -> Json:
         renumber(refusal)
         raise
 
-    async def present(turn: Turn) -> Json:
-        return {} if prefers_minimal(call) else await _document(turn.state)
-
     async def step(turn: Turn) -> Json:
         try:
             result = await apply_ops(turn, batch, basis, body.dry_run)
         except Refusal as refusal:
             renumber(refusal)
-            if isinstance(refusal, StaleBase):
-                refusal.facts["current"] = await present(turn)
             raise
         results = dict(zip((number for number, _ in items), result["results"], strict=True))
         return result | {"results": [results[number] for number in sorted(results)]}
 
-    return {"ok": True} | await call.write(step, present, body.dry_run)
+    async def present(landed: Landed) -> Json:
+        return (await landed.view.build(_document))[1] | {"markdown": landed.text}
+
+    minimal = prefers_minimal(call)
+    try:
+        return {"ok": True} | await call.write(step, None if minimal else present, body.dry_run)
+    except StaleBase as stale:
+        current = {} if minimal else (await (await call.view()).build(_document))[1]
+        stale.facts["current"] = Encoded.object(current)
+        raise
 
 
-async def _document(state: DocumentState) -> Json:
+async def _document(view: View) -> Json:
     comments, suggestions = [], []
-    for mark in (await marks_view(state)).values():
-        del mark["anchor"]
-        if mark["kind"] == "comment":
-            quote = "" if mark["orphaned"] else mark["quote"]
-            comments.append(mark | {"quote": quote, "body": mark["text"]})
+    async for mark, span in view.placed():
+        shown = mark_view(mark, span, view.text)
+        del shown["anchor"]
+        if mark.kind == "comment":
+            quote = "" if shown["orphaned"] else mark.quote
+            comments.append(encode(shown | {"quote": quote, "body": mark.text}))
         else:
-            suggestions.append(mark)
+            suggestions.append(encode(shown))
     return {
-        "revision": state.head.revision,
-        "title": state.head.title,
-        "markdown": state.text,
-        "comments": comments,
-        "suggestions": suggestions,
+        "revision": view.head.revision,
+        "title": view.head.title,
+        "markdown": view.text,
+        "comments": Encoded.array(comments),
+        "suggestions": Encoded.array(suggestions),
     }

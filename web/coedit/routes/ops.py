@@ -1,4 +1,4 @@
-"""`POST ops`: one op or a batch. Other writing routes translate to these ops and use `run_ops`."""
+"""`POST ops`: one op or a batch. Other writing routes translate to these ops."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field
 
 from coedit.bodies import Body, Name, validate
-from coedit.calls import Call, Routes, refuse_stray_dry_run
-from coedit_collab.mutation import Step, Turn
+from coedit.calls import Call, Routes, agent_name, refuse_stray_dry_run
+from coedit_collab.mutation import Landed, Turn
 from coedit_collab.operations import Basis, apply_ops
 from coedit_collab.records import Json
-from coedit_collab.views import marks_view
+from coedit_collab.views import list_marks
 from coedit_engine.errors import InvalidRequest, TooLarge
 from coedit_engine.ops import Op, Quote, needs_editor, parse_ops
 
@@ -63,7 +63,7 @@ async def answer_ops(call: Call, body: Json) -> Json:
     """The reply of `POST ops` to that body."""
     body = _flattened(body)
     envelope = validate(Envelope, body)
-    call.claim = envelope.by or call.claim
+    call.claim = envelope.by or call.claim or agent_name(envelope.agent_id or "")
     own = {name: value for name, value in body.items() if name not in _ENVELOPE_FIELDS}
     if envelope.operations is None:
         ops = read_ops(call, [_aimed(own)])
@@ -74,17 +74,18 @@ async def answer_ops(call: Call, body: Json) -> Json:
         enough = envelope.operations[: call.hub.config.limits.max_batch_ops + 1]
         ops = read_ops(call, _batch_items(call, enough, envelope))
     minimal = prefers_minimal(call) or envelope.dry_run
-    with_text = any(map(needs_editor, ops))
+    with_text, basis = any(map(needs_editor, ops)), envelope.basis()
 
-    async def present(turn: Turn) -> Json:
-        view: Json = {"shareState": turn.state.head.share_state}
-        if not minimal:
-            view["marks"] = await marks_view(turn.state)
-            if with_text:
-                view["content"] = view["markdown"] = turn.state.text
-        return view
+    async def step(turn: Turn) -> Json:
+        result = await apply_ops(turn, ops, basis, envelope.dry_run)
+        return {"shareState": turn.state.head.share_state} | result
 
-    reply = await run_ops(call, ops, envelope.basis(), present, envelope.dry_run)
+    async def present(landed: Landed) -> Json:
+        _, marks = await landed.view.build(list_marks)
+        text = {"content": landed.text, "markdown": landed.text} if with_text else {}
+        return {"marks": marks, **text}
+
+    reply = await call.write(step, None if minimal else present, envelope.dry_run)
     if envelope.operations is None:
         reply = reply | reply["results"][0]
     if ops[0].type == "rewrite.apply":
@@ -105,12 +106,6 @@ def read_ops(call: Call, items: Sequence[object]) -> list[Op]:
     ops = parse_ops(items)
     call.action = ",".join(dict.fromkeys(op.type for op in ops))
     return ops
-
-
-async def run_ops(
-    call: Call, ops: Sequence[Op], basis: Basis, present: Step | None = None, dry_run: bool = False
-) -> Json:
-    return await call.write(lambda turn: apply_ops(turn, ops, basis, dry_run), present, dry_run)
 
 
 def _flattened(op: Json) -> Json:
@@ -165,6 +160,9 @@ def _batch_items(call: Call, items: Sequence[object], envelope: Envelope) -> lis
         try:
             if not envelope.dry_run:
                 refuse_stray_dry_run(own)
+            if "agentId" in own:
+                agent = validate(Write, {"agentId": own.pop("agentId")}).agent_id
+                call.claim = call.claim or agent_name(agent or "")
             if "by" in own and (by := validate(Write, {"by": own.pop("by")}).by):
                 if shared.setdefault("by", by) != by:
                     raise InvalidRequest("A batch has one `by`, and this op's differs.", field="by")

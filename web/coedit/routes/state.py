@@ -8,7 +8,7 @@ from coedit_collab.hub import Reading
 from coedit_collab.mutation import Turn
 from coedit_collab.records import Head, Json, Link
 from coedit_collab.rights import author_of, may
-from coedit_collab.views import iso_time, marks_view
+from coedit_collab.views import iso_time, list_marks
 
 routes = Routes()
 _CONTRACT = {
@@ -30,10 +30,13 @@ def capabilities(head: Head, link: Link) -> Json:
 def standing(reading: Reading) -> Json:
     """Who the caller is, what it may do, and whether anyone is there to answer it."""
     room, state, link = reading
+    allowed = capabilities(state.head, link)
+    if link.kind == "agent" and any(r.denies_all and r.binds(link.id) for r in state.rules):
+        allowed |= {"canComment": False, "canEdit": False}
     return {
         "role": link.role,
         "name": link.name and author_of(link, None).by,
-        "capabilities": capabilities(state.head, link),
+        "capabilities": allowed,
         "peoplePresent": room.audience.count_present(),
     }
 
@@ -58,26 +61,30 @@ async def read_state(call: Call) -> Json:
 
 async def state_view(call: Call) -> Json:
     async with call.reading() as reading:
-        state, head = reading.state, reading.state.head
-        return {
-            "slug": head.slug,
-            "docId": head.doc_id,
-            "title": head.title,
-            "shareState": head.share_state,
-            "content": state.text,
-            "markdown": state.text,
-            "marks": await marks_view(state),
-            "updatedAt": iso_time(head.updated_at),
-            "revision": head.revision,
-            "run": head.run,
-            "accessEpoch": head.epoch,
-            "eventCursor": head.last_event,
-            **readiness(reading),
-            "mutationBase": mutation_base(head),
-            "contract": _CONTRACT,
-            **standing(reading),
-            **next_calls(call.prefix, head.slug, reading.link.role),
-        }
+        view, caller = await reading.state.view(), readiness(reading) | standing(reading)
+    view, marks = await view.build(list_marks)
+    head = view.head
+    return {
+        "slug": head.slug,
+        "docId": head.doc_id,
+        "title": head.title,
+        "shareState": head.share_state,
+        "active": head.share_state == "ACTIVE",
+        "createdAt": iso_time(head.created_at),
+        "viewers": caller["peoplePresent"],
+        "content": view.text,
+        "markdown": view.text,
+        "marks": marks,
+        "updatedAt": iso_time(head.updated_at),
+        "revision": head.revision,
+        "run": head.run,
+        "accessEpoch": head.epoch,
+        "eventCursor": head.last_event,
+        "mutationBase": mutation_base(head),
+        "contract": _CONTRACT,
+        **caller,
+        **next_calls(call.prefix, head.slug, reading.link.role),
+    }
 
 
 class NewTitle(Body):

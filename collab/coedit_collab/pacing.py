@@ -1,0 +1,24 @@
+"""Long work on the event loop, cut up so that keystrokes get through."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+async def unhurried(items: Iterable[T]) -> AsyncIterator[T]:
+    """Lets other documents have the event loop during a long run of small steps."""
+    due = time.perf_counter() + 0.01
+    for item in items:
+        yield item
+        if time.perf_counter() > due:
+            await asyncio.sleep(0.002)  # a keystroke takes several turns of the loop
+            due = time.perf_counter() + 0.01
+
+
+async def breathe(size: int) -> None:
+    """Between two long steps on a large text, leaves time for others' keystrokes to be stored."""
+    if size > 1_000_000:
+        await asyncio.sleep(0.02)
