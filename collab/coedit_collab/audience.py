@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from typing import Literal
 
 from coedit_collab import wire
+from coedit_collab.causes import lost_access
 from coedit_collab.connection import Connection
 from coedit_collab.journal import Journal
 from coedit_collab.presence import Presence
-from coedit_collab.records import AuditEntry, Json, now_ms, to_json
+from coedit_collab.records import AuditEntry, Head, Json, Link, now_ms, to_json
 from coedit_collab.wire import Closing
 
 _PRESENCE_DELAY_SECONDS = 0.03
-_STORE_FAULTS = (Closing.STORE_UNAVAILABLE, Closing.LIVE_AUTHORITY_UNAVAILABLE)
+_OUR_FAULTS = (Closing.STORE_UNAVAILABLE, Closing.LIVE_AUTHORITY_UNAVAILABLE, Closing.INTERNAL)
 
 
 class Audience:
@@ -24,6 +25,8 @@ class Audience:
         self._presence = Presence()
         self._presence_timer: asyncio.TimerHandle | None = None
         self._swept_epoch = -1
+        self._head: Head | None = None
+        self._links: dict[str, Link] = {}
 
     def add(self, connection: Connection) -> None:
         self.connections[connection] = None
@@ -46,15 +49,27 @@ class Audience:
 
     def send_change(self, change: Json) -> None:
         message = wire.stateless_message(to_json(change))
-        self._send(message, [c for c in self.connections if c.subscribed])
+        ready = []
+        for connection in self.connections:
+            if connection.held_changes is not None:
+                connection.held_changes.append(message)
+            elif connection.subscribed:
+                ready.append(connection)
+        self._send(message, ready)
 
-    def _send(self, message: bytes, connections: Iterable[Connection]) -> None:
+    def _send(self, message: bytes, connections: list[Connection], in_order: bool = True) -> None:
         prefix, frame = b"", message
         for connection in connections:
-            if connection.prefix != prefix:
-                prefix = connection.prefix
-                frame = prefix + message
-            connection.peer.send(frame)
+            try:
+                if connection.splitter and in_order:
+                    connection.splitter.send(message)
+                    continue
+                if connection.prefix != prefix:
+                    prefix = connection.prefix
+                    frame = prefix + message
+                connection.peer.send(frame)
+            except Exception as error:
+                self.fail(connection, error)
 
     # Presence
 
@@ -84,12 +99,25 @@ class Audience:
     def _send_presence(self, if_unchanged: bytes | None) -> None:
         changed, local = self._presence.take_changes()
         if update := changed or if_unchanged:
-            self._send(wire.awareness_message(update), list(self.connections))
+            self._send(wire.awareness_message(update), list(self.connections), in_order=False)
         if local:
             for watcher in self._journal.watchers:
                 watcher.presence_changed(self._slug, local, self._presence.link_behind)
 
     # Putting out
+
+    def note_access(self, head: Head, links: Iterable[Link]) -> None:
+        """Give it at least the links that changed, so that evictions can name their cause."""
+        self._head = head
+        self._links.update((link.id, link) for link in links)
+
+    def _cause_for(self, connection: Connection) -> str | None:
+        """None if the change was about someone else."""
+        head, link = self._head, self._links.get(connection.author.link)
+        if head is None:
+            return None
+        replaced = Closing.HISTORY_REPLACED.reason if head.run != connection.run else None
+        return lost_access(head, link, connection.role) or replaced
 
     def evict_at_bump(self, epoch: int) -> None:
         """The first guard: a revoked reader stops receiving."""
@@ -102,6 +130,7 @@ class Audience:
             watcher.stale_write_dropped()
         if self._swept_epoch != epoch:
             self._swept_epoch = epoch
+            cause = self._cause_for(writer)
             self._journal.log(
                 "warning",
                 "stale-epoch write dropped",
@@ -111,8 +140,10 @@ class Audience:
                 currentAccessEpoch=epoch,
                 actor=writer.author.by,
                 link=writer.author.link,
+                cause=cause,
             )
-            self._journal.audit(self._audit_entry(writer, "live.edit", "refused", "session-stale"))
+            entry = self._audit_entry(writer, "live.edit", "refused", Closing.SESSION_STALE.reason)
+            self._journal.audit(entry._replace(cause=cause))
             self._log_eviction(epoch, self._evict_older(epoch), "stale-write")
         self._evict(writer)
 
@@ -124,10 +155,14 @@ class Audience:
 
     def _evict(self, connection: Connection) -> None:
         if connection.closing is None:
+            if cause := self._cause_for(connection):
+                by, _, link = connection.author
+                self._journal.log(
+                    "info", "access lost", self._slug, actor=by, link=link, cause=cause
+                )
             reason = Closing.ACCESS_CHANGED.reason
-            self._journal.audit(
-                self._audit_entry(connection, "connection.evicted", "applied", reason)
-            )
+            entry = self._audit_entry(connection, "connection.evicted", "applied", reason)
+            self._journal.audit(entry._replace(cause=cause))
             self._close(connection, Closing.ACCESS_CHANGED)
 
     def _log_eviction(self, epoch: int, count: int, trigger: str) -> None:
@@ -138,7 +173,7 @@ class Audience:
         """Closes a connection over something that it sent."""
         if connection.closing is None:
             outcome: Literal["failed", "refused"] = "refused"
-            if closing in _STORE_FAULTS:
+            if closing in _OUR_FAULTS:
                 outcome = "failed"
             entry = self._audit_entry(connection, "live.edit", outcome, closing.reason)
             self._journal.log_refusal(entry, cause=cause)
@@ -147,13 +182,21 @@ class Audience:
                 connection.name_limit(cause)
             self._close(connection, closing)
 
+    def fail(self, connection: Connection, error: BaseException) -> None:
+        """Closes a connection over a fault of our own. Its sync will bring what it has missed."""
+        self._journal.log("error", "internal error", self._slug, exc_info=error)
+        self.refuse(connection, Closing.INTERNAL, type(error).__name__)
+
     def close_all(self, closing: Closing) -> None:
         for connection in list(self.connections):
             self._close(connection, closing)
 
     def _close(self, connection: Connection, closing: Closing) -> None:
         self.remove(connection)
-        connection.close(closing)
+        try:
+            connection.close(closing)
+        except Exception as error:  # the others must still be put out
+            self._journal.log("error", "internal error", self._slug, exc_info=error)
 
     def _audit_entry(
         self,

@@ -4,11 +4,13 @@ import asyncio
 import json
 from collections.abc import Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from coedit_collab import wire
 from coedit_collab.connection import Connection
 from coedit_collab.live import closing_for, submit_parsed, submit_update
+from coedit_collab.parts import Joiner, Splitter
 from coedit_collab.records import to_json
 from coedit_collab.room import Room
 from coedit_collab.views import document_message
@@ -23,31 +25,78 @@ Work = Coroutine[Any, Any, None]
 _PARSE_INLINE_BYTES = 32 * 1024
 _MAX_UNSTORED_UPDATES = 5000
 _MAX_UNSTORED_BYTES = 1024 * 1024
+_CHANGED_MARKS = "SELECT id FROM marks WHERE slug = $1 AND revision > $2 AND revision <= $3"
 
 
 class Channel:
     def __init__(self, room: Room, connection: Connection) -> None:
         self.room = room
         self.connection = connection
+        self._joiner = Joiner(room.config.limits.max_request_bytes)
 
     def receive(self, frame: bytes, at: int) -> Work | None:
         """Takes the message at that offset. Await what it returns before giving it the next."""
         if self.connection.closing is not None:
             return None
         try:
-            kind, at = read_uint(frame, at)
-            if kind in (wire.SYNC, wire.SYNC_REPLY):
-                step, at = read_uint(frame, at)
-                return self._sync(step, read_bytes(frame, at)[0])
-            if kind == wire.AWARENESS:
-                owner, link = self.connection.id, self.connection.author.link
-                self.room.audience.receive_presence(owner, link, read_bytes(frame, at)[0])
-            elif kind == wire.QUERY_AWARENESS:
-                self.room.audience.send_everyone(self.connection)
-            elif kind == wire.STATELESS and _is_subscribe(read_bytes(frame, at)[0]):
-                return self._guarded(self._subscribe())
-        except (Malformed, TooLarge) as error:
-            self.room.audience.refuse(self.connection, *closing_for(error))
+            return self._dispatch(frame, at)
+        except BaseException as error:
+            self._close_over(error)
+            return None
+
+    async def _guarded(self, work: Work) -> None:
+        try:
+            await work
+        except BaseException as error:
+            self._close_over(error)
+
+    def _close_over(self, error: BaseException) -> None:
+        """A panic in pycrdt is no `Exception`, and is a fault like any other."""
+        audience = self.room.audience
+        if isinstance(
+            error, asyncio.CancelledError | GeneratorExit | KeyboardInterrupt | SystemExit
+        ):
+            raise error
+        if isinstance(error, OtherRun | Malformed | TooLarge):
+            audience.refuse(self.connection, *closing_for(error))
+        elif isinstance(error, Refusal):
+            audience.refuse(self.connection, wire.closing_for_failure(error), error.message)
+        else:
+            audience.fail(self.connection, error)
+
+    def _dispatch(self, frame: bytes, at: int) -> Work | None:
+        connection = self.connection
+        kind, at = read_uint(frame, at)
+        if kind in (wire.SYNC, wire.SYNC_REPLY):
+            step, at = read_uint(frame, at)
+            return self._sync(step, read_bytes(frame, at)[0])
+        if kind == wire.AWARENESS:
+            owner, link = connection.id, connection.author.link
+            self.room.audience.receive_presence(owner, link, read_bytes(frame, at)[0])
+        elif kind == wire.QUERY_AWARENESS:
+            self.room.audience.send_everyone(connection)
+        elif kind == wire.STATELESS and connection.prefix:
+            return self._take_request(read_bytes(frame, at)[0])
+        elif kind == wire.RECEIPT and connection.splitter:
+            connection.splitter.note_receipt()
+        elif kind == wire.PART and connection.splitter:
+            message = self._joiner.add(frame, at)
+            connection.send_at_once(bytes((wire.RECEIPT,)))
+            return self._dispatch(message, 0) if message else None
+        return None
+
+    def _take_request(self, payload: bytes) -> Work | None:
+        """Stateless messages that are not ours are left alone."""
+        connection, request = self.connection, None
+        with suppress(ValueError):
+            request = json.loads(payload) if len(payload) < 100 else None
+        match request:
+            case {"type": "parts"} if not connection.splitter:
+                connection.splitter = Splitter(connection.peer, connection.prefix)
+            case {"type": "subscribe", "since": int(since)}:
+                return self._guarded(self._subscribe(since))
+            case {"type": "subscribe"}:
+                return self._guarded(self._subscribe(None))
         return None
 
     def _sync(self, step: int, payload: bytes) -> Work | None:
@@ -60,14 +109,6 @@ class Channel:
         if step in (wire.STEP_2, wire.UPDATE):
             return self._guarded(self._consider(payload, step == wire.STEP_2))
         raise Malformed("its sync message is of no known kind")
-
-    async def _guarded(self, work: Work) -> None:
-        try:
-            await work
-        except (OtherRun, Malformed, TooLarge) as error:
-            self.room.audience.refuse(self.connection, *closing_for(error))
-        except Refusal as refusal:
-            self.room.audience.refuse(self.connection, Closing.STORE_UNAVAILABLE, refusal.message)
 
     async def _answer_step_1(self, state_vector: bytes) -> None:
         connection = self.connection
@@ -104,11 +145,23 @@ class Channel:
                 )
         await self._wait_for_store()
 
-    async def _subscribe(self) -> None:
+    async def _subscribe(self, since: int | None) -> None:
+        """With `since`, the client has the marks as of that revision of this run."""
+        connection = self.connection
         async with self.room.reading() as state:
-            if self.connection.closing is None and self.connection.prefix:
-                self.connection.subscribed = True
-                self.connection.send(wire.stateless_message(to_json(await document_message(state))))
+            message = await document_message(state)
+            head = replace(state.head)
+            connection.subscribed, connection.held_changes = True, []
+        if since is not None and head.run_revision <= since <= head.revision:
+            rows = await self.room.database.fetch(_CHANGED_MARKS, head.slug, since, head.revision)
+            marks = message["marks"]
+            message["marks"] = {each: marks[each] for (each,) in rows if each in marks}
+            removed = [each for (each,) in rows if each not in marks]
+            message |= {"type": "change", "removed": removed, "events": []}
+        held, connection.held_changes = connection.held_changes, None
+        if connection.closing is None:
+            for each in (wire.stateless_message(to_json(message)), *held):
+                connection.send(each)
 
     def _is_far_ahead(self) -> bool:
         return (
@@ -121,9 +174,3 @@ class Channel:
         while self._is_far_ahead():
             self.connection.progress.clear()
             await self.connection.progress.wait()
-
-
-def _is_subscribe(payload: bytes) -> bool:
-    with suppress(ValueError):
-        return len(payload) < 100 and json.loads(payload) == {"type": "subscribe"}
-    return False

@@ -1,40 +1,35 @@
 """One client in one document: what it was admitted as, and how to reach it."""
 
 import asyncio
-from typing import Protocol
 
 from coedit_collab import wire
 from coedit_collab.credentials import new_id
-from coedit_collab.records import now_ms, to_json
-from coedit_collab.wire import Closing
+from coedit_collab.parts import Splitter
+from coedit_collab.records import Head, Role, now_ms, to_json
+from coedit_collab.wire import Closing, Peer
 from coedit_engine.crdt.encoding import sized
 from coedit_engine.marks import Author
 
 
-class Peer(Protocol):
-    """A socket. Neither call waits: a peer that falls too far behind closes itself."""
-
-    def send(self, frame: bytes, times: int = 1) -> None: ...
-
-    def close(self, closing: Closing) -> None: ...
-
-
 class Connection:
     def __init__(
-        self, peer: Peer, prefix: bytes, author: Author, run: str, epoch: int, may_write: bool
+        self, peer: Peer, prefix: bytes, author: Author, head: Head, role: Role, may_write: bool
     ) -> None:
         self.id = new_id()
         self.opened_at = now_ms()
         self.peer = peer
         self.prefix = prefix  # the document's name on Hocuspocus, and empty on y-websocket
         self.author = author
-        self.run = run
-        self.epoch = epoch
+        self.run = head.run
+        self.epoch = head.epoch
+        self.role = role
         self.may_write = may_write
         self.closing: Closing | None = None  # set once the server has closed it
         self.at_fault = False  # it will be closed once its earlier edits are acknowledged
         self.synced = False  # its state is known to be from this run, so it may be sent text
         self.subscribed = False  # it wants marks and events
+        self.held_changes: list[bytes] | None = None  # while the marks before them are listed
+        self.splitter: Splitter | None = None  # set if it wants large messages in parts
         self.unstored_updates = self.unstored_bytes = 0
         self.progress = asyncio.Event()  # set when some of those are settled
         # An update was dropped as too early; its next step 2 will bring it again.
@@ -47,6 +42,13 @@ class Connection:
         return "hocuspocus" if self.prefix else "y-websocket"
 
     def send(self, message: bytes) -> None:
+        if self.splitter:
+            self.splitter.send(message)
+        else:
+            self.send_at_once(message)
+
+    def send_at_once(self, message: bytes) -> None:
+        """Ahead of any parts that are waiting."""
         self.peer.send(self.prefix + message)
 
     def hold_acks(self, owed: int = 0) -> None:
@@ -65,14 +67,14 @@ class Connection:
     def name_limit(self, limit: str) -> None:
         """A close reason is a fixed word, so this goes just before it."""
         if self.prefix:
-            self.send(wire.stateless_message(to_json({"type": "too-large", "limit": limit})))
+            notice = to_json({"type": "too-large", "limit": limit})
+            self.send_at_once(wire.stateless_message(notice))
         else:
             self.send(bytes((wire.AUTH, 0)) + sized(f"too-large: {limit}".encode()))
 
     def close(self, closing: Closing) -> None:
-        """Closes the whole socket: nothing less makes a Hocuspocus client sync again."""
         if self.closing is None:
             self.closing = closing
             if self.prefix and closing.final:
-                self.send(wire.denied_message(closing.reason))
+                self.send_at_once(wire.denied_message(closing.reason))
             self.peer.close(closing)

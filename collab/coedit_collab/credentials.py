@@ -7,7 +7,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from hashlib import sha256
 from typing import NamedTuple
 
-from coedit_collab.records import to_json
+from coedit_collab.records import Role, to_json
 
 _SESSION_PREFIX = "s."
 
@@ -19,6 +19,7 @@ class Session(NamedTuple):
     epoch: int
     expires_at: int
     name: str | None
+    role: Role = "viewer"  # its link's, when it was made
 
 
 def new_id() -> str:

@@ -1,14 +1,17 @@
 """Admits a socket to a room, or says why not."""
 
-from coedit_collab.connection import Connection, Peer
+from coedit_collab.causes import lost_access
+from coedit_collab.connection import Connection
 from coedit_collab.credentials import Session, read_session
 from coedit_collab.hub import Hub
 from coedit_collab.records import AuditEntry, Link, now_ms
 from coedit_collab.rights import Caller, author_of, may
 from coedit_collab.room import Room
 from coedit_collab.state import DocumentState
-from coedit_collab.wire import Closing
-from coedit_engine.errors import NotFound, Refusal
+from coedit_collab.wire import Closing, Peer, closing_for_failure
+from coedit_engine.errors import Forbidden, NotFound, Refusal
+
+_ABOUT_ACCESS = (Closing.SESSION_STALE, Closing.UNAUTHORIZED, Closing.NOT_FOUND)
 
 
 async def join(
@@ -29,11 +32,13 @@ async def join(
                 return verdict
             author = author_of(verdict, session.name if session else None)
             may_write = verdict.kind == "human" and may(head, verdict, "editor")
-            connection = Connection(peer, prefix, author, head.run, head.epoch, may_write)
+            connection = Connection(peer, prefix, author, head, verdict.role, may_write)
             room.audience.add(connection)
             return room, connection
     except Refusal as refusal:
-        closing = Closing.NOT_FOUND if isinstance(refusal, NotFound) else Closing.STORE_UNAVAILABLE
+        closing = (
+            Closing.NOT_FOUND if isinstance(refusal, NotFound) else closing_for_failure(refusal)
+        )
         # A name that is no document may be a token in the wrong place.
         known = None if closing is Closing.NOT_FOUND else slug
         _log_refusal(hub, known, closing, cause=refusal.facts.get("fault"))
@@ -57,6 +62,10 @@ def _judge(
         return Closing.UNAUTHORIZED
     if not may(head, link, "viewer"):
         return Closing.PAUSED
+    try:
+        author_of(link, session.name if session else None)
+    except Forbidden:
+        return Closing.FORBIDDEN
     if state.damage:
         return Closing.PROJECTION_STALE
     if hub.draining:
@@ -75,7 +84,10 @@ def _record_refusal(
     epochs = {}
     if session is not None and session.epoch != head.epoch:
         epochs = {"sessionAccessEpoch": session.epoch, "currentAccessEpoch": head.epoch}
-    _log_refusal(hub, head.slug, closing, actor=actor, link=link_id, **epochs)
+    cause = lost_access(head, link, session.role if session else "viewer")
+    if closing not in _ABOUT_ACCESS:
+        cause = None
+    _log_refusal(hub, head.slug, closing, actor=actor, link=link_id, cause=cause, **epochs)
     hub.journal.audit(
         AuditEntry(
             head.slug,
@@ -88,6 +100,7 @@ def _record_refusal(
             closing.reason,
             head.run,
             head.epoch,
+            cause,
         )
     )
 

@@ -1,13 +1,16 @@
 """The y-websocket and Hocuspocus protocols. The second is the first with a name in front."""
 
 from enum import Enum
+from typing import Protocol
 
 from coedit_engine.crdt.encoding import sized
 from coedit_engine.errors import LiveAuthorityUnavailable, OutcomeUnknown, Refusal, StoreUnavailable
 
 SYNC, AWARENESS, AUTH, QUERY_AWARENESS, SYNC_REPLY, STATELESS, CLOSE = 0, 1, 2, 3, 4, 5, 7
+PART, RECEIPT = 100, 101  # our own, for a client that asks
 STEP_1, STEP_2, UPDATE = 0, 1, 2
 ACKNOWLEDGED = b"\x08\x01"
+TOKEN_WANTED = b"\x02\x00"
 
 
 class Closing(Enum):
@@ -20,12 +23,14 @@ class Closing(Enum):
     STORE_UNAVAILABLE = 1013, "store-unavailable"
     TOO_SLOW = 1013, "too-slow"
     TOO_MANY_CONNECTIONS = 1013, "max_connections"
+    TOO_MANY_OPEN_FILES = 1013, "max_open_files"
     RATE_LIMITED = 1013, "rate-limited"
     BAD_UPDATE = 4400, "bad-update"
     OLD_CLIENT = 4400, "client-too-old"
     UNAUTHORIZED = 4401, "unauthorized"
     PAUSED = 4403, "paused"
     READ_ONLY = 4403, "read-only"
+    FORBIDDEN = 4403, "forbidden"
     NOT_FOUND = 4404, "not-found"
     SESSION_STALE = 4409, "session-stale"
     SESSION_EXPIRED = 4409, "session-expired"
@@ -37,6 +42,21 @@ class Closing(Enum):
         self.code = code
         self.reason = reason
         self.final = code >= 4400
+
+
+class Peer(Protocol):
+    """A socket. Neither call waits: a peer that falls too far behind closes itself."""
+
+    max_backlog_bytes: int
+
+    def send(self, frame: bytes, times: int = 1) -> None: ...
+
+    def close(self, closing: Closing) -> None: ...
+
+
+def backlog_cost(frame: bytes, peer: Peer) -> int:
+    """One large document on its way must not count as falling behind."""
+    return min(len(frame) + 64, peer.max_backlog_bytes // 4)
 
 
 def closing_for_failure(refusal: Refusal) -> Closing:

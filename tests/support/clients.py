@@ -16,8 +16,9 @@ from tests.support.server import until
 class Client:
     """`async with Client(doc) as client` is connected and synced, or has been closed."""
 
-    def __init__(self, doc, token=None, hocuspocus=True, ydoc=None):
+    def __init__(self, doc, token=None, hocuspocus=True, ydoc=None, url=None):
         self.doc = doc
+        self.url = url
         self.token = token or doc.token
         self.prefix = sized(doc.slug.encode()) if hocuspocus else b""
         self.ydoc = new_doc() if ydoc is None else ydoc
@@ -29,7 +30,8 @@ class Client:
         self.closed = self.denied = self.scope = None
         self.messages, self.presence = [], []
         path = "/sync" if self.prefix else f"/sync/{self.doc.slug}?token={self.token}"
-        self.socket = await connect(self.doc.server.ws_url + path, max_size=None, proxy=None)
+        url = self.url or self.doc.server.ws_url
+        self.socket = await connect(url + path, max_size=None, proxy=None)
         self._reader = asyncio.create_task(self._read())
         if self.prefix:
             await self.send(bytes((wire.AUTH, 0)) + sized(self.token.encode()))

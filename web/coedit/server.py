@@ -19,6 +19,8 @@ from coedit_collab.store.sqlite import Claimed
 
 # In a SQLite folder: where its server listens, or last listened.
 ADDRESS_FILE = "address"
+# A socket is pinged after this much quiet, and given up after three times as much.
+_PING_SECONDS: float = 10
 
 
 class CannotServe(Exception):
@@ -51,6 +53,8 @@ class Server(uvicorn.Server):
             ws=DirectProtocol,
             # Compression costs more memory and latency than it saves, and hides a frame's size.
             ws_per_message_deflate=False,
+            ws_ping_interval=_PING_SECONDS,
+            ws_ping_timeout=2 * _PING_SECONDS,
             ws_max_size=settings.max_request_bytes,
             # uvicorn's own lines quote addresses, which hold tokens.
             log_config=None,

@@ -14,15 +14,20 @@ from websockets.http11 import Request
 from websockets.protocol import State
 
 from coedit.settings import Settings
-from coedit.sockets.plain import CARRIER, CLOSE_SECONDS, backlog_cost
+from coedit.sockets.plain import CARRIER, CLOSE_SECONDS
 from coedit_collab.channel import Work
-from coedit_collab.sockets import Socket
-from coedit_collab.wire import Closing
+from coedit_collab.sockets import PREFIX_BYTES, Socket
+from coedit_collab.wire import Closing, backlog_cost
 
-_WHOLE_BINARY = 0x82
+_LAST, _CONTROL, _BINARY = 0x80, 0x08, 0x02
+_WHOLE_BINARY = _LAST | _BINARY
 _MASKED = 0x80
 _MAX_FRAGMENTS = 65_536
 _SHORT_HEADERS = tuple(bytes((_WHOLE_BINARY, length)) for length in range(126))
+_EMPTY_LAST_FRAGMENT = bytes((_LAST, _MASKED, 0, 0, 0, 0))
+# A client answers a ping when it reads it. With one after every so many bytes, a client that is
+# slowly working through a long download is heard from all along.
+_PING, _BYTES_PER_PING = b"\x89\x00", 128 * 1024
 
 
 class DirectProtocol(WebSocketsSansIOProtocol):
@@ -34,6 +39,9 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self._unread = bytearray()
         self._wanted = 0  # bytes that must be there before the next frame is whole
         self._to_skip = 0
+        self._is_dropping = False  # the rest of a message that is too large
+        self._heard_at = self.loop.time()
+        self._unpinged = 0
         self._unsent: list[bytes] = []
         self._backlog = 0
         self._attention = asyncio.Event()
@@ -45,7 +53,8 @@ class DirectProtocol(WebSocketsSansIOProtocol):
 
     def _as_carrier(self, receive: Receive, send: Send, settings: Settings) -> "_Carrier":
         self._settings = settings
-        return _Carrier(self)
+        self._carrier = _Carrier(self, settings)
+        return self._carrier
 
     async def serve(self, socket: Socket) -> None:
         work: Work | None = socket.open()
@@ -69,6 +78,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         if not self.handshake_initiated:
             super().data_received(data)
             return
+        self._heard_at = self.loop.time()
         self._unread += data
         if len(self._unread) >= self._wanted:
             self._read_frames()
@@ -85,7 +95,12 @@ class DirectProtocol(WebSocketsSansIOProtocol):
                 length = int.from_bytes(data[at + 2 : start])
             masked = data[at + 1] & _MASKED
             end = start + length + (4 if masked else 0)
-            if start <= size and (length > 125 or self.frames) and self._is_too_large(length):
+            may_be_large = length > 125 or self.frames or self._is_dropping
+            if start <= size and may_be_large and self._is_too_large(data[at], length):
+                named = min(end, start + 4 + PREFIX_BYTES)
+                if size < named and self._socket and self._socket.is_shared:
+                    break
+                self._drop(data[at], data[start:named])
                 self._to_skip, at = max(end - size, 0), min(end, size)
             elif end > size:
                 self._wanted = end - at if start <= size else 0
@@ -100,17 +115,29 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         del data[:at]
         self._pause_reading(self._socket is None and not self.close_sent and bool(data))
 
-    def _is_too_large(self, length: int) -> bool:
+    def _is_too_large(self, first: int, length: int) -> bool:
         """Known from the header, so the payload is never held."""
+        if first & _CONTROL:
+            return length > self._settings.max_request_bytes
         total = length + (self.conn.current_size or 0)
-        if total <= self._settings.max_request_bytes and len(self.frames) < _MAX_FRAGMENTS:
-            return False
-        if self._socket is not None:
-            self._socket.refuse(Closing.TOO_LARGE, "max_request_bytes")
-        return True
+        too_large = total > self._settings.max_request_bytes or len(self.frames) >= _MAX_FRAGMENTS
+        return too_large or self._is_dropping
+
+    def _drop(self, first: int, mask_and_start: bytearray) -> None:
+        """The socket may have other documents, so it must stay readable after this message."""
+        if self._socket is not None and not self._is_dropping:
+            mask, start = mask_and_start[:4], mask_and_start[4:]
+            before = b"".join(bytes(each[:PREFIX_BYTES]) for each in self.frames[:PREFIX_BYTES])
+            self._socket.refuse_large(before + (apply_mask(start, mask) if start else b""))
+        self._is_dropping = True
+        if self.frames and not self.transport.is_closing():
+            super().data_received(_EMPTY_LAST_FRAGMENT)
+        self._is_dropping = not first & _LAST
 
     def send_receive_event_to_app(self) -> None:
         fragments, self.frames = self.frames, []
+        if self._is_dropping:
+            return
         if self.curr_msg_data_type == "bytes":
             self._deliver(b"".join(fragments))
         elif self._socket is not None:
@@ -125,7 +152,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
 
     def _pause_reading(self, paused: bool) -> None:
         if paused != self.read_paused and not self.transport.is_closing():
-            self.read_paused = paused
+            self.read_paused, self._heard_at = paused, self.loop.time()
             self.transport.pause_reading() if paused else self.transport.resume_reading()
 
     # Writing
@@ -135,16 +162,19 @@ class DirectProtocol(WebSocketsSansIOProtocol):
             return
         length = len(frame)
         if length < 126:
-            header = _SHORT_HEADERS[length]
-        elif length < 2**16:
-            header = b"\x82\x7e" + length.to_bytes(2)
+            data = (_SHORT_HEADERS[length] + frame) * times
+        elif length <= _BYTES_PER_PING:
+            data = (_header(_WHOLE_BINARY, length) + frame) * times
         else:
-            header = b"\x82\x7f" + length.to_bytes(8)
+            data = _in_fragments(frame) * times
+        self._unpinged += len(data)
+        if self._unpinged > _BYTES_PER_PING:
+            data, self._unpinged = data + _PING, 0
         if self.writable.is_set():
-            self.transport.write((header + frame) * times)
+            self.transport.write(data)
         elif self._backlog <= self._settings.max_backlog_bytes:
-            self._unsent.append((header + frame) * times)
-            self._backlog += backlog_cost(frame, self._settings) * times
+            self._unsent.append(data)
+            self._backlog += backlog_cost(frame, self._carrier) * times
         else:
             self._unsent.clear()
             self.close_with(Closing.TOO_SLOW)
@@ -168,10 +198,21 @@ class DirectProtocol(WebSocketsSansIOProtocol):
             self.loop.call_soon(self._read_frames)
             self._attention.set()
 
-    def keepalive_timeout(self) -> None:
-        """A peer that has vanished will never take what is waiting for it."""
-        super().keepalive_timeout()
-        self.transport.abort()
+    def send_keepalive_ping(self) -> None:
+        """Any byte is a sign of life. On a busy link, a pong waits behind all that is queued."""
+        assert self.ping_interval and self.ping_timeout
+        quiet = 0 if self.read_paused else self.loop.time() - self._heard_at
+        limit = self.ping_interval + self.ping_timeout
+        if self.close_sent or self.transport.is_closing():
+            return
+        if quiet >= limit:
+            self.keepalive_timeout()
+            self.transport.abort()  # a peer that has vanished will never take what is waiting
+            return
+        if quiet >= self.ping_interval:
+            self.transport.write(_PING)
+        wait = self.ping_interval - quiet % self.ping_interval
+        self.ping_timer = self.loop.call_later(wait + 0.01, self.send_keepalive_ping)
 
     def shutdown(self) -> None:
         if self.handshake_complete:
@@ -179,10 +220,28 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         super().shutdown()
 
 
+def _header(first: int, length: int) -> bytes:
+    if length < 126:
+        return bytes((first, length))
+    if length < 2**16:
+        return bytes((first, 126)) + length.to_bytes(2)
+    return bytes((first, 127)) + length.to_bytes(8)
+
+
+def _in_fragments(frame: bytes) -> bytes:
+    pieces: list[bytes | memoryview] = []
+    for at in range(0, len(frame), _BYTES_PER_PING):
+        piece = memoryview(frame)[at : at + _BYTES_PER_PING]
+        first = (0 if at else _BINARY) | (_LAST if at + len(piece) == len(frame) else 0)
+        pieces += (_header(first, len(piece)), piece, _PING)
+    return b"".join(pieces)
+
+
 class _Carrier:
     """The protocol under the names that the route uses, as its own `send` belongs to ASGI."""
 
-    def __init__(self, protocol: DirectProtocol) -> None:
+    def __init__(self, protocol: DirectProtocol, settings: Settings) -> None:
+        self.max_backlog_bytes = settings.max_backlog_bytes
         self.serve = protocol.serve
         self.send = protocol.send_frame
         self.close = protocol.close_with

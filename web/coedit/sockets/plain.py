@@ -8,7 +8,7 @@ from starlette.types import Receive, Send
 
 from coedit.settings import Settings
 from coedit_collab.sockets import Socket
-from coedit_collab.wire import Closing
+from coedit_collab.wire import Closing, backlog_cost
 
 # The ASGI extension under which a server may offer a quicker carrier.
 CARRIER = "coedit.carrier"
@@ -16,16 +16,12 @@ CARRIER = "coedit.carrier"
 CLOSE_SECONDS = 5
 
 
-def backlog_cost(frame: bytes, settings: Settings) -> int:
-    """One large document on its way must not count as falling behind."""
-    return min(len(frame) + 64, settings.max_backlog_bytes // 4)
-
-
 class PlainCarrier:
     """A bounded queue in front of the socket, so that a slow reader holds nobody up."""
 
     def __init__(self, receive: Receive, send: Send, settings: Settings) -> None:
         self._receive, self._send, self._settings = receive, send, settings
+        self.max_backlog_bytes = settings.max_backlog_bytes
         self._frames: deque[bytes] = deque()
         self._backlog = 0
         self._sender: asyncio.Task[None] | None = None
@@ -51,19 +47,19 @@ class PlainCarrier:
             if frame is None:
                 socket.refuse(Closing.BAD_UPDATE, "it sent a text frame")
             elif len(frame) > self._settings.max_request_bytes:
-                socket.refuse(Closing.TOO_LARGE, "max_request_bytes")
+                socket.refuse_large(frame)
             elif (work := socket.receive(frame)) is not None:
                 await work
 
     def send(self, frame: bytes, times: int = 1) -> None:
         if self.closing is not None:
             return
-        if self._backlog > self._settings.max_backlog_bytes:
+        if self._backlog > self.max_backlog_bytes:
             self._frames.clear()
             self.close(Closing.TOO_SLOW)
             return
         self._frames.extend([frame] * times)
-        self._backlog += backlog_cost(frame, self._settings) * times
+        self._backlog += backlog_cost(frame, self) * times
         self._wake()
 
     def close(self, closing: Closing) -> None:
@@ -81,7 +77,7 @@ class PlainCarrier:
         with suppress(OSError, RuntimeError):
             while self._frames:
                 frame = self._frames.popleft()
-                self._backlog -= backlog_cost(frame, self._settings)
+                self._backlog -= backlog_cost(frame, self)
                 await self._send({"type": "websocket.send", "bytes": frame})
             if self.closing is None:
                 self._sender = None

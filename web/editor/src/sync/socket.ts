@@ -2,19 +2,27 @@
 import {
   HocuspocusProvider,
   HocuspocusProviderWebsocket,
+  type HocuspocusProviderWebsocketConfiguration,
   MessageType,
   type onMessageParameters,
 } from "@hocuspocus/provider";
 import type { Awareness } from "y-protocols/awareness";
 import { messageYjsSyncStep1 } from "y-protocols/sync";
+import { Parts, type Transfer } from "./parts";
 import type { Replica } from "./replica";
 
-const ANSWER_TIMEOUT_MS = 20_000;
+export type { Transfer };
+
+/** The server sends something every ten seconds, and no frame that takes long to arrive. */
+const SILENCE_MS = 25_000;
 
 export interface SocketEvents {
   /** The server has committed everything that the replica holds. */
   acknowledged(): void;
-  message(payload: string): void;
+  /** Left out, marks and events are not asked for. After a reconnect, only changes come. */
+  message?(payload: string): void;
+  /** A large message is on its way or, with undefined, none is any more. */
+  progress?(transfer: Transfer | undefined): void;
   closed(reason: string): void;
 }
 
@@ -30,6 +38,11 @@ class ExactProvider extends HocuspocusProvider {
     if (this.sentState) super.documentUpdateHandler(update, origin);
   }
 
+  override startSync(): void {
+    this.sendStateless(JSON.stringify({ type: "parts" }));
+    super.startSync();
+  }
+
   noteIncoming({ message }: onMessageParameters): void {
     message.readVarString();
     if (message.readVarUint() !== MessageType.Sync) return;
@@ -39,15 +52,49 @@ class ExactProvider extends HocuspocusProvider {
   }
 }
 
+/** One attempt to connect. It carries large messages in parts, and leaves timeouts to its owner. */
+class Transport extends HocuspocusProviderWebsocket {
+  private parts: Parts;
+
+  constructor(
+    slug: string,
+    configuration: HocuspocusProviderWebsocketConfiguration,
+    private heard: () => void,
+    progress: (transfer: Transfer | undefined) => void,
+  ) {
+    super({ ...configuration, autoConnect: false, maxAttempts: 1 });
+    this.parts = new Parts(slug, {
+      write: (frame) => super.send(frame),
+      deliver: (data) => super.onMessage(new MessageEvent("message", { data })),
+      progress,
+    });
+  }
+
+  override send(frame: Uint8Array): void {
+    this.parts.send(frame);
+  }
+
+  override onMessage(event: MessageEvent): void {
+    this.heard();
+    this.parts.receive(new Uint8Array(event.data));
+  }
+
+  /** The stock check counts only whole messages, and can end a socket without telling anyone. */
+  override checkConnection(): void {}
+}
+
 export class Socket {
   private provider: ExactProvider;
-  private transport: HocuspocusProviderWebsocket | undefined;
+  private transport: Transport | undefined;
   private awareness: Awareness;
   private timeout: number | undefined;
+  private transfer: Transfer | undefined;
+  /** The marks have been passed on as of this revision. */
+  private revision: number | undefined;
 
   constructor(
     private url: string,
-    slug: string,
+    private slug: string,
     replica: Replica,
     private events: SocketEvents,
   ) {
@@ -60,11 +107,11 @@ export class Socket {
       websocketProvider: this.transport,
       onMessage: (incoming) => this.provider.noteIncoming(incoming),
       onAuthenticated: () => {
-        clearTimeout(this.timeout);
-        this.provider.sendStateless(JSON.stringify({ type: "subscribe" }));
+        const request = { type: "subscribe", since: this.revision };
+        if (events.message) this.provider.sendStateless(JSON.stringify(request));
       },
       onAuthenticationFailed: ({ reason }) => events.closed(reason),
-      onStateless: ({ payload }) => events.message(payload),
+      onStateless: ({ payload }) => this.receive(payload),
       onUnsyncedChanges: ({ number }) => {
         if (number === 0 && this.provider.sentState) events.acknowledged();
       },
@@ -77,7 +124,7 @@ export class Socket {
     this.awareness.setLocalState(this.awareness.getLocalState() ?? {});
     this.transport = this.newTransport();
     this.provider.setConfiguration({ token, websocketProvider: this.transport });
-    this.timeout = setTimeout(() => this.events.closed("offline"), ANSWER_TIMEOUT_MS);
+    this.expectMore();
     void this.transport.connect();
   }
 
@@ -87,6 +134,7 @@ export class Socket {
     this.provider.sentState = false;
     this.transport?.destroy();
     this.transport = undefined;
+    if (this.transfer) this.report(undefined);
     this.provider.detach();
     this.provider.onClose();
     // Presence is ignored unless its clock is new, so the others' clocks are forgotten with them.
@@ -100,11 +148,29 @@ export class Socket {
     this.close();
   }
 
-  private newTransport(): HocuspocusProviderWebsocket {
-    return new HocuspocusProviderWebsocket({
+  private receive(payload: string): void {
+    const { type, revision, reason } = JSON.parse(payload);
+    if (type === "waiting") {
+      this.events.closed(reason);
+      return;
+    }
+    this.events.message?.(payload);
+    this.revision = revision ?? this.revision;
+  }
+
+  private expectMore(): void {
+    clearTimeout(this.timeout);
+    this.timeout = setTimeout(() => this.events.closed("offline"), SILENCE_MS);
+  }
+
+  private report(transfer: Transfer | undefined): void {
+    this.transfer = transfer;
+    this.events.progress?.(transfer);
+  }
+
+  private newTransport(): Transport {
+    const configuration: HocuspocusProviderWebsocketConfiguration = {
       url: this.url,
-      autoConnect: false,
-      maxAttempts: 1,
       // Attaching starts the handshake, and a detached provider queues nothing.
       onStatus: ({ status }) => {
         if (status === "connected") queueMicrotask(() => this.transport && this.provider.attach());
@@ -114,6 +180,12 @@ export class Socket {
         this.transport?.disconnect();
         this.events.closed(event.reason);
       },
-    });
+    };
+    return new Transport(
+      this.slug,
+      configuration,
+      () => this.expectMore(),
+      (transfer) => this.report(transfer),
+    );
   }
 }

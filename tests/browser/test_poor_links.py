@@ -1,0 +1,123 @@
+"""The editor on a network that has gone silent, and on one that is only slow."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import VIEW
+from tests.support.documents import ok
+from tests.support.link import Link
+from tests.support.server import until
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+TWO_MEGABYTES = ("word " * 199 + "end.\n\n") * 2000
+SLOW = 50_000
+
+
+async def tab_with_a_clock(visit, server):
+    """Returns the tab, and the list of the sockets that it opens."""
+    tab, sockets = await visit(f"{server.url}/healthz"), []
+    await tab.page.clock.install()
+    tab.page.on("websocket", lambda socket: sockets.append(socket))
+    return tab, sockets
+
+
+@asynccontextmanager
+async def slowly(tab, link):
+    """To the page, the link carries 50 kB a second. To spare the test's time, its clock is fast."""
+
+    async def tick():
+        seen = link.up + link.down
+        while True:
+            await asyncio.sleep(0.05)
+            moved = min(link.up + link.down - seen, 2 * SLOW)
+            seen += moved
+            await tab.page.clock.run_for(moved * 1000 // SLOW)
+
+    link.throttle(10 * SLOW)
+    link.delay(0.04)
+    ticking = asyncio.create_task(tick())
+    try:
+        yield
+    finally:
+        ticking.cancel()
+        link.mend()
+
+
+async def with_comments(server, count):
+    doc = await server.create("Text")
+    batch = [{"type": "comment.add", "text": f"Remark {n}. " + "x" * 4000} for n in range(count)]
+    ok(await doc.post("ops", {"operations": batch}))
+    return doc
+
+
+async def test_a_silent_socket_is_noticed_and_what_was_typed_is_saved(server, visit):
+    doc = await server.create("Text")
+    async with Link(server.url) as link:
+        tab, sockets = await tab_with_a_clock(visit, server)
+        await tab.page.goto(link.to(doc.url))
+        await tab.saved()
+        link.go_silent()
+        await tab.type(" typed", after="Text")
+        await tab.page.clock.run_for(12_000)
+        assert (await tab.status.text_content(), len(sockets)) == ("Saving", 1)
+
+        await tab.page.clock.run_for(18_000)
+        await tab.saved()
+        assert (await doc.text(), len(sockets)) == ("Text typed", 2)
+
+
+async def test_a_large_text_opens_on_a_slow_link(server, visit):
+    doc = await server.create(TWO_MEGABYTES)
+    async with Link(server.url) as link:
+        tab, sockets = await tab_with_a_clock(visit, server)
+        async with slowly(tab, link):
+            await tab.page.goto(link.to(doc.url))
+            await tab.saved()
+        assert (await tab.text() == TWO_MEGABYTES, len(sockets)) == (True, 1)
+
+
+async def test_a_large_paste_is_saved_on_a_slow_link(server, visit):
+    doc = await server.create("Text")
+    async with Link(server.url) as link:
+        tab, sockets = await tab_with_a_clock(visit, server)
+        await tab.page.goto(link.to(doc.url))
+        await tab.saved()
+        async with slowly(tab, link):
+            paste = f"insert => {VIEW}.dispatch({{ changes: {{ from: 0, insert }} }})"
+            await tab.page.evaluate(paste, TWO_MEGABYTES)
+            await tab.type("!", after="Text")
+            await tab.saved()
+        assert (await doc.text() == TWO_MEGABYTES + "Text!", len(sockets)) == (True, 1)
+
+
+async def test_typing_is_saved_while_comments_load_and_a_reconnect_brings_only_changes(
+    server, visit
+):
+    doc = await with_comments(server, 500)
+    async with Link(server.url) as link:
+        tab, sockets = await tab_with_a_clock(visit, server)
+        await tab.page.goto(link.to(f"{server.url}/healthz"))
+        async with slowly(tab, link):
+            await tab.page.goto(link.to(doc.url))
+            await tab.saved()
+            await tab.type(" typed", after="Text")
+            await until(lambda: doc.reads("Text typed"))
+            await tab.saved()
+            assert await tab.cards.count() == 0
+            await expect(tab.card("Remark 0.")).to_have_count(1)
+        assert len(sockets) == 1
+
+        link.cut()
+        await expect(tab.status).to_have_text("Offline")
+        ok(await doc.request("PUT", "title", {"title": "Meanwhile"}))
+        ok(await doc.op("suggestion.add", kind="replace", quote="typed", content="written"))
+        before = link.down
+        link.mend()
+        await expect(tab.page.get_by_label("Title")).to_have_value("Meanwhile")
+        await expect(tab.content).to_contain_text("written")
+        await expect(tab.card("Remark 0.")).to_have_count(1)
+        assert link.down - before < 20_000
