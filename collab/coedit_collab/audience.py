@@ -52,7 +52,7 @@ class Audience:
         ready = []
         for connection in self.connections:
             if connection.held_changes is not None:
-                connection.held_changes.append(message)
+                connection.held_changes.append((change["revision"], message))
             elif connection.subscribed:
                 ready.append(connection)
         self._send(message, ready)

@@ -4,19 +4,17 @@ import asyncio
 import json
 from collections.abc import Coroutine
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from coedit_collab import wire
 from coedit_collab.connection import Connection
+from coedit_collab.feed import catch_up
 from coedit_collab.live import closing_for, submit_parsed, submit_update
 from coedit_collab.parts import Joiner, Splitter
-from coedit_collab.records import to_json
 from coedit_collab.room import Room
-from coedit_collab.views import document_message
 from coedit_collab.wire import Closing
 from coedit_engine.crdt.document import OtherRun
-from coedit_engine.crdt.encoding import Malformed, read_bytes, read_uint
+from coedit_engine.crdt.encoding import Malformed, read_bytes, read_uint, sized
 from coedit_engine.crdt.updates import parse_update
 from coedit_engine.errors import Refusal, TooLarge
 
@@ -25,7 +23,6 @@ Work = Coroutine[Any, Any, None]
 _PARSE_INLINE_BYTES = 32 * 1024
 _MAX_UNSTORED_UPDATES = 5000
 _MAX_UNSTORED_BYTES = 1024 * 1024
-_CHANGED_MARKS = "SELECT id FROM marks WHERE slug = $1 AND revision > $2 AND revision <= $3"
 
 
 class Channel:
@@ -149,19 +146,15 @@ class Channel:
         """With `since`, the client has the marks as of that revision of this run."""
         connection = self.connection
         async with self.room.reading() as state:
-            message = await document_message(state)
-            head = replace(state.head)
+            view = await state.view()
             connection.subscribed, connection.held_changes = True, []
-        if since is not None and head.run_revision <= since <= head.revision:
-            rows = await self.room.database.fetch(_CHANGED_MARKS, head.slug, since, head.revision)
-            marks = message["marks"]
-            message["marks"] = {each: marks[each] for (each,) in rows if each in marks}
-            removed = [each for (each,) in rows if each not in marks]
-            message |= {"type": "change", "removed": removed, "events": []}
+        revision, answer = await catch_up(self.room.database, view, since)
         held, connection.held_changes = connection.held_changes, None
         if connection.closing is None:
-            for each in (wire.stateless_message(to_json(message)), *held):
-                connection.send(each)
+            connection.send(bytes((wire.STATELESS,)) + sized(answer))
+            for changed_in, change in held:
+                if changed_in >= revision:
+                    connection.send(change)
 
     def _is_far_ahead(self) -> bool:
         return (

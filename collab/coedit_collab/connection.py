@@ -28,7 +28,8 @@ class Connection:
         self.at_fault = False  # it will be closed once its earlier edits are acknowledged
         self.synced = False  # its state is known to be from this run, so it may be sent text
         self.subscribed = False  # it wants marks and events
-        self.held_changes: list[bytes] | None = None  # while the marks before them are listed
+        # With their revisions, while the marks that come before them are being listed.
+        self.held_changes: list[tuple[int, bytes]] | None = None
         self.splitter: Splitter | None = None  # set if it wants large messages in parts
         self.unstored_updates = self.unstored_bytes = 0
         self.progress = asyncio.Event()  # set when some of those are settled

@@ -177,6 +177,7 @@ class Room:
                 write.stored(self)
         with self._publishing():
             if batch.access_changed:
+                self.audience.note_access(batch.state.head, batch.state.links.values())
                 self.audience.evict_at_bump(batch.state.head.epoch)
                 self.wake_waiters()
             await self._publish_marks(batch.state, batch.marks.values(), batch.events)
@@ -266,6 +267,7 @@ class Room:
         typing = await read_typing(reader, state.head, head)
         changes = typing or await read_changes(reader, state.head)
         try:
+            self.audience.note_access(changes.head, changes.links)
             self._evict_after_catching_up(changes.head.epoch)
             caught_up = state.catch_up(changes)
         except BaseException:

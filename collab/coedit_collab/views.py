@@ -1,6 +1,5 @@
 """Marks and events as clients see them, over HTTP and sockets alike."""
 
-import json
 from base64 import b64encode
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -98,10 +97,6 @@ def event_view(event: Event) -> Json:
 async def marks_view(state: DocumentState) -> Json:
     placed = unhurried(await state.placed_marks())
     return {mark.id: mark_view(mark, span, state.text) async for mark, span in placed}
-
-
-async def document_message(state: DocumentState) -> Json:
-    return dict(json.loads((await subscription(await state.view()))[1]))
 
 
 async def subscription(view: View) -> tuple[int, bytes]:
