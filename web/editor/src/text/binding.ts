@@ -3,6 +3,7 @@ import { type ChangeSpec, EditorSelection, type Extension } from "@codemirror/st
 import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
 import { sharedType } from "./anchors";
+import { composition, shelterComposition } from "./composition";
 import { sharedDeletion, toView, unshared } from "./draft";
 
 class Binding {
@@ -38,6 +39,7 @@ class Binding {
 
   private receive = (event: Y.YTextEvent, { origin }: Y.Transaction): void => {
     if (origin === this) return;
+    shelterComposition(this.view);
     const { state } = this.view;
     const specs: ChangeSpec[] = [];
     let index = 0;
@@ -65,7 +67,7 @@ class Binding {
 const plugin = ViewPlugin.fromClass(Binding);
 
 export function binding(text: Y.Text): Extension {
-  return [sharedType.of(text), plugin];
+  return [sharedType.of(text), plugin, composition];
 }
 
 function travel(direction: "undo" | "redo"): Command {

@@ -1,0 +1,58 @@
+"""An input method gives only what was composed."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.documents import ok
+from tests.support.server import until
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def input_method(tab):
+    session = await tab.page.context.new_cdp_session(tab.page)
+
+    async def compose(text, caret=None):
+        caret = len(text) if caret is None else caret
+        fields = {"text": text, "selectionStart": caret, "selectionEnd": caret}
+        await session.send("Input.imeSetComposition", fields)
+
+    return compose
+
+
+@pytest.mark.parametrize("mode", ["Editing", "Suggesting"])
+@pytest.mark.parametrize("place", ["middle ", "end"])
+async def test_a_composition_on_a_plain_line_survives_edits_around_it(server, visit, mode, place):
+    doc = await server.create("Start of the middle and end\n")
+    tab = await visit(doc)
+    await tab.switch_to(mode)
+    await tab.select(place, "end")
+    compose = await input_method(tab)
+    edits = [("Start", "Begin"), ("and", "or"), ("of ", "of\n\nall ")]
+    for (text, caret), (old, new) in zip(
+        [("に", 1), ("にほ", 2), ("にほん", 1)], edits, strict=True
+    ):
+        await compose(text, caret)
+        ok(await doc.op("edit.apply", kind="replace", quote=old, content=new))
+        await expect(tab.content).to_contain_text(new.split()[-1])
+    await tab.page.keyboard.insert_text("日本")
+    await tab.type("!")
+
+    expected = "Begin of\n\nall the middle or end\n".replace(place, f"{place}日本!")
+    await tab.shows(expected)
+    await tab.saved()
+    if mode == "Suggesting":
+        await tab.button("Accept").click()
+    await until(lambda: doc.reads(expected))
+
+
+async def test_the_find_field_takes_an_input_method(server, visit):
+    tab = await visit(await server.create("김민준 김민주\n"))
+    await tab.select("김", "start")
+    await tab.press("Control+f")
+    compose = await input_method(tab)
+    for text in "ㅈ", "주", "준":
+        await compose(text)
+        await tab.page.keyboard.up("a")
+    await tab.page.keyboard.insert_text("준")
+    await expect(tab.page.get_by_label("Find", exact=True)).to_have_value("준")
