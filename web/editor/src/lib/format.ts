@@ -1,3 +1,4 @@
+import { characterStart } from "./characters";
 import { h } from "./dom";
 
 export function count(amount: number, noun: string): string {
@@ -6,7 +7,7 @@ export function count(amount: number, noun: string): string {
 
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
-  return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
+  return `${text.slice(0, characterStart(text, length))}…`;
 }
 
 /** The time alone for today, with the date before that. */

@@ -1,4 +1,5 @@
 import type { AuthorKind } from "./api";
+import { characterEnd, characterStart } from "./characters";
 import { h } from "./dom";
 import { icon } from "./icons";
 import { load, save } from "./storage";
@@ -16,11 +17,14 @@ export function hueClass(name: string): string {
 }
 
 export function displayName(by: string): string {
-  return by.replace(/^(ai|human):/, "").slice(0, MAX_NAME_LENGTH) || "Guest";
+  const name = by.replace(/^(ai|human):/, "");
+  const long = name.length > MAX_NAME_LENGTH;
+  return (long ? name.slice(0, characterStart(name, MAX_NAME_LENGTH)) : name) || "Guest";
 }
 
 export function avatar(name: string, kind: AuthorKind): HTMLElement {
-  const initial = Array.from(displayName(name).trim())[0]?.toUpperCase();
+  const shown = displayName(name).trim();
+  const initial = shown.slice(0, characterEnd(shown, 0)).toUpperCase();
   return h(
     "span",
     {
