@@ -39,17 +39,17 @@ class Postgres:
     def __init__(self):
         self._programs = _programs()
         self.port = free_port()
-        self._owner = {}
+        self.owner = {}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             nobody = pwd.getpwnam("nobody")
-            self._owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            self.owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="coedit-postgres-"))
         (self.folder / "password").write_text(PASSWORD)
-        if self._owner:
+        if self.owner:
             for path in (self.folder, self.folder / "password"):
-                os.chown(path, self._owner["user"], self._owner["group"])
+                os.chown(path, self.owner["user"], self.owner["group"])
         options = "-U coedit -A md5 --pwfile password -E UTF8 --no-locale --no-sync"
         self._run("initdb", *options.split())
         with (self.folder / "data/postgresql.conf").open("a") as settings:
@@ -67,7 +67,7 @@ class Postgres:
     def _run(self, program, *arguments, check=True):
         command = [self._programs / program, "-D", "data", *arguments]
         done = subprocess.run(
-            command, cwd=self.folder, capture_output=True, text=True, **self._owner
+            command, cwd=self.folder, capture_output=True, text=True, **self.owner
         )
         assert not (check and done.returncode), done.stdout + done.stderr
 

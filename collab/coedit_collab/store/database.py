@@ -61,6 +61,8 @@ class Database(Reader):
     prompt: Reader
     # Why it takes no writes although it can be read, such as a full disk, as last seen.
     write_fault: str | None = None
+    # What the operator should know about how it was opened.
+    caveat: str | None = None
 
     def outage(self) -> str | None:
         """Why it cannot be reached, if that is known."""

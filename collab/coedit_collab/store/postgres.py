@@ -1,12 +1,29 @@
 """PostgreSQL: any number of servers, and a document's row lock as the store's half of its lease."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from coedit_collab.store import schema
-from coedit_collab.store.database import Busy, CannotOpen, Conflict, Database, Lock, Row, Statement
-from coedit_collab.store.postgres_pool import AUDITING, MIGRATING, Pool, Session
+from coedit_collab.store.database import (
+    BadStatement,
+    Busy,
+    CannotOpen,
+    Conflict,
+    Database,
+    Lock,
+    Row,
+    Statement,
+)
+from coedit_collab.store.postgres_address import read_address
+from coedit_collab.store.postgres_pool import (
+    AUDITING,
+    MIGRATING,
+    Pool,
+    Session,
+    TakesNoWrites,
+    require_own_sessions,
+)
 from coedit_collab.store.queries import READ_HEAD, NoSuchDocument
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
@@ -32,6 +49,12 @@ _END_STALLED = """
     AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
     AND query_start < now() - make_interval(secs => $1)"""
 
+# A row could still find a gap in some page. A table of its own needs new room, and gives it back.
+_TRIAL_WRITE = """
+    BEGIN;
+    CREATE TABLE trial_write AS SELECT repeat('x', 1000) FROM generate_series(1, 256);
+    ROLLBACK"""
+
 
 async def migrate(session: Session) -> None:
     """Inside a transaction. Servers that start together take turns."""
@@ -50,7 +73,8 @@ class PostgresDatabase(Database):
     lock_holder = "another replica or program, with the document's row lock"
 
     def __init__(self, url: str, lease_seconds: float) -> None:
-        patience = max(2 * lease_seconds, 10)
+        self._url = url
+        self._patience = patience = max(2 * lease_seconds, 10)
         self._lease_seconds = lease_seconds
         self._idle_seconds = max(2 * lease_seconds, 3)
         # Apart, because a lease holder may wait for a reader, and either for an outcome.
@@ -63,13 +87,21 @@ class PostgresDatabase(Database):
         return self._prompt_reads.outage
 
     async def open(self) -> None:
+        if read_address(self._url).wants_channel_binding:
+            self.caveat = (
+                "`channel_binding=require` in the database address is not enforced, as the driver "
+                "has no channel binding. Use `sslmode=verify-full` to be sure of the server."
+            )
         try:
+            await require_own_sessions(self._url, self._patience)
             async with self._others.session() as session:
                 await session.run("BEGIN")
                 await migrate(session)
                 await session.run("COMMIT")
         except StoreUnavailable as error:
             raise CannotOpen(f"Cannot open the database ({error.facts['fault']}).") from None
+        except BadStatement as error:
+            raise CannotOpen(f"Cannot make the tables ({error}). Use an empty database.") from None
 
     async def close(self) -> None:
         for pool in self._pools:
@@ -84,7 +116,8 @@ class PostgresDatabase(Database):
         while True:
             lock = _RowLock(self, await self._leases.take())
             try:
-                await lock.take(slug, min(timeout, _WAIT_SLICE_SECONDS))
+                with self._noting_write_faults():
+                    await lock.take(slug, min(timeout, _WAIT_SLICE_SECONDS))
                 return lock
             except BaseException as error:
                 await lock.release()
@@ -107,6 +140,22 @@ class PostgresDatabase(Database):
         if fault:
             await self._look_up(session, fault)
 
+    async def check_writes(self) -> str | None:
+        if self.write_fault:
+            with suppress(Busy, StoreUnavailable):
+                async with self._others.session() as session:
+                    await session.run(_TRIAL_WRITE)
+                self.write_fault = None
+        return self.write_fault
+
+    @contextmanager
+    def _noting_write_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except TakesNoWrites as error:
+            self.write_fault = error.facts["fault"]
+            raise
+
     async def _end_stalled(self) -> None:
         await self.prompt.fetch(_END_STALLED, self._idle_seconds)
 
@@ -124,14 +173,16 @@ class PostgresDatabase(Database):
                 list(audited),
                 _milliseconds(timeout),
             )
-        await session.write(statements)
+        with self._noting_write_faults():
+            await session.write(statements)
         session.commits += 1
         try:
-            await session.run(
-                f"INSERT INTO last_commits VALUES ({session.id}, {session.commits}, now()) "
-                "ON CONFLICT (connection) DO UPDATE SET number = excluded.number, at = now(); "
-                "COMMIT"
-            )
+            with self._noting_write_faults():
+                await session.run(
+                    f"INSERT INTO last_commits VALUES ({session.id}, {session.commits}, now()) "
+                    "ON CONFLICT (connection) DO UPDATE SET number = excluded.number, at = now(); "
+                    "COMMIT"
+                )
         except StoreUnavailable as fault:
             return fault
         return None

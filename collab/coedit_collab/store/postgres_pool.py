@@ -7,28 +7,46 @@ connection in doubt. Here such a connection is cut, which also ends its transact
 import asyncio
 import os
 import secrets
+import ssl
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, closing
 from typing import Any, cast
-from urllib.parse import urlsplit
 
 import asyncpg
 
-from coedit_collab.store.database import Busy, CannotOpen, Conflict, Reader, Row, Statement
+from coedit_collab.store.database import (
+    BadStatement,
+    Busy,
+    CannotOpen,
+    Conflict,
+    Reader,
+    Row,
+    Statement,
+)
+from coedit_collab.store.postgres_address import BAD_ADDRESS, Address, read_address
 from coedit_engine.errors import StoreUnavailable
 
 # First halves of advisory lock keys.
 SERVING, MIGRATING, AUDITING = range(0x636F6500, 0x636F6503)
 
 _FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
-_BAD_ADDRESS = (
-    "The database address is not valid. It looks like postgresql://USER:PASSWORD@HOST/NAME, "
-    "with any @ / ? # or % in the password percent-encoded."
+_MISTAKES = (
+    asyncpg.SyntaxOrAccessError,
+    asyncpg.DataError,
+    asyncpg.IntegrityConstraintViolationError,
+    asyncpg.CardinalityViolationError,
+    asyncpg.InterfaceError,
 )
+_NO_WRITES = (asyncpg.DiskFullError, asyncpg.ReadOnlySQLTransactionError)
+_POOLING_TRIALS = 3
+
+
+class TakesNoWrites(StoreUnavailable):
+    """Its disk is full, or it is read-only, as some hosts make a database that has filled."""
 
 
 class Session:
-    """One connection. Its calls raise only `Busy`, `Conflict` and `StoreUnavailable`."""
+    """One connection. Its calls raise `Busy`, `Conflict`, `StoreUnavailable` or `BadStatement`."""
 
     def __init__(self, driver: "asyncpg.Connection[Any]", patience: float | None) -> None:
         self.driver = driver
@@ -46,7 +64,12 @@ class Session:
         except asyncpg.UniqueViolationError as error:
             raise Conflict(error.args[0]) from None
         except BaseException as error:
+            mistake = _is_mistake(error) and not self.driver.is_closed()
             self.close()
+            if mistake:
+                # The driver's words for a bad value quote it.
+                words = "a value does not fit" if isinstance(error, asyncpg.DataError) else error
+                raise BadStatement(f"{type(error).__name__}: {words}".partition("\n")[0]) from None
             if isinstance(error, _FAULTS):
                 raise _unavailable(error) from None
             raise
@@ -92,27 +115,69 @@ class Session:
 
 async def connect(url: str, patience: float | None, **settings: str) -> Session:
     """`patience` is each call's deadline, in seconds."""
-    parts = urlsplit(url.replace("[", "").replace("]", ""))
-    # The driver would take part of such a password for a host, and name it in an error.
-    if parts.netloc.count("@") > 1 or "@" in parts.path + parts.fragment:
-        raise CannotOpen(_BAD_ADDRESS)
+    address = read_address(url)
+    name = settings.pop("application_name", "coedit")
+    session = await _dial(address, patience, name, max_cached_statement_lifetime=0)
+    settings = address.settings | settings
     try:
-        driver = await asyncpg.connect(
-            url,
-            timeout=patience or 60,
-            server_settings={"application_name": "coedit", **settings},
-            max_cached_statement_lifetime=0,
+        await session.fetch(
+            "SELECT set_config(name, value, false) FROM unnest($1::text[], $2::text[]) "
+            "AS wanted (name, value)",
+            list(settings),
+            list(settings.values()),
         )
-    except (ValueError, OverflowError, IndexError):
-        raise CannotOpen(_BAD_ADDRESS) from None
-    except _FAULTS as error:
-        raise _unavailable(error) from None
-    session = Session(driver, patience)
+    except BadStatement:
+        raise CannotOpen(
+            "PostgreSQL does not know one of these parameters in the database address, or not "
+            f"with that value: {', '.join(address.settings)}."
+        ) from None
     await session.run(
         "SELECT set_config('synchronous_commit', 'on', false) "
         "WHERE current_setting('synchronous_commit') = 'off'"
     )
     return session
+
+
+async def _dial(address: Address, patience: float | None, name: str, **options: Any) -> Session:
+    try:
+        driver = await asyncpg.connect(
+            address.url,
+            timeout=address.connect_seconds or patience or 60,
+            ssl=ssl.create_default_context() if address.system_roots else None,
+            server_settings={"application_name": name},
+            **options,
+        )
+    except (ValueError, OverflowError, IndexError) as error:
+        if isinstance(error, OSError):  # a certificate that does not verify is both
+            raise _unavailable(error) from None
+        raise CannotOpen(BAD_ADDRESS) from None
+    except _FAULTS as error:
+        raise _unavailable(error) from None
+    return Session(driver, patience)
+
+
+async def require_own_sessions(url: str, patience: float | None) -> None:
+    """Refuses a pooler in transaction mode, before anything is left on connections that it shares.
+
+    Two clients take turns. Such a pooler serves both from one backend, or one from several.
+    """
+    address, backends = read_address(url), []
+    with ExitStack() as exits:
+        clients = [
+            exits.enter_context(
+                closing(await _dial(address, patience, "coedit", statement_cache_size=0))
+            )
+            for _ in range(2)
+        ]
+        for client in clients * _POOLING_TRIALS:
+            await client.run("BEGIN")
+            backends.append((await client.fetch("SELECT pg_backend_pid()"))[0][0])
+            await client.run("COMMIT")
+    if backends[0] == backends[1] or backends != backends[:2] * _POOLING_TRIALS:
+        raise CannotOpen(
+            "The database address leads to a pooler in transaction mode, where locks and "
+            "notifications do not last. Connect directly, or set `pool_mode = session`."
+        )
 
 
 class Pool(Reader):
@@ -216,17 +281,25 @@ def _storable(parameters: Sequence[Any]) -> list[Any]:
     return [p.replace("\0", "\ufffd") if type(p) is str else p for p in parameters]
 
 
+def _is_mistake(error: BaseException) -> bool:
+    """A missing table or right is the store's state, and no mistake in the statement."""
+    return isinstance(error, _MISTAKES) and not isinstance(
+        error, asyncpg.UndefinedTableError | asyncpg.InsufficientPrivilegeError
+    )
+
+
 def _unavailable(error: BaseException) -> StoreUnavailable:
     """Clients see this, so it holds no address and no stored value."""
     if isinstance(error, TimeoutError):
         cause = "no answer in time"
+    elif isinstance(error, ssl.SSLError):  # its number is not the system's
+        cause = f"TLS failed, {error.reason}"
     elif isinstance(error, OSError):
         known = error.errno is not None and error.errno > 0
         cause = os.strerror(error.errno or 0) if known else error.strerror or "cannot connect"
-    elif isinstance(error, asyncpg.DataError):
-        cause = "a value does not fit its column"
     elif isinstance(error, asyncpg.PostgresError):
         cause = error.args[0]
     else:
         cause = "the connection was lost"
-    return StoreUnavailable(f"PostgreSQL: {cause}")
+    kind = TakesNoWrites if isinstance(error, _NO_WRITES) else StoreUnavailable
+    return kind(f"PostgreSQL: {cause}")

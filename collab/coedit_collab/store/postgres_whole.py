@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, closing
 
 from coedit_collab.store.database import CannotOpen, Row, Statement
 from coedit_collab.store.postgres import migrate
-from coedit_collab.store.postgres_pool import SERVING, Session, connect
+from coedit_collab.store.postgres_pool import SERVING, Session, connect, require_own_sessions
 from coedit_collab.store.whole import Whole
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
@@ -34,9 +34,14 @@ class _WholePostgres(Whole):
         await self.fetch("SELECT setval(pg_get_serial_sequence('audit', 'id'), $1)", last_id)
 
 
+async def _connect(url: str) -> Session:
+    await require_own_sessions(url, None)
+    return await connect(url, None, **_UNHURRIED)
+
+
 @asynccontextmanager
 async def reading_postgres(url: str) -> AsyncIterator[Whole]:
-    with closing(await connect(url, None, **_UNHURRIED)) as session:
+    with closing(await _connect(url)) as session:
         await session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         if (await session.fetch("SELECT to_regclass('meta')"))[0][0] is None:
             raise CannotOpen("This database holds no coedit store. Check the name in its address.")
@@ -47,7 +52,7 @@ async def reading_postgres(url: str) -> AsyncIterator[Whole]:
 
 @asynccontextmanager
 async def replacing_postgres(url: str) -> AsyncIterator[Whole]:
-    with closing(await connect(url, None, **_UNHURRIED)) as session:
+    with closing(await _connect(url)) as session:
         await session.run("BEGIN")
         if not (await session.fetch("SELECT pg_try_advisory_xact_lock($1, 0)", SERVING))[0][0]:
             raise CannotOpen("Another coedit is using this database. Stop every replica first.")

@@ -89,6 +89,11 @@ class SqliteDatabase(Database):
             self._claim.close()
             raise CannotOpen(f"Cannot open {self.path}: {error}") from None
         self._disk.hold_reserve()
+        if self._private:
+            self.caveat = (
+                "The disk was full at the start, so `coedit backup` and other programs cannot "
+                "open the store. Restart once there is room."
+            )
 
     def _open_writer(self) -> None:
         """The log's index needs a little room. A full disk gives it the reserve's, or none."""

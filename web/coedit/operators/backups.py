@@ -19,7 +19,7 @@ from coedit_collab.backup.format import BadBackup, Writer, read_header, read_rec
 from coedit_collab.backup.survey import Survey
 from coedit_collab.journal import Journal
 from coedit_collab.records import now_ms
-from coedit_collab.store.database import CannotOpen, Conflict
+from coedit_collab.store.database import BadStatement, CannotOpen, Conflict
 from coedit_collab.store.whole import Whole, reading_sqlite, replacing_sqlite
 from coedit_collab.views import iso_time
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
@@ -68,7 +68,7 @@ async def restore(settings: Settings, path: Path, force: bool) -> None:
             journal = Journal(choose_database(settings))
             try:
                 await restoring.restore(store, read_records(file), documents, journal, _Progress())
-            except (KeyError, TypeError, ValueError, Conflict) as error:
+            except (KeyError, TypeError, ValueError, BadStatement, Conflict) as error:
                 raise BadBackup(f"a record is not valid ({type(error).__name__})") from error
     taken = iso_time(header["created_at"])
     _say(f"Restored {_documents(documents)} as of {taken}. Every session has ended.")
