@@ -3,11 +3,13 @@
 import asyncio
 import json
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coedit_collab.batch import Batch, compress
 from coedit_collab.credentials import new_id
+from coedit_collab.records import to_json
 from coedit_collab.store.database import Reader, Row
 from coedit_engine.errors import NotFound, StoreUnavailable
 from coedit_engine.ops import Op
@@ -19,6 +21,7 @@ _OLDEST_FIRST = "ORDER BY revision, at, id"
 # What bounds a document's automatic versions. The first and the newest few always stay.
 _NEWEST = 10
 _MAX_COUNT = 100
+_MAX_AUTHORS = 1000  # of one version
 _MAX_BYTES = 1024 * 1024
 _LEAST_ROOM = 20  # versions of the largest size, where those pass `_MAX_BYTES`
 _OLD_MS = 24 * 3600 * 1000
@@ -37,6 +40,7 @@ class Automatic(NamedTuple):
     id: str
     at: int
     size: int
+    authors: str = "[]"  # JSON
 
 
 async def keep_version(batch: Batch, name: str | None = None) -> str | None:
@@ -47,7 +51,7 @@ async def keep_version(batch: Batch, name: str | None = None) -> str | None:
     version_id = new_id()
     text = await compress(head.revision, batch.now, batch.state.text.encode())
     if name is None and head.revision > head.run_revision:
-        await _thin(batch, Automatic(version_id, batch.now, len(text.data)))
+        await _thin(batch, Automatic(version_id, batch.now, len(text.data), head.editors))
     batch.commit.add(
         "INSERT INTO versions VALUES ($1, $2, $3, $4, $5, $6, $7)",
         version_id,
@@ -69,29 +73,48 @@ async def keep_version_before(batch: Batch, ops: Sequence[Op], by: str) -> None:
 
 
 async def _thin(batch: Batch, newest: Automatic) -> None:
+    """The next version takes over the authors of one that is dropped."""
+    if batch.commit.thins_versions:  # a read would not show what it has dropped
+        return
+    batch.commit.thins_versions = True
     rows = await batch.reader.fetch(
-        "SELECT id, at, length(data) FROM versions WHERE slug = $1 AND name IS NULL "
-        + _OLDEST_FIRST,
+        f"SELECT id, at, length(data), authors, name FROM versions WHERE slug = $1 {_OLDEST_FIRST}",
         batch.state.head.slug,
     )
-    for version in surplus([*map(Automatic._make, rows), newest]):
-        batch.commit.add("DELETE FROM versions WHERE slug = $1 AND id = $2", version.id)
+    automatic = [Automatic(*row[:-1]) for row in rows if row[-1] is None]
+    dropped = {version.id for version in surplus([*automatic, newest])}
+    inherited: list[str] = []
+    for version_id, _, _, authors, _ in rows:
+        if version_id in dropped:
+            inherited += json.loads(authors)
+            batch.commit.add("DELETE FROM versions WHERE slug = $1 AND id = $2", version_id)
+        elif inherited:
+            joined = to_json(list(dict.fromkeys(inherited + json.loads(authors)))[-_MAX_AUTHORS:])
+            if joined != authors:
+                update = "UPDATE versions SET authors = $3 WHERE slug = $1 AND id = $2"
+                batch.commit.add(update, version_id, joined)
+            inherited = []
 
 
 def surplus(oldest_first: Sequence[Automatic]) -> Iterator[Automatic]:
     """Those to drop: each time, the one that leaves the smallest gap for its age.
 
     So versions grow sparser with age, and those at either end of a burst of edits outlast it.
+    For want of room, those whose authors have many go before those whose authors have few.
     """
     kept, now = list(oldest_first), oldest_first[-1].at
     room = max(_MAX_BYTES, _LEAST_ROOM * max(version.size for version in kept))
     while True:
         crowded = len(kept) > _MAX_COUNT or sum(version.size for version in kept) > room
-        gaps = [
-            ((kept[index + 1].at - kept[index - 1].at) / max(now - version.at, 1), index)
-            for index, version in enumerate(kept[1:-_NEWEST], 1)
-            if crowded or now - version.at > _OLD_MS
-        ]
+        shares = Counter(version.authors for version in kept)
+        gaps = []
+        for index, version in enumerate(kept[1:-_NEWEST], 1):
+            age = max(now - version.at, 1)
+            gap = (kept[index + 1].at - kept[index - 1].at) / age
+            if crowded:
+                gaps.append((gap / shares[version.authors], index))
+            elif age > _OLD_MS:
+                gaps.append((gap, index))
         if not gaps or not (crowded or min(gaps)[0] < _OLD_SPACING):
             return
         yield kept.pop(min(gaps)[1])

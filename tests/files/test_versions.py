@@ -17,8 +17,8 @@ async def texts(doc):
     return [ok(await doc.get(f"versions/{v['id']}"))["markdown"] for v in await versions(doc)]
 
 
-async def replace(doc, old, new):
-    ok(await doc.op("edit.apply", kind="replace", quote=old, content=new))
+async def replace(doc, old, new, **fields):
+    ok(await doc.op("edit.apply", kind="replace", quote=old, content=new, **fields))
 
 
 async def test_a_version_is_kept_after_a_pause_and_names_who_typed(start_server):
@@ -115,7 +115,7 @@ async def test_a_damaged_version_is_refused_and_never_restored(server):
 async def test_a_burst_of_edits_keeps_the_first_the_named_and_the_latest_versions(server):
     doc = await server.create("n0.")
     for n in range(130):
-        await replace(doc, f"n{n}.", f"n{n + 1}.")
+        await replace(doc, f"n{n}.", f"n{n + 1}.", by=f"Writer {n}")
         if n == 40:
             ok(await doc.post("versions", {"name": "Midway"}))
 
@@ -123,6 +123,23 @@ async def test_a_burst_of_edits_keeps_the_first_the_named_and_the_latest_version
 
     assert len(kept) == 101
     assert {"n0.", "n41.", *(f"n{n}." for n in range(120, 130))} <= set(kept)
+    authors = [name for version in await versions(doc) for name in version["authors"]]
+    assert authors[1:] == [f"Writer {n}" for n in range(129)]
+
+
+async def test_a_run_of_one_authors_edits_is_one_version(server):
+    doc = await server.create("Draft n0.", by="Ann")
+    agent = await doc.link(kind="agent", name="bot")
+    await replace(doc, "Draft", "Plan", by="Ann")
+    for n in range(20):
+        await replace(agent, f"n{n}.", f"n{n + 1}.")
+    await replace(doc, "Plan", "Final", by="Ann")
+
+    assert await texts(doc) == ["Draft n0.", "Plan n0.", "Plan n20."]
+    assert [v["authors"] for v in await versions(doc)] == [["Ann"], ["Ann"], ["ai:bot"]]
+
+    ok(await doc.op("document.set", content="Wrecked.", by="Ann"))
+    assert (await texts(doc))[-1] == "Final n20."
 
 
 def survivors(times, size):
@@ -142,6 +159,16 @@ def test_thinning_bounds_the_bytes_and_keeps_the_text_from_before_a_burst():
     assert 30 < len(kept) <= 1024 * 1024 // 30_000
     assert kept[:3] == [0, HOUR, burst[0]]
     assert len(survivors(burst, size=5_000_000)) == 20
+
+
+def test_a_flood_by_one_author_does_not_push_out_the_version_of_another():
+    kept = []
+    for at in range(1500):
+        kept.append(Automatic(str(at), at, 100, '["Ann"]' if at in (301, 702) else '["ai:bot"]'))
+        for version in list(surplus(kept)):
+            kept.remove(version)
+    assert len(kept) == 100
+    assert [version.at for version in kept if "Ann" in version.authors] == [301, 702]
 
 
 def test_versions_grow_sparser_with_age_even_when_there_is_room():

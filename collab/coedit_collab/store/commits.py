@@ -43,6 +43,7 @@ class Commit:
     def __init__(self, slug: str) -> None:
         self.slug = slug
         self.statements: list[Statement] = []
+        self.thins_versions = False
 
     def add(self, sql: str, *parameters: Any) -> None:
         """`$1` is the slug, and the parameters start at `$2`."""
