@@ -1,6 +1,7 @@
 """Two replicas behind nginx with the shipped config."""
 
 import asyncio
+import socket
 import subprocess
 from contextlib import asynccontextmanager, suppress
 
@@ -35,15 +36,18 @@ async def nginx(folder, a, b):
         "coedit-b:4000": b.url.removeprefix("http://"),
         "listen 8080": f"listen 127.0.0.1:{proxy.port}",
         "worker_processes auto": "master_process off",
-        "/dev/stdout": str(proxy.log),
         "http {": "http {" + "".join(f"{kind}_temp_path {folder / kind};" for kind in kinds),
     }.items():
         assert shipped in config
         config = config.replace(shipped, here)
-    (folder / "nginx.conf").write_text(config)
+    (folder / "nginx.conf").write_text(config.replace("/var/log/nginx/access.log", str(proxy.log)))
     command = [program("nginx", "nginx-light"), "-c", folder / "nginx.conf", "-e", "stderr"]
     command += ["-g", f"daemon off; pid {folder}/nginx.pid;"]
-    with proxy.log.open("a") as log, subprocess.Popen(command, stderr=log) as process:
+    with (
+        socket.socket(socket.AF_UNIX) as journal,  # under systemd, the output is a socket
+        proxy.log.open("a") as log,
+        subprocess.Popen(command, stdout=journal, stderr=log) as process,
+    ):
         try:
             await until(lambda: process.poll() is not None or proxy.is_ready())
             assert process.poll() is None, proxy.log.read_text()
