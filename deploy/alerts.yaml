@@ -11,12 +11,20 @@ groups:
 
       - alert: CoeditStoreUnavailable
         expr: >-
-          coedit_ready == 0 or sum without (code)
-          (increase(coedit_refusals_total{code=~"STORE_UNAVAILABLE|OUTCOME_UNKNOWN|store-unavailable"}[2m])) > 0
+          (coedit_ready == 0 or sum without (code)
+          (increase(coedit_refusals_total{code=~"STORE_UNAVAILABLE|OUTCOME_UNKNOWN|store-unavailable"}[2m])) > 0)
+          unless coedit_store_full == 1
         for: 2m30s
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.instance }} cannot reach its store, or cannot write to it."
+
+      - alert: CoeditStoreFull
+        expr: coedit_store_full == 1
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} refuses writes: its store's disk is full, or read-only."
 
       - alert: CoeditDocumentDamaged
         expr: max_over_time(coedit_damaged_rooms[15m]) > 0

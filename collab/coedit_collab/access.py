@@ -7,6 +7,7 @@ from coedit_collab.mutation import Turn
 from coedit_collab.records import Json, Link, Role, ShareState, to_json
 from coedit_collab.rights import reaches
 from coedit_collab.views import iso_time
+from coedit_engine.crdt.document import Document
 from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, PolicyDenied, TooLarge
 from coedit_engine.marks import AuthorKind
 from coedit_engine.policy import Rule
@@ -29,6 +30,11 @@ def link_view(link: Link) -> Json:
         "kind": link.kind,
         "createdAt": iso_time(link.created_at),
     }
+
+
+def actor_of(turn: Turn) -> str:
+    """Who changed access, for the log. Only an owner can, named or not."""
+    return "the owner" if turn.author.by == "Anonymous" else turn.author.by
 
 
 async def add_link(turn: Turn, secret: str, role: Role, name: str | None, kind: AuthorKind) -> Json:
@@ -59,7 +65,7 @@ async def change_link(turn: Turn, link_id: str, role: Role | None) -> Json:
     link = link._replace(role=role) if role else link._replace(revoked=1)
     _check_agent_role(link.kind, link.role)
     turn.batch.put_link(link)
-    turn.batch.bump_epoch("link-changed" if role else "link-revoked", turn.author.by)
+    turn.batch.bump_epoch("link-changed" if role else "link-revoked", actor_of(turn))
     return link_view(link) | {"accessEpoch": turn.state.head.epoch}
 
 
@@ -79,14 +85,17 @@ async def set_share_state(turn: Turn, share_state: ShareState) -> Json:
             if link.role != "owner" and not link.revoked:
                 batch.put_link(link._replace(revoked=1))
     if share_state == "DELETED":
-        batch.erase_content()
+        # Its rows go afterwards, in small steps: see `retention.erasing`.
+        batch.change_head(title="", rules="[]", editors="[]")
+        state.replace_document(Document(state.head.run))
+        state.marks.clear()
     batch.emit(f"document.{verb}d", {}, turn.author.by)
-    batch.bump_epoch(verb, turn.author.by)
+    batch.bump_epoch(verb, actor_of(turn))
     return {"shareState": share_state, "snapshotUrl": None, "accessEpoch": state.head.epoch}
 
 
 async def reset_sessions(turn: Turn) -> Json:
-    turn.batch.bump_epoch("sessions-reset", turn.author.by)
+    turn.batch.bump_epoch("sessions-reset", actor_of(turn))
     return {"accessEpoch": turn.state.head.epoch}
 
 

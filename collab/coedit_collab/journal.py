@@ -2,9 +2,10 @@
 
 import asyncio
 import sys
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TextIO
 
 import structlog
@@ -39,12 +40,15 @@ class Watcher:
 
 class Journal:
     _MAX_WAITING = 10_000
+    _ROWS_AT_ONCE = 500
+    _REPEAT_MS = 10 * 60 * 1000
 
     def __init__(self, database: Database, stream: TextIO | None = None) -> None:
         self.watchers: list[Watcher] = []
         self._database = database
         self._waiting: deque[AuditEntry] = deque()
         self._lost = 0
+        self._recent: OrderedDict[AuditEntry, int] = OrderedDict()  # oldest first, with its time
         self._writer: asyncio.Task[None] | None = None
         stream = stream or sys.stderr
         last: list[Any] = [
@@ -93,6 +97,18 @@ class Journal:
         for watcher in self.watchers:
             watcher.refused(code)
 
+    def is_repeat(self, entry: AuditEntry) -> bool:
+        """For a refusal that a client asks about again and again, until it is let in."""
+        recent, same = self._recent, entry._replace(at=0)
+        while recent and (
+            len(recent) > self._MAX_WAITING
+            or next(iter(recent.values())) < entry.at - self._REPEAT_MS
+        ):
+            recent.popitem(last=False)
+        repeat = same in recent
+        recent.setdefault(same, entry.at)
+        return repeat
+
     def audit(self, entry: AuditEntry) -> None:
         """For rows that have no commit to join. They wait here while the store is away."""
         if len(self._waiting) >= self._MAX_WAITING:
@@ -113,13 +129,21 @@ class Journal:
             self.log("error", "audit rows lost", None, count=len(self._waiting) + self._lost)
 
     async def _write_waiting(self) -> None:
+        at_once = self._ROWS_AT_ONCE
         while self._waiting:
-            statements = [audit_statement(entry) for entry in self._waiting]
+            statements = [audit_statement(entry) for entry in islice(self._waiting, at_once)]
             try:
                 await self._database.execute(statements, 1)
             except (Busy, Refusal):
-                await asyncio.sleep(0.1)
+                await asyncio.sleep(1 if self._database.write_fault else 0.1)
                 continue
+            except Exception as error:
+                if len(statements) > 1:  # a row that can never be written must not stop the rest
+                    at_once = len(statements) // 2
+                    continue
+                self.log("error", "internal error", self._waiting[0].slug, exc_info=error)
+                self._lost += 1
+                at_once = self._ROWS_AT_ONCE
             for _ in statements:
                 self._waiting.popleft()
         if self._lost:

@@ -1,9 +1,10 @@
 """Ends a document's run and starts another from plain text. It also heals a damaged history."""
 
+from coedit_collab.access import actor_of
 from coedit_collab.credentials import new_id
 from coedit_collab.mutation import Turn
+from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, to_json
-from coedit_collab.state import unhurried
 from coedit_collab.versions import keep_version
 from coedit_engine.characters import only_place
 from coedit_engine.errors import TooLarge
@@ -42,7 +43,7 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
     batch.seal()
     await keep_version(batch)
     batch.emit("document.replaced", {"run": head.run}, turn.author.by)
-    batch.bump_epoch("replace", turn.author.by)
+    batch.bump_epoch("replace", actor_of(turn))
     return result | {"run": head.run, "accessEpoch": head.epoch}
 
 

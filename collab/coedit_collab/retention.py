@@ -1,18 +1,19 @@
-"""Deletes events, audit rows and idempotency records past their time, in small transactions."""
+"""What leaves the store, and when: old log rows, rows past their time, and deleted documents."""
 
 import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from coedit_collab.hub import Hub
 from coedit_collab.records import now_ms
 from coedit_collab.store.database import Busy, Database
-from coedit_engine.errors import Refusal
+from coedit_collab.store.deleting import delete_before, erase, find_unerased, prune_log
+from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _SWEEP_SECONDS = 3600
+_PRUNE_SECONDS = 600
 _RETRY_SECONDS = 60
-_ROWS_AT_ONCE = 1000
-_PAGES_AT_ONCE = 200
-_REST_SECONDS = 0.02
 
 
 class Retention(NamedTuple):
@@ -24,40 +25,49 @@ class Retention(NamedTuple):
 
 
 async def enforce(hub: Hub, retention: Retention) -> None:
-    """Sweeps now and then every hour, until it is cancelled."""
-    while True:
-        try:
-            await sweep(hub.database, retention)
-        except (Busy, Refusal) as error:
-            fault = error.facts.get("fault") if isinstance(error, Refusal) else "the store is busy"
-            hub.journal.log("warning", "retention postponed", None, fault=fault)
-            await asyncio.sleep(_RETRY_SECONDS)
-        else:
-            await asyncio.sleep(_SWEEP_SECONDS)
+    """Starts now, and goes on until it is cancelled."""
+    database = hub.database
+
+    async def repeat(job: str, work: Callable[[], Awaitable[None]], seconds: float) -> None:
+        while True:
+            await asyncio.sleep(seconds if await _attempt(hub, job, work()) else _RETRY_SECONDS)
+
+    await asyncio.gather(
+        repeat("sweep", lambda: sweep(database, retention), _SWEEP_SECONDS),
+        repeat("prune", lambda: prune_log(database, now_ms()), _PRUNE_SECONDS),
+        repeat("erase", lambda: _finish_erasing(database), _PRUNE_SECONDS),
+    )
 
 
 async def sweep(database: Database, retention: Retention) -> None:
     for table, seconds in retention._asdict().items():
-        await _delete_before(database, table, round(max(now_ms() - seconds * 1000, 0)))
-    if not database.shared:
-        await _give_back_pages(database)
+        await delete_before(database, table, round(max(now_ms() - seconds * 1000, 0)))
+    await database.shrink()
 
 
-async def _delete_before(database: Database, table: str, time: int) -> None:
-    """Rows are found by a read, so that no search holds a lock."""
-    source = table
-    if table == "audit":  # the largest by far, and its ids follow time
-        source = f"(SELECT slug, id, at FROM audit ORDER BY id LIMIT {_ROWS_AT_ONCE}) AS oldest"
-    find = f"SELECT slug, id FROM {source} WHERE at < $1 LIMIT {_ROWS_AT_ONCE}"
-    delete = f"DELETE FROM {table} WHERE slug = $1 AND id = $2 AND at < $3"
-    while keys := await database.fetch(find, time):
-        await database.execute([(delete, (*key, time)) for key in keys], 5)
-        await asyncio.sleep(_REST_SECONDS)
+@asynccontextmanager
+async def erasing(hub: Hub, slug: str) -> AsyncIterator[None]:
+    """Around the write that marks a document as deleted. It works on a full disk too."""
+    async with hub.database.making_room(slug):
+        yield
+        await _attempt(hub, "erase", erase(hub.database, slug), slug)
 
 
-async def _give_back_pages(database: Database) -> None:
-    free = (await database.fetch("PRAGMA freelist_count"))[0][0]
-    for _ in range(0, free, _PAGES_AT_ONCE):
-        # It frees one page for each step, and a statement whose rows nobody reads takes one step.
-        await database.execute([("PRAGMA incremental_vacuum(1)", ())] * _PAGES_AT_ONCE, 5)
-        await asyncio.sleep(_REST_SECONDS)
+async def _finish_erasing(database: Database) -> None:
+    """After a crash or a fault cut it short."""
+    for slug in await find_unerased(database):
+        async with database.making_room(slug):
+            await erase(database, slug)
+
+
+async def _attempt(hub: Hub, job: str, work: Awaitable[None], slug: str | None = None) -> bool:
+    try:
+        await work
+    except (Busy, StoreUnavailable, OutcomeUnknown) as error:
+        fault = "the store is busy" if isinstance(error, Busy) else error.facts["fault"]
+        hub.journal.log("warning", "retention postponed", slug, job=job, fault=fault)
+    except Exception as error:
+        hub.journal.log("error", "internal error", slug, job=job, exc_info=error)
+    else:
+        return True
+    return False

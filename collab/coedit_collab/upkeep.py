@@ -1,8 +1,9 @@
 """What a room does for itself between edits: snapshots, versions and the typing event."""
 
 from coedit_collab.batch import Batch, compress
+from coedit_collab.pacing import breathe
 from coedit_collab.room import Room, Write
-from coedit_collab.state import DocumentState, breathe
+from coedit_collab.state import DocumentState
 from coedit_collab.store.database import Statement
 from coedit_collab.versions import keep_version
 from coedit_engine.crdt.document import Document
@@ -52,6 +53,7 @@ class Upkeep(Write):
             state is not None
             and not state.damage
             and now >= room.upkeep_after
+            and not room.database.write_fault  # a failed commit would put its readers out
             and bool(
                 self._announce or self._version or state.projection_fault or _needs_snapshot(state)
             )

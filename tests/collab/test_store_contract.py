@@ -13,10 +13,11 @@ from coedit_collab.store import queries
 from coedit_collab.store.chunks import make_chunk
 from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Busy, CannotOpen, Conflict
-from coedit_collab.upkeep import RECENT_MS, prune_log
+from coedit_collab.store.deleting import prune_log
 from coedit_engine.errors import StoreUnavailable
 
 WAIT = 30
+RECENT_MS = 3600 * 1000
 REVISIONS = "SELECT revision FROM log WHERE slug = $1 ORDER BY revision"
 
 
@@ -186,7 +187,7 @@ async def test_pruning_keeps_the_last_old_snapshot_and_all_after_it(store):
         commit = step(revision)
         commit.put_snapshot(make_chunk(revision, at, b"snapshot"))
         await write(store, commit)
-    await store.execute(prune_log(now), WAIT)
+    await prune_log(store, now)
     assert await revisions(store) == [3]
     assert [(await queries.read_past(store, "doc", r))[0] is None for r in (1, 2)] == [True, False]
 

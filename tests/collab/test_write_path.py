@@ -3,7 +3,7 @@
 import asyncio
 
 from coedit_collab.records import now_ms
-from coedit_collab.upkeep import RECENT_MS, prune_log
+from coedit_collab.store.deleting import prune_log
 from coedit_engine.errors import StoreUnavailable
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
@@ -123,9 +123,9 @@ async def test_a_long_log_is_pruned_behind_a_snapshot_after_an_hour(server):
         await client.type("tail")
         await client.saved()
 
-    await server.hub.database.execute(prune_log(now_ms()), 30)
+    await prune_log(server.hub.database, now_ms())
     assert sql(server, "SELECT count(*) FROM log") == [(6,)]
-    await server.hub.database.execute(prune_log(now_ms() + RECENT_MS + 1), 30)
+    await prune_log(server.hub.database, now_ms() + 3_600_001)
     assert sql(server, "SELECT revision FROM log") == [(6,)]
     await server.restart()
     assert await doc.text() == client.text

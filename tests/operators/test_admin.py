@@ -22,15 +22,16 @@ def act(doc, action):
 async def test_every_route_needs_the_operator_token_and_is_off_without_one(server, start_server):
     doc, without = await server.create(""), await start_server()
     actions = ("sessions/reset", "pause", "resume", "owner-link")
+    actions += (f"links/{(await doc.link()).link_id}/revoke", "delete")
     routes = [("GET", path) for path in ("/metrics", "/admin", "/admin/overview")]
     routes += [("POST", f"/admin/documents/{doc.slug}/{action}") for action in actions]
+    refused(await doc.with_token(OPERATOR_TOKEN).get("state"), 401, "UNAUTHORIZED")
     for route in routes:
         for token in ("", doc.token):
             refused(await server.http.request(*route, params={"token": token}), 401, "UNAUTHORIZED")
         off = refused(await without.http.request(*route, headers=OPERATOR), 404, "NOT_FOUND")
         assert "COEDIT_OPERATOR_TOKEN" in off["error"]
         assert (await server.http.request(*route, headers=OPERATOR)).status_code == 200
-    refused(await doc.with_token(OPERATOR_TOKEN).get("state"), 401, "UNAUTHORIZED")
 
 
 async def test_the_operator_resets_pauses_and_makes_an_owner_and_each_is_audited(server):

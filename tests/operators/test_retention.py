@@ -1,6 +1,7 @@
 import pytest
 
 from coedit_collab import retention
+from coedit_collab.store import deleting
 from coedit_collab.store.database import Busy
 from tests.support.documents import ok
 from tests.support.server import until
@@ -25,7 +26,7 @@ async def counts(server):
 async def test_a_setting_deletes_the_old_rows_of_its_table_alone(
     start_server, either_store, monkeypatch, table, setting
 ):
-    monkeypatch.setattr(retention, "_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(deleting, "_ROWS_AT_ONCE", 2)
     server = await start_server(**either_store, **{"idempotency_hours": 100} | setting)
     doc = await server.create("text")
     for days in (0, 0, 0, 2, 1):  # each step ages all before it, so only the last is young enough

@@ -7,10 +7,12 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from coedit.operators.admin import routes
 from coedit.operators.overview import Overview
 from coedit.runtime import Runtime, Service
+from coedit_collab.hub import Hub
 from coedit_collab.retention import Retention, enforce
 
 __all__ = ["routes", "services"]
 _DAY_SECONDS = 24 * 3600
+_WATCH_SECONDS = 2
 
 
 @asynccontextmanager
@@ -33,19 +35,36 @@ async def _operating(runtime: Runtime) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def _retaining(runtime: Runtime) -> AsyncIterator[None]:
+async def _tending_store(runtime: Runtime) -> AsyncIterator[None]:
     settings = runtime.settings
     retention = Retention(
         events=settings.event_retention_days * _DAY_SECONDS,
         audit=settings.audit_retention_days * _DAY_SECONDS,
         receipts=runtime.hub.config.idempotency_seconds,
     )
-    task = asyncio.create_task(enforce(runtime.hub, retention))
+    hub = runtime.hub
+    tasks = [asyncio.create_task(work) for work in (enforce(hub, retention), _watch_store(hub))]
     try:
         yield
     finally:
-        task.cancel()
-        await asyncio.wait([task])
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
 
 
-services: tuple[Service, ...] = (_operating, _retaining)
+async def _watch_store(hub: Hub) -> None:
+    """Logs when it stops taking writes, and when it takes them again."""
+    if hub.database.caveat:
+        hub.journal.log("warning", "store caveat", None, detail=hub.database.caveat)
+    before = None
+    while True:
+        fault = await hub.database.check_writes()
+        if fault and not before:
+            hub.journal.log("error", "store full", None, fault=fault)
+        elif before and not fault:
+            hub.journal.log("info", "store has room", None)
+        before = fault
+        await asyncio.sleep(_WATCH_SECONDS)
+
+
+services: tuple[Service, ...] = (_operating, _tending_store)

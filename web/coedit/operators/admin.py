@@ -13,10 +13,12 @@ from coedit.bodies import Body, Name
 from coedit.calls import Call, Routes, address_of
 from coedit.operators import listings
 from coedit.operators.overview import Overview
+from coedit.operators.search import words_of
 from coedit_collab import access
 from coedit_collab.credentials import derive_token
 from coedit_collab.mutation import Intent, Step
 from coedit_collab.records import Json
+from coedit_collab.retention import erasing
 from coedit_collab.rights import Operator
 from coedit_engine.errors import NotFound, StoreUnavailable, Unauthorized
 
@@ -35,11 +37,11 @@ def _admit(call: Call) -> None:
 @routes.add("GET", "/metrics")
 async def metrics(call: Call) -> Response:
     """Metrics for Prometheus. It needs the operator token."""
-    from coedit.routes.health import ready  # that package lists these routes
+    from coedit.routes.health import readiness  # that package lists these routes
 
     _admit(call)
     try:
-        is_ready = bool(await ready(call))
+        is_ready = (await readiness(call))["ok"]
     except StoreUnavailable:
         is_ready = False
     reply: Response = call.runtime.services["metrics"].reply(is_ready)
@@ -88,12 +90,12 @@ async def overview(call: Call) -> Json:
 
 async def _stored(call: Call, question: Question) -> Json:
     """The page matters most while the store is away, so its fault is part of the answer."""
-    database = call.hub.database
+    database, words = call.hub.database, words_of(question.find)
     try:
         async with asyncio.timeout(_STORE_SECONDS):
             if question.slug is not None:
-                return await listings.describe_document(database, question.slug, question.find)
-            return await listings.find_documents(database, question.find)
+                return await listings.describe_document(database, question.slug, words)
+            return await listings.find_documents(database, words)
     except TimeoutError:
         return {"storeFault": f"no answer in {_STORE_SECONDS} s"}
     except StoreUnavailable as refusal:
@@ -124,9 +126,25 @@ async def operator_resume(call: Call) -> Json:
     return await _act(call, "document.resume", step)
 
 
+@routes.add("POST", "/admin/documents/{slug}/delete")
+async def operator_delete(call: Call) -> Json:
+    """Erases a document, as the operator. This cannot be undone."""
+    _admit(call)
+    async with erasing(call.hub, call.slug):
+        step = partial(access.set_share_state, share_state="DELETED")
+        return await _act(call, "document.delete", step)
+
+
+@routes.add("POST", "/admin/documents/{slug}/links/{tokenId}/revoke")
+async def operator_revoke_link(call: Call) -> Json:
+    """Revokes a link, as the operator."""
+    step = partial(access.change_link, link_id=call.request.path_params["tokenId"], role=None)
+    return await _act(call, "link.revoke", step)
+
+
 @routes.add("POST", "/admin/documents/{slug}/owner-link")
 async def operator_owner_link(call: Call) -> Json:
-    """Makes another owner link, as the operator. The old ones stay good."""
+    """Makes another owner link, as the operator. The old ones stay good until revoked."""
     secret = secrets.token_hex(32)
     step = partial(access.add_link, secret=secret, role="owner", name=None, kind="human")
     link = await _act(call, "link.create", step)

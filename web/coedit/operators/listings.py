@@ -1,73 +1,112 @@
 """What the store holds, for the admin page. No document's text is read."""
 
+import asyncio
+from itertools import islice
+from typing import NamedTuple
+
+from coedit.operators.search import holds, searchable
 from coedit_collab.records import Json
-from coedit_collab.store.database import Reader, Row
+from coedit_collab.store.database import Database, Row
 from coedit_collab.views import iso_time
 
-_DOCUMENTS = "SELECT slug, title, share_state, run, epoch, revision, updated_at FROM documents"
-_DOCUMENTS_SHOWN = 50
-_ROWS_SHOWN = 100
-# A change to a link is found by that link's name.
-_TRAIL = """
-    SELECT audit.id, at, epoch, actor, link, action, outcome, code,
-        coalesce('the link of ' || links.name, target) AS target
-    FROM audit LEFT JOIN links ON links.slug = audit.slug AND links.id = target
-    WHERE audit.slug = $1"""
+_ROWS_COMPARED = 20_000
+_RECENT_AUDIT_ROWS = 200_000
 
 
-async def find_documents(reader: Reader, words: str) -> Json:
-    total, rows = await reader.read(
-        [
-            ("SELECT count(*) FROM documents", ()),
-            (
-                f"{_DOCUMENTS} WHERE {_holds(('slug', 'title'), '$1')} "
-                f"ORDER BY updated_at DESC LIMIT {_DOCUMENTS_SHOWN}",
-                (_pattern(words),),
-            ),
-        ]
-    )
-    return {"documentCount": total[0][0], "documents": [_document_view(row) for row in rows]}
+class _Listing(NamedTuple):
+    source: str  # its columns have the names of the fields
+    fields: str
+    searched: str
+    order: str
+    shown: int = 100
 
 
-async def describe_document(reader: Reader, slug: str, words: str) -> Json:
+_HEADS = """SELECT slug, title, share_state AS "shareState", run, epoch AS "accessEpoch", revision,
+    updated_at AS "updatedAt" FROM documents"""
+_DOCUMENTS = _Listing(
+    _HEADS,
+    "slug title shareState run accessEpoch revision updatedAt",
+    "slug title",
+    '"updatedAt" DESC',
+    50,
+)
+_SIZE = " + ".join(
+    f"(SELECT coalesce(sum(length(data)), 0) FROM {table} WHERE slug = heads.slug)"
+    for table in ("snapshots", "projections", "versions")
+)
+_LARGEST = _DOCUMENTS._replace(
+    source=f"SELECT *, {_SIZE} AS bytes FROM ({_HEADS}) AS heads",
+    fields=f"{_DOCUMENTS.fields} bytes",
+    order="bytes DESC",
+)
+_LINKS = _Listing(
+    'SELECT slug, id, name, role, kind, revoked, created_at AS "createdAt" FROM links',
+    "id name role kind revoked createdAt",
+    "id name role kind",
+    '"createdAt" DESC, id',
+)
+# A row is also found by the name of the link that acted, or that was changed.
+_TRAIL = _Listing(
+    """SELECT audit.id, audit.slug, at, epoch AS "accessEpoch", link, action, outcome, code,
+        coalesce(actor, used.name, CASE used.role WHEN 'owner' THEN 'the owner' END) AS actor,
+        used.name AS "linkName", coalesce('the link of ' || changed.name, target) AS target
+    FROM audit
+    LEFT JOIN links used ON used.slug = audit.slug AND used.id = link
+    LEFT JOIN links changed ON changed.slug = audit.slug AND changed.id = target""",
+    "slug at accessEpoch actor link linkName action target outcome code",
+    "slug actor link linkName action target outcome code",
+    "id DESC",
+)
+
+
+async def find_documents(database: Database, words: list[str]) -> Json:
+    """On a full disk the largest come first. With words, the refusals that hold them come too."""
+    listing = _LARGEST if database.write_fault else _DOCUMENTS
+    found = {
+        "documentCount": (await database.fetch("SELECT count(*) FROM documents"))[0][0],
+        "documents": await _find(database, listing, words),
+    }
+    if words:
+        recent = f"id > (SELECT max(id) FROM audit) - {_RECENT_AUDIT_ROWS}"
+        found["audit"] = await _find(database, _TRAIL, words, f"{recent} AND outcome <> 'applied'")
+    return found
+
+
+async def describe_document(database: Database, slug: str, words: list[str]) -> Json:
     """With its links and the newest rows of its audit trail, as far as they hold the words."""
-    of_link = ("id", "name", "role", "kind")
-    of_entry = ("actor", "link", "action", "target", "outcome", "code")
-    documents, links, audit = await reader.read(
-        [
-            (f"{_DOCUMENTS} WHERE slug = $1", (slug,)),
-            (
-                f"SELECT revoked, {', '.join(of_link)} FROM links WHERE slug = $1 "
-                f"AND {_holds(of_link, '$2')} ORDER BY created_at DESC, id LIMIT {_ROWS_SHOWN}",
-                (slug, _pattern(words)),
-            ),
-            (
-                f"SELECT at, epoch, {', '.join(of_entry)} FROM ({_TRAIL}) AS trail "
-                f"WHERE {_holds(of_entry, '$2')} ORDER BY id DESC LIMIT {_ROWS_SHOWN}",
-                (slug, _pattern(words)),
-            ),
-        ]
-    )
     return {
-        "documents": [_document_view(row) for row in documents],
-        "links": [dict(zip(("revoked", *of_link), row, strict=True)) for row in links],
-        "audit": [
-            {"at": iso_time(at), "accessEpoch": epoch, **dict(zip(of_entry, rest, strict=True))}
-            for at, epoch, *rest in audit
-        ],
+        "documents": await _find(database, _DOCUMENTS, [], "slug = $1", slug),
+        "links": await _find(database, _LINKS, words, "slug = $1", slug),
+        "audit": await _find(database, _TRAIL, words, "slug = $1", slug),
     }
 
 
-def _holds(columns: tuple[str, ...], pattern: str) -> str:
-    text = " || ' ' || ".join(f"coalesce({column}, '')" for column in columns)
-    return f"lower({text}) LIKE lower({pattern}) ESCAPE '!'"
+async def _find(
+    database: Database, listing: _Listing, words: list[str], where: str = "TRUE", *given: str
+) -> list[Json]:
+    """Neither database folds accents, so it only rules out rows of plain ASCII."""
+    fields, searched = listing.fields.split(), listing.searched.split()
+    if words:
+        text = " || ' ' || ".join(f"""coalesce("{name}", '')""" for name in searched)
+        beyond_ascii = "~ '[^ -~]'" if database.shared else "GLOB '*[^ -~]*'"
+        like = f"lower({text}) LIKE ${len(given) + 1} ESCAPE '!'"
+        where += f" AND ({like} OR ({text}) {beyond_ascii})"
+        plain = max(words, key=len).replace("!", "!!").replace("%", "!%").replace("_", "!_")
+        given += (f"%{plain}%",)
+    columns = ", ".join(f'"{name}"' for name in fields)
+    rows = await database.fetch(
+        f"SELECT {columns} FROM ({listing.source}) AS listed WHERE {where} "
+        f"ORDER BY {listing.order} LIMIT {_ROWS_COMPARED if words else listing.shown}",
+        *given,
+    )
+    places = [fields.index(name) for name in searched]
+    matches = (row for row in rows if holds(searchable(row[at] for at in places), words))
+    shown = await asyncio.to_thread(list, islice(matches, listing.shown))
+    return [_view(fields, row) for row in shown]
 
 
-def _pattern(words: str) -> str:
-    plain = words.replace("!", "!!").replace("%", "!%").replace("_", "!_")
-    return f"%{'%'.join(plain.split())}%"
-
-
-def _document_view(row: Row) -> Json:
-    names = ("slug", "title", "shareState", "run", "accessEpoch", "revision")
-    return dict(zip(names, row[:-1], strict=True)) | {"updatedAt": iso_time(row[-1])}
+def _view(fields: list[str], row: Row) -> Json:
+    return {
+        name: iso_time(value) if name in ("at", "createdAt", "updatedAt") else value
+        for name, value in zip(fields, row, strict=True)
+    }

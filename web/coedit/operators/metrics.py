@@ -52,7 +52,9 @@ class Metrics(Watcher):
             "Documents in memory whose stored history is damaged.",
             lambda room: bool(room.state and room.state.damage),
         )
-        self._ready = Gauge("coedit_ready", "1 while /readyz answers 200.", registry=registry)
+        self._ready = Gauge("coedit_ready", "1 while /readyz says ready.", registry=registry)
+        full = Gauge("coedit_store_full", "1 while the store takes no writes.", registry=registry)
+        full.set_function(lambda: hub.database.write_fault is not None)
         self._wait = histogram("lease_wait_seconds", "Wait of a batch's first write.", _SECONDS)
         self._commit = histogram("commit_seconds", "Time to make a batch durable.", _SECONDS)
         self._size = histogram("batch_size", "Writes in a batch.", _SIZES)

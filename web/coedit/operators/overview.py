@@ -8,6 +8,7 @@ from heapq import nlargest
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from coedit.operators.search import holds, searchable, words_of
 from coedit_collab.connection import Connection
 from coedit_collab.credentials import new_id
 from coedit_collab.hub import Hub
@@ -46,7 +47,7 @@ class Overview(Watcher):
     def logged(self, line: Json) -> None:
         if line.get("cause") != "created":
             kind = _KINDS.get(line["event"], "other")
-            text = " ".join(str(value) for value in line.values() if value is not None).casefold()
+            text = searchable(line.values())
             lines = self._lines.setdefault(kind, deque(maxlen=_LINES_KEPT))
             lines.append((text, line | {"kind": kind, "replica": self._name}))
 
@@ -62,7 +63,7 @@ class Overview(Watcher):
         return {"replicas": reports, "silentReplicas": silent, "timeline": timeline}
 
     def _report(self, question: Json) -> Json:
-        slug, words = question["slug"], question["find"].casefold().split()
+        slug, words = question["slug"], words_of(question["find"])
         rooms = [room for room in self._hub.rooms.values() if room.state or room.queue]
         shown = nlargest(_ROOMS_SHOWN, (r for r in rooms if slug in (None, r.slug)), key=_urgency)
         lines = (
@@ -70,11 +71,12 @@ class Overview(Watcher):
             for kind, kept in self._lines.items()
             if question["kind"] in (None, kind)
             for text, line in kept
-            if slug in (None, line["slug"]) and all(word in text for word in words)
+            if slug in (None, line["slug"]) and holds(text, words)
         )
         return {
             "name": self._name,
             "draining": self._hub.draining,
+            "writeFault": self._hub.database.write_fault,
             "roomCount": len(rooms),
             "connectionCount": sum(len(room.audience.connections) for room in rooms),
             "rooms": [_room_view(room, detailed=slug is not None) for room in shown],

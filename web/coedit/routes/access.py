@@ -1,6 +1,7 @@
 """Links, sessions, deny rules, and the owner's other controls."""
 
 import secrets
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import Annotated
 
@@ -15,8 +16,11 @@ from coedit_collab.credentials import Session, derive_token, sign_session
 from coedit_collab.mutation import Turn
 from coedit_collab.records import Json, Role, now_ms
 from coedit_collab.replacement import replace_history
+from coedit_collab.retention import erasing
+from coedit_collab.rights import Caller
+from coedit_collab.shut_out import record_if_shut_out
 from coedit_collab.views import iso_time
-from coedit_engine.errors import InvalidRequest
+from coedit_engine.errors import Forbidden, Gone, InvalidRequest, Unauthorized
 from coedit_engine.files import adopt_text
 from coedit_engine.marks import AuthorKind
 from coedit_engine.policy import Rule
@@ -98,7 +102,13 @@ async def revoke(call: Call) -> Json:
 @routes.add("POST", "/delete", "owner", "document.delete")
 async def delete(call: Call) -> Json:
     """Erases the text, its marks and its history. This cannot be undone."""
-    return await call.write(partial(access.set_share_state, share_state="DELETED"))
+    async with AsyncExitStack() as exits:
+        # Only an owner may touch the reserve. Anyone else gets their refusal from the write.
+        with suppress(Unauthorized, Forbidden, Gone):
+            async with call.reading():
+                pass
+            await exits.enter_async_context(erasing(call.hub, call.slug))
+        return await call.write(partial(access.set_share_state, share_state="DELETED"))
 
 
 @routes.add("POST", "/sessions/reset", "owner", "sessions.reset")
@@ -126,16 +136,32 @@ async def replace(call: Call) -> Json:
 
 class SessionFor(Body):
     name: Name | None = Field(None, description="Who is typing, if the link has no name.")
+    unsent: bool = Field(
+        False, description="The caller holds edits. If they may not be written, that is audited."
+    )
 
 
 @routes.add("POST", "/collab-refresh", "viewer", query=SessionFor)
 @routes.add("GET", "/collab-session", "viewer", query=SessionFor)
 async def collab_session(call: Call) -> Json:
     """A short-lived token for a socket, good for this run and this access epoch only."""
+    asked = call.query(SessionFor)
+    caller = Caller(call.token, asked.name or None)
+    try:
+        grant = await _grant(call, caller.claim)
+    except (Unauthorized, Forbidden, Gone):
+        await record_if_shut_out(call.hub, call.slug, caller, asked.unsent)
+        raise
+    if asked.unsent:
+        await record_if_shut_out(call.hub, call.slug, caller, unsent=True)
+    return grant
+
+
+async def _grant(call: Call, name: str | None) -> Json:
     async with call.reading() as (_, state, link):
-        head, name = state.head, call.query(SessionFor).name or None
+        head = state.head
         expires = now_ms() + round(call.hub.config.session_seconds * 1000)
-        session = Session(head.slug, link.id, head.run, head.epoch, expires, name)
+        session = Session(head.slug, link.id, head.run, head.epoch, expires, name, link.role)
         return {
             "session": {
                 "docId": head.doc_id,

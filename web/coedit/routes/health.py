@@ -20,12 +20,23 @@ async def alive(call: Call) -> Json:
 
 @routes.add("GET", "/readyz")
 async def ready(call: Call) -> Json:
-    """Is 503 while the store does not answer or the server is stopping."""
+    """Is 503 while the store does not answer or the server is stopping.
+
+    On a full disk it is 200 with the `status` `degraded`. All replicas share the store, so a 503
+    would take them all out of service, and with them reading and the deleting that makes room.
+    """
+    return await readiness(call)
+
+
+async def readiness(call: Call) -> Json:
     if call.hub.draining:
         raise StoreUnavailable("this server is stopping")
     try:
         async with asyncio.timeout(_STORE_SECONDS):
             await call.hub.database.prompt.fetch(READ_VERSION)
+            fault = await call.hub.database.check_writes()
     except TimeoutError:
         raise StoreUnavailable(f"no answer in {_STORE_SECONDS} s") from None
+    if fault:
+        return {"ok": False, "status": "degraded", "fault": fault}
     return {"ok": True, "status": "ready"}

@@ -154,7 +154,7 @@ async def export(call: Call) -> Response:
     async with call.reading() as (_, state, _):
         kind = call.query(Export).format
         text, title, file_format = state.text, state.head.title, state.file_format
-        marks = await state.placed_marks() if kind == "critic" else []
+        view = await state.view() if kind == "critic" else None
     name = re.sub(r"[^\w.-]+", " ", title.removesuffix(".md"))[:80].strip(" .") or "document"
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}{_EXTENSIONS[kind]}",
@@ -162,7 +162,8 @@ async def export(call: Call) -> Response:
     }
     if kind == "html":
         return StreamingResponse(render_html(text, title), headers=headers, media_type="text/html")
-    if kind == "critic":
+    if view is not None:
+        marks = [each async for each in view.placed()]
         text = await asyncio.to_thread(export_critic, text, marks)
     media_type = f"text/markdown; charset={file_format.fitting(text).charset}"
     return Response(encode_file(text, file_format), headers=headers, media_type=media_type)

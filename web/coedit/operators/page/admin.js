@@ -2,6 +2,8 @@
 
 const REFRESH_MS = 1500;
 const TOKEN_KEY = "coedit:operator";
+// A slug is whole once something follows it, or once it has all its twelve letters.
+const ADDRESS = /\/(?:d|documents)\/([a-z0-9]+(?=[?/#\s])|[a-z0-9]{12,})/;
 const TONES = {
   refusal: "bad",
   dropped: "bad",
@@ -21,8 +23,13 @@ const ACTIONS = {
   resume: ["Resume this document? Its links will work again.", "It is open again."],
   "owner-link": [
     "Make another owner link? Whoever has it controls the document. This is audited.",
-    "Copy the link now: it is shown only once. The old owner links stay good.",
+    "Copy the link now: it is shown only once. If an old one was lost, revoke it under Links.",
   ],
+  delete: [
+    "Delete this document? Its text, comments and versions are erased for good.",
+    "It is deleted.",
+  ],
+  revoke: ["Revoke this link for good? Whoever uses it is put out.", "The link is revoked."],
 };
 
 const $ = (id) => document.getElementById(id);
@@ -54,6 +61,16 @@ function details({ timestamp, event, level, slug, kind, replica, actor, ...rest 
     .map(([name, value]) =>
       element("span", { class: "detail" }, element("span", { class: "muted" }, `${name} `), value),
     );
+}
+
+function size(bytes) {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+function revokeButton({ id, name, role, revoked }) {
+  const subject = `${name ?? "Unnamed"}, ${role}, ${id}`;
+  const attributes = { "data-action": "revoke", "data-link": id, "data-subject": subject };
+  return revoked ? null : element("button", attributes, "Revoke");
 }
 
 function lease(room) {
@@ -117,6 +134,7 @@ function show(slug, data) {
   const connections = rooms.flatMap((room) => room.connections.map((c) => ({ ...c, room })));
   const Replica = replicas.length > 1 && ((row) => code((row.room ?? row).replica));
   const titles = new Map([...rooms, ...(data.documents ?? [])].map((d) => [d.slug, d.title]));
+  const writeFault = replicas.find((replica) => replica.writeFault)?.writeFault;
   const filtered = $("find").value.trim() !== "";
 
   const totals = [
@@ -128,6 +146,9 @@ function show(slug, data) {
   setText("totals", totals.filter(Boolean).join(" · "));
   showTrouble(
     storeFault && `The store is unavailable (${storeFault}). Only this server's memory is shown.`,
+    writeFault &&
+      `The store is full, or takes no writes (${writeFault}). Documents can still be read. ` +
+        "Free some space, or delete a document: the largest are listed first.",
     silentReplicas && `No answer from ${count(silentReplicas, "replica")}.`,
     ...replicas.map((replica) => replica.draining && `${replica.name} is stopping.`),
   );
@@ -147,6 +168,8 @@ function show(slug, data) {
     Role: (link) => (link.revoked ? badge("revoked", "bad") : link.role),
     Kind: (link) => link.kind,
     Link: (link) => code(link.id),
+    Made: (link) => time(link.createdAt),
+    Action: data.documents?.[0]?.shareState !== "DELETED" && revokeButton,
   });
   showTable("rooms", rooms, "Not in memory: nobody has used it lately.", {
     Document: !slug && ((room) => documentLink(room.slug, room.title)),
@@ -170,19 +193,22 @@ function show(slug, data) {
   });
   showTable("audit", data.audit, "Nothing matches.", {
     Time: (row) => time(row.at),
+    Document: !slug && ((row) => documentLink(row.slug, titles.get(row.slug))),
     Who: (row) => row.actor,
     Action: (row) => row.action,
     Outcome: (row) => [badge(row.outcome, TONES[row.outcome]), " ", code(row.code)],
+    "Cause or target": (row) => row.target,
     Epoch: (row) => row.accessEpoch,
     Link: (row) => code(row.link),
-    Target: (row) => row.target,
   });
+  $("audit").querySelector("h2").textContent = slug ? "Audit trail" : "Refusals on record";
   showTable("documents", !slug && data.documents, filtered ? "Nothing matches." : "None yet.", {
     Title: (row) => documentLink(row.slug, row.title || "Untitled"),
     Slug: (row) => code(row.slug),
     State: (row) => badge(row.shareState.toLowerCase(), TONES[row.shareState]),
     Epoch: (row) => row.accessEpoch,
     Revision: (row) => row.revision,
+    Size: data.documents?.[0]?.bytes !== undefined && ((row) => size(row.bytes)),
     Changed: (row) => time(row.updatedAt),
   });
 }
@@ -248,20 +274,28 @@ function showOutcome(text, link = "") {
 
 function confirmAction(button) {
   const slug = encodeURIComponent(openSlug());
-  const [question, done] = ACTIONS[button.dataset.action];
+  const { action, link, subject } = button.dataset;
+  const [question, done] = ACTIONS[action];
+  const path = link ? `links/${encodeURIComponent(link)}/${action}` : action;
+  setText("subject", subject ?? $("title").textContent);
   setText("question", question);
   setText("proceed", button.textContent);
   $("confirm").returnValue = "";
   $("confirm").showModal();
   $("confirm").onclose = async () => {
     if (!$("confirm").returnValue) return;
-    const reply = await call("POST", `documents/${slug}/${button.dataset.action}`);
-    showOutcome(reply.success ? done : reply.error, reply.webShareUrl);
+    const reply = await call("POST", `documents/${slug}/${path}`);
+    // A new owner link is shown only once, so it stays while the lost one is being revoked.
+    const kept = link ? $("owner-link").value : "";
+    showOutcome(reply.success ? done : reply.error, reply.webShareUrl ?? kept);
+    $("outcome").scrollIntoView({ block: "nearest" });
     refresh();
   };
 }
 
-for (const button of $("actions").children) button.onclick = () => confirmAction(button);
+$("panels").onclick = ({ target }) => {
+  if (target.dataset.action) confirmAction(target);
+};
 $("sign-out").onclick = () => signOut();
 $("sign-in").onsubmit = (event) => {
   event.preventDefault();
@@ -271,7 +305,7 @@ $("sign-in").onsubmit = (event) => {
 };
 $("find").oninput = () => {
   // Only the slug of a pasted share link is used, so that its token goes nowhere.
-  const slug = $("find").value.match(/\/d\/([a-z0-9]+)[?/]/)?.[1];
+  const slug = $("find").value.match(ADDRESS)?.[1];
   if (slug) {
     $("find").value = "";
     location.hash = slug;
