@@ -14,6 +14,7 @@ from coedit_engine.spans import Span
 from coedit_engine.utf16 import Utf16Index
 
 T = TypeVar("T")
+_LONGEST_REST_SECONDS = 0.5
 Builder = Callable[["View"], Awaitable[T]]
 
 
@@ -70,8 +71,8 @@ class View:
         try:
             async with build.turn:
                 if build.done is None or _age(build.done[0]) < _age(self):
-                    newest = build.newest
-                    build.done = newest, await builder(newest)
+                    await build.run(builder)
+                assert build.done is not None
                 return build.done
         finally:
             build.waiting -= 1
@@ -85,6 +86,16 @@ class _Build(Generic[T]):
         self.done: tuple[View, T] | None = None
         self.waiting = 0
         self.turn = asyncio.Lock()
+        self._rest_until = 0.0
+
+    async def run(self, builder: Builder[T]) -> None:
+        """In a burst it rests for as long as it worked, so writes go on and more share a result."""
+        clock = asyncio.get_running_loop().time
+        if self._rest_until > clock():
+            await asyncio.sleep(self._rest_until - clock())
+        view, began = self.newest, clock()
+        self.done = view, await builder(view)
+        self._rest_until = clock() + min(clock() - began, _LONGEST_REST_SECONDS)
 
 
 def _age(view: View) -> tuple[int, int]:

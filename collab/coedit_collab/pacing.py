@@ -6,16 +6,17 @@ from collections.abc import AsyncIterator, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
+_SLICE_SECONDS = 0.004
 
 
 async def unhurried(items: Iterable[T]) -> AsyncIterator[T]:
     """Lets other documents have the event loop during a long run of small steps."""
-    due = time.perf_counter() + 0.01
+    due = time.perf_counter() + _SLICE_SECONDS
     for item in items:
         yield item
         if time.perf_counter() > due:
-            await asyncio.sleep(0.002)  # a keystroke takes several turns of the loop
-            due = time.perf_counter() + 0.01
+            await asyncio.sleep(0.001)  # a keystroke takes several turns of the loop
+            due = time.perf_counter() + _SLICE_SECONDS
 
 
 async def breathe(size: int) -> None:
