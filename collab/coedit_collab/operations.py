@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from coedit_collab.credentials import new_id
 from coedit_collab.mutation import Turn
+from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Head, Json
 from coedit_collab.rights import reaches
-from coedit_collab.state import sound_rows, unhurried
+from coedit_collab.state import sound_rows
 from coedit_collab.store.chunks import unpack
 from coedit_collab.store.queries import read_past, read_revision_at
 from coedit_collab.versions import keep_version_before
@@ -82,6 +83,7 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
             await batch.edit(step.utf16_edits, step.author)
         else:
             batch.put_mark(step.mark, step.utf16_span)
+            await breathe(len(step.mark.source) + len(step.mark.content))
     for event_type, data in planned.events:
         batch.emit(event_type, data, turn.author.by)
     return {"results": planned.results, "eventId": state.head.last_event}

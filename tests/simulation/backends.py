@@ -65,7 +65,7 @@ class TwoOnPostgres:
         )
 
     def pull_the_plug(self, database):
-        for pool in (database._leases, database._reads, database._others):
+        for pool in database._pools:
             pool.close()
 
 
