@@ -1,20 +1,24 @@
-"""What the hub may count on from a store. Every test runs on SQLite and on PostgreSQL."""
+"""What the hub may count on from a store. Most tests run on SQLite and on PostgreSQL."""
 
 import asyncio
+import io
 import sqlite3
+import threading
 from contextlib import asynccontextmanager, closing
 
 import asyncpg
 import pytest
 
 from coedit.settings import Settings, choose_database
+from coedit_collab.journal import Journal
 from coedit_collab.records import AuditEntry, Head, Link, Receipt
 from coedit_collab.store import queries
 from coedit_collab.store.chunks import make_chunk
 from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Busy, CannotOpen, Conflict
 from coedit_collab.store.deleting import prune_log
-from coedit_engine.errors import StoreUnavailable
+from coedit_engine.errors import Refusal, StoreUnavailable
+from tests.support.documents import ok, refused
 
 WAIT = 30
 RECENT_MS = 3600 * 1000
@@ -216,3 +220,100 @@ async def test_the_short_way_to_catch_up_is_for_typing_alone(store, besides):
         commit.add("INSERT INTO marks VALUES ($1, 2, 'mark', 0, '{}')")
     await write(store, commit)
     assert await queries.read_typing(store, since, reached) is None
+
+
+@pytest.mark.parametrize(
+    ("sql", "values"),
+    [
+        ("INSRT INTO meta VALUES ('a', 'b')", ()),
+        ("UPDATE documents SET titel = 'a'", ()),
+        ("UPDATE documents SET title = NULL", ()),
+        ("UPDATE documents SET title = $1", ()),
+        ("UPDATE documents SET title = $1", (["private words"],)),
+        ("UPDATE documents SET epoch = $1", (2**64,)),
+    ],
+)
+async def test_a_mistake_of_ours_is_no_outage_and_quotes_no_value(store, sql, values):
+    with pytest.raises(Exception, match="Error: ") as raised:
+        await store.execute([(sql, values), ("DELETE FROM meta WHERE name = $1", ("a",))], WAIT)
+    assert not isinstance(raised.value, Refusal)
+    assert "private" not in str(raised.value)
+    await write(store, step(1))
+
+
+async def test_a_bad_statement_in_a_write_is_internal(start_server, monkeypatch):
+    server = await start_server()
+    doc = await server.create("text")
+    with monkeypatch.context() as patch:
+        patch.setattr("coedit_collab.store.commits._UPDATE_HEAD", "UPDATE documents SET titel = 1")
+        refused(await doc.op("comment.add", text="x"), 500, "INTERNAL")
+    assert "titel" in server.logs("internal error")[0]["exception"]
+    ok(await doc.op("comment.add", text="x"))
+
+
+async def test_an_audit_row_that_cannot_be_written_does_not_stop_the_rest(store):
+    journal = Journal(store, log := io.StringIO())
+    for at in (1, 2, 2**64, 3):
+        journal.audit(AuditEntry("doc", at, None, None, "x", None, "refused", None, None, 0))
+    await journal.close()
+    assert [row[0] for row in await store.fetch("SELECT at FROM audit ORDER BY id")] == [1, 2, 3]
+    assert "audit rows lost" in log.getvalue()
+
+
+@asynccontextmanager
+async def readers_all_stuck(store, settings):
+    if settings.database is None:
+        free = threading.Event()
+
+        class Stuck:
+            def __conform__(self, protocol):
+                return free.wait(WAIT)
+
+        query = ("SELECT $1", Stuck())
+    else:
+        other = await asyncpg.connect(settings.database)
+        await other.execute("BEGIN; LOCK TABLE versions")
+        query = ("SELECT count(*) FROM versions",)
+    reads = [asyncio.create_task(store.fetch(*query)) for _ in range(10)]
+    await asyncio.sleep(0)
+    try:
+        yield
+        assert not any(read.done() for read in reads)
+    finally:
+        free.set() if settings.database is None else await other.close()
+        await asyncio.gather(*reads)
+
+
+async def test_slow_reads_do_not_hold_up_those_that_a_write_waits_on(store, settings):
+    async with readers_all_stuck(store, settings):
+        lock = await store.lock("doc", WAIT)
+        try:
+            assert (await queries.read_head(lock, "doc")).slug == "doc"
+        finally:
+            await lock.release()
+        assert (await queries.read_head(store.prompt, "doc")).slug == "doc"
+
+
+@pytest.mark.parametrize(
+    ("sql", "value", "on_the_loop"),
+    [
+        ("INSERT INTO meta VALUES ('a', $1)", "short", True),
+        ("INSERT INTO meta VALUES ('a', $1)", "x" * 10**6, False),
+        ("INSERT INTO meta VALUES ('a', $1)", b"x" * 10**6, False),
+        ("UPDATE events SET acked_by = $1", "any number of rows", False),
+    ],
+    ids=["short", "long text", "long bytes", "many rows"],
+)
+async def test_sqlite_writes_only_short_rows_on_the_event_loop(tmp_path, sql, value, on_the_loop):
+    async with opened(Settings(data=tmp_path)) as sqlite:
+        threads = {}
+        sqlite._writer.set_trace_callback(
+            lambda ran: threads.setdefault(ran[:6], threading.current_thread())
+        )
+        await sqlite.execute([(sql, (value,))], WAIT)
+    assert (threads[sql[:6]] is threading.current_thread()) == on_the_loop
+
+
+async def test_sqlite_syncs_through_the_drives_cache(tmp_path):
+    async with opened(Settings(data=tmp_path)) as sqlite:
+        assert sqlite._writer.execute("PRAGMA fullfsync").fetchall() == [(1,)]
