@@ -3,11 +3,11 @@
 import json
 from contextlib import suppress
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from coedit.bodies import parse_json
-from coedit_collab.credentials import read_session
+from coedit_collab.credentials import Session, read_session, sign_session
 from coedit_collab.presence import Presence
 from coedit_engine.crdt.anchors import find_character, resolve_position
 from coedit_engine.crdt.document import Document, OtherRun
@@ -89,6 +89,22 @@ def test_an_update_changes_nothing_or_is_in_the_log(data):
     assert (sorted(reloaded.text), reloaded.clocks) == (sorted(document.text), document.clocks)
 
 
+def test_what_is_sound_is_taken():
+    """The tests here let their input be refused, so they would all pass if everything were."""
+    document, presence = begun(), Presence()
+    assert document.text == "ab😀cd"
+    assert document.receive(parse_update(key(0, (1, 5), (), "!")), 100)
+    reloaded = Document("run")
+    reloaded.replay([begun().encode(), document.take_update()])
+    assert reloaded.text == "ab😀cd!"
+    assert begun().is_changed_by(parse_update(document.encode(write_clocks(begun().clocks))))
+    assert resolve_position(document, b"\x00\x01\x04\x00") == find_character(document, (1, 4)) == 4
+    presence.receive("a", "link", said := b"\x01\x07\x01" + sized(b"{}"), 0)
+    assert presence.take_changes()[0] == said
+    assert parse_json(b'{"a": [1]}') == {"a": [1]}
+    assert decode_file("é\r\n".encode("utf-16"), None)[0] == "é\n"
+
+
 def key(clock, left, right, letter):
     ids = b"".join(map(uint, (*left, *right)))
     info = b"\xc4" if right else b"\x84"
@@ -100,7 +116,7 @@ def key(clock, left, right, letter):
 def test_joined_keys_do_what_they_do_one_by_one(data, word, at_the_end):
     first, right = ((1, 5), ()) if at_the_end else ((1, 0), (1, 1))
     keys = [key(n, (2, n - 1) if n else first, right, letter) for n, letter in enumerate(word)]
-    spoilt = data.draw(st.integers(0, len(keys) - 1))
+    sound, spoilt = list(keys), data.draw(st.integers(0, len(keys) - 1))
     keys[spoilt] = data.draw(damaged(st.just(keys[spoilt])) | st.sampled_from(keys))
 
     def outcome(counted_updates):
@@ -108,8 +124,10 @@ def test_joined_keys_do_what_they_do_one_by_one(data, word, at_the_end):
         with suppress(Malformed, OtherRun, Refusal):
             for update, count in counted_updates:
                 taken += count * document.receive(parse_update(update), 100)
-        return sorted(document.text), document.clocks, taken
+        return document.text, document.clocks, taken
 
+    typed = f"ab😀cd{word}" if at_the_end else f"a{word}b😀cd"
+    assert outcome(join_keystrokes(sound))[::2] == (typed, len(word))
     assert outcome(join_keystrokes(keys)) == outcome((each, 1) for each in keys)
 
 
@@ -176,7 +194,21 @@ def test_any_file_comes_back_byte_for_byte_or_is_refused(data, text, charset, de
         assert encode_file(*decode_file(file, charset if declared else None)) == file
 
 
+SESSION = Session("slug", "link", "run", 1, 2**40, "é")
+SIGNED = sign_session("key", SESSION)
+BODY, SIGNATURE = SIGNED.rsplit(".", 1)
+LATER = sign_session("other key", SESSION._replace(epoch=2)).rsplit(".", 1)[0]
+
+
 @fuzz
-@given(st.text() | made_of("s_", ".", "e30", "=", "é", "\ud800", "0" * 32))
+@given(
+    st.text()
+    | made_of(BODY, LATER, SIGNATURE, "s.", ".", "e30", "=", "é", "\ud800", "0" * 40, most=4)
+    | damaged(st.just(SIGNED.encode())).map(lambda token: token.decode("latin-1"))
+)
+@example(SIGNED)
+@example(f"{BODY}.")
+@example(f"{LATER}.{SIGNATURE}")
 def test_no_made_up_token_is_a_session(token):
-    assert read_session("key", token) is None
+    assert read_session("key", token) == (SESSION if token == SIGNED else None)
+    assert read_session("a third key", token) is None
