@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
+from coedit_collab.access import check_blanket_rules
 from coedit_collab.hub import Hub
 from coedit_collab.mutation import Turn
 from coedit_collab.records import EVENT_TYPES, Event, Json, Link
@@ -103,6 +104,7 @@ async def _wait(room: Room, changed: asyncio.Event, deadline: float) -> None:
 
 
 async def acknowledge(turn: Turn, up_to: int) -> Json:
+    check_blanket_rules(turn)
     batch = turn.batch
     # The reader does not see this batch, which may already hold events and acknowledgements.
     done = max((row[1] for sql, row in batch.commit.statements if sql == _ACKNOWLEDGE), default=0)
@@ -115,6 +117,33 @@ async def acknowledge(turn: Turn, up_to: int) -> Json:
 async def announce(
     turn: Turn, identity: str | None, name: str | None, status: str, details: str
 ) -> Json:
+    check_blanket_rules(turn)
+    agent_id = _agent_id(turn, identity)
+    presence = {
+        "id": agent_id,
+        "name": turn.link.name or name or agent_id.removeprefix("ai:"),
+        "status": status,
+        "details": details,
+        "at": iso_time(turn.batch.now),
+    }
+    turn.audited = status != "reading"  # reads are not audited, so neither is word of one
+    return {"eventId": turn.batch.emit("agent.presence", presence, turn.author.by)}
+
+
+async def end_presence(turn: Turn, identity: str | None, details: str) -> Json:
+    check_blanket_rules(turn)
+    agent_id = _agent_id(turn, identity)
+    left = {
+        "id": agent_id,
+        "status": "disconnected",
+        "details": details,
+        "at": iso_time(turn.batch.now),
+    }
+    event_id = turn.batch.emit("agent.disconnected", left, turn.author.by)
+    return {"eventId": event_id, "agentId": agent_id}
+
+
+def _agent_id(turn: Turn, identity: str | None) -> str:
     """A link's own name outranks the one that is claimed, as it does for marks."""
     identity = turn.author.by if turn.link.name and turn.link.kind == "agent" else identity
     bare = (identity or "").removeprefix("agent:").removeprefix("ai:")
@@ -122,11 +151,4 @@ async def announce(
         raise InvalidAgentIdentity(
             "Say which agent this is, with `X-Agent-Id: NAME` or `agentId`.", field="agentId"
         )
-    presence = {
-        "id": f"ai:{bare}",
-        "name": turn.link.name or name or bare,
-        "status": status,
-        "details": details,
-        "at": iso_time(turn.batch.now),
-    }
-    return {"eventId": turn.batch.emit("agent.presence", presence, turn.author.by)}
+    return f"ai:{bare}"

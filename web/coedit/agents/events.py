@@ -71,7 +71,7 @@ class _Resumption(Body):
 
 @routes.add("GET", "/events/stream", "viewer", query=Stream)
 async def stream(call: Call) -> Response:
-    """Server-sent events, without end. If access is lost, the last one is named `refused`."""
+    """Server-sent events, each named by its type. If access is lost, the last is `refused`."""
     query = call.query(Stream)
     after = query.after
     if last_seen := call.request.headers.get("last-event-id"):
@@ -158,7 +158,6 @@ async def presence(call: Call) -> Json:
 async def show_presence(call: Call) -> Json:
     body = await call.body(Presence)
     identity = body.agent_id or call.claim
-    call.claim = call.claim or (identity if ":" in (identity or ":") else f"ai:{identity}")
     details = body.summary or body.details or ""
     step = partial(announce, identity=identity, name=body.name, status=body.status, details=details)
     return {"slug": call.slug, "collabApplied": True} | await call.write(step)
