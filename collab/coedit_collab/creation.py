@@ -16,12 +16,14 @@ from coedit_collab.records import (
     Head,
     Idempotency,
     Json,
+    Link,
     Receipt,
     Role,
     now_ms,
     to_json,
 )
 from coedit_collab.replacement import check_size
+from coedit_collab.rights import author_of
 from coedit_collab.state import DocumentState, unhurried
 from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Busy, Conflict
@@ -41,7 +43,7 @@ class NewDocument:
     file_format: FileFormat
     title: str
     by: str
-    by_kind: AuthorKind = "human"
+    by_kind: AuthorKind = "human"  # also that of the link for sharing
     role: Role = "editor"  # of the link for sharing
     marks: Sequence[tuple[Mark, Span | None]] = ()
 
@@ -52,6 +54,11 @@ class Created(NamedTuple):
     created_at: int
     owner_token: str
     access_token: str
+
+
+def creator(kind: AuthorKind, claim: str | None) -> Author:
+    """As on any write, the kind is that of the link, which is yet to be made."""
+    return author_of(Link("", "", "editor", None, kind, 0), claim)
 
 
 async def create_document(hub: Hub, new: NewDocument, key: Idempotency | None = None) -> Created:
@@ -115,9 +122,11 @@ async def _first_batch(hub: Hub, new: NewDocument, secret: str) -> Batch:
     )
     batch = Batch(DocumentState(Stored(head, [], [], [], [])), hub.database, hub.journal)
     owner = new_link(secret, "owner", None, "human", now)
+    shared = new_link(secret, new.role, None, new.by_kind, now)
     batch.put_link(owner)
-    batch.put_link(new_link(secret, new.role, None, "human", now))
-    await batch.start_run(new_id(), [(new.text, Author(new.by, new.by_kind, owner.id))], "created")
+    batch.put_link(shared)
+    author = Author(new.by, new.by_kind, (shared if new.by_kind == "agent" else owner).id)
+    await batch.start_run(new_id(), [(new.text, author)], "created")
     async for mark, span in unhurried(new.marks):
         batch.put_mark(mark, batch.state.to_utf16(span))
     batch.seal()
@@ -126,7 +135,7 @@ async def _first_batch(hub: Hub, new: NewDocument, secret: str) -> Batch:
     action = "document.create"
     batch.commit.add_audit(
         AuditEntry(
-            head.slug, now, new.by, owner.id, action, None, "applied", None, head.run, head.epoch
+            head.slug, now, new.by, author.link, action, None, "applied", None, head.run, head.epoch
         )
     )
     batch.commit.insert_head(head)

@@ -129,7 +129,6 @@ async def test_a_refusal_tells_the_model_what_to_do_next(server):
         ("edit", {"quote": "Pets"}, r"`content` is missing"),
         ("read", {"link": doc.url.partition("?")[0]}, r"whole share link"),
         ("read", {"link": doc.url + "0"}, r"UNAUTHORIZED"),
-        ("rewrite", {}, r"The tools are: create"),
     ]:
         text, failed = await call_tool(server, tool, {"link": doc.url} | arguments)
         assert failed
@@ -147,7 +146,10 @@ async def test_creating_needs_the_api_key_or_else_our_own_origin(server, start_s
     keyed = await start_server(api_key="key")
     assert "UNAUTHORIZED" in (await call_tool(keyed, "create", {}))[0]
     assert not (await call_tool(keyed, "create", {}, {"Authorization": "Bearer key"}))[1]
-    assert "FORBIDDEN" in (await call_tool(server, "create", {}, {"Origin": "http://a.test"}))[0]
+    params = {"name": "create", "arguments": {}}
+    request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    foreign = await server.http.post("/mcp", json=request, headers={"Origin": "http://a.test"})
+    assert foreign.status_code == 403
     assert not (await call_tool(server, "create", {}, {"Origin": server.url}))[1]
 
 

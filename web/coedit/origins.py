@@ -1,4 +1,4 @@
-"""Keeps pages on other sites away from a server that has no API key.
+"""Keeps pages on other sites away from a server that has no API key, and from MCP on any.
 
 Routes with a token need none of this: there are no cookies for a browser to send along.
 """
@@ -28,14 +28,14 @@ def check_host(headers: Headers, settings: Settings) -> None:
         ) from None
 
 
-def check_origin(headers: Headers, settings: Settings) -> None:
+def check_origin(headers: Headers, settings: Settings, to_do: str) -> None:
     origin = headers.get("origin")
     # With `Referrer-Policy: no-referrer`, some browsers send even our own pages' origin as null.
-    if settings.api_key or origin is None or headers.get("sec-fetch-site") == "same-origin":
+    if origin is None or headers.get("sec-fetch-site") == "same-origin":
         return
     ours = (headers.get("host"), settings.public_url and urlsplit(settings.public_url).netloc)
     if origin.partition("://")[2] not in ours:
-        raise Forbidden("A page on another site cannot create documents here.")
+        raise Forbidden(f"A page on another site cannot {to_do} here.")
 
 
 def _host_name(url: str | None) -> str:

@@ -2,19 +2,25 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from coedit.bodies import parse_json
 from coedit.calls import Call, Routes
+from coedit.origins import check_origin
+from coedit.replies import refusal_body
 from coedit.runtime import Runtime
+from coedit_collab.records import Json
+from coedit_engine.errors import Internal, InvalidRequest, Refusal
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 routes = Routes()
+_INVALID_REQUEST, _INTERNAL_ERROR = -32600, -32603  # codes of JSON-RPC
 
 
 class _Host:
@@ -56,11 +62,20 @@ async def service(runtime: Runtime) -> AsyncIterator[None]:
             await asyncio.wait([host.task])
 
 
-@routes.add("POST", "/mcp")
+def json_rpc_refusal(refusal: Refusal) -> Json:
+    code = _INTERNAL_ERROR if isinstance(refusal, Internal) else _INVALID_REQUEST
+    error = {"code": code, "message": refusal.message, "data": refusal_body(refusal)}
+    return {"jsonrpc": "2.0", "id": None, "error": error}
+
+
+@routes.add("POST", "/mcp", refusal=json_rpc_refusal)
 async def mcp(call: Call) -> Response:
     """The Model Context Protocol, stateless. `?document=SLUG` and a token stand in for a link."""
-    await call.json()  # holds the body to the limits of every other route
-    return _Delegated(await call.runtime.services["mcp"].app(), await call.raw())
+    check_origin(call.request.headers, call.runtime.settings, "use MCP")
+    body = await call.raw()
+    with suppress(InvalidRequest):  # the SDK answers what is malformed
+        parse_json(body)  # holds it to the limits of every other route
+    return _Delegated(await call.runtime.services["mcp"].app(), body)
 
 
 class _Delegated(Response):

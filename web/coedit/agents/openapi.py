@@ -7,6 +7,7 @@ from typing import get_type_hints
 
 from pydantic.json_schema import models_json_schema
 
+from coedit.agents.mcp import json_rpc_refusal
 from coedit.agents.v3 import v3_refusal
 from coedit.calls import Endpoint
 from coedit.replies import STATUSES
@@ -30,9 +31,12 @@ _SECURITY = {
     "apiKey": {"type": "http", "scheme": "bearer", "description": "COEDIT_API_KEY, if it is set."},
     "operator": {"type": "http", "scheme": "bearer", "description": "COEDIT_OPERATOR_TOKEN."},
 }
+_REFUSALS: dict[object, str] = {v3_refusal: "V3Refusal", json_rpc_refusal: "JsonRpcRefusal"}
 _ABOUT = (
     "Each route under `/documents/{slug}` is also served under `/api/documents/{slug}` and "
-    "`/api/agent/{slug}`. `/agent-docs` explains how they work together."
+    "`/api/agent/{slug}`. `/agent-docs` explains how they work together. A 500 `INTERNAL` is a "
+    "fault in the server, and is not worth sending again as it is. A `suggestion.accept` with a "
+    "base is 409 `STALE_BASE` if that suggestion was modified after it."
 )
 
 
@@ -106,7 +110,7 @@ def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
 def _responses(endpoint: Endpoint) -> Json:
     only_json = get_type_hints(endpoint.handler).get("return") == Json
     success = _json(_ref("Success")) if only_json else {"*/*": {}}
-    refusal = _json(_ref("V3Refusal" if endpoint.refusal is v3_refusal else "Refusal"))
+    refusal = _json(_ref(_REFUSALS.get(endpoint.refusal, "Refusal")))
     responses = {"200": {"description": "Done.", "content": success}}
     for status in sorted(set(STATUSES.values())):
         codes = ", ".join(code for code, each in STATUSES.items() if each == status)
@@ -140,6 +144,7 @@ def _reply_schemas() -> Json:
     }
     failed = {"success": {"const": False}, "error": _STRING}
     error = _object(facts | {"message": _STRING, "detail": _STRING}, "code", "message", "retryable")
+    rpc_error = _object({"code": {"type": "integer"}, "message": _STRING}, "code", "message")
     return {
         "Success": _object({"success": {"const": True}}, "success"),
         "Refusal": _object(facts | failed, "success", "code", "error", "retryable"),
@@ -147,6 +152,12 @@ def _reply_schemas() -> Json:
         "V3Refusal": {
             "anyOf": [
                 _object({"ok": {"const": False}, "error": error}, "ok", "error"),
+                _ref("Refusal"),
+            ]
+        },
+        "JsonRpcRefusal": {
+            "anyOf": [
+                _object({"jsonrpc": {"const": "2.0"}, "error": rpc_error}, "jsonrpc", "error"),
                 _ref("Refusal"),
             ]
         },

@@ -69,6 +69,11 @@ class Document(NamedTuple):
         headers = {"authorization": f"Bearer {self.token}"}
         return await self.api.send(ApiRequest("GET", path, self.slug, headers, query=query))
 
+    async def tell(self, path: str, body: Json) -> None:
+        """For a write that is harmless to repeat, so the server need keep no receipt of it."""
+        headers = {"authorization": f"Bearer {self.token}"}
+        await self.api.send(ApiRequest("POST", path, self.slug, headers, body))
+
     async def post(self, path: str, body: Json, key: str | None = None) -> Json:
         headers = _headers(self.token, key)
         return await self.api.send(ApiRequest("POST", path, self.slug, headers, body))

@@ -7,6 +7,7 @@ from typing import Any
 
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
+from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 
 from coedit.mcp.api import Api, Refused, invalid
@@ -49,9 +50,16 @@ def make_server(api_of: Callable[[Context], Api]) -> Server[Any]:
 
 def _parse(name: str, arguments: Json) -> Tool:
     if name not in TOOLS:
-        raise invalid(f"There is no such tool. The tools are: {', '.join(TOOLS)}.")
+        message = f"There is no such tool. The tools are: {', '.join(TOOLS)}."
+        raise MCPError(types.INVALID_PARAMS, message)
+    # Some clients fill in every argument. Only an empty `content` says something: "delete".
+    given = {
+        field: value
+        for field, value in arguments.items()
+        if value is not None and (value != "" or field == "content")
+    }
     try:
-        return TOOLS[name].model_validate(arguments)
+        return TOOLS[name].model_validate(given)
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
     fields = ", ".join(TOOLS[name].model_fields)

@@ -3,9 +3,14 @@
 import asyncio
 import json
 import time
+from dataclasses import replace
 
+import anyio
 import httpx
+import mcp_types as types
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
 
 from coedit.mcp.api import Api, ApiRequest, Refused
 from coedit.mcp.server import make_server
@@ -21,7 +26,8 @@ class RemoteApi(Api):
         self.api_key = api_key
 
     async def send(self, request: ApiRequest) -> Json:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        began, wait = time.monotonic(), float(request.query.get("wait", 0))
+        deadline = began + _PATIENCE_SECONDS
         while not (body := await self._try(request)).get("success"):
             # Each write has an idempotency key, so even one that may have landed is sent again.
             passing = body.get("retryable") or body["code"] == "OUTCOME_UNKNOWN"
@@ -29,6 +35,9 @@ class RemoteApi(Api):
             if not passing or time.monotonic() + pause > deadline:
                 raise Refused(body)
             await asyncio.sleep(pause)
+            if wait:
+                left = max(began + wait - time.monotonic(), 0)
+                request = replace(request, query=request.query | {"wait": f"{left:.3f}"})
         return body
 
     async def _try(self, request: ApiRequest) -> Json:
@@ -40,7 +49,7 @@ class RemoteApi(Api):
                 params=request.query,
                 content=None if request.body is None else json.dumps(request.body),
                 headers=request.headers | {"content-type": "application/json"},
-                timeout=30 + float(request.query.get("wait", 0)),
+                timeout=max(30, 5 + float(request.query.get("wait", 0))),
             )
         except httpx.RequestError as error:
             return self._unreachable(type(error).__name__, retryable=True)
@@ -66,4 +75,32 @@ async def serve_stdio(url: str, api_key: str | None) -> None:
     async with httpx.AsyncClient(base_url=url) as http, stdio_server() as (reading, writing):
         api = RemoteApi(http, api_key)
         server = make_server(lambda context: api)
-        await server.run(reading, writing, server.create_initialization_options())
+        passing, passed = anyio.create_memory_object_stream[SessionMessage | Exception]()
+
+        async def screen() -> None:
+            async with passing:
+                async for item in reading:
+                    if isinstance(item, ValidationError) and (error := _unanswered(item)):
+                        reply = types.JSONRPCError(jsonrpc="2.0", id=None, error=error)
+                        await writing.send(SessionMessage(reply))
+                    await passing.send(item)
+
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(screen())
+            await server.run(passed, writing, server.create_initialization_options())
+
+
+def _unanswered(fault: ValidationError) -> types.ErrorData | None:
+    """The SDK answers a faulty request, but drops a line that is no JSON object in silence."""
+    first = fault.errors()[0]
+    if first["type"] == "model_type":
+        message = "A line must be one JSON-RPC message. Batches are not supported."
+        return types.ErrorData(code=types.INVALID_REQUEST, message=message)
+    if first["type"] == "json_invalid" and first["input"].strip():
+        try:
+            json.loads(first["input"])
+        except json.JSONDecodeError:
+            return types.ErrorData(code=types.PARSE_ERROR, message="Parse error")
+        except (ValueError, RecursionError):
+            pass  # the SDK takes it for a request
+    return None

@@ -11,14 +11,14 @@ from coedit.calls import Call, Routes, address_of, refuse_stray_dry_run
 from coedit.imports import Placed, ProofMark, critic_marks, proof_marks
 from coedit.origins import check_origin
 from coedit.routes.links import next_calls
-from coedit_collab.creation import NewDocument, create_document
+from coedit_collab.creation import NewDocument, create_document, creator
 from coedit_collab.records import Idempotency, Json
 from coedit_collab.replacement import check_size
 from coedit_collab.views import iso_time
 from coedit_engine.blocks import split_blocks
 from coedit_engine.errors import InvalidRequest, Refusal
 from coedit_engine.files import FileFormat, adopt_text, decode_file
-from coedit_engine.marks import Author
+from coedit_engine.marks import AuthorKind
 
 routes = Routes()
 _FILE_TYPES = ("text/markdown", "text/x-markdown", "text/plain", "application/octet-stream")
@@ -34,6 +34,9 @@ class CreateOptions(Body):
     title: Title | None = None
     role: Literal["viewer", "commenter", "editor"] = Field(
         "editor", description="Of `accessToken`."
+    )
+    access_kind: AuthorKind = Field(
+        "human", description="Of `accessToken`. With `agent`, the text is credited to that link."
     )
     by: Name | None = None
     format: Literal["markdown", "critic"] = Field(
@@ -54,7 +57,8 @@ class Create(CreateOptions):
 async def create(call: Call) -> Json:
     """Creates a document, with an owner link and a link to share."""
     try:
-        check_origin(call.request.headers, call.runtime.settings)
+        if not call.runtime.settings.api_key:
+            check_origin(call.request.headers, call.runtime.settings, "create documents")
         key = call.request.headers.get("x-api-key") or call.token
         call.runtime.admit_creator(address_of(call.request), key)
         new = await _read_request(call)
@@ -103,20 +107,19 @@ async def _read_request(call: Call) -> NewDocument:
         text, file_format = decode_file(await call.raw(), content_type.get_content_charset())
     else:
         refuse_stray_dry_run(await call.json())
-        body = validate(Create, options.model_dump() | await call.json())
+        body = validate(Create, options.model_dump(by_alias=True) | await call.json())
         text, file_format = _markdown_of(body)
         options, marks = body, body.marks
     limits = call.hub.config.limits
     check_size(text, limits)
-    by = options.by or call.agent_header() or "Anonymous"
-    author = Author(by, "agent" if by.startswith(("ai:", "agent:")) else "human", "")
+    author = creator(options.access_kind, options.by or call.claim or call.agent_header())
     placed: Placed = []
     if options.format == "critic":
         text, placed = await asyncio.to_thread(critic_marks, text, author, limits)
     if marks:
         placed += await asyncio.to_thread(proof_marks, text, marks, author, limits)
     title = options.title or default_title(text)
-    return NewDocument(text, file_format, title, by, author.kind, options.role, placed)
+    return NewDocument(text, file_format, title, author.by, author.kind, options.role, placed)
 
 
 def _markdown_of(body: Create) -> tuple[str, FileFormat]:
