@@ -94,11 +94,6 @@ def event_view(event: Event) -> Json:
     }
 
 
-async def marks_view(state: DocumentState) -> Json:
-    placed = unhurried(await state.placed_marks())
-    return {mark.id: mark_view(mark, span, state.text) async for mark, span in placed}
-
-
 async def subscription(view: View) -> tuple[int, bytes]:
     """What an editor gets when it subscribes: a revision, this view's or later, and the JSON."""
     built, message = await view.build(_document_message)

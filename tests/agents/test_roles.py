@@ -25,7 +25,7 @@ OF_DOCUMENTS = [
         for path in (
             *("", "/state", "/snapshot", "/v3/document", "/bridge/state", "/bridge/marks"),
             *("/events/pending", "/events/stream", "/collab-session", "/authors", "/export"),
-            *("/versions", "/versions/{id}", "/diff?from={id}"),
+            *("/versions", "/versions/{id}", "/diff?from={id}", "/info", "/open-context"),
         )
     ),
     ("viewer", "POST /collab-refresh", None),
@@ -38,6 +38,25 @@ OF_DOCUMENTS = [
     ("commenter", "POST /bridge/comments/reply", {"markId": "{comment}", "text": "?"}),
     ("commenter", "POST /bridge/comments/resolve", {"markId": "{comment}"}),
     ("commenter", "POST /bridge/suggestions", CHANGE),
+    ("commenter", "POST /presence/disconnect", AGENT),
+    ("commenter", "POST /marks/unresolve", {"markId": "{comment}"}),
+    *(
+        (least, f"POST {prefix}{path}", body)
+        for prefix in ("", "/bridge")
+        for least, path, body in (
+            ("commenter", "/marks/comment", {"text": "?"}),
+            ("commenter", "/marks/reply", {"markId": "{comment}", "text": "?"}),
+            ("commenter", "/marks/resolve", {"markId": "{comment}"}),
+            ("commenter", "/marks/suggest-replace", {"quote": "cat", "content": "dog"}),
+            ("commenter", "/marks/suggest-insert", {"quote": "cat", "content": "s"}),
+            ("commenter", "/marks/suggest-delete", {"quote": "cat"}),
+            ("editor", "/marks/suggest-delete", {"quote": "cat", "status": "accepted"}),
+            ("editor", "/marks/accept", {"markId": "{suggestion}"}),
+            ("editor", "/marks/reject", {"markId": "{suggestion}"}),
+            ("editor", "/rewrite", {"content": "New", "force": True}),
+        )
+    ),
+    ("editor", "PUT ", {"markdown": "New"}),
     ("editor", "POST /ops", {"type": "edit.apply", **CHANGE}),
     ("editor", "POST /ops", {"type": "suggestion.add", "status": "accepted", **CHANGE}),
     ("editor", "POST /ops", {"type": "suggestion.accept", "markId": "{suggestion}"}),
@@ -47,9 +66,6 @@ OF_DOCUMENTS = [
     ("editor", "POST /edit", operation(op="replace", search="cat", content="dog")),
     ("editor", "POST /edit/v2", operation(op="delete_block", ref="b1")),
     ("editor", "POST /bridge/suggestions", {"status": "accepted", **CHANGE}),
-    ("editor", "POST /bridge/marks/accept", {"markId": "{suggestion}"}),
-    ("editor", "POST /bridge/marks/reject", {"markId": "{suggestion}"}),
-    ("editor", "POST /bridge/rewrite", {"content": "New", "force": True}),
     ("editor", "PUT /title", {"title": "New"}),
     ("editor", "POST /versions", {"name": "New"}),
     ("editor", "POST /versions/{id}/restore", None),
@@ -145,6 +161,30 @@ async def test_a_role_may_do_what_is_its_own_and_no_more(server, role):
         found = await status(server, actor.token, route, body, own, prefix)
         assert found == (200 if allowed else 403), (route, body)
     assert await link.state() == before
+
+
+async def test_a_rule_with_no_parts_denies_every_write_of_its_link_and_no_read(server):
+    doc, names = await furnished(server, "owner")
+    held = await doc.link(kind="agent")
+    ok(await doc.request("PUT", "policy", {"rules": [{"id": "all", "links": [held.link_id]}]}))
+    names["revision"] = (before := await held.state())["revision"]
+    assert before["capabilities"] == {"canRead": True, "canComment": False, "canEdit": False}
+    writes = {f"{e.method} {e.path}" for e in ENDPOINTS if e.action}
+    # No agent link may make links, or be an owner.
+    table = [row for row in OF_DOCUMENTS if row[0] != "owner" and "access-links" not in row[1]]
+    for _, route, body in table:
+        cursor = ok(await doc.get("audit"))["cursor"]
+        found = await status(server, held.token, route, body, names, DOCUMENT_PREFIXES[0])
+        codes = [row["code"] for row in ok(await doc.get("audit", after=cursor))["entries"]]
+        assert (found, codes) == ((403, ["POLICY_DENIED"]) if route in writes else (200, [])), route
+    assert await held.state() == before
+
+    # A rule with a part leaves alone whatever is not in that part.
+    for _, route, body in [row for row in table if row[1] in writes]:
+        doc, names = await furnished(server, "owner")
+        free = await doc.link(kind="agent")
+        ok(await doc.request("PUT", "policy", {"rules": [{"id": "some", "contains": "bird"}]}))
+        assert await status(server, free.token, route, body, names, DOCUMENT_PREFIXES[0]) == 200
 
 
 async def test_the_other_routes_take_only_their_own_secret(start_server):

@@ -76,6 +76,16 @@ def attempts(aim):
         {"op": "accept", "suggestion": aim.suggestion},
         {"op": "modify_suggestion", "suggestion": aim.suggestion, "with": "more"},
     ]
+    one_op = [
+        ("marks/comment", {"quote": word, "text": "?"}),
+        ("marks/reply", {"text": "?", **mark}),
+        ("marks/suggest-replace", {"quote": word, "content": "other"}),
+        ("marks/suggest-insert", {"quote": word, "content": "s"}),
+        ("marks/suggest-delete", {"quote": word}),
+        ("marks/accept", mark),
+        ("marks/reject", mark),
+        ("rewrite", aim.rewrite),
+    ]
     return [
         *(("ops", op) for op in ops),
         *(("edit", {"operations": [op], **base}) for op in edits),
@@ -84,9 +94,8 @@ def attempts(aim):
         ("bridge/comments", {"selector": {"quote": word}, "text": "?"}),
         ("bridge/comments/reply", {"text": "?", **mark}),
         ("bridge/suggestions", aim.change),
-        ("bridge/marks/accept", mark),
-        ("bridge/marks/reject", mark),
-        ("bridge/rewrite", aim.rewrite),
+        *((prefix + path, body) for path, body in one_op for prefix in ("", "bridge/")),
+        ("", {"markdown": aim.rewrite["content"], "title": "Mine"}),
         (f"versions/{aim.version}/restore", {}),
         ("mcp:edit", aim.change),
         ("mcp:edit", {"kind": "append", "section": title, "content": "Other."}),
@@ -113,7 +122,7 @@ async def attempt(agent, path, body):
     if path.startswith("mcp:"):
         text, failed = await call_tool(agent.server, path[4:], body | {"link": agent.url})
         return failed and text
-    reply = await agent.post(path, body)
+    reply = await agent.request("POST" if path else "PUT", path, body)
     return reply.status_code != 200 and reply.text
 
 
@@ -143,11 +152,12 @@ async def test_the_same_requests_pass_in_another_section(server):
 
 async def test_no_writing_route_is_left_out_above(server):
     _, aim = await guarded(server, "Legal", "warranty")
-    tried = {"/" + path.replace(aim.version, "{id}") for path, _ in attempts(aim)}
+    tried = {path and "/" + path.replace(aim.version, "{id}") for path, _ in attempts(aim)}
     open_to_agents = {e.path for e in ENDPOINTS if e.action and e.role not in (None, "owner")}
     leave_the_text_alone = {
         *("/title", "/access-links", "/versions", "/events/ack"),
-        *("/presence", "/bridge/presence", "/bridge/comments/resolve"),
+        *("/presence", "/presence/disconnect", "/bridge/presence", "/bridge/comments/resolve"),
+        *("/marks/resolve", "/marks/unresolve", "/bridge/marks/resolve"),
     }
     assert open_to_agents - tried == leave_the_text_alone
 
