@@ -1,6 +1,6 @@
 // The editing surface: one CodeMirror view, set up for the current replica, role and options.
 import { standardKeymap } from "@codemirror/commands";
-import { search, searchKeymap } from "@codemirror/search";
+import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
@@ -20,6 +20,8 @@ import { authorTint } from "./text/authors";
 import { binding } from "./text/binding";
 import { cursors } from "./text/cursors";
 import { draftField } from "./text/draft";
+import { dragCopies } from "./text/dragging";
+import { find } from "./text/find";
 import { language } from "./text/language";
 import { lines } from "./text/lines";
 import { definitions } from "./text/links";
@@ -73,7 +75,7 @@ export class Surface {
     this.actions = new Actions(this.view, api, connection, store);
     this.shortcuts = shortcutsOf(this);
     this.modes = { editing: HINT, suggesting: [HINT, suggesting(store)], viewing: READ_ONLY };
-    this.tint = authorTint(api, (error) => this.actions.failed.emit(error));
+    this.tint = authorTint(api, connection, (error) => this.actions.failed.emit(error));
     this.showText("");
     connection.replaced.on((replica) => this.load(replica.text, replica));
     connection.changed.on(() => {
@@ -150,13 +152,11 @@ export class Surface {
           (inputType === "historyRedo" && Writing.redo.run(view)),
       }),
       richPaste,
+      dragCopies,
       noImageFiles((reason) => this.actions.failed.emit(reason)),
       language,
       definitions,
-      search({
-        top: true,
-        scrollToMatch: (range) => EditorView.scrollIntoView(range, { yMargin: 120 }),
-      }),
+      find,
       wordCount,
       placement(this.store),
       this.switchable.of(this.switched()),

@@ -3,20 +3,25 @@ import { type Extension, RangeSetBuilder, StateEffect, StateField } from "@codem
 import { Decoration, type DecorationSet, EditorView, ViewPlugin } from "@codemirror/view";
 import type { Api, AuthorKind } from "../lib/api";
 import { displayName, hueClass } from "../lib/people";
-import { debounce } from "../lib/signal";
-import { sharedText, toView } from "./draft";
+import type { Connection } from "../sync/connection";
+import { toShared, toView } from "./draft";
 
 export interface Author {
   by: string;
   kind: AuthorKind;
 }
 
+type Span = Author & { length: number };
+
 interface Tints {
   decorations: DecorationSet;
   authors: Author[];
 }
 
-const REFRESH_MS = 700;
+const PAUSE_MS = 700;
+/** On a slow link the pause grows, so that asking for tints takes a small share of its time. */
+const PAUSE_PER_WAIT = 3;
+const MAX_PAUSE_MS = 30_000;
 
 const setTints = StateEffect.define<Tints>();
 
@@ -30,47 +35,66 @@ export const tints = StateField.define<Tints>({
   provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
 });
 
-function tintsOf(view: EditorView, spans: (Author & { text: string })[]): Tints {
+function tintsOf(view: EditorView, spans: Span[]): Tints {
   const builder = new RangeSetBuilder<Decoration>();
   const authors = new Map<string, Author>();
   let index = 0;
-  for (const { text, by, kind } of spans) {
+  for (const { length, by, kind } of spans) {
     const title = `${displayName(by)}${kind === "agent" ? " (agent)" : ""}`;
     const tint = Decoration.mark({
       class: `authored is-${kind} ${hueClass(by)}`,
       attributes: { title },
     });
-    builder.add(toView(view.state, index, 1), toView(view.state, index + text.length, -1), tint);
+    builder.add(toView(view.state, index, 1), toView(view.state, index + length, -1), tint);
     authors.set(title, { by, kind });
-    index += text.length;
+    index += length;
   }
   return { decorations: builder.finish(), authors: [...authors.values()] };
 }
 
-export function authorTint(api: Api, failed: (error: unknown) => void): Extension {
+/** Typing comes first: tints are asked for only in a pause with all saved, and a key ends that. */
+export function authorTint(
+  api: Api,
+  connection: Connection,
+  failed: (error: unknown) => void,
+): Extension {
   const loader = ViewPlugin.define((view) => {
-    let stopped = false;
+    let request: AbortController | undefined;
+    let timer: number | undefined;
+    let pause = PAUSE_MS;
     let loaded = false;
+    const stop = () => {
+      clearTimeout(timer);
+      request?.abort();
+    };
+    const refresh = () => {
+      stop();
+      timer = setTimeout(load, pause);
+    };
     const load = async () => {
-      if (stopped) return;
+      if (!connection.saved) return refresh();
+      request = new AbortController();
+      const { signal } = request;
+      const began = performance.now();
       try {
-        const { spans } = await api.get<{ spans: (Author & { text: string })[] }>("authors");
+        const { spans } = await api.get<{ spans: Span[] }>("authors?lengths=true", signal);
+        if (signal.aborted) return;
+        pause = Math.max(
+          PAUSE_MS,
+          Math.min(MAX_PAUSE_MS, PAUSE_PER_WAIT * (performance.now() - began)),
+        );
         // The answer fits only the text it was made from. Until one does, the old tints shift along.
-        if (spans.map(({ text }) => text).join("") !== sharedText(view.state)) refresh();
+        const length = spans.reduce((sum, span) => sum + span.length, 0);
+        if (length !== toShared(view.state, view.state.doc.length)) refresh();
         else view.dispatch({ effects: setTints.of(tintsOf(view, spans)) });
       } catch (error) {
+        if (signal.aborted) return;
         if (!loaded) failed(error);
       }
       loaded = true;
     };
-    const refresh = debounce(REFRESH_MS, load);
     void load();
-    return {
-      update: ({ docChanged }) => docChanged && refresh(),
-      destroy() {
-        stopped = true;
-      },
-    };
+    return { update: ({ docChanged }) => docChanged && refresh(), destroy: stop };
   });
   return [tints, loader];
 }
