@@ -4,34 +4,21 @@ from coedit_collab.batch import Batch, compress
 from coedit_collab.pacing import breathe
 from coedit_collab.room import Room, Write
 from coedit_collab.state import DocumentState
-from coedit_collab.store.database import Statement
 from coedit_collab.versions import keep_version
 from coedit_engine.crdt.document import Document
 from coedit_engine.errors import Refusal
 
-RECENT_MS = 3600 * 1000
 _LONGEST_TYPING_SECONDS = 30
 _RETRY_SECONDS = 10
-_MAX_LOG_ROWS = 2000
+_MIN_LOG_ROWS, _MAX_LOG_ROWS = 2000, 20_000
 _MIN_LOG_BYTES = 64 * 1024
-
-
-def prune_log(now: int) -> list[Statement]:
-    """Keeps each document's newest snapshot that is an hour old, and everything after it."""
-    return [
-        (
-            f"DELETE FROM {table} WHERE (slug, revision) IN (SELECT t.slug, t.revision FROM "
-            "(SELECT slug, max(revision) AS revision FROM snapshots WHERE at < $1 GROUP BY slug) "
-            f"base JOIN {table} t ON t.slug = base.slug AND t.revision {older} base.revision)",
-            (now - RECENT_MS,),
-        )
-        for table, older in (("log", "<="), ("snapshots", "<"))
-    ]
 
 
 def _needs_snapshot(state: DocumentState) -> bool:
     long_log = state.bytes_since_snapshot > max(_MIN_LOG_BYTES, state.snapshot_bytes // 2)
-    return long_log or state.rows_since_snapshot > _MAX_LOG_ROWS
+    # A snapshot costs more the longer the history is, so it is made that much less often.
+    rows = min(max(_MIN_LOG_ROWS, state.snapshot_bytes // 150), _MAX_LOG_ROWS)
+    return long_log or state.rows_since_snapshot > rows
 
 
 class Upkeep(Write):

@@ -47,6 +47,4 @@ async def test_an_excerpt_and_an_initial_are_whole_characters(server, visit):
     tab = await visit(doc, "👩‍💻 Writer")
     await expect(tab.cards.locator("ins")).to_have_text("a" * 138 + "…")
     face = tab.page.locator(".presence .avatar").last
-    await expect(face).to_have_attribute(
-        "data-initial", "👩‍💻"
-    )
+    await expect(face).to_have_attribute("data-initial", "👩‍💻")

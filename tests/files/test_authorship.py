@@ -1,6 +1,7 @@
 import random
 
 from coedit_collab import upkeep
+from coedit_collab.store.deleting import prune_log
 from coedit_engine.crdt.authorship import attribute
 from coedit_engine.crdt.document import Document
 from coedit_engine.marks import Author
@@ -41,7 +42,7 @@ async def test_authors_come_from_the_link_and_survive_compaction_and_a_restart(s
     ok(await agent.op("edit.apply", kind="replace", quote="end", content="stop", by="Writer"))
     revision = (await doc.state())["revision"]
     await until(lambda: sql(server, "SELECT 1 FROM snapshots WHERE revision = ?", revision))
-    await server.hub.database.execute(upkeep.prune_log(2**60), 30)
+    await prune_log(server.hub.database, 2**60)
     assert not sql(server, "SELECT * FROM log")
 
     await server.restart()

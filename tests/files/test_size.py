@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from coedit_collab.config import Config
-from coedit_collab.upkeep import prune_log
+from coedit_collab.store.deleting import prune_log
 from tests.interop.traces import RECORDED
 from tests.support.clients import Client
 from tests.support.documents import ok
@@ -56,7 +56,7 @@ async def test_a_long_blog_post_with_its_history_takes_under_two_megabytes(serve
             await tab.saved()
             ok(await doc.post("versions"))
 
-    await server.hub.database.execute(prune_log(2**60), 30)  # as it does an hour later
+    await prune_log(server.hub.database, 2**60)  # as it does an hour later
     await server.restart()
 
     [(size,)] = sql(

@@ -1,10 +1,13 @@
+import asyncio
 from itertools import pairwise
+
+import pytest
 
 from coedit_collab.versions import Automatic, surplus
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
 from tests.support.faults import sql
-from tests.support.server import until
+from tests.support.server import PATIENCE, until
 
 MINUTE, HOUR, DAY = 60_000, 3_600_000, 86_400_000
 
@@ -140,6 +143,31 @@ async def test_a_run_of_one_authors_edits_is_one_version(server):
 
     ok(await doc.op("document.set", content="Wrecked.", by="Ann"))
     assert (await texts(doc))[-1] == "Final n20."
+
+
+@pytest.mark.parametrize("path", ["authors", "versions", "versions/ID", "diff?from=ID"])
+async def test_a_slow_read_of_history_holds_up_no_write(server, monkeypatch, path):
+    doc = await server.create("Old.", by="Ann")
+    path = path.replace("ID", ok(await doc.post("versions", {"name": "Kept"}))["id"])
+    reached, free, read = asyncio.Event(), asyncio.Event(), server.hub.database.read
+
+    async def slow(queries):
+        if any(table in queries[0][0] for table in ("FROM authors", "FROM versions")):
+            reached.set()
+            await asyncio.wait_for(free.wait(), PATIENCE)
+        return await read(queries)
+
+    monkeypatch.setattr(server.hub.database, "read", slow)
+    reading = asyncio.create_task(doc.get(path))
+    await reached.wait()
+    ok(await doc.op("comment.add", text="meanwhile"))
+    if path == "authors":
+        ok(await doc.post("replace", {"markdown": "New.", "by": "Bob"}))
+    free.set()
+
+    reply = ok(await reading)
+    if path == "authors":
+        assert reply["spans"] == [{"text": "New.", "by": "Bob", "kind": "human"}]
 
 
 def survivors(times, size):

@@ -1,5 +1,7 @@
+import pytest
 from playwright.async_api import expect
 
+from tests.operators.test_causes import CHANGES
 from tests.operators.tools import OPERATOR_TOKEN
 from tests.support.browser import PHONE, chromium, open_tab
 from tests.support.documents import ok, refused
@@ -52,4 +54,53 @@ async def test_an_operator_finds_why_an_edit_did_not_save_and_acts(server):
 
         await tab.button("Sign out").click()
         await expect(timeline).to_be_hidden()
+        assert tab.errors == []
+
+
+@pytest.mark.parametrize("cause", ["paused", "link-revoked"])
+async def test_one_search_finds_someone_who_typed_offline_and_was_refused_on_return(server, cause):
+    doc = await server.create("Text", title="Plan")
+    link = await doc.link()
+    async with chromium() as browser:
+        tab = await (await open_tab(browser, link.url, "Émile")).saved()
+        context = tab.page.context
+        await server.stop()
+        await tab.type(" typed offline", after="Text")
+        await expect(tab.status).to_contain_text("Offline")
+        await tab.page.close()
+        await server.start()
+        ok(await CHANGES[cause](doc, link))
+        await (await context.new_page()).goto(link.url)
+
+        page = (await open_tab(browser, f"{server.url}/admin?token={OPERATOR_TOKEN}")).page
+        await page.get_by_label("Filter").fill("emile")
+        for table in ("#timeline", "#audit"):
+            await expect(page.locator(f"{table} tr", has_text=cause).first).to_contain_text("Émile")
+
+
+async def test_an_operator_replaces_a_lost_owner_link_and_deletes(server):
+    doc = await server.create("Text", title="Plan")
+    [lost] = [
+        each for each in ok(await doc.get("access-links"))["links"] if each["role"] == "owner"
+    ]
+    async with chromium() as browser:
+        tab = await open_tab(browser, f"{server.url}/admin?token={OPERATOR_TOKEN}")
+        page = tab.page
+
+        async def act(name, within=None):
+            await tab.button(name, within).click()
+            await tab.button(name, tab.dialog).click()
+
+        await page.get_by_label("Filter").fill(doc.url.partition("?")[0])
+        await expect(page.locator("#title")).to_have_text("Plan")
+        await act("New owner link")
+        await expect(page.locator("#links tr", has_text="owner")).to_have_count(2)
+        await act("Revoke", row := page.locator("#links tr", has_text=lost["tokenId"]))
+        await expect(row).to_contain_text("revoked")
+        address = await page.get_by_label("The new owner link").input_value()
+        refused(await doc.get("state"), 401, "UNAUTHORIZED")
+        assert await doc.with_token(address.partition("token=")[2]).text() == "Text"
+
+        await act("Delete")
+        await expect(page.locator("#facts")).to_contain_text("deleted")
         assert tab.errors == []

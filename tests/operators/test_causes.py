@@ -4,6 +4,7 @@ import pytest
 
 from tests.operators.test_admin import act, overview
 from tests.operators.tools import OPERATOR_TOKEN
+from tests.support.clients import Client
 from tests.support.documents import ok, refused
 
 CHANGES = {
@@ -37,6 +38,21 @@ async def test_someone_who_returns_with_edits_is_on_record_once_with_the_cause(s
     assert await search(server, "emile") == ([cause], [cause])
     await server.restart()
     assert await search(server, "ÉMILE") == ([], [cause])
+
+
+@pytest.mark.parametrize("cause", CHANGES)
+async def test_someone_who_is_put_out_is_on_record_with_the_cause(server, cause):
+    doc = await server.create("text")
+    link = await doc.link(name="Ann")
+    async with Client(link) as tab:
+        ok(await doc.post("sessions/reset"))
+        await tab.closing()
+        assert await search(server, "ann") == ([], [])
+    async with tab:
+        ok(await CHANGES[cause](doc, link))
+        await tab.closing()
+    on_timeline, [on_record] = await search(server, "ann")
+    assert (on_timeline, on_record.partition("; ")[2]) == ([cause], cause)
 
 
 async def test_a_refused_session_is_on_record_and_a_viewers_is_not(server):

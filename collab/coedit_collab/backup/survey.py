@@ -5,7 +5,7 @@ import zlib
 from collections.abc import AsyncIterator
 from dataclasses import asdict
 
-from coedit_collab.authorship import authored_pieces
+from coedit_collab.authorship import Written, authored_pieces
 from coedit_collab.backup.format import BINARY, ROWS, Progress, row_record
 from coedit_collab.records import Chunk, Head, Json, decode_mark, encode_mark
 from coedit_collab.state import DocumentState
@@ -62,7 +62,8 @@ class Survey:
             return
         stored = await self._read(head)
         state = DocumentState(stored)
-        pieces = await authored_pieces(self._store, state)
+        pieces = await authored_pieces(self._store, Written.of(state))
+        assert pieces is not None, "all is read from one moment"
         record["pieces"] = [[text, *author] for text, author in pieces]
         for mark, span in await state.placed_marks():
             place = (span or _by_its_words(mark, state.text)) if mark.anchor else None

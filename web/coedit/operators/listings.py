@@ -57,6 +57,8 @@ _TRAIL = _Listing(
     "slug actor link linkName action target outcome code",
     "id DESC",
 )
+# An eviction has a cause after its target when it was that link which lost access.
+_SHUT_OUT = "(outcome <> 'applied' OR action = 'connection.evicted' AND target LIKE '%; %')"
 
 
 async def find_documents(database: Database, words: list[str]) -> Json:
@@ -68,7 +70,7 @@ async def find_documents(database: Database, words: list[str]) -> Json:
     }
     if words:
         recent = f"id > (SELECT max(id) FROM audit) - {_RECENT_AUDIT_ROWS}"
-        found["audit"] = await _find(database, _TRAIL, words, f"{recent} AND outcome <> 'applied'")
+        found["audit"] = await _find(database, _TRAIL, words, f"{recent} AND {_SHUT_OUT}")
     return found
 
 

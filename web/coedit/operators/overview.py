@@ -25,6 +25,7 @@ _KINDS = {
     "access epoch bumped": "bump",
     "stale-epoch write dropped": "dropped",
     "connections evicted": "eviction",
+    "access lost": "refusal",
     "session refused": "refusal",
     "mutation refused": "refusal",
     "live authority unavailable": "refusal",

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from collections.abc import Callable
 from itertools import groupby
 from typing import Literal
 from urllib.parse import quote
@@ -15,7 +14,7 @@ from coedit.calls import Call, Routes
 from coedit.routes.ops import Based
 from coedit.runtime import Service
 from coedit_collab.access import check_blanket_rules
-from coedit_collab.authorship import prepare_pieces
+from coedit_collab.authorship import Written, authored_pieces
 from coedit_collab.mutation import Turn
 from coedit_collab.operations import apply_ops
 from coedit_collab.records import Json
@@ -129,15 +128,17 @@ class Authors(Body):
 @routes.add("GET", "/authors", "viewer", query=Authors)
 async def get_authors(call: Call) -> Json:
     """Who wrote what: `spans` whose texts join to the document."""
-    async with call.reading() as reading:
-        revision, lengths = reading.state.head.revision, call.query(Authors).lengths
-        pieces = await prepare_pieces(call.hub.database, reading.state)
-    return {"revision": revision, "spans": await asyncio.to_thread(_spans, pieces, lengths)}
+    pieces = None
+    while pieces is None:
+        async with call.reading() as reading:
+            written, lengths = Written.of(reading.state), call.query(Authors).lengths
+        pieces = await authored_pieces(call.hub.database, written)
+    return {"revision": written.revision, "spans": await asyncio.to_thread(_spans, pieces, lengths)}
 
 
-def _spans(pieces: Callable[[], list[Piece]], lengths: bool) -> list[Json]:
+def _spans(pieces: list[Piece], lengths: bool) -> list[Json]:
     spans: list[Json] = []
-    for (by, kind), group in groupby(pieces(), lambda piece: (piece[1].by, piece[1].kind)):
+    for (by, kind), group in groupby(pieces, lambda piece: (piece[1].by, piece[1].kind)):
         text = "".join(text for text, _ in group)
         extent: Json = {"length": len(text.encode("utf-16-le")) // 2} if lengths else {"text": text}
         spans.append(extent | {"by": by, "kind": kind})
