@@ -23,7 +23,7 @@ class Walk:
         rng = Random(seed)
         # A walk that has only some of the mishaps meets each of those often.
         self.network = rng.sample(mishaps.NETWORK, 2)
-        self.outside = [*rng.sample(mishaps.ACCESS, 2), mishaps.settle]
+        self.access = rng.sample([*mishaps.ACCESS, mishaps.replace], 2)
         if rng.random() < 0.2:
             self.network.append(mishaps.kill)
         self.kinds = rng.sample(KINDS, 4)
@@ -62,7 +62,7 @@ class Walk:
             self.world.tell(f"{'  ' if self.world.typing else ''}{told}")
 
     async def mishap(self, tab, rng):
-        await self.befall(rng.choice(self.network + self.outside), tab, rng)
+        await self.befall(rng.choice([*self.network, *self.access, mishaps.settle]), tab, rng)
 
     async def recover(self, tab, rng):
         if self.world.paused:
@@ -98,8 +98,8 @@ class Walk:
         world.typing = entry
         await acts.type_on(world, entry, rng.randint(1, 2))
         if rng.random() < 0.5:
-            settling = [mishaps.settle] * 3 if entry.kind in ("reply", "suggestion") else []
-            await self.befall(rng.choice(self.network + self.outside * 2 + settling), tab, rng)
+            settling = [mishaps.settle] * (5 if entry.kind in ("reply", "suggestion") else 1)
+            await self.befall(rng.choice(self.network + self.access * 2 + settling), tab, rng)
             # Some keys meet the page as it reacts, and some after it has.
             await acts.type_on(world, entry, 3, rng.choice([0, 0.02]))
             await asyncio.sleep(rng.choice([0, 0.2]))
@@ -115,8 +115,8 @@ class Walk:
         await self.befall(rng.choice(self.network), tab, rng)
         await self.write(tab, rng, leaving=0.6)
         await self.world.check()
-        if rng.random() < 0.4:
-            await self.befall(rng.choice(self.outside), tab, rng)
+        if rng.random() < 0.5:
+            await self.befall(rng.choice([*self.access * 2, mishaps.settle]), tab, rng)
         if rng.random() < 0.7:
             await self.befall(mishaps.mend, tab, rng)
             await self.befall(mishaps.wait, tab, rng)
