@@ -50,6 +50,7 @@ async def begin(world, tab, kind, choice):
     else:
         kind, place = await _enter_text(tab, kind, choice % 4)
     if not place:
+        world.tally["places shut"] += 1
         return None
     world.tally[kind] += 1
     where = world.record.marks[place].words if kind == "reply" else place
@@ -62,6 +63,11 @@ async def _focus_on(tab, field):
     return focus if focus and focus["field"] == field else None
 
 
+async def _cards(tab):
+    """They come a moment after the text."""
+    return await tab.soon("cards") or []
+
+
 async def _enter_title(tab):
     if not await tab.click(await tab.eyes("element", "[aria-label=Title]", "body", "")):
         return None
@@ -71,12 +77,12 @@ async def _enter_title(tab):
 
 
 async def _enter_reply(world, tab, choice):
-    marks = [world.record.mark_on(card["text"]) for card in await tab.eyes("cards")]
+    marks = [world.record.mark_on(card["text"]) for card in await _cards(tab)]
     if not (marks := [mark for mark in marks if mark]):
         return None
     letter = world.record.marks[marks[choice % len(marks)]].words[0]
-    await tab.click(await tab.eyes("element", ".card-who", ".card", letter))
-    await tab.click(await tab.soon("element", "textarea", ".card", letter, seconds=0.1))
+    if await tab.click(await tab.soon("element", ".card-who", ".card", letter)):
+        await tab.click(await tab.soon("element", "textarea", ".card", letter))
     focus = await _focus_on(tab, "Reply")
     return focus and world.record.mark_on(focus["card"])
 
@@ -139,7 +145,7 @@ async def settle(world, tab, choice, gap):
     """Double-clicks Accept, Reject or Resolve."""
     buttons = [
         (name, letters[0])
-        for card in await tab.eyes("cards")
+        for card in await _cards(tab)
         for name in card["buttons"]
         if name in VERDICTS and (letters := letters_in(card["text"]))
     ]

@@ -11,6 +11,7 @@ from tests.walks.network import CALLS
 
 EYES = Path(__file__).with_name("eyes.js")
 COPY = ["Copy", "Copied"]
+AT_REST = ("Saved", "Not saved", "Disconnected", "Copy kept")
 
 
 class Person:
@@ -34,6 +35,10 @@ class Person:
     @property
     def tabs(self):
         return [screen for screen in self.screens if screen.is_open]
+
+    @property
+    def restless_tabs(self):
+        return [tab for tab in self.tabs if tab.says not in AT_REST]
 
     async def go_offline(self, offline):
         if offline != self.offline:

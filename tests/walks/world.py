@@ -16,7 +16,6 @@ from tests.walks.people import Person
 from tests.walks.record import Record
 
 WORDS = ["apples", "boats", "clouds", "doors"]
-AT_REST = ("Saved", "Not saved", "Disconnected", "Copy kept")
 
 
 def text_of(run):
@@ -150,17 +149,17 @@ class World:
             await self.pass_time(person, 30)
         while True:
             await self.check()
-            restless = [tab for tab in person.tabs if tab.says not in AT_REST]
             waited = time.monotonic() - started
             # A walk that has failed already does not wait long to learn what else is wrong.
             late = waited > self.patience / (5 if self.oracle.breaches else 1)
-            if late or not restless:
+            if late or not person.restless_tabs:
                 offered = "".join([await tab.offers() for tab in person.tabs])
                 await self.check()
                 waiting = self.oracle.waiting(person)
                 # A draft that was never posted need not be shown by the other tabs of its time.
                 offered += "".join(key.letter for key in waiting if not (drafts or key.due))
-                if late or all(key.letter in offered for key in waiting):
+                complete = all(key.letter in offered for key in waiting)
+                if late or (complete and not person.restless_tabs):
                     break
             # The pauses between retries are skipped, but ever more rarely: a busy machine's
             # answers must not look like timeouts.
@@ -170,7 +169,7 @@ class World:
             await asyncio.sleep(0.05)
         for tab in person.tabs:
             self.tell(f"{tab.name} says {tab.says}. {' | '.join(tab.seen['banners'])}")
-        for tab in restless:
+        for tab in person.restless_tabs:
             self.oracle.breach("stuck", tab, f"{tab.name} never gets past {tab.says}")
         self.oracle.check_kept(person, offered, when)
 
