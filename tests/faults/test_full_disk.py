@@ -11,8 +11,11 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from playwright.async_api import expect
 
 from tests.operators.tools import OPERATOR, OPERATOR_TOKEN, passes, scrape
+from tests.replicas.cluster import Agent, Typist, all_landed, writing
+from tests.support.browser import chromium, open_tab
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
 from tests.support.faults import sql
@@ -205,3 +208,33 @@ async def test_a_full_postgresql_shows_and_lets_a_server_start(disk, postgres, s
     finally:
         postgres.run_sql(postgres.url(), f"DROP DATABASE {name} WITH (FORCE)")
         postgres.run_sql(postgres.url(), "DROP TABLESPACE small")
+
+
+async def test_an_operator_gets_out_of_it_from_the_admin_page_while_others_keep_trying(
+    disk, tmp_path
+):
+    with served_from(disk, tmp_path) as server:
+        doc = await server.create("start", title="Notes")
+        await server.create(noise(2 * MB), title="A large dump")
+        server.stop()
+        fill(disk)
+        server.start()
+        await create_until_refused(server, 1000)
+        writers = [Typist(doc, "typed"), Agent(doc, "sent")]
+
+        async def write():
+            async with writing(*writers):
+                pass
+
+        trying = asyncio.create_task(write())
+        await until(lambda: all(writer.refusals for writer in writers))
+        async with chromium() as browser:
+            tab = await open_tab(browser, f"{server.url}/admin?token={OPERATOR_TOKEN}")
+            await expect(tab.banners).to_contain_text("disk is full")
+            await tab.page.locator("#documents a").first.click()
+            await tab.button("Delete").click()
+            await expect(tab.dialog).to_contain_text("A large dump")
+            await tab.button("Delete", tab.dialog).click()
+            await expect(tab.banners).to_be_hidden()
+        await trying
+        await all_landed(doc, writers)

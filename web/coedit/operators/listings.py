@@ -63,7 +63,7 @@ _SHUT_OUT = "(outcome <> 'applied' OR action = 'connection.evicted' AND target L
 
 async def find_documents(database: Database, words: list[str]) -> Json:
     """On a full disk the largest come first. With words, the refusals that hold them come too."""
-    listing = _LARGEST if database.write_fault else _DOCUMENTS
+    listing = _LARGEST if database.write_fault and not database.shared else _DOCUMENTS
     found = {
         "documentCount": (await database.fetch("SELECT count(*) FROM documents"))[0][0],
         "documents": await _find(database, listing, words),

@@ -146,9 +146,10 @@ function show(slug, data) {
   setText("totals", totals.filter(Boolean).join(" · "));
   showTrouble(
     storeFault && `The store is unavailable (${storeFault}). Only this server's memory is shown.`,
-    writeFault &&
-      `The store is full, or takes no writes (${writeFault}). Documents can still be read. ` +
-        "Free some space, or delete a document: the largest are listed first.",
+    writeFault && `The store refuses writes (${writeFault}). Documents can still be read.`,
+    // Deleting mends neither a failing disk nor a full PostgreSQL.
+    /^SQLite.*full/.test(writeFault) &&
+      "Free some space, or delete a document: the largest are listed first.",
     silentReplicas && `No answer from ${count(silentReplicas, "replica")}.`,
     ...replicas.map((replica) => replica.draining && `${replica.name} is stopping.`),
   );
