@@ -144,3 +144,25 @@ async def test_the_reply_key_opens_a_box_even_when_the_thread_has_just_gone(serv
     await tab.type("Too late")
     assert await tab.text() == TEXT
     await expect(tab.cards.locator("textarea")).to_have_value("Too late")
+
+
+async def test_a_reply_box_keeps_the_keys_through_a_scroll_an_insertion_and_a_reconnect(
+    server, visit
+):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "comment")
+    tab = await visit(doc)
+    box = await open_reply(tab)
+    await expect(tab.button("Reply")).to_be_hidden()
+    await tab.type("One, ")
+    above = "A paragraph.\n\n" * 2000
+    ok(await doc.op("edit.apply", kind="replace", quote="The quick", content=f"{above}The quick"))
+    await tab.shows(above + TEXT)
+    await tab.page.evaluate(f"{VIEW}.scrollDOM.scrollTop = 0")
+    await tab.type("two, ")
+    await server.restart()
+    ok(await doc.op("comment.reply", markId=mark, text="Back."))
+    await expect(tab.cards).to_contain_text("Back.")
+    await tab.type("three")
+    await expect(box).to_have_value("One, two, three")
+    assert await tab.text() == above + TEXT

@@ -41,8 +41,10 @@ async function post(attempt: Attempt, file: File | undefined, key: string | null
   if (attempt.signal.aborted) return;
   location.assign(link.href);
   // This page takes clicks until the next one has loaded, so it goes on waiting.
-  await new Promise((resolve) => attempt.signal.addEventListener("abort", resolve));
-  stop();
+  await new Promise((resolve) => {
+    attempt.signal.addEventListener("abort", () => resolve(stop()));
+    addEventListener("pagehide", resolve, { once: true });
+  });
 }
 
 function askForKey(file: File | undefined): void {
@@ -150,10 +152,7 @@ document.body.append(
   ),
 );
 drawRecent();
-addEventListener("pageshow", ({ persisted }) => {
-  // The way back from a new document finds this page still waiting to leave.
-  if (persisted) location.reload();
-});
+addEventListener("pageshow", drawRecent);
 addEventListener("dragover", (event) => {
   event.preventDefault();
   document.body.classList.add("is-dropping");

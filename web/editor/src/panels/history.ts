@@ -178,7 +178,7 @@ class History {
           // Someone else is writing, which must not keep a restore out.
           await send(attempt);
         }
-        if (attempt.signal.aborted) return;
+        if (attempt.signal.aborted) return this.refresh();
         this.dialog.close();
         toast("Version restored.");
       },

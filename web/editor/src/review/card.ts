@@ -83,6 +83,7 @@ export class Card {
   private thread = h("div");
   private box: HTMLTextAreaElement;
   private form: HTMLFormElement;
+  private tools = new Map<Verb, HTMLElement>();
   private drawn: unknown[] = [];
 
   constructor(
@@ -147,7 +148,6 @@ export class Card {
     const condition = absence ? "sound" : conditionOf(this.view.state, placed);
     const gone = absence === "settled" || absence === "loading";
     const verbs = gone ? [] : this.actions.verbsFor(placed);
-    const pending = this.actions.pending(mark);
     const open = this.actions.canReply(this.id) && !gone;
     // On a narrow screen only an active card shows.
     const active = chosen || this.typing || absence !== undefined;
@@ -161,21 +161,25 @@ export class Card {
     this.submit.hidden = !open;
     this.copy.hidden = open;
 
-    const drawing = [mark, condition, verbs.join(), pending];
+    this.drawThread(mark, condition, verbs);
+    const pending = this.actions.pending(mark);
+    for (const [verb, tool] of this.tools) tool.ariaBusy = verb === pending ? "true" : null;
+  }
+
+  private drawThread(mark: Mark, condition: Condition, verbs: Verb[]): void {
+    const drawing = [mark, condition, verbs.join()];
     if (drawing.every((part, i) => part === this.drawn[i])) return;
     this.drawn = drawing;
     const hadFocus = this.thread.contains(document.activeElement);
     const kind = isSuggestion(mark) ? "Suggestion" : "Comment";
     this.element.setAttribute("aria-label", `${kind} by ${displayName(mark.by)}`);
-    const tools = verbs.map((verb) => {
-      const tool = iconButton(...VERBS[verb], () => this.settle(verb, mark));
-      tool.ariaBusy = verb === pending ? "true" : null;
-      return tool;
-    });
+    this.tools = new Map(
+      verbs.map((verb) => [verb, iconButton(...VERBS[verb], () => this.settle(verb, mark))]),
+    );
     const at = this.id === COMPOSING ? "" : mark.createdAt;
     fill(
       this.thread,
-      byline(mark.by, mark.authorKind, at, mark.unsent, ...tools),
+      byline(mark.by, mark.authorKind, at, mark.unsent, ...this.tools.values()),
       mark.resolved && h("p", { class: "card-note" }, "Resolved"),
       summary(mark),
       body(mark.text),
