@@ -90,7 +90,19 @@ def _as_insert(passage: str, edit: Edit) -> Edit:
 
 def _once(first: str, second: str) -> str:
     short, long = sorted((first, second), key=len)
-    return long if long.startswith(short) or long.endswith(short) else _spaced([first, second])
+    if long.startswith(short) or long.endswith(short):
+        return long
+    # Whole lines that both begin or end with were written once, and reached both sides.
+    head = first.rfind("\n", 0, common_prefix(first, second)) + 1
+    shared = first[len(first) - common_suffix(first, second, len(short) - head) :]
+    tail = len(shared) - shared.find("\n") - 1 if "\n" in shared else 0
+    lead = first[:head] if first[:head].strip() else ""
+    trail = first[len(first) - tail :] if shared[len(shared) - tail :].strip() else ""
+    first, second = (text[len(lead) : len(text) - len(trail)] for text in (first, second))
+    # A line that is still being typed goes after whole ones, or it would run into them.
+    if second.endswith("\n") and "\n" not in (first[-1:], second[:1]):
+        first, second = (first + "\n", second) if "\n" in first else (second, first)
+    return lead + _spaced([first, second]) + trail
 
 
 def _spaced(texts: list[str]) -> str:

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from coedit.filesync import disk
-from coedit.filesync.ancestry import origin_of
 from coedit.filesync.disk import DiskFile
 from coedit.filesync.trouble import FileTrouble
 from tests.files.opening import save_by_rename
@@ -63,29 +62,3 @@ async def test_a_file_emptied_by_a_slow_writer_is_not_taken_as_empty(file, monke
         file.read(b"old")
 
     assert file.read(b"old") == b""
-
-
-FIRST = "Alpha one.\n\nBeta two.\n\nGamma three.\n"
-SECOND = FIRST.replace("one", "one and then some more")
-THIRD = SECOND.replace("two", "two too")
-
-
-@pytest.mark.parametrize(
-    ("saved", "origin"),
-    [
-        (THIRD.replace("three", "3"), THIRD),
-        (SECOND.replace("three", "3"), SECOND),
-        (FIRST.replace("three", "3"), FIRST),
-        (FIRST.replace("one", "1"), FIRST),
-        (FIRST, THIRD),  # an exact return
-        (FIRST.replace("two", "two too"), THIRD),  # it has the later edit, so it cut the earlier
-        (THIRD.replace("too", "as well"), THIRD),
-    ],
-)
-def test_a_save_is_compared_with_the_text_that_it_grew_from(saved, origin):
-    assert origin_of(saved, [FIRST, SECOND, THIRD], unread=0) == origin
-
-
-@pytest.mark.parametrize(("unread", "origin"), [(0, THIRD), (1, SECOND), (2, FIRST), (9, FIRST)])
-def test_going_back_undoes_only_what_some_program_has_read(unread, origin):
-    assert origin_of(FIRST, [FIRST, SECOND, THIRD], unread) == origin

@@ -2,6 +2,7 @@ import asyncio
 import os
 import stat
 import subprocess
+import time
 
 import pytest
 from playwright.async_api import expect
@@ -100,6 +101,17 @@ async def test_an_editor_that_saves_the_committed_text_again_is_not_git(edited):
 
     await edited.says("older copy")
     await edited.holds(TYPED)
+
+
+async def test_a_stale_save_that_was_committed_meanwhile_is_no_checkout(edited, git):
+    await edited.stop()
+    edited.path.write_text(TEXT.replace("three", "3"))
+    os.utime(edited.path, (saved_at := time.time() - 5, saved_at))
+    git("commit", "-qam", "Saved")
+
+    await edited.start()
+
+    await edited.holds(TYPED.replace("three", "3"))
 
 
 async def test_a_checkout_is_recognised_while_git_is_still_at_work(folder, git):

@@ -49,15 +49,14 @@ async def test_changes_go_both_ways_and_a_save_is_credited_to_the_file(server, o
 async def test_a_save_that_wipes_out_typing_can_be_undone(server, open_file):
     opened = await open_file(TEXT, server)
     async with Client(opened.doc) as tab:
-        await tab.type("Typed.\n")
-        await opened.holds(TEXT + "Typed.\n")
-        opened.path.write_text(TEXT)
-        await tab.sees(TEXT)
-    assert "kept as a version" in opened.said()
+        await tab.type("Typed.\nAnd more.\n")
+        await opened.holds(TEXT + "Typed.\nAnd more.\n")
+        opened.path.write_text(TEXT + "And more.\n")
+        await tab.sees(TEXT + "And more.\n")
 
     before = ok(await opened.doc.get("versions"))["versions"][-1]["id"]
     ok(await opened.doc.post(f"versions/{before}/restore"))
-    await opened.holds(TEXT + "Typed.\n")
+    await opened.holds(TEXT + "Typed.\nAnd more.\n")
 
 
 async def test_a_save_from_an_editor_that_never_reloaded_erases_no_typing(server, open_file):
@@ -95,20 +94,6 @@ def test_the_last_save_and_the_newest_texts_are_remembered():
     for text, latest in pairwise(texts):
         earlier.add(text, latest)
     assert Earlier(earlier.steps_back, texts[-1]).texts == [texts[0], *texts[31:-1]]
-
-
-@pytest.mark.parametrize("was_read", [True, False])
-async def test_typing_is_only_replaced_by_a_program_that_read_it(server, open_file, was_read):
-    opened = await open_file(TEXT, server)
-    async with Client(opened.doc) as tab:
-        await tab.type("Todo\n")
-        await until(lambda: opened.path.stat().st_size > len(TEXT))
-        if was_read:
-            opened.path.read_text()
-        save_by_rename(opened.path, f"{TEXT}Written\n".encode())
-
-        await until(lambda: "Written" in tab.text)
-        assert ("Todo" in tab.text) != was_read
 
 
 async def test_opening_again_finds_the_comments_and_merges_both_sides(server, open_file):

@@ -1,42 +1,159 @@
 """Which text a save grew from.
 
 An editor that has not reloaded the file saves without what was written to it meanwhile. Compared
-with the file's latest text, that would read as deleting it all.
+with the file's latest text, that would read as deleting it all. So a save is compared with the
+oldest text that it may have grown from, and deletes only what it shows that it has seen.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
+from coedit.filesync.signs import has_seen, removes_added_words
 from coedit_engine.diff import minimal_edits
+from coedit_engine.merge import merge
 from coedit_engine.spans import Edit, apply_edits
 
 _MAX_TEXTS = 100
 _MAX_TEXTS_CHARACTERS = 30_000_000
+_MAX_STEPS_CHARACTERS = 1_000_000
+_MIN_TEXTS = 3
+
+# How a save reached the file:
+#   replaced   as a new file under the same name
+#   rewritten  in place
+#   extended   in place, only adding to the end: by `>>`, or by an editor
+#   streamed   added to the end by a program that went on writing, and so by no editor
+Manner = Literal["unknown", "replaced", "rewritten", "extended", "streamed"]
+
+
+@dataclass
+class _Held:
+    text: str
+    step: list[Edit] | None = None  # the edits that make it from the next text, once worked out
+    after_gap: bool = False  # texts just before it were forgotten
+    extended: bool = False  # the next text is a save of that manner
 
 
 class Earlier:
-    """The texts that the file held before its latest, from the last save on.
+    """The texts before the file's latest that a program may still hold, oldest first.
 
-    They are stored as `steps_back`: for each text, the edits that make it from the next.
+    A save takes the place of the text that it grew from, as it does in its editor. So while
+    nothing else changes the file there are none, and the document follows each save exactly.
     """
 
-    def __init__(self, steps_back: Sequence[list[Edit]] = (), latest: str = "") -> None:
-        self.steps_back = list(steps_back)
-        self.texts: list[str] = []
-        for edits in reversed(steps_back):
-            self.texts.insert(0, latest := apply_edits(latest, edits))
+    def __init__(
+        self,
+        steps_back: Sequence[list[Edit]] = (),
+        latest: str = "",
+        last_save: int = 0,
+        gaps: Sequence[int] = (),
+        extensions: Sequence[int] = (),
+    ) -> None:
+        self.last_save = last_save  # its index, which for the latest text is one past the end
+        self._held: list[_Held] = []
+        for index, step in reversed(list(enumerate(steps_back))):
+            latest = apply_edits(latest, step)
+            self._held.insert(0, _Held(latest, step, index in gaps, index in extensions))
+
+    @property
+    def texts(self) -> list[str]:
+        return [held.text for held in self._held]
+
+    @property
+    def steps_back(self) -> list[list[Edit]]:
+        return [held.step or [] for held in self._held]
+
+    @property
+    def gaps(self) -> list[int]:
+        return [index for index, held in enumerate(self._held) if held.after_gap]
+
+    @property
+    def extensions(self) -> list[int]:
+        return [index for index, held in enumerate(self._held) if held.extended]
+
+    def origin_of(self, saved: str, latest: str, manner: Manner) -> int | None:
+        """The index of the text to compare `saved` with, or None for the latest."""
+        if manner == "streamed" or not self._held:
+            return None
+        texts = [*self.texts, latest]
+        nearest = closest(texts, saved)
+        for index, held in enumerate(self._held):
+            # An editor saves in one manner. If it is this one's, it is only changing its own line.
+            if held.extended and (manner != "replaced" or saved == held.text):
+                continue
+            later = {each for each in (nearest, len(self._held)) if each > index}
+            if any(has_seen(held.text, texts[i], saved, i < len(self._held)) for i in later):
+                continue
+            if index < self.last_save and not _resembles(held.text, saved):
+                continue
+            if held.after_gap and index != self.last_save:
+                # It may have grown from a forgotten text, which had only some of these words.
+                return index - removes_added_words(texts[index - 1], held.text, saved)
+            return index
+        return None
+
+    def drops_extension(self, saved: str, latest: str) -> bool:
+        """Whether the last save only added lines to the end, and `saved` has nothing of them."""
+        if not (self._held and self._held[-1].extended and latest.endswith("\n")):
+            return False
+        return not has_seen(self._held[-1].text, latest, saved, unfinished=False)
 
     def add(self, text: str, latest: str) -> None:
-        """When there are too many, the oldest go, but never the last save."""
-        texts, steps = self.texts, self.steps_back
-        texts.append(text)
-        steps.append(minimal_edits(latest, text))
-        before = len(texts)
-        while len(texts) > 1 and (
-            len(texts) > _MAX_TEXTS or sum(map(len, texts)) > _MAX_TEXTS_CHARACTERS
-        ):
-            del texts[1], steps[1]
-        if len(texts) < before:
-            steps[0] = minimal_edits([*texts, latest][1], texts[0])
+        """`text` was the latest, until `latest` was written over it."""
+        held = self._held
+        if self.last_save < len(held) and held[self.last_save].text == text:
+            held[-1].step = None
+        else:
+            held.append(_Held(text))
+        self._settle(latest)
+
+    def add_save(self, text: str, saved: str, origin: int | None, manner: Manner) -> None:
+        """`text` was the latest, until `saved` took its place in the file."""
+        held = self._held
+        if origin is not None:
+            held.append(_Held(text))
+            base = held[origin].text
+            held[origin] = _Held(saved)
+            # The later texts get its changes too, so that the next save may take those back.
+            for later in held[origin + 1 :]:
+                later.text, later.step = merge(base, later.text, saved).text, None
+            held[origin - 1].step = None
+            self.last_save = origin
+        elif manner == "streamed":
+            held.append(_Held(text))
+        else:
+            if manner == "extended":
+                held.append(_Held(text, extended=True))
+            while manner != "extended" and held and held[-1].extended:
+                held.pop()
+            if held:
+                held[-1].step = None
+            self.last_save = len(held)
+        self._settle(saved)
+
+    def _settle(self, latest: str) -> None:
+        """When there are too many, the oldest go, but never the first or the last save."""
+        held = self._held
+        while True:
+            for each, following in zip(held, [*self.texts[1:], latest], strict=False):
+                if each.step is None:
+                    each.step = minimal_edits(following, each.text)
+            if len(held) <= _MIN_TEXTS or not self._is_too_much():
+                return
+            index = 2 if self.last_save == 1 else 1
+            del held[index]
+            self.last_save -= self.last_save > index
+            held[index].after_gap = True
+            held[index - 1].step, held[index - 1].extended = None, False
+
+    def _is_too_much(self) -> bool:
+        stored = sum(len(edit.text) + 20 for step in self.steps_back for edit in step)
+        return (
+            len(self._held) > _MAX_TEXTS
+            or sum(map(len, self.texts)) > _MAX_TEXTS_CHARACTERS
+            or stored > _MAX_STEPS_CHARACTERS
+        )
 
 
 def closest(texts: Sequence[str], saved: str) -> int:
@@ -50,25 +167,10 @@ def closest(texts: Sequence[str], saved: str) -> int:
     return best
 
 
-def origin_of(saved: str, texts: Sequence[str], unread: int) -> str:
-    """`texts` are what the file has held since the last save. Nobody read the last `unread`."""
-    last_read = max(len(texts) - 1 - unread, 0)
-    index = closest(texts, saved) if len(texts) > 1 else 0
-    earlier, latest = texts[index], texts[last_read]
-    if index >= last_read:
-        return earlier
-    if saved == earlier:  # an exact return is an undo
-        return latest
-    own, written = minimal_edits(earlier, saved), minimal_edits(earlier, latest)
-    has_seen_some = not set(own).isdisjoint(written)
-    reworks_all = all(any(_meet(earlier, edit, mine) for mine in own) for edit in written)
-    return latest if has_seen_some or reworks_all else earlier
-
-
 def _size(edits: list[Edit]) -> int:
     return sum(end - start + len(text) for start, end, text in edits)
 
 
-def _meet(text: str, one: Edit, other: Edit) -> bool:
-    start, end = min(one.end, other.end), max(one.start, other.start)
-    return end - start <= 4 and not text[start:end].strip()
+def _resembles(text: str, saved: str) -> bool:
+    """A whole new text shows nothing of any earlier one, which is no reason to think it stale."""
+    return 2 * sum(end - start for start, end, _ in minimal_edits(text, saved)) <= len(text)

@@ -25,6 +25,15 @@ def came_from_git(path: Path) -> bool:
     return False
 
 
+def was_staged(path: Path) -> bool:
+    """Whether git took this text from the file, as `git add` does, rather than put it there."""
+    with suppress(OSError, subprocess.SubprocessError):
+        blob = _git(path, "rev-parse", f":0:./{path.name}").strip()
+        stored = _git(path, "rev-parse", "--git-path", f"objects/{blob[:2]}/{blob[2:]}")
+        return (path.parent / stored.rstrip("\n")).stat().st_mtime_ns > path.stat().st_mtime_ns
+    return False
+
+
 def _git(path: Path, *arguments: str) -> str:
     return subprocess.run(
         ["git", "--literal-pathspecs", "-c", "core.fsmonitor=", *arguments],

@@ -5,13 +5,16 @@ fails, each change is still in the file or in the document.
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
-from coedit.filesync.ancestry import Earlier, closest, origin_of
+from coedit.filesync.ancestry import Earlier, Manner
 from coedit.filesync.disk import DiskFile
-from coedit.filesync.git import came_from_git
+from coedit.filesync.git import came_from_git, was_staged
 from coedit.filesync.record import Record, RecordFile, Save
 from coedit.filesync.replica import Replica
+from coedit.filesync.report import Report
 from coedit.filesync.trouble import FileTrouble, SaveRefused
 from coedit_engine.diff import coalesce, minimal_edits
 from coedit_engine.files import FileFormat, encode_file
@@ -19,20 +22,25 @@ from coedit_engine.merge import merge
 from coedit_engine.spans import Edit
 
 _MAX_EDITS = 2000
+# Each write is of the whole file, so the larger that is, the longer the pause before the next.
+_BYTES_PER_SECOND = 400_000
+_MAX_PAUSE_SECONDS = 10
+_BLOCKED_SECONDS = 2  # an ordinary save holds a write up for less, and is not worth a message
 
 
 class Mirror:
-    def __init__(
-        self, file: DiskFile, record: Record, records: RecordFile, say: Callable[[str], None]
-    ) -> None:
+    def __init__(self, file: DiskFile, record: Record, records: RecordFile, report: Report) -> None:
         self._file = file
         self._record = record
         self._records = records
-        self._say = say
-        self._earlier = Earlier(record.steps_back, record.text)
-        self._unread = 0  # how many of the last of those no program has read
-        self._editor_is_behind = False  # the last save lacked what the file held
+        self._report = report
+        self._earlier = Earlier(
+            record.steps_back, record.text, record.last_save, record.gaps, record.extensions
+        )
+        self._unstored = False  # the record on disk is behind
         self._refused: tuple[bytes, str] | None = None
+        self._next_write = 0.0
+        self._blocked_since: float | None = None
 
     async def enter_run(self, run: str) -> None:
         """A new history may lack text that only the file still has, and the file will follow it."""
@@ -41,114 +49,150 @@ class Mirror:
             return
         if record.run is not None:
             copy = self._records.set_aside(f"{record.run}.md", self._known())
-            self._say(f"The document's history was replaced. The file's text is kept in {copy}.")
+            self._report.say(
+                f"The document's history was replaced. The file's text is kept in {copy}."
+            )
         record.run, record.sending = run, None
         await self._store()
 
-    async def step(self, replica: Replica, keep_version: Callable[[], Awaitable[None]]) -> None:
-        """Returns once the two agree, unless one of them has changed again."""
+    async def step(
+        self, replica: Replica, keep_version: Callable[[], Awaitable[None]], paced: bool
+    ) -> bool:
+        """Brings the two together. False if the file still lacks something of the document."""
         record = self._record
+        if self._unstored:
+            await self._store()
         if record.sending is not None:
             if replica.resume(record.sending.update):
                 await self._deliver(replica, record.sending)
             record.sending = None
-        data = await asyncio.to_thread(self._file.read, self._known())
         if record.writing is not None:
-            await self._recover_write(record.writing, data)
-        if data != self._known():
+            await self._recover_write(record.writing)
+        known = self._known()
+        data = await asyncio.to_thread(self._file.read, known)
+        if data != known:
             if self._refused and self._refused[0] == data:
-                raise FileTrouble(self._refused[1])
+                raise FileTrouble("refused", self._refused[1])
             text, file_format = self._file.decode(data)
             await keep_version()
             await self._take_save(replica, text, file_format)
-        if (text := replica.text) != record.text:
-            await self._write(text)
+        if paced and time.monotonic() < self._next_write:
+            return False
+        if (text := replica.text) == record.text or await self._write(text):
+            self._blocked_since = None
+            return True
+        self._blocked_since = self._blocked_since or time.monotonic()
+        if time.monotonic() - self._blocked_since > _BLOCKED_SECONDS:
+            raise await asyncio.to_thread(self._file.busy)
+        return False
 
     def _known(self) -> bytes:
         return encode_file(self._record.text, self._record.format)
 
     async def _store(self) -> None:
-        self._record.steps_back = self._earlier.steps_back
-        await asyncio.to_thread(self._records.store, self._record)
+        record, earlier = self._record, self._earlier
+        record.steps_back, record.last_save = earlier.steps_back, earlier.last_save
+        record.gaps, record.extensions = earlier.gaps, earlier.extensions
+        self._unstored = True
+        await asyncio.to_thread(self._records.store, record)
+        self._unstored = False
 
     # From the file
 
     async def _take_save(self, replica: Replica, text: str, file_format: FileFormat) -> None:
+        manner = self._file.manner
+        origin = await asyncio.to_thread(self._origin_of, text, manner)
         with replica.held():
-            edits = await asyncio.to_thread(self._edits_for, text, replica.text)
-            save = Save(text=text, format=file_format, update=replica.edit(edits) if edits else b"")
+            edits = await asyncio.to_thread(self._edits_for, text, origin, replica.text)
+            update = replica.edit(edits) if edits else b""
+            save = Save(text=text, format=file_format, update=update, origin=origin, manner=manner)
             if edits:
                 self._record.sending = save
-                await self._store()
+                with suppress(FileTrouble):  # raised below, as here it would leave the replica held
+                    await self._store()
+        if self._unstored:
+            await self._store()
         await self._deliver(replica, save)
 
-    def _edits_for(self, saved: str, live: str) -> list[Edit]:
-        base = self._base_of(saved)
-        merged = merge(base, live, saved)
-        if merged.conflicts:
-            line = base.count("\n", 0, merged.conflicts[0].start) + 1
-            self._say(f"Both sides changed {self._file.name} near line {line}. Both were kept.")
-        return coalesce(live, minimal_edits(live, merged.text), _MAX_EDITS)
+    def _origin_of(self, saved: str, manner: Manner) -> int | None:
+        name, path, latest = self._file.name, self._file.path, self._record.text
+        texts = self._earlier.texts
+        origin = self._earlier.origin_of(saved, latest, manner)
+        if origin is not None and not (came_from_git(path) and not was_staged(path)):
+            return origin
+        if saved != latest and saved in texts:
+            self._report.say(
+                f"{name} went back to an earlier text. The one before is kept as a version."
+            )
+        elif self._earlier.drops_extension(saved, latest):
+            self._report.say(
+                f"This save of {name} replaced the lines that the one before had added. "
+                "They are kept in a version."
+            )
+        return None
 
-    def _base_of(self, saved: str) -> str:
-        name, earlier, latest = self._file.name, self._earlier.texts, self._record.text
-        if self._editor_is_behind and earlier[:1] == [saved]:
-            base = saved
-        else:
-            unread = self._unread + 1 if self._file.is_unread() else 0
-            base = origin_of(saved, [*earlier, latest], unread)
-        if base != latest and came_from_git(self._file.path):
-            base = latest
-        self._editor_is_behind = base != latest
-        if base != latest:
-            self._say(f"{name} was saved from an older copy. Later edits were kept.")
-        elif saved != latest and saved in earlier:
-            self._say(f"{name} went back to an earlier text. The one before is kept as a version.")
-        return base
+    def _edits_for(self, saved: str, origin: int | None, live: str) -> list[Edit]:
+        latest = self._record.text
+        base = latest if origin is None else self._earlier.texts[origin]
+        merged = merge(base, live, saved)
+        self._report.forget_kept()
+        if base != latest and merged.text != saved:
+            self._report.stale_save(saved, merged.text)
+        elif merged.conflicts:
+            start, _, ours, theirs = merged.conflicts[0]
+            self._report.clash(base.count("\n", 0, start) + 1, theirs, ours)
+        return coalesce(live, minimal_edits(live, merged.text), _MAX_EDITS)
 
     async def _deliver(self, replica: Replica, save: Save) -> None:
         record = self._record
         try:
             await replica.sync()
         except SaveRefused as refusal:
-            message = f"The server refused this save of {self._file.name} ({refusal})."
+            message = f"The server refused this save of {self._file.name}: {refusal}."
             self._refused = (encode_file(save.text, save.format), message)
             record.sending = None
             await self._store()
             raise
+        add_save = self._earlier.add_save
+        await asyncio.to_thread(add_save, record.text, save.text, save.origin, save.manner)
         record.text, record.format, record.sending = save.text, save.format, None
-        self._earlier, self._unread, self._refused = Earlier(), 0, None
+        self._refused = None
         await self._store()
 
     # To the file
 
-    async def _write(self, text: str) -> None:
-        record = self._record
-        record.writing = text
-        await self._store()
-        unread = self._unread + 1 if self._earlier.texts and self._file.is_unread() else 0
+    async def _write(self, text: str) -> bool:
+        record, known = self._record, self._known()
+        if not await asyncio.to_thread(self._file.is_ready, known):
+            return False
         data = encode_file(text, record.format)
+        await asyncio.to_thread(self._records.begin_write, record.text, text)
         try:
-            written = await asyncio.to_thread(self._file.replace, self._known(), data)
+            written = await asyncio.to_thread(self._file.replace, known, data)
         except FileTrouble:
-            record.writing = None
-            await self._store()
+            self._records.end_write()
             raise
         if written:
-            await self._advance(text, unread)
-        record.writing = None
-        await self._store()
+            pause = min(len(data) / _BYTES_PER_SECOND, _MAX_PAUSE_SECONDS)
+            self._next_write = time.monotonic() + pause
+            await self._advance(text)
+        self._records.end_write()
+        return written
 
-    async def _recover_write(self, text: str, data: bytes) -> None:
-        """The last process ended during a write. The file tells whether that had landed."""
-        record = self._record
-        if data == encode_file(text, record.format) or (
-            data != self._known() and closest([record.text, text], self._file.decode(data)[0])
-        ):
-            await self._advance(text, 0)
-        record.writing = None
-        await self._store()
+    async def _recover_write(self, text: str) -> None:
+        """The last process ended during a write, which may have landed.
 
-    async def _advance(self, text: str, unread: int) -> None:
+        If the file has been saved since, it is safe to suppose so: the save is then at worst
+        taken for a stale one.
+        """
+        known, data = self._known(), encode_file(text, self._record.format)
+        await asyncio.to_thread(self._file.recover, known, data)
+        landed = await asyncio.to_thread(self._file.read, known) != known
+        self._record.writing = None
+        await (self._advance(text) if landed else self._store())
+        self._records.end_write()
+
+    async def _advance(self, text: str) -> None:
         await asyncio.to_thread(self._earlier.add, self._record.text, text)
-        self._record.text, self._unread = text, unread
+        self._record.text = text
+        await self._store()

@@ -3,14 +3,20 @@
 import ctypes
 import os
 import signal
+import stat
 import sys
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 if sys.platform == "linux":
     import fcntl
 
 _AT_FDCWD, _SWAP = -100, 2
-_SECOND_NS = 10**9
+# These refuse a lease whenever their server has not granted one, whoever has the file open.
+_NETWORK_FILE_SYSTEMS = ("nfs", "nfs4", "cifs", "smb3")
+# The kernel works these out from the content.
+_DERIVED_ATTRIBUTES = ("security.ima", "security.evm")
 
 
 def exchange(one: Path, other: Path) -> bool:
@@ -24,52 +30,81 @@ def exchange(one: Path, other: Path) -> bool:
     return False
 
 
-def open_unnoticed(path: str | Path, flags: int) -> int:
-    """Opens a file so that reading it leaves its access time alone, where that is allowed."""
-    try:
-        return os.open(path, flags | getattr(os, "O_NOATIME", 0))
-    except PermissionError:
-        return os.open(path, flags)
+def copy_access(source: Path, target: Path) -> None:
+    """Gives `target` the same owner, group, mode and extended attributes, which hold any ACL."""
+    wanted, found = source.stat(), target.stat()
+    if sys.platform != "win32" and (wanted.st_uid, wanted.st_gid) != (found.st_uid, found.st_gid):
+        os.chown(target, wanted.st_uid, wanted.st_gid)
+    if sys.platform == "linux":
+        attributes, present = _attributes(source), _attributes(target)
+        for name in present.keys() - attributes.keys():  # such as the folder's default ACL
+            os.removexattr(target, name)
+        for name, value in attributes.items() - present.items():
+            os.setxattr(target, name, value)
+    target.chmod(stat.S_IMODE(wanted.st_mode))
+
+
+def _attributes(path: Path) -> dict[str, bytes]:
+    if sys.platform != "linux":
+        return {}
+    names = []
+    with suppress(OSError):  # not every file system has any
+        names = os.listxattr(path)
+    return {name: os.getxattr(path, name) for name in names if name not in _DERIVED_ATTRIBUTES}
 
 
 def has_writer(descriptor: int) -> bool:
-    """Whether a program is known to have the file open for writing."""
-    if sys.platform == "linux":
-        try:
-            # A lease is only granted if none has. Breaking one sends a signal: pick a harmless one.
-            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
-            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
+    """Whether a program is known to have the file open for writing. Pass one opened to read."""
+    if sys.platform != "linux":
+        return False
+    granted = _lease(descriptor, fcntl.F_RDLCK)
+    if granted:
+        _lease(descriptor, fcntl.F_UNLCK)
+    return bool(writers_of(os.fstat(descriptor))) if granted is None else not granted
+
+
+def keep_others_out(descriptor: int) -> bool:
+    """Makes whoever opens the file wait until this is closed, where the system can.
+
+    False if another program is known to have it open already.
+    """
+    return sys.platform != "linux" or _lease(descriptor, fcntl.F_WRLCK) is not False
+
+
+def _lease(descriptor: int, kind: int) -> bool | None:
+    """Whether it was granted. None where there are no leases, as on another user's file."""
+    if sys.platform != "linux" or _is_on_network(os.fstat(descriptor).st_dev):
+        return None
+    try:
+        # Breaking a lease sends a signal: pick a harmless one.
+        fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, kind)
+    except OSError as error:
+        return False if isinstance(error, BlockingIOError) else None
+    return True
+
+
+@cache
+def _is_on_network(device: int) -> bool:
+    with suppress(OSError):
+        for mount in Path("/proc/self/mountinfo").read_text(errors="replace").splitlines():
+            if mount.split()[2] == f"{os.major(device)}:{os.minor(device)}":
+                return mount.partition(" - ")[2].split()[0] in _NETWORK_FILE_SYSTEMS
     return False
 
 
-class Seal:
-    """Tells whether a file has been read since, even once another has taken its name."""
+def writers_of(file: os.stat_result) -> list[str]:
+    """The programs that have the file open for writing, of those that this user may look at."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if any(_writes_to(entry, file) for entry in (process / "fd").iterdir()):
+                name = (process / "comm").read_text(errors="replace").strip()
+                found.append(f"{name}, process {process.name}")
+    return found
 
-    def __init__(self, path: Path) -> None:
-        self._descriptor: int | None = None
-        if sys.platform == "linux":
-            self._descriptor = os.open(path, os.O_RDONLY)
-            self._press(self._descriptor)
-            os.read(self._descriptor, 1)
-            if self.is_intact():  # this file system does not record reads
-                self.close()
-            else:
-                self._press(self._descriptor)
 
-    def _press(self, descriptor: int) -> None:
-        # Even under `relatime`, a read moves an access time that is before the last change.
-        changed = os.fstat(descriptor).st_mtime_ns
-        os.utime(descriptor, ns=(changed - 2 * _SECOND_NS, changed))
-        self._accessed = os.fstat(descriptor).st_atime_ns
-
-    def is_intact(self) -> bool:
-        descriptor = self._descriptor
-        return descriptor is not None and os.fstat(descriptor).st_atime_ns == self._accessed
-
-    def close(self) -> None:
-        if self._descriptor is not None:
-            os.close(self._descriptor)
-            self._descriptor = None
+def _writes_to(entry: Path, file: os.stat_result) -> bool:
+    with suppress(OSError):  # it was closed meanwhile
+        return bool(entry.lstat().st_mode & stat.S_IWUSR) and os.path.samestat(entry.stat(), file)
+    return False

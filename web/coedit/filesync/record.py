@@ -2,15 +2,18 @@
 
 import os
 import sqlite3
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from coedit.filesync.disk import sync_folder, write_durably
-from coedit.filesync.trouble import Fatal
+from coedit.filesync.ancestry import Manner
+from coedit.filesync.trouble import Fatal, failure
+from coedit.filesync.writing import sync_folder, write_durably
+from coedit_engine.diff import minimal_edits
 from coedit_engine.files import FileFormat
-from coedit_engine.spans import Edit
+from coedit_engine.spans import Edit, apply_edits
 
 
 class Save(BaseModel):
@@ -21,6 +24,15 @@ class Save(BaseModel):
     text: str
     format: FileFormat
     update: bytes
+    origin: int | None = None  # which of the earlier texts it grew from, if not the latest
+    manner: Manner = "unknown"
+
+
+class _Write(BaseModel):
+    """A write that is under way. It is kept beside the record, which is as large as the file."""
+
+    base: str  # a digest of the text that the edits change
+    edits: list[Edit]
 
 
 class Record(BaseModel):
@@ -30,7 +42,11 @@ class Record(BaseModel):
     run: str | None = None
     text: str  # what the file holds, all of which the document has taken in
     format: FileFormat
-    steps_back: list[list[Edit]] = []  # from `text` to the texts that an editor may still hold
+    # The texts that an editor may still hold, as `Earlier` takes them
+    steps_back: list[list[Edit]] = []
+    last_save: int = 0
+    gaps: list[int] = []
+    extensions: list[int] = []
     # Each is noted before it is begun, so that a crash neither loses nor repeats it.
     sending: Save | None = None
     writing: str | None = None
@@ -42,6 +58,7 @@ class RecordFile:
     def __init__(self, data: Path, server: str | None, file: Path) -> None:
         key = sha256(f"{server or ''}\n".encode() + os.fsencode(file)).hexdigest()[:32]
         self.path = data / "files" / f"{key}.json"
+        self._write_path = self.path.with_suffix(".writing")
         try:
             for folder in (data, self.path.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -66,11 +83,16 @@ class RecordFile:
 
     def load(self) -> Record | None:
         try:
-            return Record.model_validate_json(self.path.read_bytes())
+            record = Record.model_validate_json(self.path.read_bytes())
+            with suppress(FileNotFoundError):
+                write = _Write.model_validate_json(self._write_path.read_bytes())
+                if write.base == _digest(record.text):
+                    record.writing = apply_edits(record.text, write.edits)
+            return record
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise Fatal(f"Cannot read {self.path}: {error.strerror}.") from None
+            raise Fatal(f"Cannot read {error.filename or self.path}: {error.strerror}.") from None
         except ValidationError:
             raise Fatal(
                 f"{self.path} is damaged. Move it away to open the file as a new document."
@@ -78,6 +100,15 @@ class RecordFile:
 
     def store(self, record: Record) -> None:
         self._write(self.path, record.model_dump_json().encode())
+
+    def begin_write(self, old: str, new: str) -> None:
+        """Until `end_write`, a record of the `old` text loads with the `new` as `writing`."""
+        write = _Write(base=_digest(old), edits=minimal_edits(old, new))
+        self._write(self._write_path, write.model_dump_json().encode())
+
+    def end_write(self) -> None:
+        with suppress(OSError):
+            self._write_path.unlink()
 
     def set_aside(self, label: str, data: bytes) -> Path:
         path = self.path.with_suffix(f".{label}")
@@ -90,5 +121,11 @@ class RecordFile:
             write_durably(draft, data)
             os.replace(draft, path)
         except OSError as error:
-            raise Fatal(f"Cannot write {path}: {error.strerror}. Nothing was lost.") from None
+            with suppress(OSError):
+                draft.unlink()
+            raise failure(f"Cannot write {path}", error) from None
         sync_folder(path.parent)
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()

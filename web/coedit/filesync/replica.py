@@ -2,23 +2,25 @@
 
 import asyncio
 import sys
+import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 
 from pycrdt import Channel, Provider, Text, create_sync_message
 from websockets import ClientConnection, ConnectionClosed
 
-from coedit.filesync.trouble import Disconnected, SaveRefused
+from coedit.filesync.closings import cause_of
+from coedit.filesync.trouble import Disconnected
 from coedit_collab import wire
-from coedit_collab.wire import Closing
-from coedit_engine.crdt.encoding import read_bytes, read_clocks
+from coedit_collab.records import Json, to_json
+from coedit_engine.crdt.encoding import read_bytes, read_clocks, sized, uint
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.surrogates import Pairs, split_by
 from coedit_engine.crdt.updates import ROOT, parse_update
 from coedit_engine.spans import Edit
 from coedit_engine.utf16 import Utf16Index
 
-_REFUSALS = (Closing.TOO_LARGE.code, Closing.BAD_UPDATE.code)
+_RENEW_SECONDS = 10  # presence that is not renewed is dropped after 30
 _SILENCE_SECONDS = 60
 
 
@@ -40,6 +42,9 @@ class Replica(Channel):
         self._listening = asyncio.Event()
         self._listening.set()
         self._end: Exception | None = None
+        self._presence: Json | None = None
+        self._presence_clock = 0
+        self._presence_due = 0.0
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -110,6 +115,16 @@ class Replica(Channel):
             await asyncio.sleep(pause)
             pause = min(2 * pause, 1)
 
+    async def show(self, presence: Json) -> None:
+        """Call it every few seconds, changed or not."""
+        if presence != self._presence or time.monotonic() > self._presence_due:
+            self._presence, self._presence_due = presence, time.monotonic() + _RENEW_SECONDS
+            self._presence_clock += 1
+            entry = uint(self._doc.client_id) + uint(self._presence_clock)
+            update = uint(1) + entry + sized(to_json(presence).encode())
+            with suppress(ConnectionClosed):
+                await self._socket.send(wire.awareness_message(update))
+
     async def _answer(self) -> None:
         if self._end is None:
             try:
@@ -151,9 +166,7 @@ class Replica(Channel):
             if message[0] == wire.SYNC:
                 self._note(message[1], read_bytes(message, 2)[0])
         except ConnectionClosed as closed:
-            code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (0, "")
-            kind = SaveRefused if code in _REFUSALS else Disconnected
-            self._end = kind(reason or "the connection was lost")
+            self._end = cause_of(closed)
         except OutOfStep as error:
             self._end = error
         else:

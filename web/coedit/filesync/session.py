@@ -16,6 +16,7 @@ from coedit.filesync.mirror import Mirror
 from coedit.filesync.record import Record, RecordFile
 from coedit.filesync.remote import Remote
 from coedit.filesync.replica import OutOfStep, Replica
+from coedit.filesync.report import Report
 from coedit.filesync.trouble import (
     Disconnected,
     DocumentGone,
@@ -32,6 +33,7 @@ _RETRY_SECONDS = 0.5
 _START_SECONDS = 10  # for a server on the same folder that is starting or stopping
 _POLL_SECONDS = 1  # for file systems that send no events
 _REST_SECONDS = 0.1  # so that typing is not written key by key
+_LAST_TRIES = 5
 
 
 class Session:
@@ -48,13 +50,13 @@ class Session:
         self._server = server
         self._host = Host(settings)
         self._show_link = show_link
-        self._say = say
+        self._report = Report(self._file.name, say)
+        self._say = self._report.say
         self._link = ""
         self._remote: Remote | None = None
         self._stopping = asyncio.Event()
         self._changed = asyncio.Event()
-        self._file_notice = Notice(say, f"{self._file.name} is in step again.")
-        self._server_notice = Notice(say, "Connected again.")
+        self._server_notice = Notice(self._say, "Connected again.")
 
     def stop(self) -> None:
         """`run` returns once both sides have what the other had."""
@@ -63,22 +65,24 @@ class Session:
 
     async def run(self) -> None:
         """Raises `Fatal`."""
+        try:
+            await self._run()
+        except FileTrouble as trouble:  # once it is in step, it waits for these to pass
+            raise Fatal(str(trouble)) from None
+
+    async def _run(self) -> None:
         async with AsyncExitStack() as exits:
             exits.push_async_callback(self._close)
-            try:
-                data = await asyncio.to_thread(self._file.read)
-                self._file.decode(data)
-            except FileTrouble as trouble:
-                raise Fatal(str(trouble)) from None
+            data = await asyncio.to_thread(self._file.read)
+            self._file.decode(data)
             records = RecordFile(self._settings.data, self._server, self._file.path)
             exits.callback(records.close)
             if await self._claim(records):
-                self._file.tidy()
                 record = await self._patiently(partial(self._find_document, records, data))
                 watcher = asyncio.create_task(self._watch())
                 exits.push_async_callback(asyncio.wait, [watcher])
                 exits.callback(self.stop)
-                await self._follow(Mirror(self._file, record, records, self._say), record)
+                await self._follow(Mirror(self._file, record, records, self._report), record)
 
     async def _close(self) -> None:
         self._file.close()
@@ -174,6 +178,11 @@ class Session:
                 return await self._stay_connected(mirror, record)
             except OutOfStep:
                 pass
+            except FileTrouble as trouble:
+                self._report.set_trouble(trouble)
+                if self._stopping.is_set():
+                    return None
+                await asyncio.sleep(_RETRY_SECONDS)
             except Disconnected as cause:
                 if self._remote is not None:
                     self._announce(self._remote, record)
@@ -181,7 +190,7 @@ class Session:
                     self._say("Stopped while not connected. Open the file again to catch up.")
                     return None
                 self._server_notice.post(
-                    f"Not connected: {cause}. Saves stay in the file until the server is back."
+                    f"Not connected: {cause}. Saves stay in the file until it is connected again."
                 )
                 await asyncio.sleep(_RETRY_SECONDS)
 
@@ -195,24 +204,42 @@ class Session:
         async with remote.socket(record.slug, granted["session"]["token"]) as socket:
             replica = Replica(socket, self._changed.set)
             async with replica.running():
-                self._server_notice.clear()
                 while not self._stopping.is_set():
                     self._changed.clear()
-                    await self._step(mirror, replica, keep_version)
+                    await self._step(mirror, replica, keep_version, paced=True)
+                    self._server_notice.clear()
                     self._announce(remote, record)
                     await asyncio.sleep(_REST_SECONDS)
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._changed.wait(), _POLL_SECONDS)
                 await replica.sync()
-                await self._step(mirror, replica, keep_version)
+                await self._finish(partial(self._step, mirror, replica, keep_version, paced=False))
+
+    async def _finish(self, step: Callable[[], Awaitable[bool]]) -> None:
+        for _ in range(_LAST_TRIES):
+            if await step():
+                return
+            if self._report.trouble:
+                break
+            await asyncio.sleep(_REST_SECONDS)
+        self._say(f"Stopped before {self._file.name} was in step. Open it again to catch up.")
 
     async def _step(
-        self, mirror: Mirror, replica: Replica, keep_version: Callable[[], Awaitable[None]]
-    ) -> None:
+        self,
+        mirror: Mirror,
+        replica: Replica,
+        keep_version: Callable[[], Awaitable[None]],
+        paced: bool,
+    ) -> bool:
         replica.check()
+        report = self._report
         try:
-            await mirror.step(replica, keep_version)
+            in_step = await mirror.step(replica, keep_version, paced)
         except FileTrouble as trouble:
-            self._file_notice.post(f"{trouble} Neither side is changed until that is put right.")
+            in_step = False
+            report.set_trouble(trouble)
         else:
-            self._file_notice.clear()
+            report.set_trouble(None)
+        report.set_unlinked(str(self._file.path) if self._file.is_unlinked() else None)
+        await replica.show(report.presence)
+        return in_step

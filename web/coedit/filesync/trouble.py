@@ -1,6 +1,11 @@
 """What can go wrong while a file is open, and how the user hears of it."""
 
+import errno
 from collections.abc import Callable
+from typing import Literal
+
+# The page has its own words for each: see `panels/file.ts` in the editor.
+Cause = Literal["busy", "read-only", "missing", "full", "not-text", "refused", "failed"]
 
 
 class Fatal(Exception):
@@ -17,6 +22,15 @@ class LinkRevoked(Fatal):
 
 class FileTrouble(Exception):
     """The file cannot be read or written for now. Neither side is changed until it can."""
+
+    def __init__(self, cause: Cause, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+def failure(what: str, error: OSError) -> FileTrouble:
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return FileTrouble("full" if full else "failed", f"{what}: {error.strerror}.")
 
 
 class Disconnected(Exception):

@@ -1,0 +1,81 @@
+"""What the terminal and the page are told about the file."""
+
+import secrets
+from collections.abc import Callable
+from typing import Literal
+
+from coedit.filesync.trouble import FileTrouble, Notice
+from coedit_collab.records import Json
+from coedit_engine.diff import minimal_edits
+
+_MAX_QUOTE = 60
+_HOW_TO_DELETE = (
+    "To remove that, delete it in the browser. Or reload the file in your editor, save any other "
+    "change, and then delete it."
+)
+
+
+class Report:
+    def __init__(self, name: str, say: Callable[[str], None]) -> None:
+        self._name = name
+        self._terminal = say
+        self._trouble_notice = Notice(self.say, f"{name} is in step again.")
+        self._link_notice = Notice(self.say, f"{name} leads to the same file again.")
+        self.trouble: FileTrouble | None = None
+        self._unlinked = False
+        self._kept: Json | None = None
+
+    def say(self, message: str) -> None:
+        """Names and quotes come from others, and a terminal would obey their control codes."""
+        self._terminal("".join(each if each.isprintable() else " " for each in message))
+
+    @property
+    def presence(self) -> Json:
+        """All who have the document open get this, so it has causes by name, and no paths."""
+        cause = self.trouble.cause if self.trouble else "unlinked" if self._unlinked else None
+        return {"file": {"trouble": cause, "kept": self._kept}}
+
+    def set_trouble(self, trouble: FileTrouble | None) -> None:
+        self.trouble = trouble
+        if trouble is None:
+            self._trouble_notice.clear()
+        elif trouble.cause == "busy":
+            self._trouble_notice.post(f"{trouble} The file catches up when that is done.")
+        else:
+            self._trouble_notice.post(f"{trouble} Neither side is changed until that is put right.")
+
+    def set_unlinked(self, target: str | None) -> None:
+        self._unlinked = target is not None
+        if target is None:
+            self._link_notice.clear()
+        else:
+            self._link_notice.post(
+                f"{self._name} was a symlink, and is now another file. Only {target} is kept in "
+                "step. Copy your changes there, and put the symlink back."
+            )
+
+    def forget_kept(self) -> None:
+        self._kept = None
+
+    def stale_save(self, saved: str, merged: str) -> None:
+        message = f"{self._name} may have been saved from an older copy. Later edits were kept."
+        if found := self._keep("stale", saved, merged):
+            message += f" They include “{found[0]}”, on line {found[1]}. {_HOW_TO_DELETE}"
+        self.say(message)
+
+    def clash(self, line: int, theirs: str, ours: str) -> None:
+        message = f"Both sides changed {self._name} near line {line}. Both were kept."
+        if found := self._keep("clash", theirs, ours):
+            message += f" The document had “{found[0]}”. {_HOW_TO_DELETE}"
+        self.say(message)
+
+    def _keep(self, why: Literal["stale", "clash"], old: str, new: str) -> tuple[str, int] | None:
+        """The start of the first text that `new` adds, and its line."""
+        shift = 0
+        for start, end, text in minimal_edits(old, new):
+            if words := text.strip():
+                quote = words.splitlines()[0][:_MAX_QUOTE].rstrip()
+                self._kept = {"why": why, "quote": quote, "id": secrets.token_hex(4)}
+                return quote, new.count("\n", 0, start + shift + text.index(quote)) + 1
+            shift += len(text) - (end - start)
+        return None
