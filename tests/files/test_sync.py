@@ -11,6 +11,7 @@ from coedit.filesync.ancestry import Earlier
 from coedit.filesync.disk import DiskFile
 from coedit.filesync.mirror import Mirror
 from coedit.filesync.remote import Remote
+from coedit.filesync.session import Session
 from coedit.filesync.trouble import Fatal
 from coedit_engine.crdt.encoding import read_clocks, sized, uint
 from coedit_engine.errors import StoreUnavailable
@@ -294,9 +295,16 @@ async def test_writes_follow_a_symlink_and_keep_the_mode(server, open_file, fold
     assert (await open_file(server=server, name="real.md")).links == opened.links
 
 
-async def test_a_name_that_the_watcher_cannot_decode_leaves_polling(server, open_file):
+async def test_a_name_that_the_watcher_cannot_decode_leaves_polling(server, open_file, monkeypatch):
+    watch, watchers = Session._watch, []
+
+    async def noted(session):
+        watchers.append(asyncio.current_task())
+        await watch(session)
+
+    monkeypatch.setattr(Session, "_watch", noted)
     opened = await open_file(TEXT, server, name=os.fsdecode(b"caf\xe9.md"))
-    [watcher] = [task for task in asyncio.all_tasks() if "Session._watch" in repr(task)]
+    [watcher] = watchers
     await until(lambda: opened.path.touch() or watcher.done())
     assert watcher.exception() is None
 
