@@ -11,6 +11,7 @@ from contextlib import suppress
 import uvicorn
 
 from coedit.app import App
+from coedit.listener import Listener, raise_file_limit
 from coedit.settings import Settings, is_loopback
 from coedit.sockets.direct import DirectProtocol
 from coedit_collab.journal import Journal
@@ -70,7 +71,7 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         settings = self.app.settings
-        _raise_file_limit()
+        raise_file_limit()
         # While a thread works on a large text, a keystroke waits this long at each of its steps.
         sys.setswitchinterval(0.001)
         # With the usual handful, a few slow documents could keep all others waiting for one.
@@ -85,7 +86,7 @@ class Server(uvicorn.Server):
             address_file.unlink(missing_ok=True)
         try:
             family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-            listener = socket.create_server((settings.host, settings.port), family=family)
+            listening = socket.create_server((settings.host, settings.port), family=family)
         except OSError as error:
             await self.app.stop()
             raise PortInUse(
@@ -95,10 +96,12 @@ class Server(uvicorn.Server):
         for name in ("uvicorn.error", "asyncio"):
             logging.getLogger(name).handlers = [_ToJournal(runtime.hub.journal)]
             logging.getLogger(name).propagate = False
-        await super().startup([listener])
+        await super().startup([])
+        self._listener = Listener(listening, self.config, self.server_state, runtime.hub.journal)
+        runtime.services["listener"] = self._listener
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         address = f"[{host}]" if ":" in host else host
-        url = f"http://{address}:{listener.getsockname()[1]}"
+        url = f"http://{address}:{listening.getsockname()[1]}"
         if address_file:
             with suppress(OSError):  # on a full disk, reads are still worth serving
                 address_file.with_suffix(".new").write_text(url)
@@ -106,8 +109,7 @@ class Server(uvicorn.Server):
         self._on_ready(url)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        for listener in self.servers:
-            listener.close()
+        await self._listener.close()
         if self.app.runtime is not None:
             await self.app.runtime.hub.drain()
             await asyncio.sleep(0.05)  # for the last acknowledgements and close frames to go out
@@ -125,13 +127,3 @@ class _ToJournal(logging.Handler):
         detail = str(record.msg).partition("\n")[0].partition("(")[0]
         level = "warning" if record.levelno == logging.WARNING else "error"
         self._journal.log(level, "server fault", None, detail=detail, exc_info=record.exc_info)
-
-
-def _raise_file_limit() -> None:
-    """Each socket takes a file, and the usual allowance is 1,024 or fewer."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 2**16 if hard == resource.RLIM_INFINITY else hard
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
