@@ -18,6 +18,7 @@ class Connection:
         self.id = new_id()
         self.opened_at = now_ms()
         self.peer = peer
+        self.put_out = peer.close  # a socket that several documents share does less than close
         self.prefix = prefix  # the document's name on Hocuspocus, and empty on y-websocket
         self.author = author
         self.run = head.run
@@ -78,4 +79,4 @@ class Connection:
             self.closing = closing
             if self.prefix and closing.final:
                 self.send_at_once(wire.denied_message(closing.reason))
-            self.peer.close(closing)
+            self.put_out(closing)

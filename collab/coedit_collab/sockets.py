@@ -2,7 +2,6 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -77,11 +76,11 @@ class Socket(ABC):
         channel = self._channels.pop(prefix)
         channel.room.audience.remove(channel.connection)
 
-    async def _join(self, slug: str, token: str, prefix: bytes, peer: Peer) -> Channel | Closing:
+    async def _join(self, slug: str, token: str, prefix: bytes) -> Channel | Closing:
         try:
             if not self._gatekeeper.lets_in(slug, token):
                 return Closing.RATE_LIMITED
-            joined = await join(self._hub, slug, token, peer, prefix)
+            joined = await join(self._hub, slug, token, self._peer, prefix)
         except Exception as error:
             self._hub.journal.log("error", "internal error", None, exc_info=error)
             return Closing.INTERNAL
@@ -101,22 +100,13 @@ class YWebsocket(Socket):
         self._address = (slug, token)
 
     async def open(self) -> None:
-        joined = await self._join(*self._address, b"", self._peer)
+        joined = await self._join(*self._address, b"")
         if isinstance(joined, Closing):
             self._peer.close(joined)
 
     def receive(self, frame: bytes) -> Work | None:
         channel = self._channels.get(b"")
         return channel.receive(frame, 0) if channel and not self._hub.draining else None
-
-
-class _Share:
-    """A socket as one of its documents sees it: closing this need not close the others."""
-
-    def __init__(self, peer: Peer, close: Callable[[Closing], None]) -> None:
-        self.max_backlog_bytes = peer.max_backlog_bytes
-        self.send = peer.send
-        self.close = close
 
 
 @dataclass
@@ -223,12 +213,12 @@ class Hocuspocus(Socket):
         joined: Channel | Closing = Closing.TOO_MANY_CONNECTIONS
         if len(self._channels) < _MAX_DOCUMENTS:
             self._is_joining = True
-            share = _Share(self._peer, partial(self._put_out, prefix))
-            joined = await self._join(slug, token, prefix, share)
+            joined = await self._join(slug, token, prefix)
             self._is_joining = False
         if isinstance(joined, Closing):
             self._keep_out(prefix, joined)
             return
+        joined.connection.put_out = partial(self._put_out, prefix)
         joined.connection.send(wire.authenticated_message(joined.connection.may_write))
         earlier = self._forget(prefix)
         if earlier.updates:
@@ -259,7 +249,7 @@ class Hocuspocus(Socket):
         if channel is None:
             return
         is_alone = not (self.is_shared or self._is_joining)
-        if closing is Closing.TOO_SLOW or self._hub.draining:
+        if self._hub.draining:
             self._peer.close(closing)
             return
         self._leave(prefix)
