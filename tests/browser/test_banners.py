@@ -22,10 +22,10 @@ async def type_through(tab, change):
     await tab.page.context.set_offline(False)
 
 
-async def offers(tab, text):
-    await expect(tab.status).to_have_text("Not saved")
-    assert await tab.download(tab.button("Download").click()) == text.encode()
-    await tab.button("Copy").click()
+async def offers(tab, text, within=None, status="Not saved"):
+    await expect(tab.status).to_have_text(status)
+    assert await tab.download(tab.button("Download", within).click()) == text.encode()
+    await tab.button("Copy", within).click()
     assert await tab.clipboard() == text
 
 
@@ -76,7 +76,8 @@ async def test_someone_revoked_while_typing_is_locked_and_keeps_every_key(server
     await tab.type(" locked")
     await tab.shows("Text half a sentence")
     await tab.page.reload()
-    await offers(tab, "Text half a sentence")
+    await offers(tab, "Text half a sentence", tab.page.locator("[data-offer=edits]"))
+    await offers(tab, " locked", tab.page.locator("[data-offer=keys]"))
     assert await doc.text() == "Text half a"
 
 
@@ -160,7 +161,7 @@ async def test_a_damaged_log_is_projection_stale_and_the_owner_heals_it(server, 
     await expect(tab.banners).not_to_contain_text("Live authority")
     await tab.shows("Text")
     await expect(tab.content).to_have_attribute("contenteditable", "false")
-    await offers(tab, "Text lost")
+    await offers(tab, "Text lost", status="Disconnected")
 
     await tab.button("Start a new history").click()
     await tab.button("Start a new history", tab.dialog).click()

@@ -16,6 +16,17 @@ PHONE = {"width": 390, "height": 780}
 # CodeMirror draws only part of a long text and hides syntax, so exact text comes from its state.
 VIEW = "document.querySelector('.cm-content').cmTile.root.view"
 
+# Chromium keeps only the last such list, so the first three repeat Playwright's. The others are
+# pages and processes that it would start for each window, at a second of CPU.
+UNWANTED = [
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "PaintHolding",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+]
+
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -26,7 +37,8 @@ async def chromium():
     if path is None:
         pytest.skip("No browser: install Chromium (`apt install chromium`), or set CHROMIUM.")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        flags = ["--disable-gpu", f"--disable-features={','.join(UNWANTED)}"]
+        browser = await playwright.chromium.launch(executable_path=path, args=flags)
         try:
             yield browser
         finally:

@@ -7,6 +7,7 @@ import { applyTheme } from "./lib/theme";
 import { recentVisits } from "./lib/visits";
 import type { Page } from "./page";
 import { Banners } from "./panels/banners";
+import { fileNotices } from "./panels/file";
 import { footer } from "./panels/footer";
 import { header } from "./panels/header";
 import { outline } from "./panels/outline";
@@ -16,6 +17,7 @@ import { MarkStore } from "./review/store";
 import { endDraft } from "./review/suggesting";
 import { Surface } from "./surface";
 import { Connection } from "./sync/connection";
+import { startQueue } from "./sync/start";
 
 const TOAST_MS = 6000;
 const PRINT_PARSE_MS = 10_000;
@@ -26,8 +28,9 @@ function openPage(toast: Page["toast"]): Page {
     new URLSearchParams(location.search).get("token") ??
     recentVisits().find((visit) => visit.slug === slug)?.token;
   const api = new Api(new URL("..", location.href), slug, token ?? "");
-  const connection = new Connection(api);
-  const outbox = new Outbox(api, connection);
+  const connection = new Connection(startQueue(api.root), api);
+  api.signer = () => connection.name;
+  const outbox = new Outbox(connection);
   const nonce = document.querySelector("script")?.nonce ?? "";
   const surface = new Surface(api, connection, new MarkStore(slug, connection, outbox), nonce);
   return { api, connection, outbox, surface, toast };
@@ -42,19 +45,23 @@ const page = openPage((text) => {
 });
 const { view } = page.surface;
 document.body.append(
-  h("header", {}, header(page), toolbar(page), new Banners(page).element),
+  h("header", {}, header(page), toolbar(page), new Banners(page).element, fileNotices(page)),
   h("main", {}, outline(page), view.dom, toasts),
   footer(page),
 );
 
-// An empty document is there to be typed in.
-page.surface.configured.on(() => {
-  const blank = view.state.doc.length === 0;
-  if (blank && !view.state.readOnly && document.activeElement === document.body) view.focus();
+// An empty document is there to be typed in. Only at first: later, keys may be meant for elsewhere.
+const stopFocusing = page.surface.configured.on(() => {
+  if (view.state.readOnly) return;
+  stopFocusing();
+  if (view.state.doc.length === 0 && document.activeElement === document.body) view.focus();
 });
 addEventListener("beforeprint", () => {
   view.contentDOM.blur();
   endDraft(view);
   forceParsing(view, view.state.doc.length, PRINT_PARSE_MS);
 });
+addEventListener("online", () => page.connection.retry());
+addEventListener("focus", () => page.connection.retry());
+addEventListener("offline", () => page.connection.cut());
 page.connection.start();

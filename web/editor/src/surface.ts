@@ -48,6 +48,8 @@ export class Surface {
   readonly updated = new Signal<ViewUpdate>();
   /** The mode, an option or the whole text was switched. */
   readonly configured = new Signal();
+  /** The place where the person was typing has gone. */
+  readonly displaced = new Signal();
   options: Options;
   mode: Mode = "viewing";
 
@@ -81,6 +83,7 @@ export class Surface {
     connection.changed.on(() => {
       if (this.role === connection.role) return;
       this.role = connection.role;
+      this.guardKeys();
       // The connection may report this in the middle of an update of the view.
       queueMicrotask(() => this.configure());
     });
@@ -98,11 +101,23 @@ export class Surface {
     this.configure();
   }
 
+  /** Moves the focus to a box whose text is on offer, so that the next keys go nowhere else. */
+  catchKeys(): void {
+    this.displaced.emit();
+  }
+
   /** Shows text that is not the live document. It is read-only, as there is no replica. */
   showText(content: string): void {
     const text = new Y.Doc().getText();
     text.insert(0, content);
     this.load(text);
+  }
+
+  /** Keys must not turn from edits into suggestions, or the other way, or into nothing. */
+  private guardKeys(): void {
+    if (this.mode === "viewing") return;
+    if (this.allowedModes.includes(this.mode)) this.options = { ...this.options, mode: this.mode };
+    else if (this.view.contentDOM.contains(document.activeElement)) this.catchKeys();
   }
 
   private configure(): void {

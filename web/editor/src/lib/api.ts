@@ -116,6 +116,8 @@ const MAX_DOUBLINGS = 4;
 export class Api {
   /** Requests in a row that met silence. Each doubles the wait, in case the link is only slow. */
   private silences = 0;
+  /** The name that writes are on record under, unless they give one. */
+  signer: (() => string) | undefined;
 
   constructor(
     readonly root: URL,
@@ -148,7 +150,8 @@ export class Api {
       Prefer: "return=minimal",
       ...(key && { "Idempotency-Key": key }),
     };
-    return readJson(await this.call(path, { method, headers, body: JSON.stringify(body), signal }));
+    const signed = JSON.stringify({ by: this.signer?.(), ...body });
+    return readJson(await this.call(path, { method, headers, body: signed, signal }));
   }
 
   private async call(path: string, init: RequestInit): Promise<Blob> {

@@ -20,3 +20,7 @@ export function debounce(ms: number, action: () => void): () => void {
     timer = setTimeout(action, ms);
   };
 }
+
+export function sleep(ms: number): Promise<undefined> {
+  return new Promise((resolve) => setTimeout(() => resolve(undefined), ms));
+}

@@ -4,19 +4,35 @@ const PREFIX = "coedit:";
 
 export function load<Value>(key: string): Value | undefined {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null") ?? undefined;
+    return parse(localStorage.getItem(PREFIX + key)) as Value | undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Saving `undefined` removes the key. */
-export function save(key: string, value: unknown): void {
+/** Saving `undefined` removes the key. Returns whether the browser took it. */
+export function save(key: string, value: unknown): boolean {
   try {
     if (value === undefined) localStorage.removeItem(PREFIX + key);
     else localStorage.setItem(PREFIX + key, JSON.stringify(value));
-  } catch (error) {
-    console.warn("This browser did not keep a value for the next visit.", error);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Tells of each value that another page saves or removes. */
+export function watch(listener: (key: string, value: unknown) => void): void {
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key?.startsWith(PREFIX)) listener(key.slice(PREFIX.length), parse(newValue));
+  });
+}
+
+function parse(json: string | null): unknown {
+  try {
+    return JSON.parse(json ?? "null") ?? undefined;
+  } catch {
+    return undefined;
   }
 }
 

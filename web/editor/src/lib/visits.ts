@@ -1,5 +1,6 @@
 // The links this browser has opened: the home page's list, and what lets an editor start offline.
 import { ROLES, type Role } from "./api";
+import type { FileFormat } from "./files";
 import { load, loadAll, save } from "./storage";
 
 export interface Visit {
@@ -11,13 +12,21 @@ export interface Visit {
   run: string;
   role: Role;
   title: string;
+  format?: FileFormat;
   openedAt: number;
 }
+
+/** The title that the server gives a document which has none. */
+export const UNTITLED = "Untitled";
 
 const keyOf = (slug: string, token: string) => `visit:${slug}:${token}`;
 
 export function findVisit(slug: string, token: string): Visit | undefined {
   return load(keyOf(slug, token));
+}
+
+export function visitsTo(slug: string): Visit[] {
+  return [...loadAll<Visit>(keyOf(slug, "")).values()];
 }
 
 export function saveVisit(visit: Visit): void {

@@ -1,54 +1,54 @@
-// The save state. "Saved" means that the server has committed every edit, comment and suggestion.
+// The save state, and the warning on leaving.
 import { h, setText } from "../lib/dom";
 import { debounce } from "../lib/signal";
 import type { Page } from "../page";
+import { type SaveState, saveState } from "../sync/saving";
+import type { Transfer } from "../sync/socket";
 
-const EXPLANATIONS = {
+const EXPLANATIONS: Record<SaveState, string> = {
   Connecting: "Looking for the server.",
   Saved: "The server has stored all of your changes.",
   Saving: "Waiting for the server to store your latest changes.",
   Offline: "Your changes are kept in this browser, and are sent when the server is back.",
-  "Not saved": "The server has not stored some of your changes. The banner says why.",
+  "Not saved": "The server has not stored some of your changes.",
+  "Copy kept": "Your changes are stored. This browser also has an earlier text, in the banner.",
   Disconnected: "This page no longer follows the document. The banner says why.",
 };
+const FRAGILE = "This browser cannot store your changes. Keep this page open until they are sent.";
 
 /** "Saving" stays this much longer than it must, or it would flicker with every key. */
 const SETTLE_MS = 300;
 
-function saveState({ connection, outbox }: Page): keyof typeof EXPLANATIONS {
-  const { state, replica, rescue } = connection;
-  const pending = replica?.unsaved || outbox.waiting.length > 0;
-  const refused = rescue.copies.length > 0 || outbox.entries.some(({ refusal }) => refusal);
-  if (state.name === "stopped") return pending || refused ? "Not saved" : "Disconnected";
-  if (state.reason === "offline" || state.reason === "max_connections") return "Offline";
-  if (pending)
-    return state.reason?.endsWith("unavailable") || outbox.delay ? "Not saved" : "Saving";
-  if (refused) return "Not saved";
-  return state.name === "live" ? "Saved" : "Connecting";
+function progressOf({ what, done, total }: Transfer): string {
+  const doing = { text: "loading", marks: "loading comments", edits: "sent" }[what];
+  return `${doing} ${Math.floor((100 * done) / total)}%`;
 }
 
-export function status(page: Page): HTMLElement {
-  const { connection, outbox } = page;
+export function status({ connection, api }: Page): HTMLElement {
+  const { queue } = connection;
   const element = h("span", { role: "status", class: "save-state" });
-  const show = (state: keyof typeof EXPLANATIONS) => {
-    if (element.textContent === state) return;
+  const show = (state: SaveState) => {
+    const title = state === "Offline" && queue.shelf.fragile ? FRAGILE : EXPLANATIONS[state];
+    if (element.title === title) return;
     setText(element, state);
     element.dataset.state = state;
-    element.title = EXPLANATIONS[state];
+    element.title = title;
     // A screen reader should hear of trouble, but not "Saving, Saved" after every key.
     element.ariaLive = state.startsWith("Sav") ? "off" : "polite";
   };
-  const settle = debounce(SETTLE_MS, () => show(saveState(page)));
+  const settle = debounce(SETTLE_MS, () => show(saveState(connection)));
   const draw = () => {
-    const state = saveState(page);
+    const state = saveState(connection);
     if (state === "Saved" && element.textContent === "Saving") settle();
     else show(state);
+    if (connection.transfer) element.dataset.progress = progressOf(connection.transfer);
+    else delete element.dataset.progress;
   };
-  for (const source of [connection, connection.rescue, outbox]) source.changed.on(draw);
+  for (const source of [connection, queue]) source.changed.on(draw);
   draw();
   addEventListener("beforeunload", (event) => {
-    const unsaved = connection.replica?.unsaved || connection.rescue.copies.length > 0;
-    if (unsaved || outbox.entries.length > 0) event.preventDefault();
+    const waiting = connection.replica?.unsaved || queue.waiting(api.slug).length > 0;
+    if (waiting || queue.shelf.fragile) event.preventDefault();
   });
   return element;
 }

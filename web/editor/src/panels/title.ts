@@ -1,42 +1,65 @@
+// The title. Each key goes into the queue, like a key in the text.
 import { h } from "../lib/dom";
+import { UNTITLED } from "../lib/visits";
 import { type Page, titleOf } from "../page";
 
+const MAX_LENGTH = 500;
+
 export function titleField(page: Page): HTMLElement {
-  const { api, connection, surface } = page;
-  const known = () => connection.visit?.title ?? "";
+  const { connection, outbox, surface } = page;
+  const known = () => (titleOf(page) === UNTITLED ? "" : titleOf(page));
+  /** Set from the first key until the field is left: what it read before. */
+  let before: string | undefined;
+  const enter = (text: string) => text.trim() !== known() && outbox.retitle(text.trim());
   const input = h("input", {
     class: "title",
     dir: "auto",
     "aria-label": "Title",
-    placeholder: "Untitled",
+    placeholder: UNTITLED,
     autocomplete: "off",
+    maxlength: MAX_LENGTH,
+    oninput: () => {
+      before ??= known();
+      enter(input.value);
+    },
     onkeydown: (event) => {
       if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
       event.preventDefault();
-      if (event.key === "Escape") input.value = known();
+      if (event.key === "Escape" && before !== undefined) enter(before);
       surface.view.focus();
     },
-    onchange: async () => {
-      const title = input.value.trim();
-      try {
-        if (title) await api.send("PUT", "title", { title, by: connection.name });
-        else input.value = known();
-      } catch (error) {
-        surface.actions.failed.emit(error);
-      }
+    onblur: () => {
+      before = undefined;
+      draw();
     },
   });
   const draw = () => {
-    if (document.activeElement !== input) input.value = known();
+    if (before === undefined && input.value !== known()) input.value = known();
     document.title = `${titleOf(page)} · coedit`;
   };
-  connection.messages.on(({ title }) => {
-    if (title === undefined) return;
-    connection.remember({ title: title ?? "" });
+  let revision = 0;
+  const learn = (title: string, asOf: number) => {
+    if (asOf < revision) return;
+    revision = asOf;
+    connection.remember({ title });
     draw();
+  };
+  connection.replaced.on(() => {
+    revision = 0;
   });
+  connection.messages.on((message) => {
+    if (message.title !== undefined) learn(message.title ?? "", message.revision);
+  });
+  // The reply may come before the socket tells of it, and the old title must not show in between.
+  connection.queue.post.delivered.on(({ slug, intent, receipt }) => {
+    if (slug !== page.api.slug || intent.type !== "title" || !receipt) return;
+    if (receipt.revision > revision) learn(intent.text, receipt.revision);
+  });
+  outbox.changed.on(draw);
   surface.configured.on(() => {
-    input.readOnly = !surface.actions.canEdit;
+    const locked = !surface.actions.canEdit;
+    if (locked && !input.readOnly && document.activeElement === input) surface.catchKeys();
+    input.readOnly = locked;
   });
   input.readOnly = true;
   draw();

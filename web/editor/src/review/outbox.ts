@@ -1,31 +1,10 @@
-// Comments and suggestions on their way to the server. They wait here, across reloads, until the
-// server has taken or refused each one, and go out in order.
-import { type Api, messageOf, Refusal } from "../lib/api";
-import { debounce, Signal } from "../lib/signal";
-import { loadAll, randomId, save } from "../lib/storage";
+// The part of the queue that this page shows and adds to: what was entered under its own link.
+import { Signal } from "../lib/signal";
 import type { Connection } from "../sync/connection";
-import type { Anchor } from "../text/anchors";
-import type { Proposal } from "./marks";
+import type { AnyEntry, Entry, Intent } from "../sync/entries";
+import { laneOf, type Post } from "../sync/post";
 
-export type Intent =
-  | { type: "comment.add"; text: string; source: string; anchor: Anchor | null }
-  | { type: "comment.reply"; text: string }
-  | ({ type: "suggestion.add" | "suggestion.modify" } & Proposal)
-  | { type: "suggestion.withdraw" };
-
-export interface Entry {
-  /** Also its idempotency key. */
-  key: string;
-  order: number;
-  at: string;
-  by: string;
-  run: string;
-  markId: string;
-  intent: Intent;
-  /** It may have landed, so it can only be sent again exactly as it is. */
-  tried?: boolean;
-  refusal?: string;
-}
+export type { Entry };
 
 export interface Receipt {
   entry: Entry;
@@ -33,137 +12,67 @@ export interface Receipt {
   revision: number;
 }
 
-const TYPING_PAUSE_MS = 600;
-const RETRY_MS = 2000;
-
-function bodyOf({ intent, markId, by }: Entry): object {
-  const { type } = intent;
-  switch (intent.type) {
-    case "comment.add":
-      return { type, by, text: intent.text, range: intent.anchor ?? undefined };
-    case "comment.reply":
-      return { type, by, markId, text: intent.text };
-    case "suggestion.withdraw":
-      return { type, by, markId };
-    default: {
-      const { kind, anchor: range, source } = intent;
-      if (type === "suggestion.modify")
-        return { type, by, markId, kind, range, content: intent.content };
-      const content = kind === "delete" ? undefined : intent.content;
-      return { type, by, kind, range, content, quote: source || undefined };
-    }
-  }
-}
-
 export class Outbox {
   readonly changed = new Signal();
   readonly delivered = new Signal<Receipt>();
   readonly refused = new Signal<Entry>();
-  entries: Entry[];
-  /** Why the server cannot take the first entry just now. */
-  delay: Refusal | undefined;
-  private sending = false;
-  private typing = false;
-  private prefix: string;
+  private post: Post;
 
-  constructor(
-    private api: Api,
-    private connection: Connection,
-  ) {
-    this.prefix = `outbox:${api.slug}:${api.token}:`;
-    this.entries = [...loadAll<Entry>(this.prefix).values()].sort((a, b) => a.order - b.order);
-    connection.changed.on(() => void this.flush());
+  constructor(private connection: Connection) {
+    const { shelf, post } = connection.queue;
+    this.post = post;
+    shelf.changed.on((kind) => kind === "outbox" && this.changed.emit());
+    post.refused.on((entry) => this.isMark(entry) && this.refused.emit(entry));
+    post.delivered.on((entry) => {
+      if (this.isMark(entry) && entry.receipt) this.delivered.emit({ entry, ...entry.receipt });
+    });
+  }
+
+  get entries(): Entry[] {
+    return this.post.entries().filter(this.isMark);
   }
 
   get waiting(): Entry[] {
-    return this.entries.filter((entry) => !entry.refusal);
+    return this.post.waiting.filter(this.isMark);
+  }
+
+  /** The newest title that is on its way. */
+  get title(): string | undefined {
+    const intent = this.titles.at(-1)?.intent;
+    return intent?.type === "title" ? intent.text : undefined;
   }
 
   add(markId: string, intent: Intent): void {
-    const entry = {
-      key: randomId(),
-      order: Math.max(Date.now(), (this.entries.at(-1)?.order ?? 0) + 1),
-      at: new Date().toISOString(),
-      by: this.connection.name,
-      run: this.connection.visit?.run ?? "",
-      markId,
-      intent,
-    };
-    this.entries.push(entry);
-    this.store(entry);
-    this.typing = intent.type.startsWith("suggestion.");
-    if (this.typing) this.afterTyping();
-    this.changed.emit();
-    void this.flush();
+    this.enqueue(markId, intent);
   }
 
   remove(entry: Entry): void {
-    this.entries = this.entries.filter((other) => other !== entry);
-    save(this.prefix + entry.key, undefined);
-    this.changed.emit();
+    this.post.remove(entry);
   }
 
-  private store(entry: Entry): void {
-    save(this.prefix + entry.key, entry);
+  /** It takes the place of this tab's earlier titles, unless they may have landed. */
+  retitle(text: string): void {
+    const { shelf, tabs } = this.connection.queue;
+    const earlier = this.titles.filter(({ tab, tried }) => tab === tabs.id && !tried);
+    shelf.together(() => {
+      this.enqueue("title", { type: "title", text });
+      for (const entry of earlier) this.post.remove(entry);
+    });
   }
 
-  private afterTyping = debounce(TYPING_PAUSE_MS, () => {
-    this.typing = false;
-    void this.flush();
-  });
-
-  /** An anchor may rest on text typed a moment ago, so nothing goes out before that is saved. */
-  private async flush(): Promise<void> {
-    if (this.sending) return;
-    this.sending = true;
-    for (let entry = this.waiting[0]; entry; entry = this.waiting[0]) {
-      const { state, saved } = this.connection;
-      const stillTyping = this.typing && this.waiting.length === 1;
-      if (stillTyping || !(saved || state.name === "stopped")) break;
-      await this.deliver(entry);
-      this.changed.emit();
-      if (this.delay) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
-    this.sending = false;
+  private get titles(): AnyEntry[] {
+    const { slug } = this.connection.api;
+    return this.post.waiting.filter(
+      (entry) => entry.slug === slug && entry.intent.type === "title",
+    );
   }
 
-  private async deliver(entry: Entry): Promise<void> {
-    this.delay = undefined;
-    entry.tried = true;
-    this.store(entry);
-    try {
-      if (entry.run !== this.connection.visit?.run) {
-        throw new Error("The document's history was replaced before it could be sent.");
-      }
-      type Reply = { markId?: string; revision: number };
-      const reply = await this.api.send<Reply>("POST", "ops", bodyOf(entry), entry.key);
-      const markId = reply.markId ?? entry.markId;
-      for (const later of this.entries) {
-        if (later === entry || later.markId !== entry.markId) continue;
-        later.markId = markId;
-        this.store(later);
-      }
-      this.delivered.emit({ entry, markId, revision: reply.revision });
-      this.remove(entry);
-    } catch (error) {
-      if (error instanceof Refusal && error.transient) this.delay = error;
-      else this.refuse(entry, messageOf(error));
-    }
+  private enqueue(markId: string, intent: AnyEntry["intent"]): void {
+    const { api, name, visit } = this.connection;
+    const { slug, token } = api;
+    this.post.add({ slug, token, by: name, run: visit?.run ?? "", markId, intent });
   }
 
-  private refuse(entry: Entry, refusal: string): void {
-    const later = this.waiting.find((other) => other !== entry && other.markId === entry.markId);
-    // A later version of the same suggestion holds all of its text, and takes its place.
-    if (later?.intent.type === "suggestion.modify" && entry.intent.type === "suggestion.add") {
-      later.intent.type = "suggestion.add";
-      this.store(later);
-    }
-    if (entry.intent.type === "suggestion.withdraw" || (later && "kind" in later.intent)) {
-      this.remove(entry);
-    } else {
-      entry.refusal = refusal;
-      this.store(entry);
-      this.refused.emit(entry);
-    }
-  }
+  private isMark = (entry: AnyEntry): entry is Entry =>
+    laneOf(entry) === laneOf(this.connection.api) && entry.intent.type !== "title";
 }

@@ -1,32 +1,36 @@
 // Does what each state of the machine calls for: asks for sessions, opens sockets, swaps replicas.
-import { type Api, type AuthorKind, atLeast, Refusal, ROLES, type Role } from "../lib/api";
+import { type Api, atLeast, ROLES, type Role, request } from "../lib/api";
 import { ownName } from "../lib/people";
-import { Signal } from "../lib/signal";
+import { Signal, sleep } from "../lib/signal";
 import { findVisit, forgetVisit, saveVisit, type Visit } from "../lib/visits";
+import { COMPOSING } from "../review/marks";
+import type { Browser } from "./browser";
+import { Drafts } from "./drafts";
 import type { FeedMessage } from "./feed";
+import { askForGrant, bars, type Grant, reasonFor, reasonForClose, reportUnsent } from "./grants";
 import {
+  type Cause,
   type Event,
+  type Final,
   INITIAL,
   isFinal,
   isRejected,
-  parseReason,
   type Reason,
   type Rejected,
   type State,
   transition,
 } from "./machine";
-import { Replica } from "./replica";
-import { Rescue } from "./rescue";
-import { Socket } from "./socket";
+import type { Queue } from "./queue";
+import { Replica, STORAGE_TIMEOUT_MS } from "./replica";
+import type { Transfer } from "./socket";
+import type { Origin } from "./unsent";
 
-interface Grant {
-  session: { token: string; run: string; role: Role; shareState: string };
-  link: { id: string; name: string | null; kind: AuthorKind };
-}
+const FIRST_RECHECK_MS = 3000;
+const MAX_RECHECK_MS = 15_000;
 
 /** Something that happened on the way, which the person should hear of even once it is over. */
 export type News =
-  | { type: Rejected; previousText: string }
+  | { type: Rejected }
   | { type: "session-renewed"; merged: boolean }
   | { type: "role-changed"; role: Role; lowered: boolean };
 
@@ -36,14 +40,16 @@ export class Connection {
   visit: Visit | undefined;
   /** Only an owner is connected while this is true. */
   paused = false;
-  readonly rescue: Rescue;
+  transfer: Transfer | undefined;
+  readonly api: Api;
+  readonly drafts: Drafts;
 
   readonly changed = new Signal();
   readonly replaced = new Signal<Replica>();
   readonly news = new Signal<News>();
   readonly messages = new Signal<FeedMessage>();
 
-  private socket: Socket | undefined;
+  private socket: ReturnType<Browser["socket"]> | undefined;
   private chosenName = ownName();
   private session = "";
   private ownChanges = 0;
@@ -53,9 +59,15 @@ export class Connection {
   /** Stored state is read and erased one step at a time. */
   private storage: Promise<unknown> = Promise.resolve();
 
-  constructor(private api: Api) {
-    this.rescue = new Rescue(api.slug);
-    this.visit = findVisit(api.slug, api.token);
+  constructor(
+    readonly queue: Queue,
+    link: Pick<Api, "slug" | "token">,
+  ) {
+    this.api = queue.api(link);
+    this.drafts = new Drafts(queue, link.slug);
+    this.visit = findVisit(link.slug, link.token);
+    queue.connection = this;
+    this.changed.on(() => queue.flush());
   }
 
   /** What this person may do right now: nothing, while there is no document to do it to. */
@@ -69,15 +81,13 @@ export class Connection {
     return this.visit?.name || this.chosenName;
   }
 
+  /** Whether the server has the text as this page shows it. */
   get saved(): boolean {
     return this.state.name === "live" && !this.replica?.unsaved;
   }
 
   start(): void {
-    addEventListener("online", () => this.retry());
-    addEventListener("focus", () => this.retry());
-    addEventListener("offline", () => this.drop("offline"));
-    this.storage = this.rescue.load().then(() => this.visit && this.openReplica(this.visit));
+    this.storage = this.queue.ready.then(() => this.visit && this.openReplica(this.visit));
     this.enter(this.state);
   }
 
@@ -85,9 +95,15 @@ export class Connection {
     this.send({ type: "retry" });
   }
 
+  /** The browser says that it has no network. */
+  cut(): void {
+    this.drop("offline");
+  }
+
   /** A session carries the name that its edits are credited to, so a new name needs a new one. */
   rename(name: string): void {
     this.chosenName = name;
+    if (this.replica) this.replica.origin = { ...this.replica.origin, name: this.name };
     this.renew();
   }
 
@@ -133,14 +149,43 @@ export class Connection {
       case "waiting":
         // The jitter spreads out the tabs that one restart dropped together.
         this.timer = setTimeout(() => this.retry(), state.delayMs * (0.5 + Math.random() / 2));
+        if (state.reason === "offline" && state.next === "joining" && state.failures > 1) {
+          void this.lookForSignIn();
+        }
         break;
       case "live":
         if (this.stale) this.news.emit({ type: "session-renewed", merged: this.stale.hadUnsaved });
         this.stale = undefined;
+        this.queue.offers.dropStored(this.api.slug, () => this.replica?.text.toString() ?? "");
         break;
       case "stopped":
+        this.drafts.offerInherited("This link cannot post it now.");
         if (state.reason === "unauthorized") forgetVisit(this.api.slug, this.api.token);
+        else if (state.reason !== "deleted") this.recheck(state, state.reason, FIRST_RECHECK_MS);
     }
+  }
+
+  /** A socket cannot tell that a sign-in page turned it away. A request can. */
+  private async lookForSignIn(): Promise<void> {
+    const reason = await request(new URL("sync", this.api.root)).catch(reasonFor);
+    if (reason === "sign-in" && this.state.reason === "offline") this.renew();
+  }
+
+  /** Nothing tells a page that is shut out when it may come back, so it asks. */
+  private recheck(state: State, reason: Final, delayMs: number): void {
+    this.timer = setTimeout(async () => {
+      const now = await this.obstacle(reason).catch(reasonFor);
+      if (this.state !== state) return;
+      if (!now || (isFinal(now) && now !== reason)) this.retry();
+      else this.recheck(state, reason, Math.min(delayMs * 1.5, MAX_RECHECK_MS));
+    }, delayMs);
+  }
+
+  private async obstacle(reason: Final): Promise<Reason | undefined> {
+    if (reason !== "projection-stale")
+      return askForGrant(this.api, this.name).then(() => undefined);
+    const state = await this.api.get<{ mutationBlockReason: string | null }>("state");
+    return state.mutationBlockReason === "projection" ? reason : undefined;
   }
 
   private drop(reason: Reason): void {
@@ -150,8 +195,7 @@ export class Connection {
     }
     if (reason === "session-stale") this.stale = { hadUnsaved: Boolean(this.replica?.unsaved) };
     if (isRejected(reason)) this.reject(reason);
-    // After damage, this copy may hold saved edits that the server has lost.
-    else if (isFinal(reason)) this.setAside(reason === "projection-stale");
+    else if (isFinal(reason)) this.setAside(reason);
     this.send({ type: "dropped", reason });
   }
 
@@ -159,64 +203,77 @@ export class Connection {
     await this.storage;
     let grant: Grant;
     try {
-      grant = await this.api.get(`collab-session?${new URLSearchParams({ name: this.name })}`);
+      grant = await askForGrant(this.api, this.name);
     } catch (error) {
       if (this.state === state) this.drop(reasonFor(error));
       return;
     }
     if (this.state !== state) return;
+    const first = !this.session;
     const visit = this.adopt(grant);
+    if (first) this.storage = this.storage.then(() => briefly(this.offerEarlierRuns(visit)));
     this.storage = this.storage.then(() => (this.replica ? undefined : this.openReplica(visit)));
     await this.storage;
     if (this.state === state) this.send({ type: "granted" });
   }
 
-  private adopt({ session, link }: Grant): Visit {
-    const { run } = session;
-    // An agent's link cannot write over a socket, so in a browser it can only suggest.
-    const role =
-      link.kind === "agent" && atLeast(session.role, "editor") ? "commenter" : session.role;
-    this.paused = session.shareState === "PAUSED";
-    const before = this.visit;
-    if (this.replica && this.replica.run !== run) this.reject("history-replaced");
-    if (this.replica?.unsaved && (this.paused || !atLeast(role, "editor"))) this.setAside();
+  private adopt(grant: Grant): Visit {
+    const { run, role, link, name, format } = grant;
+    const { replica, visit: before } = this;
+    this.paused = grant.paused;
+    const cause = replica && bars(grant, replica.origin.run);
+    if (cause === "history-replaced") this.reject(cause);
+    else if (cause && replica?.unsaved) {
+      reportUnsent(this.api, this.name);
+      this.setAside(cause);
+    }
     if (before && before.role !== role) {
       this.stale = undefined;
       const lowered = ROLES.indexOf(role) < ROLES.indexOf(before.role);
       this.news.emit({ type: "role-changed", role, lowered });
     }
-    this.session = session.token;
+    this.session = grant.session;
     const { slug, token } = this.api;
     const title = before?.title ?? "";
-    this.visit = {
-      slug,
-      token,
-      link: link.id,
-      name: link.name,
-      run,
-      role,
-      title,
-      openedAt: Date.now(),
-    };
+    this.visit = { slug, token, link, name, run, role, title, format, openedAt: Date.now() };
     saveVisit(this.visit);
+    if (this.replica) this.replica.origin = this.originOf(this.visit);
+    if (grant.paused || !atLeast(role, "commenter")) {
+      this.drafts.offerInherited("This link cannot post it now.");
+    }
+    this.changed.emit();
     return this.visit;
   }
 
-  private async openReplica({ slug, link, run }: Visit): Promise<void> {
-    const replica = await Replica.open(slug, link, run);
-    // The page's own address is right behind any proxy and under any prefix.
-    const url = new URL("sync", this.api.root).href.replace(/^http/, "ws");
-    this.socket = new Socket(url, slug, replica, {
+  private originOf({ slug, link, token, run }: Visit): Origin {
+    return { slug, link, token, run, name: this.name };
+  }
+
+  /** A page may have closed before it could offer its copy, or may have had no visit to find it by. */
+  private async offerEarlierRuns(visit: Visit): Promise<void> {
+    const prefix = `${visit.slug}:${visit.link}:`;
+    for (const name of await this.queue.browser.copies.names()) {
+      const run = name.slice(prefix.length);
+      if (!name.startsWith(prefix) || run === visit.run) continue;
+      const replica = await Replica.open(this.queue, { ...this.originOf(visit), run });
+      await replica.setAside("history-replaced");
+    }
+  }
+
+  private async openReplica(visit: Visit): Promise<void> {
+    const replica = await Replica.open(this.queue, this.originOf(visit));
+    this.socket = this.queue.browser.socket(visit.slug, replica, {
       acknowledged: () => {
         replica.markSaved();
         this.send({ type: "synced" });
         this.changed.emit();
       },
-      message: (payload) => {
-        const message = JSON.parse(payload);
-        if (["document", "change"].includes(message.type)) this.messages.emit(message);
+      message: (payload) => this.receive(JSON.parse(payload)),
+      progress: (transfer) => {
+        this.transfer = transfer;
+        this.changed.emit();
       },
-      closed: (reason) => this.drop(parseReason(reason)),
+      closed: (reason) => this.drop(reasonForClose(reason)),
     });
     replica.edited.on(() => this.changed.emit());
     this.replica = replica;
@@ -224,31 +281,32 @@ export class Connection {
     this.changed.emit();
   }
 
-  private reject(type: Rejected): void {
-    const previousText = this.replica?.text.toString() ?? "";
-    this.setAside();
-    this.news.emit({ type, previousText });
+  private receive(message: FeedMessage): void {
+    if (!["document", "change"].includes(message.type)) return;
+    if (message.type === "document") {
+      const { marks = {} } = message;
+      const hasBox = (id: string) => id === COMPOSING || (id in marks && !marks[id]?.resolved);
+      this.drafts.offerInherited("What it answers has been settled.", hasBox);
+    }
+    this.messages.emit(message);
   }
 
-  /** Gives up the replica. Its unsaved text is stored before the replica itself is erased. */
-  private setAside(keepSaved = false): void {
+  private reject(type: Rejected): void {
+    this.setAside(type);
+    this.news.emit({ type });
+  }
+
+  private setAside(cause: Cause): void {
     const replica = this.replica;
     this.stale = undefined;
     if (!replica) return;
     this.socket?.destroy();
     this.socket = undefined;
     this.replica = undefined;
-    const worthKeeping = replica.unsaved || (keepSaved && replica.text.length > 0);
-    const kept = worthKeeping && this.rescue.keep(replica.text.toString());
-    this.storage = Promise.all([this.storage, kept]).then(() => replica.erase());
+    this.storage = Promise.all([this.storage, briefly(replica.setAside(cause))]);
     this.changed.emit();
   }
 }
 
-function reasonFor(error: unknown): Reason {
-  if (!(error instanceof Refusal)) return "offline";
-  if (error.code === "FORBIDDEN")
-    return error.facts.shareState === "PAUSED" ? "paused" : "unauthorized";
-  if (error.code === "GONE") return "not-found";
-  return parseReason(error.code.toLowerCase().replaceAll("_", "-"));
-}
+/** The page goes on without storage that does not answer. */
+const briefly = (work: Promise<unknown>) => Promise.race([work, sleep(STORAGE_TIMEOUT_MS)]);

@@ -6,13 +6,20 @@
 //        └──────retry──────────────── stopped ◀────┘
 
 /** The server will not have this link until someone changes something. */
-const FINAL = ["unauthorized", "not-found", "paused", "projection-stale"] as const;
+const FINAL = [
+  "unauthorized",
+  "unknown-link",
+  "deleted",
+  "not-found",
+  "paused",
+  "projection-stale",
+] as const;
 
 /** The server will never take the local edits, so they are set aside before joining again. */
 const REJECTED = ["history-replaced", "read-only", "too-large", "bad-update"] as const;
 
 /** The session is used up, but its link may still be good. */
-const RENEW = ["session-stale", "session-expired"] as const;
+const RENEW = ["session-stale", "session-expired", "sign-in", "forbidden"] as const;
 
 /** The same session can try again. */
 const PASSING = [
@@ -21,10 +28,18 @@ const PASSING = [
   "live-authority-unavailable",
   "store-unavailable",
   "max_connections",
+  "max_open_files",
+  "restarting",
+  "too-slow",
+  "rate-limited",
+  "internal",
+  "client-too-old",
 ] as const;
 
 export type Final = (typeof FINAL)[number];
 export type Rejected = (typeof REJECTED)[number];
+/** Why edits were set aside. */
+export type Cause = Final | Rejected;
 export type Reason = Final | Rejected | (typeof RENEW)[number] | (typeof PASSING)[number];
 
 /** What ended the last attempt, and how many attempts have ended since the last good one. */
@@ -50,8 +65,11 @@ function among<Member extends string>(list: readonly Member[], reason: string): 
 
 export const isFinal = (reason: string): reason is Final => among(FINAL, reason);
 export const isRejected = (reason: string): reason is Rejected => among(REJECTED, reason);
+/** The edits themselves were at fault, and not the link or the run. */
+export const isRefusedEdit = (reason: string) =>
+  isRejected(reason) && reason !== "history-replaced";
 
-/** A reason this editor does not know, such as a restart, is treated as a lost connection. */
+/** A reason this editor does not know is treated as a lost connection. */
 export function parseReason(reason: string): Reason {
   return among([...FINAL, ...REJECTED, ...RENEW, ...PASSING], reason) ? reason : "offline";
 }
@@ -62,8 +80,13 @@ const MAX_DELAY_MS = 5000;
 export function transition(state: State, event: Event): State {
   const { reason, failures } = state;
   switch (event.type) {
-    case "granted":
-      return state.name === "authorizing" ? { name: "joining", reason, failures } : state;
+    case "granted": {
+      if (state.name !== "authorizing") return state;
+      const disproved = reason && (isFinal(reason) || among(["offline", "sign-in"], reason));
+      // Only a socket finds damage, so only a socket can tell that it is gone.
+      const kept = disproved && reason !== "projection-stale" ? undefined : reason;
+      return { name: "joining", reason: kept, failures };
+    }
     case "synced":
       return state.name === "joining" ? { name: "live", failures: 0 } : state;
     case "renew":
