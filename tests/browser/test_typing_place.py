@@ -3,8 +3,9 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE, VIEW, WIDE
+from tests.support.browser import PHONE, VIEW, WIDE, Tab
 from tests.support.documents import ok
+from tests.support.server import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -25,6 +26,10 @@ async def open_reply(tab):
     box = tab.page.get_by_label("Reply", exact=True)
     await box.click()
     return box
+
+
+async def open_marks(doc):
+    return [(mark["source"], mark["text"]) for mark in (await doc.state())["marks"].values()]
 
 
 async def replies(doc, mark):
@@ -90,7 +95,7 @@ async def test_a_reply_goes_on_across_a_new_history(server, visit):
     await expect(tab.content.locator("mark")).to_have_count(1)
     await tab.type("is quick")
     await tab.press("Enter")
-    await tab.saved()
+    await until(lambda: replies(doc, mark))
     assert await replies(doc, mark) == ["Because it is quick"]
     assert await doc.text() == f"# New\n\n{TEXT}"
 
@@ -166,3 +171,27 @@ async def test_a_reply_box_keeps_the_keys_through_a_scroll_an_insertion_and_a_re
     await tab.type("three")
     await expect(box).to_have_value("One, two, three")
     assert await tab.text() == above + TEXT
+
+
+async def test_drafts_from_two_tabs_outlast_them_and_their_marks(server, visit):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "suggestion")
+    first = await visit(doc)
+    second = Tab(await first.page.context.new_page())
+    await second.page.goto(doc.url)
+    await second.saved()
+    await open_reply(first)
+    await first.type("A reply")
+    await second.select("dog")
+    await second.press("Control+Alt+m")
+    await second.type("A comment")
+    await first.page.close()
+    ok(await doc.op("suggestion.reject", markId=mark))
+
+    await second.page.reload()
+    await expect(second.cards.locator("textarea")).to_have_value("A comment")
+    await second.button("Copy", second.banners).click()
+    assert await second.clipboard() == "A reply"
+    await second.button("Comment", second.cards).click()
+    marks = await until(lambda: open_marks(doc))
+    assert marks == [("dog", "A comment")]

@@ -32,7 +32,7 @@ function openPage(toast: Page["toast"]): Page {
   api.signer = () => connection.name;
   const outbox = new Outbox(connection);
   const nonce = document.querySelector("script")?.nonce ?? "";
-  const surface = new Surface(api, connection, new MarkStore(slug, connection, outbox), nonce);
+  const surface = new Surface(api, connection, new MarkStore(connection, outbox), nonce);
   return { api, connection, outbox, surface, toast };
 }
 

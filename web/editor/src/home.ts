@@ -7,6 +7,7 @@ import { when } from "./lib/format";
 import { icon, iconButton } from "./lib/icons";
 import { applyTheme } from "./lib/theme";
 import { forgetDocument, recentVisits, type Visit } from "./lib/visits";
+import { leftWork } from "./panels/left";
 
 const root = new URL(".", location.href.replace(/\/?([?#].*)?$/, "/"));
 const problem = h("div", { role: "alert", class: "problem" });
@@ -141,6 +142,7 @@ document.body.append(
       picker,
     ),
     problem,
+    leftWork(root),
     recent,
     h(
       "p",

@@ -2,6 +2,7 @@ import { Action, type Attempt } from "../lib/action";
 import { atLeast } from "../lib/api";
 import { Dialog } from "../lib/dialog";
 import { button, h } from "../lib/dom";
+import { asFile } from "../lib/files";
 import { keyLabel } from "../lib/format";
 import { icon, iconButton } from "../lib/icons";
 import { menu } from "../lib/menu";
@@ -41,10 +42,10 @@ function exporter(page: Page, format: "markdown" | "critic" | "html"): () => voi
   const extension = { markdown: "md", critic: "critic.md", html: "html" }[format];
   const action = new Action((error) => surface.actions.failed.emit(error));
   const work = async ({ signal }: Attempt) => {
-    // The server's copy has the file's own encoding and line ends, but lacks what is unsaved.
+    // The server's copy lacks what is unsaved.
     const local = format === "markdown" && !connection.saved;
     const content = local
-      ? sharedText(surface.view.state)
+      ? asFile(sharedText(surface.view.state), connection.visit?.format)
       : await api.file(`export?format=${format}`, signal);
     download(content, titleOf(page), extension);
   };

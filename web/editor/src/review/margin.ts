@@ -129,6 +129,7 @@ class Margin {
     const wanted = ({ mark, from }: Placed) =>
       mark.id === active ||
       this.cards.get(mark.id)?.inUse ||
+      this.actions.store.jotted(mark.id) ||
       (from >= viewport.from && from <= viewport.to && room-- > 0);
     this.shown = [...placed.filter(wanted), ...stranded.keys()].sort((a, b) => a.from - b.from);
     const ids = new Set(this.shown.map(({ mark }) => mark.id));

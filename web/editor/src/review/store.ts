@@ -1,19 +1,14 @@
 // The marks as this person should see them: the server's, with their own unsent work laid over.
 import { Signal } from "../lib/signal";
-import { load, randomId, save } from "../lib/storage";
+import { randomId } from "../lib/storage";
 import type { Connection } from "../sync/connection";
+import type { Draft } from "../sync/drafts";
 import type { FeedMessage } from "../sync/feed";
 import type { Anchor } from "../text/anchors";
 import { COMPOSING, LOCAL, type Mark, type Proposal } from "./marks";
 import type { Entry, Outbox, Receipt } from "./outbox";
 
 export const newLocalId = () => LOCAL + randomId();
-
-/** Text in a comment or reply box that has not been posted, by the id of its mark. */
-interface Jottings {
-  target?: { run: string; source: string; anchor: Anchor | null };
-  texts: Record<string, string>;
-}
 
 export class MarkStore {
   readonly changed = new Signal();
@@ -28,16 +23,13 @@ export class MarkStore {
   private server = new Map<string, Mark>();
   private merged: Map<string, Mark> | undefined;
   private aliases = new Map<string, string>();
-  private jottings: Jottings;
-  private jottingsKey: string;
+  /** What the comment begun on this page is on. It has a box even while it has no text. */
+  private begun: Draft["target"];
 
   constructor(
-    slug: string,
     private connection: Connection,
     private outbox: Outbox,
   ) {
-    this.jottingsKey = `jottings:${slug}`;
-    this.jottings = load(this.jottingsKey) ?? { texts: {} };
     connection.messages.on((message) => this.receive(message));
     connection.replaced.on(() => this.receive({ type: "document", revision: 0 }));
     outbox.delivered.on((receipt) => this.confirm(receipt));
@@ -81,25 +73,23 @@ export class MarkStore {
 
   /** Opens the box for a new comment. Text left in it from before stays. */
   compose(source: string, anchor: Anchor | null): void {
-    this.jottings.target = { run: this.connection.visit?.run ?? "", source, anchor };
+    this.begun = { run: this.connection.visit?.run ?? "", source, anchor };
     this.jot(COMPOSING, this.jotted(COMPOSING));
     this.touch();
   }
 
   jotted(id: string): string {
-    return this.jottings.texts[id] ?? "";
+    return this.connection.drafts.get(id)?.text ?? "";
   }
 
   jot(id: string, text: string): void {
-    if (text) this.jottings.texts[id] = text;
-    else delete this.jottings.texts[id];
-    const empty = Object.keys(this.jottings.texts).length === 0;
-    save(this.jottingsKey, empty ? undefined : this.jottings);
+    if (id === COMPOSING) this.begun = this.target;
+    this.connection.drafts.keep(id, { text, target: id === COMPOSING ? this.begun : undefined });
   }
 
   discardJotting(id: string): void {
-    if (id === COMPOSING) this.jottings.target = undefined;
-    this.jot(id, "");
+    if (id === COMPOSING) this.begun = undefined;
+    this.connection.drafts.drop(id);
     this.touch();
   }
 
@@ -114,6 +104,10 @@ export class MarkStore {
     else this.outbox.add(thread, { type: "comment.reply", text });
     this.discardJotting(id);
     return thread;
+  }
+
+  private get target(): Draft["target"] {
+    return this.begun ?? this.connection.drafts.get(COMPOSING)?.target;
   }
 
   private receive({ type, revision, marks = {}, removed = [] }: FeedMessage): void {
@@ -156,7 +150,7 @@ export class MarkStore {
       if (mark) marks.set(entry.markId, mark);
       else marks.delete(entry.markId);
     }
-    const { target } = this.jottings;
+    const { target } = this;
     if (target) {
       const place = target.run === run ? target : { source: "", anchor: null };
       const comment = this.blank(COMPOSING, this.connection.name, new Date().toISOString());
