@@ -25,6 +25,8 @@ export class Replica {
   readonly edited = new Signal();
 
   private copy: StoredCopy;
+  /** What could not be read from the stored copy must not be erased with it. */
+  private unread = false;
   /** The edits in `doc` that wait for an acknowledgement, its own and other tabs', by key. */
   private owed = new Map<string, Uint8Array | undefined>();
   private piece: { key: string; update: Uint8Array } | undefined;
@@ -59,6 +61,7 @@ export class Replica {
     if (this.copy.erased) {
       this.copy = browser.copies.open(copyName(this.origin));
       this.copy.append(Y.encodeStateAsUpdate(this.doc));
+      this.unread = false;
     } else if (this.unsaved) this.copy.append(Y.mergeUpdates(this.owedUpdates));
     const keys = [...this.owed.keys()];
     this.owed.clear();
@@ -78,7 +81,7 @@ export class Replica {
     // Other tabs' edits need the stored copy to be read, unless it may hold what was refused.
     const needed = this.queue.unsent().some((e) => copyName(e) === name && !this.owed.has(e.key));
     const tainted = isRefusedEdit(cause) || this.owedUpdates.length < keys.length;
-    const copy = tainted || !needed ? name : undefined;
+    const copy = !this.unread && (tainted || !needed) ? name : undefined;
     const typed = typedIn(this.owedUpdates);
     const whole = this.text.toString();
     const gaps = this.doc.store.pendingStructs !== null;
@@ -112,8 +115,9 @@ export class Replica {
     const waiting = () => queue.unsent().filter((edits) => jobOf(edits) === job);
     if (waiting().length > 0) queue.tabs.take(job);
     const rows = queue.offers.replacesCopy(copyName(this.origin))
-      ? []
+      ? undefined
       : await Promise.race([this.copy.read(), sleep(STORAGE_TIMEOUT_MS)]);
+    this.unread = !rows;
     for (const { key, update } of waiting()) {
       if (update || rows) this.owed.set(key, update ? fromBase64(update) : undefined);
     }

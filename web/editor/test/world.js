@@ -1,0 +1,262 @@
+// One browser profile with its tabs, a server, and a clock that moves only when told to.
+import * as Y from "yjs";
+import { Notices } from "../src/panels/notices";
+import { Outbox } from "../src/review/outbox";
+import { Connection } from "../src/sync/connection";
+import { Queue } from "../src/sync/queue";
+import { saveState } from "../src/sync/saving";
+import { Server, SLUG } from "./server";
+
+const STEP_MS = 50;
+const never = () => new Promise(() => {});
+
+export class World {
+  /** What localStorage, the spill database and the stored copies hold. */
+  local = {};
+  spill = new Map();
+  copies = new Map();
+  rescued = [];
+  localWorks = true;
+  databasesWork = true;
+  online = true;
+  /** Set to a function that is given each answer, and returns what arrives in its place. */
+  onAnswer = undefined;
+  tabs = [];
+
+  constructor(context, text = "Text") {
+    this.server = new Server(text);
+    this.server.link("ed");
+    this.timers = context.mock.timers;
+    this.timers.enable({ apis: ["setTimeout", "setInterval", "Date"], now: 1e12 });
+    globalThis.fetch = (url, init) => this.tabs[url.port - 1].fetch(url, init);
+    globalThis.localStorage = Object.defineProperties(this.local, {
+      getItem: { value: (key) => this.local[key] ?? null },
+      removeItem: { value: (key) => delete this.local[key] },
+      setItem: {
+        value: (key, value) => {
+          if (!this.localWorks) throw new Error("The quota is exceeded.");
+          this.local[key] = value;
+        },
+      },
+    });
+    context.after(() => {
+      for (const tab of this.tabs) tab.crash();
+    });
+  }
+
+  async pass(ms = 2000) {
+    for (let left = ms; left > 0; left -= STEP_MS) {
+      await new Promise(setImmediate);
+      this.timers.tick(STEP_MS);
+    }
+  }
+
+  /** With no token, it is the home page. */
+  async open(token) {
+    const tab = new Tab(this, token);
+    await this.pass(500);
+    return tab;
+  }
+
+  cut() {
+    this.online = false;
+    this.server.drop("");
+  }
+
+  async mend() {
+    this.online = true;
+    await this.pass(8000);
+  }
+
+  /** Opens a tab, does something in it with the network cut, and closes it. */
+  async leave(token, work) {
+    const tab = await this.open(token);
+    this.cut();
+    work(tab);
+    await this.pass(100);
+    tab.close();
+  }
+}
+
+class Tab {
+  /** Each save state that it has shown. */
+  states = [];
+  #gone = false;
+  #listeners = { local: [], spill: [] };
+  #sockets = [];
+
+  constructor(world, token) {
+    this.world = world;
+    const port = world.tabs.push(this);
+    this.queue = new Queue(this.#browser(new URL(`http://coedit.test:${port}/`)));
+    if (!token) return;
+    this.connection = new Connection(this.queue, { slug: SLUG, token });
+    this.outbox = new Outbox(this.connection);
+    this.notices = new Notices(this.connection, () => {});
+    for (const { changed } of [this.queue, this.connection]) {
+      changed.on(() => this.state !== this.states.at(-1) && this.states.push(this.state));
+    }
+    this.connection.start();
+  }
+
+  get state() {
+    return saveState(this.connection);
+  }
+
+  get notice() {
+    return this.notices.current();
+  }
+
+  get text() {
+    return this.connection.replica?.text.toString();
+  }
+
+  get offered() {
+    return this.queue.offered().map(({ text }) => text);
+  }
+
+  type(words) {
+    const { text } = this.connection.replica;
+    for (const key of words) text.insert(text.length, key);
+  }
+
+  comment(text) {
+    this.outbox.add(`local:${text}`, { type: "comment.add", text, source: "", anchor: null });
+  }
+
+  suggest(type, content) {
+    this.outbox.add("local:1", { type: `suggestion.${type}`, kind: "insert", source: "", content });
+  }
+
+  close() {
+    this.queue.tabs.leave();
+    this.crash();
+  }
+
+  crash() {
+    this.#gone = true;
+    for (const socket of this.#sockets) socket.close();
+    // Its code runs on, and must not reach the storage that `lib/` uses.
+    if (this.connection) this.connection.retry = () => {};
+  }
+
+  async fetch(url, init) {
+    const { world } = this;
+    if (this.#gone) return never();
+    if (!world.online) throw new TypeError("Failed to fetch");
+    const answer = world.server.answer(url, init);
+    const arrived = await (world.onAnswer?.(answer, init) ?? answer);
+    return this.#gone ? never() : arrived;
+  }
+
+  #tell(channel, key, value) {
+    for (const other of this.world.tabs) {
+      for (const listener of other === this ? [] : other.#listeners[channel]) {
+        setTimeout(() => other.#gone || listener(key, structuredClone(value)), 1);
+      }
+    }
+  }
+
+  #browser(root) {
+    const { world } = this;
+    const writes = () => !this.#gone && world.databasesWork;
+    const local = {
+      all: () =>
+        new Map(
+          Object.entries(world.local).map(([k, v]) => [k.slice("coedit:".length), JSON.parse(v)]),
+        ),
+      set: (key, value) => {
+        if (this.#gone || (value !== undefined && !world.localWorks)) return false;
+        if (value === undefined && !(`coedit:${key}` in world.local)) return true;
+        if (value === undefined) delete world.local[`coedit:${key}`];
+        else world.local[`coedit:${key}`] = JSON.stringify(value);
+        this.#tell("local", key, value);
+        return true;
+      },
+      watch: (listener) => this.#listeners.local.push(listener),
+    };
+    const spill = {
+      all: async () => structuredClone(world.spill),
+      set: async (key, value) => {
+        if (!this.#gone) this.#tell("spill", key, value);
+        if (writes()) world.spill[value ? "set" : "delete"](key, structuredClone(value));
+        return writes();
+      },
+      watch: (listener) => this.#listeners.spill.push(listener),
+    };
+    const copies = {
+      names: async () => [...world.copies.keys()],
+      erase: async (name) => this.#gone || world.copies.delete(name),
+      open: (name) => {
+        const rows = world.copies.get(name) ?? [];
+        if (!this.#gone) world.copies.set(name, rows);
+        return {
+          read: async () => [...rows],
+          append: (update) => writes() && rows.push(update),
+          close: () => {},
+          get erased() {
+            return world.copies.get(name) !== rows;
+          },
+        };
+      },
+    };
+    const moveRescued = async (take) => {
+      const kept = await Promise.all(world.rescued.map(({ at, text }) => take(SLUG, at, text)));
+      if (kept.every(Boolean)) world.rescued = [];
+    };
+    const socket = (_slug, { doc }, events) => {
+      const made = new Socket(world, doc, events, () => this.#gone);
+      this.#sockets.push(made);
+      return made;
+    };
+    return { root, local, spill, copies, moveRescued, socket };
+  }
+}
+
+/** It sends the whole document after each change, and the answer comes a moment later. */
+class Socket {
+  #session;
+  #timer;
+
+  constructor(world, doc, events, gone) {
+    Object.assign(this, { world, doc, events, gone });
+    doc.on("update", (_update, origin) => origin !== this && this.#send());
+  }
+
+  open(session) {
+    this.#session = session;
+    this.#send();
+  }
+
+  close() {
+    this.#session = undefined;
+    clearTimeout(this.#timer);
+    this.world.server.sockets.delete(this);
+  }
+
+  destroy() {
+    this.close();
+  }
+
+  hear(update) {
+    Y.applyUpdate(this.doc, update, this);
+  }
+
+  end(reason) {
+    this.close();
+    this.events.closed(reason);
+  }
+
+  #send() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      if (!this.#session || this.gone()) return;
+      const { online, server } = this.world;
+      const reason = online
+        ? server.receive(this, this.#session, Y.encodeStateAsUpdate(this.doc))
+        : "";
+      if (reason === undefined) this.events.acknowledged();
+      else this.end(reason);
+    }, 20);
+  }
+}
