@@ -61,8 +61,6 @@ class Entries:
         self.verdicts = []
         self.link_names = []
         self.version_names = []
-        # The links whose role has been commenter, under which typing is suggesting.
-        self.lowered = set()
 
     def add_key(self, entry):
         key = Key(LETTERS[len(self.keys)], entry)

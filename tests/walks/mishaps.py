@@ -84,8 +84,6 @@ async def change_role(world, tab, rng):
     await world.revive()
     others = [role for role in ("viewer", "commenter", "editor") if role != world.roles[link_id]]
     role = world.roles[link_id] = rng.choice(others)
-    if role == "commenter":
-        world.entries.lowered.add(link_id)
     ok(await world.doc.request("PATCH", f"access-links/{link_id}", {"role": role}))
     return f"The owner makes the link of {tab.name} a {role}'s"
 

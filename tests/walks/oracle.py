@@ -83,9 +83,8 @@ class Oracle:
             return holding.kind == "comment" and holding.place in places
         if entry.kind in ("reply", "title"):
             return holding.kind == entry.kind and here
-        lowered = entry.screen and entry.screen.link.link_id in self.entries.lowered
         if holding.kind.endswith("suggestion"):
-            return here and (entry.kind == "suggestion" or lowered)
+            return here and entry.kind == "suggestion"
         if holding.kind != "text":
             return False
         for mark in self.record.marks.values():
