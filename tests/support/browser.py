@@ -16,6 +16,15 @@ PHONE = {"width": 390, "height": 780}
 # CodeMirror draws only part of a long text and hides syntax, so exact text comes from its state.
 VIEW = "document.querySelector('.cm-content').cmTile.root.view"
 
+OFFERED = """() => {
+    const texts = [];
+    navigator.clipboard.writeText = async (text) => texts.push(text);
+    for (const button of document.querySelectorAll(".banner button"))
+        if (/^Cop(y|ied)$/.test(button.textContent)) button.click();
+    delete navigator.clipboard.writeText;
+    return texts;
+}"""
+
 # Chromium keeps only the last such list, so the first three repeat Playwright's. The others are
 # pages and processes that it would start for each window, at a second of CPU.
 UNWANTED = [
@@ -73,7 +82,9 @@ class Tab:
 
     def _on_console(self, message):
         # Refused requests and lost sockets are what many tests are about.
-        expected = message.text.startswith(("Failed to load resource", "WebSocket connection"))
+        # Chromium also logs a warning on leaving that it drops, on a page never touched.
+        known = ("Failed to load resource", "WebSocket connection", "Blocked attempt to show")
+        expected = message.text.startswith(known)
         if message.type == "error" and not expected:
             self.errors.append(message.text)
 
@@ -83,6 +94,13 @@ class Tab:
         else:
             self.errors.append(f"A script opened a dialog: {dialog.message}")
         await dialog.accept()
+
+    async def beside(self, url):
+        """Another tab of the same browser profile. Its errors count as this one's."""
+        tab = Tab(await self.page.context.new_page())
+        tab.errors = self.errors
+        await tab.page.goto(url)
+        return tab
 
     async def saved(self):
         # Playwright's own polling slows down so soon that it would take most of a test's time.
@@ -151,3 +169,16 @@ class Tab:
 
     async def clipboard(self):
         return await self.page.evaluate("navigator.clipboard.readText()")
+
+    async def offered(self):
+        """What each Copy button in a banner gives."""
+        return await self.page.evaluate(OFFERED)
+
+    async def offers(self, *texts):
+        async def same():
+            return sorted(await self.offered()) == sorted(texts)
+
+        try:
+            await until(same)
+        except AssertionError:
+            assert sorted(await self.offered()) == sorted(texts)

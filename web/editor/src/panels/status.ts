@@ -47,7 +47,8 @@ export function status({ connection, api }: Page): HTMLElement {
   for (const source of [connection, queue]) source.changed.on(draw);
   draw();
   addEventListener("beforeunload", (event) => {
-    const waiting = connection.replica?.unsaved || queue.waiting(api.slug).length > 0;
+    const ours = (tab?: string) => tab === queue.tabs.id || !queue.tabs.isOpen(tab);
+    const waiting = queue.waiting(api.slug).some(({ tab }) => ours(tab));
     if (waiting || queue.shelf.fragile) event.preventDefault();
   });
   return element;

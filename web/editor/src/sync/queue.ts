@@ -5,7 +5,7 @@ import { Signal, sleep } from "../lib/signal";
 import type { Browser } from "./browser";
 import type { Connection } from "./connection";
 import { Courier } from "./courier";
-import { draftOffer, leftDrafts } from "./drafts";
+import { draftOffer, leftDrafts, splitJottings } from "./drafts";
 import { refusedOffer } from "./entries";
 import type { Reason } from "./machine";
 import { type Offer, Offers } from "./offers";
@@ -49,6 +49,7 @@ export class Queue {
         this.offers.setAside({ slug, kind: "edits", text }, at),
       ),
     ]);
+    splitJottings(this);
     this.ready = Promise.race([loaded, sleep(STORAGE_TIMEOUT_MS)]);
     this.shelf.changed.on((kind) => {
       if (kind === "tab") return;
