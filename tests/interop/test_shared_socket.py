@@ -80,7 +80,8 @@ async def test_after_a_change_of_access_to_one(server, shared, reason, change):
     ok(await owned.request(method, path.replace("LINK", first.link_id), *body))
     await shared.call("type", first.slug, "refused ")
     await shared.is_told(first, reason)
-    assert (await shared.syncs(other))["told"] == []
+    view = await shared.syncs(other)
+    assert (view["told"], view["opened"]) == ([], 2)
 
 
 @pytest.mark.parametrize(
