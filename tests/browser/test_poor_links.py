@@ -47,6 +47,14 @@ async def slowly(tab, link):
         link.mend()
 
 
+async def shows_progress(tab, words):
+    async def shown():
+        return (await tab.status.get_attribute("data-progress") or "").startswith(words)
+
+    await until(shown)
+    assert await tab.banners.all_text_contents() == [""]
+
+
 async def with_comments(server, count):
     doc = await server.create("Text")
     batch = [{"type": "comment.add", "text": f"Remark {n}. " + "x" * 4000} for n in range(count)]
@@ -76,7 +84,9 @@ async def test_a_large_text_opens_on_a_slow_link(server, visit):
         tab, sockets = await tab_with_a_clock(visit, server)
         async with slowly(tab, link):
             await tab.page.goto(link.to(doc.url))
+            await shows_progress(tab, "loading")
             await tab.saved()
+        assert await tab.status.get_attribute("data-progress") is None
         assert (await tab.text() == TWO_MEGABYTES, len(sockets)) == (True, 1)
 
 
@@ -89,6 +99,7 @@ async def test_a_large_paste_is_saved_on_a_slow_link(server, visit):
         async with slowly(tab, link):
             paste = f"insert => {VIEW}.dispatch({{ changes: {{ from: 0, insert }} }})"
             await tab.page.evaluate(paste, TWO_MEGABYTES)
+            await shows_progress(tab, "sent")
             await tab.type("!", after="Text")
             await tab.saved()
         assert (await doc.text() == TWO_MEGABYTES + "Text!", len(sockets)) == (True, 1)
@@ -100,10 +111,10 @@ async def test_typing_is_saved_while_comments_load_and_a_reconnect_brings_only_c
     doc = await with_comments(server, 500)
     async with Link(server.url) as link:
         tab, sockets = await tab_with_a_clock(visit, server)
-        await tab.page.goto(link.to(f"{server.url}/healthz"))
         async with slowly(tab, link):
             await tab.page.goto(link.to(doc.url))
             await tab.saved()
+            await shows_progress(tab, "loading comments")
             await tab.type(" typed", after="Text")
             await until(lambda: doc.reads("Text typed"))
             await tab.saved()
