@@ -8,6 +8,7 @@ from coedit_collab.connection import Connection
 from coedit_collab.room import Room, Write
 from coedit_collab.state import breathe
 from coedit_collab.wire import Closing
+from coedit_engine.crdt.clients import OldClient
 from coedit_engine.crdt.document import OtherRun
 from coedit_engine.crdt.encoding import Malformed
 from coedit_engine.crdt.keystrokes import join_keystrokes
@@ -23,6 +24,8 @@ def closing_for(error: OtherRun | Malformed | TooLarge) -> tuple[Closing, str]:
         return Closing.HISTORY_REPLACED, "it holds state from another run"
     if isinstance(error, TooLarge):
         return Closing.TOO_LARGE, error.facts["limit"]
+    if isinstance(error, OldClient):
+        return Closing.OLD_CLIENT, str(error)
     return Closing.BAD_UPDATE, str(error)
 
 

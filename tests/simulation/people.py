@@ -9,7 +9,7 @@ from pycrdt import Doc, Text
 
 from coedit_collab import wire
 from coedit_engine.crdt.encoding import read_bytes, read_clocks, read_uint, sized
-from coedit_engine.crdt.runs import MARKER_CLIENTS
+from coedit_engine.crdt.runs import MARKER_LENGTH
 from tests.simulation.world import Sighting, tokens_in
 
 
@@ -168,7 +168,8 @@ class Connection:
 
 def marker_of(ydoc):
     """The client id that names a document's run."""
-    return next((c for c in read_clocks(ydoc.get_state()) if c in MARKER_CLIENTS), None)
+    clocks = read_clocks(ydoc.get_state())
+    return next((client for client, end in clocks.items() if end == MARKER_LENGTH), None)
 
 
 def _unescaped(message):

@@ -3,16 +3,23 @@
 import re
 import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pycrdt import Text, merge_updates
 
+from coedit_engine.crdt.clients import OldClient, cut_to_32_bits, has_cut_ids, new_client
 from coedit_engine.crdt.encoding import Malformed, read_clocks, write_clocks
 from coedit_engine.crdt.follower import Follower
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.crdt.raw import new_doc
-from coedit_engine.crdt.runs import from_another_run, marker_client, marker_update
+from coedit_engine.crdt.runs import (
+    from_another_run,
+    holds_a_cut_marker,
+    marker_client,
+    marker_update,
+    wide_marker_client,
+)
 from coedit_engine.crdt.surrogates import Pairs, mend, split_by
 from coedit_engine.crdt.updates import MAX_NEW_CLIENTS, ROOT, Update, parse_update
 from coedit_engine.crdt.writing import write_edits
@@ -37,11 +44,13 @@ class Document:
     """Changes gather in one transaction until `take_update`. Call `close` to free it."""
 
     def __init__(self, run: str) -> None:
-        self._marker = marker_client(run)
+        self._wide_marker = wide_marker_client(run)
+        self._cut_marker = cut_to_32_bits(self._wide_marker)
+        self._markers = (marker_client(run), self._wide_marker)
         self._emitted: list[bytes] = []
         self._follower: Follower | None = None
         self._start()
-        self.client: int = self._doc.client_id
+        self.client = new_client(self._markers)
 
     def _start(self) -> None:
         self._doc = new_doc()
@@ -129,8 +138,7 @@ class Document:
     def encode(self, state_vector: bytes = b"\x00") -> bytes:
         """What a client with that state vector lacks. Raises `OtherRun` or `Malformed`."""
         theirs = read_clocks(state_vector)
-        if from_another_run(theirs, self._marker):
-            raise OtherRun
+        self._check_ends(theirs, self._cut_marker in theirs)
         known = {}
         for client, end in self.clocks.items():
             clock = min(theirs.get(client, 0), end)
@@ -146,9 +154,19 @@ class Document:
         ) or bool(self._newly_deleted(update))
 
     def check_run(self, update: Update) -> None:
-        clients = {*update.sections, *(d[0] for d in update.deletes)}
-        if from_another_run(clients.union(o[2] for o in update.origins), self._marker):
+        """Raises `OtherRun` or `OldClient`."""
+        cut_marker = self._cut_marker
+        self._check_ends(update.ends(), any(gone[0] == cut_marker for gone in update.deletes))
+        if holds_a_cut_marker(update, self.clocks):
             raise OtherRun
+
+    def _check_ends(self, ends: Mapping[int, int], lists_cut_marker: bool) -> None:
+        """A document that took cut ids once holds both kinds, as do its sound clients."""
+        if from_another_run(ends, {*self._markers, *self.clocks}):
+            raise OtherRun
+        lacks_marker = self._wide_marker in self.clocks and self._wide_marker not in ends
+        if has_cut_ids(ends, self.clocks) or (lists_cut_marker and lacks_marker):
+            raise OldClient("it cuts this document's client ids to 32 bits")
 
     def _newly_deleted(self, update: Update) -> int:
         if not update.deletes:
@@ -188,11 +206,11 @@ class Document:
         added = newcomers = 0
         for client, (_, end, text_bytes) in update.sections.items():
             if end > clocks.get(client, 0):
-                if client == self.client or client == self._marker:
+                if client == self.client or client in self._markers:
                     raise Malformed("it writes under the server's client id")
                 newcomers += client not in clocks
                 added += text_bytes
-        if newcomers:
+        if newcomers or self._cut_marker in clocks:
             self.check_run(update)
         if newcomers > MAX_NEW_CLIENTS:
             what = "The number of new client ids in one update"
@@ -211,6 +229,7 @@ class Document:
         """Takes updates that this run has already stored. They are not emitted again."""
         self._settle()
         self._listen(False)
+        written = self.clocks.get(self.client, 0)
         for data in stored_updates:
             if self._pairs or _may_hold_astral(data):
                 self._read_clocks()
@@ -219,6 +238,8 @@ class Document:
                 self._apply(data, emit=False)
         self._read_clocks()
         self._size_bound = sys.maxsize
+        if self.clocks.get(self.client, 0) != written:  # someone else has drawn the same id
+            self.client = new_client({*self._markers, *self.clocks})
 
     def edit(self, utf16_edits: Sequence[Edit]) -> None:
         """Applies edits that are in order and all count in the present text."""
@@ -259,8 +280,9 @@ class Document:
                 update = parse_update(mend(update, halves), sys.maxsize)
                 self.close()
                 self._start()
-                self._follower = None
+                self._follower, client = None, self.client
                 self.replay([state])
+                self.client = client
             self._pairs.add_new(update, self.clocks)
         self._apply(update.data, emit)
         clocks = self.clocks

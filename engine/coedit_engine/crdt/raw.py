@@ -9,7 +9,7 @@ from typing import Any
 
 from pycrdt import Doc, Map, Text
 
-from coedit_engine.crdt.runs import MARKER_CLIENTS
+from coedit_engine.crdt.clients import new_client
 from coedit_engine.crdt.updates import ROOT
 
 # In the root map "m", the key "d" holds a subdocument with the options {encoding: 0}.
@@ -17,14 +17,12 @@ _DECLARATION = bytes.fromhex("010101002901016d01640167760108656e636f64696e677d00
 
 
 def new_doc() -> "Doc[Any]":
-    while True:
-        host: Doc[Any] = Doc()
-        holder = host.get("m", type=Map)
-        host.apply_update(_DECLARATION)
-        doc: Doc[Any] = holder["d"]
-        del holder["d"]  # or the document is never freed
-        if doc.client_id not in MARKER_CLIENTS:
-            return doc
+    host: Doc[Any] = Doc(client_id=new_client())  # which a subdocument inherits
+    holder = host.get("m", type=Map)
+    host.apply_update(_DECLARATION)
+    doc: Doc[Any] = holder["d"]
+    del holder["d"]  # or the document is never freed
+    return doc
 
 
 def check_units() -> None:

@@ -45,6 +45,17 @@ class Update:
         self.astral: list[AstralText] = []
         self.has_gaps = False
 
+    def ends(self) -> dict[int, int]:
+        """For each client that it names, how far the sender must know its clocks."""
+        ends = {client: section[1] for client, section in self.sections.items()}
+        for client, _, end in self.deletes:
+            if end > ends.get(client, 0):
+                ends[client] = end
+        for _, _, client, clock in self.origins:
+            if clock >= ends.get(client, 0):
+                ends[client] = clock + 1
+        return ends
+
     def fits(self, clocks: Mapping[int, int]) -> bool:
         """Whether a document with these clocks can take all of it now."""
         if self.has_gaps:
