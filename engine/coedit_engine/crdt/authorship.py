@@ -13,7 +13,7 @@ from itertools import groupby
 from pycrdt import Doc, Text
 
 from coedit_engine.crdt.encoding import sized
-from coedit_engine.crdt.items import read_items
+from coedit_engine.crdt.items import CLOCK_BITS, read_items
 from coedit_engine.crdt.updates import ROOT
 from coedit_engine.marks import Author
 from coedit_engine.utf16 import Utf16Index
@@ -32,9 +32,9 @@ def attribute(text: str, encoded: bytes, claims: Iterable[Claim]) -> list[Piece]
     palette = _Palette(claims)
     parts: list[bytes] = []
     done = 0
-    for client, clock, length, _, _, byte_start, byte_end in read_items(encoded):
-        if byte_start is not None:
-            letters = "".join(palette.paint(client, clock, length))
+    for own, length, _, _, byte_start, byte_end in read_items(encoded):
+        if byte_start:
+            letters = "".join(palette.paint(own >> 32, own & CLOCK_BITS, length))
             parts += (encoded[done:byte_start], sized(letters.encode()))
             done = byte_end
     copy: Doc[Text] = Doc()

@@ -172,6 +172,10 @@ class Document:
         if not update.deletes:
             return 0
         gone = parse_update(self.encode(self.state_vector()), sys.maxsize).deletes
+        # A sync repeats nearly all of those ranges exactly.
+        deletes = sorted(set(update.deletes).difference(gone))
+        if not deletes:
+            return 0
         # Text that was typed and deleted before we saw it frees no room.
         for client, start, end in update.stubs:
             if end > (known := self.clocks.get(client, 0)):
@@ -179,7 +183,7 @@ class Document:
         gone.sort()
         units = 0
         done = (0, 0)
-        for client, start, end in sorted(update.deletes):
+        for client, start, end in deletes:
             start = max(start, done[1]) if client == done[0] else start
             if start >= end:
                 continue

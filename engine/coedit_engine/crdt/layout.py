@@ -7,16 +7,15 @@ whose lengths are known, so an answer takes a binary search and a walk through o
 
 from array import array
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from copy import copy
-from itertools import accumulate
+from itertools import accumulate, islice
 
-from coedit_engine.crdt.items import Id, Range, read_deletes, read_items
+from coedit_engine.crdt.items import CLOCK_BITS, NO_ID, Id, Item, Range, read_deletes, read_items
 
 STEP = 256  # items that `absorb` handles between two pauses
 _GROUP = 32  # pieces; a group is cut up when it has twice as many
-_NONE = -1
-_CLOCK = 2**32 - 1
 
 # Inside, an id is one number: the client's place in `_clients`, then 32 bits of clock.
 
@@ -25,12 +24,13 @@ class Layout:
     def __init__(self) -> None:
         self._clients: list[int] = []
         self._places: dict[int, int] = {}
-        # For each client: the first clock of each of its pieces, those pieces, and its end clock.
+        # For each client: the first clock of each of its pieces, those pieces, and the id
+        # that it will use next.
         self._starts: list[array[int]] = []
         self._owned: list[array[int]] = []
         self._ends: list[int] = []
         # For each piece. Piece 0 is empty and comes first, so as a `_next` it means the end.
-        self._id, self._left, self._right = (array("q", [_NONE]) for _ in range(3))
+        self._id, self._left, self._right = (array("q", [NO_ID]) for _ in range(3))
         self._length, self._shown, self._next, self._group = (array("i", [0]) for _ in range(4))
         # For each group: its first piece, its pieces, its visible units, and its changes so far.
         self._heads, self._counts, self._totals, self.stamps = [0], [1], [0], [0]
@@ -64,11 +64,11 @@ class Layout:
     def locate(self, client: int, clock: int) -> tuple[int, int, bool] | None:
         """The id's group, its offset in the group, and whether it is visible. None if unknown."""
         place = self._places.get(client)
-        if place is None or clock >= self._ends[place]:
+        if place is None or clock >= self._ends[place] & CLOCK_BITS:
             return None
         piece = self._holding(place << 32 | clock)
         group, shown, following = self._group[piece], self._shown, self._next
-        offset = clock - (self._id[piece] & _CLOCK) if shown[piece] else 0
+        offset = clock - (self._id[piece] & CLOCK_BITS) if shown[piece] else 0
         earlier = self._heads[group]
         while earlier != piece:
             offset += shown[earlier]
@@ -91,7 +91,7 @@ class Layout:
         if inside:
             client, clock = self._spell(self._id[piece] + inside)
             return (client, clock - 1), (client, clock)
-        if before == _NONE:
+        if before < 0:
             before = self._last_of(self._order[self._ranks[self._group[piece]] - 1])
         left = self._spell(self._id[before] + self._length[before] - 1) if before else None
         return left, self._spell(self._id[piece]) if piece else None
@@ -108,12 +108,12 @@ class Layout:
                 piece, inside = self._next[piece], 0
 
     def _seek(self, utf16_offset: int) -> tuple[int, int, int]:
-        """The piece before it in its group, the piece with that unit, and where in the piece."""
+        """The piece before it in its group (or -1), the piece with that unit, and where in it."""
         offsets, shown, following = self._measure(), self._shown, self._next
         if not 0 <= utf16_offset < offsets[-1]:
             raise ValueError("The offset is not inside the text.")
         rank = bisect_right(offsets, utf16_offset) - 1
-        before, piece, inside = _NONE, self._heads[self._order[rank]], utf16_offset - offsets[rank]
+        before, piece, inside = -1, self._heads[self._order[rank]], utf16_offset - offsets[rank]
         while inside >= shown[piece]:
             inside -= shown[piece]
             before, piece = piece, following[piece]
@@ -127,10 +127,10 @@ class Layout:
 
     def _holding(self, unit: int) -> int:
         place = unit >> 32
-        return self._owned[place][bisect_right(self._starts[place], unit & _CLOCK) - 1]
+        return self._owned[place][bisect_right(self._starts[place], unit & CLOCK_BITS) - 1]
 
     def _spell(self, unit: int) -> Id:
-        return self._clients[unit >> 32], unit & _CLOCK
+        return self._clients[unit >> 32], unit & CLOCK_BITS
 
     def _measure(self) -> list[int]:
         if self._offsets is None:
@@ -180,23 +180,14 @@ class Layout:
         A document's own encoding has no text in its deleted items, so its `deletes` add nothing.
         """
         self._offsets = None
-        waiting: dict[int, array[int]] = {}
-        end = 1
-        for count, item in enumerate(read_items(update), 1):
-            client, clock, length, left, right, text_at, end = item
-            place = self._place(client)
-            if clock + length > self._ends[place]:
-                if place not in waiting:
-                    waiting[place] = array("q")
-                waiting[place].extend(
-                    (
-                        self._place(right[0]) << 32 | right[1] if right else _NONE,
-                        self._place(left[0]) << 32 | left[1] if left else _NONE,
-                        length if text_at else -length,
-                        clock,
-                    )
-                )
-            if count % STEP == 0:
+        waiting: defaultdict[int, list[Item]] = defaultdict(list)
+        items, ends, end = read_items(update, self._place), self._ends, 1
+        while some := list(islice(items, STEP)):
+            for item in some:
+                if item[0] + item[1] > ends[item[0] >> 32]:
+                    waiting[item[0] >> 32].append(item)
+            end = some[-1][-1]
+            if len(some) == STEP:
                 yield
         yield from self._insert_all(waiting)
         if deletes:
@@ -214,57 +205,60 @@ class Layout:
             self._clients.append(client)
             self._starts.append(array("i"))
             self._owned.append(array("i"))
-            self._ends.append(0)
+            self._ends.append(place << 32)
         return place
 
-    def _insert_all(self, waiting: dict[int, "array[int]"]) -> Iterator[None]:
+    def _insert_all(self, waiting: dict[int, list[Item]]) -> Iterator[None]:
         """Each item goes in after those that it was typed between."""
         ends, work = self._ends, 0
         for items in waiting.values():
             items.reverse()
-        for first, own in waiting.items():
-            stack = [(first, _CLOCK)] if own else []  # a client, and the clock it has to pass
-            while stack:
-                place, wanted = stack[-1]
+        for first in waiting:
+            needed = [first << 32 | CLOCK_BITS]  # ids, each of which the one before it waits for
+            while needed:
+                place = needed[-1] >> 32
                 items = waiting[place]
-                if not items or ends[place] > wanted:
-                    stack.pop()
-                    continue
-                right, left, length, clock = items[-1], items[-2], items[-3], items[-4]
-                if known := ends[place] - clock:
-                    left = place << 32 | ends[place] - 1
-                if left != _NONE and left & _CLOCK >= ends[left >> 32]:
-                    stack.append((left >> 32, left & _CLOCK))
-                elif right != _NONE and right & _CLOCK >= ends[right >> 32]:
-                    stack.append((right >> 32, right & _CLOCK))
-                else:
-                    del items[-4:]
-                    work += self._insert(place, abs(length) - known, length > 0, left, right)
+                while items and ends[place] <= needed[-1]:
+                    own, length, left, right, text_at, _ = items[-1]
+                    if known := ends[place] - own:
+                        own, length, left = own + known, length - known, own + known - 1
+                    if left >= ends[left >> 32] or right >= ends[right >> 32]:
+                        needed.append(left if left >= ends[left >> 32] else right)
+                        break
+                    items.pop()
+                    work += self._insert(own, length, length if text_at else 0, left, right)
                     if work >= STEP:
                         work = 0
                         yield
-                if len(stack) > len(waiting):
+                else:
+                    needed.pop()
+                if len(needed) > len(waiting):
                     raise ValueError("The update's items wait for each other.")
 
-    def _insert(self, place: int, length: int, visible: bool, left: int, right: int) -> int:
+    def _insert(self, own: int, length: int, shown: int, left: int, right: int) -> int:
         """Returns the work done."""
-        clock = self._ends[place]
-        own, shown, work = place << 32 | clock, length if visible else 0, 1
-        stop = 0 if right == _NONE else self._cut(right)
-        before = 0 if left == _NONE else self._cut_after(left)
-        if self._next[before] != stop:
-            before, work = self._settle_conflict(before, stop, place, left, right)
-        self._ends[place] = clock + length
+        place, work = own >> 32, 1
+        # Mostly the two are neighbours still, and then one search finds both.
+        before = 0 if left == NO_ID else self._holding(left)
+        stop = self._next[before]
+        if self._id[stop] != right or (
+            before and self._id[before] + self._length[before] > left + 1
+        ):
+            stop = 0 if right == NO_ID else self._cut(right)
+            before = 0 if left == NO_ID else self._cut_after(left)
+            if self._next[before] != stop:
+                before, work = self._settle_conflict(before, stop, place, left, right)
+        self._ends[place] = own + length
         if (
-            left == own - 1 == self._id[before] + self._length[before] - 1
-            and clock
+            left == own - 1
             and self._right[before] == right
-            and (self._shown[before] > 0) == visible
+            and (self._shown[before] > 0) == (shown > 0)
+            and self._id[before] + self._length[before] == own
         ):
             self._length[before] += length
             self._shown[before] += shown
         else:
-            self._starts[place].append(clock)
+            self._starts[place].append(own & CLOCK_BITS)
             self._owned[place].append(self._link(before, own, length, shown, left, right))
         group = self._group[before]
         self._totals[group] += shown
@@ -286,7 +280,7 @@ class Layout:
                 goes_after = self._clients[self._id[other] >> 32] < self._clients[place]
                 if not goes_after and self._right[other] == right:
                     break
-            elif its_left != _NONE and (parent := self._holding(its_left)) in passed:
+            elif its_left != NO_ID and (parent := self._holding(its_left)) in passed:
                 goes_after = parent not in undecided
             else:
                 break
@@ -322,7 +316,7 @@ class Layout:
 
     def _cut(self, unit: int) -> int:
         """The piece that starts with that id."""
-        place, clock = unit >> 32, unit & _CLOCK
+        place, clock = unit >> 32, unit & CLOCK_BITS
         starts = self._starts[place]
         index = bisect_right(starts, clock)
         piece, kept = self._owned[place][index - 1], clock - starts[index - 1]
