@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 from coedit_collab.journal import Journal
+from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, to_json
-from coedit_collab.state import DocumentState, breathe, unhurried
+from coedit_collab.state import DocumentState
 from coedit_collab.store.chunks import make_chunk, pack
 from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Reader

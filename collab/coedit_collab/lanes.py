@@ -30,9 +30,6 @@ class Lanes(Generic[W]):
     def __iter__(self) -> Iterator[W]:
         return chain(self.urgent, self._ordinary)
 
-    def __getitem__(self, index: int) -> W:
-        return (self.urgent or self._ordinary)[index]
-
     def add(self, write: W) -> None:
         (self.urgent if write.urgent else self._ordinary).append(write)
 

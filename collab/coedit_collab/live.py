@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from coedit_collab import wire
 from coedit_collab.batch import Batch
 from coedit_collab.connection import Connection
+from coedit_collab.pacing import breathe
 from coedit_collab.room import Room, Write
-from coedit_collab.state import breathe
 from coedit_collab.wire import Closing
 from coedit_engine.crdt.clients import OldClient
 from coedit_engine.crdt.document import OtherRun
@@ -31,7 +31,7 @@ def closing_for(error: OtherRun | Malformed | TooLarge) -> tuple[Closing, str]:
 
 def submit_update(room: Room, connection: Connection, data: bytes) -> None:
     """A small update. Consecutive ones from one connection share a place in the queue."""
-    write = room.queue[-1] if room.queue else None
+    write = room.queue.urgent[-1] if room.queue.urgent else None
     if not (type(write) is LiveWrite and write.takes_more_from(connection)):
         write = LiveWrite(connection)
         room.submit(write)

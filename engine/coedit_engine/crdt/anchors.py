@@ -4,8 +4,6 @@ A document's layout answers for them. Just after a long history is loaded there 
 single lookups are left to pycrdt, which scans, while each does a share of the work of making it.
 """
 
-from collections.abc import Sequence
-
 from pycrdt import Assoc, StickyIndex
 
 from coedit_engine.crdt.document import Document
@@ -45,18 +43,16 @@ def resolve_position(source: Document | Layout, position: bytes) -> int | None:
         if (layout := source.layout_if_near()) is None:
             return StickyIndex.decode(_position(*parts), source.root).get_index()
         source = layout
-    found = _locate(source, *parts)
-    return found and source.offset_of(found[0]) + found[1]
+    if (found := source.locate(parts[0], parts[1])) is None:
+        return None
+    offset, visible = found
+    return offset + (visible and parts[2] == _BEFORE)
 
 
 def resolve_anchor(source: Document | Layout, anchor: Anchor) -> Span | None:
-    return _span(resolve_position(source, anchor.start), resolve_position(source, anchor.end))
-
-
-def resolve_anchors(source: Document | Layout, anchors: Sequence[Anchor]) -> list[Span | None]:
-    """All in one step. With a document's `frozen_layout`, that can be later or on a thread."""
-    layout = source.layout() if isinstance(source, Document) else source
-    return [resolve_anchor(layout, anchor) for anchor in anchors]
+    start = resolve_position(source, anchor.start)
+    end = resolve_position(source, anchor.end)
+    return None if start is None or end is None else Span(start, max(start, end))
 
 
 def character_at(source: Document | Layout, utf16_offset: int) -> Id:
@@ -92,47 +88,3 @@ def _read_position(position: bytes) -> tuple[int, int, bytes] | None:
         return None
     side = position[at:]
     return (client, clock, side) if position[0] == 0 and side in (_AFTER, _BEFORE) else None
-
-
-def _locate(layout: Layout, client: int, clock: int, side: bytes) -> tuple[int, int] | None:
-    """A group of the layout, and an offset in it."""
-    found = layout.locate(client, clock)
-    return found and (found[0], found[1] + (found[2] and side == _BEFORE))
-
-
-def _span(start: int | None, end: int | None) -> Span | None:
-    return None if start is None or end is None else Span(start, max(start, end))
-
-
-class RangeCache:
-    """Remembers where in the layout each position is, and looks again only near a change."""
-
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._layout: Layout | None = None
-        # A group, its stamp when it was looked at, and the offset in it.
-        self._found: dict[bytes, tuple[int, int, int]] = {}
-        self._earlier: dict[bytes, tuple[int, int, int]] = {}
-
-    def begin_pass(self) -> None:
-        """Call before asking for all marks. Anchors not asked for in a pass are forgotten."""
-        self._earlier, self._found = self._found, {}
-
-    def span(self, anchor: Anchor) -> Span | None:
-        layout = self._document.layout_if_near()
-        if layout is None:
-            return resolve_anchor(self._document, anchor)
-        if layout is not self._layout:
-            self._layout, self._earlier, self._found = layout, {}, {}
-        return _span(self._offset(layout, anchor.start), self._offset(layout, anchor.end))
-
-    def _offset(self, layout: Layout, position: bytes) -> int | None:
-        known = self._earlier.get(position)
-        if known is None or layout.stamps[known[0]] != known[1]:
-            parts = _read_position(position)
-            found = parts and _locate(layout, *parts)
-            if found is None:
-                return resolve_position(layout, position)
-            known = (found[0], layout.stamps[found[0]], found[1])
-        self._found[position] = known
-        return layout.offset_of(known[0]) + known[2]

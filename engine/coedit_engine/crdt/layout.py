@@ -32,8 +32,8 @@ class Layout:
         # For each piece. Piece 0 is empty and comes first, so as a `_next` it means the end.
         self._id, self._left, self._right = (array("q", [NO_ID]) for _ in range(3))
         self._length, self._shown, self._next, self._group = (array("i", [0]) for _ in range(4))
-        # For each group: its first piece, its pieces, its visible units, and its changes so far.
-        self._heads, self._counts, self._totals, self.stamps = [0], [1], [0], [0]
+        # For each group: its first piece, how many it has, and its visible units.
+        self._heads, self._counts, self._totals = [0], [1], [0]
         self._crowded: set[int] = set()
         self._order = [0]
         self._ranks = {0: 0}
@@ -61,8 +61,8 @@ class Layout:
     def length(self) -> int:
         return self._measure()[-1]
 
-    def locate(self, client: int, clock: int) -> tuple[int, int, bool] | None:
-        """The id's group, its offset in the group, and whether it is visible. None if unknown."""
+    def locate(self, client: int, clock: int) -> tuple[int, bool] | None:
+        """The id's offset, or that of the gap it left, and whether it is visible."""
         place = self._places.get(client)
         if place is None or clock >= self._ends[place] & CLOCK_BITS:
             return None
@@ -73,10 +73,7 @@ class Layout:
         while earlier != piece:
             offset += shown[earlier]
             earlier = following[earlier]
-        return group, offset, shown[piece] > 0
-
-    def offset_of(self, group: int) -> int:
-        return self._measure()[self._ranks[group]]
+        return self._measure()[self._ranks[group]] + offset, shown[piece] > 0
 
     def id_at(self, utf16_offset: int) -> Id:
         _, piece, inside = self._seek(utf16_offset)
@@ -157,7 +154,6 @@ class Layout:
         self._heads.append(self._label(group, _GROUP))
         self._counts.append(self._counts[group] - _GROUP)
         self._totals.append(0)
-        self.stamps.append(0)
         self._counts[group] = _GROUP
         return len(self._heads) - 1
 
@@ -169,7 +165,6 @@ class Layout:
             total += self._shown[piece]
             piece = self._next[piece]
         self._totals[group] = total
-        self.stamps[group] += 1
         return piece
 
     # Changing
@@ -260,9 +255,7 @@ class Layout:
         else:
             self._starts[place].append(own & CLOCK_BITS)
             self._owned[place].append(self._link(before, own, length, shown, left, right))
-        group = self._group[before]
-        self._totals[group] += shown
-        self.stamps[group] += 1
+        self._totals[self._group[before]] += shown
         return work
 
     def _settle_conflict(
@@ -299,9 +292,7 @@ class Layout:
                 piece = self._cut(unit)
                 if unit + self._length[piece] > end:
                     self._cut(end)
-                group = self._group[piece]
-                self._totals[group] -= self._shown[piece]
-                self.stamps[group] += 1
+                self._totals[self._group[piece]] -= self._shown[piece]
                 self._shown[piece] = 0
             unit = self._id[piece] + self._length[piece]
             work += 1

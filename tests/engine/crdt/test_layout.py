@@ -13,7 +13,6 @@ from coedit_engine.crdt.anchors import (
     character_at,
     make_anchor,
     resolve_anchor,
-    resolve_anchors,
     resolve_position,
 )
 from coedit_engine.crdt.document import Document
@@ -145,6 +144,6 @@ def test_a_frozen_layout_keeps_its_moment():
     frozen = document.frozen_layout()
     assert document.frozen_layout() is frozen
     document.edit([Edit(5 * n, 5 * n, "!") for n in range(2000)])
-    assert resolve_anchors(document, anchors)[1] == Span(43, 46)
-    assert resolve_anchors(document.frozen_layout(), anchors)[1] == Span(43, 46)
-    assert resolve_anchors(frozen, anchors) == spans
+    assert resolve_anchor(document, anchors[1]) == Span(43, 46)
+    assert resolve_anchor(document.frozen_layout(), anchors[1]) == Span(43, 46)
+    assert [resolve_anchor(frozen, anchor) for anchor in anchors] == spans
