@@ -51,6 +51,10 @@ def _emoji(size):
     return prose(size, flourish=" é 😀")
 
 
+def _one_block(size):
+    return prose(size).replace("\n\n", " ").replace("## ", "")
+
+
 def _comments(count, first=0):
     quotes = (f"Item {number} is" for number in range(first, first + count))
     return {"operations": [{"type": "comment.add", "quote": q, "text": "?"} for q in quotes]}
@@ -120,6 +124,12 @@ ORDINARY = {
     "quote of visible text": _on(prose, "POST", "ops", MISS | {"quote": "Item 12 is very plain"}),
     "quote that misses": _on(prose, "POST", "ops", MISS),
     "quote that misses, with emoji": _on(_emoji, "POST", "ops", MISS),
+    "comment on one huge block": _on(
+        _one_block,
+        "POST",
+        "ops",
+        {"type": "comment.add", "ref": "b1", "baseRevision": 1, "text": "?"},
+    ),
     "rewrite of a word in every tenth paragraph": _rewrite(_scatter),
     "rewrite of everything": _rewrite(_another),
     "rewrite as suggestions": _rewrite(_scatter, asSuggestions=True),

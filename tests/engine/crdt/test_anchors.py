@@ -1,7 +1,5 @@
 """Anchors follow their words."""
 
-
-
 from coedit_engine.crdt import anchors
 from coedit_engine.crdt.anchors import make_anchor, resolve_anchor
 from coedit_engine.crdt.document import Document

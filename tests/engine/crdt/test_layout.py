@@ -1,6 +1,7 @@
 """The layout says what pycrdt says, and edits written from it do what pycrdt's own do."""
 
 import random
+from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
@@ -15,13 +16,15 @@ from coedit_engine.crdt.anchors import (
     resolve_anchor,
     resolve_position,
 )
-from coedit_engine.crdt.document import Document
-from coedit_engine.crdt.encoding import uint
+from coedit_engine.crdt.document import Document, OtherRun
+from coedit_engine.crdt.encoding import Malformed, uint
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.updates import ROOT, parse_update
+from coedit_engine.errors import Refusal
 from coedit_engine.spans import Edit, Span, apply_edits
 from coedit_engine.utf16 import Utf16Index
 from tests.engine.fuzz import fuzz, made_of
+from tests.fuzz.test_parsers import begun, updates
 
 texts = made_of("a", "b", "é", "😀", most=12)
 places = st.integers(0, 12)
@@ -147,3 +150,20 @@ def test_a_frozen_layout_keeps_its_moment():
     assert resolve_anchor(document, anchors[1]) == Span(43, 46)
     assert resolve_anchor(document.frozen_layout(), anchors[1]) == Span(43, 46)
     assert [resolve_anchor(frozen, anchor) for anchor in anchors] == spans
+
+
+@fuzz
+@given(st.data())
+def test_updates_with_any_neighbours_leave_each_character_in_the_layout_once(data):
+    """Where neighbours contradict each other, an item has no one place, so order is not checked."""
+    document = begun()
+    document.layout()
+    for _ in range(data.draw(st.integers(1, 4))):
+        with suppress(Malformed, OtherRun, Refusal):
+            document.receive(parse_update(data.draw(updates(document.clocks))), 100)
+    ours = document.layout()
+    assert ours.length == document.length
+    for offset in range(ours.length):
+        assert ours.locate(*ours.id_at(offset)) == (offset, True)
+    document.edit([Edit(0, ours.length, "all")])
+    assert document.text == "all"
