@@ -131,14 +131,6 @@ class Batch:
         self.state.document.take_update()
         await self.put_snapshot(self.revision, self.state.document.encode())
 
-    def erase_content(self) -> None:
-        """Only the head, the links and the audit trail stay."""
-        self.change_head(title="", rules="[]", editors="[]")
-        self.commit.erase_past()
-        self.commit.erase("log", "snapshots", "projections", "set_aside", "marks", "authors")
-        self.state.replace_document(Document(self.state.head.run))
-        self.state.marks.clear()
-
     async def put_snapshot(self, revision: int, encoded: bytes) -> None:
         state = self.state
         self.commit.put_snapshot(await compress(revision, self.now, encoded))
