@@ -272,7 +272,7 @@ async def test_an_edit_inside_an_emoji_does_not_scramble_the_file(server, open_f
     opened = await open_file("a😀bcd", server)
     async with Client(opened.doc) as tab:
         clocks = read_clocks(tab.ydoc.get_state())
-        writer = uint(max(clocks, key=clocks.get))
+        writer = uint(max((client for client in clocks if clocks[client] < 100), key=clocks.get))
         between_halves = writer + uint(1) + writer + uint(2)
         await tab.send_update(b"\x01\x01\x07\x00\xc4" + between_halves + sized(b"X") + b"\x00")
         await opened.holds("a\ufffdX\ufffdbcd")
