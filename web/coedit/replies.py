@@ -30,6 +30,7 @@ STATUSES: Mapping[str, int] = {
     "RATE_LIMITED": 429,
     "INTERNAL": 500,
     "STORE_UNAVAILABLE": 503,
+    "TOO_MANY_OPEN_FILES": 503,
     "OUTCOME_UNKNOWN": 503,
 }
 
