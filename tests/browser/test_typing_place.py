@@ -28,6 +28,14 @@ async def open_reply(tab):
     return box
 
 
+async def another_tab(tab, doc):
+    """In the same browser profile."""
+    other = Tab(await tab.page.context.new_page())
+    other.errors = tab.errors
+    await other.page.goto(doc.url)
+    return await other.saved()
+
+
 async def open_marks(doc):
     return [(mark["source"], mark["text"]) for mark in (await doc.state())["marks"].values()]
 
@@ -177,9 +185,7 @@ async def test_drafts_from_two_tabs_outlast_them_and_their_marks(server, visit):
     doc = await server.create(TEXT)
     mark = await add_mark(doc, "suggestion")
     first = await visit(doc)
-    second = Tab(await first.page.context.new_page())
-    await second.page.goto(doc.url)
-    await second.saved()
+    second = await another_tab(first, doc)
     await open_reply(first)
     await first.type("A reply")
     await second.select("dog")
@@ -195,3 +201,19 @@ async def test_drafts_from_two_tabs_outlast_them_and_their_marks(server, visit):
     await second.button("Comment", second.cards).click()
     marks = await until(lambda: open_marks(doc))
     assert marks == [("dog", "A comment")]
+
+
+async def test_a_suggestion_continued_in_another_tab_keeps_the_keys_of_both(server, visit):
+    doc = await server.create(TEXT)
+    link = await doc.link("commenter")
+    first = await visit(link)
+    second = await another_tab(first, link)
+    await first.type(" one", after="fox")
+    await first.saved()
+    await expect(second.content.locator("ins")).to_have_text(" one")
+    await second.type(" two", after="fox")
+    await second.saved()
+    await expect(first.cards).to_contain_text("one two")
+    await first.type(" three")
+    await first.saved()
+    assert [mark["content"] for mark in (await doc.state())["marks"].values()] == [" one two three"]

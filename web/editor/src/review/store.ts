@@ -119,8 +119,11 @@ export class MarkStore {
       );
     const gone = ids.flatMap((id) => (withdrawn(id) ? [] : (this.server.get(id) ?? [])));
     for (const id of ids) this.server.delete(id);
-    for (const mark of Object.values(marks))
+    for (const mark of Object.values(marks)) {
+      // On a slow socket, the reply to a later change of it may have come first.
+      if ((this.server.get(mark.id)?.knownAt ?? 0) > revision) continue;
       this.server.set(mark.id, { ...mark, knownAt: revision });
+    }
     this.touch();
     if (revision > 0) for (const mark of gone) this.settled.emit(mark);
   }

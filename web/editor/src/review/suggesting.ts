@@ -39,6 +39,7 @@ class Suggester {
   ) {
     this.unsubscribe = [
       store.settled.on((mark) => this.carryOn(mark)),
+      store.changed.on(() => queueMicrotask(() => this.yieldToOthers())),
       // Its text is in a banner now, and must not go on looking like a suggestion.
       store.refused.on(({ markId }) => {
         const draft = view.state.field(draftField);
@@ -96,6 +97,14 @@ class Suggester {
     const step = this.past.at(-1);
     if (step && !step.has(id)) step.set(id, this.current(id));
     this.store.suggest(id, proposal);
+  }
+
+  /** Another tab or person has reworded the open draft. The next key goes on from their words. */
+  private yieldToOthers(): void {
+    const { state } = this.view;
+    const draft = state.field(draftField);
+    const current = draft && this.current(draft.id);
+    if (current && current.content !== state.sliceDoc(draft.mid, draft.to)) endDraft(this.view);
   }
 
   /** Someone settled the suggestion while it was being typed. What they did not see goes on. */
