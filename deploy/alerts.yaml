@@ -13,7 +13,7 @@ groups:
         expr: >-
           (coedit_ready == 0 or sum without (code)
           (increase(coedit_refusals_total{code=~"STORE_UNAVAILABLE|OUTCOME_UNKNOWN|store-unavailable"}[2m])) > 0)
-          unless coedit_store_full == 1
+          unless coedit_store_full == 1 unless coedit_connection_usage_ratio >= 1
         for: 2m30s
         labels: { severity: critical }
         annotations:
@@ -25,6 +25,13 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.instance }} refuses writes: its store's disk is full, or read-only."
+
+      - alert: CoeditOpenFiles
+        expr: coedit_connection_usage_ratio > 0.9
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} is at or near its limit on open files."
 
       - alert: CoeditDocumentDamaged
         expr: max_over_time(coedit_damaged_rooms[15m]) > 0

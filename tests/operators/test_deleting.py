@@ -1,11 +1,13 @@
 """Large deletes go in small steps, and a deleted document leaves none of its words."""
 
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
 
 from coedit_collab import retention
 from coedit_collab.store import deleting
+from coedit_collab.store.database import Busy
 from coedit_engine.errors import StoreUnavailable
 from tests.support.documents import ok, refused
 from tests.support.server import until
@@ -73,24 +75,24 @@ def test_a_step_is_bounded_in_bytes_and_in_documents():
     assert [len(step) for step in deleting._steps([(slug, 1, 1) for slug in range(60)])] == [50, 10]
 
 
+@pytest.mark.parametrize(("job", "function"), [("prune", "prune_log"), ("sweep", "sweep")])
 @pytest.mark.parametrize(
-    ("error", "event"),
-    [(StoreUnavailable("it is away"), "retention postponed"), (TypeError(), "internal error")],
+    ("error", "event", "fault"),
+    [
+        (Busy(), "retention postponed", "the store is busy"),
+        (StoreUnavailable("it is away"), "retention postponed", "it is away"),
+        (TypeError(), "internal error", None),
+    ],
 )
-async def test_a_prune_that_fails_is_logged_and_tried_again(
-    start_server, monkeypatch, error, event
+async def test_a_job_that_fails_is_logged_and_tried_again(
+    start_server, monkeypatch, job, function, error, event, fault
 ):
-    outcomes = [None, error]
-
-    async def prune(database, now):
-        if failure := outcomes.pop():
-            raise failure
-
-    monkeypatch.setattr(retention, "prune_log", prune)
+    work = AsyncMock(side_effect=[error, None])
+    monkeypatch.setattr(retention, function, work)
     monkeypatch.setattr(retention, "_RETRY_SECONDS", 0)
     server = await start_server()
-    await until(lambda: not outcomes)
-    assert [line["job"] for line in server.logs(event)] == ["prune"]
+    await until(lambda: work.await_count == 2)
+    assert [(line["job"], line.get("fault")) for line in server.logs(event)] == [(job, fault)]
 
 
 async def written_all_over(server):

@@ -72,6 +72,7 @@ ALERTS = [
         "0+5x20",
     ),
     ("CoeditStoreFull", "coedit_store_full", "0x19 1", "1x20"),
+    ("CoeditOpenFiles", "coedit_connection_usage_ratio", "0.8x20", "1x20"),
     ("CoeditDocumentDamaged", "coedit_damaged_rooms", "0x20", "0x10 1 0x9"),
     ("CoeditWritesBlocked", "coedit_blocked_rooms", "0x19 1", "1x20"),
     ("CoeditSlowCommits", 'coedit_commit_seconds_bucket{le="0.25"}', "0+100x20", "0+50x20"),
@@ -100,8 +101,9 @@ def test_each_alert_fires_on_its_trouble_and_not_without(tmp_path):
         for name, series, *cases in ALERTS
         for fires, values in enumerate(cases)
     ]
-    full = next(test for test in tests if "CoeditStoreFull" in str(test))
-    full["input_series"].append({"series": "coedit_ready", "values": "0x20"})  # still one alert
+    for test in tests:  # these end readiness too, and that must not blame the store's reach
+        if re.search("CoeditStoreFull|CoeditOpenFiles", str(test)):
+            test["input_series"].append({"series": "coedit_ready", "values": "0x20"})
     rules, cases = DEPLOY / "alerts.yaml", tmp_path / "cases.json"
     cases.write_text(json.dumps({"rule_files": [str(rules)], "tests": tests}))
     passes(program("promtool", "prometheus"), "test", "rules", cases)

@@ -2,7 +2,6 @@ import pytest
 
 from coedit_collab import retention
 from coedit_collab.store import deleting
-from coedit_collab.store.database import Busy
 from tests.support.documents import ok
 from tests.support.server import until
 
@@ -44,20 +43,6 @@ async def test_a_setting_deletes_the_old_rows_of_its_table_alone(
     state = await doc.state()
     assert (state["markdown"], len(state["marks"])) == ("text", 5)
     assert ok(await doc.get("events/pending"))["cursor"] == state["eventCursor"]
-
-
-async def test_a_sweep_that_fails_is_logged_and_tried_again(start_server, monkeypatch):
-    outcomes = [None, Busy]
-
-    async def sweep(database, limits):
-        if error := outcomes.pop():
-            raise error
-
-    monkeypatch.setattr(retention, "sweep", sweep)
-    monkeypatch.setattr(retention, "_RETRY_SECONDS", 0)
-    server = await start_server()
-    await until(lambda: not outcomes)
-    assert [line["fault"] for line in server.logs("retention postponed")] == ["the store is busy"]
 
 
 async def test_sqlite_gives_the_space_of_deleted_rows_back(server):

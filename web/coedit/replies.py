@@ -32,6 +32,7 @@ STATUSES: Mapping[str, int] = {
     "STORE_UNAVAILABLE": 503,
     "TOO_MANY_OPEN_FILES": 503,
     "OUTCOME_UNKNOWN": 503,
+    "TOO_MANY_OPEN_FILES": 503,
 }
 
 

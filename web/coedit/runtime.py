@@ -22,6 +22,11 @@ class Runtime:
         self.creation_rate = AddressRate("creations_per_minute", settings.creations_per_minute)
         self.failure_rate = AddressRate("failed_auths_per_minute", settings.failed_auths_per_minute)
 
+    def connection_usage(self) -> float:
+        """Of what the limit on open files allows. It is 0 inside another server."""
+        listener = self.services.get("listener")
+        return listener.connections / listener.capacity if listener else 0
+
     def pace(self, address: str, slug: str, token: str | None) -> None:
         """Raises `RateLimited`. A token known to be good is not held to its address's failures."""
         room = self.hub.rooms.get(slug)

@@ -28,7 +28,7 @@ async def _operating(runtime: Runtime) -> AsyncIterator[None]:
         if settings.operator_token is not None:
             from coedit.operators.metrics import Metrics
 
-            watchers = {"overview": Overview(hub, replicas), "metrics": Metrics(hub)}
+            watchers = {"overview": Overview(runtime, replicas), "metrics": Metrics(runtime)}
             runtime.services.update(watchers)
             hub.journal.watchers += watchers.values()
         yield

@@ -20,7 +20,7 @@ from coedit_collab.mutation import Intent, Step
 from coedit_collab.records import Json
 from coedit_collab.retention import erasing
 from coedit_collab.rights import Operator
-from coedit_engine.errors import NotFound, StoreUnavailable, Unauthorized
+from coedit_engine.errors import NotFound, Refusal, StoreUnavailable, Unauthorized
 
 routes = Routes()
 _STORE_SECONDS = 2
@@ -42,7 +42,7 @@ async def metrics(call: Call) -> Response:
     _admit(call)
     try:
         is_ready = (await readiness(call))["ok"]
-    except StoreUnavailable:
+    except Refusal:
         is_ready = False
     reply: Response = call.runtime.services["metrics"].reply(is_ready)
     return reply

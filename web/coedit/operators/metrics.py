@@ -13,8 +13,8 @@ from prometheus_client import (
 from starlette.responses import Response
 
 from coedit.replies import STATUSES
+from coedit.runtime import Runtime
 from coedit_collab.batch import Batch
-from coedit_collab.hub import Hub
 from coedit_collab.journal import Watcher
 from coedit_collab.records import Json
 from coedit_collab.room import Room
@@ -25,7 +25,8 @@ _SIZES = (1, 2, 5, 10, 25, 50, 100, 250, 1000)
 
 
 class Metrics(Watcher):
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, runtime: Runtime) -> None:
+        hub = runtime.hub
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
 
@@ -55,6 +56,9 @@ class Metrics(Watcher):
         self._ready = Gauge("coedit_ready", "1 while /readyz says ready.", registry=registry)
         full = Gauge("coedit_store_full", "1 while the store takes no writes.", registry=registry)
         full.set_function(lambda: hub.database.write_fault is not None)
+        meaning = "Connections, as a share of what the limit on open files allows."
+        usage = Gauge("coedit_connection_usage_ratio", meaning, registry=registry)
+        usage.set_function(runtime.connection_usage)
         self._wait = histogram("lease_wait_seconds", "Wait of a batch's first write.", _SECONDS)
         self._commit = histogram("commit_seconds", "Time to make a batch durable.", _SECONDS)
         self._size = histogram("batch_size", "Writes in a batch.", _SIZES)

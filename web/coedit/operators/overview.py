@@ -9,9 +9,9 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from coedit.operators.search import holds, searchable, words_of
+from coedit.runtime import Runtime
 from coedit_collab.connection import Connection
 from coedit_collab.credentials import new_id
-from coedit_collab.hub import Hub
 from coedit_collab.journal import Watcher
 from coedit_collab.records import Json
 from coedit_collab.room import Room
@@ -37,8 +37,8 @@ _CONNECTIONS_SHOWN = 200
 
 
 class Overview(Watcher):
-    def __init__(self, hub: Hub, replicas: "Replicas | None") -> None:
-        self._hub = hub
+    def __init__(self, runtime: Runtime, replicas: "Replicas | None") -> None:
+        self._runtime, self._hub = runtime, runtime.hub
         self._replicas = replicas
         self._name = f"{socket.gethostname()}/{new_id()[:4]}"
         self._lines: dict[str, deque[tuple[str, Json]]] = {}  # each with its searchable text
@@ -78,6 +78,7 @@ class Overview(Watcher):
             "name": self._name,
             "draining": self._hub.draining,
             "writeFault": self._hub.database.write_fault,
+            "outOfFiles": self._runtime.connection_usage() >= 1,
             "roomCount": len(rooms),
             "connectionCount": sum(len(room.audience.connections) for room in rooms),
             "rooms": [_room_view(room, detailed=slug is not None) for room in shown],

@@ -3,6 +3,7 @@
 import asyncio
 
 from coedit.calls import Call, Routes
+from coedit.listener import TooManyOpenFiles
 from coedit_collab.records import Json
 from coedit_collab.store.schema import READ_VERSION
 from coedit_engine.errors import StoreUnavailable
@@ -20,7 +21,7 @@ async def alive(call: Call) -> Json:
 
 @routes.add("GET", "/readyz")
 async def ready(call: Call) -> Json:
-    """Is 503 while the store does not answer or the server is stopping.
+    """Is 503 while the store does not answer, or the server is stopping or out of files.
 
     On a full disk it is 200 with the `status` `degraded`. All replicas share the store, so a 503
     would take them all out of service, and with them reading and the deleting that makes room.
@@ -31,6 +32,8 @@ async def ready(call: Call) -> Json:
 async def readiness(call: Call) -> Json:
     if call.hub.draining:
         raise StoreUnavailable("this server is stopping")
+    if call.runtime.connection_usage() >= 1:
+        raise TooManyOpenFiles
     try:
         async with asyncio.timeout(_STORE_SECONDS):
             await call.hub.database.prompt.fetch(READ_VERSION)

@@ -151,6 +151,10 @@ function show(slug, data) {
     /^SQLite.*full/.test(writeFault) &&
       "Free some space, or delete a document: the largest are listed first.",
     silentReplicas && `No answer from ${count(silentReplicas, "replica")}.`,
+    ...replicas.map(
+      ({ name, outOfFiles }) =>
+        outOfFiles && `${name} is at its limit on open files, and refuses new connections.`,
+    ),
     ...replicas.map((replica) => replica.draining && `${replica.name} is stopping.`),
   );
   showDocument(slug, data);
