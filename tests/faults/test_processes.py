@@ -17,8 +17,8 @@ from tests.support.server import ServerProcess, until
 APPEND = {"type": "text.insert", "position": "after", "content": "more"}
 
 WITH_QUICK_PINGS = """
-import functools, uvicorn
-uvicorn.Config = functools.partial(uvicorn.Config, ws_ping_interval=0.5, ws_ping_timeout=1.5)
+from coedit import server
+server._PING_SECONDS = 0.7
 """
 ACKNOWLEDGING_EARLY = """
 from coedit_collab import channel

@@ -57,7 +57,7 @@ async def test_an_operator_finds_why_an_edit_did_not_save_and_acts(server):
         assert tab.errors == []
 
 
-@pytest.mark.parametrize("cause", ["paused", "link-revoked"])
+@pytest.mark.parametrize("cause", ["paused", "link-revoked", "role-lowered"])
 async def test_one_search_finds_someone_who_typed_offline_and_was_refused_on_return(server, cause):
     doc = await server.create("Text", title="Plan")
     link = await doc.link()
