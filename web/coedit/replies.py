@@ -32,7 +32,6 @@ STATUSES: Mapping[str, int] = {
     "STORE_UNAVAILABLE": 503,
     "TOO_MANY_OPEN_FILES": 503,
     "OUTCOME_UNKNOWN": 503,
-    "TOO_MANY_OPEN_FILES": 503,
 }
 
 
