@@ -44,7 +44,9 @@ def _work(seeds, python, echo):
 @click.command()
 @click.option("--walks", default=20, help="How many seeds to run.")
 @click.option("--first", default=0, help="The first seed.")
-@click.option("--seed", type=int, multiple=True, help="Run only this one, and tell it step by step.")
+@click.option(
+    "--seed", type=int, multiple=True, help="Run only this one, and tell it step by step."
+)
 @click.option("--workers", default=1, help="Processes, each with a browser and a server.")
 @click.option(
     "--python",
@@ -57,9 +59,7 @@ def main(walks, first, seed, workers, python):
     shares = [share for n in range(workers) if (share := seeds[n::workers])]
     tally, failed, started = Counter(), [], time.monotonic()
     with ProcessPoolExecutor(workers) as pool:
-        for counts, failures in pool.map(
-            partial(_work, python=python, echo=bool(seed)), shares
-        ):
+        for counts, failures in pool.map(partial(_work, python=python, echo=bool(seed)), shares):
             tally += counts
             failed += failures
     print(", ".join(f"{what}: {times}" for what, times in sorted(tally.items())))
