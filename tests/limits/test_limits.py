@@ -139,14 +139,16 @@ async def test_marks_are_bounded_by_the_text_that_they_hold(start_server):
     doc = await server.create("x" * 1000)
     on_it_all = {"ref": "b1", "baseRevision": 1}
     mark_id = ok(await doc.op("suggestion.add", kind="delete", **on_it_all))["markId"]
-    thread = ok(await doc.post("ops", comment(**on_it_all)))["markId"]
+    ok(await doc.post("ops", comment(**on_it_all)))
     await server.restart()
     assert over(await doc.post("ops", comment(**on_it_all))) == "max_marks_bytes"
 
     ok(await doc.op("suggestion.reject", markId=mark_id))
-    replies = [{"type": "comment.reply", "markId": thread, "text": "!"}]
-    assert over(await doc.post("ops", {"operations": replies * 3})) == "max_marks_bytes"
     ok(await doc.post("ops", comment(**on_it_all)))
+    settled = {"type": "suggestion.add", "status": "accepted", "kind": "insert", "content": "!"}
+    settled["quote"] = "x" * 1000
+    assert over(await doc.post("ops", {"operations": [settled] * 3})) == "max_marks_bytes"
+    ok(await doc.post("ops", {"operations": [settled] * 2}))
 
 
 @pytest.mark.parametrize(
