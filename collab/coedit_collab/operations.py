@@ -84,6 +84,8 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
         else:
             batch.put_mark(step.mark, step.utf16_span)
             await breathe(len(step.mark.source) + len(step.mark.content))
+    if planned.text is not scene.text and state.text != planned.text:
+        raise RuntimeError("The edits did not make the planned text.")
     for event_type, data in planned.events:
         batch.emit(event_type, data, turn.author.by)
     return {"results": planned.results, "eventId": state.head.last_event}

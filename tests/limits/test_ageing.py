@@ -7,10 +7,11 @@ from pathlib import Path
 from random import Random
 
 from coedit_engine import crdt
+from coedit_engine.crdt.layout import Layout
 from tests.limits.ageing import reworded
 from tests.limits.texts import prose
 from tests.support.clients import Client
-from tests.support.documents import ok
+from tests.support.documents import ok, refused
 
 OURS = str(Path(crdt.__file__).parent)
 # Each of these takes pycrdt through every item there ever was.
@@ -93,3 +94,16 @@ async def test_typing_alone_soon_stops_paying_for_the_layout(server):
     assert document._follower is None
     state = ok(await doc.op("edit.apply", kind="replace", quote="!", content="?"))
     assert state["markdown"] == "é" * 1100 + "Text?"
+
+
+async def test_an_edit_that_the_layout_misplaces_fails_and_changes_nothing(
+    start_server, monkeypatch
+):
+    server = await start_server()
+    doc = await server.create("one two")
+    edit = {"kind": "insert", "quote": "one", "content": "!"}
+    with monkeypatch.context() as patch:
+        neighbours = Layout.neighbours
+        patch.setattr(Layout, "neighbours", lambda layout, at: neighbours(layout, at + 1))
+        refused(await doc.op("edit.apply", **edit), 500, "INTERNAL")
+    assert ok(await doc.op("edit.apply", **edit))["markdown"] == "one! two"
