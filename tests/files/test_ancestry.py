@@ -24,7 +24,7 @@ class File:
         old, latest = self.earlier, self.text
         self.earlier = Earlier(old.steps_back, latest, old.last_save, old.gaps, old.extensions)
         assert self.earlier.texts == old.texts
-        origin = self.earlier.origin_of(saved, latest, manner)
+        origin = self.earlier.origin_of(saved, latest, self.live, manner)
         merged = merge(latest if origin is None else old.texts[origin], self.live, saved).text
         self.earlier.add_save(latest, saved, origin, manner)
         self.text, self.live = saved, merged
@@ -87,6 +87,20 @@ def test_two_new_last_lines_are_both_kept_however_alike(typed, saved, key_by_key
 )
 def test_a_save_that_shows_it_has_seen_new_text_may_change_it(typed, saved):
     assert File(TEXT + typed).save(TEXT + saved) == TEXT + saved
+
+
+def test_a_line_that_is_still_being_typed_is_not_taken_for_the_start_of_a_saved_one():
+    file = File(TEXT + "A line from \n")
+    file.live = TEXT + "A line from the browser.\n"
+    assert file.save(TEXT + "A line from the editor.\n").splitlines()[-2:] == [
+        *("A line from the browser.", "A line from the editor.")
+    ]
+
+
+def test_a_copy_with_half_of_a_line_does_not_bring_the_half_back():
+    half, whole = "A line that is being ty\n", "A line that is being typed.\n"
+    file = File(TEXT + half, TEXT + whole, TEXT + whole + "A saved line too.\n")
+    assert half not in file.save(TEXT + half + "A saved line.\n")
 
 
 def test_a_new_line_can_be_moved():

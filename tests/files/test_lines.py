@@ -88,6 +88,7 @@ class Story:
         subprocess.run(["grep", "-rq", "end", self.path.parent], check=True)
 
     async def reload(self):
+        await self.in_step()
         self.buffer = self.path.read_text().splitlines()
 
     async def write_buffer(self):

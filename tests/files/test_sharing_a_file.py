@@ -200,6 +200,7 @@ def test_a_save_that_a_killed_process_had_just_swapped_out_is_found(file):
         (b"a d\nw text\n", b"a new text\n", b"old\n"),
         (b"a\nd\n", b"a\n", b"old\n"),
         (b"a new text\n", b"a new text\n", b"a new text\n"),
+        (b"a new", b"a new text\n", b"a new"),
         (b"a save\n", b"a new text\n", b"a save\n"),
     ],
 )

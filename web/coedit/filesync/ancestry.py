@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from coedit.filesync.signs import has_seen, removes_added_words
+from coedit.filesync.signs import has_later_lines, has_seen, removes_added_words
 from coedit_engine.diff import minimal_edits
 from coedit_engine.merge import merge
 from coedit_engine.spans import Edit, apply_edits
@@ -72,18 +72,26 @@ class Earlier:
     def extensions(self) -> list[int]:
         return [index for index, held in enumerate(self._held) if held.extended]
 
-    def origin_of(self, saved: str, latest: str, manner: Manner) -> int | None:
-        """The index of the text to compare `saved` with, or None for the latest."""
+    def origin_of(self, saved: str, latest: str, live: str, manner: Manner) -> int | None:
+        """The index of the text to compare `saved` with, or None for the latest.
+
+        `live` is the document, which may have moved on from that.
+        """
         if manner == "streamed" or not self._held:
             return None
         texts = [*self.texts, latest]
+        passed = has_later_lines(texts, saved)
+        if all(passed[:-1]):
+            return None
         nearest = closest(texts, saved)
         for index, held in enumerate(self._held):
+            if passed[index]:
+                continue
             # An editor saves in one manner. If it is this one's, it is only changing its own line.
             if held.extended and (manner != "replaced" or saved == held.text):
                 continue
             later = {each for each in (nearest, len(self._held)) if each > index}
-            if any(has_seen(held.text, texts[i], saved, i < len(self._held)) for i in later):
+            if any(has_seen(held.text, texts[i], saved, texts[i] != live) for i in later):
                 continue
             if index < self.last_save and not _resembles(held.text, saved):
                 continue
@@ -97,7 +105,11 @@ class Earlier:
         """Whether the last save only added lines to the end, and `saved` has nothing of them."""
         if not (self._held and self._held[-1].extended and latest.endswith("\n")):
             return False
-        return not has_seen(self._held[-1].text, latest, saved, unfinished=False)
+        before = self._held[-1].text
+        return not (
+            has_later_lines([before, latest], saved)[0]
+            or has_seen(before, latest, saved, unfinished=False)
+        )
 
     def add(self, text: str, latest: str) -> None:
         """`text` was the latest, until `latest` was written over it."""

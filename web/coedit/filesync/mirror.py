@@ -22,8 +22,8 @@ from coedit_engine.merge import merge
 from coedit_engine.spans import Edit
 
 _MAX_EDITS = 2000
-# Each write is of the whole file, so the larger that is, the longer the pause before the next.
-_BYTES_PER_SECOND = 400_000
+# Each write is of the whole file and its record: the larger they are, the longer the pause after.
+_BYTES_PER_SECOND = 800_000
 _MAX_PAUSE_SECONDS = 10
 _BLOCKED_SECONDS = 2  # an ordinary save holds a write up for less, and is not worth a message
 
@@ -39,6 +39,7 @@ class Mirror:
         )
         self._unstored = False  # the record on disk is behind
         self._refused: tuple[bytes, str] | None = None
+        self._record_bytes = 0
         self._next_write = 0.0
         self._blocked_since: float | None = None
 
@@ -94,14 +95,14 @@ class Mirror:
         record.steps_back, record.last_save = earlier.steps_back, earlier.last_save
         record.gaps, record.extensions = earlier.gaps, earlier.extensions
         self._unstored = True
-        await asyncio.to_thread(self._records.store, record)
+        self._record_bytes = await asyncio.to_thread(self._records.store, record)
         self._unstored = False
 
     # From the file
 
     async def _take_save(self, replica: Replica, text: str, file_format: FileFormat) -> None:
         manner = self._file.manner
-        origin = await asyncio.to_thread(self._origin_of, text, manner)
+        origin = await asyncio.to_thread(self._origin_of, text, replica.text, manner)
         with replica.held():
             edits = await asyncio.to_thread(self._edits_for, text, origin, replica.text)
             update = replica.edit(edits) if edits else b""
@@ -114,10 +115,10 @@ class Mirror:
             await self._store()
         await self._deliver(replica, save)
 
-    def _origin_of(self, saved: str, manner: Manner) -> int | None:
+    def _origin_of(self, saved: str, live: str, manner: Manner) -> int | None:
         name, path, latest = self._file.name, self._file.path, self._record.text
         texts = self._earlier.texts
-        origin = self._earlier.origin_of(saved, latest, manner)
+        origin = self._earlier.origin_of(saved, latest, live, manner)
         if origin is not None and not (came_from_git(path) and not was_staged(path)):
             return origin
         if saved != latest and saved in texts:
@@ -173,9 +174,9 @@ class Mirror:
             self._records.end_write()
             raise
         if written:
-            pause = min(len(data) / _BYTES_PER_SECOND, _MAX_PAUSE_SECONDS)
-            self._next_write = time.monotonic() + pause
             await self._advance(text)
+            pause = (len(data) + self._record_bytes) / _BYTES_PER_SECOND
+            self._next_write = time.monotonic() + min(pause, _MAX_PAUSE_SECONDS)
         self._records.end_write()
         return written
 

@@ -98,8 +98,10 @@ class RecordFile:
                 f"{self.path} is damaged. Move it away to open the file as a new document."
             ) from None
 
-    def store(self, record: Record) -> None:
-        self._write(self.path, record.model_dump_json().encode())
+    def store(self, record: Record) -> int:
+        """Returns its size."""
+        self._write(self.path, data := record.model_dump_json().encode())
+        return len(data)
 
     def begin_write(self, old: str, new: str) -> None:
         """Until `end_write`, a record of the `old` text loads with the `new` as `writing`."""

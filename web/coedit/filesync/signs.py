@@ -7,7 +7,7 @@ people who each add a line often use some of the same words.
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 
 from rapidfuzz.distance import OSA
@@ -20,6 +20,18 @@ _MANY_PAIRS = 10  # of neighbouring words: more than two lines have in common by
 _REACH = 4  # how much white space may lie between two edits of one place
 
 
+def has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
+    """For each text, whether `saved` has a whole line that only a later one has."""
+    lines = set(filter(_WORD.search, saved.splitlines()))
+    later: set[str] = set()
+    shown = []
+    for text in reversed(texts):
+        own = lines.intersection(text.splitlines())
+        shown.append(not later <= own)
+        later |= own
+    return shown[::-1]
+
+
 def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
     """Whether `saved` holds something that only came with the change from `old` to `new`.
 
@@ -28,9 +40,6 @@ def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
     if old in (new, saved):
         return False
     if saved == new:
-        return True
-    shared_lines = set(saved.splitlines()).intersection(new.splitlines())
-    if any(map(_WORD.search, shared_lines.difference(old.splitlines()))):
         return True
     written, own = minimal_edits(old, new), minimal_edits(old, saved)
     if any((old[start:end] + text).strip() for start, end, text in set(own).intersection(written)):

@@ -53,5 +53,6 @@ def is_torn(found: bytes, old: bytes, new: bytes) -> bool:
     """Whether `found` is what `overwrite` leaves when it is cut short."""
     if found in (old, new) or len(found) < len(old):
         return False
+    grown = old + new[len(old) :]
     done = common_prefix(found.decode("latin-1"), new.decode("latin-1"))
-    return (old + new[len(old) :]).startswith(found[done:], done)
+    return grown.startswith(found) or found[done:] == grown[done:]

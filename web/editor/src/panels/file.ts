@@ -35,8 +35,8 @@ const TROUBLES = new Map<unknown, [title: string, text: string]>([
   ],
 ]);
 const KEPT = new Map<unknown, string>([
-  ["stale", "A save of the file lacked it, and may have come from an older copy."],
-  ["clash", "A save of the file changed the same place, so both wordings are here."],
+  ["stale", "was missing from a save of the file, which may have come from an older copy."],
+  ["clash", "is in a place that a save of the file also changed, so both wordings are here."],
 ]);
 
 interface Report {
@@ -70,8 +70,8 @@ export function fileNotices({ connection }: Page): HTMLElement {
     if (!cause || typeof quote !== "string" || dismissed.has(id)) return;
     if (!connection.replica?.text.toString().includes(quote)) return;
     const words = h("bdi", {}, clip(quote, MAX_QUOTE_LENGTH));
-    const text = ["“", words, `”. ${cause} If it should go, delete it here.`];
-    return notice("info", "Text was kept:", text, () => dismissed.add(id));
+    const text = ["“", words, `” ${cause} If it should go, delete it here.`];
+    return notice("info", "Text was kept.", text, () => dismissed.add(id));
   };
 
   const awayNotice = () =>
@@ -109,7 +109,10 @@ export function fileNotices({ connection }: Page): HTMLElement {
     drawn = drawing;
   }
 
-  connection.replaced.on(({ awareness }) => awareness.on("change", draw));
+  connection.replaced.on(({ awareness, text }) => {
+    awareness.on("change", draw);
+    text.observe(draw);
+  });
   connection.changed.on(draw);
   return element;
 }
