@@ -129,6 +129,17 @@ def test_saves_that_come_faster_than_the_file_is_written_are_each_compared_right
         assert file.save(saved, written=False) == saved + "Typed.\n"
 
 
+def test_a_run_of_stale_saves_does_not_stand_in_the_way_of_a_later_deletion():
+    file = File(TEXT + "Typed.\n")
+    for saved in ("One.\n", "One.\nTwo.\n"):
+        file.save(saved + TEXT, written=False)
+    file.write(file.live)
+    file.write(file.live + "Later.\n")
+    file.save("One.\nTwo.\nThree.\n" + TEXT + "Typed.\n")
+
+    assert file.save("One.\nTwo.\nThree.\n" + TEXT) == "One.\nTwo.\nThree.\n" + TEXT + "Later.\n"
+
+
 def test_while_only_an_editor_changes_the_file_the_document_follows_it_exactly():
     file = File()
     for saved in (TEXT + "One.\n", TEXT + "Two.\n", TEXT, THIRD, "Anew.\n", "", TEXT):

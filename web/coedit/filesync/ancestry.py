@@ -113,18 +113,14 @@ class Earlier:
 
     def add(self, text: str, latest: str) -> None:
         """`text` was the latest, until `latest` was written over it."""
-        held = self._held
-        if self.last_save < len(held) and held[self.last_save].text == text:
-            held[-1].step = None
-        else:
-            held.append(_Held(text))
+        self._remember(text)
         self._settle(latest)
 
     def add_save(self, text: str, saved: str, origin: int | None, manner: Manner) -> None:
         """`text` was the latest, until `saved` took its place in the file."""
         held = self._held
         if origin is not None:
-            held.append(_Held(text))
+            self._remember(text)
             base = held[origin].text
             held[origin] = _Held(saved)
             # The later texts get its changes too, so that the next save may take those back.
@@ -133,7 +129,7 @@ class Earlier:
             held[origin - 1].step = None
             self.last_save = origin
         elif manner == "streamed":
-            held.append(_Held(text))
+            self._remember(text)
         else:
             if manner == "extended":
                 held.append(_Held(text, extended=True))
@@ -143,6 +139,14 @@ class Earlier:
                 held[-1].step = None
             self.last_save = len(held)
         self._settle(saved)
+
+    def _remember(self, text: str) -> None:
+        """A stale save has its place already. At the end, it would read as deleting the rest."""
+        held = self._held
+        if self.last_save < len(held) and held[self.last_save].text == text:
+            held[-1].step = None
+        else:
+            held.append(_Held(text))
 
     def _settle(self, latest: str) -> None:
         """When there are too many, the oldest go, but never the first or the last save."""
