@@ -1,19 +1,30 @@
 """What a person entered is stored, queued or on offer, whichever tab or link it came from."""
 
 import asyncio
+import random
 import string
 
 import pytest
 from playwright.async_api import expect
 
 from coedit.operators import backups
+from tests.support.browser import VIEW
 from tests.support.documents import ok
+from tests.support.link import Link
 from tests.support.server import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 NO_DATABASES = "indexedDB.open = () => { throw new DOMException('Denied', 'SecurityError') }"
 NO_LOCAL = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }"
+
+# A reading waits for the writes before it.
+DATABASE_WRITTEN = """new Promise((resolve) => {
+    indexedDB.open("coedit:spill").onsuccess = ({ target }) => {
+        const store = target.result.transaction("values").objectStore("values");
+        store.count().onsuccess = () => resolve();
+    };
+})"""
 
 
 async def go_offline(tab):
@@ -79,6 +90,8 @@ async def test_work_outlasts_its_tab_with_one_kind_of_storage(server, visit, scr
     await closing.press("Control+Alt+m")
     await closing.type("Why?\n")
     await expect(closing.page.get_by_text("Not sent yet")).to_be_visible()
+    if script == NO_LOCAL:
+        await closing.page.evaluate(DATABASE_WRITTEN)
     await closing.page.goto("about:blank")
     await tab.page.context.set_offline(False)
     await tab.page.goto(doc.url)
@@ -254,3 +267,30 @@ async def test_a_comment_that_meets_a_sign_in_page_is_sent_afterwards(server, vi
     await tab.saved()
     await expect(tab.banners).to_be_empty()
     assert [mark["text"] for mark in (await doc.state())["marks"].values()] == ["Why?"]
+
+
+async def test_a_large_paste_outlasts_its_tab_and_its_progress_is_shown(server, visit):
+    doc = await server.create("Text")
+    pasted = random.Random(1).randbytes(150_000).hex("\n", 30)
+    async with Link(server.url) as link:
+        tab = await visit(link.to(doc.url))
+        await tab.saved()
+        link.cut()
+        await expect(tab.status).to_have_text("Offline")
+        await tab.select("Text", "end")
+        await tab.page.evaluate(
+            f"(text) => {VIEW}.dispatch({VIEW}.state.replaceSelection(text))", pasted
+        )
+        await tab.page.evaluate(DATABASE_WRITTEN)
+        await tab.page.goto("about:blank")
+        link.mend()
+        await tab.page.route("**/collab-session*", lambda route: route.abort())
+        await tab.page.goto(link.to(doc.url))
+        await tab.shows(f"Text{pasted}")
+        link.throttle(50_000)
+        await tab.page.unroute("**/collab-session*")
+        await until(lambda: tab.status.get_attribute("data-progress"))
+        assert await tab.status.text_content() == "Saving"
+        link.mend()
+        await tab.saved()
+    assert await doc.text() == f"Text{pasted}"

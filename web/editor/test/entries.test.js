@@ -187,3 +187,17 @@ test("a draft is offered when its link can no longer post it", async (t) => {
   await world.mend();
   deepEqual((await world.open("ed")).offered, ["Half"]);
 });
+
+test("a crashed tab's draft is offered soon, and a hidden tab is given minutes", async (t) => {
+  const world = new World(t);
+  const [home, seen, hidden] = [await world.open(), await world.open("ed"), await world.open("ed")];
+  hidden.hidden = true;
+  seen.connection.drafts.keep("m1", { text: "Seen" });
+  hidden.connection.drafts.keep("m1", { text: "Hidden" });
+  await world.pass();
+  for (const tab of [seen, hidden]) tab.crash();
+  await world.pass(70_000);
+  deepEqual(home.offered, ["Seen"]);
+  await world.pass(90_000);
+  deepEqual(home.offered, ["Seen", "Hidden"]);
+});

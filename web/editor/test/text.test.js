@@ -161,3 +161,17 @@ test("nothing is erased while its offer cannot be stored", async (t) => {
   later.close();
   equal((await world.open("ed")).state, "Saved");
 });
+
+test("text typed around a change of name is sent whole after a reload", async (t) => {
+  const world = new World(t);
+  await world.leave("ed", (tab) => {
+    tab.type(" one".repeat(50));
+    world.local["coedit:name"] = '"Bo"';
+    tab.connection.rename("Bo");
+    tab.type(" two");
+  });
+  world.online = true;
+  const again = await world.open("ed");
+  await world.pass();
+  deepEqual([world.server.text, again.offered], [`Text${" one".repeat(50)} two`, []]);
+});

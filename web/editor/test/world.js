@@ -81,6 +81,7 @@ export class World {
 class Tab {
   /** Each save state that it has shown. */
   states = [];
+  hidden = false;
   #gone = false;
   #listeners = { local: [], spill: [] };
   #sockets = [];
@@ -209,7 +210,7 @@ class Tab {
       this.#sockets.push(made);
       return made;
     };
-    return { root, local, spill, copies, moveRescued, socket };
+    return { root, hidden: () => this.hidden, local, spill, copies, moveRescued, socket };
   }
 }
 

@@ -38,6 +38,7 @@ export class KeyCatcher {
       box.after(banner.lastChild as Node);
       element.className = banner.className;
       element.dataset.offer = "keys";
+      element.scrollIntoView({ block: "nearest" });
     }
     this.offer = { ...this.offer, at: Date.now(), text: box.value };
     if (box.value) void queue.offers.put(this.offer);

@@ -18,7 +18,8 @@ export function leftWork(root: URL): HTMLElement {
   };
   const draw = () => {
     const wanted = new Map<unknown, () => HTMLElement>();
-    for (const { slug, token } of queue.waiting()) {
+    for (const { slug, token, tab } of queue.waiting()) {
+      if (queue.tabs.isOpen(tab)) continue;
       const delay = queue.delay(slug);
       const why = delay && (STATE_WORDS[delay]?.title ?? "The server cannot be reached.");
       const text = `${why ?? ""} They are sent while this page or the document is open.`;

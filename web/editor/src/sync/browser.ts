@@ -19,6 +19,7 @@ export type Listener = (key: string, value: unknown) => void;
 export interface Browser {
   /** The server's address. */
   root: URL;
+  hidden(): boolean;
   /** Written at once, so that it outlasts a closing tab, but small. */
   local: {
     all(): Map<string, unknown>;

@@ -103,7 +103,7 @@ export class Connection {
   /** A session carries the name that its edits are credited to, so a new name needs a new one. */
   rename(name: string): void {
     this.chosenName = name;
-    if (this.replica) this.replica.origin = { ...this.replica.origin, name: this.name };
+    this.replica?.rename(this.name);
     this.renew();
   }
 
@@ -237,7 +237,7 @@ export class Connection {
     const title = before?.title ?? "";
     this.visit = { slug, token, link, name, run, role, title, format, openedAt: Date.now() };
     saveVisit(this.visit);
-    if (this.replica) this.replica.origin = this.originOf(this.visit);
+    this.replica?.rename(this.name);
     if (grant.paused || !atLeast(role, "commenter")) {
       this.drafts.offerInherited("This link cannot post it now.");
     }

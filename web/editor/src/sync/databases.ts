@@ -10,6 +10,10 @@ async function open(name: string, store: string): Promise<IDBDatabase> {
   return idb.openDB(PREFIX + name, (db) => db.createObjectStore(store, { autoIncrement: true }));
 }
 
+function close(database: Promise<IDBDatabase>): Promise<void> {
+  return database.then((db) => db.close()).catch(() => undefined);
+}
+
 async function readAll<Value>(database: Promise<IDBDatabase>, store: string): Promise<Value[]> {
   return idb.getAll((await database).transaction(store).objectStore(store));
 }
@@ -72,10 +76,11 @@ class Copy implements StoredCopy {
     const gone = () => {
       this.erased = true;
     };
-    void this.whenOpen((db) => {
+    const watch = (db: IDBDatabase) => {
       db.addEventListener("versionchange", gone);
       db.addEventListener("close", gone);
-    });
+    };
+    this.database.then(watch, () => undefined);
   }
 
   async read(): Promise<Uint8Array[]> {
@@ -91,17 +96,14 @@ class Copy implements StoredCopy {
     void write(this.database, "updates", (store) => {
       store.add(update);
       if (compacting) compact(store);
+      else store.transaction.commit();
     }).then((written) => {
       this.failed ||= !written;
     });
   }
 
   close(): void {
-    void this.whenOpen((db) => db.close());
-  }
-
-  private whenOpen(action: (db: IDBDatabase) => void): Promise<void> {
-    return this.database.then(action, () => undefined);
+    void close(this.database);
   }
 }
 
@@ -121,8 +123,11 @@ export function spill(): Browser["spill"] {
         store.transaction.commit();
       });
       // Clearing the site's data closes the database.
-      if (!written) database = open("spill", "values");
-      database.catch(() => undefined);
+      if (!written) {
+        void close(database);
+        database = open("spill", "values");
+        database.catch(() => undefined);
+      }
       return written;
     },
     watch: (listener) =>

@@ -3,7 +3,6 @@ import { COMPOSING } from "../review/marks";
 import type { Anchor } from "../text/anchors";
 import type { Offer } from "./offers";
 import type { Queue } from "./queue";
-import { LONG_SILENT_MS } from "./tabs";
 
 export interface Draft {
   text: string;
@@ -34,9 +33,7 @@ export function splitJottings({ shelf }: Queue): void {
 
 /** Those that no open page shows. */
 export function leftDrafts({ shelf, tabs }: Queue): [string, StoredDraft][] {
-  return [...shelf.all<StoredDraft>("draft")].filter(
-    ([, { tab }]) => !tabs.isOpen(tab, LONG_SILENT_MS),
-  );
+  return [...shelf.all<StoredDraft>("draft")].filter(([, { tab }]) => !tabs.mayBeOpen(tab));
 }
 
 export function draftOffer(key: string, { slug, at, text }: StoredDraft, why: string): Offer {

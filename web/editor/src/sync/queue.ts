@@ -39,7 +39,7 @@ export class Queue {
 
   constructor(readonly browser: Browser) {
     this.shelf = new Shelf(browser);
-    this.tabs = new Tabs(this.shelf);
+    this.tabs = new Tabs(this.shelf, browser);
     this.offers = new Offers(this.shelf, browser);
     this.post = new Post(this);
     this.unsent = unsentOn(this.shelf);
@@ -115,7 +115,7 @@ export class Queue {
     const drafts = [...this.shelf.all<{ tab?: string }>("draft").values()];
     const work = [...this.waiting(), ...drafts];
     this.tabs.tick(work.some(({ tab }) => tab === this.tabs.id));
-    if (drafts.length > 0) this.changed.emit();
+    if (work.length > 0) this.changed.emit();
     this.flush();
   }
 }

@@ -56,6 +56,16 @@ export class Replica {
     return this.doc.store.clients.size > 0;
   }
 
+  /** What is owed goes out under the new name too, so later edits never wait on another session. */
+  rename(name: string): void {
+    if (name === this.origin.name) return;
+    this.origin = { ...this.origin, name };
+    for (const edits of this.queue.unsent()) {
+      const owed = edits.update && this.owed.has(edits.key);
+      if (owed) void this.queue.shelf.set(edits.key, { ...edits, name });
+    }
+  }
+
   markSaved(): void {
     const { browser, shelf, tabs } = this.queue;
     if (this.copy.erased) {

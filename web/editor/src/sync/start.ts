@@ -9,6 +9,7 @@ export function startQueue(root: URL): Queue {
   const url = new URL("sync", root).href.replace(/^http/, "ws");
   const queue = new Queue({
     root,
+    hidden: () => document.hidden,
     local: { all: () => loadAll(""), set: save, watch },
     spill: spill(),
     copies,

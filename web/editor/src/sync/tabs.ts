@@ -5,17 +5,19 @@
 // an idempotency key once, however often it is sent.
 import { sleep } from "../lib/signal";
 import { randomId } from "../lib/storage";
+import type { Browser } from "./browser";
 import type { Shelf } from "./shelf";
 
 interface Beat {
   at: number;
   jobs: string[];
+  hidden: boolean;
 }
 
 export const BEAT_MS = 1000;
 const SILENT_MS = 5000;
 /** A browser may run the timers of a hidden tab only once a minute. */
-export const LONG_SILENT_MS = 150_000;
+const LONG_SILENT_MS = 150_000;
 /** Time for a claim to reach the other pages. */
 const CLAIM_MS = 100;
 
@@ -24,11 +26,19 @@ export class Tabs {
   private key = `tab:${this.id}`;
   private jobs = new Set<string>();
 
-  constructor(private shelf: Shelf) {}
+  constructor(
+    private shelf: Shelf,
+    private browser: Browser,
+  ) {}
 
   isOpen(tab: string | undefined, silentMs = SILENT_MS): boolean {
     const beat = this.beats.get(`tab:${tab}`);
     return tab === this.id || (beat !== undefined && Math.abs(Date.now() - beat.at) < silentMs);
+  }
+
+  /** As `isOpen`, where taking a hidden page for a closed one would mislead. */
+  mayBeOpen(tab: string | undefined): boolean {
+    return this.isOpen(tab, this.beats.get(`tab:${tab}`)?.hidden ? LONG_SILENT_MS : SILENT_MS);
   }
 
   /** Call it before shelving anything under this tab's id. Returns that id. */
@@ -73,7 +83,11 @@ export class Tabs {
   }
 
   private beat(): void {
-    void this.shelf.set(this.key, { at: Date.now(), jobs: [...this.jobs] });
+    void this.shelf.set(this.key, {
+      at: Date.now(),
+      jobs: [...this.jobs],
+      hidden: this.browser.hidden(),
+    });
   }
 
   private rivals(job: string): string[] {

@@ -14,7 +14,7 @@ export interface Origin {
   name: string;
 }
 
-/** It never changes under its key, so whoever has sent it may remove it. */
+/** Its update never changes under its key, so whoever has sent it may remove it. */
 export interface Edits extends Origin {
   key: string;
   at: number;
