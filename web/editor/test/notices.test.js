@@ -109,3 +109,16 @@ test("edits are said to be kept only if the browser can keep them", async (t) =>
   await world.pass();
   match(tab.notice.text, /cannot store your edits/);
 });
+
+test("what held a comment up is not said once the server is out of reach", async (t) => {
+  const world = new World(t);
+  const tab = await world.open("ed");
+  const full = { code: "STORE_UNAVAILABLE", error: "Full." };
+  world.server.proxy = () => Response.json(full, { status: 503 });
+  tab.comment("Why?");
+  await world.pass();
+  equal(tab.notice.cause, "store-unavailable");
+  world.cut();
+  await world.pass(5000);
+  deepEqual([tab.notice, tab.state], [undefined, "Offline"]);
+});

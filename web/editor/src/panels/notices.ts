@@ -59,7 +59,7 @@ export class Notices {
     const { connection } = this;
     const { queue, api, state } = connection;
     const offered = queue.offered(api.slug);
-    const trouble = this.trouble(obstacleOf(connection)) ?? this.trouble(queue.delay(api.slug));
+    const trouble = this.trouble(obstacleOf(connection) ?? queue.delay(api.slug));
     const told = offered.some(({ cause }) => cause === this.news?.type);
     const outdated = trouble && (state.name === "stopped" || this.news?.type === "session-renewed");
     if (told || outdated) this.news = undefined;

@@ -161,7 +161,10 @@ export class Connection {
       case "stopped":
         this.drafts.offerInherited("This link cannot post it now.");
         if (state.reason === "unauthorized") forgetVisit(this.api.slug, this.api.token);
-        else if (state.reason !== "deleted") this.recheck(state, state.reason, FIRST_RECHECK_MS);
+        // A link that has never worked here is a wrong address, which will not mend.
+        else if (this.visit ? state.reason !== "deleted" : state.reason === "paused") {
+          this.recheck(state, state.reason, FIRST_RECHECK_MS);
+        }
     }
   }
 
