@@ -1,8 +1,10 @@
 import asyncio
+import errno
+import os
 
 import pytest
 
-from coedit.filesync import disk
+from coedit.filesync import disk, native
 from coedit.filesync.disk import DiskFile
 from coedit.filesync.trouble import FileTrouble
 from tests.files.opening import save_by_rename
@@ -62,3 +64,74 @@ async def test_a_file_emptied_by_a_slow_writer_is_not_taken_as_empty(file, monke
         file.read(b"old")
 
     assert file.read(b"old") == b""
+
+
+@pytest.mark.parametrize(("mode", "found"), [("ab", b"ours\nlate\n"), ("wb", b"late\n")])
+def test_a_writer_that_found_the_file_before_the_swap_and_opens_it_after(file, mode, found):
+    handle = os.open(file.path, os.O_PATH)
+    assert file.replace(b"old", b"ours\n")
+    with open(f"/proc/self/fd/{handle}", mode) as writer:
+        writer.write(b"late\n")
+    os.close(handle)
+
+    assert file.read(b"ours\n") == found
+
+
+def test_lines_added_on_both_sides_of_a_swap_are_both_kept(file, monkeypatch):
+    exchange, lines = disk.exchange, [b"after\n", b" before\n"]
+
+    def raced(*paths):
+        with file.path.open("ab") as writer:
+            writer.write(lines.pop())
+        return exchange(*paths)
+
+    monkeypatch.setattr(disk, "exchange", raced)
+
+    assert not file.replace(b"old", b"ours\n")
+    assert file.read(b"old") == b"old before\nafter\n"
+
+
+def test_a_save_that_a_killed_process_had_just_swapped_out_is_found(file):
+    file._draft.write_bytes(b"theirs\n")
+    file.path.write_bytes(b"ours\n")
+
+    file.recover(b"old", b"ours\n")
+
+    assert file.read(b"ours\n") == b"theirs\n"
+
+
+@pytest.mark.parametrize(
+    ("found", "new", "after"),
+    [
+        (b"old\nw t", b"a new text\n", b"old\n"),
+        (b"a d\nw text\n", b"a new text\n", b"old\n"),
+        (b"a\nd\n", b"a\n", b"old\n"),
+        (b"a new text\n", b"a new text\n", b"a new text\n"),
+        (b"a new", b"a new text\n", b"a new"),
+        (b"a save\n", b"a new text\n", b"a save\n"),
+    ],
+)
+def test_a_write_in_place_that_a_kill_cut_short_is_undone(file, found, new, after):
+    file.path.write_bytes(found)
+    file.recover(b"old\n", new)
+    assert file.path.read_bytes() == after
+
+
+def test_without_leases_a_writer_is_still_seen(file, monkeypatch):
+    monkeypatch.setattr(native, "_is_on_network", lambda device: True)
+    with file.path.open("ab"):
+        assert not file.replace(b"old", b"ours\n")
+    with file.path.open("rb"):
+        assert file.replace(b"old", b"ours\n")
+
+
+def test_a_file_whose_owner_cannot_be_copied_stays_the_same_file(file, monkeypatch):
+    def refuse(*paths):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(disk, "copy_access", refuse)
+    before = file.path.stat()
+
+    assert file.replace(b"old", b"ours\n")
+    assert os.path.samestat(file.path.stat(), before)
+    assert [path.read_bytes() for path in file.path.parent.iterdir()] == [b"ours\n"]
