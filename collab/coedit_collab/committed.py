@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Head, Json
@@ -14,17 +14,22 @@ from coedit_engine.spans import Span
 from coedit_engine.utf16 import Utf16Index
 
 T = TypeVar("T")
-_LONGEST_REST_SECONDS = 0.5
 Builder = Callable[["View"], Awaitable[T]]
 
 
-class Listed(NamedTuple):
+_REST_PER_WORK = 5
+_LONGEST_REST_SECONDS = 1
+_QUIET_SECONDS = 0.1  # with no newer view, after which a burst counts as over
+
+
+@dataclass(slots=True)
+class Listed:
     """A mark's JSON as it was last listed. Only `placed` depends on the text."""
 
     mark: Mark
     fixed: bytes
-    text_revision: int
-    placed: bytes
+    text_revision: int = -1
+    placed: bytes = b""
 
 
 @dataclass(slots=True)
@@ -89,13 +94,15 @@ class _Build(Generic[T]):
         self._rest_until = 0.0
 
     async def run(self, builder: Builder[T]) -> None:
-        """In a burst it rests for as long as it worked, so writes go on and more share a result."""
+        """In a burst it rests between builds, so that writes come first and more share one."""
         clock = asyncio.get_running_loop().time
-        if self._rest_until > clock():
-            await asyncio.sleep(self._rest_until - clock())
+        view = None
+        while view is not self.newest and clock() < self._rest_until:
+            view = self.newest
+            await asyncio.sleep(min(self._rest_until - clock(), _QUIET_SECONDS))
         view, began = self.newest, clock()
         self.done = view, await builder(view)
-        self._rest_until = clock() + min(clock() - began, _LONGEST_REST_SECONDS)
+        self._rest_until = clock() + min(_REST_PER_WORK * (clock() - began), _LONGEST_REST_SECONDS)
 
 
 def _age(view: View) -> tuple[int, int]:

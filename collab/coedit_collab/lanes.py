@@ -1,9 +1,11 @@
 """The order in which a room's waiting writes get the lease."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Generic, Protocol, TypeVar
+
+_TURN_SECONDS = 0.015
 
 
 class Waiting(Protocol):
@@ -22,7 +24,6 @@ class Lanes(Generic[W]):
     def __init__(self) -> None:
         self.urgent: deque[W] = deque()
         self._ordinary: deque[W] = deque()
-        self._last = self._ordinary
 
     def __len__(self) -> int:
         return len(self.urgent) + len(self._ordinary)
@@ -33,11 +34,18 @@ class Lanes(Generic[W]):
     def add(self, write: W) -> None:
         (self.urgent if write.urgent else self._ordinary).append(write)
 
-    def next_lane(self) -> deque[W]:
-        """The one that the next batch takes its writes from."""
-        ordinary_is_due = self._ordinary and (self._last is self.urgent or not self.urgent)
-        self._last = self._ordinary if ordinary_is_due else self.urgent
-        return self._last
+    def take_batch(self, clock: Callable[[], float]) -> Iterator[W]:
+        """Gives each lane a moment. Keys that come meanwhile catch the same commit."""
+        for lane in (self.urgent, self._ordinary, self.urgent):
+            until = clock() + _TURN_SECONDS
+            while lane:
+                yield lane.popleft()
+                if clock() > until:
+                    break
+
+    def put_back(self, writes: Sequence[W]) -> None:
+        for write in reversed(writes):
+            (self.urgent if write.urgent else self._ordinary).appendleft(write)
 
     @property
     def oldest(self) -> float:

@@ -23,3 +23,14 @@ async def breathe(size: int) -> None:
     """Between two long steps on a large text, leaves time for others' keystrokes to be stored."""
     if size > 1_000_000:
         await asyncio.sleep(0.02)
+
+
+class Throttle:
+    """Lets a crowd on a few at each turn of the event loop. One who comes alone never waits."""
+
+    def __init__(self, at_a_turn: int) -> None:
+        self._places = asyncio.Semaphore(at_a_turn)
+
+    async def wait(self) -> None:
+        await self._places.acquire()
+        asyncio.get_running_loop().call_soon(self._places.release)

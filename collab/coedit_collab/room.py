@@ -27,7 +27,6 @@ from coedit_collab.wire import Closing, closing_for_failure
 from coedit_engine.errors import Internal, LiveAuthorityUnavailable, Refusal, StoreUnavailable
 from coedit_engine.marks import Mark
 
-_MAX_BATCH_SECONDS = 0.02
 _MAX_READERS_AHEAD = 16  # of a batch, at the turnstile
 _MAX_MERGED_UPDATES = 32
 _RELOAD_DAMAGED_SECONDS = 5
@@ -132,15 +131,14 @@ class Room:
             await lock.release()
 
     async def _write_batch(self, batch: Batch, lock: Lock) -> None:
-        lane = self.queue.next_lane()
         taken: list[Write] = []
         started, committing = self.loop.time(), None
         try:
-            while lane and not batch.access_changed:
-                taken.append(lane.popleft())
-                self.holder = taken[-1].action
-                await taken[-1].act(self, batch)
-                if self.loop.time() - started > _MAX_BATCH_SECONDS:
+            for write in self.queue.take_batch(self.loop.time):
+                taken.append(write)
+                self.holder = write.action
+                await write.act(self, batch)
+                if batch.access_changed:
                     break
             batch.seal()
             committing = self.loop.time()
@@ -153,7 +151,7 @@ class Room:
         except BaseException as error:
             if committing is None:
                 # The fault is the last write's. Requests that only shared its batch go again.
-                lane.extendleft(write for write in taken[-2::-1] if write.connection is None)
+                self.queue.put_back([write for write in taken[:-1] if write.connection is None])
                 taken[:-1] = [write for write in taken[:-1] if write.connection is not None]
             refusal = self.as_refusal(error, may_have_landed=committing is not None)
             self._fail(taken, refusal)

@@ -71,11 +71,11 @@ async def list_marks(view: View) -> Encoded:
     async for mark in unhurried(view.marks):
         entry = earlier.get(mark.id)
         if entry is None or entry.mark is not mark:
-            entry = Listed(mark, encode({mark.id: _fixed_view(mark)})[1:-2] + b",", -1, b"")
+            entry = Listed(mark, encode({mark.id: _fixed_view(mark)})[1:-2] + b",")
             await breathe(len(entry.fixed))
         if entry.text_revision != revision:
-            placed = encode(_placed_view(mark, view.span_of(mark), view.text))[1:]
-            entry = Listed(mark, entry.fixed, revision, placed)
+            entry.placed = encode(_placed_view(mark, view.span_of(mark), view.text))[1:]
+            entry.text_revision = revision
         listed[mark.id] = entry
         pieces += (b",", entry.fixed, entry.placed)
     view.shared.listed = listed

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from coedit.routes import ops
-from coedit_collab import room
+from coedit_collab import lanes, room
 from coedit_collab.audience import Audience
 from coedit_collab.batch import Batch
 from coedit_collab.journal import Watcher
@@ -82,7 +82,7 @@ async def test_a_fault_halfway_through_a_write_is_internal_and_that_write_alone_
         "emit",
         lambda batch, *event: (broken if "B" in batch.state.text else emit)(batch, *event),
     )
-    monkeypatch.setattr(room, "_MAX_BATCH_SECONDS", 60)
+    monkeypatch.setattr(lanes, "_TURN_SECONDS", 60)
     async with Client(doc) as watcher:
         gate = CommitGate(monkeypatch)
         first = asyncio.create_task(doc.op("comment.add", text="holds the lease"))

@@ -18,6 +18,7 @@ from coedit.settings import Settings
 from coedit.sockets.route import SocketRoute
 from coedit_engine.errors import NotFound, Refusal
 
+_LARGE_SEND_BYTES = 64 * 1024
 _COMMON_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
 
 
@@ -67,6 +68,7 @@ class App:
         scope["path_params"] = {}
         if scope["type"] == "websocket":
             return await self._router(scope, receive, send)
+        await runtime.new_requests.wait()
         started = False
 
         async def send_with_headers(message: Message) -> None:
@@ -76,6 +78,8 @@ class App:
                 message["headers"] = headers = [*message.get("headers", ()), *_COMMON_HEADERS]
                 if all(name != b"cache-control" for name, _ in headers):
                     headers.append((b"cache-control", b"no-store"))
+            elif len(message.get("body", b"")) > _LARGE_SEND_BYTES:
+                await runtime.large_sends.wait()
             await send(message)
 
         try:

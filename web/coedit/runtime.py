@@ -9,6 +9,7 @@ from coedit.rates import AddressRate, Rate
 from coedit.settings import Settings, choose_database, hub_config
 from coedit_collab.credentials import read_session
 from coedit_collab.hub import Hub
+from coedit_collab.pacing import Throttle
 from coedit_collab.rights import Caller
 from coedit_engine.errors import Unauthorized
 
@@ -17,6 +18,8 @@ class Runtime:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.hub = Hub(choose_database(settings), hub_config(settings))
+        # A keystroke takes many turns of the event loop, so a burst must not make them long.
+        self.new_requests, self.large_sends = Throttle(8), Throttle(4)
         self.services: dict[str, Any] = {}  # what a service leaves for its routes
         self.link_rate = Rate("link_requests_per_minute", settings.link_requests_per_minute)
         self.creation_rate = AddressRate("creations_per_minute", settings.creations_per_minute)

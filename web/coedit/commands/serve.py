@@ -1,5 +1,6 @@
 """`coedit serve`."""
 
+import gc
 from contextlib import suppress
 from typing import Any
 
@@ -31,6 +32,7 @@ def serve(**flags: Any) -> None:
     settings = load_settings(**flags)
 
     def announce(address: str) -> None:
+        gc.freeze()  # a full collection holds up every key, and need not look at the modules
         click.echo(f"coedit is serving at {address}")
 
     try:
