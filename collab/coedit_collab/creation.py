@@ -11,6 +11,7 @@ from coedit_collab.batch import Batch
 from coedit_collab.credentials import derive_token, new_id
 from coedit_collab.hub import Hub
 from coedit_collab.mutation import find_receipt, first_answer, receipt_id
+from coedit_collab.pacing import unhurried
 from coedit_collab.records import (
     AuditEntry,
     Head,
@@ -24,7 +25,7 @@ from coedit_collab.records import (
 )
 from coedit_collab.replacement import check_size
 from coedit_collab.rights import author_of
-from coedit_collab.state import DocumentState, unhurried
+from coedit_collab.state import DocumentState
 from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Busy, Conflict
 from coedit_collab.store.queries import Stored

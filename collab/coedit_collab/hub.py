@@ -20,10 +20,11 @@ from coedit_collab.mutation import (
     audit_entry,
     find_receipt,
 )
+from coedit_collab.pacing import unhurried
 from coedit_collab.records import Head, Json, Link, Role
 from coedit_collab.rights import Caller, Operator, admit
 from coedit_collab.room import Room, Services
-from coedit_collab.state import DocumentState, unhurried
+from coedit_collab.state import DocumentState
 from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Database
 from coedit_collab.store.queries import NoSuchDocument

@@ -18,8 +18,9 @@ from coedit_collab.config import Config
 from coedit_collab.connection import Connection
 from coedit_collab.journal import Journal
 from coedit_collab.lanes import Lanes
+from coedit_collab.pacing import breathe
 from coedit_collab.records import Event, Head
-from coedit_collab.state import DocumentState, breathe
+from coedit_collab.state import DocumentState
 from coedit_collab.store.database import Busy, Database, Lock, Reader
 from coedit_collab.store.queries import read_changes, read_document, read_head, read_typing
 from coedit_collab.views import change_message

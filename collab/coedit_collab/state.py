@@ -6,8 +6,7 @@ from weakref import ref
 
 from coedit_collab.committed import Shared, View
 from coedit_collab.credentials import hash_token
-from coedit_collab.pacing import breathe as breathe
-from coedit_collab.pacing import unhurried as unhurried
+from coedit_collab.pacing import unhurried
 from coedit_collab.records import Chunk, Event, Head, Json, Link
 from coedit_collab.rights import OPERATOR_LINK, Caller, Operator
 from coedit_collab.store.chunks import is_sound, unpack
