@@ -136,6 +136,12 @@ export class MarkStore {
       else this.server.delete(markId);
     }
     if (markId !== entry.markId) this.aliases.set(entry.markId, markId);
+    // It was settled before this page knew it for its own.
+    const overtaken = entry.intent.type === "suggestion.add" && !this.server.has(markId);
+    const settled = overtaken && this.applied(undefined, entry, false);
+    if (!settled) return;
+    this.touch();
+    this.settled.emit({ ...settled, id: markId });
   }
 
   private touch(): void {

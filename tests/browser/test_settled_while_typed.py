@@ -1,0 +1,64 @@
+"""A suggestion is settled while its author types on. Only the words that nobody saw go on."""
+
+import asyncio
+
+import pytest
+
+from tests.support.documents import ok
+from tests.support.server import until
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def marks_of(doc):
+    return (await doc.state())["marks"]
+
+
+async def suggested(tab, doc):
+    await tab.saved()
+    return [mark["content"] for mark in (await marks_of(doc)).values()]
+
+
+async def test_the_settled_words_are_not_taken_up_again(server, visit):
+    doc = await server.create("The fox.")
+    tab = await visit(await doc.link("commenter"))
+    await tab.type(" seen", after="fox")
+    await tab.saved()
+    (first,) = await marks_of(doc)
+
+    await tab.page.clock.install()
+    await tab.page.clock.pause_at(await tab.page.evaluate("Date.now() / 1000 + 5"))
+    await tab.type(" unseen")
+    ok(await doc.op("suggestion.reject", markId=first))
+
+    async def moved_on():
+        return await tab.text() != "The fox seen unseen."
+
+    await until(moved_on)
+    await tab.page.clock.resume()
+    assert await suggested(tab, doc) == [" unseen"]
+
+
+async def test_an_accept_that_overtakes_the_answer_doubles_nothing(server, visit):
+    doc = await server.create("The fox.")
+    tab = await visit(await doc.link("commenter"))
+    held = asyncio.Queue()
+    await tab.page.route("**/ops", lambda route: held.put_nowait(route), times=1)
+    await tab.select("fox", "end")
+    await tab.page.keyboard.insert_text(" seen")
+    route = await held.get()
+    answer = await route.fetch()
+    (first,) = await marks_of(doc)
+    ok(await doc.op("suggestion.accept", markId=first))
+    ok(await doc.request("PUT", "title", {"title": "Heard"}))
+
+    async def has_heard():
+        return "Heard" in await tab.page.title()
+
+    await until(has_heard)
+    await route.fulfill(response=answer)
+    await tab.saved()
+    await tab.type(" on")
+    await tab.shows("The fox seen on.")
+    assert await suggested(tab, doc) == [" on"]
+    assert await doc.text() == "The fox seen."
