@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+import regex
+
 from coedit_engine.spans import Span
 from coedit_engine.utf16 import utf8_size
 
@@ -11,6 +13,9 @@ MarkKind = Literal["comment", "insert", "delete", "replace"]
 MarkStatus = Literal["pending", "accepted", "rejected"]
 
 _RECORD_BYTES = 200  # what a mark or a reply counts for besides its text
+_SPACE = regex.compile(r"\s")
+# Only letters that have case, and digits: other scripts may put no space between words.
+_INSIDE_WORD = regex.compile(r"(?<=[\p{Lu}\p{Ll}\p{Nd}])[\p{Lu}\p{Ll}\p{Nd}]")
 
 
 class Author(NamedTuple):
@@ -102,7 +107,12 @@ class Mark:
 
     def _adds_what_is_there(self, text: str, span: Span) -> bool:
         before, after = self.additions
-        return bool(
-            (before and text.endswith(before, 0, span.start))
-            or (after and text.startswith(after, span.end))
-        )
+        start, end = span.start - len(before), span.end + len(after)
+        return _stands_at(text, before, start, start) or _stands_at(text, after, span.end, end)
+
+
+def _stands_at(text: str, words: str, start: int, far_edge: int) -> bool:
+    """Words of their own must be whole there: " a" is not the start of " awful"."""
+    if not words or start < 0 or not text.startswith(words, start):
+        return False
+    return not (_SPACE.search(words) and _INSIDE_WORD.match(text, far_edge))

@@ -75,3 +75,15 @@ async def test_the_same_suggestion_three_times_gives_one_full_stop(server, visit
     await tab.select(".", "end")
     await tab.press("Backspace")
     await expect(tab.button("Accept")).to_have_count(2)
+
+
+async def test_a_word_that_only_starts_like_the_suggested_one_leaves_it_open(server, visit):
+    doc = await server.create("Pay Friday\n")
+    await suggest(doc, "Pay", " on", "insert")
+    tab = await visit(doc)
+    await tab.type("on ", after="Pay ")
+    await expect(tab.card("Outdated")).to_have_count(1)
+    await tab.type("ly", after="Pay on")
+    await tab.saved()
+    await tab.button("Accept").click()
+    await tab.shows("Pay on only Friday\n")

@@ -59,6 +59,9 @@ export function activePlaced(state: EditorState): Placed | undefined {
 
 export type Condition = "sound" | "outdated" | "orphaned";
 
+/** As on the server, a suggested " a" is not the start of " awful". */
+const INSIDE_WORD = /[\p{Lu}\p{Ll}\p{Nd}]{2}/u;
+
 export function conditionOf(state: EditorState, { mark, from, to }: Placed): Condition {
   if (!mark.anchor) return "sound";
   const current = sharedText(state, from, to);
@@ -66,11 +69,15 @@ export function conditionOf(state: EditorState, { mark, from, to }: Placed): Con
   if (isSuggestion(mark) && current !== mark.source) return "outdated";
   const { before = "", after = "" } = mark.adds ?? {};
   const [start, end] = [toShared(state, from), toShared(state, to)];
-  const reads = (words: string, at: number) =>
+  const slice = (at: number, length: number) =>
+    at < 0 ? "" : sharedText(state, toView(state, at, 1), toView(state, at + length, -1));
+  const stands = (words: string, at: number, farEdge: number) =>
     words &&
-    at >= 0 &&
-    sharedText(state, toView(state, at, 1), toView(state, at + words.length, -1)) === words;
-  return reads(before, start - before.length) || reads(after, end) ? "outdated" : "sound";
+    slice(at, words.length) === words &&
+    !(/\s/.test(words) && INSIDE_WORD.test(slice(farEdge - 1, 2)));
+  const first = start - before.length;
+  const isThere = stands(before, first, first) || stands(after, end, end + after.length);
+  return isThere ? "outdated" : "sound";
 }
 
 /** The part of a sound suggestion's range that it strikes. */
