@@ -1,10 +1,13 @@
 """Large deletes go in small steps, and a deleted document leaves none of its words."""
 
 import asyncio
+import gzip
+import json
 from unittest.mock import AsyncMock
 
 import pytest
 
+from coedit.operators.backups import back_up
 from coedit_collab import retention
 from coedit_collab.store import deleting
 from coedit_collab.store.database import Busy
@@ -146,3 +149,17 @@ async def test_an_erasure_that_was_cut_short_is_finished_later(server, monkeypat
 
     await until(erased)
     refused(await doc.get("versions"), 410, "GONE")
+
+
+async def test_a_backup_holds_nothing_of_a_document_that_is_still_being_erased(
+    server, monkeypatch, tmp_path
+):
+    doc, neighbour = await written_all_over(server), await written_all_over(server)
+    monkeypatch.setattr(retention, "erase", AsyncMock())
+    ok(await doc.post("delete"))
+
+    await back_up(server.settings, tmp_path / "backup")
+
+    lines = gzip.decompress((tmp_path / "backup").read_bytes()).decode().splitlines()
+    assert {json.loads(line)["slug"] for line in lines if "Secret" in line} == {neighbour.slug}
+    assert [line for line in lines if doc.slug in line and "document.deleted" in line]

@@ -11,6 +11,7 @@ from coedit_collab.records import Chunk, Head, Json, decode_mark, encode_mark
 from coedit_collab.state import DocumentState
 from coedit_collab.store.chunks import is_sound
 from coedit_collab.store.commits import HEAD_COLUMNS
+from coedit_collab.store.deleting import outlasts_erasing
 from coedit_collab.store.queries import Stored
 from coedit_collab.store.whole import Whole
 from coedit_engine.characters import only_place
@@ -43,7 +44,8 @@ class Survey:
 
     async def _rows(self, kind: str) -> AsyncIterator[Json]:
         table, columns = ROWS[kind]
-        source = f"FROM {table}" + (" WHERE settled = 1" if kind == "settled_mark" else "")
+        source = f"FROM {table} WHERE {outlasts_erasing(table)}"
+        source += " AND settled = 1" if kind == "settled_mark" else ""
         done, total = 0, (await self._store.fetch(f"SELECT count(*) {source}"))[0][0]
         rows_at_once = 16 if kind in BINARY else 1000
         async for row in self._store.scan(f"SELECT {', '.join(columns)} {source}", rows_at_once):

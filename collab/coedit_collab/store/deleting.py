@@ -61,6 +61,12 @@ async def erase(database: Database, slug: str) -> None:
         await _delete(database, table, f"slug = $1 AND {condition}", (slug,), commit=commit)
 
 
+def outlasts_erasing(table: str) -> str:
+    """The condition for the rows of a table that no deletion is about to take."""
+    deleted = "SELECT slug FROM documents WHERE share_state = 'DELETED'"
+    return f"NOT (slug IN ({deleted}) AND {_ERASED.get(table, 'FALSE')})"
+
+
 async def find_unerased(database: Database) -> list[str]:
     left = " OR ".join(
         f"EXISTS (SELECT 1 FROM {table} WHERE slug = documents.slug AND {condition})"
