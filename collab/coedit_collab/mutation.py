@@ -10,6 +10,7 @@ from coedit_collab.causes import cause_of
 from coedit_collab.committed import View
 from coedit_collab.config import Config
 from coedit_collab.credentials import hash_token
+from coedit_collab.past import text_at
 from coedit_collab.records import AuditEntry, Head, Idempotency, Json, Link, Receipt, Role, now_ms
 from coedit_collab.rights import Caller, Operator, admit, author_of
 from coedit_collab.room import Room, Write
@@ -130,8 +131,20 @@ def audit_entry(
 class Landed(NamedTuple):
     """What a reply may show beside its result."""
 
-    text: str  # as this write left it, so that it goes with the result's revision
     view: View  # as its batch left the document
+    revision: int  # the result's
+    known_text: str | None  # of that revision, unless this is a retry and it has changed since
+    reader: Reader
+
+    async def text(self) -> str:
+        """That of the result's revision, so that a rewrite can start from the two.
+
+        Once the log no longer reaches it, this is the present text, and such a rewrite is refused.
+        """
+        text = self.known_text
+        if text is None:
+            text = await text_at(self.reader, self.view.head, self.revision)
+        return self.view.text if text is None else text
 
 
 class Mutation(Write):
@@ -142,6 +155,7 @@ class Mutation(Write):
         self._intent, self._link, self._step, self._shown = intent, link, step, shown
         self._head: Head | None = None  # as located under the lease, if it got that far
         self._target = ""
+        self._may_look = False
         self._text: str | None = None
         self._outcome: Json | Refusal = {}
 
@@ -180,7 +194,9 @@ class Mutation(Write):
             result = await self._apply(room, turn, key)
         if self._shown and link:
             await state.lay_out()
-            self._text = state.text
+            self._may_look = True
+            if result["revision"] >= state.head.text_revision:
+                self._text = state.text
         return result
 
     async def _apply(self, room: Room, turn: Turn, key: str | None) -> Json:
@@ -207,8 +223,9 @@ class Mutation(Write):
             self._refuse(room, self._outcome)
         elif not self.answer.done():
             self.answer.set_result(self._outcome)
-            if self._text is not None and room.state is not None:
-                self.landed = Landed(self._text, room.state.view_now())
+            if self._may_look and room.state is not None:
+                revision = self._outcome["revision"]
+                self.landed = Landed(room.state.view_now(), revision, self._text, room.database)
 
     def failed(self, room: Room, refusal: Refusal) -> None:
         self._refuse(room, refusal)

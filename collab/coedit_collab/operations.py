@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from coedit_collab.credentials import new_id
 from coedit_collab.mutation import Turn
 from coedit_collab.pacing import breathe, unhurried
+from coedit_collab.past import text_at
 from coedit_collab.records import Head, Json
 from coedit_collab.rights import reaches
-from coedit_collab.state import sound_rows
-from coedit_collab.store.chunks import unpack
-from coedit_collab.store.queries import read_past, read_revision_at
+from coedit_collab.store.queries import read_revision_at
 from coedit_collab.versions import keep_version_before
 from coedit_collab.views import iso_time
 from coedit_engine.crdt.anchors import find_character, resolve_position
-from coedit_engine.crdt.document import Document
 from coedit_engine.diff import minimal_edits
 from coedit_engine.errors import StaleBase
 from coedit_engine.ops import Op, SuggestionAccept, changes_text
@@ -108,7 +106,9 @@ async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
     seen = basis.revision
     if basis.updated_at is not None and (merging or wanted.base_revision):
         seen = await _revision_at(turn, basis.updated_at, exact=merging)
-    base_text = await _text_at(turn, seen) if merging and seen is not None else None
+    base_text = None
+    if merging and seen is not None:
+        base_text = await text_at(turn.batch.reader, state.head, seen)
     return Scene(
         text=state.text,
         run=state.head.run,
@@ -151,20 +151,6 @@ async def _revision_at(turn: Turn, time: int, exact: bool) -> int:
             "had, so there is nothing to merge from. Send the `baseRevision` that you read."
         )
     return found[0] if found else 0
-
-
-async def _text_at(turn: Turn, revision: int) -> str | None:
-    """None if the log no longer reaches that revision."""
-    head = turn.state.head
-    if not head.run_revision <= revision <= head.revision:
-        return None
-    snapshot, log = await read_past(turn.batch.reader, head.slug, revision)
-    encoded = unpack(snapshot)
-    if snapshot is None or encoded is None or sound_rows(log, snapshot.revision, revision)[1]:
-        return None
-    past = Document(head.run)
-    past.replay([encoded, *(row.data for row in log if row.data)])
-    return past.text
 
 
 def _diff(scene: Scene, planned: Plan) -> list[Json]:

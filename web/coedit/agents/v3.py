@@ -223,7 +223,7 @@ async def edit_document(call: Call) -> Json:
         return result | {"results": [results[number] for number in sorted(results)]}
 
     async def present(landed: Landed) -> Json:
-        return (await landed.view.build(_document))[1] | {"markdown": landed.text}
+        return (await landed.view.build(_document))[1] | {"markdown": await landed.text()}
 
     minimal = prefers_minimal(call)
     try:

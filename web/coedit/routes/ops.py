@@ -77,15 +77,15 @@ async def answer_ops(call: Call, body: Json) -> Json:
     with_text, basis = any(map(needs_editor, ops)), envelope.basis()
 
     async def step(turn: Turn) -> Json:
-        result = await apply_ops(turn, ops, basis, envelope.dry_run)
-        return {"shareState": turn.state.head.share_state} | result
+        return await apply_ops(turn, ops, basis, envelope.dry_run)
 
     async def present(landed: Landed) -> Json:
         _, marks = await landed.view.build(list_marks)
-        text = {"content": landed.text, "markdown": landed.text} if with_text else {}
+        text = dict.fromkeys(("content", "markdown"), await landed.text()) if with_text else {}
         return {"marks": marks, **text}
 
     reply = await call.write(step, None if minimal else present, envelope.dry_run)
+    reply = reply | {"shareState": "ACTIVE"}  # an op lands in no other
     if envelope.operations is None:
         reply = reply | reply["results"][0]
     if ops[0].type == "rewrite.apply":
