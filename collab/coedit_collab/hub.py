@@ -153,11 +153,10 @@ class Hub:
         self, intent: Intent, refusal: Refusal, link: Link | None, head: Head | None
     ) -> None:
         entry = audit_entry(intent, link, head, refusal)
-        fault = {"fault": refusal.facts["fault"]} if "fault" in refusal.facts else {}
         if isinstance(refusal, NoSuchDocument):
             self.journal.log_refusal_without_document(refusal, entry.action, entry.actor)
         else:
-            self.journal.log_refusal(entry, **fault)
+            self.journal.log_refused_request(entry, refusal, link)
             self.journal.audit(entry)
 
     async def _tend_rooms(self) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import structlog
 
-from coedit_collab.records import AuditEntry, Json
+from coedit_collab.records import AuditEntry, Json, Link
 from coedit_collab.store.commits import audit_statement
 from coedit_collab.store.database import Busy, Database
 from coedit_engine.errors import RateLimited, Refusal
@@ -36,6 +36,13 @@ class Watcher:
 
     def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
         """Connections to this server changed their presence. `link_of` takes a client id."""
+
+
+def _facts(refusal: Refusal) -> Json:
+    """Those that say what to change. The others may quote the document."""
+    return {
+        name: refusal.facts[name] for name in ("fault", "limit", "rule") if name in refusal.facts
+    }
 
 
 class Journal:
@@ -83,13 +90,18 @@ class Journal:
         self.log("warning", "mutation refused", entry.slug, **fields, link=entry.link, **more)
         self.count_refusal(entry.code or "")
 
+    def log_refused_request(self, entry: AuditEntry, refusal: Refusal, link: Link | None) -> None:
+        """People know a named link by its own name, whatever its caller claims."""
+        named = {"linkName": link.name} if link and link.name not in (None, entry.actor) else {}
+        self.log_refusal(entry, **named, **_facts(refusal))
+
     def log_refusal_without_document(
         self, refusal: Refusal, action: str, actor: str | None
     ) -> None:
         """It names no slug, since a name that is no document may be a token in the wrong place."""
         if not isinstance(refusal, RateLimited):
             fields = {"code": refusal.code, "action": action, "actor": actor}
-            self.log("warning", "mutation refused", None, **fields)
+            self.log("warning", "mutation refused", None, **fields, **_facts(refusal))
             self.count_refusal(refusal.code)
 
     def count_refusal(self, code: str) -> None:

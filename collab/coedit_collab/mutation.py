@@ -234,5 +234,4 @@ class Mutation(Write):
     def _refuse(self, room: Room, refusal: Refusal) -> None:
         if not self.answer.done():
             self.answer.set_exception(refusal)
-        fault = {"fault": refusal.facts["fault"]} if "fault" in refusal.facts else {}
-        room.journal.log_refusal(self._entry(refusal), **fault)
+        room.journal.log_refused_request(self._entry(refusal), refusal, self._link)

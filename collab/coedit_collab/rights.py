@@ -37,7 +37,7 @@ def may(head: Head, link: Link, needed: Role) -> bool:
 
 def admit(head: Head, link: Link | None, needed: Role) -> Link:
     if head.share_state == "DELETED":
-        raise Gone("This document was deleted by its owner.")
+        raise Gone("This document was deleted, by its owner or the server's operator.")
     if link is None or (link.revoked and head.share_state != "REVOKED"):
         cause = "was revoked" if link else "is missing, or is not one of this document's"
         raise Unauthorized(

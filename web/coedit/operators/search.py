@@ -17,8 +17,9 @@ def searchable(values: Iterable[object]) -> str:
 
 
 def words_of(question: str) -> list[str]:
-    """A document's address stands for its slug."""
-    return searchable([_ADDRESS.sub(r"\1", question)]).split()
+    """A document's address stands for its slug, and `ai:NAME` for the name of an agent's link."""
+    words = searchable([_ADDRESS.sub(r"\1", question)]).split()
+    return [word.removeprefix("ai:") or word for word in words]
 
 
 def holds(text: str, words: list[str]) -> bool:

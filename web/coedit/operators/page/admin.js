@@ -55,7 +55,13 @@ function time(iso) {
   return element("time", { datetime: iso, title: iso }, text);
 }
 
-function details({ timestamp, event, level, slug, kind, replica, actor, ...rest }) {
+/** People know a named link by its own name, whatever its caller claims. */
+function who({ actor, linkName }) {
+  const same = !linkName || [linkName, `ai:${linkName}`].includes(actor);
+  return same ? actor : `${linkName} (as ${actor})`;
+}
+
+function details({ timestamp, event, level, slug, kind, replica, actor, linkName, ...rest }) {
   return Object.entries(rest)
     .filter(([, value]) => value !== null)
     .map(([name, value]) =>
@@ -164,7 +170,7 @@ function show(slug, data) {
     Time: (line) => time(line.timestamp),
     Event: (line) => badge(line.event, line.level === "error" ? "bad" : TONES[line.kind]),
     Document: !slug && ((line) => documentLink(line.slug, titles.get(line.slug))),
-    Who: (line) => line.actor,
+    Who: who,
     Details: details,
     Replica,
   });
@@ -199,7 +205,7 @@ function show(slug, data) {
   showTable("audit", data.audit, "Nothing matches.", {
     Time: (row) => time(row.at),
     Document: !slug && ((row) => documentLink(row.slug, titles.get(row.slug))),
-    Who: (row) => row.actor,
+    Who: who,
     Action: (row) => row.action,
     Outcome: (row) => [badge(row.outcome, TONES[row.outcome]), " ", code(row.code)],
     "Cause or target": (row) => row.target,
