@@ -28,9 +28,9 @@ from coedit_collab.rights import author_of
 from coedit_collab.state import DocumentState
 from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Busy, Conflict
-from coedit_collab.store.queries import Stored
+from coedit_collab.store.queries import Stored, read_head
 from coedit_collab.versions import keep_version
-from coedit_engine.errors import LiveAuthorityUnavailable, TooLarge
+from coedit_engine.errors import Gone, LiveAuthorityUnavailable, TooLarge
 from coedit_engine.files import FileFormat
 from coedit_engine.marks import Author, AuthorKind, Mark
 from coedit_engine.spans import Span
@@ -86,7 +86,10 @@ async def _store(hub: Hub, new: NewDocument, secret: str, key: Idempotency | Non
     if key and (
         found := await find_receipt(hub.database, receipts, receipt_id("", key), hub.config)
     ):
-        return first_answer(found, key)
+        first = first_answer(found, key)
+        if (await read_head(hub.database, first["slug"])).share_state == "DELETED":
+            raise Gone("The document that this key made was deleted. Use a new key for a new one.")
+        return first
     batch = await _first_batch(hub, new, secret)
     head = batch.state.head
     result = {

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.documents import ok
+from tests.support.documents import ok, refused
 
 KEY = {"Idempotency-Key": "k"}
 WRITES = {
@@ -54,3 +54,13 @@ async def test_a_receipt_without_the_share_state_is_answered_with_it(server):
     await server.hub.database.execute([(strip, ("$.shareState",))], 5)
     assert ok(await doc.post("ops", WRITES["ops"], KEY)) == first
     assert first["shareState"] == "ACTIVE"
+
+
+async def test_a_retried_creation_of_a_document_deleted_since_is_gone(server):
+    def create():
+        return server.http.post("/documents", json={"markdown": "text"}, headers=KEY)
+
+    first = ok(await create())
+    assert ok(await create()) == first
+    ok(await server.http.delete(f"/documents/{first['slug']}?token={first['ownerSecret']}"))
+    refused(await create(), 410, "GONE")

@@ -88,7 +88,11 @@ export const STATE_WORDS: Partial<Record<Reason, Words>> = {
     title: "The server no longer knows this link.",
     text: "It may have gone back to a backup from before the link was made. Ask the owner for a new one.",
   },
-  deleted: { tone: "danger", title: "This document is gone.", text: "Its owner deleted it." },
+  deleted: {
+    tone: "danger",
+    title: "This document is gone.",
+    text: "Its owner or the server's operator deleted it.",
+  },
   "not-found": {
     tone: "danger",
     title: "The server does not have this document.",
