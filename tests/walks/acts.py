@@ -31,7 +31,7 @@ async def _loaded(world, tab):
     hopeless = tab.person.network.is_failing or world.paused
     deadline = time.monotonic() + (0.3 if hopeless else 10)
     while await tab.look() in ("", "Connecting") and time.monotonic() < deadline:
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(0.05)
 
 
 async def close(world, tab):

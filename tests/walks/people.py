@@ -6,10 +6,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from tests.support.browser import WIDE, Tab
-from tests.support.server import until
+from tests.support.server import PATIENCE, until
 from tests.walks.network import CALLS
 
 EYES = Path(__file__).with_name("eyes.js")
+FRAME_SECONDS = 0.02
 COPY = ["Copy", "Copied"]
 AT_REST = ("Saved", "Not saved", "Disconnected", "Copy kept")
 
@@ -88,10 +89,13 @@ class Screen(Tab):
 
     async def soon(self, function, *arguments, seconds=0.5):
         """What the eyes find within the time, or None."""
-        try:
-            return await until(lambda: self.eyes(function, *arguments), seconds)
-        except AssertionError:
-            return None
+        deadline = time.monotonic() + seconds
+        while not (found := await self.eyes(function, *arguments)):
+            if time.monotonic() > deadline:
+                return None
+            # Each look costs the machine several milliseconds.
+            await asyncio.sleep(0.04)
+        return found
 
     async def click(self, point, gap=None):
         """With a `gap` in seconds, it is a double click. Without a point, nothing happens."""
@@ -115,7 +119,8 @@ class Screen(Tab):
             for event in ({"type": "keyDown", "text": letter}, {"type": "keyUp"}):
                 await self.keyboard.send("Input.dispatchKeyEvent", {"key": letter, **event})
             await asyncio.sleep(gap)
-        return await until(lambda: self.eyes("struck", letters))
+        await asyncio.sleep(FRAME_SECONDS)
+        return await self.soon("struck", letters, seconds=PATIENCE)
 
     async def copy(self, index, words=""):
         """What Copy puts on the clipboard, in the nth of the banners with these words."""
