@@ -179,3 +179,29 @@ def test_a_copy_older_than_the_texts_that_are_remembered_loses_and_doubles_no_li
     texts = [TEXT + "".join(f"Line {n}.\n" for n in range(end)) for end in range(131)]
     result = File(*texts[1:]).save(texts[copy] + "Saved.\n")
     assert result == texts[-1] + "Saved.\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TEXT + "Saved.\n",
+        TEXT.replace("three.", "three. Saved."),
+        TEXT.replace("Beta", "Saved.\nBeta"),
+        TEXT.replace("three", "Saved"),
+    ],
+)
+def test_a_stale_save_beside_a_deletion_does_not_bring_it_back(saved):
+    result = File("Alpha one.\n").save(saved)
+    assert "Saved" in result
+    assert "Beta" not in result
+
+
+@pytest.mark.parametrize("line", ["Something else.\n", "Gamma four.\n"])
+def test_a_new_line_may_take_the_place_of_a_deleted_one(line):
+    shorter = TEXT.removesuffix("Gamma three.\n")
+    assert File(shorter).save(shorter + line) == shorter + line
+
+
+def test_a_new_block_may_share_a_short_line_with_the_deleted_one():
+    file = File(TEXT + "```sh\nmake install\n```\n", TEXT)
+    assert file.save(TEXT + "```sh\nuv sync\n```\n") == TEXT + "```sh\nuv sync\n```\n"

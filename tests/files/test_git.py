@@ -118,6 +118,7 @@ async def test_a_checkout_is_recognised_while_git_is_still_at_work(folder, git):
     path, index = folder / "notes.md", folder / ".git/index"
     path.write_text(TEXT)
     git("add", ".")
+    path.unlink(), git("checkout", "-q", "--", path.name)
     index.rename(index.with_suffix(".lock"))
 
     asking = asyncio.ensure_future(asyncio.to_thread(came_from_git, path))
@@ -125,3 +126,66 @@ async def test_a_checkout_is_recognised_while_git_is_still_at_work(folder, git):
     index.with_suffix(".lock").rename(index)
 
     assert await asking
+
+
+async def add_line(opened, after, line):
+    ok(await opened.doc.op("edit.apply", kind="insert", quote=after, content=f"\n{line}"))
+    await until(lambda: line in opened.path.read_text())
+    return opened.path.read_text()
+
+
+@pytest.fixture
+async def added(server, open_file, git):
+    """A committed file to which the document has added two lines, one after the other."""
+    opened = await open_file(TEXT, server)
+    git("add", "."), git("commit", "-qm", "Start"), git("branch", "other")
+    await add_line(opened, "one.", "First new line.")
+    await add_line(opened, "three.", "Second new line.")
+    return opened
+
+
+async def test_all_that_was_stashed_comes_back_and_outlasts_a_stale_save(added, git):
+    both = added.path.read_text()
+    git("stash", "-q")
+    await added.reads(TEXT)
+
+    git("stash", "pop", "-q")
+
+    await added.reads(both)
+    assert "older copy" not in added.said()
+    added.path.write_text(TEXT.replace("two", "2"))
+    await added.reads(both.replace("two", "2"))
+
+
+async def test_a_line_of_one_branch_can_be_added_to_another_and_taken_back(added, git):
+    git("commit", "-qam", "More"), git("switch", "-q", "other")
+    await added.reads(TEXT)
+
+    for text in (TEXT.replace("one.", "one.\nFirst new line."), TEXT):
+        added.path.write_text(text)
+        await added.reads(text)
+
+
+@pytest.mark.parametrize("switch", [["other"], ["-c", "new"]])
+async def test_a_checkout_counts_although_the_file_was_saved_after_it(added, git, switch):
+    await added.stop()
+    git("commit", "-qam", "More"), git("switch", "-q", *switch)
+    checked_out = added.path.read_text()
+    added.path.write_text(TEXT.replace("two", "2"))
+    os.utime(added.path, (saved_at := time.time() + 5, saved_at))
+
+    await added.start()
+
+    await added.reads(checked_out.replace("two", "2"))
+
+
+async def test_switching_away_and_back_does_not_vouch_for_a_stale_save(added, git):
+    both = added.path.read_text()
+    await added.stop()
+    git("commit", "-qam", "More"), git("switch", "-q", "other"), git("switch", "-q", "main")
+    added.path.write_text(TEXT.replace("two", "2"))
+    os.utime(added.path, (saved_at := time.time() + 5, saved_at))
+
+    await added.start()
+
+    assert await added.doc.text() == both.replace("two", "2")

@@ -88,3 +88,32 @@ async def test_a_quote_cannot_steer_the_terminal(server, open_file):
 
     await opened.says("[2J Gone.")
     assert "\x1b" not in opened.said()
+
+
+async def test_both_say_what_was_left_out_of_a_save(server, open_file):
+    opened = await open_file(TEXT + "Done.\n", server)
+    async with chromium() as browser:
+        tab = await (await open_tab(browser, opened.links[0], "Writer")).saved()
+        notices = tab.page.locator(".file-notices")
+        ok(await opened.doc.op("text.replace", find="Done.\n", content=""))
+        await opened.holds(TEXT)
+
+        with opened.path.open("a") as file:
+            file.write("Done.\n")
+
+        await opened.says("“Done.” was left out")
+        await expect(notices).to_contain_text("Text was left out. “Done.” was in a save")
+        await tab.type(" Done.", after="one.")
+        await expect(notices).to_be_empty()
+
+
+async def test_a_save_that_lands_as_it_is_is_called_no_clash(server, open_file):
+    opened = await open_file(TEXT + "half a", server)
+    ok(await opened.doc.op("text.replace", find="half a", content="half a li"))
+    await opened.holds(TEXT + "half a li")
+
+    with opened.path.open("a") as file:
+        file.write("ne\n")
+
+    await opened.reads(TEXT + "half a line\n")
+    assert opened.said() == ""

@@ -5,8 +5,8 @@ with the file's latest text, that would read as deleting it all. So a save is co
 oldest text that it may have grown from, and deletes only what it shows that it has seen.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from coedit.filesync.signs import has_later_lines, has_seen, removes_added_words
@@ -71,6 +71,12 @@ class Earlier:
     @property
     def extensions(self) -> list[int]:
         return [index for index, held in enumerate(self._held) if held.extended]
+
+    def converted(self, convert: Callable[[str], str]) -> "Earlier":
+        """A copy with each text converted. It has no steps until something is added."""
+        copy = Earlier(last_save=self.last_save)
+        copy._held = [replace(held, text=convert(held.text), step=None) for held in self._held]
+        return copy
 
     def origin_of(self, saved: str, latest: str, live: str, manner: Manner) -> int | None:
         """The index of the text to compare `saved` with, or None for the latest.
@@ -139,6 +145,14 @@ class Earlier:
                 held[-1].step = None
             self.last_save = len(held)
         self._settle(saved)
+
+    def add_checkout(self, text: str, saved: str, fork: int) -> None:
+        """Git put `saved` in the place of `text`, and set aside all that came after `fork`.
+
+        Those texts go. Otherwise a save that brings their lines back would read as a stale one.
+        """
+        del self._held[fork + 1 :]
+        self.add_save(text, saved, None, "replaced")
 
     def _remember(self, text: str) -> None:
         """A stale save has its place already. At the end, it would read as deleting the rest."""

@@ -58,6 +58,11 @@ class DiskFile:
         """Whether the name that was opened now belongs to another file, as after `sed -i`."""
         return os.path.exists(self._opened_as) and self._opened_as.resolve() != self.path
 
+    def modified(self) -> int:
+        with suppress(OSError):
+            return self.path.stat().st_mtime_ns
+        return 0
+
     def busy(self) -> FileTrouble:
         writers = []
         with suppress(OSError):

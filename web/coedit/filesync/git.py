@@ -10,8 +10,8 @@ _SECOND_NS = 10**9
 _LOCK_SECONDS = 3
 
 
-def came_from_git(path: Path) -> bool:
-    """Whether git's index lists this very write of the file, as after a checkout or a reset."""
+def came_from_git(path: Path, known: bytes = b"", since: int | None = None) -> bool:
+    """Whether git made this write of the file, or an unseen change `since` it held `known`."""
     with suppress(OSError, subprocess.SubprocessError):
         # Git writes the files first and the index last, and holds this lock in between.
         lock = path.parent / _git(path, "rev-parse", "--git-path", "index.lock").rstrip("\n")
@@ -20,17 +20,25 @@ def came_from_git(path: Path) -> bool:
             time.sleep(0.02)
         entry = _git(path, "ls-files", "--debug", "--", path.name)
         if listed := re.search(r"^  mtime: (\d+):(\d+)$", entry, re.MULTILINE):
-            seconds, nanoseconds = divmod(path.stat().st_mtime_ns, _SECOND_NS)
-            return int(listed[1]) == seconds and int(listed[2]) in (nanoseconds, 0)
+            written, modified = (
+                int(listed[1]) * _SECOND_NS + int(listed[2]),
+                path.stat().st_mtime_ns,
+            )
+            if written in (modified, modified - modified % _SECOND_NS):
+                return not _was_staged(path, modified)
+            if since is not None and since < written and not _was_staged(path, written):
+                staged = _git(path, "cat-file", "blob", f":0:./{path.name}")
+                # Git may convert line ends.
+                return staged.splitlines() != known.decode(errors="surrogateescape").splitlines()
     return False
 
 
-def was_staged(path: Path) -> bool:
-    """Whether git took this text from the file, as `git add` does, rather than put it there."""
+def _was_staged(path: Path, written: int) -> bool:
+    """Whether git took its text from the file, as `git add` does, rather than put it there."""
     with suppress(OSError, subprocess.SubprocessError):
         blob = _git(path, "rev-parse", f":0:./{path.name}").strip()
         stored = _git(path, "rev-parse", "--git-path", f"objects/{blob[:2]}/{blob[2:]}")
-        return (path.parent / stored.rstrip("\n")).stat().st_mtime_ns > path.stat().st_mtime_ns
+        return (path.parent / stored.rstrip("\n")).stat().st_mtime_ns > written
     return False
 
 

@@ -9,10 +9,11 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from coedit.filesync.ancestry import Earlier, Manner
+from coedit.filesync.ancestry import Earlier
 from coedit.filesync.disk import DiskFile
-from coedit.filesync.git import came_from_git, was_staged
-from coedit.filesync.record import Record, RecordFile, Save
+from coedit.filesync.git import came_from_git
+from coedit.filesync.line_ends import conversion
+from coedit.filesync.record import Record, RecordFile, Save, digest
 from coedit.filesync.replica import Replica
 from coedit.filesync.report import Report
 from coedit.filesync.trouble import FileTrouble, SaveRefused
@@ -98,16 +99,25 @@ class Mirror:
         self._record_bytes = await asyncio.to_thread(self._records.store, record)
         self._unstored = False
 
+    async def _store_text(self) -> None:
+        """The file has come to hold the record's text."""
+        modified = await asyncio.to_thread(self._file.modified)
+        self._record.modified = max(self._record.modified or 0, modified) or None
+        await self._store()
+
     # From the file
 
     async def _take_save(self, replica: Replica, text: str, file_format: FileFormat) -> None:
-        manner = self._file.manner
-        origin = await asyncio.to_thread(self._origin_of, text, replica.text, manner)
+        save = Save(text=text, format=file_format, update=b"", manner=self._file.manner)
+        earlier, latest, convert = self._seen_from(save)
+        await asyncio.to_thread(self._trace, save, earlier, latest, convert(replica.text))
+        base = latest if save.origin is None else earlier.texts[save.origin]
         with replica.held():
-            edits = await asyncio.to_thread(self._edits_for, text, origin, replica.text)
-            update = replica.edit(edits) if edits else b""
-            save = Save(text=text, format=file_format, update=update, origin=origin, manner=manner)
+            live = replica.text
+            merged = await asyncio.to_thread(self._merge, base, convert(live), text, base != latest)
+            edits = await asyncio.to_thread(_edits, live, merged)
             if edits:
+                save.update = replica.edit(edits)
                 self._record.sending = save
                 with suppress(FileTrouble):  # raised below, as here it would leave the replica held
                     await self._store()
@@ -115,34 +125,45 @@ class Mirror:
             await self._store()
         await self._deliver(replica, save)
 
-    def _origin_of(self, saved: str, live: str, manner: Manner) -> int | None:
-        name, path, latest = self._file.name, self._file.path, self._record.text
-        texts = self._earlier.texts
-        origin = self._earlier.origin_of(saved, latest, live, manner)
-        if origin is not None and not (came_from_git(path) and not was_staged(path)):
-            return origin
+    def _seen_from(self, save: Save) -> tuple[Earlier, str, Callable[[str], str]]:
+        """The earlier texts and the latest with the line ends of `save`, and what gives those."""
+        record = self._record
+        if convert := conversion(record.text, record.format.eol, save.text, save.format.eol):
+            return self._earlier.converted(convert), convert(record.text), convert
+        return self._earlier, record.text, str
+
+    def _trace(self, save: Save, earlier: Earlier, latest: str, live: str) -> None:
+        """Notes in `save` where it came from."""
+        name, record, saved, texts = self._file.name, self._record, save.text, earlier.texts
+        origin = earlier.origin_of(saved, latest, live, save.manner)
+        if origin is not None:
+            # Git's index shows nothing of a `stash pop`.
+            popped = texts[origin] == latest and digest(saved) == record.stashed
+            if not (popped or came_from_git(self._file.path, self._known(), record.modified)):
+                save.origin = origin
+                return
+            save.fork = origin
         if saved != latest and saved in texts:
             self._report.say(
                 f"{name} went back to an earlier text. The one before is kept as a version."
             )
-        elif self._earlier.drops_extension(saved, latest):
+        elif earlier.drops_extension(saved, latest):
             self._report.say(
                 f"This save of {name} replaced the lines that the one before had added. "
                 "They are kept in a version."
             )
-        return None
 
-    def _edits_for(self, saved: str, origin: int | None, live: str) -> list[Edit]:
-        latest = self._record.text
-        base = latest if origin is None else self._earlier.texts[origin]
+    def _merge(self, base: str, live: str, saved: str, stale: bool) -> str:
         merged = merge(base, live, saved)
         self._report.forget_kept()
-        if base != latest and merged.text != saved:
+        if merged.text == saved:
+            return saved
+        if stale:
             self._report.stale_save(saved, merged.text)
         elif merged.conflicts:
             start, _, ours, theirs = merged.conflicts[0]
             self._report.clash(base.count("\n", 0, start) + 1, theirs, ours)
-        return coalesce(live, minimal_edits(live, merged.text), _MAX_EDITS)
+        return merged.text
 
     async def _deliver(self, replica: Replica, save: Save) -> None:
         record = self._record
@@ -154,11 +175,16 @@ class Mirror:
             record.sending = None
             await self._store()
             raise
-        add_save = self._earlier.add_save
-        await asyncio.to_thread(add_save, record.text, save.text, save.origin, save.manner)
+        earlier, latest, _ = self._seen_from(save)
+        if save.fork is None:
+            await asyncio.to_thread(earlier.add_save, latest, save.text, save.origin, save.manner)
+        else:
+            await asyncio.to_thread(earlier.add_checkout, latest, save.text, save.fork)
+            record.stashed = digest(record.text)
+        self._earlier = earlier
         record.text, record.format, record.sending = save.text, save.format, None
         self._refused = None
-        await self._store()
+        await self._store_text()
 
     # To the file
 
@@ -196,4 +222,8 @@ class Mirror:
     async def _advance(self, text: str) -> None:
         await asyncio.to_thread(self._earlier.add, self._record.text, text)
         self._record.text = text
-        await self._store()
+        await self._store_text()
+
+
+def _edits(live: str, merged: str) -> list[Edit]:
+    return coalesce(live, minimal_edits(live, merged), _MAX_EDITS)

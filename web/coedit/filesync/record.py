@@ -26,6 +26,7 @@ class Save(BaseModel):
     update: bytes
     origin: int | None = None  # which of the earlier texts it grew from, if not the latest
     manner: Manner = "unknown"
+    fork: int | None = None  # for a checkout, the last of the earlier texts that it builds on
 
 
 class _Write(BaseModel):
@@ -47,6 +48,8 @@ class Record(BaseModel):
     last_save: int = 0
     gaps: list[int] = []
     extensions: list[int] = []
+    modified: int | None = None  # the file's time when it came to hold `text`, in nanoseconds
+    stashed: str | None = None  # a digest of the text that git last set aside
     # Each is noted before it is begun, so that a crash neither loses nor repeats it.
     sending: Save | None = None
     writing: str | None = None
@@ -86,7 +89,7 @@ class RecordFile:
             record = Record.model_validate_json(self.path.read_bytes())
             with suppress(FileNotFoundError):
                 write = _Write.model_validate_json(self._write_path.read_bytes())
-                if write.base == _digest(record.text):
+                if write.base == digest(record.text):
                     record.writing = apply_edits(record.text, write.edits)
             return record
         except FileNotFoundError:
@@ -105,7 +108,7 @@ class RecordFile:
 
     def begin_write(self, old: str, new: str) -> None:
         """Until `end_write`, a record of the `old` text loads with the `new` as `writing`."""
-        write = _Write(base=_digest(old), edits=minimal_edits(old, new))
+        write = _Write(base=digest(old), edits=minimal_edits(old, new))
         self._write(self._write_path, write.model_dump_json().encode())
 
     def end_write(self) -> None:
@@ -129,5 +132,5 @@ class RecordFile:
         sync_folder(path.parent)
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()

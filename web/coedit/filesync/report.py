@@ -59,8 +59,16 @@ class Report:
 
     def stale_save(self, saved: str, merged: str) -> None:
         message = f"{self._name} may have been saved from an older copy. Later edits were kept."
+        left_out = _left_out(saved, merged)
         if found := self._keep("stale", saved, merged):
             message += f" They include “{found[0]}”, on line {found[1]}. {_HOW_TO_DELETE}"
+        elif left_out:
+            self._show("deleted", left_out)
+        if left_out:
+            message += (
+                f" “{left_out}” was left out, as it had been deleted. "
+                "To have it back, add it in the browser."
+            )
         self.say(message)
 
     def clash(self, line: int, theirs: str, ours: str) -> None:
@@ -73,9 +81,22 @@ class Report:
         """The start of the first text that `new` adds, and its line."""
         shift = 0
         for start, end, text in minimal_edits(old, new):
-            if words := text.strip():
-                quote = words.splitlines()[0][:_MAX_QUOTE].rstrip()
-                self._kept = {"why": why, "quote": quote, "id": secrets.token_hex(4)}
+            if quote := _quote(text):
+                self._show(why, quote)
                 return quote, new.count("\n", 0, start + shift + text.index(quote)) + 1
             shift += len(text) - (end - start)
         return None
+
+    def _show(self, why: Literal["stale", "clash", "deleted"], quote: str) -> None:
+        self._kept = {"why": why, "quote": quote, "id": secrets.token_hex(4)}
+
+
+def _left_out(saved: str, merged: str) -> str:
+    """The start of the first text of `saved` that has nothing in its place."""
+    edits = minimal_edits(saved, merged)
+    quotes = (_quote(saved[start:end]) for start, end, text in edits if not text.strip())
+    return next(filter(None, quotes), "")
+
+
+def _quote(text: str) -> str:
+    return "".join(text.strip().splitlines()[:1])[:_MAX_QUOTE].rstrip()

@@ -5,7 +5,7 @@ people who each add a line often use some of the same words.
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
@@ -16,6 +16,7 @@ from coedit_engine.diff import minimal_edits
 from coedit_engine.spans import Edit
 
 _WORD = re.compile(r"\w+")
+_WORDS_OF_LINE = re.compile(r"\w(?:.*\w)?")
 _MANY_PAIRS = 10  # of neighbouring words: more than two lines have in common by chance
 _REACH = 4  # how much white space may lie between two edits of one place
 
@@ -49,7 +50,7 @@ def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
     # A few words may be alike by chance, so they only count where nothing would be lost by it.
     if unfinished and any(_starts_line(old, edit) for edit in written):
         return False
-    return all(_is_carried(edit, _meeting(old, edit, own)) for edit in written)
+    return all(_is_carried(old, edit, _meeting(old, edit, own)) for edit in written)
 
 
 def removes_added_words(old: str, new: str, saved: str) -> bool:
@@ -81,18 +82,30 @@ def _meeting(text: str, edit: Edit, others: list[Edit]) -> list[Edit]:
     ]
 
 
-def _is_carried(edit: Edit, own: list[Edit]) -> bool:
+def _is_carried(old: str, edit: Edit, own: list[Edit]) -> bool:
     """Whether `own` has all the words of `edit`, but for one slip of spelling."""
     if not own:
         return False
     text = " ".join(other.text for other in own)
     wanted, found = Counter(_WORD.findall(edit.text)), Counter(_WORD.findall(text))
     if not wanted:
-        return edit.text.strip() in text
+        return edit.text.strip() in text and not _still_has(old, edit, own)
     missing = list((wanted - found).elements())
     if len(missing) == 1 and wanted.total() >= 3:
         return any(_is_respelled(missing[0], word) for word in found - wanted)
     return not missing
+
+
+def _still_has(old: str, deletion: Edit, own: list[Edit]) -> bool:
+    """Whether `own` leaves more of the deleted lines as they were than new text would by chance."""
+    lines = [line.span() for line in _WORDS_OF_LINE.finditer(old, deletion.start, deletion.end)]
+    left = sum(end - start for start, end in lines if not _is_changed(start, end, own))
+    return 3 * left > sum(end - start for start, end in lines)
+
+
+def _is_changed(start: int, end: int, edits: list[Edit]) -> bool:
+    first = bisect_right(edits, start, key=lambda edit: edit.end)
+    return first < len(edits) and edits[first].start < end
 
 
 def _is_respelled(word: str, other: str) -> bool:

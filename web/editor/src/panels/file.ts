@@ -37,6 +37,7 @@ const TROUBLES = new Map<unknown, [title: string, text: string]>([
 const KEPT = new Map<unknown, string>([
   ["stale", "was missing from a save of the file, which may have come from an older copy."],
   ["clash", "is in a place that a save of the file also changed, so both wordings are here."],
+  ["deleted", "was in a save of the file, but had been deleted here."],
 ]);
 
 interface Report {
@@ -68,10 +69,13 @@ export function fileNotices({ connection }: Page): HTMLElement {
   const keptNotice = ({ why, quote, id }: NonNullable<Report["kept"]>) => {
     const cause = KEPT.get(why);
     if (!cause || typeof quote !== "string" || dismissed.has(id)) return;
-    if (!connection.replica?.text.toString().includes(quote)) return;
+    const kept = why !== "deleted";
+    if (connection.replica?.text.toString().includes(quote) !== kept) return;
     const words = h("bdi", {}, clip(quote, MAX_QUOTE_LENGTH));
-    const text = ["“", words, `” ${cause} If it should go, delete it here.`];
-    return notice("info", "Text was kept.", text, () => dismissed.add(id));
+    const [title, cure] = kept
+      ? ["Text was kept.", "If it should go, delete it here."]
+      : ["Text was left out.", "If it should stay, add it here."];
+    return notice("info", title, ["“", words, `” ${cause} ${cure}`], () => dismissed.add(id));
   };
 
   const awayNotice = () =>
