@@ -99,8 +99,9 @@ OTHERS = [
     *(("operator", f"GET {path}", None) for path in ("/metrics", "/admin", "/admin/overview")),
     *(
         ("operator", f"POST /admin/documents/{{slug}}/{path}", None)
-        for path in ("sessions/reset", "pause", "resume", "owner-link")
+        for path in ("sessions/reset", "pause", "resume", "owner-link", "delete")
     ),
+    ("operator", "POST /admin/documents/{slug}/links/{tokenId}/revoke", None),
 ]
 
 

@@ -34,6 +34,8 @@ class SharedSocket(Yjs):
 
     async def syncs(self, doc):
         """Both ways, and acknowledged."""
+        # Typed into a copy that is still empty, it could land on either side of the text.
+        await self.comes_to(doc, lambda view: "start" in view["text"])
         await self.call("type", doc.slug, "up ")
         ok(await doc.op("edit.apply", kind="insert", quote="start", content=" down"))
         text = (await doc.text()).removeprefix("up ")
