@@ -201,3 +201,30 @@ test("a crashed tab's draft is offered soon, and a hidden tab is given minutes",
   await world.pass(90_000);
   deepEqual(home.offered, ["Seen", "Hidden"]);
 });
+
+test("a sleep of the whole machine does not make an open tab's draft a left one", async (t) => {
+  const world = new World(t);
+  const [seen, hidden] = [await world.open("ed"), await world.open("ed")];
+  hidden.hidden = true;
+  hidden.connection.drafts.keep("m1", { text: "Half" });
+  await world.pass();
+  // Until its next timer, a minute after waking, it says no more than one that has crashed.
+  hidden.crash();
+  world.timers.setTime(Date.now() + 600_000);
+  deepEqual(seen.offered, []);
+  await world.pass(60_000);
+  deepEqual([seen.offered, seen.state], [[], "Saved"]);
+  await world.pass(100_000);
+  deepEqual(seen.offered, ["Half"]);
+});
+
+test("a hidden tab that runs on for a moment as it closes still hands over its draft", async (t) => {
+  const world = new World(t);
+  const tab = await world.open("ed");
+  tab.hidden = true;
+  tab.connection.drafts.keep("m1", { text: "Half" });
+  tab.queue.tabs.leave();
+  await world.pass(1000);
+  tab.crash();
+  equal((await world.open("ed")).connection.drafts.get("m1")?.text, "Half");
+});

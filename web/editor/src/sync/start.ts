@@ -18,6 +18,10 @@ export function startQueue(root: URL): Queue {
   });
   addEventListener("pagehide", () => queue.tabs.leave());
   // A page that comes back from the browser's cache has heard nothing meanwhile.
-  addEventListener("pageshow", ({ persisted }) => persisted && void queue.shelf.reload());
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    queue.tabs.comeBack();
+    void queue.shelf.reload();
+  });
   return queue;
 }

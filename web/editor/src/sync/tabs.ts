@@ -25,20 +25,25 @@ export class Tabs {
   readonly id = randomId();
   private key = `tab:${this.id}`;
   private jobs = new Set<string>();
+  private tickedAt = Date.now();
+  private wokeAt = 0;
+  private left = false;
 
   constructor(
     private shelf: Shelf,
     private browser: Browser,
   ) {}
 
-  isOpen(tab: string | undefined, silentMs = SILENT_MS): boolean {
+  isOpen(tab: string | undefined): boolean {
     const beat = this.beats.get(`tab:${tab}`);
-    return tab === this.id || (beat !== undefined && Math.abs(Date.now() - beat.at) < silentMs);
+    return tab === this.id || (beat !== undefined && Math.abs(Date.now() - beat.at) < SILENT_MS);
   }
 
   /** As `isOpen`, where taking a hidden page for a closed one would mislead. */
   mayBeOpen(tab: string | undefined): boolean {
-    return this.isOpen(tab, this.beats.get(`tab:${tab}`)?.hidden ? LONG_SILENT_MS : SILENT_MS);
+    const beat = this.beats.get(`tab:${tab}`);
+    if (tab === this.id || !beat) return tab === this.id;
+    return this.silenceOf(beat) < (beat.hidden ? LONG_SILENT_MS : SILENT_MS);
   }
 
   /** Call it before shelving anything under this tab's id. Returns that id. */
@@ -48,15 +53,23 @@ export class Tabs {
   }
 
   tick(holdsWork: boolean): void {
+    this.wokeAt = this.awakeSince;
+    this.tickedAt = Date.now();
     if (holdsWork || this.jobs.size > 0) this.beat();
-    else if (this.beats.has(this.key)) this.leave();
-    for (const [key, { at }] of this.beats) {
-      if (Date.now() - at > LONG_SILENT_MS) this.shelf.remove(key);
+    else if (this.beats.has(this.key)) this.shelf.remove(this.key);
+    for (const [key, beat] of this.beats) {
+      if (this.silenceOf(beat) > LONG_SILENT_MS) this.shelf.remove(key);
     }
   }
 
+  /** A closing page runs on for a moment, and a beat in that moment would outlast it. */
   leave(): void {
+    this.left = true;
     this.shelf.remove(this.key);
+  }
+
+  comeBack(): void {
+    this.left = false;
   }
 
   /** Of pages that claim a job at the same moment, the one with the lowest id gets it. */
@@ -78,11 +91,21 @@ export class Tabs {
     if (this.jobs.delete(job)) this.beat();
   }
 
+  private get awakeSince(): number {
+    return Date.now() - this.tickedAt > SILENT_MS ? Date.now() : this.wokeAt;
+  }
+
+  /** Time in which this page did not run either, as on a closed laptop, does not count. */
+  private silenceOf({ at }: Beat): number {
+    return Math.min(Math.abs(Date.now() - at), Math.abs(Date.now() - this.awakeSince));
+  }
+
   private get beats(): ReadonlyMap<string, Beat> {
     return this.shelf.all("tab");
   }
 
   private beat(): void {
+    if (this.left) return;
     void this.shelf.set(this.key, {
       at: Date.now(),
       jobs: [...this.jobs],
