@@ -111,7 +111,7 @@ def _modify(draft: Draft, op: SuggestionModify, mark: Mark, was: Span | None) ->
         kind = "replace"
     if kind == "insert" and not content:
         raise InvalidRequest("`content` is empty. Withdraw the suggestion.", field="content")
-    span = range_span(draft, op.range) if op.range else _still_in_place(draft, mark, was)
+    span = range_span(draft, op.range, op.quote) if op.range else _still_in_place(draft, mark, was)
     if kind != "insert" and span.start == span.end:
         raise InvalidRequest(f"The range is empty, so there is nothing to {kind}.", field="range")
     if kind != "insert" and not op.range and mark.quote != mark.source:

@@ -177,6 +177,13 @@ class SuggestionModify(_OnMark):
     content: Text
     kind: ChangeKind | None = None
     range: Range | None = None
+    quote: Quote | None = Field(None, description="What `range` must still read.")
+
+    @model_validator(mode="after")
+    def _quote_has_range(self) -> Self:
+        if self.quote and not self.range:
+            raise ValueError("`quote` goes only with `range`")
+        return self
 
 
 class Replacement(_Model):
