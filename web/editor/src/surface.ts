@@ -17,7 +17,7 @@ import { shortcutsOf } from "./shortcuts";
 import type { Connection } from "./sync/connection";
 import type { Replica } from "./sync/replica";
 import { authorTint } from "./text/authors";
-import { binding } from "./text/binding";
+import { binding, forgetEdits } from "./text/binding";
 import { cursors } from "./text/cursors";
 import { draftField } from "./text/draft";
 import { dragCopies } from "./text/dragging";
@@ -73,6 +73,7 @@ export class Surface {
       outline: false,
       authors: false,
       ...load(this.optionsKey),
+      ...history.state,
     };
     this.actions = new Actions(this.view, api, connection, store);
     this.shortcuts = shortcutsOf(this);
@@ -80,6 +81,10 @@ export class Surface {
     this.tint = authorTint(api, connection, (error) => this.actions.failed.emit(error));
     this.showText("");
     connection.replaced.on((replica) => this.load(replica.text, replica));
+    connection.messages.on(({ events = [] }) => {
+      // Undoing a deletion would put back words that the restore has put back already.
+      if (events.some(({ type }) => type === "document.restored")) forgetEdits(this.view);
+    });
     connection.changed.on(() => {
       if (this.role === connection.role) return;
       this.role = connection.role;
@@ -128,6 +133,8 @@ export class Surface {
 
   private switched(): Extension {
     const { mode, source, authors } = this.options;
+    // A new tab starts in the mode last chosen in any. After a reload, a tab goes on in its own.
+    history.replaceState({ mode }, "");
     this.mode =
       this.allowedModes.find((allowed) => allowed === mode) ?? this.allowedModes[0] ?? "viewing";
     return [

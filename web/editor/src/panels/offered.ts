@@ -36,7 +36,7 @@ export function offerBanner(queue: Queue, offer: () => Offer, title: () => strin
   const asks = isWholeText(offer()) || kind === "keys" || kind === "draft";
   const element = banner(
     offerWords(offer(), when(at)),
-    ...keepers(() => offer().text, title, format),
+    ...(kind === "withdrawal" ? [] : keepers(() => offer().text, title, format)),
     button("Discard", asks ? confirm : discard),
   );
   element.dataset.offer = kind;

@@ -212,7 +212,7 @@ const CAUSES: Record<Cause, string> = {
 const quoted = (text: string) => `“${clip(text.trim().replace(/\s+/g, " "), 60)}”`;
 
 /** `time` is when it was set aside, in the reader's own words for a time. */
-export function offerWords({ kind, cause, why, text, typed }: Offer, time: string): Words {
+export function offerWords({ kind, cause, why, text, typed, on }: Offer, time: string): Words {
   const reason = why ?? (cause ? CAUSES[cause] : "");
   const size = `${text.length.toLocaleString("en")} characters`;
   const kept = `Here is the text as you had it at ${time} (${size})`;
@@ -239,11 +239,19 @@ export function offerWords({ kind, cause, why, text, typed }: Offer, time: strin
         title: `Your comment ${quoted(text)} was never posted.`,
         text: reason,
       };
+    case "deletion":
+      return {
+        tone: "danger",
+        title: `Your suggestion to delete ${quoted(text)} was not saved.`,
+        text: reason,
+      };
+    case "withdrawal":
+      return { tone: "warning", title: "One of your suggestions was not withdrawn.", text: reason };
     default:
       return {
         tone: "danger",
         title: `Your ${kind}${text && ` ${quoted(text)}`} was not saved.`,
-        text: reason,
+        text: on ? `It was on ${quoted(on)}. ${reason}` : reason,
       };
   }
 }

@@ -6,7 +6,7 @@ import { h } from "../lib/dom";
 import { iconButton } from "../lib/icons";
 import type { Actions } from "./actions";
 import { type Absence, Card } from "./card";
-import { COMPOSING } from "./marks";
+import { COMPOSING, type Mark } from "./marks";
 import { activeMark, type Placed, placedMarks } from "./placement";
 
 const GAP_PX = 8;
@@ -33,6 +33,12 @@ function stack(slots: Slot[], fixed: number): void {
     slot.top = Math.max(slot.top, floor);
     floor = slot.top + slot.height + GAP_PX;
   }
+}
+
+/** A reply that was on its way to a settled suggestion is refused, and shows in a banner. */
+function asStored(mark: Mark): Mark {
+  const replies = mark.replies?.filter(({ unsent }) => !unsent);
+  return replies?.length === mark.replies?.length ? mark : { ...mark, replies };
 }
 
 class Margin {
@@ -104,7 +110,7 @@ class Margin {
       const settled = !mark && revision > 0;
       if (settled && id === COMPOSING) continue;
       const absence = mark?.resolved ? "resolved" : settled ? "settled" : "loading";
-      stranded.set({ ...item, mark: mark ?? item.mark }, absence);
+      stranded.set({ ...item, mark: mark ?? (settled ? asStored(item.mark) : item.mark) }, absence);
     }
     return stranded;
   }

@@ -4,11 +4,14 @@ import { randomId } from "../lib/storage";
 import type { Connection } from "../sync/connection";
 import type { Draft } from "../sync/drafts";
 import type { FeedMessage } from "../sync/feed";
-import type { Anchor } from "../text/anchors";
+import { type Anchor, restsIn } from "../text/anchors";
 import { COMPOSING, LOCAL, type Mark, type Proposal } from "./marks";
 import type { Entry, Outbox, Receipt } from "./outbox";
 
 export const newLocalId = () => LOCAL + randomId();
+
+const twinsIn = ({ replies = [] }: Mark, by: string, text: string) =>
+  replies.filter((reply) => reply.by === by && reply.text === text).length;
 
 export class MarkStore {
   readonly changed = new Signal();
@@ -32,6 +35,11 @@ export class MarkStore {
   ) {
     connection.messages.on((message) => this.receive(message));
     connection.replaced.on(() => this.receive({ type: "document", revision: 0 }));
+    let { state } = connection;
+    connection.changed.on(() => {
+      if (state !== connection.state && this.target) this.touch();
+      state = connection.state;
+    });
     outbox.delivered.on((receipt) => this.confirm(receipt));
     outbox.changed.on(() => this.touch());
     this.refused = outbox.refused;
@@ -101,7 +109,10 @@ export class MarkStore {
     const { source, anchor } = mark;
     const thread = id === COMPOSING ? newLocalId() : id;
     if (id === COMPOSING) this.outbox.add(thread, { type: "comment.add", text, source, anchor });
-    else this.outbox.add(thread, { type: "comment.reply", text });
+    else {
+      const twins = twinsIn(mark, this.connection.name, text);
+      this.outbox.add(thread, { type: "comment.reply", text, twins });
+    }
     this.discardJotting(id);
     return thread;
   }
@@ -161,18 +172,27 @@ export class MarkStore {
     }
     const { target } = this;
     if (target) {
-      const place = target.run === run ? target : { source: "", anchor: null };
+      const place =
+        target.run === run && !this.isLost(target.anchor) ? target : { source: "", anchor: null };
       const comment = this.blank(COMPOSING, this.connection.name, new Date().toISOString());
       marks.set(COMPOSING, { ...comment, ...place });
     }
     return marks;
   }
 
+  /** It was on edits that have been set aside. */
+  private isLost(anchor: Anchor | null): boolean {
+    const { replica, state } = this.connection;
+    return Boolean(anchor && replica && state.name === "live" && !restsIn(replica.doc, anchor));
+  }
+
   /** Leaves out the server's copy of a new mark whose reply has not come yet. */
   private hideEcho(marks: Map<string, Mark>, sent: Mark): void {
     const wording = ({ by, link, kind, source, content, text }: Mark) =>
       JSON.stringify([by, link, kind, source, content || "", text || ""]);
-    const newest = [...this.server.values()].findLast((mark) => mark.link === sent.link);
+    const newest = [...this.server.values()].findLast(
+      ({ link, by }) => link === sent.link && by === sent.by,
+    );
     if (newest && wording(newest) === wording(sent)) marks.delete(newest.id);
   }
 
@@ -200,6 +220,9 @@ export class MarkStore {
       case "suggestion.modify":
         return mark && { ...mark, ...intent, adds: undefined, unsent };
       case "comment.reply": {
+        // The socket has brought it, and the answer to its request has not come yet.
+        const echoed = mark && twinsIn(mark, by, intent.text) > (intent.twins ?? Infinity);
+        if (unsent && entry.tried && echoed) return mark;
         const reply = { by, at, text: intent.text, authorKind: "human" as const, unsent };
         return mark && { ...mark, replies: [...(mark.replies ?? []), reply] };
       }

@@ -31,6 +31,8 @@ class Suggester {
   private lastEdit = 0;
   /** The shared character after the open draft, which is still after it once it is accepted. */
   private follower: Y.RelativePosition | undefined;
+  /** What the open draft struck at its last key. */
+  private struck = "";
   private unsubscribe: (() => void)[];
 
   constructor(
@@ -60,6 +62,7 @@ class Suggester {
       const content = draft ? state.sliceDoc(draft.mid, draft.to) : "";
       this.propose(id, draft && proposalAt(state, { from: draft.from, to: draft.mid }, content));
       this.follower = draft ? relative(state, draft.to) : undefined;
+      this.struck = draft ? sharedText(state, draft.from, draft.mid) : "";
     }
   }
 
@@ -116,11 +119,13 @@ class Suggester {
     if (!draft || !isThis(draft.id)) return;
     const typed = this.view.state.sliceDoc(draft.mid, draft.to);
     const seen = mark.content ?? "";
+    const goesOn =
+      typed.startsWith(seen) && this.struck === (mark.kind === "insert" ? "" : mark.source);
     // Otherwise the change is still sent, is refused, and is shown with its text.
-    if (typed.startsWith(seen)) this.store.suggest(mark.id, null);
+    if (goesOn) this.store.suggest(mark.id, null);
     endDraft(this.view);
     const at = this.follower && absolute(this.view.state, this.follower);
-    if (at === undefined || !typed.startsWith(seen)) return;
+    if (at === undefined || !goesOn) return;
     const insert = typed.slice(seen.length);
     this.view.dispatch({
       changes: { from: at, insert },

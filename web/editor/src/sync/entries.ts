@@ -3,9 +3,10 @@ import type { Proposal } from "../review/marks";
 import type { Anchor } from "../text/anchors";
 import type { Offer } from "./offers";
 
+/** A reply's `twins` counts the thread's earlier replies that have the same name and text. */
 export type Intent =
   | { type: "comment.add"; text: string; source: string; anchor: Anchor | null }
-  | { type: "comment.reply"; text: string }
+  | { type: "comment.reply"; text: string; twins?: number }
   | ({ type: "suggestion.add" | "suggestion.modify" } & Proposal)
   | { type: "suggestion.withdraw" };
 
@@ -25,6 +26,8 @@ export interface Entry<What = Intent> {
   /** It may have landed, so it can only be sent again exactly as it is. */
   tried?: boolean;
   triedAt?: number;
+  /** The first release tried it, and sent no quote with a change of a suggestion. */
+  unquoted?: boolean;
   refusal?: string;
   /** Set for a moment before it is removed, which is how other pages hear of it. */
   receipt?: { markId: string; revision: number };
@@ -40,10 +43,10 @@ export function fromShelf([key, entry]: [string, AnyEntry]): AnyEntry {
   const [, slug = "", ...rest] = key.split(":");
   // It also kept refusals as the server words them for programs.
   const refusal = entry.refusal?.replace(/ [^.]*`[^`]*`[^.]*\.$/, "");
-  return { ...entry, slug, token: rest.slice(0, -1).join(":"), refusal };
+  return { ...entry, slug, token: rest.slice(0, -1).join(":"), refusal, unquoted: entry.tried };
 }
 
-function opOf({ markId, by }: AnyEntry, intent: Intent): object {
+function opOf({ markId, by, unquoted }: AnyEntry, intent: Intent): object {
   const { type } = intent;
   switch (intent.type) {
     case "comment.add":
@@ -54,10 +57,11 @@ function opOf({ markId, by }: AnyEntry, intent: Intent): object {
       return { type, by, markId };
     default: {
       const { kind, anchor: range, source } = intent;
+      const quote = unquoted && type === "suggestion.modify" ? undefined : source || undefined;
       if (type === "suggestion.modify")
-        return { type, by, markId, kind, range, content: intent.content };
+        return { type, by, markId, kind, range, content: intent.content, quote };
       const content = kind === "delete" ? undefined : intent.content;
-      return { type, by, kind, range, content, quote: source || undefined };
+      return { type, by, kind, range, content, quote };
     }
   }
 }
@@ -70,7 +74,12 @@ export function requestOf(entry: AnyEntry): [method: string, path: string, body:
 
 export function refusedOffer(entry: AnyEntry): Offer {
   const { slug, intent, refusal: why } = entry;
-  const text = "text" in intent ? intent.text : "content" in intent ? intent.content : "";
-  const kind = intent.type.split(".")[0] as Offer["kind"];
-  return { key: shelfKey(entry), slug, kind, at: Date.parse(entry.at), text, why };
+  const offer = { key: shelfKey(entry), slug, at: Date.parse(entry.at), why };
+  if (intent.type === "suggestion.withdraw") return { ...offer, kind: "withdrawal", text: "" };
+  const on = "source" in intent ? intent.source : undefined;
+  if ("text" in intent) {
+    return { ...offer, kind: intent.type === "title" ? "title" : "comment", text: intent.text, on };
+  }
+  if (intent.kind === "delete") return { ...offer, kind: "deletion", text: intent.source };
+  return { ...offer, kind: "suggestion", text: intent.content, on };
 }

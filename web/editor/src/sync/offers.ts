@@ -9,9 +9,20 @@ export interface Offer {
   key: string;
   slug: string;
   /** `edits` and `copy` are the whole text, with and without unsent edits in it. */
-  kind: "edits" | "copy" | "keys" | "comment" | "suggestion" | "title" | "draft";
+  kind:
+    | "edits"
+    | "copy"
+    | "keys"
+    | "comment"
+    | "suggestion"
+    | "deletion"
+    | "withdrawal"
+    | "title"
+    | "draft";
   at: number;
   text: string;
+  /** The words that a comment or a suggestion was on. */
+  on?: string;
   cause?: Cause;
   /** The cause as a sentence, where it has no name. */
   why?: string;

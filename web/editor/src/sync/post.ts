@@ -3,6 +3,7 @@
 import { messageOf, Refusal, signInNeeded } from "../lib/api";
 import { debounce, Signal, sleep } from "../lib/signal";
 import { randomId } from "../lib/storage";
+import { LOCAL } from "../review/marks";
 import { type AnyEntry, fromShelf, requestOf, shelfKey } from "./entries";
 import { askForGrant, reasonFor } from "./grants";
 import type { Queue } from "./queue";
@@ -16,6 +17,22 @@ const KEY_LIFE_MS = 23 * 3600_000;
 export const laneOf = ({ slug, token }: { slug: string; token: string }) => `${slug}:${token}`;
 
 const isTransient = (error: unknown) => error instanceof Refusal && error.transient;
+
+const isSettled = (error: unknown) =>
+  error instanceof Refusal && error.code === "NOT_FOUND" && "markId" in error.facts;
+
+/** The server words some for programs, and some as a state that may end before the offer does. */
+function wordsFor(error: unknown): string {
+  if (isSettled(error)) return "The suggestion was settled before this arrived.";
+  if (reasonFor(error) === "paused") return "Sharing was paused before it arrived.";
+  if (error instanceof Refusal && error.code === "ANCHOR_NOT_FOUND") {
+    return "The words there had changed by then, or were never saved.";
+  }
+  return messageOf(error);
+}
+
+/** These rest on nothing in the text, so they hold in a new history too. */
+const PLACELESS = ["title", "suggestion.withdraw"];
 
 export class Post {
   /** It carries its receipt. */
@@ -134,7 +151,7 @@ export class Post {
   private async deliver(entry: AnyEntry, run = entry.run): Promise<void> {
     const { tried, triedAt = Date.now(), intent } = entry;
     try {
-      if (!tried && entry.run !== run && intent.type !== "title") {
+      if (!tried && entry.run !== run && !PLACELESS.includes(intent.type)) {
         throw new Error("The document's history was replaced before it could be sent.");
       }
       if (Date.now() - triedAt > KEY_LIFE_MS) {
@@ -148,7 +165,7 @@ export class Post {
       this.queue.shelf.together(() => this.confirm({ ...entry, receipt: { markId, revision } }));
     } catch (error) {
       if (isTransient(error)) throw error;
-      this.queue.shelf.together(() => this.refuse(entry, messageOf(error)));
+      this.queue.shelf.together(() => this.refuse(entry, error));
     }
   }
 
@@ -168,7 +185,7 @@ export class Post {
     this.remove(entry);
   }
 
-  private refuse(entry: AnyEntry, refusal: string): void {
+  private refuse(entry: AnyEntry, error: unknown): void {
     // Another page has had it answered, or the person has discarded it.
     if (!this.waiting.some(({ key }) => key === entry.key)) return;
     const { type } = entry.intent;
@@ -178,8 +195,10 @@ export class Post {
       this.store({ ...later, intent: { ...later.intent, type } });
     }
     const outdone = later && later.tab === entry.tab && !type.startsWith("comment.");
-    if (type === "suggestion.withdraw" || outdone) this.remove(entry);
+    const absent = isSettled(error) || entry.markId.startsWith(LOCAL);
+    if ((type === "suggestion.withdraw" && absent) || outdone) this.remove(entry);
     else {
+      const refusal = wordsFor(error);
       this.store({ ...entry, refusal });
       this.refused.emit({ ...entry, refusal });
     }

@@ -39,6 +39,14 @@ function locateEdge(state: EditorState, encoded: string): number | undefined {
   return absolute(state, Y.decodeRelativePosition(fromBase64(encoded)));
 }
 
+/** Whether the characters that it rests on have reached this document. */
+export function restsIn(doc: Y.Doc, { start, end }: Anchor): boolean {
+  return [start, end].every((encoded) => {
+    const { item } = Y.decodeRelativePosition(fromBase64(encoded));
+    return !item || item.clock < Y.getState(doc.store, item.client);
+  });
+}
+
 export function locate(state: EditorState, anchor: Anchor): Range | undefined {
   const from = locateEdge(state, anchor.start);
   const to = locateEdge(state, anchor.end);

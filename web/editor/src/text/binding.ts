@@ -77,5 +77,9 @@ function travel(direction: "undo" | "redo"): Command {
   };
 }
 
+export function forgetEdits(view: EditorView): void {
+  view.plugin(plugin)?.history.clear();
+}
+
 export const undoEdit = travel("undo");
 export const redoEdit = travel("redo");
