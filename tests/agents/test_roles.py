@@ -99,9 +99,11 @@ OTHERS = [
     *(("operator", f"GET {path}", None) for path in ("/metrics", "/admin", "/admin/overview")),
     *(
         ("operator", f"POST /admin/documents/{{slug}}/{path}", None)
-        for path in ("sessions/reset", "pause", "resume", "owner-link", "delete")
+        for path in ("sessions/reset", "pause", "resume", "owner-link")
     ),
+    # Last, since they end the document that the others need.
     ("operator", "POST /admin/documents/{slug}/links/{tokenId}/revoke", None),
+    ("operator", "POST /admin/documents/{slug}/delete", None),
 ]
 
 
@@ -195,7 +197,7 @@ async def test_the_other_routes_take_only_their_own_secret(start_server):
     del server.http.headers["X-Api-Key"]
     tokens = {role: (await doc.link(role)).token for role in ROLES}
     tokens |= {"nobody": None, "api key": "key", "operator": "operator"}
-    names = {"slug": doc.slug, "name:path": "icon.svg"}
+    names = {"slug": doc.slug, "name:path": "icon.svg", "tokenId": (await doc.link()).link_id}
     for who, route, body in OTHERS:
         allowed = {"anyone": tokens, "any link": ROLES}.get(who, [who])
         for holder, token in tokens.items():
