@@ -228,3 +228,19 @@ test("a hidden tab that runs on for a moment as it closes still hands over its d
   tab.crash();
   equal((await world.open("ed")).connection.drafts.get("m1")?.text, "Half");
 });
+
+test("a new page soon finds which hidden tabs were killed, and which are only slow", async (t) => {
+  const world = new World(t);
+  const [killed, slow] = [await world.open("ed"), await world.open("ed")];
+  for (const [text, tab] of Object.entries({ killed, slow })) {
+    tab.hidden = true;
+    tab.connection.drafts.keep("m1", { text });
+  }
+  await world.pass();
+  killed.crash();
+  slow.queue.tabs.tick = () => {};
+  await world.pass(10_000);
+  const fresh = await world.open("ed");
+  await world.pass(6000);
+  deepEqual(fresh.offered, ["killed"]);
+});

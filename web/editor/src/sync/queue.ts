@@ -50,6 +50,7 @@ export class Queue {
       ),
     ]);
     splitJottings(this);
+    this.tabs.callRoll();
     this.ready = Promise.race([loaded, sleep(STORAGE_TIMEOUT_MS)]);
     this.shelf.changed.on((kind) => {
       if (kind === "tab") return;

@@ -12,6 +12,7 @@ interface Beat {
   at: number;
   jobs: string[];
   hidden: boolean;
+  asks?: boolean;
 }
 
 export const BEAT_MS = 1000;
@@ -20,6 +21,8 @@ const SILENT_MS = 5000;
 const LONG_SILENT_MS = 150_000;
 /** Time for a claim to reach the other pages. */
 const CLAIM_MS = 100;
+/** A hidden page hears of this beat at once, however slow its timers are, and answers with its own. */
+const ROLL_CALL = "tab:roll-call";
 
 export class Tabs {
   readonly id = randomId();
@@ -32,7 +35,9 @@ export class Tabs {
   constructor(
     private shelf: Shelf,
     private browser: Browser,
-  ) {}
+  ) {
+    shelf.arriving.on((value) => (value as Beat).asks && this.beats.has(this.key) && this.beat());
+  }
 
   isOpen(tab: string | undefined): boolean {
     const beat = this.beats.get(`tab:${tab}`);
@@ -43,7 +48,15 @@ export class Tabs {
   mayBeOpen(tab: string | undefined): boolean {
     const beat = this.beats.get(`tab:${tab}`);
     if (tab === this.id || !beat) return tab === this.id;
+    const call = this.beats.get(ROLL_CALL);
+    if (call && call.at > beat.at && this.silenceOf(call) >= SILENT_MS) return false;
     return this.silenceOf(beat) < (beat.hidden ? LONG_SILENT_MS : SILENT_MS);
+  }
+
+  /** Finds the hidden pages that were killed, which could not say that they left. */
+  callRoll(): void {
+    if (![...this.beats.values()].some(({ hidden }) => hidden)) return;
+    void this.shelf.set(ROLL_CALL, { at: Date.now(), jobs: [], hidden: false, asks: true });
   }
 
   /** Call it before shelving anything under this tab's id. Returns that id. */
