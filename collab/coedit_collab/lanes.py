@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Generic, Protocol, TypeVar
 
-_TURN_SECONDS = 0.015
+_TURN_SECONDS = 0.01
 
 
 class Waiting(Protocol):

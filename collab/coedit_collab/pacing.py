@@ -15,7 +15,7 @@ async def unhurried(items: Iterable[T]) -> AsyncIterator[T]:
     for item in items:
         yield item
         if time.perf_counter() > due:
-            await asyncio.sleep(0.001)  # a keystroke takes several turns of the loop
+            await asyncio.sleep(0.002)  # a keystroke takes several turns of the loop
             due = time.perf_counter() + _SLICE_SECONDS
 
 

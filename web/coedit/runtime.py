@@ -19,7 +19,7 @@ class Runtime:
         self.settings = settings
         self.hub = Hub(choose_database(settings), hub_config(settings))
         # A keystroke takes many turns of the event loop, so a burst must not make them long.
-        self.new_requests, self.large_sends = Throttle(8), Throttle(4)
+        self.new_requests, self.large_sends = Throttle(8), Throttle(2)
         self.services: dict[str, Any] = {}  # what a service leaves for its routes
         self.link_rate = Rate("link_requests_per_minute", settings.link_requests_per_minute)
         self.creation_rate = AddressRate("creations_per_minute", settings.creations_per_minute)
