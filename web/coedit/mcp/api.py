@@ -24,6 +24,12 @@ def invalid(message: str) -> Refused:
     return Refused({"code": "INVALID_REQUEST", "error": message})
 
 
+def may_have_landed(refusal: Json) -> bool:
+    """An `INTERNAL` says so only in its words."""
+    unsure = refusal["code"] in ("OUTCOME_UNKNOWN", "INTERNAL", "SERVER_UNREACHABLE")
+    return unsure and "may have landed" in refusal["error"]
+
+
 @dataclass(frozen=True, slots=True)
 class ApiRequest:
     method: str

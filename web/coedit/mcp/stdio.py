@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
-from coedit.mcp.api import Api, ApiRequest, Refused
+from coedit.mcp.api import Api, ApiRequest, Refused, may_have_landed
 from coedit.mcp.server import make_server
 from coedit_collab.records import Json
 
@@ -28,12 +28,17 @@ class RemoteApi(Api):
     async def send(self, request: ApiRequest) -> Json:
         began, wait = time.monotonic(), float(request.query.get("wait", 0))
         deadline = began + _PATIENCE_SECONDS
+        doubt = None  # the answer to a try that may have landed
         while not (body := await self._try(request)).get("success"):
+            if request.method != "GET" and may_have_landed(body):
+                doubt = body
             # Each write has an idempotency key, so even one that may have landed is sent again.
             passing = body.get("retryable") or body["code"] == "OUTCOME_UNKNOWN"
             pause = body.get("retryAfterSeconds", _PAUSE_SECONDS)
             if not passing or time.monotonic() + pause > deadline:
-                raise Refused(body)
+                # These speak of the last try alone. Any other refusal has looked for the key.
+                undecided = passing or body["code"] in ("INTERNAL", "SERVER_UNREACHABLE")
+                raise Refused(doubt if doubt and undecided else body)
             await asyncio.sleep(pause)
             if wait:
                 left = max(began + wait - time.monotonic(), 0)
@@ -52,7 +57,8 @@ class RemoteApi(Api):
                 timeout=max(30, 5 + float(request.query.get("wait", 0))),
             )
         except httpx.RequestError as error:
-            return self._unreachable(type(error).__name__, retryable=True)
+            unsent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
+            return self._unreachable(type(error).__name__, retryable=True, sent=not unsent)
         try:
             body = reply.json()
         except ValueError:
@@ -60,14 +66,13 @@ class RemoteApi(Api):
         if isinstance(body, dict) and (body.get("success") or {"code", "error"} <= body.keys()):
             return body
         cause = f"status {reply.status_code}, from something other than coedit"
-        return self._unreachable(cause, retryable=reply.status_code in (502, 503, 504))
+        status = reply.status_code
+        return self._unreachable(cause, retryable=status in (502, 503, 504), sent=status >= 500)
 
-    def _unreachable(self, cause: str, retryable: bool) -> Json:
+    def _unreachable(self, cause: str, retryable: bool, sent: bool) -> Json:
         server = self._http.base_url.copy_with(userinfo=b"")
-        message = (
-            f"The server at {server} did not answer ({cause}). Check `--server`. "
-            "Read the document before you repeat a write that had no `key`."
-        )
+        message = f"The server at {server} did not answer ({cause}). Check `--server`."
+        message += " A write may have landed." if sent else ""
         return {"code": "SERVER_UNREACHABLE", "error": message, "retryable": retryable}
 
 

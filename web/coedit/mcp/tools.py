@@ -1,6 +1,7 @@
 """The tools. A model's docstring and fields are what the agent is told about it."""
 
 import asyncio
+import secrets
 from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from coedit.mcp.api import Api, Document, Refused, invalid
+from coedit.mcp.api import Api, Document, Refused, invalid, may_have_landed
 from coedit.mcp.reading import document_text, events_text, mark_text
 from coedit_collab.records import Json
 
@@ -108,7 +109,15 @@ class _Writing(_OnDocument):
         body: Json = {"by": self.by, "operations": self.ops()}
         if revision := self.base_revision():
             body["baseRevision"] = revision
-        reply = await api.document(self.link).post("/ops", body, self.key)
+        key = self.key or secrets.token_hex(16)
+        try:
+            reply = await api.document(self.link).post("/ops", body, key)
+        except Refused as refused:
+            if may_have_landed(refused.body):
+                said = refused.body["error"].partition(" Retry only")[0]
+                advice = f"Retry only with the same arguments, and `key` set to {key}"
+                raise Refused(refused.body | {"error": f"{said} {advice}"}) from None
+            raise
         mark = reply["results"][0].get("markId")
         return f"Saved as revision {reply['revision']}." + (f" mark_id: {mark}" if mark else "")
 
