@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from coedit_collab.batch import Batch
-from coedit_collab.causes import cause_of
+from coedit_collab.causes import cause_of, lost_access
 from coedit_collab.committed import View
 from coedit_collab.config import Config
 from coedit_collab.credentials import hash_token
@@ -192,7 +192,7 @@ class Mutation(Write):
             assert link is not None
             turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
             result = await self._apply(room, turn, key)
-        if self._shown and link:
+        if self._shown and (link or not lost_access(state.head, self._link)):
             await state.lay_out()
             self._may_look = True
             if result["revision"] >= state.head.text_revision:

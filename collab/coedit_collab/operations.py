@@ -161,8 +161,10 @@ def _diff(scene: Scene, planned: Plan) -> list[Json]:
         line += scene.text.count("\n", counted, start)
         counted = start
         diff.append({"line": line, "removed": scene.text[start:end], "inserted": inserted})
-    for step in planned.steps:
-        if isinstance(step, PutMark) and step.mark.kind != "comment" and step.mark.is_open:
-            removed = "" if step.mark.kind == "insert" else step.mark.source
-            diff.append({"suggested": True, "removed": removed, "inserted": step.mark.content})
+    marks = {step.mark.id: step.mark for step in planned.steps if isinstance(step, PutMark)}
+    for mark in marks.values():
+        proposed = mark.id not in scene.marks or mark.modified_in == scene.revision
+        if proposed and mark.kind != "comment" and mark.is_open:
+            removed = "" if mark.kind == "insert" else mark.source
+            diff.append({"suggested": True, "removed": removed, "inserted": mark.content})
     return diff

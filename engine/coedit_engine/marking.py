@@ -73,7 +73,9 @@ def change_mark(draft: Draft, op: MarkOp) -> Mark:
     if op.type in ("suggestion.modify", "suggestion.withdraw") and not (
         draft.scene.may_edit or mark.author.link == draft.scene.author.link
     ):
-        raise Forbidden("Only an editor may change a suggestion that another link made.")
+        raise Forbidden(
+            "Only an editor may change a suggestion that another link made.", requiredRole="editor"
+        )
     match op:
         case CommentReply():
             draft.decide(op, spans)
@@ -142,7 +144,8 @@ def _still_in_place(draft: Draft, mark: Mark, span: Span | None) -> Span:
     current = draft.text[span.start : span.end] if span else ""
     if span is None or mark.outdated(draft.text, span):
         raise SuggestionOutdated(
-            "What this suggestion adds is in the text already. Reject it."
+            "What this suggestion adds before or after its words is in the text already. "
+            "Reject it, and suggest again if any of it is still missing."
             if span and current == mark.source
             else "The text of this suggestion has changed since it was made. "
             "Reject it, and suggest again on the text as it is now.",

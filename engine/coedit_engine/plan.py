@@ -56,7 +56,8 @@ def plan(ops: Sequence[Op], scene: Scene) -> Plan:
         try:
             if not scene.may_edit and needs_editor(op):
                 raise Forbidden(
-                    f"This `{op.type}` needs the editor role. This link can comment and suggest."
+                    f"This `{op.type}` needs the editor role. This link can comment and suggest.",
+                    requiredRole="editor",
                 )
             draft.plan.results.append(_plan_op(draft, op))
         except Refusal as refusal:

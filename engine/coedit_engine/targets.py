@@ -14,6 +14,8 @@ from coedit_engine.quotes import Match, candidates
 from coedit_engine.refs import parse_ref
 from coedit_engine.spans import Edit, Span
 
+_HALF_SPACE = "\u200c"  # the zero-width non-joiner, as Persian uses it
+
 
 def locate(draft: Draft, op: Targeted, *, trim: bool = False) -> Match:
     if op.range:
@@ -41,6 +43,12 @@ def replacing(draft: Draft, match: Match, quote: str, content: str) -> Edit:
         # The match has none of the quote's outer white space, so neither may the content.
         content = content.removeprefix(quote[: len(quote) - len(quote.lstrip())])
         content = content.removesuffix(quote[len(quote.rstrip()) :])
+        # A match takes along what cannot be seen, but inside a word a half-space is spelling.
+        end = match.span.end
+        last, following = draft.text[end - 1 : end], draft.text[end : end + 1]
+        unquoted = last == _HALF_SPACE and following.isalpha() and not quote.endswith(last)
+        if unquoted and content and not (content[-1].isspace() or content.endswith(last)):
+            content += last
     if match.shown or (quote and not content and abuts_markup(draft.text, match.span)):
         elements = draft.finder.elements(draft.text, match.span)
         return balanced(draft.text, match.span, content, elements)
