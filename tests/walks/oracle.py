@@ -102,8 +102,11 @@ class Oracle:
 
     def _check_titles(self):
         """A title may be stored as it grows, but never comes back over a later one."""
-        firsts = [keys[0] for title in self.record.titles if (keys := self.entries.within(title))]
-        order, latest = list(self.entries.keys), {}
+        order, latest, firsts = list(self.entries.keys), {}, []
+        for keys in filter(None, map(self.entries.within, self.record.titles)):
+            # One that adds to an earlier title belongs to whoever typed in it last.
+            newest = max(keys, key=lambda key: order.index(key.letter)).entry
+            firsts.append(next(key for key in keys if key.entry is newest))
         for key, _ in groupby(firsts):
             person = key.entry.screen and key.entry.screen.person
             if order.index(key.letter) <= latest.get(person, -1):
