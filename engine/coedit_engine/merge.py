@@ -69,13 +69,24 @@ def _both(passage: str, ours: list[Edit], theirs: list[Edit]) -> str:
         # One side may have deleted the space that parts the other side's words from the rest.
         for side in sides:
             if any(edit.text for edit in side):
-                if side[0].start > start and passage[start].isspace() and not text[0].isspace():
-                    text = passage[start] + text
-                if side[-1].end < end and passage[end - 1].isspace() and not text[-1].isspace():
-                    text += passage[end - 1]
+                text = _parted(passage[start : side[0].start], text, passage[side[-1].end : end])
         parts += (passage[done:start], text)
         done = end
     return "".join(parts) + passage[done:]
+
+
+def _parted(before: str, text: str, after: str) -> str:
+    """`text`, with the space or the line ends from the far edges of what is deleted around it."""
+    lead, trail = before.removesuffix(before.lstrip("\r\n")), after[len(after.rstrip("\r\n")) :]
+    if lead and text[0] not in "\r\n":
+        text = lead + text.lstrip(" ")
+    elif before[:1].isspace() and not text[0].isspace():
+        text = before[0] + text
+    if trail and text[-1] not in "\r\n":
+        text = text.rstrip(" ") + trail
+    elif after[-1:].isspace() and not text[-1].isspace():
+        text += after[-1]
+    return text
 
 
 def _as_insert(passage: str, edit: Edit) -> Edit:

@@ -205,3 +205,28 @@ def test_a_new_line_may_take_the_place_of_a_deleted_one(line):
 def test_a_new_block_may_share_a_short_line_with_the_deleted_one():
     file = File(TEXT + "```sh\nmake install\n```\n", TEXT)
     assert file.save(TEXT + "```sh\nuv sync\n```\n") == TEXT + "```sh\nuv sync\n```\n"
+
+
+def test_a_formatter_that_changes_the_bullets_back_doubles_no_item():
+    file = File(TEXT + "- milk\n- eggs\n")
+    file.earlier = Earlier()
+    file.write(TEXT + "- milk\n- ham\n- eggs\n")
+    file.save(file.text.replace("-", "*"))
+    file.write(file.text + "* jam\n")
+
+    assert file.save(formatted := file.text.replace("*", "-")) == formatted
+
+
+@pytest.mark.parametrize("eol", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("base", "typed", "saved", "result"),
+    [
+        ("- a\n- eggs\n- b\n", "- a\n- six eggs\n- b\n", "- a\n- b\n", "- a\nsix\n- b\n"),
+        ("It is.\n\n# Next\n", "It really is.\n\n# Next\n", "# Next\n", "really\n\n# Next\n"),
+        ("It is.\n\nNext.\n", "It is. Yes.\n\nNext.\n", "Next.\n", " Yes.\n\nNext.\n"),
+        ("# Top\n\nIt is.", "# Top\n\nIt is so.", "# Top", "# Top\n\nso"),
+    ],
+)
+def test_words_kept_from_a_deleted_line_run_into_no_other(base, typed, saved, result, eol):
+    base, typed, saved, result = (text.replace("\n", eol) for text in (base, typed, saved, result))
+    assert merge(base, typed, saved).text == merge(base, saved, typed).text == result

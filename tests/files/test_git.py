@@ -189,3 +189,99 @@ async def test_switching_away_and_back_does_not_vouch_for_a_stale_save(added, gi
     await added.start()
 
     assert await added.doc.text() == both.replace("two", "2")
+
+
+THEIRS = TEXT.replace("Alpha one", "First of all")
+
+
+@pytest.fixture
+async def diverged(server, open_file, folder, git):
+    """The document has made two commits, and the first conflicts with the branch `other`."""
+    (folder / "notes.md").write_text(TEXT)
+    git("add", "."), git("commit", "-qm", "Start"), git("switch", "-qc", "other")
+    (folder / "notes.md").write_text(THEIRS)
+    git("commit", "-qam", "Theirs"), git("switch", "-q", "main")
+    opened = await open_file(server=server)
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one", content=" and more"))
+    await opened.holds(TYPED)
+    git("commit", "-qam", "More")
+    await add_line(opened, "three.", "A later line.")
+    git("commit", "-qam", "Later")
+    return opened
+
+
+async def conflict(opened, git, command):
+    with pytest.raises(subprocess.CalledProcessError):
+        git(command, "other")
+    await opened.reads(marked := opened.path.read_text())
+    return marked
+
+
+async def test_a_rebase_that_stops_at_a_conflict_gets_nothing_of_later_commits(diverged, git):
+    assert "A later line." not in await conflict(diverged, git, "rebase")
+    assert "older copy" not in diverged.said()
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+async def test_either_side_of_a_conflict_can_be_checked_out(diverged, git, command):
+    await conflict(diverged, git, command)
+
+    for side in ("--theirs", "--ours", "--theirs"):
+        git("checkout", "-q", side, "notes.md")
+        await diverged.reads(diverged.path.read_text())
+
+
+async def test_a_stale_save_during_a_conflict_is_still_stale(diverged, git):
+    marked = await conflict(diverged, git, "rebase")
+    typed = await add_line(diverged, "three.", "Typed meanwhile.")
+
+    diverged.path.write_text(marked.replace("two", "2"))
+
+    await diverged.reads(typed.replace("two", "2"))
+
+
+@pytest.mark.parametrize(
+    ("moves", "followed"),
+    [
+        (["switch -q other"], True),
+        (["switch -q other", "switch -q main"], False),
+        (["switch -qc new"], False),
+        (["reset -q --soft other"], False),
+    ],
+)
+async def test_a_checkout_counts_although_a_commit_came_after_it(
+    added, git, monkeypatch, moves, followed
+):
+    both = added.path.read_text()
+    await added.stop()
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 5} +0000")
+    git("commit", "-qam", "More")
+    for move in moves:
+        git(*move.split())
+    added.path.write_text(TEXT.replace("two", "2"))
+    os.utime(added.path, (saved_at := time.time() - 5, saved_at))
+    git("commit", "-qam", "Saved")
+
+    await added.start()
+
+    assert await added.doc.text() == (TEXT if followed else both).replace("two", "2")
+
+
+async def test_an_editors_undo_back_to_the_markers_is_not_git(diverged, git):
+    marked = await conflict(diverged, git, "rebase")
+    diverged.path.write_text(resolved := TEXT.replace("Alpha one", "Settled"))
+    await diverged.reads(resolved)
+    await add_line(diverged, "three.", "Typed meanwhile.")
+
+    diverged.path.write_text(marked)
+
+    await diverged.reads(marked + "Typed meanwhile.\n")
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+async def test_markers_stay_deleted_when_an_editor_resolves_a_conflict(diverged, git, command):
+    marked = await conflict(diverged, git, command)
+
+    diverged.path.write_text(resolved := "Settled.\n" + marked[marked.index("\nBeta") :])
+
+    await diverged.reads(resolved)

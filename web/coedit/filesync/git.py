@@ -1,13 +1,19 @@
 """Tells a checkout from an editor's save. Nothing in the repository is changed. This blocks."""
 
+import codecs
 import re
 import subprocess
 import time
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 _SECOND_NS = 10**9
 _LOCK_SECONDS = 3
+_MAX_MOVES = 200
+# What the reflog calls the moves of HEAD that take the files along. A reset may not.
+_CHECKOUTS = ("checkout", "rebase", "pull", "merge", "cherry-pick", "revert")
+_CONFLICT_END = re.compile(r"^>{7,} [^\r\n]*", re.MULTILINE)
 
 
 def came_from_git(path: Path, known: bytes = b"", since: int | None = None) -> bool:
@@ -25,12 +31,54 @@ def came_from_git(path: Path, known: bytes = b"", since: int | None = None) -> b
                 path.stat().st_mtime_ns,
             )
             if written in (modified, modified - modified % _SECOND_NS):
-                return not _was_staged(path, modified)
-            if since is not None and since < written and not _was_staged(path, written):
-                staged = _git(path, "cat-file", "blob", f":0:./{path.name}")
-                # Git may convert line ends.
-                return staged.splitlines() != known.decode(errors="surrogateescape").splitlines()
+                if not _was_staged(path, modified):
+                    return True
+            elif since is not None and since < written and not _was_staged(path, written):
+                return _lines(path, ":0") != _split(known)
+        return since is not None and _was_checked_out(path, known, since)
     return False
+
+
+def came_from_conflict(path: Path, saved: str, base: str) -> bool:
+    """Whether git has the file in conflict, and `saved` is one side or has markers new to `base`.
+
+    The index keeps no time for such a file.
+    """
+    with suppress(OSError, subprocess.SubprocessError):
+        if _git(path, "ls-files", "--unmerged", "--", path.name):
+            if set(_CONFLICT_END.findall(saved)) - set(_CONFLICT_END.findall(base)):
+                # An editor's undo brings markers back too, but git writes its index afterwards.
+                index = path.parent / _git(path, "rev-parse", "--git-path", "index").rstrip("\n")
+                return index.stat().st_mtime_ns >= path.stat().st_mtime_ns
+            return saved.splitlines() in (_lines(path, ":2"), _lines(path, ":3"))
+    return False
+
+
+def _was_checked_out(path: Path, known: bytes, since: int) -> bool:
+    """Whether a checkout last left other text than `known`. The index forgets it at a commit."""
+    log = _git(path, "reflog", f"-{_MAX_MOVES}", "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
+    moves = re.findall(r"^(\w+) HEAD@\{(\d+)\} (.*)", log, re.MULTILINE)
+    for (commit, second, action), (before, _, _) in pairwise(moves):
+        if int(second) * _SECOND_NS <= since:
+            break
+        if action.startswith(_CHECKOUTS) and (lines := _lines(path, commit)) != _lines(
+            path, before
+        ):
+            return lines != _split(known)
+    return False
+
+
+def _lines(path: Path, source: str) -> list[str] | None:
+    """The file in a commit or a stage of the index, if it is there."""
+    with suppress(subprocess.CalledProcessError):
+        return _split(_output(path, "cat-file", "blob", f"{source}:./{path.name}"))
+    return None
+
+
+def _split(data: bytes) -> list[str]:
+    """Without the line ends, which git may convert."""
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace").splitlines()
 
 
 def _was_staged(path: Path, written: int) -> bool:
@@ -43,6 +91,10 @@ def _was_staged(path: Path, written: int) -> bool:
 
 
 def _git(path: Path, *arguments: str) -> str:
+    return _output(path, *arguments).decode(errors="surrogateescape")
+
+
+def _output(path: Path, *arguments: str) -> bytes:
     return subprocess.run(
         ["git", "--literal-pathspecs", "-c", "core.fsmonitor=", *arguments],
         cwd=path.parent,
@@ -50,4 +102,4 @@ def _git(path: Path, *arguments: str) -> str:
         capture_output=True,
         check=True,
         timeout=10,
-    ).stdout.decode(errors="surrogateescape")
+    ).stdout

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from coedit.filesync.ancestry import Earlier
 from coedit.filesync.disk import DiskFile
-from coedit.filesync.git import came_from_git
+from coedit.filesync.git import came_from_conflict, came_from_git
 from coedit.filesync.line_ends import conversion
 from coedit.filesync.record import Record, RecordFile, Save, digest
 from coedit.filesync.replica import Replica
@@ -136,9 +136,13 @@ class Mirror:
         """Notes in `save` where it came from."""
         name, record, saved, texts = self._file.name, self._record, save.text, earlier.texts
         origin = earlier.origin_of(saved, latest, live, save.manner)
-        if origin is not None:
+        base = latest if origin is None else texts[origin]
+        if texts and came_from_conflict(self._file.path, saved, base):
+            # Beside any earlier text, a save that takes the markers out would read as a stale one.
+            save.fork = -1
+        elif origin is not None:
             # Git's index shows nothing of a `stash pop`.
-            popped = texts[origin] == latest and digest(saved) == record.stashed
+            popped = base == latest and digest(saved) == record.stashed
             if not (popped or came_from_git(self._file.path, self._known(), record.modified)):
                 save.origin = origin
                 return

@@ -26,7 +26,7 @@ class Save(BaseModel):
     update: bytes
     origin: int | None = None  # which of the earlier texts it grew from, if not the latest
     manner: Manner = "unknown"
-    fork: int | None = None  # for a checkout, the last of the earlier texts that it builds on
+    fork: int | None = None  # for a checkout, the last earlier text that it builds on, or -1
 
 
 class _Write(BaseModel):

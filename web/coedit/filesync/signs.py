@@ -22,7 +22,20 @@ _REACH = 4  # how much white space may lie between two edits of one place
 
 
 def has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
-    """For each text, whether `saved` has a whole line that only a later one has."""
+    """For each text, whether `saved` has a whole line that only a later one has.
+
+    A formatter may have changed the line's marks of lists and emphasis.
+    """
+    exact = _has_later_lines(texts, saved)
+    formatted = _has_later_lines([_one_mark(text) for text in texts], _one_mark(saved))
+    return [any(pair) for pair in zip(exact, formatted, strict=True)]
+
+
+def _one_mark(text: str) -> str:
+    return text.replace("-", "*").replace("+", "*").replace("_", "*")
+
+
+def _has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
     lines = set(filter(_WORD.search, saved.splitlines()))
     later: set[str] = set()
     shown = []
