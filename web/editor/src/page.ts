@@ -3,6 +3,7 @@ import { UNTITLED } from "./lib/visits";
 import type { Outbox } from "./review/outbox";
 import type { Surface } from "./surface";
 import type { Connection } from "./sync/connection";
+import { NOT_SAVED_YET, waitOut } from "./sync/saving";
 
 /** The parts of an open document that every panel may use. */
 export interface Page {
@@ -18,19 +19,11 @@ export function titleOf({ connection, outbox }: Page): string {
   return (outbox.title ?? connection.visit?.title) || UNTITLED;
 }
 
-const SAVE_TIMEOUT_MS = 15_000;
-
 /** For requests that must come after all that this browser holds for the document. */
-export async function everythingSaved(
-  { api, connection }: Page,
-  signal?: AbortSignal,
-): Promise<void> {
-  signal?.throwIfAborted();
-  const deadline = Date.now() + SAVE_TIMEOUT_MS;
-  while (!connection.saved || connection.queue.waiting(api.slug).length > 0) {
-    if (Date.now() > deadline)
-      throw new Error("Your changes are not saved yet. Try again once they are.");
-    await new Promise((resolve) => setTimeout(resolve, 100));
-    signal?.throwIfAborted();
-  }
+export function everythingSaved({ api, connection }: Page, signal?: AbortSignal): Promise<void> {
+  return waitOut(() => {
+    if (connection.queue.waiting(api.slug).length > 0 || connection.replica?.unsaved)
+      return NOT_SAVED_YET;
+    return !connection.saved && "This page is not connected to the server. Try again once it is.";
+  }, signal);
 }

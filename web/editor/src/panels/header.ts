@@ -8,7 +8,7 @@ import { icon, iconButton } from "../lib/icons";
 import { menu } from "../lib/menu";
 import { chooseTheme, chosenTheme, THEMES } from "../lib/theme";
 import { download } from "../lib/transfer";
-import { type Page, titleOf } from "../page";
+import { everythingSaved, type Page, titleOf } from "../page";
 import type { Shortcut } from "../shortcuts";
 import { sharedText } from "../text/draft";
 import { openHistory } from "./history";
@@ -44,6 +44,10 @@ function exporter(page: Page, format: "markdown" | "critic" | "html"): () => voi
   const work = async ({ signal }: Attempt) => {
     // The server's copy lacks what is unsaved.
     const local = format === "markdown" && !connection.saved;
+    if (local && !connection.role && surface.view.state.doc.length === 0)
+      throw new Error("The document has not loaded, so there is nothing to download.");
+    const behind = format !== "markdown" && connection.queue.waiting(api.slug).length > 0;
+    if (behind) await everythingSaved(page, signal);
     const content = local
       ? asFile(sharedText(surface.view.state), connection.visit?.format)
       : await api.file(`export?format=${format}`, signal);

@@ -6,12 +6,15 @@ import { startQueue } from "../sync/start";
 import { banner, identityOf, Keyed, offerBanner } from "./offered";
 import { STATE_WORDS } from "./wording";
 
-const titleOf = (slug: string) => visitsTo(slug).find(({ title }) => title)?.title ?? UNTITLED;
-
 export function leftWork(root: URL): HTMLElement {
   const queue = startQueue(root);
   const element = h("section", { class: "left-work", "aria-live": "polite" });
   const children = new Keyed(element);
+  const titleOf = (slug: string) => {
+    const visits = visitsTo(slug);
+    const known = [...visits, ...queue.offered(slug)].find(({ title }) => title);
+    return known?.title ?? (visits.length > 0 ? UNTITLED : `Document ${slug}`);
+  };
   const about = (slug: string, child: HTMLElement) => {
     child.firstElementChild?.prepend(h("bdi", { class: "left-title" }, titleOf(slug)));
     return child;

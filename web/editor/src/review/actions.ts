@@ -5,6 +5,7 @@ import { type Api, atLeast, Refusal } from "../lib/api";
 import { count } from "../lib/format";
 import { Signal } from "../lib/signal";
 import type { Connection } from "../sync/connection";
+import { NOT_SAVED_YET, waitOut } from "../sync/saving";
 import { anchorAt } from "../text/anchors";
 import { sharedText } from "../text/draft";
 import { COMPOSING, isSuggestion, LOCAL, type Mark } from "./marks";
@@ -175,6 +176,11 @@ export class Actions {
 
   private async decide(attempt: Attempt, verb: Decision, marks: Mark[], revision?: number) {
     const { noun, done } = DECISIONS[verb];
+    // A settled suggestion takes no reply, so one that was written before this must arrive first.
+    const ids = new Set(marks.map(({ id }) => id));
+    const { post } = this.connection.queue;
+    const isBehind = () => post.waiting.some(({ markId }) => ids.has(markId));
+    await waitOut(() => isBehind() && NOT_SAVED_YET, attempt.signal);
     // The server accepts no wording that is newer than the base.
     const baseRevision = verb === "accept" ? revision : undefined;
     let rest = marks;

@@ -1,5 +1,6 @@
 // The part of the queue that this page shows and adds to: what was entered under its own link.
 import { Signal } from "../lib/signal";
+import { UNTITLED } from "../lib/visits";
 import type { Connection } from "../sync/connection";
 import type { AnyEntry, Entry, Intent } from "../sync/entries";
 import { laneOf, type Post } from "../sync/post";
@@ -50,12 +51,17 @@ export class Outbox {
     this.post.remove(entry);
   }
 
-  /** It takes the place of this tab's earlier titles, unless they may have landed. */
+  /**
+   * It takes the place of this tab's earlier titles, unless they may have landed. Going back to the
+   * stored title sends nothing, as that would undo a rename that this page has not heard of.
+   */
   retitle(text: string): void {
     const { shelf, tabs } = this.connection.queue;
     const earlier = this.titles.filter(({ tab, tried }) => tab === tabs.id && !tried);
+    const stored = this.connection.visit?.title || UNTITLED;
+    const undone = earlier.length === this.titles.length && (text || UNTITLED) === stored;
     shelf.together(() => {
-      this.enqueue("title", { type: "title", text });
+      if (!undone) this.enqueue("title", { type: "title", text });
       for (const entry of earlier) this.post.remove(entry);
     });
   }

@@ -29,6 +29,8 @@ export interface Offer {
   /** The start of what the unsent edits inserted. */
   typed?: string;
   format?: FileFormat;
+  /** The document's title, as a revoked link leaves no visit to find it by. */
+  title?: string;
   /** What may be erased once this offer is stored or discarded, and is not to be sent meanwhile. */
   replaces?: { keys: string[]; copy?: string };
 }

@@ -21,13 +21,15 @@ const isTransient = (error: unknown) => error instanceof Refusal && error.transi
 const isSettled = (error: unknown) =>
   error instanceof Refusal && error.code === "NOT_FOUND" && "markId" in error.facts;
 
+/** A range whose words have all been deleted is refused as an empty one. */
+const isUnplaced = (error: unknown) =>
+  error instanceof Refusal && (error.code === "ANCHOR_NOT_FOUND" || error.facts.field === "range");
+
 /** The server words some for programs, and some as a state that may end before the offer does. */
 function wordsFor(error: unknown): string {
   if (isSettled(error)) return "The suggestion was settled before this arrived.";
   if (reasonFor(error) === "paused") return "Sharing was paused before it arrived.";
-  if (error instanceof Refusal && error.code === "ANCHOR_NOT_FOUND") {
-    return "The words there had changed by then, or were never saved.";
-  }
+  if (isUnplaced(error)) return "The words there had changed by then, or were never saved.";
   return messageOf(error);
 }
 

@@ -95,6 +95,7 @@ export class Replica {
     const typed = typedIn(this.owedUpdates);
     const whole = this.text.toString();
     const gaps = this.doc.store.pendingStructs !== null;
+    const visit = findVisit(slug, token);
     this.close();
     if (this.unsaved || (LOSSES.includes(cause) && whole)) {
       await offers.setAside({
@@ -103,7 +104,8 @@ export class Replica {
         cause,
         text: gaps ? [whole, typed].filter(Boolean).join("\n\n") : whole,
         typed: typed.slice(0, EXCERPT_LENGTH),
-        format: findVisit(slug, token)?.format,
+        format: visit?.format,
+        title: visit?.title,
         replaces: { keys, copy },
       });
     } else if (copy) await browser.copies.erase(copy);

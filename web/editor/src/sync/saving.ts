@@ -1,4 +1,5 @@
 // The save state. "Saved" means that this browser holds nothing more for the document.
+import { sleep } from "../lib/signal";
 import type { Connection } from "./connection";
 import { isFinal, type Reason } from "./machine";
 
@@ -28,4 +29,19 @@ export function saveState(connection: Connection): SaveState {
   if (waiting) return held ? "Not saved" : "Saving";
   if (state.name !== "live") return "Connecting";
   return offered.length > 0 ? "Copy kept" : "Saved";
+}
+
+const SAVE_TIMEOUT_MS = 15_000;
+
+export const NOT_SAVED_YET = "Your changes are not saved yet. Try again once they are.";
+
+/** Holds a request back while `obstacle` gives a sentence. If that lasts, the sentence is thrown. */
+export async function waitOut(obstacle: () => string | false, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  const deadline = Date.now() + SAVE_TIMEOUT_MS;
+  for (let why = obstacle(); why; why = obstacle()) {
+    if (Date.now() > deadline) throw new Error(why);
+    await sleep(100);
+    signal?.throwIfAborted();
+  }
 }
