@@ -62,3 +62,31 @@ async def test_an_accept_that_overtakes_the_answer_doubles_nothing(server, visit
     await tab.shows("The fox seen on.")
     assert await suggested(tab, doc) == [" on"]
     assert await doc.text() == "The fox seen."
+
+
+@pytest.mark.parametrize("unseen", ["", "very "])
+async def test_typing_inside_a_suggestion_goes_on_at_that_place_once_it_is_accepted(
+    server, visit, unseen
+):
+    doc = await server.create("The fox.")
+    tab = await visit(await doc.link("commenter"))
+    await tab.type(" is red", after="fox")
+    await tab.saved()
+    (first,) = await marks_of(doc)
+    for _ in "red":
+        await tab.page.keyboard.press("ArrowLeft")
+
+    await tab.page.clock.install()
+    await tab.page.clock.pause_at(await tab.page.evaluate("Date.now() / 1000 + 5"))
+    await tab.type(unseen)
+    ok(await doc.op("suggestion.accept", markId=first))
+    ok(await doc.request("PUT", "title", {"title": "Heard"}))
+
+    async def has_heard():
+        return "Heard" in await tab.page.title()
+
+    await until(has_heard)
+    await tab.page.clock.resume()
+    await tab.type("dark ")
+    assert await suggested(tab, doc) == [f"{unseen}dark "]
+    await tab.shows(f"The fox is {unseen}dark red.")

@@ -244,3 +244,18 @@ test("a new page soon finds which hidden tabs were killed, and which are only sl
   await world.pass(6000);
   deepEqual(fresh.offered, ["killed"]);
 });
+
+for (const type of ["add", "modify"]) {
+  test(`a suggestion that one tab sends as another types on (${type}) is stored once`, async (t) => {
+    const world = new World(t);
+    const [one, two] = [await world.open("ed"), await world.open("ed")];
+    world.onAnswer = (_answer, { method }) => {
+      if (!method) return;
+      world.onAnswer = undefined;
+      two.suggest(type, "abc");
+    };
+    one.suggest("add", "ab");
+    await world.pass(4000);
+    deepEqual([said(world), two.offered, two.state], [["abc"], [], "Saved"]);
+  });
+}

@@ -64,8 +64,11 @@ export class MarkStore {
   /** Makes, changes or (with null) withdraws a suggestion. */
   suggest(firstId: string, proposal: Proposal | null): void {
     const id = this.currentId(firstId);
+    const { tabs } = this.connection.queue;
     for (const entry of this.outbox.waiting) {
-      if (entry.markId === id && !entry.tried && "kind" in entry.intent) this.outbox.remove(entry);
+      // Another open tab may be sending its own at this very moment.
+      const unsent = !entry.tried && (entry.tab === tabs.id || !tabs.isOpen(entry.tab));
+      if (entry.markId === id && unsent && "kind" in entry.intent) this.outbox.remove(entry);
     }
     if (this.marks.has(id)) {
       const intent = proposal && { type: "suggestion.modify" as const, ...proposal };

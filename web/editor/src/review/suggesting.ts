@@ -117,16 +117,26 @@ class Suggester {
     this.future = [];
     const draft = this.view.state.field(draftField);
     if (!draft || !isThis(draft.id)) return;
-    const typed = this.view.state.sliceDoc(draft.mid, draft.to);
+    const { state } = this.view;
+    const typed = state.sliceDoc(draft.mid, draft.to);
     const seen = mark.content ?? "";
+    // The caret may be inside the words, with some that were seen after it.
+    const caret = Math.max(draft.mid, state.selection.main.head);
+    const afterCaret = caret < draft.to ? state.sliceDoc(caret, draft.to) : "";
+    const tail = seen.endsWith(afterCaret) ? afterCaret : "";
+    const head = seen.slice(0, seen.length - tail.length);
     const goesOn =
-      typed.startsWith(seen) && this.struck === (mark.kind === "insert" ? "" : mark.source);
+      typed.length >= seen.length &&
+      typed.startsWith(head) &&
+      this.struck === (mark.kind === "insert" ? "" : mark.source);
     // Otherwise the change is still sent, is refused, and is shown with its text.
     if (goesOn) this.store.suggest(mark.id, null);
     endDraft(this.view);
-    const at = this.follower && absolute(this.view.state, this.follower);
-    if (at === undefined || !goesOn) return;
-    const insert = typed.slice(seen.length);
+    const end = this.follower && absolute(this.view.state, this.follower);
+    if (end === undefined) return;
+    const accepted = this.view.state.sliceDoc(Math.max(0, end - seen.length), end) === seen;
+    const at = accepted ? end - tail.length : end;
+    const insert = goesOn ? typed.slice(head.length, typed.length - tail.length) : "";
     this.view.dispatch({
       changes: { from: at, insert },
       selection: { anchor: at + insert.length },

@@ -53,8 +53,13 @@ export class Post {
     );
     shelf.arriving.on((value) => {
       const entry = value as AnyEntry;
-      if (entry.receipt) this.delivered.emit(entry);
-      else if (entry.refusal) this.refused.emit(entry);
+      if (entry.receipt) {
+        // The page that sent it may not have seen what this one added a moment ago.
+        shelf.together(() => {
+          this.readdress(entry, queue.tabs.id);
+          this.delivered.emit(entry);
+        });
+      } else if (entry.refusal) this.refused.emit(entry);
     });
   }
 
@@ -178,10 +183,24 @@ export class Post {
     );
   }
 
-  private confirm(entry: AnyEntry): void {
+  /** What follows a new mark now changes that mark, under the id that the server gave it. */
+  private readdress(entry: AnyEntry, onlyOfTab?: string): void {
     const markId = entry.receipt?.markId ?? entry.markId;
-    if (markId !== entry.markId)
-      for (const later of this.after(entry)) this.store({ ...later, markId });
+    if (markId === entry.markId) return;
+    for (const later of this.after(entry)) {
+      if (onlyOfTab && later.tab !== onlyOfTab) continue;
+      const { intent, tried } = later;
+      const again = intent.type === "suggestion.add" && !tried;
+      this.store({
+        ...later,
+        markId,
+        intent: again ? { ...intent, type: "suggestion.modify" } : intent,
+      });
+    }
+  }
+
+  private confirm(entry: AnyEntry): void {
+    this.readdress(entry);
     this.store(entry);
     this.delivered.emit(entry);
     this.remove(entry);
