@@ -115,16 +115,20 @@ class Chunk(NamedTuple):
 
 # Left out while unset, because a release that does not know a field cannot read a mark with it.
 _OPTIONAL = ("modified_in", "adds_once")
+_LONG_SOURCE = 64 * 1024
 
 
 def encode_mark(mark: Mark) -> str:
     anchor = mark.anchor and [b64encode(position).decode() for position in mark.anchor]
     fields = {name: getattr(mark, name) for name in Mark.__slots__} | {"anchor": anchor}
+    if len(mark.source) > _LONG_SOURCE and mark.quote == mark.source:
+        del fields["quote"]  # other documents' keys wait while a huge row is written
     return to_json({k: value for k, value in fields.items() if value or k not in _OPTIONAL})
 
 
 def decode_mark(data: str) -> Mark:
     fields = json.loads(data)
+    fields.setdefault("quote", fields["source"])
     fields["author"] = Author(*fields["author"])
     fields["replies"] = tuple(Reply(Author(*by), text, at) for by, text, at in fields["replies"])
     fields["anchor"] = fields["anchor"] and Anchor(*map(b64decode, fields["anchor"]))

@@ -53,3 +53,15 @@ async def test_a_retry_of_any_size_gets_its_first_answer_after_access_has_change
 
     assert ok(await write("one")) == first
     refused(await write("another"), 403, "FORBIDDEN")
+
+
+@pytest.mark.parametrize(("size", "copies"), [(1_000, 2), (100_000, 1)])
+async def test_a_comment_on_a_huge_block_stores_its_words_once(server, size, copies):
+    words = "x" * size
+    doc = await server.create(words)
+    mark_id = ok(await doc.op("comment.add", ref="b1", baseRevision=1, text="?"))["markId"]
+    await server.restart()
+
+    assert sql(server, "SELECT data FROM marks")[0][0].count(words) == copies
+    mark = (await doc.state())["marks"][mark_id]
+    assert mark["quote"] == mark["source"] == words
