@@ -90,3 +90,37 @@ async def test_typing_inside_a_suggestion_goes_on_at_that_place_once_it_is_accep
     await tab.type("dark ")
     assert await suggested(tab, doc) == [f"{unseen}dark "]
     await tab.shows(f"The fox is {unseen}dark red.")
+
+
+async def test_a_key_between_the_accepted_text_and_the_news_of_it_goes_on_after_it(server, visit):
+    doc = await server.create("The fox.")
+    tab = await visit(await doc.link("commenter"))
+    held = []
+
+    def hold_the_news(route):
+        def relay(frame):
+            if b"suggestion.accepted" in frame:
+                held.append(lambda: route.send(frame))
+            else:
+                route.send(frame)
+
+        route.connect_to_server().on_message(relay)
+
+    await tab.page.route_web_socket("**/sync", hold_the_news)
+    await tab.page.reload()
+    await tab.shows("The fox.")
+    await tab.saved()
+    await tab.type(" ran", after="fox")
+    await tab.saved()
+    (first,) = await marks_of(doc)
+    await tab.page.clock.install()
+    await tab.page.clock.pause_at(await tab.page.evaluate("Date.now() / 1000 + 5"))
+    ok(await doc.op("suggestion.accept", markId=first))
+    await until(lambda: held)
+    await tab.shows("The fox ran ran.")
+
+    await tab.type(" off")
+    held[0]()
+    await tab.shows("The fox ran off.")
+    await tab.page.clock.resume()
+    assert await suggested(tab, doc) == [" off"]

@@ -31,6 +31,8 @@ class Suggester {
   private lastEdit = 0;
   /** The shared character after the open draft, which is still after it once it is accepted. */
   private follower: Y.RelativePosition | undefined;
+  /** The same at its first key. Accepted words may come between the two before the news does. */
+  private opened: { id: string; follower: Y.RelativePosition | undefined } | undefined;
   /** What the open draft struck at its last key. */
   private struck = "";
   private unsubscribe: (() => void)[];
@@ -62,6 +64,7 @@ class Suggester {
       const content = draft ? state.sliceDoc(draft.mid, draft.to) : "";
       this.propose(id, draft && proposalAt(state, { from: draft.from, to: draft.mid }, content));
       this.follower = draft ? relative(state, draft.to) : undefined;
+      if (this.opened?.id !== id) this.opened = { id, follower: this.follower };
       this.struck = draft ? sharedText(state, draft.from, draft.mid) : "";
     }
   }
@@ -132,7 +135,7 @@ class Suggester {
     // Otherwise the change is still sent, is refused, and is shown with its text.
     if (goesOn) this.store.suggest(mark.id, null);
     endDraft(this.view);
-    const end = this.follower && absolute(this.view.state, this.follower);
+    const end = this.placeAfter(seen);
     if (end === undefined) return;
     const accepted = this.view.state.sliceDoc(Math.max(0, end - seen.length), end) === seen;
     const at = accepted ? end - tail.length : end;
@@ -141,6 +144,17 @@ class Suggester {
       changes: { from: at, insert },
       selection: { anchor: at + insert.length },
     });
+  }
+
+  /** Where the draft was, past its words if they have been put in the text. */
+  private placeAfter(words: string): number | undefined {
+    const { state } = this.view;
+    const [end, first = 0] = [this.follower, this.opened?.follower].map(
+      (follower) => follower && absolute(state, follower),
+    );
+    if (end === undefined) return undefined;
+    const past = end + words.length;
+    return past <= first && state.sliceDoc(end, past) === words ? past : end;
   }
 }
 
