@@ -285,3 +285,15 @@ async def test_markers_stay_deleted_when_an_editor_resolves_a_conflict(diverged,
     diverged.path.write_text(resolved := "Settled.\n" + marked[marked.index("\nBeta") :])
 
     await diverged.reads(resolved)
+
+
+async def test_git_putting_back_the_same_text_does_not_vouch_for_a_stale_save(added, git):
+    both = added.path.read_text()
+    await added.stop()  # or git is too quick to be seen
+    git("rebase", "-q", "--autostash", "--force-rebase", "--root")
+    await added.start()
+
+    added.path.write_text(TEXT.replace("two", "2"))
+
+    await added.reads(both.replace("two", "2"))
+    assert "older copy" in added.said()

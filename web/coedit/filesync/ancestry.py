@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from coedit.filesync.line_ends import open_line
 from coedit.filesync.signs import has_later_lines, has_seen, removes_added_words
 from coedit_engine.diff import minimal_edits
 from coedit_engine.merge import merge
@@ -85,6 +86,8 @@ class Earlier:
         """
         if manner == "streamed" or not self._held:
             return None
+        if manner == "extended" and self._runs_on(saved, latest):
+            return None
         texts = [*self.texts, latest]
         passed = has_later_lines(texts, saved)
         if all(passed[:-1]):
@@ -106,6 +109,17 @@ class Earlier:
                 return index - removes_added_words(texts[index - 1], held.text, saved)
             return index
         return None
+
+    def _runs_on(self, saved: str, latest: str) -> bool:
+        """Whether `saved` goes on from words in an open last line, as no earlier text does.
+
+        Word by word it may show nothing of that line, since it has changed the last one.
+        """
+        return (
+            saved.startswith(latest)
+            and any(map(str.isalnum, open_line(latest)))
+            and not any(text.startswith(saved[: len(latest) + 1]) for text in self.texts)
+        )
 
     def drops_extension(self, saved: str, latest: str) -> bool:
         """Whether the last save only added lines to the end, and `saved` has nothing of them."""

@@ -15,3 +15,8 @@ def conversion(old: str, old_eol: str, new: str, new_eol: str) -> Callable[[str]
     elif "\r" in old and "\r" not in new:
         return lambda text: text.replace("\r\n", "\n").replace("\r", "\n")
     return None
+
+
+def open_line(text: str) -> str:
+    """What follows the last line end."""
+    return text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]

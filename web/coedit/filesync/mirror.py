@@ -12,7 +12,7 @@ from contextlib import suppress
 from coedit.filesync.ancestry import Earlier
 from coedit.filesync.disk import DiskFile
 from coedit.filesync.git import came_from_conflict, came_from_git
-from coedit.filesync.line_ends import conversion
+from coedit.filesync.line_ends import conversion, open_line
 from coedit.filesync.record import Record, RecordFile, Save, digest
 from coedit.filesync.replica import Replica
 from coedit.filesync.report import Report
@@ -27,6 +27,7 @@ _MAX_EDITS = 2000
 _BYTES_PER_SECOND = 800_000
 _MAX_PAUSE_SECONDS = 10
 _BLOCKED_SECONDS = 2  # an ordinary save holds a write up for less, and is not worth a message
+_TYPING_SECONDS = 3  # too short for anyone to reload a line in an editor, finish it and save
 
 
 class Mirror:
@@ -43,6 +44,7 @@ class Mirror:
         self._record_bytes = 0
         self._next_write = 0.0
         self._blocked_since: float | None = None
+        self._typing_until = 0.0  # in the file's last line
 
     async def enter_run(self, run: str) -> None:
         """A new history may lack text that only the file still has, and the file will follow it."""
@@ -71,6 +73,7 @@ class Mirror:
         if record.writing is not None:
             await self._recover_write(record.writing)
         known = self._known()
+        modified = await asyncio.to_thread(self._file.modified)
         data = await asyncio.to_thread(self._file.read, known)
         if data != known:
             if self._refused and self._refused[0] == data:
@@ -78,6 +81,10 @@ class Mirror:
             text, file_format = self._file.decode(data)
             await keep_version()
             await self._take_save(replica, text, file_format)
+        elif modified > (record.modified or 0):
+            # Git may have taken the text away and put it back. That explains no later save.
+            record.modified = modified
+            await self._store()
         if paced and time.monotonic() < self._next_write:
             return False
         if (text := replica.text) == record.text or await self._write(text):
@@ -114,6 +121,8 @@ class Mirror:
         base = latest if save.origin is None else earlier.texts[save.origin]
         with replica.held():
             live = replica.text
+            if save.origin is None and save.manner in ("extended", "streamed"):
+                text = self._clear_of_typing(latest, live, text)
             merged = await asyncio.to_thread(self._merge, base, convert(live), text, base != latest)
             edits = await asyncio.to_thread(_edits, live, merged)
             if edits:
@@ -156,6 +165,13 @@ class Mirror:
                 f"This save of {name} replaced the lines that the one before had added. "
                 "They are kept in a version."
             )
+
+    def _clear_of_typing(self, latest: str, live: str, saved: str) -> str:
+        """Moves lines that `>>` has joined to a half-typed one above it, clear of the cursor."""
+        line, added = open_line(latest), saved[len(latest) :]
+        typing = time.monotonic() < self._typing_until or open_line(live) != line
+        joined = saved.startswith(latest) and added[:1].strip() and not open_line(added)
+        return latest.removesuffix(line) + added + line if typing and joined else saved
 
     def _merge(self, base: str, live: str, saved: str, stale: bool) -> str:
         merged = merge(base, live, saved)
@@ -204,6 +220,8 @@ class Mirror:
             self._records.end_write()
             raise
         if written:
+            if open_line(text) != open_line(record.text):
+                self._typing_until = time.monotonic() + _TYPING_SECONDS
             await self._advance(text)
             pause = (len(data) + self._record_bytes) / _BYTES_PER_SECOND
             self._next_write = time.monotonic() + min(pause, _MAX_PAUSE_SECONDS)
