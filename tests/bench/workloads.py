@@ -154,8 +154,9 @@ def accepts(trial):
         typed = paper.type(rate=20, seconds=120, work=accept_all, label=f"-{size}")
         if paper.state()["markdown"].count("It is doubtful") != count:
             raise Failed("an accepted suggestion is missing")
-        figures |= {size: typed["cpu"] / count * 1e6, "slowest": typed["slowest"]}
-    return figures
+        figures[size] = typed["cpu"] / count * 1e6
+    # A run that is scaled down can end before the first key.
+    return figures | ({"slowest": typed["slowest"]} if typed["keys"] else {})
 
 
 def agents(trial):
