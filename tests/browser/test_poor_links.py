@@ -35,7 +35,8 @@ async def slowly(tab, link):
             await asyncio.sleep(0.05)
             moved = min(link.up + link.down - seen, 2 * SLOW)
             seen += moved
-            await tab.page.clock.run_for(moved * 1000 // SLOW)
+            if moved:  # even a step of nothing would keep the clock from running by itself
+                await tab.page.clock.run_for(moved * 1000 // SLOW)
 
     link.throttle(10 * SLOW)
     link.delay(0.04)
