@@ -107,7 +107,8 @@ async def test_both_say_what_was_left_out_of_a_save(server, open_file):
         await expect(notices).to_be_empty()
 
 
-async def test_a_save_that_lands_as_it_is_is_called_no_clash(server, open_file):
+async def test_a_save_that_lands_as_it_is_is_called_no_clash(server, open_file, monkeypatch):
+    monkeypatch.setattr("coedit.filesync.mirror._TYPING_SECONDS", 0)  # the typist has paused
     opened = await open_file(TEXT + "half a", server)
     ok(await opened.doc.op("text.replace", find="half a", content="half a li"))
     await opened.holds(TEXT + "half a li")
