@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from coedit_engine.spans import Span
-from coedit_engine.utf16 import utf8_size
+from coedit_engine.text.spans import Span
+from coedit_engine.text.utf16 import utf8_size
 
 AuthorKind = Literal["human", "agent"]
 MarkKind = Literal["comment", "insert", "delete", "replace"]

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic.alias_generators import to_camel
 
 from coedit_engine.errors import InvalidRequest
-from coedit_engine.files import text_fault
+from coedit_engine.text.files import text_fault
 
 
 def _storable(text: str) -> str:

@@ -3,16 +3,16 @@
 import base64
 from itertools import count
 
-from coedit_engine.blocks import split_blocks
 from coedit_engine.limits import Limits
+from coedit_engine.markdown.blocks import split_blocks
 from coedit_engine.marks import Author
 from coedit_engine.ops import parse_ops
-from coedit_engine.plan import needs, plan
-from coedit_engine.policy import Rule
-from coedit_engine.refs import stable_ref
-from coedit_engine.scene import ChangeText, Scene
-from coedit_engine.spans import Span
-from coedit_engine.utf16 import Utf16Index, utf16_length
+from coedit_engine.planning.context import ChangeText, Scene
+from coedit_engine.planning.plan import needs, plan
+from coedit_engine.planning.policy import Rule
+from coedit_engine.planning.refs import stable_ref
+from coedit_engine.text.spans import Span
+from coedit_engine.text.utf16 import Utf16Index, utf16_length
 
 AGENT = Author("ai:reviewer", "agent", "agent-link")
 WRITER = Author("Writer", "human", "writer-link")

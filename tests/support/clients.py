@@ -7,7 +7,7 @@ from contextlib import suppress
 from pycrdt import Text
 from websockets import ConnectionClosed, connect
 
-from coedit_collab import wire
+from coedit_collab.clients import wire
 from coedit_engine.crdt.encoding import read_bytes, read_string, read_uint, sized
 from coedit_engine.crdt.raw import new_doc
 from tests.support.server import until

@@ -9,11 +9,11 @@ from starlette.requests import Request
 from starlette.routing import BaseRoute, Mount, Route, Router, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from coedit.calls import PREFIX, RUNTIME, Call, Endpoint
-from coedit.origins import check_host
-from coedit.replies import json_reply, refusal_reply
+from coedit.http.endpoint import ENDPOINT_TABLE, PREFIX, RUNTIME, Call, Endpoint
+from coedit.http.origins import check_host
+from coedit.http.replies import json_reply, refusal_reply
+from coedit.http.runtime import Runtime
 from coedit.routes import DOCUMENT_PREFIXES, ENDPOINTS, SERVICES
-from coedit.runtime import Runtime
 from coedit.settings import Settings
 from coedit.sockets.route import SocketRoute
 from coedit_engine.errors import NotFound, Refusal
@@ -65,7 +65,7 @@ class App:
             return await self._router(scope, receive, send)
         runtime = scope[RUNTIME] = self.runtime or await self.start()
         scope[PREFIX] = scope.get("root_path", "").rstrip("/")
-        scope["path_params"] = {}
+        scope[ENDPOINT_TABLE], scope["path_params"] = ENDPOINTS, {}
         if scope["type"] == "websocket":
             return await self._router(scope, receive, send)
         await runtime.new_requests.wait()

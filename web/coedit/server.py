@@ -11,10 +11,10 @@ from contextlib import suppress
 import uvicorn
 
 from coedit.app import App
-from coedit.listener import Listener, raise_file_limit
+from coedit.http.listener import Listener, raise_file_limit
 from coedit.settings import Settings, is_loopback
 from coedit.sockets.direct import DirectProtocol
-from coedit_collab.journal import Journal
+from coedit_collab.observe.journal import Journal
 from coedit_collab.store.database import CannotOpen
 from coedit_collab.store.sqlite import Claimed
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import fields
 
+from coedit_collab.auth.credentials import new_id
+from coedit_collab.auth.rights import OPERATOR_LINK
 from coedit_collab.backup.format import ROWS, Progress, record_row
-from coedit_collab.batch import Batch
-from coedit_collab.credentials import new_id
-from coedit_collab.journal import Journal
+from coedit_collab.document.batch import Batch
+from coedit_collab.document.state import DocumentState
+from coedit_collab.observe.journal import Journal
 from coedit_collab.records import AuditEntry, Head, Json, decode_mark, now_ms
-from coedit_collab.rights import OPERATOR_LINK
-from coedit_collab.state import DocumentState
+from coedit_collab.store.bulk import Whole
 from coedit_collab.store.commits import audit_statement
 from coedit_collab.store.database import Statement
 from coedit_collab.store.queries import Stored
-from coedit_collab.store.whole import Whole
 from coedit_engine.marks import Author
-from coedit_engine.spans import Span
+from coedit_engine.text.spans import Span
 
 _REBUILT = ("documents", "log", "snapshots", "projections", "authors")
 _STATEMENTS_AT_ONCE = 500

@@ -12,7 +12,7 @@ from coedit_engine.crdt.items import Id
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.crdt.updates import ROOT
 from coedit_engine.marks import Anchor
-from coedit_engine.spans import Span
+from coedit_engine.text.spans import Span
 
 # A position ends in the side it holds to: the character after it (0), or the one before (-1).
 _AFTER, _BEFORE = b"\x00", b"\x41"

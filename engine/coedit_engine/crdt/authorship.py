@@ -16,7 +16,7 @@ from coedit_engine.crdt.encoding import sized
 from coedit_engine.crdt.items import CLOCK_BITS, read_items
 from coedit_engine.crdt.updates import ROOT
 from coedit_engine.marks import Author
-from coedit_engine.utf16 import Utf16Index
+from coedit_engine.text.utf16 import Utf16Index
 
 # From that clock on, and until a later claim, the client's text is this author's.
 Claim = tuple[int, int, Author]

@@ -24,8 +24,8 @@ from coedit_engine.crdt.surrogates import Pairs, mend, split_by
 from coedit_engine.crdt.updates import MAX_NEW_CLIENTS, ROOT, Update, parse_update
 from coedit_engine.crdt.writing import write_edits
 from coedit_engine.errors import TooLarge
-from coedit_engine.spans import Edit
-from coedit_engine.utf16 import Utf16Index, utf8_size, utf16_length
+from coedit_engine.text.spans import Edit
+from coedit_engine.text.utf16 import Utf16Index, utf8_size, utf16_length
 
 # One for each first byte: a pattern that starts with a literal is searched for far more quickly.
 _ASTRAL = [re.compile(bytes((first,)) + rb"[\x80-\xbf]{3}") for first in range(0xF0, 0xF5)]

@@ -5,8 +5,8 @@ from itertools import islice
 
 from coedit_engine.crdt.items import Id, write_deletes, write_insert
 from coedit_engine.crdt.layout import STEP, Layout
-from coedit_engine.spans import Edit
-from coedit_engine.utf16 import utf16_length
+from coedit_engine.text.spans import Edit
+from coedit_engine.text.utf16 import utf16_length
 
 _ITEM_CHARACTERS = 65_536
 

@@ -3,7 +3,7 @@
 from coedit_engine.crdt import anchors
 from coedit_engine.crdt.anchors import make_anchor, resolve_anchor
 from coedit_engine.crdt.document import Document
-from coedit_engine.spans import Edit, Span
+from coedit_engine.text.spans import Edit, Span
 
 
 def test_text_typed_at_either_edge_stays_outside():

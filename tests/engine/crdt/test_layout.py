@@ -21,10 +21,10 @@ from coedit_engine.crdt.encoding import Malformed, uint
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.updates import ROOT, parse_update
 from coedit_engine.errors import Refusal
-from coedit_engine.spans import Edit, Span, apply_edits
-from coedit_engine.utf16 import Utf16Index
+from coedit_engine.text.spans import Edit, Span, apply_edits
+from coedit_engine.text.utf16 import Utf16Index
+from tests.collab.clients.test_parsers import begun, updates
 from tests.engine.fuzz import fuzz, made_of
-from tests.fuzz.test_parsers import begun, updates
 
 texts = made_of("a", "b", "é", "😀", most=12)
 places = st.integers(0, 12)

@@ -51,9 +51,9 @@ def open_file(
     import asyncio
     import webbrowser
 
+    from coedit.filesync.errors import Fatal
     from coedit.filesync.hosting import user_data_folder
     from coedit.filesync.session import Session
-    from coedit.filesync.trouble import Fatal
 
     if not file.is_file():
         raise click.ClickException(f"{click.format_filename(file)} is not a regular file.")

@@ -2,8 +2,8 @@
 
 from websockets import ConnectionClosed
 
-from coedit.filesync.trouble import Disconnected, SaveRefused
-from coedit_collab.wire import Closing
+from coedit.filesync.errors import Disconnected, SaveRefused
+from coedit_collab.clients.wire import Closing
 
 CAUSES = {
     Closing.ACCESS_CHANGED: "the document's sharing changed",

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from coedit.filesync.trouble import Fatal, Unreachable
+from coedit.filesync.errors import Fatal, Unreachable
 from coedit.server import ADDRESS_FILE, CannotServe, FolderInUse, PortInUse, Server
 from coedit.settings import Settings
 

@@ -9,18 +9,18 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from coedit.filesync.ancestry import Earlier
-from coedit.filesync.disk import DiskFile
+from coedit.filesync.disk.file import DiskFile
+from coedit.filesync.errors import FileTrouble, SaveRefused
 from coedit.filesync.git import came_from_conflict, came_from_git
-from coedit.filesync.line_ends import conversion, open_line
+from coedit.filesync.merging.ancestry import Earlier
+from coedit.filesync.merging.line_ends import conversion, open_line
 from coedit.filesync.record import Record, RecordFile, Save, digest
 from coedit.filesync.replica import Replica
 from coedit.filesync.report import Report
-from coedit.filesync.trouble import FileTrouble, SaveRefused
-from coedit_engine.diff import coalesce, minimal_edits
-from coedit_engine.files import FileFormat, encode_file
-from coedit_engine.merge import merge
-from coedit_engine.spans import Edit
+from coedit_engine.text.diff import coalesce, minimal_edits
+from coedit_engine.text.files import FileFormat, encode_file
+from coedit_engine.text.merge import merge
+from coedit_engine.text.spans import Edit
 
 _MAX_EDITS = 2000
 # Each write is of the whole file and its record: the larger they are, the longer the pause after.

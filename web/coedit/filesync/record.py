@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from coedit.filesync.ancestry import Manner
-from coedit.filesync.trouble import Fatal, failure
-from coedit.filesync.writing import sync_folder, write_durably
-from coedit_engine.diff import minimal_edits
-from coedit_engine.files import FileFormat
-from coedit_engine.spans import Edit, apply_edits
+from coedit.filesync.disk.writing import sync_folder, write_durably
+from coedit.filesync.errors import Fatal, failure
+from coedit.filesync.merging.ancestry import Manner
+from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.files import FileFormat
+from coedit_engine.text.spans import Edit, apply_edits
 
 
 class Save(BaseModel):

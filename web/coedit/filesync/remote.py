@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import httpx
 from websockets import ClientConnection, WebSocketException, connect
 
-from coedit.filesync.trouble import Disconnected, DocumentGone, Fatal, LinkRevoked, Unreachable
+from coedit.filesync.errors import Disconnected, DocumentGone, Fatal, LinkRevoked, Unreachable
 from coedit.settings import is_loopback
 from coedit_collab.records import Json
 

@@ -10,15 +10,15 @@ from pycrdt import Channel, Provider, Text, create_sync_message
 from websockets import ClientConnection, ConnectionClosed
 
 from coedit.filesync.closings import cause_of
-from coedit.filesync.trouble import Disconnected
-from coedit_collab import wire
+from coedit.filesync.errors import Disconnected
+from coedit_collab.clients import wire
 from coedit_collab.records import Json, to_json
 from coedit_engine.crdt.encoding import read_bytes, read_clocks, sized, uint
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.surrogates import Pairs, split_by
 from coedit_engine.crdt.updates import ROOT, parse_update
-from coedit_engine.spans import Edit
-from coedit_engine.utf16 import Utf16Index
+from coedit_engine.text.spans import Edit
+from coedit_engine.text.utf16 import Utf16Index
 
 _RENEW_SECONDS = 10  # presence that is not renewed is dropped after 30
 _SILENCE_SECONDS = 60

@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Callable
 from typing import Literal
 
-from coedit.filesync.trouble import FileTrouble, Notice
+from coedit.filesync.errors import FileTrouble, Notice
 from coedit_collab.records import Json
-from coedit_engine.diff import minimal_edits
+from coedit_engine.text.diff import minimal_edits
 
 _MAX_QUOTE = 60
 _HOW_TO_DELETE = (

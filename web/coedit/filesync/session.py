@@ -10,14 +10,8 @@ from typing import TypeVar
 
 from watchfiles import awatch
 
-from coedit.filesync.disk import DiskFile
-from coedit.filesync.hosting import Host
-from coedit.filesync.mirror import Mirror
-from coedit.filesync.record import Record, RecordFile
-from coedit.filesync.remote import Remote
-from coedit.filesync.replica import OutOfStep, Replica
-from coedit.filesync.report import Report
-from coedit.filesync.trouble import (
+from coedit.filesync.disk.file import DiskFile
+from coedit.filesync.errors import (
     Disconnected,
     DocumentGone,
     Fatal,
@@ -26,6 +20,12 @@ from coedit.filesync.trouble import (
     Notice,
     Unreachable,
 )
+from coedit.filesync.hosting import Host
+from coedit.filesync.mirror import Mirror
+from coedit.filesync.record import Record, RecordFile
+from coedit.filesync.remote import Remote
+from coedit.filesync.replica import OutOfStep, Replica
+from coedit.filesync.report import Report
 from coedit.settings import Settings
 
 T = TypeVar("T")

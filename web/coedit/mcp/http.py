@@ -8,10 +8,9 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 from starlette.types import Message
 
-from coedit.calls import RUNTIME, Call, token_of
+from coedit.http.endpoint import ENDPOINT_TABLE, RUNTIME, Call, token_of
 from coedit.mcp.api import Api, ApiRequest, Refused
 from coedit.mcp.server import Context, make_server
-from coedit.routes import ENDPOINTS
 from coedit_collab.records import Json
 
 # The routes judge a request by where it came from, so these go along.
@@ -26,7 +25,8 @@ class LocalApi(Api):
 
     async def send(self, request: ApiRequest) -> Json:
         wanted = (request.method, request.path, request.slug is not None)
-        endpoint = next(e for e in ENDPOINTS if (e.method, e.path, bool(e.role)) == wanted)
+        table = self._scope[ENDPOINT_TABLE]
+        endpoint = next(e for e in table if (e.method, e.path, bool(e.role)) == wanted)
         try:
             reply = await Call(self._inner(request), endpoint).answer()
         except Exception as error:

@@ -4,9 +4,9 @@ import json
 from itertools import islice
 
 from coedit_collab.records import Json
-from coedit_engine.blocks import BlockIndex, Section, split_blocks
-from coedit_engine.characters import character_end, character_start
 from coedit_engine.errors import AnchorAmbiguous
+from coedit_engine.markdown.blocks import BlockIndex, Section, split_blocks
+from coedit_engine.text.characters import character_end, character_start
 
 PAGE = 20_000  # characters
 _MOST_HEADINGS = 150

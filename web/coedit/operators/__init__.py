@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from coedit.http.runtime import Runtime, Service
 from coedit.operators.admin import routes
 from coedit.operators.overview import Overview
-from coedit.runtime import Runtime, Service
-from coedit_collab.hub import Hub
-from coedit_collab.retention import Retention, enforce
+from coedit_collab.rooms.hub import Hub
+from coedit_collab.rooms.retention import Retention, enforce
 
 __all__ = ["routes", "services"]
 _DAY_SECONDS = 24 * 3600
@@ -21,7 +21,7 @@ async def _operating(runtime: Runtime) -> AsyncIterator[None]:
     hub, settings, replicas = runtime.hub, runtime.settings, None
     async with AsyncExitStack() as exits:
         if settings.database is not None:
-            from coedit_collab.replicas import Replicas
+            from coedit_collab.cluster.replicas import Replicas
 
             replicas = Replicas(hub, settings.database)
             await exits.enter_async_context(replicas.running())

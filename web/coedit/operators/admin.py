@@ -8,18 +8,19 @@ from typing import Literal
 
 from starlette.responses import Response
 
-from coedit.assets import html_reply
-from coedit.bodies import Body, Name
-from coedit.calls import Call, Routes, address_of
+from coedit.api.health import readiness
+from coedit.http.assets import html_reply
+from coedit.http.bodies import Body, Name
+from coedit.http.endpoint import Call, Routes, address_of
 from coedit.operators import listings
 from coedit.operators.overview import Overview
 from coedit.operators.search import words_of
-from coedit_collab import access
-from coedit_collab.credentials import derive_token
-from coedit_collab.mutation import Intent, Step
+from coedit_collab.actions import sharing
+from coedit_collab.auth.credentials import derive_token
+from coedit_collab.auth.rights import Operator
 from coedit_collab.records import Json
-from coedit_collab.retention import erasing
-from coedit_collab.rights import Operator
+from coedit_collab.rooms.mutation import Intent, Step
+from coedit_collab.rooms.retention import erasing
 from coedit_engine.errors import NotFound, Refusal, StoreUnavailable, Unauthorized
 
 routes = Routes()
@@ -37,8 +38,6 @@ def _admit(call: Call) -> None:
 @routes.add("GET", "/metrics")
 async def metrics(call: Call) -> Response:
     """Metrics for Prometheus. It needs the operator token."""
-    from coedit.routes.health import readiness  # that package lists these routes
-
     _admit(call)
     try:
         is_ready = (await readiness(call))["ok"]
@@ -110,19 +109,21 @@ async def _act(call: Call, action: str, step: Step) -> Json:
 @routes.add("POST", "/admin/documents/{slug}/sessions/reset")
 async def operator_reset_sessions(call: Call) -> Json:
     """Ends every session of a document, as the operator."""
-    return await _act(call, "sessions.reset", access.reset_sessions)
+    return await _act(call, "sessions.reset", sharing.reset_sessions)
 
 
 @routes.add("POST", "/admin/documents/{slug}/pause")
 async def operator_pause(call: Call) -> Json:
     """Pauses a document, as the operator."""
-    return await _act(call, "document.pause", partial(access.set_share_state, share_state="PAUSED"))
+    return await _act(
+        call, "document.pause", partial(sharing.set_share_state, share_state="PAUSED")
+    )
 
 
 @routes.add("POST", "/admin/documents/{slug}/resume")
 async def operator_resume(call: Call) -> Json:
     """Resumes a document, as the operator."""
-    step = partial(access.set_share_state, share_state="ACTIVE")
+    step = partial(sharing.set_share_state, share_state="ACTIVE")
     return await _act(call, "document.resume", step)
 
 
@@ -131,14 +132,14 @@ async def operator_delete(call: Call) -> Json:
     """Erases a document, as the operator. This cannot be undone."""
     _admit(call)
     async with erasing(call.hub, call.slug):
-        step = partial(access.set_share_state, share_state="DELETED")
+        step = partial(sharing.set_share_state, share_state="DELETED")
         return await _act(call, "document.delete", step)
 
 
 @routes.add("POST", "/admin/documents/{slug}/links/{tokenId}/revoke")
 async def operator_revoke_link(call: Call) -> Json:
     """Revokes a link, as the operator."""
-    step = partial(access.change_link, link_id=call.request.path_params["tokenId"], role=None)
+    step = partial(sharing.change_link, link_id=call.request.path_params["tokenId"], role=None)
     return await _act(call, "link.revoke", step)
 
 
@@ -146,7 +147,7 @@ async def operator_revoke_link(call: Call) -> Json:
 async def operator_owner_link(call: Call) -> Json:
     """Makes another owner link, as the operator. The old ones stay good until revoked."""
     secret = secrets.token_hex(32)
-    step = partial(access.add_link, secret=secret, role="owner", name=None, kind="human")
+    step = partial(sharing.add_link, secret=secret, role="owner", name=None, kind="human")
     link = await _act(call, "link.create", step)
     token = derive_token(secret, link["tokenId"])
     return link | {"token": token, "webShareUrl": f"{call.base_url}/d/{call.slug}?token={token}"}

@@ -15,13 +15,13 @@ import click
 
 from coedit.settings import Settings, choose_database
 from coedit_collab.backup import restoring
+from coedit_collab.backup.dump import Survey
 from coedit_collab.backup.format import BadBackup, Writer, read_header, read_records, verify
-from coedit_collab.backup.survey import Survey
-from coedit_collab.journal import Journal
+from coedit_collab.document.views import iso_time
+from coedit_collab.observe.journal import Journal
 from coedit_collab.records import now_ms
+from coedit_collab.store.bulk import Whole, reading_sqlite, replacing_sqlite
 from coedit_collab.store.database import BadStatement, CannotOpen, Conflict
-from coedit_collab.store.whole import Whole, reading_sqlite, replacing_sqlite
-from coedit_collab.views import iso_time
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _DAMAGE_FOUND = 3
@@ -95,7 +95,7 @@ async def check_file(path: Path) -> None:
 def _store(settings: Settings, replacing: bool) -> AbstractAsyncContextManager[Whole]:
     if not choose_database(settings).shared:
         return (replacing_sqlite if replacing else reading_sqlite)(settings.data.expanduser())
-    from coedit_collab.store.postgres_whole import reading_postgres, replacing_postgres
+    from coedit_collab.store.postgres_bulk import reading_postgres, replacing_postgres
 
     return (replacing_postgres if replacing else reading_postgres)(str(settings.database))
 

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from coedit.operators.search import holds, searchable
+from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json
 from coedit_collab.store.database import Database, Row
-from coedit_collab.views import iso_time
 
 _ROWS_COMPARED = 20_000
 _RECENT_AUDIT_ROWS = 200_000

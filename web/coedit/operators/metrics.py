@@ -12,13 +12,13 @@ from prometheus_client import (
 )
 from starlette.responses import Response
 
-from coedit.replies import STATUSES
-from coedit.runtime import Runtime
-from coedit_collab.batch import Batch
-from coedit_collab.journal import Watcher
+from coedit.http.replies import STATUSES
+from coedit.http.runtime import Runtime
+from coedit_collab.clients.wire import Closing
+from coedit_collab.document.batch import Batch
+from coedit_collab.observe.journal import Watcher
 from coedit_collab.records import Json
-from coedit_collab.room import Room
-from coedit_collab.wire import Closing
+from coedit_collab.rooms.room import Room
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _SIZES = (1, 2, 5, 10, 25, 50, 100, 250, 1000)

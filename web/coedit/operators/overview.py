@@ -8,18 +8,18 @@ from heapq import nlargest
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from coedit.http.runtime import Runtime
 from coedit.operators.search import holds, searchable, words_of
-from coedit.runtime import Runtime
-from coedit_collab.connection import Connection
-from coedit_collab.credentials import new_id
-from coedit_collab.journal import Watcher
+from coedit_collab.auth.credentials import new_id
+from coedit_collab.clients.connection import Connection
+from coedit_collab.document.views import iso_time
+from coedit_collab.observe.journal import Watcher
 from coedit_collab.records import Json
-from coedit_collab.room import Room
-from coedit_collab.views import iso_time
+from coedit_collab.rooms.room import Room
 from coedit_engine.errors import StoreUnavailable
 
 if TYPE_CHECKING:
-    from coedit_collab.replicas import Replicas
+    from coedit_collab.cluster.replicas import Replicas
 
 _KINDS = {
     "access epoch bumped": "bump",

@@ -15,9 +15,9 @@ from websockets.protocol import State
 
 from coedit.settings import Settings
 from coedit.sockets.plain import CARRIER, CLOSE_SECONDS
-from coedit_collab.channel import Work
-from coedit_collab.sockets import PREFIX_BYTES, Socket
-from coedit_collab.wire import Closing, backlog_cost
+from coedit_collab.clients.wire import Closing, backlog_cost
+from coedit_collab.sync.channel import Work
+from coedit_collab.sync.sockets import PREFIX_BYTES, Socket
 
 _LAST, _CONTROL, _BINARY = 0x80, 0x08, 0x02
 _WHOLE_BINARY = _LAST | _BINARY

@@ -7,8 +7,8 @@ from contextlib import suppress
 from starlette.types import Receive, Send
 
 from coedit.settings import Settings
-from coedit_collab.sockets import Socket
-from coedit_collab.wire import Closing, backlog_cost
+from coedit_collab.clients.wire import Closing, backlog_cost
+from coedit_collab.sync.sockets import Socket
 
 # The ASGI extension under which a server may offer a quicker carrier.
 CARRIER = "coedit.carrier"

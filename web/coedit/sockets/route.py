@@ -3,11 +3,11 @@
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
 
-from coedit.calls import RUNTIME, address_of, token_of
-from coedit.runtime import Runtime
+from coedit.http.endpoint import RUNTIME, address_of, token_of
+from coedit.http.runtime import Runtime
 from coedit.sockets.plain import CARRIER, PlainCarrier
-from coedit_collab.sockets import Gatekeeper, Hocuspocus, Socket, YWebsocket
-from coedit_collab.wire import Closing
+from coedit_collab.clients.wire import Closing
+from coedit_collab.sync.sockets import Gatekeeper, Hocuspocus, Socket, YWebsocket
 from coedit_engine.errors import RateLimited
 
 

@@ -1,0 +1,146 @@
+"""Makes documents. A new one has no room and no lease yet, so it is one plain transaction."""
+
+import secrets
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coedit_collab.actions.replacement import check_size
+from coedit_collab.actions.sharing import new_link
+from coedit_collab.auth.credentials import derive_token, new_id
+from coedit_collab.auth.rights import author_of
+from coedit_collab.document.batch import Batch
+from coedit_collab.document.state import DocumentState
+from coedit_collab.document.versions import keep_version
+from coedit_collab.pacing import unhurried
+from coedit_collab.records import (
+    AuditEntry,
+    Head,
+    Idempotency,
+    Json,
+    Link,
+    Receipt,
+    Role,
+    now_ms,
+    to_json,
+)
+from coedit_collab.rooms.hub import Hub
+from coedit_collab.rooms.mutation import find_receipt, first_answer, receipt_id
+from coedit_collab.store.commits import Commit
+from coedit_collab.store.database import Busy, Conflict
+from coedit_collab.store.queries import Stored, read_head
+from coedit_engine.errors import Gone, LiveAuthorityUnavailable, TooLarge
+from coedit_engine.marks import Author, AuthorKind, Mark
+from coedit_engine.text.files import FileFormat
+from coedit_engine.text.spans import Span
+
+_SLUG_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
+
+
+@dataclass(frozen=True, slots=True)
+class NewDocument:
+    text: str
+    file_format: FileFormat
+    title: str
+    by: str
+    by_kind: AuthorKind = "human"  # also that of the link for sharing
+    role: Role = "editor"  # of the link for sharing
+    marks: Sequence[tuple[Mark, Span | None]] = ()
+
+
+class Created(NamedTuple):
+    slug: str
+    doc_id: str
+    created_at: int
+    owner_token: str
+    access_token: str
+
+
+def creator(kind: AuthorKind, claim: str | None) -> Author:
+    """As on any write, the kind is that of the link, which is yet to be made."""
+    return author_of(Link("", "", "editor", None, kind, 0), claim)
+
+
+async def create_document(hub: Hub, new: NewDocument, key: Idempotency | None = None) -> Created:
+    limits = hub.config.limits
+    check_size(new.text, limits)
+    if len(new.marks) > limits.max_open_marks:
+        raise TooLarge("The number of marks", "max_open_marks", limits.max_open_marks)
+    if any(len(mark.replies) > limits.max_replies for mark, _ in new.marks):
+        raise TooLarge("The number of replies in a thread", "max_replies", limits.max_replies)
+    if sum(mark.size for mark, _ in new.marks) > limits.max_marks_bytes:
+        raise TooLarge("The size of all marks", "max_marks_bytes", limits.max_marks_bytes)
+    secret = f"{hub.signing_key}\n{key.key}\n{key.digest}" if key else secrets.token_hex(32)
+    try:
+        result = await _store(hub, new, secret, key)
+    except Conflict:
+        # The same key was sent twice at once, and the other request won.
+        result = await _store(hub, new, secret, key)
+    owner, shared = (derive_token(secret, link_id) for link_id in result["links"])
+    return Created(result["slug"], result["docId"], result["createdAt"], owner, shared)
+
+
+async def _store(hub: Hub, new: NewDocument, secret: str, key: Idempotency | None) -> Json:
+    receipts = Commit("")
+    if key and (
+        found := await find_receipt(hub.database, receipts, receipt_id("", key), hub.config)
+    ):
+        first = first_answer(found, key)
+        if (await read_head(hub.database, first["slug"])).share_state == "DELETED":
+            raise Gone("The document that this key made was deleted. Use a new key for a new one.")
+        return first
+    batch = await _first_batch(hub, new, secret)
+    head = batch.state.head
+    result = {
+        "slug": head.slug,
+        "docId": head.doc_id,
+        "createdAt": head.created_at,
+        "links": list(batch.state.links),
+    }
+    if key:
+        receipts.add_receipt(receipt_id("", key), Receipt(key.digest, result), batch.now)
+    try:
+        statements = batch.commit.statements + receipts.statements
+        await hub.database.execute(statements, hub.config.lease_seconds)
+    except Busy:
+        holder, waited = hub.database.lock_holder, now_ms() - batch.now
+        fields = {"waitedMs": waited, "holder": holder, "queued": 1}
+        hub.journal.log("warning", "live authority unavailable", None, **fields)
+        raise LiveAuthorityUnavailable(holder) from None
+    finally:
+        batch.state.document.close()
+    for action in batch.afterwards:
+        action()
+    return result
+
+
+async def _first_batch(hub: Hub, new: NewDocument, secret: str) -> Batch:
+    now = now_ms()
+    head = Head(
+        slug="".join(secrets.choice(_SLUG_LETTERS) for _ in range(12)),
+        doc_id=str(uuid.uuid4()),
+        title=new.title,
+        created_at=now,
+        file_format=to_json(new.file_format.to_json()),
+    )
+    batch = Batch(DocumentState(Stored(head, [], [], [], [])), hub.database, hub.journal)
+    owner = new_link(secret, "owner", None, "human", now)
+    shared = new_link(secret, new.role, None, new.by_kind, now)
+    batch.put_link(owner)
+    batch.put_link(shared)
+    author = Author(new.by, new.by_kind, (shared if new.by_kind == "agent" else owner).id)
+    await batch.start_run(new_id(), [(new.text, author)], "created")
+    async for mark, span in unhurried(new.marks):
+        batch.put_mark(mark, batch.state.to_utf16(span))
+    batch.seal()
+    await keep_version(batch)
+    batch.emit("document.created", {"title": new.title}, new.by)
+    action = "document.create"
+    batch.commit.add_audit(
+        AuditEntry(
+            head.slug, now, new.by, author.link, action, None, "applied", None, head.run, head.epoch
+        )
+    )
+    batch.commit.insert_head(head)
+    return batch

@@ -1,0 +1,154 @@
+"""Following a document's events, acknowledging them, and an agent's presence among them."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from coedit_collab.actions.sharing import check_blanket_rules
+from coedit_collab.auth.rights import Caller, author_of
+from coedit_collab.document.views import iso_time
+from coedit_collab.records import EVENT_TYPES, Event, Json, Link
+from coedit_collab.rooms.hub import Hub
+from coedit_collab.rooms.mutation import Turn
+from coedit_collab.rooms.room import Room
+from coedit_collab.store.queries import read_events
+from coedit_engine.errors import InvalidRequest, TooLarge
+
+PAGE = 500
+_ACKNOWLEDGE = (
+    "UPDATE events SET acked_at = $3, acked_by = $4 "
+    "WHERE slug = $1 AND id <= $2 AND acked_at IS NULL"
+)
+_COUNT_UNACKNOWLEDGED = (
+    "SELECT count(*) FROM events WHERE slug = $1 AND id > $2 AND id <= $3 AND acked_at IS NULL"
+)
+
+
+class InvalidAgentIdentity(InvalidRequest):
+    code = "INVALID_AGENT_IDENTITY"
+
+
+class Listener:
+    """One caller's place in the events. Its access is checked anew each time it looks."""
+
+    def __init__(
+        self,
+        hub: Hub,
+        slug: str,
+        caller: Caller,
+        after: int | None,
+        types: Sequence[str] = (),
+        others_only: bool = False,
+    ) -> None:
+        """With no `after` it starts from now."""
+        for name in types:
+            if not any(_covers(name, known) for known in EVENT_TYPES):
+                raise InvalidRequest(
+                    f"`types` has {name[:40]!a}, which no event's type starts with. "
+                    f"The types are {', '.join(sorted(EVENT_TYPES))}.",
+                    field="types",
+                )
+        self.cursor = after
+        self._hub, self._slug, self._caller = hub, slug, caller
+        self._types = types
+        self._others_only = others_only
+
+    async def take(self, limit: int, seconds: float) -> list[Event]:
+        """The next events. It is empty if the time runs out or the server stops first."""
+        deadline = asyncio.get_running_loop().time() + seconds
+        while True:
+            async with self._hub.reading(self._slug, self._caller) as (room, state, link):
+                last, changed = state.head.last_event, room.changed
+            # A cursor from the future would hide every event until the ids reached it.
+            self.cursor = last if self.cursor is None else min(self.cursor, last)
+            events = await self._read(self.cursor, last, limit, self._own_name(link))
+            if events or self._hub.draining or room.loop.time() >= deadline:
+                return events
+            if self._hub.rooms.get(self._slug) is room:
+                await _wait(room, changed, deadline)
+
+    def _own_name(self, link: Link) -> str | None:
+        """None where a person may write under the same name, since their events must not hide."""
+        distinct = link.kind == "agent" or (self._caller.claim and not link.name)
+        return author_of(link, self._caller.claim).by if self._others_only and distinct else None
+
+    async def _read(self, after: int, last: int, limit: int, own_name: str | None) -> list[Event]:
+        found: list[Event] = []
+        size = PAGE if self._types or own_name else limit
+        while after < last and len(found) < limit:
+            page = await read_events(self._hub.database, self._slug, after, size)
+            found += (e for e in page if e.id <= last and self._wants(e) and e.actor != own_name)
+            after = page[-1].id if len(page) == size else last
+        self.cursor = found[limit - 1].id if len(found) >= limit else last
+        return found[:limit]
+
+    def _wants(self, event: Event) -> bool:
+        return not self._types or any(_covers(name, event.type) for name in self._types)
+
+
+def _covers(name: str, event_type: str) -> bool:
+    """A type also stands for all that begin `type.`."""
+    return f"{event_type}.".startswith(f"{name}.")
+
+
+async def _wait(room: Room, changed: asyncio.Event, deadline: float) -> None:
+    if room.visitors >= (most := room.config.limits.max_connections):
+        raise TooLarge("The number of callers waiting for events", "max_connections", most)
+    room.visitors += 1
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(deadline - room.loop.time()):
+                await changed.wait()
+    finally:
+        room.visitors -= 1
+
+
+async def acknowledge(turn: Turn, up_to: int) -> Json:
+    check_blanket_rules(turn)
+    batch = turn.batch
+    # The reader does not see this batch, which may already hold events and acknowledgements.
+    done = max((row[1] for sql, row in batch.commit.statements if sql == _ACKNOWLEDGE), default=0)
+    up_to = min(up_to, turn.state.head.last_event)
+    rows = await batch.reader.fetch(_COUNT_UNACKNOWLEDGED, batch.commit.slug, done, up_to)
+    batch.commit.add(_ACKNOWLEDGE, up_to, batch.now, turn.author.by)
+    return {"acked": rows[0][0] + sum(done < event.id <= up_to for event in batch.events)}
+
+
+async def announce(
+    turn: Turn, identity: str | None, name: str | None, status: str, details: str
+) -> Json:
+    check_blanket_rules(turn)
+    agent_id = _agent_id(turn, identity)
+    presence = {
+        "id": agent_id,
+        "name": turn.link.name or name or agent_id.removeprefix("ai:"),
+        "status": status,
+        "details": details,
+        "at": iso_time(turn.batch.now),
+    }
+    turn.audited = status != "reading"  # reads are not audited, so neither is word of one
+    return {"eventId": turn.batch.emit("agent.presence", presence, turn.author.by)}
+
+
+async def end_presence(turn: Turn, identity: str | None, details: str) -> Json:
+    check_blanket_rules(turn)
+    agent_id = _agent_id(turn, identity)
+    left = {
+        "id": agent_id,
+        "status": "disconnected",
+        "details": details,
+        "at": iso_time(turn.batch.now),
+    }
+    event_id = turn.batch.emit("agent.disconnected", left, turn.author.by)
+    return {"eventId": event_id, "agentId": agent_id}
+
+
+def _agent_id(turn: Turn, identity: str | None) -> str:
+    """A link's own name outranks the one that is claimed, as it does for marks."""
+    identity = turn.author.by if turn.link.name and turn.link.kind == "agent" else identity
+    bare = (identity or "").removeprefix("agent:").removeprefix("ai:")
+    if not bare or bare.casefold().startswith("human:"):
+        raise InvalidAgentIdentity(
+            "Say which agent this is, with `X-Agent-Id: NAME` or `agentId`.", field="agentId"
+        )
+    return f"ai:{bare}"

@@ -1,0 +1,170 @@
+"""The step that every op takes, whichever route it came by: look up, plan, apply."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from coedit_collab.auth.credentials import new_id
+from coedit_collab.auth.rights import reaches
+from coedit_collab.document.past import text_at
+from coedit_collab.document.versions import keep_version_before
+from coedit_collab.document.views import iso_time
+from coedit_collab.pacing import breathe, unhurried
+from coedit_collab.records import Head, Json
+from coedit_collab.rooms.mutation import Turn
+from coedit_collab.store.queries import read_revision_at
+from coedit_engine.crdt.anchors import find_character, resolve_position
+from coedit_engine.errors import StaleBase
+from coedit_engine.ops import Op, SuggestionAccept, changes_text
+from coedit_engine.planning.context import Base, ChangeText, Plan, PutMark, Scene
+from coedit_engine.planning.plan import needs, plan
+from coedit_engine.text.diff import minimal_edits
+
+_INLINE_CHARACTERS = 200_000
+_INLINE_OPS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """What the caller last read: a revision, or a time in Unix milliseconds."""
+
+    revision: int | None = None
+    updated_at: int | None = None
+    binding: bool = False  # a stale one refuses the batch, whatever its ops
+
+    def standing(self, head: Head) -> Base:
+        if self.revision is not None:
+            if 0 < self.revision < head.run_revision:
+                return "run_ended"
+            return "current" if head.text_revision <= self.revision <= head.revision else "stale"
+        if self.updated_at is not None:
+            return (
+                "current" if head.text_updated_at <= self.updated_at <= head.updated_at else "stale"
+            )
+        return "absent"
+
+    def require_current(self, head: Head) -> None:
+        if self.standing(head) in ("stale", "run_ended"):
+            message = "The text has changed since that base. Read it again, then retry."
+            raise StaleBase(message, **_latest(head))
+
+
+def _latest(head: Head) -> Json:
+    return {
+        "latestRevision": head.revision,
+        "latestUpdatedAt": iso_time(head.updated_at),
+        "retryWithState": f"/api/agent/{head.slug}/state",
+    }
+
+
+async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool = False) -> Json:
+    """Returns `results`, one for each op, and `eventId` or, in a dry run, `diff`."""
+    batch, state = turn.batch, turn.state
+    state.require_sound()
+    if basis.binding:
+        basis.require_current(state.head)
+    try:
+        scene = await _scene(turn, ops, basis)
+        planned = await _plan(ops, scene)
+    except StaleBase as stale:
+        stale.facts |= _latest(state.head)
+        raise
+    turn.targets.extend(filter(None, planned.targets))
+    if dry_run:
+        diff = await asyncio.to_thread(_diff, scene, planned)
+        return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
+    by_hand = turn.link.kind == "human" and all(isinstance(op, SuggestionAccept) for op in ops)
+    if any(map(changes_text, ops)) and not by_hand:
+        await keep_version_before(batch, ops, turn.author.by)
+    async for step in unhurried(planned.steps):
+        if isinstance(step, ChangeText):
+            await batch.edit(step.utf16_edits, step.author)
+        else:
+            batch.put_mark(step.mark, step.utf16_span)
+            await breathe(len(step.mark.source) + len(step.mark.content))
+    if planned.text is not scene.text and state.text != planned.text:
+        raise RuntimeError("The edits did not make the planned text.")
+    for event_type, data in planned.events:
+        batch.emit(event_type, data, turn.author.by)
+    return {"results": planned.results, "eventId": state.head.last_event}
+
+
+async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
+    state, document, wanted = turn.state, turn.state.document, needs(ops)
+    base = basis.standing(state.head)
+    mark_spans, positions, characters = {}, {}, {}
+    async for mark_id in unhurried(wanted.marks & state.marks.keys()):
+        if span := state.span_of(state.marks[mark_id]):
+            mark_spans[mark_id] = span
+    async for position in unhurried(wanted.positions):
+        if (offset := resolve_position(document, position)) is not None:
+            positions[position] = document.index.from_utf16(offset)
+    async for character in unhurried(wanted.characters):
+        if (offset := find_character(document, character)) is not None:
+            characters[character] = document.index.from_utf16(offset)
+    merging = wanted.base_text and base == "stale"
+    seen = basis.revision
+    if basis.updated_at is not None and (merging or wanted.base_revision):
+        seen = await _revision_at(turn, basis.updated_at, exact=merging)
+    base_text = None
+    if merging and seen is not None:
+        base_text = await text_at(turn.batch.reader, state.head, seen)
+    return Scene(
+        text=state.text,
+        run=state.head.run,
+        author=turn.author,
+        may_edit=reaches(turn.link.role, "editor"),
+        now=turn.batch.now,
+        new_id=new_id,
+        limits=turn.config.limits,
+        rules=turn.rules,
+        marks=state.marks,
+        open_marks=state.open_marks,
+        marks_bytes=state.marks_bytes,
+        revision=turn.batch.revision,
+        base=base,
+        base_revision=seen,
+        base_text=base_text,
+        mark_spans=mark_spans,
+        positions=positions,
+        characters=characters,
+    )
+
+
+async def _plan(ops: Sequence[Op], scene: Scene) -> Plan:
+    """Anything but a few short ops on a modest text is planned off the event loop."""
+    simple = len(ops) <= _INLINE_OPS and all(op.type.startswith(("comment", "sugg")) for op in ops)
+    if simple and len(scene.text) < _INLINE_CHARACTERS:
+        return plan(ops, scene)
+    return await asyncio.to_thread(plan, ops, scene)
+
+
+async def _revision_at(turn: Turn, time: int, exact: bool) -> int:
+    """The last one that had been made by then. A merge may not rest on a guess."""
+    head = turn.state.head
+    found: tuple[int, int] | None = (head.revision, head.updated_at)
+    if time < head.updated_at:
+        found = await read_revision_at(turn.batch.reader, head.slug, time)
+    if exact and found and found[1] != time:
+        raise StaleBase(
+            "The text has changed, and `baseUpdatedAt` is no `updatedAt` that this document has "
+            "had, so there is nothing to merge from. Send the `baseRevision` that you read."
+        )
+    return found[0] if found else 0
+
+
+def _diff(scene: Scene, planned: Plan) -> list[Json]:
+    """What would change in the text, and then what would be suggested."""
+    diff: list[Json] = []
+    line, counted = 1, 0
+    for start, end, inserted in minimal_edits(scene.text, planned.text):
+        line += scene.text.count("\n", counted, start)
+        counted = start
+        diff.append({"line": line, "removed": scene.text[start:end], "inserted": inserted})
+    marks = {step.mark.id: step.mark for step in planned.steps if isinstance(step, PutMark)}
+    for mark in marks.values():
+        proposed = mark.id not in scene.marks or mark.modified_in == scene.revision
+        if proposed and mark.kind != "comment" and mark.is_open:
+            removed = "" if mark.kind == "insert" else mark.source
+            diff.append({"suggested": True, "removed": removed, "inserted": mark.content})
+    return diff

@@ -1,0 +1,130 @@
+"""Steps that decide who may do what. Those that take something away move the epoch."""
+
+from collections.abc import Sequence
+
+from coedit_collab.auth.credentials import derive_token, hash_token, new_id
+from coedit_collab.auth.rights import reaches
+from coedit_collab.document.views import iso_time
+from coedit_collab.records import Json, Link, Role, ShareState, to_json
+from coedit_collab.rooms.mutation import Turn
+from coedit_engine.crdt.document import Document
+from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, PolicyDenied, TooLarge
+from coedit_engine.marks import AuthorKind
+from coedit_engine.planning.policy import Rule
+
+_MAX_LINKS = 1000
+_VERBS = {"ACTIVE": "resume", "PAUSED": "pause", "REVOKED": "revoke", "DELETED": "delete"}
+
+
+def new_link(secret: str, role: Role, name: str | None, kind: AuthorKind, now: int) -> Link:
+    """Its token is `derive_token(secret, link.id)`."""
+    link_id = new_id()
+    return Link(link_id, hash_token(derive_token(secret, link_id)), role, name, kind, now)
+
+
+def link_view(link: Link) -> Json:
+    return {
+        "tokenId": link.id,
+        "role": link.role,
+        "name": link.name,
+        "kind": link.kind,
+        "createdAt": iso_time(link.created_at),
+    }
+
+
+def actor_of(turn: Turn) -> str:
+    """Who changed access, for the log. Only an owner can, named or not."""
+    return "the owner" if turn.author.by == "Anonymous" else turn.author.by
+
+
+async def add_link(turn: Turn, secret: str, role: Role, name: str | None, kind: AuthorKind) -> Json:
+    if turn.link.kind == "agent":
+        raise Forbidden("An agent link cannot make links. Ask a person who has access.")
+    if not reaches(turn.link.role, role):
+        raise Forbidden(f"This link can make links up to its own role, {turn.link.role}.")
+    _check_agent_role(kind, role)
+    if sum(not link.revoked for link in turn.state.links.values()) >= _MAX_LINKS:
+        raise TooLarge("The number of links", "max_links", _MAX_LINKS)
+    link = new_link(secret, role, name, kind, turn.batch.now)
+    turn.batch.put_link(link)
+    turn.targets.append(link.id)
+    return link_view(link)
+
+
+async def change_link(turn: Turn, link_id: str, role: Role | None) -> Json:
+    """Gives it another role or, with none, revokes it."""
+    link = turn.state.links.get(link_id)
+    if link is None or link.revoked:
+        raise NotFound("This document has no such link. `GET access-links` lists them.")
+    turn.targets.append(link.id)
+    owners = [
+        each for each in turn.state.links.values() if each.role == "owner" and not each.revoked
+    ]
+    if owners == [link] and role != "owner":
+        raise InvalidRequest("This is the only owner link. Make another owner link first.")
+    link = link._replace(role=role) if role else link._replace(revoked=1)
+    _check_agent_role(link.kind, link.role)
+    turn.batch.put_link(link)
+    turn.batch.bump_epoch("link-changed" if role else "link-revoked", actor_of(turn))
+    return link_view(link) | {"accessEpoch": turn.state.head.epoch}
+
+
+def _check_agent_role(kind: AuthorKind, role: Role) -> None:
+    if kind == "agent" and role == "owner":
+        raise InvalidRequest(
+            "An agent link cannot have the `role` owner, which could lift its own rules.",
+            field="role",
+        )
+
+
+async def set_share_state(turn: Turn, share_state: ShareState) -> Json:
+    batch, state, verb = turn.batch, turn.state, _VERBS[share_state]
+    batch.change_head(share_state=share_state)
+    if share_state == "REVOKED":
+        for link in list(state.links.values()):
+            if link.role != "owner" and not link.revoked:
+                batch.put_link(link._replace(revoked=1))
+    if share_state == "DELETED":
+        # Its rows go afterwards, in small steps: see `retention.erasing`.
+        batch.change_head(title="", rules="[]", editors="[]")
+        state.replace_document(Document(state.head.run))
+        state.marks.clear()
+    batch.emit(f"document.{verb}d", {}, turn.author.by)
+    batch.bump_epoch(verb, actor_of(turn))
+    return {"shareState": share_state, "snapshotUrl": None, "accessEpoch": state.head.epoch}
+
+
+async def reset_sessions(turn: Turn) -> Json:
+    turn.batch.bump_epoch("sessions-reset", actor_of(turn))
+    return {"accessEpoch": turn.state.head.epoch}
+
+
+def check_blanket_rules(turn: Turn) -> None:
+    """For a write that is no op: only a rule that denies a link everything can match it."""
+    for rule in turn.rules:
+        if rule.denies_all:
+            raise PolicyDenied(
+                f"The rule `{rule.id}` denies this link's writes. Ask the document's owner.",
+                rule=rule.id,
+            )
+
+
+async def set_rules(turn: Turn, rules: Sequence[Rule]) -> Json:
+    stored = [rule.model_dump(exclude_none=True) for rule in rules]
+    for rule in rules:
+        if [] in (rule.ops, rule.links):
+            part = "ops" if rule.ops == [] else "links"
+            raise InvalidRequest(
+                f"`{part}` in the rule {rule.id!a} is empty, so the rule would deny nothing. "
+                "Leave it out to match all.",
+                field=part,
+            )
+        if unknown := set(rule.links or ()) - turn.state.links.keys():
+            raise InvalidRequest(
+                f"`links` in the rule {rule.id!a} has {min(unknown)[:40]!a}, which is not the "
+                "`tokenId` of a link of this document.",
+                field="links",
+            )
+    turn.batch.change_head(rules=to_json(stored))
+    turn.targets.extend(rule.id for rule in rules)
+    return {"rules": stored}

@@ -1,0 +1,1 @@
+"""The connections of a room, and the protocols that they speak."""

@@ -1,0 +1,161 @@
+"""Changes on their way into one commit. Each method changes the state and records the change."""
+
+import asyncio
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from coedit_collab.document.state import DocumentState
+from coedit_collab.observe.journal import Journal
+from coedit_collab.pacing import breathe, unhurried
+from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, to_json
+from coedit_collab.store.chunks import make_chunk, pack
+from coedit_collab.store.commits import Commit
+from coedit_collab.store.database import Reader
+from coedit_engine.crdt.anchors import make_anchor
+from coedit_engine.crdt.document import Document
+from coedit_engine.marks import Author, Mark
+from coedit_engine.text.spans import Edit, Span
+
+_MAX_EDITORS = 50
+_COMPRESS_INLINE_BYTES = 32 * 1024
+
+
+async def compress(revision: int, at: int, data: bytes) -> Chunk:
+    if len(data) < _COMPRESS_INLINE_BYTES:
+        return pack(revision, at, data)
+    return await asyncio.to_thread(pack, revision, at, data)
+
+
+class Batch:
+    def __init__(self, state: DocumentState, reader: Reader, journal: Journal) -> None:
+        self.state = state
+        self.reader = reader  # sees what was committed before this batch
+        self.commit = Commit(state.head.slug)
+        self.now = now_ms()
+        # What to publish once it is durable
+        self.updates: list[bytes] = []
+        self.marks: dict[str, Mark] = {}
+        self.events: list[Event] = []
+        self.afterwards: list[Callable[[], None]] = []
+        self.access_changed = False
+        self.receipts: dict[str, Receipt] = {}
+        # Whether the state holds changes that no revision covers yet
+        self.unsealed = False
+        # For those who measure
+        self.writes = 0
+        self.waited_seconds = self.commit_seconds = 0.0
+        self._journal = journal
+
+    @property
+    def revision(self) -> int:
+        """The one that changes made now will get."""
+        return self.state.head.revision + 1
+
+    def log_afterwards(self, event: str, **fields: Any) -> None:
+        slug = self.state.head.slug
+        self.afterwards.append(partial(self._journal.log, "info", event, slug, **fields))
+
+    def change_head(self, **fields: Any) -> None:
+        self.unsealed = True
+        for name, value in fields.items():
+            setattr(self.state.head, name, value)
+
+    def bump_epoch(self, cause: str, actor: str) -> None:
+        """Ends the batch, and with it every older connection."""
+        previous = self.state.head.epoch
+        self.change_head(epoch=previous + 1)
+        self.access_changed = True
+        self.log_afterwards(
+            "access epoch bumped",
+            previousAccessEpoch=previous,
+            currentAccessEpoch=previous + 1,
+            cause=cause,
+            actor=actor,
+        )
+
+    def put_link(self, link: Link) -> None:
+        self.unsealed = True
+        self.state.put_link(link)
+        self.commit.put_link(self.revision, link)
+
+    def put_mark(self, mark: Mark, utf16_span: Span | None = None) -> None:
+        self.unsealed = True
+        if utf16_span is not None:
+            mark = replace(mark, anchor=make_anchor(self.state.document, utf16_span))
+        self.state.put_mark(mark)
+        self.marks[mark.id] = mark
+        self.commit.put_mark(self.revision, mark)
+
+    def emit(self, event_type: str, data: Json, actor: str) -> int:
+        """An event alone needs no revision."""
+        assert event_type in EVENT_TYPES, event_type
+        self.state.head.last_event += 1
+        event = Event(self.state.head.last_event, event_type, data, actor, self.now)
+        self.state.note_event(event)
+        self.events.append(event)
+        self.commit.add_event(event)
+        return event.id
+
+    async def edit(self, utf16_edits: Sequence[Edit], author: Author) -> None:
+        self.unsealed = True
+        state, document = self.state, self.state.document
+        writer = (document.client, author)
+        if state.last_written_for != writer and any(edit.text for edit in utf16_edits):
+            state.last_written_for = writer
+            clock = document.clocks.get(document.client, 0)
+            self.commit.add_author(self.revision, document.client, clock, author)
+        async for _ in unhurried(document.editing(utf16_edits)):
+            pass
+        self.note_editor(author.by)
+
+    def note_editor(self, name: str) -> None:
+        head = self.state.head
+        if to_json(name) not in head.editors:
+            head.editors = to_json([*json.loads(head.editors), name][-_MAX_EDITORS:])
+
+    async def start_run(self, run: str, pieces: Sequence[tuple[str, Author]], cause: str) -> None:
+        """Begins a history whose text is the pieces joined. Marks must then be placed anew."""
+        head = self.state.head
+        self.log_afterwards("run started", run=run, previousRun=head.run or None, cause=cause)
+        self.change_head(run=run, run_revision=self.revision)
+        self._note_text_change()
+        self.commit.erase("log", "snapshots", "authors")
+        self.state.replace_document(Document.begin(run, ""))
+        for text, author in pieces:
+            end = self.state.document.length
+            await self.edit([Edit(end, end, text)], author)
+            await breathe(len(text))
+        self.state.document.take_update()
+        await self.put_snapshot(self.revision, self.state.document.encode())
+
+    async def put_snapshot(self, revision: int, encoded: bytes) -> None:
+        state = self.state
+        self.commit.put_snapshot(await compress(revision, self.now, encoded))
+        self.commit.put_projection(await compress(revision, self.now, state.text.encode()))
+        state.snapshot_bytes = len(encoded)
+        state.rows_since_snapshot = state.bytes_since_snapshot = 0
+
+    def seal(self) -> None:
+        """Gives what has changed a revision. Each has a log row, so a gap always shows."""
+        state, head = self.state, self.state.head
+        update = state.document.take_update()
+        if update is None and not self.unsealed:
+            return
+        self.unsealed = False
+        if update is not None:
+            self.updates.append(update)
+            self._note_text_change()
+            state.bytes_since_snapshot += len(update)
+        state.rows_since_snapshot += 1
+        head.revision += 1
+        head.updated_at = max(self.now, head.updated_at, head.text_updated_at)
+        self.commit.append_log(make_chunk(head.revision, head.updated_at, update or b""))
+
+    def _note_text_change(self) -> None:
+        head = self.state.head
+        head.text_revision = self.revision
+        # Strictly later than any time a client has seen, since a time can serve as a base.
+        head.text_updated_at = max(self.now, head.updated_at + 1)

@@ -1,0 +1,28 @@
+"""The first answer to a subscriber. It is made from a view, so no write waits for it."""
+
+from coedit_collab.document.committed import View
+from coedit_collab.document.encoded import encode
+from coedit_collab.document.views import agents_view, mark_view, subscription
+from coedit_collab.store.database import Reader
+
+_CHANGED_MARKS = "SELECT id FROM marks WHERE slug = $1 AND revision > $2 AND revision <= $3"
+
+
+async def catch_up(reader: Reader, view: View, since: int | None) -> tuple[int, bytes]:
+    """A revision, the view's or later, and JSON that brings a client to it from `since`."""
+    head = view.head
+    if since is None or not head.run_revision <= since <= head.revision:
+        return await subscription(view)
+    ids = {row[0] for row in await reader.fetch(_CHANGED_MARKS, head.slug, since, head.revision)}
+    placed = view.placed(mark for mark in view.marks if mark.id in ids)
+    marks = {mark.id: mark_view(mark, span, view.text) async for mark, span in placed}
+    change = {
+        "type": "change",
+        "revision": head.revision,
+        "marks": marks,
+        "removed": sorted(ids - marks.keys()),
+        "events": [],
+        "title": head.title,
+        "agents": agents_view(view.agents),
+    }
+    return head.revision, encode(change)

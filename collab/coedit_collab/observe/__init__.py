@@ -1,0 +1,1 @@
+"""What a hub tells the operator, and those who listen to it."""

@@ -1,0 +1,1 @@
+"""Rooms and the write path. Start at `room.py`."""

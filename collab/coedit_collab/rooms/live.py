@@ -1,0 +1,143 @@
+"""Updates from sockets, as writes."""
+
+from collections.abc import Iterable
+
+from coedit_collab.clients import wire
+from coedit_collab.clients.connection import Connection
+from coedit_collab.clients.wire import Closing
+from coedit_collab.document.batch import Batch
+from coedit_collab.pacing import breathe
+from coedit_collab.rooms.room import Room, Write
+from coedit_engine.crdt.clients import OldClient
+from coedit_engine.crdt.document import OtherRun
+from coedit_engine.crdt.encoding import Malformed
+from coedit_engine.crdt.keystrokes import join_keystrokes
+from coedit_engine.crdt.updates import Update, parse_update
+from coedit_engine.errors import Refusal, TooLarge
+
+_MAX_GROUPED = 1000
+_MAX_GROUPED_BYTES = 32 * 1024
+
+
+def closing_for(error: OtherRun | Malformed | TooLarge) -> tuple[Closing, str]:
+    if isinstance(error, OtherRun):
+        return Closing.HISTORY_REPLACED, "it holds state from another run"
+    if isinstance(error, TooLarge):
+        return Closing.TOO_LARGE, error.facts["limit"]
+    if isinstance(error, OldClient):
+        return Closing.OLD_CLIENT, str(error)
+    return Closing.BAD_UPDATE, str(error)
+
+
+def submit_update(room: Room, connection: Connection, data: bytes) -> None:
+    """A small update. Consecutive ones from one connection share a place in the queue."""
+    write = room.queue.urgent[-1] if room.queue.urgent else None
+    if not (type(write) is LiveWrite and write.takes_more_from(connection)):
+        write = LiveWrite(connection)
+        room.submit(write)
+    write.add(data)
+
+
+def submit_parsed(room: Room, connection: Connection, update: Update, step_2: bool) -> None:
+    write = LiveWrite(connection, update, step_2)
+    room.submit(write)
+    write.add(update.data)
+
+
+class LiveWrite(Write):
+    action = "live.edit"
+    patient = True
+    connection: Connection
+
+    def __init__(
+        self, connection: Connection, parsed: Update | None = None, step_2: bool = False
+    ) -> None:
+        self.connection = connection
+        self._parsed = parsed
+        self._step_2 = step_2
+        self._updates: list[bytes] = []
+        self._bytes = 0
+        self._applied = 0
+        self._too_early = 0
+        self._fault: tuple[Closing, str] | None = None
+
+    def takes_more_from(self, connection: Connection) -> bool:
+        has_room = len(self._updates) < _MAX_GROUPED and self._bytes < _MAX_GROUPED_BYTES
+        return connection is self.connection and has_room and self._parsed is None
+
+    def add(self, data: bytes) -> None:
+        self._updates.append(data)
+        self._bytes += len(data)
+        self.connection.unstored_updates += 1
+        self.connection.unstored_bytes += len(data)
+
+    async def act(self, room: Room, batch: Batch) -> None:
+        connection, state = self.connection, batch.state
+        if self._is_stale(batch):
+            room.audience.drop_stale_write(connection, state.head.epoch)
+        elif state.damage:
+            room.audience.refuse(connection, Closing.PROJECTION_STALE)
+        elif connection.closing is None and not connection.at_fault:
+            try:
+                self._apply(room, batch)
+            except (OtherRun, Malformed, TooLarge) as error:
+                connection.at_fault = True
+                self._fault = closing_for(error)
+        if self._applied:
+            batch.writes += self._applied
+            batch.note_editor(connection.author.by)
+            room.last_edited = self.queued_at
+            if not room.typists:
+                room.typing_since = self.queued_at
+            room.typists[connection.author.by] = None
+            if self._parsed is not None:
+                await breathe(self._bytes)
+                batch.seal()
+                await breathe(self._bytes)
+
+    def _is_stale(self, batch: Batch) -> bool:
+        head = batch.state.head
+        return self.connection.epoch != head.epoch or self.connection.run != head.run
+
+    def _apply(self, room: Room, batch: Batch) -> None:
+        document, author = batch.state.document, self.connection.author
+        max_bytes = room.config.limits.max_document_bytes
+        for update, count in self._parse():
+            if self._step_2:
+                document.check_run(update)
+            newcomers = [client for client in update.sections if client not in document.clocks]
+            if document.receive(update, max_bytes):
+                self._applied += count
+                for client in newcomers:
+                    batch.commit.add_author(batch.revision, client, 0, author)
+            elif self._step_2:
+                raise Malformed("its sync step 2 builds on edits that it does not hold")
+            else:
+                self._too_early += count
+
+    def _parse(self) -> Iterable[tuple[Update, int]]:
+        if self._parsed is not None:
+            return [(self._parsed, 1)]
+        return ((parse_update(data), count) for data, count in join_keystrokes(self._updates))
+
+    def stored(self, room: Room) -> None:
+        connection = self._settle()
+        if self._too_early and room.state is not None:
+            # Tabs pass edits among themselves, so this can be honest. A sync will bring it all.
+            connection.hold_acks(self._too_early)
+            if not connection.awaits_step_2:
+                connection.awaits_step_2 = True
+                connection.send(wire.sync_message(wire.STEP_1, room.state.document.state_vector()))
+        if self._applied:
+            connection.acknowledge(self._applied, self._step_2)
+        if self._fault:
+            room.audience.refuse(connection, *self._fault)
+
+    def failed(self, room: Room, refusal: Refusal) -> None:
+        room.audience.refuse(self._settle(), wire.closing_for_failure(refusal), refusal.message)
+
+    def _settle(self) -> Connection:
+        self.connection.unstored_updates -= len(self._updates)
+        self.connection.unstored_bytes -= self._bytes
+        self.connection.progress.set()
+        return self.connection

@@ -1,0 +1,237 @@
+"""Requests as writes: admitted under the lease, answered once, and audited whatever happens."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from coedit_collab.auth.causes import cause_of, lost_access
+from coedit_collab.auth.credentials import hash_token
+from coedit_collab.auth.rights import Caller, Operator, admit, author_of
+from coedit_collab.config import Config
+from coedit_collab.document.batch import Batch
+from coedit_collab.document.committed import View
+from coedit_collab.document.past import text_at
+from coedit_collab.document.state import DocumentState
+from coedit_collab.document.views import iso_time
+from coedit_collab.records import AuditEntry, Head, Idempotency, Json, Link, Receipt, Role, now_ms
+from coedit_collab.rooms.room import Room, Write
+from coedit_collab.store.commits import Commit
+from coedit_collab.store.database import Reader
+from coedit_collab.store.queries import read_receipt
+from coedit_engine.errors import (
+    IdempotencyKeyReused,
+    Internal,
+    LiveAuthorityUnavailable,
+    OutcomeUnknown,
+    Refusal,
+    StoreUnavailable,
+)
+from coedit_engine.marks import Author
+from coedit_engine.planning.policy import Rule
+
+_FAILURES = (LiveAuthorityUnavailable, StoreUnavailable, OutcomeUnknown, Internal)
+_MAX_TARGET = 500
+
+
+@dataclass(slots=True)
+class Turn:
+    """What a step is given. It must raise any refusal before it changes anything."""
+
+    batch: Batch
+    state: DocumentState
+    config: Config
+    link: Link
+    author: Author
+    targets: list[str] = field(default_factory=list)  # for the audit row
+    audited: bool = True  # a step that only shows a reader clears it
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The deny rules that bind this link. None binds a person."""
+        is_agent = self.link.kind == "agent"
+        return [rule for rule in self.state.rules if is_agent and rule.binds(self.link.id)]
+
+
+Step = Callable[[Turn], Awaitable[Json]]
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    slug: str
+    caller: Caller | Operator
+    action: str
+    role: Role
+    idempotency: Idempotency | None = None
+    dry_run: bool = False  # it changes nothing, so it leaves no receipt and no audit row
+
+    def receipt_id(self, link: Link | None) -> str | None:
+        if link is None or self.idempotency is None or self.dry_run:
+            return None
+        return receipt_id(link.id, self.idempotency)
+
+
+def receipt_id(link_id: str, idempotency: Idempotency) -> str:
+    return hash_token(f"{link_id}\n{idempotency.route}\n{idempotency.key}")
+
+
+async def find_receipt(reader: Reader, commit: Commit, key: str, config: Config) -> Receipt | None:
+    found = await read_receipt(reader, commit.slug, key)
+    if found and now_ms() - found[1] > config.idempotency_seconds * 1000:
+        commit.forget_receipt(key)
+        return None
+    return found and found[0]
+
+
+def first_answer(receipt: Receipt, idempotency: Idempotency) -> Json:
+    if receipt.digest != idempotency.digest:
+        raise IdempotencyKeyReused(
+            "This Idempotency-Key was already used with another body. Use a new key for a new "
+            "request."
+        )
+    return receipt.result
+
+
+def admit_or_replay(head: Head, link: Link | None, role: Role, landed: bool) -> Link | None:
+    """The link, if it may act. None if it may not, but is only retrying a write that landed.
+
+    Such a write is never reported as refused, whatever has happened to access since.
+    """
+    try:
+        return admit(head, link, role)
+    except Refusal:
+        if not landed:
+            raise
+    return None
+
+
+def audit_entry(
+    intent: Intent, link: Link | None, head: Head | None, error: Refusal | None, target: str = ""
+) -> AuditEntry:
+    outcome: Literal["applied", "refused", "failed"] = "applied"
+    code = None
+    if error is not None:
+        outcome = "failed" if isinstance(error, _FAILURES) else "refused"
+        code, target = error.code, error.facts.get("target") or target
+    return AuditEntry(
+        intent.slug,
+        now_ms(),
+        intent.caller.claim or (link.name if link else None),
+        link.id if link else None,
+        intent.action,
+        target[:_MAX_TARGET] or None,
+        outcome,
+        code,
+        head.run if head else None,
+        head.epoch if head else None,
+        cause_of(error, head, link),
+    )
+
+
+class Landed(NamedTuple):
+    """What a reply may show beside its result."""
+
+    view: View  # as its batch left the document
+    revision: int  # the result's
+    known_text: str | None  # of that revision, unless this is a retry and it has changed since
+    reader: Reader
+
+    async def text(self) -> str:
+        """That of the result's revision, so that a rewrite can start from the two.
+
+        Once the log no longer reaches it, this is the present text, and such a rewrite is refused.
+        """
+        text = self.known_text
+        if text is None:
+            text = await text_at(self.reader, self.view.head, self.revision)
+        return self.view.text if text is None else text
+
+
+class Mutation(Write):
+    def __init__(self, intent: Intent, link: Link | None, step: Step, shown: bool = False) -> None:
+        self.action = intent.action
+        self.answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        self.landed: Landed | None = None  # if it is to be `shown`, and its link may still look
+        self._intent, self._link, self._step, self._shown = intent, link, step, shown
+        self._head: Head | None = None  # as located under the lease, if it got that far
+        self._target = ""
+        self._may_look = False
+        self._text: str | None = None
+        self._outcome: Json | Refusal = {}
+
+    @property
+    def urgent(self) -> bool:
+        """An owner who stops an agent does not wait behind what that agent has queued."""
+        return self._intent.role == "owner"
+
+    async def act(self, room: Room, batch: Batch) -> None:
+        batch.seal()
+        batch.writes += 1
+        head = self._head = batch.state.head
+        untouched = (head.revision, head.last_event)
+        try:
+            self._outcome = await self._take_turn(room, batch)
+        except Exception as error:
+            if batch.unsealed or (head.revision, head.last_event) != untouched:
+                raise
+            self._outcome = room.as_refusal(error)
+            batch.commit.add_audit(self._entry(self._outcome))
+
+    async def _take_turn(self, room: Room, batch: Batch) -> Json:
+        intent, state = self._intent, batch.state
+        self._link = state.link_of(intent.caller)
+        receipt = None
+        if key := intent.receipt_id(self._link):
+            receipt = batch.receipts.get(key) or await find_receipt(
+                batch.reader, batch.commit, key, room.config
+            )
+        link = admit_or_replay(state.head, self._link, intent.role, landed=receipt is not None)
+        if receipt and intent.idempotency:
+            result = first_answer(receipt, intent.idempotency)
+        else:
+            assert link is not None
+            turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
+            result = await self._apply(room, turn, key)
+        if self._shown and (link or not lost_access(state.head, self._link)):
+            await state.lay_out()
+            self._may_look = True
+            if result["revision"] >= state.head.text_revision:
+                self._text = state.text
+        return result
+
+    async def _apply(self, room: Room, turn: Turn, key: str | None) -> Json:
+        batch, head, intent = turn.batch, turn.state.head, self._intent
+        result = await self._step(turn)
+        batch.seal()
+        result |= {"revision": head.revision, "updatedAt": iso_time(head.updated_at)}
+        if head.editors != "[]" and head.text_revision == head.revision:
+            room.last_edited = room.loop.time()
+        self._target = "; ".join(turn.targets)
+        if not intent.dry_run:
+            if turn.audited:
+                batch.commit.add_audit(self._entry(None))
+            if key and intent.idempotency:
+                batch.receipts[key] = Receipt(intent.idempotency.digest, result)
+                batch.commit.add_receipt(key, batch.receipts[key], batch.now)
+        return result
+
+    def _entry(self, error: Refusal | None) -> AuditEntry:
+        return audit_entry(self._intent, self._link, self._head, error, self._target)
+
+    def stored(self, room: Room) -> None:
+        if isinstance(self._outcome, Refusal):
+            self._refuse(room, self._outcome)
+        elif not self.answer.done():
+            self.answer.set_result(self._outcome)
+            if self._may_look and room.state is not None:
+                revision = self._outcome["revision"]
+                self.landed = Landed(room.state.view_now(), revision, self._text, room.database)
+
+    def failed(self, room: Room, refusal: Refusal) -> None:
+        self._refuse(room, refusal)
+        room.journal.audit(self._entry(refusal))
+
+    def _refuse(self, room: Room, refusal: Refusal) -> None:
+        if not self.answer.done():
+            self.answer.set_exception(refusal)
+        room.journal.log_refused_request(self._entry(refusal), refusal, self._link)

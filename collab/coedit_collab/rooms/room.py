@@ -1,0 +1,363 @@
+"""A document in memory, and the one path by which it is written.
+
+The room's own task takes the lease, lets each queued write act on one batch, commits, and only
+then publishes. Readers and joiners take the same turnstile, so nobody sees uncommitted state.
+"""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import NamedTuple
+
+from pycrdt import merge_updates
+
+from coedit_collab.clients.audience import Audience
+from coedit_collab.clients.connection import Connection
+from coedit_collab.clients.wire import Closing, closing_for_failure
+from coedit_collab.config import Config
+from coedit_collab.document.batch import Batch
+from coedit_collab.document.state import DocumentState
+from coedit_collab.document.views import change_message
+from coedit_collab.observe.journal import Journal
+from coedit_collab.pacing import breathe
+from coedit_collab.records import Event, Head
+from coedit_collab.rooms.lanes import Lanes
+from coedit_collab.store.database import Busy, Database, Lock, Reader
+from coedit_collab.store.queries import read_changes, read_document, read_head, read_typing
+from coedit_engine.errors import Internal, LiveAuthorityUnavailable, Refusal, StoreUnavailable
+from coedit_engine.marks import Mark
+
+_MAX_READERS_AHEAD = 16  # of a batch, at the turnstile
+_MAX_MERGED_UPDATES = 32
+_RELOAD_DAMAGED_SECONDS = 5
+# Anything else is a fault to answer for. A panic in pycrdt is no `Exception`, and has no name here.
+_INTERRUPTS = (asyncio.CancelledError, GeneratorExit, KeyboardInterrupt, SystemExit)
+_MAY_HAVE_LANDED = "The write may have landed. Retry only with the same Idempotency-Key."
+
+
+class Services(NamedTuple):
+    database: Database
+    journal: Journal
+    config: Config
+
+
+class Write(ABC):
+    """Anything that changes a document. It ends in `stored` or `failed`, exactly once."""
+
+    action: str
+    queued_at = 0.0
+    patient = False  # it can wait a few milliseconds to share a commit
+    connection: Connection | None = None
+
+    @property
+    def urgent(self) -> bool:
+        return self.connection is not None
+
+    @abstractmethod
+    async def act(self, room: "Room", batch: Batch) -> None:
+        """Admits, resolves, decides and applies. It keeps a refusal to tell in `stored`."""
+
+    @abstractmethod
+    def stored(self, room: "Room") -> None:
+        """Its batch is durable and published."""
+
+    @abstractmethod
+    def failed(self, room: "Room", refusal: Refusal) -> None:
+        """The lease or the commit was not to be had."""
+
+
+class Room:
+    def __init__(self, slug: str, services: Services) -> None:
+        self.slug = slug
+        self.database, self.journal, self.config = services
+        self.audience = Audience(slug, self.journal)
+        self.queue: Lanes[Write] = Lanes()
+        self.state: DocumentState | None = None  # safe to read only inside `reading` or `act`
+        self.holder: str | None = None  # who has the lease, or is in its way
+        self.blocked = False  # writes have timed out, and the lease has not been had since
+        self.visitors = 0  # readers and waiters, who keep it loaded
+        self.loop = asyncio.get_running_loop()
+        self.last_used = self._loaded_at = self.loop.time()
+        self.last_edited: float | None = None  # until a version is kept
+        self.typists: dict[str, None] = {}  # since the last `document.edited`
+        self.typing_since = self.upkeep_after = 0.0
+        self.changed = asyncio.Event()  # set, and replaced, on new events or a new epoch
+        self._turnstile = asyncio.Lock()
+        self._readers = asyncio.Semaphore(_MAX_READERS_AHEAD)
+        self._located_as_of = self._looks = 0  # counts looks at the store's head
+        self._moved_at = 0.0  # when a batch last ended
+        self._writer: asyncio.Task[None] | None = None
+        self._deadline: asyncio.TimerHandle | None = None
+
+    # The write path
+
+    def submit(self, write: Write) -> None:
+        write.queued_at = self.last_used = self.loop.time()
+        self.queue.add(write)
+        if self._writer is None:
+            self._writer = self.loop.create_task(self._write_all())
+        if self._deadline is None:
+            self._deadline = self.loop.call_later(self.config.lease_seconds, self._expire)
+
+    async def _write_all(self) -> None:
+        while self.queue or self.blocked:
+            try:
+                await self._take_lease()
+            except Busy:
+                self.holder = self.database.lock_holder
+            except _INTERRUPTS:
+                raise
+            except BaseException as error:
+                self.blocked = False
+                self._fail(self.queue.take_until(), self.as_refusal(error))
+        self._writer = self.holder = None
+
+    async def _take_lease(self) -> None:
+        self.holder = self.holder or "the store"
+        patient = all(write.patient for write in self.queue)
+        look = self._looks = self._looks + 1
+        lock = await self.database.lock(self.slug, self.config.lease_seconds / 5, patient)
+        try:
+            self.holder = "a reader"
+            async with self._turnstile:
+                self.blocked = False
+                self.holder = "loading the document"
+                state = await self._locate(lock, Head(*lock.head) if lock.head else None)
+                self._located_as_of = look
+                await self._write_batch(Batch(state, lock, self.journal), lock)
+                self._moved_at = self.loop.time()
+        finally:
+            self.holder = None
+            await lock.release()
+
+    async def _write_batch(self, batch: Batch, lock: Lock) -> None:
+        taken: list[Write] = []
+        started, committing = self.loop.time(), None
+        try:
+            for write in self.queue.take_batch(self.loop.time):
+                taken.append(write)
+                self.holder = write.action
+                await write.act(self, batch)
+                if batch.access_changed:
+                    break
+            batch.seal()
+            committing = self.loop.time()
+            if batch.commit.statements:
+                self.holder = "a commit"
+                batch.commit.update_head(batch.state.head)
+                await lock.commit(batch.commit.statements)
+        except _INTERRUPTS:
+            raise
+        except BaseException as error:
+            if committing is None:
+                # The fault is the last write's. Requests that only shared its batch go again.
+                self.queue.put_back([write for write in taken[:-1] if write.connection is None])
+                taken[:-1] = [write for write in taken[:-1] if write.connection is not None]
+            refusal = self.as_refusal(error, may_have_landed=committing is not None)
+            self._fail(taken, refusal)
+            # The CRDT cannot roll back. Clients still hold their edits and will send them again.
+            self.unload(closing_for_failure(refusal))
+            return
+        if taken:
+            batch.waited_seconds = started - taken[0].queued_at
+            batch.commit_seconds = self.loop.time() - committing
+            await self._finish(batch, taken)
+
+    async def _finish(self, batch: Batch, taken: list[Write]) -> None:
+        """The batch is durable, so each write gets its answer whatever goes wrong here."""
+        with self._publishing():
+            for action in batch.afterwards:
+                action()
+            senders = {write.connection for write in taken}
+            self._publish_text(batch.updates, senders.pop() if len(senders) == 1 else None)
+        for write in taken:
+            with self._publishing():
+                write.stored(self)
+        with self._publishing():
+            if batch.access_changed:
+                self.audience.note_access(batch.state.head, batch.state.links.values())
+                self.audience.evict_at_bump(batch.state.head.epoch)
+                self.wake_waiters()
+            await self._publish_marks(batch.state, batch.marks.values(), batch.events)
+        for watcher in self.journal.watchers:
+            with self._publishing():
+                watcher.committed(batch)
+
+    def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:
+        for write in writes:
+            with self._publishing():
+                write.failed(self, refusal)
+
+    def _expire(self) -> None:
+        """Refuses what waited too long in a queue that stood still. No started write expires."""
+        now, limit = self.loop.time(), self.config.lease_seconds
+        # A commit whose outcome is being looked up holds the lease, but it is not the cause.
+        if fault := self.database.outage():
+            self._fail(self.queue.take_until(), StoreUnavailable(fault))
+        if self.queue and now - max(self.queue.oldest, self._moved_at) >= limit:
+            holder = self.holder or "the store"
+            self.blocked = True
+            self.journal.log(
+                "warning",
+                "live authority unavailable",
+                self.slug,
+                waitedMs=round((now - self.queue.oldest) * 1000),
+                holder=holder,
+                queued=len(self.queue),
+            )
+            self._fail(self.queue.take_until(now - limit), LiveAuthorityUnavailable(holder))
+        self._deadline = None
+        if self.queue:
+            due = max(self.queue.oldest, self._moved_at) + limit
+            self._deadline = self.loop.call_at(due, self._expire)
+
+    def as_refusal(self, error: BaseException, may_have_landed: bool = False) -> Refusal:
+        if isinstance(error, Busy):
+            return LiveAuthorityUnavailable(self.database.lock_holder)
+        if isinstance(error, Refusal):
+            return error
+        self.journal.log("error", "internal error", self.slug, exc_info=error)
+        return Internal(error, _MAY_HAVE_LANDED) if may_have_landed else Internal(error)
+
+    # Locating
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[DocumentState]:
+        """The committed state, as the store has it now. It does not wait for the store's lock.
+
+        Writes wait while this is open: take what is needed, and work on it afterwards.
+        """
+        self.visitors += 1
+        looks_before = self._looks
+        try:
+            async with self._readers, self._turnstile:
+                yield await self._locate_for_reader(looks_before)
+        finally:
+            self.visitors -= 1
+            self.last_used = self.loop.time()
+
+    async def _locate_for_reader(self, looks_before: int) -> DocumentState:
+        """One look at the store serves all the readers that were waiting when it began."""
+        try:
+            if self.state is None or not self.database.shared:
+                return await self._locate(self.database, None)
+            if self._located_as_of > looks_before:
+                return self.state
+            look = self._looks = self._looks + 1
+            reader = self.database.prompt
+            state = await self._locate(reader, await read_head(reader, self.slug))
+            self._located_as_of = look
+            return state
+        except _INTERRUPTS:
+            raise
+        except BaseException as error:
+            raise self.as_refusal(error) from None
+
+    async def _locate(self, reader: Reader, head: Head | None) -> DocumentState:
+        """Brings the room up to the store's head, which is None if no one else can move it."""
+        state = self.state
+        if state is None:
+            return await self._load(reader)
+        if state.damage and self.loop.time() - self._loaded_at > _RELOAD_DAMAGED_SECONDS:
+            return await self._load(reader)
+        if head is None or head == state.head:
+            return state
+        typing = await read_typing(reader, state.head, head)
+        changes = typing or await read_changes(reader, state.head)
+        try:
+            self.audience.note_access(changes.head, changes.links)
+            self._evict_after_catching_up(changes.head.epoch)
+            caught_up = state.catch_up(changes)
+        except BaseException:
+            self.unload(Closing.INTERNAL)  # it may hold half of the changes
+            raise
+        if not caught_up:
+            return await self._load(reader)
+        with self._publishing():
+            self._publish_text([row.data for row in changes.log if row.data])
+            await self._publish_marks(state, changes.marks, changes.events)
+        return state
+
+    def _evict_after_catching_up(self, epoch: int) -> None:
+        for write in self.queue.urgent:
+            if write.connection is not None and write.connection.epoch < epoch:
+                self.audience.drop_stale_write(write.connection, epoch)
+                break
+        self.audience.evict_at_bump(epoch)
+        self.wake_waiters()
+
+    async def _load(self, reader: Reader) -> DocumentState:
+        state = DocumentState(await read_document(reader, self.slug))
+        state.check_settings()
+        known_damage = self.state and self.state.damage
+        self.unload(Closing.PROJECTION_STALE if state.damage else Closing.RESTARTING)
+        self.state, self._loaded_at = state, self.loop.time()
+        if state.damage and state.damage != known_damage:
+            cause, revision = state.damage
+            self.journal.log("error", "projection stale", self.slug, revision=revision, cause=cause)
+        if state.head.editors != "[]":
+            self.last_edited = self._loaded_at
+        await breathe(state.snapshot_bytes)
+        return state
+
+    def unload(self, closing: Closing) -> None:
+        self.audience.close_all(closing)
+        if self.state is not None:
+            self.state.document.close()
+            self.state = None
+            self.wake_waiters()
+
+    # Publishing
+
+    @contextmanager
+    def _publishing(self) -> Iterator[None]:
+        """After a fault nobody knows who missed what, so everyone is sent away to sync again."""
+        try:
+            yield
+        except asyncio.CancelledError:
+            self.audience.close_all(Closing.RESTARTING)
+            raise
+        except _INTERRUPTS:
+            raise
+        except BaseException as error:
+            self.journal.log("error", "internal error", self.slug, exc_info=error)
+            self.audience.close_all(Closing.INTERNAL)
+            self.wake_waiters()
+
+    def _publish_text(self, updates: list[bytes], sender: Connection | None = None) -> None:
+        if self.audience.connections:
+            # In small groups, because merging takes quadratic time.
+            for start in range(0, len(updates), _MAX_MERGED_UPDATES):
+                group = updates[start : start + _MAX_MERGED_UPDATES]
+                update = merge_updates(*group) if len(group) > 1 else group[0]
+                self.audience.send_update(update, sender)
+
+    async def _publish_marks(
+        self, state: DocumentState, marks: Iterable[Mark], events: list[Event]
+    ) -> None:
+        if events:
+            self.wake_waiters()
+        if (marks or events) and self.audience.has_subscribers:
+            self.audience.send_change(await change_message(state, marks, events))
+
+    def wake_waiters(self) -> None:
+        self.changed.set()
+        self.changed = asyncio.Event()
+
+    # Ending
+
+    @property
+    def in_use(self) -> bool:
+        return bool(self._writer or self.visitors or self.audience.connections)
+
+    async def drain(self) -> None:
+        """Waits until every queued write has its answer."""
+        while self._writer is not None:
+            self.blocked = False
+            await asyncio.wait([self._writer], timeout=0.05)
+
+    def close(self) -> None:
+        if self._deadline is not None:
+            self._deadline.cancel()
+        self.unload(Closing.RESTARTING)

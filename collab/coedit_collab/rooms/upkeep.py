@@ -1,0 +1,97 @@
+"""What a room does for itself between edits: snapshots, versions and the typing event."""
+
+from coedit_collab.document.batch import Batch, compress
+from coedit_collab.document.state import DocumentState
+from coedit_collab.document.versions import keep_version
+from coedit_collab.pacing import breathe
+from coedit_collab.rooms.room import Room, Write
+from coedit_engine.crdt.document import Document
+from coedit_engine.errors import Refusal
+
+_LONGEST_TYPING_SECONDS = 30
+_RETRY_SECONDS = 10
+_MIN_LOG_ROWS, _MAX_LOG_ROWS = 2000, 20_000
+_MIN_LOG_BYTES = 64 * 1024
+
+
+def _needs_snapshot(state: DocumentState) -> bool:
+    long_log = state.bytes_since_snapshot > max(_MIN_LOG_BYTES, state.snapshot_bytes // 2)
+    # A snapshot costs more the longer the history is, so it is made that much less often.
+    rows = min(max(_MIN_LOG_ROWS, state.snapshot_bytes // 150), _MAX_LOG_ROWS)
+    return long_log or state.rows_since_snapshot > rows
+
+
+class Upkeep(Write):
+    """It takes the write path like any other write, but makes no revision."""
+
+    action = "upkeep"
+    patient = True
+
+    def __init__(self, room: Room, unloading: bool) -> None:
+        now, config, state = room.loop.time(), room.config, room.state
+        quiet = 0.0 if room.last_edited is None else now - room.last_edited
+        long_typing = now - room.typing_since > _LONGEST_TYPING_SECONDS
+        paused = unloading or quiet >= config.pause_seconds
+        self._announce = bool(room.typists) and (paused or long_typing)
+        self._version = room.last_edited is not None and (
+            unloading or quiet >= config.version_seconds
+        )
+        self.is_due = (
+            state is not None
+            and not state.damage
+            and now >= room.upkeep_after
+            and not room.database.write_fault  # a failed commit would put its readers out
+            and bool(
+                self._announce or self._version or state.projection_fault or _needs_snapshot(state)
+            )
+        )
+
+    def submit_if_due(self, room: Room) -> bool:
+        if self.is_due:
+            room.upkeep_after = float("inf")
+            last_used = room.last_used
+            room.submit(self)
+            room.last_used = last_used
+        return self.is_due
+
+    async def act(self, room: Room, batch: Batch) -> None:
+        batch.seal()
+        state, head = batch.state, batch.state.head
+        typists = list(room.typists) if self._announce else []
+        if self._announce:
+            room.typists.clear()
+        if self._version:
+            room.last_edited = None
+        if state.damage or head.share_state == "DELETED":
+            return
+        if typists:
+            batch.emit("document.edited", {"by": typists, "revision": head.revision}, typists[-1])
+        if self._version:
+            await keep_version(batch)
+        if state.projection_fault:
+            cause, state.projection_fault = state.projection_fault, None
+            projection = await compress(head.revision, batch.now, state.text.encode())
+            batch.commit.put_projection(projection)
+            batch.log_afterwards("projection rebuilt", revision=head.revision, cause=cause)
+        if _needs_snapshot(state):
+            await self._snapshot(room, batch)
+
+    async def _snapshot(self, room: Room, batch: Batch) -> None:
+        """Log rows are only pruned behind a snapshot that was seen to load to the same text."""
+        state = batch.state
+        encoded = state.document.encode()
+        copy = Document(state.head.run)
+        await breathe(len(encoded))
+        copy.replay([encoded])
+        await breathe(len(encoded))
+        if copy.text == state.text:
+            await batch.put_snapshot(state.head.revision, encoded)
+        else:
+            state.rows_since_snapshot = state.bytes_since_snapshot = 0
+            room.journal.log("error", "snapshot skipped", room.slug, revision=state.head.revision)
+
+    def stored(self, room: Room) -> None:
+        room.upkeep_after = 0
+
+    def failed(self, room: Room, refusal: Refusal) -> None:
+        room.upkeep_after = room.loop.time() + _RETRY_SECONDS

@@ -1,0 +1,1 @@
+"""Takes a socket from its first frame to its rooms."""

@@ -1,0 +1,110 @@
+"""Admits a socket to a room, or says why not."""
+
+from coedit_collab.auth.causes import lost_access
+from coedit_collab.auth.credentials import Session, read_session
+from coedit_collab.auth.rights import Caller, author_of, may
+from coedit_collab.clients.connection import Connection
+from coedit_collab.clients.wire import Closing, Peer, closing_for_failure
+from coedit_collab.document.state import DocumentState
+from coedit_collab.records import AuditEntry, Link, now_ms
+from coedit_collab.rooms.hub import Hub
+from coedit_collab.rooms.room import Room
+from coedit_engine.errors import Forbidden, NotFound, Refusal
+
+_ABOUT_ACCESS = (Closing.SESSION_STALE, Closing.UNAUTHORIZED, Closing.NOT_FOUND)
+
+
+async def join(
+    hub: Hub, slug: str, token: str, peer: Peer, prefix: bytes
+) -> tuple[Room, Connection] | Closing:
+    """It is checked and registered in one turn, so it cannot slip in behind a bump."""
+    session = read_session(hub.signing_key, token)
+    if session is not None and session.slug != slug:
+        session = None
+    try:
+        room = hub.room(slug)
+        async with room.reading() as state:
+            head = state.head
+            link = state.links.get(session.link) if session else state.link_of(Caller(token))
+            verdict = _judge(hub, room, state, session, link)
+            if isinstance(verdict, Closing):
+                _record_refusal(hub, state, session, link, verdict)
+                return verdict
+            author = author_of(verdict, session.name if session else None)
+            may_write = verdict.kind == "human" and may(head, verdict, "editor")
+            connection = Connection(peer, prefix, author, head, verdict.role, may_write)
+            room.audience.add(connection)
+            return room, connection
+    except Refusal as refusal:
+        closing = (
+            Closing.NOT_FOUND if isinstance(refusal, NotFound) else closing_for_failure(refusal)
+        )
+        # A name that is no document may be a token in the wrong place.
+        known = None if closing is Closing.NOT_FOUND else slug
+        _log_refusal(hub, known, closing, cause=refusal.facts.get("fault"))
+        return closing
+
+
+def _judge(
+    hub: Hub, room: Room, state: DocumentState, session: Session | None, link: Link | None
+) -> Link | Closing:
+    head = state.head
+    if head.share_state == "DELETED":
+        return Closing.NOT_FOUND
+    if session is not None:
+        if session.run != head.run:
+            return Closing.HISTORY_REPLACED
+        if session.epoch != head.epoch:
+            return Closing.SESSION_STALE
+        if session.expires_at < now_ms():
+            return Closing.SESSION_EXPIRED
+    if link is None or link.revoked:
+        return Closing.UNAUTHORIZED
+    if not may(head, link, "viewer"):
+        return Closing.PAUSED
+    try:
+        author_of(link, session.name if session else None)
+    except Forbidden:
+        return Closing.FORBIDDEN
+    if state.damage:
+        return Closing.PROJECTION_STALE
+    if hub.draining:
+        return Closing.RESTARTING
+    if len(room.audience.connections) >= hub.config.limits.max_connections:
+        return Closing.TOO_MANY_CONNECTIONS
+    return link
+
+
+def _record_refusal(
+    hub: Hub, state: DocumentState, session: Session | None, link: Link | None, closing: Closing
+) -> None:
+    head = state.head
+    actor = (link.name if link else None) or (session.name if session else None)
+    link_id = link.id if link else None
+    epochs = {}
+    if session is not None and session.epoch != head.epoch:
+        epochs = {"sessionAccessEpoch": session.epoch, "currentAccessEpoch": head.epoch}
+    cause = lost_access(head, link, session.role if session else "viewer")
+    if closing not in _ABOUT_ACCESS:
+        cause = None
+    _log_refusal(hub, head.slug, closing, actor=actor, link=link_id, cause=cause, **epochs)
+    hub.journal.audit(
+        AuditEntry(
+            head.slug,
+            now_ms(),
+            actor,
+            link_id,
+            "connection.refused",
+            None,
+            "refused",
+            closing.reason,
+            head.run,
+            head.epoch,
+            cause,
+        )
+    )
+
+
+def _log_refusal(hub: Hub, slug: str | None, closing: Closing, **fields: object) -> None:
+    hub.journal.log("warning", "session refused", slug, reason=closing.reason, **fields)
+    hub.journal.count_refusal(closing.reason)

@@ -1,0 +1,80 @@
+"""What the planner is told about a document, and what it answers.
+
+A CRDT has no rollback, so a batch is planned whole on plain strings first. Nothing here refers
+to the CRDT, which lets a large plan be made off the event loop.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from coedit_engine.limits import Limits
+from coedit_engine.marks import Author, Mark
+from coedit_engine.planning.policy import Rule
+from coedit_engine.text.spans import Edit, Span
+
+# How the request's base revision stands: not given, no text change since, text changed since
+# (or a revision that never was), or from before this run.
+Base = Literal["absent", "current", "stale", "run_ended"]
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Offsets are code points in `text`."""
+
+    text: str
+    run: str  # as the store gave it under the lease
+    author: Author
+    may_edit: bool
+    now: int
+    new_id: Callable[[], str]
+    limits: Limits = field(default_factory=Limits)
+    rules: Sequence[Rule] = ()  # only those that bind the acting link
+    marks: Mapping[str, Mark] = field(default_factory=dict)  # comments, pending suggestions
+    open_marks: int = 0
+    marks_bytes: int = 0
+    revision: int = 0  # the one that this batch will get
+    base: Base = "absent"
+    base_revision: int | None = None
+    base_text: str | None = None  # for a rewrite from a stale base that the log still reaches
+    # What `Needs` asked for. A key is absent when there is no answer: the mark has no anchor,
+    # the position is unknown to this run, or the character is deleted.
+    mark_spans: Mapping[str, Span] = field(default_factory=dict)
+    positions: Mapping[bytes, int] = field(default_factory=dict)
+    characters: Mapping[tuple[int, int], int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Needs:
+    """What must be looked up in the CRDT and the log before a batch can be planned."""
+
+    marks: set[str] = field(default_factory=set)
+    positions: set[bytes] = field(default_factory=set)  # encoded Yjs relative positions
+    characters: set[tuple[int, int]] = field(default_factory=set)  # Yjs (client, clock)
+    base_text: bool = False
+    base_revision: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeText:
+    """Edits in order, all counted in the text as the steps before left it."""
+
+    utf16_edits: Sequence[Edit]
+    author: Author
+
+
+@dataclass(slots=True)
+class PutMark:
+    """Stores a mark. With a span it is anchored there; without one it keeps its anchor."""
+
+    mark: Mark
+    utf16_span: Span | None = None
+
+
+@dataclass(slots=True)
+class Plan:
+    text: str  # what the document reads once every step is taken
+    steps: list[ChangeText | PutMark] = field(default_factory=list)
+    results: list[dict[str, Any]] = field(default_factory=list)  # one per op, with wire names
+    events: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # type and data
+    targets: list[str] = field(default_factory=list)  # what each op resolved to, for the audit

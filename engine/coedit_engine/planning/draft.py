@@ -1,0 +1,170 @@
+"""A document part of the way through a batch: the scene, plus what the ops so far have done."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from coedit_engine.errors import NotFound, TooLarge
+from coedit_engine.markdown.blocks import BlockIndex, split_blocks
+from coedit_engine.markdown.quotes import Finder
+from coedit_engine.marks import Author, Mark
+from coedit_engine.ops import Op
+from coedit_engine.planning.context import ChangeText, Plan, PutMark, Scene
+from coedit_engine.planning.policy import enforce
+from coedit_engine.text.diff import coalesce
+from coedit_engine.text.spans import Edit, Span, apply_edits
+from coedit_engine.text.utf16 import utf8_size, utf16_length
+
+# Each edit costs the CRDT a scan on the event loop, so beyond this the closest ones are joined.
+MOST_EDITS = 2_000
+
+
+class Draft:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.plan = Plan(scene.text)
+        self.finder = Finder()
+        self.target: str | None = None  # what the op in hand resolved to
+        self._history: list[Sequence[Edit]] = []
+        self._marks: dict[str, Mark] = {}
+        self._last_put: dict[str, PutMark] = {}
+        self._spans: dict[str, tuple[Span, int]] = {}  # with the length of the history then
+        self._open_marks = scene.open_marks
+        self._marks_bytes = scene.marks_bytes
+        self._stored_bytes = 0
+        self._blocks: BlockIndex | None = None
+        self._counted = (0, 0)  # the last offset converted, in code points and in UTF-16
+
+    @property
+    def text(self) -> str:
+        return self.plan.text
+
+    def blocks(self) -> BlockIndex:
+        if self._blocks is None:
+            self._blocks = split_blocks(self.text)
+        elif self._blocks.text is not self.text:
+            self._blocks = self._blocks.edited(self.text, self._history[-1])
+        return self._blocks
+
+    def with_line_ends(self, content: str) -> str:
+        """A text that has only LF keeps it that way, whatever the writer's system uses."""
+        if "\r" in content and "\r" not in self.text:
+            return content.replace("\r\n", "\n")
+        return content
+
+    def mark(self, mark_id: str) -> Mark:
+        mark = self._marks.get(mark_id) or self.scene.marks.get(mark_id)
+        if mark is None or mark.status != "pending":
+            raise NotFound(
+                "There is no such comment or pending suggestion. It may have been settled; "
+                "read the document's marks again.",
+                markId=mark_id,
+            )
+        return mark
+
+    def span_of(self, mark: Mark) -> Span | None:
+        span, since = self._spans.get(mark.id) or (self.scene.mark_spans.get(mark.id), 0)
+        return span and self.moved(span, since)
+
+    def moved(self, span: Span, since: int = 0) -> Span:
+        """Where a span is now. As in the CRDT, text put in at either edge stays outside."""
+        start, end = span
+        for edits in self._history[since:]:
+            new_start, new_end = start, end
+            for edit in edits:
+                if edit.start > end:
+                    break
+                growth = len(edit.text) - (edit.end - edit.start)
+                if edit.end <= start:
+                    new_start += growth
+                elif edit.start < start:
+                    new_start += edit.start - start
+                if edit.start < end:
+                    new_end += growth if edit.end < end else edit.start - end
+            start, end = min(new_start, new_end), new_end
+        return Span(start, end)
+
+    def decide(self, op: Op, spans: Sequence[Span], edits: Sequence[Edit] = ()) -> None:
+        """Notes what the op resolved to, and holds it and its edits against rules and limits."""
+        if spans:
+            start, end = spans[0].start, spans[-1].end
+            words = self.text[start : min(end, start + 200)]
+            self.target = words or f"line {self.text.count(chr(10), 0, start) + 1}"
+        if self.scene.rules:
+            after: list[BlockIndex] = []
+
+            def blocks_after() -> BlockIndex:
+                if not after:
+                    after.append(self.blocks().edited(apply_edits(self.text, edits), edits))
+                return after[0]
+
+            enforce(self.scene.rules, op, spans, self.blocks, blocks_after if edits else None)
+        self.check_growth(
+            sum(utf8_size(text) - utf8_size(self.text[start:end]) for start, end, text in edits)
+        )
+
+    def check_growth(self, growth: int) -> None:
+        """A document that is over the limit may still shrink."""
+        room = self.scene.limits.max_document_bytes - growth
+        if growth > 0 and 4 * len(self.text) > room and utf8_size(self.text) > room:
+            raise TooLarge("The document", "max_document_bytes", room + growth)
+
+    def checked_comment(self, text: str) -> str:
+        if utf8_size(text) > (most := self.scene.limits.max_comment_bytes):
+            raise TooLarge("The comment", "max_comment_bytes", most)
+        return text
+
+    def change(self, edits: list[Edit], author: Author) -> None:
+        if not edits:
+            return
+        edits = coalesce(self.text, edits, MOST_EDITS)
+        counted = [Edit(*self._in_utf16(start, end), text) for start, end, text in edits]
+        self.plan.steps.append(ChangeText(counted, author))
+        if self._blocks is not None and self._blocks.text is not self.text:
+            self._blocks = None  # it was not asked for since the last change
+        self.plan.text = apply_edits(self.text, edits)
+        self._history.append(edits)
+        self._counted = (0, 0)
+
+    def put(self, mark: Mark, span: Span | None = None) -> None:
+        was = self._marks.get(mark.id) or self.scene.marks.get(mark.id)
+        opened = mark.is_open - bool(was and was.is_open)
+        self._open_marks += opened
+        if opened > 0 and self._open_marks > (most := self.scene.limits.max_open_marks):
+            raise TooLarge("The number of open comments and suggestions", "max_open_marks", most)
+        again = span is None and mark.id in self._last_put
+        self._count_bytes(mark, was, again)
+        self._marks[mark.id] = mark
+        if again:
+            # However often a batch changes a mark, it is stored once.
+            self._last_put[mark.id].mark = mark
+            return
+        if span is not None:
+            self._spans[mark.id] = span, len(self._history)
+        step = self._last_put[mark.id] = PutMark(mark, span and self._in_utf16(*span))
+        self.plan.steps.append(step)
+
+    def _count_bytes(self, mark: Mark, was: Mark | None, again: bool) -> None:
+        """A mark holds the text it is on, so a short request can ask for a great deal of room."""
+        most, size = self.scene.limits.max_marks_bytes, mark.size
+        earlier = was.size if was else 0
+        growth = (size if mark.status == "pending" else 0) - earlier
+        self._marks_bytes += growth
+        if growth > 0 and self._marks_bytes > most:
+            raise TooLarge("The size of all comments and suggestions", "max_marks_bytes", most)
+        # A changed mark is stored whole. One alone always fits, so that any can be settled.
+        self._stored_bytes -= earlier * again
+        if self._stored_bytes and self._stored_bytes + size > most:
+            raise TooLarge("The size of the marks that one batch changes", "max_marks_bytes", most)
+        self._stored_bytes += size
+
+    def emit(self, event_type: str, **data: Any) -> None:
+        self.plan.events.append((event_type, {**data, "by": self.scene.author.by}))
+
+    def _in_utf16(self, start: int, end: int) -> Span:
+        """Counts on from the last span, which costs less than an index of the whole text."""
+        if self.text.isascii():
+            return Span(start, end)
+        offset, units = self._counted if self._counted[0] <= start else (0, 0)
+        units += utf16_length(self.text[offset:start])
+        self._counted = (start, units)
+        return Span(units, units + utf16_length(self.text[start:end]))

@@ -1,0 +1,235 @@
+"""Resolves the ops that edit directly into the edits that they stand for."""
+
+import re
+from itertools import islice
+
+from coedit_engine.errors import (
+    AnchorNotFound,
+    InvalidBlockMarkdown,
+    InvalidRef,
+    InvalidRequest,
+)
+from coedit_engine.markdown.blocks import front_matter, split_blocks
+from coedit_engine.ops import (
+    BlockInsert,
+    BlockReplace,
+    Change,
+    DirectEdit,
+    EditApply,
+    SectionAppend,
+    Target,
+    TextInsert,
+    TextReplace,
+)
+from coedit_engine.planning.draft import MOST_EDITS, Draft
+from coedit_engine.planning.targets import (
+    block_number,
+    block_span,
+    honour_base,
+    locate,
+    replacing,
+    whole,
+)
+from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.files import BOM
+from coedit_engine.text.spans import Edit, Span
+from coedit_engine.text.utf16 import utf8_size
+
+_LIST_ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
+_BLOCK_MARKER = re.compile(rf"#{{1,6}} |> |```|~~~|\||{_LIST_ITEM.pattern}")
+_BLANK_BEFORE = re.compile(r"\n[ \t\r]*\n\Z")
+_BLANK_AFTER = re.compile(r"[ \t\r]*+(?:\n[ \t\r]*+)?(?:\Z|\n)")
+
+
+def resolve_edit(draft: Draft, op: DirectEdit) -> list[Edit]:
+    """The edits cover all that the op aims at. `narrowed` cuts them down to what differs."""
+    match op:
+        case EditApply():
+            return [resolve_change(draft, op)[1]]
+        case TextReplace():
+            return _replace_text(draft, op)
+        case TextInsert():
+            return [_insert_text(draft, op)]
+        case SectionAppend():
+            return [_append(draft, op)]
+        case BlockInsert():
+            span = block_span(draft, op.ref)
+            return [_beside(draft.text, span, _joined(draft, op.blocks), op.position)]
+        case BlockReplace():
+            return [_replace_blocks(draft, op)]
+
+
+def resolve_change(draft: Draft, op: Change) -> tuple[Span, Edit]:
+    """The span that a suggestion lies on, and the edit that accepting it makes."""
+    match = locate(draft, op)
+    content = draft.with_line_ends(op.content or "")
+    if op.kind == "insert":
+        span = whole(draft, match)
+        return span, Edit(span.end, span.end, content)
+    if match.span.start == match.span.end:
+        raise InvalidRequest(
+            f"The range is empty, so there is nothing to {op.kind}.", field="range"
+        )
+    quote = op.sought
+    if op.ref and not quote:
+        # A snapshot gives a block's markdown with a line end, which is not part of the block.
+        content = content.rstrip("\r\n")
+        if not content:
+            index = block_number(draft, op.ref)
+            edit = _delete_blocks(draft, index, index)
+            return Span(edit.start, edit.end), edit
+    edit = replacing(draft, match, quote, content)
+    return Span(edit.start, edit.end), edit
+
+
+def narrowed(text: str, edits: list[Edit]) -> list[Edit]:
+    return [
+        Edit(edit.start + start, edit.start + end, new)
+        for edit in edits
+        for start, end, new in minimal_edits(text[edit.start : edit.end], edit.text)
+    ]
+
+
+def _replace_text(draft: Draft, op: TextReplace) -> list[Edit]:
+    text, content = draft.text, draft.with_line_ends(op.content)
+    scope = block_span(draft, op.ref) if op.ref else None
+    if scope is None:
+        honour_base(draft)
+    if op.occurrence != "all":
+        target = Target(anchor=op.find, occurrence=op.occurrence)
+        return [replacing(draft, draft.finder.find(text, target, scope), op.find, content)]
+    matches = list(islice(draft.finder.find_all(text, op.find, scope), MOST_EDITS + 1))
+    if len(matches) > MOST_EDITS:
+        raise InvalidRequest(
+            f"`find` matches more than {MOST_EDITS:,} places. Send a rewrite instead.", field="find"
+        )
+    draft.check_growth(
+        sum(utf8_size(content) - utf8_size(text[slice(*match.span)]) for match in matches)
+    )
+    edits: list[Edit] = []
+    for match in matches:
+        start, end, new = replacing(draft, match, op.find, content)
+        start = max(start, edits[-1].end if edits else 0)
+        edits.append(Edit(start, max(start, end), new))
+    return edits
+
+
+def _insert_text(draft: Draft, op: TextInsert) -> Edit:
+    text, content, after = draft.text, draft.with_line_ends(op.content), op.position == "after"
+    if (title := op.section if op.heading is None else op.heading) is not None:
+        section = draft.blocks().section(title)
+        end = section.end if op.heading is None else section.body
+        return _beside(text, Span(section.start, end), content, op.position)
+    if not op.has_target:
+        return _at_end(text, content) if after else _at_start(text, content)
+    span = whole(draft, locate(draft, op))
+    offset = span.end if after else span.start
+    if op.layout == "inline":
+        return Edit(offset, offset, content)
+    if op.layout == "lines":
+        return _on_own_lines(text, offset, content)
+    blocks = draft.blocks()
+    touched = blocks.touching(span)
+    if not touched:
+        return _on_own_lines(text, offset, content)
+    block = blocks[touched[-1 if after else 0]]
+    if op.layout == "auto":
+        if block.type.endswith("_list") and _LIST_ITEM.match(content):
+            line_end = text.find("\n", offset - 1, block.end) if after else -1
+            offset = text.rfind("\n", 0, offset) + 1 if not after else line_end
+            return _on_own_lines(text, block.end if offset < 0 else offset, content)
+        within = block.start < offset < block.end and block.type != "heading"
+        one_line = "\n" not in content and not _BLOCK_MARKER.match(content)
+        if one_line and (within or content != content.strip()):
+            return Edit(offset, offset, content)
+    return _beside(text, Span(block.start, block.end), content, op.position)
+
+
+def _append(draft: Draft, op: SectionAppend) -> Edit:
+    content, title = draft.with_line_ends(op.content), " ".join(op.section.split())
+    if not title:
+        return _at_end(draft.text, content)
+    try:
+        section = draft.blocks().section(title)
+    except AnchorNotFound:
+        heading = title if re.match(r"#{1,6} ", title) else f"## {title}"
+        return _at_end(draft.text, heading + "\n\n" + content.lstrip("\r\n"))
+    return _beside(draft.text, Span(section.start, section.end), content, "after")
+
+
+def _replace_blocks(draft: Draft, op: BlockReplace) -> Edit:
+    first = block_number(draft, op.ref)
+    last = block_number(draft, op.to_ref) if op.to_ref else first
+    if last < first:
+        raise InvalidRef("The last block of the range comes before its first.", field="toRef")
+    if not op.blocks:
+        return _delete_blocks(draft, first, last)
+    text, blocks, content = draft.text, draft.blocks(), _joined(draft, op.blocks)
+    start, end = blocks[first].start, blocks[last].end
+    # Blocks of another type may need the blank lines that the old ones did without.
+    new = split_blocks(content)
+    if new[0].type != blocks[first].type:
+        content = _gap_before(text, start) + content
+    if new[-1].type != blocks[last].type:
+        content += _gap_after(text, end)
+    return Edit(start, end, content)
+
+
+def _delete_blocks(draft: Draft, first: int, last: int) -> Edit:
+    text, blocks = draft.text, draft.blocks()
+    start = blocks[first].start
+    if last + 1 < len(blocks):
+        return Edit(start, blocks[last + 1].start, _gap_before(text, start))
+    if first:
+        return Edit(blocks[first - 1].end, blocks[last].end, "")
+    return Edit(start, len(text), "")
+
+
+def _joined(draft: Draft, blocks: list[str]) -> str:
+    for number, markdown in enumerate(blocks):
+        if (count := len(split_blocks(markdown))) != 1:
+            raise InvalidBlockMarkdown(
+                f"Each entry of `blocks` must be one block, but entry {number} has {count}.",
+                field=f"blocks.{number}",
+            )
+    return draft.with_line_ends("\n\n".join(markdown.strip("\r\n") for markdown in blocks))
+
+
+def _beside(text: str, blocks: Span, content: str, position: str) -> Edit:
+    content = content.strip("\r\n")
+    if position == "after":
+        return Edit(blocks.end, blocks.end, f"\n\n{content}{_gap_after(text, blocks.end)}")
+    return Edit(blocks.start, blocks.start, f"{_gap_before(text, blocks.start)}{content}\n\n")
+
+
+def _at_start(text: str, content: str) -> Edit:
+    if front := front_matter(text):
+        return _beside(text, Span(front.start, front.end), content, "after")
+    start = int(text.startswith(BOM))
+    if start == len(text):
+        return _at_end(text, content)
+    return _beside(text, Span(start, start), content, "before")
+
+
+def _at_end(text: str, content: str) -> Edit:
+    if (end := len(text.rstrip("\r\n"))) == 0:
+        return Edit(0, 0, content.strip("\r\n") + ("" if text else "\n"))
+    return _beside(text, Span(end, end), content, "after")
+
+
+def _on_own_lines(text: str, offset: int, content: str) -> Edit:
+    if offset and text[offset - 1] != "\n" and not content.startswith("\n"):
+        content = "\n" + content
+    if text[offset : offset + 1] not in ("", "\r", "\n") and not content.endswith("\n"):
+        content += "\n"
+    return Edit(offset, offset, content)
+
+
+def _gap_before(text: str, line_start: int) -> str:
+    before = text[max(line_start - 80, 0) : line_start]
+    return "" if before in ("", BOM, "\n") or _BLANK_BEFORE.search(before) else "\n"
+
+
+def _gap_after(text: str, line_end: int) -> str:
+    blank = _BLANK_AFTER.match(text, line_end)
+    return "" if blank and (blank.end() == len(text) or blank[0].count("\n") > 1) else "\n"

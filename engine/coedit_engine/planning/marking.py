@@ -1,0 +1,182 @@
+"""Plans the ops on comments and suggestions. Each gives the mark that it made or changed."""
+
+from dataclasses import replace
+
+from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated, TooLarge
+from coedit_engine.markdown.quotes import Match
+from coedit_engine.marks import Mark, MarkKind, MarkStatus, Reply
+from coedit_engine.ops import (
+    CommentAdd,
+    CommentReply,
+    CommentResolve,
+    MarkOp,
+    SuggestionAccept,
+    SuggestionAdd,
+    SuggestionDrop,
+    SuggestionModify,
+)
+from coedit_engine.planning.draft import Draft
+from coedit_engine.planning.editing import narrowed, resolve_change
+from coedit_engine.planning.targets import locate, range_span, replacing, whole
+from coedit_engine.text.spans import Edit, Span
+
+
+def add_comment(draft: Draft, op: CommentAdd) -> Mark:
+    span = whole(draft, locate(draft, op, trim=True)) if op.has_target else None
+    if span and span.start == span.end:
+        raise InvalidRequest("The range is empty. Select the text to comment on.", field="range")
+    draft.decide(op, [span] if span else [])
+    mark = _new_mark(draft, "comment", span, op.sought.strip(), op.text, "")
+    draft.put(mark, span)
+    draft.emit("comment.added", markId=mark.id, quote=mark.quote, text=mark.text)
+    return mark
+
+
+def add_suggestion(draft: Draft, op: SuggestionAdd) -> Mark:
+    span, edit = resolve_change(draft, op)
+    draft.decide(op, [span], [edit])
+    # Keeping the markup whole can leave a deletion with something to put back.
+    kind = "replace" if op.kind == "delete" and edit.text else op.kind
+    mark = _new_mark(draft, kind, span, op.sought, op.text or "", edit.text)
+    if op.status == "accepted":
+        _announce(draft, mark)
+        _settle(draft, mark, "accepted", span)
+        draft.change(narrowed(draft.text, [edit]), mark.author)
+    else:
+        draft.put(mark, span)
+        _announce(draft, mark)
+    return mark
+
+
+def suggest(draft: Draft, span: Span, edit: Edit) -> Mark:
+    """Records an edit that was already decided on as a suggestion."""
+    kind: MarkKind = "insert" if edit.start == edit.end else "replace" if edit.text else "delete"
+    mark = _new_mark(draft, kind, span, "", "", edit.text)
+    draft.put(mark, span)
+    _announce(draft, mark)
+    return mark
+
+
+def change_mark(draft: Draft, op: MarkOp) -> Mark:
+    mark = draft.mark(op.mark_id)
+    span = draft.span_of(mark)
+    spans = [span] if span else []
+    if not isinstance(op, CommentReply) and op.type.startswith("comment") != (
+        mark.kind == "comment"
+    ):
+        raise InvalidRequest(
+            "This mark is a comment: reply to it or resolve it."
+            if mark.kind == "comment"
+            else "This mark is a suggestion: accept, reject or withdraw it.",
+            field="markId",
+        )
+    if op.type in ("suggestion.modify", "suggestion.withdraw") and not (
+        draft.scene.may_edit or mark.author.link == draft.scene.author.link
+    ):
+        raise Forbidden(
+            "Only an editor may change a suggestion that another link made.", requiredRole="editor"
+        )
+    match op:
+        case CommentReply():
+            draft.decide(op, spans)
+            if len(mark.replies) >= (most := draft.scene.limits.max_replies):
+                raise TooLarge("The number of replies in this thread", "max_replies", most)
+            reply = Reply(draft.scene.author, draft.checked_comment(op.text), draft.scene.now)
+            draft.put(replace(mark, replies=(*mark.replies, reply)))
+            draft.emit("comment.replied", markId=mark.id, text=op.text)
+        case CommentResolve():
+            draft.decide(op, spans)
+            if mark.resolved != (resolved := op.type == "comment.resolve"):
+                draft.put(replace(mark, resolved=resolved))
+                draft.emit(f"{op.type}d", markId=mark.id)
+        case SuggestionDrop():
+            draft.decide(op, spans)
+            _settle(draft, mark, "rejected")
+        case SuggestionAccept():
+            _require_seen(draft, mark)
+            span = _still_in_place(draft, mark, span)
+            edit = _edit_of(mark, span)
+            draft.decide(op, spans, [edit])
+            _settle(draft, mark, "accepted")
+            draft.change(narrowed(draft.text, [edit]), mark.author)
+        case SuggestionModify():
+            _modify(draft, op, mark, span)
+    return mark
+
+
+def _modify(draft: Draft, op: SuggestionModify, mark: Mark, was: Span | None) -> None:
+    content = draft.with_line_ends(op.content)
+    kind = op.kind or mark.kind
+    if kind == "delete" and content:
+        if op.kind:
+            raise InvalidRequest("`content` does not go with the kind `delete`.", field="content")
+        kind = "replace"
+    if kind == "insert" and not content:
+        raise InvalidRequest("`content` is empty. Withdraw the suggestion.", field="content")
+    span = range_span(draft, op.range, op.quote) if op.range else _still_in_place(draft, mark, was)
+    if kind != "insert" and span.start == span.end:
+        raise InvalidRequest(f"The range is empty, so there is nothing to {kind}.", field="range")
+    if kind != "insert" and not op.range and mark.quote != mark.source:
+        start, end, content = replacing(draft, Match(span, exact=False, shown=True), "", content)
+        span = Span(start, end)
+    source = draft.text[span.start : span.end]
+    quote = source if op.range else mark.quote
+    mark = replace(mark, kind=kind, content=content, quote=quote, source=source)
+    mark = replace(mark, modified_in=draft.scene.revision).proposed_in(draft.text, span)
+    draft.decide(op, sorted({span, was or span}), [_edit_of(mark, span)])
+    draft.put(mark, span if op.range or span != was else None)
+    draft.emit("suggestion.modified", markId=mark.id, quote=quote, content=content)
+
+
+def _require_seen(draft: Draft, mark: Mark) -> None:
+    """What this same batch made of the suggestion, its sender knows."""
+    stored, seen = draft.scene.marks.get(mark.id), draft.scene.base_revision
+    if stored and seen is not None and stored.modified_in > seen:
+        raise StaleBase(
+            "This suggestion was modified after the base revision. Read what it proposes now, "
+            "and accept it with that revision if you still agree.",
+            markId=mark.id,
+            content=stored.content[:500],
+        )
+
+
+def _still_in_place(draft: Draft, mark: Mark, span: Span | None) -> Span:
+    current = draft.text[span.start : span.end] if span else ""
+    if span is None or mark.outdated(draft.text, span):
+        raise SuggestionOutdated(
+            "What this suggestion adds before or after its words is in the text already. "
+            "Reject it, and suggest again if any of it is still missing."
+            if span and current == mark.source
+            else "The text of this suggestion has changed since it was made. "
+            "Reject it, and suggest again on the text as it is now.",
+            markId=mark.id,
+            current=current[:500],
+        )
+    return span
+
+
+def _edit_of(mark: Mark, span: Span) -> Edit:
+    return Edit(span.end if mark.kind == "insert" else span.start, span.end, mark.content)
+
+
+def _settle(draft: Draft, mark: Mark, status: MarkStatus, span: Span | None = None) -> None:
+    draft.put(replace(mark, status=status), span)
+    draft.emit(f"suggestion.{status}", markId=mark.id, status=status)
+
+
+def _announce(draft: Draft, mark: Mark) -> None:
+    draft.emit(
+        f"suggestion.{mark.kind}.added", markId=mark.id, quote=mark.quote, content=mark.content
+    )
+
+
+def _new_mark(
+    draft: Draft, kind: MarkKind, span: Span | None, quote: str, text: str, content: str
+) -> Mark:
+    scene = draft.scene
+    source = draft.text[span.start : span.end] if span else ""
+    text = draft.checked_comment(text)
+    mark = Mark(
+        scene.new_id(), kind, scene.author, scene.now, quote or source, source, text, content
+    )
+    return mark.proposed_in(draft.text, span) if span else mark

@@ -1,0 +1,143 @@
+"""Deny rules for agent links. They judge what an op resolved to and what it would do."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from coedit_engine.errors import PolicyDenied
+from coedit_engine.markdown.blocks import BlockIndex
+from coedit_engine.markdown.parser import WINDOW, definitions, label_key, pieces
+from coedit_engine.markdown.visible import shown_text
+from coedit_engine.ops import (
+    OP_TYPES,
+    Body,
+    DirectEdit,
+    DocumentSet,
+    Name,
+    Op,
+    RewriteApply,
+    SuggestionAdd,
+)
+from coedit_engine.text.folding import has_phrase
+from coedit_engine.text.spans import Span
+
+_LABEL = re.compile(r"\[([^\[\]]{1,999})\]")
+
+
+def _op_type(name: str) -> str:
+    if name not in OP_TYPES:
+        raise ValueError(f"must be one of: {', '.join(OP_TYPES)}")
+    return name
+
+
+Phrase = Annotated[Body, Field(max_length=1000)]
+
+
+class Rule(BaseModel):
+    """Denies an op when all the parts that it has match."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: Name
+    ops: list[Annotated[str, AfterValidator(_op_type)]] | None = None
+    section: Phrase | None = None
+    contains: Phrase | None = None
+    links: list[Name] | None = None
+
+    @property
+    def denies_all(self) -> bool:
+        """With no parts, it also denies the writes that are not ops."""
+        return (self.ops, self.section, self.contains) == (None, None, None)
+
+    def binds(self, link: str) -> bool:
+        return self.links is None or link in self.links
+
+
+def enforce(
+    rules: Sequence[Rule],
+    op: Op,
+    spans: Sequence[Span],
+    before: Callable[[], BlockIndex],
+    after: Callable[[], BlockIndex] | None,
+) -> None:
+    """`after` gives the blocks as the op would leave them, were any suggestion accepted."""
+    names = _names(op)
+    for rule in rules:
+        if rule.ops is not None and names.isdisjoint(rule.ops):
+            continue
+        reached = spans
+        if rule.section is not None and spans:
+            reached = list(_reached(rule.section, spans, before(), after))
+        if (rule.section is not None or rule.contains is not None) and not reached:
+            continue
+        if rule.contains is None or _holds(before(), reached, rule.contains):
+            parts = [f"`{op.type}`" if rule.ops else "this link's writes"]
+            parts += [f"in the section “{rule.section}”"] if rule.section else []
+            parts += [f"on text that contains “{rule.contains}”"] if rule.contains else []
+            raise PolicyDenied(
+                f"The rule `{rule.id}` denies {' '.join(parts)}. Nothing was written. "
+                "Leave that part alone, or ask the document's owner.",
+                rule=rule.id,
+            )
+
+
+def _names(op: Op) -> set[str]:
+    """An op also answers to the names of the ops whose work it does."""
+    names: set[str] = {op.type}
+    if isinstance(op, DirectEdit):
+        names.add("edit.apply")
+    elif isinstance(op, DocumentSet):
+        names.add("rewrite.apply")
+    elif isinstance(op, SuggestionAdd) and op.status == "accepted":
+        names |= {"suggestion.accept", "edit.apply"}
+    elif isinstance(op, RewriteApply) and op.as_suggestions:
+        names.add("suggestion.add")
+    return names
+
+
+def _reached(
+    title: str, spans: Sequence[Span], before: BlockIndex, after: Callable[[], BlockIndex] | None
+) -> Iterator[Span]:
+    """The parts of the section that the op touches, or all of it if it changes it from outside.
+
+    A code fence opened above, a heading demoted below or a second heading of the same title
+    touch none of its characters, so the section is also compared before and after.
+    """
+    sections = list(before.sections(title))
+    touched = False
+    for section in sections:
+        for start, end in spans:
+            if start < section.end and section.start < end:
+                touched = True
+                yield Span(max(start, section.start), min(end, section.end))
+    if not touched and after and _reading(before, title) != _reading(after(), title):
+        yield from [Span(section.start, section.end) for section in sections] or spans
+
+
+def _reading(blocks: BlockIndex, title: str) -> tuple[list[str], dict[str, tuple[str, str]]]:
+    """The text of the sections, and where their reference links lead."""
+    texts = [blocks.text[section.start : section.end] for section in blocks.sections(title)]
+    labels = {
+        label_key(label)
+        for text in texts
+        for start in range(0, len(text), WINDOW)
+        for label in _LABEL.findall(text, start, start + WINDOW + 1000)
+    }
+    links = definitions(blocks.text) if labels else {}
+    return texts, {label: links[label] for label in labels & links.keys()}
+
+
+def _holds(blocks: BlockIndex, spans: Sequence[Span], phrase: str) -> bool:
+    seen = -1
+    for span in spans:
+        for index in blocks.touching(span):
+            if index == seen:
+                continue
+            seen, source = index, blocks[index].source(blocks.text)
+            if has_phrase(source, phrase) or has_phrase(
+                "".join(map(shown_text, pieces(source))), phrase
+            ):
+                return True
+    return False

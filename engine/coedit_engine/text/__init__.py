@@ -1,0 +1,1 @@
+"""Plain text: ranges, characters, differences, merges and the forms that files take."""

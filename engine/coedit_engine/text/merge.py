@@ -1,0 +1,125 @@
+"""Three-way merges of two texts that grew from one base."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from coedit_engine.text.diff import common_prefix, common_suffix, minimal_edits
+from coedit_engine.text.spans import Edit, apply_edits
+
+
+class Conflict(NamedTuple):
+    """A passage that both sides changed. `start` counts in the base."""
+
+    start: int
+    base: str
+    ours: str
+    theirs: str
+
+
+class Merge(NamedTuple):
+    text: str  # where there is a conflict, it has what both sides wrote
+    conflicts: list[Conflict]
+
+
+def merge(base: str, ours: str, theirs: str) -> Merge:
+    """Never refuses: what either side deleted is gone, and what either wrote is there once."""
+    if ours == base or theirs in (base, ours):
+        return Merge(theirs if ours == base else ours, [])
+    edits: list[Edit] = []
+    conflicts = []
+    for start, end, sides in _overlaps(minimal_edits(base, ours), minimal_edits(base, theirs)):
+        if not all(sides):
+            edits += sides[0] or sides[1]
+            continue
+        passage = base[start:end]
+        mine, yours = ([Edit(s - start, e - start, t) for s, e, t in side] for side in sides)
+        our_text, their_text = apply_edits(passage, mine), apply_edits(passage, yours)
+        if our_text == their_text:
+            edits.append(Edit(start, end, our_text))
+        else:
+            conflicts.append(Conflict(start, passage, our_text, their_text))
+            edits.append(Edit(start, end, _both(passage, mine, yours)))
+    return Merge(apply_edits(base, edits), conflicts)
+
+
+def _overlaps(
+    ours: list[Edit], theirs: list[Edit]
+) -> Iterator[tuple[int, int, tuple[list[Edit], list[Edit]]]]:
+    """Groups edits that overlap or insert at one point, keeping the two sides apart."""
+    start = end = 0
+    sides: tuple[list[Edit], list[Edit]] = ([], [])
+    for edit, side in sorted([(edit, 0) for edit in ours] + [(edit, 1) for edit in theirs]):
+        if not (any(sides) and (edit.start < end or start == end == edit.end)):
+            if any(sides):
+                yield start, end, sides
+            start, sides = edit.start, ([], [])
+        end = max(end, edit.end)
+        sides[side].append(edit)
+    if any(sides):
+        yield start, end, sides
+
+
+def _both(passage: str, ours: list[Edit], theirs: list[Edit]) -> str:
+    parts: list[str] = []
+    done = 0
+    narrowed = ([_as_insert(passage, edit) for edit in side] for side in (ours, theirs))
+    for start, end, sides in _overlaps(*narrowed):
+        first, second = (_spaced([edit.text for edit in side]) for side in sides)
+        text = _once(first, second)
+        # One side may have deleted the space that parts the other side's words from the rest.
+        for side in sides:
+            if any(edit.text for edit in side):
+                text = _parted(passage[start : side[0].start], text, passage[side[-1].end : end])
+        parts += (passage[done:start], text)
+        done = end
+    return "".join(parts) + passage[done:]
+
+
+def _parted(before: str, text: str, after: str) -> str:
+    """`text`, with the space or the line ends from the far edges of what is deleted around it."""
+    lead, trail = before.removesuffix(before.lstrip("\r\n")), after[len(after.rstrip("\r\n")) :]
+    if lead and text[0] not in "\r\n":
+        text = lead + text.lstrip(" ")
+    elif before[:1].isspace() and not text[0].isspace():
+        text = before[0] + text
+    if trail and text[-1] not in "\r\n":
+        text = text.rstrip(" ") + trail
+    elif after[-1:].isspace() and not text[-1].isspace():
+        text += after[-1]
+    return text
+
+
+def _as_insert(passage: str, edit: Edit) -> Edit:
+    """Letters typed into a word replace the word in a diff. Kept so, the word would double."""
+    old = passage[edit.start : edit.end]
+    head = common_prefix(old, edit.text)
+    tail = common_suffix(old, edit.text, min(len(old), len(edit.text)) - head)
+    if head + tail < len(old):
+        return edit
+    return Edit(edit.start + head, edit.start + head, edit.text[head : len(edit.text) - tail])
+
+
+def _once(first: str, second: str) -> str:
+    short, long = sorted((first, second), key=len)
+    if long.startswith(short) or long.endswith(short):
+        return long
+    # Whole lines that both begin or end with were written once, and reached both sides.
+    head = first.rfind("\n", 0, common_prefix(first, second)) + 1
+    shared = first[len(first) - common_suffix(first, second, len(short) - head) :]
+    tail = len(shared) - shared.find("\n") - 1 if "\n" in shared else 0
+    lead = first[:head] if first[:head].strip() else ""
+    trail = first[len(first) - tail :] if shared[len(shared) - tail :].strip() else ""
+    first, second = (text[len(lead) : len(text) - len(trail)] for text in (first, second))
+    # A line that is still being typed goes after whole ones, or it would run into them.
+    if second.endswith("\n") and "\n" not in (first[-1:], second[:1]):
+        first, second = (first + "\n", second) if "\n" in first else (second, first)
+    return lead + _spaced([first, second]) + trail
+
+
+def _spaced(texts: list[str]) -> str:
+    parts: list[str] = []
+    for text in filter(None, texts):
+        if parts and parts[-1][-1].isalnum() and text[0].isalnum():
+            parts.append(" ")
+        parts.append(text)
+    return "".join(parts)

@@ -1,0 +1,216 @@
+"""What each server is asked to do. A workload returns its figures, or raises `Failed`."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from statistics import median
+
+from tests.tools.bench.crowd import post_at_once
+from tests.tools.bench.servers import Failed
+
+_RIVALS = ("coedit", "hocuspocus", "coedit-y", "y-websocket")
+_PEERS = ("hocuspocus", "y-websocket", "pycrdt")
+_POSTGRES = ("postgres-1", "postgres-2")
+_OPENING = "# Notes\n\n"
+
+
+def replay(trial):
+    server = trial.server
+    start, rooms, kind = server.start_ms, server.empty_rooms(1), server.kind
+    figures = trial.run("replay", rooms=rooms, seconds=kind.replay_seconds, join=kind.durable)
+    return figures | {"start": start, "update_cpu": figures["cpu"] / figures["updates"] * 1e6}
+
+
+def hot(trial, presence=False):
+    job = {"clients": trial.sized(50), "rate": 10, "seconds": 8 * trial.scale}
+    return trial.run("type", rooms=trial.server.empty_rooms(1), presence=presence, **job)
+
+
+def presence(trial):
+    return hot(trial, presence=True)
+
+
+def many(trial):
+    rooms = trial.server.empty_rooms(trial.sized(200))
+    return trial.run("type", rooms=rooms, clients=3, rate=3, seconds=8 * trial.scale)
+
+
+def crash(trial):
+    return trial.run("crash", rooms=trial.server.empty_rooms(1), after=trial.sized(5000))
+
+
+def idle(trial):
+    before = trial.server.resident_mb()
+    rooms = trial.server.empty_rooms(trial.sized(500))
+    figures = trial.run("idle", rooms=rooms, clients=10, seconds=2 * trial.scale)
+    share = 1000 / (10 * len(rooms))
+    growth_mb = figures["rss"] - before
+    return figures | {"connection_kb": growth_mb * share, "join_cpu": figures["cpu"] * share}
+
+
+class Paper:
+    """A coedit document of numbered 100-byte paragraphs, some with a comment."""
+
+    def __init__(self, trial, paragraphs, marks):
+        self._trial = trial
+        self._server = trial.server
+        filler = "and the rest of this paragraph is here to give the document a realistic size"
+        text = "".join(f"{f'{_quote(n)} {filler}':.<98}\n\n" for n in range(paragraphs))
+        self._slug, self._token = self._server.create(_OPENING + text)
+        self._headers = {"Authorization": f"Bearer {self._token}", "Prefer": "return=minimal"}
+        self._middle = len(_OPENING) + paragraphs // 2 * 100 - 2
+        comments = [
+            {"type": "comment.add", "quote": _quote(n * paragraphs // marks), "text": "Is it so?"}
+            for n in range(marks)
+        ]
+        self.post_all(comments)
+
+    def post_all(self, ops):
+        batches = (ops[first : first + 500] for first in range(0, len(ops), 500))
+        return [result for batch in batches for result in self.post(operations=batch)["results"]]
+
+    def post(self, **body):
+        path = f"/documents/{self._slug}/ops"
+        return self._server.request("POST", path, {"by": "ai:reviewer", **body}, self._headers)
+
+    def post_at_once(self, bodies):
+        path = f"/documents/{self._slug}/ops"
+        return asyncio.run(post_at_once(self._server.ports, path, self._token, bodies))
+
+    def state(self):
+        return self._server.request("GET", f"/documents/{self._slug}/state", None, self._headers)
+
+    def type(self, **job):
+        """One editor types in the middle, and another watches."""
+        rooms = [self._server.room(self._slug, self._token)]
+        job |= {"clients": 2, "typists": 1, "at": self._middle, "subscribe": True}
+        return self._trial.run("type", rooms=rooms, **job)
+
+
+def _quote(number):
+    return f"Claim {number:05} holds"
+
+
+def _milliseconds(call, *arguments, **keywords):
+    began = time.perf_counter()
+    call(*arguments, **keywords)
+    return (time.perf_counter() - began) * 1000
+
+
+def suggestions(trial):
+    count = trial.sized(300)
+    paper = Paper(trial, paragraphs=2 * count, marks=trial.sized(500))
+    change = {"type": "suggestion.add", "kind": "replace", "content": "It is doubtful"}
+
+    def suggest():
+        health, suggestion = [], []
+        # In turns of 30: both meet the same noise, and neither pays for the other's aftermath.
+        for first in range(0, count, 30):
+            turn = range(first, min(first + 30, count))
+            suggestion += [_milliseconds(paper.post, quote=_quote(2 * n), **change) for n in turn]
+            health += [_milliseconds(trial.server.request, "GET", "/healthz") for _ in turn]
+        return {"health": median(health), "suggestion": median(suggestion)}
+
+    figures = paper.type(rate=10, seconds=60, work=suggest)
+    marks = [mark for mark in paper.state()["marks"].values() if mark["kind"] == "replace"]
+    if len(marks) != count or any(mark["outdated"] for mark in marks):
+        raise Failed("a suggestion is missing or off its words")
+    return figures
+
+
+def burst(trial):
+    count, comments = trial.sized(1000), trial.sized(5000)
+    paper = Paper(trial, paragraphs=comments, marks=comments)
+    change = {"type": "suggestion.add", "kind": "replace", "content": "It is doubtful"}
+    bodies = [change | {"quote": _quote(n * comments // count)} for n in range(count)]
+
+    def suggest():
+        began = time.perf_counter()
+        size, reply = paper.post_at_once(bodies)
+        seconds = time.perf_counter() - began
+        if reply["markId"] not in reply["marks"] or len(reply["marks"]) <= comments:
+            raise Failed("a reply does not list the marks")
+        return {"seconds": seconds, "reply_mb": size / count / 1e6}
+
+    figures = paper.type(rate=20, seconds=120, work=suggest)
+    if len(paper.state()["marks"]) != comments + count:
+        raise Failed("a suggestion is missing")
+    return figures
+
+
+def accepts(trial):
+    figures = {}
+    for size, count in (("small", trial.sized(1000)), ("large", trial.sized(10_000))):
+        paper = Paper(trial, paragraphs=count, marks=0)
+        change = {"type": "suggestion.add", "kind": "replace", "content": "It is doubtful"}
+        made = paper.post_all([change | {"quote": _quote(n)} for n in range(count)])
+        ops = [{"type": "suggestion.accept", "markId": result["markId"]} for result in made]
+
+        def accept_all(paper=paper, ops=ops):
+            return {"accepted": len(paper.post_all(ops))}
+
+        typed = paper.type(rate=20, seconds=120, work=accept_all, label=f"-{size}")
+        if paper.state()["markdown"].count("It is doubtful") != count:
+            raise Failed("an accepted suggestion is missing")
+        figures[size] = typed["cpu"] / count * 1e6
+    # A run that is scaled down can end before the first key.
+    return figures | ({"slowest": typed["slowest"]} if typed["keys"] else {})
+
+
+def agents(trial):
+    count = trial.sized(1000)
+    paper = Paper(trial, paragraphs=count, marks=0)
+
+    def edit(number):
+        change = {"kind": "insert", "quote": _quote(number), "content": " (checked)"}
+        return _milliseconds(paper.post, type="edit.apply", **change)
+
+    def edit_all():
+        began = time.perf_counter()
+        with ThreadPoolExecutor(8) as pool:
+            times = list(pool.map(edit, range(count)))
+        return {"rate": count / (time.perf_counter() - began), "edit": median(times)}
+
+    figures = paper.type(rate=10, seconds=60, work=edit_all)
+    text = paper.state()["markdown"]
+    if not all(f"{_quote(number)} (checked) and" in text for number in range(count)):
+        raise Failed("an agent's edit is missing")
+    return figures
+
+
+def growth(trial):
+    figures = {}
+    large = trial.sized(10_000)
+    for size, paragraphs, marks in (("small", 100, 0), ("large", large, large // 2)):
+        paper = Paper(trial, paragraphs, marks)
+        typed = paper.type(rate=100, seconds=4 * trial.scale, label=f"-{size}")
+        figures |= {size: typed["cpu"] / typed["keys"] * 1e6, f"{size}_p50": typed["p50"]}
+    return figures
+
+
+@dataclass(frozen=True)
+class Workload:
+    run: Callable
+    repeated: tuple = ()  # the servers that a target compares, which run in every round
+    once: tuple = ()  # those of the first round only
+
+    @property
+    def servers(self):
+        return self.repeated + self.once
+
+
+WORKLOADS = {
+    "replay": Workload(replay, _RIVALS, ("pycrdt", *_POSTGRES)),
+    "hot": Workload(hot, _RIVALS, ("pycrdt", *_POSTGRES)),
+    "presence": Workload(presence, once=("coedit", "hocuspocus")),
+    "many": Workload(many, ("coedit", "hocuspocus"), ("y-websocket", "pycrdt", *_POSTGRES)),
+    "suggestions": Workload(suggestions, ("coedit",)),
+    "burst": Workload(burst, ("coedit", "postgres-2")),
+    "accepts": Workload(accepts, once=("coedit",)),
+    "agents": Workload(agents, once=("coedit",)),
+    "growth": Workload(growth, ("coedit",)),
+    "idle": Workload(idle, once=("coedit", *_PEERS)),
+    "crash": Workload(crash, once=(*["coedit"] * 10, *_PEERS, *_POSTGRES)),
+}

@@ -1,0 +1,99 @@
+"""The stores that a history can run on."""
+
+import asyncio
+import os
+import sqlite3
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from coedit.settings import Settings
+from coedit_collab.cluster import replicas
+from coedit_collab.store.postgres_pool import Session
+from tests.support.postgres import query
+
+_TIMES = {"idle_seconds": 4, "version_seconds": 6}
+
+
+class Sqlite:
+    servers = 1
+
+    def __init__(self, folder):
+        self.settings = Settings(data=folder, **_TIMES)
+
+    def clear(self):
+        """The tables stay, since making them would take as long as a history does."""
+        path = self.settings.data / "coedit.db"
+        if path.exists():
+            with closing(sqlite3.connect(path)) as database, database:
+                database.execute("PRAGMA synchronous=OFF")
+                tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'meta'"
+                for (table,) in database.execute(tables).fetchall():
+                    database.execute(f"DELETE FROM {table}")
+                database.execute("DELETE FROM meta WHERE name != 'schema'")
+
+    async def join_peers(self, runtime, exits):
+        """There are none."""
+
+    def pull_the_plug(self, database):
+        for connection in (*database._readers.values(), database._writer, database._claim):
+            connection.close()
+
+
+@contextmanager
+def sqlite_backend():
+    """In memory where the system offers that, since the disk would only add waiting."""
+    with TemporaryDirectory(dir="/dev/shm" if os.path.isdir("/dev/shm") else None) as folder:
+        yield Sqlite(Path(folder))
+
+
+class TwoOnPostgres:
+    """Time is real while PostgreSQL works, so a seed gives a like history, not the same one."""
+
+    servers = 2
+
+    def __init__(self, url):
+        self.settings = Settings(database=url, **_TIMES)
+
+    def clear(self):
+        asyncio.run(query(self.settings.database, _EMPTY_TABLES))
+
+    async def join_peers(self, runtime, exits):
+        await exits.enter_async_context(
+            replicas.Replicas(runtime.hub, self.settings.database).running()
+        )
+
+    def pull_the_plug(self, database):
+        for pool in database._pools:
+            pool.close()
+
+
+_EMPTY_TABLES = """
+    DO $$ DECLARE each TEXT; BEGIN
+        FOR each IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' LOOP
+            EXECUTE 'DELETE FROM ' || each
+                || CASE each WHEN 'meta' THEN $w$ WHERE name != 'schema' $w$ ELSE '' END;
+        END LOOP;
+    END $$"""
+
+
+@contextmanager
+def postgres_backend(url):
+    def in_real_time(function):
+        async def call(*arguments, **options):
+            with asyncio.get_running_loop().in_real_time():
+                return await function(*arguments, **options)
+
+        return call
+
+    # Replicas tell each other of commits over a connection that the store's wrapper cannot see.
+    with ExitStack() as patches:
+        for owner, name in (
+            (replicas, "connect"),
+            (Session, "run"),
+            (Session, "fetch"),
+            (Session, "listen"),
+        ):
+            patches.enter_context(patch.object(owner, name, in_real_time(getattr(owner, name))))
+        yield TwoOnPostgres(url)

@@ -1,0 +1,76 @@
+"""What was stored, revision by revision, replayed from the commits with plain pycrdt."""
+
+import json
+import zlib
+from dataclasses import dataclass
+
+from pycrdt import Doc, Text
+
+from coedit_collab.records import Head
+from coedit_engine.crdt.encoding import read_clocks
+from coedit_engine.crdt.runs import marker_client
+from tests.tools.simulation.world import tokens_in
+
+
+@dataclass(frozen=True)
+class Revision:
+    number: int
+    durable_from: float
+    known_from: float
+    run: int  # its marker
+    epoch: int  # as the revision leaves it, and likewise for the rest
+    active: bool
+    roles: dict  # of the links that work
+    text: str
+    tokens: frozenset
+    clocks: dict
+    marks: dict  # the tokens that were ever a mark's own words, each with its mark's id
+
+    def lets_read(self, link):
+        return link in self.roles and (self.active or self.roles[link] == "owner")
+
+    def lets_write(self, link):
+        return self.roles.get(link) == "owner" or (self.active and self.roles.get(link) == "editor")
+
+
+def revisions_of(slug, attempts):
+    commits = [(head, attempt) for attempt in attempts if (head := _head(slug, attempt))]
+    commits.sort(key=lambda commit: commit[0].revision)
+    revisions, roles, marks, ydoc = [], {}, {}, None
+    for head, attempt in commits:
+        for revision, _, update, _ in _rows(attempt, "log"):
+            assert revision == len(revisions) + 1, f"revision {revision} follows {len(revisions)}"
+            # An access change ends its batch, so only the last revision can have one.
+            if revision == head.revision:
+                access = head.epoch, head.share_state == "ACTIVE"
+            if revision == head.run_revision:
+                ydoc, run = Doc(), marker_client(head.run)
+                snapshot = next(row for row in _rows(attempt, "snapshots") if row[0] == revision)
+                ydoc.apply_update(zlib.decompress(snapshot[2]))
+            if update:
+                ydoc.apply_update(update)
+            for at, link, _, role, *_, revoked in _rows(attempt, "links"):
+                if at == revision:
+                    roles = {k: v for k, v in (roles | {link: not revoked and role}).items() if v}
+            for at, mark_id, _, data in _rows(attempt, "marks"):
+                mark = json.loads(data)
+                for token in tokens_in(f"{mark['text']}{mark['content']}") * (at == revision):
+                    assert marks.get(token, mark_id) == mark_id, f"{token} made two marks"
+                    marks = marks | {token: mark_id}
+            text = str(ydoc.get("markdown", type=Text))
+            content = text, frozenset(tokens_in(text)), read_clocks(ydoc.get_state()), marks
+            steps = attempt.durable_from, attempt.known_from
+            revisions.append(Revision(revision, *steps, run, *access, roles, *content))
+    return revisions
+
+
+def _head(slug, attempt):
+    for sql, values in attempt.statements:
+        if sql.startswith(("UPDATE documents", "INSERT INTO documents")) and values[0] == slug:
+            return Head(*values)
+    return None
+
+
+def _rows(attempt, table):
+    start = f"INSERT INTO {table} "
+    return [values[1:] for sql, values in attempt.statements if sql.startswith(start)]

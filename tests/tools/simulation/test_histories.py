@@ -1,0 +1,113 @@
+"""A short run of the simulation, and proof that it can fail."""
+
+import pytest
+
+from coedit_collab.clients.audience import Audience
+from coedit_collab.rooms.hub import Hub
+from coedit_collab.rooms.live import LiveWrite
+from coedit_collab.rooms.mutation import Mutation
+from coedit_collab.rooms.room import Room
+from coedit_engine.crdt import document
+from tests.tools.simulation.backends import postgres_backend, sqlite_backend
+from tests.tools.simulation.checks import Broken
+from tests.tools.simulation.history import run_history
+
+
+@pytest.fixture(scope="module")
+def backend():
+    with sqlite_backend() as backend:
+        yield backend
+
+
+def test_the_promise_holds_in_random_histories(backend):
+    for seed in range(20):
+        run_history(seed, backend)
+
+
+def test_the_promise_holds_across_two_servers_on_postgres(database):
+    with postgres_backend(database) as backend:
+        for seed in range(3):
+            run_history(seed, backend)
+
+
+def test_a_seed_repeats_its_history(backend):
+    first, again, other = (run_history(seed, backend).story for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def acknowledge_before_commit(monkeypatch):
+    act = LiveWrite.act
+
+    async def hasty(write, room, batch):
+        await act(write, room, batch)
+        write.connection.acknowledge(write._applied, write._step_2)
+        write._applied = 0
+
+    monkeypatch.setattr(LiveWrite, "act", hasty)
+
+
+def answer_before_commit(monkeypatch):
+    act = Mutation.act
+
+    async def hasty(write, room, batch):
+        await act(write, room, batch)
+        write.stored(room)
+
+    monkeypatch.setattr(Mutation, "act", hasty)
+
+
+def no_eviction(monkeypatch):
+    monkeypatch.setattr(Audience, "evict_at_bump", lambda *_: None)
+
+
+def no_epoch_check(monkeypatch):
+    monkeypatch.setattr(LiveWrite, "_is_stale", lambda *_: False)
+
+
+def no_run_check(monkeypatch):
+    monkeypatch.setattr(document, "from_another_run", lambda *_: False)
+
+
+def agent_skips_the_lease(monkeypatch):
+    write = Hub.write
+
+    async def beside_the_queue(hub, intent, step, present=None):
+        room, link = hub.room(intent.slug), await hub.screen(intent)
+        if link.kind != "agent" or room.state is None:
+            return await write(hub, intent, step, present)
+        twin = Room(room.slug, (room.database, room.journal, room.config))
+        twin.state, twin.audience, twin.unload = room.state, room.audience, room.unload
+        mutation = Mutation(intent, link, step)
+        twin.submit(mutation)
+        return await mutation.answer
+
+    monkeypatch.setattr(Hub, "write", beside_the_queue)
+
+
+def drop_in_silence(monkeypatch):
+    monkeypatch.setattr(LiveWrite, "failed", lambda write, *_: write._settle())
+
+
+@pytest.mark.parametrize(
+    ("plant", "promise"),
+    [
+        (acknowledge_before_commit, "acknowledged is stored"),
+        (answer_before_commit, "acknowledged is stored"),
+        (no_eviction, "nothing reaches an older connection"),
+        (no_epoch_check, "nothing from an older epoch"),
+        (no_run_check, "nothing from an ended run"),
+        (agent_skips_the_lease, "what was shown is stored"),
+        (drop_in_silence, "no silent drop"),
+    ],
+)
+def test_a_planted_fault_is_caught(backend, monkeypatch, plant, promise):
+    plant(monkeypatch)
+    for seed in range(300):
+        try:
+            run_history(seed, backend)
+        except AssertionError as error:
+            if isinstance(error, Broken) and error.promise == promise:
+                monkeypatch.undo()
+                run_history(seed, backend)  # the same seed passes without the fault
+                return
+    pytest.fail(f"300 histories kept the promise {promise!r} with the fault planted")

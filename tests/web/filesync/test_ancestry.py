@@ -1,0 +1,232 @@
+"""What a save deletes, after what the file has held. There is no disk here, and no server."""
+
+import pytest
+
+from coedit.filesync.merging.ancestry import Earlier
+from coedit_engine.text.merge import merge
+
+TEXT = "Alpha one.\n\nBeta two.\n\nGamma three.\n"
+LONG = "The quick brown fox jumps over the lazy dog, and then runs far away into the dark woods.\n"
+
+
+class File:
+    def __init__(self, *written):
+        self.text, self.live, self.earlier = TEXT, TEXT, Earlier()
+        for text in written:
+            self.write(text)
+
+    def write(self, text):
+        self.earlier.add(self.text, text)
+        self.text = self.live = text
+
+    def save(self, saved, manner="rewritten", written=True):
+        """Gives the document's text after it. The history goes through a record first."""
+        old, latest = self.earlier, self.text
+        self.earlier = Earlier(old.steps_back, latest, old.last_save, old.gaps, old.extensions)
+        assert self.earlier.texts == old.texts
+        origin = self.earlier.origin_of(saved, latest, self.live, manner)
+        merged = merge(latest if origin is None else old.texts[origin], self.live, saved).text
+        self.earlier.add_save(latest, saved, origin, manner)
+        self.text, self.live = saved, merged
+        if written and merged != saved:
+            self.write(merged)
+        return merged
+
+
+FIRST = TEXT
+SECOND = FIRST.replace("one", "one and then some more")
+THIRD = SECOND.replace("two", "two too")
+
+
+@pytest.mark.parametrize(
+    ("saved", "result"),
+    [
+        (THIRD.replace("three", "3"), THIRD.replace("three", "3")),
+        (SECOND.replace("three", "3"), THIRD.replace("three", "3")),
+        (FIRST.replace("three", "3"), THIRD.replace("three", "3")),
+        (FIRST.replace("one", "1"), THIRD.replace("one", "1")),
+        (FIRST, THIRD),  # an undo, or an old copy saved as it was
+        (FIRST.replace("two", "two too"), FIRST.replace("two", "two too")),  # it has the later edit
+        (THIRD.replace("too", "as well"), THIRD.replace("too", "too as well")),
+    ],
+)
+def test_a_save_is_compared_with_the_oldest_text_that_it_may_have_grown_from(saved, result):
+    assert File(SECOND, THIRD).save(saved) == result
+
+
+@pytest.mark.parametrize("key_by_key", [False, True])
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [
+        ("Todo\n", "Written\n"),
+        ("Browser line of text\n", "Editor line of text\n"),
+        ("This line was added in the browser.\n", "This line was added in the editor.\n"),
+        ("- [ ] item 1\n", "- [ ] item 2\n"),
+        ("Added in the browser", "Added in the editor\n"),
+        ("\nAdded in the browser", "Added in the editor\n"),
+        ("First from the browser.\nThe", "The editor's.\n"),
+    ],
+)
+def test_two_new_last_lines_are_both_kept_however_alike(typed, saved, key_by_key):
+    ends = range(1, len(typed) + 1) if key_by_key else [len(typed)]
+    result = File(*(TEXT + typed[:end] for end in ends)).save(TEXT + saved)
+    assert sorted(result.splitlines()) == sorted(f"{TEXT}{saved}{typed}".splitlines())
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [
+        ("One line.\nAnother.\n", "Another.\n"),
+        ("One line.\nAnother.\n", "One line.\n"),
+        ("- [ ] buy milk\n", "- [x] buy milk\n"),
+        ("Buy milk\n", "Buy some milk today\n"),
+        ("The quick brwon fox\n", "The quick brown fox\n"),
+        (LONG, LONG.replace("lazy", "sleeping")),
+        (LONG, LONG.replace(" into the dark woods", "")),
+    ],
+)
+def test_a_save_that_shows_it_has_seen_new_text_may_change_it(typed, saved):
+    assert File(TEXT + typed).save(TEXT + saved) == TEXT + saved
+
+
+def test_a_line_that_is_still_being_typed_is_not_taken_for_the_start_of_a_saved_one():
+    file = File(TEXT + "A line from \n")
+    file.live = TEXT + "A line from the browser.\n"
+    assert file.save(TEXT + "A line from the editor.\n").splitlines()[-2:] == [
+        *("A line from the browser.", "A line from the editor.")
+    ]
+
+
+def test_a_copy_with_half_of_a_line_does_not_bring_the_half_back():
+    half, whole = "A line that is being ty\n", "A line that is being typed.\n"
+    file = File(TEXT + half, TEXT + whole, TEXT + whole + "A saved line too.\n")
+    assert half not in file.save(TEXT + half + "A saved line.\n")
+
+
+def test_a_new_line_can_be_moved():
+    assert File(TEXT + "Typed.\n").save("Typed.\n" + TEXT) == "Typed.\n" + TEXT
+
+
+def test_a_line_that_was_kept_is_deleted_in_the_way_that_the_message_gives():
+    file = File(TEXT + "Typed.\n")
+    assert file.save(TEXT) == file.save(TEXT) == TEXT + "Typed.\n"
+
+    file.save(SECOND + "Typed.\n")
+
+    assert file.save(SECOND) == SECOND
+
+
+def test_an_editor_may_take_back_its_own_line_after_a_merge():
+    file = File(TEXT + "Typed.\n")
+    assert file.save(TEXT + "Saved.\n") == TEXT + "Typed.\nSaved.\n"
+    assert file.save(TEXT + "Saved anew.\n") == TEXT + "Typed.\nSaved anew.\n"
+    assert file.save(TEXT + "Typed.\n") == TEXT + "Typed.\n"
+
+
+def test_saves_that_come_faster_than_the_file_is_written_are_each_compared_rightly():
+    file = File(TEXT + "Typed.\n")
+    for saved in (SECOND, THIRD, THIRD.replace("three", "3"), SECOND):
+        assert file.save(saved, written=False) == saved + "Typed.\n"
+
+
+def test_a_run_of_stale_saves_does_not_stand_in_the_way_of_a_later_deletion():
+    file = File(TEXT + "Typed.\n")
+    for saved in ("One.\n", "One.\nTwo.\n"):
+        file.save(saved + TEXT, written=False)
+    file.write(file.live)
+    file.write(file.live + "Later.\n")
+    file.save("One.\nTwo.\nThree.\n" + TEXT + "Typed.\n")
+
+    assert file.save("One.\nTwo.\nThree.\n" + TEXT) == "One.\nTwo.\nThree.\n" + TEXT + "Later.\n"
+
+
+def test_while_only_an_editor_changes_the_file_the_document_follows_it_exactly():
+    file = File()
+    for saved in (TEXT + "One.\n", TEXT + "Two.\n", TEXT, THIRD, "Anew.\n", "", TEXT):
+        manner = "extended" if saved.startswith(file.text) else "rewritten"
+        assert file.save(saved, manner) == saved
+
+
+def test_another_programs_save_does_not_vouch_for_a_stale_editor():
+    file = File(TEXT + "Typed.\n")
+    file.save(SECOND + "Typed.\n", "replaced")
+    assert file.save(TEXT + "Saved.\n") == SECOND + "Typed.\nSaved.\n"
+
+
+def test_a_whole_new_text_after_a_save_replaces_everything():
+    file = File(TEXT + "Typed.\n")
+    file.save(SECOND + "Typed.\n")
+    assert file.save("Something else.\n") == "Something else.\n"
+
+
+@pytest.mark.parametrize(
+    ("added", "saved", "kept"),
+    [
+        ("streamed", "rewritten", True),
+        ("extended", "replaced", True),
+        ("extended", "rewritten", False),
+        ("replaced", "replaced", False),
+    ],
+)
+def test_appended_lines_outlast_a_stale_save_if_it_is_another_programs(added, saved, kept):
+    file = File()
+    file.save(TEXT + "Appended.\n", added)
+    assert ("Appended." in file.save(TEXT + "Saved.\n", saved)) == kept
+
+
+@pytest.mark.parametrize("copy", [0, 5, 28, 60, 130])
+def test_a_copy_older_than_the_texts_that_are_remembered_loses_and_doubles_no_line(copy):
+    texts = [TEXT + "".join(f"Line {n}.\n" for n in range(end)) for end in range(131)]
+    result = File(*texts[1:]).save(texts[copy] + "Saved.\n")
+    assert result == texts[-1] + "Saved.\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TEXT + "Saved.\n",
+        TEXT.replace("three.", "three. Saved."),
+        TEXT.replace("Beta", "Saved.\nBeta"),
+        TEXT.replace("three", "Saved"),
+    ],
+)
+def test_a_stale_save_beside_a_deletion_does_not_bring_it_back(saved):
+    result = File("Alpha one.\n").save(saved)
+    assert "Saved" in result
+    assert "Beta" not in result
+
+
+@pytest.mark.parametrize("line", ["Something else.\n", "Gamma four.\n"])
+def test_a_new_line_may_take_the_place_of_a_deleted_one(line):
+    shorter = TEXT.removesuffix("Gamma three.\n")
+    assert File(shorter).save(shorter + line) == shorter + line
+
+
+def test_a_new_block_may_share_a_short_line_with_the_deleted_one():
+    file = File(TEXT + "```sh\nmake install\n```\n", TEXT)
+    assert file.save(TEXT + "```sh\nuv sync\n```\n") == TEXT + "```sh\nuv sync\n```\n"
+
+
+def test_a_formatter_that_changes_the_bullets_back_doubles_no_item():
+    file = File(TEXT + "- milk\n- eggs\n")
+    file.earlier = Earlier()
+    file.write(TEXT + "- milk\n- ham\n- eggs\n")
+    file.save(file.text.replace("-", "*"))
+    file.write(file.text + "* jam\n")
+
+    assert file.save(formatted := file.text.replace("*", "-")) == formatted
+
+
+@pytest.mark.parametrize("eol", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("base", "typed", "saved", "result"),
+    [
+        ("- a\n- eggs\n- b\n", "- a\n- six eggs\n- b\n", "- a\n- b\n", "- a\nsix\n- b\n"),
+        ("It is.\n\n# Next\n", "It really is.\n\n# Next\n", "# Next\n", "really\n\n# Next\n"),
+        ("It is.\n\nNext.\n", "It is. Yes.\n\nNext.\n", "Next.\n", " Yes.\n\nNext.\n"),
+        ("# Top\n\nIt is.", "# Top\n\nIt is so.", "# Top", "# Top\n\nso"),
+    ],
+)
+def test_words_kept_from_a_deleted_line_run_into_no_other(base, typed, saved, result, eol):
+    base, typed, saved, result = (text.replace("\n", eol) for text in (base, typed, saved, result))
+    assert merge(base, typed, saved).text == merge(base, saved, typed).text == result

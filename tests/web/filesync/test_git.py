@@ -1,0 +1,299 @@
+import asyncio
+import os
+import stat
+import subprocess
+import time
+
+import pytest
+from playwright.async_api import expect
+
+from coedit.filesync.git import came_from_git
+from tests.support.browser import chromium, open_tab
+from tests.support.documents import ok
+from tests.support.server import until
+from tests.web.filesync.opening import OpenProcess
+
+TEXT = "Alpha one.\n\nBeta two.\n\nGamma three.\n"
+TYPED = TEXT.replace("one", "one and more")
+README = (
+    "# Tool\r\n\r\n*  It is   quick.  \r\n*  It is small.\r\n\r\n|a|b|\r\n|-|-|\r\n\tno newline"
+)
+
+
+@pytest.fixture
+def git(folder):
+    def git(*arguments):
+        settings = ("-c", "user.name=Writer", "-c", "user.email=writer@example.org")
+        env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+        return subprocess.check_output(["git", *settings, *arguments], cwd=folder, env=env).decode()
+
+    git("init", "-qb", "main")
+    return git
+
+
+async def test_accepting_a_suggestion_in_the_browser_is_all_that_git_sees(folder, tmp_path, git):
+    readme, home = folder / "README.md", tmp_path / "home"
+    readme.write_bytes(README.encode())
+    git("add", "."), git("commit", "-qm", "Start")
+    browser_command = tmp_path / "browser"
+    browser_command.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/visited\n')
+    browser_command.chmod(0o700)
+    env = {"XDG_DATA_HOME": home, "BROWSER": browser_command}
+
+    async with (
+        OpenProcess(readme, tmp_path / "log", "--port", 0, **env) as opened,
+        chromium() as browser,
+    ):
+        agent = await opened.doc.link("commenter", kind="agent", name="reviewer")
+        ok(await agent.op("suggestion.add", kind="replace", quote="small", content="tiny"))
+        tab = await open_tab(browser, opened.links[0], "Writer")
+        await tab.button("Accept", tab.card("tiny")).click()
+        await expect(tab.content).to_contain_text("It is tiny.")
+        await opened.holds(README.replace("small", "tiny"))
+        await opened.stop()
+
+    changed = [line for line in git("diff", "-U0").splitlines()[4:] if line.startswith(("+", "-"))]
+    assert changed == ["-*  It is small.", "+*  It is tiny."]
+    assert git("status", "--porcelain", "--ignored") == " M README.md\n"
+    assert (tmp_path / "visited").read_text().split() == opened.links
+    assert opened.doc.token not in opened.said()
+    [record] = (home / "coedit/files").glob("*.json")
+    assert stat.S_IMODE(record.stat().st_mode) == 0o600
+
+
+@pytest.fixture
+async def edited(server, open_file, git):
+    """A committed file that has been edited in the document since, and not read."""
+    opened = await open_file(TEXT, server, name="[my] notes.md")
+    git("add", "."), git("commit", "-qm", "Start")
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one", content=" and more"))
+    await until(lambda: opened.path.stat().st_size == len(TYPED))
+    return opened
+
+
+async def test_switching_branches_takes_no_edit_along(server, open_file, folder, git):
+    other = TEXT.replace("three", "3")
+    for branch, text in (("other", other), ("main", TEXT)):
+        (folder / "notes.md").write_text(text)
+        git("checkout", "-qb", branch), git("add", "."), git("commit", "-qm", branch)
+    opened = await open_file(server=server)
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one", content=" and more"))
+    await opened.holds(TYPED)
+    git("commit", "-qam", "More")
+
+    for branch, text in (("other", other), ("main", TYPED)):
+        git("checkout", "-q", branch)
+        await opened.reads(text)
+        assert git("status", "--porcelain") == ""
+
+
+async def test_discarding_with_git_discards_and_keeps_a_version(edited, git):
+    git("reset", "-q", "--hard")
+
+    await edited.reads(TEXT)
+    assert git("status", "--porcelain") == ""
+    before = ok(await edited.doc.get("versions"))["versions"][-1]["id"]
+    assert ok(await edited.doc.get(f"versions/{before}"))["markdown"] == TYPED
+
+
+async def test_an_editor_that_saves_the_committed_text_again_is_not_git(edited):
+    edited.path.write_text(TEXT)
+
+    await edited.says("older copy")
+    await edited.holds(TYPED)
+
+
+async def test_a_stale_save_that_was_committed_meanwhile_is_no_checkout(edited, git):
+    await edited.stop()
+    edited.path.write_text(TEXT.replace("three", "3"))
+    os.utime(edited.path, (saved_at := time.time() - 5, saved_at))
+    git("commit", "-qam", "Saved")
+
+    await edited.start()
+
+    await edited.holds(TYPED.replace("three", "3"))
+
+
+async def test_a_checkout_is_recognised_while_git_is_still_at_work(folder, git):
+    path, index = folder / "notes.md", folder / ".git/index"
+    path.write_text(TEXT)
+    git("add", ".")
+    path.unlink(), git("checkout", "-q", "--", path.name)
+    index.rename(index.with_suffix(".lock"))
+
+    asking = asyncio.ensure_future(asyncio.to_thread(came_from_git, path))
+    await asyncio.wait([asking], timeout=0.3)
+    index.with_suffix(".lock").rename(index)
+
+    assert await asking
+
+
+async def add_line(opened, after, line):
+    ok(await opened.doc.op("edit.apply", kind="insert", quote=after, content=f"\n{line}"))
+    await until(lambda: line in opened.path.read_text())
+    return opened.path.read_text()
+
+
+@pytest.fixture
+async def added(server, open_file, git):
+    """A committed file to which the document has added two lines, one after the other."""
+    opened = await open_file(TEXT, server)
+    git("add", "."), git("commit", "-qm", "Start"), git("branch", "other")
+    await add_line(opened, "one.", "First new line.")
+    await add_line(opened, "three.", "Second new line.")
+    return opened
+
+
+async def test_all_that_was_stashed_comes_back_and_outlasts_a_stale_save(added, git):
+    both = added.path.read_text()
+    git("stash", "-q")
+    await added.reads(TEXT)
+
+    git("stash", "pop", "-q")
+
+    await added.reads(both)
+    assert "older copy" not in added.said()
+    added.path.write_text(TEXT.replace("two", "2"))
+    await added.reads(both.replace("two", "2"))
+
+
+async def test_a_line_of_one_branch_can_be_added_to_another_and_taken_back(added, git):
+    git("commit", "-qam", "More"), git("switch", "-q", "other")
+    await added.reads(TEXT)
+
+    for text in (TEXT.replace("one.", "one.\nFirst new line."), TEXT):
+        added.path.write_text(text)
+        await added.reads(text)
+
+
+@pytest.mark.parametrize("switch", [["other"], ["-c", "new"]])
+async def test_a_checkout_counts_although_the_file_was_saved_after_it(added, git, switch):
+    await added.stop()
+    git("commit", "-qam", "More"), git("switch", "-q", *switch)
+    checked_out = added.path.read_text()
+    added.path.write_text(TEXT.replace("two", "2"))
+    os.utime(added.path, (saved_at := time.time() + 5, saved_at))
+
+    await added.start()
+
+    await added.reads(checked_out.replace("two", "2"))
+
+
+async def test_switching_away_and_back_does_not_vouch_for_a_stale_save(added, git):
+    both = added.path.read_text()
+    await added.stop()
+    git("commit", "-qam", "More"), git("switch", "-q", "other"), git("switch", "-q", "main")
+    added.path.write_text(TEXT.replace("two", "2"))
+    os.utime(added.path, (saved_at := time.time() + 5, saved_at))
+
+    await added.start()
+
+    assert await added.doc.text() == both.replace("two", "2")
+
+
+THEIRS = TEXT.replace("Alpha one", "First of all")
+
+
+@pytest.fixture
+async def diverged(server, open_file, folder, git):
+    """The document has made two commits, and the first conflicts with the branch `other`."""
+    (folder / "notes.md").write_text(TEXT)
+    git("add", "."), git("commit", "-qm", "Start"), git("switch", "-qc", "other")
+    (folder / "notes.md").write_text(THEIRS)
+    git("commit", "-qam", "Theirs"), git("switch", "-q", "main")
+    opened = await open_file(server=server)
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one", content=" and more"))
+    await opened.holds(TYPED)
+    git("commit", "-qam", "More")
+    await add_line(opened, "three.", "A later line.")
+    git("commit", "-qam", "Later")
+    return opened
+
+
+async def conflict(opened, git, command):
+    with pytest.raises(subprocess.CalledProcessError):
+        git(command, "other")
+    await opened.reads(marked := opened.path.read_text())
+    return marked
+
+
+async def test_a_rebase_that_stops_at_a_conflict_gets_nothing_of_later_commits(diverged, git):
+    assert "A later line." not in await conflict(diverged, git, "rebase")
+    assert "older copy" not in diverged.said()
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+async def test_either_side_of_a_conflict_can_be_checked_out(diverged, git, command):
+    await conflict(diverged, git, command)
+
+    for side in ("--theirs", "--ours", "--theirs"):
+        git("checkout", "-q", side, "notes.md")
+        await diverged.reads(diverged.path.read_text())
+
+
+async def test_a_stale_save_during_a_conflict_is_still_stale(diverged, git):
+    marked = await conflict(diverged, git, "rebase")
+    typed = await add_line(diverged, "three.", "Typed meanwhile.")
+
+    diverged.path.write_text(marked.replace("two", "2"))
+
+    await diverged.reads(typed.replace("two", "2"))
+
+
+@pytest.mark.parametrize(
+    ("moves", "followed"),
+    [
+        (["switch -q other"], True),
+        (["switch -q other", "switch -q main"], False),
+        (["switch -qc new"], False),
+        (["reset -q --soft other"], False),
+    ],
+)
+async def test_a_checkout_counts_although_a_commit_came_after_it(
+    added, git, monkeypatch, moves, followed
+):
+    both = added.path.read_text()
+    await added.stop()
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 5} +0000")
+    git("commit", "-qam", "More")
+    for move in moves:
+        git(*move.split())
+    added.path.write_text(TEXT.replace("two", "2"))
+    os.utime(added.path, (saved_at := time.time() - 5, saved_at))
+    git("commit", "-qam", "Saved")
+
+    await added.start()
+
+    assert await added.doc.text() == (TEXT if followed else both).replace("two", "2")
+
+
+async def test_an_editors_undo_back_to_the_markers_is_not_git(diverged, git):
+    marked = await conflict(diverged, git, "rebase")
+    diverged.path.write_text(resolved := TEXT.replace("Alpha one", "Settled"))
+    await diverged.reads(resolved)
+    await add_line(diverged, "three.", "Typed meanwhile.")
+
+    diverged.path.write_text(marked)
+
+    await diverged.reads(marked + "Typed meanwhile.\n")
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+async def test_markers_stay_deleted_when_an_editor_resolves_a_conflict(diverged, git, command):
+    marked = await conflict(diverged, git, command)
+
+    diverged.path.write_text(resolved := "Settled.\n" + marked[marked.index("\nBeta") :])
+
+    await diverged.reads(resolved)
+
+
+async def test_git_putting_back_the_same_text_does_not_vouch_for_a_stale_save(added, git):
+    both = added.path.read_text()
+    await added.stop()  # or git is too quick to be seen
+    git("rebase", "-q", "--autostash", "--force-rebase", "--root")
+    await added.start()
+
+    added.path.write_text(TEXT.replace("two", "2"))
+
+    await added.reads(both.replace("two", "2"))
+    assert "older copy" in added.said()

@@ -1,0 +1,120 @@
+"""What the page and the terminal say of the file."""
+
+import pytest
+from playwright.async_api import expect
+
+from coedit.filesync.closings import CAUSES
+from coedit_collab.clients.wire import Closing
+from tests.support.browser import chromium, open_tab
+from tests.support.documents import ok
+
+TEXT = "# Notes\n\nAlpha one.\n"
+
+
+async def test_the_page_says_what_holds_the_file_up_for_as_long_as_it_does(server, open_file):
+    opened = await open_file(TEXT, server)
+    async with chromium() as browser:
+        tab = await (await open_tab(browser, opened.links[0], "Writer")).saved()
+        notices = tab.page.locator(".file-notices")
+
+        async def shows(words):
+            await expect(notices).to_contain_text(words)
+
+        async def passes():
+            await expect(notices).to_be_empty()
+            await opened.holds(await tab.text())
+
+        opened.path.chmod(0o444)
+        await tab.type(" two", after="one")
+        await shows("The file is not being written. It is read-only.")
+        opened.path.chmod(0o644)
+        await passes()
+
+        with opened.path.open("a"):
+            await tab.type(" three")
+            await shows("Waiting to write the file. Another program is still writing it.")
+        await passes()
+
+        opened.path.rename(away := opened.path.with_name("away"))
+        await shows("It was deleted or moved.")
+        away.rename(opened.path)
+        await passes()
+
+        copy = opened.path.read_text()
+        await tab.press("Control+End")
+        await tab.type("A <b>typed</b> line.")
+        await opened.holds(await tab.text())
+        opened.path.write_text(copy + "A saved line.\n")
+        await shows("Text was kept. “A <b>typed</b> line.” was missing from a save of the file")
+        await tab.select("A <b>typed</b> line.")
+        await tab.press("Delete")
+        await passes()
+
+        await opened.stop()
+        await shows("coedit open has stopped")
+        await opened.start()
+        await passes()
+
+        assert await tab.page.locator(".presence").get_attribute("title") == "Here now: Writer"
+        assert not tab.errors
+
+
+def test_each_close_reason_has_words():
+    assert set(CAUSES) == set(Closing)
+
+
+@pytest.mark.parametrize(
+    ("closing", "words"),
+    [
+        (Closing.INTERNAL, "a fault of its own"),
+        (Closing.OLD_CLIENT, "Not connected: this coedit is too old"),
+    ],
+)
+async def test_the_terminal_names_why_the_server_closed(server, open_file, closing, words):
+    opened = await open_file(TEXT, server)
+
+    server.hub.rooms[opened.doc.slug].audience.close_all(closing)
+
+    await opened.says(words)
+    await opened.says("Connected again")
+
+
+async def test_a_quote_cannot_steer_the_terminal(server, open_file):
+    opened = await open_file(TEXT, server)
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one.", content=" \x1b[2J Gone."))
+    await opened.holds(TEXT.replace("one.", "one. \x1b[2J Gone."))
+
+    opened.path.write_text(TEXT)
+
+    await opened.says("[2J Gone.")
+    assert "\x1b" not in opened.said()
+
+
+async def test_both_say_what_was_left_out_of_a_save(server, open_file):
+    opened = await open_file(TEXT + "Done.\n", server)
+    async with chromium() as browser:
+        tab = await (await open_tab(browser, opened.links[0], "Writer")).saved()
+        notices = tab.page.locator(".file-notices")
+        ok(await opened.doc.op("text.replace", find="Done.\n", content=""))
+        await opened.holds(TEXT)
+
+        with opened.path.open("a") as file:
+            file.write("Done.\n")
+
+        await opened.says("“Done.” was left out")
+        await expect(notices).to_contain_text("Text was left out. “Done.” was in a save")
+        await tab.type(" Done.", after="one.")
+        await expect(notices).to_be_empty()
+
+
+async def test_a_save_that_lands_as_it_is_is_called_no_clash(server, open_file, monkeypatch):
+    monkeypatch.setattr("coedit.filesync.mirror._TYPING_SECONDS", 0)  # the typist has paused
+    opened = await open_file(TEXT + "half a", server)
+    ok(await opened.doc.op("text.replace", find="half a", content="half a li"))
+    await opened.holds(TEXT + "half a li")
+
+    with opened.path.open("a") as file:
+        file.write("ne\n")
+
+    await opened.reads(TEXT + "half a line\n")
+    assert opened.said() == ""

@@ -1,0 +1,41 @@
+"""A refusal's line says whose it was, by the name that people see, and what to change."""
+
+from tests.support.documents import ok, refused
+from tests.web.operators.tools import OPERATOR
+
+
+async def test_an_agent_is_found_by_its_links_name_whatever_it_calls_itself(server):
+    doc = await server.create("text")
+    for name in ("Bot", "Other"):
+        agent = await doc.link("commenter", kind="agent", name=name)
+        missing = await agent.op("comment.add", by="ai:agent", quote="nowhere", text="Why?")
+        refused(missing, 409, "ANCHOR_NOT_FOUND")
+        refused(await agent.op("document.set", by="ai:agent", content=""), 403, "FORBIDDEN")
+
+    for name in ("bot", "ai:Bot"):
+        found = await server.http.get("/admin/overview", params={"find": name}, headers=OPERATOR)
+        for rows in (ok(found)["timeline"], ok(found)["audit"]):
+            assert [(row["actor"], row["linkName"]) for row in rows] == [("ai:agent", "Bot")] * 2
+
+
+async def test_the_line_names_the_rule_or_the_limit(start_server):
+    server = await start_server(max_document_bytes=20, max_batch_ops=1)
+    doc = await server.create("text")
+    agent = await doc.link(kind="agent")
+    ok(await doc.request("PUT", "policy", {"rules": [{"id": "hands-off"}]}))
+
+    refused(await agent.op("comment.add", text="May I?"), 403, "POLICY_DENIED")
+    refused(await doc.op("document.set", content="x" * 21), 413, "TOO_LARGE")
+    refused(
+        await doc.post("ops", {"operations": [{"type": "review.finish"}] * 2}), 413, "TOO_LARGE"
+    )
+    refused(await server.http.post("/documents", json={"markdown": "x" * 21}), 413, "TOO_LARGE")
+
+    named = [line.get("rule") or line.get("limit") for line in server.logs("mutation refused")]
+    assert named == ["hands-off", "max_document_bytes", "max_batch_ops", "max_document_bytes"]
+
+
+async def test_an_operators_delete_is_not_laid_on_the_owner(server):
+    doc = await server.create("text")
+    ok(await server.http.post(f"/admin/documents/{doc.slug}/delete", headers=OPERATOR))
+    assert "operator" in refused(await doc.get("state"), 410, "GONE")["error"]

@@ -1,0 +1,136 @@
+"""Creating a document, from JSON or from a file's own bytes."""
+
+import asyncio
+from email.message import Message
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from coedit.api.imports import Placed, ProofMark, critic_marks, proof_marks
+from coedit.api.links import next_calls
+from coedit.http.bodies import Body, Name, Title, validate
+from coedit.http.endpoint import Call, Routes, address_of, refuse_stray_dry_run
+from coedit.http.origins import check_origin
+from coedit_collab.actions.creation import NewDocument, create_document, creator
+from coedit_collab.actions.replacement import check_size
+from coedit_collab.document.views import iso_time
+from coedit_collab.records import Idempotency, Json
+from coedit_engine.errors import InvalidRequest, Refusal
+from coedit_engine.markdown.blocks import split_blocks
+from coedit_engine.marks import AuthorKind
+from coedit_engine.text.files import FileFormat, adopt_text, decode_file
+
+routes = Routes()
+_FILE_TYPES = ("text/markdown", "text/x-markdown", "text/plain", "application/octet-stream")
+
+
+class MissingMarkdown(InvalidRequest):
+    code = "MISSING_MARKDOWN"
+
+
+class CreateOptions(Body):
+    """With a raw `text/markdown` body, these go in the query."""
+
+    title: Title | None = None
+    role: Literal["viewer", "commenter", "editor"] = Field(
+        "editor", description="Of `accessToken`."
+    )
+    access_kind: AuthorKind = Field(
+        "human", description="Of `accessToken`. With `agent`, the text is credited to that link."
+    )
+    by: Name | None = None
+    format: Literal["markdown", "critic"] = Field(
+        "markdown", description="`critic` turns CriticMarkup into suggestions and comments."
+    )
+
+
+class Create(CreateOptions):
+    markdown: str | None = None
+    content: str | None = Field(None, description="Another name for `markdown`.")
+    marks: Annotated[dict[Name, ProofMark], Field(max_length=500)] | None = None
+
+
+@routes.add("POST", "/api/share/markdown", body=Create, query=CreateOptions)
+@routes.add("POST", "/share/markdown", body=Create, query=CreateOptions)
+@routes.add("POST", "/api/documents", body=Create, query=CreateOptions)
+@routes.add("POST", "/documents", body=Create, query=CreateOptions)
+async def create(call: Call) -> Json:
+    """Creates a document, with an owner link and a link to share."""
+    try:
+        if not call.runtime.settings.api_key:
+            check_origin(call.request.headers, call.runtime.settings, "create documents")
+        key = call.request.headers.get("x-api-key") or call.token
+        call.runtime.admit_creator(address_of(call.request), key)
+        new = await _read_request(call)
+        created = await create_document(call.hub, new, await _idempotency(call))
+    except Refusal as refusal:
+        call.hub.journal.log_refusal_without_document(refusal, "document.create", call.claim)
+        raise
+    slug, query = created.slug, f"?token={created.access_token}"
+    path, url = f"{call.prefix}/d/{slug}", f"{call.base_url}/d/{slug}"
+    calls = next_calls(call.prefix, slug)
+    calls["_links"] |= {"web": url, "tokenUrl": url + query}
+    return {
+        "slug": slug,
+        "docId": created.doc_id,
+        "title": new.title,
+        "revision": 1,
+        "url": path,
+        "viewPath": path,
+        "tokenPath": path + query,
+        "shareUrl": url,
+        "viewUrl": url,
+        "tokenUrl": url + query,
+        "ownerSecret": created.owner_token,
+        "accessToken": created.access_token,
+        "accessRole": new.role,
+        "active": True,
+        "shareState": "ACTIVE",
+        "snapshotUrl": None,
+        "createdAt": iso_time(created.created_at),
+        **calls,
+    }
+
+
+async def _idempotency(call: Call) -> Idempotency | None:
+    """There is no link yet to keep two callers' keys apart, so their names do."""
+    given = await call.idempotency()
+    return given and given._replace(key=f"{call.agent_header() or ''}\n{given.key}")
+
+
+async def _read_request(call: Call) -> NewDocument:
+    content_type = Message()
+    content_type["content-type"] = call.request.headers.get("content-type", "application/json")
+    options, marks = call.query(CreateOptions), None
+    refuse_stray_dry_run(call.request.query_params)
+    if content_type.get_content_type() in _FILE_TYPES:
+        text, file_format = decode_file(await call.raw(), content_type.get_content_charset())
+    else:
+        refuse_stray_dry_run(await call.json())
+        body = validate(Create, options.model_dump(by_alias=True) | await call.json())
+        text, file_format = _markdown_of(body)
+        options, marks = body, body.marks
+    limits = call.hub.config.limits
+    check_size(text, limits)
+    author = creator(options.access_kind, options.by or call.claim or call.agent_header())
+    placed: Placed = []
+    if options.format == "critic":
+        text, placed = await asyncio.to_thread(critic_marks, text, author, limits)
+    if marks:
+        placed += await asyncio.to_thread(proof_marks, text, marks, author, limits)
+    title = options.title or default_title(text)
+    return NewDocument(text, file_format, title, author.by, author.kind, options.role, placed)
+
+
+def _markdown_of(body: Create) -> tuple[str, FileFormat]:
+    markdown = body.content if body.markdown is None else body.markdown
+    if markdown is None:
+        raise MissingMarkdown('`markdown` is missing. Send "" for an empty one.', field="markdown")
+    return adopt_text(markdown)
+
+
+def default_title(text: str) -> str:
+    """What the first top-level heading shows."""
+    start = text[:4000]
+    headings = (block.preview(start) for block in split_blocks(start) if block.level == 1)
+    return next(filter(None, headings), "Untitled")

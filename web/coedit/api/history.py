@@ -1,0 +1,170 @@
+"""Versions, authorship and export."""
+
+import asyncio
+import re
+from itertools import groupby
+from typing import Literal
+from urllib.parse import quote
+
+from pydantic import Field
+from starlette.responses import Response, StreamingResponse
+
+from coedit.api.ops import Based
+from coedit.http.bodies import Body, Name
+from coedit.http.endpoint import Call, Routes
+from coedit.http.runtime import Service
+from coedit_collab.actions.operations import apply_ops
+from coedit_collab.actions.sharing import check_blanket_rules
+from coedit_collab.document.authorship import Written, authored_pieces
+from coedit_collab.document.versions import Version, keep_version, list_versions, read_version
+from coedit_collab.document.views import iso_time
+from coedit_collab.records import Json
+from coedit_collab.rooms.mutation import Turn
+from coedit_engine.crdt.authorship import Piece
+from coedit_engine.markdown.critic import export_critic
+from coedit_engine.markdown.html import render_html
+from coedit_engine.ops import parse_ops
+from coedit_engine.text.diff import word_diff
+from coedit_engine.text.files import encode_file
+
+routes = Routes()
+services: tuple[Service, ...] = ()
+_EXTENSIONS = {"markdown": ".md", "critic": ".critic.md", "html": ".html"}
+
+
+def _version_view(version: Version) -> Json:
+    return {
+        "id": version.id,
+        "name": version.name,
+        "revision": version.revision,
+        "createdAt": iso_time(version.at),
+        "authors": version.authors,
+    }
+
+
+async def _admit(call: Call) -> None:
+    """Versions are read from the store, so writes need not wait for them."""
+    async with call.reading():
+        pass
+
+
+@routes.add("GET", "/versions", "viewer")
+async def get_versions(call: Call) -> Json:
+    """The versions, oldest first. Automatic ones have no name."""
+    await _admit(call)
+    versions = await list_versions(call.hub.database, call.slug)
+    return {"versions": [_version_view(version) for version in versions]}
+
+
+class NewVersion(Body):
+    name: Name | None = Field(
+        None, description="Without one it is automatic, and `id` is null if nothing has changed."
+    )
+    by: Name | None = None
+
+
+@routes.add("POST", "/versions", "editor", "version.create", NewVersion)
+async def add_version(call: Call) -> Json:
+    """Keeps the current text as a version. A named one is never thinned."""
+    name = (await call.body(NewVersion)).name or None
+
+    async def step(turn: Turn) -> Json:
+        turn.state.require_sound()
+        check_blanket_rules(turn)
+        version_id = await keep_version(turn.batch, name)
+        turn.targets.extend(filter(None, [version_id]))
+        return {"id": version_id, "name": name}
+
+    return await call.write(step)
+
+
+@routes.add("GET", "/versions/{id}", "viewer")
+async def get_version(call: Call) -> Json:
+    """A version, with its `markdown`."""
+    await _admit(call)
+    version, text = await read_version(call.hub.database, call.slug, call.request.path_params["id"])
+    return _version_view(version) | {"markdown": text}
+
+
+@routes.add("POST", "/versions/{id}/restore", "editor", "version.restore", Based)
+async def restore_version(call: Call) -> Json:
+    """Edits the text back to a version. The text before is kept as a version too."""
+    basis = (await call.body(Based)).basis(binding=True)
+
+    async def step(turn: Turn) -> Json:
+        version, text = await read_version(
+            turn.batch.reader, call.slug, call.request.path_params["id"]
+        )
+        turn.targets.append(f"version {version.id}")
+        ops = parse_ops([{"type": "version.restore", "content": text}])
+        return {"eventId": (await apply_ops(turn, ops, basis))["eventId"]}
+
+    return await call.write(step)
+
+
+class Between(Body):
+    start: Name = Field(alias="from", description="A version's id.")
+    to: Name | None = Field(None, description="A version's id. Without it, the current text.")
+
+
+@routes.add("GET", "/diff", "viewer", query=Between)
+async def get_diff(call: Call) -> Json:
+    """The changes, word by word, from one version to another or to the current text."""
+    async with call.reading() as reading:
+        between, new = call.query(Between), reading.state.text
+    _, old = await read_version(call.hub.database, call.slug, between.start)
+    if between.to:
+        _, new = await read_version(call.hub.database, call.slug, between.to)
+    changes = await asyncio.to_thread(word_diff, old, new)
+    return {"changes": [{"op": op, "text": text} for op, text in changes]}
+
+
+class Authors(Body):
+    lengths: bool = Field(
+        False, description="Gives each span's `length` in UTF-16 units in place of its `text`."
+    )
+
+
+@routes.add("GET", "/authors", "viewer", query=Authors)
+async def get_authors(call: Call) -> Json:
+    """Who wrote what: `spans` whose texts join to the document."""
+    pieces = None
+    while pieces is None:
+        async with call.reading() as reading:
+            written, lengths = Written.of(reading.state), call.query(Authors).lengths
+        pieces = await authored_pieces(call.hub.database, written)
+    return {"revision": written.revision, "spans": await asyncio.to_thread(_spans, pieces, lengths)}
+
+
+def _spans(pieces: list[Piece], lengths: bool) -> list[Json]:
+    spans: list[Json] = []
+    for (by, kind), group in groupby(pieces, lambda piece: (piece[1].by, piece[1].kind)):
+        text = "".join(text for text, _ in group)
+        extent: Json = {"length": len(text.encode("utf-16-le")) // 2} if lengths else {"text": text}
+        spans.append(extent | {"by": by, "kind": kind})
+    return spans
+
+
+class Export(Body):
+    format: Literal["markdown", "critic", "html"] = "markdown"
+
+
+@routes.add("GET", "/export", "viewer", query=Export)
+async def export(call: Call) -> Response:
+    """A download: the file itself, CriticMarkup with the open marks, or sanitised HTML."""
+    async with call.reading() as (_, state, _):
+        kind = call.query(Export).format
+        text, title, file_format = state.text, state.head.title, state.file_format
+        view = await state.view() if kind == "critic" else None
+    name = re.sub(r"[^\w.-]+", " ", title.removesuffix(".md"))[:80].strip(" .") or "document"
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}{_EXTENSIONS[kind]}",
+        "Content-Security-Policy": "sandbox",
+    }
+    if kind == "html":
+        return StreamingResponse(render_html(text, title), headers=headers, media_type="text/html")
+    if view is not None:
+        marks = [each async for each in view.placed()]
+        text = await asyncio.to_thread(export_critic, text, marks)
+    media_type = f"text/markdown; charset={file_format.fitting(text).charset}"
+    return Response(encode_file(text, file_format), headers=headers, media_type=media_type)

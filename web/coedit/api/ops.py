@@ -1,0 +1,174 @@
+"""`POST ops`: one op or a batch. Other writing routes translate to these ops."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field
+
+from coedit.http.bodies import Body, Name, validate
+from coedit.http.endpoint import Call, Routes, agent_name, refuse_stray_dry_run
+from coedit_collab.actions.operations import Basis, apply_ops
+from coedit_collab.document.views import list_marks
+from coedit_collab.records import Json
+from coedit_collab.rooms.mutation import Landed, Turn
+from coedit_engine.errors import InvalidRequest, TooLarge
+from coedit_engine.ops import Op, Quote, needs_editor, parse_ops
+
+routes = Routes()
+
+
+class Based(Body):
+    """The base is what the caller last read. Ops on unique quotes and stable refs need none."""
+
+    base_revision: Annotated[int, Field(ge=0, lt=2**62)] | None = None
+    base_token: Annotated[str, Field(pattern=r"^r[0-9]{1,18}$")] | None = None
+    base_updated_at: Annotated[str, Field(max_length=40)] | None = None
+
+    def basis(self, binding: bool = False) -> Basis:
+        revision = int(self.base_token[1:]) if self.base_token else self.base_revision
+        if revision is not None or self.base_updated_at is None:
+            return Basis(revision, binding=binding)
+        try:
+            time = datetime.fromisoformat(self.base_updated_at)
+            seconds = time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+        except (ValueError, OverflowError):
+            field = "baseUpdatedAt"
+            raise InvalidRequest(f"`{field}` is not an ISO 8601 time.", field=field) from None
+        return Basis(updated_at=round(seconds * 1000), binding=binding)
+
+
+class Write(Based):
+    by: Name | None = Field(None, description="The name to show, such as `ai:reviewer`.")
+    agent_id: Name | None = Field(None, description="The same as the header `X-Agent-Id`.")
+    dry_run: bool = Field(False, description="Returns the diff and stores nothing.")
+
+
+class Envelope(Write):
+    """The fields of a request that are not its op's own."""
+
+    operations: Annotated[list[Any], Field(min_length=1)] | None = None
+
+
+_ENVELOPE_FIELDS = frozenset(field.alias for field in Envelope.model_fields.values())
+
+
+@routes.add("POST", "/ops", "commenter", "ops", Envelope)
+async def post_ops(call: Call) -> Json:
+    """Applies one op, or a batch of `operations` that lands whole or not at all."""
+    return await answer_ops(call, await call.json())
+
+
+async def answer_ops(call: Call, body: Json) -> Json:
+    """The reply of `POST ops` to that body."""
+    body = _flattened(body)
+    envelope = validate(Envelope, body)
+    call.claim = envelope.by or call.claim or agent_name(envelope.agent_id or "")
+    own = {name: value for name, value in body.items() if name not in _ENVELOPE_FIELDS}
+    if envelope.operations is None:
+        ops = read_ops(call, [_aimed(own)])
+    elif own:
+        field = ascii(next(iter(own)))[:60].strip("'")
+        raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
+    else:
+        enough = envelope.operations[: call.hub.config.limits.max_batch_ops + 1]
+        ops = read_ops(call, _batch_items(call, enough, envelope))
+    minimal = prefers_minimal(call) or envelope.dry_run
+    with_text, basis = any(map(needs_editor, ops)), envelope.basis()
+
+    async def step(turn: Turn) -> Json:
+        return await apply_ops(turn, ops, basis, envelope.dry_run)
+
+    async def present(landed: Landed) -> Json:
+        _, marks = await landed.view.build(list_marks)
+        text = dict.fromkeys(("content", "markdown"), await landed.text()) if with_text else {}
+        return {"marks": marks, **text}
+
+    reply = await call.write(step, None if minimal else present, envelope.dry_run)
+    reply = reply | {"shareState": "ACTIVE"}  # an op lands in no other
+    if envelope.operations is None:
+        reply = reply | reply["results"][0]
+    if ops[0].type == "rewrite.apply":
+        room = call.hub.rooms.get(call.slug)
+        reply["connectedClients"] = len(room.audience.connections) if room else 0
+    return reply
+
+
+def prefers_minimal(call: Call) -> bool:
+    return "return=minimal" in call.request.headers.get("prefer", "")
+
+
+def read_ops(call: Call, items: Sequence[object]) -> list[Op]:
+    """Parses them, and names the call's action on the audit trail after them."""
+    limit = call.hub.config.limits.max_batch_ops
+    if len(items) > limit:
+        raise TooLarge("The number of ops", "max_batch_ops", limit)
+    ops = parse_ops(items)
+    call.action = ",".join(dict.fromkeys(op.type for op in ops))
+    return ops
+
+
+def _flattened(op: Json) -> Json:
+    """Proof also takes `{op, payload}` for `{type, ...}`."""
+    flat = dict(op)
+    if isinstance(flat.get("payload"), dict):
+        flat = flat.pop("payload") | flat
+    if "op" in flat and "type" not in flat:
+        flat["type"] = flat.pop("op")
+    return flat
+
+
+class _Selector(Body):
+    model_config = ConfigDict(extra="forbid")
+
+    quote: Quote | None = None
+    target: dict[str, Any] | None = None
+
+
+class _Selected(Body):
+    selector: _Selector | None = None
+
+
+def _aimed(op: object) -> object:
+    """Proof's clients may aim by a `selector`, and add a `range` that counts in their editor."""
+    if not isinstance(op, dict) or not op.keys() & {"selector", "range"}:
+        return op
+    own = {name: value for name, value in op.items() if name != "selector"}
+    if selector := validate(_Selected, op).selector:
+        if not (selector.quote or selector.target):
+            raise InvalidRequest("`selector` needs a `quote` or a `target`.", field="selector")
+        own |= {name: value for name, value in selector if value and not own.get(name)}
+    if isinstance(own.get("range"), dict) and own["range"].keys() == {"from", "to"}:
+        if not (own.get("quote") or own.get("target")):
+            raise InvalidRequest(
+                "A `range` of `from` and `to` counts in Proof's editor, and means nothing here. "
+                "Send the `quote` that it covers.",
+                field="range",
+            )
+        del own["range"]
+    return own
+
+
+def _batch_items(call: Call, items: Sequence[object], envelope: Envelope) -> list[object]:
+    """An op may repeat the batch's fields, and may give the `by` that the batch leaves out."""
+    shared = envelope.model_dump(by_alias=True, exclude={"operations"}, exclude_none=True)
+    ops = list(items)
+    for index, item in enumerate(items):
+        if not isinstance(item, dict):
+            continue
+        own = {k: v for k, v in _flattened(item).items() if k not in shared or shared[k] != v}
+        try:
+            if not envelope.dry_run:
+                refuse_stray_dry_run(own)
+            if "agentId" in own:
+                agent = validate(Write, {"agentId": own.pop("agentId")}).agent_id
+                call.claim = call.claim or agent_name(agent or "")
+            if "by" in own and (by := validate(Write, {"by": own.pop("by")}).by):
+                if shared.setdefault("by", by) != by:
+                    raise InvalidRequest("A batch has one `by`, and this op's differs.", field="by")
+                call.claim = by
+            ops[index] = _aimed(own)
+        except InvalidRequest as refusal:
+            refusal.facts["opIndex"] = index
+            raise
+    return ops

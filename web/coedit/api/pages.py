@@ -1,0 +1,74 @@
+"""A share link: the editor for a browser, and the text or a pointer to the docs for the rest."""
+
+from starlette.responses import Response
+
+from coedit.api.links import next_calls
+from coedit.api.state import readiness, standing
+from coedit.http.assets import asset_reply, page_reply
+from coedit.http.endpoint import Call, Routes
+from coedit_collab.records import Json
+from coedit_engine.text.files import encode_file
+
+routes = Routes()
+
+
+@routes.add("GET", "/")
+async def home(call: Call) -> Response:
+    """The page that makes a new document."""
+    return page_reply(call.request, "home.html")
+
+
+@routes.add("GET", "/static/{name:path}")
+async def static(call: Call) -> Response:
+    """The pages' scripts and styles."""
+    return await asset_reply(call.request, call.request.path_params["name"])
+
+
+@routes.add("GET", "/d/{slug}")
+async def share_link(call: Call) -> Json | Response:
+    """The editor; with `Accept: text/markdown` the file, byte for byte; otherwise JSON."""
+    accept = call.request.headers.get("accept", "")
+    if "text/markdown" in accept:
+        return await file_reply(call)
+    if "text/html" in accept:
+        page = page_reply(call.request, "editor.html")
+        page.headers.update(_help_header(call))
+        return page
+    async with call.reading() as reading:
+        head, calls = reading.state.head, next_calls(call.base_url, call.slug, reading.link.role)
+        calls["agent"]["auth"] = {
+            "tokenSource": "the `token` in this link's query",
+            "headerFormat": "Authorization: Bearer <TOKEN>",
+            "altHeader": "x-share-token: <TOKEN>",
+        }
+        return {
+            "hint": "This is a live document. `Accept: text/markdown` gives its text alone. "
+            f"To comment, suggest or edit, read {_docs(call)}",
+            "slug": head.slug,
+            "title": head.title,
+            "revision": head.revision,
+            "eventCursor": head.last_event,
+            "shareState": head.share_state,
+            **standing(reading),
+            **readiness(reading),
+            "markdown": reading.state.text,
+            **calls,
+        }
+
+
+async def file_reply(call: Call) -> Response:
+    async with call.reading() as reading:
+        text, file_format = reading.state.text, reading.state.file_format
+    headers = {
+        "Content-Type": f"text/markdown; charset={file_format.fitting(text).charset}",
+        **_help_header(call),
+    }
+    return Response(encode_file(text, file_format), headers=headers)
+
+
+def _help_header(call: Call) -> dict[str, str]:
+    return {"Link": f'<{_docs(call)}>; rel="help"'}
+
+
+def _docs(call: Call) -> str:
+    return f"{call.base_url}/agent-docs"

@@ -1,0 +1,1 @@
+"""All that exists only for Proof's clients."""

@@ -1,0 +1,106 @@
+"""Reading a document's state, and its title."""
+
+from coedit.api.links import next_calls
+from coedit.http.bodies import Body, Title
+from coedit.http.endpoint import Call, Routes
+from coedit_collab.actions.sharing import check_blanket_rules
+from coedit_collab.auth.rights import author_of, may
+from coedit_collab.document.views import iso_time, list_marks
+from coedit_collab.records import Head, Json, Link
+from coedit_collab.rooms.hub import Reading
+from coedit_collab.rooms.mutation import Turn
+
+routes = Routes()
+_CONTRACT = {
+    "mutationStage": "A",
+    "idempotencyRequired": False,
+    "preconditionMode": "optional",
+    "supportedPreconditions": ("baseToken", "baseRevision", "baseUpdatedAt"),
+}
+
+
+def capabilities(head: Head, link: Link) -> Json:
+    return {
+        "canRead": may(head, link, "viewer"),
+        "canComment": may(head, link, "commenter"),
+        "canEdit": may(head, link, "editor"),
+    }
+
+
+def standing(reading: Reading) -> Json:
+    """Who the caller is, what it may do, and whether anyone is there to answer it."""
+    room, state, link = reading
+    allowed = capabilities(state.head, link)
+    if link.kind == "agent" and any(r.denies_all and r.binds(link.id) for r in state.rules):
+        allowed |= {"canComment": False, "canEdit": False}
+    return {
+        "role": link.role,
+        "name": link.name and author_of(link, None).by,
+        "capabilities": allowed,
+        "peoplePresent": room.audience.count_present(),
+    }
+
+
+def mutation_base(head: Head) -> Json:
+    return {"token": f"r{head.revision}"}
+
+
+def readiness(reading: Reading) -> Json:
+    damage = reading.state.damage
+    reason = "projection" if damage else "live_authority" if reading.room.blocked else None
+    ready: Json = {"mutationReady": reason is None, "mutationBlockReason": reason}
+    return ready | {"lastGoodRevision": damage[1]} if damage else ready
+
+
+@routes.add("GET", "", "viewer")
+@routes.add("GET", "/state", "viewer")
+async def read_state(call: Call) -> Json:
+    """The text, the marks and the revision. It answers even while writes are blocked."""
+    return await state_view(call)
+
+
+async def state_view(call: Call) -> Json:
+    async with call.reading() as reading:
+        view, caller = await reading.state.view(), readiness(reading) | standing(reading)
+    view, marks = await view.build(list_marks)
+    head = view.head
+    return {
+        "slug": head.slug,
+        "docId": head.doc_id,
+        "title": head.title,
+        "shareState": head.share_state,
+        "active": head.share_state == "ACTIVE",
+        "createdAt": iso_time(head.created_at),
+        "viewers": caller["peoplePresent"],
+        "content": view.text,
+        "markdown": view.text,
+        "marks": marks,
+        "updatedAt": iso_time(head.updated_at),
+        "revision": head.revision,
+        "run": head.run,
+        "accessEpoch": head.epoch,
+        "eventCursor": head.last_event,
+        "mutationBase": mutation_base(head),
+        "contract": _CONTRACT,
+        **caller,
+        **next_calls(call.prefix, head.slug, reading.link.role),
+    }
+
+
+class NewTitle(Body):
+    title: Title
+
+
+@routes.add("PUT", "/title", "editor", "document.title", NewTitle)
+async def set_title(call: Call) -> Json:
+    """Renames the document."""
+    title = (await call.body(NewTitle)).title or "Untitled"
+
+    async def step(turn: Turn) -> Json:
+        turn.state.require_sound()
+        check_blanket_rules(turn)
+        turn.batch.change_head(title=title)
+        turn.batch.emit("document.title.updated", {"title": title}, turn.author.by)
+        return {"title": title}
+
+    return await call.write(step)

@@ -1,0 +1,176 @@
+"""Builds `/openapi.json` from the table of routes and the models that check their requests."""
+
+import inspect
+import re
+from collections.abc import Iterator, Sequence
+from typing import get_type_hints
+
+from pydantic.json_schema import models_json_schema
+
+from coedit.api.create import Create
+from coedit.api.ops import Envelope, Write
+from coedit.api.proof.v3 import v3_refusal
+from coedit.http.endpoint import Endpoint
+from coedit.http.replies import STATUSES
+from coedit.mcp.route import json_rpc_refusal
+from coedit_collab.records import Json
+from coedit_engine.ops import OP_TYPES
+
+_SCHEMAS = "#/components/schemas/"
+_STRING, _BOOLEAN = {"type": "string"}, {"type": "boolean"}
+_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "A retry with the same key and body gets the first answer, and writes nothing.",
+    "schema": {"type": "string", "maxLength": 500},
+}
+_SECURITY = {
+    "link": {"type": "http", "scheme": "bearer", "description": "The token of a share link."},
+    "linkHeader": {"type": "apiKey", "in": "header", "name": "x-share-token"},
+    "linkQuery": {"type": "apiKey", "in": "query", "name": "token"},
+    "apiKey": {"type": "http", "scheme": "bearer", "description": "COEDIT_API_KEY, if it is set."},
+    "operator": {"type": "http", "scheme": "bearer", "description": "COEDIT_OPERATOR_TOKEN."},
+}
+_REFUSALS: dict[object, str] = {v3_refusal: "V3Refusal", json_rpc_refusal: "JsonRpcRefusal"}
+_ABOUT = (
+    "Each route under `/documents/{slug}` is also served under `/api/documents/{slug}` and "
+    "`/api/agent/{slug}`. `/agent-docs` explains how they work together. A 500 `INTERNAL` is a "
+    "fault in the server, and is not worth sending again as it is. A `suggestion.accept` with a "
+    "base is 409 `STALE_BASE` if that suggestion was modified after it."
+)
+
+
+def describe(endpoints: Sequence[Endpoint]) -> Json:
+    bodies = (endpoint.body for endpoint in endpoints if endpoint.body)
+    models = dict.fromkeys([Write, *OP_TYPES.values(), *bodies])
+    keyed, definitions = models_json_schema(
+        [(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}"
+    )
+    refs: dict[type, Json] = {model: ref for (model, _), ref in keyed.items()}
+    schemas = definitions["$defs"]
+    schemas |= _op_schemas(schemas) | _reply_schemas()
+    paths: dict[str, Json] = {}
+    for endpoint in endpoints:
+        prefix = "/documents/{slug}" if endpoint.role else ""
+        path = prefix + re.sub(r":\w+}", "}", endpoint.path)
+        paths.setdefault(path, {})[endpoint.method.lower()] = _operation(endpoint, path, refs)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "coedit", "version": "1", "description": _ABOUT},
+        "paths": paths,
+        "components": {"schemas": schemas, "securitySchemes": _SECURITY},
+    }
+
+
+def _operation(endpoint: Endpoint, path: str, refs: dict[type, Json]) -> Json:
+    words = [endpoint.method.lower(), *re.findall(r"\w+", path.replace("s/{slug}", ""))]
+    operation: Json = {
+        "operationId": "_".join(words),
+        "summary": " ".join((inspect.getdoc(endpoint.handler) or "").split()),
+        "security": _security(endpoint),
+        "parameters": list(_parameters(endpoint, path)),
+        "responses": _responses(endpoint),
+    }
+    if endpoint.role:
+        operation["description"] = f"The least role that may call it is {endpoint.role}."
+    if endpoint.body:
+        content = _json(refs[endpoint.body])
+        if endpoint.body is Create:
+            content["text/markdown"] = {"schema": _STRING}
+        operation["requestBody"] = {"required": True, "content": content}
+    return operation
+
+
+def _security(endpoint: Endpoint) -> list[Json]:
+    if endpoint.path.startswith(("/admin", "/metrics")):
+        return [{"operator": []}]
+    if endpoint.body is Create:
+        return [{}, {"apiKey": []}]
+    links: list[Json] = [{name: []} for name in _SECURITY if name.startswith("link")]
+    if endpoint.role:
+        return links
+    return [{}, *links] if "{slug}" in endpoint.path else []
+
+
+def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
+    for name in re.findall(r"{(\w+)}", path):
+        yield {"name": name, "in": "path", "required": True, "schema": _STRING}
+    query = endpoint.query.model_json_schema() if endpoint.query else {}
+    for name, schema in query.get("properties", {}).items():
+        # A query has no null: a parameter is given or it is not.
+        kinds = [kind for kind in schema.pop("anyOf", ()) if kind != {"type": "null"}]
+        schema |= kinds[0] if len(kinds) == 1 else {"anyOf": kinds} if kinds else {}
+        schema = {key: value for key, value in schema.items() if value is not None}
+        required = name in query.get("required", ())
+        yield {"name": name, "in": "query", "required": required, "schema": schema}
+    if endpoint.action or endpoint.body is Create:
+        yield _KEY
+
+
+def _responses(endpoint: Endpoint) -> Json:
+    only_json = get_type_hints(endpoint.handler).get("return") == Json
+    success = _json(_ref("Success")) if only_json else {"*/*": {}}
+    refusal = _json(_ref(_REFUSALS.get(endpoint.refusal, "Refusal")))
+    responses = {"200": {"description": "Done.", "content": success}}
+    for status in sorted(set(STATUSES.values())):
+        codes = ", ".join(code for code, each in STATUSES.items() if each == status)
+        responses[str(status)] = {"description": f"Such as {codes}.", "content": refusal}
+    if not only_json:
+        responses["default"] = {"description": "A page's or a protocol's own answer."}
+    return responses
+
+
+def _op_schemas(schemas: Json) -> Json:
+    """`POST ops` takes an op with the envelope's fields beside its own, or a list of ops."""
+    names = [model.__name__ for model in dict.fromkeys(OP_TYPES.values())]
+    shared = schemas[Write.__name__]["properties"]
+    alone = [schemas[name] | {"properties": schemas[name]["properties"] | shared} for name in names]
+    operations = {"type": "array", "minItems": 1, "items": _ref("Op")}
+    batch = _object(shared | {"operations": operations}, "operations")
+    return {
+        "Op": {"oneOf": [_ref(name) for name in names]},
+        Envelope.__name__: {"oneOf": [*alone, batch | {"additionalProperties": False}]},
+    }
+
+
+def _reply_schemas() -> Json:
+    place = _object({"quote": _STRING, "line": {"type": "integer"}, "context": _STRING})
+    facts = {
+        "code": _STRING,
+        "retryable": _BOOLEAN,
+        "opIndex": {"type": "integer"},
+        "field": _STRING,
+        "candidates": {"type": "array", "items": place},
+    }
+    failed = {"success": {"const": False}, "error": _STRING}
+    error = _object(facts | {"message": _STRING, "detail": _STRING}, "code", "message", "retryable")
+    rpc_error = _object({"code": {"type": "integer"}, "message": _STRING}, "code", "message")
+    return {
+        "Success": _object({"success": {"const": True}}, "success"),
+        "Refusal": _object(facts | failed, "success", "code", "error", "retryable"),
+        # A request that never reaches its route is refused in the usual shape.
+        "V3Refusal": {
+            "anyOf": [
+                _object({"ok": {"const": False}, "error": error}, "ok", "error"),
+                _ref("Refusal"),
+            ]
+        },
+        "JsonRpcRefusal": {
+            "anyOf": [
+                _object({"jsonrpc": {"const": "2.0"}, "error": rpc_error}, "jsonrpc", "error"),
+                _ref("Refusal"),
+            ]
+        },
+    }
+
+
+def _object(properties: Json, *required: str) -> Json:
+    return {"type": "object", "properties": properties, "required": list(required)}
+
+
+def _ref(name: str) -> Json:
+    return {"$ref": _SCHEMAS + name}
+
+
+def _json(schema: Json) -> Json:
+    return {"application/json": {"schema": schema}}

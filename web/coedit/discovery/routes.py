@@ -1,0 +1,69 @@
+"""How an agent that has only an address learns the rest."""
+
+import asyncio
+from importlib.resources import files
+
+from starlette.responses import Response
+
+from coedit.discovery.openapi import describe
+from coedit.http.endpoint import ENDPOINT_TABLE, Call, Routes
+from coedit.http.replies import json_reply
+from coedit_collab.records import Json
+
+routes = Routes()
+
+
+@routes.add("GET", "/agent-docs")
+async def agent_docs(call: Call) -> Response:
+    """One page of markdown that is enough for an agent to work from."""
+    page = files("coedit.discovery").joinpath("agent-docs.md").read_text(encoding="utf-8")
+    # Plain text, since browsers offer to download markdown instead of showing it.
+    browser = "text/html" in call.request.headers.get("accept", "")
+    return Response(
+        page.replace("http://localhost:4000", call.base_url),
+        media_type="text/plain" if browser else "text/markdown",
+    )
+
+
+@routes.add("GET", "/openapi.json")
+async def openapi(call: Call) -> Response:
+    """This description of the API."""
+    kept = call.runtime.services
+    if "openapi" not in kept:
+        describing = asyncio.to_thread(describe, call.request.scope[ENDPOINT_TABLE])
+        kept["openapi"] = asyncio.ensure_future(describing)
+    description = await asyncio.shield(kept["openapi"])
+    return json_reply(description | {"servers": [{"url": call.base_url}]})
+
+
+@routes.add("GET", "/.well-known/agent.json")
+async def agent_card(call: Call) -> Json:
+    """Where the API and its descriptions are, and whether creating needs a key."""
+    base, keyed = call.base_url, call.runtime.settings.api_key is not None
+    docs = f"{base}/agent-docs"
+    return {
+        "name": "coedit",
+        "description": "People and AI agents write one markdown document live.",
+        "api_base": f"{base}/api",
+        "docs_url": docs,
+        "skill_url": docs,
+        "setup_url": docs,
+        "openapi_url": f"{base}/openapi.json",
+        "mcp_url": f"{base}/mcp",
+        "capabilities": ["create", "read", "comment", "suggest", "edit", "presence", "events"],
+        "auth": {
+            "methods": ["api_key" if keyed else "none"],
+            "api_key_header": "Authorization: Bearer <KEY>",
+            "no_auth_allowed": not keyed,
+            "shared_link": {
+                "token_from_url": "?token=<TOKEN>",
+                "preferred_header": "Authorization: Bearer <TOKEN>",
+                "alt_header": "x-share-token: <TOKEN>",
+            },
+        },
+        "quickstart": {
+            "received_link": f"GET the link with `Accept: application/json`, then read {docs}",
+            "create_and_share": f'POST {base}/documents with {{"markdown": "# Title"}}, '
+            "and share the `tokenUrl` of the reply.",
+        },
+    }

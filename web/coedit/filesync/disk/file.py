@@ -1,0 +1,228 @@
+"""The file on disk, which other programs may be writing at any moment. These calls block."""
+
+import errno
+import os
+import stat
+import time
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from coedit.filesync.disk.displaced import Displaced
+from coedit.filesync.disk.native import copy_access, exchange, has_writer, writers_of
+from coedit.filesync.disk.writing import is_torn, overwrite, sync_folder, write_durably
+from coedit.filesync.errors import FileTrouble, failure
+from coedit.filesync.merging.ancestry import Manner
+from coedit_engine.errors import InvalidRequest
+from coedit_engine.text.files import FileFormat, decode_file
+
+_SETTLE_SECONDS = 0.05
+# Editors move a file away, empty it or write only its start, on their way to saving it.
+_VANISHED_SECONDS = 1
+_SHORTENED_SECONDS = 0.5
+_EMPTIED_SECONDS = 3
+_WRITER_SECONDS = 1
+# The folder takes no new file, a new one cannot have the same access, or the file is a mount.
+_CANNOT_SWAP = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTSUP, errno.EINVAL, errno.EBUSY)
+
+
+class _Look(NamedTuple):
+    data: bytes
+    held: bool  # a program has it open for writing
+    inode: int
+
+
+class DiskFile:
+    def __init__(self, path: Path) -> None:
+        self.path = Path(os.path.realpath(path))
+        self.name = os.fsencode(path.name).decode(errors="replace")
+        self.manner: Manner = "unknown"  # of the save that `read` last returned
+        self._opened_as = path.absolute()
+        mark = sha256(os.fsencode(self.path.name)).hexdigest()[:8]
+        self._draft = self.path.with_name(f".coedit-{mark}.tmp")
+        self._last: _Look | None = None
+        self._streaming = False
+        self._displaced: list[Displaced] = []
+
+    def decode(self, data: bytes) -> tuple[str, FileFormat]:
+        try:
+            return decode_file(data)
+        except InvalidRequest as refusal:
+            # Only an upload can declare a charset.
+            cause = refusal.message.partition(", or declare")[0].removesuffix(".")
+            raise FileTrouble("not-text", f"{self.name}: {cause}.") from None
+
+    def is_unlinked(self) -> bool:
+        """Whether the name that was opened now belongs to another file, as after `sed -i`."""
+        return os.path.exists(self._opened_as) and self._opened_as.resolve() != self.path
+
+    def modified(self) -> int:
+        with suppress(OSError):
+            return self.path.stat().st_mtime_ns
+        return 0
+
+    def busy(self) -> FileTrouble:
+        writers = []
+        with suppress(OSError):
+            writers = writers_of(self.path.stat())
+        doing = f"still has it open for writing ({writers[0]})" if writers else "is using it"
+        return FileTrouble("busy", f"Waiting for {self.name}: another program {doing}.")
+
+    # Reading
+
+    def read(self, known: bytes = b"") -> bytes:
+        """The content, once it holds still. What is `known` is returned without waiting.
+
+        From a program that goes on adding to the file, it is the lines that are whole so far.
+        """
+        self.collect(known)
+        began = since = time.monotonic()
+        last = None
+        while True:
+            now = time.monotonic()
+            try:
+                look = self._look()
+            except (FileNotFoundError, NotADirectoryError):
+                if now - since > _VANISHED_SECONDS:
+                    raise FileTrouble("missing", f"{self.name} was deleted or moved.") from None
+                last = None
+            except OSError as error:
+                raise failure(f"Cannot read {self.name}", error) from None
+            else:
+                data, moving = look.data, look.held or look.data != last
+                if data == known or not (moving or now - since < _patience(data, known)):
+                    return self._note(look, known, self._streaming and look.held)
+                if moving and now - began > _WRITER_SECONDS and last is not None:
+                    if data.startswith(known) and b"\0" not in data:
+                        lines = data[: max(len(known), data.rfind(b"\n") + 1)]
+                        return self._note(look._replace(data=lines), known, streaming=True)
+                    if look.held or now - began > _EMPTIED_SECONDS:
+                        raise self.busy()
+                if data != last:
+                    last, since = data, now
+            time.sleep(_SETTLE_SECONDS)
+
+    def _look(self) -> _Look:
+        if not stat.S_ISREG(self.path.lstat().st_mode):
+            raise FileTrouble("failed", f"{self.name} is no longer a regular file.")
+        with open(self.path, "rb") as file:
+            held = has_writer(file.fileno())
+            return _Look(file.read(), held, os.fstat(file.fileno()).st_ino)
+
+    def _note(self, look: _Look, known: bytes, streaming: bool) -> bytes:
+        last, grew = self._last, look.data.startswith(known)
+        if last is None or last.data != look.data:
+            if grew and known and (streaming or self._streaming):
+                self.manner = "streamed"
+            elif last is not None and last.inode != look.inode:
+                self.manner = "replaced"
+            elif last is not None:
+                self.manner = "extended" if grew else "rewritten"
+        self._last, self._streaming = look, streaming
+        return look.data
+
+    def collect(self, known: bytes) -> None:
+        """Brings to the file whatever was written to those that it displaced."""
+        for displaced in list(self._displaced):
+            try:
+                if displaced.pass_on(self.path, partial(self._put_save, known)):
+                    self._displaced.remove(displaced)
+                    displaced.close()
+            except FileNotFoundError:
+                pass
+            except OSError as error:
+                raise failure(f"Cannot write {self.name}", error) from None
+
+    def _put_save(self, known: bytes, data: bytes) -> bool:
+        last = self._last
+        written = self.replace(known, data)
+        self._last = last  # it is for `read` to find, like any other save
+        return written
+
+    # Writing
+
+    def is_ready(self, expected: bytes) -> bool:
+        """Whether it holds what is `expected`, and no program is writing it."""
+        try:
+            if not (self.path.stat().st_mode & 0o222 and os.access(self.path, os.W_OK)):
+                raise FileTrouble("read-only", f"Cannot write {self.name}: it is read-only.")
+            look = self._look()
+        except FileNotFoundError:
+            return False
+        except OSError as error:
+            raise failure(f"Cannot write {self.name}", error) from None
+        return look.data == expected and not look.held
+
+    def replace(self, expected: bytes, data: bytes) -> bool:
+        """Puts `data` there, if the file `is_ready`.
+
+        A swap does it in one step. Where a new file would not be the same to everyone who uses
+        this one, it is written in place.
+        """
+        try:
+            if self.path.stat().st_nlink == 1:
+                try:
+                    return self._swap(expected, data)
+                except OSError as error:
+                    if error.errno not in _CANNOT_SWAP:
+                        raise
+            if not (self.is_ready(expected) and overwrite(self.path, expected, data)):
+                return False
+            self._last = _Look(data, False, self.path.stat().st_ino)
+            return True
+        except FileNotFoundError:
+            return False
+        except OSError as error:
+            raise failure(f"Cannot write {self.name}", error) from None
+        finally:
+            self._tidy()
+
+    def _swap(self, expected: bytes, data: bytes) -> bool:
+        write_durably(self._draft, data)
+        copy_access(self.path, self._draft)
+        inode = self._draft.stat().st_ino
+        if not self.is_ready(expected):
+            return False
+        if exchange(self._draft, self.path):
+            # A save can land after that look. A swap lets us see it, and give it back.
+            displaced = Displaced(self._draft, expected)
+            if displaced.look() != expected and exchange(self._draft, self.path):
+                displaced.close()
+                self._displaced.append(Displaced(self._draft, data))
+                return False
+            self._displaced.append(displaced)
+        elif self.is_ready(expected):
+            os.replace(self._draft, self.path)
+        else:
+            return False
+        self._last = _Look(data, False, inode)
+        sync_folder(self.path.parent)
+        return True
+
+    def recover(self, old: bytes, new: bytes) -> None:
+        """Clears up after a process that was killed in `replace(old, new)`."""
+        with suppress(OSError):
+            # It may have just swapped out a save, and not yet given it back.
+            if not new.startswith(left := self._draft.read_bytes()):
+                self._displaced.append(Displaced(self._draft, new if left.startswith(new) else old))
+        self._tidy()
+        with suppress(OSError):
+            if is_torn(found := self._look().data, old, new) and not self.replace(found, old):
+                raise self.busy()
+
+    def _tidy(self) -> None:
+        with suppress(OSError):
+            self._draft.unlink()
+
+    def close(self) -> None:
+        while self._displaced:
+            self._displaced.pop().close()
+
+
+def _patience(data: bytes, known: bytes) -> float:
+    """How long `data` must hold still to be taken for a whole save."""
+    if not known.startswith(data):
+        return 0
+    return _SHORTENED_SECONDS if data else _EMPTIED_SECONDS

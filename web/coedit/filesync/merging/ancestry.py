@@ -1,0 +1,220 @@
+"""Which text a save grew from.
+
+An editor that has not reloaded the file saves without what was written to it meanwhile. Compared
+with the file's latest text, that would read as deleting it all. So a save is compared with the
+oldest text that it may have grown from, and deletes only what it shows that it has seen.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from coedit.filesync.merging.line_ends import open_line
+from coedit.filesync.merging.signs import has_later_lines, has_seen, removes_added_words
+from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.merge import merge
+from coedit_engine.text.spans import Edit, apply_edits
+
+_MAX_TEXTS = 100
+_MAX_TEXTS_CHARACTERS = 30_000_000
+_MAX_STEPS_CHARACTERS = 1_000_000
+_MIN_TEXTS = 3
+
+# How a save reached the file:
+#   replaced   as a new file under the same name
+#   rewritten  in place
+#   extended   in place, only adding to the end: by `>>`, or by an editor
+#   streamed   added to the end by a program that went on writing, and so by no editor
+Manner = Literal["unknown", "replaced", "rewritten", "extended", "streamed"]
+
+
+@dataclass
+class _Held:
+    text: str
+    step: list[Edit] | None = None  # the edits that make it from the next text, once worked out
+    after_gap: bool = False  # texts just before it were forgotten
+    extended: bool = False  # the next text is a save of that manner
+
+
+class Earlier:
+    """The texts before the file's latest that a program may still hold, oldest first.
+
+    A save takes the place of the text that it grew from, as it does in its editor. So while
+    nothing else changes the file there are none, and the document follows each save exactly.
+    """
+
+    def __init__(
+        self,
+        steps_back: Sequence[list[Edit]] = (),
+        latest: str = "",
+        last_save: int = 0,
+        gaps: Sequence[int] = (),
+        extensions: Sequence[int] = (),
+    ) -> None:
+        self.last_save = last_save  # its index, which for the latest text is one past the end
+        self._held: list[_Held] = []
+        for index, step in reversed(list(enumerate(steps_back))):
+            latest = apply_edits(latest, step)
+            self._held.insert(0, _Held(latest, step, index in gaps, index in extensions))
+
+    @property
+    def texts(self) -> list[str]:
+        return [held.text for held in self._held]
+
+    @property
+    def steps_back(self) -> list[list[Edit]]:
+        return [held.step or [] for held in self._held]
+
+    @property
+    def gaps(self) -> list[int]:
+        return [index for index, held in enumerate(self._held) if held.after_gap]
+
+    @property
+    def extensions(self) -> list[int]:
+        return [index for index, held in enumerate(self._held) if held.extended]
+
+    def converted(self, convert: Callable[[str], str]) -> "Earlier":
+        """A copy with each text converted. It has no steps until something is added."""
+        copy = Earlier(last_save=self.last_save)
+        copy._held = [replace(held, text=convert(held.text), step=None) for held in self._held]
+        return copy
+
+    def origin_of(self, saved: str, latest: str, live: str, manner: Manner) -> int | None:
+        """The index of the text to compare `saved` with, or None for the latest.
+
+        `live` is the document, which may have moved on from that.
+        """
+        if manner == "streamed" or not self._held:
+            return None
+        if manner == "extended" and self._runs_on(saved, latest):
+            return None
+        texts = [*self.texts, latest]
+        passed = has_later_lines(texts, saved)
+        if all(passed[:-1]):
+            return None
+        nearest = closest(texts, saved)
+        for index, held in enumerate(self._held):
+            if passed[index]:
+                continue
+            # An editor saves in one manner. If it is this one's, it is only changing its own line.
+            if held.extended and (manner != "replaced" or saved == held.text):
+                continue
+            later = {each for each in (nearest, len(self._held)) if each > index}
+            if any(has_seen(held.text, texts[i], saved, texts[i] != live) for i in later):
+                continue
+            if index < self.last_save and not _resembles(held.text, saved):
+                continue
+            if held.after_gap and index != self.last_save:
+                # It may have grown from a forgotten text, which had only some of these words.
+                return index - removes_added_words(texts[index - 1], held.text, saved)
+            return index
+        return None
+
+    def _runs_on(self, saved: str, latest: str) -> bool:
+        """Whether `saved` goes on from words in an open last line, as no earlier text does.
+
+        Word by word it may show nothing of that line, since it has changed the last one.
+        """
+        return (
+            saved.startswith(latest)
+            and any(map(str.isalnum, open_line(latest)))
+            and not any(text.startswith(saved[: len(latest) + 1]) for text in self.texts)
+        )
+
+    def drops_extension(self, saved: str, latest: str) -> bool:
+        """Whether the last save only added lines to the end, and `saved` has nothing of them."""
+        if not (self._held and self._held[-1].extended and latest.endswith("\n")):
+            return False
+        before = self._held[-1].text
+        return not (
+            has_later_lines([before, latest], saved)[0]
+            or has_seen(before, latest, saved, unfinished=False)
+        )
+
+    def add(self, text: str, latest: str) -> None:
+        """`text` was the latest, until `latest` was written over it."""
+        self._remember(text)
+        self._settle(latest)
+
+    def add_save(self, text: str, saved: str, origin: int | None, manner: Manner) -> None:
+        """`text` was the latest, until `saved` took its place in the file."""
+        held = self._held
+        if origin is not None:
+            self._remember(text)
+            base = held[origin].text
+            held[origin] = _Held(saved)
+            # The later texts get its changes too, so that the next save may take those back.
+            for later in held[origin + 1 :]:
+                later.text, later.step = merge(base, later.text, saved).text, None
+            held[origin - 1].step = None
+            self.last_save = origin
+        elif manner == "streamed":
+            self._remember(text)
+        else:
+            if manner == "extended":
+                held.append(_Held(text, extended=True))
+            while manner != "extended" and held and held[-1].extended:
+                held.pop()
+            if held:
+                held[-1].step = None
+            self.last_save = len(held)
+        self._settle(saved)
+
+    def add_checkout(self, text: str, saved: str, fork: int) -> None:
+        """Git put `saved` in the place of `text`, and set aside all that came after `fork`.
+
+        Those texts go. Otherwise a save that brings their lines back would read as a stale one.
+        """
+        del self._held[fork + 1 :]
+        self.add_save(text, saved, None, "replaced")
+
+    def _remember(self, text: str) -> None:
+        """A stale save has its place already. At the end, it would read as deleting the rest."""
+        held = self._held
+        if self.last_save < len(held) and held[self.last_save].text == text:
+            held[-1].step = None
+        else:
+            held.append(_Held(text))
+
+    def _settle(self, latest: str) -> None:
+        """When there are too many, the oldest go, but never the first or the last save."""
+        held = self._held
+        while True:
+            for each, following in zip(held, [*self.texts[1:], latest], strict=False):
+                if each.step is None:
+                    each.step = minimal_edits(following, each.text)
+            if len(held) <= _MIN_TEXTS or not self._is_too_much():
+                return
+            index = 2 if self.last_save == 1 else 1
+            del held[index]
+            self.last_save -= self.last_save > index
+            held[index].after_gap = True
+            held[index - 1].step, held[index - 1].extended = None, False
+
+    def _is_too_much(self) -> bool:
+        stored = sum(len(edit.text) + 20 for step in self.steps_back for edit in step)
+        return (
+            len(self._held) > _MAX_TEXTS
+            or sum(map(len, self.texts)) > _MAX_TEXTS_CHARACTERS
+            or stored > _MAX_STEPS_CHARACTERS
+        )
+
+
+def closest(texts: Sequence[str], saved: str) -> int:
+    """The index of the text that takes least change to become `saved`."""
+    best, least = len(texts) - 1, _size(minimal_edits(texts[-1], saved))
+    for index in sorted(range(best), key=lambda i: (abs(len(texts[i]) - len(saved)), -i)):
+        if abs(len(texts[index]) - len(saved)) >= least:
+            break
+        if (size := _size(minimal_edits(texts[index], saved))) < least:
+            best, least = index, size
+    return best
+
+
+def _size(edits: list[Edit]) -> int:
+    return sum(end - start + len(text) for start, end, text in edits)
+
+
+def _resembles(text: str, saved: str) -> bool:
+    """A whole new text shows nothing of any earlier one, which is no reason to think it stale."""
+    return 2 * sum(end - start for start, end, _ in minimal_edits(text, saved)) <= len(text)

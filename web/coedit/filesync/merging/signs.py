@@ -1,0 +1,125 @@
+"""Whether a save shows that its program had read a change.
+
+Only the save's own text can show it. That the file was read says nothing of who read it, and two
+people who each add a line often use some of the same words.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, takewhile
+
+from rapidfuzz.distance import OSA
+
+from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.spans import Edit
+
+_WORD = re.compile(r"\w+")
+_WORDS_OF_LINE = re.compile(r"\w(?:.*\w)?")
+_MANY_PAIRS = 10  # of neighbouring words: more than two lines have in common by chance
+_REACH = 4  # how much white space may lie between two edits of one place
+
+
+def has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
+    """For each text, whether `saved` has a whole line that only a later one has.
+
+    A formatter may have changed the line's marks of lists and emphasis.
+    """
+    exact = _has_later_lines(texts, saved)
+    formatted = _has_later_lines([_one_mark(text) for text in texts], _one_mark(saved))
+    return [any(pair) for pair in zip(exact, formatted, strict=True)]
+
+
+def _one_mark(text: str) -> str:
+    return text.replace("-", "*").replace("+", "*").replace("_", "*")
+
+
+def _has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
+    lines = set(filter(_WORD.search, saved.splitlines()))
+    later: set[str] = set()
+    shown = []
+    for text in reversed(texts):
+        own = lines.intersection(text.splitlines())
+        shown.append(not later <= own)
+        later |= own
+    return shown[::-1]
+
+
+def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
+    """Whether `saved` holds something that only came with the change from `old` to `new`.
+
+    If `new` is `unfinished`, someone may have been in the middle of typing a line in it.
+    """
+    if old in (new, saved):
+        return False
+    if saved == new:
+        return True
+    written, own = minimal_edits(old, new), minimal_edits(old, saved)
+    if any((old[start:end] + text).strip() for start, end, text in set(own).intersection(written)):
+        return True
+    if _share_wording(old, written, own):
+        return True
+    # A few words may be alike by chance, so they only count where nothing would be lost by it.
+    if unfinished and any(_starts_line(old, edit) for edit in written):
+        return False
+    return all(_is_carried(old, edit, _meeting(old, edit, own)) for edit in written)
+
+
+def removes_added_words(old: str, new: str, saved: str) -> bool:
+    before, held, after = (Counter(_WORD.findall(text)) for text in (old, new, saved))
+    return bool((held - before) & (held - after))
+
+
+def _share_wording(old: str, written: list[Edit], own: list[Edit]) -> bool:
+    moved = _pairs(old[start:end] for start, end, _ in (*written, *own))
+    theirs, mine = (_pairs(edit.text for edit in side) - moved for side in (written, own))
+    return len(theirs & mine) >= max(_MANY_PAIRS, min(len(theirs), len(mine)) / 2)
+
+
+def _pairs(texts: Iterable[str]) -> set[tuple[str, str]]:
+    return {pair for text in texts for pair in pairwise(_WORD.findall(text))}
+
+
+def _starts_line(text: str, edit: Edit) -> bool:
+    return "\n" in edit.text or text[edit.start - 1 : edit.start] in ("", "\n")
+
+
+def _meeting(text: str, edit: Edit, others: list[Edit]) -> list[Edit]:
+    first = bisect_left(others, edit.start - _REACH, key=lambda other: other.end)
+    following = (others[index] for index in range(first, len(others)))
+    return [
+        other
+        for other in takewhile(lambda other: other.start <= edit.end + _REACH, following)
+        if not text[min(edit.end, other.end) : max(edit.start, other.start)].strip()
+    ]
+
+
+def _is_carried(old: str, edit: Edit, own: list[Edit]) -> bool:
+    """Whether `own` has all the words of `edit`, but for one slip of spelling."""
+    if not own:
+        return False
+    text = " ".join(other.text for other in own)
+    wanted, found = Counter(_WORD.findall(edit.text)), Counter(_WORD.findall(text))
+    if not wanted:
+        return edit.text.strip() in text and not _still_has(old, edit, own)
+    missing = list((wanted - found).elements())
+    if len(missing) == 1 and wanted.total() >= 3:
+        return any(_is_respelled(missing[0], word) for word in found - wanted)
+    return not missing
+
+
+def _still_has(old: str, deletion: Edit, own: list[Edit]) -> bool:
+    """Whether `own` leaves more of the deleted lines as they were than new text would by chance."""
+    lines = [line.span() for line in _WORDS_OF_LINE.finditer(old, deletion.start, deletion.end)]
+    left = sum(end - start for start, end in lines if not _is_changed(start, end, own))
+    return 3 * left > sum(end - start for start, end in lines)
+
+
+def _is_changed(start: int, end: int, edits: list[Edit]) -> bool:
+    first = bisect_right(edits, start, key=lambda edit: edit.end)
+    return first < len(edits) and edits[first].start < end
+
+
+def _is_respelled(word: str, other: str) -> bool:
+    return len(word) >= 4 and (word + other).isalpha() and OSA.distance(word, other) == 1

@@ -1,0 +1,240 @@
+"""A request as a route sees it, and how routes are declared."""
+
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass
+from hashlib import sha256
+
+from pydantic import BaseModel
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
+
+from coedit.http.bodies import Body, Model, Name, may_be_large, parse_json, read_body, validate
+from coedit.http.replies import json_reply, refusal_body, refusal_reply
+from coedit.http.runtime import Runtime
+from coedit_collab.auth.rights import Caller
+from coedit_collab.document.committed import View
+from coedit_collab.records import Idempotency, Json, Role, to_json
+from coedit_collab.rooms.hub import Hub, Present, Reading
+from coedit_collab.rooms.mutation import Intent, Step
+from coedit_collab.store.queries import NoSuchDocument
+from coedit_engine.errors import InvalidRequest, RateLimited, Refusal, Unauthorized
+
+Handler = Callable[["Call"], Awaitable[Json | Response]]
+
+RUNTIME = "coedit.runtime"  # keys of the ASGI scope, set by the app
+PREFIX = "coedit.prefix"
+ENDPOINT_TABLE = "coedit.endpoints"
+_MAX_KEY_LENGTH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """With a role, it is a document's route and its path follows `/documents/{slug}`."""
+
+    method: str
+    path: str
+    handler: Handler  # its docstring describes the route
+    role: Role | None = None
+    action: str | None = None  # a write's name on the audit trail
+    body: type[BaseModel] | None = None
+    query: type[BaseModel] | None = None
+    refusal: Callable[[Refusal], Json] = refusal_body
+
+
+class Routes(list[Endpoint]):
+    def add(
+        self,
+        method: str,
+        path: str,
+        role: Role | None = None,
+        action: str | None = None,
+        body: type[BaseModel] | None = None,
+        query: type[BaseModel] | None = None,
+        refusal: Callable[[Refusal], Json] = refusal_body,
+    ) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            self.append(Endpoint(method, path, handler, role, action, body, query, refusal))
+            return handler
+
+        return register
+
+
+class _Claim(Body):
+    by: Name | None = None
+    agent_id: Name | None = None
+    owner_secret: str | None = None
+
+
+def token_of(connection: HTTPConnection) -> str | None:
+    headers = connection.headers
+    scheme, _, bearer = headers.get("authorization", "").partition(" ")
+    return (
+        headers.get("x-share-token")
+        or headers.get("x-bridge-token")
+        or (bearer.strip() if scheme.lower() == "bearer" else None)
+        or connection.query_params.get("token")
+    )
+
+
+def refuse_stray_dry_run(fields: Mapping[str, object]) -> None:
+    """Ignoring it like any other unknown field would make a real write of a trial."""
+    for name in ("dryRun", "dry_run", "dryrun"):
+        if fields.get(name) not in (None, False, "false"):
+            raise InvalidRequest(
+                "A dry run is asked for by `dryRun` at the top of the body, and only of `ops`, "
+                "the edit routes and the bridge. Nothing was written.",
+                field=name,
+            )
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
+class Call:
+    def __init__(self, request: Request, endpoint: Endpoint) -> None:
+        self.request = request
+        self.runtime: Runtime = request.scope[RUNTIME]
+        self.hub: Hub = self.runtime.hub
+        self.slug: str = request.path_params.get("slug", "")
+        self.token = token_of(request)
+        self.claim: str | None = None
+        self.action = endpoint.action
+        self.role: Role = endpoint.role or "viewer"
+        self._endpoint = endpoint
+        self._raw: bytes | None = None
+        self._json: Json | None = None
+        self._submitted = False
+
+    async def answer(self) -> Response:
+        address = address_of(self.request)
+        try:
+            if self.slug:
+                self.runtime.pace(address, self.slug, self.token)
+            result = await self._handle()
+        except Refusal as refusal:
+            if isinstance(refusal, Unauthorized | NoSuchDocument):
+                self.runtime.failure_rate.count(address)
+            if isinstance(refusal, RateLimited):
+                self.hub.journal.count_refusal(refusal.code)
+            return refusal_reply(refusal, self._endpoint.refusal(refusal))
+        return result if isinstance(result, Response) else json_reply({"success": True} | result)
+
+    async def _handle(self) -> Json | Response:
+        if self._endpoint.role and may_be_large(self.request):
+            # So that a stranger cannot make the server hold large bodies.
+            await self.hub.screen(self._intent(self._key()))
+        try:
+            return await self._endpoint.handler(self)
+        except Refusal as refusal:
+            if self.action and self.slug and not self._submitted:
+                await self.hub.record_refusal(self._intent(None), refusal)
+            raise
+
+    def _intent(self, key: Idempotency | None, dry_run: bool = False) -> Intent:
+        return Intent(self.slug, self.caller, self.action or "request", self.role, key, dry_run)
+
+    # What was sent
+
+    @property
+    def caller(self) -> Caller:
+        return Caller(self.token, self.claim)
+
+    async def raw(self) -> bytes:
+        if self._raw is None:
+            self._raw = await read_body(self.request, self.runtime.settings.max_request_bytes)
+        return self._raw
+
+    async def json(self) -> Json:
+        """It also takes note of the name that the caller claims, and of Proof's `ownerSecret`."""
+        if self._json is None:
+            self._json = parse_json(await self.raw())
+            said = validate(_Claim, self._json)
+            self.claim = said.by or self.agent_header() or agent_name(said.agent_id or "")
+            if said.owner_secret and (self.role == "owner" or not self.token):
+                self.token = said.owner_secret
+        return self._json
+
+    def agent_header(self) -> str | None:
+        name = self.request.headers.get("x-agent-id", "")
+        with suppress(UnicodeError):  # headers are read as Latin-1, but most clients send UTF-8
+            name = name.encode("latin-1").decode()
+        return agent_name(" ".join(name.split())[:200])
+
+    async def body(self, model: type[Model]) -> Model:
+        return validate(model, await self.json())
+
+    def query(self, model: type[Model]) -> Model:
+        return validate(model, dict(self.request.query_params), strict=False)
+
+    def _key(self) -> Idempotency | None:
+        """Without the body's digest. That is enough to know a retry before its body is read."""
+        endpoint, request = self._endpoint, self.request
+        key = request.headers.get("idempotency-key") or request.headers.get("x-idempotency-key")
+        if not key:
+            return None
+        return Idempotency(key, to_json([endpoint.method, endpoint.path, request.path_params]), "")
+
+    async def idempotency(self) -> Idempotency | None:
+        if (key := self._key()) is None:
+            return None
+        if len(key.key) > _MAX_KEY_LENGTH:
+            raise InvalidRequest(f"`Idempotency-Key` is longer than {_MAX_KEY_LENGTH} characters.")
+        query = [pair for pair in self.request.query_params.multi_items() if pair[0] != "token"]
+        body = await self.raw() if self._json is None else _canonical(self._json)
+        return key._replace(digest=sha256(to_json(query).encode() + body).hexdigest())
+
+    # Where we are
+
+    @property
+    def base_url(self) -> str:
+        public = self.runtime.settings.public_url
+        if public is not None:
+            return public
+        host = self.request.headers.get("host") or "localhost"
+        return f"{self.request.scope['scheme']}://{host}{self.request.scope[PREFIX]}"
+
+    @property
+    def prefix(self) -> str:
+        """What clients must put before our paths."""
+        host_and_path = self.base_url.partition("://")[2]
+        return "".join(host_and_path.partition("/")[1:])
+
+    # Reading and writing
+
+    def reading(self) -> AbstractAsyncContextManager[Reading]:
+        return self.hub.reading(self.slug, self.caller, self.role)
+
+    async def view(self, with_layout: bool = False) -> View:
+        async with self.reading() as reading:
+            return await reading.state.view(with_layout)
+
+    async def write(
+        self, step: Step, present: Present | None = None, dry_run: bool = False
+    ) -> Json:
+        body = await self.json()
+        if not dry_run:
+            refuse_stray_dry_run(body)
+            refuse_stray_dry_run(self.request.query_params)
+        intent = self._intent(await self.idempotency(), dry_run)
+        self._submitted = True
+        try:
+            return await self.hub.write(intent, step, present)
+        except Refusal as refusal:
+            if "retryWithState" in refusal.facts:
+                refusal.facts["retryWithState"] = self.prefix + refusal.facts["retryWithState"]
+            raise
+
+
+def agent_name(agent_id: str) -> str:
+    return agent_id if not agent_id or ":" in agent_id else f"ai:{agent_id}"
+
+
+def _canonical(body: Json) -> bytes:
+    """A retry may order its fields differently."""
+    try:
+        return json.dumps(body, sort_keys=True).encode()
+    except RecursionError:
+        raise InvalidRequest("The JSON in the body is nested too deeply.") from None

@@ -1,0 +1,58 @@
+"""What one app holds while it runs. Two apps in one process share none of it."""
+
+import hmac
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Any
+
+from coedit.http.rates import AddressRate, Rate
+from coedit.settings import Settings, choose_database, hub_config
+from coedit_collab.auth.credentials import read_session
+from coedit_collab.auth.rights import Caller
+from coedit_collab.pacing import Throttle
+from coedit_collab.rooms.hub import Hub
+from coedit_engine.errors import Unauthorized
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.hub = Hub(choose_database(settings), hub_config(settings))
+        # A keystroke takes many turns of the event loop, so a burst must not make them long.
+        self.new_requests, self.large_sends = Throttle(8), Throttle(2)
+        self.services: dict[str, Any] = {}  # what a service leaves for its routes
+        self.link_rate = Rate("link_requests_per_minute", settings.link_requests_per_minute)
+        self.creation_rate = AddressRate("creations_per_minute", settings.creations_per_minute)
+        self.failure_rate = AddressRate("failed_auths_per_minute", settings.failed_auths_per_minute)
+
+    def connection_usage(self) -> float:
+        """Of what the limit on open files allows. It is 0 inside another server."""
+        listener = self.services.get("listener")
+        return listener.connections / listener.capacity if listener else 0
+
+    def pace(self, address: str, slug: str, token: str | None) -> None:
+        """Raises `RateLimited`. A token known to be good is not held to its address's failures."""
+        room = self.hub.rooms.get(slug)
+        link = room and room.state and room.state.link_of(Caller(token))
+        if link and not link.revoked:
+            self.link_rate.spend(link.id)
+        elif session := read_session(self.hub.signing_key, token or ""):
+            self.link_rate.spend(session.link)
+        else:
+            self.failure_rate.check(address)
+
+    def require_secret(self, address: str, given: str | None, secret: str, how: str) -> None:
+        """For the API key and the operator token, which people choose and others might guess."""
+        self.failure_rate.check(address)
+        if not hmac.compare_digest((given or "").encode(errors="replace"), secret.encode()):
+            raise Unauthorized(how)
+
+    def admit_creator(self, address: str, key: str | None) -> None:
+        if self.settings.api_key is not None:
+            how = "Creating a document needs this server's API key, as `Authorization: Bearer KEY`."
+            self.require_secret(address, key, self.settings.api_key, how)
+        self.creation_rate.spend(address)
+
+
+# Runs beside the hub: entered once it has started, and left before it stops.
+Service = Callable[[Runtime], AbstractAsyncContextManager[None]]
