@@ -14,6 +14,6 @@ _FLUSH_SECONDS = 1
 
 async def read_audit(hub: Hub, slug: str, after: int, limit: int) -> list[Json]:
     # A refusal that was answered a moment ago may still be on its way to the store.
-    await hub.journal.flush(_FLUSH_SECONDS)
+    await hub.journal.audit.flush(_FLUSH_SECONDS)
     rows = await hub.database.fetch(_READ, slug, after, limit)
     return [dict(zip(_FIELDS, row, strict=True)) | {"at": iso_time(row[1])} for row in rows]

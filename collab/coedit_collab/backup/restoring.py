@@ -8,7 +8,7 @@ from coedit_collab.auth.rights import OPERATOR_LINK
 from coedit_collab.backup.format import ROWS, Progress, record_row
 from coedit_collab.document.batch import Batch
 from coedit_collab.document.state import DocumentState
-from coedit_collab.observe.journal import Journal
+from coedit_collab.observe.log import Log
 from coedit_collab.records import AuditEntry, Head, Json, decode_mark, now_ms
 from coedit_collab.store.bulk import Whole
 from coedit_collab.store.commits import audit_statement
@@ -24,7 +24,7 @@ _ACTOR = OPERATOR_LINK.id
 
 
 async def restore(
-    store: Whole, records: Iterable[Json], documents: int, journal: Journal, progress: Progress
+    store: Whole, records: Iterable[Json], documents: int, log: Log, progress: Progress
 ) -> None:
     """It replaces whatever the store holds."""
     tables = (*_REBUILT, *(table for table, _ in ROWS.values()))
@@ -34,7 +34,7 @@ async def restore(
     size = 0
     for record in records:
         if record["record"] == "document":
-            head, statements = await _document(record, store, journal)
+            head, statements = await _document(record, store, log)
             audit.append(_audit_entry(head, record["run"]))
         else:
             statements = [_statement(record)]
@@ -65,12 +65,12 @@ def _statement(record: Json) -> Statement:
     return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({numbers})", record_row(record)
 
 
-async def _document(record: Json, store: Whole, journal: Journal) -> tuple[Head, list[Statement]]:
+async def _document(record: Json, store: Whole, log: Log) -> tuple[Head, list[Statement]]:
     head = Head(**{field.name: record[field.name] for field in fields(Head)})
     head.revision = 0  # so that no stored text is looked for
     state = DocumentState(Stored(head, [], [], [], []))
     head.revision, head.last_event = _lifted(record["revision"]), _lifted(head.last_event)
-    batch = Batch(state, store, journal)
+    batch = Batch(state, store, log)
     if head.share_state != "DELETED":
         pieces = [(text, Author(*author)) for text, *author in record["pieces"]]
         await batch.start_run(new_id(), pieces, "restore")

@@ -30,7 +30,7 @@ class Audience:
 
     def add(self, connection: Connection) -> None:
         self.connections[connection] = None
-        self._journal.audit(self._audit_entry(connection, "connection.opened", "applied"))
+        self._journal.audit.add(self._audit_entry(connection, "connection.opened", "applied"))
 
     def remove(self, connection: Connection) -> None:
         if self.connections.pop(connection, False) is None:
@@ -143,7 +143,7 @@ class Audience:
                 cause=cause,
             )
             entry = self._audit_entry(writer, "live.edit", "refused", Closing.SESSION_STALE.reason)
-            self._journal.audit(entry._replace(cause=cause))
+            self._journal.audit.add(entry._replace(cause=cause))
             self._log_eviction(epoch, self._evict_older(epoch), "stale-write")
         self._evict(writer)
 
@@ -162,7 +162,7 @@ class Audience:
                 )
             reason = Closing.ACCESS_CHANGED.reason
             entry = self._audit_entry(connection, "connection.evicted", "applied", reason)
-            self._journal.audit(entry._replace(cause=cause))
+            self._journal.audit.add(entry._replace(cause=cause))
             self._close(connection, Closing.ACCESS_CHANGED)
 
     def _log_eviction(self, epoch: int, count: int, trigger: str) -> None:
@@ -177,7 +177,7 @@ class Audience:
                 outcome = "failed"
             entry = self._audit_entry(connection, "live.edit", outcome, closing.reason)
             self._journal.log_refusal(entry, cause=cause)
-            self._journal.audit(entry)
+            self._journal.audit.add(entry)
             if closing is Closing.TOO_LARGE and cause:
                 connection.name_limit(cause)
             self._close(connection, closing)

@@ -12,8 +12,7 @@ from contextlib import asynccontextmanager, suppress
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.clients.presence import ELSEWHERE
 from coedit_collab.cluster.calls import ANSWER, QUESTION, Inquiries
-from coedit_collab.document.batch import Batch
-from coedit_collab.observe.journal import Watcher
+from coedit_collab.observe.listeners import Committed, Watcher
 from coedit_collab.records import Json
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.room import Room
@@ -70,9 +69,9 @@ class Replicas(Watcher):
 
     # Telling
 
-    def committed(self, batch: Batch) -> None:
-        if batch.commit.statements:
-            self._say(f"{_COMMITTED}:{batch.commit.slug}")
+    def committed(self, batch: Committed) -> None:
+        if batch.stored:
+            self._say(f"{_COMMITTED}:{batch.slug}")
 
     def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
         if slug not in self._present:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from coedit_collab.document.state import DocumentState
-from coedit_collab.observe.journal import Journal
+from coedit_collab.observe.log import Log
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, to_json
 from coedit_collab.store.chunks import make_chunk, pack
@@ -30,7 +30,7 @@ async def compress(revision: int, at: int, data: bytes) -> Chunk:
 
 
 class Batch:
-    def __init__(self, state: DocumentState, reader: Reader, journal: Journal) -> None:
+    def __init__(self, state: DocumentState, reader: Reader, log: Log) -> None:
         self.state = state
         self.reader = reader  # sees what was committed before this batch
         self.commit = Commit(state.head.slug)
@@ -44,10 +44,9 @@ class Batch:
         self.receipts: dict[str, Receipt] = {}
         # Whether the state holds changes that no revision covers yet
         self.unsealed = False
-        # For those who measure
-        self.writes = 0
-        self.waited_seconds = self.commit_seconds = 0.0
-        self._journal = journal
+
+        self.writes = 0  # for those who measure
+        self._log = log
 
     @property
     def revision(self) -> int:
@@ -56,7 +55,7 @@ class Batch:
 
     def log_afterwards(self, event: str, **fields: Any) -> None:
         slug = self.state.head.slug
-        self.afterwards.append(partial(self._journal.log, "info", event, slug, **fields))
+        self.afterwards.append(partial(self._log.log, "info", event, slug, **fields))
 
     def change_head(self, **fields: Any) -> None:
         self.unsealed = True

@@ -86,7 +86,7 @@ class Hub:
         await self.drain()
         while self.rooms:
             self.rooms.popitem()[1].close()
-        await self.journal.close()
+        await self.journal.audit.close()
         await self.database.close()
 
     def room(self, slug: str) -> Room:
@@ -157,7 +157,7 @@ class Hub:
             self.journal.log_refusal_without_document(refusal, entry.action, entry.actor)
         else:
             self.journal.log_refused_request(entry, refusal, link)
-            self.journal.audit(entry)
+            self.journal.audit.add(entry)
 
     async def _tend_rooms(self) -> None:
         loop = asyncio.get_running_loop()

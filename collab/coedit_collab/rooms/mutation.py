@@ -229,7 +229,7 @@ class Mutation(Write):
 
     def failed(self, room: Room, refusal: Refusal) -> None:
         self._refuse(room, refusal)
-        room.journal.audit(self._entry(refusal))
+        room.journal.audit.add(self._entry(refusal))
 
     def _refuse(self, room: Room, refusal: Refusal) -> None:
         if not self.answer.done():

@@ -20,6 +20,7 @@ from coedit_collab.document.batch import Batch
 from coedit_collab.document.state import DocumentState
 from coedit_collab.document.views import change_message
 from coedit_collab.observe.journal import Journal
+from coedit_collab.observe.listeners import Committed
 from coedit_collab.pacing import breathe
 from coedit_collab.records import Event, Head
 from coedit_collab.rooms.lanes import Lanes
@@ -160,11 +161,10 @@ class Room:
             self.unload(closing_for_failure(refusal))
             return
         if taken:
-            batch.waited_seconds = started - taken[0].queued_at
-            batch.commit_seconds = self.loop.time() - committing
-            await self._finish(batch, taken)
+            seconds = started - taken[0].queued_at, self.loop.time() - committing
+            await self._finish(batch, taken, seconds)
 
-    async def _finish(self, batch: Batch, taken: list[Write]) -> None:
+    async def _finish(self, batch: Batch, taken: list[Write], seconds: tuple[float, float]) -> None:
         """The batch is durable, so each write gets its answer whatever goes wrong here."""
         with self._publishing():
             for action in batch.afterwards:
@@ -182,7 +182,9 @@ class Room:
             await self._publish_marks(batch.state, batch.marks.values(), batch.events)
         for watcher in self.journal.watchers:
             with self._publishing():
-                watcher.committed(batch)
+                watcher.committed(
+                    Committed(self.slug, batch.writes, bool(batch.commit.statements), *seconds)
+                )
 
     def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:
         for write in writes:

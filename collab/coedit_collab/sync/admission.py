@@ -88,7 +88,7 @@ def _record_refusal(
     if closing not in _ABOUT_ACCESS:
         cause = None
     _log_refusal(hub, head.slug, closing, actor=actor, link=link_id, cause=cause, **epochs)
-    hub.journal.audit(
+    hub.journal.audit.add(
         AuditEntry(
             head.slug,
             now_ms(),

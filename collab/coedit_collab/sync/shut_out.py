@@ -28,7 +28,7 @@ async def record_if_shut_out(hub: Hub, slug: str, caller: Caller, unsent: bool) 
         slug, now_ms(), actor, link_id, action, None, "refused", reason, run, epoch, cause
     )
     journal = hub.journal
-    if journal.is_repeat(entry):
+    if journal.audit.is_repeat(entry):
         return
     if unsent:
         journal.log_refusal(entry)
@@ -36,4 +36,4 @@ async def record_if_shut_out(hub: Hub, slug: str, caller: Caller, unsent: bool) 
         fields = {"reason": reason, "actor": actor, "link": link_id, "cause": cause}
         journal.log("warning", "session refused", slug, **fields)
         journal.count_refusal(reason)
-    journal.audit(entry)
+    journal.audit.add(entry)

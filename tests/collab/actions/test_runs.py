@@ -120,7 +120,7 @@ async def test_a_locate_that_fails_leaves_its_failure_on_the_audit_trail(start_s
     sql(server, "ALTER TABLE log RENAME TO elsewhere")
     refused(await comment(agent, ref), 503, "STORE_UNAVAILABLE")
     sql(server, "ALTER TABLE elsewhere RENAME TO log")
-    await server.hub.journal.flush(30)
+    await server.hub.journal.audit.flush(30)
     ok(await comment(agent, ref))
 
     told = ("actor", "link", "outcome", "code", "target", "run")

@@ -7,7 +7,7 @@ import pytest
 from coedit.api import ops
 from coedit_collab.clients.audience import Audience
 from coedit_collab.document.batch import Batch
-from coedit_collab.observe.journal import Watcher
+from coedit_collab.observe.listeners import Watcher
 from coedit_collab.rooms import lanes, room
 from tests.collab.rooms.test_lease import queued
 from tests.support.clients import Client
@@ -97,7 +97,7 @@ async def test_a_fault_halfway_through_a_write_is_internal_and_that_write_alone_
         ok(reply)
     assert await doc.text() == "A b C"
     assert [line["code"] for line in server.logs("mutation refused")] == ["INTERNAL"]
-    await server.hub.journal.flush(30)
+    await server.hub.journal.audit.flush(30)
     assert sql(server, "SELECT code FROM audit WHERE outcome = 'failed'") == [("INTERNAL",)]
 
 

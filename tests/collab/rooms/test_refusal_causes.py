@@ -18,7 +18,7 @@ async def test_a_held_write_lock_is_live_authority_and_passes_by_itself(start_se
     server = await start_server(lease_seconds=0.3)
     doc = await server.create("text")
     async with Client(doc) as typist:
-        await server.hub.journal.flush(30)
+        await server.hub.journal.audit.flush(30)
         with write_lock_held(server):
             await typist.type("!")
             response = await comment(doc)
@@ -46,7 +46,7 @@ async def test_a_held_write_lock_is_live_authority_and_passes_by_itself(start_se
     line = server.logs("live authority unavailable")[0]
     assert line["waitedMs"] >= 300 and "write lock" in line["holder"] and line["queued"] >= 1
     assert not server.logs("projection stale")
-    await server.hub.journal.flush(30)
+    await server.hub.journal.audit.flush(30)
     failures = sql(server, "SELECT action, code FROM audit WHERE outcome = 'failed'")
     assert ("comment.add", "LIVE_AUTHORITY_UNAVAILABLE") in failures
 

@@ -254,8 +254,8 @@ async def test_a_bad_statement_in_a_write_is_internal(start_server, monkeypatch)
 async def test_an_audit_row_that_cannot_be_written_does_not_stop_the_rest(store):
     journal = Journal(store, log := io.StringIO())
     for at in (1, 2, 2**64, 3):
-        journal.audit(AuditEntry("doc", at, None, None, "x", None, "refused", None, None, 0))
-    await journal.close()
+        journal.audit.add(AuditEntry("doc", at, None, None, "x", None, "refused", None, None, 0))
+    await journal.audit.close()
     assert [row[0] for row in await store.fetch("SELECT at FROM audit ORDER BY id")] == [1, 2, 3]
     assert "audit rows lost" in log.getvalue()
 

@@ -129,7 +129,7 @@ async def test_an_eviction_and_the_refusal_after_it_name_the_person_and_the_caus
         reason,
         cause or reason,
     )
-    await server.hub.journal.flush(5)
+    await server.hub.journal.audit.flush(5)
     query = "SELECT code, target FROM audit WHERE actor = 'Åsa' AND code IS NOT NULL ORDER BY id"
     (evicted, connection), (refused, why) = sql(server, query)
     assert (evicted, connection.partition("; ")[2] or None) == ("access-changed", cause)

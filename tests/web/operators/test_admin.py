@@ -68,7 +68,7 @@ async def test_the_overview_finds_by_words_and_kind_and_shows_no_secret(start_se
     for secret in ("private words", doc.token, ann.token, bob.token):
         assert secret not in str(seen)
 
-    await server.hub.journal.flush(30)
+    await server.hub.journal.audit.flush(30)
     of_ann = await overview(server, slug=doc.slug, find="ann")
     assert [line["code"] for line in of_ann["timeline"]] == ["FORBIDDEN"]
     assert [row["action"] for row in of_ann["audit"]] == ["comment.add", "link.create"]

@@ -19,7 +19,7 @@ CHANGES = {
 
 async def search(server, words):
     """The causes that the front page shows: on the timeline, and on record."""
-    await server.hub.journal.flush(30)
+    await server.hub.journal.audit.flush(30)
     found = await overview(server, find=words)
     return [line["cause"] for line in found["timeline"]], [row["target"] for row in found["audit"]]
 

@@ -18,7 +18,7 @@ from coedit_collab.backup import restoring
 from coedit_collab.backup.dump import Survey
 from coedit_collab.backup.format import BadBackup, Writer, read_header, read_records, verify
 from coedit_collab.document.views import iso_time
-from coedit_collab.observe.journal import Journal
+from coedit_collab.observe.log import Log
 from coedit_collab.records import now_ms
 from coedit_collab.store.bulk import Whole, reading_sqlite, replacing_sqlite
 from coedit_collab.store.database import BadStatement, CannotOpen, Conflict
@@ -65,9 +65,8 @@ async def restore(settings: Settings, path: Path, force: bool) -> None:
                     f"This store holds {_documents(present)}, which a restore would erase. "
                     "Restore into an empty one, or pass --force. Nothing was changed."
                 )
-            journal = Journal(choose_database(settings))
             try:
-                await restoring.restore(store, read_records(file), documents, journal, _Progress())
+                await restoring.restore(store, read_records(file), documents, Log(), _Progress())
             except (KeyError, TypeError, ValueError, BadStatement, Conflict) as error:
                 raise BadBackup(f"a record is not valid ({type(error).__name__})") from error
     taken = iso_time(header["created_at"])

@@ -15,8 +15,7 @@ from starlette.responses import Response
 from coedit.http.replies import STATUSES
 from coedit.http.runtime import Runtime
 from coedit_collab.clients.wire import Closing
-from coedit_collab.document.batch import Batch
-from coedit_collab.observe.journal import Watcher
+from coedit_collab.observe.listeners import Committed, Watcher
 from coedit_collab.records import Json
 from coedit_collab.rooms.room import Room
 
@@ -83,11 +82,11 @@ class Metrics(Watcher):
     def stale_write_dropped(self) -> None:
         self._stale.inc()
 
-    def committed(self, batch: Batch) -> None:
+    def committed(self, batch: Committed) -> None:
         if batch.writes:
             self._wait.observe(batch.waited_seconds)
             self._size.observe(batch.writes)
-            if batch.commit.statements:
+            if batch.stored:
                 self._commit.observe(batch.commit_seconds)
 
     def reply(self, ready: bool) -> Response:

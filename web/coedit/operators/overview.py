@@ -13,7 +13,7 @@ from coedit.operators.search import holds, searchable, words_of
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.clients.connection import Connection
 from coedit_collab.document.views import iso_time
-from coedit_collab.observe.journal import Watcher
+from coedit_collab.observe.listeners import Watcher
 from coedit_collab.records import Json
 from coedit_collab.rooms.room import Room
 from coedit_engine.errors import StoreUnavailable

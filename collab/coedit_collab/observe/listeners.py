@@ -1,0 +1,33 @@
+"""Those who listen to a hub: metrics, the admin page and other replicas."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from coedit_collab.records import Json
+
+
+class Committed(NamedTuple):
+    slug: str
+    writes: int
+    stored: bool  # false if its writes changed nothing, and so needed no transaction
+    waited_seconds: float  # by its first write, for the lease
+    commit_seconds: float
+
+
+class Watcher:
+    """Told what a hub does, on the event loop. It must be quick and must not raise."""
+
+    def logged(self, line: Json) -> None:
+        """A log line, with `event`, `level`, `timestamp` and `slug`."""
+
+    def refused(self, code: str) -> None:
+        """A request or a connection was refused."""
+
+    def stale_write_dropped(self) -> None:
+        """Called for each one, whereas the log line is debounced."""
+
+    def committed(self, batch: Committed) -> None:
+        """A batch is durable and published."""
+
+    def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
+        """Connections to this server changed their presence. `link_of` takes a client id."""
