@@ -2,12 +2,13 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
 
 from coedit.filesync.errors import Fatal, Unreachable
 from coedit.server import ADDRESS_FILE, CannotServe, FolderInUse, PortInUse, Server
@@ -15,10 +16,9 @@ from coedit.settings import Settings
 
 
 def user_data_folder() -> Path:
-    usual = {"darwin": "Library/Application Support", "win32": "AppData/Local"}
+    """`XDG_DATA_HOME` counts on Windows too, where platformdirs would not look at it."""
     chosen = Path(os.environ.get("XDG_DATA_HOME", ""))
-    home = chosen if chosen.is_absolute() else Path.home() / usual.get(sys.platform, ".local/share")
-    return home / "coedit"
+    return chosen / "coedit" if chosen.is_absolute() else user_data_path("coedit", appauthor=False)
 
 
 class _Embedded(Server):

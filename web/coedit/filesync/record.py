@@ -6,6 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from filelock import ReadWriteLock, Timeout
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from coedit.filesync.disk.writing import sync_folder, write_durably
@@ -14,6 +15,8 @@ from coedit.filesync.merging.ancestry import Manner
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.files import FileFormat
 from coedit_engine.text.spans import Edit, apply_edits
+
+_LOCK_ERRORS = (OSError, ValueError, sqlite3.Error)
 
 
 class Save(BaseModel):
@@ -65,19 +68,18 @@ class RecordFile:
         try:
             for folder in (data, self.path.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock = self.path.with_suffix(".lock")
-            self._lock = sqlite3.connect(lock, timeout=0, isolation_level=None)
-        except (OSError, sqlite3.Error) as error:
+            # Not `FileLock`: release 1 holds a SQLite transaction, and only this kind sees that.
+            self._lock = ReadWriteLock(self.path.with_suffix(".lock"), is_singleton=False)
+        except _LOCK_ERRORS as error:
             raise Fatal(f"Cannot use {data} for data: {error}.") from None
 
     def claim(self) -> bool:
-        """An exclusive transaction: it works on every system, and ends with its process."""
+        """The claim ends with its process."""
         try:
-            self._lock.execute("PRAGMA journal_mode=OFF")
-            self._lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                return False
+            self._lock.acquire_write(blocking=False)
+        except Timeout:
+            return False
+        except _LOCK_ERRORS as error:
             raise Fatal(f"Cannot lock {self.path}: {error}.") from None
         return True
 
