@@ -1,5 +1,7 @@
 """A shell adds to the file while the document's last line has no end yet."""
 
+from math import inf
+
 import pytest
 
 from tests.support.documents import ok
@@ -34,7 +36,8 @@ def append(opened, text):
         file.write(text)
 
 
-async def test_appended_lines_go_above_the_line_that_is_being_typed(server, open_file):
+async def test_appended_lines_go_above_the_line_that_is_being_typed(server, open_file, monkeypatch):
+    monkeypatch.setattr("coedit.filesync.mirror._TYPING_SECONDS", inf)  # the typist never pauses
     opened = await open_file(TEXT + "Ty", server)
     line, entries = "Ty", ""
     for number, keys in enumerate(["ped li", "ne in the bro", "wser."]):
@@ -47,7 +50,19 @@ async def test_appended_lines_go_above_the_line_that_is_being_typed(server, open
     assert "older copy" not in opened.said()
 
 
-async def test_an_append_joins_a_last_line_that_nobody_is_typing(server, open_file):
+async def test_an_append_joins_a_line_whose_typist_has_paused(server, open_file, monkeypatch):
+    monkeypatch.setattr("coedit.filesync.mirror._TYPING_SECONDS", 0)
+    opened = await open_file(TEXT + "No", server)
+    await type_after(opened, "No", " en")
+    await opened.holds(TEXT + "No en")
+
+    append(opened, "d.\n")
+
+    await opened.reads(TEXT + "No end.\n")
+
+
+async def test_an_append_joins_a_last_line_that_nobody_is_typing(server, open_file, monkeypatch):
+    monkeypatch.setattr("coedit.filesync.mirror._TYPING_SECONDS", inf)
     opened = await open_file(TEXT + "No en", server)
     await type_after(opened, "one", " and more")
     await opened.holds(text := TEXT.replace("one", "one and more") + "No en")
