@@ -103,3 +103,8 @@ async def test_a_reader_that_never_reads_is_closed_and_slows_nobody(carrier, mou
         assert await stuck.closing() == (1013, "too-slow")
         await writer.type("!")
         await reader.sees(writer.text)
+
+
+async def test_the_editors_files_are_served_under_a_prefix(mounted):
+    reply = await mounted.http.get("/static/editor.js")
+    assert (reply.status_code, reply.headers["content-encoding"]) == (200, "gzip")

@@ -6,14 +6,17 @@ import re
 import secrets
 from pathlib import Path
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
+from starlette.staticfiles import StaticFiles
 
 from coedit_engine.errors import NotFound
 
-STATIC = Path(__file__).with_name("static")
-_NAME = re.compile(r"(?:[\w-]+/)*[\w-][\w.-]{0,99}\.(js|css|svg|map)", re.ASCII)
-_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+STATIC = Path(__file__).parent.with_name("static")
+_FILES = StaticFiles(directory=STATIC, check_dir=False)
+# No pages, which need their policy. The types are stated, as a system's own table may be wrong.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
 
 
@@ -39,16 +42,19 @@ def html_reply(request: Request, template: str) -> Response:
 
 
 async def asset_reply(request: Request, name: str) -> Response:
-    matched = _NAME.fullmatch(name) if len(name) < 200 else None
-    if matched is None or not (STATIC / name).is_file():
+    if (media_type := _TYPES.get(Path(name).suffix)) is None:
         raise NotFound("There is no such file.")
-    status = (STATIC / name).stat()
-    tag = f'W/"{status.st_mtime_ns:x}-{status.st_size:x}"'
+    try:
+        found = await _FILES.get_response(name, request.scope)
+    except HTTPException:
+        raise NotFound("There is no such file.") from None
+    tag = f"W/{found.headers['etag']}"
     headers = {"ETag": tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
-    if request.headers.get("if-none-match") == tag:
+    if not isinstance(found, FileResponse):
         return Response(status_code=304, headers=headers)
-    content = (STATIC / name).read_bytes()
+    # Streamed, it would stay open for a slow client, and the listener allows each one file.
+    content = Path(found.path).read_bytes()
     if "gzip" in request.headers.get("accept-encoding", ""):
         content = await asyncio.to_thread(gzip.compress, content, 6)
         headers["Content-Encoding"] = "gzip"
-    return Response(content, 200, headers, _TYPES.get(matched[1], "application/json"))
+    return Response(content, 200, headers, media_type)

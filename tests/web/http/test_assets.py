@@ -1,0 +1,47 @@
+"""The pages' scripts and styles."""
+
+import httpx
+import pytest
+
+from coedit.http.assets import STATIC
+
+
+@pytest.fixture
+async def http(server):
+    async with httpx.AsyncClient(base_url=server.url, trust_env=False) as http:
+        yield http
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("editor.js", "text/javascript"), ("editor.css", "text/css"), ("icon.svg", "image/svg+xml")],
+)
+async def test_a_file_comes_whole_and_compressed_if_asked(http, name, kind, encoding):
+    reply = await http.get(f"/static/{name}", headers={"Accept-Encoding": encoding})
+    assert reply.content == (STATIC / name).read_bytes()
+    assert reply.headers["content-type"].partition(";")[0] == kind
+    assert reply.headers.get("content-encoding", "identity") == encoding
+
+
+async def test_a_browser_asks_each_time_and_gets_only_what_has_changed(http):
+    first = await http.get("/static/editor.js")
+    same = await http.get("/static/editor.js", headers={"If-None-Match": first.headers["etag"]})
+    other = await http.get("/static/editor.css", headers={"If-None-Match": first.headers["etag"]})
+    assert (same.status_code, same.content, other.status_code) == (304, b"", 200)
+    for reply in (first, same):
+        assert reply.headers["etag"] == first.headers["etag"]
+        assert reply.headers["cache-control"] == "no-cache"
+        assert reply.headers["vary"] == "Accept-Encoding"
+
+
+@pytest.mark.parametrize("name", ["editor.html", "absent.js", "%00.js", "x" * 5000 + ".js", ""])
+async def test_pages_and_unknown_names_are_not_found(http, name):
+    reply = await http.get(f"/static/{name}")
+    assert (reply.status_code, reply.json()["code"]) == (404, "NOT_FOUND")
+
+
+async def test_nothing_outside_the_folder_is_served(http, tmp_path):
+    (outside := tmp_path / "outside.js").write_text("private")
+    for way in ("", "%2e%2e/" * len(STATIC.parts)):
+        assert (await http.get(f"/static/{way}{outside}")).status_code == 404
