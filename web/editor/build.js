@@ -6,7 +6,12 @@ const outdir = "../coedit/static";
 
 await rm(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: ["src/home.ts", "src/editor.ts", "src/styles/home.css", "src/styles/editor.css"],
+  entryPoints: [
+    "src/pages/home.ts",
+    "src/pages/editor.ts",
+    "src/styles/home.css",
+    "src/styles/editor.css",
+  ],
   entryNames: "[name]",
   outdir,
   bundle: true,

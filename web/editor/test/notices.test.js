@@ -1,7 +1,7 @@
 // The page says one true thing, and stops saying it when its cause is gone.
 import { deepEqual, doesNotMatch, equal, match, notEqual } from "node:assert/strict";
 import { test } from "node:test";
-import { offerWords } from "../src/panels/wording";
+import { offerWords } from "../src/banners/wording";
 import { World } from "./world";
 
 const PASSING = {

@@ -1,9 +1,9 @@
 // One browser profile with its tabs, a server, and a clock that moves only when told to.
 import * as Y from "yjs";
-import { Notices } from "../src/panels/notices";
-import { Outbox } from "../src/review/outbox";
+import { Notices } from "../src/banners/notices";
+import { Queue } from "../src/queue/queue";
 import { Connection } from "../src/sync/connection";
-import { Queue } from "../src/sync/queue";
+import { Outbox } from "../src/sync/outbox";
 import { saveState } from "../src/sync/saving";
 import { Server, SLUG } from "./server";
 

@@ -1,7 +1,4 @@
-import type { AuthorKind } from "./api";
-import { characterEnd, characterStart } from "./characters";
-import { h } from "./dom";
-import { icon } from "./icons";
+import { characterStart } from "./characters";
 import { load, save } from "./storage";
 
 export const MAX_NAME_LENGTH = 60;
@@ -20,30 +17,6 @@ export function displayName(by: string): string {
   const name = by.replace(/^(ai|human):/, "");
   const long = name.length > MAX_NAME_LENGTH;
   return (long ? name.slice(0, characterStart(name, MAX_NAME_LENGTH)) : name) || "Guest";
-}
-
-export function avatar(name: string, kind: AuthorKind): HTMLElement {
-  const shown = displayName(name).trim();
-  const initial = shown.slice(0, characterEnd(shown, 0)).toUpperCase();
-  return h(
-    "span",
-    {
-      class: `avatar is-${kind} ${hueClass(name)}`,
-      "aria-hidden": "true",
-      "data-initial": kind === "human" && initial,
-    },
-    kind === "agent" && icon("agent"),
-  );
-}
-
-/** A name, with a badge that comes from the credential and that no name can imitate. */
-export function nameTag(name: string, kind: AuthorKind): HTMLElement {
-  return h(
-    "span",
-    { class: "name-tag" },
-    h("bdi", {}, displayName(name)),
-    kind === "agent" && h("span", { class: "badge" }, "Agent"),
-  );
 }
 
 /** The name this person chose, or else a remembered stand-in that tells guests apart. */

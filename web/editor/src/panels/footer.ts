@@ -1,10 +1,11 @@
 // The word count, and the key to the author tints.
 import { fill, h, setText } from "../lib/dom";
 import { count } from "../lib/format";
-import { hueClass, nameTag } from "../lib/people";
-import type { Page } from "../page";
+import { hueClass } from "../lib/people";
+import type { Page } from "../surface/page";
 import { type Author, tints } from "../text/authors";
 import { countWords, wordCount } from "../text/words";
+import { nameTag } from "../ui/person";
 
 /** A selection is counted again on every move, so a huge one is not counted. */
 const MAX_COUNTED = 200_000;

@@ -1,19 +1,19 @@
-import { Action, type Attempt } from "../lib/action";
+import { openHistory } from "../dialogs/history";
+import { openShare } from "../dialogs/share";
 import { atLeast } from "../lib/api";
-import { Dialog } from "../lib/dialog";
 import { button, h } from "../lib/dom";
 import { asFile } from "../lib/files";
 import { keyLabel } from "../lib/format";
-import { icon, iconButton } from "../lib/icons";
-import { menu } from "../lib/menu";
 import { chooseTheme, chosenTheme, THEMES } from "../lib/theme";
-import { download } from "../lib/transfer";
-import { everythingSaved, type Page, titleOf } from "../page";
-import type { Shortcut } from "../shortcuts";
+import { everythingSaved, type Page, titleOf } from "../surface/page";
+import type { Shortcut } from "../surface/shortcuts";
 import { sharedText } from "../text/draft";
-import { openHistory } from "./history";
+import { Action, type Attempt } from "../ui/action";
+import { Dialog } from "../ui/dialog";
+import { icon, iconButton } from "../ui/icons";
+import { menu } from "../ui/menu";
+import { download } from "../ui/transfer";
 import { presence } from "./presence";
-import { openShare } from "./share";
 import { status } from "./status";
 import { titleField } from "./title";
 

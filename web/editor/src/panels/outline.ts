@@ -1,8 +1,8 @@
 import { fill, h } from "../lib/dom";
 import { debounce } from "../lib/signal";
-import type { Page } from "../page";
-import { headings } from "../text/headings";
-import { jumpTo } from "../text/links";
+import { headings } from "../preview/headings";
+import { jumpTo } from "../preview/links";
+import type { Page } from "../surface/page";
 
 const REFRESH_MS = 400;
 const LOOK_AHEAD_PX = 100;

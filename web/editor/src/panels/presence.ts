@@ -1,21 +1,15 @@
 // Who is here: this person, the other people, and the agents with what they are doing.
-import { ask } from "../lib/dialog";
+
 import { fill, h } from "../lib/dom";
 import { clip } from "../lib/format";
-import { menu } from "../lib/menu";
-import {
-  avatar,
-  displayName,
-  hueClass,
-  MAX_NAME_LENGTH,
-  nameTag,
-  ownName,
-  saveOwnName,
-} from "../lib/people";
-import type { Page } from "../page";
-import type { Agent } from "../sync/feed";
+import { displayName, hueClass, MAX_NAME_LENGTH, ownName, saveOwnName } from "../lib/people";
+import type { Agent } from "../net/feed";
+import { jumpTo } from "../preview/links";
+import type { Page } from "../surface/page";
 import { type Peer, peersOf, selectionOf } from "../text/cursors";
-import { jumpTo } from "../text/links";
+import { ask } from "../ui/dialog";
+import { menu } from "../ui/menu";
+import { avatar, nameTag } from "../ui/person";
 
 const MAX_AVATARS = 4;
 

@@ -1,14 +1,15 @@
 // The review as a whole: how much is open, settling in bulk, and telling the agents.
-import type { Attempt } from "../lib/action";
-import { ask } from "../lib/dialog";
+
 import { h, setText } from "../lib/dom";
 import { clip, count } from "../lib/format";
-import { icon } from "../lib/icons";
-import { type Item, menu } from "../lib/menu";
+import { COMPOSING, isSuggestion, type Mark } from "../lib/marks";
 import { displayName } from "../lib/people";
-import { everythingSaved, type Page } from "../page";
-import { COMPOSING, isSuggestion, type Mark } from "../review/marks";
 import { type Placed, placedMarks, setShowResolved, showResolved } from "../review/placement";
+import { everythingSaved, type Page } from "../surface/page";
+import type { Attempt } from "../ui/action";
+import { ask } from "../ui/dialog";
+import { icon } from "../ui/icons";
+import { type Item, menu } from "../ui/menu";
 
 export function tally({ surface }: Page, steps: HTMLButtonElement[]): HTMLElement {
   const label = h("span", { class: "tally" });

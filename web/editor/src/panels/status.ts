@@ -1,9 +1,9 @@
 // The save state, and the warning on leaving.
 import { h, setText } from "../lib/dom";
 import { debounce } from "../lib/signal";
-import type { Page } from "../page";
+import type { Transfer } from "../net/socket";
+import type { Page } from "../surface/page";
 import { type SaveState, saveState } from "../sync/saving";
-import type { Transfer } from "../sync/socket";
 
 const EXPLANATIONS: Record<SaveState, string> = {
   Connecting: "Looking for the server.",

@@ -1,7 +1,7 @@
 // The title. Each key goes into the queue, like a key in the text.
 import { h } from "../lib/dom";
 import { UNTITLED } from "../lib/visits";
-import { type Page, titleOf } from "../page";
+import { type Page, titleOf } from "../surface/page";
 
 const MAX_LENGTH = 500;
 

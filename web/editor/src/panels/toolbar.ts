@@ -1,9 +1,9 @@
 import { fill, h } from "../lib/dom";
 import { keyLabel } from "../lib/format";
-import { type IconName, iconButton } from "../lib/icons";
-import type { Page } from "../page";
-import type { Shortcut } from "../shortcuts";
-import type { Mode } from "../surface";
+import type { Mode } from "../surface/options";
+import type { Page } from "../surface/page";
+import type { Shortcut } from "../surface/shortcuts";
+import { type IconName, iconButton } from "../ui/icons";
 import { reviewMenu, tally } from "./review";
 
 const MODE_NAMES: Record<Mode, string> = {

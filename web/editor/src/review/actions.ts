@@ -1,14 +1,14 @@
 // What a reviewer does: move between marks, comment, settle.
 import { EditorView } from "@codemirror/view";
-import { Action, type Attempt } from "../lib/action";
 import { type Api, atLeast, Refusal } from "../lib/api";
 import { count } from "../lib/format";
+import { COMPOSING, isSuggestion, LOCAL, type Mark } from "../lib/marks";
 import { Signal } from "../lib/signal";
 import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
 import { anchorAt } from "../text/anchors";
 import { sharedText } from "../text/draft";
-import { COMPOSING, isSuggestion, LOCAL, type Mark } from "./marks";
+import { Action, type Attempt } from "../ui/action";
 import { activePlaced, conditionOf, type Placed, placedMarks, setActive } from "./placement";
 import type { MarkStore } from "./store";
 import { endDraft } from "./suggesting";

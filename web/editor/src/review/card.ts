@@ -3,11 +3,12 @@ import type { EditorView } from "@codemirror/view";
 import type { AuthorKind } from "../lib/api";
 import { button, type Child, fill, form, h, setText, submitButton } from "../lib/dom";
 import { clip, timeTag } from "../lib/format";
-import { type IconName, iconButton } from "../lib/icons";
-import { avatar, displayName, nameTag } from "../lib/people";
-import { copyButton } from "../lib/transfer";
+import { COMPOSING, changeOf, isSuggestion, type Mark } from "../lib/marks";
+import { displayName } from "../lib/people";
+import { type IconName, iconButton } from "../ui/icons";
+import { avatar, nameTag } from "../ui/person";
+import { copyButton } from "../ui/transfer";
 import type { Actions, Verb } from "./actions";
-import { COMPOSING, changeOf, isSuggestion, type Mark } from "./marks";
 import { type Condition, conditionOf, type Placed, setActive } from "./placement";
 
 const VERBS: Record<Verb, [IconName, string]> = {

@@ -7,6 +7,7 @@ import {
   Transaction,
   type TransactionSpec,
 } from "@codemirror/state";
+import { isSuggestion } from "../lib/marks";
 import type { Range } from "../text/anchors";
 import {
   type Draft,
@@ -17,7 +18,6 @@ import {
   toView,
   unshared,
 } from "../text/draft";
-import { isSuggestion } from "./marks";
 import { conditionOf, placedMarks } from "./placement";
 import { type MarkStore, newLocalId } from "./store";
 

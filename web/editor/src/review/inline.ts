@@ -1,10 +1,10 @@
 // Marks in the text: highlighted, struck and inserted words.
 import { type EditorState, type Extension, Prec, type Range, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import { endsRow } from "../text/cells";
+import { changeOf, isSuggestion } from "../lib/marks";
+import { endsRow } from "../preview/cells";
 import { draftField } from "../text/draft";
 import { Inserted, InsertedRows } from "./inserted";
-import { changeOf, isSuggestion } from "./marks";
 import { activeMark, conditionOf, type Placed, placedMarks, struckRange } from "./placement";
 import type { MarkStore } from "./store";
 

@@ -2,8 +2,8 @@
 import { EditorSelection, Text } from "@codemirror/state";
 import { type EditorView, WidgetType } from "@codemirror/view";
 import { h } from "../lib/dom";
-import { highlighted } from "../text/language";
-import { cellsOf } from "../text/tables";
+import { highlighted } from "../preview/language";
+import { cellsOf } from "../preview/tables";
 import { setActive } from "./placement";
 
 export class Inserted extends WidgetType {

@@ -3,10 +3,10 @@
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { h } from "../lib/dom";
-import { iconButton } from "../lib/icons";
+import { COMPOSING, type Mark } from "../lib/marks";
+import { iconButton } from "../ui/icons";
 import type { Actions } from "./actions";
 import { type Absence, Card } from "./card";
-import { COMPOSING, type Mark } from "./marks";
 import { activeMark, type Placed, placedMarks } from "./placement";
 
 const GAP_PX = 8;

@@ -2,10 +2,10 @@
 // shifted along with the edits and looked up again only when an edit touches it.
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { COMPOSING, changeOf, isSuggestion, type Mark } from "../lib/marks";
+import { exposed } from "../preview/canvas";
 import { locate, type Range } from "../text/anchors";
-import { exposed } from "../text/canvas";
 import { draftField, sharedText, toShared, toView } from "../text/draft";
-import { COMPOSING, changeOf, isSuggestion, type Mark } from "./marks";
 import type { MarkStore } from "./store";
 
 export interface Placed extends Range {

@@ -1,12 +1,14 @@
 // The marks as this person should see them: the server's, with their own unsent work laid over.
+
+import type { Anchor } from "../lib/marks";
+import { COMPOSING, LOCAL, type Mark, type Proposal } from "../lib/marks";
 import { Signal } from "../lib/signal";
 import { randomId } from "../lib/storage";
+import type { FeedMessage } from "../net/feed";
+import type { Draft } from "../queue/drafts";
 import type { Connection } from "../sync/connection";
-import type { Draft } from "../sync/drafts";
-import type { FeedMessage } from "../sync/feed";
-import { type Anchor, restsIn } from "../text/anchors";
-import { COMPOSING, LOCAL, type Mark, type Proposal } from "./marks";
-import type { Entry, Outbox, Receipt } from "./outbox";
+import type { Entry, Outbox, Receipt } from "../sync/outbox";
+import { restsIn } from "../text/anchors";
 
 export const newLocalId = () => LOCAL + randomId();
 

@@ -2,10 +2,10 @@
 import { EditorState, type Extension, Prec } from "@codemirror/state";
 import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type * as Y from "yjs";
+import type { Mark, Proposal } from "../lib/marks";
 import { absolute, anchorAt, locate, type Range, relative } from "../text/anchors";
 import { draftField, sharedText } from "../text/draft";
 import { closeDraft, drafted, redirect, scattered } from "./drafting";
-import type { Mark, Proposal } from "./marks";
 import { type MarkStore, newLocalId } from "./store";
 
 /** What each suggestion was before one undo step. Null where there was none. */

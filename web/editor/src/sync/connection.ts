@@ -1,13 +1,18 @@
 // Does what each state of the machine calls for: asks for sessions, opens sockets, swaps replicas.
 import { type Api, atLeast, ROLES, type Role, request } from "../lib/api";
+import { COMPOSING } from "../lib/marks";
 import { ownName } from "../lib/people";
 import { Signal, sleep } from "../lib/signal";
 import { findVisit, forgetVisit, saveVisit, type Visit } from "../lib/visits";
-import { COMPOSING } from "../review/marks";
-import type { Browser } from "./browser";
-import { Drafts } from "./drafts";
-import type { FeedMessage } from "./feed";
-import { askForGrant, bars, type Grant, reasonFor, reasonForClose, reportUnsent } from "./grants";
+import type { FeedMessage } from "../net/feed";
+import {
+  askForGrant,
+  bars,
+  type Grant,
+  reasonFor,
+  reasonForClose,
+  reportUnsent,
+} from "../net/grants";
 import {
   type Cause,
   type Event,
@@ -19,11 +24,13 @@ import {
   type Rejected,
   type State,
   transition,
-} from "./machine";
-import type { Queue } from "./queue";
-import { Replica, STORAGE_TIMEOUT_MS } from "./replica";
-import type { Transfer } from "./socket";
-import type { Origin } from "./unsent";
+} from "../net/machine";
+import type { Transfer } from "../net/socket";
+import type { Browser } from "../queue/browser";
+import { Drafts } from "../queue/drafts";
+import type { Queue } from "../queue/queue";
+import { Replica, STORAGE_TIMEOUT_MS } from "../queue/replica";
+import type { Origin } from "../queue/unsent";
 
 const FIRST_RECHECK_MS = 3000;
 const MAX_RECHECK_MS = 15_000;

@@ -1,7 +1,7 @@
 // The save state. "Saved" means that this browser holds nothing more for the document.
 import { sleep } from "../lib/signal";
+import { isFinal, type Reason } from "../net/machine";
 import type { Connection } from "./connection";
-import { isFinal, type Reason } from "./machine";
 
 export type SaveState =
   "Connecting" | "Saved" | "Saving" | "Offline" | "Not saved" | "Copy kept" | "Disconnected";

@@ -2,17 +2,12 @@
 import { type EditorState, Facet } from "@codemirror/state";
 import { fromBase64, toBase64 } from "lib0/buffer";
 import * as Y from "yjs";
+import type { Anchor } from "../lib/marks";
 import { toShared, toView } from "./draft";
 
 export interface Range {
   from: number;
   to: number;
-}
-
-/** Two encoded relative positions in base64, as the server takes and gives them. */
-export interface Anchor {
-  start: string;
-  end: string;
 }
 
 export const sharedType = Facet.define<Y.Text, Y.Text>({ combine: (types) => types[0] as Y.Text });

@@ -1,0 +1,88 @@
+import type { AuthorKind } from "./api";
+
+/** Two encoded relative positions in base64, as the server takes and gives them. */
+export interface Anchor {
+  start: string;
+  end: string;
+}
+
+export interface Reply {
+  by: string;
+  authorKind: AuthorKind;
+  text: string;
+  at: string;
+  unsent?: boolean;
+}
+
+/** A comment thread or a suggestion, as the server sends it. */
+export interface Mark {
+  id: string;
+  kind: "comment" | "insert" | "delete" | "replace";
+  by: string;
+  authorKind: AuthorKind;
+  link: string;
+  createdAt: string;
+  /** Exactly what its range read when it was placed. */
+  source: string;
+  /** A comment's body, or the reason for a suggestion. */
+  text?: string;
+  content?: string;
+  /** What accepting would put just outside the range. With that there already, it is outdated. */
+  adds?: { before: string; after: string };
+  resolved?: boolean;
+  replies?: Reply[];
+  /** Null for a comment on the whole document. */
+  anchor: Anchor | null;
+  /** Set on marks that the server does not have yet, or not in this form. */
+  unsent?: boolean;
+  /** The revision at which this page learnt that the mark reads so. */
+  knownAt?: number;
+}
+
+/** What a person suggests for one range. */
+export type Proposal = Pick<Mark, "source"> & {
+  kind: "insert" | "delete" | "replace";
+  content: string;
+  anchor: Anchor;
+};
+
+export const isSuggestion = (mark: Mark) => mark.kind !== "comment";
+
+/** Marks get an id like this until the server gives them one. */
+export const LOCAL = "local:";
+
+/** The id of the comment being written, before it is posted. */
+export const COMPOSING = `${LOCAL}composing`;
+
+const isSpace = (character: string | undefined) => character === undefined || /\s/.test(character);
+
+/**
+ * How many characters at each end a replacement leaves as they are, in whole words. A suggestion
+ * often quotes a sentence to change one word of it, and only that word should be struck.
+ */
+function unchangedEnds(before: string, after: string): { head: number; tail: number } {
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head += 1;
+  if (!isSpace(before[head]) || !isSpace(after[head])) {
+    while (head > 0 && !isSpace(before[head - 1])) head -= 1;
+  }
+  let tail = 0;
+  while (head + tail < shorter && before.at(-tail - 1) === after.at(-tail - 1)) tail += 1;
+  if (!isSpace(before.at(-tail - 1)) || !isSpace(after.at(-tail - 1))) {
+    while (tail > 0 && !isSpace(before.at(-tail))) tail -= 1;
+  }
+  return { head, tail };
+}
+
+/** The words that go and the words that come, and how far into the range the change begins. */
+export function changeOf(mark: Mark): { offset: number; removed: string; added: string } {
+  const { kind, source, content = "" } = mark;
+  if (kind === "insert") return { offset: source.length, removed: "", added: content };
+  const { head, tail } = unchangedEnds(source, content);
+  return {
+    offset: head,
+    removed: source.slice(head, source.length - tail),
+    added: content.slice(head, content.length - tail),
+  };
+}

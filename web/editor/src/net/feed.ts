@@ -1,0 +1,21 @@
+// What the server says about the document besides its text.
+import type { Mark } from "../lib/marks";
+
+export interface Agent {
+  id: string;
+  name?: string;
+  status?: string;
+  details?: string;
+  at: string;
+}
+
+/** A `document` message holds everything; a `change` holds only what changed. */
+export interface FeedMessage {
+  type: "document" | "change";
+  revision: number;
+  title?: string | null;
+  marks?: Record<string, Mark>;
+  removed?: string[];
+  agents?: Agent[];
+  events?: { type: string; actor: string; data: { text?: string } }[];
+}

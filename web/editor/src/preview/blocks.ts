@@ -1,0 +1,111 @@
+// How the live preview draws headings, code, quotes and lists.
+import type { Line } from "@codemirror/state";
+import type { SyntaxNode } from "@lezer/common";
+import type { Range } from "../text/anchors";
+import { directionOf } from "../text/lines";
+import type { Canvas } from "./canvas";
+import { Glyph, TaskBox } from "./widgets";
+
+const BULLETS = ["•", "◦", "▪"];
+
+export function drawHeading(canvas: Canvas, node: SyntaxNode, level: number): void {
+  const marks = node.getChildren("HeaderMark");
+  const underline = node.name.startsWith("Setext") ? marks[0] : undefined;
+  for (const line of canvas.lines(node)) {
+    if (line.to < (underline?.from ?? Infinity)) canvas.line(line, `md-heading md-h${level}`);
+    else if (canvas.conceal(node, [line])) canvas.line(line, "md-collapsed");
+  }
+  if (!underline)
+    canvas.conceal(
+      node,
+      marks.map((mark) => canvas.withSpace(mark)),
+    );
+}
+
+export function drawCode(canvas: Canvas, node: SyntaxNode): void {
+  const marks = node.getChildren("CodeMark");
+  const depth = depthOf(node, "ListItem");
+  // Each line repeats the indentation that puts the block in its list, or that makes it code.
+  const indent = indentOf(canvas.state.doc.lineAt(node.from));
+  const width = Math.min(indent.to, node.from) - indent.from;
+  for (const line of canvas.lines(node)) {
+    const { from, to } = indentOf(line);
+    const repeated = { from, to: Math.min(to, from + width) };
+    canvas.conceal({ from, to: repeated.to - 1 }, [repeated]);
+    const fence = marks.find((mark) => mark.from >= line.from && mark.to <= line.to);
+    const edges = `${line.from <= node.from ? " is-first" : ""}${line.to >= node.to ? " is-last" : ""}`;
+    canvas.line(line, `md-code${edges}${fence ? " is-fence" : ""}`, {
+      style: `--depth:${depth}`,
+      spellcheck: "false",
+    });
+  }
+  canvas.conceal(node, marks);
+}
+
+function depthOf(node: SyntaxNode, name: string): number {
+  let depth = 0;
+  for (let at: SyntaxNode | null = node; at; at = at.parent) if (at.name === name) depth += 1;
+  return depth;
+}
+
+/** A line's own indentation, which comes after its quote marks. */
+function indentOf(line: Line): Range {
+  const [all = "", quotes = ""] = /^((?:[ \t]*> ?)*)[ \t]*/.exec(line.text) ?? [];
+  return { from: line.from + quotes.length, to: line.from + all.length };
+}
+
+const ALERT = /^> ?\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*$/i;
+
+export function drawQuote(canvas: Canvas, quote: SyntaxNode): void {
+  const first = canvas.state.doc.lineAt(quote.from);
+  const alert = ALERT.exec(canvas.state.sliceDoc(quote.from, first.to))?.[1]?.toLowerCase();
+  const classes = alert ? `md-quote is-alert is-${alert}` : "md-quote";
+  const rank = Math.max(2, 100 - depthOf(quote, "Blockquote"));
+  const dir = directionOf(first);
+  const style = `--inset:${depthOf(quote, "ListItem")}`;
+  canvas.block({ from: first.from, to: quote.to }, { class: classes, dir, style }, rank);
+  const label = { from: first.from + first.text.indexOf("[!"), to: first.to };
+  if (alert && !canvas.hasCaret(first) && !canvas.isExposed([label])) {
+    canvas.replace(label, new Glyph("md-alert", alert));
+  }
+}
+
+export function drawListItem(canvas: Canvas, item: SyntaxNode): void {
+  const { state } = canvas;
+  const mark = item.getChild("ListMark");
+  if (!mark) return;
+  const depth = depthOf(item, "ListItem");
+  const first = state.doc.lineAt(mark.from);
+  const task = item.getChild("Task");
+  const box = task?.getChild("TaskMarker");
+  const marker = canvas.withSpace({ from: mark.from, to: (box ?? mark).to });
+  // A lone dash may yet become a rule or a word.
+  if (marker.to === mark.to && canvas.hasCaret(mark)) return;
+
+  const nesting = { style: `--depth:${depth}` };
+  const indent = indentOf(first);
+  if (indent.to === mark.from) {
+    canvas.line(first, "md-item has-marker", nesting);
+    canvas.replace(indent);
+  }
+  for (const block of [task, ...item.getChildren("Paragraph")]) {
+    for (const line of block ? canvas.lines(block) : []) {
+      if (line.number === first.number) continue;
+      canvas.line(line, "md-item", nesting);
+      canvas.replace(indentOf(line));
+    }
+  }
+
+  const shown =
+    canvas.hasCaret({ from: marker.from, to: marker.to - 1 }) || canvas.isExposed([marker]);
+  if (task && box && !shown) {
+    const checked = state.sliceDoc(box.from, box.to) !== "[ ]";
+    const label = state.sliceDoc(marker.to, first.to) || "Task";
+    canvas.replace(marker, new TaskBox(checked, label, state.readOnly));
+    if (checked) canvas.mark({ from: marker.to, to: task.to }, "md-done");
+  } else if (shown || item.parent?.name === "OrderedList") {
+    canvas.wrap(marker, "md-marker");
+  } else {
+    canvas.replace(marker, new Glyph("md-marker md-bullet", BULLETS[(depth - 1) % 3] ?? ""));
+  }
+}

@@ -1,0 +1,75 @@
+// Tables stay lines of text, laid out as rows of cells, so they can be edited in place and carry
+// cursors, comments and suggestions like any other text.
+import type { Line } from "@codemirror/state";
+import type { SyntaxNode } from "@lezer/common";
+import type { Range } from "../text/anchors";
+import { directionOf } from "../text/lines";
+import type { Canvas } from "./canvas";
+
+/** The cells of a row cover all of its line. Each begins with its pipe. */
+export interface Cell extends Range {
+  /** Without pipes and padding. */
+  words: Range;
+}
+
+export function cellsOf(line: Line): Cell[] {
+  const text = line.text.trimEnd();
+  const indent = /^[\s>]*/.exec(text)?.[0].length ?? 0;
+  const starts = [0];
+  for (const { 0: found, index } of text.matchAll(/\\.|\|/g)) {
+    if (found === "|" && index > indent && index < text.length - 1) starts.push(index);
+  }
+  return starts.map((start, i) => {
+    const end = starts[i + 1] ?? line.length;
+    const opening = Math.max(start, indent);
+    const inside = opening + (text[opening] === "|" ? 1 : 0);
+    const padded = line.text.slice(inside, end).replace(/(?<!\\)\|\s*$/, "");
+    const size = padded.trim().length;
+    const lead = size ? padded.length - padded.trimStart().length : Math.min(1, padded.length);
+    const from = line.from + inside + lead;
+    return { from: line.from + start, to: line.from + end, words: { from, to: from + size } };
+  });
+}
+
+/** A pipe shows only when the caret touches it, and padding only up to the caret. */
+function drawCell(canvas: Canvas, cell: Cell, classes: string): void {
+  const { words } = cell;
+  const caret = canvas.caret ?? -1;
+  const lead = { from: cell.from, to: words.from };
+  const trail = { from: caret >= words.to && caret <= cell.to ? caret : words.to, to: cell.to };
+  const touched = (piece: Range) =>
+    caret >= piece.from &&
+    caret <= piece.to &&
+    canvas.state.sliceDoc(Math.max(piece.from, caret - 1), Math.min(piece.to, caret + 1)).trim();
+  const blank = words.from === words.to;
+  for (const piece of [lead, trail]) {
+    const shown = touched(piece) && !(blank && caret === words.from);
+    if (!shown && !canvas.isExposed([piece])) canvas.replace(piece);
+  }
+  const wordy = words.to - words.from > 30 ? " is-wordy" : "";
+  // Unless it takes in its end, an empty cell is not drawn and its neighbour takes its place.
+  canvas.wrap(cell, `md-cell ${classes}${wordy}`, true);
+}
+
+export function drawTable(canvas: Canvas, table: SyntaxNode): void {
+  const { state } = canvas;
+  const head = state.doc.lineAt(table.from);
+  const rule = state.doc.line(head.number + 1);
+  const alignments = cellsOf(rule).map(({ words }) => {
+    const dashes = state.sliceDoc(words.from, words.to);
+    return dashes.endsWith(":") ? (dashes.startsWith(":") ? "is-center" : "is-end") : "";
+  });
+  // With its last line break, so that a suggested row at the end is inside it.
+  const rows = { from: head.from, to: Math.min(table.to + 1, state.doc.length) };
+  // A table runs one way as a whole, and scrolls sideways when it is wider than the column.
+  canvas.block(rows, { class: "md-table-frame", dir: directionOf(head) }, 1);
+  canvas.block(rows, { class: "md-table" }, 0);
+  for (const line of canvas.lines(table)) {
+    if (line.number === rule.number && canvas.conceal(line, [line])) {
+      canvas.line(line, "md-collapsed");
+      continue;
+    }
+    canvas.line(line, line.number === head.number ? "md-row md-head" : "md-row");
+    for (const [i, cell] of cellsOf(line).entries()) drawCell(canvas, cell, alignments[i] ?? "");
+  }
+}

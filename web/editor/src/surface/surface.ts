@@ -1,0 +1,189 @@
+// The editing surface: one CodeMirror view, set up for the current replica, role and options.
+import { standardKeymap } from "@codemirror/commands";
+import { searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
+import * as Y from "yjs";
+import { dragCopies } from "../commands/dragging";
+import { find } from "../commands/find";
+import { noImageFiles, richPaste } from "../commands/paste";
+import { type Api, atLeast } from "../lib/api";
+import { Signal } from "../lib/signal";
+import { load, save } from "../lib/storage";
+import { language } from "../preview/language";
+import { definitions } from "../preview/links";
+import { preview } from "../preview/preview";
+import type { Replica } from "../queue/replica";
+import { Actions } from "../review/actions";
+import { inlineMarks } from "../review/inline";
+import { margin } from "../review/margin";
+import { placement } from "../review/placement";
+import type { MarkStore } from "../review/store";
+import { endDraft, suggesting } from "../review/suggesting";
+import type { Connection } from "../sync/connection";
+import { authorTint } from "../text/authors";
+import { binding, forgetEdits } from "../text/binding";
+import { cursors } from "../text/cursors";
+import { draftField } from "../text/draft";
+import { lines } from "../text/lines";
+import { wordCount } from "../text/words";
+import type { Mode, Options } from "./options";
+import { shortcutsOf } from "./shortcuts";
+
+const READ_ONLY: Extension = [EditorState.readOnly.of(true), EditorView.editable.of(false)];
+const HINT = placeholder("Start writing, or paste some text…");
+
+export class Surface {
+  readonly view: EditorView;
+  readonly actions: Actions;
+  readonly shortcuts: ReturnType<typeof shortcutsOf>;
+  readonly updated = new Signal<ViewUpdate>();
+  /** The mode, an option or the whole text was switched. */
+  readonly configured = new Signal();
+  /** The place where the person was typing has gone. */
+  readonly displaced = new Signal();
+  options: Options;
+  mode: Mode = "viewing";
+
+  private switchable = new Compartment();
+  private modes: Record<Mode, Extension>;
+  private tint: Extension;
+  private optionsKey: string;
+  private role: string | undefined;
+
+  constructor(
+    api: Api,
+    private connection: Connection,
+    private store: MarkStore,
+    private nonce: string,
+  ) {
+    this.view = new EditorView({ extensions: EditorView.cspNonce.of(nonce) });
+    this.optionsKey = `options:${api.slug}`;
+    this.options = {
+      mode: "editing",
+      source: false,
+      outline: false,
+      authors: false,
+      ...load(this.optionsKey),
+      ...history.state,
+    };
+    this.actions = new Actions(this.view, api, connection, store);
+    this.shortcuts = shortcutsOf(this);
+    this.modes = { editing: HINT, suggesting: [HINT, suggesting(store)], viewing: READ_ONLY };
+    this.tint = authorTint(api, connection, (error) => this.actions.failed.emit(error));
+    this.showText("");
+    connection.replaced.on((replica) => this.load(replica.text, replica));
+    connection.messages.on(({ events = [] }) => {
+      // Undoing a deletion would put back words that the restore has put back already.
+      if (events.some(({ type }) => type === "document.restored")) forgetEdits(this.view);
+    });
+    connection.changed.on(() => {
+      if (this.role === connection.role) return;
+      this.role = connection.role;
+      this.guardKeys();
+      // The connection may report this in the middle of an update of the view.
+      queueMicrotask(() => this.configure());
+    });
+  }
+
+  get allowedModes(): Mode[] {
+    const { role } = this.connection;
+    if (atLeast(role, "editor")) return ["editing", "suggesting", "viewing"];
+    return atLeast(role, "commenter") ? ["suggesting"] : ["viewing"];
+  }
+
+  set(options: Partial<Options>): void {
+    this.options = { ...this.options, ...options };
+    save(this.optionsKey, this.options);
+    this.configure();
+  }
+
+  /** Moves the focus to a box whose text is on offer, so that the next keys go nowhere else. */
+  catchKeys(): void {
+    this.displaced.emit();
+  }
+
+  /** Shows text that is not the live document. It is read-only, as there is no replica. */
+  showText(content: string): void {
+    const text = new Y.Doc().getText();
+    text.insert(0, content);
+    this.load(text);
+  }
+
+  /** Keys must not turn from edits into suggestions, or the other way, or into nothing. */
+  private guardKeys(): void {
+    if (this.mode === "viewing") return;
+    if (this.allowedModes.includes(this.mode)) this.options = { ...this.options, mode: this.mode };
+    else if (this.view.contentDOM.contains(document.activeElement)) this.catchKeys();
+  }
+
+  private configure(): void {
+    endDraft(this.view);
+    this.view.dispatch({ effects: this.switchable.reconfigure(this.switched()) });
+    this.configured.emit();
+  }
+
+  private switched(): Extension {
+    const { mode, source, authors } = this.options;
+    // A new tab starts in the mode last chosen in any. After a reload, a tab goes on in its own.
+    history.replaceState({ mode }, "");
+    this.mode =
+      this.allowedModes.find((allowed) => allowed === mode) ?? this.allowedModes[0] ?? "viewing";
+    return [
+      this.modes[this.mode],
+      source ? [] : preview,
+      authors && this.connection.role ? this.tint : [],
+    ];
+  }
+
+  private load(text: Y.Text, replica?: Replica): void {
+    const { Writing, Reviewing, Reading } = this.shortcuts;
+    const doc = text.toString();
+    const extensions = [
+      EditorView.cspNonce.of(this.nonce),
+      EditorView.contentAttributes.of({
+        "aria-label": "Document",
+        tabindex: "0",
+        spellcheck: "true",
+        autocorrect: "on",
+        autocapitalize: "sentences",
+      }),
+      lines,
+      draftField,
+      binding(text),
+      keymap.of([
+        ...[Writing, Reviewing, Reading].flatMap((group) => Object.values(group)),
+        { key: "Mod-y", run: Writing.redo.run },
+        // Saving needs no key, and the browser would offer to save the page.
+        { key: "Mod-s", run: () => true },
+        ...searchKeymap,
+        ...standardKeymap,
+      ]),
+      EditorView.domEventHandlers({
+        // The browser's own Undo, from a menu or a shake, knows nothing of other people's edits.
+        beforeinput: ({ inputType }, view) =>
+          (inputType === "historyUndo" && Writing.undo.run(view)) ||
+          (inputType === "historyRedo" && Writing.redo.run(view)),
+      }),
+      richPaste,
+      dragCopies,
+      noImageFiles((reason) => this.actions.failed.emit(reason)),
+      language,
+      definitions,
+      find,
+      wordCount,
+      placement(this.store),
+      this.switchable.of(this.switched()),
+      inlineMarks(this.store),
+      margin(this.actions),
+      replica ? cursors(replica.awareness) : [],
+      EditorView.scrollMargins.of(() => ({ top: 24, bottom: 64 })),
+      EditorView.updateListener.of((update) => this.updated.emit(update)),
+    ];
+    const selection = { anchor: Math.min(this.view.state.selection.main.head, doc.length) };
+    // Left at the bottom of an empty text, the view would stay at the bottom as the text arrives.
+    if (!doc) this.view.scrollDOM.scrollTop = 0;
+    this.view.setState(EditorState.create({ doc, selection, extensions }));
+    this.configured.emit();
+  }
+}
