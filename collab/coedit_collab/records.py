@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from coedit_engine.marks import Anchor, Author, AuthorKind, Mark, Reply
+from coedit_engine.ops import OP_EVENTS
 
 Role = Literal["viewer", "commenter", "editor", "owner"]
 ShareState = Literal["ACTIVE", "PAUSED", "REVOKED", "DELETED"]
@@ -53,15 +54,11 @@ class Link(NamedTuple):
     revoked: int = 0
 
 
-EVENT_TYPES = frozenset(
+EVENT_TYPES = OP_EVENTS | frozenset(
     f"{subject}.{happening}"
     for subject, happenings in {
-        "comment": "added replied resolved unresolved",
-        "suggestion": "insert.added delete.added replace.added modified accepted rejected",
-        "review": "requested finished",
-        "document": "edited created rewritten restored replaced title.updated paused resumed "
-        "revoked deleted",
-        "agent": "edit edit.v2 presence disconnected",
+        "document": "edited created replaced title.updated paused resumed revoked deleted",
+        "agent": "presence disconnected",
     }.items()
     for happening in happenings.split()
 )

@@ -1,9 +1,12 @@
-"""The one op model. Every route that writes to a document translates to it."""
+"""The ops. Every route that writes to a document translates to them.
+
+All that is particular to an op is said by its model here and by its planner. Roles, deny rules,
+events, OpenAPI and MCP read it from the model, and its docstring is what agents are told.
+"""
 
 import binascii
-from collections.abc import Mapping, Sequence
-from types import MappingProxyType
-from typing import Annotated, Any, Literal, Self, get_args
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
@@ -46,6 +49,7 @@ Title = Annotated[str, Field(max_length=1000), AfterValidator(_storable)]
 Position = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_position)]
 Occurrence = Annotated[int, Field(ge=0, le=2**31)] | Literal["first", "last"]
 ChangeKind = Literal["insert", "delete", "replace"]
+_SUGGESTED = tuple(f"suggestion.{kind}.added" for kind in get_args(ChangeKind))
 
 
 class _Model(BaseModel):
@@ -71,7 +75,54 @@ class Range(_Model):
     end: Position
 
 
-class Targeted(_Model):
+OP_TYPES: dict[str, type["Op"]] = {}
+
+
+class Op(_Model):
+    """A subclass whose `type` is a `Literal` is an op under each of those names."""
+
+    events: ClassVar[tuple[str, ...]] = ()  # the types that its planner may emit
+    is_quick: ClassVar[bool] = False  # to plan, so that it needs no thread
+    # It settles a mark as that read at the base revision. No version is kept before a person's.
+    is_verdict: ClassVar[bool] = False
+    sets_whole_text: ClassVar[bool] = False
+
+    type: str
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        for name in get_args(cls.model_fields["type"].annotation):
+            if OP_TYPES.setdefault(name, cls) is not cls:
+                raise TypeError(f"Two models have the type `{name}`.")
+
+    @property
+    def changes_text(self) -> bool:
+        """Whether it may change the text directly."""
+        return False
+
+    @property
+    def needs_editor(self) -> bool:
+        return self.changes_text
+
+    @property
+    def acts_as(self) -> tuple[str, ...]:
+        """The ops whose work it does. A rule that denies one of them denies it too."""
+        return ()
+
+    @property
+    def merges(self) -> bool:
+        """Whether its planner needs the text of a stale base."""
+        return False
+
+
+class DirectEdit(Op):
+    events = ("agent.edit", "agent.edit.v2")
+    changes_text: ClassVar[bool] = True
+    acts_as: ClassVar[tuple[str, ...]] = ("edit.apply",)
+    by_block: ClassVar[bool] = False
+
+
+class Targeted(Op):
     quote: Text | None = Field(None, description="Text that occurs once, as source or as shown.")
     target: Target | None = None
     ref: Name | None = Field(None, description="A block of the snapshot. A quote is sought in it.")
@@ -95,8 +146,9 @@ class Targeted(_Model):
         return self
 
 
-class _OnMark(_Model):
+class OnMark(Op):
     model_config = ConfigDict(extra="ignore")
+    is_quick = True
 
     mark_id: Name
 
@@ -105,20 +157,26 @@ class CommentAdd(Targeted):
     """Starts a thread on some text or, with no target, on the whole document."""
 
     model_config = ConfigDict(extra="ignore")
+    events = ("comment.added",)
+    is_quick = True
 
     type: Literal["comment.add"]
     text: Body
 
 
-class CommentReply(_OnMark):
+class CommentReply(OnMark):
     """Replies to a comment or a suggestion."""
+
+    events = ("comment.replied",)
 
     type: Literal["comment.reply"]
     text: Body
 
 
-class CommentResolve(_OnMark):
+class CommentResolve(OnMark):
     """Resolves a comment, or opens it again."""
+
+    events = ("comment.resolved", "comment.unresolved")
 
     type: Literal["comment.resolve", "comment.unresolve"]
 
@@ -144,34 +202,55 @@ class Change(Targeted):
 class SuggestionAdd(Change):
     """Proposes a change. The text stays as it is until an editor accepts."""
 
+    events = (*_SUGGESTED, "suggestion.accepted")
+    is_quick = True
+
     type: Literal["suggestion.add"]
     status: Literal["pending", "accepted"] | None = None
 
+    @property
+    def changes_text(self) -> bool:
+        return self.status == "accepted"
 
-class EditApply(Change):
+    @property
+    def acts_as(self) -> tuple[str, ...]:
+        return ("suggestion.accept", "edit.apply") if self.changes_text else ()
+
+
+class EditApply(Change, DirectEdit):
     """Makes a change directly."""
 
     type: Literal["edit.apply"]
 
 
-class SuggestionAccept(_OnMark):
+class SuggestionAccept(OnMark):
     """Applies a suggestion, if its text still reads as it did."""
 
     model_config = ConfigDict(extra="forbid")
+    events = ("suggestion.accepted",)
+    is_verdict = True
+    changes_text: ClassVar[bool] = True
 
     type: Literal["suggestion.accept"]
 
 
-class SuggestionDrop(_OnMark):
+class SuggestionDrop(OnMark):
     """An editor rejects any suggestion; the link that made one may withdraw it."""
+
+    events = ("suggestion.rejected",)
 
     type: Literal["suggestion.reject", "suggestion.withdraw"]
 
+    @property
+    def needs_editor(self) -> bool:
+        return self.type == "suggestion.reject"
 
-class SuggestionModify(_OnMark):
+
+class SuggestionModify(OnMark):
     """Changes what a pending suggestion proposes."""
 
     model_config = ConfigDict(extra="forbid")
+    events = ("suggestion.modified",)
 
     type: Literal["suggestion.modify"]
     content: Text
@@ -191,14 +270,26 @@ class Replacement(_Model):
     replace: Text
 
 
-class RewriteApply(_Model):
+class RewriteApply(Op):
     """Gives the whole new text, or replacements. It is merged with what was typed since."""
+
+    events = ("document.rewritten", *_SUGGESTED)
+    sets_whole_text = True
+    merges: ClassVar[bool] = True
 
     type: Literal["rewrite.apply"]
     content: Text | None = None
     changes: Annotated[list[Replacement], Field(min_length=1, fail_fast=True)] | None = None
     force: bool = Field(False, description="Allows a rewrite that names no base.")
     as_suggestions: bool = False
+
+    @property
+    def changes_text(self) -> bool:
+        return not self.as_suggestions
+
+    @property
+    def acts_as(self) -> tuple[str, ...]:
+        return ("suggestion.add",) if self.as_suggestions else ()
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -207,14 +298,23 @@ class RewriteApply(_Model):
         return self
 
 
-class DocumentSet(_Model):
+class DocumentSet(Op):
     """Sets the whole text by a minimal diff. `document.set` merges from a base if given one."""
+
+    events = ("document.rewritten", "document.restored")
+    sets_whole_text = True
+    changes_text: ClassVar[bool] = True
+    acts_as: ClassVar[tuple[str, ...]] = ("rewrite.apply",)
 
     type: Literal["document.set", "version.restore"]
     content: Text
 
+    @property
+    def merges(self) -> bool:
+        return self.type == "document.set"
 
-class TextReplace(_Model):
+
+class TextReplace(DirectEdit):
     """Replaces the first match, or all of them, in the document or in one block."""
 
     type: Literal["text.replace"]
@@ -224,7 +324,7 @@ class TextReplace(_Model):
     occurrence: Occurrence | Literal["all"] = "first"
 
 
-class TextInsert(Targeted):
+class TextInsert(Targeted, DirectEdit):
     """Inserts beside a target, a heading or a section; with none, at the start or the end."""
 
     type: Literal["text.insert"]
@@ -245,7 +345,7 @@ class TextInsert(Targeted):
         return self
 
 
-class SectionAppend(_Model):
+class SectionAppend(DirectEdit):
     """Adds to the end of a section, which is made if there is none. `""` is the document."""
 
     type: Literal["section.append"]
@@ -256,8 +356,10 @@ class SectionAppend(_Model):
 Blocks = Annotated[list[Text], Field(fail_fast=True, description="The markdown of one block each.")]
 
 
-class BlockInsert(_Model):
+class BlockInsert(DirectEdit):
     """Inserts blocks beside a block."""
+
+    by_block = True
 
     type: Literal["block.insert"]
     ref: Name
@@ -265,8 +367,10 @@ class BlockInsert(_Model):
     blocks: Annotated[Blocks, Field(min_length=1)]
 
 
-class BlockReplace(_Model):
+class BlockReplace(DirectEdit):
     """Replaces a block, or all from `ref` to `toRef`. With no blocks it deletes them."""
+
+    by_block = True
 
     type: Literal["block.replace"]
     ref: Name
@@ -274,26 +378,17 @@ class BlockReplace(_Model):
     blocks: Blocks
 
 
-class Review(_Model):
+class Review(Op):
     """Tells those who wait for events that a review is wanted, or is finished."""
 
     model_config = ConfigDict(extra="ignore")
+    events = ("review.requested", "review.finished")
 
     type: Literal["review.request", "review.finish"]
     text: Text | None = None
 
 
-DirectEdit = EditApply | TextReplace | TextInsert | SectionAppend | BlockInsert | BlockReplace
-MarkOp = CommentReply | CommentResolve | SuggestionAccept | SuggestionDrop | SuggestionModify
-Op = CommentAdd | SuggestionAdd | MarkOp | DirectEdit | RewriteApply | DocumentSet | Review
-
-OP_TYPES: Mapping[str, type[Op]] = MappingProxyType(
-    {
-        name: model
-        for model in get_args(Op)
-        for name in get_args(model.model_fields["type"].annotation)
-    }
-)
+OP_EVENTS = frozenset(event for model in OP_TYPES.values() for event in model.events)
 _MOST_FIELDS = 100
 
 
@@ -312,19 +407,6 @@ def parse_ops(items: Sequence[object]) -> list[Op]:
         except ValidationError as error:
             raise _invalid(name, error, index) from None
     return ops
-
-
-def changes_text(op: Op) -> bool:
-    """Whether the op may change the text directly."""
-    if isinstance(op, SuggestionAdd):
-        return op.status == "accepted"
-    if isinstance(op, RewriteApply):
-        return not op.as_suggestions
-    return isinstance(op, DirectEdit | DocumentSet | SuggestionAccept)
-
-
-def needs_editor(op: Op) -> bool:
-    return changes_text(op) or op.type == "suggestion.reject"
 
 
 def _invalid(op_type: str, error: ValidationError, index: int) -> InvalidRequest:

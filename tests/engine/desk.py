@@ -7,7 +7,7 @@ from coedit_engine.limits import Limits
 from coedit_engine.markdown.blocks import split_blocks
 from coedit_engine.marks import Author
 from coedit_engine.ops import parse_ops
-from coedit_engine.planning.context import ChangeText, Scene
+from coedit_engine.planning.context import ChangeText, Context
 from coedit_engine.planning.plan import needs, plan
 from coedit_engine.planning.policy import Rule
 from coedit_engine.planning.refs import stable_ref
@@ -33,7 +33,7 @@ class Desk:
         ops = parse_ops(items)
         wanted = needs(ops)
         index = Utf16Index(self.text)
-        scene = Scene(
+        context = Context(
             text=self.text,
             run=self.run,
             author=author,
@@ -53,7 +53,7 @@ class Desk:
             },
             **given,
         )
-        planned = plan(ops, scene)
+        planned = plan(ops, context)
         for step in planned.steps:
             if isinstance(step, ChangeText):
                 self._change(step.utf16_edits)

@@ -15,8 +15,8 @@ from coedit_collab.rooms.mutation import Turn
 from coedit_collab.store.queries import read_revision_at
 from coedit_engine.crdt.anchors import find_character, resolve_position
 from coedit_engine.errors import StaleBase
-from coedit_engine.ops import Op, SuggestionAccept, changes_text
-from coedit_engine.planning.context import Base, ChangeText, Plan, PutMark, Scene
+from coedit_engine.ops import Op
+from coedit_engine.planning.context import Base, ChangeText, Context, Plan, PutMark
 from coedit_engine.planning.plan import needs, plan
 from coedit_engine.text.diff import minimal_edits
 
@@ -64,17 +64,17 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
     if basis.binding:
         basis.require_current(state.head)
     try:
-        scene = await _scene(turn, ops, basis)
-        planned = await _plan(ops, scene)
+        context = await _context(turn, ops, basis)
+        planned = await _plan(ops, context)
     except StaleBase as stale:
         stale.facts |= _latest(state.head)
         raise
     turn.targets.extend(filter(None, planned.targets))
     if dry_run:
-        diff = await asyncio.to_thread(_diff, scene, planned)
+        diff = await asyncio.to_thread(_diff, context, planned)
         return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
-    by_hand = turn.link.kind == "human" and all(isinstance(op, SuggestionAccept) for op in ops)
-    if any(map(changes_text, ops)) and not by_hand:
+    by_hand = turn.link.kind == "human" and all(op.is_verdict for op in ops)
+    if any(op.changes_text for op in ops) and not by_hand:
         await keep_version_before(batch, ops, turn.author.by)
     async for step in unhurried(planned.steps):
         if isinstance(step, ChangeText):
@@ -82,14 +82,14 @@ async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool =
         else:
             batch.put_mark(step.mark, step.utf16_span)
             await breathe(len(step.mark.source) + len(step.mark.content))
-    if planned.text is not scene.text and state.text != planned.text:
+    if planned.text is not context.text and state.text != planned.text:
         raise RuntimeError("The edits did not make the planned text.")
     for event_type, data in planned.events:
         batch.emit(event_type, data, turn.author.by)
     return {"results": planned.results, "eventId": state.head.last_event}
 
 
-async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
+async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     state, document, wanted = turn.state, turn.state.document, needs(ops)
     base = basis.standing(state.head)
     mark_spans, positions, characters = {}, {}, {}
@@ -109,7 +109,7 @@ async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
     base_text = None
     if merging and seen is not None:
         base_text = await text_at(turn.batch.reader, state.head, seen)
-    return Scene(
+    return Context(
         text=state.text,
         run=state.head.run,
         author=turn.author,
@@ -131,12 +131,12 @@ async def _scene(turn: Turn, ops: Sequence[Op], basis: Basis) -> Scene:
     )
 
 
-async def _plan(ops: Sequence[Op], scene: Scene) -> Plan:
+async def _plan(ops: Sequence[Op], context: Context) -> Plan:
     """Anything but a few short ops on a modest text is planned off the event loop."""
-    simple = len(ops) <= _INLINE_OPS and all(op.type.startswith(("comment", "sugg")) for op in ops)
-    if simple and len(scene.text) < _INLINE_CHARACTERS:
-        return plan(ops, scene)
-    return await asyncio.to_thread(plan, ops, scene)
+    simple = len(ops) <= _INLINE_OPS and all(op.is_quick for op in ops)
+    if simple and len(context.text) < _INLINE_CHARACTERS:
+        return plan(ops, context)
+    return await asyncio.to_thread(plan, ops, context)
 
 
 async def _revision_at(turn: Turn, time: int, exact: bool) -> int:
@@ -153,17 +153,17 @@ async def _revision_at(turn: Turn, time: int, exact: bool) -> int:
     return found[0] if found else 0
 
 
-def _diff(scene: Scene, planned: Plan) -> list[Json]:
+def _diff(context: Context, planned: Plan) -> list[Json]:
     """What would change in the text, and then what would be suggested."""
     diff: list[Json] = []
     line, counted = 1, 0
-    for start, end, inserted in minimal_edits(scene.text, planned.text):
-        line += scene.text.count("\n", counted, start)
+    for start, end, inserted in minimal_edits(context.text, planned.text):
+        line += context.text.count("\n", counted, start)
         counted = start
-        diff.append({"line": line, "removed": scene.text[start:end], "inserted": inserted})
+        diff.append({"line": line, "removed": context.text[start:end], "inserted": inserted})
     marks = {step.mark.id: step.mark for step in planned.steps if isinstance(step, PutMark)}
     for mark in marks.values():
-        proposed = mark.id not in scene.marks or mark.modified_in == scene.revision
+        proposed = mark.id not in context.marks or mark.modified_in == context.revision
         if proposed and mark.kind != "comment" and mark.is_open:
             removed = "" if mark.kind == "insert" else mark.source
             diff.append({"suggested": True, "removed": removed, "inserted": mark.content})

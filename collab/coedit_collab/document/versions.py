@@ -14,7 +14,6 @@ from coedit_collab.store.database import Reader, Row
 from coedit_engine.errors import NotFound, StoreUnavailable
 from coedit_engine.ops import Op
 
-_WHOLE_TEXT_OPS = ("rewrite.apply", "document.set", "version.restore")
 _COLUMNS = "id, name, revision, at, authors"
 _OLDEST_FIRST = "ORDER BY revision, at, id"
 
@@ -68,7 +67,7 @@ async def keep_version(batch: Batch, name: str | None = None) -> str | None:
 async def keep_version_before(batch: Batch, ops: Sequence[Op], by: str) -> None:
     """A run of one author's edits is one version. A rewrite or a restore can always be undone."""
     goes_on = json.loads(batch.state.head.editors) == [by]
-    if not goes_on or any(op.type in _WHOLE_TEXT_OPS for op in ops):
+    if not goes_on or any(op.sets_whole_text for op in ops):
         await keep_version(batch)
 
 

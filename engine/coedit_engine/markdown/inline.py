@@ -24,7 +24,7 @@ def widened(span: Span, elements: list[Element], *, deleting: bool = False) -> S
     return Span(start, end)
 
 
-def balanced(text: str, span: Span, content: str, elements: list[Element]) -> Edit:
+def replace_shown(text: str, span: Span, content: str, elements: list[Element]) -> Edit:
     """The edit that puts `content` in place of the span, and keeps the markers it cuts off.
 
     A marker only counts next to a word, so the white space on its far side moves with it.

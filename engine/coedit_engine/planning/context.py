@@ -19,7 +19,7 @@ Base = Literal["absent", "current", "stale", "run_ended"]
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class Context:
     """Offsets are code points in `text`."""
 
     text: str

@@ -1,6 +1,7 @@
-"""A document part of the way through a batch: the scene, plus what the ops so far have done."""
+"""A document part of the way through a batch: the context, plus what the ops so far have done."""
 
 from collections.abc import Sequence
+from functools import cache, singledispatch
 from typing import Any
 
 from coedit_engine.errors import NotFound, TooLarge
@@ -8,7 +9,7 @@ from coedit_engine.markdown.blocks import BlockIndex, split_blocks
 from coedit_engine.markdown.quotes import Finder
 from coedit_engine.marks import Author, Mark
 from coedit_engine.ops import Op
-from coedit_engine.planning.context import ChangeText, Plan, PutMark, Scene
+from coedit_engine.planning.context import ChangeText, Context, Plan, PutMark
 from coedit_engine.planning.policy import enforce
 from coedit_engine.text.diff import coalesce
 from coedit_engine.text.spans import Edit, Span, apply_edits
@@ -17,19 +18,21 @@ from coedit_engine.text.utf16 import utf8_size, utf16_length
 # Each edit costs the CRDT a scan on the event loop, so beyond this the closest ones are joined.
 MOST_EDITS = 2_000
 
+Result = dict[str, Any] | None  # what the reply says of one op, with wire names
+
 
 class Draft:
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self.plan = Plan(scene.text)
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.plan = Plan(context.text)
         self.finder = Finder()
         self.target: str | None = None  # what the op in hand resolved to
         self._history: list[Sequence[Edit]] = []
         self._marks: dict[str, Mark] = {}
         self._last_put: dict[str, PutMark] = {}
         self._spans: dict[str, tuple[Span, int]] = {}  # with the length of the history then
-        self._open_marks = scene.open_marks
-        self._marks_bytes = scene.marks_bytes
+        self._open_marks = context.open_marks
+        self._marks_bytes = context.marks_bytes
         self._stored_bytes = 0
         self._blocks: BlockIndex | None = None
         self._counted = (0, 0)  # the last offset converted, in code points and in UTF-16
@@ -52,7 +55,7 @@ class Draft:
         return content
 
     def mark(self, mark_id: str) -> Mark:
-        mark = self._marks.get(mark_id) or self.scene.marks.get(mark_id)
+        mark = self._marks.get(mark_id) or self.context.marks.get(mark_id)
         if mark is None or mark.status != "pending":
             raise NotFound(
                 "There is no such comment or pending suggestion. It may have been settled; "
@@ -62,7 +65,7 @@ class Draft:
         return mark
 
     def span_of(self, mark: Mark) -> Span | None:
-        span, since = self._spans.get(mark.id) or (self.scene.mark_spans.get(mark.id), 0)
+        span, since = self._spans.get(mark.id) or (self.context.mark_spans.get(mark.id), 0)
         return span and self.moved(span, since)
 
     def moved(self, span: Span, since: int = 0) -> Span:
@@ -89,27 +92,21 @@ class Draft:
             start, end = spans[0].start, spans[-1].end
             words = self.text[start : min(end, start + 200)]
             self.target = words or f"line {self.text.count(chr(10), 0, start) + 1}"
-        if self.scene.rules:
-            after: list[BlockIndex] = []
-
-            def blocks_after() -> BlockIndex:
-                if not after:
-                    after.append(self.blocks().edited(apply_edits(self.text, edits), edits))
-                return after[0]
-
-            enforce(self.scene.rules, op, spans, self.blocks, blocks_after if edits else None)
+        if self.context.rules:
+            after = cache(lambda: self.blocks().edited(apply_edits(self.text, edits), edits))
+            enforce(self.context.rules, op, spans, self.blocks, after if edits else None)
         self.check_growth(
             sum(utf8_size(text) - utf8_size(self.text[start:end]) for start, end, text in edits)
         )
 
     def check_growth(self, growth: int) -> None:
         """A document that is over the limit may still shrink."""
-        room = self.scene.limits.max_document_bytes - growth
+        room = self.context.limits.max_document_bytes - growth
         if growth > 0 and 4 * len(self.text) > room and utf8_size(self.text) > room:
             raise TooLarge("The document", "max_document_bytes", room + growth)
 
     def checked_comment(self, text: str) -> str:
-        if utf8_size(text) > (most := self.scene.limits.max_comment_bytes):
+        if utf8_size(text) > (most := self.context.limits.max_comment_bytes):
             raise TooLarge("The comment", "max_comment_bytes", most)
         return text
 
@@ -126,10 +123,10 @@ class Draft:
         self._counted = (0, 0)
 
     def put(self, mark: Mark, span: Span | None = None) -> None:
-        was = self._marks.get(mark.id) or self.scene.marks.get(mark.id)
+        was = self._marks.get(mark.id) or self.context.marks.get(mark.id)
         opened = mark.is_open - bool(was and was.is_open)
         self._open_marks += opened
-        if opened > 0 and self._open_marks > (most := self.scene.limits.max_open_marks):
+        if opened > 0 and self._open_marks > (most := self.context.limits.max_open_marks):
             raise TooLarge("The number of open comments and suggestions", "max_open_marks", most)
         again = span is None and mark.id in self._last_put
         self._count_bytes(mark, was, again)
@@ -145,7 +142,7 @@ class Draft:
 
     def _count_bytes(self, mark: Mark, was: Mark | None, again: bool) -> None:
         """A mark holds the text it is on, so a short request can ask for a great deal of room."""
-        most, size = self.scene.limits.max_marks_bytes, mark.size
+        most, size = self.context.limits.max_marks_bytes, mark.size
         earlier = was.size if was else 0
         growth = (size if mark.status == "pending" else 0) - earlier
         self._marks_bytes += growth
@@ -158,7 +155,7 @@ class Draft:
         self._stored_bytes += size
 
     def emit(self, event_type: str, **data: Any) -> None:
-        self.plan.events.append((event_type, {**data, "by": self.scene.author.by}))
+        self.plan.events.append((event_type, {**data, "by": self.context.author.by}))
 
     def _in_utf16(self, start: int, end: int) -> Span:
         """Counts on from the last span, which costs less than an index of the whole text."""
@@ -168,3 +165,9 @@ class Draft:
         units += utf16_length(self.text[offset:start])
         self._counted = (start, units)
         return Span(units, units + utf16_length(self.text[start:end]))
+
+
+@singledispatch
+def planner(op: Op, draft: Draft) -> Result:
+    """Each op registers its own, which resolves it, calls `decide`, and then changes the draft."""
+    raise NotImplementedError(op.type)

@@ -1,27 +1,12 @@
-"""Resolves the ops that edit directly into the edits that they stand for."""
+"""Plans the ops that edit directly."""
 
 import re
 from itertools import islice
 
-from coedit_engine.errors import (
-    AnchorNotFound,
-    InvalidBlockMarkdown,
-    InvalidRef,
-    InvalidRequest,
-)
+from coedit_engine import ops
+from coedit_engine.errors import AnchorNotFound, InvalidBlockMarkdown, InvalidRef, InvalidRequest
 from coedit_engine.markdown.blocks import front_matter, split_blocks
-from coedit_engine.ops import (
-    BlockInsert,
-    BlockReplace,
-    Change,
-    DirectEdit,
-    EditApply,
-    SectionAppend,
-    Target,
-    TextInsert,
-    TextReplace,
-)
-from coedit_engine.planning.draft import MOST_EDITS, Draft
+from coedit_engine.planning.draft import MOST_EDITS, Draft, planner
 from coedit_engine.planning.targets import (
     block_number,
     block_span,
@@ -41,25 +26,18 @@ _BLANK_BEFORE = re.compile(r"\n[ \t\r]*\n\Z")
 _BLANK_AFTER = re.compile(r"[ \t\r]*+(?:\n[ \t\r]*+)?(?:\Z|\n)")
 
 
-def resolve_edit(draft: Draft, op: DirectEdit) -> list[Edit]:
-    """The edits cover all that the op aims at. `narrowed` cuts them down to what differs."""
-    match op:
-        case EditApply():
-            return [resolve_change(draft, op)[1]]
-        case TextReplace():
-            return _replace_text(draft, op)
-        case TextInsert():
-            return [_insert_text(draft, op)]
-        case SectionAppend():
-            return [_append(draft, op)]
-        case BlockInsert():
-            span = block_span(draft, op.ref)
-            return [_beside(draft.text, span, _joined(draft, op.blocks), op.position)]
-        case BlockReplace():
-            return [_replace_blocks(draft, op)]
+def make_edits(draft: Draft, op: ops.DirectEdit, *edits: Edit) -> None:
+    """The edits cover all that the op aims at. Only what differs is then written."""
+    draft.decide(op, [Span(edit.start, edit.end) for edit in edits], edits)
+    draft.change(narrowed(draft.text, *edits), draft.context.author)
 
 
-def resolve_change(draft: Draft, op: Change) -> tuple[Span, Edit]:
+@planner.register
+def _apply_edit(op: ops.EditApply, draft: Draft) -> None:
+    make_edits(draft, op, resolve_change(draft, op)[1])
+
+
+def resolve_change(draft: Draft, op: ops.Change) -> tuple[Span, Edit]:
     """The span that a suggestion lies on, and the edit that accepting it makes."""
     match = locate(draft, op)
     content = draft.with_line_ends(op.content or "")
@@ -82,7 +60,7 @@ def resolve_change(draft: Draft, op: Change) -> tuple[Span, Edit]:
     return Span(edit.start, edit.end), edit
 
 
-def narrowed(text: str, edits: list[Edit]) -> list[Edit]:
+def narrowed(text: str, *edits: Edit) -> list[Edit]:
     return [
         Edit(edit.start + start, edit.start + end, new)
         for edit in edits
@@ -90,14 +68,15 @@ def narrowed(text: str, edits: list[Edit]) -> list[Edit]:
     ]
 
 
-def _replace_text(draft: Draft, op: TextReplace) -> list[Edit]:
+@planner.register
+def _replace_text(op: ops.TextReplace, draft: Draft) -> None:
     text, content = draft.text, draft.with_line_ends(op.content)
     scope = block_span(draft, op.ref) if op.ref else None
     if scope is None:
         honour_base(draft)
     if op.occurrence != "all":
-        target = Target(anchor=op.find, occurrence=op.occurrence)
-        return [replacing(draft, draft.finder.find(text, target, scope), op.find, content)]
+        match = draft.finder.find(text, ops.Target(anchor=op.find, occurrence=op.occurrence), scope)
+        return make_edits(draft, op, replacing(draft, match, op.find, content))
     matches = list(islice(draft.finder.find_all(text, op.find, scope), MOST_EDITS + 1))
     if len(matches) > MOST_EDITS:
         raise InvalidRequest(
@@ -111,10 +90,15 @@ def _replace_text(draft: Draft, op: TextReplace) -> list[Edit]:
         start, end, new = replacing(draft, match, op.find, content)
         start = max(start, edits[-1].end if edits else 0)
         edits.append(Edit(start, max(start, end), new))
-    return edits
+    return make_edits(draft, op, *edits)
 
 
-def _insert_text(draft: Draft, op: TextInsert) -> Edit:
+@planner.register
+def _insert_text(op: ops.TextInsert, draft: Draft) -> None:
+    make_edits(draft, op, _insertion(draft, op))
+
+
+def _insertion(draft: Draft, op: ops.TextInsert) -> Edit:
     text, content, after = draft.text, draft.with_line_ends(op.content), op.position == "after"
     if (title := op.section if op.heading is None else op.heading) is not None:
         section = draft.blocks().section(title)
@@ -145,25 +129,34 @@ def _insert_text(draft: Draft, op: TextInsert) -> Edit:
     return _beside(text, Span(block.start, block.end), content, op.position)
 
 
-def _append(draft: Draft, op: SectionAppend) -> Edit:
+@planner.register
+def _append(op: ops.SectionAppend, draft: Draft) -> None:
     content, title = draft.with_line_ends(op.content), " ".join(op.section.split())
     if not title:
-        return _at_end(draft.text, content)
+        return make_edits(draft, op, _at_end(draft.text, content))
     try:
         section = draft.blocks().section(title)
+        edit = _beside(draft.text, Span(section.start, section.end), content, "after")
     except AnchorNotFound:
         heading = title if re.match(r"#{1,6} ", title) else f"## {title}"
-        return _at_end(draft.text, heading + "\n\n" + content.lstrip("\r\n"))
-    return _beside(draft.text, Span(section.start, section.end), content, "after")
+        edit = _at_end(draft.text, heading + "\n\n" + content.lstrip("\r\n"))
+    return make_edits(draft, op, edit)
 
 
-def _replace_blocks(draft: Draft, op: BlockReplace) -> Edit:
+@planner.register
+def _insert_blocks(op: ops.BlockInsert, draft: Draft) -> None:
+    span = block_span(draft, op.ref)
+    make_edits(draft, op, _beside(draft.text, span, _joined(draft, op.blocks), op.position))
+
+
+@planner.register
+def _replace_blocks(op: ops.BlockReplace, draft: Draft) -> None:
     first = block_number(draft, op.ref)
     last = block_number(draft, op.to_ref) if op.to_ref else first
     if last < first:
         raise InvalidRef("The last block of the range comes before its first.", field="toRef")
     if not op.blocks:
-        return _delete_blocks(draft, first, last)
+        return make_edits(draft, op, _delete_blocks(draft, first, last))
     text, blocks, content = draft.text, draft.blocks(), _joined(draft, op.blocks)
     start, end = blocks[first].start, blocks[last].end
     # Blocks of another type may need the blank lines that the old ones did without.
@@ -172,7 +165,7 @@ def _replace_blocks(draft: Draft, op: BlockReplace) -> Edit:
         content = _gap_before(text, start) + content
     if new[-1].type != blocks[last].type:
         content += _gap_after(text, end)
-    return Edit(start, end, content)
+    return make_edits(draft, op, Edit(start, end, content))
 
 
 def _delete_blocks(draft: Draft, first: int, last: int) -> Edit:

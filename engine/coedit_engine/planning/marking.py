@@ -1,27 +1,19 @@
-"""Plans the ops on comments and suggestions. Each gives the mark that it made or changed."""
+"""Plans the ops on comments, suggestions and reviews."""
 
 from dataclasses import replace
 
+from coedit_engine import ops
 from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated, TooLarge
 from coedit_engine.markdown.quotes import Match
 from coedit_engine.marks import Mark, MarkKind, MarkStatus, Reply
-from coedit_engine.ops import (
-    CommentAdd,
-    CommentReply,
-    CommentResolve,
-    MarkOp,
-    SuggestionAccept,
-    SuggestionAdd,
-    SuggestionDrop,
-    SuggestionModify,
-)
-from coedit_engine.planning.draft import Draft
+from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.editing import narrowed, resolve_change
 from coedit_engine.planning.targets import locate, range_span, replacing, whole
 from coedit_engine.text.spans import Edit, Span
 
 
-def add_comment(draft: Draft, op: CommentAdd) -> Mark:
+@planner.register
+def _add_comment(op: ops.CommentAdd, draft: Draft) -> Result:
     span = whole(draft, locate(draft, op, trim=True)) if op.has_target else None
     if span and span.start == span.end:
         raise InvalidRequest("The range is empty. Select the text to comment on.", field="range")
@@ -29,10 +21,11 @@ def add_comment(draft: Draft, op: CommentAdd) -> Mark:
     mark = _new_mark(draft, "comment", span, op.sought.strip(), op.text, "")
     draft.put(mark, span)
     draft.emit("comment.added", markId=mark.id, quote=mark.quote, text=mark.text)
-    return mark
+    return _placed(draft, mark)
 
 
-def add_suggestion(draft: Draft, op: SuggestionAdd) -> Mark:
+@planner.register
+def _add_suggestion(op: ops.SuggestionAdd, draft: Draft) -> Result:
     span, edit = resolve_change(draft, op)
     draft.decide(op, [span], [edit])
     # Keeping the markup whole can leave a deletion with something to put back.
@@ -41,11 +34,18 @@ def add_suggestion(draft: Draft, op: SuggestionAdd) -> Mark:
     if op.status == "accepted":
         _announce(draft, mark)
         _settle(draft, mark, "accepted", span)
-        draft.change(narrowed(draft.text, [edit]), mark.author)
-    else:
-        draft.put(mark, span)
-        _announce(draft, mark)
-    return mark
+        draft.change(narrowed(draft.text, edit), mark.author)
+        return _placed(draft, mark, acceptedImmediately=True)
+    draft.put(mark, span)
+    _announce(draft, mark)
+    return _placed(draft, mark)
+
+
+def _placed(draft: Draft, mark: Mark, **more: object) -> Result:
+    """The line lets its author check where a new mark fell without reading the text again."""
+    span = draft.span_of(mark)
+    line = {"line": draft.text.count("\n", 0, span.start) + 1} if span else {}
+    return {"markId": mark.id, **line, **more}
 
 
 def suggest(draft: Draft, span: Span, edit: Edit) -> Mark:
@@ -57,54 +57,54 @@ def suggest(draft: Draft, span: Span, edit: Edit) -> Mark:
     return mark
 
 
-def change_mark(draft: Draft, op: MarkOp) -> Mark:
+@planner.register
+def _reply(op: ops.CommentReply, draft: Draft) -> Result:
     mark = draft.mark(op.mark_id)
-    span = draft.span_of(mark)
-    spans = [span] if span else []
-    if not isinstance(op, CommentReply) and op.type.startswith("comment") != (
-        mark.kind == "comment"
-    ):
-        raise InvalidRequest(
-            "This mark is a comment: reply to it or resolve it."
-            if mark.kind == "comment"
-            else "This mark is a suggestion: accept, reject or withdraw it.",
-            field="markId",
-        )
-    if op.type in ("suggestion.modify", "suggestion.withdraw") and not (
-        draft.scene.may_edit or mark.author.link == draft.scene.author.link
-    ):
-        raise Forbidden(
-            "Only an editor may change a suggestion that another link made.", requiredRole="editor"
-        )
-    match op:
-        case CommentReply():
-            draft.decide(op, spans)
-            if len(mark.replies) >= (most := draft.scene.limits.max_replies):
-                raise TooLarge("The number of replies in this thread", "max_replies", most)
-            reply = Reply(draft.scene.author, draft.checked_comment(op.text), draft.scene.now)
-            draft.put(replace(mark, replies=(*mark.replies, reply)))
-            draft.emit("comment.replied", markId=mark.id, text=op.text)
-        case CommentResolve():
-            draft.decide(op, spans)
-            if mark.resolved != (resolved := op.type == "comment.resolve"):
-                draft.put(replace(mark, resolved=resolved))
-                draft.emit(f"{op.type}d", markId=mark.id)
-        case SuggestionDrop():
-            draft.decide(op, spans)
-            _settle(draft, mark, "rejected")
-        case SuggestionAccept():
-            _require_seen(draft, mark)
-            span = _still_in_place(draft, mark, span)
-            edit = _edit_of(mark, span)
-            draft.decide(op, spans, [edit])
-            _settle(draft, mark, "accepted")
-            draft.change(narrowed(draft.text, [edit]), mark.author)
-        case SuggestionModify():
-            _modify(draft, op, mark, span)
-    return mark
+    draft.decide(op, _spans(draft, mark))
+    if len(mark.replies) >= (most := draft.context.limits.max_replies):
+        raise TooLarge("The number of replies in this thread", "max_replies", most)
+    reply = Reply(draft.context.author, draft.checked_comment(op.text), draft.context.now)
+    draft.put(replace(mark, replies=(*mark.replies, reply)))
+    draft.emit("comment.replied", markId=mark.id, text=op.text)
+    return {"markId": mark.id}
 
 
-def _modify(draft: Draft, op: SuggestionModify, mark: Mark, was: Span | None) -> None:
+@planner.register
+def _resolve(op: ops.CommentResolve, draft: Draft) -> Result:
+    if (mark := draft.mark(op.mark_id)).kind != "comment":
+        message = "This mark is a suggestion: accept, reject or withdraw it."
+        raise InvalidRequest(message, field="markId")
+    draft.decide(op, _spans(draft, mark))
+    if mark.resolved != (resolved := op.type == "comment.resolve"):
+        draft.put(replace(mark, resolved=resolved))
+        draft.emit(f"{op.type}d", markId=mark.id)
+    return {"markId": mark.id}
+
+
+@planner.register
+def _drop(op: ops.SuggestionDrop, draft: Draft) -> Result:
+    mark = _suggestion(draft, op)
+    draft.decide(op, _spans(draft, mark))
+    _settle(draft, mark, "rejected")
+    return {"markId": mark.id}
+
+
+@planner.register
+def _accept(op: ops.SuggestionAccept, draft: Draft) -> Result:
+    mark = _suggestion(draft, op)
+    _require_seen(draft, mark)
+    span = _still_in_place(draft, mark, draft.span_of(mark))
+    edit = _edit_of(mark, span)
+    draft.decide(op, [span], [edit])
+    _settle(draft, mark, "accepted")
+    draft.change(narrowed(draft.text, edit), mark.author)
+    return {"markId": mark.id}
+
+
+@planner.register
+def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
+    mark = _suggestion(draft, op)
+    was = draft.span_of(mark)
     content = draft.with_line_ends(op.content)
     kind = op.kind or mark.kind
     if kind == "delete" and content:
@@ -122,15 +122,38 @@ def _modify(draft: Draft, op: SuggestionModify, mark: Mark, was: Span | None) ->
     source = draft.text[span.start : span.end]
     quote = source if op.range else mark.quote
     mark = replace(mark, kind=kind, content=content, quote=quote, source=source)
-    mark = replace(mark, modified_in=draft.scene.revision).proposed_in(draft.text, span)
+    mark = replace(mark, modified_in=draft.context.revision).proposed_in(draft.text, span)
     draft.decide(op, sorted({span, was or span}), [_edit_of(mark, span)])
     draft.put(mark, span if op.range or span != was else None)
     draft.emit("suggestion.modified", markId=mark.id, quote=quote, content=content)
+    return {"markId": mark.id}
+
+
+@planner.register
+def _review(op: ops.Review, draft: Draft) -> None:
+    draft.decide(op, [])
+    text = draft.checked_comment(op.text or "")
+    draft.emit("review.requested" if op.type == "review.request" else "review.finished", text=text)
+
+
+def _suggestion(draft: Draft, op: ops.OnMark) -> Mark:
+    """The op's suggestion, if this link may change it."""
+    if (mark := draft.mark(op.mark_id)).kind == "comment":
+        raise InvalidRequest("This mark is a comment: reply to it or resolve it.", field="markId")
+    if not draft.context.may_edit and mark.author.link != draft.context.author.link:
+        raise Forbidden(
+            "Only an editor may change a suggestion that another link made.", requiredRole="editor"
+        )
+    return mark
+
+
+def _spans(draft: Draft, mark: Mark) -> list[Span]:
+    return [span] if (span := draft.span_of(mark)) else []
 
 
 def _require_seen(draft: Draft, mark: Mark) -> None:
     """What this same batch made of the suggestion, its sender knows."""
-    stored, seen = draft.scene.marks.get(mark.id), draft.scene.base_revision
+    stored, seen = draft.context.marks.get(mark.id), draft.context.base_revision
     if stored and seen is not None and stored.modified_in > seen:
         raise StaleBase(
             "This suggestion was modified after the base revision. Read what it proposes now, "
@@ -173,10 +196,10 @@ def _announce(draft: Draft, mark: Mark) -> None:
 def _new_mark(
     draft: Draft, kind: MarkKind, span: Span | None, quote: str, text: str, content: str
 ) -> Mark:
-    scene = draft.scene
+    context = draft.context
     source = draft.text[span.start : span.end] if span else ""
     text = draft.checked_comment(text)
     mark = Mark(
-        scene.new_id(), kind, scene.author, scene.now, quote or source, source, text, content
+        context.new_id(), kind, context.author, context.now, quote or source, source, text, content
     )
     return mark.proposed_in(draft.text, span) if span else mark

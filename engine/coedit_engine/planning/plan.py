@@ -1,65 +1,59 @@
 """Plans a batch of ops. Each in turn is checked for its role, resolved, decided and recorded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from pydantic import BaseModel
+
 from coedit_engine.errors import Forbidden, InvalidRef, Refusal, TooLarge
-from coedit_engine.marks import Mark
-from coedit_engine.ops import (
-    BlockInsert,
-    BlockReplace,
-    CommentAdd,
-    DirectEdit,
-    DocumentSet,
-    MarkOp,
-    Op,
-    Review,
-    RewriteApply,
-    SuggestionAdd,
-    needs_editor,
-    position_bytes,
-)
-from coedit_engine.planning.context import Needs, Plan, Scene
-from coedit_engine.planning.draft import Draft
-from coedit_engine.planning.editing import narrowed, resolve_edit
-from coedit_engine.planning.marking import add_comment, add_suggestion, change_mark, suggest
+from coedit_engine.ops import OP_TYPES, DirectEdit, Op, Range, position_bytes
+from coedit_engine.planning import editing, marking, rewriting  # noqa: F401 (they hold the planners)
+from coedit_engine.planning.context import Context, Needs, Plan
+from coedit_engine.planning.draft import Draft, planner
 from coedit_engine.planning.refs import StableRef, parse_ref
-from coedit_engine.planning.rewriting import as_suggestions, resolve_rewrite
-from coedit_engine.text.spans import Span
+
+if _unplanned := [name for name, model in OP_TYPES.items() if model not in planner.registry]:
+    raise TypeError(f"These ops have no planner: {', '.join(_unplanned)}.")
 
 
 def needs(ops: Sequence[Op]) -> Needs:
-    wanted = Needs()
-    for op in ops:
-        fields = vars(op)
-        if mark_id := fields.get("mark_id"):
-            wanted.marks.add(mark_id)
-        if given := fields.get("range"):
-            wanted.positions |= {position_bytes(given.start), position_bytes(given.end)}
-        for ref in filter(None, (fields.get("ref"), fields.get("to_ref"))):
+    """Marks, ranges and refs are found by their fields, however deep in an op."""
+    wanted = Needs(base_text=any(op.merges for op in ops))
+    wanted.base_revision = any(op.is_verdict for op in ops)
+    for name, value in (field for op in ops for field in _fields(op)):
+        if isinstance(value, Range):
+            wanted.positions |= {position_bytes(value.start), position_bytes(value.end)}
+        elif name == "mark_id":
+            wanted.marks.add(value)
+        elif name == "ref" or name.endswith("_ref"):
             with suppress(InvalidRef):  # it is refused in its turn
-                if isinstance(parsed := parse_ref(ref), StableRef):
+                if isinstance(parsed := parse_ref(value), StableRef):
                     wanted.characters.add(parsed.character)
-        wanted.base_text |= op.type in ("rewrite.apply", "document.set")
-        wanted.base_revision |= op.type == "suggestion.accept"
     return wanted
 
 
-def plan(ops: Sequence[Op], scene: Scene) -> Plan:
+def _fields(model: BaseModel) -> Iterator[tuple[str, Any]]:
+    for name, value in vars(model).items():
+        if value:
+            yield name, value
+            yield from _fields(value) if isinstance(value, BaseModel) else ()
+
+
+def plan(ops: Sequence[Op], context: Context) -> Plan:
     """Raises the first refusal, with `opIndex` and, once the op has resolved, `target`."""
-    if len(ops) > scene.limits.max_batch_ops:
-        raise TooLarge("The number of ops", "max_batch_ops", scene.limits.max_batch_ops)
-    draft = Draft(scene)
+    if len(ops) > context.limits.max_batch_ops:
+        raise TooLarge("The number of ops", "max_batch_ops", context.limits.max_batch_ops)
+    draft = Draft(context)
     for index, op in enumerate(ops):
         draft.target = None
         try:
-            if not scene.may_edit and needs_editor(op):
+            if not context.may_edit and op.needs_editor:
                 raise Forbidden(
                     f"This `{op.type}` needs the editor role. This link can comment and suggest.",
                     requiredRole="editor",
                 )
-            draft.plan.results.append(_plan_op(draft, op))
+            draft.plan.results.append(planner(op, draft) or {})
         except Refusal as refusal:
             refusal.facts["opIndex"] = index
             if draft.target is not None:
@@ -67,52 +61,7 @@ def plan(ops: Sequence[Op], scene: Scene) -> Plan:
             raise
         draft.plan.targets.append(draft.target or "")
     if edits := [op for op in ops if isinstance(op, DirectEdit)]:
-        by_block = all(isinstance(op, BlockInsert | BlockReplace) for op in edits)
+        by_block = all(op.by_block for op in edits)
         operations = [{"type": op.type} for op in edits]
         draft.emit("agent.edit.v2" if by_block else "agent.edit", operations=operations)
     return draft.plan
-
-
-def _plan_op(draft: Draft, op: Op) -> dict[str, Any]:
-    if isinstance(op, SuggestionAdd):
-        result = _placed(draft, add_suggestion(draft, op))
-        return {**result, "acceptedImmediately": True} if op.status == "accepted" else result
-    if isinstance(op, CommentAdd):
-        return _placed(draft, add_comment(draft, op))
-    if isinstance(op, MarkOp):
-        return {"markId": change_mark(draft, op).id}
-    if isinstance(op, RewriteApply | DocumentSet):
-        return _rewrite(draft, op)
-    if isinstance(op, Review):
-        _review(draft, op)
-    else:
-        edits = resolve_edit(draft, op)
-        draft.decide(op, [Span(edit.start, edit.end) for edit in edits], edits)
-        draft.change(narrowed(draft.text, edits), draft.scene.author)
-    return {}
-
-
-def _placed(draft: Draft, mark: Mark) -> dict[str, Any]:
-    """The line lets its author check where a new mark fell without reading the text again."""
-    span = draft.span_of(mark)
-    line = {"line": draft.text.count("\n", 0, span.start) + 1} if span else {}
-    return {"markId": mark.id, **line}
-
-
-def _rewrite(draft: Draft, op: RewriteApply | DocumentSet) -> dict[str, Any]:
-    edits = resolve_rewrite(draft, op)
-    draft.decide(op, [Span(edit.start, edit.end) for edit in edits], edits)
-    if isinstance(op, RewriteApply) and op.as_suggestions:
-        return {"markIds": [suggest(draft, *each).id for each in as_suggestions(draft.text, edits)]}
-    draft.change(edits, draft.scene.author)
-    if op.type == "version.restore":
-        draft.emit("document.restored")
-    else:
-        draft.emit("document.rewritten", mode="changes" if op.content is None else "content")
-    return {}
-
-
-def _review(draft: Draft, op: Review) -> None:
-    draft.decide(op, [])
-    text = draft.checked_comment(op.text or "")
-    draft.emit("review.requested" if op.type == "review.request" else "review.finished", text=text)

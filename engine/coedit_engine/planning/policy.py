@@ -10,16 +10,7 @@ from coedit_engine.errors import PolicyDenied
 from coedit_engine.markdown.blocks import BlockIndex
 from coedit_engine.markdown.parser import WINDOW, definitions, label_key, pieces
 from coedit_engine.markdown.visible import shown_text
-from coedit_engine.ops import (
-    OP_TYPES,
-    Body,
-    DirectEdit,
-    DocumentSet,
-    Name,
-    Op,
-    RewriteApply,
-    SuggestionAdd,
-)
+from coedit_engine.ops import OP_TYPES, Body, Name, Op
 from coedit_engine.text.folding import has_phrase
 from coedit_engine.text.spans import Span
 
@@ -63,7 +54,7 @@ def enforce(
     after: Callable[[], BlockIndex] | None,
 ) -> None:
     """`after` gives the blocks as the op would leave them, were any suggestion accepted."""
-    names = _names(op)
+    names = {op.type, *op.acts_as}
     for rule in rules:
         if rule.ops is not None and names.isdisjoint(rule.ops):
             continue
@@ -81,20 +72,6 @@ def enforce(
                 "Leave that part alone, or ask the document's owner.",
                 rule=rule.id,
             )
-
-
-def _names(op: Op) -> set[str]:
-    """An op also answers to the names of the ops whose work it does."""
-    names: set[str] = {op.type}
-    if isinstance(op, DirectEdit):
-        names.add("edit.apply")
-    elif isinstance(op, DocumentSet):
-        names.add("rewrite.apply")
-    elif isinstance(op, SuggestionAdd) and op.status == "accepted":
-        names |= {"suggestion.accept", "edit.apply"}
-    elif isinstance(op, RewriteApply) and op.as_suggestions:
-        names.add("suggestion.add")
-    return names
 
 
 def _reached(

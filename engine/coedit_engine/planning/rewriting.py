@@ -1,12 +1,13 @@
-"""Resolves the ops that give a whole text."""
+"""Plans the ops that give a whole text."""
 
 import re
 
 from coedit_engine.errors import InvalidRequest, Refusal, StaleBase, TooLarge
 from coedit_engine.markdown.quotes import MOST_CANDIDATES
 from coedit_engine.ops import DocumentSet, Replacement, RewriteApply
-from coedit_engine.planning.context import Scene
-from coedit_engine.planning.draft import Draft
+from coedit_engine.planning.context import Context
+from coedit_engine.planning.draft import Draft, Result, planner
+from coedit_engine.planning.marking import suggest
 from coedit_engine.planning.targets import replacing
 from coedit_engine.text.characters import character_start, whole_characters
 from coedit_engine.text.diff import coalesce, minimal_edits
@@ -18,28 +19,42 @@ from coedit_engine.text.utf16 import utf8_size
 _MARKUP = re.compile(r"[*_~`\[\]()<>]")
 
 
-def resolve_rewrite(draft: Draft, op: RewriteApply | DocumentSet) -> list[Edit]:
-    scene = draft.scene
-    if isinstance(op, RewriteApply) and scene.base == "absent" and not op.force:
+@planner.register
+def _rewrite(op: RewriteApply | DocumentSet, draft: Draft) -> Result:
+    edits = _resolve(draft, op)
+    draft.decide(op, [Span(edit.start, edit.end) for edit in edits], edits)
+    if not op.changes_text:
+        return {"markIds": [suggest(draft, *each).id for each in as_suggestions(draft.text, edits)]}
+    draft.change(edits, draft.context.author)
+    if op.type == "version.restore":
+        draft.emit("document.restored")
+    else:
+        draft.emit("document.rewritten", mode="changes" if op.content is None else "content")
+    return None
+
+
+def _resolve(draft: Draft, op: RewriteApply | DocumentSet) -> list[Edit]:
+    context = draft.context
+    if isinstance(op, RewriteApply) and context.base == "absent" and not op.force:
         raise InvalidRequest(
             "A rewrite needs `baseRevision`, the revision that you read, so that what was typed "
             "since is kept. `force: true` overwrites it instead.",
             field="baseRevision",
         )
-    merging = op.type != "version.restore" and scene.base in ("stale", "run_ended")
-    base = scene.base_text if merging else draft.text
+    merging = op.merges and context.base in ("stale", "run_ended")
+    base = context.base_text if merging else draft.text
     if base is None:
         raise StaleBase(
             "The text has changed since the base revision, which is too old to merge from or "
             "not one of this history. Read the document again and redo the rewrite."
         )
     if isinstance(op, RewriteApply) and op.changes:
-        new = _changed(scene, base, op.changes)
+        new = _changed(context, base, op.changes)
     else:
         new = op.content or ""
         if op.type != "version.restore":
             new = draft.with_line_ends(new if base.startswith(BOM) else new.removeprefix(BOM))
-    if len(new) > scene.limits.max_document_bytes:  # spares the diff
+    if len(new) > context.limits.max_document_bytes:  # spares the diff
         draft.check_growth(utf8_size(new) - utf8_size(draft.text))
     return minimal_edits(draft.text, _merged(base, draft.text, new) if merging else new)
 
@@ -86,10 +101,10 @@ def _on_whole_characters(text: str, edits: list[Edit]) -> list[Edit]:
     return widened
 
 
-def _changed(scene: Scene, base: str, changes: list[Replacement]) -> str:
-    if len(changes) > scene.limits.max_batch_ops:
-        raise TooLarge("The number of `changes`", "max_batch_ops", scene.limits.max_batch_ops)
-    scratch = Draft(scene)
+def _changed(context: Context, base: str, changes: list[Replacement]) -> str:
+    if len(changes) > context.limits.max_batch_ops:
+        raise TooLarge("The number of `changes`", "max_batch_ops", context.limits.max_batch_ops)
+    scratch = Draft(context)
     scratch.plan.text = base
     for number, change in enumerate(changes):
         try:

@@ -7,7 +7,7 @@ from coedit_engine.errors import (
     StaleBase,
     StaleSnapshot,
 )
-from coedit_engine.markdown.inline import abuts_markup, balanced, widened
+from coedit_engine.markdown.inline import abuts_markup, replace_shown, widened
 from coedit_engine.markdown.quotes import Match, candidates
 from coedit_engine.ops import Range, Targeted, position_bytes
 from coedit_engine.planning.draft import Draft
@@ -51,13 +51,13 @@ def replacing(draft: Draft, match: Match, quote: str, content: str) -> Edit:
             content += last
     if match.shown or (quote and not content and abuts_markup(draft.text, match.span)):
         elements = draft.finder.elements(draft.text, match.span)
-        return balanced(draft.text, match.span, content, elements)
+        return replace_shown(draft.text, match.span, content, elements)
     return Edit(*match.span, content)
 
 
 def honour_base(draft: Draft) -> None:
     """What is counted in one text means nothing in another."""
-    if draft.scene.base in ("stale", "run_ended"):
+    if draft.context.base in ("stale", "run_ended"):
         raise StaleBase(
             "The text has changed since the base revision, so counting may find another place. "
             "Read it again, or use a unique quote or a `stableRef`, which need no base."
@@ -71,14 +71,18 @@ def block_span(draft: Draft, ref: str) -> Span:
 
 
 def block_number(draft: Draft, ref: str) -> int:
-    scene, parsed = draft.scene, parse_ref(ref)
-    if scene.base == "run_ended" if isinstance(parsed, int) else not parsed.is_of_run(scene.run):
+    context, parsed = draft.context, parse_ref(ref)
+    if (
+        context.base == "run_ended"
+        if isinstance(parsed, int)
+        else not parsed.is_of_run(context.run)
+    ):
         raise StaleSnapshot(
             "The ref is from a history that has since been replaced. Take a new snapshot.",
             reason="run_ended",
         )
     if isinstance(parsed, int):
-        if scene.base == "absent":
+        if context.base == "absent":
             raise InvalidRequest(
                 f"The ref `{ref}` counts blocks, so it needs `baseRevision`. "
                 "A block's `stableRef` needs none.",
@@ -88,7 +92,7 @@ def block_number(draft: Draft, ref: str) -> int:
         if parsed >= (count := len(draft.blocks())):
             raise InvalidRef(f"There is no block `{ref}`: the document has {count}.", field="ref")
         return parsed
-    if (offset := scene.characters.get(parsed.character)) is not None:
+    if (offset := context.characters.get(parsed.character)) is not None:
         start, end = draft.moved(Span(offset, offset + 1))
         index = draft.blocks().starting_at(start) if start < end else None
         if index is not None and parsed.fits(draft.blocks()[index].source(draft.text)):
@@ -100,8 +104,8 @@ def block_number(draft: Draft, ref: str) -> int:
 
 
 def range_span(draft: Draft, given: Range, quote: str | None = None) -> Span:
-    start = draft.scene.positions.get(position_bytes(given.start))
-    end = draft.scene.positions.get(position_bytes(given.end))
+    start = draft.context.positions.get(position_bytes(given.start))
+    end = draft.context.positions.get(position_bytes(given.end))
     if start is None or end is None:
         raise AnchorNotFound(
             "The range is not in this document. It may be in text that is not saved yet, "

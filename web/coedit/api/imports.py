@@ -14,7 +14,7 @@ from coedit_engine.limits import Limits
 from coedit_engine.markdown.critic import import_critic
 from coedit_engine.marks import Author, Mark, Reply
 from coedit_engine.ops import Text, parse_ops
-from coedit_engine.planning.context import PutMark, Scene
+from coedit_engine.planning.context import Context, PutMark
 from coedit_engine.planning.plan import plan
 from coedit_engine.text.characters import whole_characters
 from coedit_engine.text.spans import Span
@@ -50,9 +50,9 @@ def critic_marks(text: str, author: Author, limits: Limits) -> tuple[str, Placed
 
 def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: Limits) -> Placed:
     wanted = {i: m for i, m in marks.items() if m.kind != "authored" and m.status == "pending"}
-    scene = Scene(text, "", author, may_edit=False, now=now_ms(), new_id=new_id, limits=limits)
+    context = Context(text, "", author, may_edit=False, now=now_ms(), new_id=new_id, limits=limits)
     try:
-        steps = plan(parse_ops([_as_op(mark, text) for mark in wanted.values()]), scene).steps
+        steps = plan(parse_ops([_as_op(mark, text) for mark in wanted.values()]), context).steps
     except Refusal as refusal:
         if "opIndex" in refusal.facts:
             refusal.facts["markId"] = list(wanted)[refusal.facts.pop("opIndex")]
@@ -62,7 +62,7 @@ def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: 
     puts = (step for step in steps if isinstance(step, PutMark))
     for (mark_id, given), step in zip(wanted.items(), puts, strict=True):
         replies = [
-            Reply(author._replace(by=r.by or author.by), r.text, scene.now)
+            Reply(author._replace(by=r.by or author.by), r.text, context.now)
             for r in given.replies or given.thread
         ]
         mark = replace(

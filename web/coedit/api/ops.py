@@ -13,7 +13,7 @@ from coedit_collab.document.views import list_marks
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Landed, Turn
 from coedit_engine.errors import InvalidRequest, TooLarge
-from coedit_engine.ops import Op, Quote, needs_editor, parse_ops
+from coedit_engine.ops import Op, Quote, parse_ops
 
 routes = Routes()
 
@@ -74,7 +74,7 @@ async def answer_ops(call: Call, body: Json) -> Json:
         enough = envelope.operations[: call.hub.config.limits.max_batch_ops + 1]
         ops = read_ops(call, _batch_items(call, enough, envelope))
     minimal = prefers_minimal(call) or envelope.dry_run
-    with_text, basis = any(map(needs_editor, ops)), envelope.basis()
+    with_text, basis = any(op.needs_editor for op in ops), envelope.basis()
 
     async def step(turn: Turn) -> Json:
         return await apply_ops(turn, ops, basis, envelope.dry_run)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import get_type_hints
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from coedit.api.create import Create
@@ -42,7 +43,7 @@ _ABOUT = (
 
 def describe(endpoints: Sequence[Endpoint]) -> Json:
     bodies = (endpoint.body for endpoint in endpoints if endpoint.body)
-    models = dict.fromkeys([Write, *OP_TYPES.values(), *bodies])
+    models: list[type[BaseModel]] = [Write, *OP_TYPES.values(), *bodies]
     keyed, definitions = models_json_schema(
         [(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}"
     )
