@@ -15,10 +15,11 @@ from coedit.cli import main
 from coedit.operators import backups
 from tests.support.documents import Doc, ok
 from tests.support.faults import sql
+from tests.support.paths import ROOT
 from tests.support.server import local_server
 
 # Written by the first release. It is never to be regenerated.
-VERSION_1 = Path(__file__).with_name("backup-version-1.jsonl").read_bytes()
+VERSION_1 = (ROOT / "tests/release/v1/backup-of-one-document.jsonl").read_bytes()
 SLUG, TOKEN = "8ujpinirewj9", "823ba0b48ca3036cd08f9f15c7fe82cf5fd691fb"
 TEXT = "# Plan\n\nShip it on Friday.\n"
 STORE = SimpleNamespace(data=Path("coedit-data"))

@@ -3,10 +3,12 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.editor import conftest
 from tests.support.clients import Client
 from tests.support.documents import ok
 from tests.support.server import until
 
+browser, server, visit = conftest.browser, conftest.server, conftest.visit
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 STORE = """async ({ values, replica, updates, rescued, copy }) => {

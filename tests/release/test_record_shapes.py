@@ -7,6 +7,9 @@ import pytest
 
 from tests.support.clients import Client
 from tests.support.documents import ok
+from tests.web.filesync import conftest
+
+folder, open_file = conftest.folder, conftest.open_file
 
 TEXT = "Alpha one.\n"
 TYPED = TEXT + "Typed.\n"
