@@ -4,7 +4,7 @@ import click
 
 from coedit.commands import backup, mcp, open, serve
 
-_COMMANDS = [serve.serve, *open.commands, *mcp.commands, *backup.commands]
+_COMMANDS = [serve.serve, open.open_file, mcp.mcp, backup.backup, backup.restore, backup.check]
 
 
 @click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})

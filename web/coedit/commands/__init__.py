@@ -1,7 +1,9 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -17,6 +19,14 @@ data_option = click.option(
 database_option = click.option(
     "--database", metavar="URL", help="A postgresql:// address, used in place of SQLite."
 )
+
+
+def is_web_address(url: str) -> bool:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return not parts.query
+    return False
 
 
 def load_settings(**flags: Any) -> "Settings":

@@ -54,6 +54,3 @@ def check(file: Path | None, **flags: Any) -> None:
     from coedit.operators import backups
 
     backups.run(backups.check_file(file) if file else backups.check(load_settings(**flags)))
-
-
-commands = [backup, restore, check]

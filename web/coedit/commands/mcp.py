@@ -2,17 +2,15 @@
 
 import os
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 import click
 
+from coedit.commands import is_web_address
+
 
 def _server_address(context: click.Context, parameter: click.Parameter, url: str) -> str:
-    with suppress(ValueError):
-        parts = urlsplit(url)
-        web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        if web and not parts.query:
-            return url
+    if is_web_address(url):
+        return url
     raise click.BadParameter("must look like https://docs.example.org, and is not a share link.")
 
 
@@ -37,6 +35,3 @@ def mcp(server: str) -> None:
 
     with suppress(KeyboardInterrupt):
         asyncio.run(serve_stdio(server, os.environ.get("COEDIT_API_KEY")))
-
-
-commands: list[click.Command] = [mcp]

@@ -3,28 +3,21 @@
 import signal
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import click
 
-from coedit.commands import load_settings
-
-if TYPE_CHECKING:
-    from coedit.filesync.session import Session
+from coedit.commands import is_web_address, load_settings
 
 
 def _server_address(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
     if url is None:
         return None
-    try:
+    if is_web_address(url) and url.isprintable():
         parts = urlsplit(url)
-        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        sound = False
-    if not sound or parts.query or parts.fragment or parts.username or not url.isprintable():
-        raise click.BadParameter("it must look like https://docs.example.org")
-    return parts.geturl().rstrip("/")
+        if not (parts.fragment or parts.username):
+            return parts.geturl().rstrip("/")
+    raise click.BadParameter("it must look like https://docs.example.org")
 
 
 @click.command("open")
@@ -71,24 +64,15 @@ def open_file(
     def say(message: str) -> None:
         click.echo(message, err=True)
 
-    try:
-        asyncio.run(_run(Session(file, settings, server, show_link, say)))
-    except Fatal as error:
-        raise click.ClickException(str(error)) from None
-
-
-async def _run(session: "Session") -> None:
-    import asyncio
-
-    loop = asyncio.get_running_loop()
-
     def stop(number: int, frame: object) -> None:
         signal.signal(number, signal.SIG_DFL)  # a second one ends it at once, which is safe too
-        loop.call_soon_threadsafe(session.stop)
+        runner.get_loop().call_soon_threadsafe(session.stop)
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
-    await session.run()
-
-
-commands: list[click.Command] = [open_file]
+    session = Session(file, settings, server, show_link, say)
+    try:
+        with asyncio.Runner() as runner:
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, stop)
+            runner.run(session.run())
+    except Fatal as error:
+        raise click.ClickException(str(error)) from None

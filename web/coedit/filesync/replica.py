@@ -6,14 +6,14 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 
-from pycrdt import Channel, Provider, Text, create_sync_message
+from pycrdt import Awareness, Channel, Provider, Text, create_sync_message
 from websockets import ClientConnection, ConnectionClosed
 
 from coedit.filesync.closings import cause_of
 from coedit.filesync.errors import Disconnected
 from coedit_collab.clients import wire
-from coedit_collab.records import Json, to_json
-from coedit_engine.crdt.encoding import read_bytes, read_clocks, sized, uint
+from coedit_collab.records import Json
+from coedit_engine.crdt.encoding import read_bytes, read_clocks
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.surrogates import Pairs, split_by
 from coedit_engine.crdt.updates import ROOT, parse_update
@@ -31,6 +31,8 @@ class OutOfStep(Exception):
 class Replica(Channel):
     """pycrdt's provider does the syncing, with this as its channel."""
 
+    path = ROOT
+
     def __init__(self, socket: ClientConnection, on_change: Callable[[], None]) -> None:
         self._socket = socket
         self._on_change = on_change
@@ -42,8 +44,7 @@ class Replica(Channel):
         self._listening = asyncio.Event()
         self._listening.set()
         self._end: Exception | None = None
-        self._presence: Json | None = None
-        self._presence_clock = 0
+        self._awareness = Awareness(self._doc)
         self._presence_due = 0.0
 
     @asynccontextmanager
@@ -117,13 +118,11 @@ class Replica(Channel):
 
     async def show(self, presence: Json) -> None:
         """Call it every few seconds, changed or not."""
-        if presence != self._presence or time.monotonic() > self._presence_due:
-            self._presence, self._presence_due = presence, time.monotonic() + _RENEW_SECONDS
-            self._presence_clock += 1
-            entry = uint(self._doc.client_id) + uint(self._presence_clock)
-            update = uint(1) + entry + sized(to_json(presence).encode())
-            with suppress(ConnectionClosed):
-                await self._socket.send(wire.awareness_message(update))
+        if presence != self._awareness.get_local_state() or time.monotonic() > self._presence_due:
+            self._presence_due = time.monotonic() + _RENEW_SECONDS
+            self._awareness.set_local_state(presence)
+            update = self._awareness.encode_awareness_update([self._doc.client_id])
+            await self.send(wire.awareness_message(update))
 
     async def _answer(self) -> None:
         if self._end is None:
@@ -146,14 +145,10 @@ class Replica(Channel):
 
     # The provider's channel
 
-    @property
-    def path(self) -> str:
-        return ROOT
-
     async def send(self, message: bytes) -> None:
         # The provider would echo other people's updates too, which the server takes for typing.
         # So edits leave only in the handshake, which sends just what the server lacks.
-        if message[1] != wire.UPDATE:
+        if message[:2] != bytes((wire.SYNC, wire.UPDATE)):
             with suppress(ConnectionClosed):
                 await self._socket.send(message)
 

@@ -66,23 +66,20 @@ class Session:
     async def run(self) -> None:
         """Raises `Fatal`."""
         try:
-            await self._run()
+            async with AsyncExitStack() as exits:
+                exits.push_async_callback(self._close)
+                data = await asyncio.to_thread(self._file.read)
+                self._file.decode(data)
+                records = RecordFile(self._settings.data, self._server, self._file.path)
+                exits.callback(records.close)
+                if await self._claim(records):
+                    record = await self._patiently(partial(self._find_document, records, data))
+                    watcher = asyncio.create_task(self._watch())
+                    exits.push_async_callback(asyncio.wait, [watcher])
+                    exits.callback(self.stop)
+                    await self._follow(Mirror(self._file, record, records, self._report), record)
         except FileTrouble as trouble:  # once it is in step, it waits for these to pass
             raise Fatal(str(trouble)) from None
-
-    async def _run(self) -> None:
-        async with AsyncExitStack() as exits:
-            exits.push_async_callback(self._close)
-            data = await asyncio.to_thread(self._file.read)
-            self._file.decode(data)
-            records = RecordFile(self._settings.data, self._server, self._file.path)
-            exits.callback(records.close)
-            if await self._claim(records):
-                record = await self._patiently(partial(self._find_document, records, data))
-                watcher = asyncio.create_task(self._watch())
-                exits.push_async_callback(asyncio.wait, [watcher])
-                exits.callback(self.stop)
-                await self._follow(Mirror(self._file, record, records, self._report), record)
 
     async def _close(self) -> None:
         self._file.close()
@@ -203,38 +200,33 @@ class Session:
         keep_version = partial(remote.keep_version, record.slug, token)
         async with remote.socket(record.slug, granted["session"]["token"]) as socket:
             replica = Replica(socket, self._changed.set)
+            step = partial(mirror.step, replica, keep_version)
             async with replica.running():
                 while not self._stopping.is_set():
                     self._changed.clear()
-                    await self._step(mirror, replica, keep_version, paced=True)
+                    await self._step(replica, partial(step, paced=True))
                     self._server_notice.clear()
                     self._announce(remote, record)
                     await asyncio.sleep(_REST_SECONDS)
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._changed.wait(), _POLL_SECONDS)
                 await replica.sync()
-                await self._finish(partial(self._step, mirror, replica, keep_version, paced=False))
+                await self._finish(replica, partial(step, paced=False))
 
-    async def _finish(self, step: Callable[[], Awaitable[bool]]) -> None:
+    async def _finish(self, replica: Replica, step: Callable[[], Awaitable[bool]]) -> None:
         for _ in range(_LAST_TRIES):
-            if await step():
+            if await self._step(replica, step):
                 return
             if self._report.trouble:
                 break
             await asyncio.sleep(_REST_SECONDS)
         self._say(f"Stopped before {self._file.name} was in step. Open it again to catch up.")
 
-    async def _step(
-        self,
-        mirror: Mirror,
-        replica: Replica,
-        keep_version: Callable[[], Awaitable[None]],
-        paced: bool,
-    ) -> bool:
+    async def _step(self, replica: Replica, step: Callable[[], Awaitable[bool]]) -> bool:
         replica.check()
         report = self._report
         try:
-            in_step = await mirror.step(replica, keep_version, paced)
+            in_step = await step()
         except FileTrouble as trouble:
             in_step = False
             report.set_trouble(trouble)

@@ -71,10 +71,6 @@ class Listener:
         """The limit is read each time, so an operator can raise it without a restart."""
         return _file_limit() - _reserve()
 
-    @property
-    def full(self) -> bool:
-        return self.connections >= self.capacity
-
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
@@ -89,21 +85,18 @@ class Listener:
     async def _accept_all(self) -> None:
         while True:
             try:
-                while self._may_accept():
+                while self.connections < self.capacity + _reserve() // 4:
                     try:
                         accepted = self._socket.accept()[0]
                     except BlockingIOError:
                         accepted = (await self._loop.sock_accept(self._socket))[0]
-                    self._start(self._serve(accepted, on_reserve=self.full))
+                    self._start(self._serve(accepted, self.connections >= self.capacity))
                     self._arriving += 1
             except ConnectionError:  # it gave up while it was waiting
                 continue
             except OSError as error:
                 self._note_exhausted(error.strerror)
             await asyncio.sleep(0.01)  # the system's own queue holds the rest meanwhile
-
-    def _may_accept(self) -> bool:
-        return self.connections < self.capacity + _reserve() // 4
 
     async def _serve(self, accepted: socket.socket, on_reserve: bool) -> None:
         config = self._reserve_config if on_reserve else self._config

@@ -3,6 +3,7 @@
 import math
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from ipaddress import IPv6Address
 
 from coedit_engine.errors import RateLimited
@@ -13,13 +14,14 @@ _MAX_KEYS = 20_000
 class Rate:
     """For each key, a bucket that holds a minute's allowance and refills evenly."""
 
-    def __init__(self, setting: str, per_minute: int) -> None:
+    def __init__(self, setting: str, per_minute: int, key_of: Callable[[str], str] = str) -> None:
         self._setting = setting
         self._per_minute = per_minute
+        self._key_of = key_of
         self._full_at: OrderedDict[str, float] = OrderedDict()
 
-    def check(self, key: str) -> None:
-        if key in self._full_at:
+    def check(self, caller: str) -> None:
+        if (key := self._key_of(caller)) in self._full_at:
             wait = self._full_at[key] - time.monotonic() - 60 + 60 / self._per_minute
             if wait > 0:
                 raise RateLimited(
@@ -29,30 +31,21 @@ class Rate:
                     retryAfterSeconds=math.ceil(wait),
                 )
 
-    def count(self, key: str) -> None:
+    def count(self, caller: str) -> None:
         if self._per_minute:
-            now = time.monotonic()
+            key, now = self._key_of(caller), time.monotonic()
             full_at = max(self._full_at.pop(key, 0), now) + 60 / self._per_minute
             self._full_at[key] = min(full_at, now + 60)
             if len(self._full_at) > _MAX_KEYS or next(iter(self._full_at.values())) < now:
                 self._full_at.popitem(last=False)
 
-    def spend(self, key: str) -> None:
-        self.check(key)
-        self.count(key)
+    def spend(self, caller: str) -> None:
+        self.check(caller)
+        self.count(caller)
 
 
-class AddressRate(Rate):
+def network_of(address: str) -> str:
     """One IPv6 subscriber has a whole /64 of addresses, so they count as one."""
-
-    def check(self, key: str) -> None:
-        super().check(_subscriber(key))
-
-    def count(self, key: str) -> None:
-        super().count(_subscriber(key))
-
-
-def _subscriber(address: str) -> str:
     if ":" not in address:
         return address
     try:

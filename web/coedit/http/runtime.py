@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
-from coedit.http.rates import AddressRate, Rate
+from coedit.http.rates import Rate, network_of
 from coedit.settings import Settings, choose_database, hub_config
 from coedit_collab.auth.credentials import read_session
 from coedit_collab.auth.rights import Caller
@@ -22,8 +22,10 @@ class Runtime:
         self.new_requests, self.large_sends = Throttle(8), Throttle(2)
         self.services: dict[str, Any] = {}  # what a service leaves for its routes
         self.link_rate = Rate("link_requests_per_minute", settings.link_requests_per_minute)
-        self.creation_rate = AddressRate("creations_per_minute", settings.creations_per_minute)
-        self.failure_rate = AddressRate("failed_auths_per_minute", settings.failed_auths_per_minute)
+        self.creation_rate = Rate("creations_per_minute", settings.creations_per_minute, network_of)
+        self.failure_rate = Rate(
+            "failed_auths_per_minute", settings.failed_auths_per_minute, network_of
+        )
 
     def connection_usage(self) -> float:
         """Of what the limit on open files allows. It is 0 inside another server."""

@@ -16,7 +16,7 @@ _WATCH_SECONDS = 2
 
 
 @asynccontextmanager
-async def _operating(runtime: Runtime) -> AsyncIterator[None]:
+async def _service(runtime: Runtime) -> AsyncIterator[None]:
     """The imports are late because one needs an extra, and the other slows the start."""
     hub, settings, replicas = runtime.hub, runtime.settings, None
     async with AsyncExitStack() as exits:
@@ -31,25 +31,15 @@ async def _operating(runtime: Runtime) -> AsyncIterator[None]:
             watchers = {"overview": Overview(runtime, replicas), "metrics": Metrics(runtime)}
             runtime.services.update(watchers)
             hub.journal.watchers += watchers.values()
+        retention = Retention(
+            events=settings.event_retention_days * _DAY_SECONDS,
+            audit=settings.audit_retention_days * _DAY_SECONDS,
+            receipts=hub.config.idempotency_seconds,
+        )
+        for task in map(asyncio.create_task, (enforce(hub, retention), _watch_store(hub))):
+            exits.push_async_callback(asyncio.wait, [task])
+            exits.callback(task.cancel)
         yield
-
-
-@asynccontextmanager
-async def _tending_store(runtime: Runtime) -> AsyncIterator[None]:
-    settings = runtime.settings
-    retention = Retention(
-        events=settings.event_retention_days * _DAY_SECONDS,
-        audit=settings.audit_retention_days * _DAY_SECONDS,
-        receipts=runtime.hub.config.idempotency_seconds,
-    )
-    hub = runtime.hub
-    tasks = [asyncio.create_task(work) for work in (enforce(hub, retention), _watch_store(hub))]
-    try:
-        yield
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
 
 
 async def _watch_store(hub: Hub) -> None:
@@ -67,4 +57,4 @@ async def _watch_store(hub: Hub) -> None:
         await asyncio.sleep(_WATCH_SECONDS)
 
 
-services: tuple[Service, ...] = (_operating, _tending_store)
+services: tuple[Service, ...] = (_service,)

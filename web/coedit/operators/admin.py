@@ -115,9 +115,8 @@ async def operator_reset_sessions(call: Call) -> Json:
 @routes.add("POST", "/admin/documents/{slug}/pause")
 async def operator_pause(call: Call) -> Json:
     """Pauses a document, as the operator."""
-    return await _act(
-        call, "document.pause", partial(sharing.set_share_state, share_state="PAUSED")
-    )
+    step = partial(sharing.set_share_state, share_state="PAUSED")
+    return await _act(call, "document.pause", step)
 
 
 @routes.add("POST", "/admin/documents/{slug}/resume")

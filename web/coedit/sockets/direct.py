@@ -9,7 +9,7 @@ from typing import Any
 
 from starlette.types import Receive, Send
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import apply_mask  # type: ignore[attr-defined]
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import State
 
@@ -163,8 +163,8 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         length = len(frame)
         if length < 126:
             data = (_SHORT_HEADERS[length] + frame) * times
-        elif length <= _BYTES_PER_PING:
-            data = (_header(_WHOLE_BINARY, length) + frame) * times
+        elif length < 2**16:
+            data = (bytes((_WHOLE_BINARY, 126)) + length.to_bytes(2) + frame) * times
         else:
             data = _in_fragments(frame) * times
         self._unpinged += len(data)
@@ -220,20 +220,12 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         super().shutdown()
 
 
-def _header(first: int, length: int) -> bytes:
-    if length < 126:
-        return bytes((first, length))
-    if length < 2**16:
-        return bytes((first, 126)) + length.to_bytes(2)
-    return bytes((first, 127)) + length.to_bytes(8)
-
-
 def _in_fragments(frame: bytes) -> bytes:
-    pieces: list[bytes | memoryview] = []
+    pieces: list[bytes] = []
     for at in range(0, len(frame), _BYTES_PER_PING):
         piece = memoryview(frame)[at : at + _BYTES_PER_PING]
-        first = (0 if at else _BINARY) | (_LAST if at + len(piece) == len(frame) else 0)
-        pieces += (_header(first, len(piece)), piece, _PING)
+        opcode, is_last = Opcode.CONT if at else Opcode.BINARY, at + len(piece) == len(frame)
+        pieces += (Frame(opcode, piece, is_last).serialize(mask=False), _PING)
     return b"".join(pieces)
 
 

@@ -1,7 +1,6 @@
 """Frames over plain ASGI, which works under any server."""
 
 import asyncio
-from collections import deque
 from contextlib import suppress
 
 from starlette.types import Receive, Send
@@ -22,13 +21,13 @@ class PlainCarrier:
     def __init__(self, receive: Receive, send: Send, settings: Settings) -> None:
         self._receive, self._send, self._settings = receive, send, settings
         self.max_backlog_bytes = settings.max_backlog_bytes
-        self._frames: deque[bytes] = deque()
+        self._outbox: asyncio.Queue[bytes | Closing] = asyncio.Queue()
         self._backlog = 0
-        self._sender: asyncio.Task[None] | None = None
         self._give_up = asyncio.timeout(None)
         self.closing: Closing | None = None
 
     async def serve(self, socket: Socket) -> None:
+        sender = asyncio.create_task(self._send_all())
         try:
             with suppress(TimeoutError):
                 async with self._give_up:
@@ -36,8 +35,7 @@ class PlainCarrier:
                     await self._read(socket)
         finally:
             self.closing = self.closing or Closing.RESTARTING
-            if self._sender is not None:
-                self._sender.cancel()
+            sender.cancel()
 
     async def _read(self, socket: Socket) -> None:
         while (message := await self._receive())["type"] == "websocket.receive":
@@ -55,32 +53,24 @@ class PlainCarrier:
         if self.closing is not None:
             return
         if self._backlog > self.max_backlog_bytes:
-            self._frames.clear()
+            while not self._outbox.empty():
+                self._outbox.get_nowait()
             self.close(Closing.TOO_SLOW)
             return
-        self._frames.extend([frame] * times)
+        for _ in range(times):
+            self._outbox.put_nowait(frame)
         self._backlog += backlog_cost(frame, self) * times
-        self._wake()
 
     def close(self, closing: Closing) -> None:
         if self.closing is None:
             self.closing = closing
             self._give_up.reschedule(asyncio.get_running_loop().time() + CLOSE_SECONDS)
-            self._wake()
-
-    def _wake(self) -> None:
-        if self._sender is None:
-            self._sender = asyncio.create_task(self._send_all())
+            self._outbox.put_nowait(closing)
 
     async def _send_all(self) -> None:
         # Servers raise one of these once the client has gone, which the reader then hears too.
         with suppress(OSError, RuntimeError):
-            while self._frames:
-                frame = self._frames.popleft()
-                self._backlog -= backlog_cost(frame, self)
-                await self._send({"type": "websocket.send", "bytes": frame})
-            if self.closing is None:
-                self._sender = None
-            else:
-                code, reason = self.closing.value
-                await self._send({"type": "websocket.close", "code": code, "reason": reason})
+            while not isinstance(item := await self._outbox.get(), Closing):
+                self._backlog -= backlog_cost(item, self)
+                await self._send({"type": "websocket.send", "bytes": item})
+            await self._send({"type": "websocket.close", "code": item.code, "reason": item.reason})
