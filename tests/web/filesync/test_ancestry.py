@@ -2,7 +2,7 @@
 
 import pytest
 
-from coedit.filesync.merging.ancestry import Earlier
+from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit_engine.text.merge import merge
 
 TEXT = "Alpha one.\n\nBeta two.\n\nGamma three.\n"
@@ -11,7 +11,7 @@ LONG = "The quick brown fox jumps over the lazy dog, and then runs far away into
 
 class File:
     def __init__(self, *written):
-        self.text, self.live, self.earlier = TEXT, TEXT, Earlier()
+        self.text, self.live, self.earlier = TEXT, TEXT, EarlierTexts()
         for text in written:
             self.write(text)
 
@@ -22,7 +22,7 @@ class File:
     def save(self, saved, manner="rewritten", written=True):
         """Gives the document's text after it. The history goes through a record first."""
         old, latest = self.earlier, self.text
-        self.earlier = Earlier(old.steps_back, latest, old.last_save, old.gaps, old.extensions)
+        self.earlier = EarlierTexts(old.steps_back, latest, old.last_save, old.gaps, old.extensions)
         assert self.earlier.texts == old.texts
         origin = self.earlier.origin_of(saved, latest, self.live, manner)
         merged = merge(latest if origin is None else old.texts[origin], self.live, saved).text
@@ -209,7 +209,7 @@ def test_a_new_block_may_share_a_short_line_with_the_deleted_one():
 
 def test_a_formatter_that_changes_the_bullets_back_doubles_no_item():
     file = File(TEXT + "- milk\n- eggs\n")
-    file.earlier = Earlier()
+    file.earlier = EarlierTexts()
     file.write(TEXT + "- milk\n- ham\n- eggs\n")
     file.save(file.text.replace("-", "*"))
     file.write(file.text + "* jam\n")

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from coedit.cli import main
-from coedit.filesync.errors import Fatal
+from coedit.filesync.errors import FatalError
 from tests.support.server import until
 
 
@@ -60,13 +60,13 @@ async def test_it_sends_nothing_to_whatever_else_has_its_port(open_file, tmp_pat
 
 async def test_a_server_that_needs_a_key_or_is_away_says_so(start_server, open_file):
     server = await start_server(api_key="sesame")
-    with pytest.raises(Fatal, match="COEDIT_API_KEY"):
+    with pytest.raises(FatalError, match="COEDIT_API_KEY"):
         await open_file("One.\n", server)
     opened = await open_file("One.\n", server, api_key="sesame")
     assert await opened.doc.text() == "One.\n"
     await opened.stop()
     await server.stop()
-    with pytest.raises(Fatal, match="no answer from"):
+    with pytest.raises(FatalError, match="no answer from"):
         await opened.start()
 
 

@@ -8,7 +8,7 @@ from platformdirs.macos import MacOS
 from platformdirs.unix import Unix
 from platformdirs.windows import Windows
 
-from coedit.filesync.errors import Fatal
+from coedit.filesync.errors import FatalError
 from coedit.filesync.hosting import user_data_folder
 from coedit.filesync.record import RecordFile
 
@@ -78,5 +78,5 @@ def test_the_first_release_cannot_claim_a_record_that_is_held(records, tmp_path)
 
 def test_a_lock_that_cannot_be_taken_is_not_taken_for_a_held_one(records):
     records.path.with_suffix(".lock").write_bytes(b"not a lock" * 100)
-    with pytest.raises(Fatal, match=r"Cannot lock .* not a database"):
+    with pytest.raises(FatalError, match=r"Cannot lock .* not a database"):
         records.claim()

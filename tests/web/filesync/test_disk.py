@@ -7,7 +7,7 @@ import pytest
 from coedit.filesync.disk import file as disk
 from coedit.filesync.disk import native
 from coedit.filesync.disk.file import DiskFile
-from coedit.filesync.errors import FileTrouble
+from coedit.filesync.errors import FileError
 from tests.web.filesync.opening import save_by_rename
 
 
@@ -61,7 +61,7 @@ async def test_a_file_that_a_program_is_still_writing_is_neither_read_nor_replac
 async def test_a_file_emptied_by_a_slow_writer_is_not_taken_as_empty(file, monkeypatch):
     monkeypatch.setattr(disk, "_WRITER_SECONDS", 0)
     monkeypatch.setattr(disk, "_EMPTIED_SECONDS", 0)
-    with file.path.open("wb"), pytest.raises(FileTrouble, match="still has it open"):
+    with file.path.open("wb"), pytest.raises(FileError, match="still has it open"):
         file.read(b"old")
 
     assert file.read(b"old") == b""

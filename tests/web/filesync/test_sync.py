@@ -8,8 +8,8 @@ from unittest.mock import AsyncMock, Mock
 import pytest
 
 from coedit.filesync.disk.file import DiskFile
-from coedit.filesync.errors import Fatal
-from coedit.filesync.merging.ancestry import Earlier
+from coedit.filesync.errors import FatalError
+from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit.filesync.mirror import Mirror
 from coedit.filesync.remote import Remote
 from coedit.filesync.session import Session
@@ -91,10 +91,10 @@ async def test_a_copy_from_between_two_writes_is_known_after_a_restart(server, o
 
 def test_the_last_save_and_the_newest_texts_are_remembered():
     texts = [f"Line {n % 7}.\n\nÉ {n} 😀\n" for n in range(131)]
-    earlier = Earlier()
+    earlier = EarlierTexts()
     for text, latest in pairwise(texts):
         earlier.add(text, latest)
-    assert Earlier(earlier.steps_back, texts[-1]).texts == [texts[0], *texts[31:-1]]
+    assert EarlierTexts(earlier.steps_back, texts[-1]).texts == [texts[0], *texts[31:-1]]
 
 
 async def test_opening_again_finds_the_comments_and_merges_both_sides(server, open_file):
@@ -131,7 +131,7 @@ async def test_a_save_whose_commit_fails_is_sent_again(server, open_file, monkey
 
 
 async def crashed(opened):
-    with pytest.raises(Fatal, match="crash"):
+    with pytest.raises(FatalError, match="crash"):
         await opened.task
 
 
@@ -144,7 +144,7 @@ async def test_a_crash_while_sending_a_save_loses_and_doubles_nothing(
     async def deliver(mirror, replica, save):
         if landed:
             await replica.sync()
-        raise Fatal("crash")
+        raise FatalError("crash")
 
     with monkeypatch.context() as patch:
         patch.setattr(Mirror, "_deliver", deliver)
@@ -166,7 +166,7 @@ async def test_a_crash_while_writing_the_file_loses_and_doubles_nothing(
     opened = await open_file(TEXT, server)
     with monkeypatch.context() as patch:
         place = (Mirror, "_advance") if landed else (DiskFile, "replace")
-        patch.setattr(*place, Mock(side_effect=Fatal("crash")))
+        patch.setattr(*place, Mock(side_effect=FatalError("crash")))
         await replace(opened, "one", "one new")
         await crashed(opened)
     await replace(opened, "new", "fresh")
@@ -208,7 +208,7 @@ async def test_a_deleted_document_leaves_the_file_and_opening_again_makes_one(se
     opened = await open_file(TEXT, server)
     gone = opened.doc
     ok(await gone.post("delete"))
-    with pytest.raises(Fatal, match="document was deleted"):
+    with pytest.raises(FatalError, match="document was deleted"):
         await opened.task
 
     await opened.start()
@@ -222,7 +222,7 @@ async def test_a_revoked_link_ends_it_and_a_clash_meanwhile_keeps_both_sides(ser
     links = ok(await opened.doc.get("access-links"))["links"]
     [own] = [link["tokenId"] for link in links if link["name"] == "notes.md"]
     ok(await opened.doc.request("DELETE", f"access-links/{own}"))
-    with pytest.raises(Fatal, match="link was revoked"):
+    with pytest.raises(FatalError, match="link was revoked"):
         await opened.task
     await replace(opened, "two", "deux")
     opened.path.write_text(TEXT.replace("two", "zwei"))

@@ -44,7 +44,7 @@ def open_file(
     import asyncio
     import webbrowser
 
-    from coedit.filesync.errors import Fatal
+    from coedit.filesync.errors import FatalError
     from coedit.filesync.hosting import user_data_folder
     from coedit.filesync.session import Session
 
@@ -74,5 +74,5 @@ def open_file(
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, stop)
             runner.run(session.run())
-    except Fatal as error:
+    except FatalError as error:
         raise click.ClickException(str(error)) from None

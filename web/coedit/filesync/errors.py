@@ -8,19 +8,19 @@ from typing import Literal
 Cause = Literal["busy", "read-only", "missing", "full", "not-text", "refused", "failed"]
 
 
-class Fatal(Exception):
+class FatalError(Exception):
     """Ends the command. The message says what to change."""
 
 
-class DocumentGone(Fatal):
+class DocumentGone(FatalError):
     """The server answers, and no longer has the document."""
 
 
-class LinkRevoked(Fatal):
+class LinkRevoked(FatalError):
     """The server has the document, and no longer takes the token."""
 
 
-class FileTrouble(Exception):
+class FileError(Exception):
     """The file cannot be read or written for now. Neither side is changed until it can."""
 
     def __init__(self, cause: Cause, message: str) -> None:
@@ -28,9 +28,9 @@ class FileTrouble(Exception):
         self.cause = cause
 
 
-def failure(what: str, error: OSError) -> FileTrouble:
+def file_error(what: str, error: OSError) -> FileError:
     full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return FileTrouble("full" if full else "failed", f"{what}: {error.strerror}.")
+    return FileError("full" if full else "failed", f"{what}: {error.strerror}.")
 
 
 class Disconnected(Exception):

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
-from coedit.filesync.errors import Fatal, Unreachable
+from coedit.filesync.errors import FatalError, Unreachable
 from coedit.server import ADDRESS_FILE, CannotServe, FolderInUse, PortInUse, Server
 from coedit.settings import Settings
 
@@ -28,7 +28,7 @@ class _Embedded(Server):
         yield
 
 
-class Host:
+class LocalServer:
     def __init__(self, settings: Settings) -> None:
         local = {"host": "127.0.0.1", "database": None, "public_url": None}
         self._settings = settings.model_copy(update=local)
@@ -49,7 +49,7 @@ class Host:
         except FolderInUse:
             address = self._recorded()
         except CannotServe as error:
-            raise Fatal(str(error)) from None
+            raise FatalError(str(error)) from None
         if not address:
             raise Unreachable(f"another coedit holds {self._settings.data} and is not serving")
         # Open tabs come back by themselves if whoever serves next takes the same port.

@@ -10,9 +10,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from coedit.filesync.disk.file import DiskFile
-from coedit.filesync.errors import FileTrouble, SaveRefused
+from coedit.filesync.errors import FileError, SaveRefused
 from coedit.filesync.git import came_from_conflict, came_from_git
-from coedit.filesync.merging.ancestry import Earlier
+from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit.filesync.merging.line_ends import conversion, open_line
 from coedit.filesync.record import Record, RecordFile, Save, digest
 from coedit.filesync.replica import Replica
@@ -36,7 +36,7 @@ class Mirror:
         self._record = record
         self._records = records
         self._report = report
-        self._earlier = Earlier(
+        self._earlier = EarlierTexts(
             record.steps_back, record.text, record.last_save, record.gaps, record.extensions
         )
         self._unstored = False  # the record on disk is behind
@@ -77,7 +77,7 @@ class Mirror:
         data = await asyncio.to_thread(self._file.read, known)
         if data != known:
             if self._refused and self._refused[0] == data:
-                raise FileTrouble("refused", self._refused[1])
+                raise FileError("refused", self._refused[1])
             text, file_format = self._file.decode(data)
             await keep_version()
             await self._take_save(replica, text, file_format)
@@ -128,20 +128,20 @@ class Mirror:
             if edits:
                 save.update = replica.edit(edits)
                 self._record.sending = save
-                with suppress(FileTrouble):  # raised below, as here it would leave the replica held
+                with suppress(FileError):  # raised below, as here it would leave the replica held
                     await self._store()
         if self._unstored:
             await self._store()
         await self._deliver(replica, save)
 
-    def _seen_from(self, save: Save) -> tuple[Earlier, str, Callable[[str], str]]:
+    def _seen_from(self, save: Save) -> tuple[EarlierTexts, str, Callable[[str], str]]:
         """The earlier texts and the latest with the line ends of `save`, and what gives those."""
         record = self._record
         if convert := conversion(record.text, record.format.eol, save.text, save.format.eol):
             return self._earlier.converted(convert), convert(record.text), convert
         return self._earlier, record.text, str
 
-    def _trace(self, save: Save, earlier: Earlier, latest: str, live: str) -> None:
+    def _trace(self, save: Save, earlier: EarlierTexts, latest: str, live: str) -> None:
         """Notes in `save` where it came from."""
         name, record, saved, texts = self._file.name, self._record, save.text, earlier.texts
         origin = earlier.origin_of(saved, latest, live, save.manner)
@@ -216,7 +216,7 @@ class Mirror:
         await asyncio.to_thread(self._records.begin_write, record.text, text)
         try:
             written = await asyncio.to_thread(self._file.replace, known, data)
-        except FileTrouble:
+        except FileError:
             self._records.end_write()
             raise
         if written:

@@ -10,8 +10,8 @@ from filelock import ReadWriteLock, Timeout
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from coedit.filesync.disk.writing import sync_folder, write_durably
-from coedit.filesync.errors import Fatal, failure
-from coedit.filesync.merging.ancestry import Manner
+from coedit.filesync.errors import FatalError, file_error
+from coedit.filesync.merging.ancestry import SaveMethod
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.files import FileFormat
 from coedit_engine.text.spans import Edit, apply_edits
@@ -28,7 +28,7 @@ class Save(BaseModel):
     format: FileFormat
     update: bytes
     origin: int | None = None  # which of the earlier texts it grew from, if not the latest
-    manner: Manner = "unknown"
+    manner: SaveMethod = "unknown"
     fork: int | None = None  # for a checkout, the last earlier text that it builds on, or -1
 
 
@@ -46,7 +46,7 @@ class Record(BaseModel):
     run: str | None = None
     text: str  # what the file holds, all of which the document has taken in
     format: FileFormat
-    # The texts that an editor may still hold, as `Earlier` takes them
+    # The texts that an editor may still hold, as `EarlierTexts` takes them
     steps_back: list[list[Edit]] = []
     last_save: int = 0
     gaps: list[int] = []
@@ -71,7 +71,7 @@ class RecordFile:
             # Not `FileLock`: release 1 holds a SQLite transaction, and only this kind sees that.
             self._lock = ReadWriteLock(self.path.with_suffix(".lock"), is_singleton=False)
         except _LOCK_ERRORS as error:
-            raise Fatal(f"Cannot use {data} for data: {error}.") from None
+            raise FatalError(f"Cannot use {data} for data: {error}.") from None
 
     def claim(self) -> bool:
         """The claim ends with its process."""
@@ -80,7 +80,7 @@ class RecordFile:
         except Timeout:
             return False
         except _LOCK_ERRORS as error:
-            raise Fatal(f"Cannot lock {self.path}: {error}.") from None
+            raise FatalError(f"Cannot lock {self.path}: {error}.") from None
         return True
 
     def close(self) -> None:
@@ -97,9 +97,11 @@ class RecordFile:
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise Fatal(f"Cannot read {error.filename or self.path}: {error.strerror}.") from None
+            raise FatalError(
+                f"Cannot read {error.filename or self.path}: {error.strerror}."
+            ) from None
         except ValidationError:
-            raise Fatal(
+            raise FatalError(
                 f"{self.path} is damaged. Move it away to open the file as a new document."
             ) from None
 
@@ -130,7 +132,7 @@ class RecordFile:
         except OSError as error:
             with suppress(OSError):
                 draft.unlink()
-            raise failure(f"Cannot write {path}", error) from None
+            raise file_error(f"Cannot write {path}", error) from None
         sync_folder(path.parent)
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import httpx
 from websockets import ClientConnection, WebSocketException, connect
 
-from coedit.filesync.errors import Disconnected, DocumentGone, Fatal, LinkRevoked, Unreachable
+from coedit.filesync.errors import Disconnected, DocumentGone, FatalError, LinkRevoked, Unreachable
 from coedit.settings import is_loopback
 from coedit_collab.records import Json
 
@@ -36,7 +36,9 @@ class Remote:
                 params={"title": name, "by": name},
             )
         except LinkRevoked:
-            raise Fatal(f"The server at {self.url} needs its key. Set COEDIT_API_KEY.") from None
+            raise FatalError(
+                f"The server at {self.url} needs its key. Set COEDIT_API_KEY."
+            ) from None
 
     async def add_link(self, slug: str, token: str, name: str) -> str:
         body = {"role": "editor", "name": name}

@@ -24,7 +24,7 @@ _RENEW_SECONDS = 10  # presence that is not renewed is dropped after 30
 _SILENCE_SECONDS = 60
 
 
-class OutOfStep(Exception):
+class OutOfSync(Exception):
     """An edit split an emoji, which pycrdt misreads. The server's copy is sound: fetch it anew."""
 
 
@@ -140,7 +140,7 @@ class Replica(Channel):
         if self._pairs or update.astral:
             clocks = self._clocks()
             if split_by(update, self._pairs, clocks):
-                raise OutOfStep
+                raise OutOfSync
             self._pairs.add_new(update, clocks)
 
     # The provider's channel
@@ -162,7 +162,7 @@ class Replica(Channel):
                 self._note(message[1], read_bytes(message, 2)[0])
         except ConnectionClosed as closed:
             self._end = cause_of(closed)
-        except OutOfStep as error:
+        except OutOfSync as error:
             self._end = error
         else:
             return message

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import Literal
 
-from coedit.filesync.errors import FileTrouble, Notice
+from coedit.filesync.errors import FileError, Notice
 from coedit_collab.records import Json
 from coedit_engine.text.diff import minimal_edits
 
@@ -19,9 +19,9 @@ class Report:
     def __init__(self, name: str, say: Callable[[str], None]) -> None:
         self._name = name
         self._terminal = say
-        self._trouble_notice = Notice(self.say, f"{name} is in step again.")
+        self._error_notice = Notice(self.say, f"{name} is in step again.")
         self._link_notice = Notice(self.say, f"{name} leads to the same file again.")
-        self.trouble: FileTrouble | None = None
+        self.error: FileError | None = None
         self._unlinked = False
         self._kept: Json | None = None
 
@@ -32,17 +32,17 @@ class Report:
     @property
     def presence(self) -> Json:
         """All who have the document open get this, so it has causes by name, and no paths."""
-        cause = self.trouble.cause if self.trouble else "unlinked" if self._unlinked else None
+        cause = self.error.cause if self.error else "unlinked" if self._unlinked else None
         return {"file": {"trouble": cause, "kept": self._kept}}
 
-    def set_trouble(self, trouble: FileTrouble | None) -> None:
-        self.trouble = trouble
-        if trouble is None:
-            self._trouble_notice.clear()
-        elif trouble.cause == "busy":
-            self._trouble_notice.post(f"{trouble} The file catches up when that is done.")
+    def set_error(self, error: FileError | None) -> None:
+        self.error = error
+        if error is None:
+            self._error_notice.clear()
+        elif error.cause == "busy":
+            self._error_notice.post(f"{error} The file catches up when that is done.")
         else:
-            self._trouble_notice.post(f"{trouble} Neither side is changed until that is put right.")
+            self._error_notice.post(f"{error} Neither side is changed until that is put right.")
 
     def set_unlinked(self, target: str | None) -> None:
         self._unlinked = target is not None

@@ -14,17 +14,17 @@ from coedit.filesync.disk.file import DiskFile
 from coedit.filesync.errors import (
     Disconnected,
     DocumentGone,
-    Fatal,
-    FileTrouble,
+    FatalError,
+    FileError,
     LinkRevoked,
     Notice,
     Unreachable,
 )
-from coedit.filesync.hosting import Host
+from coedit.filesync.hosting import LocalServer
 from coedit.filesync.mirror import Mirror
 from coedit.filesync.record import Record, RecordFile
 from coedit.filesync.remote import Remote
-from coedit.filesync.replica import OutOfStep, Replica
+from coedit.filesync.replica import OutOfSync, Replica
 from coedit.filesync.report import Report
 from coedit.settings import Settings
 
@@ -48,7 +48,7 @@ class Session:
         self._file = DiskFile(path)
         self._settings = settings
         self._server = server
-        self._host = Host(settings)
+        self._host = LocalServer(settings)
         self._show_link = show_link
         self._report = Report(self._file.name, say)
         self._say = self._report.say
@@ -64,7 +64,7 @@ class Session:
         self._changed.set()
 
     async def run(self) -> None:
-        """Raises `Fatal`."""
+        """Raises `FatalError`."""
         try:
             async with AsyncExitStack() as exits:
                 exits.push_async_callback(self._close)
@@ -73,13 +73,13 @@ class Session:
                 records = RecordFile(self._settings.data, self._server, self._file.path)
                 exits.callback(records.close)
                 if await self._claim(records):
-                    record = await self._patiently(partial(self._find_document, records, data))
+                    record = await self._retrying(partial(self._find_document, records, data))
                     watcher = asyncio.create_task(self._watch())
                     exits.push_async_callback(asyncio.wait, [watcher])
                     exits.callback(self.stop)
                     await self._follow(Mirror(self._file, record, records, self._report), record)
-        except FileTrouble as trouble:  # once it is in step, it waits for these to pass
-            raise Fatal(str(trouble)) from None
+        except FileError as error:  # once it is in step, it waits for these to pass
+            raise FatalError(str(error)) from None
 
     async def _close(self) -> None:
         self._file.close()
@@ -95,12 +95,12 @@ class Session:
             if self._stopping.is_set():
                 return False
             if not self._link and (record := records.load()):
-                self._announce(await self._patiently(self._reach), record)
+                self._announce(await self._retrying(self._reach), record)
                 self._say(f"{self._file.name} is already open. This takes over if that one ends.")
             await asyncio.sleep(_RETRY_SECONDS)
         return True
 
-    async def _patiently(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def _retrying(self, attempt: Callable[[], Awaitable[T]]) -> T:
         deadline = time.monotonic() + (0 if self._server else _START_SECONDS)
         while True:
             try:
@@ -108,7 +108,7 @@ class Session:
             except Disconnected as cause:
                 waiting = time.monotonic() < deadline and not self._stopping.is_set()
                 if not (waiting and isinstance(cause, Unreachable)):
-                    raise Fatal(f"Cannot open {self._file.name}: {cause}.") from None
+                    raise FatalError(f"Cannot open {self._file.name}: {cause}.") from None
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _reach(self) -> Remote:
@@ -173,10 +173,10 @@ class Session:
         while True:
             try:
                 return await self._stay_connected(mirror, record)
-            except OutOfStep:
+            except OutOfSync:
                 pass
-            except FileTrouble as trouble:
-                self._report.set_trouble(trouble)
+            except FileError as error:
+                self._report.set_error(error)
                 if self._stopping.is_set():
                     return None
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -217,7 +217,7 @@ class Session:
         for _ in range(_LAST_TRIES):
             if await self._step(replica, step):
                 return
-            if self._report.trouble:
+            if self._report.error:
                 break
             await asyncio.sleep(_REST_SECONDS)
         self._say(f"Stopped before {self._file.name} was in step. Open it again to catch up.")
@@ -227,11 +227,11 @@ class Session:
         report = self._report
         try:
             in_step = await step()
-        except FileTrouble as trouble:
+        except FileError as error:
             in_step = False
-            report.set_trouble(trouble)
+            report.set_error(error)
         else:
-            report.set_trouble(None)
+            report.set_error(None)
         report.set_unlinked(str(self._file.path) if self._file.is_unlinked() else None)
         await replica.show(report.presence)
         return in_step

@@ -48,7 +48,7 @@ class Listener:
     ) -> None:
         self._socket, self._config, self._state, self._journal = listening, config, state, journal
         self._reserve_config = copy.copy(config)
-        self._reserve_config.loaded_app = self._turn_away
+        self._reserve_config.loaded_app = self._refuse
         self._reserve_config.limit_connection_max_age = 0  # one request each
         self._reply = json_reply(
             refusal_body(TooManyOpenFiles()), 503, {"Retry-After": "1", "Connection": "close"}
@@ -60,7 +60,7 @@ class Listener:
         listening.setblocking(False)
         listening.listen(config.backlog)
         self._start(self._accept_all())
-        self._start(self._tend())
+        self._start(self._close_idle())
 
     @property
     def connections(self) -> int:
@@ -112,10 +112,10 @@ class Listener:
             self._arriving -= 1
         if on_reserve:
             self._note_exhausted(None)
-            self._loop.call_later(_REQUEST_SECONDS, self._end_if_mute, protocol)
+            self._loop.call_later(_REQUEST_SECONDS, self._close_if_silent, protocol)
             self._loop.call_later(_STAY_SECONDS, transport.abort)
 
-    async def _turn_away(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _refuse(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and scope["path"].startswith(_OPERATOR_PATHS):
             await self._config.loaded_app(scope, receive, send)
             return
@@ -130,7 +130,7 @@ class Listener:
             await send({"type": "websocket.accept"})
             await send({"type": "websocket.close", "code": code, "reason": reason})
 
-    def _end_if_mute(self, protocol: HttpProtocol) -> None:
+    def _close_if_silent(self, protocol: HttpProtocol) -> None:
         is_open = protocol in self._state.connections and not protocol.transport.is_closing()
         if is_open and protocol.cycle is None:
             self._journal.count_refusal(TooManyOpenFiles.code)
@@ -145,7 +145,7 @@ class Listener:
             fields = {"connections": self.connections, "limit": _file_limit(), "fault": fault}
             self._journal.log("error", "open files exhausted", None, **fields)
 
-    async def _tend(self) -> None:
+    async def _close_idle(self) -> None:
         while True:
             await asyncio.sleep(1)
             if self.connections > _CROWDED * self.capacity:

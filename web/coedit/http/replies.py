@@ -45,10 +45,10 @@ def json_reply(body: Json, status: int = 200, headers: Mapping[str, str] | None 
     encoded = Encoded.object(body)
     if len(encoded.parts) == 1 or encoded.size < _SMALL_BYTES:
         return Response(b"".join(encoded.parts), status, headers, "application/json")
-    return _InParts(encoded, status, headers)
+    return _PartsResponse(encoded, status, headers)
 
 
-class _InParts(Response):
+class _PartsResponse(Response):
     """It copies none of them, and sends each only once the client has taken the last."""
 
     def __init__(self, encoded: Encoded, status: int, headers: Mapping[str, str] | None) -> None:

@@ -44,7 +44,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self._unpinged = 0
         self._unsent: list[bytes] = []
         self._backlog = 0
-        self._attention = asyncio.Event()
+        self._wakeup = asyncio.Event()
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
@@ -60,8 +60,8 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         work: Work | None = socket.open()
         while work is not None or not (self.disconnected or self.close_sent):
             if work is None:
-                await self._attention.wait()
-                self._attention.clear()
+                await self._wakeup.wait()
+                self._wakeup.clear()
             else:
                 await work
                 self._socket = socket
@@ -70,7 +70,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._attention.set()
+        self._wakeup.set()
 
     # Reading
 
@@ -148,7 +148,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
             self._work = self._socket.receive(frame)
             if self._work is not None:
                 self._socket = None
-                self._attention.set()
+                self._wakeup.set()
 
     def _pause_reading(self, paused: bool) -> None:
         if paused != self.read_paused and not self.transport.is_closing():
@@ -196,7 +196,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
             self.transport.write(b"".join(self.conn.data_to_send()))
             self.close_timer = self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
             self.loop.call_soon(self._read_frames)
-            self._attention.set()
+            self._wakeup.set()
 
     def send_keepalive_ping(self) -> None:
         """Any byte is a sign of life. On a busy link, a pong waits behind all that is queued."""

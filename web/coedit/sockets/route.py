@@ -11,7 +11,7 @@ from coedit_collab.sync.sockets import Gatekeeper, Hocuspocus, Socket, YWebsocke
 from coedit_engine.errors import RateLimited
 
 
-class RateKeeper(Gatekeeper):
+class RateLimiter(Gatekeeper):
     def __init__(self, runtime: Runtime, address: str) -> None:
         self._runtime = runtime
         self._address = address
@@ -38,12 +38,12 @@ class SocketRoute:
         await send({"type": "websocket.accept"})
         make_carrier = (scope.get("extensions") or {}).get(CARRIER, PlainCarrier)
         carrier = make_carrier(receive, send, runtime.settings)
-        keeper = RateKeeper(runtime, address_of(request))
+        limiter = RateLimiter(runtime, address_of(request))
         socket: Socket
         if slug := request.path_params.get("slug"):
-            socket = YWebsocket(runtime.hub, carrier, keeper, slug, token_of(request) or "")
+            socket = YWebsocket(runtime.hub, carrier, limiter, slug, token_of(request) or "")
         else:
-            socket = Hocuspocus(runtime.hub, carrier, keeper)
+            socket = Hocuspocus(runtime.hub, carrier, limiter)
         try:
             await carrier.serve(socket)
         finally:

@@ -14,7 +14,7 @@ from coedit.filesync.disk.native import has_writer
 _WATCH_SECONDS = 3
 
 
-class Displaced:
+class DisplacedFile:
     def __init__(self, path: Path, expected: bytes) -> None:
         self._file = open(path, "rb", buffering=0)  # noqa: SIM115
         self._expected = expected
@@ -28,7 +28,7 @@ class Displaced:
         self._file.seek(0)
         return self._file.read()
 
-    def pass_on(self, path: Path, put: Callable[[bytes], bool]) -> bool:
+    def forward_writes(self, path: Path, put: Callable[[bytes], bool]) -> bool:
         """Adds to `path` what was added here, or `put`s a whole save there. True when over."""
         overdue = time.monotonic() - self._since > _WATCH_SECONDS
         held = has_writer(self._file.fileno())

@@ -10,11 +10,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from coedit.filesync.disk.displaced import Displaced
+from coedit.filesync.disk.displaced import DisplacedFile
 from coedit.filesync.disk.native import copy_access, exchange, has_writer, writers_of
 from coedit.filesync.disk.writing import is_torn, overwrite, sync_folder, write_durably
-from coedit.filesync.errors import FileTrouble, failure
-from coedit.filesync.merging.ancestry import Manner
+from coedit.filesync.errors import FileError, file_error
+from coedit.filesync.merging.ancestry import SaveMethod
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import FileFormat, decode_file
 
@@ -28,7 +28,7 @@ _WRITER_SECONDS = 1
 _CANNOT_SWAP = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTSUP, errno.EINVAL, errno.EBUSY)
 
 
-class _Look(NamedTuple):
+class _Snapshot(NamedTuple):
     data: bytes
     held: bool  # a program has it open for writing
     inode: int
@@ -38,13 +38,13 @@ class DiskFile:
     def __init__(self, path: Path) -> None:
         self.path = Path(os.path.realpath(path))
         self.name = os.fsencode(path.name).decode(errors="replace")
-        self.manner: Manner = "unknown"  # of the save that `read` last returned
+        self.manner: SaveMethod = "unknown"  # of the save that `read` last returned
         self._opened_as = path.absolute()
         mark = sha256(os.fsencode(self.path.name)).hexdigest()[:8]
         self._draft = self.path.with_name(f".coedit-{mark}.tmp")
-        self._last: _Look | None = None
+        self._last: _Snapshot | None = None
         self._streaming = False
-        self._displaced: list[Displaced] = []
+        self._displaced: list[DisplacedFile] = []
 
     def decode(self, data: bytes) -> tuple[str, FileFormat]:
         try:
@@ -52,7 +52,7 @@ class DiskFile:
         except InvalidRequest as refusal:
             # Only an upload can declare a charset.
             cause = refusal.message.partition(", or declare")[0].removesuffix(".")
-            raise FileTrouble("not-text", f"{self.name}: {cause}.") from None
+            raise FileError("not-text", f"{self.name}: {cause}.") from None
 
     def is_unlinked(self) -> bool:
         """Whether the name that was opened now belongs to another file, as after `sed -i`."""
@@ -63,12 +63,12 @@ class DiskFile:
             return self.path.stat().st_mtime_ns
         return 0
 
-    def busy(self) -> FileTrouble:
+    def busy(self) -> FileError:
         writers = []
         with suppress(OSError):
             writers = writers_of(self.path.stat())
         doing = f"still has it open for writing ({writers[0]})" if writers else "is using it"
-        return FileTrouble("busy", f"Waiting for {self.name}: another program {doing}.")
+        return FileError("busy", f"Waiting for {self.name}: another program {doing}.")
 
     # Reading
 
@@ -83,57 +83,57 @@ class DiskFile:
         while True:
             now = time.monotonic()
             try:
-                look = self._look()
+                snapshot = self._snapshot()
             except (FileNotFoundError, NotADirectoryError):
                 if now - since > _VANISHED_SECONDS:
-                    raise FileTrouble("missing", f"{self.name} was deleted or moved.") from None
+                    raise FileError("missing", f"{self.name} was deleted or moved.") from None
                 last = None
             except OSError as error:
-                raise failure(f"Cannot read {self.name}", error) from None
+                raise file_error(f"Cannot read {self.name}", error) from None
             else:
-                data, moving = look.data, look.held or look.data != last
-                if data == known or not (moving or now - since < _patience(data, known)):
-                    return self._note(look, known, self._streaming and look.held)
+                data, moving = snapshot.data, snapshot.held or snapshot.data != last
+                if data == known or not (moving or now - since < _settle_seconds(data, known)):
+                    return self._note(snapshot, known, self._streaming and snapshot.held)
                 if moving and now - began > _WRITER_SECONDS and last is not None:
                     if data.startswith(known) and b"\0" not in data:
                         lines = data[: max(len(known), data.rfind(b"\n") + 1)]
-                        return self._note(look._replace(data=lines), known, streaming=True)
-                    if look.held or now - began > _EMPTIED_SECONDS:
+                        return self._note(snapshot._replace(data=lines), known, streaming=True)
+                    if snapshot.held or now - began > _EMPTIED_SECONDS:
                         raise self.busy()
                 if data != last:
                     last, since = data, now
             time.sleep(_SETTLE_SECONDS)
 
-    def _look(self) -> _Look:
+    def _snapshot(self) -> _Snapshot:
         if not stat.S_ISREG(self.path.lstat().st_mode):
-            raise FileTrouble("failed", f"{self.name} is no longer a regular file.")
+            raise FileError("failed", f"{self.name} is no longer a regular file.")
         with open(self.path, "rb") as file:
             held = has_writer(file.fileno())
-            return _Look(file.read(), held, os.fstat(file.fileno()).st_ino)
+            return _Snapshot(file.read(), held, os.fstat(file.fileno()).st_ino)
 
-    def _note(self, look: _Look, known: bytes, streaming: bool) -> bytes:
-        last, grew = self._last, look.data.startswith(known)
-        if last is None or last.data != look.data:
+    def _note(self, snapshot: _Snapshot, known: bytes, streaming: bool) -> bytes:
+        last, grew = self._last, snapshot.data.startswith(known)
+        if last is None or last.data != snapshot.data:
             if grew and known and (streaming or self._streaming):
                 self.manner = "streamed"
-            elif last is not None and last.inode != look.inode:
+            elif last is not None and last.inode != snapshot.inode:
                 self.manner = "replaced"
             elif last is not None:
                 self.manner = "extended" if grew else "rewritten"
-        self._last, self._streaming = look, streaming
-        return look.data
+        self._last, self._streaming = snapshot, streaming
+        return snapshot.data
 
     def collect(self, known: bytes) -> None:
         """Brings to the file whatever was written to those that it displaced."""
         for displaced in list(self._displaced):
             try:
-                if displaced.pass_on(self.path, partial(self._put_save, known)):
+                if displaced.forward_writes(self.path, partial(self._put_save, known)):
                     self._displaced.remove(displaced)
                     displaced.close()
             except FileNotFoundError:
                 pass
             except OSError as error:
-                raise failure(f"Cannot write {self.name}", error) from None
+                raise file_error(f"Cannot write {self.name}", error) from None
 
     def _put_save(self, known: bytes, data: bytes) -> bool:
         last = self._last
@@ -147,13 +147,13 @@ class DiskFile:
         """Whether it holds what is `expected`, and no program is writing it."""
         try:
             if not (self.path.stat().st_mode & 0o222 and os.access(self.path, os.W_OK)):
-                raise FileTrouble("read-only", f"Cannot write {self.name}: it is read-only.")
-            look = self._look()
+                raise FileError("read-only", f"Cannot write {self.name}: it is read-only.")
+            snapshot = self._snapshot()
         except FileNotFoundError:
             return False
         except OSError as error:
-            raise failure(f"Cannot write {self.name}", error) from None
-        return look.data == expected and not look.held
+            raise file_error(f"Cannot write {self.name}", error) from None
+        return snapshot.data == expected and not snapshot.held
 
     def replace(self, expected: bytes, data: bytes) -> bool:
         """Puts `data` there, if the file `is_ready`.
@@ -170,14 +170,14 @@ class DiskFile:
                         raise
             if not (self.is_ready(expected) and overwrite(self.path, expected, data)):
                 return False
-            self._last = _Look(data, False, self.path.stat().st_ino)
+            self._last = _Snapshot(data, False, self.path.stat().st_ino)
             return True
         except FileNotFoundError:
             return False
         except OSError as error:
-            raise failure(f"Cannot write {self.name}", error) from None
+            raise file_error(f"Cannot write {self.name}", error) from None
         finally:
-            self._tidy()
+            self._remove_draft()
 
     def _swap(self, expected: bytes, data: bytes) -> bool:
         write_durably(self._draft, data)
@@ -187,17 +187,17 @@ class DiskFile:
             return False
         if exchange(self._draft, self.path):
             # A save can land after that look. A swap lets us see it, and give it back.
-            displaced = Displaced(self._draft, expected)
+            displaced = DisplacedFile(self._draft, expected)
             if displaced.look() != expected and exchange(self._draft, self.path):
                 displaced.close()
-                self._displaced.append(Displaced(self._draft, data))
+                self._displaced.append(DisplacedFile(self._draft, data))
                 return False
             self._displaced.append(displaced)
         elif self.is_ready(expected):
             os.replace(self._draft, self.path)
         else:
             return False
-        self._last = _Look(data, False, inode)
+        self._last = _Snapshot(data, False, inode)
         sync_folder(self.path.parent)
         return True
 
@@ -206,13 +206,15 @@ class DiskFile:
         with suppress(OSError):
             # It may have just swapped out a save, and not yet given it back.
             if not new.startswith(left := self._draft.read_bytes()):
-                self._displaced.append(Displaced(self._draft, new if left.startswith(new) else old))
-        self._tidy()
+                self._displaced.append(
+                    DisplacedFile(self._draft, new if left.startswith(new) else old)
+                )
+        self._remove_draft()
         with suppress(OSError):
-            if is_torn(found := self._look().data, old, new) and not self.replace(found, old):
+            if is_torn(found := self._snapshot().data, old, new) and not self.replace(found, old):
                 raise self.busy()
 
-    def _tidy(self) -> None:
+    def _remove_draft(self) -> None:
         with suppress(OSError):
             self._draft.unlink()
 
@@ -221,7 +223,7 @@ class DiskFile:
             self._displaced.pop().close()
 
 
-def _patience(data: bytes, known: bytes) -> float:
+def _settle_seconds(data: bytes, known: bytes) -> float:
     """How long `data` must hold still to be taken for a whole save."""
     if not known.startswith(data):
         return 0

@@ -63,7 +63,7 @@ def has_writer(descriptor: int) -> bool:
     return bool(writers_of(os.fstat(descriptor))) if granted is None else not granted
 
 
-def keep_others_out(descriptor: int) -> bool:
+def take_write_lease(descriptor: int) -> bool:
     """Makes whoever opens the file wait until this is closed, where the system can.
 
     False if another program is known to have it open already.

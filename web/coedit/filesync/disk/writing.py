@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from coedit.filesync.disk.native import keep_others_out
+from coedit.filesync.disk.native import take_write_lease
 from coedit_engine.text.diff import common_prefix
 
 
@@ -36,7 +36,7 @@ def overwrite(path: Path, expected: bytes, data: bytes) -> bool:
             while start < end:
                 start += file.write(data[start:end])
 
-        if not keep_others_out(file.fileno()) or file.read() != expected:
+        if not take_write_lease(file.fileno()) or file.read() != expected:
             return False
         try:  # It grows first, so that a full disk stops it while the old text is whole.
             write(len(expected), len(data))

@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from coedit.filesync.merging.evidence import has_later_lines, has_seen, removes_added_words
 from coedit.filesync.merging.line_ends import open_line
-from coedit.filesync.merging.signs import has_later_lines, has_seen, removes_added_words
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit, apply_edits
@@ -25,18 +25,18 @@ _MIN_TEXTS = 3
 #   rewritten  in place
 #   extended   in place, only adding to the end: by `>>`, or by an editor
 #   streamed   added to the end by a program that went on writing, and so by no editor
-Manner = Literal["unknown", "replaced", "rewritten", "extended", "streamed"]
+SaveMethod = Literal["unknown", "replaced", "rewritten", "extended", "streamed"]
 
 
 @dataclass
-class _Held:
+class _Entry:
     text: str
     step: list[Edit] | None = None  # the edits that make it from the next text, once worked out
     after_gap: bool = False  # texts just before it were forgotten
     extended: bool = False  # the next text is a save of that manner
 
 
-class Earlier:
+class EarlierTexts:
     """The texts before the file's latest that a program may still hold, oldest first.
 
     A save takes the place of the text that it grew from, as it does in its editor. So while
@@ -52,39 +52,41 @@ class Earlier:
         extensions: Sequence[int] = (),
     ) -> None:
         self.last_save = last_save  # its index, which for the latest text is one past the end
-        self._held: list[_Held] = []
+        self._entries: list[_Entry] = []
         for index, step in reversed(list(enumerate(steps_back))):
             latest = apply_edits(latest, step)
-            self._held.insert(0, _Held(latest, step, index in gaps, index in extensions))
+            self._entries.insert(0, _Entry(latest, step, index in gaps, index in extensions))
 
     @property
     def texts(self) -> list[str]:
-        return [held.text for held in self._held]
+        return [entry.text for entry in self._entries]
 
     @property
     def steps_back(self) -> list[list[Edit]]:
-        return [held.step or [] for held in self._held]
+        return [entry.step or [] for entry in self._entries]
 
     @property
     def gaps(self) -> list[int]:
-        return [index for index, held in enumerate(self._held) if held.after_gap]
+        return [index for index, entry in enumerate(self._entries) if entry.after_gap]
 
     @property
     def extensions(self) -> list[int]:
-        return [index for index, held in enumerate(self._held) if held.extended]
+        return [index for index, entry in enumerate(self._entries) if entry.extended]
 
-    def converted(self, convert: Callable[[str], str]) -> "Earlier":
+    def converted(self, convert: Callable[[str], str]) -> "EarlierTexts":
         """A copy with each text converted. It has no steps until something is added."""
-        copy = Earlier(last_save=self.last_save)
-        copy._held = [replace(held, text=convert(held.text), step=None) for held in self._held]
+        copy = EarlierTexts(last_save=self.last_save)
+        copy._entries = [
+            replace(entry, text=convert(entry.text), step=None) for entry in self._entries
+        ]
         return copy
 
-    def origin_of(self, saved: str, latest: str, live: str, manner: Manner) -> int | None:
+    def origin_of(self, saved: str, latest: str, live: str, manner: SaveMethod) -> int | None:
         """The index of the text to compare `saved` with, or None for the latest.
 
         `live` is the document, which may have moved on from that.
         """
-        if manner == "streamed" or not self._held:
+        if manner == "streamed" or not self._entries:
             return None
         if manner == "extended" and self._runs_on(saved, latest):
             return None
@@ -93,20 +95,20 @@ class Earlier:
         if all(passed[:-1]):
             return None
         nearest = closest(texts, saved)
-        for index, held in enumerate(self._held):
+        for index, entry in enumerate(self._entries):
             if passed[index]:
                 continue
             # An editor saves in one manner. If it is this one's, it is only changing its own line.
-            if held.extended and (manner != "replaced" or saved == held.text):
+            if entry.extended and (manner != "replaced" or saved == entry.text):
                 continue
-            later = {each for each in (nearest, len(self._held)) if each > index}
-            if any(has_seen(held.text, texts[i], saved, texts[i] != live) for i in later):
+            later = {each for each in (nearest, len(self._entries)) if each > index}
+            if any(has_seen(entry.text, texts[i], saved, texts[i] != live) for i in later):
                 continue
-            if index < self.last_save and not _resembles(held.text, saved):
+            if index < self.last_save and not _resembles(entry.text, saved):
                 continue
-            if held.after_gap and index != self.last_save:
+            if entry.after_gap and index != self.last_save:
                 # It may have grown from a forgotten text, which had only some of these words.
-                return index - removes_added_words(texts[index - 1], held.text, saved)
+                return index - removes_added_words(texts[index - 1], entry.text, saved)
             return index
         return None
 
@@ -123,9 +125,9 @@ class Earlier:
 
     def drops_extension(self, saved: str, latest: str) -> bool:
         """Whether the last save only added lines to the end, and `saved` has nothing of them."""
-        if not (self._held and self._held[-1].extended and latest.endswith("\n")):
+        if not (self._entries and self._entries[-1].extended and latest.endswith("\n")):
             return False
-        before = self._held[-1].text
+        before = self._entries[-1].text
         return not (
             has_later_lines([before, latest], saved)[0]
             or has_seen(before, latest, saved, unfinished=False)
@@ -136,28 +138,28 @@ class Earlier:
         self._remember(text)
         self._settle(latest)
 
-    def add_save(self, text: str, saved: str, origin: int | None, manner: Manner) -> None:
+    def add_save(self, text: str, saved: str, origin: int | None, manner: SaveMethod) -> None:
         """`text` was the latest, until `saved` took its place in the file."""
-        held = self._held
+        entries = self._entries
         if origin is not None:
             self._remember(text)
-            base = held[origin].text
-            held[origin] = _Held(saved)
+            base = entries[origin].text
+            entries[origin] = _Entry(saved)
             # The later texts get its changes too, so that the next save may take those back.
-            for later in held[origin + 1 :]:
+            for later in entries[origin + 1 :]:
                 later.text, later.step = merge(base, later.text, saved).text, None
-            held[origin - 1].step = None
+            entries[origin - 1].step = None
             self.last_save = origin
         elif manner == "streamed":
             self._remember(text)
         else:
             if manner == "extended":
-                held.append(_Held(text, extended=True))
-            while manner != "extended" and held and held[-1].extended:
-                held.pop()
-            if held:
-                held[-1].step = None
-            self.last_save = len(held)
+                entries.append(_Entry(text, extended=True))
+            while manner != "extended" and entries and entries[-1].extended:
+                entries.pop()
+            if entries:
+                entries[-1].step = None
+            self.last_save = len(entries)
         self._settle(saved)
 
     def add_checkout(self, text: str, saved: str, fork: int) -> None:
@@ -165,36 +167,36 @@ class Earlier:
 
         Those texts go. Otherwise a save that brings their lines back would read as a stale one.
         """
-        del self._held[fork + 1 :]
+        del self._entries[fork + 1 :]
         self.add_save(text, saved, None, "replaced")
 
     def _remember(self, text: str) -> None:
         """A stale save has its place already. At the end, it would read as deleting the rest."""
-        held = self._held
-        if self.last_save < len(held) and held[self.last_save].text == text:
-            held[-1].step = None
+        entries = self._entries
+        if self.last_save < len(entries) and entries[self.last_save].text == text:
+            entries[-1].step = None
         else:
-            held.append(_Held(text))
+            entries.append(_Entry(text))
 
     def _settle(self, latest: str) -> None:
         """When there are too many, the oldest go, but never the first or the last save."""
-        held = self._held
+        entries = self._entries
         while True:
-            for each, following in zip(held, [*self.texts[1:], latest], strict=False):
+            for each, following in zip(entries, [*self.texts[1:], latest], strict=False):
                 if each.step is None:
                     each.step = minimal_edits(following, each.text)
-            if len(held) <= _MIN_TEXTS or not self._is_too_much():
+            if len(entries) <= _MIN_TEXTS or not self._is_too_much():
                 return
             index = 2 if self.last_save == 1 else 1
-            del held[index]
+            del entries[index]
             self.last_save -= self.last_save > index
-            held[index].after_gap = True
-            held[index - 1].step, held[index - 1].extended = None, False
+            entries[index].after_gap = True
+            entries[index - 1].step, entries[index - 1].extended = None, False
 
     def _is_too_much(self) -> bool:
         stored = sum(len(edit.text) + 20 for step in self.steps_back for edit in step)
         return (
-            len(self._held) > _MAX_TEXTS
+            len(self._entries) > _MAX_TEXTS
             or sum(map(len, self.texts)) > _MAX_TEXTS_CHARACTERS
             or stored > _MAX_STEPS_CHARACTERS
         )
