@@ -21,7 +21,7 @@ from coedit import server
 server._PING_SECONDS = 0.7
 """
 ACKNOWLEDGING_EARLY = """
-from coedit_collab import channel
+from coedit_collab.sync import channel
 channel.submit_update = lambda room, connection, _: connection.acknowledge(1, False)
 """
 
