@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.routing import BaseRoute, Mount, Route, Router, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from coedit.api.proof import surface as proof
 from coedit.http.endpoint import ENDPOINT_TABLE, PREFIX, RUNTIME, Call, Endpoint
 from coedit.http.origins import check_host
 from coedit.http.replies import json_reply, refusal_reply
@@ -16,7 +17,7 @@ from coedit.http.runtime import Runtime
 from coedit.routes import DOCUMENT_PREFIXES, ENDPOINTS, SERVICES
 from coedit.settings import Settings
 from coedit.sockets.route import SocketRoute
-from coedit_engine.errors import NotFound, Refusal
+from coedit_engine.errors import Refusal
 
 _LARGE_SEND_BYTES = 64 * 1024
 _COMMON_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
@@ -66,6 +67,7 @@ class App:
         runtime = scope[RUNTIME] = self.runtime or await self.start()
         scope[PREFIX] = scope.get("root_path", "").rstrip("/")
         scope[ENDPOINT_TABLE], scope["path_params"] = ENDPOINTS, {}
+        scope["headers"] = proof.native_headers(list(scope["headers"]))
         if scope["type"] == "websocket":
             return await self._router(scope, receive, send)
         await runtime.new_requests.wait()
@@ -119,7 +121,7 @@ def _routes() -> list[BaseRoute]:
     routes: list[BaseRoute] = []
     for prefix in DOCUMENT_PREFIXES:
         routes += [Mount(prefix, inner), *_paths((e for e in of_documents if not e.path), prefix)]
-    bridge = _paths((e for e in of_documents if e.path.startswith("/bridge/")), "/d/{slug}")
+    bridge = _paths((e for e in of_documents if proof.is_bridge(e.path)), proof.BRIDGE_PREFIX)
     sockets = [WebSocketRoute(path, SocketRoute()) for path in ("/sync", "/sync/{slug}")]
     return [*routes, *_paths(e for e in ENDPOINTS if not e.role), *sockets, *bridge]
 
@@ -131,14 +133,10 @@ def _paths(endpoints: Iterable[Endpoint], prefix: str = "") -> list[BaseRoute]:
     return [Route(path, app) for path, app in paths.items()]
 
 
-class _UnknownRoute(NotFound):
-    code = "UNKNOWN_ROUTE"
-
-
 async def _no_such_route(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "websocket":
         return await send({"type": "websocket.close"})
-    kind = _UnknownRoute if "/bridge/" in scope["path"] else NotFound
+    kind = proof.not_found(scope["path"])
     raise kind(f"There is no such route. {scope[PREFIX]}/agent-docs describes the API.")
 
 

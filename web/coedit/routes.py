@@ -2,16 +2,14 @@
 
 from coedit import operators
 from coedit.api import access, audit, create, events, health, history, ops, pages, snapshot, state
-from coedit.api.proof import aliases, bridge, edits, v3
+from coedit.api.proof import surface as proof
 from coedit.discovery import routes as discovery
-from coedit.http.endpoint import Endpoint
 from coedit.http.runtime import Service
 from coedit.mcp import route as mcp
 
-DOCUMENT_PREFIXES = ("/documents/{slug}", "/api/documents/{slug}", "/api/agent/{slug}")
+DOCUMENT_PREFIXES = ("/documents/{slug}", *proof.DOCUMENT_PREFIXES)
 
-_DOCUMENTS = (ops, health, state, create, access, events, snapshot)
-_PROOF = (edits, v3, bridge, aliases)
-_MODULES = (*_DOCUMENTS, *_PROOF, audit, mcp, discovery, history, operators, pages)
-ENDPOINTS: tuple[Endpoint, ...] = tuple(each for module in _MODULES for each in module.routes)
-SERVICES: tuple[Service, ...] = (*operators.services, *history.services, mcp.service)
+_API = (ops, health, state, create, access, events, snapshot, audit, history, pages)
+NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
+ENDPOINTS = proof.extend(NATIVE)
+SERVICES: tuple[Service, ...] = (*operators.services, mcp.service)

@@ -50,11 +50,7 @@ class Basis:
 
 
 def _latest(head: Head) -> Json:
-    return {
-        "latestRevision": head.revision,
-        "latestUpdatedAt": iso_time(head.updated_at),
-        "retryWithState": f"/api/agent/{head.slug}/state",
-    }
+    return {"latestRevision": head.revision, "latestUpdatedAt": iso_time(head.updated_at)}
 
 
 async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool = False) -> Json:

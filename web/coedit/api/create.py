@@ -2,25 +2,28 @@
 
 import asyncio
 from email.message import Message
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
-from coedit.api.imports import Placed, ProofMark, critic_marks, proof_marks
-from coedit.api.links import next_calls
 from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes, address_of, refuse_stray_dry_run
 from coedit.http.origins import check_origin
 from coedit_collab.actions.creation import NewDocument, create_document, creator
 from coedit_collab.actions.replacement import check_size
+from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.views import iso_time
-from coedit_collab.records import Idempotency, Json
+from coedit_collab.records import Idempotency, Json, now_ms
 from coedit_engine.errors import InvalidRequest, Refusal
+from coedit_engine.limits import Limits
 from coedit_engine.markdown.blocks import split_blocks
-from coedit_engine.marks import AuthorKind
-from coedit_engine.text.files import FileFormat, adopt_text, decode_file
+from coedit_engine.markdown.critic import import_critic
+from coedit_engine.marks import Author, AuthorKind, Mark
+from coedit_engine.text.files import adopt_text, decode_file
+from coedit_engine.text.spans import Span
 
 routes = Routes()
+Placed = list[tuple[Mark, Span | None]]
 _FILE_TYPES = ("text/markdown", "text/x-markdown", "text/plain", "application/octet-stream")
 
 
@@ -46,49 +49,41 @@ class CreateOptions(Body):
 
 class Create(CreateOptions):
     markdown: str | None = None
-    content: str | None = Field(None, description="Another name for `markdown`.")
-    marks: Annotated[dict[Name, ProofMark], Field(max_length=500)] | None = None
+
+    def given(self) -> str | None:
+        return self.markdown
+
+    async def placed(self, text: str, author: Author, limits: Limits) -> Placed:
+        """The marks that the body lists beside its text."""
+        return []
 
 
-@routes.add("POST", "/api/share/markdown", body=Create, query=CreateOptions)
-@routes.add("POST", "/share/markdown", body=Create, query=CreateOptions)
-@routes.add("POST", "/api/documents", body=Create, query=CreateOptions)
 @routes.add("POST", "/documents", body=Create, query=CreateOptions)
-async def create(call: Call) -> Json:
+async def create(call: Call, model: type[Create] = Create) -> Json:
     """Creates a document, with an owner link and a link to share."""
     try:
         if not call.runtime.settings.api_key:
             check_origin(call.request.headers, call.runtime.settings, "create documents")
         key = call.request.headers.get("x-api-key") or call.token
         call.runtime.admit_creator(address_of(call.request), key)
-        new = await _read_request(call)
+        new = await _read_request(call, model)
         created = await create_document(call.hub, new, await _idempotency(call))
     except Refusal as refusal:
         call.hub.journal.log_refusal_without_document(refusal, "document.create", call.claim)
         raise
-    slug, query = created.slug, f"?token={created.access_token}"
-    path, url = f"{call.prefix}/d/{slug}", f"{call.base_url}/d/{slug}"
-    calls = next_calls(call.prefix, slug)
-    calls["_links"] |= {"web": url, "tokenUrl": url + query}
+    url = f"{call.base_url}/d/{created.slug}"
     return {
-        "slug": slug,
+        "slug": created.slug,
         "docId": created.doc_id,
         "title": new.title,
         "revision": 1,
-        "url": path,
-        "viewPath": path,
-        "tokenPath": path + query,
         "shareUrl": url,
-        "viewUrl": url,
-        "tokenUrl": url + query,
+        "tokenUrl": f"{url}?token={created.access_token}",
         "ownerSecret": created.owner_token,
         "accessToken": created.access_token,
         "accessRole": new.role,
-        "active": True,
         "shareState": "ACTIVE",
-        "snapshotUrl": None,
         "createdAt": iso_time(created.created_at),
-        **calls,
     }
 
 
@@ -98,35 +93,32 @@ async def _idempotency(call: Call) -> Idempotency | None:
     return given and given._replace(key=f"{call.agent_header() or ''}\n{given.key}")
 
 
-async def _read_request(call: Call) -> NewDocument:
+async def _read_request(call: Call, model: type[Create]) -> NewDocument:
     content_type = Message()
     content_type["content-type"] = call.request.headers.get("content-type", "application/json")
-    options, marks = call.query(CreateOptions), None
+    options = call.query(CreateOptions)
     refuse_stray_dry_run(call.request.query_params)
     if content_type.get_content_type() in _FILE_TYPES:
         text, file_format = decode_file(await call.raw(), content_type.get_content_charset())
     else:
         refuse_stray_dry_run(await call.json())
-        body = validate(Create, options.model_dump(by_alias=True) | await call.json())
-        text, file_format = _markdown_of(body)
-        options, marks = body, body.marks
+        options = validate(model, options.model_dump(by_alias=True) | await call.json())
+        if (markdown := options.given()) is None:
+            message = '`markdown` is missing. Send "" for an empty one.'
+            raise MissingMarkdown(message, field="markdown")
+        text, file_format = adopt_text(markdown)
     limits = call.hub.config.limits
     check_size(text, limits)
     author = creator(options.access_kind, options.by or call.claim or call.agent_header())
     placed: Placed = []
     if options.format == "critic":
-        text, placed = await asyncio.to_thread(critic_marks, text, author, limits)
-    if marks:
-        placed += await asyncio.to_thread(proof_marks, text, marks, author, limits)
+        text, placed = await asyncio.to_thread(
+            import_critic, text, author, now_ms(), new_id, limits
+        )
+    if isinstance(options, Create):
+        placed += await options.placed(text, author, limits)
     title = options.title or default_title(text)
     return NewDocument(text, file_format, title, author.by, author.kind, options.role, placed)
-
-
-def _markdown_of(body: Create) -> tuple[str, FileFormat]:
-    markdown = body.content if body.markdown is None else body.markdown
-    if markdown is None:
-        raise MissingMarkdown('`markdown` is missing. Send "" for an empty one.', field="markdown")
-    return adopt_text(markdown)
 
 
 def default_title(text: str) -> str:

@@ -152,12 +152,8 @@ class Presence(Body):
 @routes.add("POST", "/presence", "commenter", "presence", Presence)
 async def presence(call: Call) -> Json:
     """Shows an agent and what it is doing to the people in the editor, for five minutes."""
-    return await show_presence(call)
-
-
-async def show_presence(call: Call) -> Json:
     body = await call.body(Presence)
     identity = body.agent_id or call.claim
     details = body.summary or body.details or ""
     step = partial(announce, identity=identity, name=body.name, status=body.status, details=details)
-    return {"slug": call.slug, "collabApplied": True} | await call.write(step)
+    return {"slug": call.slug} | await call.write(step)

@@ -12,7 +12,6 @@ from starlette.responses import Response, StreamingResponse
 from coedit.api.ops import Based
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
-from coedit.http.runtime import Service
 from coedit_collab.actions.operations import apply_ops
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.document.authorship import Written, authored_pieces
@@ -26,9 +25,9 @@ from coedit_engine.markdown.html import render_html
 from coedit_engine.ops import parse_ops
 from coedit_engine.text.diff import word_diff
 from coedit_engine.text.files import encode_file
+from coedit_engine.text.utf16 import utf16_length
 
 routes = Routes()
-services: tuple[Service, ...] = ()
 _EXTENSIONS = {"markdown": ".md", "critic": ".critic.md", "html": ".html"}
 
 
@@ -140,7 +139,7 @@ def _spans(pieces: list[Piece], lengths: bool) -> list[Json]:
     spans: list[Json] = []
     for (by, kind), group in groupby(pieces, lambda piece: (piece[1].by, piece[1].kind)):
         text = "".join(text for text, _ in group)
-        extent: Json = {"length": len(text.encode("utf-16-le")) // 2} if lengths else {"text": text}
+        extent: Json = {"length": utf16_length(text)} if lengths else {"text": text}
         spans.append(extent | {"by": by, "kind": kind})
     return spans
 

@@ -1,10 +1,10 @@
 """`POST ops`: one op or a batch. Other writing routes translate to these ops."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from coedit.http.bodies import Body, Name, validate
 from coedit.http.endpoint import Call, Routes, agent_name, refuse_stray_dry_run
@@ -13,7 +13,7 @@ from coedit_collab.document.views import list_marks
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Landed, Turn
 from coedit_engine.errors import InvalidRequest, TooLarge
-from coedit_engine.ops import Op, Quote, parse_ops
+from coedit_engine.ops import Op, parse_ops
 
 routes = Routes()
 
@@ -59,20 +59,19 @@ async def post_ops(call: Call) -> Json:
     return await answer_ops(call, await call.json())
 
 
-async def answer_ops(call: Call, body: Json) -> Json:
-    """The reply of `POST ops` to that body."""
-    body = _flattened(body)
+async def answer_ops(call: Call, body: Json, translate: Callable[[Json], Json] = dict) -> Json:
+    """The reply of `POST ops` to that body. Each op is translated before it is checked."""
     envelope = validate(Envelope, body)
     call.claim = envelope.by or call.claim or agent_name(envelope.agent_id or "")
     own = {name: value for name, value in body.items() if name not in _ENVELOPE_FIELDS}
     if envelope.operations is None:
-        ops = read_ops(call, [_aimed(own)])
+        ops = read_ops(call, [translate(own)])
     elif own:
         field = ascii(next(iter(own)))[:60].strip("'")
         raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
     else:
         enough = envelope.operations[: call.hub.config.limits.max_batch_ops + 1]
-        ops = read_ops(call, _batch_items(call, enough, envelope))
+        ops = read_ops(call, _batch_items(call, enough, envelope, translate))
     minimal = prefers_minimal(call) or envelope.dry_run
     with_text, basis = any(op.needs_editor for op in ops), envelope.basis()
 
@@ -81,17 +80,10 @@ async def answer_ops(call: Call, body: Json) -> Json:
 
     async def present(landed: Landed) -> Json:
         _, marks = await landed.view.build(list_marks)
-        text = dict.fromkeys(("content", "markdown"), await landed.text()) if with_text else {}
-        return {"marks": marks, **text}
+        return {"marks": marks} | ({"markdown": await landed.text()} if with_text else {})
 
     reply = await call.write(step, None if minimal else present, envelope.dry_run)
-    reply = reply | {"shareState": "ACTIVE"}  # an op lands in no other
-    if envelope.operations is None:
-        reply = reply | reply["results"][0]
-    if ops[0].type == "rewrite.apply":
-        room = call.hub.rooms.get(call.slug)
-        reply["connectedClients"] = len(room.audience.connections) if room else 0
-    return reply
+    return reply | reply["results"][0] if envelope.operations is None else reply
 
 
 def prefers_minimal(call: Call) -> bool:
@@ -108,55 +100,16 @@ def read_ops(call: Call, items: Sequence[object]) -> list[Op]:
     return ops
 
 
-def _flattened(op: Json) -> Json:
-    """Proof also takes `{op, payload}` for `{type, ...}`."""
-    flat = dict(op)
-    if isinstance(flat.get("payload"), dict):
-        flat = flat.pop("payload") | flat
-    if "op" in flat and "type" not in flat:
-        flat["type"] = flat.pop("op")
-    return flat
-
-
-class _Selector(Body):
-    model_config = ConfigDict(extra="forbid")
-
-    quote: Quote | None = None
-    target: dict[str, Any] | None = None
-
-
-class _Selected(Body):
-    selector: _Selector | None = None
-
-
-def _aimed(op: object) -> object:
-    """Proof's clients may aim by a `selector`, and add a `range` that counts in their editor."""
-    if not isinstance(op, dict) or not op.keys() & {"selector", "range"}:
-        return op
-    own = {name: value for name, value in op.items() if name != "selector"}
-    if selector := validate(_Selected, op).selector:
-        if not (selector.quote or selector.target):
-            raise InvalidRequest("`selector` needs a `quote` or a `target`.", field="selector")
-        own |= {name: value for name, value in selector if value and not own.get(name)}
-    if isinstance(own.get("range"), dict) and own["range"].keys() == {"from", "to"}:
-        if not (own.get("quote") or own.get("target")):
-            raise InvalidRequest(
-                "A `range` of `from` and `to` counts in Proof's editor, and means nothing here. "
-                "Send the `quote` that it covers.",
-                field="range",
-            )
-        del own["range"]
-    return own
-
-
-def _batch_items(call: Call, items: Sequence[object], envelope: Envelope) -> list[object]:
+def _batch_items(
+    call: Call, items: Sequence[object], envelope: Envelope, translate: Callable[[Json], Json]
+) -> list[object]:
     """An op may repeat the batch's fields, and may give the `by` that the batch leaves out."""
     shared = envelope.model_dump(by_alias=True, exclude={"operations"}, exclude_none=True)
     ops = list(items)
     for index, item in enumerate(items):
         if not isinstance(item, dict):
             continue
-        own = {k: v for k, v in _flattened(item).items() if k not in shared or shared[k] != v}
+        own = {k: v for k, v in item.items() if k not in shared or shared[k] != v}
         try:
             if not envelope.dry_run:
                 refuse_stray_dry_run(own)
@@ -167,7 +120,7 @@ def _batch_items(call: Call, items: Sequence[object], envelope: Envelope) -> lis
                 if shared.setdefault("by", by) != by:
                     raise InvalidRequest("A batch has one `by`, and this op's differs.", field="by")
                 call.claim = by
-            ops[index] = _aimed(own)
+            ops[index] = translate(own)
         except InvalidRequest as refusal:
             refusal.facts["opIndex"] = index
             raise

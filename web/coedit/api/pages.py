@@ -2,7 +2,6 @@
 
 from starlette.responses import Response
 
-from coedit.api.links import next_calls
 from coedit.api.state import readiness, standing
 from coedit.http.assets import asset_reply, page_reply
 from coedit.http.endpoint import Call, Routes
@@ -35,12 +34,7 @@ async def share_link(call: Call) -> Json | Response:
         page.headers.update(_help_header(call))
         return page
     async with call.reading() as reading:
-        head, calls = reading.state.head, next_calls(call.base_url, call.slug, reading.link.role)
-        calls["agent"]["auth"] = {
-            "tokenSource": "the `token` in this link's query",
-            "headerFormat": "Authorization: Bearer <TOKEN>",
-            "altHeader": "x-share-token: <TOKEN>",
-        }
+        head = reading.state.head
         return {
             "hint": "This is a live document. `Accept: text/markdown` gives its text alone. "
             f"To comment, suggest or edit, read {_docs(call)}",
@@ -52,7 +46,6 @@ async def share_link(call: Call) -> Json | Response:
             **standing(reading),
             **readiness(reading),
             "markdown": reading.state.text,
-            **calls,
         }
 
 

@@ -2,8 +2,7 @@
 
 from pydantic import Field
 
-from coedit.api.links import next_calls
-from coedit.api.state import mutation_base, readiness
+from coedit.api.state import readiness
 from coedit.http.bodies import Body
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.document.blocks import MOST_BLOCKS, blocks_view
@@ -26,10 +25,10 @@ async def read_snapshot(call: Call) -> Json:
     async with call.reading() as reading:
         part = call.query(Part)
         view, ready = await reading.state.view(with_layout=True), readiness(reading)
-    return await snapshot_view(call, view, part) | ready
+    return await snapshot_view(view, part) | ready
 
 
-async def snapshot_view(call: Call, view: View, part: Part | None = None) -> Json:
+async def snapshot_view(view: View, part: Part | None = None) -> Json:
     if part in (None, Part()):
         view, blocks = await view.build(blocks_view)
     else:
@@ -41,8 +40,6 @@ async def snapshot_view(call: Call, view: View, part: Part | None = None) -> Jso
         "run": head.run,
         "eventCursor": head.last_event,
         "mutationReady": not view.damaged,
-        "mutationBase": mutation_base(head),
         "generatedAt": iso_time(now_ms()),
         **blocks,
-        "_links": {"editV2": next_calls(call.prefix, head.slug)["_links"]["editV2"]},
     }

@@ -1,6 +1,7 @@
 """Reading a document's state, and its title."""
 
-from coedit.api.links import next_calls
+from functools import partial
+
 from coedit.http.bodies import Body, Title
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions.sharing import check_blanket_rules
@@ -11,12 +12,6 @@ from coedit_collab.rooms.hub import Reading
 from coedit_collab.rooms.mutation import Turn
 
 routes = Routes()
-_CONTRACT = {
-    "mutationStage": "A",
-    "idempotencyRequired": False,
-    "preconditionMode": "optional",
-    "supportedPreconditions": ("baseToken", "baseRevision", "baseUpdatedAt"),
-}
 
 
 def capabilities(head: Head, link: Link) -> Json:
@@ -41,10 +36,6 @@ def standing(reading: Reading) -> Json:
     }
 
 
-def mutation_base(head: Head) -> Json:
-    return {"token": f"r{head.revision}"}
-
-
 def readiness(reading: Reading) -> Json:
     damage = reading.state.damage
     reason = "projection" if damage else "live_authority" if reading.room.blocked else None
@@ -56,10 +47,6 @@ def readiness(reading: Reading) -> Json:
 @routes.add("GET", "/state", "viewer")
 async def read_state(call: Call) -> Json:
     """The text, the marks and the revision. It answers even while writes are blocked."""
-    return await state_view(call)
-
-
-async def state_view(call: Call) -> Json:
     async with call.reading() as reading:
         view, caller = await reading.state.view(), readiness(reading) | standing(reading)
     view, marks = await view.build(list_marks)
@@ -69,10 +56,7 @@ async def state_view(call: Call) -> Json:
         "docId": head.doc_id,
         "title": head.title,
         "shareState": head.share_state,
-        "active": head.share_state == "ACTIVE",
         "createdAt": iso_time(head.created_at),
-        "viewers": caller["peoplePresent"],
-        "content": view.text,
         "markdown": view.text,
         "marks": marks,
         "updatedAt": iso_time(head.updated_at),
@@ -80,10 +64,7 @@ async def state_view(call: Call) -> Json:
         "run": head.run,
         "accessEpoch": head.epoch,
         "eventCursor": head.last_event,
-        "mutationBase": mutation_base(head),
-        "contract": _CONTRACT,
         **caller,
-        **next_calls(call.prefix, head.slug, reading.link.role),
     }
 
 
@@ -94,13 +75,13 @@ class NewTitle(Body):
 @routes.add("PUT", "/title", "editor", "document.title", NewTitle)
 async def set_title(call: Call) -> Json:
     """Renames the document."""
-    title = (await call.body(NewTitle)).title or "Untitled"
+    return await call.write(partial(rename, title=(await call.body(NewTitle)).title))
 
-    async def step(turn: Turn) -> Json:
-        turn.state.require_sound()
-        check_blanket_rules(turn)
-        turn.batch.change_head(title=title)
-        turn.batch.emit("document.title.updated", {"title": title}, turn.author.by)
-        return {"title": title}
 
-    return await call.write(step)
+async def rename(turn: Turn, title: str) -> Json:
+    turn.state.require_sound()
+    check_blanket_rules(turn)
+    title = title or "Untitled"
+    turn.batch.change_head(title=title)
+    turn.batch.emit("document.title.updated", {"title": title}, turn.author.by)
+    return {"title": title}

@@ -8,17 +8,16 @@ from typing import get_type_hints
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from coedit.api.create import Create
+from coedit.api.create import CreateOptions
 from coedit.api.ops import Envelope, Write
-from coedit.api.proof.v3 import v3_refusal
+from coedit.api.proof import surface as proof
+from coedit.api.schemas import REFUSAL_FACTS, STRING, json_object
 from coedit.http.endpoint import Endpoint
 from coedit.http.replies import STATUSES
-from coedit.mcp.route import json_rpc_refusal
 from coedit_collab.records import Json
 from coedit_engine.ops import OP_TYPES
 
 _SCHEMAS = "#/components/schemas/"
-_STRING, _BOOLEAN = {"type": "string"}, {"type": "boolean"}
 _KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -32,10 +31,8 @@ _SECURITY = {
     "apiKey": {"type": "http", "scheme": "bearer", "description": "COEDIT_API_KEY, if it is set."},
     "operator": {"type": "http", "scheme": "bearer", "description": "COEDIT_OPERATOR_TOKEN."},
 }
-_REFUSALS: dict[object, str] = {v3_refusal: "V3Refusal", json_rpc_refusal: "JsonRpcRefusal"}
 _ABOUT = (
-    "Each route under `/documents/{slug}` is also served under `/api/documents/{slug}` and "
-    "`/api/agent/{slug}`. `/agent-docs` explains how they work together. A 500 `INTERNAL` is a "
+    f"{proof.ABOUT} `/agent-docs` explains how they work together. A 500 `INTERNAL` is a "
     "fault in the server, and is not worth sending again as it is. A `suggestion.accept` with a "
     "base is 409 `STALE_BASE` if that suggestion was modified after it."
 )
@@ -49,7 +46,7 @@ def describe(endpoints: Sequence[Endpoint]) -> Json:
     )
     refs: dict[type, Json] = {model: ref for (model, _), ref in keyed.items()}
     schemas = definitions["$defs"]
-    schemas |= _op_schemas(schemas) | _reply_schemas()
+    schemas |= _op_schemas(schemas) | _reply_schemas(endpoints)
     paths: dict[str, Json] = {}
     for endpoint in endpoints:
         prefix = "/documents/{slug}" if endpoint.role else ""
@@ -76,8 +73,8 @@ def _operation(endpoint: Endpoint, path: str, refs: dict[type, Json]) -> Json:
         operation["description"] = f"The least role that may call it is {endpoint.role}."
     if endpoint.body:
         content = _json(refs[endpoint.body])
-        if endpoint.body is Create:
-            content["text/markdown"] = {"schema": _STRING}
+        if endpoint.query is CreateOptions:
+            content["text/markdown"] = {"schema": STRING}
         operation["requestBody"] = {"required": True, "content": content}
     return operation
 
@@ -85,7 +82,7 @@ def _operation(endpoint: Endpoint, path: str, refs: dict[type, Json]) -> Json:
 def _security(endpoint: Endpoint) -> list[Json]:
     if endpoint.path.startswith(("/admin", "/metrics")):
         return [{"operator": []}]
-    if endpoint.body is Create:
+    if endpoint.query is CreateOptions:
         return [{}, {"apiKey": []}]
     links: list[Json] = [{name: []} for name in _SECURITY if name.startswith("link")]
     if endpoint.role:
@@ -95,7 +92,7 @@ def _security(endpoint: Endpoint) -> list[Json]:
 
 def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
     for name in re.findall(r"{(\w+)}", path):
-        yield {"name": name, "in": "path", "required": True, "schema": _STRING}
+        yield {"name": name, "in": "path", "required": True, "schema": STRING}
     query = endpoint.query.model_json_schema() if endpoint.query else {}
     for name, schema in query.get("properties", {}).items():
         # A query has no null: a parameter is given or it is not.
@@ -104,14 +101,14 @@ def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
         schema = {key: value for key, value in schema.items() if value is not None}
         required = name in query.get("required", ())
         yield {"name": name, "in": "query", "required": required, "schema": schema}
-    if endpoint.action or endpoint.body is Create:
+    if endpoint.action or endpoint.query is CreateOptions:
         yield _KEY
 
 
 def _responses(endpoint: Endpoint) -> Json:
     only_json = get_type_hints(endpoint.handler).get("return") == Json
     success = _json(_ref("Success")) if only_json else {"*/*": {}}
-    refusal = _json(_ref(_REFUSALS.get(endpoint.refusal, "Refusal")))
+    refusal = _json(_ref(endpoint.refusal.name))
     responses = {"200": {"description": "Done.", "content": success}}
     for status in sorted(set(STATUSES.values())):
         codes = ", ".join(code for code, each in STATUSES.items() if each == status)
@@ -127,46 +124,22 @@ def _op_schemas(schemas: Json) -> Json:
     shared = schemas[Write.__name__]["properties"]
     alone = [schemas[name] | {"properties": schemas[name]["properties"] | shared} for name in names]
     operations = {"type": "array", "minItems": 1, "items": _ref("Op")}
-    batch = _object(shared | {"operations": operations}, "operations")
+    batch = json_object(shared | {"operations": operations}, "operations")
     return {
         "Op": {"oneOf": [_ref(name) for name in names]},
         Envelope.__name__: {"oneOf": [*alone, batch | {"additionalProperties": False}]},
     }
 
 
-def _reply_schemas() -> Json:
-    place = _object({"quote": _STRING, "line": {"type": "integer"}, "context": _STRING})
-    facts = {
-        "code": _STRING,
-        "retryable": _BOOLEAN,
-        "opIndex": {"type": "integer"},
-        "field": _STRING,
-        "candidates": {"type": "array", "items": place},
-    }
-    failed = {"success": {"const": False}, "error": _STRING}
-    error = _object(facts | {"message": _STRING, "detail": _STRING}, "code", "message", "retryable")
-    rpc_error = _object({"code": {"type": "integer"}, "message": _STRING}, "code", "message")
+def _reply_schemas(endpoints: Sequence[Endpoint]) -> Json:
+    failed = REFUSAL_FACTS | {"success": {"const": False}, "error": STRING}
+    shapes = (endpoint.refusal for endpoint in endpoints if endpoint.refusal.schema)
     return {
-        "Success": _object({"success": {"const": True}}, "success"),
-        "Refusal": _object(facts | failed, "success", "code", "error", "retryable"),
+        "Success": json_object({"success": {"const": True}}, "success"),
+        "Refusal": json_object(failed, "success", "code", "error", "retryable"),
         # A request that never reaches its route is refused in the usual shape.
-        "V3Refusal": {
-            "anyOf": [
-                _object({"ok": {"const": False}, "error": error}, "ok", "error"),
-                _ref("Refusal"),
-            ]
-        },
-        "JsonRpcRefusal": {
-            "anyOf": [
-                _object({"jsonrpc": {"const": "2.0"}, "error": rpc_error}, "jsonrpc", "error"),
-                _ref("Refusal"),
-            ]
-        },
+        **{shape.name: {"anyOf": [shape.schema, _ref("Refusal")]} for shape in shapes},
     }
-
-
-def _object(properties: Json, *required: str) -> Json:
-    return {"type": "object", "properties": properties, "required": list(required)}
 
 
 def _ref(name: str) -> Json:

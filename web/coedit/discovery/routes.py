@@ -39,31 +39,10 @@ async def openapi(call: Call) -> Response:
 @routes.add("GET", "/.well-known/agent.json")
 async def agent_card(call: Call) -> Json:
     """Where the API and its descriptions are, and whether creating needs a key."""
-    base, keyed = call.base_url, call.runtime.settings.api_key is not None
-    docs = f"{base}/agent-docs"
     return {
         "name": "coedit",
         "description": "People and AI agents write one markdown document live.",
-        "api_base": f"{base}/api",
-        "docs_url": docs,
-        "skill_url": docs,
-        "setup_url": docs,
-        "openapi_url": f"{base}/openapi.json",
-        "mcp_url": f"{base}/mcp",
-        "capabilities": ["create", "read", "comment", "suggest", "edit", "presence", "events"],
-        "auth": {
-            "methods": ["api_key" if keyed else "none"],
-            "api_key_header": "Authorization: Bearer <KEY>",
-            "no_auth_allowed": not keyed,
-            "shared_link": {
-                "token_from_url": "?token=<TOKEN>",
-                "preferred_header": "Authorization: Bearer <TOKEN>",
-                "alt_header": "x-share-token: <TOKEN>",
-            },
-        },
-        "quickstart": {
-            "received_link": f"GET the link with `Accept: application/json`, then read {docs}",
-            "create_and_share": f'POST {base}/documents with {{"markdown": "# Title"}}, '
-            "and share the `tokenUrl` of the reply.",
-        },
+        "docs_url": f"{call.base_url}/agent-docs",
+        "openapi_url": f"{call.base_url}/openapi.json",
+        "mcp_url": f"{call.base_url}/mcp",
     }

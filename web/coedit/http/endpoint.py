@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
 from starlette.requests import HTTPConnection, Request
@@ -22,11 +23,23 @@ from coedit_collab.store.queries import NoSuchDocument
 from coedit_engine.errors import InvalidRequest, RateLimited, Refusal, Unauthorized
 
 Handler = Callable[["Call"], Awaitable[Json | Response]]
+H = TypeVar("H", bound=Handler)
 
 RUNTIME = "coedit.runtime"  # keys of the ASGI scope, set by the app
 PREFIX = "coedit.prefix"
 ENDPOINT_TABLE = "coedit.endpoints"
 _MAX_KEY_LENGTH = 500
+
+
+class RefusalShape(NamedTuple):
+    """How a route words a refusal. With a schema, OpenAPI describes it under the name."""
+
+    body: Callable[[Refusal], Json]
+    name: str = "Refusal"
+    schema: Json | None = None
+
+
+_USUAL_SHAPE = RefusalShape(refusal_body)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +53,7 @@ class Endpoint:
     action: str | None = None  # a write's name on the audit trail
     body: type[BaseModel] | None = None
     query: type[BaseModel] | None = None
-    refusal: Callable[[Refusal], Json] = refusal_body
+    refusal: RefusalShape = _USUAL_SHAPE
 
 
 class Routes(list[Endpoint]):
@@ -52,9 +65,9 @@ class Routes(list[Endpoint]):
         action: str | None = None,
         body: type[BaseModel] | None = None,
         query: type[BaseModel] | None = None,
-        refusal: Callable[[Refusal], Json] = refusal_body,
-    ) -> Callable[[Handler], Handler]:
-        def register(handler: Handler) -> Handler:
+        refusal: RefusalShape = _USUAL_SHAPE,
+    ) -> Callable[[H], H]:
+        def register(handler: H) -> H:
             self.append(Endpoint(method, path, handler, role, action, body, query, refusal))
             return handler
 
@@ -64,7 +77,6 @@ class Routes(list[Endpoint]):
 class _Claim(Body):
     by: Name | None = None
     agent_id: Name | None = None
-    owner_secret: str | None = None
 
 
 def token_of(connection: HTTPConnection) -> str | None:
@@ -72,7 +84,6 @@ def token_of(connection: HTTPConnection) -> str | None:
     scheme, _, bearer = headers.get("authorization", "").partition(" ")
     return (
         headers.get("x-share-token")
-        or headers.get("x-bridge-token")
         or (bearer.strip() if scheme.lower() == "bearer" else None)
         or connection.query_params.get("token")
     )
@@ -119,7 +130,7 @@ class Call:
                 self.runtime.failure_rate.count(address)
             if isinstance(refusal, RateLimited):
                 self.hub.journal.count_refusal(refusal.code)
-            return refusal_reply(refusal, self._endpoint.refusal(refusal))
+            return refusal_reply(refusal, self._endpoint.refusal.body(refusal))
         return result if isinstance(result, Response) else json_reply({"success": True} | result)
 
     async def _handle(self) -> Json | Response:
@@ -148,13 +159,11 @@ class Call:
         return self._raw
 
     async def json(self) -> Json:
-        """It also takes note of the name that the caller claims, and of Proof's `ownerSecret`."""
+        """It also takes note of the name that the caller claims."""
         if self._json is None:
             self._json = parse_json(await self.raw())
             said = validate(_Claim, self._json)
             self.claim = said.by or self.agent_header() or agent_name(said.agent_id or "")
-            if said.owner_secret and (self.role == "owner" or not self.token):
-                self.token = said.owner_secret
         return self._json
 
     def agent_header(self) -> str | None:
@@ -172,8 +181,7 @@ class Call:
     def _key(self) -> Idempotency | None:
         """Without the body's digest. That is enough to know a retry before its body is read."""
         endpoint, request = self._endpoint, self.request
-        key = request.headers.get("idempotency-key") or request.headers.get("x-idempotency-key")
-        if not key:
+        if not (key := request.headers.get("idempotency-key")):
             return None
         return Idempotency(key, to_json([endpoint.method, endpoint.path, request.path_params]), "")
 
@@ -220,12 +228,7 @@ class Call:
             refuse_stray_dry_run(self.request.query_params)
         intent = self._intent(await self.idempotency(), dry_run)
         self._submitted = True
-        try:
-            return await self.hub.write(intent, step, present)
-        except Refusal as refusal:
-            if "retryWithState" in refusal.facts:
-                refusal.facts["retryWithState"] = self.prefix + refusal.facts["retryWithState"]
-            raise
+        return await self.hub.write(intent, step, present)
 
 
 def agent_name(agent_id: str) -> str:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from coedit.api.schemas import INTEGER, STRING, json_object
 from coedit.http.bodies import parse_json
-from coedit.http.endpoint import Call, Routes
+from coedit.http.endpoint import Call, RefusalShape, Routes
 from coedit.http.origins import check_origin
 from coedit.http.replies import refusal_body
 from coedit.http.runtime import Runtime
@@ -62,13 +63,17 @@ async def service(runtime: Runtime) -> AsyncIterator[None]:
             await asyncio.wait([host.task])
 
 
-def json_rpc_refusal(refusal: Refusal) -> Json:
+def _refusal(refusal: Refusal) -> Json:
     code = _INTERNAL_ERROR if isinstance(refusal, Internal) else _INVALID_REQUEST
     error = {"code": code, "message": refusal.message, "data": refusal_body(refusal)}
     return {"jsonrpc": "2.0", "id": None, "error": error}
 
 
-@routes.add("POST", "/mcp", refusal=json_rpc_refusal)
+_ERROR = json_object({"code": INTEGER, "message": STRING}, "code", "message")
+_REFUSED = json_object({"jsonrpc": {"const": "2.0"}, "error": _ERROR}, "jsonrpc", "error")
+
+
+@routes.add("POST", "/mcp", refusal=RefusalShape(_refusal, "JsonRpcRefusal", _REFUSED))
 async def mcp(call: Call) -> Response:
     """The Model Context Protocol, stateless. `?document=SLUG` and a token stand in for a link."""
     check_origin(call.request.headers, call.runtime.settings, "use MCP")

@@ -7,8 +7,9 @@ from pydantic import Field
 
 from coedit.api.access import SessionFor, collab_session
 from coedit.api.ops import Based, read_ops
-from coedit.api.proof.single_ops import MARK_OPS, OneOp, body_of, handler_of
-from coedit.api.state import state_view
+from coedit.api.proof import replies
+from coedit.api.proof.ops import MARK_OPS, OneOp, body_of, handler_of
+from coedit.api.state import read_state, rename
 from coedit.http.bodies import Body, Name, Title
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions.events import end_presence
@@ -84,9 +85,7 @@ async def update(call: Call) -> Json:
         if ops:
             await apply_ops(turn, ops, basis)
         if body.title is not None:
-            title = body.title or "Untitled"
-            turn.batch.change_head(title=title)
-            turn.batch.emit("document.title.updated", {"title": title}, turn.author.by)
+            await rename(turn, body.title)
         return {"shareState": turn.state.head.share_state, "snapshotUrl": None}
 
     return await call.write(step)
@@ -102,8 +101,7 @@ async def info(call: Call) -> Json:
 @routes.add("GET", "/open-context", "viewer", query=SessionFor)
 async def open_context(call: Call) -> Json:
     """The state, as `doc`, together with what `collab-session` gives."""
-    state, session = await state_view(call), await collab_session(call)
-    assert isinstance(session, dict)
+    state, session = replies.state(call, await read_state(call)), await collab_session(call)
     return session | {
         "doc": Encoded.object({name: state[name] for name in _OF_DOCUMENT}),
         "links": {"webUrl": f"{call.base_url}/d/{call.slug}", "snapshotUrl": None},

@@ -1,9 +1,10 @@
 """Proof's bridge: one route for each of the common ops."""
 
-from coedit.api.events import Presence, show_presence
-from coedit.api.proof.single_ops import MARK_OPS, OneOp, body_of, handler_of
-from coedit.api.state import state_view
-from coedit.http.endpoint import Call, Routes
+from coedit.api.events import Presence, presence
+from coedit.api.proof import replies
+from coedit.api.proof.ops import MARK_OPS, OneOp, body_of, handler_of
+from coedit.api.state import read_state
+from coedit.http.endpoint import Call, RefusalShape, Routes
 from coedit.http.replies import refusal_body
 from coedit_collab.document.views import list_marks
 from coedit_collab.records import Json
@@ -27,7 +28,7 @@ def _refusal(refusal: Refusal) -> Json:
 @routes.add("GET", "/bridge/state", "viewer")
 async def state(call: Call) -> Json:
     """The same as `GET state`."""
-    return await state_view(call) | _SERVED
+    return replies.state(call, await read_state(call)) | _SERVED
 
 
 @routes.add("GET", "/bridge/marks", "viewer")
@@ -37,12 +38,16 @@ async def marks(call: Call) -> Json:
     return {"marks": listed, "revision": view.head.revision} | _SERVED
 
 
-@routes.add("POST", "/bridge/presence", "commenter", "presence", Presence, refusal=_refusal)
+@routes.add(
+    "POST", "/bridge/presence", "commenter", "presence", Presence, refusal=RefusalShape(_refusal)
+)
 async def bridge_presence(call: Call) -> Json:
     """The same as `POST presence`."""
-    return await show_presence(call) | _SERVED
+    return replies.presence(call, await presence(call)) | _SERVED
 
 
 for _path, (_role, _type, _kind) in _OPS.items():
     _handler, _body = handler_of(_type, _kind, _SERVED), body_of(_type, _kind)
-    routes.add("POST", f"/bridge{_path}", _role, _type, _body, refusal=_refusal)(_handler)
+    routes.add("POST", f"/bridge{_path}", _role, _type, _body, refusal=RefusalShape(_refusal))(
+        _handler
+    )

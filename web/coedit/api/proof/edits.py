@@ -1,14 +1,16 @@
 """Proof's `/edit`, which finds text, and `/edit/v2`, which names blocks."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from coedit.api.ops import Write, prefers_minimal, read_ops
+from coedit.api.proof import replies
 from coedit.api.proof.translation import Operation, read_request
 from coedit.api.snapshot import snapshot_view
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions.operations import Basis, apply_ops
+from coedit_collab.document.committed import View
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Landed, Turn
@@ -39,16 +41,12 @@ def _target(quote: str | None, target: ops.Target | None) -> Json:
 
 
 class SearchReplace(Operation):
+    one_of = ("search", "target")
+
     op: Literal["replace"]
     search: ops.Quote | None = Field(None, description="Its first match is replaced.")
     target: ops.Target | None = None
     content: ops.Text
-
-    @model_validator(mode="after")
-    def _one_place(self) -> Self:
-        if (self.search is None) == (self.target is None):
-            raise ValueError("needs either `search` or `target`")
-        return self
 
     def translated(self) -> Json:
         target = _target(self.search, self.target)
@@ -56,16 +54,12 @@ class SearchReplace(Operation):
 
 
 class InsertLines(Operation):
+    one_of = ("after", "target")
+
     op: Literal["insert"]
     after: ops.Quote | None = None
     target: ops.Target | None = None
     content: ops.Quote
-
-    @model_validator(mode="after")
-    def _one_place(self) -> Self:
-        if (self.after is None) == (self.target is None):
-            raise ValueError("needs either `after` or `target`")
-        return self
 
     def translated(self) -> Json:
         target = _target(self.after, self.target)
@@ -100,7 +94,6 @@ async def edit(call: Call) -> Json:
                 "Send `baseRevision`, the revision that you read. `POST ops` needs none.",
                 latestRevision=head.revision,
                 latestUpdatedAt=iso_time(head.updated_at),
-                retryWithState=f"/api/agent/{head.slug}/state",
             )
         return await apply_ops(turn, batch, basis, body.dry_run)
 
@@ -186,15 +179,19 @@ async def edit_blocks(call: Call) -> Json:
             raise FindTargetNotFound(miss.message, **miss.facts) from None
 
     async def present(landed: Landed) -> Json:
-        return {"snapshot": await snapshot_view(call, landed.view)}
+        return {"snapshot": await _snapshot(call, landed.view)}
 
     minimal = prefers_minimal(call)
     try:
         return _confirmed(call) | await call.write(step, None if minimal else present, body.dry_run)
     except StaleRevision as stale:
         if not minimal:
-            stale.facts["snapshot"] = await snapshot_view(call, await call.view(with_layout=True))
+            stale.facts["snapshot"] = await _snapshot(call, await call.view(with_layout=True))
         raise
+
+
+async def _snapshot(call: Call, view: View) -> Json:
+    return replies.snapshot(call, await snapshot_view(view))
 
 
 def _confirmed(call: Call) -> Json:

@@ -1,9 +1,9 @@
 """What Proof's editing routes share: their operations stand for ops of the one model."""
 
 import re
-from typing import TypeVar
+from typing import ClassVar, Self, TypeVar
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, model_validator
 
 from coedit.api.ops import Write
 from coedit.http.bodies import Body
@@ -18,6 +18,13 @@ class Operation(Body):
     """A misspelt field could change the wrong text, so an unknown one is refused."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
+    one_of: ClassVar[tuple[str, ...]] = ()  # fields of which exactly one must be given
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if self.one_of and sum(getattr(self, name) is not None for name in self.one_of) != 1:
+            raise ValueError("needs either `{}` or `{}`".format(*self.one_of))
+        return self
 
 
 async def read_request(call: Call, model: type[Request], kind: type[InvalidRequest]) -> Request:

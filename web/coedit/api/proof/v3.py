@@ -6,8 +6,9 @@ from pydantic import Field, model_validator
 
 from coedit.api.ops import Write, prefers_minimal, read_ops
 from coedit.api.proof.translation import Operation, read_request
+from coedit.api.schemas import REFUSAL_FACTS, STRING, json_object
 from coedit.api.state import readiness
-from coedit.http.endpoint import Call, Routes
+from coedit.http.endpoint import Call, RefusalShape, Routes
 from coedit.http.replies import status_of
 from coedit_collab.actions.operations import apply_ops
 from coedit_collab.document.committed import View
@@ -35,7 +36,7 @@ _BY_STATUS = {
 }
 
 
-def v3_refusal(refusal: Refusal) -> Json:
+def _refusal(refusal: Refusal) -> Json:
     """v3 has fewer codes than we have causes, so ours goes along as `detail`."""
     code = _BY_CODE.get(refusal.code) or _BY_STATUS.get(status_of(refusal), "INTERNAL")
     error = {
@@ -45,6 +46,11 @@ def v3_refusal(refusal: Refusal) -> Json:
         "retryable": refusal.retryable,
     }
     return {"ok": False, "error": Encoded.object(error | refusal.facts)}
+
+
+_FACTS = REFUSAL_FACTS | {"message": STRING, "detail": STRING}
+_FAILED = {"ok": {"const": False}, "error": json_object(_FACTS, "code", "message", "retryable")}
+_REFUSAL = RefusalShape(_refusal, "V3Refusal", json_object(_FAILED, "ok", "error"))
 
 
 class _Finding(Operation):
@@ -76,6 +82,8 @@ class V3Delete(_Finding):
 
 
 class V3Insert(Operation):
+    one_of = ("after", "before")
+
     op: Literal["insert"]
     markdown: ops.Quote
     after: ops.Quote | None = Field(
@@ -83,12 +91,6 @@ class V3Insert(Operation):
     )
     before: ops.Quote | None = None
     occurrence: ops.Occurrence | None = None
-
-    @model_validator(mode="after")
-    def _one_place(self) -> Self:
-        if (self.after is None) == (self.before is None):
-            raise ValueError("needs either `after` or `before`")
-        return self
 
     def translated(self) -> list[Json]:
         place = self.after or self.before or ""
@@ -186,7 +188,7 @@ class V3Edit(Write):
     )
 
 
-@routes.add("GET", "/v3/document", "viewer", refusal=v3_refusal)
+@routes.add("GET", "/v3/document", "viewer", refusal=_REFUSAL)
 async def read_document(call: Call) -> Json:
     """The text, with its comments and suggestions as lists."""
     async with call.reading() as reading:
@@ -194,7 +196,7 @@ async def read_document(call: Call) -> Json:
     return {"ok": True} | (await view.build(_document))[1] | ready
 
 
-@routes.add("POST", "/v3/edit", "commenter", "edit.v3", V3Edit, refusal=v3_refusal)
+@routes.add("POST", "/v3/edit", "commenter", "edit.v3", V3Edit, refusal=_REFUSAL)
 async def edit_document(call: Call) -> Json:
     """Applies the content ops and then the review ops. They land whole or not at all."""
     body = await read_request(call, V3Edit, InvalidRequest)

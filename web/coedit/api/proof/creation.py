@@ -1,18 +1,23 @@
-"""Marks that come with a new document: as CriticMarkup, or as Proof's `marks`."""
+"""Proof's ways to create a document: three more paths, `content`, and `marks`."""
 
+import asyncio
 import re
 from dataclasses import replace
+from functools import wraps
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from coedit.api import create as native
+from coedit.api.create import Placed
+from coedit.api.proof import replies
 from coedit.http.bodies import Body, Name
+from coedit.http.endpoint import Call, Routes
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.records import Json, now_ms
 from coedit_engine.errors import Refusal
 from coedit_engine.limits import Limits
-from coedit_engine.markdown.critic import import_critic
-from coedit_engine.marks import Author, Mark, Reply
+from coedit_engine.marks import Author, Reply
 from coedit_engine.ops import Text, parse_ops
 from coedit_engine.planning.context import Context, PutMark
 from coedit_engine.planning.plan import plan
@@ -20,7 +25,7 @@ from coedit_engine.text.characters import whole_characters
 from coedit_engine.text.spans import Span
 from coedit_engine.text.utf16 import Utf16Index
 
-Placed = list[tuple[Mark, Span | None]]
+routes = Routes()
 _CONTEXT = 60
 
 
@@ -44,11 +49,29 @@ class ProofMark(Body):
     thread: list[ProofReply] = Field([], max_length=100, description="Another name for `replies`.")
 
 
-def critic_marks(text: str, author: Author, limits: Limits) -> tuple[str, Placed]:
-    return import_critic(text, author, now_ms(), new_id, limits)
+class Create(native.Create):
+    content: str | None = Field(None, description="Another name for `markdown`.")
+    marks: Annotated[dict[Name, ProofMark], Field(max_length=500)] | None = None
+
+    def given(self) -> str | None:
+        return self.content if self.markdown is None else self.markdown
+
+    async def placed(self, text: str, author: Author, limits: Limits) -> Placed:
+        if not self.marks:
+            return []
+        return await asyncio.to_thread(_place, text, self.marks, author, limits)
 
 
-def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: Limits) -> Placed:
+@wraps(native.create)
+async def create(call: Call) -> Json:
+    return replies.created(call, await native.create(call, Create))
+
+
+for _path in ("/documents", "/api/documents", "/share/markdown", "/api/share/markdown"):
+    routes.add("POST", _path, body=Create, query=native.CreateOptions)(create)
+
+
+def _place(text: str, marks: dict[str, ProofMark], author: Author, limits: Limits) -> Placed:
     wanted = {i: m for i, m in marks.items() if m.kind != "authored" and m.status == "pending"}
     context = Context(text, "", author, may_edit=False, now=now_ms(), new_id=new_id, limits=limits)
     try:
@@ -61,7 +84,7 @@ def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: 
     placed: Placed = []
     puts = (step for step in steps if isinstance(step, PutMark))
     for (mark_id, given), step in zip(wanted.items(), puts, strict=True):
-        replies = [
+        thread = [
             Reply(author._replace(by=r.by or author.by), r.text, context.now)
             for r in given.replies or given.thread
         ]
@@ -70,7 +93,7 @@ def proof_marks(text: str, marks: dict[str, ProofMark], author: Author, limits: 
             id=mark_id or step.mark.id,
             author=author._replace(by=given.by or author.by),
             resolved=given.resolved and given.kind == "comment",
-            replies=tuple(replies),
+            replies=tuple(thread),
         )
         placed.append((mark, step.utf16_span and Span(*map(index.from_utf16, step.utf16_span))))
     return placed
