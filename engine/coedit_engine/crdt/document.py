@@ -6,11 +6,12 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from pycrdt import Text, merge_updates
+from pycrdt import StickyIndex, Text, merge_updates
 
 from coedit_engine.crdt.clients import OldClient, cut_to_32_bits, has_cut_ids, new_client
-from coedit_engine.crdt.encoding import Malformed, read_clocks, write_clocks
+from coedit_engine.crdt.encoding import Malformed, read_clocks, uint, write_clocks
 from coedit_engine.crdt.follower import Follower
+from coedit_engine.crdt.items import Id
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.runs import (
@@ -24,12 +25,13 @@ from coedit_engine.crdt.surrogates import Pairs, mend, split_by
 from coedit_engine.crdt.updates import MAX_NEW_CLIENTS, ROOT, Update, parse_update
 from coedit_engine.crdt.writing import write_edits
 from coedit_engine.errors import TooLarge
-from coedit_engine.text.spans import Edit
+from coedit_engine.text.spans import Edit, apply_edits
 from coedit_engine.text.utf16 import Utf16Index, utf8_size, utf16_length
 
 # One for each first byte: a pattern that starts with a literal is searched for far more quickly.
 _ASTRAL = [re.compile(bytes((first,)) + rb"[\x80-\xbf]{3}") for first in range(0xF0, 0xF5)]
 _EMPTY_UPDATE = b"\x00\x00"
+_FEW_EDITS = 100  # following more costs about as much as reading the text again
 
 
 class OtherRun(Exception):
@@ -38,6 +40,17 @@ class OtherRun(Exception):
 
 def _may_hold_astral(data: bytes) -> bool:
     return any(each.pattern[0] in data and each.search(data) for each in _ASTRAL)
+
+
+def _beside(layout: Layout, utf16_edits: Sequence[Edit], made: bool) -> list[Id]:
+    """The characters on either side of each edit, before the edits are made or after."""
+    offsets: list[int] = []
+    shift = 0
+    for start, end, text in utf16_edits:
+        growth = utf16_length(text) - (end - start) if made else 0
+        offsets += (start + shift - 1, end + shift + growth)
+        shift += growth
+    return [layout.id_at(offset) for offset in offsets if 0 <= offset < layout.length]
 
 
 class Document:
@@ -255,6 +268,32 @@ class Document:
         if utf16_edits and utf16_edits[-1].end > self.length:
             raise ValueError("An edit reaches past the end of the text.")
         yield from self.laying_out()
+        if self._text is None or len(utf16_edits) > _FEW_EDITS or not self._layout_is_sure():
+            yield from self._write(utf16_edits)
+            return
+        # pycrdt walks the whole history to give the text, so it is edited here as well. If the
+        # edits did not land where they were meant to, that copy is dropped and pycrdt is asked.
+        offset, beside = self.index.from_utf16, _beside(self.layout(), utf16_edits, made=False)
+        text = apply_edits(
+            self._text, [Edit(offset(a), offset(b), new) for a, b, new in utf16_edits]
+        )
+        yield from self._write(utf16_edits)
+        yield from self.laying_out()
+        fits = self.length == self.layout().length == utf16_length(text)
+        if fits and _beside(self.layout(), utf16_edits, made=True) == beside:
+            self._text = text
+
+    def _layout_is_sure(self) -> bool:
+        """Only concurrent items can be out of order in it. Each call checks one, by a scan."""
+        layout = self.layout()
+        if layout.contested:
+            client, clock = layout.contested[-1]
+            position = StickyIndex.decode(b"\0%b%b\0" % (uint(client), uint(clock)), self.root)
+            if (found := layout.locate(client, clock)) and found[0] == position.get_index():
+                layout.contested.pop()
+        return not layout.contested
+
+    def _write(self, utf16_edits: Sequence[Edit]) -> Iterator[None]:
         follower, client = self._follow(), self.client
         clock = self.clocks.get(client, 0)
         for data, text in write_edits(follower.layout, (client, clock), utf16_edits):
@@ -303,7 +342,7 @@ class Document:
         if self._transaction is None:
             self._listen(emit)
             self._transaction = self._native.create_transaction()
-            self._text = self._index = None
+        self._text = self._index = None
         return self._transaction
 
     def _listen(self, wanted: bool) -> None:

@@ -1,5 +1,9 @@
 """The variable-length numbers and strings that Yjs and its wire protocols are written in."""
 
+from pycrdt import write_message, write_var_uint
+
+uint, sized = write_var_uint, write_message
+
 
 class Malformed(ValueError):
     """Bytes that are not what they claim to be. The message names the fault."""
@@ -39,19 +43,6 @@ def read_string(data: bytes, at: int) -> tuple[str, int]:
         return raw.decode(), at
     except UnicodeDecodeError:
         raise Malformed("its text is not UTF-8") from None
-
-
-def uint(value: int) -> bytes:
-    out = bytearray()
-    while value > 0x7F:
-        out.append(value & 0x7F | 0x80)
-        value >>= 7
-    out.append(value)
-    return bytes(out)
-
-
-def sized(data: bytes) -> bytes:
-    return uint(len(data)) + data
 
 
 def read_clocks(state_vector: bytes) -> dict[int, int]:

@@ -38,6 +38,7 @@ class Layout:
         self._order = [0]
         self._ranks = {0: 0}
         self._offsets: list[int] | None = None  # of each group in order, and of the end
+        self.contested: list[Id] = []  # items that `_settle_conflict` placed, until checked
 
     def copy(self) -> "Layout":
         """Reading it changes nothing, so any thread may."""
@@ -243,6 +244,7 @@ class Layout:
             before = 0 if left == NO_ID else self._cut_after(left)
             if self._next[before] != stop:
                 before, work = self._settle_conflict(before, stop, place, left, right)
+                self.contested.append(self._spell(own))
         self._ends[place] = own + length
         if (
             left == own - 1

@@ -18,6 +18,7 @@ from coedit_engine.crdt.anchors import (
 )
 from coedit_engine.crdt.document import Document, OtherRun
 from coedit_engine.crdt.encoding import Malformed, uint
+from coedit_engine.crdt.items import write_insert
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.updates import ROOT, parse_update
 from coedit_engine.errors import Refusal
@@ -97,7 +98,7 @@ def test_every_id_is_where_pycrdt_has_it_after_concurrent_edits(seed, monkeypatc
                 document.text, [Edit(*map(before.from_utf16, edit[:2]), edit.text)]
             )
             document.edit([edit])
-            assert document.text == wanted
+            assert document.text == str(document.root) == wanted
         if turn % 50 == 49:
             assert_as_in_pycrdt(document)
     reloaded = Document("run")
@@ -166,4 +167,18 @@ def test_updates_with_any_neighbours_leave_each_character_in_the_layout_once(dat
     for offset in range(ours.length):
         assert ours.locate(*ours.id_at(offset)) == (offset, True)
     document.edit([Edit(0, ours.length, "all")])
-    assert document.text == "all"
+    assert document.text == str(document.root) == "all"
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_the_text_is_pycrdts_even_where_neighbours_contradict_each_other(seed):
+    rng, document = random.Random(seed), Document.begin("run", "abcdef")
+    ids = [document.layout().id_at(offset) for offset in range(6)]
+    for client in rng.sample(range(1, 9), rng.randint(1, 4)):
+        left, right = rng.sample([*ids, None], 2)
+        document.receive(parse_update(write_insert((client, 0), left, right, str(client))), 100)
+        ids.append((client, 0))
+    for letter in "ABCDEFGHIJKL":
+        at = rng.randrange(len(document.text))
+        document.edit([Edit(at, at + 1, letter)])
+        assert document.text == str(document.root)

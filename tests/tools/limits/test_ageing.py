@@ -80,6 +80,23 @@ async def test_writes_on_a_long_history_do_about_the_work_they_do_on_a_fresh_cop
     assert old["lines"] < 2 * new["lines"]
 
 
+async def test_a_small_edit_does_not_go_through_the_history(server):
+    doc = await server.create("one 😀 two three")
+    async with Client(doc) as first, Client(doc) as second:
+        for typist, key in [(typist, typist.edit(0, "k")) for typist in (first, second)]:
+            await typist.send_update(key)
+            await typist.saved()
+    scans = []
+    for old, new in [("two", "2"), ("three", "é😀"), ("one", "")]:
+        with counting() as work:
+            reply = ok(await doc.op("edit.apply", kind="replace", quote=old, content=new))
+        scans.append(work["scans"])
+    assert scans[0] > 0  # to read what was typed, and to check where the two keys fell
+    assert scans[1:] == [0, 0]
+    stored = str(server.hub.rooms[doc.slug].state.document.root)
+    assert reply["markdown"] == stored == "kk 😀 2 é😀"
+
+
 async def test_typing_alone_soon_stops_paying_for_the_layout(server):
     doc = await server.create("Text")
     ok(await doc.get("snapshot"))
