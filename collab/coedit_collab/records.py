@@ -2,11 +2,10 @@
 
 import json
 import time
-from base64 import b64decode, b64encode
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from coedit_engine.marks import Anchor, Author, AuthorKind, Mark, Reply
+from coedit_engine.marks import AuthorKind
 from coedit_engine.ops import OP_EVENTS
 
 Role = Literal["viewer", "commenter", "editor", "owner"]
@@ -99,6 +98,23 @@ class Idempotency(NamedTuple):
 class Receipt(NamedTuple):
     digest: str
     result: Json
+    at: int
+
+
+class Version(NamedTuple):
+    id: str
+    name: str | None
+    revision: int
+    at: int
+    authors: list[str]  # who changed the text since the version before
+
+
+class VersionSize(NamedTuple):
+    id: str
+    at: int
+    size: int
+    authors: str = "[]"  # JSON
+    name: str | None = None
 
 
 class Chunk(NamedTuple):
@@ -108,25 +124,3 @@ class Chunk(NamedTuple):
     at: int
     data: bytes
     checksum: int
-
-
-# Left out while unset, because a release that does not know a field cannot read a mark with it.
-_OPTIONAL = ("modified_in", "adds_once")
-_LONG_SOURCE = 64 * 1024
-
-
-def encode_mark(mark: Mark) -> str:
-    anchor = mark.anchor and [b64encode(position).decode() for position in mark.anchor]
-    fields = {name: getattr(mark, name) for name in Mark.__slots__} | {"anchor": anchor}
-    if len(mark.source) > _LONG_SOURCE and mark.quote == mark.source:
-        del fields["quote"]  # other documents' keys wait while a huge row is written
-    return to_json({k: value for k, value in fields.items() if value or k not in _OPTIONAL})
-
-
-def decode_mark(data: str) -> Mark:
-    fields = json.loads(data)
-    fields.setdefault("quote", fields["source"])
-    fields["author"] = Author(*fields["author"])
-    fields["replies"] = tuple(Reply(Author(*by), text, at) for by, text, at in fields["replies"])
-    fields["anchor"] = fields["anchor"] and Anchor(*map(b64decode, fields["anchor"]))
-    return Mark(**fields)

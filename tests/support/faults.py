@@ -4,7 +4,8 @@ import asyncio
 import sqlite3
 from contextlib import closing, contextmanager
 
-from coedit_collab.store import sqlite
+from coedit_collab.store.changes import Update
+from coedit_collab.store.sqlite import database as sqlite
 from tests.support.server import PATIENCE
 
 
@@ -34,14 +35,14 @@ class CommitGate:
         self._error = None
         commit = sqlite._Share.commit
 
-        async def gated(lock, statements):
-            if statements[-1][0].startswith("UPDATE documents") and not self._opened.is_set():
+        async def gated(lock, changes):
+            if isinstance(changes[-1], Update) and not self._opened.is_set():
                 self.reached.set()
                 # Bounded, or a failed test could never stop its server.
                 await asyncio.wait_for(self._opened.wait(), PATIENCE)
                 if self._error:
                     raise self._error
-            await commit(lock, statements)
+            await commit(lock, changes)
 
         monkeypatch.setattr(sqlite._Share, "commit", gated)
 

@@ -16,7 +16,7 @@ from coedit.settings import Settings, is_loopback
 from coedit.sockets.direct import DirectProtocol
 from coedit_collab.observe.journal import Journal
 from coedit_collab.store.database import CannotOpen
-from coedit_collab.store.sqlite import Claimed
+from coedit_collab.store.sqlite.database import Claimed
 
 # In a SQLite folder: where its server listens, or last listened.
 ADDRESS_FILE = "address"

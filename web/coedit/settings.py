@@ -10,7 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from coedit_collab.config import Config
 from coedit_collab.store.database import CannotOpen, Database
-from coedit_collab.store.sqlite import SqliteDatabase
+from coedit_collab.store.sqlite.database import SqliteDatabase
 from coedit_engine.limits import Limits
 
 _LIMITS, _CONFIG = Limits(), Config()
@@ -95,7 +95,7 @@ def choose_database(settings: Settings) -> Database:
     if settings.database is None:
         return SqliteDatabase(settings.data.expanduser())
     try:
-        from coedit_collab.store.postgres import PostgresDatabase
+        from coedit_collab.store.postgres.database import PostgresDatabase
     except ModuleNotFoundError as error:
         raise CannotOpen("PostgreSQL needs the extra: install `coedit[postgres]`.") from error
     return PostgresDatabase(settings.database, settings.lease_seconds)

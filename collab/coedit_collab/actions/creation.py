@@ -27,7 +27,7 @@ from coedit_collab.records import (
 )
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import find_receipt, first_answer, receipt_id
-from coedit_collab.store.commits import Commit
+from coedit_collab.store.changes import Commit
 from coedit_collab.store.database import Busy, Conflict
 from coedit_collab.store.queries import Stored, read_head
 from coedit_engine.errors import Gone, LiveAuthorityUnavailable, TooLarge
@@ -99,10 +99,10 @@ async def _store(hub: Hub, new: NewDocument, secret: str, key: Idempotency | Non
         "links": list(batch.state.links),
     }
     if key:
-        receipts.add_receipt(receipt_id("", key), Receipt(key.digest, result), batch.now)
+        receipts.add_receipt(receipt_id("", key), Receipt(key.digest, result, batch.now))
     try:
-        statements = batch.commit.statements + receipts.statements
-        await hub.database.execute(statements, hub.config.lease_seconds)
+        changes = batch.commit.changes + receipts.changes
+        await hub.database.execute(changes, hub.config.lease_seconds)
     except Busy:
         holder, waited = hub.database.lock_holder, now_ms() - batch.now
         fields = {"waitedMs": waited, "holder": holder, "queued": 1}

@@ -11,17 +11,10 @@ from coedit_collab.records import EVENT_TYPES, Event, Json, Link
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.rooms.room import Room
-from coedit_collab.store.queries import read_events
+from coedit_collab.store.queries import count_unacknowledged, read_events
 from coedit_engine.errors import InvalidRequest, TooLarge
 
 PAGE = 500
-_ACKNOWLEDGE = (
-    "UPDATE events SET acked_at = $3, acked_by = $4 "
-    "WHERE slug = $1 AND id <= $2 AND acked_at IS NULL"
-)
-_COUNT_UNACKNOWLEDGED = (
-    "SELECT count(*) FROM events WHERE slug = $1 AND id > $2 AND id <= $3 AND acked_at IS NULL"
-)
 
 
 class InvalidAgentIdentity(InvalidRequest):
@@ -107,11 +100,10 @@ async def acknowledge(turn: Turn, up_to: int) -> Json:
     check_blanket_rules(turn)
     batch = turn.batch
     # The reader does not see this batch, which may already hold events and acknowledgements.
-    done = max((row[1] for sql, row in batch.commit.statements if sql == _ACKNOWLEDGE), default=0)
-    up_to = min(up_to, turn.state.head.last_event)
-    rows = await batch.reader.fetch(_COUNT_UNACKNOWLEDGED, batch.commit.slug, done, up_to)
-    batch.commit.add(_ACKNOWLEDGE, up_to, batch.now, turn.author.by)
-    return {"acked": rows[0][0] + sum(done < event.id <= up_to for event in batch.events)}
+    done, up_to = batch.commit.acknowledged_up_to, min(up_to, turn.state.head.last_event)
+    stored = await count_unacknowledged(batch.reader, batch.commit.slug, done, up_to)
+    batch.commit.acknowledge_events(up_to, batch.now, turn.author.by)
+    return {"acked": stored + sum(done < event.id <= up_to for event in batch.events)}
 
 
 async def announce(

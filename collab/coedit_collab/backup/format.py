@@ -1,35 +1,21 @@
 """The backup file: gzipped JSON lines, between a header and a checksum.
 
-It is a released format. Every later coedit must read version 1 as it is written here.
+It is a released format. Its version is that of the schema, and every later coedit must read it.
 """
 
 import gzip
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from typing import BinaryIO
 
 from coedit_collab.records import Json, to_json
-from coedit_collab.store.database import Row
+from coedit_collab.store.migrations import MIGRATIONS
+from coedit_collab.store.tables import BY_RECORD, Table
 
-FORMAT, VERSION = "coedit-backup", 1
-
-# Records that are one table row each: the record's type, then its table and columns.
-ROWS: Mapping[str, tuple[str, list[str]]] = {
-    kind: (table, columns.split())
-    for kind, table, columns in (
-        ("link", "links", "slug revision id token_hash role name kind created_at revoked"),
-        ("settled_mark", "marks", "slug revision id settled data"),
-        ("version", "versions", "slug id name revision at authors data"),
-        ("event", "events", "slug id type data actor at acked_at acked_by"),
-        ("audit", "audit", "id slug at actor link action target outcome code run epoch"),
-        ("receipt", "receipts", "slug id digest result at"),
-        ("set_aside", "set_aside", "slug revision at data checksum run source"),
-    )
-}
-BINARY = ("version", "set_aside")  # their `data` is in base64
+FORMAT = "coedit-backup"
 
 # Told the name of a stage, and how many of its items are done of how many.
 Progress = Callable[[str, int, int], None]
@@ -42,25 +28,23 @@ class BadBackup(Exception):
     """The message says what is wrong with the file."""
 
 
-def row_record(kind: str, row: Row) -> Json:
-    fields = dict(zip(ROWS[kind][1], row, strict=True))
-    if kind in BINARY:
-        data = fields["data"]
-        fields["data"] = b64encode(data if isinstance(data, bytes) else str(data).encode()).decode()
-    return {"record": kind, **fields}
+def row_record(table: Table, row: Json) -> Json:
+    if table.binary:
+        data = row["data"] if isinstance(row["data"], bytes) else str(row["data"]).encode()
+        row["data"] = b64encode(data).decode()
+    return {"record": table.record, **row}
 
 
-def record_row(record: Json) -> Row:
-    if record["record"] in BINARY:
-        record = record | {"data": b64decode(record["data"])}
-    return [record[column] for column in ROWS[record["record"]][1]]
+def record_row(record: Json) -> tuple[Table, Json]:
+    table = BY_RECORD[record["record"]]
+    return table, record | {"data": b64decode(record["data"])} if table.binary else record
 
 
 class Writer:
     def __init__(self, file: BinaryIO, created_at: int) -> None:
         self._file = gzip.GzipFile("", "wb", 4, file)
         self._digest = sha256()
-        self.add({"format": FORMAT, "version": VERSION, "created_at": created_at})
+        self.add({"format": FORMAT, "version": len(MIGRATIONS), "created_at": created_at})
 
     def add(self, record: Json) -> None:
         line = f"{to_json(record)}\n".encode()
@@ -88,10 +72,10 @@ def read_header(file: BinaryIO) -> Json:
 def verify(file: BinaryIO, progress: Progress) -> tuple[Json, int]:
     """Reads all of it. Returns its header and how many documents it holds."""
     header, size = read_header(file), file.seek(0, 2)
-    if header.get("version") != VERSION:
+    if header.get("version") not in range(1, len(MIGRATIONS) + 1):
         raise BadBackup(
             f"it has format version {header.get('version')!a}, and this coedit reads only "
-            f"{VERSION}. Upgrade coedit"
+            f"up to {len(MIGRATIONS)}. Upgrade coedit"
         )
     digest, last, documents = sha256(), b"", 0
     try:
@@ -109,9 +93,13 @@ def verify(file: BinaryIO, progress: Progress) -> tuple[Json, int]:
 
 
 def read_records(file: BinaryIO) -> Iterator[Json]:
-    """Those between the header and the end. `verify` the file first."""
-    records = map(json.loads, _lines(file))
-    return (record for record in records if record.get("record", "end") != "end")
+    """Those between the header and the end, in today's form. `verify` the file first."""
+    missed = MIGRATIONS[read_header(file)["version"] :]
+    for record in map(json.loads, _lines(file)):
+        if record.get("record", "end") != "end":
+            for migration in missed:
+                record = migration.record(record)
+            yield record
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:

@@ -1,53 +1,54 @@
 """Fills a store from backup records. Each document starts a new run, so no old client can merge."""
 
 from collections.abc import Iterable
-from dataclasses import fields
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import OPERATOR_LINK
-from coedit_collab.backup.format import ROWS, Progress, record_row
+from coedit_collab.backup.format import Progress, record_row
 from coedit_collab.document.batch import Batch
 from coedit_collab.document.state import DocumentState
 from coedit_collab.observe.log import Log
-from coedit_collab.records import AuditEntry, Head, Json, decode_mark, now_ms
-from coedit_collab.store.bulk import Whole
-from coedit_collab.store.commits import audit_statement
-from coedit_collab.store.database import Statement
+from coedit_collab.records import AuditEntry, Head, Json, now_ms
+from coedit_collab.store import bulk
+from coedit_collab.store.changes import Change, Put, audit_row, size_of
+from coedit_collab.store.codecs import HEAD, decode_mark
+from coedit_collab.store.database import Transaction
 from coedit_collab.store.queries import Stored
+from coedit_collab.store.tables import META
 from coedit_engine.marks import Author
 from coedit_engine.text.spans import Span
 
-_REBUILT = ("documents", "log", "snapshots", "projections", "authors")
-_STATEMENTS_AT_ONCE = 500
+_CHANGES_AT_ONCE = 500
 _BYTES_AT_ONCE = 8 * 1024 * 1024
 _ACTOR = OPERATOR_LINK.id
 
 
 async def restore(
-    store: Whole, records: Iterable[Json], documents: int, log: Log, progress: Progress
+    store: Transaction, records: Iterable[Json], documents: int, log: Log, progress: Progress
 ) -> None:
     """It replaces whatever the store holds."""
-    tables = (*_REBUILT, *(table for table, _ in ROWS.values()))
-    await store.write([(f"DELETE FROM {table}", ()) for table in tables])
-    waiting: list[Statement] = []
+    await store.write(bulk.emptying())
+    waiting: list[Change] = []
     audit: list[AuditEntry] = []
     size = 0
     for record in records:
         if record["record"] == "document":
-            head, statements = await _document(record, store, log)
+            head, changes = await _document(record, store, log)
             audit.append(_audit_entry(head, record["run"]))
+        elif record["record"] == "signing_key":
+            # With it, a session from before is told `history-replaced` and not `unauthorized`.
+            changes = [Put(META, ("signing_key", record["value"]))]
         else:
-            statements = [_statement(record)]
-        waiting += statements
-        size += sum(len(value) for _, row in statements for value in row if type(value) is bytes)
-        if len(waiting) >= _STATEMENTS_AT_ONCE or size >= _BYTES_AT_ONCE:
+            changes = [bulk.insert_row(*record_row(record))]
+        waiting += changes
+        size += size_of(changes)
+        if len(waiting) >= _CHANGES_AT_ONCE or size >= _BYTES_AT_ONCE:
             await store.write(waiting)
             waiting, size = [], 0
         progress("Documents", len(audit), documents)
     await store.write(waiting)
-    last_id = (await store.fetch("SELECT max(id) FROM audit"))[0][0]
-    await store.number_audit_after(_lifted(last_id or 0))
-    await store.write([audit_statement(entry) for entry in audit])
+    await store.number_audit_after(_lifted(await bulk.last_audit_id(store)))
+    await store.write([audit_row(entry) for entry in audit])
 
 
 def _lifted(number: int) -> int:
@@ -55,18 +56,8 @@ def _lifted(number: int) -> int:
     return max(number, now_ms())
 
 
-def _statement(record: Json) -> Statement:
-    if record["record"] == "signing_key":
-        # With it, a session from before is told `history-replaced` and not `unauthorized`.
-        upsert = "ON CONFLICT (name) DO UPDATE SET value = $1"
-        return f"INSERT INTO meta VALUES ('signing_key', $1) {upsert}", (record["value"],)
-    table, columns = ROWS[record["record"]]
-    numbers = ", ".join(f"${number + 1}" for number in range(len(columns)))
-    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({numbers})", record_row(record)
-
-
-async def _document(record: Json, store: Whole, log: Log) -> tuple[Head, list[Statement]]:
-    head = Head(**{field.name: record[field.name] for field in fields(Head)})
+async def _document(record: Json, store: Transaction, log: Log) -> tuple[Head, list[Change]]:
+    head = Head(**{name: record[name] for name in HEAD.columns if name in record})
     head.revision = 0  # so that no stored text is looked for
     state = DocumentState(Stored(head, [], [], [], []))
     head.revision, head.last_event = _lifted(record["revision"]), _lifted(head.last_event)
@@ -83,7 +74,7 @@ async def _document(record: Json, store: Whole, log: Log) -> tuple[Head, list[St
         batch.emit("document.replaced", {"run": head.run}, _ACTOR)
     batch.commit.insert_head(head)
     state.document.close()
-    return head, batch.commit.statements
+    return head, batch.commit.changes
 
 
 def _audit_entry(head: Head, previous_run: str) -> AuditEntry:

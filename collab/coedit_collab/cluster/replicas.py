@@ -16,14 +16,12 @@ from coedit_collab.observe.listeners import Committed, Watcher
 from coedit_collab.records import Json
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.room import Room
-from coedit_collab.store.postgres_pool import Session, connect
+from coedit_collab.store.postgres.notices import Notify, count_listeners, listening, read_progress
 from coedit_engine.crdt.encoding import read_bytes, read_uint
 from coedit_engine.errors import Refusal, StoreUnavailable
 
 # A notice is its sender's id, then words of the form `kind:subject:...`. Kinds that are not known
 # are passed over, since a newer replica may run beside this one.
-_CHANNEL = "coedit"
-_LISTENER = "coedit listener"
 _COMMITTED, _PRESENT, _WHO_IS_THERE = "c", "p", "w"
 _MAX_NOTICE_BYTES = 7900
 _POLL_SECONDS = 1
@@ -58,12 +56,7 @@ class Replicas(Watcher):
 
     async def ask_others(self, question: Json) -> tuple[list[Json], int]:
         """Their answers, and how many of them gave none."""
-        rows = await self._hub.database.fetch(
-            "SELECT count(*) - 1 FROM pg_stat_activity "
-            "WHERE application_name = $1 AND datname = current_database()",
-            _LISTENER,
-        )
-        others = rows[0][0]
+        others = await count_listeners(self._hub.database) - 1
         answers = await self.inquiries.ask(question, others) if others > 0 else []
         return answers, max(others - len(answers), 0)
 
@@ -88,14 +81,14 @@ class Replicas(Watcher):
         self._wanted.set()
 
     async def _stay_in_touch(self) -> None:
-        journal, lost = self._hub.journal, False
+        journal, patience, lost = self._hub.journal, 2 * _PROBE_SECONDS, False
         while True:
             try:
-                async with self._listening() as session:
+                async with listening(self._url, patience, self._hear, self._wanted.set) as notify:
                     if lost:
                         journal.log("info", "notifications resumed", None)
                     lost = False
-                    await self._send_notices(session)
+                    await self._send_notices(notify)
             except StoreUnavailable as refusal:
                 if not lost:
                     journal.log("warning", "notifications lost", None, fault=refusal.facts["fault"])
@@ -103,17 +96,7 @@ class Replicas(Watcher):
                 self._outbox.clear()
                 await asyncio.sleep(_POLL_SECONDS)
 
-    @asynccontextmanager
-    async def _listening(self) -> AsyncIterator[Session]:
-        session = await connect(self._url, 2 * _PROBE_SECONDS, application_name=_LISTENER)
-        try:
-            await session.run("SET synchronous_commit = off")
-            await session.listen(_CHANNEL, self._hear, on_end=self._wanted.set)
-            yield session
-        finally:
-            session.close()
-
-    async def _send_notices(self, session: Session) -> None:
+    async def _send_notices(self, notify: Notify) -> None:
         """With nothing to say it still sends a query, to learn if the connection has died."""
         while True:
             with suppress(TimeoutError):
@@ -121,8 +104,7 @@ class Replicas(Watcher):
                     await self._wanted.wait()
             self._wanted.clear()
             words, self._outbox = self._outbox.values(), {}
-            notices = list(_packed(self._id, words))
-            await session.fetch("SELECT pg_notify($1, unnest($2::text[]))", _CHANNEL, notices)
+            await notify(list(_packed(self._id, words)))
             await asyncio.sleep(_COALESCE_SECONDS)
 
     # Hearing
@@ -155,14 +137,13 @@ class Replicas(Watcher):
                 self._say(said, (slug, client))
 
     async def _poll(self) -> None:
-        query = "SELECT slug, revision, last_event FROM documents WHERE slug = ANY($1::text[])"
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             rooms = {slug: room for slug, room in self._hub.rooms.items() if room.in_use}
             with suppress(Refusal):
-                for slug, *reached in await self._hub.database.fetch(query, list(rooms)):
+                for slug, reached in (await read_progress(self._hub.database, list(rooms))).items():
                     state = rooms[slug].state
-                    if state and reached != [state.head.revision, state.head.last_event]:
+                    if state and reached != (state.head.revision, state.head.last_event):
                         self._catch_up(rooms[slug])
 
     def _catch_up(self, room: Room) -> None:

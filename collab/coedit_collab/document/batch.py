@@ -11,8 +11,8 @@ from coedit_collab.document.state import DocumentState
 from coedit_collab.observe.log import Log
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, to_json
+from coedit_collab.store.changes import Commit
 from coedit_collab.store.chunks import make_chunk, pack
-from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Reader
 from coedit_engine.crdt.anchors import make_anchor
 from coedit_engine.crdt.document import Document
@@ -121,7 +121,7 @@ class Batch:
         self.log_afterwards("run started", run=run, previousRun=head.run or None, cause=cause)
         self.change_head(run=run, run_revision=self.revision)
         self._note_text_change()
-        self.commit.erase("log", "snapshots", "authors")
+        self.commit.erase_run()
         self.state.replace_document(Document.begin(run, ""))
         for text, author in pieces:
             end = self.state.document.length

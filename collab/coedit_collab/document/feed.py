@@ -4,8 +4,7 @@ from coedit_collab.document.committed import View
 from coedit_collab.document.encoded import encode
 from coedit_collab.document.views import agents_view, mark_view, subscription
 from coedit_collab.store.database import Reader
-
-_CHANGED_MARKS = "SELECT id FROM marks WHERE slug = $1 AND revision > $2 AND revision <= $3"
+from coedit_collab.store.queries import read_changed_marks
 
 
 async def catch_up(reader: Reader, view: View, since: int | None) -> tuple[int, bytes]:
@@ -13,7 +12,7 @@ async def catch_up(reader: Reader, view: View, since: int | None) -> tuple[int, 
     head = view.head
     if since is None or not head.run_revision <= since <= head.revision:
         return await subscription(view)
-    ids = {row[0] for row in await reader.fetch(_CHANGED_MARKS, head.slug, since, head.revision)}
+    ids = await read_changed_marks(reader, head, since)
     placed = view.placed(mark for mark in view.marks if mark.id in ids)
     marks = {mark.id: mark_view(mark, span, view.text) async for mark, span in placed}
     change = {

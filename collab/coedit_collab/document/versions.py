@@ -5,17 +5,14 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.batch import Batch, compress
-from coedit_collab.records import to_json
-from coedit_collab.store.database import Reader, Row
+from coedit_collab.records import Version, VersionSize, to_json
+from coedit_collab.store.database import Reader
+from coedit_collab.store.queries import find_version, read_version_sizes
 from coedit_engine.errors import NotFound, StoreUnavailable
 from coedit_engine.ops import Op
-
-_COLUMNS = "id, name, revision, at, authors"
-_OLDEST_FIRST = "ORDER BY revision, at, id"
 
 # What bounds a document's automatic versions. The first and the newest few always stay.
 _NEWEST = 10
@@ -27,21 +24,6 @@ _OLD_MS = 24 * 3600 * 1000
 _OLD_SPACING = 1 / 24  # of their age: an hour apart after a day, a day apart after some weeks
 
 
-class Version(NamedTuple):
-    id: str
-    name: str | None
-    revision: int
-    at: int
-    authors: list[str]  # who changed the text since the version before
-
-
-class Automatic(NamedTuple):
-    id: str
-    at: int
-    size: int
-    authors: str = "[]"  # JSON
-
-
 async def keep_version(batch: Batch, name: str | None = None) -> str | None:
     """Returns its id. An unnamed one is kept only if the text has changed since the last."""
     head = batch.state.head
@@ -50,16 +32,9 @@ async def keep_version(batch: Batch, name: str | None = None) -> str | None:
     version_id = new_id()
     text = await compress(head.revision, batch.now, batch.state.text.encode())
     if name is None and head.revision > head.run_revision:
-        await _thin(batch, Automatic(version_id, batch.now, len(text.data), head.editors))
-    batch.commit.add(
-        "INSERT INTO versions VALUES ($1, $2, $3, $4, $5, $6, $7)",
-        version_id,
-        name,
-        head.revision,
-        batch.now,
-        head.editors,
-        text.data,
-    )
+        await _thin(batch, VersionSize(version_id, batch.now, len(text.data), head.editors))
+    version = Version(version_id, name, head.revision, batch.now, json.loads(head.editors))
+    batch.commit.add_version(version, text.data)
     head.editors = "[]"
     return version_id
 
@@ -71,31 +46,27 @@ async def keep_version_before(batch: Batch, ops: Sequence[Op], by: str) -> None:
         await keep_version(batch)
 
 
-async def _thin(batch: Batch, newest: Automatic) -> None:
+async def _thin(batch: Batch, newest: VersionSize) -> None:
     """The next version takes over the authors of one that is dropped."""
     if batch.commit.thins_versions:  # a read would not show what it has dropped
         return
     batch.commit.thins_versions = True
-    rows = await batch.reader.fetch(
-        f"SELECT id, at, length(data), authors, name FROM versions WHERE slug = $1 {_OLDEST_FIRST}",
-        batch.state.head.slug,
-    )
-    automatic = [Automatic(*row[:-1]) for row in rows if row[-1] is None]
+    stored = await read_version_sizes(batch.reader, batch.state.head.slug)
+    automatic = [version for version in stored if version.name is None]
     dropped = {version.id for version in surplus([*automatic, newest])}
     inherited: list[str] = []
-    for version_id, _, _, authors, _ in rows:
+    for version_id, _, _, authors, _ in stored:
         if version_id in dropped:
             inherited += json.loads(authors)
-            batch.commit.add("DELETE FROM versions WHERE slug = $1 AND id = $2", version_id)
+            batch.commit.drop_version(version_id)
         elif inherited:
             joined = to_json(list(dict.fromkeys(inherited + json.loads(authors)))[-_MAX_AUTHORS:])
             if joined != authors:
-                update = "UPDATE versions SET authors = $3 WHERE slug = $1 AND id = $2"
-                batch.commit.add(update, version_id, joined)
+                batch.commit.set_version_authors(version_id, joined)
             inherited = []
 
 
-def surplus(oldest_first: Sequence[Automatic]) -> Iterator[Automatic]:
+def surplus(oldest_first: Sequence[VersionSize]) -> Iterator[VersionSize]:
     """Those to drop: each time, the one that leaves the smallest gap for its age.
 
     So versions grow sparser with age, and those at either end of a burst of edits outlast it.
@@ -119,25 +90,15 @@ def surplus(oldest_first: Sequence[Automatic]) -> Iterator[Automatic]:
         yield kept.pop(min(gaps)[1])
 
 
-async def list_versions(reader: Reader, slug: str) -> list[Version]:
-    query = f"SELECT {_COLUMNS} FROM versions WHERE slug = $1 {_OLDEST_FIRST}"
-    return [_version(row) for row in await reader.fetch(query, slug)]
-
-
 async def read_version(reader: Reader, slug: str, version_id: str) -> tuple[Version, str]:
     """The version and its text."""
-    query = f"SELECT {_COLUMNS}, data FROM versions WHERE slug = $1 AND id = $2"
-    rows = await reader.fetch(query, slug, version_id) if version_id.isalnum() else []
-    if not rows:
+    found = await find_version(reader, slug, version_id) if version_id.isalnum() else None
+    if found is None:
         raise NotFound(
             "This document has no such version; automatic ones are thinned as they age. "
             "`GET /documents/:slug/versions` lists those it has."
         )
     try:
-        return _version(rows[0]), (await asyncio.to_thread(zlib.decompress, rows[0][-1])).decode()
+        return found[0], (await asyncio.to_thread(zlib.decompress, found[1])).decode()
     except (zlib.error, TypeError):
         raise StoreUnavailable("the stored text of this version is damaged") from None
-
-
-def _version(row: Row) -> Version:
-    return Version(row[0], row[1], row[2], row[3], json.loads(row[4]))

@@ -6,7 +6,7 @@ from itertools import islice
 
 from coedit_collab.observe.log import Log
 from coedit_collab.records import AuditEntry
-from coedit_collab.store.commits import audit_statement
+from coedit_collab.store.changes import audit_row
 from coedit_collab.store.database import Busy, Database
 from coedit_engine.errors import Refusal
 
@@ -17,7 +17,7 @@ _REPEAT_MS = 10 * 60 * 1000
 
 class AuditWriter:
     def __init__(self, database: Database, log: Log) -> None:
-        self._log = log.log
+        self._log = log
         self._database = database
         self._waiting: deque[AuditEntry] = deque()
         self._lost = 0
@@ -51,26 +51,26 @@ class AuditWriter:
         await self.flush(2)
         if self._writer is not None:
             self._writer.cancel()
-            self._log("error", "audit rows lost", None, count=len(self._waiting) + self._lost)
+            self._log.log("error", "audit rows lost", None, count=len(self._waiting) + self._lost)
 
     async def _write_waiting(self) -> None:
         at_once = _ROWS_AT_ONCE
         while self._waiting:
-            statements = [audit_statement(entry) for entry in islice(self._waiting, at_once)]
+            rows = [audit_row(entry) for entry in islice(self._waiting, at_once)]
             try:
-                await self._database.execute(statements, 1)
+                await self._database.execute(rows, 1)
             except (Busy, Refusal):
                 await asyncio.sleep(1 if self._database.write_fault else 0.1)
                 continue
             except Exception as error:
-                if len(statements) > 1:  # a row that can never be written must not stop the rest
-                    at_once = len(statements) // 2
+                if len(rows) > 1:  # a row that can never be written must not stop the rest
+                    at_once = len(rows) // 2
                     continue
-                self._log("error", "internal error", self._waiting[0].slug, exc_info=error)
+                self._log.log("error", "internal error", self._waiting[0].slug, exc_info=error)
                 self._lost += 1
                 at_once = _ROWS_AT_ONCE
-            for _ in statements:
+            for _ in rows:
                 self._waiting.popleft()
         if self._lost:
-            self._log("error", "audit rows lost", None, count=self._lost)
+            self._log.log("error", "audit rows lost", None, count=self._lost)
         self._writer, self._lost = None, 0

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from copy import copy
@@ -27,9 +26,9 @@ from coedit_collab.rooms.mutation import (
 )
 from coedit_collab.rooms.room import Room, Services
 from coedit_collab.rooms.upkeep import Upkeep
-from coedit_collab.store.commits import Commit
+from coedit_collab.store.changes import Commit
 from coedit_collab.store.database import Database
-from coedit_collab.store.queries import NoSuchDocument
+from coedit_collab.store.queries import NoSuchDocument, signing_key
 from coedit_engine.crdt.raw import check_units
 from coedit_engine.errors import Refusal
 
@@ -60,12 +59,7 @@ class Hub:
     async def start(self) -> None:
         check_units()
         await self.database.open()
-        query = "SELECT value FROM meta WHERE name = 'signing_key'"
-        if not await self.database.fetch(query):  # with a full disk, it must start by reads alone
-            insert = "INSERT INTO meta VALUES ('signing_key', $1) ON CONFLICT DO NOTHING"
-            key = secrets.token_hex(32)
-            await self.database.execute([(insert, (key,))], self.config.lease_seconds)
-        self.signing_key = (await self.database.fetch(query))[0][0]
+        self.signing_key = await signing_key(self.database, self.config.lease_seconds)
         self._chores = [asyncio.create_task(self._tend_rooms())]
 
     async def drain(self) -> None:

@@ -16,7 +16,7 @@ from coedit_collab.document.state import DocumentState
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import AuditEntry, Head, Idempotency, Json, Link, Receipt, Role, now_ms
 from coedit_collab.rooms.room import Room, Write
-from coedit_collab.store.commits import Commit
+from coedit_collab.store.changes import Commit
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import read_receipt
 from coedit_engine.errors import (
@@ -77,10 +77,10 @@ def receipt_id(link_id: str, idempotency: Idempotency) -> str:
 
 async def find_receipt(reader: Reader, commit: Commit, key: str, config: Config) -> Receipt | None:
     found = await read_receipt(reader, commit.slug, key)
-    if found and now_ms() - found[1] > config.idempotency_seconds * 1000:
+    if found and now_ms() - found.at > config.idempotency_seconds * 1000:
         commit.forget_receipt(key)
         return None
-    return found and found[0]
+    return found
 
 
 def first_answer(receipt: Receipt, idempotency: Idempotency) -> Json:
@@ -211,8 +211,8 @@ class Mutation(Write):
             if turn.audited:
                 batch.commit.add_audit(self._entry(None))
             if key and intent.idempotency:
-                batch.receipts[key] = Receipt(intent.idempotency.digest, result)
-                batch.commit.add_receipt(key, batch.receipts[key], batch.now)
+                batch.receipts[key] = Receipt(intent.idempotency.digest, result, batch.now)
+                batch.commit.add_receipt(key, batch.receipts[key])
         return result
 
     def _entry(self, error: Refusal | None) -> AuditEntry:

@@ -9,6 +9,7 @@ from coedit_collab.records import now_ms
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.store.database import Busy, Database
 from coedit_collab.store.deleting import delete_before, erase, find_unerased, prune_log
+from coedit_collab.store.tables import AUDIT, EVENTS, RECEIPTS
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _SWEEP_SECONDS = 3600
@@ -40,7 +41,7 @@ async def enforce(hub: Hub, retention: Retention) -> None:
 
 
 async def sweep(database: Database, retention: Retention) -> None:
-    for table, seconds in retention._asdict().items():
+    for table, seconds in zip((EVENTS, AUDIT, RECEIPTS), retention, strict=True):
         await delete_before(database, table, round(max(now_ms() - seconds * 1000, 0)))
     await database.shrink()
 

@@ -124,7 +124,7 @@ class Room:
             async with self._turnstile:
                 self.blocked = False
                 self.holder = "loading the document"
-                state = await self._locate(lock, Head(*lock.head) if lock.head else None)
+                state = await self._locate(lock, lock.head)
                 self._located_as_of = look
                 await self._write_batch(Batch(state, lock, self.journal), lock)
                 self._moved_at = self.loop.time()
@@ -144,10 +144,10 @@ class Room:
                     break
             batch.seal()
             committing = self.loop.time()
-            if batch.commit.statements:
+            if batch.commit.changes:
                 self.holder = "a commit"
                 batch.commit.update_head(batch.state.head)
-                await lock.commit(batch.commit.statements)
+                await lock.commit(batch.commit.changes)
         except _INTERRUPTS:
             raise
         except BaseException as error:
@@ -183,7 +183,7 @@ class Room:
         for watcher in self.journal.watchers:
             with self._publishing():
                 watcher.committed(
-                    Committed(self.slug, batch.writes, bool(batch.commit.statements), *seconds)
+                    Committed(self.slug, batch.writes, bool(batch.commit.changes), *seconds)
                 )
 
     def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:

@@ -1,1 +1,1 @@
-"""Storage. Both databases take the same SQL, so a backend only supplies `Database`."""
+"""Storage, and all of the SQL. Callers commit `changes` and read by `queries`."""

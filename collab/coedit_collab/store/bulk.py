@@ -1,96 +1,52 @@
-"""A whole store in one long transaction: read beside running servers, or replaced with none."""
+"""Whole tables, for backup, restore and check."""
 
-import sqlite3
-from abc import abstractmethod
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager
-from pathlib import Path
+from collections.abc import AsyncIterator
 
-from coedit_collab.store import schema
-from coedit_collab.store.database import CannotOpen, Reader, Row, Statement
-from coedit_collab.store.sqlite import SqliteDatabase
-from coedit_collab.store.sqlite_connections import connect, in_dialect, make_durable
-from coedit_engine.errors import StoreUnavailable
+from coedit_collab.records import Head, Json
+from coedit_collab.store.changes import Change, Delete, Insert
+from coedit_collab.store.codecs import HEAD
+from coedit_collab.store.database import Reader, Transaction
+from coedit_collab.store.tables import LOG, TABLES, Table
 
 
-class Whole(Reader):
-    @abstractmethod
-    def scan(self, sql: str, rows_at_once: int) -> AsyncIterator[Row]:
-        """For results too large to hold."""
-
-    @abstractmethod
-    async def write(self, statements: Sequence[Statement]) -> None: ...
-
-    @abstractmethod
-    async def number_audit_after(self, last_id: int) -> None: ...
-
-    async def faults(self) -> list[str]:
-        """What the database finds wrong with its own files."""
-        return []
-
-    async def require_known_schema(self) -> None:
-        found = int((await self.fetch(schema.READ_VERSION))[0][0])
-        if found != schema.SCHEMA_VERSION:
-            raise CannotOpen(
-                f"The store has schema version {found}, and this coedit reads "
-                f"{schema.SCHEMA_VERSION}. Use the coedit that serves it."
-            )
+def _rows(table: Table) -> str:
+    """Those that a backup takes from it. It passes over what a deletion is about to erase."""
+    if not table.record:
+        return table.name
+    deleted = "slug IN (SELECT slug FROM documents WHERE share_state = 'DELETED')"
+    stays = f"NOT ({deleted} AND {table.erased})" if table.erased else "TRUE"
+    return f"{table.name} WHERE {table.backed_up} AND {stays}"
 
 
-class _WholeSqlite(Whole):
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-
-    def _execute(self, sql: str, parameters: Row = ()) -> sqlite3.Cursor:
-        return self._connection.execute(in_dialect(sql), parameters)
-
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        return [self._execute(*query).fetchall() for query in queries]
-
-    async def scan(self, sql: str, rows_at_once: int) -> AsyncIterator[Row]:
-        for row in self._execute(sql):
-            yield row
-
-    async def write(self, statements: Sequence[Statement]) -> None:
-        for statement in statements:
-            self._execute(*statement)
-
-    async def number_audit_after(self, last_id: int) -> None:
-        self._execute("DELETE FROM sqlite_sequence WHERE name = 'audit'")
-        self._execute("INSERT INTO sqlite_sequence VALUES ('audit', $1)", (last_id,))
-
-    async def faults(self) -> list[str]:
-        return [row[0] for row in self._execute("PRAGMA integrity_check") if row[0] != "ok"]
+async def count_rows(reader: Reader, table: Table) -> int:
+    return int((await reader.fetch(f"SELECT count(*) FROM {_rows(table)}"))[0][0])
 
 
-@asynccontextmanager
-async def reading_sqlite(folder: Path) -> AsyncIterator[Whole]:
-    path = folder / "coedit.db"
-    if not path.is_file():
-        raise CannotOpen(f"There is no store at {path}. Name its folder with --data.")
-    with _transaction(path, "BEGIN") as connection:
-        whole = _WholeSqlite(connection)
-        await whole.require_known_schema()
-        yield whole
+async def scan_rows(store: Transaction, table: Table) -> AsyncIterator[Json]:
+    at_once = 200 if table is LOG else 16 if table.binary else 1000
+    async for row in store.scan(f"SELECT {', '.join(table.columns)} FROM {_rows(table)}", at_once):
+        yield dict(zip(table.columns, row, strict=True))
 
 
-@asynccontextmanager
-async def replacing_sqlite(folder: Path) -> AsyncIterator[Whole]:
-    claim = SqliteDatabase(folder)  # it makes the schema, and keeps servers out
-    await claim.open()
-    try:
-        with _transaction(claim.path, "BEGIN IMMEDIATE") as connection:
-            yield _WholeSqlite(connection)
-    finally:
-        await claim.close()
+async def read_rows(reader: Reader, table: Table, slug: str) -> list[Json]:
+    query = f"SELECT {', '.join(table.columns)} FROM {table.name} WHERE slug = $1"
+    return [dict(zip(table.columns, row, strict=True)) for row in await reader.fetch(query, slug)]
 
 
-@contextmanager
-def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(connect(path, 5)) as connection, connection:
-            make_durable(connection)
-            connection.execute(begin)
-            yield connection
-    except sqlite3.Error as error:
-        raise StoreUnavailable(f"SQLite: {error}") from error
+async def read_heads(reader: Reader) -> list[Head]:
+    rows = await reader.fetch(f"SELECT {HEAD.names} FROM documents ORDER BY slug")
+    return [HEAD.decode(row) for row in rows]
+
+
+async def last_audit_id(reader: Reader) -> int:
+    return (await reader.fetch("SELECT max(id) FROM audit"))[0][0] or 0
+
+
+def emptying() -> list[Change]:
+    return [Delete(table, where="TRUE") for table in TABLES]
+
+
+def insert_row(table: Table, row: Json) -> Change:
+    """A column that the row is too old to have takes its default."""
+    columns = tuple(name for name in table.columns if name in row)
+    return Insert(table, [row[name] for name in columns], columns)

@@ -5,12 +5,15 @@ that cannot be told. A mistake of the caller's is neither. A failed read is neve
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
-from typing import Any
+from typing import Any, Literal
 
-Statement = tuple[str, Sequence[Any]]
-Row = Sequence[Any]
+from coedit_collab.records import Head
+from coedit_collab.store.changes import Change
+from coedit_collab.store.codecs import Row
+
+Query = tuple[str, Row]
 
 
 class Busy(Exception):
@@ -30,22 +33,47 @@ class CannotOpen(Exception):
 
 
 class Reader(ABC):
+    """Outside `store`, hand it to a function of `queries`."""
+
     @abstractmethod
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+    async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         """The rows of each query, all from one committed moment."""
 
     async def fetch(self, sql: str, *parameters: Any) -> list[Row]:
         return (await self.read([(sql, parameters)]))[0]
 
 
+class Transaction(Reader):
+    """A long one, over the whole store: a migration, a backup or a restore."""
+
+    dialect: Literal["sqlite", "postgres"]
+
+    @abstractmethod
+    async def run(self, sql: str) -> None: ...
+
+    @abstractmethod
+    def scan(self, sql: str, rows_at_once: int) -> AsyncIterator[Row]:
+        """For results too large to hold."""
+
+    @abstractmethod
+    async def write(self, changes: Sequence[Change]) -> None: ...
+
+    @abstractmethod
+    async def number_audit_after(self, last_id: int) -> None: ...
+
+    async def faults(self) -> list[str]:
+        """What the database finds wrong with its own files."""
+        return []
+
+
 class Lock(Reader):
     """The store's half of a lease. Always end it with `release`."""
 
     # The document's row as of the lock. None where this process is the only writer.
-    head: Row | None = None
+    head: Head | None = None
 
     @abstractmethod
-    async def commit(self, statements: Sequence[Statement]) -> None:
+    async def commit(self, changes: Sequence[Change]) -> None:
         """Returns once all are durable. Otherwise none is applied."""
 
     @abstractmethod
@@ -92,13 +120,13 @@ class Database(Reader):
         """Raises `Busy`. A patient caller may be held a few milliseconds to share a commit."""
 
     @abstractmethod
-    async def execute(self, statements: Sequence[Statement], timeout: float) -> None:
+    async def execute(self, changes: Sequence[Change], timeout: float) -> None:
         """One transaction that needs no document's lock. Raises `Busy` or `Conflict`."""
 
-    async def execute_on(self, slug: str, statements: Sequence[Statement], timeout: float) -> None:
+    async def execute_on(self, slug: str, changes: Sequence[Change], timeout: float) -> None:
         """One transaction under the document's lock."""
         lock = await self.lock(slug, timeout)
         try:
-            await lock.commit(statements)
+            await lock.commit(changes)
         finally:
             await lock.release()

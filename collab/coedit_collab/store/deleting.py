@@ -4,7 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
 
-from coedit_collab.store.database import Database, Row, Statement
+from coedit_collab.store.changes import Change, Delete
+from coedit_collab.store.codecs import Row
+from coedit_collab.store.database import Database
+from coedit_collab.store.tables import AUDIT, LOG, SNAPSHOTS, TABLES, Table
 
 _ROWS_AT_ONCE = 1000
 _BYTES_AT_ONCE = 256 * 1024
@@ -12,25 +15,7 @@ _DOCUMENTS_AT_ONCE = 50
 _REST_SECONDS = 0.005
 _PATIENCE_SECONDS = 5
 _RECENT_MS = 3600 * 1000
-
-# For each table: what orders a document's rows, and what may be long in them.
-_TABLES = {
-    "log": ("revision", "data"),
-    "snapshots": ("revision", "data"),
-    "projections": ("revision", "data"),
-    "set_aside": ("revision", "data"),
-    "authors": ("revision", "name"),
-    "versions": ("id", "data"),
-    "marks": ("id", "data"),
-    "events": ("id", "data"),
-    "receipts": ("id", "result"),
-    "audit": ("id", "coalesce(target, '')"),
-}
-# What goes with a document. Its head, its links, its audit trail and word of the deletion stay.
-_ERASED = {table: "TRUE" for table in _TABLES if table != "audit"} | {
-    "events": "type <> 'document.deleted'",
-    "receipts": """result NOT LIKE '%"shareState":"DELETED"%'""",
-}
+_ERASABLE = [table for table in TABLES if table.erased]
 
 
 async def prune_log(database: Database, now: int) -> None:
@@ -43,13 +28,13 @@ async def prune_log(database: Database, now: int) -> None:
         now - _RECENT_MS,
     )
     for base in bases:
-        await _delete(database, "snapshots", "slug = $1 AND revision < $2", base)
-        await _delete(database, "log", "slug = $1 AND revision <= $2", base)
+        await _delete(database, SNAPSHOTS, "slug = $1 AND revision < $2", base)
+        await _delete(database, LOG, "slug = $1 AND revision <= $2", base)
 
 
-async def delete_before(database: Database, table: str, time: int) -> None:
+async def delete_before(database: Database, table: Table, time: int) -> None:
     source = None
-    if table == "audit":  # the largest by far, and its ids follow time
+    if table is AUDIT:  # the largest by far, and its ids follow time
         source = f"(SELECT * FROM audit ORDER BY id LIMIT {_ROWS_AT_ONCE}) AS oldest"
     await _delete(database, table, "at < $1", (time,), source)
 
@@ -57,20 +42,14 @@ async def delete_before(database: Database, table: str, time: int) -> None:
 async def erase(database: Database, slug: str) -> None:
     """The rows of a document that is marked as deleted."""
     commit = partial(database.execute_on, slug)
-    for table, condition in _ERASED.items():
-        await _delete(database, table, f"slug = $1 AND {condition}", (slug,), commit=commit)
-
-
-def outlasts_erasing(table: str) -> str:
-    """The condition for the rows of a table that no deletion is about to take."""
-    deleted = "SELECT slug FROM documents WHERE share_state = 'DELETED'"
-    return f"NOT (slug IN ({deleted}) AND {_ERASED.get(table, 'FALSE')})"
+    for table in _ERASABLE:
+        await _delete(database, table, f"slug = $1 AND {table.erased}", (slug,), commit=commit)
 
 
 async def find_unerased(database: Database) -> list[str]:
     left = " OR ".join(
-        f"EXISTS (SELECT 1 FROM {table} WHERE slug = documents.slug AND {condition})"
-        for table, condition in _ERASED.items()
+        f"EXISTS (SELECT 1 FROM {table.name} WHERE slug = documents.slug AND {table.erased})"
+        for table in _ERASABLE
     )
     query = f"SELECT slug FROM documents WHERE share_state = 'DELETED' AND ({left})"
     return [row[0] for row in await database.fetch(query)]
@@ -78,27 +57,24 @@ async def find_unerased(database: Database) -> list[str]:
 
 async def _delete(
     database: Database,
-    table: str,
+    table: Table,
     condition: str,
     parameters: Row,
     source: str | None = None,
-    commit: Callable[[Sequence[Statement], float], Awaitable[None]] | None = None,
+    commit: Callable[[Sequence[Change], float], Awaitable[None]] | None = None,
 ) -> None:
     """Rows are found by a read, so that no search holds a lock."""
-    key, content = _TABLES[table]
+    key = table.order
     find = (
-        f"SELECT slug, {key}, length({content}) FROM {source or table} WHERE {condition} "
-        f"ORDER BY slug, {key} LIMIT {_ROWS_AT_ONCE}"
+        f"SELECT slug, {key}, length({table.content}) FROM {source or table.name} "
+        f"WHERE {condition} ORDER BY slug, {key} LIMIT {_ROWS_AT_ONCE}"
     )
     slug, first, last = (f"${len(parameters) + number}" for number in (1, 2, 3))
-    delete = (
-        f"DELETE FROM {table} WHERE slug = {slug} AND {key} BETWEEN {first} AND {last} "
-        f"AND {condition}"
-    )
+    where = f"slug = {slug} AND {key} BETWEEN {first} AND {last} AND {condition}"
     while rows := await database.fetch(find, *parameters):
         for ranges in _steps(rows):
-            statements = [(delete, (*parameters, *each)) for each in ranges]
-            await (commit or database.execute)(statements, _PATIENCE_SECONDS)
+            changes = [Delete(table, (*parameters, *each), where) for each in ranges]
+            await (commit or database.execute)(changes, _PATIENCE_SECONDS)
             await asyncio.sleep(_REST_SECONDS)
 
 

@@ -1,18 +1,36 @@
-"""Reads that the hub makes."""
+"""The reads that the hub makes, each by its name."""
 
-import json
-from typing import NamedTuple
+import secrets
+from typing import Any, NamedTuple, TypeVar
 
-from coedit_collab.records import Chunk, Event, Head, Link, Receipt, decode_mark
-from coedit_collab.store.commits import HEAD_COLUMNS
-from coedit_collab.store.database import Reader, Row, Statement
+from coedit_collab import records
+from coedit_collab.records import AuditEntry, Chunk, Event, Head, Link, Receipt, Version
+from coedit_collab.store import codecs
+from coedit_collab.store.changes import Statement
+from coedit_collab.store.codecs import CHUNK, EVENT, HEAD, LINK, VERSION, Codec, Row, decode_mark
+from coedit_collab.store.database import Database, Reader
 from coedit_engine.errors import NotFound, StoreUnavailable
-from coedit_engine.marks import Mark
+from coedit_engine.marks import Author, Mark
 
-READ_HEAD = f"SELECT {HEAD_COLUMNS} FROM documents WHERE slug = $1"
-_CHUNKS = "SELECT revision, at, data, checksum FROM"
-_EVENTS = "SELECT id, type, data, actor, at, acked_at, acked_by FROM events WHERE slug = $1"
-_LINKS = "SELECT id, token_hash, role, name, kind, created_at, revoked FROM links WHERE slug = $1"
+R = TypeVar("R")
+
+
+def _select(codec: Codec[Any], table: str, more: str = "") -> str:
+    return f"SELECT {codec.names}{more} FROM {table} WHERE slug = $1"
+
+
+READ_HEAD = _select(HEAD, "documents")
+_LOG, _SNAPSHOTS = _select(CHUNK, "log"), _select(CHUNK, "snapshots")
+_EVENTS, _LINKS = _select(EVENT, "events"), _select(LINK, "links")
+_MARKS = "SELECT id, data FROM marks WHERE slug = $1"
+_NEWEST = "SELECT max(revision) FROM snapshots WHERE slug = $1"
+_CONTENT = (
+    f"{_MARKS} AND settled = 0",
+    f"{_LOG} AND revision > coalesce(({_NEWEST}), 0) ORDER BY revision",
+    f"{_SNAPSHOTS} AND revision = ({_NEWEST})",
+    _select(CHUNK, "projections"),
+)
+_OLDEST_FIRST = "ORDER BY revision, at, id"
 _RECENT_EVENTS = 100
 
 
@@ -26,115 +44,177 @@ class Stored(NamedTuple):
 
     head: Head
     links: list[Link]
-    marks: list[Mark]
     events: list[Event]
+    marks: list[Mark]
     log: list[Chunk]
     snapshot: Chunk | None = None
     projection: Chunk | None = None
 
 
 async def read_head(reader: Reader, slug: str) -> Head:
-    return _head(await reader.fetch(READ_HEAD, slug))
+    return only_head(await reader.fetch(READ_HEAD, slug))
 
 
 async def read_document(reader: Reader, slug: str) -> Stored:
-    newest = "SELECT max(revision) FROM snapshots WHERE slug = $1"
     last_event = "SELECT last_event FROM documents WHERE slug = $1"
-    queries = (
-        READ_HEAD,
-        f"{_LINKS} ORDER BY created_at, revision",
-        "SELECT data FROM marks WHERE slug = $1 AND settled = 0",
-        f"{_EVENTS} AND id > ({last_event}) - {_RECENT_EVENTS} ORDER BY id",
-        f"{_CHUNKS} log WHERE slug = $1 AND revision > coalesce(({newest}), 0) ORDER BY revision",
-        f"{_CHUNKS} snapshots WHERE slug = $1 AND revision = ({newest})",
-        f"{_CHUNKS} projections WHERE slug = $1",
-    )
-    return _stored(await reader.read([(query, (slug,)) for query in queries]))
+    links = f"{_LINKS} ORDER BY created_at, revision"
+    events = f"{_EVENTS} AND id > ({last_event}) - {_RECENT_EVENTS} ORDER BY id"
+    return _stored(await reader.read([(q, (slug,)) for q in (READ_HEAD, links, events, *_CONTENT)]))
+
+
+async def read_content(reader: Reader, head: Head) -> tuple[Stored, list[str]]:
+    """The text and the marks alone. It goes on past unreadable marks, and gives their ids."""
+    rows, log, *single = await reader.read([(query, (head.slug,)) for query in _CONTENT])
+    marks, unreadable = [], []
+    for mark_id, data in rows:
+        try:
+            marks.append(decode_mark(data))
+        except codecs.UNREADABLE:
+            unreadable.append(mark_id)
+    chunks = (_first(CHUNK, found) for found in single)
+    return Stored(head, [], [], marks, _all(CHUNK, log), *chunks), unreadable
 
 
 async def read_typing(reader: Reader, since: Head, head: Head) -> Stored | None:
     """What `read_changes` would give, in one query. None if more than the text has changed."""
     if head.last_event != since.last_event or head.revision <= since.revision:
         return None
-    rows = await reader.fetch(
-        f"{_CHUNKS} log WHERE slug = $1 AND revision > $2 AND revision <= $3 "
+    query = (
+        f"{_LOG} AND revision > $2 AND revision <= $3 "
         "AND NOT EXISTS (SELECT 1 FROM marks WHERE slug = $1 AND revision > $2) "
-        "AND NOT EXISTS (SELECT 1 FROM links WHERE slug = $1 AND revision > $2) ORDER BY revision",
-        head.slug,
-        since.revision,
-        head.revision,
+        "AND NOT EXISTS (SELECT 1 FROM links WHERE slug = $1 AND revision > $2) ORDER BY revision"
     )
-    whole = len(rows) == head.revision - since.revision
-    return Stored(head, [], [], [], [Chunk(*row) for row in rows]) if whole else None
+    log = _all(CHUNK, await reader.fetch(query, head.slug, since.revision, head.revision))
+    return Stored(head, [], [], [], log) if len(log) == head.revision - since.revision else None
 
 
 async def read_changes(reader: Reader, since: Head) -> Stored:
     newer = (since.slug, since.revision)
-    queries: list[Statement] = [
+    queries = [
         (READ_HEAD, (since.slug,)),
         (f"{_LINKS} AND revision > $2 ORDER BY revision", newer),
-        ("SELECT data FROM marks WHERE slug = $1 AND revision > $2", newer),
         (f"{_EVENTS} AND id > $2 ORDER BY id", (since.slug, since.last_event)),
-        (f"{_CHUNKS} log WHERE slug = $1 AND revision > $2 ORDER BY revision", newer),
+        (f"{_MARKS} AND revision > $2", newer),
+        (f"{_LOG} AND revision > $2 ORDER BY revision", newer),
     ]
     return _stored(await reader.read(queries))
 
 
 async def read_past(reader: Reader, slug: str, revision: int) -> tuple[Chunk | None, list[Chunk]]:
     """The last snapshot at or before the revision, and the log from there to it."""
-    base = "SELECT max(revision) FROM snapshots WHERE slug = $1 AND revision <= $2"
+    base = f"{_NEWEST} AND revision <= $2"
     queries = (
-        f"{_CHUNKS} snapshots WHERE slug = $1 AND revision = ({base})",
-        f"{_CHUNKS} log WHERE slug = $1 AND revision > ({base}) AND revision <= $2 "
-        "ORDER BY revision",
+        f"{_SNAPSHOTS} AND revision = ({base})",
+        f"{_LOG} AND revision > ({base}) AND revision <= $2 ORDER BY revision",
     )
     snapshots, log = await reader.read([(query, (slug, revision)) for query in queries])
-    return Chunk(*snapshots[0]) if snapshots else None, [Chunk(*row) for row in log]
+    return _first(CHUNK, snapshots), _all(CHUNK, log)
 
 
 async def read_revision_at(reader: Reader, slug: str, time: int) -> tuple[int, int] | None:
     """The last revision that the log has from that time or before, and its own time."""
-    rows = await reader.fetch(
-        "SELECT revision, at FROM log WHERE slug = $1 AND at <= $2 ORDER BY revision DESC LIMIT 1",
-        slug,
-        time,
-    )
+    query = "SELECT revision, at FROM log WHERE slug = $1 AND at <= $2 ORDER BY revision DESC"
+    rows = await reader.fetch(f"{query} LIMIT 1", slug, time)
     return (rows[0][0], rows[0][1]) if rows else None
 
 
-async def read_events(reader: Reader, slug: str, after: int, limit: int) -> list[Event]:
-    rows = await reader.fetch(f"{_EVENTS} AND id > $2 ORDER BY id LIMIT $3", slug, after, limit)
-    return [_event(row) for row in rows]
+async def read_changed_marks(reader: Reader, head: Head, since: int) -> set[str]:
+    query = "SELECT id FROM marks WHERE slug = $1 AND revision > $2 AND revision <= $3"
+    return {mark_id for (mark_id,) in await reader.fetch(query, head.slug, since, head.revision)}
 
 
-async def read_receipt(reader: Reader, slug: str, receipt_id: str) -> tuple[Receipt, int] | None:
-    """The receipt and when it was made."""
-    rows = await reader.fetch(
-        "SELECT digest, result, at FROM receipts WHERE slug = $1 AND id = $2", slug, receipt_id
+async def read_authors(reader: Reader, head: Head) -> list[tuple[int, int, Author]] | None:
+    """Each with the client and clock from which it wrote. None if the run has ended since."""
+    authors = (
+        "SELECT client, clock, name, kind, link FROM authors WHERE slug = $1 AND revision <= $2"
     )
-    return (Receipt(rows[0][0], json.loads(rows[0][1])), rows[0][2]) if rows else None
+    same_run = "SELECT 1 FROM documents WHERE slug = $1 AND run = $2 AND share_state <> 'DELETED'"
+    queries = [(authors, (head.slug, head.revision)), (same_run, (head.slug, head.run))]
+    rows, goes_on = await reader.read(queries)
+    return [(client, clock, Author(*by)) for client, clock, *by in rows] if goes_on else None
 
 
-def _head(rows: list[Row]) -> Head:
+async def read_versions(reader: Reader, slug: str) -> list[Version]:
+    return _all(
+        VERSION, await reader.fetch(f"{_select(VERSION, 'versions')} {_OLDEST_FIRST}", slug)
+    )
+
+
+async def read_version_sizes(reader: Reader, slug: str) -> list[records.VersionSize]:
+    query = (
+        f"SELECT id, at, length(data), authors, name FROM versions WHERE slug = $1 {_OLDEST_FIRST}"
+    )
+    return [records.VersionSize(*row) for row in await reader.fetch(query, slug)]
+
+
+async def find_version(reader: Reader, slug: str, version_id: str) -> tuple[Version, bytes] | None:
+    """With its compressed text."""
+    query = f"{_select(VERSION, 'versions', ', data')} AND id = $2"
+    rows = await reader.fetch(query, slug, version_id)
+    return (VERSION.decode(rows[0][:-1]), rows[0][-1]) if rows else None
+
+
+async def read_events(reader: Reader, slug: str, after: int, limit: int) -> list[Event]:
+    query = f"{_EVENTS} AND id > $2 ORDER BY id LIMIT $3"
+    return _all(EVENT, await reader.fetch(query, slug, after, limit))
+
+
+async def count_unacknowledged(reader: Reader, slug: str, after: int, up_to: int) -> int:
+    query = (
+        "SELECT count(*) FROM events WHERE slug = $1 AND id > $2 AND id <= $3 AND acked_at IS NULL"
+    )
+    return int((await reader.fetch(query, slug, after, up_to))[0][0])
+
+
+async def read_trail(reader: Reader, slug: str, after: int, limit: int) -> dict[int, AuditEntry]:
+    """By id, oldest first."""
+    query = f"{_select(codecs.AUDIT_ENTRY, 'audit', ', id')} AND id > $2 ORDER BY id LIMIT $3"
+    rows = await reader.fetch(query, slug, after, limit)
+    return {row[-1]: codecs.AUDIT_ENTRY.decode(row[:-1]) for row in rows}
+
+
+async def read_receipt(reader: Reader, slug: str, receipt_id: str) -> Receipt | None:
+    query = f"{_select(codecs.RECEIPT, 'receipts')} AND id = $2"
+    return _first(codecs.RECEIPT, await reader.fetch(query, slug, receipt_id))
+
+
+async def read_setting(reader: Reader, name: str) -> str | None:
+    rows = await reader.fetch("SELECT value FROM meta WHERE name = $1", name)
+    return rows[0][0] if rows else None
+
+
+async def signing_key(database: Database, timeout: float) -> str:
+    """The first server makes it. Later ones only read, so they can start with a full disk."""
+    while (key := await read_setting(database, "signing_key")) is None:
+        insert = "INSERT INTO meta VALUES ('signing_key', $1) ON CONFLICT DO NOTHING"
+        await database.execute([Statement(insert, (secrets.token_hex(32),))], timeout)
+    return key
+
+
+def only_head(rows: list[Row]) -> Head:
     if not rows:
         raise NoSuchDocument
-    return Head(*rows[0])
+    return HEAD.decode(rows[0])
 
 
-def _event(row: Row) -> Event:
-    return Event(*row)._replace(data=json.loads(row[2]))
+def _all(codec: Codec[R], rows: list[Row]) -> list[R]:
+    return [codec.decode(row) for row in rows]
+
+
+def _first(codec: Codec[R], rows: list[Row]) -> R | None:
+    return codec.decode(rows[0]) if rows else None
 
 
 def _stored(results: list[list[Row]]) -> Stored:
-    heads, links, marks, events, log, *single = results
+    heads, links, events, marks, log, *single = results
     try:
         return Stored(
-            _head(heads),
-            [Link(*row) for row in links],
-            sorted((decode_mark(row[0]) for row in marks), key=lambda mark: mark.created_at),
-            [_event(row) for row in events],
-            [Chunk(*row) for row in log],
-            *(Chunk(*rows[0]) if rows else None for rows in single),
+            only_head(heads),
+            _all(LINK, links),
+            _all(EVENT, events),
+            sorted((decode_mark(data) for _, data in marks), key=lambda mark: mark.created_at),
+            _all(CHUNK, log),
+            *(_first(CHUNK, rows) for rows in single),
         )
-    except (ValueError, TypeError, KeyError) as error:
+    except codecs.UNREADABLE as error:
         raise StoreUnavailable("a stored mark or event of this document is damaged") from error

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from coedit_collab.store.changes import Statement
 from tests.support.documents import ok, refused
 
 KEY = {"Idempotency-Key": "k"}
@@ -51,7 +52,7 @@ async def test_a_receipt_without_the_share_state_is_answered_with_it(server):
     doc = await server.create("One two.")
     first = ok(await doc.post("ops", WRITES["ops"], KEY))
     strip = "UPDATE receipts SET result = json_remove(result, $1)"
-    await server.hub.database.execute([(strip, ("$.shareState",))], 5)
+    await server.hub.database.execute([Statement(strip, ("$.shareState",))], 5)
     assert ok(await doc.post("ops", WRITES["ops"], KEY)) == first
     assert first["shareState"] == "ACTIVE"
 

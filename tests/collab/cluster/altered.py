@@ -6,7 +6,7 @@ import sys
 
 from coedit.cli import main
 from coedit_collab.cluster import replicas
-from coedit_collab.store.postgres_pool import Session
+from coedit_collab.store.postgres.pool import Session
 from coedit_engine.planning.refs import StableRef
 
 
@@ -26,12 +26,12 @@ def freezing():
     """It stops itself, holding the lease, when it is about to store one of these comments."""
     write = Session.write
 
-    async def freeze_and_write(self, statements):
-        if "freeze inside a statement" in repr(statements):
+    async def freeze_and_write(self, changes):
+        if "freeze inside a statement" in repr(changes):
             await self.driver.prepare("SELECT 'parsed, and not yet run'")
-        if "freeze " in repr(statements):
+        if "freeze " in repr(changes):
             os.kill(os.getpid(), signal.SIGSTOP)
-        await write(self, statements)
+        await write(self, changes)
 
     Session.write = freeze_and_write
 

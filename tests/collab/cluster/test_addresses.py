@@ -10,7 +10,7 @@ from urllib.parse import quote
 import pytest
 
 from coedit.server import CannotServe
-from coedit_collab.store.postgres_bulk import reading_postgres
+from coedit_collab.store.postgres.bulk import reading_postgres
 from tests.support.clients import Client
 from tests.support.documents import ok
 from tests.support.postgres import PASSWORD, free_port, query

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from coedit.server import CannotServe
-from coedit_collab.store.postgres import PostgresDatabase
-from coedit_collab.store.postgres_bulk import replacing_postgres
+from coedit_collab.store.postgres.bulk import replacing_postgres
+from coedit_collab.store.postgres.database import PostgresDatabase
 from tests.support.documents import ok, refused
 from tests.support.postgres import PASSWORD, Relay, query
 from tests.support.server import until

@@ -12,11 +12,12 @@ import pytest
 from coedit.settings import Settings, choose_database
 from coedit_collab.observe.journal import Journal
 from coedit_collab.records import AuditEntry, Head, Link, Receipt
-from coedit_collab.store import queries
+from coedit_collab.store import changes, queries
+from coedit_collab.store.changes import Commit, Insert, Statement
 from coedit_collab.store.chunks import make_chunk
-from coedit_collab.store.commits import Commit
 from coedit_collab.store.database import Busy, CannotOpen, Conflict
 from coedit_collab.store.deleting import prune_log
+from coedit_collab.store.tables import MARKS, META
 from coedit_engine.errors import Refusal, StoreUnavailable
 from tests.support.documents import ok, refused
 
@@ -56,7 +57,7 @@ def head(slug, **fields):
 async def create(store, slug):
     commit = Commit(slug)
     commit.insert_head(head(slug))
-    await store.execute(commit.statements, WAIT)
+    await store.execute(commit.changes, WAIT)
 
 
 def step(revision, slug="doc", data=b"update"):
@@ -69,7 +70,7 @@ def step(revision, slug="doc", data=b"update"):
 async def write(store, commit, timeout=WAIT):
     lock = await store.lock(commit.slug, timeout)
     try:
-        await lock.commit(commit.statements)
+        await lock.commit(commit.changes)
     finally:
         await lock.release()
 
@@ -96,10 +97,10 @@ async def locked_by_another_program(settings):
 async def test_what_was_committed_comes_back_exactly_after_reopening(settings):
     every_byte, name, large = bytes(range(256)) * 2000, "Zoë '$1' \\ 😀", 2**53
     link = Link("link", "hash", "editor", name, "human", large)
-    receipt = Receipt("digest", {"text": "nul \0 and half a pair \ud83d"})
+    receipt = Receipt("digest", {"text": "nul \0 and half a pair \ud83d"}, large)
     commit = step(large, data=every_byte)
     commit.put_link(large, link)
-    commit.add_receipt("key", receipt, large)
+    commit.add_receipt("key", receipt)
     async with opened(settings) as store:
         await create(store, "doc")
         await write(store, commit)
@@ -108,7 +109,7 @@ async def test_what_was_committed_comes_back_exactly_after_reopening(settings):
         stored = await queries.read_document(store, "doc")
         assert (stored.head, stored.links) == (head("doc", revision=large), [link])
         assert stored.log == [make_chunk(large, 1, every_byte)]
-        assert await queries.read_receipt(store, "doc", "key") == (receipt, large)
+        assert await queries.read_receipt(store, "doc", "key") == receipt
 
 
 async def test_a_commit_that_fails_leaves_nothing_and_spares_the_others(store):
@@ -135,7 +136,7 @@ async def test_a_taken_slug_is_a_conflict(store):
 async def test_a_missing_document_differs_from_a_failed_read(store):
     with pytest.raises(queries.NoSuchDocument):
         await queries.read_document(store, "absent")
-    await store.execute([("DROP TABLE marks", ())], WAIT)
+    await store.execute([Statement("DROP TABLE marks")], WAIT)
     with pytest.raises(StoreUnavailable, match="marks"):
         await queries.read_document(store, "doc")
 
@@ -145,7 +146,7 @@ async def test_a_held_lock_is_busy_and_reads_go_on(store, settings):
         with pytest.raises(Busy):
             await write(store, step(1), timeout=0.05)
         with pytest.raises(Busy):
-            await store.execute(step(1).statements, 0.05)
+            await store.execute(step(1).changes, 0.05)
         assert await revisions(store) == []
     await write(store, step(1))
     assert await revisions(store) == [1]
@@ -176,7 +177,7 @@ async def test_the_queries_of_one_read_see_one_moment(store):
 
 async def test_statements_act_in_their_order(store):
     commit = step(1)
-    commit.erase("log")
+    commit.erase_run()
     commit.append_log(make_chunk(2, 1, b""))
     for target in "abc":
         commit.add_audit(AuditEntry("doc", 1, "n\0l", None, "x", target, "applied", None, None, 0))
@@ -198,7 +199,9 @@ async def test_pruning_keeps_the_last_old_snapshot_and_all_after_it(store):
 
 async def test_a_newer_schema_is_refused(settings):
     async with opened(settings) as store:
-        await store.execute([("UPDATE meta SET value = '999' WHERE name = 'schema'", ())], WAIT)
+        await store.execute(
+            [Statement("UPDATE meta SET value = '999' WHERE name = 'schema'")], WAIT
+        )
     with pytest.raises(CannotOpen, match=r"schema version 999.*Upgrade coedit"):
         await choose_database(settings).open()
 
@@ -217,7 +220,7 @@ async def test_the_short_way_to_catch_up_is_for_typing_alone(store, besides):
     if besides == "link":
         commit.put_link(2, Link("link", "hash", "editor", None, "human", 1))
     if besides == "mark":
-        commit.add("INSERT INTO marks VALUES ($1, 2, 'mark', 0, '{}')")
+        commit.changes.append(Insert(MARKS, ("doc", 2, "mark", 0, "{}")))
     await write(store, commit)
     assert await queries.read_typing(store, since, reached) is None
 
@@ -235,7 +238,7 @@ async def test_the_short_way_to_catch_up_is_for_typing_alone(store, besides):
 )
 async def test_a_mistake_of_ours_is_no_outage_and_quotes_no_value(store, sql, values):
     with pytest.raises(Exception, match="Error: ") as raised:
-        await store.execute([(sql, values), ("DELETE FROM meta WHERE name = $1", ("a",))], WAIT)
+        await store.execute([Statement(sql, values), Insert(META, ("a", "b"))], WAIT)
     assert not isinstance(raised.value, Refusal)
     assert "private" not in str(raised.value)
     await write(store, step(1))
@@ -245,7 +248,7 @@ async def test_a_bad_statement_in_a_write_is_internal(start_server, monkeypatch)
     server = await start_server()
     doc = await server.create("text")
     with monkeypatch.context() as patch:
-        patch.setattr("coedit_collab.store.commits._UPDATE_HEAD", "UPDATE documents SET titel = 1")
+        patch.setattr(changes, "_update", lambda table: "UPDATE documents SET titel = 1")
         refused(await doc.op("comment.add", text="x"), 500, "INTERNAL")
     assert "titel" in server.logs("internal error")[0]["exception"]
     ok(await doc.op("comment.add", text="x"))
@@ -295,23 +298,23 @@ async def test_slow_reads_do_not_hold_up_those_that_a_write_waits_on(store, sett
 
 
 @pytest.mark.parametrize(
-    ("sql", "value", "on_the_loop"),
+    ("change", "on_the_loop"),
     [
-        ("INSERT INTO meta VALUES ('a', $1)", "short", True),
-        ("INSERT INTO meta VALUES ('a', $1)", "x" * 10**6, False),
-        ("INSERT INTO meta VALUES ('a', $1)", b"x" * 10**6, False),
-        ("UPDATE events SET acked_by = $1", "any number of rows", False),
+        (Insert(META, ("a", "short")), True),
+        (Insert(META, ("a", "x" * 10**6)), False),
+        (Insert(META, ("a", b"x" * 10**6)), False),
+        (Statement("UPDATE events SET acked_by = $1", ("any number of rows",)), False),
     ],
     ids=["short", "long text", "long bytes", "many rows"],
 )
-async def test_sqlite_writes_only_short_rows_on_the_event_loop(tmp_path, sql, value, on_the_loop):
+async def test_sqlite_writes_only_short_rows_on_the_event_loop(tmp_path, change, on_the_loop):
     async with opened(Settings(data=tmp_path)) as sqlite:
         threads = {}
         sqlite._writer.set_trace_callback(
             lambda ran: threads.setdefault(ran[:6], threading.current_thread())
         )
-        await sqlite.execute([(sql, (value,))], WAIT)
-    assert (threads[sql[:6]] is threading.current_thread()) == on_the_loop
+        await sqlite.execute([change], WAIT)
+    assert (threads[change.sql[:6]] is threading.current_thread()) == on_the_loop
 
 
 async def test_sqlite_syncs_through_the_drives_cache(tmp_path):

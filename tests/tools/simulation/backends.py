@@ -6,11 +6,13 @@ import sqlite3
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from unittest.mock import patch
 
 from coedit.settings import Settings
 from coedit_collab.cluster import replicas
-from coedit_collab.store.postgres_pool import Session
+from coedit_collab.store.postgres import notices
+from coedit_collab.store.postgres.pool import Session
 from tests.support.postgres import query
 
 _TIMES = {"idle_seconds": 4, "version_seconds": 6}
@@ -37,14 +39,41 @@ class Sqlite:
         """There are none."""
 
     def pull_the_plug(self, database):
-        for connection in (*database._readers.values(), database._writer, database._claim):
+        readers = (*database._readers._connections, *database.prompt._connections)
+        for connection in (*(each.real for each in readers), database._writer, database._claim):
             connection.close()
+
+
+class _ReaderWithoutThread:
+    """In aiosqlite's place. A real thread would answer at a time that no seed decides."""
+
+    def __init__(self, connector, iter_chunk_size):
+        self.real = connector()
+        self._thread = SimpleNamespace()
+        self._in_order = asyncio.Lock()
+
+    def __await__(self):
+        return asyncio.sleep(0, self).__await__()
+
+    async def execute_fetchall(self, sql, values):
+        async with self._in_order:
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(
+                None, lambda: self.real.execute(sql, values).fetchall()
+            )
+
+    async def close(self):
+        async with self._in_order:
+            self.real.close()
 
 
 @contextmanager
 def sqlite_backend():
     """In memory where the system offers that, since the disk would only add waiting."""
-    with TemporaryDirectory(dir="/dev/shm" if os.path.isdir("/dev/shm") else None) as folder:
+    with (
+        TemporaryDirectory(dir="/dev/shm" if os.path.isdir("/dev/shm") else None) as folder,
+        patch("aiosqlite.Connection", _ReaderWithoutThread),
+    ):
         yield Sqlite(Path(folder))
 
 
@@ -90,7 +119,7 @@ def postgres_backend(url):
     # Replicas tell each other of commits over a connection that the store's wrapper cannot see.
     with ExitStack() as patches:
         for owner, name in (
-            (replicas, "connect"),
+            (notices, "connect"),
             (Session, "run"),
             (Session, "fetch"),
             (Session, "listen"),

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from pycrdt import Doc, Text
 
-from coedit_collab.records import Head
+from coedit_collab.store.changes import RowChange
+from coedit_collab.store.codecs import HEAD
 from coedit_engine.crdt.encoding import read_clocks
 from coedit_engine.crdt.runs import marker_client
 from tests.tools.simulation.world import tokens_in
@@ -65,12 +66,13 @@ def revisions_of(slug, attempts):
 
 
 def _head(slug, attempt):
-    for sql, values in attempt.statements:
-        if sql.startswith(("UPDATE documents", "INSERT INTO documents")) and values[0] == slug:
-            return Head(*values)
-    return None
+    heads = (HEAD.decode(row.values) for row in _changed(attempt, "documents"))
+    return next((head for head in heads if head.slug == slug), None)
 
 
 def _rows(attempt, table):
-    start = f"INSERT INTO {table} "
-    return [values[1:] for sql, values in attempt.statements if sql.startswith(start)]
+    return [row.values[1:] for row in _changed(attempt, table)]
+
+
+def _changed(attempt, table):
+    return [c for c in attempt.changes if isinstance(c, RowChange) and c.table.name == table]

@@ -6,7 +6,9 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from math import inf
 
+from coedit_collab.store.changes import Insert
 from coedit_collab.store.database import Busy, Database, Lock
+from coedit_collab.store.tables import META
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 LANDED = "SELECT name FROM meta WHERE name LIKE 'commit %'"
@@ -17,7 +19,7 @@ class Attempt:
     """Its tag goes into the same transaction, so the store itself tells whether it landed."""
 
     tag: str
-    statements: list
+    changes: list
     durable_from: float = inf  # the step after which it may be shown to anyone
     known_from: float = inf  # the step by which it had surely landed, if at all
 
@@ -61,10 +63,10 @@ class FaultyDatabase(Database):
             raise StoreUnavailable("a lock that was made to fail")
         return _FaultyLock(self, await self.call(self.real.lock(slug, timeout, patient)))
 
-    async def execute(self, statements, timeout):
-        await self.commit_with(lambda tagged: self.real.execute(tagged, timeout), statements)
+    async def execute(self, changes, timeout):
+        await self.commit_with(lambda tagged: self.real.execute(tagged, timeout), changes)
 
-    async def commit_with(self, commit, statements):
+    async def commit_with(self, commit, changes):
         world = self.world
         if world.strikes("slow commit"):
             await world.stall()
@@ -72,14 +74,12 @@ class FaultyDatabase(Database):
             raise StoreUnavailable("a commit that was made to fail")
         if world.strikes("commit lost on the way"):
             raise OutcomeUnknown("a commit that was made to vanish")
-        attempt = Attempt(f"commit {world.loop.next_step()}", list(statements))
+        attempt = Attempt(f"commit {world.loop.next_step()}", list(changes))
         world.attempts.append(attempt)
         # Another server may read it before this one hears that it has landed.
         attempt.durable_from = world.loop.next_step() if self.shared else inf
         try:
-            await self.call(
-                commit([("INSERT INTO meta VALUES ($1, '')", (attempt.tag,)), *statements])
-            )
+            await self.call(commit([Insert(META, (attempt.tag, "")), *changes]))
         finally:
             attempt.known_from = world.loop.next_step()
             attempt.durable_from = min(attempt.durable_from, attempt.known_from)
@@ -97,8 +97,8 @@ class _FaultyLock(Lock):
     async def read(self, queries):
         return await self._database.read_from(self._real, queries)
 
-    async def commit(self, statements):
-        await self._database.commit_with(self._real.commit, statements)
+    async def commit(self, changes):
+        await self._database.commit_with(self._real.commit, changes)
 
     async def release(self):
         await self._database.call(self._real.release())

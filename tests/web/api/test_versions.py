@@ -3,7 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from coedit_collab.document.versions import Automatic, surplus
+from coedit_collab.document.versions import surplus
+from coedit_collab.records import VersionSize
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
 from tests.support.faults import sql
@@ -173,7 +174,7 @@ async def test_a_slow_read_of_history_holds_up_no_write(server, monkeypatch, pat
 def survivors(times, size):
     kept = []
     for at in times:
-        kept.append(Automatic(str(at), at, size))
+        kept.append(VersionSize(str(at), at, size))
         for version in list(surplus(kept)):
             kept.remove(version)
     return [version.at for version in kept]
@@ -192,7 +193,7 @@ def test_thinning_bounds_the_bytes_and_keeps_the_text_from_before_a_burst():
 def test_a_flood_by_one_author_does_not_push_out_the_version_of_another():
     kept = []
     for at in range(1500):
-        kept.append(Automatic(str(at), at, 100, '["Ann"]' if at in (301, 702) else '["ai:bot"]'))
+        kept.append(VersionSize(str(at), at, 100, '["Ann"]' if at in (301, 702) else '["ai:bot"]'))
         for version in list(surplus(kept)):
             kept.remove(version)
     assert len(kept) == 100

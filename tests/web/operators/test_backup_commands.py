@@ -79,7 +79,7 @@ BAD_FILES = {
     "not a coedit backup": b"# Notes\n",
     "damaged or cut short": gzip.compress(VERSION_1)[:-30],
     "does not match its checksum": gzip.compress(VERSION_1.replace(b"Friday", b"Sunday")),
-    "Upgrade coedit": sealed([LINES[0].replace(b'"version":1', b'"version":2'), *LINES[1:]]),
+    "Upgrade coedit": sealed([LINES[0].replace(b'"version":1', b'"version":999'), *LINES[1:]]),
     "a record is not valid": sealed([*LINES, b'{"record":"link"}\n']),
     "Nothing was changed": sealed([*LINES, LINES[-1]]),
 }

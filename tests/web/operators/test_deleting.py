@@ -10,6 +10,7 @@ import pytest
 from coedit.operators.backups import back_up
 from coedit_collab.rooms import retention
 from coedit_collab.store import deleting
+from coedit_collab.store.changes import Statement
 from coedit_collab.store.database import Busy
 from coedit_engine.errors import StoreUnavailable
 from tests.support.documents import ok, refused
@@ -35,7 +36,7 @@ async def add_rows(server, table, values, slug):
     last = ROWS + 99
     numbers = f"WITH RECURSIVE t (n) AS (SELECT 100 UNION SELECT n + 1 FROM t WHERE n < {last})"
     insert = f"{numbers} INSERT INTO {table} SELECT slug, n, {values} FROM t, snapshots "
-    await server.hub.database.execute([(f"{insert} WHERE slug = $1", (slug,))], 30)
+    await server.hub.database.execute([Statement(f"{insert} WHERE slug = $1", (slug,))], 30)
 
 
 async def counts_seen_by_a_writer(server, work, table, slug):
@@ -52,7 +53,9 @@ async def counts_seen_by_a_writer(server, work, table, slug):
 async def test_others_write_between_the_steps_of_pruning(server):
     doc, database = await server.create("text"), server.hub.database
     await add_rows(server, "log", "1, substr(data, 1, 9), 0", doc.slug)
-    await database.execute([("UPDATE snapshots SET revision = $1, at = 1", (ROWS + 90,))], 30)
+    await database.execute(
+        [Statement("UPDATE snapshots SET revision = $1, at = 1", (ROWS + 90,))], 30
+    )
 
     pruning = deleting.prune_log(database, 10**9)
     seen = await counts_seen_by_a_writer(server, pruning, "log", doc.slug)
@@ -64,7 +67,7 @@ async def test_others_write_between_the_steps_of_pruning(server):
 async def test_others_write_between_the_steps_of_a_deletion(server):
     doc = await server.create("text")
     await add_rows(server, "events", "'comment.added', '{}', 'Ann', at, NULL, NULL", doc.slug)
-    await server.hub.database.execute([("UPDATE events SET id = -id", ())], 30)
+    await server.hub.database.execute([Statement("UPDATE events SET id = -id", ())], 30)
 
     seen = await counts_seen_by_a_writer(server, doc.post("delete"), "events", doc.slug)
 

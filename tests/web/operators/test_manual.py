@@ -3,8 +3,8 @@
 import re
 
 from coedit.settings import Settings
-from coedit_collab.backup.format import ROWS
 from coedit_collab.clients.wire import Closing
+from coedit_collab.store.tables import BY_RECORD
 from tests.support.paths import ROOT
 from tests.web.operators.tools import DEPLOY, scrape
 
@@ -57,4 +57,4 @@ async def test_every_metric_and_backup_record_is_described(server):
     samples = [name for name in await scrape(server) if not re.search("^process|_created", name)]
     served = {re.sub(r"(_bucket|_count|_sum)?(\{.*)?$", "", name) for name in samples}
     assert set(re.findall(r"`(coedit_\w+)`", OPERATING)) == served
-    assert [kind for kind in ROWS if f"`{kind}`" not in OPERATING] == []
+    assert [kind for kind in BY_RECORD if f"`{kind}`" not in OPERATING] == []

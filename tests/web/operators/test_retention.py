@@ -2,6 +2,8 @@ import pytest
 
 from coedit_collab.rooms import retention
 from coedit_collab.store import deleting
+from coedit_collab.store.changes import Insert, Statement
+from coedit_collab.store.tables import RECEIPTS
 from tests.support.documents import ok
 from tests.support.server import until
 
@@ -30,7 +32,7 @@ async def test_a_setting_deletes_the_old_rows_of_its_table_alone(
     doc = await server.create("text")
     for days in (0, 0, 0, 2, 1):  # each step ages all before it, so only the last is young enough
         ok(await doc.op("comment.add", {"Idempotency-Key": str(await counts(server))}, text="x"))
-        aging = [(f"UPDATE {name} SET at = at - $1", (days * DAY_MS,)) for name in TABLES]
+        aging = [Statement(f"UPDATE {name} SET at = at - $1", (days * DAY_MS,)) for name in TABLES]
         await server.hub.database.execute(aging, 30)
     before = await counts(server)
 
@@ -47,7 +49,7 @@ async def test_a_setting_deletes_the_old_rows_of_its_table_alone(
 
 async def test_sqlite_gives_the_space_of_deleted_rows_back(server):
     database = server.hub.database
-    rows = [("INSERT INTO receipts VALUES ('', $1, '', $2, 1)", (n, "x" * 9999)) for n in range(99)]
+    rows = [Insert(RECEIPTS, ("", n, "", "x" * 9999, 1)) for n in range(99)]
     await database.execute(rows, 30)
     full = (await database.fetch("PRAGMA page_count"))[0][0]
     await retention.sweep(database, retention.Retention(1, 1, 1))

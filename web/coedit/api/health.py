@@ -5,7 +5,7 @@ import asyncio
 from coedit.http.endpoint import Call, Routes
 from coedit.http.listener import TooManyOpenFiles
 from coedit_collab.records import Json
-from coedit_collab.store.schema import READ_VERSION
+from coedit_collab.store.migrations import stored_version
 from coedit_engine.errors import StoreUnavailable
 
 routes = Routes()
@@ -36,7 +36,7 @@ async def readiness(call: Call) -> Json:
         raise TooManyOpenFiles
     try:
         async with asyncio.timeout(_STORE_SECONDS):
-            await call.hub.database.prompt.fetch(READ_VERSION)
+            await stored_version(call.hub.database.prompt)
             fault = await call.hub.database.check_writes()
     except TimeoutError:
         raise StoreUnavailable(f"no answer in {_STORE_SECONDS} s") from None

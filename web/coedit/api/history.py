@@ -15,10 +15,11 @@ from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions.operations import apply_ops
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.document.authorship import Written, authored_pieces
-from coedit_collab.document.versions import Version, keep_version, list_versions, read_version
+from coedit_collab.document.versions import keep_version, read_version
 from coedit_collab.document.views import iso_time
-from coedit_collab.records import Json
+from coedit_collab.records import Json, Version
 from coedit_collab.rooms.mutation import Turn
+from coedit_collab.store.queries import read_versions
 from coedit_engine.crdt.authorship import Piece
 from coedit_engine.markdown.critic import export_critic
 from coedit_engine.markdown.html import render_html
@@ -51,7 +52,7 @@ async def _admit(call: Call) -> None:
 async def get_versions(call: Call) -> Json:
     """The versions, oldest first. Automatic ones have no name."""
     await _admit(call)
-    versions = await list_versions(call.hub.database, call.slug)
+    versions = await read_versions(call.hub.database, call.slug)
     return {"versions": [_version_view(version) for version in versions]}
 
 
@@ -132,7 +133,10 @@ async def get_authors(call: Call) -> Json:
         async with call.reading() as reading:
             written, lengths = Written.of(reading.state), call.query(Authors).lengths
         pieces = await authored_pieces(call.hub.database, written)
-    return {"revision": written.revision, "spans": await asyncio.to_thread(_spans, pieces, lengths)}
+    return {
+        "revision": written.head.revision,
+        "spans": await asyncio.to_thread(_spans, pieces, lengths),
+    }
 
 
 def _spans(pieces: list[Piece], lengths: bool) -> list[Json]:

@@ -20,8 +20,10 @@ from coedit_collab.backup.format import BadBackup, Writer, read_header, read_rec
 from coedit_collab.document.views import iso_time
 from coedit_collab.observe.log import Log
 from coedit_collab.records import now_ms
-from coedit_collab.store.bulk import Whole, reading_sqlite, replacing_sqlite
-from coedit_collab.store.database import BadStatement, CannotOpen, Conflict
+from coedit_collab.store.bulk import count_rows
+from coedit_collab.store.database import BadStatement, CannotOpen, Conflict, Transaction
+from coedit_collab.store.sqlite.bulk import reading_sqlite, replacing_sqlite
+from coedit_collab.store.tables import DOCUMENTS
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _DAMAGE_FOUND = 3
@@ -59,7 +61,7 @@ async def restore(settings: Settings, path: Path, force: bool) -> None:
     with _opened(path) as file:
         header, documents = verify(file, _Progress())
         async with _store(settings, replacing=True) as store:
-            present = (await store.fetch("SELECT count(*) FROM documents"))[0][0]
+            present = await count_rows(store, DOCUMENTS)
             if present and not force:
                 raise click.ClickException(
                     f"This store holds {_documents(present)}, which a restore would erase. "
@@ -91,10 +93,10 @@ async def check_file(path: Path) -> None:
     _say(f"The backup is whole: {_documents(documents)} as of {iso_time(header['created_at'])}.")
 
 
-def _store(settings: Settings, replacing: bool) -> AbstractAsyncContextManager[Whole]:
+def _store(settings: Settings, replacing: bool) -> AbstractAsyncContextManager[Transaction]:
     if not choose_database(settings).shared:
         return (replacing_sqlite if replacing else reading_sqlite)(settings.data.expanduser())
-    from coedit_collab.store.postgres_bulk import reading_postgres, replacing_postgres
+    from coedit_collab.store.postgres.bulk import reading_postgres, replacing_postgres
 
     return (replacing_postgres if replacing else reading_postgres)(str(settings.database))
 

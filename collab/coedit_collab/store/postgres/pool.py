@@ -14,16 +14,19 @@ from typing import Any, cast
 
 import asyncpg
 
+from coedit_collab.store.changes import Change, RowChange
+from coedit_collab.store.codecs import Row
 from coedit_collab.store.database import (
     BadStatement,
     Busy,
     CannotOpen,
     Conflict,
+    Query,
     Reader,
-    Row,
-    Statement,
+    Transaction,
 )
-from coedit_collab.store.postgres_address import BAD_ADDRESS, Address, read_address
+from coedit_collab.store.postgres.address import BAD_ADDRESS, Address, read_address
+from coedit_collab.store.tables import Table
 from coedit_engine.errors import StoreUnavailable
 
 # First halves of advisory lock keys.
@@ -45,19 +48,21 @@ class TakesNoWrites(StoreUnavailable):
     """Its disk is full, or it is read-only, as some hosts make a database that has filled."""
 
 
-class Session:
+class Session(Transaction):
     """One connection. Its calls raise `Busy`, `Conflict`, `StoreUnavailable` or `BadStatement`."""
+
+    dialect = "postgres"
 
     def __init__(self, driver: "asyncpg.Connection[Any]", patience: float | None) -> None:
         self.driver = driver
         self.id = secrets.randbits(63)
         self.commits = 0
-        self._patience = patience
+        self.patience = patience
 
     @asynccontextmanager
     async def _call(self) -> AsyncIterator[None]:
         try:
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(self.patience):
                 yield
         except (asyncpg.LockNotAvailableError, asyncpg.DeadlockDetectedError):
             raise Busy from None
@@ -74,16 +79,16 @@ class Session:
                 raise _unavailable(error) from None
             raise
 
-    async def run(self, script: str) -> None:
+    async def run(self, sql: str) -> None:
         """Several statements with no parameters, in one trip."""
         async with self._call():
-            await self.driver.execute(script)
+            await self.driver.execute(sql)
 
     async def fetch(self, sql: str, *parameters: Any) -> list[Row]:
         async with self._call():
             return cast(list[Row], await self.driver.fetch(sql, *_storable(parameters)))
 
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+    async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         return [await self.fetch(sql, *parameters) for sql, parameters in queries]
 
     async def scan(self, sql: str, rows_at_once: int) -> AsyncIterator[Row]:
@@ -97,10 +102,13 @@ class Session:
             for row in rows:
                 yield cast(Row, row)
 
-    async def write(self, statements: Sequence[Statement]) -> None:
-        for sql, rows in _grouped(statements):
+    async def write(self, changes: Sequence[Change]) -> None:
+        for sql, rows in _grouped(changes):
             async with self._call():
                 await self.driver.executemany(sql, rows)
+
+    async def number_audit_after(self, last_id: int) -> None:
+        await self.fetch("SELECT setval(pg_get_serial_sequence('audit', 'id'), $1)", last_id)
 
     async def listen(
         self, channel: str, hear: Callable[[str], None], on_end: Callable[[], None]
@@ -243,7 +251,7 @@ class Pool(Reader):
         finally:
             self.give_back(session)
 
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+    async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         async with self.session() as session:
             if len(queries) == 1:
                 return await session.read(queries)
@@ -258,21 +266,18 @@ class Pool(Reader):
             self._idle.pop().close()
 
 
-def _grouped(statements: Sequence[Statement]) -> list[tuple[str, list[Sequence[Any]]]]:
-    """Plain inserts into different tables commute, so each table's rows share one trip."""
-    groups: list[tuple[str, list[Sequence[Any]]]] = []
-    open_groups: dict[str, list[Sequence[Any]]] = {}
-    for sql, parameters in statements:
-        if not sql.startswith("INSERT") or "SELECT" in sql:
-            open_groups.clear()
-            if not groups or groups[-1][0] != sql:
-                groups.append((sql, []))
-            groups[-1][1].append(_storable(parameters))
-            continue
-        if sql not in open_groups:
-            open_groups[sql] = []
-            groups.append((sql, open_groups[sql]))
-        open_groups[sql].append(_storable(parameters))
+def _grouped(changes: Sequence[Change]) -> list[tuple[str, list[Row]]]:
+    """Each table's like changes share one trip, whichever documents they are of."""
+    groups: list[tuple[str, list[Row]]] = []
+    latest: dict[Table | None, tuple[str, list[Row]]] = {}
+    for change in changes:
+        table = change.table if isinstance(change, RowChange) else None
+        if (table is None) != (None in latest):  # no row may pass a change of many, either way
+            latest.clear()
+        if table not in latest or latest[table][0] != change.sql:
+            latest[table] = (change.sql, [])
+            groups.append(latest[table])
+        latest[table][1].append(_storable(change.values))
     return groups
 
 

@@ -1,19 +1,31 @@
-"""The tables. Released migrations are never edited; a change is a new entry at the end."""
+"""The schema, as the steps that make it. A released one is never edited: add one at the end."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import NamedTuple
 
-from coedit_collab.store.database import CannotOpen
+from coedit_collab.records import Json
+from coedit_collab.store.changes import Put
+from coedit_collab.store.database import CannotOpen, Reader, Transaction
+from coedit_collab.store.queries import read_setting
+from coedit_collab.store.tables import META
 
-META_TABLE = "CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)"
-READ_VERSION = "SELECT value FROM meta WHERE name = 'schema'"
+
+class Migration(NamedTuple):
+    """Its functions must not commit, and name their own columns: the codecs will move on."""
+
+    sqlite: Callable[[Transaction], Awaitable[None]]
+    postgres: Callable[[Transaction], Awaitable[None]]
+    # If they rewrite rows, this does the same to each record of an older backup.
+    record: Callable[[Json], Json] = lambda record: record
+
 
 _CHUNK = """slug TEXT NOT NULL, revision BIGINT NOT NULL, at BIGINT NOT NULL,
     data {bytes} NOT NULL, checksum BIGINT NOT NULL"""
 
 # Rows of links, marks and authors carry the revision that last changed them, so a room catches
 # up by reading what is newer than it.
-_MIGRATIONS = (
-    f"""
+_FIRST_TABLES = f"""
     CREATE TABLE documents (
         slug TEXT PRIMARY KEY, doc_id TEXT NOT NULL, title TEXT NOT NULL,
         share_state TEXT NOT NULL, run TEXT NOT NULL, epoch BIGINT NOT NULL,
@@ -52,30 +64,45 @@ _MIGRATIONS = (
     CREATE INDEX audit_by_document ON audit (slug, id);
     CREATE TABLE receipts (
         slug TEXT NOT NULL, id TEXT NOT NULL, digest TEXT NOT NULL, result TEXT NOT NULL,
-        at BIGINT NOT NULL, PRIMARY KEY (slug, id)) {{clustered}}
-    """,
-)
-
-SCHEMA_VERSION = len(_MIGRATIONS)
-SQLITE = {
-    "bytes": "BLOB",
-    "serial": "INTEGER PRIMARY KEY AUTOINCREMENT",
-    "clustered": "WITHOUT ROWID",
-}
-POSTGRES = {"bytes": "BYTEA", "serial": "BIGSERIAL PRIMARY KEY", "clustered": ""}
+        at BIGINT NOT NULL, PRIMARY KEY (slug, id)) {{clustered}}"""
 
 
-def migrations(found_version: int, dialect: dict[str, str]) -> Iterator[str]:
-    """The statements that bring a store up to date. Run them in one transaction."""
-    if found_version > SCHEMA_VERSION:
+async def _first_tables(store: Transaction, **types: str) -> None:
+    for sql in _FIRST_TABLES.format(**types).split(";"):
+        await store.run(sql)
+
+
+_SERIAL = "INTEGER PRIMARY KEY AUTOINCREMENT"
+# A store's version is the number of these that it has had.
+MIGRATIONS = [
+    Migration(
+        partial(_first_tables, bytes="BLOB", serial=_SERIAL, clustered="WITHOUT ROWID"),
+        partial(_first_tables, bytes="BYTEA", serial="BIGSERIAL PRIMARY KEY", clustered=""),
+    ),
+]
+
+
+async def stored_version(reader: Reader) -> int:
+    return int(await read_setting(reader, "schema") or 0)
+
+
+async def migrate(store: Transaction) -> None:
+    """The caller keeps other migrators out until it commits, so all of this lands once or never."""
+    await store.run("CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
+    found = await stored_version(store)
+    if found > len(MIGRATIONS):
         raise CannotOpen(
-            f"The store has schema version {found_version}, and this coedit knows only up to "
-            f"{SCHEMA_VERSION}. Upgrade coedit. Nothing was changed."
+            f"The store has schema version {found}, and this coedit knows only up to "
+            f"{len(MIGRATIONS)}. Upgrade coedit. Nothing was changed."
         )
-    for migration in _MIGRATIONS[found_version:]:
-        yield from migration.format(**dialect).split(";")
-    if found_version < SCHEMA_VERSION:
-        yield (
-            f"INSERT INTO meta VALUES ('schema', '{SCHEMA_VERSION}') "
-            "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+    for version, migration in enumerate(MIGRATIONS[found:], found + 1):
+        await (migration.sqlite if store.dialect == "sqlite" else migration.postgres)(store)
+        await store.write([Put(META, ("schema", str(version)))])
+
+
+async def require_current(reader: Reader) -> None:
+    if (found := await stored_version(reader)) != len(MIGRATIONS):
+        raise CannotOpen(
+            f"The store has schema version {found}, and this coedit reads {len(MIGRATIONS)}. "
+            "Use the coedit that serves it."
         )

@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from coedit_collab.store import schema
+from coedit_collab.store import migrations
+from coedit_collab.store.changes import Change, Insert
+from coedit_collab.store.codecs import Row
 from coedit_collab.store.database import (
     BadStatement,
     Busy,
@@ -12,11 +14,10 @@ from coedit_collab.store.database import (
     Conflict,
     Database,
     Lock,
-    Row,
-    Statement,
+    Query,
 )
-from coedit_collab.store.postgres_address import read_address
-from coedit_collab.store.postgres_pool import (
+from coedit_collab.store.postgres.address import read_address
+from coedit_collab.store.postgres.pool import (
     AUDITING,
     MIGRATING,
     Pool,
@@ -24,7 +25,8 @@ from coedit_collab.store.postgres_pool import (
     TakesNoWrites,
     require_own_sessions,
 )
-from coedit_collab.store.queries import READ_HEAD, NoSuchDocument
+from coedit_collab.store.queries import READ_HEAD, only_head
+from coedit_collab.store.tables import AUDIT
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _LEASE_CONNECTIONS, _READ_CONNECTIONS, _PROMPT_CONNECTIONS, _OTHER_CONNECTIONS = 10, 3, 3, 3
@@ -61,10 +63,12 @@ async def migrate(session: Session) -> None:
     encoding = (await session.fetch("SHOW server_encoding"))[0][0]
     if encoding != "UTF8":
         raise CannotOpen(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
-    await session.run(f"SELECT pg_advisory_xact_lock({MIGRATING}, 0); {schema.META_TABLE}")
-    found = await session.fetch(schema.READ_VERSION)
-    for sql in schema.migrations(int(found[0][0]) if found else 0, schema.POSTGRES):
-        await session.run(sql)
+    # Rewriting a large table takes time, and so does waiting for the server that is doing it.
+    patience, session.patience = session.patience, None
+    await session.run("SET LOCAL statement_timeout = 0")
+    await session.run(f"SELECT pg_advisory_xact_lock({MIGRATING}, 0)")
+    await migrations.migrate(session)
+    session.patience = patience
     await session.run(_LAST_COMMITS)
 
 
@@ -100,14 +104,18 @@ class PostgresDatabase(Database):
                 await session.run("COMMIT")
         except StoreUnavailable as error:
             raise CannotOpen(f"Cannot open the database ({error.facts['fault']}).") from None
-        except BadStatement as error:
+        except Busy:
+            raise CannotOpen(
+                "Another program holds the tables. Stop it, and start again."
+            ) from None
+        except (BadStatement, Conflict) as error:
             raise CannotOpen(f"Cannot make the tables ({error}). Use an empty database.") from None
 
     async def close(self) -> None:
         for pool in self._pools:
             pool.close()
 
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+    async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         return await self._reads.read(queries)
 
     async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
@@ -127,11 +135,11 @@ class PostgresDatabase(Database):
                     await self._end_stalled()
                     raise
 
-    async def execute(self, statements: Sequence[Statement], timeout: float) -> None:
+    async def execute(self, changes: Sequence[Change], timeout: float) -> None:
         async with self._others.session() as session:
             try:
                 await session.run(f"BEGIN; {_lock_timeout(timeout)}")
-                fault = await self._commit(session, statements, timeout)
+                fault = await self._commit(session, changes, timeout)
             except (Busy, Conflict) as error:
                 await _roll_back(session)
                 if isinstance(error, Busy):
@@ -160,10 +168,10 @@ class PostgresDatabase(Database):
         await self.prompt.fetch(_END_STALLED, self._idle_seconds)
 
     async def _commit(
-        self, session: Session, statements: Sequence[Statement], timeout: float
+        self, session: Session, changes: Sequence[Change], timeout: float
     ) -> StoreUnavailable | None:
         """Returns the fault if one came after the commit was sent."""
-        audited = {values[0] for sql, values in statements if sql.startswith("INSERT INTO audit")}
+        audited = {row.values[0] for row in changes if type(row) is Insert and row.table is AUDIT}
         if audited:
             # A document's audit ids must appear in order, or a reader paging by id would skip one.
             await session.fetch(
@@ -174,7 +182,7 @@ class PostgresDatabase(Database):
                 _milliseconds(timeout),
             )
         with self._noting_write_faults():
-            await session.write(statements)
+            await session.write(changes)
         session.commits += 1
         try:
             with self._noting_write_faults():
@@ -216,10 +224,7 @@ class _RowLock(Lock):
 
     async def take(self, slug: str, timeout: float) -> None:
         await self._session.run(f"BEGIN; {_lock_timeout(timeout)}")
-        rows = await self._session.fetch(f"{READ_HEAD} FOR UPDATE", slug)
-        if not rows:
-            raise NoSuchDocument
-        self.head = rows[0]
+        self.head = only_head(await self._session.fetch(f"{READ_HEAD} FOR UPDATE", slug))
         self._heartbeat = asyncio.create_task(self._show_life())
 
     async def _show_life(self) -> None:
@@ -230,14 +235,14 @@ class _RowLock(Lock):
                 async with self._turn:
                     await self._session.run("SELECT 1")
 
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+    async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         async with self._turn:
             return await self._session.read(queries)
 
-    async def commit(self, statements: Sequence[Statement]) -> None:
+    async def commit(self, changes: Sequence[Change]) -> None:
         database = self._database
         async with self._turn:
-            fault = await database._commit(self._session, statements, database._lease_seconds)
+            fault = await database._commit(self._session, changes, database._lease_seconds)
         await self.release()
         if fault:
             await database._look_up(self._session, fault)

@@ -7,17 +7,29 @@ hand-over for each commit, where an async driver would need one for each stateme
 
 import asyncio
 import sqlite3
-import threading
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 
-from coedit_collab.store import schema
-from coedit_collab.store.database import Busy, CannotOpen, Database, Lock, Row, Statement
-from coedit_collab.store.disk import FULL, LEAST_FREE_BYTES, Disk
-from coedit_collab.store.sqlite_connections import (
-    ReadingThreads,
+import filelock
+
+from coedit_collab.store.changes import Change, RowChange, Statement, size_of
+from coedit_collab.store.codecs import Row
+from coedit_collab.store.database import (
+    BadStatement,
+    Busy,
+    CannotOpen,
+    Conflict,
+    Database,
+    Lock,
+    Query,
+)
+from coedit_collab.store.migrations import migrate
+from coedit_collab.store.sqlite.connections import (
+    Readers,
+    SqliteTransaction,
     connect,
     in_dialect,
     is_busy,
@@ -25,18 +37,19 @@ from coedit_collab.store.sqlite_connections import (
     make_durable,
     meaning,
 )
+from coedit_collab.store.sqlite.disk import FULL, LEAST_FREE_BYTES, Disk
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _PACE_SECONDS = 0.005
 _RETRY_SECONDS = 0.01
 _INLINE_BYTES = 256 * 1024
 _PAGES_AT_ONCE = 64
-_TRIAL_WRITE: list[Statement] = [
-    ("INSERT INTO meta VALUES ('trial', zeroblob($1))", (LEAST_FREE_BYTES // 2,)),
-    ("DELETE FROM meta WHERE name = 'trial'", ()),
+_TRIAL_WRITE = [
+    Statement("INSERT INTO meta VALUES ('trial', zeroblob($1))", (LEAST_FREE_BYTES // 2,)),
+    Statement("DELETE FROM meta WHERE name = 'trial'"),
 ]
 
-_Job = tuple[Sequence[Statement], "asyncio.Future[None]"]
+_Job = tuple[Sequence[Change], "asyncio.Future[None]"]
 
 
 class Claimed(CannotOpen):
@@ -50,9 +63,8 @@ class SqliteDatabase(Database):
     def __init__(self, folder: Path) -> None:
         self.path = folder / "coedit.db"
         self._write_thread = ThreadPoolExecutor(1, "sqlite-write")
-        self._read_threads = ReadingThreads(self._read, 3)
-        self.prompt = self._prompt_threads = ReadingThreads(self._read, 2)
-        self._readers: dict[int, sqlite3.Connection] = {}  # by thread
+        self._readers = Readers()
+        self.prompt = self._prompt_readers = Readers()
         self._private = False
         self._disk = Disk(folder)
         self._disk_fault: str | None = None  # of a write, until a trial write passes
@@ -67,25 +79,23 @@ class SqliteDatabase(Database):
 
     async def open(self) -> None:
         self._loop = asyncio.get_running_loop()
-        await self._loop.run_in_executor(self._write_thread, self._open)
-
-    def _open(self) -> None:
         folder = self.path.parent
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # An exclusive transaction is a lock that works everywhere and dies with its process.
-            self._claim = connect(folder / "coedit.lock", 0)
-            self._claim.execute("PRAGMA journal_mode=OFF")
-            self._claim.execute("BEGIN EXCLUSIVE")
-        except (OSError, sqlite3.Error) as error:
-            if is_busy(error):
-                raise Claimed(
-                    f"Another coedit is using {folder}. Stop it, or choose another --data folder."
-                ) from None
+            # Not `FileLock`: release 1 holds an exclusive SQLite transaction here, as this does.
+            self._claim = filelock.ReadWriteLock(folder / "coedit.lock", 0, is_singleton=False)
+            self._claim.acquire_write(blocking=False)
+        except filelock.Timeout:
+            raise Claimed(
+                f"Another coedit is using {folder}. Stop it, or choose another --data folder."
+            ) from None
+        except (OSError, ValueError, sqlite3.Error) as error:
             raise CannotOpen(f"Cannot use {folder} for data: {error}.") from None
         try:
-            self._open_writer()
-        except (sqlite3.Error, CannotOpen) as error:
+            await self._open_writer()
+            for readers, count in ((self._readers, 3), (self._prompt_readers, 2)):
+                await readers.open(partial(connect, self.path, 2, self._private), count)
+        except (sqlite3.Error, CannotOpen, BadStatement, Conflict) as error:
             self._claim.close()
             raise CannotOpen(f"Cannot open {self.path}: {error}") from None
         self._disk.hold_reserve()
@@ -95,12 +105,12 @@ class SqliteDatabase(Database):
                 "open the store. Restart once there is room."
             )
 
-    def _open_writer(self) -> None:
+    async def _open_writer(self) -> None:
         """The log's index needs a little room. A full disk gives it the reserve's, or none."""
         for self._private in (False, False, True):
             self._writer = connect(self.path, 5, self._private)
             try:
-                self._migrate()
+                await self._migrate()
                 return
             except sqlite3.Error as error:
                 self._writer.close()
@@ -109,7 +119,7 @@ class SqliteDatabase(Database):
                 self._disk_fault = f"SQLite: {error}"
                 self._disk.release_reserve()
 
-    def _migrate(self) -> None:
+    async def _migrate(self) -> None:
         execute = self._writer.execute
         if not self._pragma("page_count"):  # it is a write, which a full disk would refuse
             execute("PRAGMA auto_vacuum=INCREMENTAL")
@@ -118,10 +128,7 @@ class SqliteDatabase(Database):
         execute("PRAGMA journal_size_limit=8388608")
         with self._writer:
             execute("BEGIN IMMEDIATE")
-            execute(schema.META_TABLE)
-            found = execute(schema.READ_VERSION).fetchone()
-            for sql in schema.migrations(int(found[0]) if found else 0, schema.SQLITE):
-                execute(sql)
+            await migrate(SqliteTransaction(self._writer))
         execute("PRAGMA busy_timeout=0")
         self._secure_delete = self._pragma("secure_delete")
         self._suit_the_reserve()
@@ -132,25 +139,14 @@ class SqliteDatabase(Database):
     async def close(self) -> None:
         if self._flusher is not None:
             await self._flusher
-        for threads in (self._read_threads, self._prompt_threads, self._write_thread):
-            threads.shutdown()
-        for connection in (*self._readers.values(), self._writer, self._claim):
-            connection.close()
+        await self._readers.close()
+        await self._prompt_readers.close()
+        self._write_thread.shutdown()
+        self._writer.close()
+        self._claim.close()
 
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        return await self._read_threads.read(queries)
-
-    def _read(self, queries: Sequence[Statement]) -> list[list[Row]]:
-        try:
-            thread = threading.get_ident()
-            if thread not in self._readers:
-                self._readers[thread] = connect(self.path, 2, self._private)
-            with self._readers[thread] as connection:
-                if len(queries) > 1:
-                    connection.execute("BEGIN")
-                return [connection.execute(in_dialect(q), p).fetchall() for q, p in queries]
-        except sqlite3.Error as error:
-            raise meaning(error) from error
+    async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
+        return await self._readers.read(queries)
 
     # Writing
 
@@ -182,8 +178,8 @@ class SqliteDatabase(Database):
         self._pace = None
         pace.set()
 
-    async def execute(self, statements: Sequence[Statement], timeout: float) -> None:
-        await self.execute_on("", statements, timeout)
+    async def execute(self, changes: Sequence[Change], timeout: float) -> None:
+        await self.execute_on("", changes, timeout)
 
     def _begin(self) -> bool:
         try:
@@ -195,12 +191,12 @@ class SqliteDatabase(Database):
             raise self._failure(error) from error
         return True
 
-    def _submit(self, statements: Sequence[Statement]) -> "asyncio.Future[None]":
-        if not self._disk.admits(_size(statements)):
+    def _submit(self, changes: Sequence[Change]) -> "asyncio.Future[None]":
+        if not self._disk.admits(size_of(changes)):
             self.write_fault = FULL
             raise StoreUnavailable(FULL)
         done: asyncio.Future[None] = self._loop.create_future()
-        self._jobs.append((statements, done))
+        self._jobs.append((changes, done))
         if self._flusher is None:
             self._flusher = self._loop.create_task(self._flush_all())
         return done
@@ -212,7 +208,7 @@ class SqliteDatabase(Database):
             self._flushed.clear()
             self._paced_until = self._loop.time() + _PACE_SECONDS
             try:
-                errors = await self._flush([statements for statements, _ in jobs])
+                errors = await self._flush([changes for changes, _ in jobs])
             except Exception as error:
                 errors = [error] * len(jobs)
             self._flushing = False
@@ -223,7 +219,7 @@ class SqliteDatabase(Database):
         self._flusher = None
         self._hold_for_holders()
 
-    async def _flush(self, jobs: list[Sequence[Statement]]) -> list[Exception | None]:
+    async def _flush(self, jobs: list[Sequence[Change]]) -> list[Exception | None]:
         if not self._begin():
             raise Busy
         if all(map(_is_small, jobs)):
@@ -233,15 +229,15 @@ class SqliteDatabase(Database):
         await self._loop.run_in_executor(self._write_thread, self._commit)
         return errors
 
-    def _stage(self, jobs: list[Sequence[Statement]]) -> list[Exception | None]:
+    def _stage(self, jobs: list[Sequence[Change]]) -> list[Exception | None]:
         """One document's failure is its own: the others are staged again without it."""
         errors: list[Exception | None] = [None] * len(jobs)
         execute, index = self._writer.execute, 0
         while index < len(jobs):
             try:
                 if errors[index] is None:
-                    for sql, parameters in jobs[index]:
-                        execute(in_dialect(sql), parameters)
+                    for change in jobs[index]:
+                        execute(in_dialect(change.sql), change.values)
                 index += 1
             except Exception as error:
                 errors[index] = self._failure(error)
@@ -338,9 +334,9 @@ class SqliteDatabase(Database):
     async def shrink(self, slug: str = "") -> None:
         free = (await self.fetch("PRAGMA freelist_count"))[0][0]
         # It frees one page for each step, and a statement whose rows nobody reads takes one step.
-        statements = [("PRAGMA incremental_vacuum(1)", ())] * _PAGES_AT_ONCE
+        changes = [Statement("PRAGMA incremental_vacuum(1)")] * _PAGES_AT_ONCE
         for _ in range(0, free, _PAGES_AT_ONCE):
-            await self.execute_on(slug, statements, 5)
+            await self.execute_on(slug, changes, 5)
             await asyncio.sleep(_PACE_SECONDS)
 
 
@@ -349,11 +345,11 @@ class _Share(Lock):
         self._database = database
         self._held = True
 
-    async def read(self, queries: Sequence[Statement]) -> list[list[Row]]:
+    async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         return await self._database.prompt.read(queries)
 
-    async def commit(self, statements: Sequence[Statement]) -> None:
-        done = self._database._submit(statements)
+    async def commit(self, changes: Sequence[Change]) -> None:
+        done = self._database._submit(changes)
         await self.release()
         await done
 
@@ -364,12 +360,7 @@ class _Share(Lock):
             self._database._hold_for_holders()
 
 
-def _size(statements: Sequence[Statement]) -> int:
-    values = (value for _, parameters in statements for value in parameters)
-    return sum(len(value) for value in values if isinstance(value, bytes | str))
-
-
-def _is_small(statements: Sequence[Statement]) -> bool:
-    """Whether it is a few short rows. Any other kind of statement may touch a great many."""
-    single_rows = all(sql.startswith(("INSERT", "UPDATE documents")) for sql, _ in statements)
-    return single_rows and 200 * len(statements) + _size(statements) < _INLINE_BYTES
+def _is_small(changes: Sequence[Change]) -> bool:
+    """Whether it is a few short rows. Any other kind of change may touch a great many."""
+    single_rows = all(isinstance(change, RowChange) for change in changes)
+    return single_rows and 200 * len(changes) + size_of(changes) < _INLINE_BYTES

@@ -1,0 +1,80 @@
+"""The stored form of each record. Backups hold the same, so a name here never changes.
+
+A new field needs a default in its record, for the marks and backups that were written without it.
+"""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from operator import attrgetter
+from typing import Any, Generic, TypeVar
+
+from coedit_collab.records import AuditEntry, Chunk, Event, Head, Link, Receipt, Version, to_json
+from coedit_engine.marks import Anchor, Author, Mark, Reply
+
+R = TypeVar("R")
+Row = Sequence[Any]
+# What decoding raises for a damaged value.
+UNREADABLE = (ValueError, TypeError, KeyError)
+
+
+class Codec(Generic[R]):
+    """A record as the columns that have its fields' names. One of them may hold JSON."""
+
+    def __init__(self, record: Callable[..., R], columns: str, as_json: str | None = None) -> None:
+        self.record = record
+        self.columns = columns.split()
+        self.names = ", ".join(self.columns)
+        self._values = attrgetter(*self.columns)
+        self._as_json = as_json
+
+    def encode(self, record: R) -> Row:
+        row: Row = self._values(record)
+        if self._as_json:
+            at = self.columns.index(self._as_json)
+            row = (*row[:at], to_json(row[at]), *row[at + 1 :])
+        return row
+
+    def decode(self, row: Row) -> R:
+        named = dict(zip(self.columns, row, strict=True))
+        if self._as_json:
+            named[self._as_json] = json.loads(named[self._as_json])
+        return self.record(**named)
+
+
+HEAD = Codec(
+    Head,
+    "slug doc_id title created_at file_format share_state run epoch revision text_revision "
+    "run_revision last_event updated_at text_updated_at rules editors",
+)
+LINK = Codec(Link, "id token_hash role name kind created_at revoked")
+CHUNK = Codec(Chunk, "revision at data checksum")
+VERSION = Codec(Version, "id name revision at authors", as_json="authors")
+EVENT = Codec(Event, "id type data actor at acked_at acked_by", as_json="data")
+AUDIT_ENTRY = Codec(AuditEntry, "slug at actor link action target outcome code run epoch")
+RECEIPT = Codec(Receipt, "digest result at", as_json="result")
+
+# A mark is one JSON object. A field goes into the second list when it is added: those are left out
+# while unset, because a release that does not know a field cannot read a mark with it.
+_MARK = "id kind author created_at quote source text content status resolved replies anchor"
+_MARK_WHEN_SET = ("modified_in", "adds_once")
+_UNSET = {field.name: field.default for field in fields(Mark) if field.name in _MARK_WHEN_SET}
+_LONG_SOURCE = 64 * 1024
+
+
+def encode_mark(mark: Mark) -> str:
+    named = {name: getattr(mark, name) for name in (*_MARK.split(), *_MARK_WHEN_SET)}
+    named["anchor"] = mark.anchor and [b64encode(position).decode() for position in mark.anchor]
+    if len(mark.source) > _LONG_SOURCE and mark.quote == mark.source:
+        del named["quote"]  # other documents' keys wait while a huge row is written
+    return to_json({k: value for k, value in named.items() if (k, value) not in _UNSET.items()})
+
+
+def decode_mark(data: str) -> Mark:
+    named = json.loads(data)
+    named.setdefault("quote", named["source"])
+    named["author"] = Author(*named["author"])
+    named["replies"] = tuple(Reply(Author(*by), *rest) for by, *rest in named["replies"])
+    named["anchor"] = named["anchor"] and Anchor(*map(b64decode, named["anchor"]))
+    return Mark(**named)

@@ -1,0 +1,1 @@
+"""PostgreSQL: any number of servers on one database. Start at `database.py`."""

@@ -1,0 +1,1 @@
+"""SQLite: one server process on one folder. Start at `database.py`."""

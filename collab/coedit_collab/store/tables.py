@@ -1,0 +1,89 @@
+"""The registry of tables. Writing, deleting, backup, restore and check all go by it."""
+
+import json
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from coedit_collab.store import codecs
+
+
+@dataclass(eq=False)
+class Table:
+    name: str
+    columns: list[str]
+    key: str = "slug, id"  # the columns by which a row is put or updated
+    keeps_first: bool = False  # putting a row that is there changes nothing
+    # Deleting
+    order: str = "id"  # what orders a document's rows
+    content: str = "data"  # what may be long in a row
+    erased: str | None = "TRUE"  # the rows that go with a deleted document
+    # Backups
+    record: str | None = None  # the type of its rows in one. None if a restore rebuilds them.
+    backed_up: str = "TRUE"  # which rows those are
+    binary: bool = False  # whether `data` is bytes
+    read_data: Callable[[Any], object] | None = None  # raises if `data` is damaged
+
+
+def _chunks(name: str, *more: str, **facts: Any) -> Table:
+    columns = ["slug", *codecs.CHUNK.columns, *more]
+    return Table(name, columns, order="revision", binary=True, **facts)
+
+
+META = Table("meta", ["name", "value"], key="name")
+DOCUMENTS = Table("documents", codecs.HEAD.columns, key="slug", erased=None)
+LINKS = Table("links", ["slug", "revision", *codecs.LINK.columns], erased=None, record="link")
+LOG = _chunks("log", key="slug, revision")
+SNAPSHOTS = _chunks("snapshots", key="slug, revision", keeps_first=True)
+PROJECTIONS = _chunks("projections", key="slug")
+SET_ASIDE = _chunks("set_aside", "run", "source", record="set_aside")
+AUTHORS = Table(
+    "authors",
+    ["slug", "revision", "client", "clock", "name", "kind", "link"],
+    key="slug, client, clock",
+    keeps_first=True,
+    order="revision",
+    content="name",
+)
+MARKS = Table(
+    "marks",
+    ["slug", "revision", "id", "settled", "data"],
+    record="settled_mark",
+    backed_up="settled = 1",
+    read_data=codecs.decode_mark,
+)
+VERSIONS = Table(
+    "versions",
+    ["slug", *codecs.VERSION.columns, "data"],
+    record="version",
+    binary=True,
+    read_data=lambda data: zlib.decompress(data).decode(),
+)
+EVENTS = Table(
+    "events",
+    ["slug", *codecs.EVENT.columns],
+    erased="type <> 'document.deleted'",
+    record="event",
+    read_data=json.loads,
+)
+AUDIT = Table(
+    "audit",
+    ["id", *codecs.AUDIT_ENTRY.columns],
+    content="coalesce(target, '')",
+    erased=None,
+    record="audit",
+)
+RECEIPTS = Table(
+    "receipts",
+    ["slug", "id", *codecs.RECEIPT.columns],
+    content="result",
+    erased="""result NOT LIKE '%"shareState":"DELETED"%'""",
+    record="receipt",
+)
+
+# The text and its past, in rows with checksums.
+HISTORY = (SNAPSHOTS, LOG, PROJECTIONS)
+# All but `meta`, which is about the store itself. A backup has their rows in this order.
+TABLES = (DOCUMENTS, *HISTORY, AUTHORS, LINKS, MARKS, VERSIONS, EVENTS, AUDIT, RECEIPTS, SET_ASIDE)
+BY_RECORD = {table.record: table for table in TABLES if table.record}
