@@ -10,8 +10,6 @@ from tests.release.frozen import HERE, assert_same, read_json
 
 UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
 LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
-# The server still takes the release's 120 and ends the wait sooner, as the client shows.
-NARROWED = {"tools.wait_for_events.seconds has a tighter maximum"}
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +112,7 @@ def test_no_tool_or_argument_is_gone_or_stricter(release, today):
         {"properties": {name: inlined(tool, tool) for name, tool in surface["tools"].items()}}
         for surface in (read_json(release / "surface.json"), today)
     )
-    assert set(breaks(then, now, "tools")) - NARROWED == set()
+    assert set(breaks(then, now, "tools")) == set()
 
 
 def test_commands_flags_and_settings_are_as_they_were(release, today):

@@ -1,6 +1,7 @@
 """The tools. A model's docstring and fields are what the agent is told about it."""
 
 import asyncio
+import json
 import secrets
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from coedit.mcp.api import Api, Document, Refused, invalid, may_have_landed
+from coedit.mcp.ops import op_schema, without_blanks
 from coedit.mcp.reading import document_text, events_text, mark_text
 from coedit_collab.records import Json
 
@@ -102,24 +104,25 @@ class _Writing(_OnDocument):
     @abstractmethod
     def ops(self) -> list[Json]: ...
 
-    def base_revision(self) -> int | None:
-        return None
+    def told(self, results: list[Json]) -> str:
+        return f" mark_id: {results[0]['markId']}" if "markId" in results[0] else ""
 
     async def run(self, api: Api) -> str:
         body: Json = {"by": self.by, "operations": self.ops()}
-        if revision := self.base_revision():
+        if revision := getattr(self, "revision", None):
             body["baseRevision"] = revision
         key = self.key or secrets.token_hex(16)
         try:
             reply = await api.document(self.link).post("/ops", body, key)
         except Refused as refused:
+            if len(body["operations"]) > 1 and "opIndex" in refused.body:
+                refused.body["error"] += f" (`operations[{refused.body['opIndex']}]`)"
             if may_have_landed(refused.body):
                 said = refused.body["error"].partition(" Retry only")[0]
                 advice = f"Retry only with the same arguments, and `key` set to {key}"
                 raise Refused(refused.body | {"error": f"{said} {advice}"}) from None
             raise
-        mark = reply["results"][0].get("markId")
-        return f"Saved as revision {reply['revision']}." + (f" mark_id: {mark}" if mark else "")
+        return f"Saved as revision {reply['revision']}.{self.told(reply['results'])}"
 
 
 class _Quoting(_Writing):
@@ -203,9 +206,6 @@ class Resolve(_Writing):
         None, ge=0, description="The one you read. A suggestion modified since is not accepted."
     )
 
-    def base_revision(self) -> int | None:
-        return self.revision
-
     def ops(self) -> list[Json]:
         kind = "comment" if self.action.endswith("resolve") else "suggestion"
         return [{"type": f"{kind}.{self.action}", "markId": self.mark_id}]
@@ -221,12 +221,33 @@ class Review(_Writing):
         return [{"type": f"review.{self.action}", "text": self.text}]
 
 
+class Apply(_Writing):
+    """Applies a batch of any ops, whole or not at all. For what the other tools cannot do."""
+
+    destructive = True
+    operations: list[Json] = Field(min_length=1, json_schema_extra={"items": op_schema()})
+    revision: int | None = Field(
+        None, ge=0, description="The one you read. A rewrite needs it, as does a ref such as `b3`."
+    )
+
+    def ops(self) -> list[Json]:
+        return [without_blanks(op) for op in self.operations]
+
+    def told(self, results: list[Json]) -> str:
+        return f" Results: {json.dumps(results)}" if any(results) else ""
+
+
 class WaitForEvents(_OnDocument):
     """Waits for what others do: a reply, an accept, a finished review. Call it again to go on."""
 
     read_only = True
     after: int = Field(ge=0, description="The event cursor from `read`, or from the last wait.")
-    seconds: float = Field(30, ge=0, json_schema_extra={"maximum": _LONGEST_WAIT_SECONDS})
+    seconds: float = Field(
+        30,
+        ge=0,
+        description=f"A wait ends after {_LONGEST_WAIT_SECONDS} at most.",
+        json_schema_extra={"maximum": 120},
+    )
     types: str = Field(
         "comment,suggestion,review", description="Add `document` to hear of typing as well."
     )
@@ -252,5 +273,6 @@ TOOLS: Mapping[str, type[Tool]] = MappingProxyType(
         "edit": Edit,
         "review": Review,
         "wait_for_events": WaitForEvents,
+        "apply": Apply,
     }
 )

@@ -31,7 +31,7 @@ await use("suggest", { quote: "Friday", content: "Monday" });
 console.log(
   JSON.stringify({
     tools: tools.map((tool) => tool.name),
-    longestWaitMs: 1000 * wait.inputSchema.properties.seconds.maximum,
+    longestWaitMs: 1000 * wait.inputSchema.properties.seconds.description.match(/after (\d+)/)[1],
     clientTimeoutMs: DEFAULT_REQUEST_TIMEOUT_MSEC,
     events: await use("wait_for_events", { after: 0, name: "other" }),
     unknownTool: await use("rewrite").catch((error) => error.code),
