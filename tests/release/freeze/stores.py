@@ -77,6 +77,7 @@ class Writer:
             await tab.saved()
 
     async def later(self):
+        refused(await self.doc("healed").op("comment.add", text="No"), 409, "PROJECTION_STALE")
         ok(await self.doc("healed").post("replace", {"markdown": "After the damage.\n"}))
         async with Client(self.doc("compacted")) as tab:
             await tab.type("Later.\n")
@@ -115,6 +116,9 @@ class Writer:
         comment = {"type": "comment.add", "quote": "Legal", "text": "Only once"}
         await self.with_key(f"/documents/{owner.slug}/ops", comment, zoe.token)
         await self.with_key(f"/documents/{owner.slug}/versions", {"name": "Final"}, ann.token)
+        block = ok(await agent.get("snapshot"))["blocks"][0]["stableRef"]
+        insert = {"op": "insert_after", "ref": block, "blocks": [{"markdown": "By block."}]}
+        ok(await agent.post("edit/v2", {"by": "ai:Writer", "operations": [insert]}))
         ok(await owner.request("PUT", "title", {"title": 'It\'s a "plan" 🚀'}))
         ok(await agent.post("presence", {"status": "reading", "summary": "Legal"}))
         ok(await zoe.op("review.request", text="Please look"))
