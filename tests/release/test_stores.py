@@ -128,6 +128,9 @@ async def test_a_store_answers_what_its_release_answered(store, start_server):
 async def test_its_keys_and_sessions_still_work(store, start_server):
     server = await start_server(**SETTINGS, **store.settings)
     owner, then = owner_of(server, store.documents["review"]), store.reads["review"]["state"]
+    for each in store.keyed:
+        # Release 1 promised the first answer again, but put the present text in it.
+        each["answer"]["body"] |= each["first_text"]
     await assert_keys_replay(server, store.keyed)
     assert (await owner.state())["revision"] == then["body"]["revision"]
     async with Client(owner, store.session) as tab:

@@ -38,7 +38,7 @@ class Writer:
     """Keeps the tokens that it is given, and the requests that it sent with a key."""
 
     def __init__(self):
-        self.documents, self.keyed = {}, []
+        self.documents, self.keyed, self.first_texts = {}, [], []
 
     def doc(self, name):
         return owner_of(self.server, self.documents[name])
@@ -58,7 +58,11 @@ class Writer:
         headers = {"Idempotency-Key": f"a-key-that-is-long-enough-{len(self.keyed)}"}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
         self.keyed.append({"url": url, "json": body, "headers": headers})
-        return ok(await self.server.http.post(**self.keyed[-1]))
+        reply = ok(await self.server.http.post(**self.keyed[-1]))
+        self.first_texts.append(
+            {key: reply[key] for key in ("content", "markdown") if key in reply}
+        )
+        return reply
 
     async def earlier(self):
         """A log long enough for a snapshot, which is pruned later, and one to be damaged."""
@@ -201,8 +205,12 @@ async def _record(release, data, writer, **settings):
     with release.serve(data, **settings) as server:
         reads = await read_everything(server, writer.documents)
         keyed = [
-            {"request": request, "answer": answer(await server.http.post(**request))}
-            for request in writer.keyed
+            {
+                "request": request,
+                "answer": answer(await server.http.post(**request)),
+                "first_text": text,
+            }
+            for request, text in zip(writer.keyed, writer.first_texts, strict=True)
         ]
     return {
         "documents": writer.documents,
