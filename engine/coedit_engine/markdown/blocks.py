@@ -31,13 +31,13 @@ _TYPES = (
     "definition",
     "frontmatter",
 )
-_TYPE_OF_TAG = (
-    ("BlockQuote", "blockquote"),
-    ("CodeBlock", "code_block"),
-    ("Table", "table"),
-    ("HtmlBlock", "html"),
-    ("FootnoteDefinition", "footnote_definition"),
-)
+_TYPE_OF_TAG = {
+    "BlockQuote": "blockquote",
+    "CodeBlock": "code_block",
+    "Table": "table",
+    "HtmlBlock": "html",
+    "FootnoteDefinition": "footnote_definition",
+}
 _FRONT_MATTER = re.compile(
     r"(?:---[ \t\r]*+\n(?![ \t\r]*+\n)(?:.*+\n)*?(?:---|\.\.\.)"
     r"|\+\+\+[ \t\r]*+\n(?:.*+\n)*?\+\+\+)[ \t]*+(?=\r?\n|\Z)"
@@ -199,10 +199,6 @@ def split_blocks(text: str) -> BlockIndex:
     return index
 
 
-def sections(text: str) -> list[Section]:
-    return list(split_blocks(text).sections())
-
-
 def front_matter(text: str) -> Block | None:
     start = 1 if text.startswith(BOM) else 0
     match = _FRONT_MATTER.match(text, start, _FRONT_MATTER_REACH)
@@ -334,5 +330,4 @@ def _type_of(tag: str | dict[str, dict[str, str] | None]) -> tuple[str, int]:
             return "bullet_list" if tag["List"] is None else "ordered_list", 0
         if heading := tag.get("Heading"):
             return "heading", int(heading["level"][1])
-    name = tag_name(tag)
-    return next((kind for each, kind in _TYPE_OF_TAG if each == name), "paragraph"), 0
+    return _TYPE_OF_TAG.get(tag_name(tag), "paragraph"), 0

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from coedit_engine.text.spans import Edit
 
@@ -20,7 +20,6 @@ _MIDDLE = tuple(step / 14 for step in range(3, 12))
 _EDGES = tuple(share for power in range(3, 12, 2) for share in (0.5**power, 1 - 0.5**power))
 # Where to look for a shared passage, how long it is, and whether it starts a line
 _SEARCHES = ((_MIDDLE, 80, True), (_MIDDLE, 24, True), (_EDGES, 24, True), (_MIDDLE, 40, False))
-_STRIDE = 1 << 16
 
 _MARKS = "\u0300-\u036f\u0900-\u0dff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a\ufe0f"
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts in which each character counts as a word
@@ -72,24 +71,12 @@ def word_diff(old: str, new: str) -> list[tuple[Literal["equal", "delete", "inse
     return [part for part in parts if part[1]]
 
 
-def common_prefix(a: str, b: str) -> int:
-    size, done, step = min(len(a), len(b)), 0, _STRIDE
-    while step := min(step, size - done):
-        if a[done : done + step] == b[done : done + step]:
-            done += step
-        else:
-            step //= 2
-    return done
+def common_prefix(a: Sequence[str], b: Sequence[str]) -> int:
+    return Prefix.similarity(a, b)
 
 
 def common_suffix(a: str, b: str, most: int) -> int:
-    done, step = 0, _STRIDE
-    while step := min(step, most - done):
-        if a[len(a) - done - step : len(a) - done] == b[len(b) - done - step : len(b) - done]:
-            done += step
-        else:
-            step //= 2
-    return done
+    return min(Postfix.similarity(a, b), most)
 
 
 def _only_spaces(text: str, start: int, end: int) -> bool:
@@ -207,9 +194,4 @@ def _compare(old: str, new: str, offset: int, level: int) -> Iterator[Edit]:
 
 def _shared(a: list[str], b: list[str]) -> int:
     """The length of the words that both lists start with."""
-    length = 0
-    for word, other in zip(a, b, strict=False):
-        if word != other:
-            break
-        length += len(word)
-    return length
+    return sum(map(len, a[: common_prefix(a, b)]))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from coedit_engine.errors import AnchorAmbiguous, AnchorNotFound, InvalidRef
 from coedit_engine.markdown import blocks
-from coedit_engine.markdown.blocks import sections, split_blocks
+from coedit_engine.markdown.blocks import split_blocks
 from coedit_engine.planning.refs import parse_ref, stable_ref
 from coedit_engine.text.spans import Edit, apply_edits
 from tests.engine.fuzz import fuzz, markdown
@@ -45,7 +45,7 @@ def test_a_file_has_the_same_blocks_however_it_was_saved(text):
 
 
 def test_a_section_runs_to_the_next_heading_of_its_level():
-    first, second, last = sections(TEXT)
+    first, second, last = split_blocks(TEXT).sections()
     assert [(s.title, s.level) for s in (first, second)] == [("Café au lait", 1), ("Second", 2)]
     assert first.end == second.end == last.start - 2
     assert split_blocks(TEXT).section("# CAFE\u0301  au lait") == first

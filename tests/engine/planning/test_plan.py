@@ -12,8 +12,10 @@ from coedit_engine.errors import (
     SuggestionOutdated,
     TooLarge,
 )
+from coedit_engine.ops import Op, Range
 from coedit_engine.planning import draft
 from coedit_engine.planning.context import ChangeText
+from coedit_engine.planning.plan import needs
 from coedit_engine.text.spans import Edit
 from tests.engine.desk import AGENT, WRITER, Desk, at, comment, edit, rewrite, suggest
 
@@ -309,3 +311,14 @@ def test_a_limit_is_named_when_passed(limit, over, within):
         desk.do(*over)
     assert refusal.value.facts["limit"] in limit
     assert desk.do(*within).steps
+
+
+def test_a_range_is_looked_up_however_deep_in_an_op_it_lies():
+    class Place(Op):
+        range: Range
+
+    class Move(Op):
+        to: Place
+
+    move = Move.model_validate({"type": "", "to": {"type": "", "range": at(1, 2)}})
+    assert needs([move]).positions == {b"1", b"2"}
