@@ -2,7 +2,10 @@
 
 import gzip
 import sqlite3
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
+from functools import partial
+
+import asyncpg
 
 from tests.release.freeze.release import dump_postgres, dump_sqlite, write_json
 from tests.release.frozen import answer, owner_of, read_everything
@@ -188,15 +191,18 @@ class Writer:
                 ok(await doc.post(call, {"markdown": "Stays here.\n"} if call == "replace" else {}))
 
 
-async def _fill(release, data, execute, **settings):
+async def _fill(release, data, execute, locked, **settings):
     writer = Writer()
     with release.serve(data, hours_ago=2, **settings) as writer.server:
         await writer.earlier()
         writer.server.stop()
     slug = writer.documents["healed"]["slug"]
     await execute(f"UPDATE log SET checksum = 0 WHERE slug = '{slug}' AND revision = 3")
-    with release.serve(data, hours_ago=0, **settings) as writer.server:
+    with release.serve(data, hours_ago=0, lease_seconds=2, **settings) as writer.server:
         await writer.later()
+        async with locked():
+            failed = await writer.doc("keyed").op("text.replace", find="Once", content="Never")
+        assert failed.json()["retryable"], failed.text
         writer.server.stop()
     return writer
 
@@ -220,12 +226,29 @@ async def _record(release, data, writer, **settings):
     }
 
 
+@asynccontextmanager
+async def _lock_sqlite(work):
+    with closing(sqlite3.connect(work / "sqlite/coedit.db")) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@asynccontextmanager
+async def _lock_postgres(url):
+    connection = await asyncpg.connect(url)
+    try:
+        await connection.execute("BEGIN; LOCK TABLE log IN EXCLUSIVE MODE")
+        yield
+    finally:
+        await connection.close()
+
+
 async def freeze(release, work, out):
     async def on_sqlite(statement):
         with closing(sqlite3.connect(work / "sqlite/coedit.db")) as connection, connection:
             connection.execute(statement)
 
-    writer = await _fill(release, work / "sqlite", on_sqlite)
+    writer = await _fill(release, work / "sqlite", on_sqlite, partial(_lock_sqlite, work))
     dump_sqlite(work / "sqlite", out / "sqlite.sql")
     backup = release.run("backup", "-", "--data", work / "sqlite")
     (out / "backup.jsonl").write_bytes(gzip.decompress(backup))
@@ -233,6 +256,7 @@ async def freeze(release, work, out):
 
     with Postgres() as postgres:
         url = postgres.new_database()
-        writer = await _fill(release, work / "pg", lambda sql: query(url, sql), database=url)
+        execute, locked = partial(query, url), partial(_lock_postgres, url)
+        writer = await _fill(release, work / "pg", execute, locked, database=url)
         dump_postgres(postgres, url, out / "postgres.sql")
         write_json(out / "postgres.json", await _record(release, work / "pg", writer, database=url))
