@@ -10,6 +10,7 @@ from coedit_engine.ops import OP_EVENTS
 
 Role = Literal["viewer", "commenter", "editor", "owner"]
 ShareState = Literal["ACTIVE", "PAUSED", "REVOKED", "DELETED"]
+Outcome = Literal["applied", "refused", "failed"]
 Json = dict[str, Any]
 
 
@@ -80,11 +81,20 @@ class AuditEntry(NamedTuple):
     link: str | None  # the link that acted
     action: str
     target: str | None
-    outcome: Literal["applied", "refused", "failed"]
+    outcome: Outcome
     code: str | None
     run: str | None
     epoch: int | None
     cause: str | None = None  # where the code has several; it is stored at the end of `target`
+
+    @classmethod
+    def now(
+        cls, head: Head, actor: str | None, link: str | None, action: str, code: str | None = None
+    ) -> "AuditEntry":
+        """With a code it is a refusal."""
+        outcome: Outcome = "refused" if code else "applied"
+        run, epoch = head.run, head.epoch
+        return cls(head.slug, now_ms(), actor, link, action, None, outcome, code, run, epoch)
 
 
 class Idempotency(NamedTuple):

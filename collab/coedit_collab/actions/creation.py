@@ -136,11 +136,7 @@ async def _first_batch(hub: Hub, new: NewDocument, secret: str) -> Batch:
     batch.seal()
     await keep_version(batch)
     batch.emit("document.created", {"title": new.title}, new.by)
-    action = "document.create"
-    batch.commit.add_audit(
-        AuditEntry(
-            head.slug, now, new.by, author.link, action, None, "applied", None, head.run, head.epoch
-        )
-    )
+    entry = AuditEntry.now(head, new.by, author.link, "document.create")
+    batch.commit.add_audit(entry._replace(at=now))
     batch.commit.insert_head(head)
     return batch

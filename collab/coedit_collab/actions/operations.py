@@ -1,4 +1,4 @@
-"""The step that every op takes, whichever route it came by: look up, plan, apply."""
+"""What is done with every op, whichever route it came by: resolve, decide, apply."""
 
 import asyncio
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from coedit_collab.document.versions import keep_version_before
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Head, Json
-from coedit_collab.rooms.mutation import Turn
+from coedit_collab.rooms.mutation import Action, Turn
 from coedit_collab.store.queries import read_revision_at
 from coedit_engine.crdt.anchors import find_character, resolve_position
 from coedit_engine.errors import StaleBase
@@ -53,36 +53,50 @@ def _latest(head: Head) -> Json:
     return {"latestRevision": head.revision, "latestUpdatedAt": iso_time(head.updated_at)}
 
 
-async def apply_ops(turn: Turn, ops: Sequence[Op], basis: Basis, dry_run: bool = False) -> Json:
-    """Returns `results`, one for each op, and `eventId` or, in a dry run, `diff`."""
-    batch, state = turn.batch, turn.state
-    state.require_sound()
-    if basis.binding:
-        basis.require_current(state.head)
-    try:
-        context = await _context(turn, ops, basis)
-        planned = await _plan(ops, context)
-    except StaleBase as stale:
-        stale.facts |= _latest(state.head)
-        raise
-    turn.targets.extend(filter(None, planned.targets))
-    if dry_run:
-        diff = await asyncio.to_thread(_diff, context, planned)
-        return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
-    by_hand = turn.link.kind == "human" and all(op.is_verdict for op in ops)
-    if any(op.changes_text for op in ops) and not by_hand:
-        await keep_version_before(batch, ops, turn.author.by)
-    async for step in unhurried(planned.steps):
-        if isinstance(step, ChangeText):
-            await batch.edit(step.utf16_edits, step.author)
-        else:
-            batch.put_mark(step.mark, step.utf16_span)
-            await breathe(len(step.mark.source) + len(step.mark.content))
-    if planned.text is not context.text and state.text != planned.text:
-        raise RuntimeError("The edits did not make the planned text.")
-    for event_type, data in planned.events:
-        batch.emit(event_type, data, turn.author.by)
-    return {"results": planned.results, "eventId": state.head.last_event}
+@dataclass
+class Ops(Action):
+    ops: Sequence[Op]
+    basis: Basis
+    dry_run: bool = False
+
+    async def resolve(self, turn: Turn) -> None:
+        """Finds the marks, refs and base that they name, so that planning needs no CRDT."""
+        turn.state.require_sound()
+        if self.basis.binding:
+            self.basis.require_current(turn.state.head)
+        self._context = await _context(turn, self.ops, self.basis)
+
+    async def decide(self, turn: Turn) -> None:
+        """Tries them in order on plain strings, and holds each against the rules and limits."""
+        try:
+            self._plan = await _plan(self.ops, self._context)
+        except StaleBase as stale:
+            stale.facts |= _latest(turn.state.head)
+            raise
+        turn.targets.extend(filter(None, self._plan.targets))
+
+    async def apply(self, turn: Turn) -> Json:
+        """Returns `results`, one for each op, and `eventId` or, in a dry run, `diff`."""
+        batch, state, ops = turn.batch, turn.state, self.ops
+        context, planned = self._context, self._plan
+        del self._context, self._plan  # or a burst would hold two texts for each waiting reply
+        if self.dry_run:
+            diff = await asyncio.to_thread(_diff, context, planned)
+            return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
+        by_hand = turn.link.kind == "human" and all(op.is_verdict for op in ops)
+        if any(op.changes_text for op in ops) and not by_hand:
+            await keep_version_before(batch, ops, turn.author.by)
+        async for step in unhurried(planned.steps):
+            if isinstance(step, ChangeText):
+                await batch.edit(step.utf16_edits, step.author)
+            else:
+                batch.put_mark(step.mark, step.utf16_span)
+                await breathe(len(step.mark.source) + len(step.mark.content))
+        if planned.text is not context.text and state.text != planned.text:
+            raise RuntimeError("The edits did not make the planned text.")
+        for event_type, data in planned.events:
+            batch.emit(event_type, data, turn.author.by)
+        return {"results": planned.results, "eventId": state.head.last_event}
 
 
 async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
@@ -144,7 +158,8 @@ async def _revision_at(turn: Turn, time: int, exact: bool) -> int:
     if exact and found and found[1] != time:
         raise StaleBase(
             "The text has changed, and `baseUpdatedAt` is no `updatedAt` that this document has "
-            "had, so there is nothing to merge from. Send the `baseRevision` that you read."
+            "had, so there is nothing to merge from. Send the `baseRevision` that you read.",
+            **_latest(head),
         )
     return found[0] if found else 0
 

@@ -34,7 +34,8 @@ async def restore(
     for record in records:
         if record["record"] == "document":
             head, changes = await _document(record, store, log)
-            audit.append(_audit_entry(head, record["run"]))
+            entry = AuditEntry.now(head, _ACTOR, _ACTOR, "backup.restore")
+            audit.append(entry._replace(target=f"run {record['run']}"))
         elif record["record"] == "signing_key":
             # With it, a session from before is told `history-replaced` and not `unauthorized`.
             changes = [Put(META, ("signing_key", record["value"]))]
@@ -75,10 +76,3 @@ async def _document(record: Json, store: Transaction, log: Log) -> tuple[Head, l
     batch.commit.insert_head(head)
     state.document.close()
     return head, batch.commit.changes
-
-
-def _audit_entry(head: Head, previous_run: str) -> AuditEntry:
-    action, target = "backup.restore", f"run {previous_run}"
-    return AuditEntry(
-        head.slug, now_ms(), _ACTOR, _ACTOR, action, target, "applied", None, head.run, head.epoch
-    )

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Iterable
-from typing import Literal
 
 from coedit_collab.auth.causes import lost_access
 from coedit_collab.clients import wire
@@ -10,7 +9,7 @@ from coedit_collab.clients.connection import Connection
 from coedit_collab.clients.presence import Presence
 from coedit_collab.clients.wire import Closing
 from coedit_collab.observe.journal import Journal
-from coedit_collab.records import AuditEntry, Head, Json, Link, now_ms, to_json
+from coedit_collab.records import AuditEntry, Head, Json, Link, Outcome, now_ms, to_json
 
 _PRESENCE_DELAY_SECONDS = 0.03
 _OUR_FAULTS = (Closing.STORE_UNAVAILABLE, Closing.LIVE_AUTHORITY_UNAVAILABLE, Closing.INTERNAL)
@@ -172,9 +171,7 @@ class Audience:
     def refuse(self, connection: Connection, closing: Closing, cause: str | None = None) -> None:
         """Closes a connection over something that it sent."""
         if connection.closing is None:
-            outcome: Literal["failed", "refused"] = "refused"
-            if closing in _OUR_FAULTS:
-                outcome = "failed"
+            outcome: Outcome = "failed" if closing in _OUR_FAULTS else "refused"
             entry = self._audit_entry(connection, "live.edit", outcome, closing.reason)
             self._journal.log_refusal(entry, cause=cause)
             self._journal.audit.add(entry)
@@ -199,11 +196,7 @@ class Audience:
             self._journal.log("error", "internal error", self._slug, exc_info=error)
 
     def _audit_entry(
-        self,
-        connection: Connection,
-        action: str,
-        outcome: Literal["applied", "refused", "failed"],
-        code: str | None = None,
+        self, connection: Connection, action: str, outcome: Outcome, code: str | None = None
     ) -> AuditEntry:
         by, _, link = connection.author
         run, epoch = connection.run, connection.epoch

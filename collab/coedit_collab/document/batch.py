@@ -46,6 +46,7 @@ class Batch:
         self.unsealed = False
 
         self.writes = 0  # for those who measure
+        self.started_at = self.committing_at = 0.0  # by the loop's clock, once it has got that far
         self._log = log
 
     @property

@@ -42,6 +42,10 @@ class Journal(Log):
             self.log("warning", "mutation refused", None, **fields, **_facts(refusal))
             self.count_refusal(refusal.code)
 
+    def log_refused_session(self, slug: str | None, reason: str, **fields: Any) -> None:
+        self.log("warning", "session refused", slug, reason=reason, **fields)
+        self.count_refusal(reason)
+
     def count_refusal(self, code: str) -> None:
         """Alone, it is for refusals that come in floods."""
         for watcher in self.watchers:

@@ -1,7 +1,5 @@
 """Updates from sockets, as writes."""
 
-from collections.abc import Iterable
-
 from coedit_collab.clients import wire
 from coedit_collab.clients.connection import Connection
 from coedit_collab.clients.wire import Closing
@@ -17,6 +15,7 @@ from coedit_engine.errors import Refusal, TooLarge
 
 _MAX_GROUPED = 1000
 _MAX_GROUPED_BYTES = 32 * 1024
+_ITS_OWN_FAULTS = (OtherRun, Malformed, TooLarge)
 
 
 def closing_for(error: OtherRun | Malformed | TooLarge) -> tuple[Closing, str]:
@@ -56,6 +55,7 @@ class LiveWrite(Write):
         self._parsed = parsed
         self._step_2 = step_2
         self._updates: list[bytes] = []
+        self._resolved = [(parsed, 1)] if parsed else []  # each with how many it stands for
         self._bytes = 0
         self._applied = 0
         self._too_early = 0
@@ -71,18 +71,35 @@ class LiveWrite(Write):
         self.connection.unstored_updates += 1
         self.connection.unstored_bytes += len(data)
 
-    async def act(self, room: Room, batch: Batch) -> None:
+    async def admit(self, room: Room, batch: Batch) -> bool:
         connection, state = self.connection, batch.state
         if self._is_stale(batch):
             room.audience.drop_stale_write(connection, state.head.epoch)
         elif state.damage:
             room.audience.refuse(connection, Closing.PROJECTION_STALE)
-        elif connection.closing is None and not connection.at_fault:
+        else:
+            return connection.closing is None and not connection.at_fault
+        return False
+
+    async def resolve(self, batch: Batch) -> None:
+        """Those before a bad one are still stored."""
+        if self._parsed is None:
             try:
-                self._apply(room, batch)
-            except (OtherRun, Malformed, TooLarge) as error:
-                connection.at_fault = True
-                self._fault = closing_for(error)
+                for data, count in join_keystrokes(self._updates):
+                    self._resolved.append((parse_update(data), count))
+            except _ITS_OWN_FAULTS as error:
+                self._blame(error)
+
+    async def decide(self, batch: Batch) -> None:
+        if self._step_2 and self._parsed is not None:
+            batch.state.document.check_run(self._parsed)
+
+    async def apply(self, room: Room, batch: Batch) -> None:
+        connection = self.connection
+        try:
+            self._receive(batch, room.config.limits.max_document_bytes)
+        except _ITS_OWN_FAULTS as error:
+            self._blame(error)
         if self._applied:
             batch.writes += self._applied
             batch.note_editor(connection.author.by)
@@ -99,12 +116,9 @@ class LiveWrite(Write):
         head = batch.state.head
         return self.connection.epoch != head.epoch or self.connection.run != head.run
 
-    def _apply(self, room: Room, batch: Batch) -> None:
+    def _receive(self, batch: Batch, max_bytes: int) -> None:
         document, author = batch.state.document, self.connection.author
-        max_bytes = room.config.limits.max_document_bytes
-        for update, count in self._parse():
-            if self._step_2:
-                document.check_run(update)
+        for update, count in self._resolved:
             newcomers = [client for client in update.sections if client not in document.clocks]
             if document.receive(update, max_bytes):
                 self._applied += count
@@ -115,10 +129,14 @@ class LiveWrite(Write):
             else:
                 self._too_early += count
 
-    def _parse(self) -> Iterable[tuple[Update, int]]:
-        if self._parsed is not None:
-            return [(self._parsed, 1)]
-        return ((parse_update(data), count) for data, count in join_keystrokes(self._updates))
+    def keep_refusal(self, room: Room, batch: Batch, error: Exception) -> None:
+        if not isinstance(error, _ITS_OWN_FAULTS):
+            raise error
+        self._blame(error)
+
+    def _blame(self, error: OtherRun | Malformed | TooLarge) -> None:
+        self.connection.at_fault = True
+        self._fault = closing_for(error)
 
     def stored(self, room: Room) -> None:
         connection = self._settle()

@@ -1,9 +1,10 @@
 """Requests as writes: admitted under the lease, answered once, and audited whatever happens."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from coedit_collab.auth.causes import cause_of, lost_access
 from coedit_collab.auth.credentials import hash_token
@@ -14,7 +15,17 @@ from coedit_collab.document.committed import View
 from coedit_collab.document.past import text_at
 from coedit_collab.document.state import DocumentState
 from coedit_collab.document.views import iso_time
-from coedit_collab.records import AuditEntry, Head, Idempotency, Json, Link, Receipt, Role, now_ms
+from coedit_collab.records import (
+    AuditEntry,
+    Head,
+    Idempotency,
+    Json,
+    Link,
+    Outcome,
+    Receipt,
+    Role,
+    now_ms,
+)
 from coedit_collab.rooms.room import Room, Write
 from coedit_collab.store.changes import Commit
 from coedit_collab.store.database import Reader
@@ -53,6 +64,26 @@ class Turn:
         return [rule for rule in self.state.rules if is_agent and rule.binds(self.link.id)]
 
 
+class Action(ABC):
+    """A request that looks things up and is checked before it changes anything, as ops are."""
+
+    @abstractmethod
+    async def resolve(self, turn: Turn) -> None: ...
+
+    @abstractmethod
+    async def decide(self, turn: Turn) -> None: ...
+
+    @abstractmethod
+    async def apply(self, turn: Turn) -> Json: ...
+
+    async def __call__(self, turn: Turn) -> Json:
+        """For a step that has this as a part of its work."""
+        await self.resolve(turn)
+        await self.decide(turn)
+        return await self.apply(turn)
+
+
+# What a request does. Unless it is an `Action`, all of it runs where the write is applied.
 Step = Callable[[Turn], Awaitable[Json]]
 
 
@@ -108,7 +139,7 @@ def admit_or_replay(head: Head, link: Link | None, role: Role, landed: bool) -> 
 def audit_entry(
     intent: Intent, link: Link | None, head: Head | None, error: Refusal | None, target: str = ""
 ) -> AuditEntry:
-    outcome: Literal["applied", "refused", "failed"] = "applied"
+    outcome: Outcome = "applied"
     code = None
     if error is not None:
         outcome = "failed" if isinstance(error, _FAILURES) else "refused"
@@ -154,6 +185,7 @@ class Mutation(Write):
         self.landed: Landed | None = None  # if it is to be `shown`, and its link may still look
         self._intent, self._link, self._step, self._shown = intent, link, step, shown
         self._head: Head | None = None  # as located under the lease, if it got that far
+        self._untouched = (-1, -1)  # the revision and the last event before its turn
         self._target = ""
         self._may_look = False
         self._text: str | None = None
@@ -164,44 +196,39 @@ class Mutation(Write):
         """An owner who stops an agent does not wait behind what that agent has queued."""
         return self._intent.role == "owner"
 
-    async def act(self, room: Room, batch: Batch) -> None:
+    async def admit(self, room: Room, batch: Batch) -> bool:
+        """A retry of a write that landed gets its first answer, and goes no further."""
         batch.seal()
         batch.writes += 1
-        head = self._head = batch.state.head
-        untouched = (head.revision, head.last_event)
-        try:
-            self._outcome = await self._take_turn(room, batch)
-        except Exception as error:
-            if batch.unsealed or (head.revision, head.last_event) != untouched:
-                raise
-            self._outcome = room.as_refusal(error)
-            batch.commit.add_audit(self._entry(self._outcome))
-
-    async def _take_turn(self, room: Room, batch: Batch) -> Json:
         intent, state = self._intent, batch.state
-        self._link = state.link_of(intent.caller)
-        receipt = None
+        head = self._head = state.head
+        self._untouched = (head.revision, head.last_event)
+        self._link, receipt = state.link_of(intent.caller), None
         if key := intent.receipt_id(self._link):
             receipt = batch.receipts.get(key) or await find_receipt(
                 batch.reader, batch.commit, key, room.config
             )
-        link = admit_or_replay(state.head, self._link, intent.role, landed=receipt is not None)
+        link = admit_or_replay(head, self._link, intent.role, landed=receipt is not None)
         if receipt and intent.idempotency:
-            result = first_answer(receipt, intent.idempotency)
-        else:
-            assert link is not None
-            turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
-            result = await self._apply(room, turn, key)
-        if self._shown and (link or not lost_access(state.head, self._link)):
-            await state.lay_out()
-            self._may_look = True
-            if result["revision"] >= state.head.text_revision:
-                self._text = state.text
-        return result
+            may_look = link is not None or not lost_access(head, self._link)
+            await self._keep_result(state, first_answer(receipt, intent.idempotency), may_look)
+            return False
+        assert link is not None
+        self._turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
+        return True
 
-    async def _apply(self, room: Room, turn: Turn, key: str | None) -> Json:
-        batch, head, intent = turn.batch, turn.state.head, self._intent
-        result = await self._step(turn)
+    async def resolve(self, batch: Batch) -> None:
+        if isinstance(self._step, Action):
+            await self._step.resolve(self._turn)
+
+    async def decide(self, batch: Batch) -> None:
+        if isinstance(self._step, Action):
+            await self._step.decide(self._turn)
+
+    async def apply(self, room: Room, batch: Batch) -> None:
+        turn, step, head, intent = self._turn, self._step, batch.state.head, self._intent
+        del self._turn  # the batch is not to live as long as the reply takes
+        result = await (step.apply(turn) if isinstance(step, Action) else step(turn))
         batch.seal()
         result |= {"revision": head.revision, "updatedAt": iso_time(head.updated_at)}
         if head.editors != "[]" and head.text_revision == head.revision:
@@ -210,10 +237,25 @@ class Mutation(Write):
         if not intent.dry_run:
             if turn.audited:
                 batch.commit.add_audit(self._entry(None))
-            if key and intent.idempotency:
+            if intent.idempotency and (key := intent.receipt_id(turn.link)):
                 batch.receipts[key] = Receipt(intent.idempotency.digest, result, batch.now)
                 batch.commit.add_receipt(key, batch.receipts[key])
-        return result
+        await self._keep_result(batch.state, result, may_look=True)
+
+    async def _keep_result(self, state: DocumentState, result: Json, may_look: bool) -> None:
+        self._outcome = result
+        if self._shown and may_look:
+            await state.lay_out()
+            self._may_look = True
+            if result["revision"] >= state.head.text_revision:
+                self._text = state.text
+
+    def keep_refusal(self, room: Room, batch: Batch, error: Exception) -> None:
+        head = batch.state.head
+        if batch.unsealed or (head.revision, head.last_event) != self._untouched:
+            raise error
+        self._outcome = room.as_refusal(error)
+        batch.commit.add_audit(self._entry(self._outcome))
 
     def _entry(self, error: Refusal | None) -> AuditEntry:
         return audit_entry(self._intent, self._link, self._head, error, self._target)

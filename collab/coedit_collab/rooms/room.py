@@ -1,7 +1,7 @@
 """A document in memory, and the one path by which it is written.
 
-The room's own task takes the lease, lets each queued write act on one batch, commits, and only
-then publishes. Readers and joiners take the same turnstile, so nobody sees uncommitted state.
+The room's own task takes the lease and runs `_write_batch`, which names the six steps. Readers and
+joiners take the same turnstile, so nobody sees uncommitted state.
 """
 
 import asyncio
@@ -33,7 +33,7 @@ _MAX_READERS_AHEAD = 16  # of a batch, at the turnstile
 _MAX_MERGED_UPDATES = 32
 _RELOAD_DAMAGED_SECONDS = 5
 # Anything else is a fault to answer for. A panic in pycrdt is no `Exception`, and has no name here.
-_INTERRUPTS = (asyncio.CancelledError, GeneratorExit, KeyboardInterrupt, SystemExit)
+INTERRUPTS = (asyncio.CancelledError, GeneratorExit, KeyboardInterrupt, SystemExit)
 _MAY_HAVE_LANDED = "The write may have landed. Retry only with the same Idempotency-Key."
 
 
@@ -44,7 +44,7 @@ class Services(NamedTuple):
 
 
 class Write(ABC):
-    """Anything that changes a document. It ends in `stored` or `failed`, exactly once."""
+    """What differs between kinds of write. Each ends in `stored` or `failed`, exactly once."""
 
     action: str
     queued_at = 0.0
@@ -56,8 +56,21 @@ class Write(ABC):
         return self.connection is not None
 
     @abstractmethod
-    async def act(self, room: "Room", batch: Batch) -> None:
-        """Admits, resolves, decides and applies. It keeps a refusal to tell in `stored`."""
+    async def admit(self, room: "Room", batch: Batch) -> bool:
+        """Whether it is to go on."""
+
+    async def resolve(self, batch: Batch) -> None:  # noqa: B027
+        """Works out what it refers to. It changes nothing."""
+
+    async def decide(self, batch: Batch) -> None:  # noqa: B027
+        """Raises if it may not be done. It changes nothing."""
+
+    @abstractmethod
+    async def apply(self, room: "Room", batch: Batch) -> None: ...
+
+    def keep_refusal(self, room: "Room", batch: Batch, error: Exception) -> None:
+        """Keeps what a step raised, to tell in `stored`. To raise it again fails the batch."""
+        raise error
 
     @abstractmethod
     def stored(self, room: "Room") -> None:
@@ -74,7 +87,7 @@ class Room:
         self.database, self.journal, self.config = services
         self.audience = Audience(slug, self.journal)
         self.queue: Lanes[Write] = Lanes()
-        self.state: DocumentState | None = None  # safe to read only inside `reading` or `act`
+        self.state: DocumentState | None = None  # safe to read only inside `reading` or a write
         self.holder: str | None = None  # who has the lease, or is in its way
         self.blocked = False  # writes have timed out, and the lease has not been had since
         self.visitors = 0  # readers and waiters, who keep it loaded
@@ -107,7 +120,7 @@ class Room:
                 await self._take_lease()
             except Busy:
                 self.holder = self.database.lock_holder
-            except _INTERRUPTS:
+            except INTERRUPTS:
                 raise
             except BaseException as error:
                 self.blocked = False
@@ -123,49 +136,67 @@ class Room:
             self.holder = "a reader"
             async with self._turnstile:
                 self.blocked = False
-                self.holder = "loading the document"
-                state = await self._locate(lock, lock.head)
-                self._located_as_of = look
-                await self._write_batch(Batch(state, lock, self.journal), lock)
-                self._moved_at = self.loop.time()
+                await self._write_batch(lock)
+                self._located_as_of, self._moved_at = look, self.loop.time()
         finally:
             self.holder = None
             await lock.release()
 
-    async def _write_batch(self, batch: Batch, lock: Lock) -> None:
-        taken: list[Write] = []
-        started, committing = self.loop.time(), None
+    async def _write_batch(self, lock: Lock) -> None:
+        """The write path. The writes that are waiting act one by one, and share a commit."""
+        self.holder = "loading the document"
+        state = await self._locate(lock, lock.head)  # 1. Locate
+        batch = Batch(state, lock, self.journal)
+        writes: list[Write] = []
         try:
-            for write in self.queue.take_batch(self.loop.time):
-                taken.append(write)
-                self.holder = write.action
-                await write.act(self, batch)
-                if batch.access_changed:
-                    break
-            batch.seal()
-            committing = self.loop.time()
-            if batch.commit.changes:
-                self.holder = "a commit"
-                batch.commit.update_head(batch.state.head)
-                await lock.commit(batch.commit.changes)
-        except _INTERRUPTS:
+            for write in self._take_writes(batch, writes):
+                try:
+                    if await write.admit(self, batch):  # 2. Admit
+                        await write.resolve(batch)  # 3. Resolve
+                        await write.decide(batch)  # 4. Decide
+                        await write.apply(self, batch)  # 5. Apply...
+                except Exception as error:
+                    write.keep_refusal(self, batch, error)
+            await self._commit(batch, lock)  # ...and commit
+        except INTERRUPTS:
             raise
         except BaseException as error:
-            if committing is None:
-                # The fault is the last write's. Requests that only shared its batch go again.
-                self.queue.put_back([write for write in taken[:-1] if write.connection is None])
-                taken[:-1] = [write for write in taken[:-1] if write.connection is not None]
-            refusal = self.as_refusal(error, may_have_landed=committing is not None)
-            self._fail(taken, refusal)
-            # The CRDT cannot roll back. Clients still hold their edits and will send them again.
-            self.unload(closing_for_failure(refusal))
-            return
-        if taken:
-            seconds = started - taken[0].queued_at, self.loop.time() - committing
-            await self._finish(batch, taken, seconds)
+            self._abandon(batch, writes, error)
+        else:
+            await self._publish(batch, writes)  # 6. Publish
 
-    async def _finish(self, batch: Batch, taken: list[Write], seconds: tuple[float, float]) -> None:
+    def _take_writes(self, batch: Batch, taken: list[Write]) -> Iterator[Write]:
+        batch.started_at = self.loop.time()
+        for write in self.queue.take_batch(self.loop.time):
+            taken.append(write)
+            self.holder = write.action
+            yield write
+            if batch.access_changed:
+                return
+
+    async def _commit(self, batch: Batch, lock: Lock) -> None:
+        batch.seal()
+        batch.committing_at = self.loop.time()
+        if batch.commit.changes:
+            self.holder = "a commit"
+            batch.commit.update_head(batch.state.head)
+            await lock.commit(batch.commit.changes)
+
+    def _abandon(self, batch: Batch, taken: list[Write], error: BaseException) -> None:
+        if not batch.committing_at:
+            # The fault is the last write's. Requests that only shared its batch go again.
+            self.queue.put_back([write for write in taken[:-1] if write.connection is None])
+            taken[:-1] = [write for write in taken[:-1] if write.connection is not None]
+        refusal = self.as_refusal(error, may_have_landed=bool(batch.committing_at))
+        self._fail(taken, refusal)
+        # The CRDT cannot roll back. Clients still hold their edits and will send them again.
+        self.unload(closing_for_failure(refusal))
+
+    async def _publish(self, batch: Batch, taken: list[Write]) -> None:
         """The batch is durable, so each write gets its answer whatever goes wrong here."""
+        if not taken:
+            return
+        waited, took = batch.started_at - taken[0].queued_at, self.loop.time() - batch.committing_at
         with self._publishing():
             for action in batch.afterwards:
                 action()
@@ -182,9 +213,8 @@ class Room:
             await self._publish_marks(batch.state, batch.marks.values(), batch.events)
         for watcher in self.journal.watchers:
             with self._publishing():
-                watcher.committed(
-                    Committed(self.slug, batch.writes, bool(batch.commit.changes), *seconds)
-                )
+                stored = bool(batch.commit.changes)
+                watcher.committed(Committed(self.slug, batch.writes, stored, waited, took))
 
     def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:
         for write in writes:
@@ -251,7 +281,7 @@ class Room:
             state = await self._locate(reader, await read_head(reader, self.slug))
             self._located_as_of = look
             return state
-        except _INTERRUPTS:
+        except INTERRUPTS:
             raise
         except BaseException as error:
             raise self.as_refusal(error) from None
@@ -320,7 +350,7 @@ class Room:
         except asyncio.CancelledError:
             self.audience.close_all(Closing.RESTARTING)
             raise
-        except _INTERRUPTS:
+        except INTERRUPTS:
             raise
         except BaseException as error:
             self.journal.log("error", "internal error", self.slug, exc_info=error)

@@ -54,17 +54,18 @@ class Upkeep(Write):
             room.last_used = last_used
         return self.is_due
 
-    async def act(self, room: Room, batch: Batch) -> None:
-        batch.seal()
-        state, head = batch.state, batch.state.head
-        typists = list(room.typists) if self._announce else []
+    async def admit(self, room: Room, batch: Batch) -> bool:
+        self._typists = list(room.typists) if self._announce else []
         if self._announce:
             room.typists.clear()
         if self._version:
             room.last_edited = None
-        if state.damage or head.share_state == "DELETED":
-            return
-        if typists:
+        return not batch.state.damage and batch.state.head.share_state != "DELETED"
+
+    async def apply(self, room: Room, batch: Batch) -> None:
+        batch.seal()
+        state, head = batch.state, batch.state.head
+        if typists := self._typists:
             batch.emit("document.edited", {"by": typists, "revision": head.revision}, typists[-1])
         if self._version:
             await keep_version(batch)

@@ -41,7 +41,7 @@ async def join(
         )
         # A name that is no document may be a token in the wrong place.
         known = None if closing is Closing.NOT_FOUND else slug
-        _log_refusal(hub, known, closing, cause=refusal.facts.get("fault"))
+        hub.journal.log_refused_session(known, closing.reason, cause=refusal.facts.get("fault"))
         return closing
 
 
@@ -87,24 +87,7 @@ def _record_refusal(
     cause = lost_access(head, link, session.role if session else "viewer")
     if closing not in _ABOUT_ACCESS:
         cause = None
-    _log_refusal(hub, head.slug, closing, actor=actor, link=link_id, cause=cause, **epochs)
-    hub.journal.audit.add(
-        AuditEntry(
-            head.slug,
-            now_ms(),
-            actor,
-            link_id,
-            "connection.refused",
-            None,
-            "refused",
-            closing.reason,
-            head.run,
-            head.epoch,
-            cause,
-        )
-    )
-
-
-def _log_refusal(hub: Hub, slug: str | None, closing: Closing, **fields: object) -> None:
-    hub.journal.log("warning", "session refused", slug, reason=closing.reason, **fields)
-    hub.journal.count_refusal(closing.reason)
+    fields = {"actor": actor, "link": link_id, "cause": cause}
+    hub.journal.log_refused_session(head.slug, closing.reason, **fields, **epochs)
+    entry = AuditEntry.now(head, actor, link_id, "connection.refused", closing.reason)
+    hub.journal.audit.add(entry._replace(cause=cause))

@@ -12,7 +12,7 @@ from coedit_collab.clients.parts import Joiner, Splitter
 from coedit_collab.clients.wire import Closing
 from coedit_collab.document.feed import catch_up
 from coedit_collab.rooms.live import closing_for, submit_parsed, submit_update
-from coedit_collab.rooms.room import Room
+from coedit_collab.rooms.room import INTERRUPTS, Room
 from coedit_engine.crdt.document import OtherRun
 from coedit_engine.crdt.encoding import Malformed, read_bytes, read_uint, sized
 from coedit_engine.crdt.updates import parse_update
@@ -50,9 +50,7 @@ class Channel:
     def _close_over(self, error: BaseException) -> None:
         """A panic in pycrdt is no `Exception`, and is a fault like any other."""
         audience = self.room.audience
-        if isinstance(
-            error, asyncio.CancelledError | GeneratorExit | KeyboardInterrupt | SystemExit
-        ):
+        if isinstance(error, INTERRUPTS):
             raise error
         if isinstance(error, OtherRun | Malformed | TooLarge):
             audience.refuse(self.connection, *closing_for(error))

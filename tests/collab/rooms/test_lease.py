@@ -48,13 +48,13 @@ async def queued(server, doc, requests):
 async def test_a_queue_that_moves_refuses_nobody_however_long_it_is(start_server, monkeypatch):
     server = await start_server(lease_seconds=1.5)
     doc = await server.create(WORDS)
-    apply_ops = ops.apply_ops
+    resolve = ops.Ops.resolve
 
     async def slowly(*arguments):
         await asyncio.sleep(0.1)
-        return await apply_ops(*arguments)
+        return await resolve(*arguments)
 
-    monkeypatch.setattr(ops, "apply_ops", slowly)
+    monkeypatch.setattr(ops.Ops, "resolve", slowly)
     replies = await asyncio.gather(*(suggest(doc, number) for number in range(30)))
 
     assert len({ok(reply)["markId"] for reply in replies}) == 30
@@ -64,7 +64,7 @@ async def test_a_queue_that_moves_refuses_nobody_however_long_it_is(start_server
 async def test_a_queue_that_stands_still_is_refused_by_its_holders_name(start_server, monkeypatch):
     server = await start_server(lease_seconds=0.3)
     doc = await server.create(WORDS)
-    gate = BuildGate(monkeypatch, ops, "apply_ops")
+    gate = BuildGate(monkeypatch, ops.Ops, "resolve")
     stuck = asyncio.create_task(doc.op("comment.add", text="slow"))
     await until(lambda: gate.calls)
 

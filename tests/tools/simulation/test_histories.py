@@ -36,24 +36,24 @@ def test_a_seed_repeats_its_history(backend):
 
 
 def acknowledge_before_commit(monkeypatch):
-    act = LiveWrite.act
+    apply = LiveWrite.apply
 
     async def hasty(write, room, batch):
-        await act(write, room, batch)
+        await apply(write, room, batch)
         write.connection.acknowledge(write._applied, write._step_2)
         write._applied = 0
 
-    monkeypatch.setattr(LiveWrite, "act", hasty)
+    monkeypatch.setattr(LiveWrite, "apply", hasty)
 
 
 def answer_before_commit(monkeypatch):
-    act = Mutation.act
+    apply = Mutation.apply
 
     async def hasty(write, room, batch):
-        await act(write, room, batch)
+        await apply(write, room, batch)
         write.stored(room)
 
-    monkeypatch.setattr(Mutation, "act", hasty)
+    monkeypatch.setattr(Mutation, "apply", hasty)
 
 
 def no_eviction(monkeypatch):

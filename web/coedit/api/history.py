@@ -12,7 +12,7 @@ from starlette.responses import Response, StreamingResponse
 from coedit.api.ops import Based
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
-from coedit_collab.actions.operations import apply_ops
+from coedit_collab.actions.operations import Ops
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.document.authorship import Written, authored_pieces
 from coedit_collab.document.versions import keep_version, read_version
@@ -97,7 +97,7 @@ async def restore_version(call: Call) -> Json:
         )
         turn.targets.append(f"version {version.id}")
         ops = parse_ops([{"type": "version.restore", "content": text}])
-        return {"eventId": (await apply_ops(turn, ops, basis))["eventId"]}
+        return {"eventId": (await Ops(ops, basis)(turn))["eventId"]}
 
     return await call.write(step)
 

@@ -8,10 +8,10 @@ from pydantic import Field
 
 from coedit.http.bodies import Body, Name, validate
 from coedit.http.endpoint import Call, Routes, agent_name, refuse_stray_dry_run
-from coedit_collab.actions.operations import Basis, apply_ops
+from coedit_collab.actions.operations import Basis, Ops
 from coedit_collab.document.views import list_marks
 from coedit_collab.records import Json
-from coedit_collab.rooms.mutation import Landed, Turn
+from coedit_collab.rooms.mutation import Landed
 from coedit_engine.errors import InvalidRequest, TooLarge
 from coedit_engine.ops import Op, parse_ops
 
@@ -75,14 +75,12 @@ async def answer_ops(call: Call, body: Json, translate: Callable[[Json], Json] =
     minimal = prefers_minimal(call) or envelope.dry_run
     with_text, basis = any(op.needs_editor for op in ops), envelope.basis()
 
-    async def step(turn: Turn) -> Json:
-        return await apply_ops(turn, ops, basis, envelope.dry_run)
-
     async def present(landed: Landed) -> Json:
         _, marks = await landed.view.build(list_marks)
         return {"marks": marks} | ({"markdown": await landed.text()} if with_text else {})
 
-    reply = await call.write(step, None if minimal else present, envelope.dry_run)
+    action = Ops(ops, basis, envelope.dry_run)
+    reply = await call.write(action, None if minimal else present, envelope.dry_run)
     return reply | reply["results"][0] if envelope.operations is None else reply
 
 

@@ -13,7 +13,7 @@ from coedit.api.state import read_state, rename
 from coedit.http.bodies import Body, Name, Title
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions.events import end_presence
-from coedit_collab.actions.operations import apply_ops
+from coedit_collab.actions.operations import Ops
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.document.encoded import Encoded
 from coedit_collab.records import Json
@@ -83,7 +83,7 @@ async def update(call: Call) -> Json:
         turn.state.require_sound()
         check_blanket_rules(turn)
         if ops:
-            await apply_ops(turn, ops, basis)
+            await Ops(ops, basis)(turn)
         if body.title is not None:
             await rename(turn, body.title)
         return {"shareState": turn.state.head.share_state, "snapshotUrl": None}

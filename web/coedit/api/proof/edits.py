@@ -9,7 +9,7 @@ from coedit.api.proof import replies
 from coedit.api.proof.translation import Operation, read_request
 from coedit.api.snapshot import snapshot_view
 from coedit.http.endpoint import Call, Routes
-from coedit_collab.actions.operations import Basis, apply_ops
+from coedit_collab.actions.operations import Basis, Ops
 from coedit_collab.document.committed import View
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json
@@ -95,7 +95,7 @@ async def edit(call: Call) -> Json:
                 latestRevision=head.revision,
                 latestUpdatedAt=iso_time(head.updated_at),
             )
-        return await apply_ops(turn, batch, basis, body.dry_run)
+        return await Ops(batch, basis, body.dry_run)(turn)
 
     reply = await call.write(step, dry_run=body.dry_run)
     return _confirmed(call) | {"presenceApplied": False} | reply
@@ -172,7 +172,7 @@ async def edit_blocks(call: Call) -> Json:
 
     async def step(turn: Turn) -> Json:
         try:
-            return await apply_ops(turn, batch, basis, body.dry_run)
+            return await Ops(batch, basis, body.dry_run)(turn)
         except StaleBase as stale:
             raise StaleRevision(stale.message, **stale.facts) from None
         except AnchorNotFound as miss:

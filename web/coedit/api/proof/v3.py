@@ -10,7 +10,7 @@ from coedit.api.schemas import REFUSAL_FACTS, STRING, json_object
 from coedit.api.state import readiness
 from coedit.http.endpoint import Call, RefusalShape, Routes
 from coedit.http.replies import status_of
-from coedit_collab.actions.operations import apply_ops
+from coedit_collab.actions.operations import Ops
 from coedit_collab.document.committed import View
 from coedit_collab.document.encoded import Encoded, encode
 from coedit_collab.document.views import mark_view
@@ -217,7 +217,7 @@ async def edit_document(call: Call) -> Json:
 
     async def step(turn: Turn) -> Json:
         try:
-            result = await apply_ops(turn, batch, basis, body.dry_run)
+            result = await Ops(batch, basis, body.dry_run)(turn)
         except Refusal as refusal:
             renumber(refusal)
             raise
