@@ -15,6 +15,7 @@ from coedit_collab.store.tables import Table
 from coedit_engine.marks import Author, Mark
 
 _SNAPSHOT_PERIOD_MS = 10 * 60 * 1000
+_SIZED = frozenset((bytes, str))
 
 
 class Insert(NamedTuple):
@@ -100,8 +101,7 @@ def _settings(table: Table) -> tuple[str, str]:
 
 
 def size_of(changes: Sequence[Change]) -> int:
-    values = (value for change in changes for value in change.values)
-    return sum(len(value) for value in values if isinstance(value, bytes | str))
+    return sum([len(v) for change in changes for v in change.values if type(v) in _SIZED])
 
 
 def audit_row(entry: AuditEntry) -> Insert:

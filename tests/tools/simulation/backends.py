@@ -6,13 +6,13 @@ import sqlite3
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 from unittest.mock import patch
 
 from coedit.settings import Settings
 from coedit_collab.cluster import replicas
 from coedit_collab.store.postgres import notices
 from coedit_collab.store.postgres.pool import Session
+from coedit_collab.store.sqlite import connections
 from tests.support.postgres import query
 
 _TIMES = {"idle_seconds": 4, "version_seconds": 6}
@@ -47,24 +47,18 @@ class Sqlite:
 class _ReaderWithoutThread:
     """In aiosqlite's place. A real thread would answer at a time that no seed decides."""
 
-    def __init__(self, connector, iter_chunk_size):
+    def __init__(self, connector):
         self.real = connector()
-        self._thread = SimpleNamespace()
-        self._in_order = asyncio.Lock()
 
     def __await__(self):
-        return asyncio.sleep(0, self).__await__()
+        return asyncio.sleep(0).__await__()
 
-    async def execute_fetchall(self, sql, values):
-        async with self._in_order:
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(
-                None, lambda: self.real.execute(sql, values).fetchall()
-            )
+    async def read(self, queries):
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(None, connections._read, self.real, queries)
 
     async def close(self):
-        async with self._in_order:
-            self.real.close()
+        self.real.close()
 
 
 @contextmanager
@@ -72,7 +66,7 @@ def sqlite_backend():
     """In memory where the system offers that, since the disk would only add waiting."""
     with (
         TemporaryDirectory(dir="/dev/shm" if os.path.isdir("/dev/shm") else None) as folder,
-        patch("aiosqlite.Connection", _ReaderWithoutThread),
+        patch.object(connections, "_Connection", _ReaderWithoutThread),
     ):
         yield Sqlite(Path(folder))
 

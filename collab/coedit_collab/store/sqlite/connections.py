@@ -45,33 +45,45 @@ def in_dialect(sql: str) -> str:
     return re.sub(r"\$(?=\d)", "?", sql)
 
 
+class _Connection(aiosqlite.Connection):
+    def __init__(self, connector: Callable[[], sqlite3.Connection]) -> None:
+        super().__init__(connector, iter_chunk_size=1)
+        self._thread.daemon = True  # or a store that is left open keeps its process alive
+
+    async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
+        """In one hand-over to its thread, since each costs CPU and a load has seven queries."""
+        return await self._execute(_read, self._conn, queries)  # type: ignore[no-any-return, no-untyped-call]
+
+
+def _read(connection: sqlite3.Connection, queries: Sequence[Query]) -> list[list[Row]]:
+    try:
+        with connection:
+            if len(queries) > 1:
+                connection.execute("BEGIN")
+            return [connection.execute(in_dialect(q), p).fetchall() for q, p in queries]
+    except sqlite3.Error as error:
+        raise meaning(error) from error
+
+
 class Readers(Reader):
     """A few connections that take turns, each on its own thread."""
 
     def __init__(self) -> None:
-        self._connections: list[aiosqlite.Connection] = []
-        self._idle: asyncio.LifoQueue[aiosqlite.Connection] = asyncio.LifoQueue()
+        self._connections: list[_Connection] = []
+        self._idle: asyncio.LifoQueue[_Connection] = asyncio.LifoQueue()
 
     async def open(self, connector: Callable[[], sqlite3.Connection], count: int) -> None:
         for _ in range(count):
-            connection = aiosqlite.Connection(connector, iter_chunk_size=1)
-            connection._thread.daemon = True  # or a store left open keeps its process alive
-            self._connections.append(await connection)
+            await (connection := _Connection(connector))
+            self._connections.append(connection)
             self._idle.put_nowait(connection)
 
     async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
-        steps = [("BEGIN", ()), *queries, ("ROLLBACK", ())] if len(queries) > 1 else queries
         connection = await self._idle.get()
-        # The thread gets all the steps at once, and runs them in order even if the caller leaves.
-        fetches = (connection.execute_fetchall(in_dialect(sql), values) for sql, values in steps)
-        work = asyncio.gather(*fetches, return_exceptions=True)
+        # It is busy until the read ends, even if the caller has left.
+        work = asyncio.create_task(connection.read(queries))
         work.add_done_callback(lambda _: self._idle.put_nowait(connection))
-        results: list[list[Row]] = []
-        for result in await asyncio.shield(work):
-            if isinstance(result, BaseException):
-                raise meaning(result) if isinstance(result, sqlite3.Error) else result
-            results.append(list(result))
-        return results[1:-1] if len(queries) > 1 else results
+        return await asyncio.shield(work)
 
     async def close(self) -> None:
         for connection in self._connections:

@@ -71,6 +71,7 @@ class SqliteDatabase(Database):
         self._borrowers: list[str] = []  # the documents that the reserve is lent to
         self._holders = 0
         self._jobs: list[_Job] = []
+        self._all_small = True
         self._flusher: asyncio.Task[None] | None = None
         self._flushing = False
         self._flushed = asyncio.Event()
@@ -192,11 +193,13 @@ class SqliteDatabase(Database):
         return True
 
     def _submit(self, changes: Sequence[Change]) -> "asyncio.Future[None]":
-        if not self._disk.admits(size_of(changes)):
+        size = size_of(changes)
+        if not self._disk.admits(size):
             self.write_fault = FULL
             raise StoreUnavailable(FULL)
         done: asyncio.Future[None] = self._loop.create_future()
         self._jobs.append((changes, done))
+        self._all_small = self._all_small and _is_small(changes, size)
         if self._flusher is None:
             self._flusher = self._loop.create_task(self._flush_all())
         return done
@@ -204,11 +207,12 @@ class SqliteDatabase(Database):
     async def _flush_all(self) -> None:
         while self._jobs:
             jobs, self._jobs = self._jobs, []
+            small, self._all_small = self._all_small, True
             self._flushing = True
             self._flushed.clear()
             self._paced_until = self._loop.time() + _PACE_SECONDS
             try:
-                errors = await self._flush([changes for changes, _ in jobs])
+                errors = await self._flush([changes for changes, _ in jobs], small)
             except Exception as error:
                 errors = [error] * len(jobs)
             self._flushing = False
@@ -219,10 +223,10 @@ class SqliteDatabase(Database):
         self._flusher = None
         self._hold_for_holders()
 
-    async def _flush(self, jobs: list[Sequence[Change]]) -> list[Exception | None]:
+    async def _flush(self, jobs: list[Sequence[Change]], small: bool) -> list[Exception | None]:
         if not self._begin():
             raise Busy
-        if all(map(_is_small, jobs)):
+        if small:
             errors = self._stage(jobs)
         else:
             errors = await self._loop.run_in_executor(self._write_thread, self._stage, jobs)
@@ -360,7 +364,7 @@ class _Share(Lock):
             self._database._hold_for_holders()
 
 
-def _is_small(changes: Sequence[Change]) -> bool:
+def _is_small(changes: Sequence[Change], size: int) -> bool:
     """Whether it is a few short rows. Any other kind of change may touch a great many."""
     single_rows = all(isinstance(change, RowChange) for change in changes)
-    return single_rows and 200 * len(changes) + size_of(changes) < _INLINE_BYTES
+    return single_rows and 200 * len(changes) + size < _INLINE_BYTES
