@@ -1,26 +1,32 @@
-// Bundles the two pages into the Python package, where the server finds them.
-import { copyFile, rm } from "node:fs/promises";
+// Bundles the pages into the Python package, where the server finds them.
+import { copyFile, readFile, rm, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { build } from "esbuild";
 
 const outdir = "../coedit/static";
 
+const bundle = (pages, options) =>
+  build({
+    entryPoints: pages.flatMap((page) => [`src/pages/${page}.tsx`, `src/styles/${page}.css`]),
+    entryNames: "[name]",
+    outdir,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    logLevel: "warning",
+    ...options,
+  });
+
 await rm(outdir, { recursive: true, force: true });
-await build({
-  entryPoints: [
-    "src/pages/home.ts",
-    "src/pages/editor.ts",
-    "src/styles/home.css",
-    "src/styles/editor.css",
-  ],
-  entryNames: "[name]",
-  outdir,
-  bundle: true,
-  splitting: true,
-  minify: true,
-  format: "esm",
-  target: "es2022",
-  logLevel: "warning",
-});
+await bundle(["home", "editor"], { splitting: true });
 for (const name of ["home.html", "editor.html", "icon.svg"]) {
   await copyFile(`src/pages/${name}`, `${outdir}/${name}`);
 }
+
+// /admin is one file, since a server at its limit on open files answers only the operator's routes.
+const { outputFiles } = await bundle(["admin"], { write: false });
+const parts = new Map(outputFiles.map(({ path, text }) => [`/* ${basename(path)} */`, text]));
+const template = await readFile("src/pages/admin.html", "utf8");
+const admin = template.replace(/\/\* admin\.\w+ \*\//g, (place) => parts.get(place));
+await writeFile(`${outdir}/admin.html`, admin);

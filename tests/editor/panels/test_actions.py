@@ -115,6 +115,21 @@ async def test_a_link_is_made_once_however_often_it_is_asked_for(server, visit):
     assert ok(await handed_out.get("collab-session"))["link"]["name"] == "Slow"
 
 
+async def test_two_clicks_before_the_page_is_drawn_again_are_one(server, visit):
+    doc = await server.create(TEXT)
+    tab = await visit(doc)
+    gate = await Gate.on(tab, "POST", "access-links")
+    gate.open()
+    await tab.button("Share").click()
+    name = tab.dialog.get_by_label("Name").first
+    # The second round is the control: a later click is taken.
+    for who in "Ann", "Bob":
+        await name.fill(who)
+        await tab.button("Create link").evaluate("button => { button.click(); button.click(); }")
+        await expect(tab.dialog.locator(".items li", has_text=who)).to_have_count(1)
+    assert [request.post_data_json["name"] for request in gate.requests] == ["Ann", "Bob"]
+
+
 async def test_one_document_is_made_by_many_clicks_and_a_lost_answer(server, visit):
     tab = await visit(server.url)
     gate = await Gate.on(tab, "POST", "documents")

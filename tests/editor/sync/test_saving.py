@@ -14,9 +14,10 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 RECORD_STATES = """() => {
     const status = document.querySelector("[role=status]");
     window.states = [];
-    new MutationObserver((changes) => {
-        for (const change of changes) states.push(change.addedNodes[0].textContent);
-    }).observe(status, { childList: true });
+    // What one change wrote is the old value of the next.
+    new MutationObserver(([, ...later]) => {
+        states.push(...later.map(({ oldValue }) => oldValue), status.textContent);
+    }).observe(status, { subtree: true, childList: true, characterDataOldValue: true });
 }"""
 
 # The page holds "Saved" back for a moment. Its timers fire in order, so this one outlasts that.

@@ -133,7 +133,7 @@ async def test_the_home_page_names_the_document_of_a_revoked_links_edits(server,
     await expect(tab.banners).to_contain_text("Their link was revoked")
 
     home = await tab.beside(server.url)
-    await expect(home.page.locator(".left-title")).to_have_text("Plan")
+    await expect(home.page.locator(".banner-about")).to_have_text("Plan")
 
 
 async def test_a_comment_whose_words_went_before_it_arrived_says_so(server, visit):

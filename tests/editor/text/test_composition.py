@@ -56,3 +56,26 @@ async def test_the_find_field_takes_an_input_method(server, visit):
         await tab.page.keyboard.up("a")
     await tab.page.keyboard.insert_text("준")
     await expect(tab.page.get_by_label("Find", exact=True)).to_have_value("준")
+
+
+@pytest.mark.parametrize("field", ["Reply", "Title"])
+async def test_a_composition_in_a_field_survives_the_drawing_of_other_peoples_work(
+    server, visit, field
+):
+    doc = await server.create("One apple.\n\nTwo pears.\n")
+    thread = ok(await doc.op("comment.add", quote="pears", text="Ripe?"))["markId"]
+    tab = await visit(doc)
+    await tab.card("Ripe?").click()
+    box = tab.page.get_by_role("textbox", name=field)
+    await box.click()
+    await tab.type("ab")
+    await tab.press("ArrowLeft")
+    compose = await input_method(tab)
+    for number, text in enumerate(["に", "にほ", "にほん"]):
+        await compose(text)
+        ok(await doc.op("comment.add", quote="apple", text=f"Above {number}"))
+        ok(await doc.op("comment.reply", markId=thread, text=f"Answer {number}"))
+        await expect(tab.card("Ripe?")).to_contain_text(f"Answer {number}")
+    await tab.page.keyboard.insert_text("日本")
+    await tab.type("!")
+    await expect(box).to_have_value("a日本!b")

@@ -4,7 +4,7 @@ import errno
 from collections.abc import Callable
 from typing import Literal
 
-# The page has its own words for each: see `panels/file.ts` in the editor.
+# The page has its own words for each: see `banners/file.tsx` in the editor.
 Cause = Literal["busy", "read-only", "missing", "full", "not-text", "refused", "failed"]
 
 

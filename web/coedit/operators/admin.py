@@ -3,13 +3,12 @@
 import asyncio
 import secrets
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
 from starlette.responses import Response
 
 from coedit.api.health import readiness
-from coedit.http.assets import html_reply
+from coedit.http.assets import page_reply
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes, address_of
 from coedit.operators import listings
@@ -50,7 +49,7 @@ async def metrics(call: Call) -> Response:
 @routes.add("GET", "/admin")
 async def page(call: Call) -> Response:
     """The operator's page. A browser without the operator token is asked for it."""
-    reply = html_reply(call.request, _page_template())
+    reply = page_reply(call.request, "admin.html")
     try:
         _admit(call)
     except Unauthorized:
@@ -59,14 +58,6 @@ async def page(call: Call) -> Response:
         reply.status_code = 401
         reply.headers["WWW-Authenticate"] = "Bearer"
     return reply
-
-
-def _page_template() -> str:
-    page, style, script = (
-        (Path(__file__).parent / "page" / f"admin.{ending}").read_text("utf-8")
-        for ending in ("html", "css", "js")
-    )
-    return page.replace("/* admin.css */", style).replace("/* admin.js */", script)
 
 
 class Question(Body):

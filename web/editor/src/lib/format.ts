@@ -1,5 +1,4 @@
 import { characterStart } from "./characters";
-import { h } from "./dom";
 
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
@@ -16,10 +15,6 @@ export function when(at: string | number): string {
   const today = date.toDateString() === new Date().toDateString();
   const day = today ? {} : ({ month: "short", day: "numeric" } as const);
   return date.toLocaleString(undefined, { ...day, hour: "numeric", minute: "2-digit" });
-}
-
-export function timeTag(at: string | number): HTMLElement {
-  return h("time", { title: new Date(at).toLocaleString() }, when(at));
 }
 
 const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);

@@ -18,7 +18,7 @@ import { keymap } from "@codemirror/view";
 import { highlightCode, tags } from "@lezer/highlight";
 import { GFM, type MarkdownConfig, type MarkdownParser, parseCode } from "@lezer/markdown";
 import { leaveBlock } from "../commands/formatting";
-import { type Child, h } from "../lib/dom";
+import { type Child, h } from "../text/nodes";
 import { colours } from "./colours";
 import { Reparser } from "./reparse";
 

@@ -4,7 +4,7 @@ import { type EditorState, StateField, type Text } from "@codemirror/state";
 import { EditorView, showTooltip, type Tooltip } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { enclosing } from "../commands/formatting";
-import { h } from "../lib/dom";
+import { h } from "../text/nodes";
 import { headings } from "./headings";
 
 const normalLabel = (label: string) => label.trim().replace(/\s+/g, " ").toLowerCase();

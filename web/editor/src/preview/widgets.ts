@@ -1,6 +1,6 @@
 // What the live preview draws in place of markdown syntax.
 import { type EditorView, WidgetType } from "@codemirror/view";
-import { h } from "../lib/dom";
+import { h } from "../text/nodes";
 
 export class Glyph extends WidgetType {
   constructor(

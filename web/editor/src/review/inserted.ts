@@ -1,9 +1,9 @@
 // The new text of a suggestion. It is not in the document yet, so it is drawn as a widget.
 import { EditorSelection, Text } from "@codemirror/state";
 import { type EditorView, WidgetType } from "@codemirror/view";
-import { h } from "../lib/dom";
 import { highlighted } from "../preview/language";
 import { cellsOf } from "../preview/tables";
+import { h } from "../text/nodes";
 import { setActive } from "./placement";
 
 export class Inserted extends WidgetType {

@@ -11,8 +11,6 @@ export interface Page {
   connection: Connection;
   outbox: Outbox;
   surface: Surface;
-  /** Says something in passing. Anything that needs a decision is a banner instead. */
-  toast(text: string): void;
 }
 
 export function titleOf({ connection, outbox }: Page): string {

@@ -1,7 +1,7 @@
 // An input method composes inside one text node of the page. When someone else's edit falls in the
 // same node, CodeMirror rewrites it, which ends the composition and leaves its first draft behind.
 import { type EditorView, ViewPlugin } from "@codemirror/view";
-import { h } from "../lib/dom";
+import { h } from "./nodes";
 
 /** What the input method is composing now. */
 export const composition = ViewPlugin.define(() => ({ text: "" }), {

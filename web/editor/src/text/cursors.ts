@@ -10,9 +10,9 @@ import {
 } from "@codemirror/view";
 import type { Awareness } from "y-protocols/awareness";
 import * as Y from "yjs";
-import { h } from "../lib/dom";
 import { displayName, hueClass } from "../lib/people";
 import { absolute, type Range, relative } from "./anchors";
+import { h } from "./nodes";
 
 export interface Peer {
   client: number;

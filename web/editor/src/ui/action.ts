@@ -1,7 +1,6 @@
 // Whatever a button asks of the server runs once, shows that it is waiting, and can be cancelled.
-import "./repeats";
+import type { ComponentChildren } from "preact";
 import { type Api, messageOf, Refusal } from "../lib/api";
-import { button, type Child } from "../lib/dom";
 import { randomId } from "../lib/storage";
 import { Notice } from "./notice";
 
@@ -17,23 +16,27 @@ export class Attempt {
   /** A write has gone out, and its answer has not come. */
   sending = false;
   /** What has landed so far, in a sentence. */
-  done: Child;
+  done: ComponentChildren;
 
   constructor(
     readonly signal: AbortSignal,
     private keys: Map<string, string>,
   ) {}
 
-  send<Reply>(api: Api, method: string, path: string, body: object, done: Child): Promise<Reply> {
+  send<Reply>(api: Api, method: string, path: string, body: object, done: string): Promise<Reply> {
     const identity = JSON.stringify([method, path, body]);
-    return this.write(identity, (key) => api.send<Reply>(method, path, body, key), done);
+    return this.write(
+      identity,
+      (key) => api.send<Reply>(method, path, body, key),
+      () => done,
+    );
   }
 
   /** A write that got no answer has the same idempotency key when it is tried again. */
   async write<Reply>(
     identity: string,
     request: (key: string) => Promise<Reply>,
-    done: Child,
+    done: (reply: Reply) => ComponentChildren,
   ): Promise<Reply> {
     this.signal.throwIfAborted();
     const key = this.keys.get(identity) ?? randomId();
@@ -42,7 +45,7 @@ export class Attempt {
     try {
       const reply = await request(key);
       this.keys.clear();
-      this.done = done;
+      this.done = done(reply);
       return reply;
     } catch (error) {
       if (!unanswered(error)) throw error;
@@ -57,18 +60,9 @@ export class Attempt {
 export interface Task {
   /** What is being waited for, such as "Restoring the version". */
   doing: string;
-  /** The button or form that started it. */
-  control?: HTMLElement;
   /** The dialog that it runs in has a Cancel button already. */
   hasCancel?: boolean;
   work: (attempt: Attempt) => unknown;
-}
-
-function markBusy(control: HTMLElement | undefined, busy: boolean): void {
-  if (!control) return;
-  // Disabling a control would drop its focus, and the next key would go elsewhere.
-  control.ariaBusy = busy ? "true" : null;
-  for (const input of control.querySelectorAll("input")) input.readOnly = busy;
 }
 
 export class Action {
@@ -77,15 +71,18 @@ export class Action {
 
   constructor(private failed: (error: unknown) => void) {}
 
+  get running(): boolean {
+    return this.stop !== undefined;
+  }
+
   /** Does nothing while an earlier run is waiting. True if the work ran to its end uncancelled. */
-  async run({ doing, control, hasCancel, work }: Task): Promise<boolean> {
-    if (this.stop) return false;
+  async run({ doing, hasCancel, work }: Task): Promise<boolean> {
+    if (this.running) return false;
     this.stop = new AbortController();
     const { signal } = this.stop;
     const attempt = new Attempt(signal, this.keys);
     const notice = new Notice();
-    notice.waiting(`${doing}…`, !hasCancel && button("Cancel", () => this.cancel()));
-    markBusy(control, true);
+    notice.waiting(`${doing}…`, hasCancel ? undefined : () => this.cancel());
     // A write that has gone out cannot be called back. Its answer is awaited, and then told.
     const cancelled = new Promise<void>((resolve) =>
       signal.addEventListener("abort", () => {
@@ -100,7 +97,6 @@ export class Action {
       failure = error;
     }
     this.stop = undefined;
-    markBusy(control, false);
     if (!signal.aborted) {
       notice.remove();
       if (failure) this.failed(failure);

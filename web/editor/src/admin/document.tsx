@@ -1,0 +1,124 @@
+// One document: its facts, and what the operator can do to it.
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { UNTITLED } from "../lib/visits";
+import { Button } from "../ui/button";
+import { Readout } from "../ui/form";
+import { addressOf, type Link, type Shown } from "./overview";
+
+export interface Operation {
+  /** Under the document's route. */
+  path: string;
+  label: string;
+  question: string;
+  done: string;
+  /** Left out, it is offered in every state. */
+  offered?: (shareState: string) => boolean;
+  /** A new owner link is shown only once, so it stays while the lost one is being revoked. */
+  keepsOwnerLink?: boolean;
+}
+
+const OPERATIONS: Operation[] = [
+  {
+    path: "sessions/reset",
+    label: "Reset sessions",
+    question: "End every session? Links stay good, and editors reconnect with their unsaved edits.",
+    done: "Every session has ended.",
+  },
+  {
+    path: "pause",
+    label: "Pause",
+    question: "Pause this document? Nobody can write until it is resumed.",
+    done: "It is paused.",
+    offered: (state) => state === "ACTIVE",
+  },
+  {
+    path: "resume",
+    label: "Resume",
+    question: "Resume this document? Its links will work again.",
+    done: "It is open again.",
+    offered: (state) => state !== "ACTIVE",
+  },
+  {
+    path: "owner-link",
+    label: "New owner link",
+    question: "Make another owner link? Whoever has it controls the document. This is audited.",
+    done: "Copy the link now: it is shown only once. If an old one was lost, revoke it under Links.",
+  },
+  {
+    path: "delete",
+    label: "Delete",
+    question: "Delete this document? Its text, comments and versions are erased for good.",
+    done: "It is deleted.",
+  },
+];
+
+export const revoking = ({ id }: Link): Operation => ({
+  path: `links/${encodeURIComponent(id)}/revoke`,
+  label: "Revoke",
+  question: "Revoke this link for good? Whoever uses it is put out.",
+  done: "The link is revoked.",
+  keepsOwnerLink: true,
+});
+
+export interface Outcome {
+  text: string;
+  ownerLink?: string;
+}
+
+interface DocumentProps {
+  shown: Shown;
+  outcome: Outcome | undefined;
+  /** Left out while another document is loading in its place. */
+  onChoose?: (operation: Operation, subject: string) => void;
+}
+
+export function DocumentHead({
+  shown: { slug, documents, storeFault },
+  outcome,
+  onChoose,
+}: DocumentProps) {
+  const head = documents?.[0];
+  const title = head ? head.title || UNTITLED : storeFault ? slug : "No such document";
+  const facts = head
+    ? [
+        head.shareState.toLowerCase(),
+        `epoch ${head.accessEpoch}`,
+        `revision ${head.revision}`,
+        `run ${head.run}`,
+      ]
+    : [];
+
+  const status = useRef<HTMLParagraphElement>(null);
+  const ownerLink = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    ownerLink.current?.select();
+    if (outcome) status.current?.scrollIntoView({ block: "nearest" });
+  }, [outcome]);
+
+  return (
+    <section>
+      <a href={addressOf("")}>← All documents</a>
+      <h2 id="title">{title}</h2>
+      <p id="facts" class="muted">
+        {[slug, ...facts].join(" · ")}
+      </p>
+      {head && head.shareState !== "DELETED" && onChoose && (
+        <div class="row">
+          {OPERATIONS.filter(({ offered }) => offered?.(head.shareState) ?? true).map(
+            (operation) => (
+              <Button key={operation.path} onClick={() => onChoose(operation, title)}>
+                {operation.label}
+              </Button>
+            ),
+          )}
+        </div>
+      )}
+      <p id="outcome" role="status" ref={status}>
+        {outcome?.text}
+      </p>
+      {outcome?.ownerLink && (
+        <Readout ref={ownerLink} label="The new owner link" value={outcome.ownerLink} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,131 @@
+// What the server tells its operator, and asking for it.
+
+export interface Actor {
+  actor?: string | null;
+  linkName?: string | null;
+}
+
+/** A line of the log. Its other fields depend on the event. */
+export interface Line extends Actor {
+  timestamp: string;
+  event: string;
+  level: string;
+  slug: string | null;
+  kind: string;
+  replica: string;
+}
+
+export interface Connection {
+  id: string;
+  actor: string;
+  link: string;
+  protocol: string;
+  accessEpoch: number;
+  mayWrite: boolean;
+  unstoredUpdates: number;
+  openedAt: string;
+}
+
+export interface Room {
+  slug: string;
+  title: string | null;
+  accessEpoch: number | null;
+  revision: number | null;
+  damage: string | null;
+  blocked: boolean;
+  holder: string | null;
+  queued: number;
+  /** The first few of them. */
+  queue: { action: string; waitedMs: number }[];
+  connectionCount: number;
+  connections: Connection[];
+}
+
+export interface Replica {
+  name: string;
+  draining: boolean;
+  writeFault: string | null;
+  outOfFiles: boolean;
+  roomCount: number;
+  connectionCount: number;
+  rooms: Room[];
+}
+
+export interface Head {
+  slug: string;
+  title: string | null;
+  shareState: string;
+  run: string;
+  accessEpoch: number;
+  revision: number;
+  updatedAt: string;
+  /** Given only while the disk is full. */
+  bytes?: number;
+}
+
+export interface Link {
+  id: string;
+  name: string | null;
+  role: string;
+  kind: string;
+  revoked: boolean;
+  createdAt: string;
+}
+
+export interface AuditRow extends Actor {
+  slug: string;
+  at: string;
+  accessEpoch: number;
+  link: string | null;
+  action: string;
+  target: string | null;
+  outcome: string;
+  code: string | null;
+}
+
+/** What comes from the store is missing while it is away, or where the query has no use for it. */
+export interface Overview {
+  replicas: Replica[];
+  silentReplicas: number;
+  timeline: Line[];
+  storeFault?: string;
+  documentCount?: number;
+  documents?: Head[];
+  links?: Link[];
+  audit?: AuditRow[];
+}
+
+/** Each is empty for "all". */
+export type Query = Record<"slug" | "find" | "kind", string>;
+
+/** The fragment of the page's address is the slug of its query. */
+export const addressOf = (slug: string) => `#${slug}`;
+export const openSlug = () => location.hash.slice(1);
+
+/** An overview, with the query that it answers. */
+export type Shown = Overview & Query;
+
+type Answer<Reply> =
+  (Reply & { success: true }) | { success?: false; code?: string; error: string };
+
+const TIMEOUT_MS = 30_000;
+
+export async function call<Reply>(
+  token: string,
+  method: string,
+  path: string,
+): Promise<Answer<Reply>> {
+  // In a header, a token outside Latin-1 would make `fetch` throw.
+  const headers = { Authorization: `Bearer ${token.replace(/[^ -ÿ]/g, "?")}` };
+  try {
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    return await (await fetch(`admin/${path}`, { method, headers, signal })).json();
+  } catch {
+    return { error: "The server did not answer." };
+  }
+}
+
+export function askForOverview(token: string, query: Query): Promise<Answer<Overview>> {
+  const given = Object.entries(query).filter(([, value]) => value);
+  return call(token, "GET", `overview?${new URLSearchParams(given)}`);
+}

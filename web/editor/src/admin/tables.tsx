@@ -1,0 +1,148 @@
+import { UNTITLED } from "../lib/visits";
+import { Button } from "../ui/button";
+import { Table, type TableProps } from "../ui/table";
+import { code, details, documentLink, lease, queue, size, TONES, tag, time, who } from "./cells";
+import type { Link, Shown } from "./overview";
+
+const NO_MATCH = "Nothing matches.";
+
+function Listing<Row>({ id, title, ...table }: TableProps<Row> & { id: string; title: string }) {
+  return (
+    <section id={id}>
+      <h2>{title}</h2>
+      <Table {...table} />
+    </section>
+  );
+}
+
+export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Link) => void }) {
+  const { slug, replicas, timeline, links, audit, documents } = shown;
+  const rooms = replicas.flatMap(({ name, rooms }) =>
+    rooms.map((room) => ({ ...room, replica: name })),
+  );
+  const connections = rooms.flatMap(({ connections, replica }) =>
+    connections.map((connection) => ({ ...connection, replica })),
+  );
+  const titles = new Map([...rooms, ...(documents ?? [])].map(({ slug, title }) => [slug, title]));
+  const filtered = shown.find.trim() !== "";
+  const head = documents?.[0];
+
+  const Replica = replicas.length > 1 && ((row: { replica: string }) => code(row.replica));
+  const Document =
+    !slug && ((row: { slug: string | null }) => documentLink(row.slug, titles.get(row.slug ?? "")));
+  return (
+    <>
+      <Listing
+        id="timeline"
+        title="Timeline"
+        rows={timeline}
+        keyOf={(line) => JSON.stringify(line)}
+        empty={
+          filtered || shown.kind
+            ? NO_MATCH
+            : "No bump, eviction or refusal since the server started."
+        }
+        columns={{
+          Time: (line) => time(line.timestamp),
+          Event: (line) => tag(line.event, line.level === "error" ? "bad" : TONES[line.kind]),
+          Document,
+          Who: who,
+          Details: details,
+          Replica,
+        }}
+      />
+      {links && (
+        <Listing
+          id="links"
+          title="Links"
+          rows={links}
+          keyOf={(link) => link.id}
+          empty={NO_MATCH}
+          columns={{
+            Name: (link) => link.name,
+            Role: (link) => (link.revoked ? tag("revoked", "bad") : link.role),
+            Kind: (link) => link.kind,
+            Link: (link) => code(link.id),
+            Made: (link) => time(link.createdAt),
+            Action:
+              head?.shareState !== "DELETED" &&
+              ((link) => !link.revoked && <Button onClick={() => onRevoke(link)}>Revoke</Button>),
+          }}
+        />
+      )}
+      <Listing
+        id="rooms"
+        title="Rooms"
+        rows={rooms}
+        keyOf={(room) => `${room.replica} ${room.slug}`}
+        empty="Not in memory: nobody has used it lately."
+        columns={{
+          Document,
+          Connections: (room) => room.connectionCount,
+          Epoch: (room) => room.accessEpoch,
+          Revision: (room) => room.revision,
+          Lease: lease,
+          Queue: queue,
+          Replica,
+        }}
+      />
+      {slug && (
+        <Listing
+          id="connections"
+          title="Connections"
+          rows={connections}
+          keyOf={(row) => `${row.replica} ${row.id}`}
+          empty="Nobody is connected."
+          columns={{
+            Who: (row) => row.actor,
+            Link: (row) => code(row.link),
+            Epoch: ({ accessEpoch: epoch }) =>
+              head && epoch < head.accessEpoch ? tag(`${epoch}, stale`, "bad") : epoch,
+            May: (row) => (row.mayWrite ? "write" : "read"),
+            Unstored: (row) => row.unstoredUpdates,
+            Protocol: (row) => row.protocol,
+            Since: (row) => time(row.openedAt),
+            Replica,
+          }}
+        />
+      )}
+      {audit && (
+        <Listing
+          id="audit"
+          title={slug ? "Audit trail" : "Refusals on record"}
+          rows={audit}
+          keyOf={(row) => JSON.stringify(row)}
+          empty={NO_MATCH}
+          columns={{
+            Time: (row) => time(row.at),
+            Document,
+            Who: who,
+            Action: (row) => row.action,
+            Outcome: (row) => [tag(row.outcome, TONES[row.outcome]), " ", code(row.code)],
+            "Cause or target": (row) => row.target,
+            Epoch: (row) => row.accessEpoch,
+            Link: (row) => code(row.link),
+          }}
+        />
+      )}
+      {documents && !slug && (
+        <Listing
+          id="documents"
+          title="Documents"
+          rows={documents}
+          keyOf={(row) => row.slug}
+          empty={filtered ? NO_MATCH : "None yet."}
+          columns={{
+            Title: (row) => documentLink(row.slug, row.title || UNTITLED),
+            Slug: (row) => code(row.slug),
+            State: (row) => tag(row.shareState.toLowerCase(), TONES[row.shareState]),
+            Epoch: (row) => row.accessEpoch,
+            Revision: (row) => row.revision,
+            Size: head?.bytes !== undefined && ((row) => size(row.bytes)),
+            Changed: (row) => time(row.updatedAt),
+          }}
+        />
+      )}
+    </>
+  );
+}

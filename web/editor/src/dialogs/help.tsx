@@ -1,0 +1,37 @@
+import { keyLabel } from "../lib/format";
+import type { Page } from "../surface/page";
+import type { Shortcut } from "../surface/shortcuts";
+import { openDialog } from "../ui/dialog";
+
+function Keys({ title, shortcuts }: { title: string; shortcuts: Shortcut[] }) {
+  return (
+    <section>
+      <h3>{title}</h3>
+      <dl>
+        {shortcuts.map(({ label, key }) => (
+          <div key={key}>
+            <dt>{label}</dt>
+            <dd>
+              <kbd>{keyLabel(key)}</kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+export function openHelp({ surface }: Page): void {
+  openDialog({ title: "Keyboard shortcuts", class: "help", textOnly: true }, () => (
+    <>
+      <div class="columns">
+        {Object.entries(surface.shortcuts).map(([title, group]) => (
+          <Keys key={title} title={title} shortcuts={Object.values(group)} />
+        ))}
+      </div>
+      <p class="hint">
+        To leave the text from inside a list, a table or code, press Escape and then Tab.
+      </p>
+    </>
+  ));
+}

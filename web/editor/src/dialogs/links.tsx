@@ -1,0 +1,108 @@
+// The links that a document has, for its owner to change and revoke.
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { AuthorKind, Role } from "../lib/api";
+import { when } from "../lib/format";
+import type { Page } from "../surface/page";
+import type { Attempt } from "../ui/action";
+import { Button } from "../ui/button";
+import { ask } from "../ui/dialog";
+import { type Choices, Select } from "../ui/form";
+import { Avatar, NameTag } from "../ui/person";
+import { useAction } from "../ui/requests";
+
+export interface Link {
+  tokenId: string;
+  role: Role;
+  name: string | null;
+  kind: AuthorKind;
+  createdAt: string;
+}
+
+export const ROLE_NAMES: Choices<Role> = [
+  ["editor", "Can edit"],
+  ["commenter", "Can suggest"],
+  ["viewer", "Can view"],
+];
+
+interface LinkProps {
+  page: Page;
+  link: Link;
+  /** The list is to be read again. */
+  reload: () => void;
+}
+
+const labelOf = ({ name, role }: Link) => name || (role === "owner" ? "Owner" : "Unnamed link");
+
+function LinkControls({ page: { api, connection }, link, reload }: LinkProps) {
+  const path = `access-links/${encodeURIComponent(link.tokenId)}`;
+  const send = (attempt: Attempt, method: string, body: object, done: string) =>
+    connection.changingAccess(attempt.send(api, method, path, body, done));
+
+  const { action, busy, run } = useAction();
+  const [role, setRole] = useState(link.role);
+  const roles = useRef({ wanted: role, stored: role }).current;
+  useLayoutEffect(() => {
+    roles.stored = link.role;
+    if (!action.running) setRole(link.role);
+  }, [link]);
+  const work = async (attempt: Attempt) => {
+    // Arrow keys go on to another choice while the first is on its way.
+    let sent: Role;
+    do {
+      sent = roles.wanted;
+      await send(attempt, "PATCH", { role: sent }, "The access was changed.");
+      roles.stored = sent;
+    } while (sent !== roles.wanted);
+  };
+  const choose = async (wanted: Role) => {
+    roles.wanted = wanted;
+    setRole(wanted);
+    if (action.running || (await run({ doing: "Changing the access", work }))) return;
+    setRole(roles.stored);
+    reload();
+  };
+
+  const revoke = () =>
+    ask({
+      title: `Revoke “${labelOf(link)}”?`,
+      text: "Everyone using this link loses access at once. It cannot be brought back.",
+      confirm: "Revoke",
+      doing: "Revoking the link",
+      action: async (_answer, attempt) => {
+        await send(attempt, "DELETE", {}, "The link was revoked.");
+        reload();
+      },
+    });
+  return (
+    <>
+      <Select
+        label={`Access for ${labelOf(link)}`}
+        choices={ROLE_NAMES}
+        value={role}
+        onValue={choose}
+        aria-busy={busy || undefined}
+      />
+      <Button kind="quiet" onClick={revoke}>
+        Revoke
+      </Button>
+    </>
+  );
+}
+
+export function LinkRow(props: LinkProps) {
+  const { page, link } = props;
+  const person = { name: labelOf(link), kind: link.kind };
+  const inUse = link.tokenId === page.connection.visit?.link;
+  return (
+    <li>
+      <Avatar {...person} />
+      <div class="grow">
+        <NameTag {...person} />
+        <small>
+          {inUse ? "The link you are using. Keep it to yourself." : `Made ${when(link.createdAt)}`}
+        </small>
+      </div>
+      {link.role !== "owner" && <LinkControls {...props} />}
+    </li>
+  );
+}

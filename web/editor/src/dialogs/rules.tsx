@@ -1,0 +1,117 @@
+// Deny rules: what agents may not touch. Rules made through the API are shown and kept as they are.
+
+import { useState } from "preact/hooks";
+import type { Api } from "../lib/api";
+import { count } from "../lib/format";
+import { randomId } from "../lib/storage";
+import type { Attempt } from "../ui/action";
+import { ask } from "../ui/dialog";
+import { ActionButton, type Choices, Field, Form, Input, Select, Submit } from "../ui/form";
+import { useAction, useRead } from "../ui/requests";
+
+interface Rule {
+  id: string;
+  ops?: string[] | null;
+  section?: string | null;
+  contains?: string | null;
+  links?: string[] | null;
+}
+
+const DIRECT_EDITS = ["edit.apply", "rewrite.apply", "suggestion.accept"];
+
+const SCOPES: Choices<string> = [
+  ["all", "Everything"],
+  ["direct", "Direct edits"],
+];
+
+/** Its id lasts until the rule is known to be stored, so a retry finds it and adds no second. */
+const blankForm = () => ({
+  id: `rule-${randomId().slice(0, 6)}`,
+  scope: "all",
+  section: "",
+  contains: "",
+});
+
+function describe({ ops, section, contains, links }: Rule): string {
+  const direct = ops?.join() === DIRECT_EDITS.join();
+  return [
+    direct ? "No direct edits" : ops ? `No ${ops.join(", ")}` : "No edits, suggestions or comments",
+    section && `in the section “${section}”`,
+    contains && `in blocks containing “${contains}”`,
+    !section && !contains && "anywhere",
+    links && `(for ${count(links.length, "link")})`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function Rules({ api }: { api: Api }) {
+  const read = async () => (await api.get<{ rules: Rule[] }>("policy")).rules;
+  const stored = useRead(read);
+  const [form, setForm] = useState(blankForm);
+  const fill = (field: keyof typeof form) => (value: string) =>
+    setForm((last) => ({ ...last, [field]: value }));
+  // One change at a time: each starts from the rules that the one before has stored.
+  const changing = useAction();
+
+  /** Starts from the stored rules, so that one added elsewhere meanwhile is not dropped. */
+  const change = async (attempt: Attempt, id: string, added: Rule[], done: string) => {
+    const rules = [...(await read()).filter((rule) => rule.id !== id), ...added];
+    await attempt.send(api, "PUT", "policy", { rules }, done);
+    stored.set(rules);
+  };
+
+  const add = () => {
+    const rule = {
+      id: form.id,
+      ops: form.scope === "direct" ? DIRECT_EDITS : undefined,
+      section: form.section.trim() || undefined,
+      contains: form.contains.trim() || undefined,
+    };
+    const work = async (attempt: Attempt) => {
+      await change(attempt, rule.id, [rule], "The rule was added.");
+      setForm(blankForm());
+    };
+    const store = () => void changing.run({ doing: "Adding the rule", work });
+    // An empty form is what a stray Enter sends.
+    if (rule.ops || rule.section || rule.contains) return store();
+    ask({
+      title: "Deny agents everything?",
+      text: "With no section and no text, this rule keeps agents from editing, suggesting and commenting anywhere in the document.",
+      confirm: "Deny everything",
+      action: store,
+    });
+  };
+
+  return (
+    <>
+      <ul class="items" aria-busy={stored.busy}>
+        {stored.data?.map((rule) => (
+          <li key={rule.id}>
+            <span class="grow">{describe(rule)}</span>
+            <ActionButton
+              kind="quiet"
+              shared={changing}
+              doing="Removing the rule"
+              work={(attempt) => change(attempt, rule.id, [], "The rule was removed.")}
+            >
+              Remove
+            </ActionButton>
+          </li>
+        ))}
+      </ul>
+      <Form class="row fields" busy={changing.busy} onSubmit={add}>
+        <Field label="Deny">
+          <Select label="Deny" choices={SCOPES} value={form.scope} onValue={fill("scope")} />
+        </Field>
+        <Field label="In the section">
+          <Input placeholder="Any heading" value={form.section} onValue={fill("section")} />
+        </Field>
+        <Field label="In blocks containing">
+          <Input placeholder="Any text" value={form.contains} onValue={fill("contains")} />
+        </Field>
+        <Submit>Add rule</Submit>
+      </Form>
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+// The page at /admin.
+import { render } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Dashboard, Frame } from "../admin/dashboard";
+import { Form, Input, Submit } from "../ui/form";
+
+const TOKEN_KEY = "coedit:operator";
+
+function SignIn({ onToken }: { onToken: (token: string) => void }) {
+  const [token, setToken] = useState("");
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => input.current?.focus(), []);
+  return (
+    <Form id="sign-in" onSubmit={() => onToken(token.trim())}>
+      <label for="token">Operator token</label>
+      <Input
+        ref={input}
+        id="token"
+        type="password"
+        autocomplete="current-password"
+        required
+        value={token}
+        onValue={setToken}
+      />
+      <Submit>Sign in</Submit>
+      <small>It is the server's COEDIT_OPERATOR_TOKEN, and is kept only in this tab.</small>
+    </Form>
+  );
+}
+
+function Admin() {
+  const [token, setToken] = useState(() => sessionStorage.getItem(TOKEN_KEY));
+  const [trouble, setTrouble] = useState("");
+  const signIn = (given: string) => {
+    sessionStorage.setItem(TOKEN_KEY, given);
+    setToken(given);
+  };
+  const signOut = (why = "") => {
+    sessionStorage.removeItem(TOKEN_KEY);
+    setToken(null);
+    setTrouble(why);
+  };
+  if (token !== null) return <Dashboard token={token} signOut={signOut} />;
+  return (
+    <Frame trouble={trouble}>
+      <SignIn onToken={signIn} />
+    </Frame>
+  );
+}
+
+const givenToken = new URLSearchParams(location.search).get("token");
+if (givenToken) {
+  sessionStorage.setItem(TOKEN_KEY, givenToken);
+  history.replaceState(null, "", location.pathname + location.hash);
+}
+render(<Admin />, document.body);

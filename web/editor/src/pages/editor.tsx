@@ -1,0 +1,77 @@
+// The page at /d/:slug.
+import { forceParsing } from "@codemirror/language";
+import { render } from "preact";
+import { Banners } from "../banners/banners";
+import { FileNotices } from "../banners/file";
+import { Api } from "../lib/api";
+import { applyTheme } from "../lib/theme";
+import { recentVisits } from "../lib/visits";
+import { Footer } from "../panels/footer";
+import { Header } from "../panels/header";
+import { Outline } from "../panels/outline";
+import { Toolbar } from "../panels/toolbar";
+import { startQueue } from "../queue/start";
+import { MarkStore } from "../review/store";
+import { endDraft } from "../review/suggesting";
+import type { Page } from "../surface/page";
+import { Surface } from "../surface/surface";
+import { Connection } from "../sync/connection";
+import { Outbox } from "../sync/outbox";
+import { Toast } from "../ui/toast";
+
+const PRINT_PARSE_MS = 10_000;
+
+function openPage(): Page {
+  const slug = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
+  const token =
+    new URLSearchParams(location.search).get("token") ??
+    recentVisits().find((visit) => visit.slug === slug)?.token;
+  const api = new Api(new URL("..", location.href), slug, token ?? "");
+  const connection = new Connection(startQueue(api.root), api);
+  api.signer = () => connection.name;
+  const outbox = new Outbox(connection);
+  const nonce = document.querySelector("script")?.nonce ?? "";
+  const surface = new Surface(api, connection, new MarkStore(connection, outbox), nonce);
+  return { api, connection, outbox, surface };
+}
+
+/** It is drawn once. Each panel follows the signals that it needs, and CodeMirror keeps the text. */
+function Editor({ page }: { page: Page }) {
+  return (
+    <>
+      <header>
+        <Header page={page} />
+        <Toolbar page={page} />
+        <Banners page={page} />
+        <FileNotices page={page} />
+      </header>
+      <main>
+        <Outline page={page} />
+        <div class="text-holder" ref={(holder) => holder?.append(page.surface.view.dom)} />
+        <Toast />
+      </main>
+      <Footer page={page} />
+    </>
+  );
+}
+
+applyTheme();
+const page = openPage();
+const { view } = page.surface;
+render(<Editor page={page} />, document.body);
+
+// An empty document is there to be typed in. Only at first: later, keys may be meant for elsewhere.
+const stopFocusing = page.surface.configured.on(() => {
+  if (view.state.readOnly) return;
+  stopFocusing();
+  if (view.state.doc.length === 0 && document.activeElement === document.body) view.focus();
+});
+addEventListener("beforeprint", () => {
+  view.contentDOM.blur();
+  endDraft(view);
+  forceParsing(view, view.state.doc.length, PRINT_PARSE_MS);
+});
+addEventListener("online", () => page.connection.retry());
+addEventListener("focus", () => page.connection.retry());
+addEventListener("offline", () => page.connection.cut());
+page.connection.start();

@@ -1,0 +1,44 @@
+import { openHistory } from "../dialogs/history";
+import { openShare } from "../dialogs/share";
+import { atLeast } from "../lib/api";
+import type { Page } from "../surface/page";
+import { Button, IconButton } from "../ui/button";
+import { useSignals } from "../ui/hooks";
+import { Icon } from "../ui/icon";
+import { DocumentMenu } from "./menu";
+import { Presence } from "./presence";
+import { Status } from "./status";
+import { Title } from "./title";
+
+export function Header({ page }: { page: Page }) {
+  const { api, connection, surface } = page;
+  useSignals([surface.configured]);
+  const canShare = connection.role && atLeast(connection.visit?.role, "editor");
+  return (
+    <div class="topbar">
+      <a
+        class="icon-button home-link"
+        href={api.root.href}
+        aria-label="All documents"
+        title="All documents"
+      >
+        <Icon name="home" />
+      </a>
+      <div class="identity">
+        <Title page={page} />
+        <Status page={page} />
+      </div>
+      <Presence page={page} />
+      <IconButton
+        icon="history"
+        label="Version history"
+        hidden={!connection.role}
+        onClick={() => openHistory(page)}
+      />
+      <Button kind="primary" hidden={!canShare} onClick={() => openShare(page)}>
+        Share
+      </Button>
+      <DocumentMenu page={page} />
+    </div>
+  );
+}

@@ -1,0 +1,148 @@
+// One mark's card: its thread, its buttons and the box for a reply.
+import { Component, createRef } from "preact";
+import { COMPOSING, isSuggestion, type Mark } from "../lib/marks";
+import { displayName } from "../lib/people";
+import { Button, CopyButton, IconButton } from "../ui/button";
+import { Form, Submit } from "../ui/form";
+import type { IconName } from "../ui/icon";
+import type { Verb } from "./actions";
+import type { Condition } from "./placement";
+import { Thread } from "./thread";
+import type { Writing } from "./writing";
+
+const VERBS: Record<Verb, { icon: IconName; label: string }> = {
+  accept: { icon: "check", label: "Accept" },
+  reject: { icon: "close", label: "Reject" },
+  withdraw: { icon: "close", label: "Withdraw" },
+  resolve: { icon: "check", label: "Resolve" },
+  unresolve: { icon: "undo", label: "Reopen" },
+};
+
+/** Why a card that is in use would otherwise be gone. */
+export type Absence = "resolved" | "settled" | "loading";
+
+const NOTICES = {
+  resolved: "This comment has been resolved. You can still reply.",
+  settled: "This suggestion has been settled, so it takes no reply. Your text stays here.",
+  loading: "The document is loading. Your text stays here.",
+  locked: "You cannot comment on this document now. Your text stays here.",
+};
+
+/** All that a card's looks depend on. */
+export interface CardProps {
+  writing: Writing;
+  mark: Mark;
+  condition: Condition;
+  verbs: Verb[];
+  /** The decision that is on its way. */
+  pending: Verb | undefined;
+  active: boolean;
+  /** Its mark is resolved, or is there no more. */
+  over: boolean;
+  hasBox: boolean;
+  canPost: boolean;
+  notice: Absence | "locked" | undefined;
+}
+
+/** Whether two cards differ in any of these props. */
+export function differ(a: CardProps, b: CardProps, names = Object.keys(a) as (keyof CardProps)[]) {
+  return names.some((name) =>
+    name === "verbs" ? a.verbs.join() !== b.verbs.join() : a[name] !== b[name],
+  );
+}
+
+/** A class, as it must move the focus before a drawing takes away the button that has it. */
+export class Card extends Component<CardProps> {
+  private submit = createRef<HTMLButtonElement>();
+
+  override shouldComponentUpdate(next: CardProps): boolean {
+    return differ(this.props, next);
+  }
+
+  override getSnapshotBeforeUpdate(last: CardProps): void {
+    const { writing, canPost } = this.props;
+    const focused = document.activeElement;
+    if (!canPost && focused === this.submit.current) writing.focusText();
+    // Enter on a button must not settle a wording that the person has not read.
+    const onButton = writing.hasFocus && focused?.matches(".icon-button");
+    if (onButton && differ(last, this.props, ["mark", "condition", "verbs"]))
+      writing.card.current?.focus({ preventScroll: true });
+  }
+
+  private post = () => this.props.canPost && this.props.writing.post();
+
+  private onKeyDown = (event: KeyboardEvent) => {
+    const { writing } = this.props;
+    if (event.isComposing) return;
+    if (event.key === "Enter" && !event.shiftKey && !event.altKey) {
+      event.preventDefault();
+      this.post();
+    } else if (event.key === "Escape") {
+      if (writing.text) writing.leave();
+      else writing.cancel();
+    }
+  };
+
+  private onFocusIn = ({ target }: FocusEvent) => {
+    // Moving the card between the press and the release of a button would lose the click.
+    if (!this.props.active && !(target as Element).closest(".icon-button"))
+      this.props.writing.activate();
+  };
+
+  render() {
+    const { writing, mark, condition, verbs, pending, active, over, hasBox, canPost, notice } =
+      this.props;
+    const composing = writing.id === COMPOSING;
+    const label = composing ? "Comment" : "Reply";
+    const classes = [
+      "card",
+      composing && "is-composing",
+      active && "is-active",
+      over && "is-resolved",
+    ];
+    return (
+      <article
+        ref={writing.card}
+        class={classes.filter(Boolean).join(" ")}
+        tabIndex={0}
+        aria-label={`${isSuggestion(mark) ? "Suggestion" : "Comment"} by ${displayName(mark.by)}`}
+        onFocusIn={this.onFocusIn}
+        onFocusOut={(event) => writing.focusMoves(event.relatedTarget)}
+      >
+        <Thread mark={mark} condition={condition}>
+          {verbs.map((verb) => (
+            // A new wording gets new buttons, so a press that began on the old one does nothing.
+            <IconButton
+              key={`${verb} ${mark.knownAt}`}
+              {...VERBS[verb]}
+              busy={verb === pending}
+              onClick={() => writing.settle(verb, mark)}
+            />
+          ))}
+        </Thread>
+        <Form class="card-form" hidden={!hasBox} onSubmit={this.post}>
+          <textarea
+            ref={writing.attach}
+            rows={1}
+            dir="auto"
+            aria-label={label}
+            placeholder={`${label}…`}
+            onFocus={() => writing.begin()}
+            onInput={() => writing.jot()}
+            onKeyDown={this.onKeyDown}
+          />
+          <p class="card-warning" aria-live="polite" hidden={!notice}>
+            {notice && NOTICES[notice]}
+          </p>
+          <div class="row end">
+            <Button onClick={() => writing.cancel()}>Cancel</Button>
+            <CopyButton hidden={canPost} text={() => writing.text} />
+            <Submit ref={this.submit} hidden={!canPost}>
+              {label}
+            </Submit>
+          </div>
+        </Form>
+      </article>
+    );
+  }
+}

@@ -1,0 +1,24 @@
+import { useMemo, useState } from "preact/hooks";
+import { debounce, Signal } from "../lib/signal";
+import { useListener } from "./hooks";
+
+const TOAST_MS = 6000;
+
+const said = new Signal<string>();
+
+/** Says something in passing. Anything that needs a decision is a banner instead. */
+export const toast = (text: string) => said.emit(text);
+
+export function Toast() {
+  const [text, setText] = useState("");
+  const clearLater = useMemo(() => debounce(TOAST_MS, () => setText("")), []);
+  useListener([said], (news) => {
+    setText(news);
+    clearLater();
+  });
+  return (
+    <div class="toast" aria-live="polite" dir="auto">
+      {text}
+    </div>
+  );
+}
