@@ -17,6 +17,7 @@ from coedit_engine.text.spans import Edit
 
 _WORD = re.compile(r"\w+")
 _WORDS_OF_LINE = re.compile(r"\w(?:.*\w)?")
+_ITEM_NUMBER = re.compile(r"^([ \t>]*)\d+[.)](?=[ \t]+\S)", re.MULTILINE)
 _MANY_PAIRS = 10  # of neighbouring words: more than two lines have in common by chance
 _REACH = 4  # how much white space may lie between two edits of one place
 
@@ -24,7 +25,7 @@ _REACH = 4  # how much white space may lie between two edits of one place
 def has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
     """For each text, whether `saved` has a whole line that only a later one has.
 
-    A formatter may have changed the line's marks of lists and emphasis.
+    A formatter may have changed the line's marks of lists and emphasis, or its number in a list.
     """
     exact = _has_later_lines(texts, saved)
     formatted = _has_later_lines([_one_mark(text) for text in texts], _one_mark(saved))
@@ -32,7 +33,7 @@ def has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
 
 
 def _one_mark(text: str) -> str:
-    return text.replace("-", "*").replace("+", "*").replace("_", "*")
+    return _ITEM_NUMBER.sub(r"\g<1>1.", text).replace("-", "*").replace("+", "*").replace("_", "*")
 
 
 def _has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
