@@ -297,3 +297,75 @@ async def test_git_putting_back_the_same_text_does_not_vouch_for_a_stale_save(ad
 
     await added.reads(both.replace("two", "2"))
     assert "older copy" in added.said()
+
+
+@pytest.fixture
+async def stopped(server, open_file, folder, git, monkeypatch):
+    """The document's edit is committed, on a commit of a minute ago. `other` conflicts with it."""
+    with monkeypatch.context() as earlier:
+        earlier.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) - 60} +0000")
+        (folder / "notes.md").write_text(TEXT)
+        git("add", "."), git("commit", "-qm", "Start"), git("switch", "-qc", "other")
+        (folder / "notes.md").write_text(THEIRS)
+        git("commit", "-qam", "Theirs"), git("switch", "-q", "main")
+    opened = await open_file(server=server)
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one", content=" and more"))
+    await opened.holds(TYPED)
+    await opened.stop()
+    git("commit", "-qam", "More")
+    return opened
+
+
+@pytest.mark.parametrize("command", ["reset -q --hard HEAD~", "checkout -q HEAD~ -- notes.md"])
+async def test_what_git_discarded_stays_away_although_the_file_was_added_again(
+    stopped, git, command
+):
+    git(*command.split())
+    await asyncio.sleep(0.05)  # longer than a tick of the file system's clock
+    git("add", "--renormalize", ".")  # as any `add` does to a file that is as new as the index
+
+    await stopped.start()
+
+    assert await stopped.doc.text() == TEXT
+    assert "older copy" not in stopped.said()
+
+
+async def test_a_stale_save_that_was_committed_and_packed_is_no_checkout(stopped, git):
+    stopped.path.write_text(TEXT.replace("three", "3"))
+    git("commit", "-qam", "Saved"), git("gc", "-q")
+
+    await stopped.start()
+
+    assert await stopped.doc.text() == TYPED.replace("three", "3")
+
+
+@pytest.mark.parametrize("command", ["merge", "cherry-pick"])
+@pytest.mark.parametrize("after", [[], ["commit -qm Settled", "reset -q --hard"]])
+async def test_a_conflict_that_was_resolved_unseen_stays_resolved(
+    stopped, git, monkeypatch, command, after
+):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 5} +0000")
+    with pytest.raises(subprocess.CalledProcessError):
+        git(command, "other")
+    stopped.path.write_text(resolved := TEXT.replace("Alpha one", "Settled"))
+    await asyncio.sleep(0.05)  # longer than a tick of the file system's clock
+    for each in ["add .", *after]:
+        git(*each.split())
+
+    await stopped.start()
+
+    assert await stopped.doc.text() == resolved
+
+
+async def test_committing_a_resolution_does_not_vouch_for_a_stale_save(diverged, git, monkeypatch):
+    await conflict(diverged, git, "merge")
+    diverged.path.write_text(resolved := TEXT.replace("Alpha one", "Settled"))
+    await diverged.reads(resolved)
+    git("add", ".")
+    typed = await add_line(diverged, "three.", "Typed meanwhile.")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 5} +0000")
+    git("commit", "-qm", "Settled")
+
+    diverged.path.write_text(resolved.replace("two", "2"))
+
+    await diverged.reads(typed.replace("two", "2"))

@@ -13,6 +13,7 @@ _LOCK_SECONDS = 3
 _MAX_MOVES = 200
 # What the reflog calls the moves of HEAD that take the files along. A reset may not.
 _CHECKOUTS = ("checkout", "rebase", "pull", "merge", "cherry-pick", "revert")
+_RESOLUTIONS = ("commit (merge)", "commit (cherry-pick)")
 _CONFLICT_END = re.compile(r"^>{7,} [^\r\n]*", re.MULTILINE)
 
 
@@ -35,6 +36,8 @@ def came_from_git(path: Path, known: bytes = b"", since: int | None = None) -> b
                     return True
             elif since is not None and since < written and not _was_staged(path, written):
                 return _lines(path, ":0") != _split(known)
+            if since is not None and since < written and _was_resolved(path, known):
+                return True
         return since is not None and _was_checked_out(path, known, since)
     return False
 
@@ -58,13 +61,25 @@ def _was_checked_out(path: Path, known: bytes, since: int) -> bool:
     """Whether a checkout last left other text than `known`. The index forgets it at a commit."""
     log = _git(path, "reflog", f"-{_MAX_MOVES}", "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
     moves = re.findall(r"^(\w+) HEAD@\{(\d+)\} (.*)", log, re.MULTILINE)
-    for (commit, second, action), (before, _, _) in pairwise(moves):
+    for (commit, second, action), (before, earlier, _) in pairwise(moves):
         if int(second) * _SECOND_NS <= since:
             break
-        if action.startswith(_CHECKOUTS) and (lines := _lines(path, commit)) != _lines(
-            path, before
-        ):
+        # A resolution counts only if its conflict began unseen: else `known` may be the newer.
+        unseen = action.startswith(_RESOLUTIONS) and (
+            int(earlier) * _SECOND_NS > since or _lines(path, before) == _split(known)
+        )
+        moved = unseen or action.startswith(_CHECKOUTS)
+        if moved and (lines := _lines(path, commit)) != _lines(path, before):
             return lines != _split(known)
+    return False
+
+
+def _was_resolved(path: Path, known: bytes) -> bool:
+    """Whether the index has other text, from a conflict in which `known` was our side."""
+    sides = _git(path, "ls-files", "--resolve-undo", "--", path.name)
+    if ours := re.search(r"^\d+ (\w+) 2\t", sides, re.MULTILINE):
+        lines = _split(_output(path, "cat-file", "blob", ours[1]))
+        return lines == _split(known) != _lines(path, ":0")
     return False
 
 
@@ -82,12 +97,25 @@ def _split(data: bytes) -> list[str]:
 
 
 def _was_staged(path: Path, written: int) -> bool:
-    """Whether git took its text from the file, as `git add` does, rather than put it there."""
+    """Whether git took its text from the file, as `git add` does, rather than put it there.
+
+    The blob's own time is not enough: `git add` touches one that it has, and `git gc` packs it.
+    """
+    second, newer = written // _SECOND_NS, False
     with suppress(OSError, subprocess.SubprocessError):
         blob = _git(path, "rev-parse", f":0:./{path.name}").strip()
         stored = _git(path, "rev-parse", "--git-path", f"objects/{blob[:2]}/{blob[2:]}")
-        return (path.parent / stored.rstrip("\n")).stat().st_mtime_ns > written
-    return False
+        try:
+            newer = (path.parent / stored.rstrip("\n")).stat().st_mtime_ns > written
+        except FileNotFoundError:
+            newer = _was_committed(path, blob, f"--max-age={second}")
+        return newer and not _was_committed(path, blob, f"--min-age={second - 1}")
+    return newer
+
+
+def _was_committed(path: Path, blob: str, when: str) -> bool:
+    commits = ("--all", "--reflog", "-m", "--no-renames", f"--find-object={blob}", when)
+    return bool(_git(path, "log", "-1", "--format=%H", *commits, "--", path.name))
 
 
 def _git(path: Path, *arguments: str) -> str:
