@@ -10,8 +10,8 @@ import click
 from tests.support.paths import ROOT
 from tests.tools.bench.chart import chart
 from tests.tools.bench.results import Results
-from tests.tools.bench.rounds import Run, describe_setting, schedule
-from tests.tools.bench.servers import KINDS, NODE_FOLDER
+from tests.tools.bench.rounds import Run, beside_other_checkout, describe_setting, schedule
+from tests.tools.bench.servers import KINDS, NODE_FOLDER, add_other_checkout
 from tests.tools.bench.tables import report, sizing
 from tests.tools.bench.workloads import WORKLOADS
 from tests.web.sockets.interop.node import install_packages
@@ -48,13 +48,21 @@ def _several(names):
     show_default=True,
     help="For the results, the profiles and the servers' stores. It must be on a real disk.",
 )
+@click.option(
+    "--beside",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="PYTHON",
+    help="Another checkout's interpreter. Its coedit runs each trial too.",
+)
 @click.option("--profile", is_flag=True, help="Sample coedit with py-spy, which slows it.")
 @click.option("--docs", is_flag=True, help="Rewrite the table and chart of the performance page.")
 @click.option("--again", is_flag=True, help="Measure nothing; report the results in --out again.")
-def main(traces, workloads, servers, rounds, minutes, scale, out, profile, docs, again):
+def main(traces, workloads, servers, rounds, minutes, scale, out, beside, profile, docs, again):
     """Measures coedit beside other Yjs servers. TRACES is a folder with seph-blog1.json.gz."""
     out = out.resolve()
     saved = out / "results.json"
+    if beside:
+        add_other_checkout(beside.absolute())
     if again:
         if not saved.exists():
             raise click.UsageError(f"There is no {saved} to report.")
@@ -62,6 +70,7 @@ def main(traces, workloads, servers, rounds, minutes, scale, out, profile, docs,
     else:
         if not (plan := schedule(workloads, servers, rounds)):
             raise click.UsageError("None of these workloads runs on these servers.")
+        plan = beside_other_checkout(plan) if beside else plan
         run = Run(plan, traces / "seph-blog1.json.gz", out, minutes, scale, profile)
         if run.needs_trace and not run.trace.exists():
             raise click.UsageError(f"There is no {run.trace}. See docs/performance.md.")
@@ -77,7 +86,8 @@ def main(traces, workloads, servers, rounds, minutes, scale, out, profile, docs,
     click.echo(f"\n{table}")
     if docs:
         _publish({"results": table, "sizing": sizing(results)}, picture)
-    if any(KINDS[t["server"]].is_coedit and _went_wrong(t) for t in results.trials):
+    ours = {name for name, kind in KINDS.items() if kind.is_coedit}
+    if any(trial["server"] in ours and _went_wrong(trial) for trial in results.trials):
         raise click.ClickException("coedit failed a check.")
 
 

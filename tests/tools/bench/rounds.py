@@ -20,7 +20,7 @@ import psutil
 import pytest
 
 from tests.support.postgres import Postgres
-from tests.tools.bench.servers import KINDS, NODE_FOLDER, Failed, Server
+from tests.tools.bench.servers import KINDS, NODE_FOLDER, OTHER, Failed, Server
 from tests.tools.bench.tables import shown
 from tests.tools.bench.trial import Trial, generate
 from tests.tools.bench.workloads import WORKLOADS
@@ -35,6 +35,16 @@ def schedule(workloads, servers, rounds):
             due = [s for s in (workload.repeated if turn else workload.servers) if s in servers]
             pairs += [(name, server) for server in due[turn:] + due[:turn]]
     return list(filter(None, plan))
+
+
+def beside_other_checkout(plan):
+    """Each trial of coedit gets its twin, and the two take turns to go first."""
+    twinned = [[] for _ in plan]
+    for turn, pairs in enumerate(plan):
+        for workload, server in pairs:
+            servers = [server, OTHER + server] if KINDS[server].is_coedit else [server]
+            twinned[turn] += [(workload, each) for each in servers[:: -1 if turn % 2 else 1]]
+    return twinned
 
 
 @dataclass
@@ -64,7 +74,7 @@ class Run:
                 for workload, server in pairs:
                     now = time.monotonic()
                     place = f"{next(numbers):3}/{sum(map(len, self.plan))} {now - began:4.0f} s"
-                    _say(f"{place}  {workload:12}{server:12}", end="")
+                    _say(f"{place}  {workload:12}{server:18}", end="")
                     outcome = self._try(workload, server)
                     took[workload, server] = time.monotonic() - now
                     yield {"round": turn, "workload": workload, "server": server, **outcome}

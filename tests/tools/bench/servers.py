@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import httpx
@@ -35,7 +35,7 @@ class Kind:
 
     @property
     def is_coedit(self):
-        return self.command == _COEDIT
+        return self.command[1:] == _COEDIT[1:]
 
 
 KINDS = {
@@ -55,6 +55,14 @@ KINDS = {
     "postgres-1": Kind("coedit, PostgreSQL", _COEDIT, hocuspocus=True, postgres=True),
     "postgres-2": Kind("coedit, 2 replicas", _COEDIT, hocuspocus=True, postgres=True, replicas=2),
 }
+OTHER = "other-"  # in front of a kind's name: the same kind, run from another checkout
+
+
+def add_other_checkout(python):
+    for name, kind in list(KINDS.items()):
+        if kind.is_coedit and not name.startswith(OTHER):
+            title, command = f"{kind.title} (other checkout)", (python, *_COEDIT[1:])
+            KINDS[OTHER + name] = replace(kind, title=title, command=command)
 
 
 class Server:

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from tests.tools.bench import __main__ as command
 from tests.tools.bench.results import Results, targets
-from tests.tools.bench.rounds import schedule
+from tests.tools.bench.rounds import beside_other_checkout, schedule
 from tests.tools.bench.servers import KINDS, NODE_FOLDER, Server
 from tests.tools.bench.tables import report, sizing
 from tests.tools.bench.trial import Trial, generate
@@ -90,6 +90,12 @@ def test_a_target_is_met_only_by_a_checked_figure(ours, verdict):
     peer = {"workload": "replay", "server": "hocuspocus", "figures": {"rate": 100}}
     results = Results("Here.", [peer, {"workload": "replay", "server": "coedit", **ours}])
     assert targets(results)[0].verdict == verdict
+
+
+def test_another_checkout_runs_each_of_our_trials_and_no_peers():
+    first, second = beside_other_checkout(schedule(["many"], ["coedit", "hocuspocus"], 2))
+    assert [server for _, server in first] == ["coedit", "other-coedit", "hocuspocus"]
+    assert [server for _, server in second] == ["hocuspocus", "other-coedit", "coedit"]
 
 
 def test_rounds_take_turns_to_go_first_and_coedit_is_killed_ten_times():
