@@ -9,6 +9,8 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support.postgres import database, postgres  # noqa: E402, F401
 from tests.support.server import ServerProcess, local_server  # noqa: E402
 
+pytest_plugins = ["tests.tiers"]
+
 
 @pytest.fixture
 async def start_server(tmp_path):
