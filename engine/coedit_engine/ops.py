@@ -5,7 +5,7 @@ events, OpenAPI and MCP read it from the model, and its docstring is what agents
 """
 
 import binascii
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -15,7 +15,7 @@ from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import text_fault
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     if fault := text_fault(text):
         raise ValueError(fault)
     return text
@@ -41,11 +41,11 @@ def _position(encoded: str) -> str:
     return encoded
 
 
-Text = Annotated[str, AfterValidator(_storable)]
-Quote = Annotated[str, Field(min_length=1), AfterValidator(_storable)]
+Text = Annotated[str, AfterValidator(storable)]
+Quote = Annotated[str, Field(min_length=1), AfterValidator(storable)]
 Body = Annotated[Text, AfterValidator(_written)]
-Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_storable)]
-Title = Annotated[str, Field(max_length=1000), AfterValidator(_storable)]
+Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(storable)]
+Title = Annotated[str, Field(max_length=1000), AfterValidator(storable)]
 Position = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_position)]
 Occurrence = Annotated[int, Field(ge=0, le=2**31)] | Literal["first", "last"]
 ChangeKind = Literal["insert", "delete", "replace"]
@@ -390,6 +390,11 @@ class Review(Op):
 
 OP_EVENTS = frozenset(event for model in OP_TYPES.values() for event in model.events)
 _MOST_FIELDS = 100
+_PROBLEMS = {
+    "extra_forbidden": "is not a field of this op",
+    "string_unicode": "holds a lone surrogate (half of a character)",
+    "model_type": "must be an object",
+}
 
 
 def parse_ops(items: Sequence[object]) -> list[Op]:
@@ -409,26 +414,26 @@ def parse_ops(items: Sequence[object]) -> list[Op]:
     return ops
 
 
-def _invalid(op_type: str, error: ValidationError, index: int) -> InvalidRequest:
+def field_name(name: object) -> str:
+    """A name that a client chose, made safe to repeat in a message."""
+    return ascii(name)[:60].strip("'")
+
+
+def first_fault(error: ValidationError, problems: Mapping[str, str]) -> tuple[list[str], str]:
+    """The path to the field, and what is wrong with it. `problems` are by pydantic's error type."""
     first = error.errors(include_url=False, include_input=False)[0]
-    path = [ascii(part)[:60].strip("'") for part in first["loc"]]
-    if "occurrence" in path and first["type"] != "extra_forbidden":
+    usual = {"missing": "is missing", "value_error": first["msg"].removeprefix("Value error, ")}
+    problem = {**usual, **problems}.get(first["type"], f"is not valid ({first['msg']})")
+    return [field_name(part) for part in first["loc"]], problem
+
+
+def _invalid(op_type: str, error: ValidationError, index: int) -> InvalidRequest:
+    path, problem = first_fault(error, _PROBLEMS)
+    if "occurrence" in path and problem != _PROBLEMS["extra_forbidden"]:
         path = path[: path.index("occurrence") + 1]
         problem = "must be a number from 0, `first` or `last`"
-    elif first["type"] == "missing":
-        problem = "is missing"
-    elif first["type"] == "extra_forbidden":
-        problem = "is not a field of this op"
-        if path == ["occurrence"]:
-            problem += "; put it in `target: {anchor, occurrence}`"
-    elif first["type"] == "value_error":
-        problem = first["msg"].removeprefix("Value error, ")
-    elif first["type"] == "string_unicode":
-        problem = "holds a lone surrogate (half of a character)"
-    elif first["type"] == "model_type":
-        problem = "must be an object"
-    else:
-        problem = f"is not valid ({first['msg']})"
+    elif path == ["occurrence"]:
+        problem += "; put it in `target: {anchor, occurrence}`"
     facts: dict[str, Any] = {"opIndex": index}
     if path:
         facts["field"] = ".".join(path)

@@ -46,10 +46,8 @@ def _apart(edits: Sequence[Edit]) -> list[Edit]:
 
 def _middle_out(edits: list[Edit]) -> Iterator[Edit]:
     """In this order, each edit halves what is left of a huge pasted item."""
-    stack = [(0, len(edits))]
-    while stack:
-        start, stop = stack.pop()
-        if start < stop:
-            middle = (start + stop) // 2
-            yield edits[middle]
-            stack += ((start, middle), (middle + 1, stop))
+    if edits:
+        middle = len(edits) // 2
+        yield edits[middle]
+        yield from _middle_out(edits[middle + 1 :])
+        yield from _middle_out(edits[:middle])

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, overload
+from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
@@ -91,13 +91,7 @@ class BlockIndex(Sequence[Block]):
     def __len__(self) -> int:
         return len(self._starts)
 
-    @overload
-    def __getitem__(self, index: int) -> Block: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Block]: ...
-    def __getitem__(self, index: int | slice) -> Block | list[Block]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
+    def __getitem__(self, index: int) -> Block:  # type: ignore[override]  # it takes no slice
         return Block(
             self._starts[index], self._ends[index], _TYPES[self._types[index]], self._levels[index]
         )

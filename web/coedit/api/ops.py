@@ -13,7 +13,7 @@ from coedit_collab.document.views import list_marks
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Landed
 from coedit_engine.errors import InvalidRequest, TooLarge
-from coedit_engine.ops import Op, parse_ops
+from coedit_engine.ops import Op, field_name, parse_ops
 
 routes = Routes()
 
@@ -67,7 +67,7 @@ async def answer_ops(call: Call, body: Json, translate: Callable[[Json], Json] =
     if envelope.operations is None:
         ops = read_ops(call, [translate(own)])
     elif own:
-        field = ascii(next(iter(own)))[:60].strip("'")
+        field = field_name(next(iter(own)))
         raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
     else:
         enough = envelope.operations[: call.hub.config.limits.max_batch_ops + 1]

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from coedit_collab.records import Json
 from coedit_engine.errors import InvalidRequest, TooLarge
-from coedit_engine.text.files import text_fault
+from coedit_engine.ops import first_fault, storable
 
 _MAX_JSON_VALUES = 200_000
 _MAX_JSON_DEPTH = 32
@@ -19,9 +19,7 @@ _BODY_SECONDS = 300
 
 
 def _one_line(text: str) -> str:
-    if fault := text_fault(text):
-        raise ValueError(fault)
-    return " ".join(text.split())
+    return " ".join(storable(text).split())
 
 
 Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(_one_line)]
@@ -124,12 +122,6 @@ def validate(model: type[Model], fields: Mapping[str, Any], strict: bool | None 
     try:
         return model.model_validate(fields, strict=strict)
     except ValidationError as error:
-        first = error.errors(include_url=False, include_input=False)[0]
-    field = ".".join(ascii(part)[:60].strip("'") for part in first["loc"])
-    problems = {
-        "missing": "is missing",
-        "extra_forbidden": "is not a known field",
-        "value_error": first["msg"].removeprefix("Value error, "),
-    }
-    problem = problems.get(first["type"], f"is not valid ({first['msg']})")
+        path, problem = first_fault(error, {"extra_forbidden": "is not a known field"})
+    field = ".".join(path)
     raise InvalidRequest(f"`{field}` {problem}." if field else f"{problem}.", field=field)

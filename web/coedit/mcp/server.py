@@ -15,6 +15,7 @@ from coedit.mcp.reading import refusal_text
 from coedit.mcp.tools import INSTRUCTIONS, TOOLS, Tool
 from coedit_collab.records import Json
 from coedit_engine.errors import Refusal
+from coedit_engine.ops import field_name
 
 Context = ServerRequestContext[Any]
 
@@ -63,7 +64,7 @@ def _parse(name: str, arguments: Json) -> Tool:
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
     fields = ", ".join(TOOLS[name].model_fields)
-    field = ascii(first["loc"][0])[:60].strip("'") if first["loc"] else "arguments"
+    field = field_name(first["loc"][0]) if first["loc"] else "arguments"
     raise invalid(f"`{field}`: {first['msg']}. `{name}` takes: {fields}.")
 
 
