@@ -1,15 +1,15 @@
 """Every HTTP route, and what runs beside the hub to serve them."""
 
 from coedit import operators
-from coedit.api import access, audit, create, events, health, history, ops, pages, snapshot, state
+from coedit.api import access, create, events, health, history, ops, pages, snapshot, state
 from coedit.api.proof import surface as proof
 from coedit.discovery import routes as discovery
-from coedit.http.runtime import Service
 from coedit.mcp import route as mcp
 
 DOCUMENT_PREFIXES = ("/documents/{slug}", *proof.DOCUMENT_PREFIXES)
 
-_API = (ops, health, state, create, access, events, snapshot, audit, history, pages)
+_API = (ops, health, state, create, access, events, snapshot, history, pages)
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)
-SERVICES: tuple[Service, ...] = (*operators.services, mcp.service)
+# Each is entered once the hub has started, and left before it stops.
+SERVICES = (operators.service, mcp.service)

@@ -105,8 +105,7 @@ async def delete(call: Call) -> Json:
     async with AsyncExitStack() as exits:
         # Only an owner may touch the reserve. Anyone else gets their refusal from the write.
         with suppress(Unauthorized, Forbidden, Gone):
-            async with call.reading():
-                pass
+            await call.admit()
             await exits.enter_async_context(erasing(call.hub, call.slug))
         return await call.write(partial(sharing.set_share_state, share_state="DELETED"))
 

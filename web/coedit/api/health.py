@@ -20,16 +20,12 @@ async def alive(call: Call) -> Json:
 
 
 @routes.add("GET", "/readyz")
-async def ready(call: Call) -> Json:
+async def readiness(call: Call) -> Json:
     """Is 503 while the store does not answer, or the server is stopping or out of files.
 
     On a full disk it is 200 with the `status` `degraded`. All replicas share the store, so a 503
     would take them all out of service, and with them reading and the deleting that makes room.
     """
-    return await readiness(call)
-
-
-async def readiness(call: Call) -> Json:
     if call.hub.draining:
         raise StoreUnavailable("this server is stopping")
     if call.runtime.connection_usage() >= 1:

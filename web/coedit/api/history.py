@@ -1,4 +1,4 @@
-"""Versions, authorship and export."""
+"""The audit trail, versions, authorship and export."""
 
 import asyncio
 import re
@@ -12,6 +12,8 @@ from starlette.responses import Response, StreamingResponse
 from coedit.api.ops import Based
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
+from coedit.http.replies import file_reply
+from coedit_collab.actions.audit import read_audit
 from coedit_collab.actions.operations import Ops
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.document.authorship import Written, authored_pieces
@@ -25,11 +27,25 @@ from coedit_engine.markdown.critic import export_critic
 from coedit_engine.markdown.html import render_html
 from coedit_engine.ops import parse_ops
 from coedit_engine.text.diff import word_diff
-from coedit_engine.text.files import encode_file
 from coedit_engine.text.utf16 import utf16_length
 
 routes = Routes()
 _EXTENSIONS = {"markdown": ".md", "critic": ".critic.md", "html": ".html"}
+_MOST_ENTRIES = 5000
+
+
+class Trail(Body):
+    after: int = Field(0, ge=0, lt=2**62, description="The `cursor` of the page before.")
+    limit: int = Field(200, ge=1, description=f"A page has at most {_MOST_ENTRIES:,} entries.")
+
+
+@routes.add("GET", "/audit", "owner", query=Trail)
+async def audit(call: Call) -> Json:
+    """Every write that was applied, refused or failed, oldest first."""
+    async with call.reading():
+        query = call.query(Trail)
+    entries = await read_audit(call.hub, call.slug, query.after, min(query.limit, _MOST_ENTRIES))
+    return {"entries": entries, "cursor": entries[-1]["id"] if entries else query.after}
 
 
 def _version_view(version: Version) -> Json:
@@ -42,16 +58,10 @@ def _version_view(version: Version) -> Json:
     }
 
 
-async def _admit(call: Call) -> None:
-    """Versions are read from the store, so writes need not wait for them."""
-    async with call.reading():
-        pass
-
-
 @routes.add("GET", "/versions", "viewer")
 async def get_versions(call: Call) -> Json:
     """The versions, oldest first. Automatic ones have no name."""
-    await _admit(call)
+    await call.admit()
     versions = await read_versions(call.hub.database, call.slug)
     return {"versions": [_version_view(version) for version in versions]}
 
@@ -81,7 +91,7 @@ async def add_version(call: Call) -> Json:
 @routes.add("GET", "/versions/{id}", "viewer")
 async def get_version(call: Call) -> Json:
     """A version, with its `markdown`."""
-    await _admit(call)
+    await call.admit()
     version, text = await read_version(call.hub.database, call.slug, call.request.path_params["id"])
     return _version_view(version) | {"markdown": text}
 
@@ -169,5 +179,4 @@ async def export(call: Call) -> Response:
     if view is not None:
         marks = [each async for each in view.placed()]
         text = await asyncio.to_thread(export_critic, text, marks)
-    media_type = f"text/markdown; charset={file_format.fitting(text).charset}"
-    return Response(encode_file(text, file_format), headers=headers, media_type=media_type)
+    return file_reply(text, file_format, headers)

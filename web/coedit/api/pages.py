@@ -5,8 +5,8 @@ from starlette.responses import Response
 from coedit.api.state import readiness, standing
 from coedit.http.assets import asset_reply, page_reply
 from coedit.http.endpoint import Call, Routes
+from coedit.http.replies import file_reply
 from coedit_collab.records import Json
-from coedit_engine.text.files import encode_file
 
 routes = Routes()
 
@@ -27,17 +27,21 @@ async def static(call: Call) -> Response:
 async def share_link(call: Call) -> Json | Response:
     """The editor; with `Accept: text/markdown` the file, byte for byte; otherwise JSON."""
     accept = call.request.headers.get("accept", "")
+    docs = f"{call.base_url}/agent-docs"
+    help_header = {"Link": f'<{docs}>; rel="help"'}
     if "text/markdown" in accept:
-        return await file_reply(call)
+        async with call.reading() as reading:
+            text, file_format = reading.state.text, reading.state.file_format
+        return file_reply(text, file_format, help_header)
     if "text/html" in accept:
         page = page_reply(call.request, "editor.html")
-        page.headers.update(_help_header(call))
+        page.headers.update(help_header)
         return page
     async with call.reading() as reading:
         head = reading.state.head
         return {
             "hint": "This is a live document. `Accept: text/markdown` gives its text alone. "
-            f"To comment, suggest or edit, read {_docs(call)}",
+            f"To comment, suggest or edit, read {docs}",
             "slug": head.slug,
             "title": head.title,
             "revision": head.revision,
@@ -47,21 +51,3 @@ async def share_link(call: Call) -> Json | Response:
             **readiness(reading),
             "markdown": reading.state.text,
         }
-
-
-async def file_reply(call: Call) -> Response:
-    async with call.reading() as reading:
-        text, file_format = reading.state.text, reading.state.file_format
-    headers = {
-        "Content-Type": f"text/markdown; charset={file_format.fitting(text).charset}",
-        **_help_header(call),
-    }
-    return Response(encode_file(text, file_format), headers=headers)
-
-
-def _help_header(call: Call) -> dict[str, str]:
-    return {"Link": f'<{_docs(call)}>; rel="help"'}
-
-
-def _docs(call: Call) -> str:
-    return f"{call.base_url}/agent-docs"

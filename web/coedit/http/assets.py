@@ -21,14 +21,11 @@ _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
 
 
 def page_reply(request: Request, name: str) -> Response:
+    """Inline styles and scripts run only if they carry `{{nonce}}`."""
     try:
-        return html_reply(request, (STATIC / name).read_text("utf-8"))
+        template = (STATIC / name).read_text("utf-8")
     except FileNotFoundError:
         raise NotFound("The editor is not built. Run `npm run build` in web/editor.") from None
-
-
-def html_reply(request: Request, template: str) -> Response:
-    """Inline styles and scripts run only if they carry `{{nonce}}`."""
     nonce = secrets.token_urlsafe(16)
     host = request.headers.get("host", "")
     sockets = f" ws://{host} wss://{host}" if _HOST.fullmatch(host) and "[" not in host else ""

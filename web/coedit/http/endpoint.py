@@ -215,6 +215,11 @@ class Call:
     def reading(self) -> AbstractAsyncContextManager[Reading]:
         return self.hub.reading(self.slug, self.caller, self.role)
 
+    async def admit(self) -> None:
+        """Only checks the link, so that writes need not wait while a route reads the store."""
+        async with self.reading():
+            pass
+
     async def view(self, with_layout: bool = False) -> View:
         async with self.reading() as reading:
             return await reading.state.view(with_layout)

@@ -8,6 +8,7 @@ from starlette.types import Receive, Scope, Send
 from coedit_collab.document.encoded import Encoded
 from coedit_collab.records import Json
 from coedit_engine.errors import Refusal
+from coedit_engine.text.files import FileFormat, encode_file
 
 _SMALL_BYTES = 64 * 1024
 
@@ -67,6 +68,11 @@ class _PartsResponse(Response):
         for part in self._parts:
             await send({"type": "http.response.body", "body": part, "more_body": True})
         await send({"type": "http.response.body"})
+
+
+def file_reply(text: str, file_format: FileFormat, headers: Mapping[str, str]) -> Response:
+    media_type = f"text/markdown; charset={file_format.fitting(text).charset}"
+    return Response(encode_file(text, file_format), headers=headers, media_type=media_type)
 
 
 def refusal_body(refusal: Refusal) -> Json:

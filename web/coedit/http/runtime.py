@@ -1,8 +1,6 @@
 """What one app holds while it runs. Two apps in one process share none of it."""
 
 import hmac
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 from coedit.http.rates import Rate, network_of
@@ -54,7 +52,3 @@ class Runtime:
             how = "Creating a document needs this server's API key, as `Authorization: Bearer KEY`."
             self.require_secret(address, key, self.settings.api_key, how)
         self.creation_rate.spend(address)
-
-
-# Runs beside the hub: entered once it has started, and left before it stops.
-Service = Callable[[Runtime], AbstractAsyncContextManager[None]]

@@ -18,7 +18,9 @@ _INHERITED = (b"host", b"origin", b"sec-fetch-site")
 
 
 class LocalApi(Api):
-    def __init__(self, outer: Request) -> None:
+    def __init__(self, context: Context) -> None:
+        outer = context.request
+        assert isinstance(outer, Request)
         self._scope = outer.scope
         self.slug, self.token = outer.query_params.get("document"), token_of(outer)
         self.api_key = outer.headers.get("x-api-key") or self.token
@@ -56,14 +58,9 @@ class LocalApi(Api):
 def make_manager(max_request_bytes: int) -> StreamableHTTPSessionManager:
     """The SDK's own check of `Host` is left off, since the app has made its own."""
     return StreamableHTTPSessionManager(
-        make_server(_api_of),
+        make_server(LocalApi),
         json_response=True,
         stateless=True,
         max_request_body_size=max_request_bytes,
         json_cancel_on_disconnect=True,
     )
-
-
-def _api_of(context: Context) -> Api:
-    assert isinstance(context.request, Request)
-    return LocalApi(context.request)

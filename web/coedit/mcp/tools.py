@@ -1,4 +1,4 @@
-"""The tools. A model's docstring and fields are what the agent is told about it."""
+"""The tools. A model's name, docstring and fields are what the agent is told about it."""
 
 import asyncio
 import json
@@ -6,10 +6,10 @@ import secrets
 from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
-from types import MappingProxyType
 from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_snake
 
 from coedit.mcp.api import Api, Document, Refused, invalid, may_have_landed
 from coedit.mcp.ops import op_schema, without_blanks
@@ -262,17 +262,5 @@ class WaitForEvents(_OnDocument):
         return events_text(reply)
 
 
-TOOLS: Mapping[str, type[Tool]] = MappingProxyType(
-    {
-        "create": Create,
-        "read": Read,
-        "suggest": Suggest,
-        "comment": Comment,
-        "reply": Reply,
-        "resolve": Resolve,
-        "edit": Edit,
-        "review": Review,
-        "wait_for_events": WaitForEvents,
-        "apply": Apply,
-    }
-)
+_LISTED = (Create, Read, Suggest, Comment, Reply, Resolve, Edit, Review, WaitForEvents, Apply)
+TOOLS: Mapping[str, type[Tool]] = {to_snake(tool.__name__): tool for tool in _LISTED}

@@ -4,19 +4,19 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from coedit.http.runtime import Runtime, Service
+from coedit.http.runtime import Runtime
 from coedit.operators.admin import routes
 from coedit.operators.overview import Overview
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.retention import Retention, enforce
 
-__all__ = ["routes", "services"]
+__all__ = ["routes", "service"]
 _DAY_SECONDS = 24 * 3600
 _WATCH_SECONDS = 2
 
 
 @asynccontextmanager
-async def _service(runtime: Runtime) -> AsyncIterator[None]:
+async def service(runtime: Runtime) -> AsyncIterator[None]:
     """The imports are late because one needs an extra, and the other slows the start."""
     hub, settings, replicas = runtime.hub, runtime.settings, None
     async with AsyncExitStack() as exits:
@@ -55,6 +55,3 @@ async def _watch_store(hub: Hub) -> None:
             hub.journal.log("info", "store has room", None)
         before = fault
         await asyncio.sleep(_WATCH_SECONDS)
-
-
-services: tuple[Service, ...] = (_service,)

@@ -25,6 +25,9 @@ def _refusal(refusal: Refusal) -> Json:
     return body | {"code": "VALIDATION_ERROR"} if refusal.code == InvalidRequest.code else body
 
 
+_REFUSAL = RefusalShape(_refusal)
+
+
 @routes.add("GET", "/bridge/state", "viewer")
 async def state(call: Call) -> Json:
     """The same as `GET state`."""
@@ -38,9 +41,7 @@ async def marks(call: Call) -> Json:
     return {"marks": listed, "revision": view.head.revision} | _SERVED
 
 
-@routes.add(
-    "POST", "/bridge/presence", "commenter", "presence", Presence, refusal=RefusalShape(_refusal)
-)
+@routes.add("POST", "/bridge/presence", "commenter", "presence", Presence, refusal=_REFUSAL)
 async def bridge_presence(call: Call) -> Json:
     """The same as `POST presence`."""
     return replies.presence(call, await presence(call)) | _SERVED
@@ -48,6 +49,4 @@ async def bridge_presence(call: Call) -> Json:
 
 for _path, (_role, _type, _kind) in _OPS.items():
     _handler, _body = handler_of(_type, _kind, _SERVED), body_of(_type, _kind)
-    routes.add("POST", f"/bridge{_path}", _role, _type, _body, refusal=RefusalShape(_refusal))(
-        _handler
-    )
+    routes.add("POST", f"/bridge{_path}", _role, _type, _body, refusal=_REFUSAL)(_handler)

@@ -1,12 +1,12 @@
 """Proof's `/edit`, which finds text, and `/edit/v2`, which names blocks."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from coedit.api.ops import Write, prefers_minimal, read_ops
 from coedit.api.proof import replies
-from coedit.api.proof.translation import Operation, read_request
+from coedit.api.proof.translation import Operation, Operations, read_request
 from coedit.api.snapshot import snapshot_view
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions.operations import Basis, Ops
@@ -76,9 +76,7 @@ class Append(Operation):
 
 
 class TextEdit(Write):
-    operations: list[Annotated[SearchReplace | InsertLines | Append, Field(discriminator="op")]] = (
-        Field(min_length=1, fail_fast=True)
-    )
+    operations: Operations[SearchReplace | InsertLines | Append]
 
 
 @routes.add("POST", "/edit", "editor", "edit", TextEdit)
@@ -159,9 +157,7 @@ _BlockOperation = ReplaceBlock | InsertBlocks | DeleteBlock | ReplaceRange | Rep
 
 
 class BlockEdit(Write):
-    operations: list[Annotated[_BlockOperation, Field(discriminator="op")]] = Field(
-        min_length=1, fail_fast=True
-    )
+    operations: Operations[_BlockOperation]
 
 
 @routes.add("POST", "/edit/v2", "editor", "edit.v2", BlockEdit)

@@ -1,9 +1,9 @@
 """What Proof's editing routes share: their operations stand for ops of the one model."""
 
 import re
-from typing import ClassVar, Self, TypeVar
+from typing import Annotated, ClassVar, Self, TypeVar
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from coedit.api.ops import Write
 from coedit.http.bodies import Body
@@ -11,6 +11,10 @@ from coedit.http.endpoint import Call
 from coedit_engine.errors import InvalidRequest
 
 Request = TypeVar("Request", bound=Write)
+T = TypeVar("T")
+Operations = Annotated[
+    list[Annotated[T, Field(discriminator="op")]], Field(min_length=1, fail_fast=True)
+]
 _IN_OPERATIONS = re.compile(r"operations(?:\.([0-9]+)(?:\.[^.]+(\..+)?)?)?")
 
 

@@ -1,11 +1,11 @@
 """Proof's v3: one route to read and one to edit, with errors in a shape of their own."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from coedit.api.ops import Write, prefers_minimal, read_ops
-from coedit.api.proof.translation import Operation, read_request
+from coedit.api.proof.translation import Operation, Operations, read_request
 from coedit.api.schemas import REFUSAL_FACTS, STRING, json_object
 from coedit.api.state import readiness
 from coedit.http.endpoint import Call, RefusalShape, Routes
@@ -183,9 +183,7 @@ _Review = V3Comment | V3Reply | V3Resolve | V3Suggest | V3Settle | V3Modify
 
 
 class V3Edit(Write):
-    operations: list[Annotated[_Content | _Review, Field(discriminator="op")]] = Field(
-        min_length=1, fail_fast=True
-    )
+    operations: Operations[_Content | _Review]
 
 
 @routes.add("GET", "/v3/document", "viewer", refusal=_REFUSAL)
