@@ -8,12 +8,13 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from coedit.filesync.disk.file import DiskFile
 from coedit.filesync.errors import FileError, SaveRefused
 from coedit.filesync.git import came_from_conflict, came_from_git
 from coedit.filesync.merging.ancestry import EarlierTexts
-from coedit.filesync.merging.line_ends import conversion, open_line
+from coedit.filesync.merging.line_ends import conversion, eol_for, open_line, without_stray_returns
 from coedit.filesync.record import Record, RecordFile, Save, digest
 from coedit.filesync.replica import Replica
 from coedit.filesync.report import Report
@@ -87,7 +88,7 @@ class Mirror:
             await self._store()
         if paced and time.monotonic() < self._next_write:
             return False
-        if (text := replica.text) == record.text or await self._write(text):
+        if (text := self._for_file(replica.text)) == record.text or await self._write(text):
             self._blocked_since = None
             return True
         self._blocked_since = self._blocked_since or time.monotonic()
@@ -97,6 +98,13 @@ class Mirror:
 
     def _known(self) -> bytes:
         return encode_file(self._record.text, self._record.format)
+
+    def _for_file(self, live: str) -> str:
+        return without_stray_returns(live, self._record.text, self._record.format.eol)
+
+    def _format_for(self, text: str) -> FileFormat:
+        record = self._record
+        return replace(record.format, eol=eol_for(text, record.text, record.format.eol))
 
     async def _store(self) -> None:
         record, earlier = self._record, self._earlier
@@ -116,14 +124,16 @@ class Mirror:
 
     async def _take_save(self, replica: Replica, text: str, file_format: FileFormat) -> None:
         save = Save(text=text, format=file_format, update=b"", manner=self._file.manner)
-        earlier, latest, convert = self._seen_from(save)
-        await asyncio.to_thread(self._trace, save, earlier, latest, convert(replica.text))
+        earlier, latest, convert = self._seen_from(text, file_format)
+        ours = convert(self._for_file(replica.text))
+        await asyncio.to_thread(self._trace, save, earlier, latest, ours)
         base = latest if save.origin is None else earlier.texts[save.origin]
         with replica.held():
             live = replica.text
             if save.origin is None and save.manner in ("extended", "streamed"):
                 text = self._clear_of_typing(latest, live, text)
-            merged = await asyncio.to_thread(self._merge, base, convert(live), text, base != latest)
+            ours = convert(self._for_file(live))
+            merged = await asyncio.to_thread(self._merge, base, ours, text, base != latest)
             edits = await asyncio.to_thread(_edits, live, merged)
             if edits:
                 save.update = replica.edit(edits)
@@ -134,10 +144,12 @@ class Mirror:
             await self._store()
         await self._deliver(replica, save)
 
-    def _seen_from(self, save: Save) -> tuple[EarlierTexts, str, Callable[[str], str]]:
-        """The earlier texts and the latest with the line ends of `save`, and what gives those."""
+    def _seen_from(
+        self, text: str, form: FileFormat
+    ) -> tuple[EarlierTexts, str, Callable[[str], str]]:
+        """The earlier texts and the latest with the line ends of `text`, and what gives those."""
         record = self._record
-        if convert := conversion(record.text, record.format.eol, save.text, save.format.eol):
+        if convert := conversion(record.text, record.format.eol, text, form.eol):
             return self._earlier.converted(convert), convert(record.text), convert
         return self._earlier, record.text, str
 
@@ -195,7 +207,7 @@ class Mirror:
             record.sending = None
             await self._store()
             raise
-        earlier, latest, _ = self._seen_from(save)
+        earlier, latest, _ = self._seen_from(save.text, save.format)
         if save.fork is None:
             await asyncio.to_thread(earlier.add_save, latest, save.text, save.origin, save.manner)
         else:
@@ -212,7 +224,7 @@ class Mirror:
         record, known = self._record, self._known()
         if not await asyncio.to_thread(self._file.is_ready, known):
             return False
-        data = encode_file(text, record.format)
+        data = encode_file(text, self._format_for(text))
         await asyncio.to_thread(self._records.begin_write, record.text, text)
         try:
             written = await asyncio.to_thread(self._file.replace, known, data)
@@ -234,7 +246,7 @@ class Mirror:
         If the file has been saved since, it is safe to suppose so: the save is then at worst
         taken for a stale one.
         """
-        known, data = self._known(), encode_file(text, self._record.format)
+        known, data = self._known(), encode_file(text, self._format_for(text))
         await asyncio.to_thread(self._file.recover, known, data)
         landed = await asyncio.to_thread(self._file.read, known) != known
         self._record.writing = None
@@ -242,8 +254,11 @@ class Mirror:
         self._records.end_write()
 
     async def _advance(self, text: str) -> None:
-        await asyncio.to_thread(self._earlier.add, self._record.text, text)
-        self._record.text = text
+        record, earlier, latest = self._record, self._earlier, self._record.text
+        if (form := self._format_for(text)) != record.format:
+            earlier, latest, _ = self._seen_from(text, form)
+        await asyncio.to_thread(earlier.add, latest, text)
+        self._earlier, record.text, record.format = earlier, text, form
         await self._store_text()
 
 
