@@ -7,8 +7,22 @@ import pytest
 
 # A test is slow if its name starts with one of these, or if it needs Chromium or PostgreSQL.
 _SLOW = (
-    "tests/tools/",
     "tests/collab/cluster/",
+    "tests/collab/store/test_full_disk.py",
+    "tests/collab/store/test_migrations.py",
+    "tests/collab/store/test_size.py",
+    "tests/release/test_records.py",
+    "tests/release/test_surface.py::test_its_client_passes",
+    "tests/release/test_unsent.py",
+    "tests/tools/",
+    "tests/web/api/test_export.py::test_real_files",
+    "tests/web/api/test_openapi.py",
+    "tests/web/filesync/test_git.py",
+    "tests/web/filesync/test_interleaving.py",
+    "tests/web/filesync/test_lines.py",
+    "tests/web/filesync/test_notices.py",
+    "tests/web/filesync/test_sharing_a_file.py",
+    "tests/web/operators/test_admin_page.py",
     "tests/web/sockets/interop/",
 )
 _SLOW_FIXTURES = {"browser", "postgres"}
