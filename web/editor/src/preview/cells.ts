@@ -12,7 +12,7 @@ import {
 import { keymap } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { command } from "../commands/formatting";
-import { type Cell, cellsOf } from "./tables";
+import { type Cell, cellsOf } from "../structure/grid";
 
 interface Place {
   line: Line;

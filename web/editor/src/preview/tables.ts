@@ -1,35 +1,10 @@
 // Tables stay lines of text, laid out as rows of cells, so they can be edited in place and carry
 // cursors, comments and suggestions like any other text.
-import type { Line } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
+import { type Cell, cellsOf } from "../structure/grid";
 import type { Range } from "../text/anchors";
 import { directionOf } from "../text/lines";
 import type { Canvas } from "./canvas";
-
-/** The cells of a row cover all of its line. Each begins with its pipe. */
-export interface Cell extends Range {
-  /** Without pipes and padding. */
-  words: Range;
-}
-
-export function cellsOf(line: Line): Cell[] {
-  const text = line.text.trimEnd();
-  const indent = /^[\s>]*/.exec(text)?.[0].length ?? 0;
-  const starts = [0];
-  for (const { 0: found, index } of text.matchAll(/\\.|\|/g)) {
-    if (found === "|" && index > indent && index < text.length - 1) starts.push(index);
-  }
-  return starts.map((start, i) => {
-    const end = starts[i + 1] ?? line.length;
-    const opening = Math.max(start, indent);
-    const inside = opening + (text[opening] === "|" ? 1 : 0);
-    const padded = line.text.slice(inside, end).replace(/(?<!\\)\|\s*$/, "");
-    const size = padded.trim().length;
-    const lead = size ? padded.length - padded.trimStart().length : Math.min(1, padded.length);
-    const from = line.from + inside + lead;
-    return { from: line.from + start, to: line.from + end, words: { from, to: from + size } };
-  });
-}
 
 /** A pipe shows only when the caret touches it, and padding only up to the caret. */
 function drawCell(canvas: Canvas, cell: Cell, classes: string): void {

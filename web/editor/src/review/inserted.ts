@@ -2,7 +2,7 @@
 import { EditorSelection, Text } from "@codemirror/state";
 import { type EditorView, WidgetType } from "@codemirror/view";
 import { highlighted } from "../preview/language";
-import { cellsOf } from "../preview/tables";
+import { cellsOf } from "../structure/grid";
 import { h } from "../text/nodes";
 import { setActive } from "./placement";
 

@@ -20,6 +20,7 @@ import { margin } from "../review/margin";
 import { placement } from "../review/placement";
 import type { MarkStore } from "../review/store";
 import { endDraft, suggesting } from "../review/suggesting";
+import { sayRefusals, suggests } from "../structure/plans";
 import type { Connection } from "../sync/connection";
 import { authorTint } from "../text/authors";
 import { binding, forgetEdits } from "../text/binding";
@@ -69,7 +70,11 @@ export class Surface {
     };
     this.actions = new Actions(this.view, api, connection, store);
     this.shortcuts = shortcutsOf(this);
-    this.modes = { editing: HINT, suggesting: [HINT, suggesting(store)], viewing: READ_ONLY };
+    this.modes = {
+      editing: HINT,
+      suggesting: [HINT, suggesting(store), suggests.of(true)],
+      viewing: READ_ONLY,
+    };
     this.tint = authorTint(api, connection, (error) => this.actions.failed.emit(error));
     this.showText("");
     connection.replaced.on((replica) => this.load(replica.text, replica));
@@ -167,6 +172,7 @@ export class Surface {
       }),
       richPaste,
       dragCopies,
+      sayRefusals,
       noImageFiles((reason) => this.actions.failed.emit(reason)),
       language,
       definitions,
