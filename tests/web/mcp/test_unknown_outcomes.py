@@ -8,7 +8,7 @@ import pytest
 from coedit.http.replies import refusal_body
 from coedit.mcp import stdio
 from coedit.mcp.api import Refused
-from coedit.mcp.tools import Edit
+from coedit.mcp.tools import Create, Edit
 from coedit_engine.errors import (
     AnchorNotFound,
     Internal,
@@ -80,3 +80,18 @@ async def test_a_try_that_never_connected_leaves_no_doubt(append):
 async def test_a_refusal_of_the_write_itself_ends_the_doubt(append):
     _, refusal = await append(httpx.ReadError("cut"), AnchorNotFound("Not there."))
     assert refusal["code"] == "ANCHOR_NOT_FOUND"
+
+
+async def test_a_create_that_may_have_landed_is_repeated_under_its_key(server, monkeypatch):
+    monkeypatch.setattr(stdio, "_PAUSE_SECONDS", 0)
+    trouble = Troubled(httpx.ReadError("cut"), StoreUnavailable("away"))
+    async with httpx.AsyncClient(base_url=server.url, transport=trouble) as http:
+        with pytest.raises(Refused) as refused:
+            await Create(markdown="Once.").run(stdio.RemoteApi(http, None))
+    [key] = re.findall(r"`key` set to (\S+)", refused.value.body["error"])
+
+    again, api = Create(markdown="Once.", key=key), stdio.RemoteApi(server.http, None)
+    links = await again.run(api)
+    assert await again.run(api) == links
+    [made] = server.logs("run started")
+    assert links.count(made["slug"]) == 3

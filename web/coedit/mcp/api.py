@@ -1,7 +1,6 @@
 """The HTTP API as the tools see it."""
 
 import re
-import secrets
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -52,8 +51,8 @@ class Api(ABC):
     async def send(self, request: ApiRequest) -> Json:
         """The body of a success. Otherwise it raises `Refused`."""
 
-    async def create(self, body: Json) -> Json:
-        headers = _headers(self.api_key, None)
+    async def create(self, body: Json, key: str) -> Json:
+        headers = _headers(self.api_key, key)
         return await self.send(ApiRequest("POST", "/documents", None, headers, body))
 
     def document(self, link: str | None) -> "Document":
@@ -80,12 +79,12 @@ class Document(NamedTuple):
         headers = {"authorization": f"Bearer {self.token}"}
         await self.api.send(ApiRequest("POST", path, self.slug, headers, body))
 
-    async def post(self, path: str, body: Json, key: str | None = None) -> Json:
+    async def post(self, path: str, body: Json, key: str) -> Json:
         headers = _headers(self.token, key)
         return await self.api.send(ApiRequest("POST", path, self.slug, headers, body))
 
 
-def _headers(token: str | None, key: str | None) -> dict[str, str]:
+def _headers(token: str | None, key: str) -> dict[str, str]:
     """Every write has a key, so that it can be sent again when its answer is lost."""
-    headers = {"idempotency-key": key or secrets.token_hex(16), "prefer": "return=minimal"}
+    headers = {"idempotency-key": key, "prefer": "return=minimal"}
     return headers | {"authorization": f"Bearer {token}"} if token else headers

@@ -4,8 +4,8 @@ import asyncio
 import json
 import secrets
 from abc import abstractmethod
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -24,6 +24,20 @@ INSTRUCTIONS = (
 )
 _PRESENCE_SECONDS = 1
 _LONGEST_WAIT_SECONDS = 50  # the official TypeScript client gives up on a call after 60
+
+
+@contextmanager
+def _keyed(given: str | None) -> Iterator[str]:
+    """The key for a write. If the write may have landed, its refusal tells the key."""
+    key = given or secrets.token_hex(16)
+    try:
+        yield key
+    except Refused as refused:
+        if may_have_landed(refused.body):
+            said = refused.body["error"].partition(" Retry only")[0]
+            advice = f"Retry only with the same arguments, and `key` set to {key}"
+            raise Refused(refused.body | {"error": f"{said} {advice}"}) from None
+        raise
 
 
 class Tool(BaseModel):
@@ -46,16 +60,23 @@ class Create(Tool):
 
     markdown: str = ""
     title: str | None = None
+    # Long, because whoever repeats it gets the owner's link.
+    key: str | None = Field(
+        None,
+        pattern=r"^[!-~]{16,200}$",
+        description="A random id of 16 characters or more. Repeating the call with it is safe.",
+    )
 
     async def run(self, api: Api) -> str:
         new = {"markdown": self.markdown, "title": self.title, "accessKind": "agent"}
-        made = await api.create(new | {"by": self.by})
+        with _keyed(self.key) as key:
+            made = await api.create(new | {"by": self.by}, key)
         url, lines = made["shareUrl"], [f"Your own link: {made['tokenUrl']}"]
         lines.append(f"For your user alone, as its owner: {url}?token={made['ownerSecret']}")
         owner = Document(api, made["slug"], made["ownerSecret"])
         # The document exists by now, so its links must be told whatever happens.
         with suppress(Refused):
-            shared = await owner.post("/access-links", {"role": "editor"})
+            shared = await owner.post("/access-links", {"role": "editor"}, key)
             lines.insert(1, f"To share with people who edit: {shared['webShareUrl']}")
         return "\n".join(lines)
 
@@ -111,16 +132,12 @@ class _Writing(_OnDocument):
         body: Json = {"by": self.by, "operations": self.ops()}
         if revision := getattr(self, "revision", None):
             body["baseRevision"] = revision
-        key = self.key or secrets.token_hex(16)
         try:
-            reply = await api.document(self.link).post("/ops", body, key)
+            with _keyed(self.key) as key:
+                reply = await api.document(self.link).post("/ops", body, key)
         except Refused as refused:
             if len(body["operations"]) > 1 and "opIndex" in refused.body:
                 refused.body["error"] += f" (`operations[{refused.body['opIndex']}]`)"
-            if may_have_landed(refused.body):
-                said = refused.body["error"].partition(" Retry only")[0]
-                advice = f"Retry only with the same arguments, and `key` set to {key}"
-                raise Refused(refused.body | {"error": f"{said} {advice}"}) from None
             raise
         return f"Saved as revision {reply['revision']}.{self.told(reply['results'])}"
 
