@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from coedit_collab.backup.format import Progress, row_record
 from coedit_collab.document.authorship import Written, authored_pieces
-from coedit_collab.document.state import DocumentState
+from coedit_collab.document.state import DocumentState, damaged_settings
 from coedit_collab.records import Chunk, Head, Json
 from coedit_collab.store import bulk
 from coedit_collab.store.chunks import is_sound
@@ -30,8 +30,7 @@ class Survey:
         for kind, table in BY_RECORD.items():
             async for row in self._scan(table):
                 try:
-                    if table.read_data:
-                        table.read_data(row["data"])
+                    table.read_row(row)
                 except (*UNREADABLE, zlib.error):
                     name = kind.replace("_", " ")
                     self.problems.append(f"{row['slug']}: {name} {row['id']} is unreadable.")
@@ -52,6 +51,8 @@ class Survey:
             self._progress(f"Rows of {table.name}", done, total)
 
     async def _document(self, head: Head) -> AsyncIterator[Json]:
+        for name in damaged_settings(head):
+            self.problems.append(f"{head.slug}: the setting `{name}` is unreadable.")
         columns = dict(zip(HEAD.columns, HEAD.encode(head), strict=True))
         record: Json = {"record": "document", **columns, "pieces": [], "marks": []}
         if head.share_state == "DELETED":

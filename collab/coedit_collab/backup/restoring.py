@@ -1,12 +1,13 @@
 """Fills a store from backup records. Each document starts a new run, so no old client can merge."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import OPERATOR_LINK
 from coedit_collab.backup.format import Progress, record_row
 from coedit_collab.document.batch import Batch
-from coedit_collab.document.state import DocumentState
+from coedit_collab.document.state import DocumentState, damaged_settings
 from coedit_collab.observe.log import Log
 from coedit_collab.records import AuditEntry, Head, Json, now_ms
 from coedit_collab.store import bulk
@@ -21,6 +22,8 @@ from coedit_engine.text.spans import Span
 _CHANGES_AT_ONCE = 500
 _BYTES_AT_ONCE = 8 * 1024 * 1024
 _ACTOR = OPERATOR_LINK.id
+# What the rules protected is not known, so agents are kept from all of it.
+_FOR_DAMAGED = {"file_format": "{}", "editors": "[]", "rules": '[{"id":"rules-were-damaged"}]'}
 
 
 async def restore(
@@ -59,6 +62,9 @@ def _lifted(number: int) -> int:
 
 async def _document(record: Json, store: Transaction, log: Log) -> tuple[Head, list[Change]]:
     head = Head(**{name: record[name] for name in HEAD.columns if name in record})
+    for name in damaged_settings(head):
+        setattr(head, name, _FOR_DAMAGED[name])
+    editors = head.editors
     head.revision = 0  # so that no stored text is looked for
     state = DocumentState(Stored(head, [], [], [], []))
     head.revision, head.last_event = _lifted(record["revision"]), _lifted(head.last_event)
@@ -66,10 +72,12 @@ async def _document(record: Json, store: Transaction, log: Log) -> tuple[Head, l
     if head.share_state != "DELETED":
         pieces = [(text, Author(*author)) for text, *author in record["pieces"]]
         await batch.start_run(new_id(), pieces, "restore")
-        head.editors = record["editors"]
-        for mark in record["marks"]:
-            span = Span(*mark["span"]) if mark["span"] else None
-            batch.put_mark(decode_mark(mark["data"]), state.to_utf16(span))
+        head.editors = editors
+        for placed in record["marks"]:
+            mark, span = decode_mark(placed["data"]), placed["span"] and Span(*placed["span"])
+            if mark.kind != "comment":  # a client may have read a later wording
+                mark = replace(mark, modified_in=batch.revision)
+            batch.put_mark(mark, state.to_utf16(span))
         batch.bump_epoch("restore", _ACTOR)
         batch.seal()
         batch.emit("document.replaced", {"run": head.run}, _ACTOR)

@@ -1,7 +1,9 @@
 """A document in memory: what the store holds, plus the batch that is being committed."""
 
 import json
+from collections.abc import Callable, Iterator
 from copy import copy
+from typing import Any
 from weakref import ref
 
 from coedit_collab.auth.credentials import hash_token
@@ -10,6 +12,7 @@ from coedit_collab.document.committed import Shared, View
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Chunk, Event, Head, Json, Link
 from coedit_collab.store.chunks import is_sound, unpack
+from coedit_collab.store.codecs import UNREADABLE
 from coedit_collab.store.queries import Stored
 from coedit_engine.crdt.anchors import resolve_anchor
 from coedit_engine.crdt.document import Document
@@ -20,6 +23,19 @@ from coedit_engine.text.files import FileFormat
 from coedit_engine.text.spans import Span
 
 _MAX_AGENTS = 50
+_SETTINGS: dict[str, Callable[[Any], object]] = {
+    "file_format": FileFormat.from_json,
+    "rules": lambda rules: [Rule.model_validate(rule) for rule in rules],
+    "editors": list,
+}
+
+
+def damaged_settings(head: Head) -> Iterator[str]:
+    for name, read in _SETTINGS.items():
+        try:
+            read(json.loads(getattr(head, name)))
+        except UNREADABLE:
+            yield name
 
 
 def sound_rows(log: list[Chunk], after: int, until: int) -> tuple[list[Chunk], str | None]:
@@ -52,10 +68,8 @@ class DocumentState:
             self._load_text(stored)
 
     def check_settings(self) -> None:
-        try:
-            _ = self.file_format, self.rules, [*json.loads(self.head.editors)]
-        except (ValueError, TypeError, KeyError) as error:
-            raise StoreUnavailable("the stored settings of this document are damaged") from error
+        if any(damaged_settings(self.head)):
+            raise StoreUnavailable("the stored settings of this document are damaged")
 
     def _adopt(self, document: Document) -> None:
         self.document = document

@@ -23,7 +23,7 @@ class Table:
     record: str | None = None  # the type of its rows in one. None if a restore rebuilds them.
     backed_up: str = "TRUE"  # which rows those are
     binary: bool = False  # whether `data` is bytes
-    read_data: Callable[[Any], object] | None = None  # raises if `data` is damaged
+    read_row: Callable[[Any], object] = lambda row: None  # raises if the row is damaged
 
 
 def _chunks(name: str, *more: str, **facts: Any) -> Table:
@@ -51,21 +51,21 @@ MARKS = Table(
     ["slug", "revision", "id", "settled", "data"],
     record="settled_mark",
     backed_up="settled = 1",
-    read_data=codecs.decode_mark,
+    read_row=lambda row: codecs.decode_mark(row["data"]),
 )
 VERSIONS = Table(
     "versions",
     ["slug", *codecs.VERSION.columns, "data"],
     record="version",
     binary=True,
-    read_data=lambda data: zlib.decompress(data).decode(),
+    read_row=lambda row: (zlib.decompress(row["data"]).decode(), json.loads(row["authors"])),
 )
 EVENTS = Table(
     "events",
     ["slug", *codecs.EVENT.columns],
     erased="type <> 'document.deleted'",
     record="event",
-    read_data=json.loads,
+    read_row=lambda row: json.loads(row["data"]),
 )
 AUDIT = Table(
     "audit",
@@ -80,6 +80,7 @@ RECEIPTS = Table(
     content="result",
     erased="""result NOT LIKE '%"shareState":"DELETED"%'""",
     record="receipt",
+    read_row=lambda row: json.loads(row["result"]),
 )
 
 # The text and its past, in rows with checksums.

@@ -13,9 +13,10 @@ from click.testing import CliRunner
 
 from coedit.cli import main
 from coedit.operators import backups
-from tests.support.documents import Doc, ok
+from tests.support.documents import Doc, ok, refused
 from tests.support.faults import sql
 from tests.support.paths import ROOT
+from tests.support.postgres import query
 from tests.support.server import local_server
 
 # Written by the first release. It is never to be regenerated.
@@ -141,3 +142,56 @@ def test_damage_is_named_and_a_backup_saves_the_rest(damage, named):
     coedit("check")
     assert ok(served(lambda doc: doc.op("comment.add", text="Healed")))["markId"]
     assert served(Doc.text) == TEXT
+
+
+@pytest.mark.parametrize("command", ["restore --force v1.gz", "backup new.gz", "check"])
+def test_a_folder_that_is_named_is_never_passed_over_for_a_database(database, command):
+    coedit(["restore", "v1.gz", "--database", database])
+    env = {"COEDIT_DATABASE": database}
+    before = asyncio.run(query(database, "SELECT run FROM documents"))
+
+    assert "two stores" in coedit(f"{command} --data spare", 1, env=env).stderr
+    assert asyncio.run(query(database, "SELECT run FROM documents")) == before
+    coedit(command, env=env)
+
+
+@pytest.mark.parametrize("setting", ["rules", "editors", "file_format"])
+def test_a_damaged_setting_is_named_and_a_restore_cures_it(setting):
+    coedit("restore v1.gz")
+    sql(STORE, f"UPDATE documents SET {setting} = '[x'")
+    assert f"{SLUG}: the setting `{setting}` is unreadable" in coedit("check", 3).stderr
+    coedit("backup saved.gz", 3)
+    coedit("restore saved.gz --data cured")
+    coedit("check --data cured")
+
+    async def use(doc):
+        agent = await doc.link(kind="agent")
+        return await doc.text(), (await agent.op("comment.add", text="May I?")).status_code
+
+    assert served(use, "cured") == (TEXT, 403 if setting == "rules" else 200)
+
+
+@pytest.mark.parametrize(("kind", "column"), [("version", "authors"), ("receipt", "result")])
+def test_damage_in_any_column_of_json_is_named(kind, column):
+    coedit("restore v1.gz")
+    served(lambda doc: doc.op("review.finish", {"Idempotency-Key": "one"}))
+    sql(STORE, f"UPDATE {kind}s SET {column} = '[x'")
+    assert f"{SLUG}: {kind} " in coedit("check", 3).stderr
+
+
+def test_an_accept_from_before_a_restore_lands_no_wording_that_it_did_not_read():
+    coedit("restore v1.gz")
+    added = served(lambda doc: doc.op("suggestion.add", kind="replace", quote="Plan", content="A"))
+    mark = {"markId": ok(added)["markId"]}
+    coedit("backup saved.gz")
+    read = ok(served(lambda doc: doc.op("suggestion.modify", content="B", **mark)))["revision"]
+    coedit("restore --force saved.gz")
+
+    late = served(lambda doc: doc.op("suggestion.accept", baseRevision=read, **mark))
+    stale = refused(late, 409, "STALE_BASE")
+    assert stale["content"] == "A"
+    ok(
+        served(
+            lambda doc: doc.op("suggestion.accept", baseRevision=stale["latestRevision"], **mark)
+        )
+    )

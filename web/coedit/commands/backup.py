@@ -1,14 +1,28 @@
 """`coedit backup`, `coedit restore` and `coedit check`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from coedit.commands import data_option, database_option, load_settings
 
+if TYPE_CHECKING:
+    from coedit.settings import Settings
+
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 _BACKUP = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+
+
+def _store_settings(flags: dict[str, Any]) -> "Settings":
+    """A guess could erase the wrong store, or back up one that is no longer served."""
+    settings = load_settings(**flags)
+    if flags["data"] and settings.database:
+        other = "--database" if flags["database"] else "COEDIT_DATABASE"
+        raise click.ClickException(
+            f"--data and {other} name two stores. Give only one of them. Nothing was changed."
+        )
+    return settings
 
 
 @click.command()
@@ -23,7 +37,7 @@ def backup(file: Path, **flags: Any) -> None:
     """
     from coedit.operators import backups
 
-    backups.run(backups.back_up(load_settings(**flags), file))
+    backups.run(backups.back_up(_store_settings(flags), file))
 
 
 @click.command()
@@ -39,7 +53,7 @@ def restore(file: Path, force: bool, **flags: Any) -> None:
     """
     from coedit.operators import backups
 
-    backups.run(backups.restore(load_settings(**flags), file, force))
+    backups.run(backups.restore(_store_settings(flags), file, force))
 
 
 @click.command()
@@ -53,4 +67,4 @@ def check(file: Path | None, **flags: Any) -> None:
     """
     from coedit.operators import backups
 
-    backups.run(backups.check_file(file) if file else backups.check(load_settings(**flags)))
+    backups.run(backups.check_file(file) if file else backups.check(_store_settings(flags)))
