@@ -17,7 +17,7 @@ from coedit.http.runtime import Runtime
 from coedit.routes import DOCUMENT_PREFIXES, ENDPOINTS, SERVICES
 from coedit.settings import Settings
 from coedit.sockets.route import SocketRoute
-from coedit_engine.errors import Refusal
+from coedit_engine.errors import Forbidden, Refusal
 
 _LARGE_SEND_BYTES = 64 * 1024
 _COMMON_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
@@ -90,6 +90,8 @@ class App:
         except Exception as error:
             if isinstance(error, Refusal):
                 reply = refusal_reply(error)
+                if isinstance(error, Forbidden) and scope["method"] not in ("GET", "HEAD"):
+                    runtime.hub.journal.log_refusal_without_document(error, "request", None)
             else:
                 runtime.hub.journal.log("error", "internal error", None, exc_info=error)
                 text = "The server failed in a way it did not foresee. Its log has the details."

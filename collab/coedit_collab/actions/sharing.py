@@ -39,9 +39,13 @@ def actor_of(turn: Turn) -> str:
 
 async def add_link(turn: Turn, secret: str, role: Role, name: str | None, kind: AuthorKind) -> Json:
     if turn.link.kind == "agent":
-        raise Forbidden("An agent link cannot make links. Ask a person who has access.")
+        raise Forbidden(
+            "An agent link cannot make links. Ask a person who has access.", cause="agent-link"
+        )
     if not reaches(turn.link.role, role):
-        raise Forbidden(f"This link can make links up to its own role, {turn.link.role}.")
+        raise Forbidden(
+            f"This link can make links up to its own role, {turn.link.role}.", requiredRole=role
+        )
     _check_agent_role(kind, role)
     if sum(not link.revoked for link in turn.state.links.values()) >= _MAX_LINKS:
         raise TooLarge("The number of links", "max_links", _MAX_LINKS)

@@ -11,9 +11,9 @@ def lost_access(head: Head, link: Link | None, had: Role = "viewer") -> str | No
         return "deleted"
     if link is None:
         return None
-    if link.revoked or head.share_state == "REVOKED":
+    if link.revoked:
         return "link-revoked"
-    if head.share_state == "PAUSED":
+    if head.share_state != "ACTIVE":  # to the owners that it keeps, a revoked document is paused
         return "paused"
     return None if reaches(link.role, had) else "role-lowered"
 
@@ -22,4 +22,5 @@ def cause_of(error: Exception | None, head: Head | None, link: Link | None) -> s
     """The same for a request, if it was refused for want of access."""
     if head is None or not isinstance(error, Unauthorized | Forbidden | Gone):
         return None
-    return lost_access(head, link) or ("role-too-low" if "requiredRole" in error.facts else None)
+    own = "role-too-low" if "requiredRole" in error.facts else error.facts.get("cause")
+    return lost_access(head, link) or own

@@ -38,7 +38,12 @@ def may(head: Head, link: Link, needed: Role) -> bool:
 def admit(head: Head, link: Link | None, needed: Role) -> Link:
     if head.share_state == "DELETED":
         raise Gone("This document was deleted, by its owner or the server's operator.")
-    if link is None or (link.revoked and head.share_state != "REVOKED"):
+    if link and link.revoked and link.role != "owner" and head.share_state == "REVOKED":
+        raise Forbidden(
+            "This document is revoked, and this link with it. Ask its owner for a new link.",
+            shareState=head.share_state,
+        )
+    if link is None or link.revoked:
         cause = "was revoked" if link else "is missing, or is not one of this document's"
         raise Unauthorized(
             f"The token {cause}. Send the `token` of a current share link as "
@@ -66,6 +71,9 @@ def author_of(link: Link, claim: str | None) -> Author:
     if link.kind == "human":
         return Author(name or "Anonymous", "human", link.id)
     if claim and claim.strip().casefold().startswith("human:"):
-        raise Forbidden("An agent link cannot act under a human's name. Use `ai:NAME` for `by`.")
+        raise Forbidden(
+            "An agent link cannot act under a human's name. Use `ai:NAME` for `by`.",
+            cause="agent-link",
+        )
     name = (name or "agent").removeprefix("agent:").removeprefix("ai:")
     return Author(f"ai:{name}", "agent", link.id)

@@ -11,9 +11,8 @@ from coedit_engine.errors import RateLimited, Refusal
 
 def _facts(refusal: Refusal) -> Json:
     """Those that say what to change. The others may quote the document."""
-    return {
-        name: refusal.facts[name] for name in ("fault", "limit", "rule") if name in refusal.facts
-    }
+    names = ("cause", "fault", "limit", "rule")
+    return {name: refusal.facts[name] for name in names if name in refusal.facts}
 
 
 class Journal(Log):

@@ -73,3 +73,16 @@ async def test_a_token_is_good_for_its_own_document_only(server):
     assert await doc.text() == "mine"
     assert server.logs("mutation refused")[0]["code"] == "UNAUTHORIZED"
     assert doc.token not in server.log_text()
+
+
+async def test_a_revoked_owner_link_stays_dead_while_the_document_is_revoked(server):
+    doc = await server.create("text")
+    leaked, editor = await doc.link("owner"), await doc.link()
+    ok(await doc.request("DELETE", f"access-links/{leaked.link_id}"))
+    ok(await doc.post("revoke"))
+
+    for call in (("GET", "audit"), ("POST", "resume"), ("POST", "delete")):
+        assert refused(await leaked.request(*call), 401, "UNAUTHORIZED")["revoked"]
+    assert "new link" in refused(await editor.get("state"), 403, "FORBIDDEN")["error"]
+    ok(await doc.post("resume"))
+    assert await doc.text() == "text"

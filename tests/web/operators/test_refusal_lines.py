@@ -39,3 +39,33 @@ async def test_an_operators_delete_is_not_laid_on_the_owner(server):
     doc = await server.create("text")
     ok(await server.http.post(f"/admin/documents/{doc.slug}/delete", headers=OPERATOR))
     assert "operator" in refused(await doc.get("state"), 410, "GONE")["error"]
+
+
+async def test_a_write_that_is_refused_before_its_body_is_read_has_the_headers_name(server):
+    doc = await server.create("text")
+    name = {"X-Agent-Id": "translator"}
+    path = f"/documents/{doc.slug}/ops?token={doc.token}"
+    refused(await server.http.post(path, content="{bad", headers=name), 400, "INVALID_REQUEST")
+    ok(await doc.post("pause"))
+    refused(await doc.op("document.set", name, content="x" * 200_000), 403, "FORBIDDEN")
+
+    assert [line["actor"] for line in server.logs("mutation refused")] == ["ai:translator"] * 2
+
+
+async def test_every_forbidden_write_is_logged_with_its_own_cause(server):
+    doc = await server.create("text")
+    agent, editor = await doc.link(kind="agent"), await doc.link()
+    replies = [
+        await agent.post("access-links", {"role": "viewer"}),
+        await agent.op("comment.add", by="human:Ann", text="Hello"),
+        await editor.post("access-links", {"role": "owner"}),
+        await doc.op("comment.add", {"Host": "docs.example.org"}, text="Hello"),
+        await server.http.post("/documents", json={}, headers={"Origin": "http://example.org"}),
+    ]
+    ok(await doc.post("revoke"))
+    replies.append(await doc.op("comment.add", text="Hello"))
+
+    for reply in replies:
+        refused(reply, 403, "FORBIDDEN")
+    causes = [line.get("cause") for line in server.logs("mutation refused")]
+    assert causes == ["agent-link"] * 2 + ["role-too-low"] + ["other-site"] * 2 + ["paused"]

@@ -109,7 +109,7 @@ async def _read_request(call: Call, model: type[Create]) -> NewDocument:
         text, file_format = adopt_text(markdown)
     limits = call.hub.config.limits
     check_size(text, limits)
-    author = creator(options.access_kind, options.by or call.claim or call.agent_header())
+    author = creator(options.access_kind, options.by or call.claim)
     placed: Placed = []
     if options.format == "critic":
         text, placed = await asyncio.to_thread(

@@ -33,7 +33,7 @@ class Filter(Body):
     by: Name | None = Field(None, description="For `others`: the name the caller writes under.")
 
     def listener(self, call: Call, after: int | None) -> Listener:
-        call.claim = self.by or call.agent_header()
+        call.claim = self.by or call.claim
         types = self.types.replace(",", " ").split()
         return Listener(call.hub, call.slug, call.caller, after, types, self.others)
 

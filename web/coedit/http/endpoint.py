@@ -111,7 +111,7 @@ class Call:
         self.hub: Hub = self.runtime.hub
         self.slug: str = request.path_params.get("slug", "")
         self.token = token_of(request)
-        self.claim: str | None = None
+        self.claim = self.agent_header() or None  # until the body is read
         self.action = endpoint.action
         self.role: Role = endpoint.role or "viewer"
         self._endpoint = endpoint

@@ -24,7 +24,8 @@ def check_host(headers: Headers, settings: Settings) -> None:
     except ValueError:
         raise Forbidden(
             "This server answers only to local names. To reach it under this `Host`, "
-            "set COEDIT_PUBLIC_URL."
+            "set COEDIT_PUBLIC_URL.",
+            cause="other-site",
         ) from None
 
 
@@ -35,7 +36,7 @@ def check_origin(headers: Headers, settings: Settings, to_do: str) -> None:
         return
     ours = (headers.get("host"), settings.public_url and urlsplit(settings.public_url).netloc)
     if origin.partition("://")[2] not in ours:
-        raise Forbidden(f"A page on another site cannot {to_do} here.")
+        raise Forbidden(f"A page on another site cannot {to_do} here.", cause="other-site")
 
 
 def _host_name(url: str | None) -> str:
