@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import { keyLabel } from "../lib/format";
 import { placedMarks } from "../review/placement";
 import type { Mode } from "../surface/options";
@@ -86,9 +87,46 @@ function Steps({ page }: { page: Page }) {
   );
 }
 
+/** A list that kept the focus after a click would take the next letter for a mode's initial. */
+function Modes({ page: { surface } }: { page: Page }) {
+  const { view, mode, allowedModes } = surface;
+  /** What had the focus before the click. Unset for someone who came here by the keyboard. */
+  const before = useRef<HTMLElement>(undefined);
+  const remember = ({ currentTarget }: Event) => {
+    const focused = document.activeElement as HTMLElement;
+    if (focused !== currentTarget) before.current = focused;
+  };
+  const giveBack = () => {
+    const place = before.current;
+    if (!place) return;
+    (document.activeElement as HTMLElement).blur();
+    if (place === view.contentDOM) view.focus();
+    else place.focus({ preventScroll: true });
+  };
+  const choose = (chosen: Mode) => {
+    surface.set({ mode: chosen });
+    giveBack();
+  };
+  return (
+    <Select
+      class="mode"
+      label="Mode"
+      choices={allowedModes.map((value) => [value, MODE_NAMES[value]])}
+      value={mode}
+      data-mode={mode}
+      disabled={allowedModes.length === 1}
+      onValue={choose}
+      onPointerDown={remember}
+      // No event says that the list was closed on the mode that it had.
+      onKeyDown={({ key }) => key.length === 1 && giveBack()}
+      onBlur={() => (before.current = undefined)}
+    />
+  );
+}
+
 export function Toolbar({ page }: { page: Page }) {
   const { surface } = page;
-  const { actions, shortcuts, options, mode, allowedModes } = surface;
+  const { actions, shortcuts, options } = surface;
   useSignals([surface.configured]);
   return (
     <div class="toolbar">
@@ -98,15 +136,7 @@ export function Toolbar({ page }: { page: Page }) {
         shortcut={shortcuts.Reading.outline}
         aria-pressed={options.outline}
       />
-      <Select
-        class="mode"
-        label="Mode"
-        choices={allowedModes.map((value) => [value, MODE_NAMES[value]])}
-        value={mode}
-        data-mode={mode}
-        disabled={allowedModes.length === 1}
-        onValue={(chosen: Mode) => surface.set({ mode: chosen })}
-      />
+      <Modes page={page} />
       <Formatting page={page} />
       <Tool
         page={page}
