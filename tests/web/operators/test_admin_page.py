@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
@@ -103,4 +105,31 @@ async def test_an_operator_replaces_a_lost_owner_link_and_deletes(server):
 
         await act("Delete")
         await expect(page.locator("#facts")).to_contain_text("deleted")
+        assert tab.errors == []
+
+
+async def test_a_late_outcome_shows_only_under_its_own_document(server):
+    first, _ = [await server.create("Text", title=title) for title in ("First", "Second")]
+    async with chromium() as browser:
+        tab = await open_tab(browser, f"{server.url}/admin?token={OPERATOR_TOKEN}#{first.slug}")
+        page, held = tab.page, asyncio.Queue()
+        field = page.get_by_label("The new owner link")
+
+        async def go_to(title):
+            await page.get_by_role("link", name="All documents").click()
+            await page.locator("#documents").get_by_role("link", name=title).click()
+            await expect(page.locator("#title")).to_have_text(title)
+
+        await page.route("**/owner-link", lambda route: held.put_nowait(route))
+        await tab.button("New owner link").click()
+        await tab.button("New owner link", tab.dialog).click()
+        await expect(page.locator("#outcome")).to_contain_text("Waiting")
+        await go_to("Second")
+        async with page.expect_event("requestfinished", lambda sent: sent.method == "POST"):
+            await (await held.get()).continue_()
+        async with page.expect_response("**/overview?*"):
+            pass
+        await expect(field).to_be_hidden()
+        await go_to("First")
+        assert f"/d/{first.slug}?" in await field.input_value()
         assert tab.errors == []

@@ -100,7 +100,8 @@ export function Dashboard(session: Session) {
   const [find, setFind] = useState("");
   const [kind, setKind] = useState("");
   const [live, setLive] = useState(true);
-  const [outcome, setOutcome] = useState<Outcome>();
+  /** By slug, since an answer may come when the operator has gone on to another document. */
+  const [outcomes, setOutcomes] = useState(new Map<string, Outcome>());
   const { shown, trouble, refresh } = useOverview(session, { slug, find, kind }, live);
 
   useLayoutEffect(() => {
@@ -123,16 +124,22 @@ export function Dashboard(session: Session) {
     // A title that found this document would match nothing in its timeline.
     if (!shown?.slug && shown?.documents?.some((head) => head.slug === openSlug())) clearFilter();
     setSlug(openSlug());
-    setOutcome(undefined);
+    setOutcomes((last) => new Map([...last].filter(([of]) => of !== slug)));
     scrollTo(0, 0);
   });
 
   const perform = async ({ path, done, keepsOwnerLink }: Operation) => {
-    const route = `documents/${encodeURIComponent(shown?.slug ?? "")}/${path}`;
+    const subject = shown?.slug ?? "";
+    const tell = (text: string, made?: string) =>
+      setOutcomes((last) => {
+        const ownerLink = keepsOwnerLink ? last.get(subject)?.ownerLink : made;
+        return new Map(last).set(subject, { text, ownerLink });
+      });
+    tell("Waiting for the server…");
+    const route = `documents/${encodeURIComponent(subject)}/${path}`;
     const answer = await call<{ webShareUrl?: string }>(session.token, "POST", route);
-    const made = answer.success ? answer.webShareUrl : undefined;
-    const text = answer.success ? done : answer.error;
-    setOutcome((last) => ({ text, ownerLink: keepsOwnerLink ? last?.ownerLink : made }));
+    if (answer.success) tell(done, answer.webShareUrl);
+    else tell(answer.error);
     refresh();
   };
   const choose = (operation: Operation, title: string) => {
@@ -147,7 +154,7 @@ export function Dashboard(session: Session) {
       {!!shown?.slug && (
         <DocumentHead
           shown={shown}
-          outcome={outcome}
+          outcome={outcomes.get(shown.slug)}
           onChoose={shown.slug === slug ? choose : undefined}
         />
       )}
