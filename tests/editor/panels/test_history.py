@@ -64,3 +64,22 @@ async def test_text_is_tinted_by_author_and_downloads_in_each_format(server, vis
     assert await download("Download markdown") == "Start 😀. Typed. Offered.\r\n"
     assert "{--Start--}" in await download("Download with review (CriticMarkup)")
     assert "<p>Start 😀. Typed. Offered.</p>" in await download("Download HTML")
+
+
+async def test_a_version_that_cannot_be_loaded_does_not_show_another_ones_text(server, visit):
+    doc = await server.create("Old words")
+    ok(await doc.post("versions", {"name": "First"}))
+    tab = await visit(doc)
+    await tab.type(" and new", after="words")
+    await tab.saved()
+    ok(await doc.post("versions", {"name": "Second"}))
+    await tab.button("Version history").click()
+    await expect(tab.dialog).to_contain_text("No differences.")
+
+    await tab.page.context.set_offline(True)
+    await tab.page.locator(".versions button", has_text="First").click()
+    await expect(tab.dialog).to_contain_text("cannot be reached")
+    await expect(tab.dialog).not_to_contain_text("No differences.")
+    await tab.page.context.set_offline(False)
+    await expect(tab.dialog.locator("ins")).to_have_text(" and new")
+    await expect(tab.dialog).not_to_contain_text("cannot be reached")

@@ -106,3 +106,40 @@ async def test_an_added_agent_joins_with_the_prompt_and_is_bound_by_a_deny_rule(
 
     ok(await agent.post("presence", {"status": "reading"}))
     await expect(tab.page.locator(".activity")).to_have_text("reviewer: reading")
+
+
+async def test_a_new_link_says_what_it_gives_whatever_the_form_is_set_to_later(server, visit):
+    tab = await visit(await server.create("Text"))
+    await tab.button("Share").click()
+    inviting = tab.page.get_by_role("region", name="Invite people")
+    await inviting.get_by_label("Name").fill("Bob")
+    await tab.button("Create link").click()
+    result = inviting.locator(".result")
+    await expect(result).to_contain_text("This link for Bob was made with “Can edit”.")
+    await expect(result).not_to_contain_text("make another")
+    await inviting.get_by_label("Access", exact=True).select_option(label="Can view")
+    await expect(result).to_contain_text("made with “Can edit”. For “Can view”, make another.")
+
+
+async def test_an_open_share_dialog_follows_a_pause_made_elsewhere(server, visit):
+    doc = await server.create("Text")
+    tab = await visit(doc)
+    await tab.button("Share").click()
+    ok(await doc.post("pause"))
+    await expect(tab.button("Resume sharing")).to_be_visible()
+    ok(await doc.post("resume"))
+    await expect(tab.button("Pause sharing")).to_be_visible()
+
+
+async def test_a_share_dialog_opened_offline_fills_once_the_server_is_back(server, visit):
+    doc = await server.create("Text")
+    await doc.link(name="Bob")
+    ok(await doc.request("PUT", "policy", {"rules": [{"id": "legal", "section": "Legal"}]}))
+    tab = await visit(doc)
+    await tab.page.context.set_offline(True)
+    await tab.button("Share").click()
+    await expect(tab.dialog).to_contain_text("cannot be reached")
+    await tab.page.context.set_offline(False)
+    await expect(tab.dialog).to_contain_text("Bob")
+    await expect(tab.dialog).to_contain_text("“Legal”")
+    await expect(tab.dialog).not_to_contain_text("cannot be reached")

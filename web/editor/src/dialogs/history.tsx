@@ -7,7 +7,7 @@ import { everythingSaved, type Page } from "../surface/page";
 import type { Attempt } from "../ui/action";
 import { Button } from "../ui/button";
 import { ask, openDialog } from "../ui/dialog";
-import { type Choices, Form, Input, Select, Submit } from "../ui/form";
+import { type Choices, Form, Input, Select, Submit, Unread } from "../ui/form";
 import { useAction, useRead } from "../ui/requests";
 import { toast } from "../ui/toast";
 import { type Change, Diff } from "./diff";
@@ -149,7 +149,7 @@ function OtherVersion({
 function History({ page, close }: { page: Page; close: () => void }) {
   const { api, surface } = page;
   const { canEdit } = surface.actions;
-  const { data: versions, busy, reload } = useRead(() => newestFirst(api));
+  const { data: versions, busy, problem, reload } = useRead(() => newestFirst(api));
   const [picked, pick] = useState<Pair>();
   // A list that has been read again starts at its newest version.
   const pair = useMemo(
@@ -169,6 +169,7 @@ function History({ page, close }: { page: Page; close: () => void }) {
     <>
       <div class="history-side">
         {canEdit && <Naming page={page} onSaved={reload} />}
+        <Unread problem={problem} />
         <div class="versions" aria-busy={busy}>
           {versions?.map((version) => (
             <VersionRow
@@ -196,7 +197,8 @@ function History({ page, close }: { page: Page; close: () => void }) {
           {versions?.length === 0 && (
             <p class="hint">No versions yet. One is kept after each pause in editing.</p>
           )}
-          {diff.data && <Diff key={diff.data} changes={diff.data} />}
+          <Unread problem={diff.problem} />
+          {diff.data && !diff.problem && <Diff key={diff.data} changes={diff.data} />}
         </section>
       </div>
     </>

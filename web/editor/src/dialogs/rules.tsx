@@ -6,7 +6,7 @@ import { count } from "../lib/format";
 import { randomId } from "../lib/storage";
 import type { Attempt } from "../ui/action";
 import { ask } from "../ui/dialog";
-import { ActionButton, type Choices, Field, Form, Input, Select, Submit } from "../ui/form";
+import { ActionButton, type Choices, Field, Form, Input, Select, Submit, Unread } from "../ui/form";
 import { useAction, useRead } from "../ui/requests";
 
 interface Rule {
@@ -85,6 +85,7 @@ export function Rules({ api }: { api: Api }) {
 
   return (
     <>
+      <Unread problem={stored.problem} />
       <ul class="items" aria-busy={stored.busy}>
         {stored.data?.map((rule) => (
           <li key={rule.id}>

@@ -8,7 +8,8 @@ import type { Page } from "../surface/page";
 import type { Attempt } from "../ui/action";
 import { CopyButton } from "../ui/button";
 import { openDialog } from "../ui/dialog";
-import { ActionButton, Field, Form, Input, Readout, Select, Submit } from "../ui/form";
+import { ActionButton, Field, Form, Input, Readout, Select, Submit, Unread } from "../ui/form";
+import { useListener } from "../ui/hooks";
 import { useAction, useRead } from "../ui/requests";
 import { AgentSetup } from "./agent";
 import { type Link, LinkRow, ROLE_NAMES } from "./links";
@@ -49,12 +50,14 @@ function Address({ api, token }: { api: Api; token: string }) {
   );
 }
 
+const accessOf = (role: Role) => `“${new Map(ROLE_NAMES).get(role)}”`;
+
 function LinkMaker({ api, kind, onMade }: { api: Api; kind: AuthorKind; onMade: () => void }) {
   const isAgent = kind === "agent";
   const placeholder = isAgent ? "reviewer" : "Who is it for?";
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>(isAgent ? "commenter" : "editor");
-  const [made, setMade] = useState<{ token: string; role: Role }>();
+  const [made, setMade] = useState<{ token: string; role: Role; name?: string }>();
   const { busy, run } = useAction();
   const work = async (attempt: Attempt) => {
     const link = { kind, role, name: name.trim() || (isAgent ? placeholder : undefined) };
@@ -66,7 +69,7 @@ function LinkMaker({ api, kind, onMade }: { api: Api; kind: AuthorKind; onMade: 
       link,
       done,
     );
-    setMade({ token: reply.accessToken, role });
+    setMade({ token: reply.accessToken, role, name: link.name });
     setName("");
     onMade();
   };
@@ -102,6 +105,16 @@ function LinkMaker({ api, kind, onMade }: { api: Api; kind: AuthorKind; onMade: 
       </Form>
       {made && (
         <div key={made.token} ref={result} class="stack result">
+          <p aria-live="polite">
+            This link{" "}
+            {made.name && (
+              <>
+                for <bdi>{made.name}</bdi>
+              </>
+            )}{" "}
+            was made with <b>{accessOf(made.role)}</b>.
+            {role !== made.role && ` For ${accessOf(role)}, make another.`}
+          </p>
           {isAgent ? <AgentSetup api={api} {...made} /> : <Address api={api} token={made.token} />}
           <p class="hint">
             Copy it now: it is shown only once. Anyone who has it gets this access.
@@ -114,6 +127,10 @@ function LinkMaker({ api, kind, onMade }: { api: Api; kind: AuthorKind; onMade: 
 
 function Pausing({ page: { api, connection } }: { page: Page }) {
   const [paused, setPaused] = useState(connection.paused);
+  // Every pause or resume ends the session, so only a live one knows which came last.
+  useListener([connection.changed], () => {
+    if (connection.state.name === "live") setPaused(connection.paused);
+  });
   const { path, label, doing, done, text } = paused ? RESUME : PAUSE;
   const work = async (attempt: Attempt) => {
     await connection.changingAccess(attempt.send(api, "POST", path, {}, done));
@@ -145,6 +162,7 @@ function Share({ page, isOwner }: { page: Page; isOwner: boolean }) {
       {isOwner && (
         <>
           <Section title="Links">
+            <Unread problem={links.problem} />
             <ul class="items" aria-busy={links.busy}>
               {links.data?.map((link) => (
                 <LinkRow key={link.tokenId} page={page} link={link} reload={links.reload} />

@@ -53,6 +53,15 @@ export function ActionButton({ doing, work, shared, onDone, ...rest }: ActionBut
   return <Button busy={busy} onClick={onClick} {...rest} />;
 }
 
+/** Stands where the data of a `useRead` would, while that cannot be loaded. */
+export function Unread({ problem }: { problem: string }) {
+  return problem ? (
+    <p class="problem" role="alert">
+      {problem}
+    </p>
+  ) : null;
+}
+
 export function Field({ label, children }: { label: string; children: ComponentChildren }) {
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the child is the control

@@ -1,10 +1,12 @@
 // What a component asks of the server: `useAction` writes, and `useRead` reads.
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
-import { messageOf } from "../lib/api";
+import { messageOf, Refusal } from "../lib/api";
 import type { Signal } from "../lib/signal";
 import { Action, type Task } from "./action";
 import { Notice } from "./notice";
+
+const RETRY_MS = 2000;
 
 /** Where a failure is told, and cleared with "". Each dialog has a place of its own. */
 export const Report = createContext((problem: string) => {
@@ -47,26 +49,42 @@ export interface Reading<Data> {
   data: Data | undefined;
   /** For `aria-busy`. */
   busy: true | undefined;
+  /** Why the last try failed, for `Unread`. Any `data` is then from an earlier one. */
+  problem: string;
   reload(): void;
   set(data: Data): void;
 }
 
-/** Loads at first, and again when one of `inputs` changes. An overtaken answer is dropped. */
+/**
+ * Loads at first, and again when one of `inputs` changes. An overtaken answer is dropped, and a
+ * failure that may pass is tried again.
+ */
 export function useRead<Data>(load: () => Promise<Data>, inputs: unknown[] = []): Reading<Data> {
-  const report = useContext(Report);
   const [data, set] = useState<Data>();
+  const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState<true>();
   const [turn, setTurn] = useState({});
   useLayoutEffect(() => {
     let wanted = true;
+    const read = async () => {
+      try {
+        const loaded = await load();
+        if (!wanted) return;
+        set(loaded);
+        setProblem("");
+      } catch (error) {
+        if (!wanted) return;
+        setProblem(messageOf(error));
+        if (error instanceof Refusal && error.transient)
+          setTimeout(() => wanted && read(), RETRY_MS);
+      }
+      setBusy(undefined);
+    };
     setBusy(true);
-    load()
-      .then((loaded) => wanted && set(loaded))
-      .catch((error) => wanted && report(messageOf(error)))
-      .finally(() => wanted && setBusy(undefined));
+    void read();
     return () => {
       wanted = false;
     };
   }, [turn, ...inputs]);
-  return { data, busy, reload: () => setTurn({}), set };
+  return { data, busy, problem, reload: () => setTurn({}), set };
 }
