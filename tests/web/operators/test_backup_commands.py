@@ -144,15 +144,23 @@ def test_damage_is_named_and_a_backup_saves_the_rest(damage, named):
     assert served(Doc.text) == TEXT
 
 
-@pytest.mark.parametrize("command", ["restore --force v1.gz", "backup new.gz", "check"])
-def test_a_folder_that_is_named_is_never_passed_over_for_a_database(database, command):
+def test_a_database_is_never_erased_in_place_of_a_folder_that_was_named(database):
     coedit(["restore", "v1.gz", "--database", database])
     env = {"COEDIT_DATABASE": database}
     before = asyncio.run(query(database, "SELECT run FROM documents"))
 
-    assert "two stores" in coedit(f"{command} --data spare", 1, env=env).stderr
+    assert "two stores" in coedit("restore --force v1.gz --data spare", 1, env=env).stderr
     assert asyncio.run(query(database, "SELECT run FROM documents")) == before
-    coedit(command, env=env)
+    coedit("restore --force v1.gz", env=env)
+
+
+@pytest.mark.parametrize("command", ["backup new.gz", "check"])
+def test_a_command_says_when_a_database_outranks_the_folder(database, command):
+    coedit(["restore", "v1.gz", "--database", database])
+    env = {"COEDIT_DATABASE": database}
+
+    assert "--data is not used" in coedit(f"{command} --data spare", env=env).stderr
+    assert "--data is not used" not in coedit("check", env=env).stderr
 
 
 @pytest.mark.parametrize("setting", ["rules", "editors", "file_format"])

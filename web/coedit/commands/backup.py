@@ -14,14 +14,16 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 _BACKUP = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
 
-def _store_settings(flags: dict[str, Any]) -> "Settings":
-    """A guess could erase the wrong store, or back up one that is no longer served."""
+def _store_settings(flags: dict[str, Any], erasing: bool = False) -> "Settings":
+    """A database outranks `--data`, which may surprise whoever typed only that."""
     settings = load_settings(**flags)
     if flags["data"] and settings.database:
-        other = "--database" if flags["database"] else "COEDIT_DATABASE"
-        raise click.ClickException(
-            f"--data and {other} name two stores. Give only one of them. Nothing was changed."
-        )
+        if erasing and not flags["database"]:
+            raise click.ClickException(
+                "--data and COEDIT_DATABASE name two stores, and --force would erase the database. "
+                "Give only one of them. Nothing was changed."
+            )
+        click.echo("A database is named too, so --data is not used.", err=True)
     return settings
 
 
@@ -53,7 +55,7 @@ def restore(file: Path, force: bool, **flags: Any) -> None:
     """
     from coedit.operators import backups
 
-    backups.run(backups.restore(_store_settings(flags), file, force))
+    backups.run(backups.restore(_store_settings(flags, force), file, force))
 
 
 @click.command()
