@@ -48,3 +48,48 @@ async def test_an_excerpt_and_an_initial_are_whole_characters(server, visit):
     await expect(tab.cards.locator("ins")).to_have_text("a" * 138 + "…")
     face = tab.page.locator(".presence .avatar").last
     await expect(face).to_have_attribute("data-initial", "👩‍💻")
+
+
+async def test_find_counts_and_leaves_hidden_addresses_alone(server, visit):
+    text = "A cat, a [cat](https://example.org/cat) and <https://cat.example>.\n"
+    tab = await visit(await server.create(text))
+    tally = tab.page.locator(".find-count")
+    await tab.select("A", "start")
+    await tab.press("Control+f")
+    await tab.type("cat")
+    hidden = "(1 skipped in hidden addresses)"
+    await expect(tally).to_have_text(f"3 matches {hidden}")
+    await tab.press("Enter", "Enter")
+    await expect(tally).to_have_text(f"2 of 3 {hidden}")
+    await tab.page.get_by_label("Replace", exact=True).press_sequentially("dog")
+    await tab.button("replace all").click()
+    await tab.shows("A dog, a [dog](https://example.org/cat) and <https://dog.example>.\n")
+
+    # The source shows the address, so there it is a match like any other.
+    await tab.select("A", "start")
+    await tab.press("Control+/")
+    await expect(tally).to_have_text("1 match")
+    await tab.button("replace all").click()
+    await tab.shows(text.replace("cat", "dog"))
+
+
+async def test_undo_in_the_panel_takes_back_the_replacement(server, visit):
+    tab = await visit(await server.create("cat cat\n"))
+    field = tab.page.get_by_label("Replace", exact=True)
+    await tab.select("cat")
+    await tab.press("Control+f")
+    await field.press_sequentially("dog")
+    await tab.button("replace all").click()
+    await tab.shows("dog dog\n")
+    await tab.press("Control+z")
+    await tab.shows("cat cat\n")
+    await expect(field).to_have_value("dog")
+    await tab.press("Control+Shift+Z")
+    await tab.shows("dog dog\n")
+
+    # After typing in a field, the key is the field's own again.
+    await field.fill("")
+    await field.press_sequentially("x")
+    await tab.press("Control+z")
+    await expect(field).not_to_have_value("x")
+    assert await tab.text() == "dog dog\n"

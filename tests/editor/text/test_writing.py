@@ -178,6 +178,7 @@ async def test_pasted_rich_text_becomes_markdown_and_code_stays_as_it_is(server,
         "<table><tr><td>a</td><td>b|c</td></tr><tr><td><i>1</i></td><td>2</td></tr></table>"
     )
     await tab.page.evaluate(PASTE, {"text/html": html, "text/plain": "Head"})
+    await expect(tab.content).to_contain_text("Bold")
     code = {"text/html": "<div><span>a_b *c</span></div>", "text/plain": "\r\n\r\na_b *c\0"}
     await tab.page.evaluate(PASTE, code)
     await tab.select("Head")

@@ -1,8 +1,16 @@
 // Find and replace, with no match that begins or ends inside a character as a reader sees it.
-import { SearchQuery, search, setSearchQuery } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
+import {
+  getSearchQuery,
+  SearchQuery,
+  search,
+  searchPanelOpen,
+  setSearchQuery,
+} from "@codemirror/search";
+import { EditorState, type Extension, Facet, StateField } from "@codemirror/state";
+import { type Command, EditorView, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { characterStart } from "../lib/characters";
+import { h } from "../text/nodes";
 
 /** More than any character is long. A whole line could be a megabyte. */
 const CONTEXT = 128;
@@ -18,11 +26,35 @@ function isBoundary({ doc }: EditorState, position: number): boolean {
 
 const fold = (text: string) => text.normalize("NFKD");
 
+const hidden = Facet.define<true>();
+
+/** Goes with the preview, which does not show where a link or an image points. */
+export const addressesHidden = hidden.of(true);
+
+const PARSE_MS = 5000;
+
+function isHidden(state: EditorState, from: number, to: number): boolean {
+  if (state.facet(hidden).length === 0) return false;
+  const tree =
+    syntaxTree(state).length >= to
+      ? syntaxTree(state)
+      : (ensureSyntaxTree(state, state.doc.length, PARSE_MS) ?? syntaxTree(state));
+  // A match that takes in the brackets was asked for as syntax.
+  const node = tree.resolve(from, 1);
+  return (
+    node.to >= to &&
+    /^(URL|LinkTitle)$/.test(node.name) &&
+    /^(Link|Image)$/.test(node.parent?.name ?? "") &&
+    node.parent?.getChildren("LinkMark").some((mark, index) => index === 2 && mark.to <= from) ===
+      true
+  );
+}
+
 /**
  * The search takes characters apart to compare them, so that 주 is found in 준. Such a match is
  * reported as all of 준, and gives itself away by being longer than what was sought.
  */
-function wholeCharacters(query: SearchQuery): SearchQuery {
+function wholeCharacters(query: SearchQuery, withHidden = false): SearchQuery {
   const sought = query.literal ? query.search : query.search.replace(/\\[nrt\\]/g, " ");
   const { length } = fold(sought);
   return new SearchQuery({
@@ -30,17 +62,89 @@ function wholeCharacters(query: SearchQuery): SearchQuery {
     test: (match, state, from, to) =>
       (query.regexp || fold(match).length === length) &&
       isBoundary(state, from) &&
-      isBoundary(state, to),
+      isBoundary(state, to) &&
+      (withHidden || !isHidden(state, from, to)),
   });
 }
 
-export const find: Extension = [
-  search({
-    top: true,
-    scrollToMatch: (range) => EditorView.scrollIntoView(range, { yMargin: 120 }),
-  }),
-  EditorState.transactionExtender.of(({ effects }) => {
-    const query = effects.findLast((effect) => effect.is(setSearchQuery))?.value;
-    return query ? { effects: setSearchQuery.of(wholeCharacters(query)) } : null;
-  }),
-];
+const MOST_COUNTED = 10_000;
+const COUNT_DELAY_MS = 120;
+
+function tally(state: EditorState): string {
+  const query = getSearchQuery(state);
+  if (!query.valid) return query.search ? "Not a valid regexp" : "";
+  const { main } = state.selection;
+  const cursor = wholeCharacters(query, true).getCursor(state);
+  let [shown, unseen, current] = [0, 0, 0];
+  for (let match = cursor.next(); !match.done; match = cursor.next()) {
+    const { from, to } = match.value;
+    if (shown + unseen === MOST_COUNTED)
+      return `More than ${MOST_COUNTED.toLocaleString("en")} matches`;
+    if (isHidden(state, from, to)) unseen++;
+    else if (++shown && from === main.from && to === main.to) current = shown;
+  }
+  const total = shown.toLocaleString("en");
+  const found = current
+    ? `${current} of ${total}`
+    : `${total} ${shown === 1 ? "match" : "matches"}`;
+  return unseen ? `${found} (${unseen} skipped in hidden addresses)` : found;
+}
+
+/** Says in the panel how many matches there are. Counting reads the whole text, so it waits. */
+const counter = ViewPlugin.define((view) => {
+  const label = h("span", { class: "find-count", "aria-live": "polite" });
+  let timer: number | undefined;
+  const show = () => {
+    timer = undefined;
+    if (!label.isConnected)
+      view.dom.querySelector(".cm-search [name=word]")?.parentElement?.after(label);
+    const text = tally(view.state);
+    if (label.textContent !== text) label.textContent = text;
+  };
+  return {
+    update({ state, startState, docChanged, selectionSet }: ViewUpdate) {
+      if (!searchPanelOpen(state)) return;
+      const asked = getSearchQuery(state) !== getSearchQuery(startState);
+      if (asked || docChanged || selectionSet || !searchPanelOpen(startState)) {
+        // A long text is counted less often, so that typing in it stays quick.
+        timer ??= setTimeout(show, COUNT_DELAY_MS + state.doc.length / 1000);
+      }
+    },
+    destroy: () => clearTimeout(timer),
+  };
+});
+
+/** Whether a replacement came after the last change to the panel's fields. */
+const justReplaced = StateField.define({
+  create: () => false,
+  update: (replaced, tr) =>
+    tr.isUserEvent("input.replace") ||
+    (replaced && getSearchQuery(tr.state).eq(getSearchQuery(tr.startState))),
+});
+
+/** In the panel, these keys act on the text, unless a field is what was last typed in. */
+function inPanel(key: string, command: Command) {
+  const run: Command = (view) =>
+    (view.state.field(justReplaced) || !document.activeElement?.matches(".cm-textfield")) &&
+    command(view);
+  return { key, run, scope: "search-panel" };
+}
+
+export function find(undo: Command, redo: Command): Extension {
+  return [
+    search({
+      top: true,
+      scrollToMatch: (range) => EditorView.scrollIntoView(range, { yMargin: 120 }),
+    }),
+    EditorState.transactionExtender.of(({ effects, reconfigured, startState }) => {
+      const asked = effects.findLast((effect) => effect.is(setSearchQuery))?.value;
+      // Switching to the source or back changes what is hidden, and so what matches.
+      const again = reconfigured && searchPanelOpen(startState) && getSearchQuery(startState);
+      const query = asked ?? again;
+      return query ? { effects: setSearchQuery.of(wholeCharacters(query)) } : null;
+    }),
+    counter,
+    justReplaced,
+    keymap.of([inPanel("Mod-z", undo), inPanel("Mod-Shift-z", redo), inPanel("Mod-y", redo)]),
+  ];
+}

@@ -1,8 +1,9 @@
 // The page at /: make a document, or go back to one.
 import { render } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useContext, useRef, useState } from "preact/hooks";
 import { LeftWork } from "../banners/left";
 import { documentUrl, messageOf, Refusal, readJson, request } from "../lib/api";
+import { type Dropped, droppedIn, whyNotText } from "../lib/dropped";
 import { when } from "../lib/format";
 import { applyTheme } from "../lib/theme";
 import { forgetDocument, recentVisits, UNTITLED, type Visit } from "../lib/visits";
@@ -85,7 +86,16 @@ function DropZone() {
   const fromFile = useAction(blank);
   const picker = useRef<HTMLInputElement>(null);
   const [dropping, setDropping] = useState(false);
-  const open = (files?: FileList | null) => files?.[0] && void fromFile.run(creating(files[0]));
+  const report = useContext(Report);
+  const open = async ([first, ...others]: Dropped[]) => {
+    if (!first) return;
+    if (others.length > 0) {
+      return report(`Drop one file at a time. None of these ${others.length + 1} was added.`);
+    }
+    const reason = await whyNotText(first);
+    if (reason) report(`${first.file.name} could not be added. ${reason}`);
+    else await fromFile.run(creating(first.file));
+  };
   useWindowEvent("dragover", (event) => {
     event.preventDefault();
     setDropping(true);
@@ -94,10 +104,10 @@ function DropZone() {
   useWindowEvent("drop", (event) => {
     event.preventDefault();
     setDropping(false);
-    open(event.dataTransfer?.files);
+    void open(droppedIn(event.dataTransfer));
   });
   const picked = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
-    open(currentTarget.files);
+    void open([...(currentTarget.files ?? [])].map((file) => ({ file, isFolder: false })));
     currentTarget.value = "";
   };
   return (

@@ -5,11 +5,11 @@ import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
 import { dragCopies } from "../commands/dragging";
-import { find } from "../commands/find";
-import { noImageFiles, richPaste } from "../commands/paste";
+import { addressesHidden, find } from "../commands/find";
 import { type Api, atLeast } from "../lib/api";
 import { Signal } from "../lib/signal";
 import { load, save } from "../lib/storage";
+import { pasting } from "../paste/paste";
 import { language } from "../preview/language";
 import { definitions } from "../preview/links";
 import { preview } from "../preview/preview";
@@ -136,7 +136,7 @@ export class Surface {
       this.allowedModes.find((allowed) => allowed === mode) ?? this.allowedModes[0] ?? "viewing";
     return [
       this.modes[this.mode],
-      source ? [] : preview,
+      source ? [] : [preview, addressesHidden],
       authors && this.connection.role ? this.tint : [],
     ];
   }
@@ -170,13 +170,12 @@ export class Surface {
           (inputType === "historyUndo" && Writing.undo.run(view)) ||
           (inputType === "historyRedo" && Writing.redo.run(view)),
       }),
-      richPaste,
+      pasting((reason) => this.actions.failed.emit(reason)),
       dragCopies,
       sayRefusals,
-      noImageFiles((reason) => this.actions.failed.emit(reason)),
       language,
       definitions,
-      find,
+      find(Writing.undo.run, Writing.redo.run),
       wordCount,
       placement(this.store),
       this.switchable.of(this.switched()),

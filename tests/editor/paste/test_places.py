@@ -1,0 +1,239 @@
+"""A paste takes the form that suits where it lands."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.editor.paste.clipboard import START, Case, check, exported, paste, plain, rich
+from tests.support.documents import ok
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+CELL = rich("<table><tr><td align=right>42</td></tr></table>", "42\r\n")
+RANGE = rich("<table><tr><td>a<td>b<tr><td>1<td>2</table>", "a\tb\r\n1\t2\r\n")
+TWO = rich("<p>One</p><p><b>Two</b></p>", "One\n\nTwo")
+LIST = rich("<ul><li>a<ul><li>b</li></ul></li><li>c</li></ul>")
+GRID, GRID_SHOWN = "| a | b |\n| --- | --- |\n| 1 | 2 |", "table(tr([a][b])tr([1][2]))"
+HEAD, HEAD_SHOWN = "| Item | Note |\n|---|---|\n", "table(tr([Item][Note])"
+
+IN_PROSE = [
+    Case("one cell", CELL, "It is 42 now.", "p(It is 42 now.)", "It is ‸ now."),
+    Case("a range", RANGE, f"See\n\n{GRID}\n\nhere.", f"p(See){GRID_SHOWN}p(here.)", "See ‸ here."),
+    Case("a range between lines", RANGE, f"x\n\n{GRID}\n\ny", f"p(x){GRID_SHOWN}p(y)", "x\n‸\ny"),
+    Case(
+        "a range before a dash", RANGE, f"x\n\n{GRID}\n\n\\- y", f"p(x){GRID_SHOWN}p(- y)", "x‸ - y"
+    ),
+    Case("paragraphs", TWO, "x One\n\n**Two** y", "p(x One)p(strong(Two) y)", "x ‸old‸ y"),
+    Case("edge spaces", rich("<b> b </b>", " b "), "a **b** c", "p(a strong(b) c)", "a‸c"),
+    Case("against a word", rich("<b>(b)</b>"), "a<strong>(b)</strong>", "p(astrong((b)))", "a‸"),
+    Case("a heading's words", rich("<h1>Big</h1>"), "a Big", "p(a Big)", "a ‸"),
+    Case("a line of code", rich("<pre>a_b`</pre>"), "Run `` a_b` ``", "p(Run code(a_b`))", "Run ‸"),
+    Case("bold in bold", rich("<b>b</b>"), "**a b c**", "p(strong(a b c))", "**a ‸ c**"),
+    Case(
+        "blocks in bold",
+        TWO,
+        "**a One b**.\n\n**Two**",
+        "p(strong(a One b).)p(strong(Two))",
+        "**a ‸ b**.",
+    ),
+    Case(
+        "a link in a link",
+        rich('<a href="https://example.org/b">b</a>'),
+        "[a b](https://example.org)",
+        "p(a https://example.org(a b))",
+        "[a ‸](https://example.org)",
+    ),
+    Case(
+        "an address over words",
+        plain("https://example.org"),
+        "[a](https://example.org)",
+        "p(a https://example.org(a))",
+        "‸a‸",
+    ),
+    Case(
+        "in a heading",
+        TWO,
+        "## a One b\n\n**Two**\n\nc",
+        "h2(a One b)p(strong(Two))p(c)",
+        "## a ‸ b\nc",
+    ),
+    Case("a range in a heading", RANGE, f"# ab\n\n{GRID}", f"h1(ab){GRID_SHOWN}", "# a‸b"),
+    Case(
+        "mixed line ends",
+        RANGE,
+        "x\n" + f"y\n\n{GRID}\n\n".replace("\n", "\r\n") + "z\n",
+        f"p(x y){GRID_SHOWN}p(z)",
+        "x\ny‸\r\nz\n",
+    ),
+    Case("plain in mixed", plain("a\n\nb"), "a\r\n\r\nb\r\n\nz", "p(a)p(b)p(z)", "‸\r\n\nz"),
+]
+
+IN_BLOCKS = [
+    Case(
+        "paragraphs in a cell",
+        TWO,
+        f"{HEAD}| x | One<br>**Two** |",
+        f"{HEAD_SHOWN}tr([x][One<br>strong(Two)]))",
+        f"{HEAD}| x | ‸y‸ |",
+    ),
+    Case(
+        "one cell in a cell",
+        CELL,
+        f"{HEAD}| x 42 | y |",
+        f"{HEAD_SHOWN}tr([x 42][y]))",
+        f"{HEAD}| x ‸ | y |",
+    ),
+    Case(
+        "past the last cell",
+        CELL,
+        f"{HEAD}| x | y42 |",
+        f"{HEAD_SHOWN}tr([x][y42]))",
+        f"{HEAD}| x | y |‸",
+    ),
+    Case(
+        "a range in a cell",
+        RANGE,
+        "| Item | Note |  |\n|---|---| --- |\n| x | a | b |\n|  | 1 | 2 |",
+        "table(tr([Item][Note][])tr([x][a][b])tr([][1][2]))",
+        f"{HEAD}| x | ‸y |",
+    ),
+    Case(
+        "tabs in a cell",
+        plain('"a\nb"\tc|d\n'),
+        f"{HEAD}| a<br>b | c\\|d |",
+        f"{HEAD_SHOWN}tr([a<br>b][c|d]))",
+        f"{HEAD}| ‸x | y |",
+    ),
+    Case(
+        "lines in a cell",
+        plain("a|\nb\n"),
+        f"{HEAD}| a\\|<br>bx | y |",
+        f"{HEAD_SHOWN}tr([a|<br>bx][y]))",
+        f"{HEAD}| ‸x | y |",
+    ),
+    Case(
+        "a row in a cell",
+        plain("| a | b |\n"),
+        f"{HEAD}| x | y |\n| a | b |",
+        f"{HEAD_SHOWN}tr([x][y])tr([a][b]))",
+        f"{HEAD}| ‸x | y |",
+    ),
+    Case(
+        "a heading in a cell",
+        rich("<h1>a</h1><ul><li>b</li></ul>"),
+        f"{HEAD}| a<br>• b | y |",
+        f"{HEAD_SHOWN}tr([a<br>• b][y]))",
+        f"{HEAD}| ‸x‸ | y |",
+        "A cell holds only lines of text.",
+    ),
+    Case(
+        "a list in an empty item",
+        LIST,
+        "1. x\n2. a\n   - b\n3. c",
+        "ol(li(x)li(aul(li(b)))li(c))",
+        "1. x\n2. ‸",
+    ),
+    Case(
+        "a list within an item",
+        LIST,
+        "* x\n* a\n  - b\n* c\n* y",
+        "ul(li(x)li(aul(li(b)))li(c)li(y))",
+        "* x ‸y",
+    ),
+    Case(
+        "a list before a task",
+        rich("<ul><li>a</ul>"),
+        "- [ ] a\n- [x] y",
+        "ul(li(☐a)li(☑y))",
+        "- [x] ‸y",
+    ),
+    Case(
+        "paragraphs in an item",
+        TWO,
+        "- x One\n\n  **Two**\n\n- y",
+        "ul(li(p(x One)p(strong(Two)))li(p(y)))",
+        "- x ‸\n- y",
+    ),
+    Case(
+        "plain items in an item",
+        plain("- a\n- b"),
+        "- x\n- a\n- b",
+        "ul(li(x)li(a)li(b))",
+        "- x\n- ‸",
+    ),
+    Case(
+        "a range in a quote",
+        RANGE,
+        "> x\n>\n> " + GRID.replace("\n", "\n> ") + "\n>\n> y",
+        f"blockquote(p(x){GRID_SHOWN}p(y))",
+        "> x‸\n> y",
+    ),
+    Case("plain in a quote", plain("a\n\nb"), "> a\n>\n> b", "blockquote(p(a)p(b))", "> ‸"),
+    Case(
+        "in code",
+        TWO,
+        "- ```\n  One\n\n  Two\n  ```",
+        "ul(li(pre(code(One\n\nTwo\n))))",
+        "- ```\n  ‸\n  ```",
+    ),
+    Case(
+        "a fence in code",
+        plain("```\na"),
+        "````\n```\na\n````\nb",
+        "pre(code(```\na\n))p(b)",
+        "```\n‸\n```\nb",
+    ),
+    Case("in a code span", rich("<b>b</b>", "b`\nc"), "``ab` c``", "p(code(ab` c))", "`a‸`"),
+    Case("after a code span", rich("<b>b</b>", " b"), "`a` **b**", "p(code(a) strong(b))", "`a`‸"),
+]
+
+
+@pytest.mark.parametrize("cases", [IN_PROSE, IN_BLOCKS], ids=["prose", "blocks"])
+async def test_a_paste_suits_its_place(server, visit, cases):
+    doc = await server.create("")
+    await check(await visit(doc), doc, cases)
+
+
+async def test_a_suggested_paste_gives_the_same_once_it_is_accepted(server, visit):
+    doc = await server.create("")
+    tab = await visit(doc)
+    for start, clipboard, shown in [
+        ("See ‸ here.", RANGE, f"p(See){GRID_SHOWN}p(here.)"),
+        (f"{HEAD}| ‸x | y |", RANGE, f"{HEAD_SHOWN}tr([a][b])tr([1][2]))"),
+        ("# a ‸ b", TWO, "h1(a One b)p(strong(Two))"),
+    ]:
+        await tab.switch_to("Editing")
+        await tab.page.evaluate(START, start)
+        await tab.switch_to("Suggesting")
+        await paste(tab, clipboard)
+        await tab.saved()
+        assert await doc.text() == start.replace("‸", "")
+        [mark] = (await doc.state())["marks"]
+        ok(await doc.op("suggestion.accept", markId=mark))
+        assert await exported(doc) == shown
+        await expect(tab.cards).to_have_count(0)
+
+
+async def test_the_real_clipboard_pastes_rich_or_plain_into_a_crlf_file(server, visit):
+    doc = await server.create("a\r\n\r\nz\r\n")
+    tab = await visit(doc)
+    await tab.select("a", "end")
+    await tab.page.evaluate(
+        """(data) => navigator.clipboard.write([new ClipboardItem(Object.fromEntries(
+            Object.entries(data).map(([type, text]) => [type, new Blob([text], { type })])))])""",
+        TWO,
+    )
+    await tab.press("Control+v")
+    await tab.shows("aOne\n\n**Two**\n\nz\n")
+    await tab.press("Control+z", "Control+Shift+v")
+    await tab.shows("aOne\n\nTwo\n\nz\n")
+    await tab.saved()
+    assert (await doc.get("export")).content == b"aOne\r\n\r\nTwo\r\n\r\nz\r\n"
+
+
+async def test_what_was_copied_from_the_text_comes_back_as_it_was(server, visit):
+    tab = await visit(await server.create("> a\n> b\n\nline\n"))
+    await tab.select("a\n> b")
+    await tab.press("Control+x", "Control+v")
+    await tab.select("ne", "start")
+    await tab.press("Control+c", "Control+v")
+    await tab.shows("> a\n> b\n\nline\nline\n")

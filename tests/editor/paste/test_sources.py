@@ -1,0 +1,330 @@
+"""A paste gives what its source showed. The samples are written in each program's shape."""
+
+import random
+from html import escape
+from html.parser import HTMLParser
+
+import pytest
+
+from tests.editor.paste.clipboard import Case, check, paste, rich
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+MERGED = "Merged cells were split, with the value in the first."
+LETTERS = "A list's letters became numbers."
+
+
+def docs(html):
+    return rich(f'<b style="font-weight:normal;" id="docs-internal-guid-1">{html}</b>')
+
+
+def run(text, style=""):
+    return f'<span style="color:#000000;font-weight:400;white-space:pre-wrap;{style}">{text}</span>'
+
+
+def item(text, level=1):
+    return f'<li aria-level="{level}"><p role="presentation">{run(text)}</p></li>'
+
+
+def task(text, checked):
+    box = '<img src="data:image/png;base64,AA" alt="box" aria-roledescription="checkbox">'
+    return f'<li role="checkbox" aria-checked="{checked}">{box}<p>{run(text)}</p></li>'
+
+
+def word(html):
+    head = "<meta name=ProgId content=Word.Document><style><!-- p.MsoNormal {margin:0} --></style>"
+    return rich(f"<html><head>{head}</head><body><!--StartFragment-->{html}<!--EndFragment-->")
+
+
+def word_item(marker, text, level=1):
+    return (
+        f"<p class=MsoListParagraph style='mso-list:l0 level{level} lfo1'><![if !supportLists]>"
+        f"<span style='mso-list:\r\nIgnore'>{marker}<span>&nbsp;&nbsp; </span></span><![endif]>"
+        f"{text}<o:p></o:p></p>\r\n"
+    )
+
+
+def web_item(text, level):
+    return f'<div><ol><li data-listid="1" data-aria-level="{level}"><p>{text}</p></li></ol></div>'
+
+
+BOLD, FIXED = "font-weight:700", "font-family:'Courier New',monospace"
+
+WORD_PROCESSORS = [
+    Case(
+        "Docs: a list directly in a list",
+        docs(f"<ul>{item('Fruit')}<ul>{item('Apple', 2)}</ul>{item('Bread')}</ul>"),
+        "- Fruit\n  - Apple\n- Bread",
+        "ul(li(Fruitul(li(Apple)))li(Bread))",
+    ),
+    Case(
+        "Docs: a checklist",
+        docs(f"<ul>{task('Done', 'true')}{task('Open', 'false')}</ul>"),
+        "- [x] Done\n- [ ] Open",
+        "ul(li(☑Done)li(☐Open))",
+    ),
+    Case(
+        "Docs: styles, in runs that split anywhere",
+        docs(
+            f"<h2>{run('Plan', BOLD)}</h2><p>{run('A ')}{run('ve', BOLD)}{run('ry ', BOLD)}"
+            f"{run('old', 'text-decoration:line-through')}{run(' 10')}"
+            f"{run('6', 'vertical-align:super')}{run(' ')}{run('f(a_b)', FIXED)}</p><br>"
+            f'<p><a href="https://example.org/a_(b)">{run("link", "text-decoration:underline")}</a>'
+        ),
+        "## Plan\n\nA **very** ~~old~~ 10⁶ `f(a_b)`\n\n[link](https://example.org/a_\\(b\\))",
+        "h2(Plan)p(A strong(very) del(old) 10⁶ code(f(a_b)))p(a https://example.org/a_(b)(link))",
+    ),
+    Case(
+        "Docs: paragraphs in a fixed-width font",
+        docs(f"<p>{run('if a:', FIXED)}</p><br><p>{run('    b * 2', FIXED)}</p>"),
+        "```\nif a:\n\n    b * 2\n```",
+        "pre(code(if a:\n\n    b * 2\n))",
+    ),
+    Case(
+        "Docs: what markdown lacks",
+        docs(f"<p>{run('a ')}{run('b', 'color:#ff0000')}{run(' c', 'text-decoration:underline')}"),
+        "a b c",
+        "p(a b c)",
+        said="Colours were left out. Underlining was left out.",
+    ),
+    Case(
+        "Word: bullets",
+        word(
+            "<p class=MsoNormal><b>Shopping</b></p><p class=MsoNormal><o:p>&nbsp;</o:p></p>"
+            + word_item("·", "Fruit")
+            + word_item("o", "Apple", 2)
+            + word_item("·", "Bread")
+        ),
+        "**Shopping**\n\n- Fruit\n  - Apple\n- Bread",
+        "p(strong(Shopping))ul(li(Fruitul(li(Apple)))li(Bread))",
+    ),
+    Case(
+        "Word: numbers that start late, letters, and a new list",
+        word(
+            word_item("3.", "c")
+            + word_item("a.", "x", 2)
+            + word_item("4.", "d")
+            + word_item("1.", "e")
+        ),
+        "3. c\n   1. x\n4. d\n1) e",
+        "ol 3(li(col(li(x)))li(d))ol(li(e))",
+        said=LETTERS,
+    ),
+    Case(
+        "Word: a title, a picture and a link on its own disk",
+        word(
+            '<p class=MsoTitle>Report</p><p>See <img src="file:///C:/Temp/clip_image001.png">'
+            '<a href="file:///C:/a.docx">this</a><span style="display:none">hidden</span></p>'
+        ),
+        "# Report\n\nSee this",
+        "h1(Report)p(See this)",
+        said="1 picture with no web address was left out. 1 link with no web address became text.",
+    ),
+    Case(
+        "Word for the web: a list for each item",
+        rich(
+            '<p role="heading" aria-level="2">Steps</p>'
+            + web_item("a", 1)
+            + web_item("b", 2)
+            + web_item("c", 1)
+        ),
+        "## Steps\n\n1. a\n   1. b\n2. c",
+        "h2(Steps)ol(li(aol(li(b)))li(c))",
+    ),
+]
+
+SPREADSHEETS = [
+    Case(
+        "merged cells",
+        rich(
+            "<table><tr><td>Region</td><td>Month</td><td>Sales</td></tr><tr><td rowspan=2>North"
+            "</td><td>May</td><td>10</td></tr><tr><td>June</td><td>20</td></tr>"
+            "<tr><td colspan=2>Total</td><td>30</td></tr></table>"
+        ),
+        "| Region | Month | Sales |\n| --- | --- | --- |\n| North | May | 10 |\n"
+        "|  | June | 20 |\n| Total |  | 30 |",
+        "table(tr([Region][Month][Sales])tr([North][May][10])tr([][June][20])tr([Total][][30]))",
+        said=MERGED,
+    ),
+    Case(
+        "Excel: classes, a hidden row, and a picture of the range",
+        rich(
+            "<style><!--td\n{font-weight:400;}\n.xl65\n\t{font-weight:700;}\n--></style><table>"
+            "<col width=64><tr><td class=xl65>Item</td><td>Cost</td></tr>"
+            "<tr style='display:none'><td>no</td><td>1</td></tr>"
+            "<tr><td class=xl65>a|b<br>\n    c</td><td align=right>$5</td></tr></table>",
+            **{"image/png": "pixels"},
+        ),
+        "| Item | Cost |\n| --- | ---: |\n| **a\\|b<br>c** | $5 |",
+        "table(tr([Item][Cost])tr([strong(a|b<br>c)][$5]))",
+    ),
+    Case(
+        "Sheets",
+        rich(
+            '<google-sheets-html-origin><style type="text/css"><!--td {border: 1px solid #ccc;}-->'
+            '</style><table data-sheets-root="1"><colgroup><col/><col/></colgroup><tbody><tr><td>'
+            '</td><td>Q1</td></tr><tr><td style="font-style:italic">*net</td><td>-3</td></tr>'
+        ),
+        "|  | Q1 |\n| --- | --- |\n| *\\*net* | -3 |",
+        "table(tr([][Q1])tr([em(*net)][-3]))",
+    ),
+    Case(
+        "LibreOffice",
+        rich(
+            '<table><tr><td align="left"><b>A</b></td><td align="left"><br></td></tr><tr>'
+            '<td align="center"><font face="Liberation Sans">x</font></td>'
+            '<td align="right" sdval="0.5" sdnum="1033;0;0%">50%</td></tr></table>'
+        ),
+        "| A |  |\n| :---: | ---: |\n| x | 50% |",
+        "table(tr([A][])tr([x][50%]))",
+    ),
+]
+
+VS_CODE = (
+    '<div style="color: #ccc;font-family: Menlo, monospace;white-space: pre;"><div><span># sum'
+    "</span></div><br><div><span>&nbsp; &nbsp; a_b * 2</span></div></div>"
+)
+CODE = "# sum\n\n    a_b * 2"
+DARK = "color: rgb(230, 230, 230); background-color: rgb(13, 17, 23)"
+
+PAGES_AND_CODE = [
+    Case(
+        "code with no code element, and text like a tag",
+        rich(
+            '<p><b>Run</b> it on a List&lt;String&gt;:</p><div class="highlight"><pre>'
+            "<span>def</span> f(a_b):\n    return a_b * 2</pre></div>"
+        ),
+        "**Run** it on a List\\<String>:\n\n```\ndef f(a_b):\n    return a_b * 2\n```",
+        "p(strong(Run) it on a List<String>:)pre(code(def f(a_b):\n    return a_b * 2\n))",
+    ),
+    Case(
+        "a fence in code, in an item",
+        rich('<ol><li>Write<pre><code class="language-md">```\nx\n```</code></pre></li></ol>'),
+        "1. Write\n\n   ````md\n   ```\n   x\n   ```\n   ````",
+        "ol(li(p(Write)pre(code(```\nx\n```\n))))",
+    ),
+    Case(
+        "text that reads as syntax",
+        rich("<p># a</p><p>1. b_c _d_ [e](f) &amp;lt; $x$<br>- g</p><p>$5 and $10</p><p>---</p>"),
+        "\\# a\n\n1\\. b_c \\_d\\_ \\[e\\](f) \\&lt; \\$x\\$\\\n\\- g\n\n$5 and $10\n\n\\---",
+        "p(# a)p(1. b_c _d_ [e](f) &lt; $x$<br>- g)p($5 and $10)p(---)",
+    ),
+    Case(
+        "emphasis that markers cannot make",
+        rich("<p><b>Note:</b>text</p><p>H<sub>2</sub>O, 1<sup>st</sup>, <b>a <i>b</i></b></p>"),
+        "<strong>Note:</strong>text\n\nH₂O, 1<sup>st</sup>, **a *b***",
+        "p(strong(Note:)text)p(H₂O, 1sup(st), strong(a em(b)))",
+    ),
+    Case(
+        "a caption, a quote and a rule",
+        rich(
+            "<table><caption>Sizes</caption><tr><th>a</th><th>b</th></tr></table><hr>"
+            "<blockquote><p>One</p><p>Two</p></blockquote>"
+        ),
+        "Sizes\n\n| a | b |\n| --- | --- |\n\n***\n\n> One\n>\n> Two",
+        "p(Sizes)table(tr([a][b]))<hr>blockquote(p(One)p(Two))",
+    ),
+    Case(
+        "a dark page, whose colours are only its theme",
+        rich(
+            f'<span style="{DARK}">a </span><b style="{DARK}">b</b><ul style="{DARK}">c<li>d</ul>'
+        ),
+        "a **b**\n\n- c\n- d",
+        "p(a strong(b))ul(li(c)li(d))",
+    ),
+    Case(
+        "media",
+        rich(
+            '<p>Wow!<a href="https://example.org/">a</a> <img src="data:image/png;base64,AA">'
+            '<video src="https://example.org/v.mp4"></video><video src="blob:x"></video>'
+            '<a href="javascript:alert(1)">b</a><script>alert(1)</script><svg><text>c</text></svg>'
+        ),
+        "Wow\\![a](https://example.org/) <https://example.org/v.mp4>b",
+        "p(Wow!a https://example.org/(a) a https://example.org/v.mp4(https://example.org/v.mp4)b)",
+        said="1 picture with no web address was left out. 1 video or other embed became a link. "
+        "1 video or other embed was left out. 1 link with no web address became text. "
+        "1 drawing was left out.",
+    ),
+    Case(
+        "a picture with a web address",
+        rich('<img src="http://127.0.0.1/a b.png" alt="A [map]">', "", **{"image/png": "pixels"}),
+        "![A \\[map\\]](http://127.0.0.1/a%20b.png)",
+        "p(<img http://127.0.0.1/a%20b.png>)",
+    ),
+    Case(
+        "VS Code",
+        rich(VS_CODE, CODE, **{"vscode-editor-data": '{"version":1,"mode":"python"}'}),
+        f"```python\n{CODE}\n```",
+        f"pre(code({CODE}\n))",
+    ),
+    Case(
+        "an editor that names no language",
+        rich(VS_CODE),
+        f"```\n{CODE}\n```",
+        f"pre(code({CODE}\n))",
+    ),
+    Case(
+        "markdown from VS Code",
+        rich(VS_CODE, "# sum", **{"vscode-editor-data": '{"version":1,"mode":"markdown"}'}),
+        "# sum",
+        "h1(sum)",
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [WORD_PROCESSORS, SPREADSHEETS, PAGES_AND_CODE],
+    ids=["word processors", "spreadsheets", "pages and code"],
+)
+async def test_a_paste_gives_what_its_source_showed(server, visit, cases):
+    doc = await server.create("")
+    await check(await visit(doc), doc, cases)
+
+
+class Letters(HTMLParser):
+    """Each paragraph's visible characters, with the styles that each has."""
+
+    STYLES = ("strong", "em", "del", "code", "a")
+
+    def __init__(self, html):
+        super().__init__()
+        self.paragraphs, self.open = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, _):
+        if tag == "p":
+            self.paragraphs.append([])
+        elif tag in self.STYLES:
+            self.open.append(tag)
+
+    def handle_endtag(self, tag):
+        if tag in self.STYLES:
+            self.open.remove(tag)
+
+    def handle_data(self, data):
+        for character in "".join(data.split()) if self.paragraphs else "":
+            self.paragraphs[-1].append((character, set(self.open)))
+
+
+async def test_any_run_of_signs_and_styles_reads_in_the_export_as_it_did(server, visit):
+    chance = random.Random(1)
+    pieces = [*"ab1é日*_`~[]()<>&#!|\\$.-+=:^ ", " ", "amp;", "word", "  "]
+
+    def styled():
+        html = escape("".join(chance.choices(pieces, k=chance.randint(1, 4))))
+        for tag in chance.sample(Letters.STYLES, chance.choice([0, 0, 1, 1, 2, 3])):
+            html = f'<{tag} href="https://example.org/">{html}</{tag}>'
+        return html + chance.choice(["", "", "", "", "<br>"])
+
+    paragraphs = [f"<p>{''.join(styled() for _ in range(5))}z</p>" for _ in range(3000)]
+    doc = await server.create("")
+    tab = await visit(doc)
+    await paste(tab, rich("".join(paragraphs)))
+    await tab.saved()
+    got = Letters((await doc.get("export", format="html")).text).paragraphs
+    sources = (await doc.text()).split("\n\n")
+    assert len(got) == len(paragraphs)
+    pairs = zip(paragraphs, sources, got, strict=True)
+    misread = [text for html, text, read in pairs if [read] != Letters(html).paragraphs]
+    assert not misread, "\n\n".join(misread)

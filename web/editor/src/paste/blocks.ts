@@ -1,0 +1,137 @@
+// The blocks that a paste holds, and their markdown.
+import { codeSpan, continued, escapeStart, longerThanIn } from "./escapes";
+import { ALONE, inline, type Run } from "./inline";
+
+/** Lists are flat, as word processors have them: `level` says what is under what. */
+export interface Item {
+  kind: "item";
+  level: number;
+  /** Undefined for a bullet, and "next" where the source counts in letters. */
+  number: number | "next" | undefined;
+  checked: boolean | undefined;
+  blocks: Block[];
+}
+
+export interface Table {
+  kind: "table";
+  rows: Block[][][];
+  /** The row of dashes, which holds each column's alignment. */
+  dashes: string[];
+}
+
+export type Block =
+  | { kind: "paragraph"; runs: Run[] }
+  | { kind: "heading"; level: number; runs: Run[] }
+  /** `byFont` is a paragraph in a fixed-width font, which the next such paragraph continues. */
+  | { kind: "code"; text: string; language: string; byFont?: boolean }
+  | { kind: "quote"; blocks: Block[] }
+  | { kind: "rule" }
+  | Item
+  | Table;
+
+const boxOf = ({ checked }: Item) => (checked === undefined ? "" : checked ? "[x] " : "[ ] ");
+
+/** Without block syntax, a line for each paragraph, item or row. */
+export function wordsOf(blocks: Block[], around = ALONE): string {
+  const lines = blocks.map((block) => {
+    switch (block.kind) {
+      case "paragraph":
+      case "heading":
+        return inline(block.runs, around);
+      case "code":
+        return block.text.trim().split("\n").map(codeSpan).join("\n");
+      case "quote":
+        return wordsOf(block.blocks);
+      case "item": {
+        const bullet = block.checked === undefined ? "•" : block.checked ? "☑" : "☐";
+        const marker = typeof block.number === "number" ? `${block.number}.` : bullet;
+        return `${marker} ${wordsOf(block.blocks)}`;
+      }
+      case "table":
+        return block.rows.map((row) => row.map((cell) => wordsOf(cell)).join("; ")).join("\n");
+      default:
+        return "";
+    }
+  });
+  return lines.filter(Boolean).join("\n");
+}
+
+function tableOf({ rows, dashes }: Table): string {
+  // A table's head is bold as it is.
+  const head = { ...ALONE, inside: ["bold"] };
+  const cells = rows.map((row, index) =>
+    row.map((cell) =>
+      wordsOf(cell, index ? ALONE : head)
+        .replaceAll("|", "\\|")
+        .replaceAll("\n", "<br>"),
+    ),
+  );
+  cells.splice(1, 0, dashes);
+  return cells.map((row) => `| ${row.join(" | ")} |`).join("\n");
+}
+
+/** Each outermost item, with the deeper ones that follow it moved inside. */
+export function nested(items: Item[]): Item[] {
+  const outermost: Item[] = [];
+  for (const item of items) {
+    const last = outermost.at(-1);
+    if (last && item.level > last.level) last.blocks.push(item);
+    else outermost.push({ ...item, blocks: [...item.blocks] });
+  }
+  return outermost;
+}
+
+export const itemText = (item: Item) => boxOf(item) + markdownOf(item.blocks, true);
+
+function listOf(items: Item[]): string {
+  let previous: number | undefined;
+  let sign = ".";
+  const lines = nested(items).map((item) => {
+    const number = item.number === "next" ? (previous ?? 0) + 1 : item.number;
+    // Markdown counts on from a list's first number, and only another sign starts a new list.
+    if (number !== undefined && previous !== undefined && number !== previous + 1) {
+      sign = sign === "." ? ")" : ".";
+    }
+    previous = number;
+    const marker = number === undefined ? "- " : `${number}${sign} `;
+    return marker + continued(itemText(item), " ".repeat(marker.length));
+  });
+  return lines.join("\n");
+}
+
+function blockOf(block: Exclude<Block, Item>): string {
+  switch (block.kind) {
+    case "paragraph":
+      return inline(block.runs).split("\n").map(escapeStart).join("\\\n");
+    case "heading": {
+      const words = inline(block.runs, { ...ALONE, inside: ["bold"] }).replaceAll("\n", " ");
+      return `${"#".repeat(block.level)} ${words.replace(/(^| )(#+)$/, "$1\\$2")}`;
+    }
+    case "code": {
+      const text = block.text.replace(/^\n+/, "").trimEnd();
+      if (block.byFont && !text.includes("\n")) return codeSpan(text.trim());
+      const fence = longerThanIn(text, 3);
+      return `${fence}${block.language}\n${text}\n${fence}`;
+    }
+    case "quote":
+      return `> ${continued(markdownOf(block.blocks), "> ")}`;
+    case "table":
+      return tableOf(block);
+    default:
+      return "***";
+  }
+}
+
+export function markdownOf(blocks: Block[], inItem = false): string {
+  let markdown = "";
+  for (let at = 0; at < blocks.length; ) {
+    const block = blocks[at] as Block;
+    const start = at++;
+    while (block.kind === "item" && blocks[at]?.kind === "item") at++;
+    const text = block.kind === "item" ? listOf(blocks.slice(start, at) as Item[]) : blockOf(block);
+    // Only a list that starts with a bullet or at 1 may follow a paragraph with no blank line.
+    const tight = inItem && block.kind === "item" && /^(-|1\.) /.test(text);
+    markdown += (markdown && (tight ? "\n" : "\n\n")) + text;
+  }
+  return markdown;
+}

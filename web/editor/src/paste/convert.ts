@@ -1,0 +1,54 @@
+// The converter's entry. It and what only it imports are fetched apart from the first load.
+import { type Block, type Item, itemText, markdownOf, nested, wordsOf } from "./blocks";
+import type { Content, Surroundings } from "./content";
+import { Reader } from "./reader";
+import { Source } from "./styles";
+
+export { TooManyCells } from "./tables";
+
+function contentOf(blocks: Block[], around: Surroundings, losses: string[]): Content {
+  const [first, ...rest] = blocks;
+  const only = rest.length === 0 ? first : undefined;
+  const isLine = only?.kind === "code" && !only.text.trim().includes("\n");
+  const grid = only?.kind === "table" ? only.rows : undefined;
+  const isItem = (block: Block): block is Item => block.kind === "item";
+  // Only the form that suits the place is ever written.
+  return {
+    get markdown() {
+      return markdownOf(blocks);
+    },
+    get words() {
+      return wordsOf(blocks, around);
+    },
+    get opening() {
+      if (!first || !("runs" in first)) return undefined;
+      return { words: wordsOf([first], around), rest: markdownOf(rest) };
+    },
+    get items() {
+      return blocks.every(isItem) ? nested(blocks).map(itemText) : undefined;
+    },
+    get grid() {
+      return grid?.map((row) => row.map((cell) => wordsOf(cell)));
+    },
+    isEmpty: !first,
+    isPhrase: only?.kind === "paragraph" || only?.kind === "heading" || isLine,
+    joins: { start: first?.kind === "paragraph", end: blocks.at(-1)?.kind === "paragraph" },
+    isFlattened: !grid && blocks.some(({ kind }) => /table|heading|quote|rule/.test(kind)),
+    losses,
+  };
+}
+
+export function fromCode(text: string, language: string, around: Surroundings): Content {
+  return contentOf([{ kind: "code", text, language }], around, []);
+}
+
+/** Undefined where the HTML says nothing that the plain text does not. */
+export function fromHtml(html: string, around: Surroundings): Content | undefined {
+  const source = new Source(html);
+  if (!source.body.querySelector(":not(div, span, br, meta), [data-css], [class]"))
+    return undefined;
+  const reader = new Reader(source);
+  const blocks = reader.read(source.body);
+  const losses = reader.losses.sentences;
+  return blocks.length || losses.length ? contentOf(blocks, around, losses) : undefined;
+}

@@ -1,0 +1,138 @@
+// Styled runs of text, written as one paragraph of markdown that reads the same.
+import { parser, Strikethrough } from "@lezer/markdown";
+import type { Surroundings } from "./content";
+import { codeSpan } from "./escapes";
+import type { Look } from "./styles";
+
+export interface Run extends Look {
+  /** A line break is "\n". */
+  text: string;
+  /** It is markdown already: a picture or a formula. */
+  written?: boolean;
+}
+
+export const ALONE: Surroundings = { before: "", after: "", inside: [] };
+
+const LAYERS = ["link", "italic", "bold", "strike", "script", "code"] as const;
+type Layer = (typeof LAYERS)[number];
+
+const EMPHASIS = { bold: ["**", "strong"], italic: ["*", "em"], strike: ["~~", "del"] } as const;
+const LEVEL = "0123456789+-−=()";
+const SCRIPTS = { sup: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾", sub: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎" };
+
+/** A bare address is matched first and left alone, since a backslash would become part of it. */
+const SYNTAX =
+  /(https?:\/\/[^\s<>*`[\]\\]+)|[\\*`[\]~]|<(?=\S|$)|&(?=#?\w+;)|(?<![\p{L}\p{N}])(?:_|:(?=[\w+-]+:))|_(?![\p{L}\p{N}])/gu;
+
+export function escaped(text: string): string {
+  return text.replace(SYNTAX, (sign, address) => address ?? `\\${sign}`);
+}
+
+export const destination = (address: string) =>
+  address.replace(/[\s<>\\|]/g, encodeURIComponent).replace(/[()]|&(?=#?\w+;)/g, "\\$&");
+
+const checker = parser.configure(Strikethrough);
+
+class Writer {
+  /** The length of each emphasis written with markers, in the order that they end. */
+  spans: number[] = [];
+
+  constructor(
+    private useTags: boolean,
+    private escapesDollars: boolean,
+  ) {}
+
+  write(runs: Run[], layers: readonly Layer[]): string {
+    let markdown = "";
+    for (let at = 0; at < runs.length; ) {
+      const first = runs[at] as Run;
+      // The style that lasts longest goes outermost, and code always innermost.
+      let layer: Layer | undefined;
+      let end = at + 1;
+      for (const each of layers.filter((name) => first[name])) {
+        const fits = (run?: Run) =>
+          run?.[each] === first[each] &&
+          (each !== "code" || layers.every((name) => name === each || !run?.[name]));
+        let last = at;
+        while (fits(runs[last])) last++;
+        if (last > at && (!layer || last > end)) [layer, end] = [each, last];
+      }
+      const rest = layers.filter((name) => name !== layer);
+      const piece = layer ? this.styled(runs.slice(at, end), layer, rest) : this.text(first);
+      if (piece.startsWith("[") && markdown.endsWith("!")) markdown = `${markdown.slice(0, -1)}\\!`;
+      markdown += piece;
+      at = end;
+    }
+    return markdown;
+  }
+
+  private text({ text, written }: Run): string {
+    if (written) return text;
+    return this.escapesDollars ? escaped(text).replaceAll("$", "\\$") : escaped(text);
+  }
+
+  private styled(runs: Run[], layer: Layer, rest: Layer[]): string {
+    const shown = runs.map(({ text }) => text).join("");
+    const inner = layer === "code" ? shown : this.write(runs, rest);
+    const words = inner.trim();
+    if (!words) return inner;
+    // Markdown allows no space just inside a marker.
+    const start = inner.length - inner.trimStart().length;
+    const wrapped = this.wrap(words, layer, runs[0] as Run, shown.trim());
+    return inner.slice(0, start) + wrapped + inner.slice(start + words.length);
+  }
+
+  private wrap(words: string, layer: Layer, { link = "", script = "sup" }: Run, shown: string) {
+    // At the start of a line, a link with `]:` in its code would be read as a definition.
+    if (layer === "code" && link && words.includes("]:")) return `<code>${escaped(words)}</code>`;
+    if (layer === "code") return words.split("\n").map(codeSpan).join("\n");
+    if (layer === "link") {
+      const bare = shown === link && words === link && /^https?:[^\s<>|]+$/.test(link);
+      return bare ? `<${link}>` : `[${words}](${destination(link)})`;
+    }
+    if (layer === "script") {
+      const raised = [...words].map((character) => SCRIPTS[script][LEVEL.indexOf(character)]);
+      return raised.every(Boolean) ? raised.join("") : `<${script}>${words}</${script}>`;
+    }
+    const [marker, tag] = EMPHASIS[layer];
+    if (this.useTags) return `<${tag}>${words}</${tag}>`;
+    this.spans.push(words.length + 2 * marker.length);
+    return marker + words + marker;
+  }
+}
+
+function spansRead(markdown: string): number[] {
+  const spans: number[] = [];
+  checker.parse(`x ${markdown.replaceAll("\n", " ")}`).iterate({
+    enter: () => true,
+    leave({ name, from, to }) {
+      if (/(Emphasis|Strikethrough)$/.test(name)) spans.push(to - from);
+    },
+  });
+  return spans;
+}
+
+/** Neighbours that look alike become one run, so that syntax split between them is escaped. */
+function joined(runs: Run[]): Run[] {
+  const result: Run[] = [];
+  for (const run of runs) {
+    const last = result.at(-1);
+    const alike = last && LAYERS.every((name) => (last[name] || false) === (run[name] || false));
+    if (alike && !last.written && !run.written) last.text += run.text;
+    else result.push({ ...run, code: run.code && !run.written });
+  }
+  return result;
+}
+
+/** Line breaks stay "\n". Where markers would not be read as such, as in `**(a)**b`, tags are used. */
+export function inline(given: Run[], { before, after, inside } = ALONE): string {
+  const runs = joined(given);
+  const layers = LAYERS.filter((name) => !inside.includes(name));
+  // Prices are left alone: a formula's closing dollar follows something other than a space.
+  const mayBeMaths = /\$[^$]*[^\s$]\$|\$\$/.test(runs.map(({ text }) => text).join(""));
+  const writer = new Writer(false, mayBeMaths);
+  const markdown = writer.write(runs, layers);
+  const sound =
+    !writer.spans.length || `${spansRead(before + markdown + after)}` === `${writer.spans}`;
+  return sound ? markdown : new Writer(true, mayBeMaths).write(runs, layers);
+}

@@ -1,0 +1,306 @@
+// Reads clipboard HTML into blocks, as the program that it came from showed it.
+import type { Block, Item } from "./blocks";
+import { destination, escaped, type Run } from "./inline";
+import { Losses } from "./losses";
+import { type Look, lookOf, type Source, type Style } from "./styles";
+import { readTable } from "./tables";
+
+const BLOCK =
+  /^(address|article|aside|caption|center|dd|details|div|dl|dt|fieldset|figcaption|figure|footer|form|header|li|main|nav|p|section|summary|tr)$/;
+const WEB = /^https?:\/\//i;
+const LANGUAGE = /(?:^|\s)(?:language|lang|highlight-source|highlight)-([\w+#]+)/;
+const TEX = "annotation[encoding='application/x-tex']";
+const LETTERS = "A list's letters became numbers.";
+
+const isElement = (node: Node): node is HTMLElement => node.nodeType === Node.ELEMENT_NODE;
+const isBlank = ({ text }: Run) => !text.trim();
+
+/** Blocks so far, and the paragraph that is still open. */
+class Flow {
+  blocks: Block[] = [];
+  private runs: Run[] = [];
+
+  add(run: Run): void {
+    const open = !/[ \n]$/.test(this.runs.at(-1)?.text ?? " ");
+    const text = open || run.keepsSpaces ? run.text : run.text.replace(/^ /, "");
+    if (text) this.runs.push({ ...run, text });
+  }
+
+  push(blocks: Block[]): void {
+    this.endParagraph();
+    for (const block of blocks) this.blocks.push(block);
+  }
+
+  endParagraph(): Block[] {
+    const { runs, blocks } = this;
+    this.runs = [];
+    const last = blocks.at(-1);
+    const code = last?.kind === "code" && last.byFont ? last : undefined;
+    const words = runs.filter((run) => !isBlank(run));
+    if (words.length === 0) {
+      if (code && runs.length > 0) code.text += "\n";
+    } else if (words.every((run) => run.fixed && !run.code && !run.link && !run.written)) {
+      const text = runs.map((run) => run.text.replaceAll("\u00a0", " ")).join("");
+      if (code) code.text += `\n${text.trimEnd()}`;
+      else blocks.push({ kind: "code", text: text.trimEnd(), language: "", byFont: true });
+    } else {
+      blocks.push({ kind: "paragraph", runs: trimmed(runs) });
+    }
+    return blocks;
+  }
+}
+
+/** With no space at either end of a line, where markdown would read it as syntax. */
+function trimmed(all: Run[]): Run[] {
+  const hasWords = (run: Run) => !isBlank(run);
+  const runs = all.slice(all.findIndex(hasWords), all.findLastIndex(hasWords) + 1);
+  let atStart = true;
+  return runs.map((run, index) => {
+    let text = run.text.replace(/\n[^\S\n]+/g, "\n");
+    if (atStart) text = text.replace(index ? /^[^\S\n]+/ : /^\s+/, "");
+    if (index === runs.length - 1) text = text.trimEnd();
+    if (text) atStart = text.endsWith("\n");
+    return { ...run, text, code: run.code || run.fixed };
+  });
+}
+
+export class Reader {
+  readonly losses = new Losses();
+  /** The ticked state of a checkbox that the item being read began with. */
+  private checked: boolean | undefined;
+
+  constructor(private source: Source) {}
+
+  read(element: Element, look: Look = {}): Block[] {
+    const flow = new Flow();
+    this.children(element, look, flow);
+    return flow.endParagraph();
+  }
+
+  private children(element: Element, look: Look, flow: Flow): void {
+    for (const node of element.childNodes) {
+      if (isElement(node)) this.element(node, look, flow);
+      else if (node.nodeType === Node.TEXT_NODE) this.text(node.textContent ?? "", look, flow);
+    }
+  }
+
+  private text(data: string, look: Look, flow: Flow): void {
+    const text = look.keepsSpaces ? data : data.replace(/[ \t\n\r]+/g, " ");
+    if (text.trim()) this.losses.see(look);
+    flow.add({ ...look, text });
+  }
+
+  private element(element: HTMLElement, outer: Look, flow: Flow): void {
+    const style = this.source.styleOf(element);
+    if (this.source.isHidden(element, style)) return;
+    const look = lookOf(element, style, outer);
+    const blocks = this.structure(element, style, look);
+    if (blocks) {
+      flow.push(blocks);
+      return;
+    }
+    const run = this.atom(element);
+    if (run) {
+      flow.add({ ...look, ...run });
+      return;
+    }
+    if (element.localName === "a") look.link = this.address(element);
+    const isBlock = BLOCK.test(element.localName) || style.display === "block";
+    const quote = element.localName === "q";
+    if (isBlock) flow.endParagraph();
+    if (quote) flow.add({ ...look, text: "“" });
+    this.children(element, look, flow);
+    if (quote) flow.add({ ...look, text: "”" });
+    if (isBlock) flow.endParagraph();
+  }
+
+  /** The blocks of an element that is more than a paragraph. */
+  private structure(element: HTMLElement, style: Style, look: Look): Block[] | undefined {
+    const tag = element.localName;
+    const level = headingLevel(element);
+    if (level) {
+      const blocks = this.read(element, { ...look, fixed: false });
+      const runs = blocks.flatMap((block) => {
+        if (block.kind === "code") return [{ text: " " }, { text: block.text, code: true }];
+        return "runs" in block ? [{ text: " " }, ...block.runs] : [];
+      });
+      const others = blocks.filter((block) => !("runs" in block || block.kind === "code"));
+      return runs.length ? [{ kind: "heading", level, runs: runs.slice(1) }, ...others] : others;
+    }
+    // A code editor writes a `div` for each line, inside one that sets the font.
+    if (tag === "pre" || (tag === "div" && look.fixed && style["white-space"] === "pre")) {
+      const text = this.codeIn(element).replaceAll("\u00a0", " ");
+      return text.trim() ? [{ kind: "code", text, language: languageOf(element) }] : [];
+    }
+    if (tag === "hr") return [{ kind: "rule" }];
+    if (tag === "ul" || tag === "ol") return this.list(element, look, 1);
+    if (tag === "table") return this.table(element as HTMLTableElement, look);
+    if (tag === "blockquote" || element.matches(".MsoQuote, .MsoIntenseQuote")) {
+      const blocks = this.read(element, look);
+      return blocks.length ? [{ kind: "quote", blocks }] : [];
+    }
+    const wordLevel = /level(\d+)/.exec(style["mso-list"] ?? "")?.[1];
+    return wordLevel ? this.wordItem(element, look, Number(wordLevel)) : undefined;
+  }
+
+  /** What stands for an element whose children are not read as text. */
+  private atom(element: HTMLElement): Run | undefined {
+    const tag = element.localName;
+    if (tag === "br") return { text: "\n" };
+    if (tag === "img") return this.picture(element);
+    if (tag === "input") {
+      const type = element.getAttribute("type") ?? "text";
+      const checked = element.hasAttribute("checked");
+      if (type === "checkbox" && element.closest("li")) this.checked ??= checked;
+      else if (/^(checkbox|radio)$/.test(type)) return { text: checked ? "☑" : "☐" };
+      else if (!/^(hidden|password)$/.test(type))
+        return { text: element.getAttribute("value") ?? "" };
+      return { text: "" };
+    }
+    if (element.matches("math, .katex, .mwe-math-element")) {
+      const tex = element.querySelector(TEX)?.textContent.trim().replace(/\s+/g, " ");
+      if (tex) return { text: `$${tex}$`, written: true };
+      this.losses.note("A formula lost its layout.");
+    }
+    if (/^(video|audio|iframe|embed|object)$/.test(tag)) {
+      const link = (element.querySelector("source") ?? element).getAttribute("src") ?? "";
+      this.losses.count(WEB.test(link) ? "linkedEmbed" : "embed");
+      return WEB.test(link) ? { text: element.title || link, link } : { text: "" };
+    }
+    if (tag !== "svg" && tag !== "canvas") return undefined;
+    const isIcon = element.closest("a, button, [aria-hidden=true]");
+    if (!isIcon) this.losses.count("drawing");
+    return { text: "" };
+  }
+
+  private picture(image: Element): Run {
+    const alt = (image.getAttribute("alt") ?? "").replace(/\s+/g, " ").trim();
+    const address = image.getAttribute("src") ?? "";
+    if (image.matches("[aria-roledescription=checkbox]")) return { text: "" };
+    if (/^\p{Extended_Pictographic}\P{L}*$/u.test(alt)) return { text: alt };
+    if (!WEB.test(address)) {
+      this.losses.count("picture");
+      return { text: "" };
+    }
+    return { text: `![${escaped(alt)}](${destination(address)})`, written: true };
+  }
+
+  private address(link: Element): string | undefined {
+    const address = link.getAttribute("href")?.trim();
+    if (address && /^(https?:\/\/|mailto:|tel:)/i.test(address)) return address;
+    if (address && link.textContent.trim()) this.losses.count("link");
+    return undefined;
+  }
+
+  private codeIn(element: Element): string {
+    let code = "";
+    for (const node of element.childNodes) {
+      if (!isElement(node)) code += node.nodeType === Node.TEXT_NODE ? node.textContent : "";
+      else if (node.localName === "br") code += "\n";
+      else if (this.source.isHidden(node) || node.localName === "button") continue;
+      else if (!BLOCK.test(node.localName)) code += this.codeIn(node);
+      else {
+        const line = this.codeIn(node).replace(/\n$/, "");
+        code += `${code && !code.endsWith("\n") ? "\n" : ""}${line}\n`;
+      }
+    }
+    return code;
+  }
+
+  /** Google Docs puts a list directly in a list, and Word for the web makes one for each item. */
+  private list(list: Element, look: Look, depth: number): Block[] {
+    const ordered = list.localName === "ol";
+    let next = (list as HTMLOListElement).start ?? 1;
+    const blocks: Block[][] = [];
+    for (const node of list.childNodes) {
+      if (node.nodeType !== Node.TEXT_NODE && !isElement(node)) continue;
+      // Words directly in a list are shown all the same.
+      const child = isElement(node) ? node : list.ownerDocument.createElement("li");
+      if (child !== node) child.textContent = node.textContent;
+      if (child !== node && !child.textContent.trim()) continue;
+      const style = this.source.styleOf(child);
+      if (this.source.isHidden(child, style)) continue;
+      const inner = lookOf(child, style, look);
+      if (child.matches("ul, ol")) {
+        blocks.push(this.list(child, inner, depth + 1));
+        continue;
+      }
+      const numbering = style["list-style-type"] ?? this.source.styleOf(list)["list-style-type"];
+      if (
+        ordered &&
+        /alpha|latin|roman|^[ai]$/i.test(numbering ?? list.getAttribute("type") ?? "")
+      ) {
+        this.losses.note(LETTERS);
+      }
+      const stated = child.getAttribute("data-aria-level") ?? child.getAttribute("aria-level");
+      next = Math.max(0, Number.parseInt(child.getAttribute("value") ?? "", 10) || next);
+      // A list of Word for the web that names no start goes on from the one before.
+      const goesOn = child.hasAttribute("data-listid") && !list.hasAttribute("start");
+      const number = goesOn ? "next" : next++;
+      blocks.push(this.item(child, inner, Number(stated) || depth, ordered ? number : undefined));
+    }
+    return blocks.flat();
+  }
+
+  /** Word writes an item as a paragraph that begins with its marker as text. */
+  private wordItem(paragraph: Element, look: Look, level: number): Block[] {
+    const marker = [...paragraph.querySelectorAll("span")].find(
+      (span) => this.source.styleOf(span)["mso-list"] === "ignore",
+    );
+    const sign = marker?.textContent.trim() ?? "";
+    marker?.remove();
+    const digits = /(\d{1,9})[.)]?$/.exec(sign)?.[1];
+    const lettered = !digits && /\p{L}[.)]$/u.test(sign);
+    if (lettered) this.losses.note(LETTERS);
+    return this.item(
+      paragraph,
+      look,
+      level,
+      digits ? Number(digits) : lettered ? "next" : undefined,
+    );
+  }
+
+  private item(element: Element, look: Look, level: number, number: Item["number"]): Block[] {
+    const outer = this.checked;
+    const state = element.getAttribute("aria-checked");
+    this.checked = state ? state === "true" : undefined;
+    // Google Docs keeps spaces in an item, though not the line breaks between its tags.
+    const blocks = this.read(element, { ...look, keepsSpaces: false });
+    const { checked } = this;
+    this.checked = outer;
+    return blocks.length ? [{ kind: "item", level, number, checked, blocks }] : [];
+  }
+
+  private table(element: HTMLTableElement, look: Look): Block[] {
+    const caption = element.caption ? this.read(element.caption, look) : [];
+    const table = readTable(element, this.source, (cell) => {
+      const row = cell.parentElement as Element;
+      const outer = lookOf(row, this.source.styleOf(row), look);
+      return this.read(cell, lookOf(cell, this.source.styleOf(cell), outer));
+    });
+    const cells = table.rows.flat();
+    // One cell is only its value. Mail and older pages also use tables to lay out their blocks.
+    if (cells.length <= 1 || element.getAttribute("role") === "presentation") {
+      return [...caption, ...cells.flat()];
+    }
+    if (table.merged) this.losses.note("Merged cells were split, with the value in the first.");
+    if (cells.flat().some(({ kind }) => /table|heading|quote/.test(kind))) {
+      this.losses.note("Tables, headings and quotes inside a cell became lines of text.");
+    }
+    return [...caption, table];
+  }
+}
+
+function headingLevel(element: Element): number {
+  if (/^h[1-6]$/.test(element.localName)) return Number(element.localName[1]);
+  if (element.matches(".MsoTitle")) return 1;
+  if (element.getAttribute("role") !== "heading") return 0;
+  return Math.min(Math.max(Number(element.getAttribute("aria-level")) || 2, 1), 6);
+}
+
+function languageOf(pre: Element): string {
+  const classes = [pre.querySelector("code"), pre, pre.parentElement].map(
+    (each) => each?.className,
+  );
+  return LANGUAGE.exec(classes.join(" "))?.[1] ?? "";
+}

@@ -1,0 +1,124 @@
+// Puts converted content in the form that suits the place where it lands.
+import type { TransactionSpec } from "@codemirror/state";
+import { endOf } from "../structure/grid";
+import { fillCells } from "../structure/tables";
+import type { Content } from "./content";
+import { continued, escapeStart } from "./escapes";
+import { intoCell } from "./plain";
+import { marginAfter, type Spot } from "./spot";
+
+const BOX = /^\[[ xX]\] /;
+const isBlank = (line: string) => /^[\s>]*$/.test(line);
+
+/** Spaces that the source had at its ends, which HTML does not keep, where words would touch. */
+function spaced(spot: Spot, words: string, plain: string): string {
+  const lead = /^[ \u00a0]/.test(plain) && /\S$/.test(spot.before) ? " " : "";
+  const trail = /[ \u00a0]$/.test(plain) && !/^\s/.test(spot.after) ? " " : "";
+  return lead + words + trail;
+}
+
+function asPhrase(spot: Spot, words: string): TransactionSpec {
+  const lines = words
+    .split("\n")
+    .map((line, index) => (index || !spot.before.trim() ? escapeStart(line) : line));
+  return spot.replace(continued(lines.join("\\\n"), marginAfter(spot.markers)));
+}
+
+/** A blank line, if the line after `position` would otherwise go on from what was pasted. */
+function gapAfter({ state: { doc } }: Spot, position: number, margin: string): string {
+  const { number } = doc.lineAt(position);
+  return number < doc.lines && !isBlank(doc.line(number + 1).text) ? `\n${margin.trimEnd()}` : "";
+}
+
+/** The words go at the selection, and the blocks after `end`, so that what is there stays whole. */
+function beside(spot: Spot, words: string, blocks: string, end: number): TransactionSpec {
+  if (!blocks) return spot.replace(words);
+  const margin = marginAfter(spot.markers);
+  const insert = spot.ended(continued(`\n\n${blocks}`, margin));
+  const gap = spot.ended(gapAfter(spot, end, margin));
+  const changes = spot.state.changes([
+    { from: spot.from, to: spot.to, insert: words },
+    { from: end, insert: insert + gap },
+  ]);
+  return { changes, selection: { anchor: changes.mapPos(end, 1) - gap.length } };
+}
+
+/** A list that lands in an item becomes its neighbours, with its kind of marker. */
+function asItems(spot: Spot, items: string[], marker: RegExpExecArray): TransactionSpec {
+  const margin = marginAfter(spot.markers.slice(0, marker.index));
+  const box = BOX.test(spot.before) ? "[ ] " : "";
+  const isFirst = !spot.before.replace(BOX, "").trim();
+  const rest = spot.after.trimStart();
+  const markerOf = (index: number) =>
+    marker[0].replace(/\d+/, (number) => String(Number(number) + index + Number(!isFirst)));
+  const lines = items.map((item, index) => {
+    const text = BOX.test(item) ? item : box + item;
+    return markerOf(index) + continued(text, " ".repeat(markerOf(index).length));
+  });
+  // Words that were all of their item keep its box as it was.
+  const restBox = isFirst ? spot.before.trimStart() : box;
+  const tail = rest && `\n${margin}${markerOf(items.length)}${restBox}${escapeStart(rest)}`;
+  const text = continued((isFirst ? "" : "\n") + lines.join("\n"), margin);
+  const from = isFirst ? spot.line.from + marker.index : spot.from - trailingSpace(spot.before);
+  return splitting(spot, text, from, tail);
+}
+
+const trailingSpace = (text: string) => text.length - text.trimEnd().length;
+
+/** `tail` ends with the rest of the line, which is left in place so that its marks stay. */
+function splitting(spot: Spot, text: string, from: number, tail: string): TransactionSpec {
+  const { after } = spot;
+  let kept = 0;
+  while (kept < after.trimStart().length && after.at(-kept - 1) === tail.at(-kept - 1)) kept++;
+  const to = spot.to + after.length - kept;
+  return spot.replace(text, { from, to, tail: tail.slice(0, tail.length - kept) });
+}
+
+function asBlocks(spot: Spot, { markdown, joins }: Content, plain: string): TransactionSpec {
+  const { before, line, state } = spot;
+  const margin = marginAfter(spot.markers);
+  const gap = `\n${margin.trimEnd()}\n${margin}`;
+  const rest = spot.after.trimStart();
+  const text = continued(markdown, margin);
+  let lead = "";
+  let from = spot.from;
+  if (before.trim() && joins.start) {
+    lead = /^[ \u00a0]/.test(plain) && /\S$/.test(before) ? " " : "";
+  } else if (before.trim()) {
+    lead = gap;
+    from -= trailingSpace(before);
+  } else if (margin === spot.markers && line.number > 1) {
+    if (!isBlank(state.doc.line(line.number - 1).text)) lead = `\n${margin}`;
+  }
+  if (rest && joins.end) return spot.replace(lead + text, { from });
+  const tail = rest ? gap + escapeStart(rest) : gapAfter(spot, spot.to, margin);
+  return splitting(spot, lead + text, from, tail);
+}
+
+/** `plain` is the clipboard's plain text. */
+export function placeRich(
+  spot: Spot,
+  content: Content,
+  plain: string,
+): TransactionSpec | undefined {
+  const { state, cell, heading, spans } = spot;
+  if (cell) {
+    const { grid } = content;
+    if (grid) return fillCells(state, spot.from, grid);
+    return intoCell(spot, cell, spaced(spot, content.words, plain));
+  }
+  const hasWords = Boolean(spot.before.trim() || spot.after.trim());
+  // Neither a heading nor an emphasis or a link can hold a block, or be cut in two by one.
+  if (heading || (spans.length > 0 && !content.isPhrase)) {
+    const opening = content.isPhrase ? { words: content.words, rest: "" } : content.opening;
+    const words = opening ? spaced(spot, opening.words.replaceAll("\n", " "), plain) : "";
+    const end = endOf(state.doc.lineAt((heading ?? spans.at(-1))?.to ?? spot.to));
+    return beside(spot, words, opening?.rest ?? content.markdown, end);
+  }
+  // On a line of its own, a heading stays a heading and a line of code a block.
+  const isAlone = !hasWords && !content.joins.start && !/[^>\s]/.test(spot.markers);
+  if (content.isPhrase && !isAlone) return asPhrase(spot, spaced(spot, content.words, plain));
+  const marker = /(?:[-+*]|\d+[.)])[ \t]+$/.exec(spot.markers);
+  const items = marker && content.items;
+  return items ? asItems(spot, items, marker) : asBlocks(spot, content, plain);
+}
