@@ -65,6 +65,20 @@ async def test_a_paste_keeps_its_formatting_offline(server, visit):
     assert await doc.text() == "**bold**end"
 
 
+async def test_a_converter_that_could_not_be_fetched_is_fetched_later(server, visit):
+    doc = await server.create("end")
+    tab = await visit("about:blank")
+    await tab.page.route("**/convert-*.js*", lambda route: route.abort())
+    await tab.page.goto(doc.url)
+    await tab.saved()
+    await tab.select("end", "start")
+    await paste(tab, BOLD)
+    assert "Pasted as plain text" in await said(tab)
+    await tab.page.unroute_all()
+    await paste(tab, BOLD)
+    assert await tab.text() == "bold**bold**end"
+
+
 async def test_a_huge_paste_comes_as_plain_text_and_says_its_limit(server, visit):
     tab = await visit(await server.create(""))
     await paste(tab, rich(f"<b>a</b><!--{'x' * 4_900_000}-->", "a"))

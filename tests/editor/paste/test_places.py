@@ -56,6 +56,8 @@ IN_PROSE = [
         "h2(a One b)p(strong(Two))p(c)",
         "## a ‸ b\nc",
     ),
+    Case("before a heading", TWO, "One\n\n**Two**\n\n# a", "p(One)p(strong(Two))h1(a)", "‸# a"),
+    Case("before a list", RANGE, f"{GRID}\n\n- a", f"{GRID_SHOWN}ul(li(a))", "‸- a"),
     Case("a range in a heading", RANGE, f"# ab\n\n{GRID}", f"h1(ab){GRID_SHOWN}", "# a‸b"),
     Case(
         "mixed line ends",

@@ -10,6 +10,12 @@ import { marginAfter, type Spot } from "./spot";
 const BOX = /^\[[ xX]\] /;
 const isBlank = (line: string) => /^[\s>]*$/.test(line);
 
+/** Whether the selection is just before the syntax that opens a heading, an item or the like. */
+function isBeforeBlock({ before, after }: Spot): boolean {
+  const rest = after.trimStart();
+  return !before.trim() && (escapeStart(rest) !== rest || /^(```|~~~|\$\$|\*\*\*$)/.test(rest));
+}
+
 /** Spaces that the source had at its ends, which HTML does not keep, where words would touch. */
 function spaced(spot: Spot, words: string, plain: string): string {
   const lead = /^[ \u00a0]/.test(plain) && /\S$/.test(spot.before) ? " " : "";
@@ -90,6 +96,7 @@ function asBlocks(spot: Spot, { markdown, joins }: Content, plain: string): Tran
   } else if (margin === spot.markers && line.number > 1) {
     if (!isBlank(state.doc.line(line.number - 1).text)) lead = `\n${margin}`;
   }
+  if (isBeforeBlock(spot)) return splitting(spot, lead + text, from, gap + rest);
   if (rest && joins.end) return spot.replace(lead + text, { from });
   const tail = rest ? gap + escapeStart(rest) : gapAfter(spot, spot.to, margin);
   return splitting(spot, lead + text, from, tail);
@@ -117,6 +124,7 @@ export function placeRich(
   }
   // On a line of its own, a heading stays a heading and a line of code a block.
   const isAlone = !hasWords && !content.joins.start && !/[^>\s]/.test(spot.markers);
+  if (isBeforeBlock(spot)) return asBlocks(spot, content, plain);
   if (content.isPhrase && !isAlone) return asPhrase(spot, spaced(spot, content.words, plain));
   const marker = /(?:[-+*]|\d+[.)])[ \t]+$/.exec(spot.markers);
   const items = marker && content.items;
