@@ -55,9 +55,11 @@ TRAIL = Listing(
     "slug actor link linkName action target outcome code",
     "id DESC",
 )
+# Rows are counted, since a restore leaves a gap in the ids.
+_LAST_TOO_OLD = f"SELECT id FROM audit ORDER BY id DESC LIMIT 1 OFFSET {_RECENT_AUDIT_ROWS}"
 # An eviction has a cause after its target when it was that link which lost access.
 SHUT_OUT = TRAIL._replace(
-    where=f"id > (SELECT max(id) FROM audit) - {_RECENT_AUDIT_ROWS} "
+    where=f"id > coalesce(({_LAST_TOO_OLD}), 0) "
     "AND (outcome <> 'applied' OR action = 'connection.evicted' AND target LIKE '%; %')"
 )
 
