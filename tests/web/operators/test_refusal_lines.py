@@ -1,7 +1,9 @@
 """A refusal's line says whose it was, by the name that people see, and what to change."""
 
+from coedit.operators import backups
+from coedit.settings import Settings
 from tests.support.documents import ok, refused
-from tests.web.operators.tools import OPERATOR
+from tests.web.operators.tools import OPERATOR, OPERATOR_TOKEN
 
 
 async def test_an_agent_is_found_by_its_links_name_whatever_it_calls_itself(server):
@@ -69,3 +71,31 @@ async def test_every_forbidden_write_is_logged_with_its_own_cause(server):
         refused(reply, 403, "FORBIDDEN")
     causes = [line.get("cause") for line in server.logs("mutation refused")]
     assert causes == ["agent-link"] * 2 + ["role-too-low"] + ["other-site"] * 2 + ["paused"]
+
+
+async def test_a_request_that_mcp_turns_away_is_logged_with_its_cause(start_server):
+    server = await start_server(max_request_bytes=1000)
+    ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+    ok(await server.http.post("/mcp", json=ping))
+    await server.http.post("/mcp", json=ping, headers={"Origin": "http://example.org"})
+    await server.http.post("/mcp", json=ping | {"params": {"padding": "x" * 1000}})
+
+    lines = server.logs("mutation refused")
+    assert [(line["action"], line.get("cause") or line["limit"]) for line in lines] == [
+        ("mcp", "other-site"),
+        ("mcp", "max_request_bytes"),
+    ]
+
+
+async def test_a_refusal_is_still_on_record_after_a_restore(
+    server, start_server, either_store, tmp_path
+):
+    viewer = await (await server.create("text")).link("viewer", name="Ann")
+    refused(await viewer.op("comment.add", text="May I?"), 403, "FORBIDDEN")
+    await server.hub.journal.audit.flush(30)
+    await backups.back_up(server.settings, tmp_path / "backup")
+    await backups.restore(Settings(**either_store), tmp_path / "backup", force=False)
+
+    restored = await start_server(operator_token=OPERATOR_TOKEN, **either_store)
+    found = await restored.http.get("/admin/overview", params={"find": "ann"}, headers=OPERATOR)
+    assert [(row["actor"], row["code"]) for row in ok(found)["audit"]] == [("Ann", "FORBIDDEN")]

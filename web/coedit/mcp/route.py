@@ -76,10 +76,14 @@ _REFUSED = json_object({"jsonrpc": {"const": "2.0"}, "error": _ERROR}, "jsonrpc"
 @routes.add("POST", "/mcp", refusal=RefusalShape(_refusal, "JsonRpcRefusal", _REFUSED))
 async def mcp(call: Call) -> Response:
     """The Model Context Protocol, stateless. `?document=SLUG` and a token stand in for a link."""
-    check_origin(call.request.headers, call.runtime.settings, "use MCP")
-    body = await call.raw()
-    with suppress(InvalidRequest):  # the SDK answers what is malformed
-        parse_json(body)  # holds it to the limits of every other route
+    try:
+        check_origin(call.request.headers, call.runtime.settings, "use MCP")
+        body = await call.raw()
+        with suppress(InvalidRequest):  # the SDK answers what is malformed
+            parse_json(body)  # holds it to the limits of every other route
+    except Refusal as refusal:
+        call.hub.journal.log_refusal_without_document(refusal, "mcp", call.claim)
+        raise
     return _Delegated(await call.runtime.services["mcp"].app(), body)
 
 
