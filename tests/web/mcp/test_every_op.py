@@ -75,6 +75,7 @@ async def test_a_blank_that_an_op_needs_is_kept(server):
         ({"type": "edit.apply", "kind": "delete", "quote": "bird"}, "ANCHOR_NOT_FOUND"),
         ({"type": "edit.apply", "kind": "delete", "quote": "dog", "qoute": "x"}, "`qoute`"),
         ({"type": "edit.apply", "kind": "replace", "quote": "dog", "content": None}, "is missing"),
+        ({"type": "rewrite.apply", "content": "", "changes": [], "force": True}, "give either"),
         ({"type": ["nonsense"]}, "`type` must be one of"),
     ],
 )

@@ -66,7 +66,9 @@ def without_blanks(op: Json) -> Json:
     try:
         model.model_validate(given)
     except ValidationError:
-        if op.get("content") == "" and "content" in fields:  # which says "delete"
+        # An empty `content` says "delete", unless it only stands beside a list of no changes.
+        no_changes = "changes" in fields and op.get("changes") == []
+        if op.get("content") == "" and "content" in fields and not no_changes:
             given["content"] = ""
     return given
 
