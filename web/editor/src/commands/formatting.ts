@@ -1,13 +1,29 @@
 // Commands that write markdown.
+import {
+  deleteMarkupBackward,
+  insertNewlineContinueMarkupCommand,
+} from "@codemirror/lang-markdown";
 import { syntaxTree } from "@codemirror/language";
-import type { ChangeSpec, EditorState, Line, TransactionSpec } from "@codemirror/state";
-import type { Command } from "@codemirror/view";
+import {
+  type EditorState,
+  type Extension,
+  type Line,
+  Prec,
+  type TransactionSpec,
+} from "@codemirror/state";
+import { type Command, keymap } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
+import { newCodeLine } from "../structure/fences";
+import { endOf, tableAt } from "../structure/grid";
+import { itemAt, itemOn } from "../structure/items";
+import * as list from "../structure/lists";
+import { keepingCaret, nodeAt, type Plan, refusal, reshapes } from "../structure/plans";
+import { betweenSpans, leaveLink, makeLink, spans, toggleSpan } from "../structure/spans";
 
-export function command(plan: (state: EditorState) => TransactionSpec | undefined): Command {
+export function command(plan: Plan): Command {
   return (view) => {
     const spec = view.state.readOnly ? undefined : plan(view.state);
-    if (spec) view.dispatch({ ...spec, userEvent: "input.format", scrollIntoView: true });
+    if (spec) view.dispatch({ userEvent: "input.format", scrollIntoView: true, ...spec });
     return spec !== undefined;
   };
 }
@@ -22,97 +38,117 @@ export function enclosing(state: EditorState, name: RegExp): SyntaxNode | undefi
   return undefined;
 }
 
-/** The selection without its outer spaces, which markdown does not allow inside a marker. */
-function wordsOf(state: EditorState): { from: number; to: number } {
-  const { from, to, empty } = state.selection.main;
-  const word = empty && state.wordAt(from);
-  if (word && word.from < from && from < word.to) return word;
-  const text = state.sliceDoc(from, to);
-  const start = to - text.trimStart().length;
-  return { from: start, to: start + text.trim().length };
-}
-
-function toggleInline(nodeName: RegExp, marker: string): Command {
-  return command((state) => {
-    const { empty, head } = state.selection.main;
-    const node = enclosing(state, nodeName);
-    if (node?.firstChild && node.lastChild) {
-      // At the end of the words, the shortcut means "stop", not "undo".
-      if (empty && head === node.lastChild.from) return { selection: { anchor: node.to } };
-      return { changes: [node.firstChild, node.lastChild].map(({ from, to }) => ({ from, to })) };
-    }
-    const { from, to } = wordsOf(state);
-    const size = marker.length;
-    return {
-      changes: [
-        { from, insert: marker },
-        { from: to, insert: marker },
-      ],
-      selection: empty ? { anchor: head + size } : { anchor: from + size, head: to + size },
-    };
-  });
-}
-
-export const toggleBold = toggleInline(/^StrongEmphasis$/, "**");
-export const toggleItalic = toggleInline(/^Emphasis$/, "*");
-export const toggleStrike = toggleInline(/^Strikethrough$/, "~~");
-export const toggleCode = toggleInline(/^InlineCode$/, "`");
-
-export const insertLink = command((state) => {
-  const url = enclosing(state, /^Link$/)?.getChild("URL");
-  if (url) return { selection: { anchor: url.from, head: url.to } };
-  const { from, to } = wordsOf(state);
-  const isAddress = /^https?:\/\/\S+$/.test(state.sliceDoc(from, to));
-  return {
-    changes: [
-      { from, insert: isAddress ? "[](" : "[" },
-      { from: to, insert: isAddress ? ")" : "]()" },
-    ],
-    selection: { anchor: isAddress || from === to ? from + 1 : to + 3 },
-  };
-});
+export const toggleBold = command(toggleSpan(/^StrongEmphasis$/, "**"));
+export const toggleItalic = command(toggleSpan(/^Emphasis$/, "*"));
+export const toggleStrike = command(toggleSpan(/^Strikethrough$/, "~~"));
+export const toggleCode = command(toggleSpan(/^InlineCode$/, "`"));
+export const insertLink = command(makeLink);
 
 function selectedLines(state: EditorState): Line[] {
   const { from, to, empty } = state.selection.main;
-  const first = state.doc.lineAt(from).number;
-  const last = state.doc.lineAt(empty ? to : to - 1).number;
-  const lines = Array.from({ length: last - first + 1 }, (_, i) => state.doc.line(first + i));
-  return lines.length > 1 ? lines.filter((line) => line.text.trim()) : lines;
+  const lines = linesBetween(state, from, empty ? to : to - 1);
+  return lines.length > 1 ? lines.filter((line) => /[^\s>]/.test(line.text)) : lines;
 }
 
-function keepingCaret(state: EditorState, specs: ChangeSpec): TransactionSpec {
-  const changes = state.changes(specs);
-  return { changes, selection: state.selection.map(changes, 1) };
+function linesBetween({ doc }: EditorState, from: number, to: number): Line[] {
+  const first = doc.lineAt(from).number;
+  return Array.from({ length: doc.lineAt(to).number - first + 1 }, (_, i) => doc.line(first + i));
 }
 
-const BLOCK_PREFIX = /^((?:\s*> ?)*\s*)(#{1,6} |[-*+] \[[ xX]\] |[-*+] |\d+[.)] )?/;
-const QUOTE_PREFIX = /^()(> ?)?/;
+/** Blocks whose lines cannot be given a prefix one by one. */
+const SOLID = /^(Table|FencedCode|CodeBlock|FrontMatter|HTMLBlock)$|Math.*Block|BlockMath/;
 
-/** Gives each selected line the prefix, or takes it away if they all have it. */
-function togglePrefix(pattern: RegExp, has: RegExp, make: (index: number) => string): Command {
-  return command((state) => {
-    const found = selectedLines(state).map((line) => {
-      const [, lead = "", prefix = ""] = pattern.exec(line.text) ?? [];
-      return { from: line.from + lead.length, prefix };
-    });
-    const remove = found.every(({ prefix }) => has.test(prefix));
-    return keepingCaret(
-      state,
-      found.map(({ from, prefix }, i) => ({
-        from,
-        to: from + prefix.length,
-        insert: remove ? "" : make(i),
-      })),
-    );
+/** The outermost list, table or code that a position's line is in. */
+function blockAt(state: EditorState, position: number): SyntaxNode | undefined {
+  let block: SyntaxNode | undefined;
+  let node: SyntaxNode | null | undefined = nodeAt(state, state.doc.lineAt(position).to, -1, /./);
+  for (; node; node = node.parent)
+    if (SOLID.test(node.name) || /List$/.test(node.name)) block = node;
+  return block;
+}
+
+const BLOCK_PREFIX = /^((?:\s*> ?)*[ \t]*)(#{1,6} )?/;
+
+const NOT_PROSE = "A table or code cannot hold a heading or a list.";
+
+/** Where the prefix of each selected line of prose goes, in place of a heading's or a task's box. */
+function prefixes(state: EditorState): { line: Line; from: number; to: number }[] {
+  const lines = selectedLines(state).filter(({ to }) => !nodeAt(state, to, -1, SOLID));
+  return lines.map((line) => {
+    const item = itemOn(state, line);
+    const start = item?.words ?? line.from;
+    const [all = "", lead = ""] = BLOCK_PREFIX.exec(state.sliceDoc(start, line.to)) ?? [];
+    return { line, from: item?.box.from ?? start + lead.length, to: start + all.length };
   });
 }
 
 export const toggleHeading = (level: number) =>
-  togglePrefix(BLOCK_PREFIX, new RegExp(`^#{${level}} `), () => `${"#".repeat(level)} `);
-export const toggleBullets = togglePrefix(BLOCK_PREFIX, /^[-*+] $/, () => "- ");
-export const toggleNumbers = togglePrefix(BLOCK_PREFIX, /^\d/, (index) => `${index + 1}. `);
-export const toggleTasks = togglePrefix(BLOCK_PREFIX, /\[/, () => "- [ ] ");
-export const toggleQuote = togglePrefix(QUOTE_PREFIX, />/, () => "> ");
+  command((state) => {
+    const found = prefixes(state);
+    if (found.length === 0) return refusal(NOT_PROSE);
+    const marks = `${"#".repeat(level)} `;
+    const insert = found.every(({ from, to }) => state.sliceDoc(from, to) === marks) ? "" : marks;
+    return keepingCaret(
+      state,
+      found.map(({ from, to }) => ({ from, to, insert })),
+    );
+  });
+
+function beginList(state: EditorState, marker: (index: number) => string): TransactionSpec {
+  const found = prefixes(state).filter(({ line }) => !itemAt(state, line.to));
+  const [first] = found;
+  if (!first) return refusal(NOT_PROSE);
+  const { line, from, to } = first;
+  if (to < endOf(line)) {
+    return keepingCaret(
+      state,
+      found.map(({ from, to }, i) => ({ from, to, insert: marker(i) })),
+    );
+  }
+  // Next to a paragraph, an empty item would be read as its underline, or take in its words.
+  const gap = (position: number) => {
+    const beside = position >= 0 && position <= state.doc.length && state.doc.lineAt(position);
+    const isProse = beside && /[^\s>]/.test(beside.text) && !itemAt(state, position);
+    return isProse ? `\n${state.sliceDoc(line.from, from)}` : "";
+  };
+  const opening = gap(line.from - 1) + marker(0);
+  return {
+    changes: { from, to, insert: opening + gap(line.to + 1) },
+    selection: { anchor: from + opening.length },
+  };
+}
+
+const toggleList = (kind: list.ListKind, marker: (index: number) => string) =>
+  command((state) => {
+    const solid = nodeAt(state, state.doc.lineAt(state.selection.main.from).to, -1, SOLID);
+    return (solid ? undefined : list.changeKind(kind)(state)) ?? beginList(state, marker);
+  });
+
+export const toggleBullets = toggleList("bullets", () => "- ");
+export const toggleNumbers = toggleList("numbers", (index) => `${index + 1}. `);
+export const toggleTasks = toggleList("tasks", () => "- [ ] ");
+
+/** A list, a table or code goes into a quote as a whole. */
+export const toggleQuote = command((state) => {
+  const { from, to, empty } = state.selection.main;
+  const end = empty ? to : to - 1;
+  const lines = linesBetween(
+    state,
+    blockAt(state, from)?.from ?? from,
+    blockAt(state, end)?.to ?? end,
+  );
+  const marks = lines.map((line) => ({ line, size: /^> ?/.exec(line.text)?.[0].length ?? 0 }));
+  const remove =
+    marks.some(({ size }) => size) && marks.every(({ line, size }) => size || !line.text.trim());
+  const changes = marks.map(({ line: { from, text }, size }) => {
+    if (remove) return { from, to: from + size };
+    return size ? [] : { from, insert: text.trim() || lines.length === 1 ? "> " : ">" };
+  });
+  return {
+    ...keepingCaret(state, changes),
+    annotations: tableAt(state, from) || tableAt(state, end) ? reshapes.of(true) : [],
+  };
+});
 
 export const tickTask = command((state) => {
   const box = enclosing(state, /^Task$/)?.getChild("TaskMarker");
@@ -122,7 +158,8 @@ export const tickTask = command((state) => {
 });
 
 export const insertTable = command((state) => {
-  const line = state.doc.lineAt(state.selection.main.to);
+  const { to } = state.selection.main;
+  const line = state.doc.lineAt(blockAt(state, to)?.to ?? to);
   const above =
     line.length > 0
       ? 2
@@ -133,51 +170,19 @@ export const insertTable = command((state) => {
   return {
     changes: { from: line.to, insert: "\n".repeat(above) + table + below },
     selection: { anchor, head: anchor + "Column 1".length },
+    annotations: reshapes.of(true),
   };
 });
 
-/** Enter on an empty item or quote line. Without a blank line, the next words would be part of it. */
-export const leaveBlock = command((state) => {
+/** Enter on an empty quote line. Without a blank line, the next words would be part of the quote. */
+const leaveQuote = command((state) => {
   const { empty, head } = state.selection.main;
   const { from, to, text, number } = state.doc.lineAt(head);
-  const bare = /^(>|[-*+]( \[ \])?|\d+[.)]) $/.test(text);
-  if (!empty || head < to || !bare || number === 1 || enclosing(state, /Code/)) return undefined;
+  if (!empty || head < to || text !== "> " || number === 1 || enclosing(state, /Code/))
+    return undefined;
   const insert = state.doc.line(number - 1).length > 0 ? "\n" : "";
   return { changes: { from, to, insert }, selection: { anchor: from + insert.length } };
 });
-
-/** How far an item's text is from its marker's start: the indentation that nests under it. */
-function markerWidth(item: SyntaxNode | null | undefined): number {
-  const mark = item?.getChild("ListMark");
-  return mark ? mark.to - mark.from + 1 : 0;
-}
-
-/** Outside lists and code these do nothing, so Tab moves the focus on as it does elsewhere. */
-function shiftItems(direction: 1 | -1): Command {
-  return command((state) => {
-    const lines = selectedLines(state);
-    const [first] = lines;
-    const lead = (line: Line) => BLOCK_PREFIX.exec(line.text)?.[1] ?? "";
-    let item = first && syntaxTree(state).resolveInner(first.from + lead(first).length, 1);
-    while (item && item.name !== "ListItem") item = item.parent ?? undefined;
-    if (!item) return undefined;
-    const width = markerWidth(direction > 0 ? item.prevSibling : item.parent?.parent);
-    const changes = lines.map((line) => {
-      const at = line.from + lead(line).length;
-      if (direction > 0) return { from: at, insert: " ".repeat(width) };
-      const indent = lead(line).endsWith("\t")
-        ? 1
-        : lead(line).length - lead(line).trimEnd().length;
-      return { from: at - Math.min(width, indent), to: at };
-    });
-    // A nested numbered list must start at 1, or it reads as more of the paragraph above.
-    const mark = item.getChild("ListMark");
-    const opensList = direction > 0 && width > 0 && !item.prevSibling?.getChild("OrderedList");
-    const restart = opensList && mark && item.parent?.name === "OrderedList";
-    const number = restart ? { from: mark.from, to: mark.to - 1, insert: "1" } : [];
-    return keepingCaret(state, [changes, number]);
-  });
-}
 
 const shiftCode = (direction: 1 | -1) =>
   command((state) => {
@@ -190,5 +195,44 @@ const shiftCode = (direction: 1 | -1) =>
     return keepingCaret(state, changes);
   });
 
-export const indent: Command = (view) => shiftCode(1)(view) || shiftItems(1)(view);
-export const outdent: Command = (view) => shiftCode(-1)(view) || shiftItems(-1)(view);
+/** Outside links, lists and code these do nothing, so Tab moves the focus on as it does elsewhere. */
+export const indent: Command = (view) => shiftCode(1)(view) || command(list.indentItems)(view);
+export const outdent: Command = (view) => shiftCode(-1)(view) || command(list.outdentItems)(view);
+
+/** Runs a step that readies the text for a key, and leaves the key to the commands after it. */
+const first =
+  (plan: Plan): Command =>
+  (view) => {
+    command(plan)(view);
+    return false;
+  };
+
+const dropSelection: Plan = (state) => {
+  const { empty, from } = state.selection.main;
+  if (empty || !itemAt(state, from) || tableAt(state, from)) return undefined;
+  return { ...state.replaceSelection(""), userEvent: "delete.selection" };
+};
+
+/** The keys that write markdown, in the live preview and in the source. */
+export const writingKeys: Extension = [
+  spans,
+  // These come before the keys of a table.
+  Prec.highest(keymap.of(["Enter", "Tab"].map((key) => ({ key, run: command(leaveLink) })))),
+  Prec.high(
+    keymap.of([
+      ...[
+        first(dropSelection),
+        first(betweenSpans),
+        command(newCodeLine),
+        command(list.leaveItem),
+        command(list.splitItem),
+        leaveQuote,
+        insertNewlineContinueMarkupCommand({ nonTightLists: false }),
+      ].map((run) => ({ key: "Enter", run })),
+      { key: "Shift-Enter", run: first(dropSelection) },
+      { key: "Shift-Enter", run: command(list.breakItem) },
+      { key: "Backspace", run: command(list.liftItem) },
+      { key: "Backspace", run: deleteMarkupBackward },
+    ]),
+  ),
+];

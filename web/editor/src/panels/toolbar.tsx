@@ -9,6 +9,7 @@ import { Select } from "../ui/form";
 import { useSignals } from "../ui/hooks";
 import type { IconName } from "../ui/icon";
 import { ReviewMenu, Tally } from "./review";
+import { TableTool } from "./table";
 
 const MODE_NAMES: Record<Mode, string> = {
   editing: "Editing",
@@ -28,7 +29,6 @@ const FORMATS = [
   "numbers",
   "task",
   "quote",
-  "table",
 ] as const;
 
 /** Undo and Next are pressed many times in a row. A second Table or Link is a slip. */
@@ -60,18 +60,20 @@ function Formatting({ page }: { page: Page }) {
     run(view);
     view.focus();
   };
+  const tool = (name: (typeof FORMATS)[number] | "table") => (
+    <Tool
+      key={name}
+      page={page}
+      icon={name}
+      shortcut={shortcuts.Writing[name]}
+      disabled={mode === "viewing"}
+      onClick={() => apply(shortcuts.Writing[name])}
+    />
+  );
   return (
     <div class="group formatting">
-      {FORMATS.map((name) => (
-        <Tool
-          key={name}
-          page={page}
-          icon={name}
-          shortcut={shortcuts.Writing[name]}
-          disabled={mode === "viewing"}
-          onClick={() => apply(shortcuts.Writing[name])}
-        />
-      ))}
+      {FORMATS.map(tool)}
+      <TableTool page={page}>{tool("table")}</TableTool>
     </div>
   );
 }

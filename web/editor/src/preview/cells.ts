@@ -1,127 +1,88 @@
-// Moving through a drawn table: the caret stays in the cells' words, and Tab and Enter add rows.
-import { syntaxTree } from "@codemirror/language";
-import {
-  EditorSelection,
-  EditorState,
-  type Extension,
-  Facet,
-  type Line,
-  Prec,
-  type TransactionSpec,
-} from "@codemirror/state";
-import { keymap } from "@codemirror/view";
-import type { SyntaxNode } from "@lezer/common";
+// The keys, clicks and taps of a drawn table, and the rules that hold while syntax is hidden.
+import { type EditorState, type Extension, Facet, Prec } from "@codemirror/state";
+import { type Command, EditorView, keymap } from "@codemirror/view";
 import { command } from "../commands/formatting";
-import { type Cell, cellsOf } from "../structure/grid";
-
-interface Place {
-  line: Line;
-  cells: Cell[];
-  column: number;
-  /** The line numbers of the table's head and of its last row. */
-  first: number;
-  last: number;
-}
-
-function placeOf(state: EditorState, position: number): Place | undefined {
-  const { doc } = state;
-  const line = doc.lineAt(position);
-  let table: SyntaxNode | null = syntaxTree(state).resolve(line.to, -1);
-  while (table && table.name !== "Table") table = table.parent;
-  if (!table || !line.text.includes("|")) return undefined;
-  const cells = cellsOf(line);
-  const column = cells.findIndex(({ to }) => position <= to);
-  const [first, last] = [doc.lineAt(table.from).number, doc.lineAt(table.to).number];
-  return { line, cells, column, first, last };
-}
+import { fenceCloses } from "../structure/fences";
+import { cellAt, isEmpty, tableAt } from "../structure/grid";
+import { strandsWords, tableGuard } from "../structure/guard";
+import { listGuard } from "../structure/markers";
+import * as move from "../structure/moves";
+import { clamp } from "../structure/plans";
+import { undoVeto } from "../text/binding";
 
 const drawn = Facet.define<true>();
 
 /** Whether rows added at this position would be drawn as part of a table's body. */
 export function endsRow(state: EditorState, position: number): boolean {
-  const place = state.facet(drawn).length > 0 && placeOf(state, position);
-  return Boolean(place && place.line.to === position && place.line.number > place.first);
+  const place = state.facet(drawn).length > 0 && cellAt(state, position);
+  return Boolean(place && place.row !== 0 && state.doc.lineAt(position).to === position);
 }
 
-const caretInWords = EditorState.transactionFilter.of((tr) => {
-  if (!tr.selection?.main.empty || tr.docChanged || !tr.isUserEvent("select")) return tr;
-  const { head, goalColumn } = tr.selection.main;
-  const place = placeOf(tr.startState, head);
-  const words = place?.cells[place.column]?.words;
-  if (!place || !words || (head >= words.from && head <= words.to)) return tr;
-  const { line, cells } = place;
-  const sideways = !tr.isUserEvent("select.pointer") && goalColumn === undefined;
-  // The ends of the line are where a column is added or a row is removed.
-  if (sideways && (head === line.from || head === line.to)) return tr;
-  const step = sideways ? head - tr.startState.selection.main.head : 0;
-  let target = head < words.from ? words.from : words.to;
-  if (step > 0) target = cells.find((cell) => cell.words.from > head)?.words.from ?? line.to;
-  if (step < 0) target = cells.findLast((cell) => cell.words.to < head)?.words.to ?? line.from;
-  const side = cells.some((cell) => cell.words.from === target) ? 1 : -1;
-  return [
-    tr,
-    {
-      selection: EditorSelection.create([
-        EditorSelection.cursor(target, side, undefined, goalColumn),
-      ]),
-    },
-  ];
-});
-
-function selecting(cell: Cell | undefined): TransactionSpec | undefined {
-  return cell && { selection: { anchor: cell.words.from, head: cell.words.to } };
+/** Within a cell whose words wrap, the key does what it does anywhere. */
+function vertically(step: 1 | -1): Command {
+  const leaveCell = command(move.cellBeside(step));
+  return (view) => {
+    const { main } = view.state.selection;
+    const words = cellAt(view.state, main.head)?.cell.words;
+    if (!words) return false;
+    const top = (position: number, side: 1 | -1) => view.coordsAtPos(position, side) ?? undefined;
+    const here = top(main.head, main.assoc || (main.head === words.from ? 1 : -1));
+    const edge = step > 0 ? top(words.to, -1) : top(words.from, 1);
+    const wraps = here && edge && (step > 0 ? edge.top >= here.bottom : edge.bottom <= here.top);
+    if (!wraps) return leaveCell(view);
+    const y = (here.top + here.bottom) / 2 + step * (here.bottom - here.top) * 1.2;
+    const anchor = clamp(view.posAtCoords({ x: here.left, y }, false), words);
+    view.dispatch({ selection: { anchor }, userEvent: "select", scrollIntoView: true });
+    return true;
+  };
 }
 
-/** The cells of the row above or below, past the row of dashes. */
-function nextRow(state: EditorState, { line, first, last }: Place, step: 1 | -1): Cell[] {
-  const number = line.number + (line.number + step === first + 1 ? 2 * step : step);
-  return number < first || number > last ? [] : cellsOf(state.doc.line(number));
-}
-
-function newRow(state: EditorState, { first, last }: Place): TransactionSpec {
-  const { to, text } = state.doc.line(last);
-  const opening = `\n${/^[\s>]*/.exec(text)?.[0]}|`;
-  const insert = opening + "  |".repeat(cellsOf(state.doc.line(first)).length);
-  return { changes: { from: to, insert }, selection: { anchor: to + opening.length + 1 } };
-}
-
-function inTable(plan: (state: EditorState, place: Place) => TransactionSpec | undefined) {
-  return command((state) => {
-    const place = placeOf(state, state.selection.main.head);
-    return place && plan(state, place);
-  });
-}
-
-const nextCell = inTable(
-  (state, place) =>
-    selecting(place.cells[place.column + 1] ?? nextRow(state, place, 1)[0]) ?? newRow(state, place),
-);
-
-const previousCell = inTable((state, place) =>
-  selecting(place.cells[place.column - 1] ?? nextRow(state, place, -1).at(-1)),
-);
-
-const cellBelow = inTable((state, place) => {
-  const { line, column, last } = place;
-  const { head } = state.selection.main;
-  // At either end of the line, someone is writing the table's syntax themselves.
-  if (head === line.from || head === line.to) return undefined;
-  if (line.number === last && /^[\s|]*$/.test(line.text)) {
-    const changes = { from: line.from, to: line.to, insert: "\n" };
-    return { changes, selection: { anchor: line.from + 1 } };
-  }
-  const below = nextRow(state, place, 1);
-  const cell = below[column] ?? below.at(-1);
-  return cell ? { selection: { anchor: cell.words.to } } : newRow(state, place);
+/** The browser finds no text to put the caret in in an empty cell, and its third click takes a row. */
+const cellClicks = EditorView.domEventHandlers({
+  mousedown({ target, detail, button, shiftKey }, view) {
+    const element = target instanceof Element ? target.closest(".md-cell") : null;
+    const line = element?.closest(".md-row");
+    if (!element || !line || button !== 0 || shiftKey) return false;
+    const position = view.posAtDOM(line);
+    const table = tableAt(view.state, position);
+    const column = [...line.querySelectorAll(".md-cell")].indexOf(element);
+    const cell = table?.cells(table.rowOf(view.state.doc.lineAt(position)))[column];
+    if (!cell || (detail < 3 && !isEmpty(cell))) return false;
+    view.focus();
+    view.dispatch({
+      selection: { anchor: cell.words.from, head: cell.words.to },
+      userEvent: "select.pointer",
+    });
+    return true;
+  },
 });
 
 export const cellMoves: Extension = [
   drawn.of(true),
-  caretInWords,
+  // Filters run from the last to the first, so that of tables sees what the others made of an edit.
+  Prec.high(tableGuard),
+  move.caretInWords,
+  listGuard,
+  fenceCloses,
+  cellClicks,
+  undoVeto.of((state, changes) =>
+    strandsWords(state, changes)
+      ? "That step was skipped: someone else has written in its cells."
+      : undefined,
+  ),
   Prec.highest(
     keymap.of([
-      { key: "Tab", run: nextCell, shift: previousCell },
-      { key: "Enter", run: cellBelow },
+      { key: "Tab", run: command(move.nextCell), shift: command(move.previousCell) },
+      { key: "Enter", run: command(move.cellBelow) },
+      { key: "Backspace", run: command(move.removeEmptyRow) },
+      { key: "ArrowDown", run: vertically(1) },
+      { key: "ArrowUp", run: vertically(-1) },
+      {
+        key: "Home",
+        run: command(move.cellEdge("from")),
+        shift: command(move.cellEdge("from", true)),
+      },
+      { key: "End", run: command(move.cellEdge("to")), shift: command(move.cellEdge("to", true)) },
     ]),
   ),
 ];

@@ -1,9 +1,4 @@
-import {
-  commonmarkLanguage,
-  deleteMarkupBackward,
-  insertNewlineContinueMarkupCommand,
-  pasteURLAsLink,
-} from "@codemirror/lang-markdown";
+import { commonmarkLanguage, pasteURLAsLink } from "@codemirror/lang-markdown";
 import {
   HighlightStyle,
   Language,
@@ -13,11 +8,10 @@ import {
   StreamLanguage,
   type StreamParser,
 } from "@codemirror/language";
-import { type Extension, Prec } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import type { Extension } from "@codemirror/state";
 import { highlightCode, tags } from "@lezer/highlight";
 import { GFM, type MarkdownConfig, type MarkdownParser, parseCode } from "@lezer/markdown";
-import { leaveBlock } from "../commands/formatting";
+import { writingKeys } from "../commands/formatting";
 import { type Child, h } from "../text/nodes";
 import { colours } from "./colours";
 import { Reparser } from "./reparse";
@@ -115,13 +109,7 @@ export function highlighted(text: string): Child[] {
 
 export const language: Extension = [
   new Language(commonmarkLanguage.data, new Reparser(parser), [], "markdown"),
-  Prec.high(
-    keymap.of([
-      { key: "Enter", run: leaveBlock },
-      { key: "Enter", run: insertNewlineContinueMarkupCommand({ nonTightLists: false }) },
-      { key: "Backspace", run: deleteMarkupBackward },
-    ]),
-  ),
+  writingKeys,
   pasteURLAsLink,
   colours(highlighting),
 ];

@@ -1,16 +1,17 @@
 // A paragraph that its file wraps at a fixed width flows as one, at any width of the screen.
 import { syntaxTree } from "@codemirror/language";
-import { type EditorState, type Range as Placed, StateField } from "@codemirror/state";
+import { EditorState, type Extension, type Range as Placed, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
+import { endOf } from "../structure/grid";
+import { isLocalEdit } from "../structure/plans";
 import type { Range } from "../text/anchors";
 import { Glyph } from "./widgets";
 
 const space = Decoration.replace({ widget: new Glyph("", " ") });
 
 /** About as long as files are wrapped, and ended in the middle of a sentence. */
-const isWrapped = (line: string) =>
-  line.length >= 60 && line.length <= 130 && !/[.!?:]$/.test(line);
+const isWrapped = (line: string) => /^.{59,129}[^.!?:]$/s.test(line.trimEnd());
 
 /** A line break that markdown keeps, or the one after an alert's label. */
 const KEEPS_BREAK = /( {2}|\\|<br ?\/?>|\[![A-Z]+\])\r?$/;
@@ -18,8 +19,8 @@ const KEEPS_BREAK = /( {2}|\\|<br ?\/?>|\[![A-Z]+\])\r?$/;
 /** A change can split or merge the paragraphs this near to it. */
 const REACH = 2000;
 
-/** With `typed`, only what flowed before still does: Enter must not seem to do nothing. */
-function redone(joins: DecorationSet, state: EditorState, range: Range, typed: boolean) {
+/** What flows depends on the text alone, so everyone sees the same lines. */
+function redone(joins: DecorationSet, state: EditorState, range: Range) {
   const add: Placed<Decoration>[] = [];
   let { from, to } = range;
   syntaxTree(state).iterate({
@@ -30,11 +31,10 @@ function redone(joins: DecorationSet, state: EditorState, range: Range, typed: b
       [from, to] = [Math.min(from, node.from), Math.max(to, node.to)];
       let at = node.from;
       const lines = state.sliceDoc(node.from, node.to).split("\n").slice(0, -1);
-      if (!typed && !lines.some(isWrapped)) return false;
+      if (!lines.some(isWrapped)) return false;
       for (const line of lines) {
         at += line.length + 1;
-        const flows = !KEEPS_BREAK.test(line) && (!typed || joins.iter(at).from === at - 1);
-        if (flows) add.push(space.range(at - 1, at));
+        if (!KEEPS_BREAK.test(line)) add.push(space.range(at - 1, at));
       }
       return false;
     },
@@ -42,21 +42,36 @@ function redone(joins: DecorationSet, state: EditorState, range: Range, typed: b
   return joins.update({ add, filterFrom: from, filterTo: to, filter: () => false });
 }
 
-export const reflow = StateField.define<DecorationSet>({
-  create: (state) => redone(Decoration.none, state, { from: 0, to: state.doc.length }, false),
+const joined = StateField.define<DecorationSet>({
+  create: (state) => redone(Decoration.none, state, { from: 0, to: state.doc.length }),
   update(before, tr) {
     const { state, startState, changes } = tr;
     let joins = before.map(changes);
     const parsed = syntaxTree(state).length;
-    const typed =
-      tr.isUserEvent("delete") || (tr.isUserEvent("input") && !tr.isUserEvent("input.paste"));
     changes.iterChangedRanges((_fromA, _toA, from, to) => {
       const near = { from: Math.max(0, from - REACH), to: Math.min(parsed, to + REACH) };
-      if (near.from < near.to) joins = redone(joins, state, near, typed);
+      if (near.from < near.to) joins = redone(joins, state, near);
     });
     // The parser works through a long text a piece at a time.
     const from = changes.mapPos(Math.min(syntaxTree(startState).length, changes.length), 1);
-    return parsed > from ? redone(joins, state, { from, to: parsed }, false) : joins;
+    return parsed > from ? redone(joins, state, { from, to: parsed }) : joins;
   },
   provide: (field) => EditorView.decorations.from(field),
 });
+
+/** A line break that someone types, and sees, must not flow away: it is written as a hard one. */
+const typedBreaksStay = EditorState.transactionFilter.of((tr) => {
+  if (!isLocalEdit(tr) || !tr.isUserEvent("input") || tr.isUserEvent("input.paste")) return tr;
+  const { startState, newDoc } = tr;
+  const line = newDoc.lineAt(tr.newSelection.main.head);
+  if (line.number === 1 || !/[^\s>]/.test(line.text)) return tr;
+  const wasBlank = !/[^\s>]/.test(startState.doc.lineAt(startState.selection.main.head).text);
+  if (!wasBlank && newDoc.lines <= startState.doc.lines) return tr;
+  if (tr.state.field(joined).iter(line.from).from !== line.from - 1) return tr;
+  return [
+    tr,
+    { changes: { from: endOf(newDoc.line(line.number - 1)), insert: "  " }, sequential: true },
+  ];
+});
+
+export const reflow: Extension = [joined, typedBreaksStay];

@@ -1,7 +1,8 @@
 // Tables stay lines of text, laid out as rows of cells, so they can be edited in place and carry
 // cursors, comments and suggestions like any other text.
 import type { SyntaxNode } from "@lezer/common";
-import { type Cell, cellsOf } from "../structure/grid";
+import { type Cell, RULE, Table } from "../structure/grid";
+import { alignmentOf } from "../structure/tables";
 import type { Range } from "../text/anchors";
 import { directionOf } from "../text/lines";
 import type { Canvas } from "./canvas";
@@ -26,16 +27,18 @@ function drawCell(canvas: Canvas, cell: Cell, classes: string): void {
   canvas.wrap(cell, `md-cell ${classes}${wordy}`, true);
 }
 
+const ALIGNED = { left: "", center: "is-center", right: "is-end" };
+
 export function drawTable(canvas: Canvas, table: SyntaxNode): void {
   const { state } = canvas;
   const head = state.doc.lineAt(table.from);
-  const rule = state.doc.line(head.number + 1);
-  const alignments = cellsOf(rule).map(({ words }) => {
-    const dashes = state.sliceDoc(words.from, words.to);
-    return dashes.endsWith(":") ? (dashes.startsWith(":") ? "is-center" : "is-end") : "";
-  });
-  // With its last line break, so that a suggested row at the end is inside it.
-  const rows = { from: head.from, to: Math.min(table.to + 1, state.doc.length) };
+  const grid = new Table(state, table);
+  const rule = grid.line(RULE);
+  const classes = grid.cells(0).map((_, i) => ALIGNED[alignmentOf(grid, i) ?? "left"]);
+  // With its last line break, so that a suggested row at the end is inside it. That takes in an
+  // empty line below too, where CodeMirror would read a typed letter as replacing the line break.
+  const end = canvas.caret === table.to + 1 ? table.to : Math.min(table.to + 1, state.doc.length);
+  const rows = { from: head.from, to: end };
   // A table runs one way as a whole, and scrolls sideways when it is wider than the column.
   canvas.block(rows, { class: "md-table-frame", dir: directionOf(head) }, 1);
   canvas.block(rows, { class: "md-table" }, 0);
@@ -45,6 +48,8 @@ export function drawTable(canvas: Canvas, table: SyntaxNode): void {
       continue;
     }
     canvas.line(line, line.number === head.number ? "md-row md-head" : "md-row");
-    for (const [i, cell] of cellsOf(line).entries()) drawCell(canvas, cell, alignments[i] ?? "");
+    for (const [i, cell] of grid.cells(grid.rowOf(line)).entries()) {
+      drawCell(canvas, cell, classes[i] ?? "is-extra");
+    }
   }
 }

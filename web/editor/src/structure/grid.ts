@@ -1,8 +1,7 @@
 // Reads a table's rows and cells from its lines of text.
-import { syntaxTree } from "@codemirror/language";
 import type { EditorState, Line } from "@codemirror/state";
-import type { SyntaxNode } from "@lezer/common";
 import type { Range } from "../text/anchors";
+import { nodeAt } from "./plans";
 
 /** The cells of a row cover all of its line. Each begins with its pipe. */
 export interface Cell extends Range {
@@ -21,11 +20,26 @@ export const marginOf = (line: Line) => /^[\s>]*/.exec(line.text)?.[0] ?? "";
 /** Where a line's text ends, which is before the CR of a CRLF. */
 export const endOf = (line: Line) => line.to - Number(line.text.endsWith("\r"));
 
+/** On GitHub any backslash before a pipe escapes it, even one that is escaped itself. */
+export const BARE_PIPE = /(?<!\\)\|/g;
+
+export const barePipes = (text: string) => [...text.matchAll(BARE_PIPE)].map(({ index }) => index);
+
+/** A position inside `\|` or `<br>` goes to one side of it, as each is seen as one character. */
+export function besideEscape(state: EditorState, position: number, side: -1 | 1): number {
+  const start = Math.max(0, position - 5);
+  for (const { 0: found, index } of state
+    .sliceDoc(start, position + 5)
+    .matchAll(/\\\||<br ?\/?>/g)) {
+    const [from, to] = [start + index, start + index + found.length];
+    if (from < position && position < to) return side < 0 ? from : to;
+  }
+  return position;
+}
+
 export function cellsOf(line: Line, indent = marginOf(line).length): Cell[] {
   const text = line.text.trimEnd();
-  const pipes = [...text.matchAll(/\\.|\|/g)]
-    .filter(({ 0: found, index }) => found === "|" && index > indent)
-    .map(({ index }) => index);
+  const pipes = barePipes(text).filter((index) => index > indent);
   const starts = [0, ...pipes.filter((index) => index < text.length - 1)];
   return starts.map((start, i) => {
     const opening = Math.max(start, indent);
@@ -113,9 +127,8 @@ export class Table implements Range {
 
 export function tableAt(state: EditorState, position: number): Table | undefined {
   const line = state.doc.lineAt(position);
-  let node: SyntaxNode | null = line.length ? syntaxTree(state).resolve(line.to, -1) : null;
-  while (node && node.name !== "Table") node = node.parent;
-  return node ? new Table(state, node) : undefined;
+  const node = line.length ? nodeAt(state, line.to, -1, /^Table$/) : undefined;
+  return node && new Table(state, node);
 }
 
 export interface Place {

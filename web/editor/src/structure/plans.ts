@@ -1,13 +1,19 @@
 // What the rules and commands for tables, lists and formatting share.
+import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import {
   Annotation,
+  type ChangeSet,
   type ChangeSpec,
   type EditorState,
   Facet,
   StateEffect,
+  Transaction,
   type TransactionSpec,
 } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import type { SyntaxNode } from "@lezer/common";
+import type { Range } from "../text/anchors";
+import { unshared } from "../text/draft";
 import { toast } from "../ui/toast";
 
 /** What a command would do in a state. Undefined leaves the key to the next command. */
@@ -38,3 +44,42 @@ export function keepingCaret(state: EditorState, specs: ChangeSpec): Transaction
   const changes = state.changes(specs);
   return { changes, selection: state.selection.map(changes, 1) };
 }
+
+export interface Edit extends Range {
+  insert: string;
+}
+
+export function editsOf(changes: ChangeSet): Edit[] {
+  const edits: Edit[] = [];
+  changes.iterChanges((from, to, _fromB, _toB, text) => {
+    edits.push({ from, to, insert: text.toString() });
+  });
+  return edits;
+}
+
+/** An edit made on this page that no rule has vouched for. */
+export const isLocalEdit = (tr: Transaction) =>
+  tr.docChanged && !tr.annotation(unshared) && !tr.annotation(reshapes);
+
+/** Other changes in place of a transaction's own, as the same kind of event. */
+export const instead = (tr: Transaction, spec: TransactionSpec): TransactionSpec => ({
+  userEvent: tr.annotation(Transaction.userEvent),
+  scrollIntoView: tr.scrollIntoView,
+  ...spec,
+});
+
+const PARSE_MS = 200;
+
+/** The innermost node of a kind on one side of a position, even if the parser was lagging. */
+export function nodeAt(state: EditorState, position: number, side: -1 | 1, name: RegExp) {
+  const tree = ensureSyntaxTree(state, position, PARSE_MS) ?? syntaxTree(state);
+  return closest(tree.resolve(position, side), name);
+}
+
+export function closest(start: SyntaxNode | null, name: RegExp): SyntaxNode | undefined {
+  for (let node = start; node; node = node.parent) if (name.test(node.name)) return node;
+  return undefined;
+}
+
+export const clamp = (position: number, { from, to }: Range) =>
+  Math.max(from, Math.min(position, to));

@@ -1,6 +1,6 @@
 // Edits to a table's shape. Each touches only the pipes and cells that it adds or removes.
 import type { ChangeSpec, EditorState, TransactionSpec } from "@codemirror/state";
-import { type Cell, cellAt, endOf, type Place, RULE, type Table } from "./grid";
+import { BARE_PIPE, type Cell, cellAt, endOf, type Place, RULE, type Table } from "./grid";
 import { type Plan, refusal, reshapes, suggests, trial } from "./plans";
 
 export type Alignment = "left" | "center" | "right";
@@ -138,15 +138,11 @@ export const alignColumn = (alignment: Alignment) =>
     };
   });
 
-/** Offsets of the pipes in a cell's text that would end the cell. */
-export const barePipes = (text: string) =>
-  [...text.matchAll(/\\.|\|/g)].filter(([found]) => found === "|").map(({ index }) => index);
-
 export const oneLine = (text: string) => text.replace(/\r?\n/g, "<br>");
 
 /** Inline markdown as a cell can hold it. */
 function cellText(markdown: string): string {
-  return oneLine(markdown.trim()).replace(/\\.|\|/g, (found) => (found === "|" ? "\\|" : found));
+  return oneLine(markdown.trim()).replace(BARE_PIPE, "\\|");
 }
 
 function rewritten(cell: Cell, text: string): ChangeSpec {

@@ -2,6 +2,7 @@
 import { openSearchPanel } from "@codemirror/search";
 import type { Command, EditorView } from "@codemirror/view";
 import * as format from "../commands/formatting";
+import { tableOrMenu } from "../commands/tables";
 import { followLinkAtCaret } from "../preview/links";
 import type { Actions } from "../review/actions";
 import { redoSuggestion, undoSuggestion } from "../review/suggesting";
@@ -48,7 +49,7 @@ export function shortcutsOf(surface: Target) {
       bullets: shortcut("Bulleted list", "Mod-Shift-8", format.toggleBullets),
       task: shortcut("Task list", "Mod-Shift-9", format.toggleTasks),
       quote: shortcut("Quote", "Mod-Shift-.", format.toggleQuote),
-      table: shortcut("Table", "Mod-Alt-4", format.insertTable),
+      table: shortcut("Table", "Mod-Alt-4", tableOrMenu),
       tick: shortcut("Tick a task", "Mod-Enter", format.tickTask),
       indent: shortcut("Indent, or next cell", "Tab", format.indent),
       outdent: shortcut("Outdent, or previous cell", "Shift-Tab", format.outdent),

@@ -1,12 +1,25 @@
 // Keeps the view and the shared text in step, around the draft, and undoes only local edits.
-import { type ChangeSpec, EditorSelection, type Extension } from "@codemirror/state";
+import {
+  type ChangeSet,
+  type ChangeSpec,
+  EditorSelection,
+  type EditorState,
+  type Extension,
+  Facet,
+} from "@codemirror/state";
 import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
+import { toast } from "../ui/toast";
 import { sharedType } from "./anchors";
 import { composition, shelterComposition } from "./composition";
 import { sharedDeletion, toView, unshared } from "./draft";
 
+/** Says why the changes of an undo or a redo must not stand, if they must not. */
+export const undoVeto =
+  Facet.define<(state: EditorState, changes: ChangeSet) => string | undefined>();
+
 class Binding {
+  private veto: string | undefined;
   readonly history: Y.UndoManager;
   private text: Y.Text;
 
@@ -32,6 +45,18 @@ class Binding {
     }
   }
 
+  /** Yjs cannot say what a step would change, so a vetoed one is made, taken back and forgotten. */
+  travel(direction: "undo" | "redo"): void {
+    const { history } = this;
+    this.veto = undefined;
+    history[direction]();
+    const { veto } = this;
+    if (!veto) return;
+    history[direction === "undo" ? "redo" : "undo"]();
+    history[`${direction}Stack`].pop();
+    toast(veto);
+  }
+
   destroy(): void {
     this.text.unobserve(this.receive);
     this.history.destroy();
@@ -50,6 +75,11 @@ class Binding {
     }
     const changes = state.changes(specs);
     const undone = origin === this.history;
+    if (undone)
+      this.veto = state
+        .facet(undoVeto)
+        .map((veto) => veto(state, changes))
+        .find(Boolean);
     let end = 0;
     changes.iterChangedRanges((_fromA, _toA, _fromB, toB) => {
       end = toB;
@@ -72,7 +102,7 @@ export function binding(text: Y.Text): Extension {
 
 function travel(direction: "undo" | "redo"): Command {
   return (view) => {
-    if (!view.state.readOnly) view.plugin(plugin)?.history[direction]();
+    if (!view.state.readOnly) view.plugin(plugin)?.travel(direction);
     return true;
   };
 }

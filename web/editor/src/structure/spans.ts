@@ -1,0 +1,352 @@
+// Bold, italic, strikethrough, code and links, written so that markdown reads them as such.
+import { syntaxTree } from "@codemirror/language";
+import {
+  type ChangeSpec,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+  type TransactionSpec,
+} from "@codemirror/state";
+import type { SyntaxNode } from "@lezer/common";
+import type { Range } from "../text/anchors";
+import { unshared } from "../text/draft";
+import { cellAt } from "./grid";
+import {
+  closest,
+  editsOf,
+  instead,
+  isLocalEdit,
+  nodeAt,
+  type Plan,
+  refusal,
+  suggests,
+  trial,
+} from "./plans";
+
+const EMPHASIS = /^(Emphasis|StrongEmphasis|Strikethrough)$/;
+const HOLDS_WORDS = /^(Paragraph|Task|TableCell|(ATX|Setext)Heading\d)$/;
+const NO_MARKUP = /Code$|^CodeBlock$|^FrontMatter$|^HTMLBlock$|Math/;
+
+function trimmed(state: EditorState, { from, to }: Range): Range {
+  const text = state.sliceDoc(from, to);
+  const start = to - text.trimStart().length;
+  return { from: start, to: start + text.trim().length };
+}
+
+/** The node of that kind around a whole range. */
+function around(state: EditorState, { from, to }: Range, name: RegExp): SyntaxNode | undefined {
+  return ([1, -1] as const)
+    .map((side) => nodeAt(state, from, side, name))
+    .find((node) => node && node.to >= to);
+}
+
+/** Widens a range until it cuts no link, code or other emphasis in two. */
+function uncut(parent: SyntaxNode, range: Range): Range {
+  let { from, to } = range;
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    if (node.to <= range.from || node.from >= range.to) continue;
+    const [open, close] =
+      node.name === "Link" ? node.getChildren("LinkMark") : [node.firstChild, node.lastChild];
+    const nests = node.name === "Link" || EMPHASIS.test(node.name);
+    if (nests && open && close && open.to <= from && close.from >= to) return uncut(node, range);
+    [from, to] = [Math.min(from, node.from), Math.max(to, node.to)];
+  }
+  return { from, to };
+}
+
+/** The words of the selection in each block or cell, as no marker can reach from one to the next. */
+function stretches(state: EditorState): Range[] {
+  const { main } = state.selection;
+  const word = main.empty && state.wordAt(main.head);
+  const { from, to } = word && word.from < main.head && main.head < word.to ? word : main;
+  const found: Range[] = [];
+  syntaxTree(state).iterate({
+    from,
+    to,
+    enter({ node }) {
+      if (!HOLDS_WORDS.test(node.name)) return !NO_MARKUP.test(node.name);
+      const marks = [...node.getChildren("HeaderMark"), ...node.getChildren("TaskMarker")];
+      const start = marks.find((mark) => mark.from === node.from)?.to ?? node.from;
+      const end = marks.find((mark) => mark.from > node.from)?.from ?? node.to;
+      const words = trimmed(state, {
+        from: Math.max(from, start),
+        to: Math.max(Math.min(to, end), from, start),
+      });
+      if (words.from < words.to) found.push(uncut(node, words));
+      return false;
+    },
+  });
+  return found;
+}
+
+const marksOf = ({ firstChild, lastChild }: SyntaxNode): Range[] =>
+  [firstChild, lastChild].flatMap((mark) => (mark ? { from: mark.from, to: mark.to } : []));
+
+/** The markers of the spans of a kind within a range, which one span around it all replaces. */
+function marksWithin(state: EditorState, range: Range, name: RegExp): Range[] {
+  const marks: Range[] = [];
+  syntaxTree(state).iterate({
+    ...range,
+    enter({ node }) {
+      if (name.test(node.name) && node.from >= range.from && node.to <= range.to)
+        marks.push(...marksOf(node));
+    },
+  });
+  return marks;
+}
+
+function wrapped(state: EditorState, range: Range, name: RegExp, marker: string): ChangeSpec {
+  const inner = marksWithin(state, range, name);
+  let [open, close] = [marker, marker];
+  if (marker === "`" && inner.length === 0) {
+    const runs = state.sliceDoc(range.from, range.to).match(/`+/g) ?? [];
+    const ticks = marker.repeat(Math.max(0, ...runs.map(({ length }) => length)) + 1);
+    if (runs.length) [open, close] = [`${ticks} `, ` ${ticks}`];
+  }
+  return [{ from: range.from, insert: open }, inner, { from: range.to, insert: close }];
+}
+
+/** The markers around the caret. While words are typed between them, they need not parse. */
+interface Pair {
+  open: Range;
+  close: Range;
+}
+
+const opened = StateEffect.define<Pair>();
+
+/** The markers that end right after a position, with those that they close. */
+function pairAt(state: EditorState, position: number): Pair | undefined {
+  if (!/[*_~]/.test(state.sliceDoc(position, position + 1))) return undefined;
+  let pair: Pair | undefined;
+  let node = nodeAt(state, position, 1, EMPHASIS);
+  for (; node; node = closest(node.parent, EMPHASIS)) {
+    const [open, close] = marksOf(node);
+    if (!open || close?.from !== (pair?.close.to ?? position)) break;
+    if (pair && open.to !== pair.open.from) break;
+    pair = { open: { ...open, to: pair?.open.to ?? open.to }, close: { ...close, from: position } };
+  }
+  return pair;
+}
+
+const typedIn = StateField.define<Pair | undefined>({
+  create: () => undefined,
+  update(before, tr) {
+    for (const effect of tr.effects) if (effect.is(opened)) return effect.value;
+    const { startState, changes } = tr;
+    const keyed = tr.isUserEvent("input") || tr.isUserEvent("delete");
+    const pair =
+      before ??
+      (keyed && tr.docChanged ? pairAt(startState, startState.selection.main.to) : undefined);
+    if (!pair) return undefined;
+    const [open, close] = [pair.open, pair.close].map(({ from, to }) => {
+      const now = { from: changes.mapPos(from, 1), to: changes.mapPos(to, -1) };
+      return now.to - now.from === to - from ? now : undefined;
+    });
+    const { from, to } = tr.newSelection.main;
+    return open && close && from >= open.to && to <= close.from ? { open, close } : undefined;
+  },
+});
+
+/** Markers with a space inside them are no markers, and markers around nothing are a rule or a fence. */
+const tidyOnLeaving = EditorState.transactionFilter.of((tr) => {
+  const state = tr.startState;
+  const pair = state.field(typedIn);
+  if (!pair || !tr.selection || tr.docChanged || tr.annotation(unshared)) return tr;
+  const { open, close } = pair;
+  const { from, to } = tr.selection.main;
+  if (from >= open.to && to <= close.from) return tr;
+  const words = trimmed(state, { from: open.to, to: close.from });
+  if (words.from === open.to && words.to === close.from && words.from < words.to) return tr;
+  const changes = state.changes(
+    words.from === words.to
+      ? [open, close]
+      : [
+          { from: open.from, insert: state.sliceDoc(open.to, words.from) },
+          { from: open.to, to: words.from },
+          { from: words.to, to: close.from },
+          { from: close.to, insert: state.sliceDoc(words.to, close.from) },
+        ],
+  );
+  return { changes, selection: tr.selection.map(changes, 1), userEvent: "input.format" };
+});
+
+/** The markers go with the last of their words. */
+const tidyOnDeleting = EditorState.transactionFilter.of((tr) => {
+  if (!isLocalEdit(tr) || !tr.isUserEvent("delete") || tr.startState.facet(suggests)) return tr;
+  const [edit, other] = editsOf(tr.changes);
+  const pair = edit && !other && (tr.startState.field(typedIn) ?? pairAt(tr.startState, edit.to));
+  if (!pair || pair.open.to !== edit.from || pair.close.from !== edit.to) return tr;
+  const { from } = pair.open;
+  return instead(tr, { changes: { from, to: pair.close.to }, selection: { anchor: from } });
+});
+
+export const spans: Extension = [typedIn, tidyOnLeaving, tidyOnDeleting];
+
+/** Markers for the words about to be typed, or the way out of those that the caret ends. */
+function atCaret(state: EditorState, name: RegExp, marker: string): TransactionSpec | undefined {
+  const { head } = state.selection.main;
+  const typing = state.field(typedIn, false);
+  const pair = typing?.close.from === head ? typing : pairAt(state, head);
+  const closing = pair ? state.sliceDoc(pair.close.from, pair.close.to).replaceAll("_", "*") : "";
+  const stars = closing.split("*").length - 1;
+  const has = marker === "*" ? stars % 2 === 1 : closing.includes(marker);
+  // At the end of the words, the shortcut means "stop", not "undo".
+  if (pair && has) return { selection: { anchor: pair.close.to } };
+  const node = around(state, state.selection.main, name);
+  if (node && head === node.lastChild?.from) return { selection: { anchor: node.to } };
+  if (node) return { changes: marksOf(node) };
+  if (stretches(state).length > 0) return undefined;
+  const place = cellAt(state, head)?.cell.words;
+  const from = place && head < place.from ? place.from : head;
+  const at = from + marker.length;
+  if (marker === "~~" && nodeAt(trial(state, { from, insert: "~~~~" }), at, 1, /^FencedCode$/)) {
+    return refusal("At the start of a line, type the words first and then strike them.");
+  }
+  const outer = pair && pair.open.to === head ? pair : { open: { from }, close: { to: from } };
+  return {
+    changes: { from, insert: marker + marker },
+    selection: { anchor: at },
+    effects: opened.of({
+      open: { from: outer.open.from, to: at },
+      close: { from: at, to: outer.close.to + 2 * marker.length },
+    }),
+  };
+}
+
+const NOT_HERE = "Markdown has no way to format that.";
+
+export function toggleSpan(name: RegExp, marker: string): Plan {
+  return (state) => {
+    const { main } = state.selection;
+    const literal = around(state, main, NO_MARKUP);
+    const inside = literal && main.from > literal.from && main.from < literal.to;
+    const typing = state.field(typedIn, false);
+    if (inside && main.empty && !typing && !name.test(literal.name)) return refusal(NOT_HERE);
+    const spec = main.empty && atCaret(state, name, marker);
+    if (spec) return spec;
+    const ranges = stretches(state);
+    if (ranges.length === 0) return refusal(NOT_HERE);
+    const plain = ranges.filter((range) => !around(state, range, name));
+    if (plain.length === 0) {
+      return {
+        changes: ranges.flatMap((range) => marksOf(around(state, range, name) as SyntaxNode)),
+      };
+    }
+    // Between a letter and punctuation a marker is not read as one, so the whole word is tried next.
+    for (const each of [plain, plain.map((range) => wholeWords(state, range))]) {
+      const changes = state.changes(each.map((range) => wrapped(state, range, name, marker)));
+      const after = trial(state, changes);
+      const parses = each.every(({ from, to }) => {
+        const span = { from: changes.mapPos(from, -1), to: changes.mapPos(to, 1) };
+        const within = { from: span.from + marker.length, to: span.to - marker.length };
+        const node = around(after, within, name);
+        return (
+          node &&
+          !/^[*~]/.test(after.sliceDoc(node.to, span.to).replace(/[*~]+$/, "")) &&
+          node.from >= span.from
+        );
+      });
+      if (!parses) continue;
+      const [from, to] = [each[0]?.from ?? 0, each.at(-1)?.to ?? 0];
+      const [anchor, head] = [
+        changes.mapPos(from, -1) + marker.length,
+        changes.mapPos(to, 1) - marker.length,
+      ];
+      return { changes, selection: main.empty ? state.selection.map(changes) : { anchor, head } };
+    }
+    return refusal(NOT_HERE);
+  };
+}
+
+function wholeWords(state: EditorState, range: Range): Range {
+  const block = around(state, range, HOLDS_WORDS);
+  const [from, to] = [
+    state.wordAt(range.from)?.from ?? range.from,
+    state.wordAt(range.to)?.to ?? range.to,
+  ];
+  return block ? uncut(block, { from, to }) : range;
+}
+
+export const makeLink: Plan = (state) => {
+  const { main } = state.selection;
+  const link = around(state, main, /^Link$/);
+  const paren = link?.getChildren("LinkMark")[2];
+  if (link && paren) {
+    const url = link.getChildren("URL").find(({ from }) => from >= paren.to);
+    return { selection: { anchor: url?.from ?? paren.to, head: url?.to ?? paren.to } };
+  }
+  const [words] = stretches(state);
+  if (!words && (!main.empty || around(state, main, NO_MARKUP))) return refusal(NOT_HERE);
+  const { from, to } = words ?? main;
+  const text = state.sliceDoc(from, to);
+  if (/\]\(/.test(text)) return refusal("A link cannot hold another link.");
+  const isAddress = /^https?:\/\/\S+$/.test(text);
+  const brackets = isAddress
+    ? []
+    : [...text.matchAll(/\\.|`[^`]*`|[[\]]/g)].filter(([found]) => found.length === 1);
+  return {
+    changes: [
+      { from, insert: isAddress ? "[](" : "[" },
+      brackets.map(({ index }) => ({ from: from + index, insert: "\\" })),
+      { from: to, insert: isAddress ? ")" : "]()" },
+    ],
+    selection: { anchor: isAddress || from === to ? from + 1 : to + brackets.length + 3 },
+  };
+};
+
+/** An address may hold one level of brackets, and need not parse yet. */
+const LINK = /\[((?:\\.|[^[\]\\])*)\]\(((?:[^()]|\([^()]*\))*)\)/g;
+const LINK_REACH = 2000;
+
+/** Enter or Tab in a link goes on to what it lacks, and then out of it. */
+export const leaveLink: Plan = (state) => {
+  const { from, to } = state.selection.main;
+  const line = state.doc.lineAt(from);
+  const start = Math.max(line.from, from - LINK_REACH);
+  const text = state.sliceDoc(start, Math.min(line.to, from + LINK_REACH));
+  for (const { 0: all, 1: label = "", 2: address = "", index } of text.matchAll(LINK)) {
+    const end = start + index + all.length;
+    if (from <= start + index || to >= end || around(state, { from, to }, NO_MARKUP)) continue;
+    const opening = end - address.length - 1;
+    if (from < opening && !address) return { selection: { anchor: opening } };
+    // A space ends an address, unless it is in angle brackets or a title follows.
+    const spaced = /^[^<"']*\S\s+[^\s"'(][^"']*$/.test(address.trim());
+    const changes = state.changes([
+      label ? [] : { from: start + index + 1, insert: address.replace(/[[\]]/g, "\\$&") },
+      spaced
+        ? [
+            { from: opening, insert: "<" },
+            { from: end - 1, insert: ">" },
+          ]
+        : [],
+    ]);
+    return { changes, selection: { anchor: changes.mapPos(end) } };
+  }
+  return undefined;
+};
+
+/** Before Enter: the caret goes to a place between spans, which one is split to make if need be. */
+export const betweenSpans: Plan = (state) => {
+  const { head, empty } = state.selection.main;
+  const typing = state.field(typedIn, false);
+  if (!empty) return undefined;
+  if (typing?.close.from === head) return { selection: { anchor: typing.close.to } };
+  const SPAN = /^(Emphasis|StrongEmphasis|Strikethrough|InlineCode)$/;
+  let [at, closing, opening] = [head, "", ""];
+  for (let node = nodeAt(state, head, 1, SPAN); node; node = closest(node.parent, SPAN)) {
+    const [open, close] = marksOf(node);
+    if (!open || !close) continue;
+    const marker = state.sliceDoc(open.from, open.to);
+    if (!closing && at <= open.to) at = Math.min(at, node.from);
+    else if (!closing && at >= close.from) at = Math.max(at, node.to);
+    else [closing, opening] = [closing + marker, marker + opening];
+  }
+  if (!closing) return at === head ? undefined : { selection: { anchor: at } };
+  const from = at - (/ *$/.exec(state.sliceDoc(Math.max(0, at - 8), at))?.[0].length ?? 0);
+  const to = at + state.sliceDoc(at, at + 8).search(/[^ ]|$/);
+  return {
+    changes: { from, to, insert: closing + opening },
+    selection: { anchor: from + closing.length },
+  };
+};

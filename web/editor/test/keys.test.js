@@ -1,0 +1,144 @@
+// What each key and command does in tables, lists, code and emphasis. `‸` is the caret.
+import { equal, match } from "node:assert/strict";
+import { test } from "node:test";
+import { Typist } from "./typist";
+
+const table = (...rows) => ["| a | b |", "|---|---|", ...rows].join("\n");
+const LONG = "This line is about as long as the lines of a file that is wrapped";
+
+const STORIES = {
+  "a typed pipe is text": [table("| c‸ | d |"), ["|x"], table("| c\\|x‸ | d |")],
+  "an escaped pipe goes as one": [table("| c\\|‸ | d |"), ["Backspace"], table("| c‸ | d |")],
+  "a backslash escapes no border": [table("|c‸|d|"), ["\\"], table("|c\\‸ |d|")],
+  "Backspace stops at a cell's start": [
+    table("| c | ‸d |"),
+    ["Backspace", "Mod-Backspace"],
+    table("| c | ‸d |"),
+  ],
+  "Delete stops at the last cell's end": [
+    `${table("| c | d‸ |")}\n\ne`,
+    ["Delete"],
+    `${table("| c | d‸ |")}\n\ne`,
+  ],
+  "Backspace from below steps into the table": [
+    `${table("| c | d |")}\n\n‸e`,
+    ["Backspace", "Backspace"],
+    `${table("| c | d‸ |")}\n\ne`,
+  ],
+  "words under a table are a paragraph": [
+    `${table("| c‸ | d |")}\n`,
+    ["ArrowDown", "e"],
+    `${table("| c | d |")}\n\ne‸`,
+  ],
+  "a list over a table leaves its head alone": [`‸\n${table()}`, ["- e"], `- e‸\n\n${table()}`],
+  "Shift+Enter breaks a line in its cell": [
+    table("| c‸ | d |"),
+    ["Shift-Enter", "e"],
+    table("| c<br>e‸ | d |"),
+  ],
+  "a selection clears cells, and takes whole rows": [
+    table("| c‸c | d |", "| e | f |", "| g‸g | h |"),
+    ["x"],
+    table("| cx‸ |  |", "| g | h |"),
+  ],
+  "a selected table goes": [`‸x\n\n${table("| c | d |")}‸`, ["Backspace"], "‸"],
+  "a row without outer pipes gets one when it needs it": [
+    "a | b\n--|--\n‸c | d",
+    ["- "],
+    "a | b\n--|--\n| - ‸c | d",
+  ],
+  "typing beyond the columns adds one": [
+    table("| c | d | e‸ |"),
+    ["f"],
+    "| a | b |  |\n|---|---| --- |\n| c | d | ef‸ |",
+  ],
+  "Tab adds a cell that a row lacks": [table("| c‸ |"), ["Tab", "d"], table("| c | d‸ |")],
+  "a table can be typed by hand": [
+    "",
+    ["| a | b |", "Enter", "|---|---|", "Enter", "| c | d |", "Enter", "Enter", "e"],
+    `${table("| c | d |")}\n\ne‸`,
+  ],
+  "Enter gets above a table at the top": ["| ‸a |\n|---|", ["Enter", "b"], "b‸\n\n| a |\n|---|"],
+  "a column is added": [
+    table("| c‸ | d |"),
+    ["Add column after", "e"],
+    "| a |  | b |\n|---| --- |---|\n| c | e‸ | d |",
+  ],
+  "a column is deleted": ["a | b\n--|--\n‸c | d", ["Delete column"], "| b |\n|-- |\n| d‸ |"],
+  "a column is aligned": [table("| c | d‸ |"), ["right"], "| a | b |\n|---|--:|\n| c | d‸ |"],
+  "numbers follow Tab and Shift+Tab": [
+    "",
+    ["1. a", "Enter", "Tab", "b", "Enter", "c", "Enter", "Shift-Tab", "d", "Enter", "e"],
+    "1. a\n   1. b\n   2. c\n2. d\n3. e‸",
+  ],
+  "an item takes its children along": [
+    "1. a\n2. b‸\n   - c\n3. d",
+    ["Tab"],
+    "1. a\n   1. b‸\n      - c\n2. d",
+  ],
+  "an outdented item takes its new list's marker": [
+    "1. a\n   - b‸\n   - c\n2. d",
+    ["Shift-Tab"],
+    "1. a\n2. b‸\n   - c\n3. d",
+  ],
+  "children move when a number grows": [
+    "8. a‸\n9. b\n   - c",
+    ["Enter"],
+    "8. a\n9. ‸\n10. b\n    - c",
+  ],
+  "a list of ones stays so": ["1. a‸\n1. b", ["Enter"], "1. a\n1. ‸\n1. b"],
+  "Backspace makes an item a paragraph": ["1. a\n2. ‸b\n3. c", ["Backspace"], "1. a\n\n‸b\n\n2. c"],
+  "Delete joins items without a marker": ["- a‸\n- b", ["Delete"], "- a‸b"],
+  "the caret passes over a marker": ["- a\n- ‸b", ["Left", "x", "Right", "y"], "- ax\n- y‸b"],
+  "a nested item that is left empty is no underline": [
+    "- a‸",
+    ["Enter", "Tab", "Left"],
+    "- a‸\n\n  - ",
+  ],
+  "a list changes its kind as a whole": ["- a‸\n  - b\n- c", ["Numbers"], "1. a‸\n   - b\n2. c"],
+  "a fence closes after an indented line": [
+    "",
+    ["```", "Enter", "    a", "Enter", "```", "Enter", "b"],
+    "```\n    a\n```\nb‸",
+  ],
+  "a fence closes in its item": [
+    "- ‸",
+    ["```", "Enter", "    a", "Enter", "```"],
+    "- ```\n      a\n  ```‸",
+  ],
+  "Enter leaves a link": ["‸a‸", ["Link", "x.org", "Enter", " b"], "[a](x.org) b‸"],
+  "Tab goes through a link": ["- ‸", ["Link", "a", "Tab", "my file", "Tab"], "- [a](<my file>)‸"],
+  "bold ends before its last space": ["a ‸", ["Bold", "very ", "Bold", "b"], "a **very** b‸"],
+  "bold that was never typed in goes": ["a ‸", ["Bold", "Bold", "b"], "a b‸"],
+  "bold is per block and per cell": [
+    `# ‸a\n\n- [ ] b **c** d\n\n| e | f‸ |\n|-|-|`,
+    ["Bold"],
+    "# **‸a**\n\n- [ ] **b c d**\n\n| **e** | **f‸** |\n|-|-|",
+  ],
+  "bold comes off several blocks": ["‸**a**\n\n**b**‸", ["Bold"], "‸a\n\nb‸"],
+  "bold takes in a link that it would cut": ["‸a [b‸ c](d)", ["Bold"], "**‸a [b c](d)‸**"],
+  "Enter splits bold with its item": ["- **a‸ b**", ["Enter"], "- **a**\n- ‸**b**"],
+  "code can hold a backtick": ["‸a`b‸", ["Code"], "`` a`b ``"],
+  "a typed break in a wrapped paragraph is a hard one": [
+    "",
+    [LONG, "Enter", "a", "Enter", "b"],
+    `${LONG}  \na  \nb‸`,
+  ],
+  "a blank line needs no hard break": ["", [LONG, "Enter", "Enter", "a"], `${LONG}\n\na‸`],
+};
+
+for (const [name, [before, keys, after]] of Object.entries(STORIES)) {
+  test(name, () => {
+    const typist = new Typist(before).press(...keys);
+    equal(after.includes("‸") ? typist.shown : typist.text, after);
+    equal(typist.refusals.join(), "");
+  });
+}
+
+test("what a table cannot hold is refused with a reason", () => {
+  for (const command of ["Bullets", "Numbers", "Tasks", "Heading"]) {
+    const typist = new Typist(table("| c‸ | d |")).press(command);
+    equal(typist.shown, table("| c‸ | d |"));
+    match(typist.refusals.join(), /cannot hold/);
+  }
+});

@@ -1,0 +1,50 @@
+// What random keys may not do to the words that they were not aimed at.
+import { deepEqual, ok } from "node:assert/strict";
+import { test } from "node:test";
+import { placesOf, session, WORD } from "./random-keys";
+
+const SEEDS = 110;
+
+function faultOf({ key, typed, before, state, unfinished, refused }) {
+  const [was, now] = [placesOf(before), placesOf(state)];
+  if (!refused.length && typed?.match(WORD).some((word) => !(word in now)))
+    return "typing was lost";
+  const { from, to } = before.selection.main;
+  const [first, last] = [before.doc.lineAt(from).number, before.doc.lineAt(to).number];
+  for (const { 0: word, index } of before.doc.toString().matchAll(WORD)) {
+    const { number } = before.doc.lineAt(index);
+    const near = number >= first - 1 && number <= last + 1;
+    if (!(word in now)) {
+      if (near || /^Delete /.test(key)) continue;
+      return `${word} is gone`;
+    }
+    const column = (place) => /cell \d+ (\d+)/.exec(place)?.[1];
+    const moves = /column/.test(key) && column(was[word]) && column(now[word]);
+    if (column(was[word]) !== column(now[word]) && !moves) return `${word} changed its column`;
+    if (unfinished || /code/.test(was[word]) || /Strike|Code/.test(key)) continue;
+    if (/code/.test(now[word])) return `${word} became code`;
+    if (near || /Bullets|Numbers|Tasks/.test(key)) continue;
+    const opensItem = /^[\s>]*([-*]|\d+\.) /;
+    const line = state.doc.lineAt(state.doc.toString().indexOf(word));
+    const items = (place) => place.match(/[ou]l \d+/g)?.length ?? 0;
+    if (items(was[word]) && !items(now[word]) && opensItem.test(line.text))
+      return `${word} left its list`;
+  }
+  return undefined;
+}
+
+test("no key moves a word out of its column or its list, and none that is typed is lost", () => {
+  const faults = [];
+  let edits = 0;
+  for (let seed = 0; seed < SEEDS; seed++) {
+    for (const step of session(seed, 40)) {
+      edits += Number(!step.before.doc.eq(step.state.doc));
+      const fault = faultOf(step);
+      if (!fault) continue;
+      faults.push(`${fault}: ${step.story}`);
+      break;
+    }
+  }
+  deepEqual(faults, []);
+  ok(edits > SEEDS * 15);
+});
