@@ -62,10 +62,17 @@ class Finder:
         scope = scope or Span(0, len(text))
         if target is None and (span := only_place(text, needle, scope)):
             return Match(span, exact=True)
-        for view in self._views(text, scope, exact_only=bool(target and target.mode == "exact")):
+        exact_only = bool(target and target.mode == "exact")
+        has_context = target and (target.context_before or target.context_after)
+        # A match with its context beside it, in any view, outranks one that only has it nearby.
+        for view, fits in (
+            (view, fits)
+            for fits in ((_is_beside, _is_near) if has_context else (_is_beside,))
+            for view in self._views(text, scope, exact_only=exact_only)
+        ):
             wanted = view.prepare(needle)
-            if first := list(islice(_starts(view, wanted, target), MOST_CANDIDATES)):
-                picked = _pick(_starts(view, wanted, target), occurrence, len(first))
+            if first := list(islice(_starts(view, wanted, target, fits), MOST_CANDIDATES)):
+                picked = _pick(_starts(view, wanted, target, fits), occurrence, len(first))
                 if picked is not None:
                     return view.match(picked, picked + len(wanted))
                 found = candidates(text, [view.match(at, at + len(wanted)).span for at in first])
@@ -81,7 +88,7 @@ class Finder:
                     "and they are counted from 0.",
                     candidates=found,
                 )
-        if target and (target.context_before or target.context_after):
+        if has_context:
             elsewhere = islice(self.find_all(text, needle, scope), MOST_CANDIDATES)
             raise AnchorNotFound(
                 "The anchor is there, but not with that context. Copy the context from one of "
@@ -241,8 +248,10 @@ def _occurrences(view: _View, needle: str, step: int) -> Iterator[int]:
     return occurrences(view.text, needle, view.scope, view.shape, step)
 
 
-def _starts(view: _View, needle: str, target: Target | None) -> Iterator[int]:
-    """The matches that have the target's context right beside them, or else near them."""
+def _starts(
+    view: _View, needle: str, target: Target | None, fits: Callable[..., bool]
+) -> Iterator[int]:
+    """The matches that the target's context fits."""
     before, after = _contexts(view, target) if target else ("", "")
     if not before and not after:
         # Matches that overlap make a quote ambiguous, but are not counted as occurrences.
@@ -251,17 +260,12 @@ def _starts(view: _View, needle: str, target: Target | None) -> Iterator[int]:
         return
     if before not in view.text or after not in view.text:
         return
-    for fits in (_is_beside, _is_near):
-        found = False
-        for start in _occurrences(view, needle, len(needle)):
-            end = start + len(needle)
-            left = Span(max(start - len(before) - _CONTEXT_REACH, 0), start)
-            right = Span(end, end + len(after) + _CONTEXT_REACH)
-            if fits(view, before, left, after, right):
-                found = True
-                yield start
-        if found:
-            return
+    for start in _occurrences(view, needle, len(needle)):
+        end = start + len(needle)
+        left = Span(max(start - len(before) - _CONTEXT_REACH, 0), start)
+        right = Span(end, end + len(after) + _CONTEXT_REACH)
+        if fits(view, before, left, after, right):
+            yield start
 
 
 def _contexts(view: _View, target: Target) -> tuple[str, str]:

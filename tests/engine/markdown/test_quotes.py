@@ -156,3 +156,12 @@ def test_any_quote_is_placed_or_refused(text, quote, content):
         mark_id = desk.add(suggest(quote[:4], content))
         assert desk.marked(mark_id) == desk.marks[mark_id].source
     assert desk.text == text
+
+
+@pytest.mark.parametrize("second", ["old\nserver", "**old** server", "old server"])
+@pytest.mark.parametrize("context", [{"contextAfter": "for good"}, {"contextBefore": "the"}])
+def test_a_match_with_its_context_beside_it_outranks_one_with_it_nearby(second, context):
+    text = f"Keep the one old server until May. Then stop the {second} for good.\n"
+    desk = Desk(text)
+    mark_id = desk.add(comment(None, target={"anchor": "old server", **context}))
+    assert desk.span(mark_id).start == text.index(f"{second} for")
