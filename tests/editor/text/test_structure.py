@@ -132,6 +132,22 @@ async def test_suggestions_keep_a_table_whole_or_are_refused(server, visit):
     await tab.shows(f"{table}\n\nEnd\n\n1. one\n   1. two\n")
 
 
+async def test_a_suggestion_in_an_empty_cell_can_be_taken_up_again(server, visit):
+    doc = await server.create(f"{HEAD}|  |  |  |\n\nEnd\n")
+    tab = await visit(await doc.link("commenter"))
+    await tab.page.locator(".md-cell").nth(3).click()
+    await tab.type("Pens")
+    await tab.select("End")
+    await tab.page.locator(".md-cell ins").click()
+    await tab.press("Backspace", "Control+b", "Control+b", "Tab")
+    await tab.type("blue")
+    await tab.select("End")
+    await tab.saved()
+    for mark in (await doc.state())["marks"]:
+        ok(await doc.op("suggestion.accept", markId=mark))
+    await tab.shows(f"{HEAD}| Pen | blue |  |\n\nEnd\n")
+
+
 async def test_lists_fences_links_and_bold_come_out_valid(server, visit):
     tab = await visit(await server.create(""))
     await tab.type("1. a\n")

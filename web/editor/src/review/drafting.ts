@@ -8,6 +8,7 @@ import {
   type TransactionSpec,
 } from "@codemirror/state";
 import { isSuggestion } from "../lib/marks";
+import { type Edit, editsOf, reshapes } from "../structure/plans";
 import type { Range } from "../text/anchors";
 import {
   type Draft,
@@ -20,10 +21,6 @@ import {
 } from "../text/draft";
 import { conditionOf, placedMarks } from "./placement";
 import { type MarkStore, newLocalId } from "./store";
-
-export interface Edit extends Range {
-  insert: string;
-}
 
 /** Edits far apart, in shared positions. Each becomes a suggestion of its own. */
 export const scattered = Annotation.define<Edit[]>();
@@ -61,6 +58,19 @@ function ownSuggestion(state: EditorState, store: MarkStore, edit: Range): Piece
     return { id: mark.id, ...range, content: mark.content ?? "" };
   }
   return undefined;
+}
+
+/**
+ * Backspace after the words of one's own closed suggestion. They are not in the view, so at the
+ * start of a cell or an item the rules of tables and lists would see nothing to delete.
+ */
+export function intoOwnWords(state: EditorState, store: MarkStore): TransactionSpec | undefined {
+  const { empty, head } = state.selection.main;
+  if (!empty || head === 0 || state.field(draftField)) return undefined;
+  const piece = ownSuggestion(state, store, { from: head, to: head });
+  if (!piece?.content || piece.to !== head) return undefined;
+  const changes = { from: head - 1, to: head };
+  return { changes, userEvent: "delete.backward", annotations: reshapes.of(true) };
 }
 
 /** The edit, in the positions it would have if `piece` were open with nothing else in the view. */
@@ -128,14 +138,6 @@ function aim(tr: Transaction, store: MarkStore, given: Edit): [Piece, Edit] {
   }
   const inStruck = edit.from >= piece.from && edit.to <= piece.to;
   return [piece, deleting && inStruck ? beyondStruck(state, piece, backward) : edit];
-}
-
-function editsOf(tr: Transaction): Edit[] {
-  const edits: Edit[] = [];
-  tr.changes.iterChanges((from, to, _fromB, _toB, text) => {
-    edits.push({ from, to, insert: text.toString() });
-  });
-  return edits;
 }
 
 /** One edit that covers them all, such as both markers of a bold word and the word between. */
@@ -209,7 +211,7 @@ export function redirect(
   if (tr.annotation(unshared)) return tr;
   const state = tr.startState;
   if (tr.docChanged) {
-    const edits = editsOf(tr);
+    const edits = editsOf(tr.changes);
     const apart = ["input.replace", "input.scattered", "move"].some((name) => tr.isUserEvent(name));
     return apart ? asScattered(state, edits) : asDraft(tr, store, spanning(tr, edits));
   }

@@ -1,11 +1,18 @@
 // Suggesting mode: turns each draft into a suggestion in the store, and keeps its own undo.
 import { EditorState, type Extension, Prec } from "@codemirror/state";
-import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import {
+  type Command,
+  type EditorView,
+  keymap,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
 import type * as Y from "yjs";
+import { command } from "../commands/formatting";
 import type { Mark, Proposal } from "../lib/marks";
 import { absolute, anchorAt, locate, type Range, relative } from "../text/anchors";
 import { draftField, sharedText } from "../text/draft";
-import { closeDraft, drafted, redirect, scattered } from "./drafting";
+import { closeDraft, drafted, intoOwnWords, redirect, scattered } from "./drafting";
 import { type MarkStore, newLocalId } from "./store";
 
 /** What each suggestion was before one undo step. Null where there was none. */
@@ -177,6 +184,9 @@ export function suggesting(store: MarkStore): Extension {
   return [
     // Filters run from the lowest precedence up, and this one must have the last word.
     Prec.highest(EditorState.transactionFilter.of((tr) => redirect(tr, store))),
+    Prec.highest(
+      keymap.of([{ key: "Backspace", run: command((state) => intoOwnWords(state, store)) }]),
+    ),
     plugin.of(store),
   ];
 }

@@ -196,6 +196,12 @@ function atCaret(state: EditorState, name: RegExp, marker: string): TransactionS
   const node = around(state, state.selection.main, name);
   if (node && head === node.lastChild?.from) return { selection: { anchor: node.to } };
   if (node) return { changes: marksOf(node) };
+  const unused = { from: Math.max(0, head - marker.length), to: head + marker.length };
+  const alone = ![unused.from - 1, unused.to].some(
+    (at) => at >= 0 && state.sliceDoc(at, at + 1) === marker[0],
+  );
+  if (alone && state.sliceDoc(unused.from, unused.to) === marker + marker)
+    return { changes: unused };
   if (stretches(state).length > 0) return undefined;
   const place = cellAt(state, head)?.cell.words;
   const from = place && head < place.from ? place.from : head;
