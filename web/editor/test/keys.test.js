@@ -95,6 +95,16 @@ const STORIES = {
     ["Enter", "Tab", "Left"],
     "- a‸\n\n  - ",
   ],
+  "words on a blank line stay in their item": [
+    "- a\n  - b\n‸\n    - c",
+    ["d"],
+    "- a\n  - b\n    d‸\n    - c",
+  ],
+  "no break comes before an item's words": [
+    "1. ‸a\n2. b‸ c\n3. d",
+    ["Shift-Enter"],
+    "1. ‸ c\n3. d",
+  ],
   "a list changes its kind as a whole": ["- a‸\n  - b\n- c", ["Numbers"], "1. a‸\n   - b\n2. c"],
   "a fence closes after an indented line": [
     "",

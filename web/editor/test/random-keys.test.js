@@ -9,6 +9,8 @@ function faultOf({ key, typed, before, state, unfinished, refused }) {
   const [was, now] = [placesOf(before), placesOf(state)];
   if (!refused.length && typed?.match(WORD).some((word) => !(word in now)))
     return "typing was lost";
+  // Markers that were left over may come to open a line, and are then a fence like any other.
+  if (/^(~~~|```)/.test(state.doc.lineAt(state.selection.main.head).text)) return undefined;
   const { from, to } = before.selection.main;
   const [first, last] = [before.doc.lineAt(from).number, before.doc.lineAt(to).number];
   for (const { 0: word, index } of before.doc.toString().matchAll(WORD)) {
@@ -18,10 +20,11 @@ function faultOf({ key, typed, before, state, unfinished, refused }) {
       if (near || /^Delete /.test(key)) continue;
       return `${word} is gone`;
     }
+    if (/code/.test(was[word])) continue;
     const column = (place) => /cell \d+ (\d+)/.exec(place)?.[1];
     const moves = /column/.test(key) && column(was[word]) && column(now[word]);
     if (column(was[word]) !== column(now[word]) && !moves) return `${word} changed its column`;
-    if (unfinished || /code/.test(was[word]) || /Strike|Code/.test(key)) continue;
+    if (unfinished || /Strike|Code/.test(key)) continue;
     if (/code/.test(now[word])) return `${word} became code`;
     if (near || /Bullets|Numbers|Tasks/.test(key)) continue;
     const opensItem = /^[\s>]*([-*]|\d+\.) /;

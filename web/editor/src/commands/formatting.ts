@@ -56,7 +56,7 @@ function linesBetween({ doc }: EditorState, from: number, to: number): Line[] {
 }
 
 /** Blocks whose lines cannot be given a prefix one by one. */
-const SOLID = /^(Table|FencedCode|CodeBlock|FrontMatter|HTMLBlock)$|Math.*Block|BlockMath/;
+const SOLID = /^(Table|FencedCode|CodeBlock|FrontMatter|HTMLBlock)$/;
 
 /** The outermost list, table or code that a position's line is in. */
 function blockAt(state: EditorState, position: number): SyntaxNode | undefined {

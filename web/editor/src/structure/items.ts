@@ -60,6 +60,11 @@ export class Item {
     return this.state.sliceDoc(this.line.from, this.mark.from).replace(/[^\s>]/g, " ");
   }
 
+  /** What puts a later line inside it. */
+  get innerMargin(): string {
+    return this.margin + " ".repeat(this.inner - this.column);
+  }
+
   /** The last line of its first paragraph. */
   get wordsEnd(): Line {
     const first = this.node.getChild("Paragraph") ?? this.node.getChild("Task");

@@ -119,8 +119,9 @@ export const leaveItem: Plan = (state) =>
 function itemWithCaret(state: EditorState): Item | undefined {
   const { head, empty } = state.selection.main;
   const item = empty ? itemAt(state, head) : undefined;
-  const inWords =
-    item && head >= item.words && head <= item.wordsEnd.to && item.words > item.mark.to;
+  // Its words may begin with spaces, which the caret is then before.
+  const start = item && (item.isTask ? item.words : item.mark.to + 1);
+  const inWords = start && head >= start && head <= item.wordsEnd.to && item.words > item.mark.to;
   const block =
     inWords && nodeAt(state, item.wordsEnd.to, -1, /Code|^Table$|^Blockquote$|^ListItem$/);
   return block && block.name === "ListItem" ? item : undefined;
@@ -151,8 +152,8 @@ export const splitItem: Plan = (state) => {
 export const breakItem: Plan = (state) => {
   const item = itemWithCaret(state);
   if (!item) return undefined;
-  if (state.selection.main.head === item.words) return {};
-  return state.replaceSelection(`  \n${item.margin}${" ".repeat(item.inner - item.column)}`);
+  if (state.selection.main.head <= item.words) return {};
+  return state.replaceSelection(`  \n${item.innerMargin}`);
 };
 
 export type ListKind = "bullets" | "numbers" | "tasks";

@@ -10,9 +10,9 @@ import {
 } from "@codemirror/state";
 import { unshared } from "../text/draft";
 import { endOf, marginOf } from "./grid";
-import { type Item, isBare, itemAt, itemOn, laidOut } from "./items";
+import { Item, isBare, itemAt, itemOn, laidOut } from "./items";
 import { withLetter } from "./lists";
-import { type Edit, editsOf, instead, isLocalEdit, suggests, trial } from "./plans";
+import { type Edit, editsOf, instead, isLocalEdit, nodeAt, suggests, trial } from "./plans";
 
 const caretInWords = EditorState.transactionFilter.of((tr) => {
   if (!tr.selection?.main.empty || tr.docChanged || !tr.isUserEvent("select")) return tr;
@@ -87,6 +87,17 @@ function gapAbove(
   return after.changes({ from: line.from - 1, insert: `\n${item.margin.trimEnd()}` });
 }
 
+/** Words typed on a blank line inside an item join it. At the margin they would cut off its rest. */
+function inItsItem(state: EditorState, edit: Edit): Edit {
+  const line = state.doc.lineAt(edit.from);
+  if (!edit.insert.trim() || edit.to > line.to || /[^\s>]/.test(line.text)) return edit;
+  const node = nodeAt(state, line.to, 1, /^ListItem$/);
+  const margin = node && node.from < line.from ? new Item(state, node).innerMargin : "";
+  const typed = state.sliceDoc(line.from, edit.from);
+  if (margin.length <= typed.length || !margin.startsWith(typed)) return edit;
+  return { ...edit, insert: margin.slice(typed.length) + edit.insert };
+}
+
 const isKeyed = (tr: Transaction) =>
   isLocalEdit(tr) && ["input.type", "input.paste", "delete"].some((name) => tr.isUserEvent(name));
 
@@ -96,9 +107,9 @@ const markersStay = EditorState.transactionFilter.of((tr) => {
   const state = tr.startState;
   // Within one line, a paste has chosen its place, and may bring a marker for the one it replaces.
   if (tr.isUserEvent("input.paste") && given.to <= state.doc.lineAt(given.from).to) return tr;
-  const edit = aroundMarkers(state, given);
+  const edit = inItsItem(state, aroundMarkers(state, given));
   const repairs = state.changes(state.facet(suggests) ? [] : adopted(state, edit));
-  const same = repairs.empty && edit.from === given.from && edit.to === given.to;
+  const same = repairs.empty && JSON.stringify(edit) === JSON.stringify(given);
   let changes = same ? tr.changes : state.changes([edit, repairs]);
   const gap = gapAbove(state, edit, changes);
   if (same && !gap) return tr;
