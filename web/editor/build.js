@@ -5,6 +5,16 @@ import { build } from "esbuild";
 
 const outdir = "../coedit/static";
 
+// The pages' policy allows no font, so Temml's styles come without the one that they name.
+const withoutFonts = {
+  name: "without-fonts",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /Temml-Local\.css$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(/@font-face\s*\{[^}]*\}/g, ""),
+      loader: "css",
+    })),
+};
+
 const bundle = (pages, options) =>
   build({
     entryPoints: pages.flatMap((page) => [`src/pages/${page}.tsx`, `src/styles/${page}.css`]),
@@ -14,6 +24,7 @@ const bundle = (pages, options) =>
     minify: true,
     format: "esm",
     target: "es2022",
+    plugins: [withoutFonts],
     logLevel: "warning",
     ...options,
   });

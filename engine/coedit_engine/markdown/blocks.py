@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from coedit_engine.errors import AnchorAmbiguous, AnchorNotFound
+from coedit_engine.markdown.front_matter import REACH, extent
 from coedit_engine.markdown.parser import WINDOW, Piece, events, tag_name
 from coedit_engine.markdown.quotes import MOST_CANDIDATES, candidates
 from coedit_engine.markdown.visible import shown_text
@@ -30,6 +31,7 @@ _TYPES = (
     "footnote_definition",
     "definition",
     "frontmatter",
+    "callout",
 )
 _TYPE_OF_TAG = {
     "BlockQuote": "blockquote",
@@ -37,14 +39,12 @@ _TYPE_OF_TAG = {
     "Table": "table",
     "HtmlBlock": "html",
     "FootnoteDefinition": "footnote_definition",
+    "Callout": "callout",
+    "CalloutFence": "callout",
 }
-_FRONT_MATTER = re.compile(
-    r"(?:---[ \t\r]*+\n(?![ \t\r]*+\n)(?:.*+\n)*?(?:---|\.\.\.)"
-    r"|\+\+\+[ \t\r]*+\n(?:.*+\n)*?\+\+\+)[ \t]*+(?=\r?\n|\Z)"
-)
-_FRONT_MATTER_REACH = 4 * WINDOW
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _AFTER_BLANK_LINE = re.compile(r"\n[ \t\r]*\n\Z")
+_UP_TO_BLANK_LINE = re.compile(r".*\n[ \t\r]*+\n", re.DOTALL)
 _LINE_MATTERS = ("`", "-->", "?>", "]]>", "</pre>", "</script>", "</style>", "</textarea>")
 
 
@@ -66,7 +66,8 @@ class Block(NamedTuple):
     def preview(self, text: str) -> str:
         """The start of what it shows, on one line."""
         source = text[self.start : min(self.end, self.start + 1000)].replace("\r\n", "\n")
-        return " ".join(shown_text(Piece(0, source, "")).split())[:200]
+        piece = Piece(0, source, "", literal=self.type == "frontmatter")
+        return " ".join(shown_text(piece).split())[:200]
 
 
 class Section(NamedTuple):
@@ -115,7 +116,7 @@ class BlockIndex(Sequence[Block]):
 
     def sections(self, title: str | None = None) -> Iterator[Section]:
         """The outline, or only the sections with this title, whatever its case and spacing."""
-        keys = title is not None and {name_key(title), name_key(re.sub(r"^#+ ", "", title))}
+        keys = title is not None and _keys(title)
         heading = _TYPES.index("heading")
         index = -1
         while (index := self._types.find(heading, index + 1)) >= 0:
@@ -151,7 +152,7 @@ class BlockIndex(Sequence[Block]):
         """The index of `text`, which these edits made. Only the changed stretch is parsed."""
         after = BlockIndex(text, self._titles)
         kept = max(bisect_right(self._starts, edits[0].start) - 2, 0)
-        if edits[0].start <= _FRONT_MATTER_REACH and self.text.startswith(("---", "+++", BOM)):
+        if edits[0].start <= REACH + 2 and self.text.startswith(("---", "+++", BOM)):
             kept = 0
         while kept and not _after_blank_line(text, self._starts[kept]):
             kept -= 1
@@ -187,6 +188,14 @@ class BlockIndex(Sequence[Block]):
         return title
 
 
+def _keys(title: str) -> set[str]:
+    """A title may be given as it is shown or as it is written, such as `## :lock: Legal {#law}`."""
+    bare = re.sub(r"^#+ ", "", title)
+    heading = f"# {' '.join(bare.split())}"
+    shown = Block(0, len(heading), "heading").preview(heading)
+    return {name_key(title), name_key(bare), name_key(shown or bare)}
+
+
 def split_blocks(text: str) -> BlockIndex:
     index = BlockIndex(text, {})
     index.extend(_scan(text, 0))
@@ -194,9 +203,8 @@ def split_blocks(text: str) -> BlockIndex:
 
 
 def front_matter(text: str) -> Block | None:
-    start = 1 if text.startswith(BOM) else 0
-    match = _FRONT_MATTER.match(text, start, _FRONT_MATTER_REACH)
-    return match and Block(start, match.end(), "frontmatter")
+    span = extent(text)
+    return span and Block(*span, "frontmatter")
 
 
 def _after_blank_line(text: str, offset: int) -> bool:
@@ -245,6 +253,11 @@ def _window(text: str, start: int) -> tuple[int, str]:
     if start + WINDOW >= len(text):
         return len(text), text[start:]
     if stop := text.rfind("\n", start, start + WINDOW) + 1:
+        # Maths is known only by its end, so it goes whole into the next window.
+        if text.find("$$", start, stop) >= 0 and (
+            blank := _UP_TO_BLANK_LINE.match(text, start, stop)
+        ):
+            stop = blank.end()
         return stop, text[start:stop]
     stop = text.find("\n", start) + 1 or len(text)
     return stop, _shortened(text[start:stop].replace("\r", " ").removesuffix("\n")) + "\n"
@@ -278,7 +291,8 @@ def _stand_in(source: str, block: Block, last_item: int) -> str:
 def _parse(source: str) -> tuple[list[Block], int]:
     """The blocks of a window, and the start of the line of its last top-level list item."""
     blocks: list[Block] = []
-    depth = done = last_item = item_end = 0
+    depth = done = last_item = item_end = level = 0
+    kind = ""
 
     def add(start: int, end: int, kind: str, level: int = 0) -> None:
         nonlocal done
@@ -290,30 +304,32 @@ def _parse(source: str) -> tuple[list[Block], int]:
             done = len(source) if done < 0 else done
             blocks.append(Block(source.rfind("\n", 0, first) + 1, done, kind, level))
 
-    for event, where in events(source):
+    for event, where in events(source, inline=False):
+        start, end = where["start"], where["end"]
         if type(event) is str:
             if depth:
                 continue
             kind, level = "hr", 0
         elif "Start" in event:
             depth += 1
-            if depth == 2 and event["Start"] == "Item":
-                last_item = source.rfind("\n", 0, where["start"] + 1) + 1
-            if depth > 1:
+            if depth == 1:
+                kind, level = _type_of(event["Start"])
+            elif depth == 2 and event["Start"] == "Item":
+                last_item = source.rfind("\n", 0, start + 1) + 1
+            continue
+        elif "End" in event:
+            depth -= 1
+            if depth == 1 and event["End"] == "Item":
+                item_end = end
+            if depth:
                 continue
-            kind, level = _type_of(event["Start"])
+            # A list's own range takes in the definitions that follow it.
+            end = item_end if kind.endswith("_list") else end
         else:
-            depth -= "End" in event
-            if depth == 1 and event.get("End") == "Item":
-                item_end = where["end"]
-            elif depth == 0 and blocks and item_end > blocks[-1].start:
-                # A list's own range takes in the definitions that follow it.
-                done, _, kind, _ = blocks.pop()
-                add(done, item_end, kind)
             continue
         # Link reference definitions give no events: they are what lies between the blocks.
-        add(done, source.rfind("\n", 0, where["start"]) + 1, "definition")
-        add(where["start"], where["end"], kind, level)
+        add(done, source.rfind("\n", 0, start) + 1, "definition")
+        add(start, end, kind, level)
     add(done, len(source), "definition")
     return blocks, last_item
 

@@ -6,13 +6,24 @@ it is asked for the events of no more than about `WINDOW` characters at once.
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, cast
 
 import pyromark
 from pyromark import Options
 from pyromark.event import BrokenLink
 
+from coedit_engine.markdown import front_matter
+from coedit_engine.markdown.masks import (
+    Event,
+    Mask,
+    confirmed,
+    find_masks,
+    in_text,
+    masked,
+    price_signs,
+    unmasked,
+)
 from coedit_engine.text.characters import character_start
 
 WINDOW = 16_000
@@ -20,15 +31,20 @@ WINDOW = 16_000
 _OPTIONS = Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS | Options.ENABLE_FOOTNOTES
 _DELIMITER_ROW = re.compile(r"\n[ \t>|:-]{40,}")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*+\n(?=\S)")
+_ANY_BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
+_RULE_OF_TABLE = re.compile(r"^(?=.*\|)(?=.*-)[ \t\r|:-]++$", re.MULTILINE)
 _FENCE = re.compile(r"^ {0,3}(`{3,}+(?!.*`)|~{3,}+)(.*)", re.MULTILINE)
+_ROUNDS = 8  # each halves what is left to put right, or better
 
-Links = Callable[[BrokenLink], tuple[str, str] | None]
+# The destination and title that the rest of the document gives a label.
+Links = Callable[[str], tuple[str, str] | None]
 
 
 class Piece(NamedTuple):
     start: int
     source: str
-    fence: str  # the opening line of the code fence that it starts in, if any
+    fence: str  # what opens the code block or the table that it starts in, if any
+    literal: bool = False  # whether it is front matter, which is not markdown
 
 
 def options_for(source: str) -> Options:
@@ -41,13 +57,43 @@ def options_for(source: str) -> Options:
     return options | Options.ENABLE_TABLES
 
 
-def events(source: str, links: Links | None = None) -> Iterator[tuple[Any, dict[str, int]]]:
-    """Each event with its range in UTF-8 bytes."""
-    _let_others_run(source)
-    parsed = pyromark.events_with_range(
-        source, options=options_for(source), broken_link_callback=links
-    )
-    return cast("Iterator[tuple[Any, dict[str, int]]]", parsed)
+def events(source: str, links: Links | None = None, *, inline: bool = True) -> Iterable[Event]:
+    """Each event with its range in UTF-8 bytes. Without `inline`, only those of blocks are right.
+
+    The text of an event may be masked. Its range in the source has the real text.
+    """
+    options = options_for(source) | (Options.ENABLE_MATH if inline else Options(0))
+
+    def link(broken: BrokenLink) -> tuple[str, str] | None:
+        label = broken["reference"]
+        return links(label) if links and not label.startswith("^") else None
+
+    def parse(text: str) -> Iterable[Event]:
+        _let_others_run(text)
+        parsed = pyromark.events_with_range(
+            text, options=options, broken_link_callback=link if links else None
+        )
+        return cast("Iterable[Event]", parsed)
+
+    raw = source.encode()
+    masks = find_masks(raw)
+    if not masks and not (inline and "$" in source):
+        return parse(source)
+    found = list(parse(masked(raw, masks)))
+    for _ in range(_ROUNDS):
+        if (kept := confirmed(masks, found, len(raw)) if masks else masks) == masks:
+            break
+        masks = kept
+        found = list(parse(masked(raw, masks)))
+    prices: list[Mask] = []
+    for _ in range(_ROUNDS):
+        if not (more := price_signs(found, raw)):
+            break
+        prices += more
+        found = list(parse(masked(raw, masks + prices)))
+    if (kept := in_text(prices, found)) != prices:
+        found = list(parse(masked(raw, masks + kept)))
+    return unmasked(masks, found, raw) if masks else found
 
 
 def tag_name(tag: Any) -> str:
@@ -56,7 +102,10 @@ def tag_name(tag: Any) -> str:
 
 def pieces(text: str, size: int = WINDOW // 4) -> Iterator[Piece]:
     """Cuts at the first blank line past `size`, so an edit leaves most pieces as they were."""
-    start, fence = 0, ""
+    start, fence, head = 0, "", ""
+    if front := front_matter.extent(text):
+        start = front[1]
+        yield Piece(0, text[:start], "", literal=True)
     while start < len(text):
         reach = start + WINDOW
         if blank := _BLANK_LINE.search(text, start + size, reach):
@@ -67,7 +116,8 @@ def pieces(text: str, size: int = WINDOW // 4) -> Iterator[Piece]:
             end = text.rfind("\n", start, reach) + 1 or text.rfind(" ", start, reach) + 1
             end = end or character_start(text, reach)
         source = text[start:end]
-        yield Piece(start, source, fence and fence + "\n")
+        yield Piece(start, source, fence + "\n" if fence else head)
+        head = "" if blank or end == len(text) else _table_head(head + source)
         if "```" in source or "~~~" in source:
             for run, rest in _FENCE.findall(source):
                 if not fence:
@@ -77,19 +127,35 @@ def pieces(text: str, size: int = WINDOW // 4) -> Iterator[Piece]:
         start = end
 
 
+def _table_head(source: str) -> str:
+    """An empty head for the table that the source ends in, if it does."""
+    last = _ANY_BLANK_LINE.split(source)[-1]
+    rule = _RULE_OF_TABLE.search(last)
+    columns = len(rule[0].strip().strip("|").split("|")) if rule else 0
+    return f"{'| ' * columns}|\n{'|-' * columns}|\n" if 0 < columns < 1000 else ""
+
+
 def label_key(label: str) -> str:
     return " ".join(label.split()).casefold()
 
 
 def definitions(text: str) -> dict[str, tuple[str, str]]:
-    """The destination and title of each link reference definition, by `label_key`."""
+    """The destination and title of each link reference definition, by `label_key`.
+
+    A footnote is there too, with its `^` and nothing else.
+    """
     found: dict[str, tuple[str, str]] = {}
     for piece in pieces(text) if "]:" in text else ():
-        if "]:" in piece.source:
+        if "]:" in piece.source and not piece.literal:
             _let_others_run(piece.source)
             defined = pyromark.reference_definitions(piece.fence + piece.source, options=_OPTIONS)
             for label, link in defined.items():
                 found.setdefault(label_key(label), (link["dest"], link["title"] or ""))
+            if "[^" in piece.source:
+                for event, _ in events(piece.fence + piece.source, inline=False):
+                    tag = event.get("Start") if isinstance(event, dict) else None
+                    if isinstance(tag, dict) and "FootnoteDefinition" in tag:
+                        found[label_key(f"^{tag['FootnoteDefinition']}")] = ("", "")
     return found
 
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from pyromark.event import BrokenLink
 from rapidfuzz import fuzz
 
 from coedit_engine.errors import AnchorAmbiguous, AnchorNotFound
@@ -120,11 +119,11 @@ class Finder:
                 found += (item for item in read(piece, self._link) if isinstance(item, Element))
         return found
 
-    def _link(self, link: BrokenLink) -> tuple[str, str] | None:
+    def _link(self, label: str) -> tuple[str, str] | None:
         """A piece may use a reference that another piece defines."""
         if self._labels is None:
             self._labels = frozenset(definitions(self._text))
-        return ("", "") if label_key(link["reference"]) in self._labels else None
+        return ("", "") if label_key(label) in self._labels else None
 
     def _views(self, text: str, scope: Span, *, exact_only: bool) -> Iterator[_View]:
         yield _View(text, text, scope, lambda start, end: Match(Span(start, end), exact=True), str)

@@ -1,14 +1,15 @@
 """What a piece of markdown shows, and where in the source each shown character comes from."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
-from coedit_engine.markdown.parser import Links, Piece, events, tag_name
+from coedit_engine.markdown.parser import Links, Piece
+from coedit_engine.markdown.tags import alt_text
+from coedit_engine.markdown.tokens import tokens
 from coedit_engine.text.files import BOM
 
-_INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
-_STARTS_CODE_POINT = bytes(byte & 0xC0 != 0x80 for byte in range(256))
+_INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image", "WikiLink"})
+_PARTS_WORDS = frozenset({"br", "dd", "div", "dt", "li", "p", "summary", "td", "th"})
 
 
 class Run(NamedTuple):
@@ -34,48 +35,37 @@ def shown_text(piece: Piece, links: Links | None = None) -> str:
 
 def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
     """Runs in order, and each element once it closes. Offsets count in the document."""
+    if piece.literal:
+        yield Run(piece.source, piece.start, piece.start + len(piece.source))
+        return
     hidden = len(piece.source) - len(piece.source.removeprefix(BOM))
     source = piece.fence + piece.source[hidden:]
     shift = piece.start + hidden - len(piece.fence)
-    offsets = None if source.isascii() else _code_point_offsets(source)
     inner_starts: list[int | None] = []  # of each open element
     done = 0
-    for event, where in events(source, links):
-        start, end = where["start"], where["end"]
-        if offsets:
-            start, end = offsets[start], offsets[end]
-        kind, value = (event, "") if isinstance(event, str) else next(iter(event.items()))
-        inline = kind in ("Start", "End") and tag_name(value) in _INLINE
+    for kind, first, last, text, data in tokens(source, links):
+        start, end = first + shift, last + shift
+        inline = kind in ("Start", "End") and text in _INLINE
         if inline and kind == "End":
             if (inner_start := inner_starts.pop()) is not None:
-                yield Element(start + shift, inner_start + shift, done + shift, end + shift)
+                yield Element(start, inner_start, done, end)
             done = end
             continue
-        # The parser leaves the backslash of an escape out of every range.
-        escaped = kind == "Text" and start > done and source[start - 1] == "\\"
         if inner_starts and inner_starts[-1] is None:
-            inner_starts[-1] = start - escaped
+            inner_starts[-1] = start
         done = start if kind == "Start" else end
         if inline:
             inner_starts.append(None)
-        elif kind == "Text":
-            if escaped and value:
-                yield Run(value[0], start - 1 + shift, start + 1 + shift)
-                value, start = value[1:], start + 1
-            yield Run(value, start + shift, end + shift)
-        elif kind == "Code":
-            inner = source[start:end].strip("`")
-            ticks = (end - start - len(inner)) // 2
-            start, end = start + shift, end + shift
-            yield Run(inner, start + ticks, end - ticks)
-            yield Element(start, start + ticks, end - ticks, end)
-        elif kind in ("SoftBreak", "HardBreak") or (kind == "InlineHtml" and value[:3] == "<br"):
-            yield Run(" ", start + shift, end + shift)
         elif kind in ("Start", "End"):
-            edge = (start if kind == "Start" else end) + shift
-            yield Run(" ", edge, edge)
-
-
-def _code_point_offsets(source: str) -> list[int]:
-    """Indexed by UTF-8 offset."""
-    return list(accumulate(source.encode().translate(_STARTS_CODE_POINT), initial=0))
+            yield Run(" ", done, done)
+        elif kind == "Code":
+            inner = source[first:last].strip("`")
+            ticks = (end - start - len(inner)) // 2
+            # A table's escapes and a quote's marks are in the source, and not in the code.
+            same = inner.split() == text.split()
+            yield Run(inner if same else text, start + ticks, end - ticks)
+            yield Element(start, start + ticks, end - ticks, end)
+        elif kind in ("SoftBreak", "HardBreak") or (kind == "Tag" and data[0] in _PARTS_WORDS):
+            yield Run(" ", start, end)
+        elif shown := alt_text(data[1]) if kind == "Tag" and data[0] == "img" else text:
+            yield Run(shown, start, end)

@@ -120,3 +120,10 @@ def test_any_string_is_a_ref_or_is_refused(ref):
     with suppress(InvalidRef):
         parsed = parse_ref(ref)
         assert ref == f"b{parsed + 1}" if isinstance(parsed, int) else len(ref) == 38
+
+
+@pytest.mark.parametrize("title", ["🔒 Legal x", "## :lock: Legal [[x]] {#law}"])
+def test_a_section_is_found_by_its_title_as_shown_or_as_written(title):
+    assert (
+        split_blocks("# A\n\n## :lock: Legal [[x]] {#law}\n").section(title).title == "🔒 Legal x"
+    )

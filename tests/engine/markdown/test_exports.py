@@ -1,3 +1,4 @@
+from html import escape
 from itertools import count
 
 import pytest
@@ -101,7 +102,13 @@ def test_any_markup_imports_to_marks_that_fit_the_text(markup):
 
 def test_html_shows_the_document():
     page = page_of("---\nsecret: 1\n---\n# T\n\n- [x] a\n\n|b|\n|-:|\n\n[c]\n\n[c]: /d", "A")
-    for expected in ("<h1>T</h1>", 'type="checkbox"', "text-align", 'href="/d"', "<title>A<"):
+    for expected in (
+        '<h1 id="t">T</h1>',
+        'type="checkbox"',
+        "text-align",
+        'href="/d"',
+        "<title>A<",
+    ):
         assert expected in page
     assert "secret" not in page
 
@@ -109,18 +116,51 @@ def test_html_shows_the_document():
 @pytest.mark.parametrize(
     "text",
     [
-        "<script>alert(1)</script>",
         "<img src=x onerror=alert(1)>",
         "[a](javascript:alert(1))",
-        "<svg onload=alert(1)>",
+        "[a](data:text/html,alert)",
+        '<a href=" dAta:image/svg+xml,alert">a</a>',
         '<td style="background:url(alert)">',
+        '<b style="position:fixed" class="alert">',
     ],
 )
 def test_html_runs_nothing(text):
     page = page_of(text + "\n\nKept", "</title><script>")
     assert "alert" not in page
     assert "<script" not in page
+    assert "fixed" not in page
     assert "<p>Kept</p>" in page
+
+
+@pytest.mark.parametrize("tag", ["script", "style", "title", "textarea", "svg", "form", "input"])
+@pytest.mark.parametrize("text", ["Add a <{0} onload=go> tag.", "<{0} onload=go>x</{0}>"])
+def test_a_tag_that_is_not_safe_is_text_and_the_rest_is_there(tag, text):
+    text = text.format(tag)
+    body = page_of(f"{text}\n\n## Next\n\nThe rest.", "").partition("<body>")[2]
+    assert escape(text) in body
+    assert f"<{tag}" not in body
+    assert '<h2 id="next">Next</h2>\n<p>The rest.</p>' in body
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Go](#café)\n\n# Café", ['href="#caf%C3%A9"', '<h1 id="café">']),
+        ('<a id="top"></a>\n\n[[#Two parts]]', ['<a id="top"', 'href="#two-parts"']),
+        ("> [!WARNING]\n> Hot.", ['class="callout warning"', '"callout-title">Warning</strong>']),
+        (":::tip\nIn\n:::\nOut", ['<div class="callout tip">', "<p>In</p>\n</div>\n<p>Out"]),
+        ('!!! bug "*T*"\n    In\n\nOut', ['"callout caution"', "<em>T</em>", "In</div>\n<p>Out"]),
+        ("See https://example.org/x.", ['<a href="https://example.org/x"']),
+        ('![d](data:image/png;base64,AA== "T")', ['src="data:image/png;base64,AA==" title="T"']),
+        ('<p align="center">Middle</p>', ['<p align="center">']),
+        ("<details>\n\n" + "Long.\n\n" * 5000 + "</details>", ["Long.</p>\n</details>"]),
+        ("b[^b] a[^a]\n\n[^a]: A\n[^b]: B", ['"fn-1"><p>B', '"fn-2"><p>A', 'href="#fnref-2"']),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_html_keeps_links_callouts_images_and_notes(text, expected):
+    page = page_of(text, "")
+    assert [part for part in expected if part not in page] == []
 
 
 def test_absurd_nesting_is_shown_as_source():

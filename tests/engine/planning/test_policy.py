@@ -35,7 +35,7 @@ RULE = {"id": "legal", "section": "legal"}
         comment("warranty"),
         rewrite(TEXT.replace("No", "Full")),
         rewrite(TEXT.replace("No", "Full"), asSuggestions=True),
-        rewrite(f"---\nk: v\n{TEXT}---\n"),
+        rewrite(f"+++\nk = 1\n{TEXT}+++\n"),
         {"type": "version.restore", "content": "# Deal\n"},
         {"type": "section.append", "section": "Fine print", "content": "More."},
         {"type": "text.insert", "heading": "Next", "position": "before", "content": "More."},
@@ -122,3 +122,19 @@ def test_no_run_of_edits_changes_a_guarded_section(changes):
         assert LEGAL in desk.text
         with pytest.raises(PolicyDenied):
             desk.do(edit("Tiny words", "Other words"))
+
+
+@pytest.mark.parametrize("top", ["# Offer", "Note: read this"])
+def test_a_section_rule_holds_in_a_text_between_two_rules(top):
+    desk = Desk(f"---\n{top}\n\nTen euros.\n\n## Legal\n\nNo warranty.\n\n---\n\nSigned.\n", RULE)
+    with pytest.raises(PolicyDenied):
+        desk.do(edit("No warranty", "Full warranty"))
+    desk.do(edit("Ten", "Nine"))
+    assert "Nine euros" in desk.text
+
+
+def test_a_section_cannot_be_turned_into_yaml_front_matter():
+    text = "## Legal\n\nWarranty: none\n\n## Next\n"
+    with pytest.raises(PolicyDenied):
+        Desk(text, RULE).do(rewrite(f"---\nk: v\n{text}---\n"), base="current")
+    Desk(text, RULE).do(rewrite(f"---\nk: v\n---\n{text}"), base="current")

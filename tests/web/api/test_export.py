@@ -76,6 +76,11 @@ async def test_a_file_is_named_by_what_its_first_heading_shows(server):
         (b"# ![Yjs](logo.png) is *fast*", "Yjs is fast"),
         (b"```sh\n# a comment\n```\n\nNotes\n=====\n", "Notes"),
         (b"#\n\n## Minor", "Untitled"),
+        (b"# Setup {#setup}", "Setup"),
+        (b'---\n# note\ntitle: "A \\"b\\": c"\n---\n# Other', 'A "b": c'),
+        (b"+++\ntitle = 'Plan'\n+++\n", "Plan"),
+        (b"---\nseo:\n  title: No\n---\n# Yes", "Yes"),
+        (b"$$\na\n=\nb\n$$\n", "Untitled"),
     ):
         assert (await (await upload(server, data)).state())["title"] == title
 

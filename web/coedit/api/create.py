@@ -16,6 +16,7 @@ from coedit_collab.document.views import iso_time
 from coedit_collab.records import Idempotency, Json, now_ms
 from coedit_engine.errors import InvalidRequest, Refusal
 from coedit_engine.limits import Limits
+from coedit_engine.markdown import front_matter
 from coedit_engine.markdown.blocks import split_blocks
 from coedit_engine.markdown.critic import import_critic
 from coedit_engine.marks import Author, AuthorKind, Mark
@@ -122,7 +123,10 @@ async def _read_request(call: Call, model: type[Create]) -> NewDocument:
 
 
 def default_title(text: str) -> str:
-    """What the first top-level heading shows."""
-    start = text[:4000]
+    """The front matter's title, or else what the first top-level heading shows."""
+    if title := front_matter.title(text):
+        return title
+    _, end = front_matter.extent(text) or (0, 0)
+    start = text[: end + 4000]
     headings = (block.preview(start) for block in split_blocks(start) if block.level == 1)
     return next(filter(None, headings), "Untitled")

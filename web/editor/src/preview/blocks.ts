@@ -1,8 +1,8 @@
 // How the live preview draws headings, code, quotes and lists.
 import type { Line } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
+import { givenId } from "../markdown/shown";
 import type { Range } from "../text/anchors";
-import { directionOf } from "../text/lines";
 import type { Canvas } from "./canvas";
 import { Glyph, TaskBox } from "./widgets";
 
@@ -15,6 +15,8 @@ export function drawHeading(canvas: Canvas, node: SyntaxNode, level: number): vo
     if (line.to < (underline?.from ?? Infinity)) canvas.line(line, `md-heading md-h${level}`);
     else if (canvas.conceal(node, [line])) canvas.line(line, "md-collapsed");
   }
+  const id = givenId(node, canvas.source.read);
+  if (id && !canvas.conceal(node, [id])) canvas.mark(id, "tok-syntax");
   if (!underline)
     canvas.conceal(
       node,
@@ -42,32 +44,29 @@ export function drawCode(canvas: Canvas, node: SyntaxNode): void {
   canvas.conceal(node, marks);
 }
 
-function depthOf(node: SyntaxNode, name: string): number {
+export function depthOf(node: SyntaxNode, name: string): number {
   let depth = 0;
   for (let at: SyntaxNode | null = node; at; at = at.parent) if (at.name === name) depth += 1;
   return depth;
 }
 
 /** A line's own indentation, which comes after its quote marks. */
-function indentOf(line: Line): Range {
+export function indentOf(line: Line): Range {
   const [all = "", quotes = ""] = /^((?:[ \t]*> ?)*)[ \t]*/.exec(line.text) ?? [];
   return { from: line.from + quotes.length, to: line.from + all.length };
 }
 
-const ALERT = /^> ?\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*$/i;
-
-export function drawQuote(canvas: Canvas, quote: SyntaxNode): void {
-  const first = canvas.state.doc.lineAt(quote.from);
-  const alert = ALERT.exec(canvas.state.sliceDoc(quote.from, first.to))?.[1]?.toLowerCase();
-  const classes = alert ? `md-quote is-alert is-${alert}` : "md-quote";
-  const rank = Math.max(2, 100 - depthOf(quote, "Blockquote"));
-  const dir = directionOf(first);
-  const style = `--inset:${depthOf(quote, "ListItem")}`;
-  canvas.block({ from: first.from, to: quote.to }, { class: classes, dir, style }, rank);
-  const label = { from: first.from + first.text.indexOf("[!"), to: first.to };
-  if (alert && !canvas.hasCaret(first) && !canvas.isExposed([label])) {
-    canvas.replace(label, new Glyph("md-alert", alert));
+/** A list counts on from its first number, whatever the others say. */
+function numberOf(canvas: Canvas, item: SyntaxNode): number {
+  let [at, count] = [item, 0];
+  for (let before = at.prevSibling; before && !canvas.numbers.has(at.from); ) {
+    if (before.name === "ListItem") [at, count] = [before, count + 1];
+    before = before.prevSibling;
   }
+  const mark = at.getChild("ListMark") ?? at;
+  const first = canvas.numbers.get(at.from) ?? parseInt(canvas.source.read(mark.from, mark.to), 10);
+  canvas.numbers.set(item.from, first + count);
+  return first + count;
 }
 
 export function drawListItem(canvas: Canvas, item: SyntaxNode): void {
@@ -103,7 +102,13 @@ export function drawListItem(canvas: Canvas, item: SyntaxNode): void {
     const label = state.sliceDoc(marker.to, first.to) || "Task";
     canvas.replace(marker, new TaskBox(checked, label, state.readOnly));
     if (checked) canvas.mark({ from: marker.to, to: task.to }, "md-done");
-  } else if (shown || item.parent?.name === "OrderedList") {
+  } else if (shown) {
+    canvas.wrap(marker, "md-marker");
+  } else if (item.parent?.name === "OrderedList") {
+    const number = String(numberOf(canvas, item));
+    const digits = { from: mark.from, to: mark.to - 1 };
+    if (state.sliceDoc(digits.from, digits.to) !== number)
+      canvas.replace(digits, new Glyph("", number));
     canvas.wrap(marker, "md-marker");
   } else {
     canvas.replace(marker, new Glyph("md-marker md-bullet", BULLETS[(depth - 1) % 3] ?? ""));

@@ -1,7 +1,9 @@
 // Collects the preview's decorations for the lines in view, and decides which syntax stays visible.
 import { type EditorState, Facet, type Line, type Range as Placed } from "@codemirror/state";
 import { BlockWrapper, Decoration, type EditorView, type WidgetType } from "@codemirror/view";
+import type { Source } from "../markdown/shown";
 import type { Range } from "../text/anchors";
+import { sourceOf } from "./source";
 
 /** Ranges whose syntax must show even away from the caret: nobody can review what is hidden. */
 export const exposed = Facet.define<readonly Range[], readonly Range[]>({
@@ -10,19 +12,29 @@ export const exposed = Facet.define<readonly Range[], readonly Range[]>({
     a.length === b.length && a.every(({ from, to }, i) => from === b[i]?.from && to === b[i].to),
 });
 
+/** Ranges that are commented on. One that ends inside a formula, say, shows that as its source. */
+export const commented = Facet.define<readonly Range[], readonly Range[]>({
+  combine: ([ranges = []]) => ranges,
+});
+
 export class Canvas {
   readonly state: EditorState;
+  readonly source: Source;
   readonly viewport: Range;
+  /** Of each numbered item that has been drawn, by where it starts. */
+  readonly numbers = new Map<number, number>();
   readonly inner: Placed<Decoration>[] = [];
   /** These wrap everything else, so no other decoration can split them. */
   readonly outer: Placed<Decoration>[] = [];
   readonly blocks: Placed<BlockWrapper>[] = [];
   readonly caret: number | undefined;
   private exposed: Range[];
+  private commented: Range[] | undefined;
 
   constructor(view: EditorView) {
     const { state, viewport } = view;
     this.state = state;
+    this.source = sourceOf(state);
     this.viewport = viewport;
     // A selection reveals syntax only at its fixed end, so text does not shift under a drag.
     const { anchor } = state.selection.main;
@@ -38,6 +50,18 @@ export class Canvas {
 
   isExposed(pieces: Range[]): boolean {
     return this.exposed.some((range) => pieces.some((p) => range.from < p.to && range.to > p.from));
+  }
+
+  /** Whether something that is otherwise drawn as one widget must show as text. */
+  showsSource(range: Range): boolean {
+    const { from, to } = this.viewport;
+    this.commented ??= this.state.facet(commented).filter((r) => r.to >= from && r.from <= to);
+    const inside = (at: number) => range.from < at && at < range.to;
+    return (
+      this.hasCaret(range) ||
+      this.isExposed([range]) ||
+      this.commented.some((r) => inside(r.from) || inside(r.to))
+    );
   }
 
   /** Hides the pieces together, or not at all when the caret is in `around`. */

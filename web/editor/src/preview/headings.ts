@@ -1,5 +1,11 @@
+// The outline, and the places that a link which starts with `#` can lead to.
 import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
+import { IterMode, type SyntaxNode } from "@lezer/common";
+import { attribute, markup } from "../markdown/html";
+import { noteKey } from "../markdown/labels";
+import { headingIds, headingLevel, shownText } from "../markdown/shown";
+import { sourceOf } from "./source";
 
 export interface Heading {
   level: number;
@@ -10,25 +16,46 @@ export interface Heading {
 
 const PARSE_BUDGET_MS = 500;
 
-export function headingLevel(nodeName: string): number {
-  return Number(/^(?:ATX|Setext)Heading(\d)$/.exec(nodeName)?.[1] ?? 0);
-}
+const wholeTree = (state: EditorState) =>
+  ensureSyntaxTree(state, state.doc.length, PARSE_BUDGET_MS) ?? syntaxTree(state);
 
 export function headings(state: EditorState): Heading[] {
-  const tree = ensureSyntaxTree(state, state.doc.length, PARSE_BUDGET_MS) ?? syntaxTree(state);
+  const source = sourceOf(state);
   const found: Heading[] = [];
-  for (let block = tree.topNode.firstChild; block; block = block.nextSibling) {
+  for (let block = wholeTree(state).topNode.firstChild; block; block = block.nextSibling) {
     const level = headingLevel(block.name);
     if (!level) continue;
-    let text = "";
-    let at = block.from;
-    block.cursor().iterate((node) => {
-      if (!/Mark$|^URL$|^LinkTitle$/.test(node.name)) return;
-      text += state.sliceDoc(at, node.from);
-      at = node.to;
-    });
-    text = (text + state.sliceDoc(at, block.to)).trim();
+    // A heading of nothing but tags is known by its source.
+    const written = source.read(block.from, block.to).replace(/^[#\s]+/, "");
+    const text = shownText(block, source).trim() || written.trim();
     if (text) found.push({ level, text, end: state.doc.lineAt(block.from).to });
   }
   return found;
+}
+
+/** Where the heading, the HTML element or the footnote (`^label`) with this id is. */
+export function placeNamed(state: EditorState, id: string): number | undefined {
+  const source = sourceOf(state);
+  const titles: SyntaxNode[] = [];
+  const named: [id: string, at: number][] = [];
+  wholeTree(state).iterate({
+    mode: IterMode.IgnoreMounts,
+    enter({ name, from, to, node }) {
+      if (headingLevel(name)) titles.push(node);
+      if (name === "FootnoteLabel") named.push([`^${noteKey(node, source.read)}`, to + 1]);
+      if (name !== "HTMLTag" && name !== "HTMLBlock") return;
+      for (const tag of markup(source.read(from, to), from)) {
+        named.push([attribute(tag, "id") || attribute(tag, "name"), tag.to]);
+      }
+    },
+  });
+  const ids = headingIds(titles, source);
+  const places = titles.map(({ from }, i) => [ids[i] ?? "", state.doc.lineAt(from).to] as const);
+  const all = [...places, ...named].filter(([name]) => name);
+  // Other tools make their ids with other punctuation.
+  const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const place =
+    all.find(([name]) => name === id) ?? all.find(([name]) => loose(name) === loose(id));
+  if (place) return Math.min(place[1], state.doc.length);
+  return /^(top)?$/i.test(id) ? 0 : undefined;
 }

@@ -10,30 +10,14 @@ import {
 } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { highlightCode, tags } from "@lezer/highlight";
-import { GFM, type MarkdownConfig, type MarkdownParser, parseCode } from "@lezer/markdown";
+
+import { parseCode } from "@lezer/markdown";
 import { writingKeys } from "../commands/formatting";
+import { dialect } from "../markdown/dialect";
+import { Reparser } from "../markdown/reparse";
+
 import { type Child, h } from "../text/nodes";
 import { colours } from "./colours";
-import { Reparser } from "./reparse";
-
-/** A `---` block of `key: value` lines at the very start. Without this it reads as a heading. */
-const frontMatter: MarkdownConfig = {
-  defineNodes: [{ name: "FrontMatter", block: true }],
-  parseBlock: [
-    {
-      name: "FrontMatter",
-      before: "HorizontalRule",
-      parse(context, line) {
-        if (context.lineStart > 0 || !/^---\s*$/.test(line.text)) return false;
-        if (!/^[\w"'-]+.*:/.test(context.peekLine())) return false;
-        let closed = false;
-        while (context.nextLine() && !closed) closed = /^(---|\.\.\.)\s*$/.test(line.text);
-        context.addElement(context.elt("FrontMatter", 0, context.prevLineEnd()));
-        return true;
-      },
-    },
-  ],
-};
 
 /** Each grammar is fetched when a fence first names it. */
 function code(names: string, parser: () => Promise<StreamParser<unknown>>): LanguageDescription {
@@ -94,9 +78,8 @@ function codeParser(info: string) {
   return found && (found.support?.language.parser ?? ParseContext.getSkippingParser(found.load()));
 }
 
-// The stock `markdown()` would add full grammars of HTML, CSS and JavaScript to the first load.
-const markdown = (commonmarkLanguage.parser as MarkdownParser).configure(GFM);
-const parser = markdown.configure([frontMatter, parseCode({ codeParser })]);
+const markdown = dialect();
+const parser = dialect(parseCode({ codeParser }));
 
 /** Markdown that is not in the document, in the document's colours. */
 export function highlighted(text: string): Child[] {

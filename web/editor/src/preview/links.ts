@@ -1,59 +1,11 @@
 // Where links and images point, and which of those addresses are safe to follow.
-import { syntaxTree } from "@codemirror/language";
-import { type EditorState, StateField, type Text } from "@codemirror/state";
+import { type EditorState, StateField } from "@codemirror/state";
 import { EditorView, showTooltip, type Tooltip } from "@codemirror/view";
-import type { SyntaxNode } from "@lezer/common";
 import { enclosing } from "../commands/formatting";
+import { noteKey, targetOf } from "../markdown/labels";
 import { h } from "../text/nodes";
-import { headings } from "./headings";
-
-const normalLabel = (label: string) => label.trim().replace(/\s+/g, " ").toLowerCase();
-const unbracket = (address: string) => address.replace(/^<(.*)>$/, "$1");
-
-const read = (state: EditorState, { from, to }: SyntaxNode) => state.sliceDoc(from, to);
-
-function definitionsIn(state: EditorState): Map<string, string> {
-  const found = new Map<string, string>();
-  for (const definition of syntaxTree(state).topNode.getChildren("LinkReference").reverse()) {
-    const label = definition.getChild("LinkLabel");
-    const url = definition.getChild("URL");
-    if (!label || !url) continue;
-    found.set(normalLabel(read(state, label).slice(1, -1)), unbracket(read(state, url)));
-  }
-  return found;
-}
-
-/** Whether a change there can alter a definition: its line is one, or opens or closes code. */
-const nearDefinition = (doc: Text, from: number, to: number) =>
-  /\]:|```|~~~/.test(doc.sliceString(doc.lineAt(from).from, doc.lineAt(to).to));
-
-/** What is behind each `[text][label]`. Finding out walks the whole text, so it is done rarely. */
-export const definitions = StateField.define<{ known?: Map<string, string> }>({
-  create: () => ({}),
-  update(cache, { changes, startState, state }) {
-    const parsed = Math.min(syntaxTree(startState).length, changes.length);
-    let stale = syntaxTree(state).length > changes.mapPos(parsed, 1);
-    changes.iterChangedRanges((fromA, toA, fromB, toB) => {
-      stale ||= nearDefinition(startState.doc, fromA, toA) || nearDefinition(state.doc, fromB, toB);
-    });
-    return stale ? {} : cache;
-  },
-});
-
-/** Undefined for brackets that are not a link at all. */
-export function targetOf(state: EditorState, link: SyntaxNode): string | undefined {
-  const [open, close, paren] = link.getChildren("LinkMark");
-  if (!open || !close) return undefined;
-  if (paren) {
-    const url = link.getChildren("URL").find((child) => child.from >= paren.to);
-    return url ? unbracket(read(state, url)) : "";
-  }
-  const label = link.getChild("LinkLabel");
-  const name = (label && read(state, label).slice(1, -1)) || state.sliceDoc(open.to, close.from);
-  const cache = state.field(definitions);
-  cache.known ??= definitionsIn(state);
-  return cache.known.get(normalLabel(name));
-}
+import { placeNamed } from "./headings";
+import { sourceOf } from "./source";
 
 /** The address to open, if it is a web page, an e-mail address or a heading of this document. */
 export function safeLink(target: string): string | undefined {
@@ -80,9 +32,10 @@ function follow(view: EditorView, address: string): void {
     window.open(address, "_blank", "noopener,noreferrer");
     return;
   }
-  const slug = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const heading = headings(view.state).find(({ text }) => slug(text) === slug(address));
-  if (heading) jumpTo(view, heading.end);
+  // A `%` that starts no escape stands for itself.
+  const id = new URLSearchParams(`id=${address.slice(1).replace(/[+&]/g, encodeURIComponent)}`);
+  const place = placeNamed(view.state, id.get("id") ?? "");
+  if (place !== undefined) jumpTo(view, place);
 }
 
 function addressAt(element: EventTarget | null): string | undefined {
@@ -91,9 +44,15 @@ function addressAt(element: EventTarget | null): string | undefined {
 }
 
 function linkAtCaret(state: EditorState): { address: string; from: number } | undefined {
-  const node = enclosing(state, /^Link$/) ?? enclosing(state, /^URL$/);
+  const node = enclosing(state, /^(Link|FootnoteRef)$/) ?? enclosing(state, /^URL$/);
   if (!node) return undefined;
-  const target = node.name === "URL" ? read(state, node) : targetOf(state, node);
+  const { read, labels } = sourceOf(state);
+  if (node.name === "FootnoteRef") {
+    const key = noteKey(node, read);
+    const address = `#^${encodeURIComponent(key)}`;
+    return labels().notes.has(key) ? { address, from: node.from } : undefined;
+  }
+  const target = node.name === "URL" ? read(node.from, node.to) : targetOf(node, read, labels);
   const address = safeLink(target ?? "");
   return address ? { address, from: node.from } : undefined;
 }
@@ -120,7 +79,7 @@ export const linkBubble = StateField.define<Tooltip | null>({
         dom: h(
           "button",
           { type: "button", tabindex: -1, class: "link-bubble", ...handlers },
-          `Open ${link.address}`,
+          link.address.startsWith("#^") ? "Go to the footnote" : `Open ${link.address}`,
         ),
       };
     };

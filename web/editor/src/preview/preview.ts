@@ -1,6 +1,6 @@
 // Live preview: markdown drawn as it reads, with its syntax shown only at the caret.
 import { forceParsing, syntaxTree } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+import { type Extension, StateEffect } from "@codemirror/state";
 import {
   BlockWrapper,
   Decoration,
@@ -10,60 +10,24 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { IterMode, type SyntaxNode } from "@lezer/common";
-import { keyLabel } from "../lib/format";
-import type { Range } from "../text/anchors";
-import { drawCode, drawHeading, drawListItem, drawQuote } from "./blocks";
-import { Canvas, exposed } from "./canvas";
+import { headingLevel, swapsOf } from "../markdown/shown";
+import {
+  drawCallout,
+  drawFence,
+  drawFencesAbove,
+  drawFootnote,
+  drawFrontMatter,
+  drawQuote,
+} from "./asides";
+import { drawCode, drawHeading, drawListItem } from "./blocks";
+import { Canvas, commented, exposed } from "./canvas";
 import { cellMoves } from "./cells";
-import { headingLevel } from "./headings";
-import { linkBubble, linkClicks, safeImage, safeLink, targetOf } from "./links";
+import { drawLink, drawNoteReference, drawSwaps, drawTag, drawWikiLink, markLink } from "./inline";
+import { libraryLoaded } from "./libraries";
+import { linkBubble, linkClicks } from "./links";
+import { drawMaths } from "./maths";
 import { reflow } from "./reflow";
 import { drawTable } from "./tables";
-import { Glyph, Picture } from "./widgets";
-
-const entities = new Map<string, string>();
-
-function drawEntity(canvas: Canvas, node: SyntaxNode): void {
-  if (canvas.hasCaret(node) || canvas.isExposed([node])) return;
-  // The grammar admits only `&name;` and `&#number;` here, so there is no markup to parse.
-  const entity = canvas.state.sliceDoc(node.from, node.to);
-  let character = entities.get(entity);
-  character ??= new DOMParser().parseFromString(entity, "text/html").body.textContent;
-  entities.set(entity, character);
-  if (character) canvas.replace(node, new Glyph("", character));
-}
-
-function markLink(canvas: Canvas, range: Range, target: string): void {
-  const address = safeLink(target);
-  const title = address ? `${address}\n${keyLabel("Mod")}+click to open` : target;
-  canvas.mark(range, "md-link", address ? { "data-href": address, title } : { title });
-}
-
-function drawLink(canvas: Canvas, node: SyntaxNode, target: string | undefined): void {
-  const [open, close] = node.getChildren("LinkMark");
-  if (!open || !close) return;
-  const label = { from: open.to, to: close.from };
-  if (/^\^\S+$/.test(canvas.state.sliceDoc(label.from, label.to)) && close.to === node.to) {
-    const caret = { from: open.from, to: open.to + 1 };
-    if (canvas.conceal(node, [caret, close])) canvas.mark(node, "md-footnote");
-    return;
-  }
-  if (target === undefined) return;
-  const tail = { from: close.from, to: node.to };
-  if (node.name === "Link") {
-    markLink(canvas, label, target);
-    if (label.from === label.to || !canvas.conceal(node, [open, tail]))
-      canvas.mark(tail, "tok-syntax");
-    return;
-  }
-  const picture = new Picture(safeImage(target), canvas.state.sliceDoc(label.from, label.to));
-  if (canvas.hasCaret(node) || canvas.isExposed([node])) {
-    canvas.mark(node, "tok-syntax");
-    canvas.inner.push(Decoration.widget({ widget: picture, side: 1 }).range(node.to));
-  } else {
-    canvas.replace(node, picture);
-  }
-}
 
 function draw(canvas: Canvas, node: SyntaxNode): void {
   const { state } = canvas;
@@ -77,24 +41,30 @@ function draw(canvas: Canvas, node: SyntaxNode): void {
       break;
     case "InlineCode":
       canvas.mark(node, "md-inline-code", { spellcheck: "false" });
-      canvas.conceal(node, node.getChildren("CodeMark"));
+      canvas.conceal(node, [...node.getChildren("CodeMark"), ...swapsOf(node, canvas.source)]);
       break;
     case "Escape":
-      canvas.conceal(node, [{ from: node.from, to: node.from + 1 }]);
-      break;
     case "HardBreak":
-      canvas.conceal(node, [{ from: node.from, to: node.to - 1 }]);
-      break;
     case "Entity":
-      drawEntity(canvas, node);
+    case "Emoji":
+      drawSwaps(canvas, node);
       break;
     case "HTMLTag":
     case "Comment":
-      canvas.mark(node, "md-tag", { spellcheck: "false" });
+      drawTag(canvas, node);
       break;
     case "Link":
     case "Image":
-      drawLink(canvas, node, targetOf(state, node));
+      drawLink(canvas, node);
+      break;
+    case "WikiLink":
+      drawWikiLink(canvas, node);
+      break;
+    case "FootnoteRef":
+      drawNoteReference(canvas, node);
+      break;
+    case "Maths":
+      drawMaths(canvas, node);
       break;
     case "Autolink":
       canvas.conceal(node, node.getChildren("LinkMark"));
@@ -118,8 +88,22 @@ function draw(canvas: Canvas, node: SyntaxNode): void {
       break;
     case "FencedCode":
     case "CodeBlock":
-    case "FrontMatter":
       drawCode(canvas, node);
+      break;
+    case "FrontMatter":
+      drawFrontMatter(canvas, node);
+      break;
+    case "Footnote":
+      drawFootnote(canvas, node);
+      break;
+    case "Callout":
+      drawCallout(canvas, node);
+      break;
+    case "CalloutFence":
+      drawFence(canvas, node);
+      break;
+    case "Document":
+      drawFencesAbove(canvas, node);
       break;
     case "HTMLBlock":
     case "CommentBlock":
@@ -138,13 +122,17 @@ function draw(canvas: Canvas, node: SyntaxNode): void {
 
 const CATCH_UP_MS = 200;
 
+const redraw = StateEffect.define();
+
 class Preview {
   inner: DecorationSet = Decoration.none;
   outer: DecorationSet = Decoration.none;
   blocks = BlockWrapper.set([]);
   private frame = 0;
+  private stopWaiting: () => void;
 
   constructor(view: EditorView) {
+    this.stopWaiting = libraryLoaded.on(() => view.dispatch({ effects: redraw.of(null) }));
     this.build(view);
   }
 
@@ -163,6 +151,8 @@ class Preview {
       update.focusChanged ||
       state.readOnly !== startState.readOnly ||
       state.facet(exposed) !== startState.facet(exposed) ||
+      state.facet(commented) !== startState.facet(commented) ||
+      update.transactions.some(({ effects }) => effects.some((effect) => effect.is(redraw))) ||
       syntaxTree(state) !== syntaxTree(startState)
     ) {
       this.build(view);
@@ -170,6 +160,7 @@ class Preview {
   }
 
   destroy(): void {
+    this.stopWaiting();
     cancelAnimationFrame(this.frame);
   }
 

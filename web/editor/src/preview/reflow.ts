@@ -13,8 +13,8 @@ const space = Decoration.replace({ widget: new Glyph("", " ") });
 /** About as long as files are wrapped, and ended in the middle of a sentence. */
 const isWrapped = (line: string) => /^.{59,129}[^.!?:]$/s.test(line.trimEnd());
 
-/** A line break that markdown keeps, or the one after an alert's label. */
-const KEEPS_BREAK = /( {2}|\\|<br ?\/?>|\[![A-Z]+\])\r?$/;
+/** A line break that markdown keeps, or the one after a callout's title. */
+const KEEPS_BREAK = /( {2}|\\|<br ?\/?>)\r?$|^\[![A-Za-z-]+\]/;
 
 /** A change can split or merge the paragraphs this near to it. */
 const REACH = 2000;
@@ -31,7 +31,8 @@ function redone(joins: DecorationSet, state: EditorState, range: Range) {
       [from, to] = [Math.min(from, node.from), Math.max(to, node.to)];
       let at = node.from;
       const lines = state.sliceDoc(node.from, node.to).split("\n").slice(0, -1);
-      if (!lines.some(isWrapped)) return false;
+      // Display maths keeps its lines, to be read while it is edited.
+      if (!lines.some(isWrapped) || lines.some((line) => line.includes("$$"))) return false;
       for (const line of lines) {
         at += line.length + 1;
         if (!KEEPS_BREAK.test(line)) add.push(space.range(at - 1, at));

@@ -6,20 +6,37 @@ export class Glyph extends WidgetType {
   constructor(
     private className: string,
     private text: string,
+    private attributes: Record<string, string> = {},
   ) {
     super();
   }
 
   override eq(other: Glyph): boolean {
-    return other.className === this.className && other.text === this.text;
+    const { className, text, attributes } = other;
+    const sameLink = attributes["data-href"] === this.attributes["data-href"];
+    return className === this.className && text === this.text && sameLink;
   }
 
   toDOM(): HTMLElement {
-    return h("span", { class: this.className }, this.text);
+    return h("span", { class: this.className, ...this.attributes }, this.text);
   }
 
   override ignoreEvent(): boolean {
     return false;
+  }
+}
+
+export class Break extends WidgetType {
+  override eq(): boolean {
+    return true;
+  }
+
+  override get lineBreaks(): number {
+    return 1;
+  }
+
+  toDOM(): HTMLElement {
+    return h("span", { class: "md-break" }, h("br"));
   }
 }
 

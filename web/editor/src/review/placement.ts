@@ -3,7 +3,7 @@
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { COMPOSING, changeOf, isSuggestion, type Mark } from "../lib/marks";
-import { exposed } from "../preview/canvas";
+import { commented, exposed } from "../preview/canvas";
 import { locate, type Range } from "../text/anchors";
 import { draftField, sharedText, toShared, toView } from "../text/draft";
 import type { MarkStore } from "./store";
@@ -182,6 +182,7 @@ export function placement(store: MarkStore): Extension {
     activeMark.init(() => (store.marks.has(COMPOSING) ? COMPOSING : null)),
     showResolved,
     exposeSuggestions,
+    commented.from(placedMarks),
     ViewPlugin.define((view) => new Placer(view, store)),
   ];
 }

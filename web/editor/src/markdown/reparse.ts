@@ -1,5 +1,6 @@
 // Keeps the cost of parsing again after a key nearly the same however long the text is.
 import { type Input, Parser, type PartialParse, TreeFragment } from "@lezer/common";
+import { OPENS } from "./front-matter";
 
 /**
  * The markdown parser reuses old subtrees only up to a quarter of the size of what it has read so
@@ -18,6 +19,22 @@ function cut(fragment: TreeFragment): TreeFragment[] {
   });
 }
 
+/**
+ * Gives up the old nodes that an edit can change from afar: the start of a text, which a later
+ * line makes front matter, and a footnote or callout, which an indented line joins.
+ */
+function trusted(fragment: TreeFragment, input: Input): TreeFragment[] {
+  const { tree, offset, openStart, openEnd } = fragment;
+  let { from, to } = fragment;
+  const firstLine = () => input.read(0, Math.min(input.length, 200)).split("\n")[0] ?? "";
+  if (from === 0 && (openStart || OPENS.test(firstLine()))) from = 1;
+  if (openEnd) {
+    const start = Math.max(from, to - 1000);
+    to = start + input.read(start, to).trimEnd().length;
+  }
+  return from < to ? cut(new TreeFragment(from, to, tree, offset, openStart, openEnd)) : [];
+}
+
 export class Reparser extends Parser {
   constructor(private inner: Parser) {
     super();
@@ -28,6 +45,7 @@ export class Reparser extends Parser {
     fragments: readonly TreeFragment[],
     ranges: readonly { from: number; to: number }[],
   ): PartialParse {
-    return this.inner.createParse(input, fragments.flatMap(cut), ranges);
+    const kept = fragments.flatMap((fragment) => trusted(fragment, input));
+    return this.inner.createParse(input, kept, ranges);
   }
 }

@@ -1,0 +1,239 @@
+"""Writes tokens as HTML. What a document says in HTML passes through, and is cleaned later."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+import regex
+
+from coedit_engine.markdown.addresses import addresses
+from coedit_engine.markdown.parser import label_key
+from coedit_engine.markdown.tokens import Token
+
+_TONES = {
+    "tip": ("tip", "hint", "success", "check", "done"),
+    "warning": ("warning", "attention", "question", "help", "faq"),
+    "caution": ("caution", "danger", "error", "failure", "fail", "missing", "bug"),
+}
+CLASSES = {"callout", "callout-title", "footnotes", "maths", "wiki-link", *_TONES}
+
+_TAGS = {
+    "Paragraph": "p",
+    "Item": "li",
+    "Emphasis": "em",
+    "Strong": "strong",
+    "Strikethrough": "del",
+}
+_LEAVES = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
+_TITLE = '<strong class="callout-title">'
+_NOT_IN_ID = regex.compile(r"[^\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc} -]")
+_DEEPEST_FENCE = 20
+_MOST_LINKED = 1 << 23  # a definition that is used often can make a piece this much longer
+
+
+def heading_id(words: str) -> str:
+    """As GitHub makes it, before a repeated one gets its number."""
+    return _NOT_IN_ID.sub("", words.strip().lower()).replace(" ", "-")
+
+
+class Writer:
+    """Serves one document, a piece at a time. It keeps the footnotes for the end."""
+
+    def __init__(self) -> None:
+        self._out: list[str] = []
+        self._closers: list[str] = []  # of each open element
+        self._fences = [0]  # how many `:::` callouts are open, in the document and each element
+        self._words: list[str] = []  # text not yet written, which may hold an address
+        self._unlinked = 0  # how many open elements may hold no link
+        self._linked = 0
+        self._titling = False
+        self._columns: tuple[str, ...] = ()
+        self._cell, self._column = "th", 0
+        self._heading: list[str] = []  # the words of the latest heading
+        self._heading_at, self._given_id = -1, ""
+        self._ids: Counter[str] = Counter()
+        self._defining: list[tuple[str, int]] = []  # each open footnote, and where it starts
+        self._notes: dict[str, list[str]] = {}
+        self._numbers: dict[str, int] = {}
+
+    def write(self, tokens: Iterable[Token]) -> str:
+        stream, self._linked = iter(tokens), 0
+        for token in stream:
+            if self._heading_at >= 0 and token.kind not in ("Start", "End"):
+                self._heading.append(token.data if token.kind == "Emoji" else token.text)
+            if token.kind == "Text":
+                self._words.append(token.text)
+                continue
+            self._flush()
+            if token.kind == "Start" and token.text == "Image":
+                self._image(token.data, stream)
+            elif token.kind == "Start":
+                self._open(token.text, token.data)
+            elif token.kind == "End":
+                self._close(token.text)
+            else:
+                self._out.append(self._leaf(token))
+        html, self._out = "".join(self._out), []
+        return html
+
+    def finish(self) -> Iterator[str]:
+        """The footnotes in the order of their first use, and then those that nothing uses."""
+        yield "</div>" * self._fences[0]
+        used = len(self._numbers)
+        for label in self._notes:
+            self._numbers.setdefault(label, len(self._numbers) + 1)
+        notes = []
+        for label, number in self._numbers.items():
+            note = "".join(self._notes.get(label, ()))
+            back = f' <a href="#fnref-{number}" title="Back to the text">↩</a>' * (number <= used)
+            # The link goes in the note's last paragraph, which the end of the item closes.
+            note = note.removesuffix("</p>\n")
+            notes.append(f'<li id="fn-{number}">{note}{back}</li>\n')
+        if notes:
+            yield f'<div class="footnotes"><ol>\n{"".join(notes)}</ol></div>\n'
+
+    def _flush(self) -> None:
+        text, done = "".join(self._words), 0
+        self._words.clear()
+        for start, end, address in () if self._unlinked else addresses(text):
+            link = f'<a href="{_url(address)}">{escape(text[start:end])}</a>'
+            self._out += escape(text[done:start]), link
+            done = end
+        self._out.append(escape(text[done:]))
+
+    def _leaf(self, token: Token) -> str:
+        match token.kind:
+            case "Code":
+                return f"<code>{escape(token.text)}</code>"
+            case "Maths":
+                return f'<code class="maths">{escape(token.text)}</code>'
+            case "Task":
+                return f"<input disabled{' checked' * token.data}> "
+            case "Tag":
+                name, tag = token.data
+                if name == "a":
+                    self._unlinked = 0 if tag.startswith("</") else 1
+                return str(tag) if name else ""
+            case "Id":
+                self._given_id = token.data
+            case "Label":
+                self._titling = True
+                return _TITLE + escape(token.text)
+            case "Note":
+                label = label_key(token.data)
+                first = label not in self._numbers
+                number = self._numbers.setdefault(label, len(self._numbers) + 1)
+                name = f' id="fnref-{number}"' * first
+                return f'<sup><a href="#fn-{number}"{name}>{number}</a></sup>'
+            case "SoftBreak" | "HardBreak" if self._titling and self._closers[-1] == "</p>\n":
+                self._titling = False
+                return "</strong>\n"
+        return _LEAVES.get(token.kind) or escape(token.text)
+
+    def _image(self, image: dict[str, str], stream: Iterator[Token]) -> None:
+        alt, depth = [], 1
+        for token in stream:
+            depth += (token.kind == "Start") - (token.kind == "End")
+            if not depth:
+                break
+            if token.kind not in ("Start", "End"):
+                alt.append(" " if token.kind.endswith("Break") else token.text)
+        self._out.append(f'<img alt="{escape("".join(alt))}"{self._target("src", image)}>')
+
+    def _target(self, attribute: str, link: dict[str, str]) -> str:
+        address, title = link["dest_url"], link["title"]
+        self._linked += len(address) + len(title)
+        if self._linked > _MOST_LINKED:
+            return ""
+        address = "mailto:" * (link["link_type"] == "Email") + address
+        return f' {attribute}="{_url(address)}"' + (f' title="{escape(title)}"' if title else "")
+
+    def _open(self, name: str, data: Any) -> None:
+        opener, closer = self._tags(name, data)
+        self._out.append(opener)
+        self._closers.append(closer)
+        self._fences.append(0)
+        self._unlinked += name in ("Link", "WikiLink", "CodeBlock")
+
+    def _tags(self, name: str, data: Any) -> tuple[str, str]:
+        match name:
+            case "Heading":
+                self._heading, self._heading_at, self._given_id = [], len(self._out), ""
+                return data["level"].lower(), f"</{data['level'].lower()}>\n"
+            case "BlockQuote":
+                return f"<blockquote{_callout(data) if data else ''}>\n", "</blockquote>\n"
+            case "CodeBlock":
+                return "<pre><code>", "</code></pre>\n"
+            case "List" if data is None:
+                return "<ul>\n", "</ul>\n"
+            case "List":
+                return "<ol>\n" if data == 1 else f'<ol start="{data}">\n', "</ol>\n"
+            case "Table":
+                self._columns = data
+                return "<table>", "</table>\n"
+            case "TableHead":
+                self._cell, self._column = "th", 0
+                return "<thead><tr>", "</tr></thead>\n"
+            case "TableRow":
+                self._cell, self._column = "td", 0
+                return "<tr>", "</tr>\n"
+            case "TableCell":
+                side = self._columns[self._column].lower()
+                self._column += 1
+                style = f' style="text-align: {side}"' * (side != "none")
+                return f"<{self._cell}{style}>", f"</{self._cell}>"
+            case "Link":
+                return f"<a{self._target('href', data)}>", "</a>"
+            case "WikiLink" if data.startswith("#"):
+                return f'<a href="#{_url(heading_id(data))}">', "</a>"
+            case "WikiLink":
+                return f'<span class="wiki-link" title="{escape(data)}">', "</span>"
+            case "FootnoteDefinition":
+                self._defining.append((label_key(data), len(self._out)))
+            case "Callout":
+                return f"<div{_callout(data)}>", "</div>\n"
+            case "CalloutFence" if data and self._fences[-1] < _DEEPEST_FENCE:
+                self._fences[-1] += 1
+                return f"<div{_callout(data)}>{_TITLE}", "</strong>\n"
+            case "CalloutTitle" | "CalloutFence" if data:
+                return _TITLE, "</strong>\n"
+            case "CalloutFence" if self._fences[-1]:
+                self._fences[-1] -= 1
+                return "</div>\n", ""
+        tag = _TAGS.get(name)
+        return (f"<{tag}>", f"</{tag}>" + "\n" * (tag in ("p", "li"))) if tag else ("", "")
+
+    def _close(self, name: str) -> None:
+        if self._titling and name in ("Paragraph", "Heading", "TableCell"):
+            self._titling = False
+            self._out.append("</strong>")
+        self._out.append("</div>" * self._fences.pop() + self._closers.pop())
+        if name in ("Link", "WikiLink", "CodeBlock"):
+            self._unlinked = max(self._unlinked - 1, 0)
+        elif name == "Heading":
+            unique = self._unique(self._given_id or heading_id("".join(self._heading)))
+            self._out[self._heading_at] = f'<{self._out[self._heading_at]} id="{escape(unique)}">'
+            self._heading_at = -1
+        elif name == "FootnoteDefinition":
+            label, start = self._defining.pop()
+            self._notes.setdefault(label, []).append("".join(self._out[start:]))
+            del self._out[start:]
+
+    def _unique(self, wanted: str) -> str:
+        name = wanted
+        while name in self._ids:
+            self._ids[wanted] += 1
+            name = f"{wanted}-{self._ids[wanted]}"
+        self._ids[name] = 0
+        return name
+
+
+def _callout(name: str) -> str:
+    tone = next((tone for tone, names in _TONES.items() if name in names), "")
+    return f' class="callout {tone}"'
+
+
+def _url(address: str) -> str:
+    return escape(quote(address, safe="%/:?#@!$&'()*+,;=~"))
