@@ -92,10 +92,10 @@ class Report:
 
 
 def _left_out(saved: str, merged: str) -> str:
-    """The start of the first text of `saved` that has nothing in its place."""
+    """The start of the first text of `saved` that has nothing in its place, and was not moved."""
     edits = minimal_edits(saved, merged)
     quotes = (_quote(saved[start:end]) for start, end, text in edits if not text.strip())
-    return next(filter(None, quotes), "")
+    return next((each for each in quotes if each and merged.count(each) < saved.count(each)), "")
 
 
 def _quote(text: str) -> str:

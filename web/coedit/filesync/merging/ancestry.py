@@ -9,7 +9,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from coedit.filesync.merging.evidence import has_later_lines, has_seen, removes_added_words
+from coedit.filesync.merging.evidence import (
+    has_later_lines,
+    has_seen,
+    removes_added_words,
+    settles_order,
+)
 from coedit.filesync.merging.line_ends import open_line
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.merge import merge
@@ -105,6 +110,11 @@ class EarlierTexts:
             if any(has_seen(entry.text, texts[i], saved, texts[i] != live) for i in later):
                 continue
             if index < self.last_save and not _resembles(entry.text, saved):
+                continue
+            # A move makes no new line, and so shows only in the order of the old ones.
+            moves = range(len(self._entries), index, -1)
+            if moved := next((i for i in moves if settles_order(entry.text, texts[i], saved)), 0):
+                passed[:moved] = [True] * moved
                 continue
             if entry.after_gap and index != self.last_save:
                 # It may have grown from a forgotten text, which had only some of these words.

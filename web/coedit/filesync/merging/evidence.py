@@ -13,6 +13,7 @@ from itertools import pairwise, takewhile
 from rapidfuzz.distance import OSA
 
 from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit
 
 _WORD = re.compile(r"\w+")
@@ -67,6 +68,28 @@ def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
     return all(_is_carried(old, edit, _meeting(old, edit, own)) for edit in written)
 
 
+def settles_order(old: str, new: str, saved: str) -> bool:
+    """Whether `new` only moves lines of `old`, and `saved` has an order that must stand instead.
+
+    That is one with the same move, or with another that a merge by words would mix up with it.
+    """
+    before, after, own = (_lines(text) for text in (old, new, saved))
+    if before == after or (counts := Counter(before)) != Counter(after):
+        return False
+    rank = {line: index for index, line in enumerate(before) if counts[line] == 1}
+    place = {rank[line]: index for index, line in enumerate(own) if line in rank}
+    if list(place) == sorted(place):
+        return False
+    order = [rank[line] for line in after if rank.get(line) in place]
+    if any(first > second and place[first] < place[second] for first, second in pairwise(order)):
+        return True
+    return Counter(_lines(merge(old, new, saved).text)) != Counter(own)
+
+
+def _lines(text: str) -> list[str]:
+    return list(filter(str.strip, text.splitlines()))
+
+
 def removes_added_words(old: str, new: str, saved: str) -> bool:
     before, held, after = (Counter(_WORD.findall(text)) for text in (old, new, saved))
     return bool((held - before) & (held - after))
@@ -100,6 +123,8 @@ def _is_carried(old: str, edit: Edit, own: list[Edit]) -> bool:
     """Whether `own` has all the words of `edit`, but for one slip of spelling."""
     if not own:
         return False
+    if not (old[edit.start : edit.end] + edit.text).strip():
+        return any(_has_spacing(edit, other) for other in own)
     text = " ".join(other.text for other in own)
     wanted, found = Counter(_WORD.findall(edit.text)), Counter(_WORD.findall(text))
     if not wanted:
@@ -108,6 +133,13 @@ def _is_carried(old: str, edit: Edit, own: list[Edit]) -> bool:
     if len(missing) == 1 and wanted.total() >= 3:
         return any(_is_respelled(missing[0], word) for word in found - wanted)
     return not missing
+
+
+def _has_spacing(edit: Edit, other: Edit) -> bool:
+    """Whether `other` makes this change of white space, or puts other white space in its place."""
+    if other.start <= edit.start and edit.end <= other.end:
+        return edit.text in other.text or other.text.isspace()
+    return edit.start == edit.end and edit.text in other.text
 
 
 def _still_has(old: str, deletion: Edit, own: list[Edit]) -> bool:
