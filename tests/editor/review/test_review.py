@@ -212,3 +212,16 @@ async def test_marks_say_when_they_are_outdated_or_orphaned_and_settle_in_bulk(s
     await tab.button("Reject", tab.dialog).click()
     await expect(tab.cards).to_have_count(1)
     await until(lambda: doc.reads("The slow brouwn fox jumps.\n\nThe lazy dog .\n"))
+
+
+async def test_a_card_opens_at_the_first_click_after_typing_a_suggestion(server, visit):
+    doc = await server.create(TEXT)
+    mark = ok(await doc.op("comment.add", quote="lazy dog", text="Which dog?"))["markId"]
+    tab = await visit(await doc.link("commenter"))
+    await tab.type(" high", after="jumps")
+    await tab.content.locator("mark").click()
+    await tab.press("Control+Alt+r")
+    await tab.type("The old one.\n")
+    assert await suggestions(tab, doc) == [("comment", "lazy dog", ""), ("insert", "", " high")]
+    replies = (await doc.state())["marks"][mark]["replies"]
+    assert [reply["text"] for reply in replies] == ["The old one."]

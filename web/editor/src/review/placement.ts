@@ -40,14 +40,16 @@ export const activeMark = StateField.define<string | null>({
   create: () => null,
   update(active, tr) {
     for (const effect of tr.effects) if (effect.is(setActive)) return effect.value;
-    if (!tr.selection || !(tr.isUserEvent("select") || tr.docChanged)) return active;
+    // A move out of a suggestion that is being typed changes the view's text too, but is no typing.
+    const moved = tr.isUserEvent("select");
+    if (!tr.selection || !(moved || tr.docChanged)) return active;
     const { head, empty } = tr.newSelection.main;
     const around = tr.state
       .field(placedMarks)
       .filter(({ mark, from, to }) => mark.anchor && from <= head && head <= to)
       .sort((a, b) => a.to - a.from - (b.to - b.from));
     // Typing closes a card once the caret has left its mark, but never opens one.
-    if (tr.docChanged) return around.some(({ mark }) => mark.id === active) ? active : null;
+    if (!moved) return around.some(({ mark }) => mark.id === active) ? active : null;
     return (empty && around[0]?.mark.id) || null;
   },
 });
