@@ -83,3 +83,19 @@ async def test_a_version_that_cannot_be_loaded_does_not_show_another_ones_text(s
     await tab.page.context.set_offline(False)
     await expect(tab.dialog.locator("ins")).to_have_text(" and new")
     await expect(tab.dialog).not_to_contain_text("cannot be reached")
+
+
+async def test_a_comparison_says_when_the_current_text_has_moved_on(server, visit):
+    doc = await server.create("One two.\n")
+    reader, writer = await visit(doc), await visit(await doc.link())
+    await reader.button("Version history").click()
+    await expect(reader.dialog).to_contain_text("No differences.")
+    await expect(reader.button("Compare again")).to_be_hidden()
+
+    await writer.type(" three", after="two")
+    await writer.saved()
+    await reader.shows("One two three.\n")
+    await expect(reader.dialog).to_contain_text("The text has changes that are not shown here.")
+    await reader.button("Compare again").click()
+    await expect(reader.dialog.locator("ins")).to_contain_text("three")
+    await expect(reader.button("Compare again")).to_be_hidden()

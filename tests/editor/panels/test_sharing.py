@@ -143,3 +143,37 @@ async def test_a_share_dialog_opened_offline_fills_once_the_server_is_back(serve
     await expect(tab.dialog).to_contain_text("Bob")
     await expect(tab.dialog).to_contain_text("“Legal”")
     await expect(tab.dialog).not_to_contain_text("cannot be reached")
+
+
+async def test_a_new_name_signs_in_every_tab_of_the_browser(server, visit):
+    doc = await server.create("Words.\n")
+    first = await visit(doc, "Guest 12")
+    second = await (await first.beside(doc.url)).saved()
+    await first.page.get_by_label("Here now").click()
+    await first.page.get_by_text("Change your name").click()
+    await first.type("Writer\n")
+    await expect(second.page.get_by_label("Here now: Writer, Writer")).to_be_visible()
+
+    await second.select("Words")
+    await second.press("Control+Alt+m")
+    await second.type("Which?\n")
+    await second.saved()
+    assert [mark["by"] for mark in (await doc.state())["marks"].values()] == ["Writer"]
+
+
+async def test_a_reader_keeps_their_place_through_a_pause(server, visit):
+    doc = await server.create("".join(f"Paragraph {n}.\n\n" for n in range(300)))
+    tab = await visit(await doc.link())
+    await tab.select("Paragraph 200.", "end")
+    line = tab.content.get_by_text("Paragraph 200.")
+    await expect(line).to_be_in_viewport()
+    ok(await doc.post("pause"))
+    await expect(tab.banners).to_contain_text("Sharing is paused")
+    ok(await doc.post("resume"))
+    await tab.saved()
+
+    await expect(line).to_be_in_viewport()
+    await tab.content.focus()
+    await tab.type(" More.")
+    await tab.saved()
+    assert "Paragraph 200. More.\n" in await doc.text()

@@ -8,6 +8,7 @@ import type { Attempt } from "../ui/action";
 import { Button } from "../ui/button";
 import { ask, openDialog } from "../ui/dialog";
 import { type Choices, Form, Input, Select, Submit, Unread } from "../ui/form";
+import { useListener } from "../ui/hooks";
 import { useAction, useRead } from "../ui/requests";
 import { toast } from "../ui/toast";
 import { type Change, Diff } from "./diff";
@@ -147,7 +148,7 @@ function OtherVersion({
 }
 
 function History({ page, close }: { page: Page; close: () => void }) {
-  const { api, surface } = page;
+  const { api, connection, surface } = page;
   const { canEdit } = surface.actions;
   const { data: versions, busy, problem, reload } = useRead(() => newestFirst(api));
   const [picked, pick] = useState<Pair>();
@@ -159,7 +160,13 @@ function History({ page, close }: { page: Page; close: () => void }) {
         : versions?.[0] && { version: versions[0] },
     [versions, picked],
   );
-  const diff = useRead(async () => pair && compare(api, pair), [pair]);
+  // The changes stay as they are under the reader's eyes, while others go on writing.
+  const [behind, setBehind] = useState(false);
+  useListener([surface.updated], ({ docChanged }) => docChanged && setBehind(true));
+  const diff = useRead(async () => {
+    setBehind(Boolean(connection.replica?.unsaved));
+    return pair && compare(api, pair);
+  }, [pair]);
   const restored = (cancelled: boolean) => {
     if (cancelled) return reload();
     close();
@@ -191,6 +198,12 @@ function History({ page, close }: { page: Page; close: () => void }) {
                 Restore this version
               </Button>
             )}
+          </div>
+        )}
+        {behind && pair && !pair.other && (
+          <div class="row">
+            <p class="hint grow">The text has changes that are not shown here.</p>
+            <Button onClick={diff.reload}>Compare again</Button>
           </div>
         )}
         <section class="diff" aria-label="Changes" aria-busy={diff.busy} tabIndex={0}>

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { clip } from "../lib/format";
 import { displayName, hueClass, MAX_NAME_LENGTH, ownName, saveOwnName } from "../lib/people";
 import { Signal } from "../lib/signal";
+import { watch } from "../lib/storage";
 import type { Agent } from "../net/feed";
 import { jumpTo } from "../preview/links";
 import type { Page } from "../surface/page";
@@ -30,6 +31,7 @@ class Company {
       this.announce();
     });
     connection.messages.on(({ agents }) => agents && this.hear(agents));
+    watch((key, name) => key === "name" && typeof name === "string" && this.goBy(name));
   }
 
   get peers(): Peer[] {
@@ -43,7 +45,11 @@ class Company {
 
   rename(name: string): void {
     saveOwnName(name);
-    this.connection.rename(ownName());
+    this.goBy(ownName());
+  }
+
+  private goBy(name: string): void {
+    this.connection.rename(name);
     this.announce();
   }
 

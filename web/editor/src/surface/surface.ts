@@ -1,12 +1,13 @@
 // The editing surface: one CodeMirror view, set up for the current replica, role and options.
 import { standardKeymap } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
 import { dragCopies } from "../commands/dragging";
 import { addressesHidden, find } from "../commands/find";
 import { type Api, atLeast } from "../lib/api";
+import { characterStart } from "../lib/characters";
 import { Signal } from "../lib/signal";
 import { load, save } from "../lib/storage";
 import { pasting } from "../paste/paste";
@@ -51,6 +52,8 @@ export class Surface {
   private tint: Extension;
   private optionsKey: string;
   private role: string | undefined;
+  /** Where the person was, while the text is away to be loaded anew. */
+  private place: { caret: number; scroll: StateEffect<unknown> } | undefined;
 
   constructor(
     api: Api,
@@ -77,6 +80,7 @@ export class Surface {
     };
     this.tint = authorTint(api, connection, (error) => this.actions.failed.emit(error));
     this.showText("");
+    this.updated.on(({ docChanged }) => docChanged && this.returnToPlace());
     connection.replaced.on((replica) => this.load(replica.text, replica));
     connection.messages.on(({ events = [] }) => {
       // Undoing a deletion would put back words that the restore has put back already.
@@ -141,6 +145,19 @@ export class Surface {
     ];
   }
 
+  private returnToPlace(): void {
+    const { place, view } = this;
+    if (!place) return;
+    this.place = undefined;
+    // The text may have come back empty, and this change is then the person's own first key.
+    if (view.hasFocus && view.state.selection.main.head > 0) return;
+    const anchor = characterStart(
+      view.state.doc.toString(),
+      Math.min(place.caret, view.state.doc.length),
+    );
+    view.dispatch({ selection: { anchor }, effects: place.scroll });
+  }
+
   private load(text: Y.Text, replica?: Replica): void {
     const { Writing, Reviewing, Reading } = this.shortcuts;
     const doc = text.toString();
@@ -185,7 +202,11 @@ export class Surface {
       EditorView.scrollMargins.of(() => ({ top: 24, bottom: 64 })),
       EditorView.updateListener.of((update) => this.updated.emit(update)),
     ];
-    const selection = { anchor: Math.min(this.view.state.selection.main.head, doc.length) };
+    const caret = this.view.state.selection.main.head;
+    const selection = { anchor: Math.min(caret, doc.length) };
+    if (replica?.filled !== false) this.place = undefined;
+    else if (this.view.state.doc.length > 0)
+      this.place = { caret, scroll: this.view.scrollSnapshot() };
     // Left at the bottom of an empty text, the view would stay at the bottom as the text arrives.
     if (!doc) this.view.scrollDOM.scrollTop = 0;
     this.view.setState(EditorState.create({ doc, selection, extensions }));
