@@ -145,7 +145,7 @@ IN_BLOCKS = [
         "a list before a task",
         rich("<ul><li>a</ul>"),
         "- [ ] a\n- [x] y",
-        "ul(li(☐a)li(☑y))",
+        "ul(li(☐ a)li(☑ y))",
         "- [x] ‸y",
     ),
     Case(
@@ -239,3 +239,11 @@ async def test_what_was_copied_from_the_text_comes_back_as_it_was(server, visit)
     await tab.select("ne", "start")
     await tab.press("Control+c", "Control+v")
     await tab.shows("> a\n> b\n\nline\nline\n")
+
+
+async def test_a_formula_takes_plain_text_and_the_place_after_it_rich(server, visit):
+    tab = await visit(await server.create(""))
+    for start, stored in [("$a‸c$", "$a bc$"), ("$a$‸", "$a$ **b**")]:
+        await tab.page.evaluate(START, start)
+        await paste(tab, rich("<b>b</b>", " b"))
+        assert await tab.text() == stored

@@ -61,7 +61,7 @@ WORD_PROCESSORS = [
         "Docs: a checklist",
         docs(f"<ul>{task('Done', 'true')}{task('Open', 'false')}</ul>"),
         "- [x] Done\n- [ ] Open",
-        "ul(li(☑Done)li(☐Open))",
+        "ul(li(☑ Done)li(☐ Open))",
     ),
     Case(
         "Docs: styles, in runs that split anywhere",

@@ -128,8 +128,8 @@ function joined(runs: Run[]): Run[] {
 export function inline(given: Run[], { before, after, inside } = ALONE): string {
   const runs = joined(given);
   const layers = LAYERS.filter((name) => !inside.includes(name));
-  // Prices are left alone: a formula's closing dollar follows something other than a space.
-  const mayBeMaths = /\$[^$]*[^\s$]\$|\$\$/.test(runs.map(({ text }) => text).join(""));
+  // Prices are left alone: a dollar between a space and a digit closes no formula.
+  const mayBeMaths = /\$[^$]*(?:[^ $]\$|\$(?!\d))|\$\$/.test(runs.map(({ text }) => text).join(""));
   const writer = new Writer(false, mayBeMaths);
   const markdown = writer.write(runs, layers);
   const sound =

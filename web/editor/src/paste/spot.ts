@@ -7,8 +7,8 @@ import type { Surroundings } from "./content";
 
 const PARSE_MS = 500;
 const MARKERS = /^(?:[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)])(?=[ \t])))*[ \t]*/;
-const VERBATIM = /^(FencedCode|CodeBlock|FrontMatter|HTMLBlock|CommentBlock|LinkReference)$|Math/;
-const VERBATIM_INLINE = /^(InlineCode|Autolink|HTMLTag|Comment)$/;
+const VERBATIM = /^(FencedCode|CodeBlock|FrontMatter|HTMLBlock|CommentBlock|LinkReference)$/;
+const VERBATIM_INLINE = /^(InlineCode|Autolink|HTMLTag|Comment|Maths)$/;
 const STYLES: Record<string, string> = {
   StrongEmphasis: "bold",
   Emphasis: "italic",
@@ -54,8 +54,7 @@ export class Spot {
 
   private isVerbatim(node: SyntaxNode): boolean {
     const inside = this.to < node.to;
-    if (VERBATIM_INLINE.test(node.name) || /Inline.*Math|Math.*Inline/.test(node.name))
-      return inside;
+    if (VERBATIM_INLINE.test(node.name)) return inside;
     if (/^(Link|Image)$/.test(node.name)) {
       return inside && this.from >= (node.getChildren("LinkMark")[2]?.to ?? node.to);
     }
