@@ -10,6 +10,7 @@ const TEXTS = [
   "|W|W|\n|-|-|\n|W|W|\n|W|",
   "W\n\nW | W\n--- | ---\nW | W\nW | W\n\nW",
   "> W\n>\n> | W | W |\n> |---|---|\n> | W | W |\n\nW\n",
+  "W\r\n\r\n| W | W |\r\n|---|---|\r\n| W | W |\r\n\r\nW\r\n",
   "- W\n\n  | W | W |\n  |---|---|\n  | W | W |\n\n- W\n",
   "W\n\n1. W\n2. W W\n   1. W\n   2. W\n3. W\n\nW\n",
   "- W\n  - W W\n    - W\n  - W\n- [ ] W\n- W",
