@@ -110,7 +110,7 @@ class Writer:
             case "Maths":
                 return f'<code class="maths">{escape(token.text)}</code>'
             case "Task":
-                return f"<input disabled{' checked' * token.data}> "
+                return f"<input disabled{' checked' * token.data}>\n"
             case "Tag":
                 name, tag = token.data
                 if name == "a":
