@@ -135,6 +135,38 @@ async def test_a_refusal_tells_the_model_what_to_do_next(server):
         assert re.search(told, text), text
 
 
+async def test_a_refused_rewrite_shows_the_part_at_fault(server):
+    doc = await server.create("A cat sleeps.\n\nIt rains.\n")
+    base = {"link": doc.url, "revision": (await doc.state())["revision"]}
+    ok(await doc.op("edit.apply", kind="replace", quote="cat", content="dog"))
+
+    async def rewrite(*finds):
+        changes = [{"find": find, "replace": "bird"} for find in finds]
+        operations = [{"type": "rewrite.apply", "changes": changes}]
+        return await call_tool(server, "apply", base | {"operations": operations})
+
+    text, failed = await rewrite("rains", "cat")
+    assert failed and re.search(r'^STALE_BASE.*\n- .*"cat".*"dog".*"bird".*sleeps', text), text
+    text, failed = await rewrite("rains", "horse")
+    assert failed and re.search(r"^ANCHOR_NOT_FOUND.*`changes.1.find`", text), text
+    assert not (await rewrite("rains"))[1]
+
+
+@pytest.mark.parametrize(
+    ("filler", "part"), [(0, {}), (0, {"section": "Pets"}), (5000, {})], ids=str
+)
+async def test_every_open_mark_can_be_listed_however_many_share_a_place(server, filler, part):
+    doc = await server.create("# Pets\n\nA cat.\n" + "Words. " * filler)
+    comments = [{"type": "comment.add", "quote": "cat", "text": f"Note {n}"} for n in range(90)]
+    ok(await doc.post("ops", {"operations": comments}))
+    notes, more = [], [0, 0]
+    while more:
+        page = await succeeds(server, "read", link=doc.url, skip_marks=int(more[1]), **part)
+        notes += re.findall(r"Note (\d+)", page)
+        more = re.search(r"skip_marks=(\d+)", page)
+    assert sorted(map(int, notes)) == list(range(90))
+
+
 async def test_a_connection_can_be_set_up_for_one_document(server):
     doc = await server.create("cat")
     headers = {"Authorization": f"Bearer {doc.token}"}

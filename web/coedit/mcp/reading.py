@@ -14,7 +14,7 @@ _MOST_MARKS = 40
 _CLIP = 300
 
 
-def document_text(state: Json, section: str | None, start: int | None) -> str:
+def document_text(state: Json, section: str | None, start: int | None, skip_marks: int) -> str:
     text = state["markdown"]
     parts = [
         f"{_quoted(state['title'])}: {len(text):,} characters, revision {state['revision']}. "
@@ -23,7 +23,7 @@ def document_text(state: Json, section: str | None, start: int | None) -> str:
     ]
     marks = [mark for mark in state["marks"].values() if not mark.get("resolved")]
     if section is None and start is None and len(text) > PAGE:
-        return "\n\n".join([*parts, *_listed(marks), _outline(split_blocks(text))])
+        return "\n\n".join([*parts, *_listed(marks, skip_marks), _outline(split_blocks(text))])
     begin, end = character_start(text, min(start or 0, len(text))), len(text)
     if section is not None:
         found = _section(split_blocks(text), section, start)
@@ -33,7 +33,7 @@ def document_text(state: Json, section: str | None, start: int | None) -> str:
         end = end or character_start(text, begin + PAGE)
         parts.append(f"This is a part. For what follows, read again with start={end}.")
     # The text comes last, so that nothing in it can pass for the end of the document.
-    parts += _listed([mark for mark in marks if _is_within(mark, begin, end)])
+    parts += _listed([mark for mark in marks if _is_within(mark, begin, end)], skip_marks)
     return "\n\n".join([*parts, f"The markdown, to the end of this result:\n{text[begin:end]}"])
 
 
@@ -69,12 +69,14 @@ def _outline(blocks: BlockIndex) -> str:
     return "\n".join([advice, *lines])
 
 
-def _listed(marks: list[Json]) -> list[str]:
+def _listed(marks: list[Json], skip: int) -> list[str]:
     if not marks:
         return []
+    marks = marks[: -skip or None]
     lines = [mark_text(mark, _CLIP, replies=3) for mark in marks[-_MOST_MARKS:]]
     if len(marks) > _MOST_MARKS:
-        lines.append(f"{len(marks) - _MOST_MARKS} older ones are left out. Read a `section`.")
+        advice = f"For those, read again with skip_marks={skip + _MOST_MARKS}."
+        lines.append(f"{len(marks) - _MOST_MARKS} older ones are left out. {advice}")
     return ["\n".join(["Open comments and suggestions (read `mark_id` for one in full):", *lines])]
 
 
@@ -107,7 +109,14 @@ def events_text(reply: Json) -> str:
 
 def refusal_text(body: Json) -> str:
     message = body["error"].replace("`target: {anchor, occurrence}`", "`occurrence`")
+    if (field := body.get("field")) and field not in message:
+        message += f" (`{field}`)"
     lines = [f"{body['code']}: {message}"]
+    lines += (
+        f"- conflict: {_quoted(each['base'])} now reads {_quoted(each['current'])}, and you "
+        f"proposed {_quoted(each['proposed'])}, in {_quoted(each['context'])}"
+        for each in body.get("conflicts", ())[:10]
+    )
     lines += (
         f"- line {each['line']}: {_quoted(each['quote'])} in {_quoted(each['context'])}"
         for each in body.get("candidates", ())[:10]

@@ -102,6 +102,7 @@ class Read(_OnDocument):
     section: str | None = Field(None, max_length=1000, description="The title of a heading.")
     start: int | None = Field(None, ge=0, description="Reads on from this character.")
     mark_id: str | None = Field(None, description="Reads only this comment or suggestion.")
+    skip_marks: int = Field(0, ge=0, description="Leaves out this many of the newest marks.")
 
     async def run(self, api: Api) -> str:
         document = api.document(self.link)
@@ -109,7 +110,8 @@ class Read(_OnDocument):
         if state["capabilities"]["canComment"]:
             await self.show(document, "reading")
         if self.mark_id is None:
-            return await asyncio.to_thread(document_text, state, self.section, self.start)
+            part = self.section, self.start, self.skip_marks
+            return await asyncio.to_thread(document_text, state, *part)
         if self.mark_id not in state["marks"]:
             raise invalid("There is no such comment or pending suggestion. It may be settled.")
         return f"At revision {state['revision']}:\n{mark_text(state['marks'][self.mark_id])}"
