@@ -87,6 +87,18 @@ async def test_a_request_that_mcp_turns_away_is_logged_with_its_cause(start_serv
     ]
 
 
+async def test_an_operators_write_with_a_wrong_token_is_logged(server):
+    doc = await server.create("text")
+    for verb in ("pause", "delete"):
+        path = f"/admin/documents/{doc.slug}/{verb}"
+        refused(await server.http.post(path, params={"token": "wrong"}), 401, "UNAUTHORIZED")
+        ok(await server.http.post(path, headers=OPERATOR))
+    refused(await server.http.get("/admin/overview"), 401, "UNAUTHORIZED")
+
+    lines = [(line["action"], line["code"]) for line in server.logs("mutation refused")]
+    assert lines == [(f"admin.document.{verb}", "UNAUTHORIZED") for verb in ("pause", "delete")]
+
+
 async def test_a_refusal_is_still_on_record_after_a_restore(
     server, start_server, either_store, tmp_path
 ):

@@ -92,8 +92,16 @@ async def _stored(call: Call, question: Question) -> Json:
         return {"storeFault": refusal.facts["fault"]}
 
 
+def _admit_write(call: Call, action: str) -> None:
+    try:
+        _admit(call)
+    except Refusal as refusal:
+        call.hub.journal.log_refusal_without_document(refusal, f"admin.{action}", None)
+        raise
+
+
 async def _act(call: Call, action: str, step: Step) -> Json:
-    _admit(call)
+    _admit_write(call, action)
     return await call.hub.write(Intent(call.slug, Operator(), action, "owner"), step)
 
 
@@ -120,7 +128,7 @@ async def operator_resume(call: Call) -> Json:
 @routes.add("POST", "/admin/documents/{slug}/delete")
 async def operator_delete(call: Call) -> Json:
     """Erases a document, as the operator. This cannot be undone."""
-    _admit(call)
+    _admit_write(call, "document.delete")
     async with erasing(call.hub, call.slug):
         step = partial(sharing.set_share_state, share_state="DELETED")
         return await _act(call, "document.delete", step)
