@@ -162,6 +162,12 @@ def test_a_whole_new_text_after_a_save_replaces_everything():
     assert file.save("Something else.\n") == "Something else.\n"
 
 
+def test_a_stale_save_that_deletes_most_of_the_text_keeps_what_it_never_saw():
+    file = File(TEXT + "Typed.\n")
+    file.save("By an agent.\n" + file.text)
+    assert file.save("Gamma three.\n") == "By an agent.\nGamma three.\nTyped.\n"
+
+
 @pytest.mark.parametrize(
     ("added", "saved", "kept"),
     [

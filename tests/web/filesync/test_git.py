@@ -369,3 +369,29 @@ async def test_committing_a_resolution_does_not_vouch_for_a_stale_save(diverged,
     diverged.path.write_text(resolved.replace("two", "2"))
 
     await diverged.reads(typed.replace("two", "2"))
+
+
+@pytest.mark.parametrize("way", ["stash", "switch", "switch and restart", "rebase"])
+async def test_a_copy_from_between_two_edits_is_known_after_git_brings_them_back(added, git, way):
+    both = added.path.read_text()
+    between = both.replace("\nSecond new line.", "")
+    git(*(("stash", "-q") if way == "stash" else ("commit", "-qam", "More")))
+    if way != "stash":
+        git("switch", "-q", "other")
+    await added.reads(TEXT)
+    if way == "switch and restart":
+        await added.stop()
+        await added.start()
+    if way == "rebase":
+        added.path.write_text(upstream := TEXT.replace("Beta", "Delta"))
+        await added.reads(upstream)
+        git("commit", "-qam", "Upstream"), git("rebase", "-q", "other", "main")
+        both = both.replace("Beta", "Delta")
+    else:
+        git(*(("stash", "pop", "-q") if way == "stash" else ("switch", "-q", "main")))
+    await added.reads(both)
+
+    added.path.write_text("Title\n\n" + between)
+
+    await added.says("older copy")
+    await added.holds("Title\n\n" + both)

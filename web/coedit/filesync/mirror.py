@@ -38,7 +38,12 @@ class Mirror:
         self._records = records
         self._report = report
         self._earlier = EarlierTexts(
-            record.steps_back, record.text, record.last_save, record.gaps, record.extensions
+            record.steps_back,
+            record.text,
+            record.last_save,
+            record.gaps,
+            record.extensions,
+            record.steps_aside,
         )
         self._unstored = False  # the record on disk is behind
         self._refused: tuple[bytes, str] | None = None
@@ -110,6 +115,7 @@ class Mirror:
         record, earlier = self._record, self._earlier
         record.steps_back, record.last_save = earlier.steps_back, earlier.last_save
         record.gaps, record.extensions = earlier.gaps, earlier.extensions
+        record.steps_aside = earlier.steps_aside
         self._unstored = True
         self._record_bytes = await asyncio.to_thread(self._records.store, record)
         self._unstored = False

@@ -51,6 +51,7 @@ class Record(BaseModel):
     last_save: int = 0
     gaps: list[int] = []
     extensions: list[int] = []
+    steps_aside: list[list[Edit]] = []
     modified: int | None = None  # the file's time when it came to hold `text`, in nanoseconds
     stashed: str | None = None  # a digest of the text that git last set aside
     # Each is noted before it is begun, so that a crash neither loses nor repeats it.

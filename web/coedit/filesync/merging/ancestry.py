@@ -7,6 +7,7 @@ oldest text that it may have grown from, and deletes only what it shows that it 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from coedit.filesync.merging.evidence import (
@@ -55,12 +56,18 @@ class EarlierTexts:
         last_save: int = 0,
         gaps: Sequence[int] = (),
         extensions: Sequence[int] = (),
+        steps_aside: Sequence[list[Edit]] = (),
     ) -> None:
         self.last_save = last_save  # its index, which for the latest text is one past the end
-        self._entries: list[_Entry] = []
-        for index, step in reversed(list(enumerate(steps_back))):
+        chain: list[_Entry] = []
+        for index, step in reversed(
+            list(enumerate([*steps_aside, *steps_back], -len(steps_aside)))
+        ):
             latest = apply_edits(latest, step)
-            self._entries.insert(0, _Entry(latest, step, index in gaps, index in extensions))
+            chain.insert(0, _Entry(latest, step, index in gaps, index in extensions))
+        # What git has set aside, from the fork to the text that it replaced. It is stored as if it
+        # came before the first text, at negative indexes.
+        self._aside, self._entries = chain[: len(steps_aside)], chain[len(steps_aside) :]
 
     @property
     def texts(self) -> list[str]:
@@ -71,19 +78,27 @@ class EarlierTexts:
         return [entry.step or [] for entry in self._entries]
 
     @property
+    def steps_aside(self) -> list[list[Edit]]:
+        return [entry.step or [] for entry in self._aside]
+
+    @property
     def gaps(self) -> list[int]:
-        return [index for index, entry in enumerate(self._entries) if entry.after_gap]
+        return [index for index, entry in self._chain() if entry.after_gap]
 
     @property
     def extensions(self) -> list[int]:
-        return [index for index, entry in enumerate(self._entries) if entry.extended]
+        return [index for index, entry in self._chain() if entry.extended]
+
+    def _chain(self) -> list[tuple[int, _Entry]]:
+        return list(enumerate([*self._aside, *self._entries], -len(self._aside)))
 
     def converted(self, convert: Callable[[str], str]) -> "EarlierTexts":
         """A copy with each text converted. It has no steps until something is added."""
         copy = EarlierTexts(last_save=self.last_save)
-        copy._entries = [
-            replace(entry, text=convert(entry.text), step=None) for entry in self._entries
-        ]
+        copy._aside, copy._entries = (
+            [replace(entry, text=convert(entry.text), step=None) for entry in entries]
+            for entries in (self._aside, self._entries)
+        )
         return copy
 
     def origin_of(self, saved: str, latest: str, live: str, manner: SaveMethod) -> int | None:
@@ -150,7 +165,7 @@ class EarlierTexts:
 
     def add_save(self, text: str, saved: str, origin: int | None, manner: SaveMethod) -> None:
         """`text` was the latest, until `saved` took its place in the file."""
-        entries = self._entries
+        entries, returned = self._entries, self._take_back(saved)
         if origin is not None:
             self._remember(text)
             base = entries[origin].text
@@ -169,16 +184,33 @@ class EarlierTexts:
                 entries.pop()
             if entries:
                 entries[-1].step = None
+            entries += returned
             self.last_save = len(entries)
         self._settle(saved)
 
     def add_checkout(self, text: str, saved: str, fork: int) -> None:
         """Git put `saved` in the place of `text`, and set aside all that came after `fork`.
 
-        Those texts go. Otherwise a save that brings their lines back would read as a stale one.
+        Those texts do not count until all their changes are back. Otherwise a save that brings
+        back some of their lines would read as a stale one.
         """
+        leaving = [replace(entry, step=None) for entry in self._entries[fork:]]
         del self._entries[fork + 1 :]
         self.add_save(text, saved, None, "replaced")
+        if fork >= 0 and len(leaving) > 1 and text != leaving[0].text:
+            self._aside = [*leaving, _Entry(text)]
+            self._settle(saved)
+
+    def _take_back(self, saved: str) -> list[_Entry]:
+        """The texts that git set aside, if `saved` has all their changes."""
+        aside = self._aside
+        if not aside:
+            return []
+        aside[-1].step = None  # it is made from the first text, which the save may change
+        if merge(aside[0].text, aside[-1].text, saved).text.split() != saved.split():
+            return []
+        self._aside, aside[-2].step = [], None
+        return aside[1:-1]
 
     def _remember(self, text: str) -> None:
         """A stale save has its place already. At the end, it would read as deleting the rest."""
@@ -192,9 +224,9 @@ class EarlierTexts:
         """When there are too many, the oldest go, but never the first or the last save."""
         entries = self._entries
         while True:
-            for each, following in zip(entries, [*self.texts[1:], latest], strict=False):
+            for each, following in pairwise([*self._aside, *entries, _Entry(latest)]):
                 if each.step is None:
-                    each.step = minimal_edits(following, each.text)
+                    each.step = minimal_edits(following.text, each.text)
             if len(entries) <= _MIN_TEXTS or not self._is_too_much():
                 return
             index = 2 if self.last_save == 1 else 1
@@ -229,4 +261,5 @@ def _size(edits: list[Edit]) -> int:
 
 def _resembles(text: str, saved: str) -> bool:
     """A whole new text shows nothing of any earlier one, which is no reason to think it stale."""
-    return 2 * sum(end - start for start, end, _ in minimal_edits(text, saved)) <= len(text)
+    shared = len(text) - sum(end - start for start, end, _ in minimal_edits(text, saved))
+    return 2 * shared >= len(text) or 2 * shared > len(saved)
