@@ -94,7 +94,7 @@ def _as_insert(passage: str, edit: Edit) -> Edit:
     old = passage[edit.start : edit.end]
     head = common_prefix(old, edit.text)
     tail = common_suffix(old, edit.text, min(len(old), len(edit.text)) - head)
-    if head + tail < len(old):
+    if head + tail < len(old) or old.isdigit():  # digits from two sides would make a third number
         return edit
     return Edit(edit.start + head, edit.start + head, edit.text[head : len(edit.text) - tail])
 

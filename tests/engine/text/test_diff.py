@@ -89,6 +89,15 @@ def test_a_merge_keeps_what_both_sides_wrote(ours, theirs, merged, clean):
     assert (result.text, not result.conflicts) == (merged, clean)
 
 
+@pytest.mark.parametrize(
+    ("ours", "theirs", "merged"),
+    [("100", "20", "100 20"), ("100", "210", "100 210"), ("100", "1000", "1000")],
+)
+def test_a_merge_makes_no_number_that_nobody_wrote(ours, theirs, merged):
+    texts = (f"Up to {number} MB." for number in ("10", ours, theirs))
+    assert merge(*texts).text == f"Up to {merged} MB."
+
+
 def test_a_conflict_has_the_passage_from_each_side():
     assert merge("a b c", "a x c", "a y c").conflicts == [Conflict(2, "b", "x", "y")]
 
