@@ -122,6 +122,27 @@ async def test_suggesting_and_then_accepting_gives_what_editing_would_have(serve
     await tabs[1].shows(await docs[0].text())
 
 
+async def test_a_suggested_command_leaves_the_caret_where_editing_would(server, visit):
+    doc = await server.create("- a\n- b\n\nOne.\n\n- c\n\nTwo.\n\n- d\n\nThree.\n")
+    tab = await visit(await doc.link("commenter"))
+    for place, keys in [
+        ("- b", "Tab x"),
+        ("One", "Control+Alt+2 x"),
+        ("- c", "Enter n Tab x Shift+Tab y"),
+        ("Two.", "Enter Enter n Control+Shift+8 x"),
+        ("- d", "Enter Tab n Enter Enter Enter x"),
+    ]:
+        await tab.select(place, "end")
+        await tab.press(*keys.split())
+    await tab.select("Three")
+    await tab.saved()
+    for mark in (await doc.state())["marks"]:
+        ok(await doc.op("suggestion.accept", markId=mark))
+    await tab.shows(
+        "- a\n  - bx\n\n## Onex.\n\n- c\n- nxy\n\nTwo.\n\n- nx\n\n- d\n  - n\n\nx\n\nThree.\n"
+    )
+
+
 async def test_a_thread_between_two_people_and_an_agent(server, visit):
     doc = await server.create(TEXT)
     agent = await doc.link("commenter", kind="agent", name="reviewer")

@@ -186,7 +186,18 @@ function asDraft(tr: Transaction, store: MarkStore, original: Edit): Transaction
   // The caret keeps its place relative to what was typed. Backspace leaves it before what it struck.
   const backward = tr.isUserEvent("delete.backward") && state.selection.main.empty && !edit.insert;
   const start = mid + head.length;
-  const carry = (position: number) => start + clamp(position - original.from, edit.insert.length);
+  const opened = (at: number) =>
+    open?.id === piece.id ? at : reopened(state, piece, { from: at, to: at, insert: "" }).from;
+  const carry = (position: number) => {
+    const past = position - original.from - original.insert.length;
+    if (position >= original.from && past <= 0) {
+      return start + clamp(position - original.from, edit.insert.length);
+    }
+    // A command may change a line's start, far from the caret, which then stays among its words.
+    const at = opened(past > 0 ? original.to + past : position);
+    if (at < piece.to) return at;
+    return at + (past > 0 ? text.length - content.length : mid - piece.to);
+  };
   const { anchor, head: caret } = tr.newSelection.main;
   const selection =
     backward && shared(edit.from) < shared(edit.to) && edit.to <= mid
