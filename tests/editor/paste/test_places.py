@@ -188,8 +188,31 @@ IN_BLOCKS = [
     Case("after a code span", rich("<b>b</b>", " b"), "`a` **b**", "p(code(a) strong(b))", "`a`‸"),
 ]
 
+AS_SOURCE = [
+    Case("after an item", plain("- a\n- b\n"), "* x\n* a\n* b", "ul(li(x)li(a)li(b))", "* x‸"),
+    Case("before an item", plain("- a"), "* a\n* x", "ul(li(a)li(x))", "* ‸x"),
+    Case(
+        "bullets among numbers",
+        plain("- a\n  - b\n- c"),
+        "1. x\n2. a\n   - b\n3. c",
+        "ol(li(x)li(aul(li(b)))li(c))",
+        "1. x\n2. ‸",
+    ),
+    Case("no first marker", plain("a\n- b"), "1. a\n2. b", "ol(li(a)li(b))", "1. ‸"),
+    Case("in a task", plain("- [x] a\n- b"), "- [x] a\n- [ ] b", "ul(li(☑ a)li(☐ b))", "- [ ] ‸"),
+    Case("a table", plain(GRID), f"x\n\n{GRID}\n\ny", f"p(x){GRID_SHOWN}p(y)", "x ‸ y"),
+    Case("a table first", plain(GRID), f"{GRID}\n\ny", f"{GRID_SHOWN}p(y)", "‸y"),
+    Case(
+        "a list", plain("- a\n- b\n\nc"), "x\n\n- a\n- b\n\nc y", "p(x)ul(li(a)li(b))p(c y)", "x‸ y"
+    ),
+    Case("code", plain("```\na\n```\n"), "x\n\n```\na\n```", "p(x)pre(code(a\n))", "x‸"),
+    Case("a dash in a sentence", plain("- a"), "- x - a", "ul(li(x - a))", "- x ‸"),
+]
 
-@pytest.mark.parametrize("cases", [IN_PROSE, IN_BLOCKS], ids=["prose", "blocks"])
+
+@pytest.mark.parametrize(
+    "cases", [IN_PROSE, IN_BLOCKS, AS_SOURCE], ids=["prose", "blocks", "source"]
+)
 async def test_a_paste_suits_its_place(server, visit, cases):
     doc = await server.create("")
     await check(await visit(doc), doc, cases)

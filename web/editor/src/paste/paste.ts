@@ -6,6 +6,7 @@ import { Notice } from "../ui/notice";
 import type { Content } from "./content";
 import { placePlain } from "./plain";
 import { placeRich } from "./rich";
+import { blocksIn } from "./source";
 import { Spot } from "./spot";
 
 type Converter = typeof import("./convert");
@@ -84,6 +85,11 @@ function converted({ text, html, language }: Clip, spot: Spot): Content | string
   }
 }
 
+function placeText(spot: Spot, text: string, own = false): TransactionSpec | undefined {
+  const blocks = blocksIn(spot, text, own);
+  return blocks ? placeRich(spot, blocks, text) : placePlain(spot, text, own);
+}
+
 class Paster {
   /** Ends the wait of a paste that came before the converter. */
   private finish: (() => void) | undefined;
@@ -115,7 +121,7 @@ class Paster {
     if (!isRich(clip, spot)) {
       const becomesLink = isAddress(clip.text) && spot.from < spot.to && !spot.verbatim;
       if (!clip.text) return true;
-      return !becomesLink && this.apply(placePlain(spot, clip.text, clip.text === copied));
+      return !becomesLink && this.apply(placeText(spot, clip.text, clip.text === copied));
     }
     if (converter) this.takeRich(clip);
     else this.wait(clip);
@@ -158,12 +164,12 @@ class Paster {
     const spot = new Spot(this.view.state);
     const content = converted(clip, spot);
     if (typeof content !== "object") {
-      if (clip.text) this.apply(placePlain(spot, clip.text));
+      if (clip.text) this.apply(placeText(spot, clip.text));
       if (content) notice.lasting(`${clip.text ? AS_PLAIN : "Nothing was pasted"}: ${content}`);
       return;
     }
     if (!content.isEmpty) this.apply(placeRich(spot, content, clip.text));
-    else if (clip.text.trim()) this.apply(placePlain(spot, clip.text));
+    else if (clip.text.trim()) this.apply(placeText(spot, clip.text));
     const losses = [...content.losses];
     if (spot.cell && content.isFlattened) losses.push("A cell holds only lines of text.");
     if (losses.length > 0) notice.lasting(`Not all could be pasted. ${losses.join(" ")}`);
@@ -187,7 +193,7 @@ class Paster {
       texts.push(cleaned(text));
     }
     const joined = texts.reduce((all, text) => `${all.trimEnd()}\n\n${text}`);
-    if (this.isWritable()) this.apply(placePlain(new Spot(this.view.state), joined));
+    if (this.isWritable()) this.apply(placeText(new Spot(this.view.state), joined));
   }
 }
 
