@@ -75,6 +75,9 @@ class Outline(HTMLParser):
             self.parts.append(")" if self.KEPT.fullmatch(tag) else "]")
 
     def handle_data(self, data):
+        # A line break between a task's box and its words is seen as a space.
+        if self.parts[-1:] in (["☑"], ["☐"]):
+            data = re.sub(r"^\n", " ", data)
         self.parts.append(data if self.in_code else data.strip("\n").replace("\n", " "))
 
     def __str__(self):
