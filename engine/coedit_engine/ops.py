@@ -431,7 +431,8 @@ def _invalid(op_type: str, error: ValidationError, index: int) -> InvalidRequest
     path, problem = first_fault(error, _PROBLEMS)
     if "occurrence" in path and problem != _PROBLEMS["extra_forbidden"]:
         path = path[: path.index("occurrence") + 1]
-        problem = "must be a number from 0, `first` or `last`"
+        every = "`all`, " if op_type == "text.replace" else ""
+        problem = f"must be a number from 0, {every}`first` or `last`"
     elif path == ["occurrence"]:
         problem += "; put it in `target: {anchor, occurrence}`"
     facts: dict[str, Any] = {"opIndex": index}

@@ -26,6 +26,7 @@ from tests.engine.fuzz import fuzz, markdown
         (suggest("a", "b\ud800"), "`content` holds a lone surrogate"),
         (comment(None, target={"anchor": "\ud800"}), "`target.anchor` holds a lone surrogate"),
         (edit("a", "b", occurrence=1), "put it in `target"),
+        ({"type": "text.replace", "find": "a", "content": "b", "occurrence": "every"}, "`all`"),
         (edit("a", "b", dryrun=True), "`dryrun` is not a field"),
         (edit(None, "b", target={"anchor": "a", "occurrence": -1}), "`target.occurrence`"),
         (edit(None, "b", range={"start": "?", "end": "AA"}), "`range.start` is not base64"),
