@@ -5,7 +5,7 @@ from itertools import islice
 
 from coedit_engine import ops
 from coedit_engine.errors import AnchorNotFound, InvalidBlockMarkdown, InvalidRef, InvalidRequest
-from coedit_engine.markdown.blocks import front_matter, split_blocks
+from coedit_engine.markdown.blocks import Block, front_matter, split_blocks
 from coedit_engine.planning.draft import MOST_EDITS, Draft, planner
 from coedit_engine.planning.targets import (
     block_number,
@@ -22,6 +22,7 @@ from coedit_engine.text.utf16 import utf8_size
 
 _LIST_ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
 _BLOCK_MARKER = re.compile(rf"#{{1,6}} |> |```|~~~|\||{_LIST_ITEM.pattern}")
+_LINE_GAP = re.compile(r"\n[ \t\r\n]*")
 _BLANK_BEFORE = re.compile(r"\n[ \t\r]*\n\Z")
 _BLANK_AFTER = re.compile(r"[ \t\r]*+(?:\n[ \t\r]*+)?(?:\Z|\n)")
 
@@ -119,14 +120,35 @@ def _insertion(draft: Draft, op: ops.TextInsert) -> Edit:
     block = blocks[touched[-1 if after else 0]]
     if op.layout == "auto":
         if block.type.endswith("_list") and _LIST_ITEM.match(content):
-            line_end = text.find("\n", offset - 1, block.end) if after else -1
-            offset = text.rfind("\n", 0, offset) + 1 if not after else line_end
-            return _on_own_lines(text, block.end if offset < 0 else offset, content)
+            # A sub-item lies two columns or more to the right of its item.
+            deeper = len(content) - len(content.lstrip(" ")) + 2
+            edge = _item_end if after else _item_start
+            return _on_own_lines(text, edge(text, block, offset, deeper), content)
         within = block.start < offset < block.end and block.type != "heading"
         one_line = "\n" not in content and not _BLOCK_MARKER.match(content)
         if one_line and (within or content != content.strip()):
             return Edit(offset, offset, content)
     return _beside(text, Span(block.start, block.end), content, op.position)
+
+
+def _item_start(text: str, block: Block, offset: int, deeper: int) -> int:
+    """Of the item at the offset, or of the one above it that is indented less than `deeper`."""
+    start = text.rfind("\n", 0, offset) + 1
+    while start > block.start:
+        if (item := _LIST_ITEM.match(text, start)) and not item[0].startswith(" " * deeper):
+            break
+        start = text.rfind("\n", 0, start - 1) + 1
+    return start
+
+
+def _item_end(text: str, block: Block, offset: int, deeper: int) -> int:
+    """Past the wrapped lines and the sub-items that a new item would take for its own."""
+    for gap in _LINE_GAP.finditer(text, offset - 1, block.end):
+        blank_lines, _, indent = gap[0].rpartition("\n")
+        starts_block = blank_lines or _BLOCK_MARKER.match(text, gap.end())
+        if starts_block and len(indent.expandtabs(4)) < deeper:
+            return gap.start()
+    return block.end
 
 
 @planner.register

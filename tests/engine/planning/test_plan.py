@@ -239,6 +239,28 @@ def test_structural_ops_keep_blocks_apart(op, expected):
     assert desk.text == expected
 
 
+@pytest.mark.parametrize(
+    ("position", "item", "expected"),
+    [
+        ("after", "1. N", "1. Q wraps\nlazily.\n1. N\n\n1. b\n"),
+        ("before", "1. N", "1. a\n1. N\n1. b wraps\n   to Q.\n"),
+        ("after", "- N", "- Q\n\n  more\n\n  ```\n  - code\n  ```\n- N\n- b\n"),
+        ("after", "- N", "- Q\n  - a1\n\t- a2\n- N\n- b\n"),
+        ("after", "- N", "- a\n  - Q\n  - a2\n- N\n\nText\n"),
+        ("before", "- N", "Text\n\n- N\n- a\n  - a1\n  - Q\n"),
+        ("after", "  - N", "- Q wraps\n  here\n  - N\n  - a1\n"),
+        ("after", "  - N", "- a\n  - Q\n    - deep\n  - N\n\n  more\n- b\n"),
+        ("after", "  - N", "- Q\n  - N\n  ```\n  - code\n  ```\n"),
+        ("before", "  - N", "- a\n  - N\n  - a1\n    Q\n"),
+        ("after", "8. N", " 8. Q\n8. N\n 9. b\n10. c\n"),
+    ],
+)
+def test_an_inserted_list_item_takes_nothing_from_its_neighbour(position, item, expected):
+    desk = Desk(expected.replace(f"{item}\n", ""))
+    desk.do(insert(item, quote="Q", position=position))
+    assert desk.text == expected
+
+
 def test_positional_refs_shift_within_a_batch():
     desk = Desk("a\n\nb\n\nc\n")
     desk.do(blocks("insert", "b2", "n", position="before"), blocks("replace", "b3"), base="current")
