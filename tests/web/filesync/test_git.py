@@ -1,7 +1,9 @@
 import asyncio
 import os
+import shutil
 import stat
 import subprocess
+import sys
 import time
 
 import pytest
@@ -126,6 +128,28 @@ async def test_a_checkout_is_recognised_while_git_is_still_at_work(folder, git):
     index.with_suffix(".lock").rename(index)
 
     assert await asking
+
+
+def test_a_checkout_is_recognised_although_ctrl_c_comes_meanwhile(folder, tmp_path, git):
+    path, wrapper = folder / "notes.md", tmp_path / "git"
+    path.write_text(TEXT)
+    git("add", ".")
+    path.unlink(), git("checkout", "-q", "--", path.name)
+    # A terminal signals the command's whole process group.
+    wrapper.write_text(f'#!/bin/sh\nkill -INT -$PPID\nexec {shutil.which("git")} "$@"\n')
+    wrapper.chmod(0o700)
+    ask = (
+        "import pathlib, signal; from coedit.filesync.git import came_from_git;"
+        "signal.signal(signal.SIGINT, lambda *_: print('Ctrl-C'));"
+        "print(came_from_git(pathlib.Path('notes.md').absolute()))"
+    )
+    env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+
+    said = subprocess.check_output(
+        [sys.executable, "-c", ask], cwd=folder, env=env, start_new_session=True, text=True
+    )
+
+    assert set(said.split()) == {"Ctrl-C", "True"}
 
 
 async def add_line(opened, after, line):

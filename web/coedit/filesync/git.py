@@ -130,4 +130,5 @@ def _output(path: Path, *arguments: str) -> bytes:
         capture_output=True,
         check=True,
         timeout=10,
+        start_new_session=True,  # or Ctrl-C would end it, and a checkout would read as a save
     ).stdout
