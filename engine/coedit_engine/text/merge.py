@@ -65,7 +65,7 @@ def _both(passage: str, ours: list[Edit], theirs: list[Edit]) -> str:
     narrowed = ([_as_insert(passage, edit) for edit in side] for side in (ours, theirs))
     for start, end, sides in _overlaps(*narrowed):
         first, second = (_spaced([edit.text for edit in side]) for side in sides)
-        text = _once(first, second)
+        text = _once(first, second, inserted=start == end)
         # One side may have deleted the space that parts the other side's words from the rest.
         for side in sides:
             if any(edit.text for edit in side):
@@ -99,10 +99,13 @@ def _as_insert(passage: str, edit: Edit) -> Edit:
     return Edit(edit.start + head, edit.start + head, edit.text[head : len(edit.text) - tail])
 
 
-def _once(first: str, second: str) -> str:
+def _once(first: str, second: str, inserted: bool) -> str:
     short, long = sorted((first, second), key=len)
-    if long.startswith(short) or long.endswith(short):
-        return long
+    # Added text may have been caught half typed. In the place of old text, `3` is no part of `30`.
+    for found, cut in ((long.startswith, len(short)), (long.endswith, len(long) - len(short))):
+        splits_word = 0 < cut < len(long) and long[cut - 1 : cut + 1].isalnum()
+        if found(short) and (inserted or not splits_word):
+            return long
     # Whole lines that both begin or end with were written once, and reached both sides.
     head = first.rfind("\n", 0, common_prefix(first, second)) + 1
     shared = first[len(first) - common_suffix(first, second, len(short) - head) :]

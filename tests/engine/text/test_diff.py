@@ -91,11 +91,26 @@ def test_a_merge_keeps_what_both_sides_wrote(ours, theirs, merged, clean):
 
 @pytest.mark.parametrize(
     ("ours", "theirs", "merged"),
-    [("100", "20", "100 20"), ("100", "210", "100 210"), ("100", "1000", "1000")],
+    [("100", "20", "100 20"), ("100", "210", "100 210"), ("100", "1000", "100 1000")],
 )
 def test_a_merge_makes_no_number_that_nobody_wrote(ours, theirs, merged):
     texts = (f"Up to {number} MB." for number in ("10", ours, theirs))
     assert merge(*texts).text == f"Up to {merged} MB."
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "merged"),
+    [
+        ("unapproved", "approved", "unapproved approved"),
+        ("Ann", "Anna", "Ann Anna"),
+        ("30", "3", "30 3"),
+        ("approved", "approved today", "approved today"),
+        ("not approved", "approved", "not approved"),
+    ],
+)
+def test_a_new_word_is_not_taken_for_part_of_the_other_sides(ours, theirs, merged):
+    texts = (f"Status: {word}\n" for word in ("draft", ours, theirs))
+    assert merge(*texts).text == f"Status: {merged}\n"
 
 
 def test_a_conflict_has_the_passage_from_each_side():
