@@ -7,23 +7,35 @@ import pytest
 
 # A test is slow if its name starts with one of these, or if it needs Chromium or PostgreSQL.
 _SLOW = (
+    "tests/collab/clients/test_parsers.py",
+    "tests/collab/clients/test_slow_links.py",
     "tests/collab/cluster/",
+    "tests/collab/rooms/test_memory.py",
     "tests/collab/store/test_full_disk.py",
     "tests/collab/store/test_migrations.py",
     "tests/collab/store/test_size.py",
+    "tests/engine/crdt/test_layout.py",
     "tests/release/test_records.py",
-    "tests/release/test_surface.py::test_its_client_passes",
+    "tests/release/test_surface.py",
     "tests/release/test_unsent.py",
     "tests/tools/",
     "tests/web/api/test_export.py::test_real_files",
     "tests/web/api/test_openapi.py",
     "tests/web/filesync/test_git.py",
     "tests/web/filesync/test_interleaving.py",
+    "tests/web/filesync/test_line_ends.py",
     "tests/web/filesync/test_lines.py",
     "tests/web/filesync/test_notices.py",
     "tests/web/filesync/test_sharing_a_file.py",
+    "tests/web/filesync/test_sync.py",
+    "tests/web/http/test_other_sites.py",
+    "tests/web/mcp/test_mcp_protocol.py",
     "tests/web/operators/test_admin_page.py",
+    "tests/web/operators/test_backup_under_load.py",
+    "tests/web/operators/test_deploy.py",
+    "tests/web/operators/test_open_files.py",
     "tests/web/sockets/interop/",
+    "tests/web/test_serving.py",
 )
 _SLOW_FIXTURES = {"browser", "postgres"}
 
