@@ -95,9 +95,8 @@ def _update(table: Table) -> str:
 def _settings(table: Table) -> tuple[str, str]:
     """`column = $n` for its key, and for its other columns."""
     others = {name: f"{name} = ${number + 1}" for number, name in enumerate(table.columns)}
-    return " AND ".join(others.pop(name) for name in table.key.split(", ")), ", ".join(
-        others.values()
-    )
+    key = [others.pop(name) for name in table.key.split(", ")]
+    return " AND ".join(key), ", ".join(others.values())
 
 
 def size_of(changes: Sequence[Change]) -> int:

@@ -59,12 +59,13 @@ RECEIPT = Codec(Receipt, "digest result at", as_json="result")
 # while unset, because a release that does not know a field cannot read a mark with it.
 _MARK = "id kind author created_at quote source text content status resolved replies anchor"
 _MARK_WHEN_SET = ("modified_in", "adds_once")
+_MARK_FIELDS = (*_MARK.split(), *_MARK_WHEN_SET)
 _UNSET = {field.name: field.default for field in fields(Mark) if field.name in _MARK_WHEN_SET}
 _LONG_SOURCE = 64 * 1024
 
 
 def encode_mark(mark: Mark) -> str:
-    named = {name: getattr(mark, name) for name in (*_MARK.split(), *_MARK_WHEN_SET)}
+    named = {name: getattr(mark, name) for name in _MARK_FIELDS}
     named["anchor"] = mark.anchor and [b64encode(position).decode() for position in mark.anchor]
     if len(mark.source) > _LONG_SOURCE and mark.quote == mark.source:
         del named["quote"]  # other documents' keys wait while a huge row is written
