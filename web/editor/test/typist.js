@@ -6,9 +6,9 @@ import { keymap } from "@codemirror/view";
 import * as format from "../src/commands/formatting";
 import { ADDING, ALIGNING, DELETING } from "../src/commands/tables";
 import { cellMoves } from "../src/preview/cells";
-import { language } from "../src/preview/language";
 import { reflow } from "../src/preview/reflow";
 import { refused } from "../src/structure/plans";
+import { language } from "../src/syntax/language";
 import { lines } from "../src/text/lines";
 
 export const COMMANDS = {

@@ -1,9 +1,9 @@
 import type { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { debounce } from "../lib/signal";
-import { headings } from "../preview/headings";
 import { jumpTo } from "../preview/links";
 import type { Page } from "../surface/page";
+import { headings } from "../syntax/headings";
 import { useListener } from "../ui/hooks";
 
 const REFRESH_MS = 400;

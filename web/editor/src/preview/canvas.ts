@@ -2,8 +2,8 @@
 import { type EditorState, Facet, type Line, type Range as Placed } from "@codemirror/state";
 import { BlockWrapper, Decoration, type EditorView, type WidgetType } from "@codemirror/view";
 import type { Source } from "../markdown/shown";
+import { sourceOf } from "../syntax/source";
 import type { Range } from "../text/anchors";
-import { sourceOf } from "./source";
 
 /** Ranges whose syntax must show even away from the caret: nobody can review what is hidden. */
 export const exposed = Facet.define<readonly Range[], readonly Range[]>({

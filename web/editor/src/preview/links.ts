@@ -3,9 +3,9 @@ import { type EditorState, StateField } from "@codemirror/state";
 import { EditorView, showTooltip, type Tooltip } from "@codemirror/view";
 import { enclosing } from "../commands/formatting";
 import { noteKey, targetOf } from "../markdown/labels";
+import { placeNamed } from "../syntax/headings";
+import { sourceOf } from "../syntax/source";
 import { h } from "../text/nodes";
-import { placeNamed } from "./headings";
-import { sourceOf } from "./source";
 
 /** The address to open, if it is a web page, an e-mail address or a heading of this document. */
 export function safeLink(target: string): string | undefined {

@@ -1,9 +1,9 @@
 // Maths, typeset as MathML by Temml. Bad maths shows its source and what is wrong with it.
 import { Decoration, WidgetType } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
+import { typesetter } from "../syntax/libraries";
 import { h } from "../text/nodes";
 import type { Canvas } from "./canvas";
-import { typesetter } from "./libraries";
 import { Glyph } from "./widgets";
 
 const LONGEST = 10_000;

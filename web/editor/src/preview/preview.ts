@@ -11,6 +11,7 @@ import {
 } from "@codemirror/view";
 import { IterMode, type SyntaxNode } from "@lezer/common";
 import { headingLevel, swapsOf } from "../markdown/shown";
+import { libraryLoaded } from "../syntax/libraries";
 import {
   drawCallout,
   drawFence,
@@ -23,7 +24,6 @@ import { drawCode, drawHeading, drawListItem } from "./blocks";
 import { Canvas, commented, exposed } from "./canvas";
 import { cellMoves } from "./cells";
 import { drawLink, drawNoteReference, drawSwaps, drawTag, drawWikiLink, markLink } from "./inline";
-import { libraryLoaded } from "./libraries";
 import { linkBubble, linkClicks } from "./links";
 import { drawMaths } from "./maths";
 import { reflow } from "./reflow";

@@ -1,8 +1,8 @@
 // The new text of a suggestion. It is not in the document yet, so it is drawn as a widget.
 import { EditorSelection, Text } from "@codemirror/state";
 import { type EditorView, WidgetType } from "@codemirror/view";
-import { highlighted } from "../preview/language";
 import { cellsOf } from "../structure/grid";
+import { highlighted } from "../syntax/language";
 import { h } from "../text/nodes";
 import { setActive } from "./placement";
 
