@@ -31,6 +31,11 @@ const bundle = (pages, options) =>
 
 await rm(outdir, { recursive: true, force: true });
 await bundle(["home", "editor"], { splitting: true });
+await bundle([], {
+  entryPoints: ["src/diagrams/worker.ts"],
+  outdir: `${outdir}/diagrams`,
+  splitting: true,
+});
 for (const name of ["home.html", "editor.html", "icon.svg"]) {
   await copyFile(`src/pages/${name}`, `${outdir}/${name}`);
 }

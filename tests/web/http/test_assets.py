@@ -35,6 +35,14 @@ async def test_a_browser_asks_each_time_and_gets_only_what_has_changed(http):
         assert reply.headers["vary"] == "Accept-Encoding"
 
 
+async def test_a_chunk_is_kept_for_good_and_the_worker_that_names_it_is_not(http):
+    chunk = next((STATIC / "diagrams").glob("chunk-*.js")).name
+    kept, worker = [await http.get(f"/static/diagrams/{name}") for name in (chunk, "worker.js")]
+    assert kept.headers["cache-control"] == "max-age=31536000, immutable"
+    assert worker.headers["cache-control"] == "no-cache"
+    assert worker.headers["content-security-policy"] == "default-src 'none'; script-src 'self'"
+
+
 @pytest.mark.parametrize("name", ["editor.html", "absent.js", "%00.js", "x" * 5000 + ".js", ""])
 async def test_pages_and_unknown_names_are_not_found(http, name):
     reply = await http.get(f"/static/{name}")

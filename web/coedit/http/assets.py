@@ -1,6 +1,7 @@
 """Serves the built editor under a strict content security policy."""
 
 import asyncio
+import functools
 import gzip
 import re
 import secrets
@@ -18,6 +19,10 @@ _FILES = StaticFiles(directory=STATIC, check_dir=False)
 # No pages, which need their policy. The types are stated, as a system's own table may be wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
+# The build names a chunk by a hash of its content, so it never changes.
+_HASHED = re.compile(r"-[A-Z2-7]{8}\.js$")
+# A worker is held to the policy of its own script, and not to that of its page.
+_WORKER_POLICY = "default-src 'none'; script-src 'self'"
 
 
 def page_reply(request: Request, name: str) -> Response:
@@ -38,6 +43,11 @@ def page_reply(request: Request, name: str) -> Response:
     return Response(page, headers={"Content-Security-Policy": policy}, media_type="text/html")
 
 
+@functools.lru_cache(maxsize=512)
+def _compressed(path: Path, _version: str) -> bytes:
+    return gzip.compress(path.read_bytes())
+
+
 async def asset_reply(request: Request, name: str) -> Response:
     if (media_type := _TYPES.get(Path(name).suffix)) is None:
         raise NotFound("There is no such file.")
@@ -46,12 +56,17 @@ async def asset_reply(request: Request, name: str) -> Response:
     except HTTPException:
         raise NotFound("There is no such file.") from None
     tag = f"W/{found.headers['etag']}"
-    headers = {"ETag": tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+    headers = {
+        "ETag": tag,
+        "Cache-Control": "max-age=31536000, immutable" if _HASHED.search(name) else "no-cache",
+        "Vary": "Accept-Encoding",
+        "Content-Security-Policy": _WORKER_POLICY,
+    }
     if not isinstance(found, FileResponse):
         return Response(status_code=304, headers=headers)
     # Streamed, it would stay open for a slow client, and the listener allows each one file.
-    content = Path(found.path).read_bytes()
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        content = await asyncio.to_thread(gzip.compress, content, 6)
-        headers["Content-Encoding"] = "gzip"
-    return Response(content, 200, headers, media_type)
+    path = Path(found.path)
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(path.read_bytes(), 200, headers, media_type)
+    content = await asyncio.to_thread(_compressed, path, tag)
+    return Response(content, 200, {**headers, "Content-Encoding": "gzip"}, media_type)

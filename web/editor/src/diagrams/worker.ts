@@ -1,0 +1,65 @@
+// Mermaid runs here, where it cannot reach the page or hold up a key.
+import mermaid, { type MermaidError } from "mermaid";
+import { type Diagram, type Order, UNFETCHED } from "./messages";
+
+const limits = {
+  maxSourceLength: 50_000,
+  maxEdges: 2000,
+  maxNodes: 2000,
+  maxOutputLength: 2_000_000,
+};
+const LONGEST_ALT = 500;
+const ESCAPED: Record<string, string> = { lt: "<", gt: ">", quot: '"', amp: "&", "#39": "'" };
+
+function wordsOf(svg: string, tag: string): string[] {
+  return [...svg.matchAll(new RegExp(`<${tag}\\b[^>]*(?<!/)>(.*?)</${tag}>`, "gs"))]
+    .map(([, inner = ""]) => inner.replace(/(<[^>]*>|\s)+/g, " ").trim())
+    .map((words) => words.replace(/&(#?\w+);/g, (written, name) => ESCAPED[name] ?? written))
+    .filter(Boolean);
+}
+
+/** Its author's `accTitle` and `accDescr`, and its labels if there is no description. */
+function altOf(svg: string, kind: string): string {
+  const [title = `Diagram (${kind.replace(/-v2$|Diagram/g, "")})`] = wordsOf(svg, "title");
+  const [description] = wordsOf(svg, "desc");
+  const labels = [...new Set(wordsOf(svg, "text"))].join(", ");
+  const short = labels.length > LONGEST_ALT ? `${labels.slice(0, LONGEST_ALT)}…` : labels;
+  return `${title}: ${description ?? short}`.replace(/\p{Cs}/gu, "");
+}
+
+async function draw({ source, dark }: Order): Promise<Diagram> {
+  const secure = ["themeCSS"];
+  mermaid.initialize({ theme: "default", securityLevel: "strict", secure, limits });
+  const { config = {} } = await mermaid.parse(source);
+  // Colours that were chosen for one background could vanish on the other.
+  const ownColours = config.theme !== undefined || config.themeVariables !== undefined;
+  const onDark = ownColours ? /dark/.test(config.theme ?? "") : dark;
+  if (onDark) mermaid.initialize({ theme: "dark", securityLevel: "strict", secure, limits });
+  const { svg, width, height, diagramType } = await mermaid.render("diagram", source);
+  const paper =
+    onDark === dark ? "" : `<style>svg{background:${onDark ? "#191a1d" : "#fff"}}</style>`;
+  const whole = svg.replace(/<\/svg>\s*$/, `${paper}</svg>`).replace(/\p{Cs}/gu, "\ufffd");
+  const url = `data:image/svg+xml,${encodeURIComponent(whole)}`;
+  return { url, width: Math.ceil(width), height: Math.ceil(height), alt: altOf(svg, diagramType) };
+}
+
+function faultOf({ code, message }: MermaidError): string {
+  if (code === "UNSUPPORTED_DIAGRAM") return "Its first line names no kind of diagram.";
+  const [first = ""] = message.split("\n");
+  return code === "LIMIT" ? `It is too large. ${first}` : first;
+}
+
+async function answer(order: Order): Promise<Diagram> {
+  const kind = mermaid.detectType(order.source.slice(0, limits.maxSourceLength));
+  try {
+    await mermaid.preload({ types: [kind] });
+  } catch {
+    return UNFETCHED;
+  }
+  postMessage("started");
+  return draw(order);
+}
+
+addEventListener("message", async ({ data }: MessageEvent<Order>) => {
+  postMessage(await answer(data).catch((error) => ({ fault: faultOf(error) })));
+});
