@@ -36,7 +36,7 @@ def page_reply(request: Request, name: str) -> Response:
     sockets = f" ws://{host} wss://{host}" if _HOST.fullmatch(host) and "[" not in host else ""
     policy = (
         f"default-src 'none'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'nonce-{nonce}'; "
-        f"img-src 'self' data: https:; connect-src 'self'{sockets}; "
+        f"img-src 'self' blob: data: https:; connect-src 'self'{sockets}; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
     page = template.replace("{{nonce}}", nonce)

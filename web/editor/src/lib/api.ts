@@ -30,6 +30,7 @@ export function messageOf(error: unknown): string {
 }
 
 const SILENCE_MS = 60_000;
+const NOT_MODIFIED = 304;
 /** `fetch` says nothing of an upload's progress, so a body is given the time it takes at this pace. */
 const SLOWEST_BYTES_PER_MS = 5;
 
@@ -40,15 +41,16 @@ const unreachable = (facts = {}) =>
 export const signInNeeded = () =>
   new Refusal(0, "SIGN_IN", "A sign-in page answered in place of the server. Sign in again.");
 
+interface Answer {
+  body: Blob;
+  response: Response;
+}
+
 /**
  * Reads the whole reply, so that a connection lost halfway is a `Refusal` like any other. It may
  * take any time while bytes keep coming. Aborting `init.signal` throws that signal's reason.
  */
-export async function request(
-  url: URL,
-  init: RequestInit = {},
-  silenceMs = SILENCE_MS,
-): Promise<Blob> {
+async function exchange(url: URL, init: RequestInit, silenceMs: number): Promise<Answer> {
   const silence = new AbortController();
   const signal = AbortSignal.any([silence.signal, ...(init.signal ? [init.signal] : [])]);
   const uploadMs = new Blob([(init.body ?? "") as BlobPart]).size / SLOWEST_BYTES_PER_MS;
@@ -71,16 +73,71 @@ export async function request(
     clearTimeout(timer);
   }
   const body = new Blob(parts);
-  if (!response.ok) throw await refusalIn(response, body);
+  if (!response.ok && response.status !== NOT_MODIFIED) throw await refusalIn(response, body);
   // The server sends HTML here only as a file to download.
   const { headers } = response;
   const isPage = headers.get("Content-Type")?.startsWith("text/html");
   if (isPage && !headers.has("Content-Disposition")) throw signInNeeded();
+  return { body, response };
+}
+
+export async function request(url: URL, init: RequestInit = {}): Promise<Blob> {
+  return (await exchange(url, init, SILENCE_MS)).body;
+}
+
+export interface Watching {
+  signal: AbortSignal;
+  progress(sentBytes: number): void;
+}
+
+/** Bytes count as sent once the system has taken them, and it may hold this many. */
+const BUFFERED_BYTES = 256_000;
+
+/** Only XMLHttpRequest tells how far a body has got, and so a slow link from a dead one. */
+async function upload(
+  url: URL,
+  headers: Record<string, string>,
+  file: Blob,
+  { signal, progress }: Watching,
+  patienceMs: number,
+): Promise<Blob> {
+  signal.throwIfAborted();
+  const sending = new XMLHttpRequest();
+  let timer: number | undefined;
+  let silent = false;
+  const expectMore = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      silent = true;
+      sending.abort();
+    }, patienceMs);
+  };
+  sending.open("POST", url);
+  sending.responseType = "blob";
+  for (const [name, value] of Object.entries(headers)) sending.setRequestHeader(name, value);
+  sending.upload.onprogress = ({ loaded }) => {
+    expectMore();
+    progress(loaded);
+  };
+  signal.addEventListener("abort", () => sending.abort());
+  await new Promise((resolve) => {
+    sending.onloadend = resolve;
+    expectMore();
+    sending.send(file);
+  });
+  clearTimeout(timer);
+  signal.throwIfAborted();
+  const { status, response: body } = sending;
+  if (status === 0) throw unreachable({ silent });
+  if (status >= 300) throw await refusalIn({ status, type: "basic" }, body);
   return body;
 }
 
 /** Each of the server's own refusals has a code. Any other is from a proxy. */
-async function refusalIn({ status, type }: Response, body: Blob): Promise<Refusal> {
+async function refusalIn(
+  { status, type }: Pick<Response, "status" | "type">,
+  body: Blob,
+): Promise<Refusal> {
   const facts = await readJson<Record<string, unknown> | null>(body).catch(() => null);
   if (typeof facts?.code === "string" && typeof facts.error === "string") {
     return new Refusal(status, facts.code, facts.error, facts);
@@ -130,8 +187,25 @@ export class Api {
     return new URL(`documents/${encodeURIComponent(this.slug)}/${path}`, this.root);
   }
 
-  file(path: string, signal?: AbortSignal): Promise<Blob> {
-    return this.call(path, { signal });
+  async file(path: string, signal?: AbortSignal): Promise<Blob> {
+    return (await this.call(path, { signal })).body;
+  }
+
+  /** Undefined if the file still has the entity tag `known`. */
+  async newer(path: string, known?: string): Promise<{ file: Blob; tag?: string } | undefined> {
+    const headers = known ? { "If-None-Match": known } : undefined;
+    const { body, response } = await this.call(path, { headers });
+    if (response.status === NOT_MODIFIED) return undefined;
+    return { file: body, tag: response.headers.get("ETag") ?? undefined };
+  }
+
+  async upload<Reply>(path: string, file: Blob, watching: Watching): Promise<Reply> {
+    const headers = { ...this.authorization, "Content-Type": "application/octet-stream" };
+    const patienceMs = this.silenceMs + Math.min(file.size, BUFFERED_BYTES) / SLOWEST_BYTES_PER_MS;
+    const url = this.url(path);
+    return readJson(
+      await this.patiently((times) => upload(url, headers, file, watching, patienceMs * times)),
+    );
   }
 
   async get<Reply>(path: string, signal?: AbortSignal): Promise<Reply> {
@@ -151,17 +225,27 @@ export class Api {
       ...(key && { "Idempotency-Key": key }),
     };
     const signed = JSON.stringify({ by: this.signer?.(), ...body });
-    return readJson(await this.call(path, { method, headers, body: signed, signal }));
+    return readJson((await this.call(path, { method, headers, body: signed, signal })).body);
   }
 
-  private async call(path: string, init: RequestInit): Promise<Blob> {
+  private get authorization() {
     // A mangled link may hold characters that a header cannot carry.
-    const headers = { ...init.headers, Authorization: `Bearer ${encodeURI(this.token)}` };
-    const silenceMs = this.silenceMs * 2 ** Math.min(this.silences, MAX_DOUBLINGS);
+    return { Authorization: `Bearer ${encodeURI(this.token)}` };
+  }
+
+  private call(path: string, init: RequestInit): Promise<Answer> {
+    const headers = { ...init.headers, ...this.authorization };
+    return this.patiently((times) =>
+      exchange(this.url(path), { ...init, headers }, this.silenceMs * times),
+    );
+  }
+
+  /** `attempt` is told how many times its usual wait it is to allow. */
+  private async patiently<Result>(attempt: (times: number) => Promise<Result>): Promise<Result> {
     try {
-      const body = await request(this.url(path), { ...init, headers }, silenceMs);
+      const result = await attempt(2 ** Math.min(this.silences, MAX_DOUBLINGS));
       this.silences = 0;
-      return body;
+      return result;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.facts.silent) this.silences += 1;

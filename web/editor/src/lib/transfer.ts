@@ -18,11 +18,14 @@ export async function copy(text: string, near: HTMLElement): Promise<boolean> {
   }
 }
 
-export function download(content: Blob | string, title: string, extension: string): void {
-  const stem = title.replace(/\.(md|markdown)$/i, "").replace(/[\\/:*?"<>|\p{Cc}]/gu, "-");
-  // As plain bytes, an exported page cannot be opened under this origin.
+export function downloadAs(content: Blob | string, name: string): void {
+  // As plain bytes, a page or a drawing cannot be opened under this origin.
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  const name = `${stem.trim() || "Untitled"}.${extension}`;
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function download(content: Blob | string, title: string, extension: string): void {
+  const stem = title.replace(/\.(md|markdown)$/i, "").replace(/[\\/:*?"<>|\p{Cc}]/gu, "-");
+  downloadAs(content, `${stem.trim() || "Untitled"}.${extension}`);
 }

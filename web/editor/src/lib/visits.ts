@@ -13,6 +13,8 @@ export interface Visit {
   role: Role;
   title: string;
   format?: FileFormat;
+  /** The server's limit on an attachment. */
+  maxFileBytes?: number;
   openedAt: number;
 }
 

@@ -17,5 +17,5 @@ export interface FeedMessage {
   marks?: Record<string, Mark>;
   removed?: string[];
   agents?: Agent[];
-  events?: { type: string; actor: string; data: { text?: string } }[];
+  events?: { type: string; actor: string; data: { text?: string; path?: string } }[];
 }

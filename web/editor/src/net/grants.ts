@@ -12,17 +12,19 @@ export interface Grant {
   link: string;
   name: string | null;
   format?: FileFormat;
+  maxFileBytes?: number;
 }
 
 interface Reply {
   session?: { token: string; run: string; role: Role; shareState: string };
   link: { id: string; name: string | null; kind: AuthorKind };
   fileFormat?: FileFormat;
+  maxAttachmentBytes?: number;
 }
 
 export async function askForGrant(api: Api, name: string): Promise<Grant> {
   const path = `collab-session?${new URLSearchParams({ name })}`;
-  const { session, link, fileFormat } = await api.get<Reply>(path);
+  const { session, link, fileFormat, maxAttachmentBytes } = await api.get<Reply>(path);
   if (!session) throw signInNeeded();
   // An agent's link cannot write over a socket, so in a browser it can only suggest.
   const lowered = link.kind === "agent" && atLeast(session.role, "editor");
@@ -34,6 +36,7 @@ export async function askForGrant(api: Api, name: string): Promise<Grant> {
     link: link.id,
     name: link.name,
     format: fileFormat,
+    maxFileBytes: maxAttachmentBytes,
   };
 }
 

@@ -1,13 +1,14 @@
 // How the live preview draws links, images, footnotes, emoji and HTML inside a line.
 import { Decoration } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
+import { unescaped } from "../attachments/addresses";
 import { keyLabel } from "../lib/format";
 import { attribute, markup, type Tag } from "../markdown/html";
 import { noteKey, targetOf } from "../markdown/labels";
 import { definedTarget, idFor, swapsOf } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import type { Canvas } from "./canvas";
-import { safeImage, safeLink } from "./links";
+import { safeLink } from "./links";
 import { Break, Glyph, Picture } from "./widgets";
 
 /** Hides or swaps what the dialect says the node does, unless its source must show. */
@@ -40,7 +41,11 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
       canvas.mark(tail, "tok-syntax");
     return;
   }
-  const picture = new Picture(safeImage(target), read(label.from, label.to));
+  const picture = new Picture({
+    address: unescaped(target, canvas.source.entity),
+    alt: unescaped(read(label.from, label.to), canvas.source.entity),
+    typed: canvas.hasCaret(node),
+  });
   if (canvas.hasCaret(node) || canvas.isExposed([node])) {
     canvas.mark(node, "tok-syntax");
     canvas.inner.push(Decoration.widget({ widget: picture, side: 1 }).range(node.to));

@@ -1,21 +1,19 @@
-// Where links and images point, and which of those addresses are safe to follow.
+// Where links point, and which of those addresses are safe to follow.
 import { type EditorState, StateField } from "@codemirror/state";
 import { EditorView, showTooltip, type Tooltip } from "@codemirror/view";
+import { attachedAt } from "../attachments/addresses";
+import { documentFiles } from "../attachments/files";
 import { enclosing } from "../commands/formatting";
 import { noteKey, targetOf } from "../markdown/labels";
 import { placeNamed } from "../syntax/headings";
 import { sourceOf } from "../syntax/source";
 import { h } from "../text/nodes";
 
-/** The address to open, if it is a web page, an e-mail address or a heading of this document. */
+/** The address to open, if it is a web page, an e-mail address, a heading or an attached file. */
 export function safeLink(target: string): string | undefined {
-  if (/^(https?:\/\/|mailto:|#)/i.test(target)) return target;
+  if (/^(https?:\/\/|mailto:|#)/i.test(target) || attachedAt(target)) return target;
   if (/^www\./i.test(target)) return `https://${target}`;
   return /^[\w.+-]+@[\w.-]+$/.test(target) ? `mailto:${target}` : undefined;
-}
-
-export function safeImage(target: string): string | undefined {
-  return /^(https:\/\/|data:image\/)/i.test(target) ? target : undefined;
 }
 
 export function jumpTo(view: EditorView, position: number): void {
@@ -28,6 +26,11 @@ export function jumpTo(view: EditorView, position: number): void {
 }
 
 function follow(view: EditorView, address: string): void {
+  const attached = attachedAt(address);
+  if (attached) {
+    view.state.facet(documentFiles)?.download(attached);
+    return;
+  }
   if (!address.startsWith("#")) {
     window.open(address, "_blank", "noopener,noreferrer");
     return;
@@ -63,6 +66,8 @@ export function followLinkAtCaret(view: EditorView): boolean {
   return Boolean(link);
 }
 
+const labelFor = (address: string) => `${attachedAt(address) ? "Download" : "Open"} ${address}`;
+
 /** Moving the caret into a link offers to open it, since a phone has no Ctrl key. */
 export const linkBubble = StateField.define<Tooltip | null>({
   create: () => null,
@@ -79,7 +84,7 @@ export const linkBubble = StateField.define<Tooltip | null>({
         dom: h(
           "button",
           { type: "button", tabindex: -1, class: "link-bubble", ...handlers },
-          link.address.startsWith("#^") ? "Go to the footnote" : `Open ${link.address}`,
+          link.address.startsWith("#^") ? "Go to the footnote" : labelFor(link.address),
         ),
       };
     };

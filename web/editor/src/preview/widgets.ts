@@ -1,5 +1,6 @@
 // What the live preview draws in place of markdown syntax.
 import { type EditorView, WidgetType } from "@codemirror/view";
+import { drawImage, type ImageSpec } from "../attachments/image";
 import { h } from "../text/nodes";
 
 export class Glyph extends WidgetType {
@@ -77,30 +78,16 @@ export class TaskBox extends WidgetType {
 }
 
 export class Picture extends WidgetType {
-  constructor(
-    private source: string | undefined,
-    private alt: string,
-  ) {
+  constructor(private image: ImageSpec) {
     super();
   }
 
-  override eq(other: Picture): boolean {
-    return other.source === this.source && other.alt === this.alt;
+  override eq({ image }: Picture): boolean {
+    return image.address === this.image.address && image.alt === this.image.alt;
   }
 
   toDOM(view: EditorView): HTMLElement {
-    const missing = h("span", { class: "md-missing" }, `Image: ${this.alt || "not available"}`);
-    const image =
-      this.source &&
-      h("img", {
-        referrerpolicy: "no-referrer",
-        alt: this.alt,
-        src: this.source,
-        onload: () => view.requestMeasure(),
-        onerror: () => holder.replaceChildren(missing),
-      });
-    const holder: HTMLElement = h("span", { class: "md-image" }, image || missing);
-    return holder;
+    return drawImage(view, this.image);
   }
 
   override ignoreEvent(): boolean {

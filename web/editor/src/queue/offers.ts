@@ -1,4 +1,4 @@
-// Work that will never be sent. It is kept as plain text until the person discards it.
+// Work that will never be sent. It is kept, as plain text or a file, until the person discards it.
 import type { FileFormat } from "../lib/files";
 import type { Cause } from "../net/machine";
 import type { Browser } from "./browser";
@@ -18,9 +18,12 @@ export interface Offer {
     | "deletion"
     | "withdrawal"
     | "title"
-    | "draft";
+    | "draft"
+    | "file";
   at: number;
+  /** Of a file, its name. */
   text: string;
+  file?: Blob;
   /** The words that a comment or a suggestion was on. */
   on?: string;
   cause?: Cause;

@@ -14,6 +14,7 @@ import { STORAGE_TIMEOUT_MS } from "./replica";
 import { Shelf } from "./shelf";
 import { BEAT_MS, Tabs } from "./tabs";
 import { type Edits, unsentOn } from "./unsent";
+import { Uploads } from "./uploads";
 
 /** The queue's requests are safe to repeat, so it gives up on a silent one early. */
 const SILENCE_MS = 15_000;
@@ -24,6 +25,7 @@ export class Queue implements Sending {
   readonly tabs: Tabs;
   readonly offers: Offers;
   readonly post: Post;
+  readonly uploads: Uploads;
   readonly unsent: () => Edits[];
   /** Until then, the browser may hold more than this page knows of. */
   readonly ready: Promise<unknown>;
@@ -39,6 +41,8 @@ export class Queue implements Sending {
     this.tabs = new Tabs(this.shelf, browser);
     this.offers = new Offers(this.shelf, browser);
     this.post = new Post(this);
+    this.uploads = new Uploads(this);
+    this.uploads.changed.on(() => this.changed.emit());
     this.unsent = unsentOn(this.shelf);
     const loaded = Promise.all([
       this.shelf.reload(),
@@ -67,7 +71,8 @@ export class Queue implements Sending {
 
   /** What is still to be sent, for one document or for all. */
   waiting(slug?: string): (Link & { tab?: string })[] {
-    return [...this.unsent(), ...this.post.waiting].filter((work) => !slug || work.slug === slug);
+    const all = [...this.unsent(), ...this.post.waiting, ...this.uploads.waiting];
+    return all.filter((work) => !slug || work.slug === slug);
   }
 
   /** What will never be sent, oldest first. */
@@ -76,16 +81,15 @@ export class Queue implements Sending {
     const left = leftDrafts(this).map(([key, draft]) =>
       draftOffer(key, draft, "Its tab was closed."),
     );
-    return [...this.offers.stored, ...refused.map(refusedOffer), ...left]
+    return [...this.offers.stored, ...refused.map(refusedOffer), ...this.uploads.offered, ...left]
       .filter((offer) => !slug || offer.slug === slug)
       .sort((a, b) => a.at - b.at);
   }
 
   /** Why the server cannot take what is waiting just now. */
   delay(slug: string): Reason | undefined {
-    return this.waiting(slug)
-      .map((work) => this.delays.get(laneOf(work)))
-      .find(Boolean);
+    const delays = this.waiting(slug).map((work) => this.delays.get(laneOf(work)));
+    return delays.find(Boolean) ?? this.uploads.delay(slug);
   }
 
   noteDelay(lane: string, reason: Reason | undefined): void {
@@ -105,6 +109,7 @@ export class Queue implements Sending {
       for (const lane of this.delays.keys()) if (!lanes.has(lane)) this.delays.delete(lane);
       this.post.flush();
       this.courier.flush();
+      this.uploads.flush();
     });
   }
 

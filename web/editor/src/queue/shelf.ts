@@ -3,7 +3,16 @@ import { Signal } from "../lib/signal";
 import type { Browser } from "./browser";
 
 /** `unsaved` and `jottings` are what the first release left. */
-const KINDS = ["unsent", "outbox", "offer", "draft", "tab", "unsaved", "jottings"] as const;
+const KINDS = [
+  "unsent",
+  "outbox",
+  "upload",
+  "offer",
+  "draft",
+  "tab",
+  "unsaved",
+  "jottings",
+] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** Larger values would soon fill the few megabytes that can be written at once. */
@@ -78,7 +87,10 @@ export class Shelf {
   /** Takes effect at once. Resolves to whether the value will outlast the page. */
   async set(key: string, value: object): Promise<boolean> {
     const { local, spill } = this.browser;
-    const fits = !this.spilled.has(key) && JSON.stringify(value).length <= MAX_LOCAL_LENGTH;
+    // JSON cannot hold an upload's bytes.
+    const isPlain = kindOf(key) !== "upload";
+    const fits =
+      isPlain && !this.spilled.has(key) && JSON.stringify(value).length <= MAX_LOCAL_LENGTH;
     if (fits && local.set(key, value)) {
       this.place(key, value);
       return true;

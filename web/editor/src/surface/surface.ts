@@ -4,6 +4,7 @@ import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
+import { documentFiles, Files } from "../attachments/files";
 import { dragCopies } from "../commands/dragging";
 import { addressesHidden, find } from "../commands/find";
 import { type Api, atLeast } from "../lib/api";
@@ -38,6 +39,7 @@ const HINT = placeholder("Start writing, or paste some text…");
 export class Surface {
   readonly view: EditorView;
   readonly actions: Actions;
+  readonly files: Files;
   readonly shortcuts: ReturnType<typeof shortcutsOf>;
   readonly updated = new Signal<ViewUpdate>();
   /** The mode, an option or the whole text was switched. */
@@ -72,6 +74,7 @@ export class Surface {
       ...history.state,
     };
     this.actions = new Actions(this.view, api, connection, store);
+    this.files = new Files(connection, (error) => this.actions.failed.emit(error));
     this.shortcuts = shortcutsOf(this);
     this.modes = {
       editing: HINT,
@@ -188,6 +191,7 @@ export class Surface {
           (inputType === "historyRedo" && Writing.redo.run(view)),
       }),
       pasting((reason) => this.actions.failed.emit(reason)),
+      documentFiles.of(this.files),
       dragCopies,
       sayRefusals,
       language,

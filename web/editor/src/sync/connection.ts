@@ -228,7 +228,7 @@ export class Connection {
   }
 
   private adopt(grant: Grant): Visit {
-    const { run, role, link, name, format } = grant;
+    const { run, role, link, name, format, maxFileBytes } = grant;
     const { replica, visit: before } = this;
     this.paused = grant.paused;
     const cause = replica && bars(grant, replica.origin.run);
@@ -245,7 +245,8 @@ export class Connection {
     this.session = grant.session;
     const { slug, token } = this.api;
     const title = before?.title ?? "";
-    this.visit = { slug, token, link, name, run, role, title, format, openedAt: Date.now() };
+    const openedAt = Date.now();
+    this.visit = { slug, token, link, name, run, role, title, format, maxFileBytes, openedAt };
     saveVisit(this.visit);
     this.replica?.rename(this.name);
     if (grant.paused || !atLeast(role, "commenter")) {
