@@ -59,6 +59,7 @@ EVENT_TYPES = OP_EVENTS | frozenset(
     for subject, happenings in {
         "document": "edited created replaced title.updated paused resumed revoked deleted",
         "agent": "presence disconnected",
+        "attachment": "added removed",
     }.items()
     for happening in happenings.split()
 )
@@ -125,6 +126,16 @@ class VersionSize(NamedTuple):
     size: int
     authors: str = "[]"  # JSON
     name: str | None = None
+
+
+class Attachment(NamedTuple):
+    """A file of a document. Its bytes are stored apart, by their hash."""
+
+    path: str
+    sha256: str
+    size: int
+    author: str
+    at: int
 
 
 class Chunk(NamedTuple):

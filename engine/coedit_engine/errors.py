@@ -79,6 +79,12 @@ class IdempotencyKeyReused(Refusal):
     code = "IDEMPOTENCY_KEY_REUSED"
 
 
+class PathTaken(Refusal):
+    """Has `path`."""
+
+    code = "PATH_TAKEN"
+
+
 class TooLarge(Refusal):
     code = "TOO_LARGE"
 

@@ -58,6 +58,17 @@ class Doc:
     async def post(self, path, body=None, headers=None):
         return await self.request("POST", path, body, headers)
 
+    async def send(self, method, path, data, headers=None, **params):
+        """With raw bytes as the body."""
+        headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
+        url = f"/documents/{self.slug}/{path}"
+        return await self.server.http.request(
+            method, url, content=data, params=params, headers=headers
+        )
+
+    async def upload(self, name, data, headers=None):
+        return await self.send("POST", "attachments", data, headers, name=name)
+
     async def op(self, type, headers=None, **fields):
         return await self.post("ops", {"type": type, **fields}, headers)
 

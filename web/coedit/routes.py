@@ -1,14 +1,25 @@
 """Every HTTP route, and what runs beside the hub to serve them."""
 
 from coedit import operators
-from coedit.api import access, create, events, health, history, ops, pages, snapshot, state
+from coedit.api import (
+    access,
+    attachments,
+    create,
+    events,
+    health,
+    history,
+    ops,
+    pages,
+    snapshot,
+    state,
+)
 from coedit.api.proof import surface as proof
 from coedit.discovery import routes as discovery
 from coedit.mcp import route as mcp
 
 DOCUMENT_PREFIXES = ("/documents/{slug}", *proof.DOCUMENT_PREFIXES)
 
-_API = (ops, health, state, create, access, events, snapshot, history, pages)
+_API = (ops, health, state, create, access, events, snapshot, history, attachments, pages)
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)
 # Each is entered once the hub has started, and left before it stops.

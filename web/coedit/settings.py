@@ -39,6 +39,9 @@ class Settings(BaseSettings):
     max_replies: PositiveInt = _LIMITS.max_replies
     max_marks_bytes: PositiveInt = _LIMITS.max_marks_bytes
     max_connections: PositiveInt = _LIMITS.max_connections
+    max_attachment_bytes: PositiveInt = _LIMITS.max_attachment_bytes
+    max_attachments: PositiveInt = _LIMITS.max_attachments
+    max_attached_bytes: PositiveInt = _LIMITS.max_attached_bytes
     max_backlog_bytes: PositiveInt = 8 * 1024 * 1024
 
     # 0 turns a rate limit off.

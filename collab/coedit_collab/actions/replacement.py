@@ -1,5 +1,6 @@
 """Ends a document's run and starts another from plain text. It also heals a damaged history."""
 
+from coedit_collab.actions.attachments import drop_unmentioned
 from coedit_collab.actions.sharing import actor_of
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.versions import keep_version
@@ -31,6 +32,8 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
         if first_lost <= head.revision:
             result["unrecoveredRevisions"] = {"from": first_lost, "to": head.revision}
     else:
+        said = [each.text for mark, _ in placed for each in (mark, *mark.replies)]
+        await drop_unmentioned(turn, "\n".join([text, *said, *(m.content for m, _ in placed)]))
         batch.commit.erase_past()
     batch.change_head(editors="[]")
     # Text that was read from `state` has lost its BOM and line ends, which are not meant to go.

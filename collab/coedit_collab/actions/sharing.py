@@ -105,7 +105,11 @@ async def reset_sessions(turn: Turn) -> Json:
 
 def check_blanket_rules(turn: Turn) -> None:
     """For a write that is no op: only a rule that denies a link everything can match it."""
-    for rule in turn.rules:
+    refuse_if_all_denied(turn.rules)
+
+
+def refuse_if_all_denied(rules: Sequence[Rule]) -> None:
+    for rule in rules:
         if rule.denies_all:
             raise PolicyDenied(
                 f"The rule `{rule.id}` denies this link's writes. Ask the document's owner.",

@@ -59,9 +59,12 @@ class Turn:
 
     @property
     def rules(self) -> list[Rule]:
-        """The deny rules that bind this link. None binds a person."""
-        is_agent = self.link.kind == "agent"
-        return [rule for rule in self.state.rules if is_agent and rule.binds(self.link.id)]
+        return binding_rules(self.state, self.link)
+
+
+def binding_rules(state: DocumentState, link: Link) -> list[Rule]:
+    """The deny rules that bind the link. None binds a person."""
+    return [rule for rule in state.rules if link.kind == "agent" and rule.binds(link.id)]
 
 
 class Action(ABC):

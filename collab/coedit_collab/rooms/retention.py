@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from typing import NamedTuple
 
 from coedit_collab.records import now_ms
 from coedit_collab.rooms.hub import Hub
+from coedit_collab.store.contents import drop_abandoned, erase_unused
 from coedit_collab.store.database import Busy, Database
 from coedit_collab.store.deleting import delete_before, erase, find_unerased, prune_log
 from coedit_collab.store.tables import AUDIT, EVENTS, RECEIPTS
@@ -31,7 +32,7 @@ async def enforce(hub: Hub, retention: Retention) -> None:
 
     async def repeat(job: str, work: Callable[[], Awaitable[None]], seconds: float) -> None:
         while True:
-            await asyncio.sleep(seconds if await _attempt(hub, job, work()) else _RETRY_SECONDS)
+            await asyncio.sleep(seconds if await attempt(hub, job, work()) else _RETRY_SECONDS)
 
     await asyncio.gather(
         repeat("sweep", lambda: sweep(database, retention), _SWEEP_SECONDS),
@@ -49,9 +50,17 @@ async def sweep(database: Database, retention: Retention) -> None:
 @asynccontextmanager
 async def erasing(hub: Hub, slug: str) -> AsyncIterator[None]:
     """Around the write that marks a document as deleted. It works on a full disk too."""
-    async with hub.database.making_room(slug):
+    async with freeing(hub, slug, use_reserve=True):
         yield
-        await _attempt(hub, "erase", erase(hub.database, slug), slug)
+        await attempt(hub, "erase", erase(hub.database, slug), slug)
+
+
+@asynccontextmanager
+async def freeing(hub: Hub, slug: str, use_reserve: bool = False) -> AsyncIterator[None]:
+    """Around a write that takes files from a document. It erases the bytes that nobody else has."""
+    async with hub.database.making_room(slug) if use_reserve else nullcontext():
+        yield
+        await attempt(hub, "erase", erase_unused(hub.database, slug), slug)
 
 
 async def _finish_erasing(database: Database) -> None:
@@ -59,9 +68,12 @@ async def _finish_erasing(database: Database) -> None:
     for slug in await find_unerased(database):
         async with database.making_room(slug):
             await erase(database, slug)
+            await erase_unused(database, slug)
+    await drop_abandoned(database, now_ms())
+    await erase_unused(database)
 
 
-async def _attempt(hub: Hub, job: str, work: Awaitable[None], slug: str | None = None) -> bool:
+async def attempt(hub: Hub, job: str, work: Awaitable[None], slug: str | None = None) -> bool:
     try:
         await work
     except (Busy, StoreUnavailable, OutcomeUnknown) as error:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from coedit_collab.records import AuditEntry, Chunk, Event, Head, Link, Receipt, Version
+from coedit_collab.records import Attachment, AuditEntry, Chunk, Event, Head, Link, Receipt, Version
 from coedit_collab.store import codecs, tables
 from coedit_collab.store.codecs import Row
 from coedit_collab.store.tables import Table
@@ -118,6 +118,7 @@ class Commit:
         # What it does that a read would not show yet
         self.thins_versions = False
         self.acknowledged_up_to = 0
+        self.attached: dict[str, Attachment | None] = {}
 
     def _add(self, kind: type[Insert | Put], table: Table, *values: Any) -> None:
         self.changes.append(kind(table, (self.slug, *values)))
@@ -166,6 +167,17 @@ class Commit:
 
     def drop_version(self, version_id: str) -> None:
         self._delete(tables.VERSIONS, "id = $2", version_id)
+
+    def put_attachment(self, file: Attachment) -> None:
+        self.attached[file.path] = file
+        self._add(Put, tables.ATTACHMENTS, *codecs.ATTACHMENT.encode(file))
+
+    def drop_attachment(self, path: str) -> None:
+        self.attached[path] = None
+        self._delete(tables.ATTACHMENTS, "path = $2", path)
+
+    def end_upload(self, upload_id: str) -> None:
+        self._delete(tables.UPLOADS, "id = $2", upload_id)
 
     def add_event(self, event: Event) -> None:
         self._add(Insert, tables.EVENTS, *codecs.EVENT.encode(event))

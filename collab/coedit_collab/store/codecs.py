@@ -10,7 +10,17 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
-from coedit_collab.records import AuditEntry, Chunk, Event, Head, Link, Receipt, Version, to_json
+from coedit_collab.records import (
+    Attachment,
+    AuditEntry,
+    Chunk,
+    Event,
+    Head,
+    Link,
+    Receipt,
+    Version,
+    to_json,
+)
 from coedit_engine.marks import Anchor, Author, Mark, Reply
 
 R = TypeVar("R")
@@ -53,6 +63,7 @@ CHUNK = Codec(Chunk, "revision at data checksum")
 VERSION = Codec(Version, "id name revision at authors", as_json="authors")
 EVENT = Codec(Event, "id type data actor at acked_at acked_by", as_json="data")
 AUDIT_ENTRY = Codec(AuditEntry, "slug at actor link action target outcome code run epoch")
+ATTACHMENT = Codec(Attachment, "path sha256 size author at")
 RECEIPT = Codec(Receipt, "digest result at", as_json="result")
 
 # A mark is one JSON object. A field goes into the second list when it is added: those are left out

@@ -100,6 +100,10 @@ class Database(Reader):
         """Brings `write_fault` up to date, and returns it."""
         return self.write_fault
 
+    def require_room(self, size: int) -> None:
+        """Raises if it is known that so many bytes, in many small writes, would fill the disk."""
+        return
+
     def making_room(self, slug: str) -> AbstractAsyncContextManager[None]:
         """Inside it, commits under that document's lock may use the room kept for deleting."""
         return nullcontext()

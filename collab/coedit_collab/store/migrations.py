@@ -66,9 +66,21 @@ _FIRST_TABLES = f"""
         slug TEXT NOT NULL, id TEXT NOT NULL, digest TEXT NOT NULL, result TEXT NOT NULL,
         at BIGINT NOT NULL, PRIMARY KEY (slug, id)) {{clustered}}"""
 
+_FILE_TABLES = """
+    CREATE TABLE attachments (
+        slug TEXT NOT NULL, path TEXT NOT NULL, sha256 TEXT NOT NULL, size BIGINT NOT NULL,
+        author TEXT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (slug, path));
+    CREATE INDEX attachments_by_content ON attachments (sha256);
+    CREATE TABLE contents (
+        sha256 TEXT NOT NULL, number INTEGER NOT NULL, data {bytes} NOT NULL,
+        PRIMARY KEY (sha256, number));
+    CREATE TABLE uploads (
+        slug TEXT NOT NULL, id TEXT NOT NULL, sha256 TEXT NOT NULL, at BIGINT NOT NULL,
+        PRIMARY KEY (slug, id))"""
 
-async def _first_tables(store: Transaction, **types: str) -> None:
-    for sql in _FIRST_TABLES.format(**types).split(";"):
+
+async def _create(tables: str, store: Transaction, **types: str) -> None:
+    for sql in tables.format(**types).split(";"):
         await store.run(sql)
 
 
@@ -76,8 +88,13 @@ _SERIAL = "INTEGER PRIMARY KEY AUTOINCREMENT"
 # A store's version is the number of these that it has had.
 MIGRATIONS = [
     Migration(
-        partial(_first_tables, bytes="BLOB", serial=_SERIAL, clustered="WITHOUT ROWID"),
-        partial(_first_tables, bytes="BYTEA", serial="BIGSERIAL PRIMARY KEY", clustered=""),
+        partial(_create, _FIRST_TABLES, bytes="BLOB", serial=_SERIAL, clustered="WITHOUT ROWID"),
+        partial(
+            _create, _FIRST_TABLES, bytes="BYTEA", serial="BIGSERIAL PRIMARY KEY", clustered=""
+        ),
+    ),
+    Migration(
+        partial(_create, _FILE_TABLES, bytes="BLOB"), partial(_create, _FILE_TABLES, bytes="BYTEA")
     ),
 ]
 

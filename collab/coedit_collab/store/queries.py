@@ -4,7 +4,7 @@ import secrets
 from typing import Any, NamedTuple, TypeVar
 
 from coedit_collab import records
-from coedit_collab.records import AuditEntry, Chunk, Event, Head, Link, Receipt, Version
+from coedit_collab.records import Attachment, AuditEntry, Chunk, Event, Head, Link, Receipt, Version
 from coedit_collab.store import codecs
 from coedit_collab.store.changes import Statement
 from coedit_collab.store.codecs import CHUNK, EVENT, HEAD, LINK, VERSION, Codec, Row, decode_mark
@@ -152,6 +152,18 @@ async def find_version(reader: Reader, slug: str, version_id: str) -> tuple[Vers
     query = f"{_select(VERSION, 'versions', ', data')} AND id = $2"
     rows = await reader.fetch(query, slug, version_id)
     return (VERSION.decode(rows[0][:-1]), rows[0][-1]) if rows else None
+
+
+async def read_attachments(reader: Reader, slug: str) -> dict[str, Attachment]:
+    """By path."""
+    rows = await reader.fetch(_select(codecs.ATTACHMENT, "attachments"), slug)
+    return {file.path: file for file in _all(codecs.ATTACHMENT, rows)}
+
+
+async def find_attachment(reader: Reader, slug: str, path: str) -> Attachment | None:
+    query = f"{_select(codecs.ATTACHMENT, 'attachments')} AND path = $2"
+    rows = [] if "\0" in path else await reader.fetch(query, slug, path)
+    return _first(codecs.ATTACHMENT, rows)
 
 
 async def read_events(reader: Reader, slug: str, after: int, limit: int) -> list[Event]:

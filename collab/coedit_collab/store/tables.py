@@ -82,9 +82,43 @@ RECEIPTS = Table(
     record="receipt",
     read_row=lambda row: json.loads(row["result"]),
 )
+ATTACHMENTS = Table(
+    "attachments",
+    ["slug", *codecs.ATTACHMENT.columns],
+    key="slug, path",
+    order="path",
+    content="path",
+    record="attachment",
+)
+# No document owns these rows: see `contents.py`.
+CONTENTS = Table(
+    "contents",
+    ["sha256", "number", "data"],
+    key="sha256, number",
+    erased=None,
+    record="content",
+    backed_up="sha256 IN (SELECT sha256 FROM attachments WHERE slug IN "
+    "(SELECT slug FROM documents WHERE share_state <> 'DELETED'))",
+    binary=True,
+)
+UPLOADS = Table("uploads", ["slug", "id", "sha256", "at"], erased=None)
 
 # The text and its past, in rows with checksums.
 HISTORY = (SNAPSHOTS, LOG, PROJECTIONS)
 # All but `meta`, which is about the store itself. A backup has their rows in this order.
-TABLES = (DOCUMENTS, *HISTORY, AUTHORS, LINKS, MARKS, VERSIONS, EVENTS, AUDIT, RECEIPTS, SET_ASIDE)
+TABLES = (
+    DOCUMENTS,
+    *HISTORY,
+    AUTHORS,
+    LINKS,
+    MARKS,
+    VERSIONS,
+    EVENTS,
+    AUDIT,
+    RECEIPTS,
+    SET_ASIDE,
+    ATTACHMENTS,
+    CONTENTS,
+    UPLOADS,
+)
 BY_RECORD = {table.record: table for table in TABLES if table.record}

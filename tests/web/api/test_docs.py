@@ -62,7 +62,7 @@ async def test_the_references_examples_work(server):
 
 def test_the_reference_has_every_route_op_code_and_tool():
     page = read_page("docs/api.md")
-    routes = {re.sub(r"{(.+?)}", r":\1", f"{e.method} D{e.path}") for e in ENDPOINTS if e.role}
+    routes = {re.sub(r"{(\w+).*?}", r":\1", f"{e.method} D{e.path}") for e in ENDPOINTS if e.role}
     assert set(re.findall(r"`([A-Z]+ D[^`]*)`", page)) == routes
     assert [name for name in (*OP_TYPES, *TOOLS) if f"`{name}`" not in page] == []
     for code, status in STATUSES.items():

@@ -26,6 +26,7 @@ OF_DOCUMENTS = [
             *("", "/state", "/snapshot", "/v3/document", "/bridge/state", "/bridge/marks"),
             *("/events/pending", "/events/stream", "/collab-session", "/authors", "/export"),
             *("/versions", "/versions/{id}", "/diff?from={id}", "/info", "/open-context"),
+            *("/attachments", "/attachments/{file:path}"),
         )
     ),
     ("viewer", "POST /collab-refresh", None),
@@ -69,6 +70,9 @@ OF_DOCUMENTS = [
     ("editor", "PUT /title", {"title": "New"}),
     ("editor", "POST /versions", {"name": "New"}),
     ("editor", "POST /versions/{id}/restore", None),
+    ("editor", "POST /attachments?name=new.json", NEW),
+    ("editor", "DELETE /attachments/{file:path}", None),
+    ("owner", "PUT /attachments/{file:path}", NEW),
     ("editor", "POST /access-links", {"role": "viewer"}),
     ("owner", "POST /access-links", {"role": "owner"}),
     ("owner", "PATCH /access-links/{tokenId}", {"role": "editor"}),
@@ -124,6 +128,7 @@ async def furnished(server, role):
     version = ok(await doc.post("versions", {"name": "First"}))
     comment, suggestion = (result["markId"] for result in made["results"])
     names = {"comment": comment, "suggestion": suggestion, "revision": made["revision"]}
+    names["file:path"] = ok(await doc.upload("a.png", b"image"))["path"]
     return link, names | {"slug": doc.slug, "id": version["id"], "tokenId": link.link_id}
 
 
@@ -179,11 +184,12 @@ async def test_a_rule_with_no_parts_denies_every_write_of_its_link_and_no_read(s
         cursor = ok(await doc.get("audit"))["cursor"]
         found = await status(server, held.token, route, body, names, DOCUMENT_PREFIXES[0])
         codes = [row["code"] for row in ok(await doc.get("audit", after=cursor))["entries"]]
-        assert (found, codes) == ((403, ["POLICY_DENIED"]) if route in writes else (200, [])), route
+        denied = route.partition("?")[0] in writes
+        assert (found, codes) == ((403, ["POLICY_DENIED"]) if denied else (200, [])), route
     assert await held.state() == before
 
     # A rule with a part leaves alone whatever is not in that part.
-    for _, route, body in [row for row in table if row[1] in writes]:
+    for _, route, body in [row for row in table if row[1].partition("?")[0] in writes]:
         doc, names = await furnished(server, "owner")
         free = await doc.link(kind="agent")
         ok(await doc.request("PUT", "policy", {"rules": [{"id": "some", "contains": "bird"}]}))

@@ -18,7 +18,7 @@ from coedit_collab.auth.rights import Caller
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json, Role, now_ms
 from coedit_collab.rooms.mutation import Turn
-from coedit_collab.rooms.retention import erasing
+from coedit_collab.rooms.retention import erasing, freeing
 from coedit_collab.sync.shut_out import record_if_shut_out
 from coedit_engine.errors import Forbidden, Gone, InvalidRequest, Unauthorized
 from coedit_engine.marks import AuthorKind
@@ -101,7 +101,7 @@ async def revoke(call: Call) -> Json:
 @routes.add("DELETE", "", "owner", "document.delete")
 @routes.add("POST", "/delete", "owner", "document.delete")
 async def delete(call: Call) -> Json:
-    """Erases the text, its marks and its history. This cannot be undone."""
+    """Erases the text, its marks, files and history. This cannot be undone."""
     async with AsyncExitStack() as exits:
         # Only an owner may touch the reserve. Anyone else gets their refusal from the write.
         with suppress(Unauthorized, Forbidden, Gone):
@@ -130,7 +130,8 @@ async def replace(call: Call) -> Json:
         basis.require_current(turn.state.head)
         return await replace_history(turn, text, file_format)
 
-    return await call.write(step)
+    async with freeing(call.hub, call.slug):
+        return await call.write(step)
 
 
 class SessionFor(Body):

@@ -12,6 +12,7 @@ from coedit.api.create import CreateOptions
 from coedit.api.ops import Envelope, Write
 from coedit.api.proof import surface as proof
 from coedit.api.schemas import REFUSAL_FACTS, STRING, json_object
+from coedit.http.bodies import RawBytes
 from coedit.http.endpoint import Endpoint
 from coedit.http.replies import STATUSES
 from coedit_collab.records import Json
@@ -39,8 +40,8 @@ _ABOUT = (
 
 
 def describe(endpoints: Sequence[Endpoint]) -> Json:
-    bodies = (endpoint.body for endpoint in endpoints if endpoint.body)
-    models: list[type[BaseModel]] = [Write, *OP_TYPES.values(), *bodies]
+    bodies = (endpoint.body for endpoint in endpoints if endpoint.body not in (None, RawBytes))
+    models: list[type[BaseModel]] = [Write, *OP_TYPES.values(), *filter(None, bodies)]
     keyed, definitions = models_json_schema(
         [(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}"
     )
@@ -71,7 +72,10 @@ def _operation(endpoint: Endpoint, path: str, refs: dict[type, Json]) -> Json:
     }
     if endpoint.role:
         operation["description"] = f"The least role that may call it is {endpoint.role}."
-    if endpoint.body:
+    if endpoint.body is RawBytes:
+        file = {"schema": STRING | {"format": "binary"}}
+        operation["requestBody"] = {"required": True, "content": {"application/octet-stream": file}}
+    elif endpoint.body:
         content = _json(refs[endpoint.body])
         if endpoint.query is CreateOptions:
             content["text/markdown"] = {"schema": STRING}

@@ -32,6 +32,10 @@ class Body(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, strict=True, frozen=True)
 
 
+class RawBytes(BaseModel):
+    """Stands for a body that is a file's bytes, of any type."""
+
+
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -40,10 +44,17 @@ def may_be_large(request: Request) -> bool:
     return len(headers.get("content-length", "")) > 5 or "transfer-encoding" in headers
 
 
-async def read_body(request: Request, limit: int) -> bytes:
-    too_large = TooLarge("The request", "max_request_bytes", limit)
+def declared_size(request: Request) -> int:
+    """0 if it declares none."""
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and (len(declared) > 18 or int(declared) > limit):
+    return int(declared[:19]) if declared.isdecimal() else 0
+
+
+async def read_body(
+    request: Request, limit: int, what: str = "The request", setting: str = "max_request_bytes"
+) -> bytes:
+    too_large, declared = TooLarge(what, setting, limit), declared_size(request)
+    if declared > limit:
         raise too_large
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise InvalidRequest("Send the body uncompressed, with no `Content-Encoding`.")
@@ -60,7 +71,7 @@ async def read_body(request: Request, limit: int) -> bytes:
     except ClientDisconnect:
         raise InvalidRequest("The connection ended before the whole body had come.") from None
     dropped = "upgrade" in request.headers and "transfer-encoding" in request.headers and not size
-    if dropped or (declared.isdecimal() and size < int(declared)):
+    if dropped or size < declared:
         raise InvalidRequest(
             "The body is shorter than the request declares. Some servers drop the body of a "
             "request that has `Upgrade: h2c`, so try plain HTTP/1.1."

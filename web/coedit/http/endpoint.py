@@ -1,5 +1,6 @@
 """A request as a route sees it, and how routes are declared."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, suppress
@@ -157,6 +158,18 @@ class Call:
         if self._raw is None:
             self._raw = await read_body(self.request, self.runtime.settings.max_request_bytes)
         return self._raw
+
+    async def file(self, setting: str, limit: int) -> tuple[bytes, str]:
+        """A body that is a file, and its SHA-256, by which a retry is then known."""
+        kind = self.request.headers.get("content-type", "")
+        if kind.lower().startswith("multipart/form-data"):
+            raise InvalidRequest(
+                "Send the file's bytes as the body, not as a form: `curl --data-binary @FILE`."
+            )
+        data = await read_body(self.request, limit, "The file", setting)
+        digest = (await asyncio.to_thread(sha256, data)).hexdigest()
+        self._json = {"sha256": digest}
+        return data, digest
 
     async def json(self) -> Json:
         """It also takes note of the name that the caller claims."""

@@ -294,6 +294,12 @@ class SqliteDatabase(Database):
         self.write_fault = self._disk_fault
         return self.write_fault
 
+    def require_room(self, size: int) -> None:
+        # The log may grow to about the reserve's size meanwhile.
+        needed = size + min(size, self._disk.reserve_bytes()) + LEAST_FREE_BYTES
+        if self._disk.free_bytes() < needed:
+            raise StoreUnavailable("SQLite: the disk has no room for a file of this size")
+
     @asynccontextmanager
     async def making_room(self, slug: str) -> AsyncIterator[None]:
         disk = self._disk

@@ -7,7 +7,7 @@ from functools import wraps
 from starlette.responses import Response
 
 from coedit.api.proof import aliases, bridge, creation, edits, ops, replies, v3
-from coedit.http.bodies import Body
+from coedit.http.bodies import Body, RawBytes
 from coedit.http.endpoint import Call, Endpoint
 from coedit_collab.records import Json
 from coedit_engine.errors import NotFound, StaleBase
@@ -48,7 +48,7 @@ def _adapted(endpoint: Endpoint) -> Endpoint:
 
     @wraps(endpoint.handler)
     async def handler(call: Call) -> Json | Response:
-        if endpoint.role and endpoint.action:
+        if endpoint.role and endpoint.action and endpoint.body is not RawBytes:
             secret = (await call.body(_Owner)).owner_secret
             if secret and (endpoint.role == "owner" or not call.token):
                 call.token = secret
