@@ -85,7 +85,7 @@ async def _receive(call: Call, path: str | None) -> tuple[bytes, str]:
         if all(file.size != size for file in files.values()):
             files.pop(path or "", None)
             attachments.check_room(files, size, limits)
-    return await call.file("max_attachment_bytes", limits.max_attachment_bytes)
+    return await call.file()
 
 
 async def _store(call: Call, path: str, data: bytes, sha256: str, replaces: bool) -> Json:

@@ -50,24 +50,29 @@ def declared_size(request: Request) -> int:
     return int(declared[:19]) if declared.isdecimal() else 0
 
 
-async def read_body(
-    request: Request, limit: int, what: str = "The request", setting: str = "max_request_bytes"
-) -> bytes:
-    too_large, declared = TooLarge(what, setting, limit), declared_size(request)
+async def read_body(request: Request, limit: int, is_file: bool = False) -> bytes:
+    """A file may take as long as it needs on a slow link, as long as it keeps coming."""
+    named = (
+        ("The file", "max_attachment_bytes") if is_file else ("The request", "max_request_bytes")
+    )
+    too_large, declared = TooLarge(*named, limit), declared_size(request)
     if declared > limit:
         raise too_large
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise InvalidRequest("Send the body uncompressed, with no `Content-Encoding`.")
     parts, size = [], 0
     try:
-        async with asyncio.timeout(_BODY_SECONDS):
+        async with asyncio.timeout(_BODY_SECONDS) as deadline:
             async for part in request.stream():
                 size += len(part)
                 if size > limit:
                     raise too_large
                 parts.append(part)
+                if is_file:
+                    deadline.reschedule(asyncio.get_running_loop().time() + _BODY_SECONDS)
     except TimeoutError:
-        raise InvalidRequest(f"The whole body did not come within {_BODY_SECONDS} s.") from None
+        late = "No more of the file came" if is_file else "The whole body did not come"
+        raise InvalidRequest(f"{late} within {_BODY_SECONDS} s.") from None
     except ClientDisconnect:
         raise InvalidRequest("The connection ended before the whole body had come.") from None
     dropped = "upgrade" in request.headers and "transfer-encoding" in request.headers and not size

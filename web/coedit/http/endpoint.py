@@ -159,14 +159,14 @@ class Call:
             self._raw = await read_body(self.request, self.runtime.settings.max_request_bytes)
         return self._raw
 
-    async def file(self, setting: str, limit: int) -> tuple[bytes, str]:
+    async def file(self) -> tuple[bytes, str]:
         """A body that is a file, and its SHA-256, by which a retry is then known."""
         kind = self.request.headers.get("content-type", "")
         if kind.lower().startswith("multipart/form-data"):
             raise InvalidRequest(
                 "Send the file's bytes as the body, not as a form: `curl --data-binary @FILE`."
             )
-        data = await read_body(self.request, limit, "The file", setting)
+        data = await read_body(self.request, self.runtime.settings.max_attachment_bytes, True)
         digest = (await asyncio.to_thread(sha256, data)).hexdigest()
         self._json = {"sha256": digest}
         return data, digest
