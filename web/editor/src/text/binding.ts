@@ -6,6 +6,7 @@ import {
   type EditorState,
   type Extension,
   Facet,
+  Transaction,
 } from "@codemirror/state";
 import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
@@ -13,6 +14,7 @@ import { toast } from "../ui/toast";
 import { sharedType } from "./anchors";
 import { composition, shelterComposition } from "./composition";
 import { sharedDeletion, toView, unshared } from "./draft";
+import { beforeRemoteChange, steady } from "./steady";
 
 /** Says why the changes of an undo or a redo must not stand, if they must not. */
 export const undoVeto =
@@ -64,6 +66,7 @@ class Binding {
 
   private receive = (event: Y.YTextEvent, { origin }: Y.Transaction): void => {
     if (origin === this) return;
+    beforeRemoteChange(this.view);
     shelterComposition(this.view);
     const { state } = this.view;
     const specs: ChangeSpec[] = [];
@@ -88,7 +91,7 @@ class Binding {
       changes,
       selection: undone ? EditorSelection.cursor(end) : undefined,
       scrollIntoView: undone,
-      annotations: unshared.of(true),
+      annotations: [unshared.of(true), Transaction.remote.of(!undone)],
       filter: false,
     });
   };
@@ -97,7 +100,7 @@ class Binding {
 const plugin = ViewPlugin.fromClass(Binding);
 
 export function binding(text: Y.Text): Extension {
-  return [sharedType.of(text), plugin, composition];
+  return [sharedType.of(text), plugin, composition, steady];
 }
 
 function travel(direction: "undo" | "redo"): Command {
