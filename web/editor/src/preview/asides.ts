@@ -5,6 +5,7 @@ import { type Callout, calloutOf } from "../markdown/shown";
 import { directionOf } from "../text/lines";
 import { depthOf, indentOf } from "./blocks";
 import type { Canvas } from "./canvas";
+import { linesOf, rankOf } from "./nesting";
 import { Glyph } from "./widgets";
 
 /** How many blocks above the view a `:::` callout may start and still be drawn around it. */
@@ -16,10 +17,10 @@ function drawBar(canvas: Canvas, node: SyntaxNode, to: number, name?: string, in
     class: "md-quote",
     dir: directionOf(first),
     style: `--inset:${depthOf(node, "ListItem")}`,
+    role: name ? "note" : "blockquote",
     ...(name && { "data-callout": name }),
   };
-  const depth = depthOf(node, "Blockquote") + depthOf(node, "Callout") + inner;
-  canvas.block({ from: first.from, to }, attributes, Math.max(2, 99 - depth));
+  canvas.block({ from: first.from, to }, attributes, rankOf(node, inner));
 }
 
 function drawTitle(canvas: Canvas, { name, marks }: Callout): void {
@@ -35,7 +36,7 @@ function drawTitle(canvas: Canvas, { name, marks }: Callout): void {
 
 export function drawQuote(canvas: Canvas, quote: SyntaxNode): void {
   const callout = calloutOf(quote, canvas.source.read);
-  drawBar(canvas, quote, quote.to, callout?.name);
+  drawBar(canvas, quote, linesOf(canvas, quote).to, callout?.name);
   if (callout) drawTitle(canvas, callout);
 }
 
@@ -54,7 +55,7 @@ function unindent(canvas: Canvas, parent: SyntaxNode): void {
 export function drawCallout(canvas: Canvas, node: SyntaxNode): void {
   const callout = node.firstChild && calloutOf(node.firstChild, canvas.source.read);
   if (!callout) return;
-  drawBar(canvas, node, node.to, callout.name);
+  drawBar(canvas, node, linesOf(canvas, node).to, callout.name);
   drawTitle(canvas, callout);
   unindent(canvas, node);
 }
@@ -109,7 +110,8 @@ export function drawFrontMatter(canvas: Canvas, node: SyntaxNode): void {
   const fences = [doc.lineAt(node.from), doc.lineAt(node.to)];
   // With nothing between them, the fences are all there is to see.
   const hidden = doc.lineAt(node.to).number > 2 && canvas.conceal(node, fences);
-  canvas.block(node, { class: "md-front-matter", spellcheck: "false" }, 100);
+  const role = { role: "group", "aria-label": "Front matter" };
+  canvas.block(node, { class: "md-front-matter", spellcheck: "false", ...role }, 100);
   for (const line of canvas.lines(node)) {
     const isFence = line.from === node.from || line.to === node.to;
     if (isFence && hidden) canvas.line(line, "md-collapsed");

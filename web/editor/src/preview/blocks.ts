@@ -4,6 +4,7 @@ import type { SyntaxNode } from "@lezer/common";
 import { givenId } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import type { Canvas } from "./canvas";
+import { drawItemFrame } from "./nesting";
 import { Glyph, TaskBox } from "./widgets";
 
 const BULLETS = ["•", "◦", "▪"];
@@ -11,8 +12,9 @@ const BULLETS = ["•", "◦", "▪"];
 export function drawHeading(canvas: Canvas, node: SyntaxNode, level: number): void {
   const marks = node.getChildren("HeaderMark");
   const underline = node.name.startsWith("Setext") ? marks[0] : undefined;
+  const role = { role: "heading", "aria-level": String(level) };
   for (const line of canvas.lines(node)) {
-    if (line.to < (underline?.from ?? Infinity)) canvas.line(line, `md-heading md-h${level}`);
+    if (line.to < (underline?.from ?? Infinity)) canvas.line(line, `md-heading md-h${level}`, role);
     else if (canvas.conceal(node, [line])) canvas.line(line, "md-collapsed");
   }
   const id = givenId(node, canvas.source.read);
@@ -38,6 +40,7 @@ export function drawCode(canvas: Canvas, node: SyntaxNode): void {
     const edges = `${line.from <= node.from ? " is-first" : ""}${line.to >= node.to ? " is-last" : ""}`;
     canvas.line(line, `md-code${edges}${fence ? " is-fence" : ""}`, {
       style: `--depth:${depth}`,
+      role: "code",
       spellcheck: "false",
     });
   }
@@ -73,6 +76,7 @@ export function drawListItem(canvas: Canvas, item: SyntaxNode): void {
   const { state } = canvas;
   const mark = item.getChild("ListMark");
   if (!mark) return;
+  drawItemFrame(canvas, item);
   const depth = depthOf(item, "ListItem");
   const first = state.doc.lineAt(mark.from);
   const task = item.getChild("Task");

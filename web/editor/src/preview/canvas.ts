@@ -44,6 +44,11 @@ export class Canvas {
       .filter((r) => r.to >= viewport.from && r.from <= viewport.to);
   }
 
+  /** With no caret to go there, Tab has to stop at a link, or at something that scrolls. */
+  get tabStop(): Record<string, string> {
+    return this.state.readOnly ? { tabindex: "0" } : {};
+  }
+
   hasCaret({ from, to }: Range): boolean {
     return this.caret !== undefined && this.caret <= to && this.caret >= from;
   }
@@ -83,8 +88,9 @@ export class Canvas {
       this.inner.push(Decoration.mark({ class: className, attributes }).range(from, to));
   }
 
-  wrap({ from, to }: Range, className: string, inclusiveEnd = false): void {
-    const spec = { class: className, inclusiveStart: true, inclusiveEnd };
+  wrap({ from, to }: Range, className: string, inclusiveEnd = false, role?: string): void {
+    const attributes = role ? { role } : undefined;
+    const spec = { class: className, attributes, inclusiveStart: true, inclusiveEnd };
     if (from < to) this.outer.push(Decoration.mark(spec).range(from, to));
   }
 

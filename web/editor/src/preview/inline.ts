@@ -18,14 +18,16 @@ export function drawSwaps(canvas: Canvas, node: SyntaxNode): void {
   for (const swap of swaps) canvas.replace(swap, swap.text ? new Glyph("", swap.text) : undefined);
 }
 
-function linkAttributes(target: string): Record<string, string> {
+function linkAttributes(canvas: Canvas, target: string): Record<string, string> {
   const address = safeLink(target);
   if (!address) return { title: target };
-  return { "data-href": address, title: `${address}\n${keyLabel("Mod")}+click to open` };
+  const keys = `${keyLabel("Mod")}+click or ${keyLabel("Alt-Enter")}`;
+  const title = canvas.state.readOnly ? address : `${address}\n${keys} to open`;
+  return { "data-href": address, title, role: "link", ...canvas.tabStop };
 }
 
 export function markLink(canvas: Canvas, range: Range, target: string): void {
-  canvas.mark(range, "md-link", linkAttributes(target));
+  canvas.mark(range, "md-link", linkAttributes(canvas, target));
 }
 
 export function drawLink(canvas: Canvas, node: SyntaxNode): void {
@@ -68,7 +70,12 @@ export function drawNoteReference(canvas: Canvas, node: SyntaxNode): void {
   const key = noteKey(node, canvas.source.read);
   const number = canvas.source.labels().notes.get(key);
   if (!number) return;
-  const link = { "data-href": `#^${encodeURIComponent(key)}` };
+  const link = {
+    "data-href": `#^${encodeURIComponent(key)}`,
+    role: "link",
+    "aria-label": `Footnote ${number}`,
+    ...canvas.tabStop,
+  };
   if (canvas.showsSource(node)) canvas.mark(node, "md-link", link);
   else canvas.replace(node, new Glyph("md-footnote", String(number), link));
 }

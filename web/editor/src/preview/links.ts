@@ -1,5 +1,5 @@
 // Where links point, and which of those addresses are safe to follow.
-import { type EditorState, StateField } from "@codemirror/state";
+import { type EditorState, Prec, StateField } from "@codemirror/state";
 import { EditorView, showTooltip, type Tooltip } from "@codemirror/view";
 import { attachedAt } from "../attachments/addresses";
 import { documentFiles } from "../attachments/files";
@@ -94,7 +94,7 @@ export const linkBubble = StateField.define<Tooltip | null>({
 });
 
 /** A plain click on a link places the caret, unless there is nothing to edit. */
-export const linkClicks = EditorView.domEventHandlers({
+const linkEvents = EditorView.domEventHandlers({
   mousedown(event, view) {
     const address = addressAt(event.target);
     const wanted = event.metaKey || event.ctrlKey || view.state.readOnly;
@@ -102,4 +102,12 @@ export const linkClicks = EditorView.domEventHandlers({
     follow(view, address);
     return true;
   },
+  keydown({ key, target }, view) {
+    const address = key === "Enter" && view.state.readOnly && addressAt(target);
+    if (address) follow(view, address);
+    return Boolean(address);
+  },
 });
+
+/** Before the keymap, which takes every Enter. */
+export const linkClicks = Prec.highest(linkEvents);

@@ -26,6 +26,7 @@ import { cellMoves } from "./cells";
 import { drawLink, drawNoteReference, drawSwaps, drawTag, drawWikiLink, markLink } from "./inline";
 import { linkBubble, linkClicks } from "./links";
 import { drawMaths } from "./maths";
+import { drawList } from "./nesting";
 import { reflow } from "./reflow";
 import { drawTable } from "./tables";
 
@@ -40,7 +41,7 @@ function draw(canvas: Canvas, node: SyntaxNode): void {
       canvas.conceal(node, node.getChildren("StrikethroughMark"));
       break;
     case "InlineCode":
-      canvas.mark(node, "md-inline-code", { spellcheck: "false" });
+      canvas.mark(node, "md-inline-code", { role: "code", spellcheck: "false" });
       canvas.conceal(node, [...node.getChildren("CodeMark"), ...swapsOf(node, canvas.source)]);
       break;
     case "Escape":
@@ -80,11 +81,16 @@ function draw(canvas: Canvas, node: SyntaxNode): void {
     case "QuoteMark":
       canvas.conceal(state.doc.lineAt(node.from), [canvas.withSpace(node)]);
       break;
+    case "BulletList":
+    case "OrderedList":
+      drawList(canvas, node);
+      break;
     case "ListItem":
       drawListItem(canvas, node);
       break;
     case "HorizontalRule":
-      if (canvas.conceal(node, [node])) canvas.line(state.doc.lineAt(node.from), "md-rule");
+      if (canvas.conceal(node, [node]))
+        canvas.line(state.doc.lineAt(node.from), "md-rule", { role: "separator" });
       break;
     case "FencedCode":
     case "CodeBlock":

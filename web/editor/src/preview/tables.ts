@@ -6,9 +6,10 @@ import { alignmentOf } from "../structure/tables";
 import type { Range } from "../text/anchors";
 import { directionOf } from "../text/lines";
 import type { Canvas } from "./canvas";
+import { linesOf } from "./nesting";
 
 /** A pipe shows only when the caret touches it, and padding only up to the caret. */
-function drawCell(canvas: Canvas, cell: Cell, classes: string): void {
+function drawCell(canvas: Canvas, cell: Cell, classes: string, role: string): void {
   const { words } = cell;
   const caret = canvas.caret ?? -1;
   const lead = { from: cell.from, to: words.from };
@@ -24,7 +25,7 @@ function drawCell(canvas: Canvas, cell: Cell, classes: string): void {
   }
   const wordy = words.to - words.from > 30 ? " is-wordy" : "";
   // Unless it takes in its end, an empty cell is not drawn and its neighbour takes its place.
-  canvas.wrap(cell, `md-cell ${classes}${wordy}`, true);
+  canvas.wrap(cell, `md-cell ${classes}${wordy}`, true, role);
 }
 
 const ALIGNED = { left: "", center: "is-center", right: "is-end" };
@@ -35,21 +36,21 @@ export function drawTable(canvas: Canvas, table: SyntaxNode): void {
   const grid = new Table(state, table);
   const rule = grid.line(RULE);
   const classes = grid.cells(0).map((_, i) => ALIGNED[alignmentOf(grid, i) ?? "left"]);
-  // With its last line break, so that a suggested row at the end is inside it. That takes in an
-  // empty line below too, where CodeMirror would read a typed letter as replacing the line break.
-  const end = canvas.caret === table.to + 1 ? table.to : Math.min(table.to + 1, state.doc.length);
-  const rows = { from: head.from, to: end };
+  const rows = linesOf(canvas, table);
   // A table runs one way as a whole, and scrolls sideways when it is wider than the column.
-  canvas.block(rows, { class: "md-table-frame", dir: directionOf(head) }, 1);
-  canvas.block(rows, { class: "md-table" }, 0);
+  canvas.block(rows, { class: "md-table-frame", dir: directionOf(head), ...canvas.tabStop }, 1);
+  canvas.block(rows, { class: "md-table", role: "table", "aria-rowcount": String(grid.height) }, 0);
   for (const line of canvas.lines(table)) {
     if (line.number === rule.number && canvas.conceal(line, [line])) {
-      canvas.line(line, "md-collapsed");
+      canvas.line(line, "md-collapsed", { "aria-hidden": "true" });
       continue;
     }
-    canvas.line(line, line.number === head.number ? "md-row md-head" : "md-row");
-    for (const [i, cell] of grid.cells(grid.rowOf(line)).entries()) {
-      drawCell(canvas, cell, classes[i] ?? "is-extra");
+    const row = grid.rowOf(line);
+    // Only the rows in view are there, so each says which it is.
+    const role = { role: "row", ...(row !== RULE && { "aria-rowindex": String(row + 1) }) };
+    canvas.line(line, row === 0 ? "md-row md-head" : "md-row", role);
+    for (const [i, cell] of grid.cells(row).entries()) {
+      drawCell(canvas, cell, classes[i] ?? "is-extra", row === 0 ? "columnheader" : "cell");
     }
   }
 }

@@ -14,7 +14,9 @@ export class Glyph extends WidgetType {
 
   override eq(other: Glyph): boolean {
     const { className, text, attributes } = other;
-    const sameLink = attributes["data-href"] === this.attributes["data-href"];
+    const sameLink = ["data-href", "tabindex"].every(
+      (name) => attributes[name] === this.attributes[name],
+    );
     return className === this.className && text === this.text && sameLink;
   }
 

@@ -48,13 +48,17 @@ export class Inserted extends WidgetType {
 export class InsertedRows extends Inserted {
   protected override draw(): HTMLElement {
     const rows = Text.of(this.text.split("\n"));
-    const element = h("div", { class: "inserted-rows" });
+    const element = h("div", { class: "inserted-rows", role: "rowgroup" });
     for (let number = 2; number <= rows.lines; number++) {
       const cells = cellsOf(rows.line(number)).map(({ words }) => {
         const parts = highlighted(rows.sliceString(words.from, words.to));
-        return h("span", { class: "md-cell" }, h("ins", { class: this.className }, ...parts));
+        return h(
+          "span",
+          { class: "md-cell", role: "cell" },
+          h("ins", { class: this.className }, ...parts),
+        );
       });
-      element.append(h("div", {}, ...cells));
+      element.append(h("div", { role: "row" }, ...cells));
     }
     return element;
   }
