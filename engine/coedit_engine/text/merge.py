@@ -1,5 +1,7 @@
 """Three-way merges of two texts that grew from one base."""
 
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -27,7 +29,7 @@ def merge(base: str, ours: str, theirs: str) -> Merge:
         return Merge(theirs if ours == base else ours, [])
     edits: list[Edit] = []
     conflicts = []
-    for start, end, sides in _overlaps(minimal_edits(base, ours), minimal_edits(base, theirs)):
+    for start, end, sides in _overlaps(*_edits_after_moves(base, ours, theirs)):
         if not all(sides):
             edits += sides[0] or sides[1]
             continue
@@ -40,6 +42,47 @@ def merge(base: str, ours: str, theirs: str) -> Merge:
             conflicts.append(Conflict(start, passage, our_text, their_text))
             edits.append(Edit(start, end, _both(passage, mine, yours)))
     return Merge(apply_edits(base, edits), conflicts)
+
+
+def _edits_after_moves(base: str, ours: str, theirs: str) -> list[list[Edit]]:
+    """Each side's edits. One within a line that the other side has moved goes along with it."""
+    texts = [ours, theirs]
+    edits = [minimal_edits(base, text) for text in texts]
+    for editor, mover in ((0, 1), (1, 0)):
+        if lines := _moved_lines(base, texts[editor], edits[editor], texts[mover], edits[mover]):
+            back = {new: old for old, new in lines.items()}
+            texts[editor], texts[mover] = _swap(texts[editor], back), _swap(texts[mover], lines)
+            edits = [minimal_edits(base, text) for text in texts]
+    return edits
+
+
+def _moved_lines(
+    base: str, edited: str, edits: list[Edit], moved: str, moves: list[Edit]
+) -> dict[str, str]:
+    """What `edits` make of each line that `moves` touch, although `moved` still has it whole."""
+    within: defaultdict[tuple[int, int], list[Edit]] = defaultdict(list)
+    start = end = -1
+    for edit in edits:
+        if edit.start > end:
+            start = base.rfind("\n", 0, edit.start) + 1
+            end = found if (found := base.find("\n", edit.start)) >= 0 else len(base)
+        first = bisect_right(moves, start, key=lambda move: move.end)
+        touched = first < len(moves) and moves[first].start < end
+        if touched and edit.end <= end and "\n" not in edit.text:
+            within[start, end].append(Edit(edit.start - start, edit.end - start, edit.text))
+    if not within:
+        return {}
+    lines = {base[s:e]: apply_edits(base[s:e], own) for (s, e), own in within.items()}
+    was, mine, theirs = (Counter(text.split("\n")) for text in (base, edited, moved))
+    return {
+        old: new
+        for old, new in lines.items()
+        if was[old] == theirs[old] == mine[new] == 1 and not (mine[old] or was[new] or theirs[new])
+    }
+
+
+def _swap(text: str, lines: dict[str, str]) -> str:
+    return "\n".join(lines.get(line, line) for line in text.split("\n"))
 
 
 def _overlaps(

@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from coedit.filesync.report import Report
+from coedit_engine.text.merge import merge
 from tests.web.filesync.test_ancestry import File
 
 ITEMS = (
@@ -81,3 +82,24 @@ def test_a_line_that_was_only_moved_is_not_said_to_be_left_out():
     report.stale_save(plan(ITEMS), plan(ITEMS[1:]))
 
     assert ["left out" in message for message in said] == [False, True]
+
+
+@pytest.mark.parametrize("eol", ["\n", "\r\n"])
+def test_an_edit_follows_a_line_that_the_other_side_moved(eol):
+    for source, target in MOVES:
+        for line, item in enumerate(ITEMS):
+            for new in (item.replace("\n", " (done)\n"), item.replace(item.split()[1], "Check")):
+                edited = [*ITEMS[:line], new, *ITEMS[line + 1 :]]
+                base, ours, theirs, both = (
+                    plan(items).replace("\n", eol)
+                    for items in (
+                        *(ITEMS, moved(ITEMS, source, target)),
+                        *(edited, moved(edited, source, target)),
+                    )
+                )
+                assert merge(base, ours, theirs) == merge(base, theirs, ours) == (both, [])
+
+
+def test_a_stale_save_edits_a_moved_line_where_it_now_is():
+    edited = [ITEMS[0].replace("release", "launch"), *ITEMS[1:]]
+    assert file_of(ITEMS, moved(ITEMS, 0, 4)).save(plan(edited)) == plan(moved(edited, 0, 4))
