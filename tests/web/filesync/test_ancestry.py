@@ -239,3 +239,16 @@ def test_a_formatter_that_changes_the_bullets_back_doubles_no_item():
 def test_words_kept_from_a_deleted_line_run_into_no_other(base, typed, saved, result, eol):
     base, typed, saved, result = (text.replace("\n", eol) for text in (base, typed, saved, result))
     assert merge(base, typed, saved).text == merge(base, saved, typed).text == result
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [
+        ("Call Ann\n", "Call Bob about what Ann said\n"),
+        ("Call Ann\n", "Call Bob about Ann\n"),
+        ("Ann pays Bob\n", "Bob pays Ann\n"),
+        ("- Fix the bug\n", "- Fix the login page and close the old bug\n"),
+    ],
+)
+def test_a_line_that_only_has_the_same_words_is_another_line(typed, saved):
+    assert File(TEXT + typed).save(TEXT + saved) == TEXT + typed + saved

@@ -120,19 +120,30 @@ def _meeting(text: str, edit: Edit, others: list[Edit]) -> list[Edit]:
 
 
 def _is_carried(old: str, edit: Edit, own: list[Edit]) -> bool:
-    """Whether `own` has all the words of `edit`, but for one slip of spelling."""
+    """Whether `own` has the words of `edit`, in order and close together, but for one slip."""
     if not own:
         return False
     if not (old[edit.start : edit.end] + edit.text).strip():
         return any(_has_spacing(edit, other) for other in own)
     text = " ".join(other.text for other in own)
-    wanted, found = Counter(_WORD.findall(edit.text)), Counter(_WORD.findall(text))
+    wanted, found = _WORD.findall(edit.text), _WORD.findall(text)
     if not wanted:
         return edit.text.strip() in text and not _still_has(old, edit, own)
-    missing = list((wanted - found).elements())
-    if len(missing) == 1 and wanted.total() >= 3:
-        return any(_is_respelled(missing[0], word) for word in found - wanted)
-    return not missing
+    missing = list((Counter(wanted) - Counter(found)).elements())
+    if len(missing) == 1 and len(wanted) >= 3:
+        found = [missing[0] if _is_respelled(missing[0], word) else word for word in found]
+    end = _reach(wanted, found)
+    return 0 < _reach(wanted[::-1], found[:end][::-1]) < 2 * len(wanted)
+
+
+def _reach(wanted: list[str], found: list[str]) -> int:
+    """How many of `found` it takes to meet all of `wanted` in order, or 0 if they do not."""
+    met = 0
+    for count, word in enumerate(found, 1):
+        met += word == wanted[met]
+        if met == len(wanted):
+            return count
+    return 0
 
 
 def _has_spacing(edit: Edit, other: Edit) -> bool:
