@@ -155,7 +155,7 @@ async def test_no_writing_route_is_left_out_above(server):
     tried = {path and "/" + path.replace(aim.version, "{id}") for path, _ in attempts(aim)}
     open_to_agents = {e.path for e in ENDPOINTS if e.action and e.role not in (None, "owner")}
     leave_the_text_alone = {
-        *("/title", "/access-links", "/versions", "/events/ack"),
+        *("/title", "/file-format", "/access-links", "/versions", "/events/ack"),
         *("/presence", "/presence/disconnect", "/bridge/presence", "/bridge/comments/resolve"),
         *("/marks/resolve", "/marks/unresolve", "/bridge/marks/resolve"),
     }
@@ -185,6 +185,10 @@ async def test_a_rule_on_all_of_a_links_writes_covers_the_title(server):
     denied = refused(await held.request("PUT", "title", {"title": "Mine"}), 403, "POLICY_DENIED")
     assert (denied["rule"], (await doc.state())["title"]) == ("held", "Deal")
     ok(await free.request("PUT", "title", {"title": "Ours"}))
+    form = {"encoding": "utf-16le", "bom": True, "eol": "\n"}
+    refused(await held.request("PUT", "file-format", form), 403, "POLICY_DENIED")
+    refused(await free.request("PUT", "file-format", form | {"bom": False}), 400, "INVALID_REQUEST")
+    ok(await free.request("PUT", "file-format", form))
 
 
 async def test_a_rule_that_could_never_match_is_refused(server):

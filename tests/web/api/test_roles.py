@@ -68,6 +68,7 @@ OF_DOCUMENTS = [
     ("editor", "POST /edit/v2", operation(op="delete_block", ref="b1")),
     ("editor", "POST /bridge/suggestions", {"status": "accepted", **CHANGE}),
     ("editor", "PUT /title", {"title": "New"}),
+    ("editor", "PUT /file-format", {"encoding": "utf-8", "bom": True, "eol": "\r\n"}),
     ("editor", "POST /versions", {"name": "New"}),
     ("editor", "POST /versions/{id}/restore", None),
     ("editor", "POST /attachments?name=new.json", NEW),

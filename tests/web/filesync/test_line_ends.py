@@ -94,3 +94,14 @@ async def test_odd_line_ends_are_not_taken_for_a_restore(server, open_file, firs
     await replace(opened, gone, "")
 
     await opened.holds(first.replace(gone, ""))
+
+
+async def test_the_export_has_the_form_that_the_file_has_now(server, open_file):
+    opened = await open_file(first := TEXT.replace("\n", "\r\n"), server)
+
+    async def exported():
+        return (await opened.doc.get("export")).content == opened.path.read_bytes()
+
+    for data in ((first + "Appended.\n").encode(), first.encode("utf-16"), TEXT.encode()):
+        save_by_rename(opened.path, data)
+        await until(exported)

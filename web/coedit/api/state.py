@@ -1,15 +1,17 @@
-"""Reading a document's state, and its title."""
+"""Reading a document's state, and setting its title and the form of its file."""
 
 from functools import partial
+from typing import Literal
 
 from coedit.http.bodies import Body, Title
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.auth.rights import author_of, may
 from coedit_collab.document.views import iso_time, list_marks
-from coedit_collab.records import Head, Json, Link
+from coedit_collab.records import Head, Json, Link, to_json
 from coedit_collab.rooms.hub import Reading
 from coedit_collab.rooms.mutation import Turn
+from coedit_engine.errors import InvalidRequest
 
 routes = Routes()
 
@@ -85,3 +87,25 @@ async def rename(turn: Turn, title: str) -> Json:
     turn.batch.change_head(title=title)
     turn.batch.emit("document.title.updated", {"title": title}, turn.author.by)
     return {"title": title}
+
+
+class NewFileFormat(Body):
+    encoding: Literal["utf-8", "utf-16le", "utf-16be"]
+    bom: bool
+    eol: Literal["\n", "\r\n", "\r"]
+
+
+@routes.add("PUT", "/file-format", "editor", "document.file_format", NewFileFormat)
+async def set_file_format(call: Call) -> Json:
+    """Sets the encoding and the line ends that the text is exported with."""
+    form = await call.body(NewFileFormat)
+    if form.encoding != "utf-8" and not form.bom:
+        raise InvalidRequest("A UTF-16 file needs a `bom` to be read again.", field="bom")
+
+    async def step(turn: Turn) -> Json:
+        turn.state.require_sound()
+        check_blanket_rules(turn)
+        turn.batch.change_head(file_format=to_json(form.model_dump()))
+        return {"fileFormat": form.model_dump()}
+
+    return await call.write(step)

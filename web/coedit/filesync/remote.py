@@ -51,6 +51,9 @@ class Remote:
     async def keep_version(self, slug: str, token: str) -> None:
         await self._call("POST", f"/documents/{slug}/versions", token)
 
+    async def set_format(self, slug: str, token: str, form: Json) -> None:
+        await self._call("PUT", f"/documents/{slug}/file-format", token, json=form)
+
     @asynccontextmanager
     async def socket(self, slug: str, token: str) -> AsyncIterator[ClientConnection]:
         try:

@@ -198,9 +198,18 @@ class Session:
             raise Disconnected("the file's link may no longer edit")
         await mirror.enter_run(granted["session"]["run"])
         keep_version = partial(remote.keep_version, record.slug, token)
+        exported_as = granted.get("fileFormat")  # a server of release 1 cannot be told of another
+
+        async def step(paced: bool) -> bool:
+            nonlocal exported_as
+            in_step = await mirror.step(replica, keep_version, paced)
+            if exported_as not in (None, form := record.format.to_json()):
+                await remote.set_format(record.slug, token, form)
+                exported_as = form
+            return in_step
+
         async with remote.socket(record.slug, granted["session"]["token"]) as socket:
             replica = Replica(socket, self._changed.set)
-            step = partial(mirror.step, replica, keep_version)
             async with replica.running():
                 while not self._stopping.is_set():
                     self._changed.clear()
