@@ -419,3 +419,31 @@ async def test_a_copy_from_between_two_edits_is_known_after_git_brings_them_back
 
     await added.says("older copy")
     await added.holds("Title\n\n" + both)
+
+
+@pytest.mark.parametrize("moves", [["other", "main"], ["other"]])
+async def test_an_edit_that_git_never_had_outlasts_a_committed_stale_save(added, git, moves):
+    both = added.path.read_text()
+    await added.stop()
+    added.path.write_text(TEXT.replace("two", "2"))
+    git("commit", "-qam", "Saved")
+    for branch in moves:
+        git("switch", "-q", branch)
+
+    await added.start()
+
+    await added.holds(both.replace("two", "2") if branch == "main" else both)
+    assert "Later edits were kept" in added.said()
+
+
+async def test_an_edit_that_was_stashed_beside_a_commit_stays_in_the_stash(added, git):
+    both = added.path.read_text()
+    await added.stop()
+    added.path.write_text(TEXT.replace("two", "2"))
+    git("commit", "-qam", "Part")
+    added.path.write_text(both)
+    git("stash", "-q"), git("switch", "-q", "other")
+
+    await added.start()
+
+    assert await added.doc.text() == TEXT

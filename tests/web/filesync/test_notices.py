@@ -118,3 +118,21 @@ async def test_a_save_that_lands_as_it_is_is_called_no_clash(server, open_file, 
 
     await opened.reads(TEXT + "half a line\n")
     assert opened.said() == ""
+
+
+async def test_both_say_when_a_whole_new_text_replaces_the_documents_edits(server, open_file):
+    opened = await open_file(TEXT, server)
+    async with chromium() as browser:
+        tab = await (await open_tab(browser, opened.links[0], "Writer")).saved()
+        ok(await opened.doc.op("edit.apply", kind="insert", quote="one.", content="\nTyped."))
+        await opened.holds(TEXT + "Typed.\n")
+        opened.path.write_text(seen := TEXT.removeprefix("# ") + "Typed.\n")
+        await opened.reads(seen)
+        assert opened.said() == ""
+
+        opened.path.write_text("Something else entirely\n")
+
+        await opened.says("It replaced the edits before it, such as “Typed.”")
+        await expect(tab.page.locator(".file-notices")).to_contain_text(
+            "Text was replaced. “Typed.” is not in the file's last save"
+        )

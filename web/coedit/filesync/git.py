@@ -13,6 +13,7 @@ _LOCK_SECONDS = 3
 _MAX_MOVES = 200
 # What the reflog calls the moves of HEAD that take the files along. A reset may not.
 _CHECKOUTS = ("checkout", "rebase", "pull", "merge", "cherry-pick", "revert")
+_COMMITS = ("commit:", "commit (amend):")
 _RESOLUTIONS = ("commit (merge)", "commit (cherry-pick)")
 _CONFLICT_END = re.compile(r"^>{7,} [^\r\n]*", re.MULTILINE)
 
@@ -57,16 +58,46 @@ def came_from_conflict(path: Path, saved: str, base: str) -> bool:
     return False
 
 
-def _was_checked_out(path: Path, known: bytes, since: int) -> bool:
-    """Whether a checkout last left other text than `known`. The index forgets it at a commit."""
+def unseen_save(path: Path, known: bytes, since: int | None) -> bytes | None:
+    """A save that was committed `since` the file held `known`, and then checked out over.
+
+    A checkout needs a clean file. So it was that save, and not git, that took `known` away.
+    """
+    with suppress(OSError, subprocess.SubprocessError):
+        if since is None or _lines(path, "refs/stash") == _split(known):
+            return None
+        saved = None
+        for (commit, second, action), (before, *_) in reversed(list(pairwise(_reflog(path)))):
+            if second < since // _SECOND_NS or (now := _lines(path, commit)) == _lines(
+                path, before
+            ):
+                continue
+            if now == _split(known):
+                saved = None  # the log counts whole seconds, so this move may have been seen
+            elif action.startswith(_COMMITS):
+                saved = saved or commit
+            elif saved and action.startswith(_CHECKOUTS):
+                return _blob(path, saved)
+            elif second * _SECOND_NS > since:
+                break
+    return None
+
+
+def _reflog(path: Path) -> list[tuple[str, int, str]]:
+    """The commit, the second and the action of each move of HEAD, newest first."""
     log = _git(path, "reflog", f"-{_MAX_MOVES}", "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
     moves = re.findall(r"^(\w+) HEAD@\{(\d+)\} (.*)", log, re.MULTILINE)
-    for (commit, second, action), (before, earlier, _) in pairwise(moves):
-        if int(second) * _SECOND_NS <= since:
+    return [(commit, int(second), action) for commit, second, action in moves]
+
+
+def _was_checked_out(path: Path, known: bytes, since: int) -> bool:
+    """Whether a checkout last left other text than `known`. The index forgets it at a commit."""
+    for (commit, second, action), (before, earlier, _) in pairwise(_reflog(path)):
+        if second * _SECOND_NS <= since:
             break
         # A resolution counts only if its conflict began unseen: else `known` may be the newer.
         unseen = action.startswith(_RESOLUTIONS) and (
-            int(earlier) * _SECOND_NS > since or _lines(path, before) == _split(known)
+            earlier * _SECOND_NS > since or _lines(path, before) == _split(known)
         )
         moved = unseen or action.startswith(_CHECKOUTS)
         if moved and (lines := _lines(path, commit)) != _lines(path, before):
@@ -86,8 +117,12 @@ def _was_resolved(path: Path, known: bytes) -> bool:
 def _lines(path: Path, source: str) -> list[str] | None:
     """The file in a commit or a stage of the index, if it is there."""
     with suppress(subprocess.CalledProcessError):
-        return _split(_output(path, "cat-file", "blob", f"{source}:./{path.name}"))
+        return _split(_blob(path, source))
     return None
+
+
+def _blob(path: Path, source: str) -> bytes:
+    return _output(path, "cat-file", "blob", f"{source}:./{path.name}")
 
 
 def _split(data: bytes) -> list[str]:

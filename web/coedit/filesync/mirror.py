@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from coedit.filesync.disk.file import DiskFile
 from coedit.filesync.errors import FileError, SaveRefused
-from coedit.filesync.git import came_from_conflict, came_from_git
+from coedit.filesync.git import came_from_conflict, came_from_git, unseen_save
 from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit.filesync.merging.line_ends import conversion, eol_for, open_line, without_stray_returns
 from coedit.filesync.record import Record, RecordFile, Save, digest
@@ -132,6 +132,7 @@ class Mirror:
         save = Save(text=text, format=file_format, update=b"", manner=self._file.manner)
         earlier, latest, convert = self._seen_from(text, file_format)
         ours = convert(self._for_file(replica.text))
+        self._report.forget_kept()
         await asyncio.to_thread(self._trace, save, earlier, latest, ours)
         base = latest if save.origin is None else earlier.texts[save.origin]
         with replica.held():
@@ -162,18 +163,25 @@ class Mirror:
     def _trace(self, save: Save, earlier: EarlierTexts, latest: str, live: str) -> None:
         """Notes in `save` where it came from."""
         name, record, saved, texts = self._file.name, self._record, save.text, earlier.texts
+        path, known = self._file.path, self._known()
         origin = earlier.origin_of(saved, latest, live, save.manner)
         base = latest if origin is None else texts[origin]
-        if texts and came_from_conflict(self._file.path, saved, base):
+        whole = earlier.replaces_all(saved, base)
+        if texts and came_from_conflict(path, saved, base):
             # Beside any earlier text, a save that takes the markers out would read as a stale one.
             save.fork = -1
-        elif origin is not None:
+        elif origin is not None or whole:
             # Git's index shows nothing of a `stash pop`.
             popped = base == latest and digest(saved) == record.stashed
-            if not (popped or came_from_git(self._file.path, self._known(), record.modified)):
+            if popped or came_from_git(path, known, record.modified):
+                save.origin = self._unseen_origin(earlier, latest, live)
+                save.fork = origin if save.origin is None else None
+            else:
                 save.origin = origin
-                return
-            save.fork = origin
+                if whole:
+                    self._report.replaced(texts[0], base, saved)
+        if save.origin is not None or whole:
+            return
         if saved != latest and saved in texts:
             self._report.say(
                 f"{name} went back to an earlier text. The one before is kept as a version."
@@ -184,6 +192,14 @@ class Mirror:
                 "They are kept in a version."
             )
 
+    def _unseen_origin(self, earlier: EarlierTexts, latest: str, live: str) -> int | None:
+        """The text that a stale save grew from, if git has written over one."""
+        if data := unseen_save(self._file.path, self._known(), self._record.modified):
+            with suppress(FileError):
+                if (saved := self._file.decode(data)[0]) not in earlier.texts:
+                    return earlier.origin_of(saved, latest, live, "unknown")
+        return None
+
     def _clear_of_typing(self, latest: str, live: str, saved: str) -> str:
         """Moves lines that `>>` has joined to a half-typed one above it, clear of the cursor."""
         line, added = open_line(latest), saved[len(latest) :]
@@ -193,7 +209,6 @@ class Mirror:
 
     def _merge(self, base: str, live: str, saved: str, stale: bool) -> str:
         merged = merge(base, live, saved)
-        self._report.forget_kept()
         if merged.text == saved:
             return saved
         if stale:

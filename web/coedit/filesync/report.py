@@ -77,6 +77,16 @@ class Report:
             message += f" The document had “{found[0]}”. {_HOW_TO_DELETE}"
         self.say(message)
 
+    def replaced(self, first: str, last: str, saved: str) -> None:
+        """`saved` has nothing of the edits that led from `first` to `last`."""
+        quotes = (_quote(edit.text) for edit in minimal_edits(first, last))
+        if quote := next((each for each in quotes if each not in saved), ""):
+            self._show("replaced", quote)
+            self.say(
+                f"This save of {self._name} is a whole new text. It replaced the edits before it, "
+                f"such as “{quote}”. They are kept in a version."
+            )
+
     def _keep(self, why: Literal["stale", "clash"], old: str, new: str) -> tuple[str, int] | None:
         """The start of the first text that `new` adds, and its line."""
         shift = 0
@@ -87,7 +97,7 @@ class Report:
             shift += len(text) - (end - start)
         return None
 
-    def _show(self, why: Literal["stale", "clash", "deleted"], quote: str) -> None:
+    def _show(self, why: Literal["stale", "clash", "deleted", "replaced"], quote: str) -> None:
         self._kept = {"why": why, "quote": quote, "id": secrets.token_hex(4)}
 
 

@@ -158,6 +158,13 @@ class EarlierTexts:
             or has_seen(before, latest, saved, unfinished=False)
         )
 
+    def replaces_all(self, saved: str, base: str) -> bool:
+        """Whether `saved` is a whole new text, in the place of edits that another save had seen."""
+        if not self.last_save or _resembles(base, saved):
+            return False
+        before = self._entries[self.last_save - 1].text
+        return _resembles(before, base) and not has_later_lines([before, base], saved)[0]
+
     def add(self, text: str, latest: str) -> None:
         """`text` was the latest, until `latest` was written over it."""
         self._remember(text)

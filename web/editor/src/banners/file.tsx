@@ -38,10 +38,40 @@ const TROUBLES = new Map<unknown, [title: string, text: string]>([
     ],
   ],
 ]);
-const KEPT = new Map<unknown, string>([
-  ["stale", "was missing from a save of the file, which may have come from an older copy."],
-  ["clash", "is in a place that a save of the file also changed, so both wordings are here."],
-  ["deleted", "was in a save of the file, but had been deleted here."],
+const STAYED = { stayed: true, title: "Text was kept.", cure: "If it should go, delete it here." };
+const KEPT = new Map<unknown, typeof STAYED & { cause: string }>([
+  [
+    "stale",
+    {
+      ...STAYED,
+      cause: "was missing from a save of the file, which may have come from an older copy.",
+    },
+  ],
+  [
+    "clash",
+    {
+      ...STAYED,
+      cause: "is in a place that a save of the file also changed, so both wordings are here.",
+    },
+  ],
+  [
+    "deleted",
+    {
+      stayed: false,
+      title: "Text was left out.",
+      cause: "was in a save of the file, but had been deleted here.",
+      cure: "If it should stay, add it here.",
+    },
+  ],
+  [
+    "replaced",
+    {
+      stayed: false,
+      title: "Text was replaced.",
+      cause: "is not in the file's last save, which was a whole new text.",
+      cure: "Version history has the text from before.",
+    },
+  ],
 ]);
 
 interface Report {
@@ -51,13 +81,10 @@ interface Report {
 
 /** What the report says of kept text, for as long as the document bears it out. */
 function keptIn({ replica }: Connection, { why, quote, id }: Report["kept"] = {}) {
-  const cause = KEPT.get(why);
-  if (!cause || typeof quote !== "string") return undefined;
-  const stayed = why !== "deleted";
+  const words = KEPT.get(why);
+  if (!words || typeof quote !== "string") return undefined;
+  const { stayed, title, cause, cure } = words;
   if (replica?.text.toString().includes(quote) !== stayed) return undefined;
-  const [title, cure] = stayed
-    ? ["Text was kept.", "If it should go, delete it here."]
-    : ["Text was left out.", "If it should stay, add it here."];
   return { id, title, quote: clip(quote, MAX_QUOTE_LENGTH), rest: `${cause} ${cure}` };
 }
 
