@@ -58,7 +58,7 @@ class Doc:
     async def post(self, path, body=None, headers=None):
         return await self.request("POST", path, body, headers)
 
-    async def send(self, method, path, data, headers=None, **params):
+    async def send(self, method, path, /, data, headers=None, **params):
         """With raw bytes as the body."""
         headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
         url = f"/documents/{self.slug}/{path}"

@@ -6,13 +6,15 @@ from collections.abc import AsyncIterator
 from coedit_collab.backup.format import Progress, row_record
 from coedit_collab.document.authorship import Written, authored_pieces
 from coedit_collab.document.state import DocumentState, damaged_settings
-from coedit_collab.records import Chunk, Head, Json
+from coedit_collab.records import Attachment, Chunk, Head, Json
 from coedit_collab.store import bulk
 from coedit_collab.store.chunks import is_sound
 from coedit_collab.store.codecs import HEAD, UNREADABLE, encode_mark
+from coedit_collab.store.contents import has_content
 from coedit_collab.store.database import Transaction
+from coedit_collab.store.migrations import missing_tables
 from coedit_collab.store.queries import read_content, read_setting
-from coedit_collab.store.tables import BY_RECORD, HISTORY, SET_ASIDE, Table
+from coedit_collab.store.tables import ATTACHMENTS, BY_RECORD, HISTORY, SET_ASIDE, Table
 from coedit_engine.text.characters import only_place
 from coedit_engine.text.spans import Span
 
@@ -27,7 +29,10 @@ class Survey:
     async def records(self) -> AsyncIterator[Json]:
         if key := await read_setting(self._store, "signing_key"):
             yield {"record": "signing_key", "value": key}
+        missing = await missing_tables(self._store)
         for kind, table in BY_RECORD.items():
+            if table in missing:
+                continue
             async for row in self._scan(table):
                 try:
                     table.read_row(row)
@@ -36,6 +41,8 @@ class Survey:
                     self.problems.append(f"{row['slug']}: {name} {row['id']} is unreadable.")
                 else:
                     yield row_record(table, row)
+        if ATTACHMENTS not in missing:
+            await self._check_files()
         heads = await bulk.read_heads(self._store)
         for head in heads:
             async for record in self._document(head):
@@ -49,6 +56,16 @@ class Survey:
             yield row
             done += 1
             self._progress(f"Rows of {table.name}", done, total)
+
+    async def _check_files(self) -> None:
+        is_whole: dict[str, bool] = {}
+        for row in [row async for row in self._scan(ATTACHMENTS)]:
+            slug = row.pop("slug")
+            file = Attachment(**row)
+            if file.sha256 not in is_whole:
+                is_whole[file.sha256] = await has_content(self._store, file)
+            if not is_whole[file.sha256]:
+                self.problems.append(f"{slug}: the bytes of the file {file.path!r} are damaged.")
 
     async def _document(self, head: Head) -> AsyncIterator[Json]:
         for name in damaged_settings(head):

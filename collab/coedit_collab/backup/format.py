@@ -41,10 +41,10 @@ def record_row(record: Json) -> tuple[Table, Json]:
 
 
 class Writer:
-    def __init__(self, file: BinaryIO, created_at: int) -> None:
+    def __init__(self, file: BinaryIO, created_at: int, version: int) -> None:
         self._file = gzip.GzipFile("", "wb", 4, file)
         self._digest = sha256()
-        self.add({"format": FORMAT, "version": len(MIGRATIONS), "created_at": created_at})
+        self.add({"format": FORMAT, "version": version, "created_at": created_at})
 
     def add(self, record: Json) -> None:
         line = f"{to_json(record)}\n".encode()

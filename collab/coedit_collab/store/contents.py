@@ -71,6 +71,15 @@ async def read_pieces(reader: Reader, file: Attachment) -> AsyncIterator[bytes]:
         yield piece
 
 
+async def has_content(reader: Reader, file: Attachment) -> bool:
+    try:
+        async for _ in read_pieces(reader, file):
+            pass
+    except DamagedContent:
+        return False
+    return True
+
+
 async def drop_abandoned(database: Database, now: int) -> None:
     """The notes of uploads whose server stopped halfway."""
     before = now - _ABANDONED_MS

@@ -8,7 +8,7 @@ from coedit_collab.records import Json
 from coedit_collab.store.changes import Put
 from coedit_collab.store.database import CannotOpen, Reader, Transaction
 from coedit_collab.store.queries import read_setting
-from coedit_collab.store.tables import META
+from coedit_collab.store.tables import ATTACHMENTS, CONTENTS, META, UPLOADS, Table
 
 
 class Migration(NamedTuple):
@@ -18,6 +18,8 @@ class Migration(NamedTuple):
     postgres: Callable[[Transaction], Awaitable[None]]
     # If they rewrite rows, this does the same to each record of an older backup.
     record: Callable[[Json], Json] = lambda record: record
+    # If all that they do is to add tables, these. A backup can then read a store from before.
+    only_adds: tuple[Table, ...] = ()
 
 
 _CHUNK = """slug TEXT NOT NULL, revision BIGINT NOT NULL, at BIGINT NOT NULL,
@@ -94,7 +96,9 @@ MIGRATIONS = [
         ),
     ),
     Migration(
-        partial(_create, _FILE_TABLES, bytes="BLOB"), partial(_create, _FILE_TABLES, bytes="BYTEA")
+        partial(_create, _FILE_TABLES, bytes="BLOB"),
+        partial(_create, _FILE_TABLES, bytes="BYTEA"),
+        only_adds=(ATTACHMENTS, CONTENTS, UPLOADS),
     ),
 ]
 
@@ -117,8 +121,15 @@ async def migrate(store: Transaction) -> None:
         await store.write([Put(META, ("schema", str(version)))])
 
 
-async def require_current(reader: Reader) -> None:
-    if (found := await stored_version(reader)) != len(MIGRATIONS):
+async def missing_tables(reader: Reader) -> set[Table]:
+    missed = MIGRATIONS[await stored_version(reader) :]
+    return {table for migration in missed for table in migration.only_adds}
+
+
+async def require_readable(reader: Reader) -> None:
+    """For a reader that must not migrate, since an older release may be serving the store."""
+    found = await stored_version(reader)
+    if found > len(MIGRATIONS) or not all(each.only_adds for each in MIGRATIONS[found:]):
         raise CannotOpen(
             f"The store has schema version {found}, and this coedit reads {len(MIGRATIONS)}. "
             "Use the coedit that serves it."

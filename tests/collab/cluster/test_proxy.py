@@ -102,6 +102,11 @@ async def test_the_proxy_streams_leaves_limits_to_coedit_and_logs_no_token(repli
                     break
         assert "streamed" in line
         refused(await doc.op("comment.add", text="x" * 2**21), 413, "TOO_LARGE")
+        largest = bytes(ok(await doc.get("collab-session"))["maxAttachmentBytes"])
+        refused(await doc.upload("a", largest + b"!"), 413, "TOO_LARGE")
+        ok(await doc.send("PUT", "attachments/-", largest, path="../a.png"))
+        for _ in range(2):  # from each replica
+            assert (await doc.get("attachments/-", path="../a.png")).content == largest
 
     gone = Proxy(tmp_path)  # nothing listens on its port
     async with nginx(tmp_path, gone, replicas[0]) as proxy:

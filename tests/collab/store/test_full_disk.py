@@ -112,6 +112,24 @@ async def test_a_full_disk_shows_everywhere_and_clears_when_room_is_back(disk, t
         await server.create(noise(20_000))
 
 
+async def test_a_file_that_does_not_fit_stops_nobody_and_an_owner_can_erase_one(disk, tmp_path):
+    with served_from(disk, tmp_path) as server:
+        doc = await server.create("text")
+        reply = await doc.upload("large", random.randbytes(24 * MB))
+        assert "no room for a file" in refused(reply, 503, "STORE_UNAVAILABLE")["fault"]
+        assert await signs(server) == WELL
+        path = (
+            f"attachments/{ok(await doc.upload('fits', data := random.randbytes(6 * MB)))['path']}"
+        )
+        fill(disk)
+        await create_until_refused(server, 20_000)
+        refused(await doc.upload("small", b"small"), 503, "STORE_UNAVAILABLE")
+        assert (await doc.get(path)).content == data
+        ok(await doc.request("DELETE", path))
+        await recovers(server)
+        ok(await doc.upload("small", b"small"))
+
+
 @pytest.mark.parametrize("end", ["stop", "kill"])
 async def test_it_starts_on_a_full_disk_and_a_delete_makes_room(disk, tmp_path, end):
     with served_from(disk, tmp_path) as server:

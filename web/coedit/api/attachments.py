@@ -24,6 +24,8 @@ from coedit_engine.text.paths import media_type, normal_path, upload_path
 routes = Routes()
 _ONE = "/attachments/{file:path}"
 _MAX_PATH = 500
+# What could do harm in an unpacked export. Windows drops the dots and spaces that end a name.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f\\]|(^|/)([a-z]:|(\.git[. ]*|git~1|\.* [. ]*)(/|$))", re.I)
 
 
 class NewFile(Body):
@@ -46,9 +48,11 @@ def _path(call: Call) -> str:
     path = normal_path(call.request.path_params["file"] if at.path is None else at.path)
     if len(path) > _MAX_PATH:
         raise TooLarge("The path", "max_path_length", _MAX_PATH)
-    if posixpath.basename(path) in ("", ".", "..") or re.search(r"[\x00-\x1f\x7f\\]", path):
+    if posixpath.basename(path) in ("", ".", "..") or _UNSAFE.search(path):
         raise InvalidRequest(
-            "`path` must name a file, with no backslash or control character.", field="path"
+            "`path` must name a file outside `.git`, with no drive, backslash or control "
+            "character.",
+            field="path",
         )
     return path
 

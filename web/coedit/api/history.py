@@ -9,6 +9,7 @@ from urllib.parse import quote
 from pydantic import Field
 from starlette.responses import Response, StreamingResponse
 
+from coedit.api.archive import zipped
 from coedit.api.ops import Based
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
@@ -30,7 +31,7 @@ from coedit_engine.text.diff import word_diff
 from coedit_engine.text.utf16 import utf16_length
 
 routes = Routes()
-_EXTENSIONS = {"markdown": ".md", "critic": ".critic.md", "html": ".html"}
+_EXTENSIONS = {"markdown": ".md", "critic": ".critic.md", "html": ".html", "zip": ".zip"}
 _MOST_ENTRIES = 5000
 
 
@@ -159,12 +160,12 @@ def _spans(pieces: list[Piece], lengths: bool) -> list[Json]:
 
 
 class Export(Body):
-    format: Literal["markdown", "critic", "html"] = "markdown"
+    format: Literal["markdown", "critic", "html", "zip"] = "markdown"
 
 
 @routes.add("GET", "/export", "viewer", query=Export)
 async def export(call: Call) -> Response:
-    """A download: the file itself, CriticMarkup with the open marks, or sanitised HTML."""
+    """A download: the markdown, that with its open marks or its files, or sanitised HTML."""
     async with call.reading() as (_, state, _):
         kind = call.query(Export).format
         text, title, file_format = state.text, state.head.title, state.file_format
@@ -176,6 +177,9 @@ async def export(call: Call) -> Response:
     }
     if kind == "html":
         return StreamingResponse(render_html(text, title), headers=headers, media_type="text/html")
+    if kind == "zip":
+        parts = await zipped(call.hub.database, state.head, name, text, file_format)
+        return StreamingResponse(parts, headers=headers, media_type="application/zip")
     if view is not None:
         marks = [each async for each in view.placed()]
         text = await asyncio.to_thread(export_critic, text, marks)

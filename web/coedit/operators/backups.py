@@ -22,6 +22,7 @@ from coedit_collab.observe.log import Log
 from coedit_collab.records import now_ms
 from coedit_collab.store.bulk import count_rows
 from coedit_collab.store.database import BadStatement, CannotOpen, Conflict, Transaction
+from coedit_collab.store.migrations import stored_version
 from coedit_collab.store.sqlite.bulk import reading_sqlite, replacing_sqlite
 from coedit_collab.store.tables import DOCUMENTS
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
@@ -48,8 +49,8 @@ def run(command: Coroutine[None, None, None]) -> None:
 
 async def back_up(settings: Settings, path: Path) -> None:
     async with _store(settings, replacing=False) as store:
-        survey = Survey(store, _Progress())
-        with _created(path) as file, closing(Writer(file, now_ms())) as writer:
+        survey, version = Survey(store, _Progress()), await stored_version(store)
+        with _created(path) as file, closing(Writer(file, now_ms(), version)) as writer:
             async for record in survey.records():
                 writer.add(record)
             writer.finish()

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 
 from coedit_collab.store.database import CannotOpen, Transaction
-from coedit_collab.store.migrations import require_current
+from coedit_collab.store.migrations import require_readable
 from coedit_collab.store.postgres.database import migrate
 from coedit_collab.store.postgres.pool import SERVING, Session, connect, require_own_sessions
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
@@ -27,7 +27,7 @@ async def reading_postgres(url: str) -> AsyncIterator[Transaction]:
         await session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         if (await session.fetch("SELECT to_regclass('meta')"))[0][0] is None:
             raise CannotOpen("This database holds no coedit store. Check the name in its address.")
-        await require_current(session)
+        await require_readable(session)
         yield session
 
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
 from coedit_collab.store.database import CannotOpen, Transaction
-from coedit_collab.store.migrations import require_current
+from coedit_collab.store.migrations import require_readable
 from coedit_collab.store.sqlite.connections import SqliteTransaction, connect, make_durable
 from coedit_collab.store.sqlite.database import SqliteDatabase
 from coedit_engine.errors import StoreUnavailable
@@ -18,7 +18,7 @@ async def reading_sqlite(folder: Path) -> AsyncIterator[Transaction]:
     if not path.is_file():
         raise CannotOpen(f"There is no store at {path}. Name its folder with --data.")
     with _transaction(path, "BEGIN") as store:
-        await require_current(store)
+        await require_readable(store)
         yield store
 
 
