@@ -45,14 +45,14 @@ class Doc:
     def on(self, server):
         return replace(self, server=server)
 
-    async def request(self, method, path, body=None, headers=None, **params):
+    async def request(self, method, path, /, body=None, headers=None, **params):
         auth = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         url = f"/documents/{self.slug}/{path}".rstrip("/")
         return await self.server.http.request(
             method, url, json=body, params=params or None, headers=auth | (headers or {})
         )
 
-    async def get(self, path, **params):
+    async def get(self, path, /, **params):
         return await self.request("GET", path, **params)
 
     async def post(self, path, body=None, headers=None):

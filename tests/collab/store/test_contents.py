@@ -82,13 +82,14 @@ async def test_an_upload_on_one_replica_survives_the_erasing_of_its_twin_on_anot
     holder = await asyncpg.connect(database)
     await holder.execute("SELECT pg_advisory_lock(7)")
 
-    async def waiting(number):
-        return len(await query(database, "SELECT 1 FROM pg_locks WHERE NOT granted")) == number
+    async def waiting(event):
+        here = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+        return await query(database, f"{here} AND wait_event = '{event}'")
 
     erasing = asyncio.create_task(old.request("DELETE", path))
-    await until(lambda: waiting(1))
+    await until(lambda: waiting("PgSleep"))
     upload = asyncio.create_task(new.upload("a.png", DATA))
-    await until(lambda: upload.done() or waiting(2))
+    await until(lambda: upload.done() or waiting("transactionid"))
     await holder.close()
     ok(await erasing), ok(await upload)
     assert (await new.on(a).get(path)).content == DATA
@@ -98,6 +99,9 @@ async def test_an_upload_on_one_replica_survives_the_erasing_of_its_twin_on_anot
 HOLD_DELETES = """
     DO $$ BEGIN
         CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
-            AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NULL; END';
+            AS 'BEGIN
+            WHILE NOT pg_try_advisory_xact_lock(7) LOOP PERFORM pg_sleep(0.01); END LOOP;
+            RETURN NULL;
+        END';
         CREATE TRIGGER hold BEFORE DELETE ON contents EXECUTE FUNCTION hold();
     END $$"""
