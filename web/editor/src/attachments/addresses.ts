@@ -7,25 +7,26 @@ export function unescaped(written: string, entity: (written: string) => string):
   return written.replace(ESCAPE, (found, sign) => sign ?? entity(found));
 }
 
-/** A `%` that starts no escape stands for itself. */
-function decoded(address: string): string {
-  return address.replace(/(%[0-9a-f]{2})+/gi, (escapes) => {
-    const bytes = escapes.slice(1).split("%");
-    return new TextDecoder().decode(Uint8Array.from(bytes, (hex) => Number.parseInt(hex, 16)));
-  });
+/** A `%` that starts no escape stands for itself. Undefined if the escapes are not UTF-8. */
+function decoded(address: string): string | undefined {
+  try {
+    return address.replace(/(%[0-9a-f]{2})+/gi, (escapes) => decodeURIComponent(escapes));
+  } catch {
+    return undefined;
+  }
 }
 
-/** Undefined for an address with a scheme or a host, or one that names no file. */
+/** As the server spells it. Undefined for an address that is elsewhere, or names no file. */
 export function pathOf(address: string): string | undefined {
-  if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(address)) return undefined;
-  const written = decoded(address.replace(/[?#].*/s, ""));
+  if (/^\s*([a-z][a-z\d+.-]*:|\/\/)/i.test(address)) return undefined;
+  const written = decoded(address.trim().replace(/[?#].*/s, ""))?.normalize("NFC") ?? "";
+  const root = /^[/\\]/.test(written) ? "/" : "";
   const parts: string[] = [];
-  for (const part of written.split("/")) {
-    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+  for (const part of written.split(/[/\\]/)) {
+    if (part === ".." && (root || (parts.length > 0 && parts.at(-1) !== ".."))) parts.pop();
     else if (part && part !== ".") parts.push(part);
   }
-  if (parts.length === 0 || parts.at(-1) === "..") return undefined;
-  return (written.startsWith("/") ? "/" : "") + parts.join("/");
+  return parts.length === 0 || parts.at(-1) === ".." ? undefined : root + parts.join("/");
 }
 
 /** The path of a link's address, if it is where uploads are put. */
@@ -36,6 +37,6 @@ export function attachedAt(address: string): string | undefined {
 
 /** A browser would fold `../` away, and so send the link to some other route. */
 export function routeOf(path: string): string {
-  const parts = path.split("/").map(encodeURIComponent);
-  return `attachments/${parts.join(/^(\.\.)?\//.test(path) ? "%2F" : "/")}`;
+  if (/^(\.\.)?\//.test(path)) return `attachments/-?${new URLSearchParams({ path })}`;
+  return `attachments/${path.split("/").map(encodeURIComponent).join("/")}`;
 }

@@ -7,6 +7,7 @@ import type { Upload } from "../queue/uploads";
 import type { Connection } from "../sync/connection";
 import { Action } from "../ui/action";
 import { routeOf } from "./addresses";
+import { nameIn } from "./naming";
 import { asImage, sourceFor } from "./sources";
 
 /** With neither, it is on its way. */
@@ -106,7 +107,7 @@ export class Files {
   download(path: string): void {
     const action = this.downloads.get(path) ?? new Action(this.failed);
     this.downloads.set(path, action);
-    const name = path.replace(/.*\//, "").replace(/-[0-9a-f]{12}(?=\.[^.]*$|$)/, "");
+    const name = nameIn(path);
     const fetched = (signal: AbortSignal) =>
       this.connection.api.file(routeOf(path), signal).catch((error) => {
         throw isAbsent(error) ? new Error(`${name} could not be downloaded. ${ABSENT}`) : error;

@@ -13,6 +13,7 @@ import { KeyCatcher } from "./keys";
 import { type Notice, Notices } from "./notices";
 import { identityOf, OfferBanner } from "./offered";
 import { Remedies } from "./remedies";
+import { UploadNotice } from "./uploads";
 
 interface Failure {
   message: string;
@@ -104,6 +105,7 @@ export function Banners({ page }: { page: Page }) {
             title={() => titleOf(page)}
           />
         ))}
+      <UploadNotice page={page} />
       {caught && <KeyCatcher key={caught} page={page} offerKey={caught} onDone={release} />}
     </div>
   );

@@ -1,7 +1,7 @@
 // The banners for work on offer, which both pages show.
 import { asFile, type FileFormat } from "../lib/files";
 import { when } from "../lib/format";
-import { download } from "../lib/transfer";
+import { download, downloadAs } from "../lib/transfer";
 import { isWholeText, type Offer } from "../queue/offers";
 import type { Queue } from "../queue/queue";
 import { Banner } from "../ui/banner";
@@ -33,19 +33,23 @@ interface OfferProps {
 }
 
 export function OfferButtons({ queue, offer, title }: OfferProps) {
-  const { kind, text, format } = offer;
+  const { key, kind, text, format, file, placed } = offer;
   const discard = () => queue.offers.discard(offer);
   const confirm = () =>
     ask({
-      title: "Discard the unsaved text?",
-      text: "Unless you have copied or downloaded it, it is lost for good.",
+      title: `Discard the unsaved ${file ? "file" : "text"}?`,
+      text: `Unless you have ${file ? "" : "copied or "}downloaded it, it is lost for good.`,
       confirm: "Discard",
       action: discard,
     });
-  const asks = isWholeText(offer) || kind === "keys" || kind === "draft";
+  const asks = isWholeText(offer) || ["keys", "draft", "file"].includes(kind);
   return (
     <>
-      {kind !== "withdrawal" && <Keepers text={() => text} title={title} format={format} />}
+      {placed && <Button onClick={() => queue.uploads.tryAgain(key)}>Try again</Button>}
+      {file && <Button onClick={() => downloadAs(file, text)}>Download</Button>}
+      {!file && kind !== "withdrawal" && (
+        <Keepers text={() => text} title={title} format={format} />
+      )}
       <Button onClick={asks ? confirm : discard}>Discard</Button>
     </>
   );

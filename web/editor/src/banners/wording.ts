@@ -245,6 +245,8 @@ export function offerWords({ kind, cause, why, text, typed, on }: Offer, time: s
         title: `Your suggestion to delete ${quoted(text)} was not saved.`,
         text: reason,
       };
+    case "file":
+      return { tone: "danger", title: `Your file ${quoted(text)} was not saved.`, text: reason };
     case "withdrawal":
       return { tone: "warning", title: "One of your suggestions was not withdrawn.", text: reason };
     default:

@@ -4,11 +4,11 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-/** In decimal units, as the server's limits are. */
+/** In units of 1,024, as the server's limits are. */
 export function fileSize(bytes: number): string {
-  if (bytes < 1000) return count(bytes, "byte");
-  if (bytes < 999_500) return `${Math.round(bytes / 1000)} KB`;
-  return `${(bytes / 1e6).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
+  if (bytes < 1024) return count(bytes, "byte");
+  if (bytes < 1000 * 1024) return `${Math.round(bytes / 1024)} KB`;
+  return `${(bytes / 1024 ** 2).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
 }
 
 export function clip(text: string, length: number): string {

@@ -25,6 +25,7 @@ const FORMATS = [
   "italic",
   "code",
   "link",
+  "image",
   "bullets",
   "numbers",
   "task",

@@ -8,6 +8,9 @@ export interface Surroundings {
   inside: string[];
 }
 
+/** The path under which an `<img>` is attached, if it is. */
+export type PathOf = (image: Element) => string | undefined;
+
 /** One paste, in each form that some place needs. Line breaks in a line or a cell are "\n". */
 export interface Content {
   /** As blocks of their own. */

@@ -1,6 +1,6 @@
 // The converter's entry. It and what only it imports are fetched apart from the first load.
 import { type Block, type Item, itemText, markdownOf, nested, wordsOf } from "./blocks";
-import type { Content, Surroundings } from "./content";
+import type { Content, PathOf, Surroundings } from "./content";
 import { Reader } from "./reader";
 import { Source } from "./styles";
 
@@ -43,11 +43,11 @@ export function fromCode(text: string, language: string, around: Surroundings): 
 }
 
 /** Undefined where the HTML says nothing that the plain text does not. */
-export function fromHtml(html: string, around: Surroundings): Content | undefined {
+export function fromHtml(html: string, around: Surroundings, pathOf: PathOf): Content | undefined {
   const source = new Source(html);
   if (!source.body.querySelector(":not(div, span, br, meta), [data-css], [class]"))
     return undefined;
-  const reader = new Reader(source);
+  const reader = new Reader(source, pathOf);
   const blocks = reader.read(source.body);
   const losses = reader.losses.sentences;
   return blocks.length || losses.length ? contentOf(blocks, around, losses) : undefined;

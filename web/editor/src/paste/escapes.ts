@@ -1,5 +1,13 @@
 // Keeps text from being read as markdown's syntax.
 
+/** A bare address is matched first and left alone, since a backslash would become part of it. */
+const SYNTAX =
+  /(https?:\/\/[^\s<>*`[\]\\]+)|[\\*`[\]~]|<(?=\S|$)|&(?=#?\w+;)|(?<![\p{L}\p{N}])(?:_|:(?=[\w+-]+:))|_(?![\p{L}\p{N}])/gu;
+
+export function escaped(text: string): string {
+  return text.replace(SYNTAX, (sign, address) => address ?? `\\${sign}`);
+}
+
 /** A line of a paragraph that would otherwise begin a heading, a list, a quote or a table. */
 export function escapeStart(line: string): string {
   return line

@@ -1,7 +1,7 @@
 // Styled runs of text, written as one paragraph of markdown that reads the same.
 import { parser, Strikethrough } from "@lezer/markdown";
 import type { Surroundings } from "./content";
-import { codeSpan } from "./escapes";
+import { codeSpan, escaped } from "./escapes";
 import type { Look } from "./styles";
 
 export interface Run extends Look {
@@ -19,14 +19,6 @@ type Layer = (typeof LAYERS)[number];
 const EMPHASIS = { bold: ["**", "strong"], italic: ["*", "em"], strike: ["~~", "del"] } as const;
 const LEVEL = "0123456789+-−=()";
 const SCRIPTS = { sup: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾", sub: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎" };
-
-/** A bare address is matched first and left alone, since a backslash would become part of it. */
-const SYNTAX =
-  /(https?:\/\/[^\s<>*`[\]\\]+)|[\\*`[\]~]|<(?=\S|$)|&(?=#?\w+;)|(?<![\p{L}\p{N}])(?:_|:(?=[\w+-]+:))|_(?![\p{L}\p{N}])/gu;
-
-export function escaped(text: string): string {
-  return text.replace(SYNTAX, (sign, address) => address ?? `\\${sign}`);
-}
 
 export const destination = (address: string) =>
   address.replace(/[\s<>\\|]/g, encodeURIComponent).replace(/[()]|&(?=#?\w+;)/g, "\\$&");

@@ -1,12 +1,16 @@
 // Takes what is pasted or dropped into the text, and says what could not be kept.
 import type { Extension, TransactionSpec } from "@codemirror/state";
-import { EditorView, ViewPlugin } from "@codemirror/view";
-import { type Dropped, droppedIn, whyNotText } from "../lib/dropped";
+import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import type { Attacher } from "../attachments/attacher";
+import { type Dropped, droppedIn } from "../lib/dropped";
+import { h } from "../text/nodes";
 import { Notice } from "../ui/notice";
 import type { Content } from "./content";
-import { placePlain } from "./plain";
+import { cleaned, FileTaker, LOCKED } from "./files";
+import { lengthOfMarkup, Pictures } from "./pictures";
+import { Places } from "./places";
 import { placeRich } from "./rich";
-import { blocksIn } from "./source";
+import { placeText } from "./source";
 import { Spot } from "./spot";
 
 type Converter = typeof import("./convert");
@@ -16,17 +20,21 @@ interface Clip {
   html: string;
   /** What VS Code calls the language of the file that it was copied from. */
   language: string | undefined;
+  files: Dropped[];
+}
+
+interface Helpers {
+  attacher: Attacher;
+  refuse: (error: unknown) => void;
 }
 
 const MOST_HTML = 5_000_000;
-const MOST_DROPPED_BYTES = 10_000_000;
 const WAIT_MS = 3000;
 /** A waiting paste goes in before any of these can move the caret or close the page. */
 const INTERRUPTIONS = ["keydown", "pointerdown", "beforeinput", "paste", "drop", "pagehide"];
 
 const AS_PLAIN = "Pasted as plain text";
-const NO_UPLOAD =
-  "A markdown document cannot hold an image file. Put it online and write ![](its address).";
+const VIEWING = "You are in Viewing mode. Switch to Editing or Suggesting first.";
 
 let converter: Converter | undefined;
 let loading: Promise<void> | undefined;
@@ -48,14 +56,21 @@ function load(): Promise<void> {
 let copied: string | undefined;
 const notice = new Notice();
 
-const cleaned = (text: string) => text.replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd");
-
 function clipOf(data: DataTransfer): Clip {
   return {
     text: cleaned(data.getData("text/plain") || data.getData("text/uri-list")),
     html: data.getData("text/html"),
     language: /"mode":\s*"([\w+#-]+)"/.exec(data.getData("vscode-editor-data"))?.[1],
+    files: droppedIn(data),
   };
+}
+
+/** A spreadsheet also offers a picture of its cells, and a file manager the names of its files. */
+function isOfFiles({ files, html, text }: Clip, spot: Spot, dropped: boolean): boolean {
+  if (files.length === 0 || (html && !spot.verbatim)) return false;
+  const names = files.flatMap(({ file: { name } }) => [name, encodeURIComponent(name)]);
+  const lines = text.split("\n").filter(Boolean);
+  return dropped || lines.every((line) => names.includes(line.replace(/.*[/\\]/, "")));
 }
 
 const isAddress = (text: string) => /^(https?:\/\/|mailto:|www\.)\S+$/.test(text);
@@ -67,7 +82,9 @@ function isRich({ text, html, language }: Clip, spot: Spot): boolean {
 }
 
 /** The content, or else what to say about falling back to the plain text. */
-function converted({ text, html, language }: Clip, spot: Spot): Content | string | undefined {
+type Converted = Content | string | undefined;
+
+function converted({ text, html, language }: Clip, spot: Spot, pictures: Pictures): Converted {
   if (!converter) return "the part of the editor that keeps formatting has not loaded.";
   if (language)
     return converter.fromCode(
@@ -75,9 +92,10 @@ function converted({ text, html, language }: Clip, spot: Spot): Content | string
       language.replace(/react$|(?<=shell)script$/, ""),
       spot.surroundings,
     );
-  if (html.length > MOST_HTML) return "formatting is kept for up to 5 million characters of HTML.";
+  if (lengthOfMarkup(html) > MOST_HTML)
+    return "formatting is kept for up to 5 million characters of HTML.";
   try {
-    return converter.fromHtml(cleaned(html), spot.surroundings);
+    return converter.fromHtml(cleaned(html), spot.surroundings, pictures.pathOf);
   } catch (error) {
     if (error instanceof converter.TooManyCells) return "a table can have up to 50,000 cells.";
     reportError(error);
@@ -85,36 +103,95 @@ function converted({ text, html, language }: Clip, spot: Spot): Content | string
   }
 }
 
-function placeText(spot: Spot, text: string, own = false): TransactionSpec | undefined {
-  const blocks = blocksIn(spot, text, own);
-  return blocks ? placeRich(spot, blocks, text) : placePlain(spot, text, own);
-}
-
 class Paster {
   /** Ends the wait of a paste that came before the converter. */
   private finish: (() => void) | undefined;
   private destroyed = false;
+  private places: Places;
+  private files: FileTaker;
+  private listening = new AbortController();
 
   constructor(
     private view: EditorView,
-    private refuse: (reason: string) => void,
+    private helpers: Helpers,
   ) {
+    this.places = new Places(view);
+    this.files = new FileTaker(view, this.places, helpers.attacher, helpers.refuse);
     if (view.hasFocus) void load();
+    // Beside the text or on a locked one, the browser would leave the page to show the file.
+    const { signal } = this.listening;
+    const isStray = ({ defaultPrevented, dataTransfer }: DragEvent) =>
+      !defaultPrevented && dataTransfer?.types.includes("Files");
+    const over = (event: DragEvent) =>
+      isStray(event) && !(event.target as HTMLElement).isContentEditable && event.preventDefault();
+    const drop = (event: DragEvent) => isStray(event) && this.drop(event) && event.preventDefault();
+    view.dom.addEventListener("dragover", over, { signal });
+    view.dom.addEventListener("drop", drop, { signal });
+  }
+
+  update(update: ViewUpdate): void {
+    this.places.update(update);
   }
 
   destroy(): void {
     this.destroyed = true;
     this.finish?.();
+    this.places.release();
+    this.listening.abort();
   }
 
-  /** False leaves it to the handlers after this one. */
-  take(data: DataTransfer, dropped: boolean): boolean {
+  /** False, as for `drop`, leaves it to the handlers after this one. */
+  paste({ clipboardData: data }: ClipboardEvent): boolean {
+    if (!data) return false;
     const clip = clipOf(data);
-    const files = droppedIn(data);
+    return this.view.state.readOnly ? this.refuseLocked(clip) : this.take(clip, false);
+  }
+
+  drop({ dataTransfer: data, clientX: x, clientY: y }: DragEvent): boolean {
+    if (!data) return false;
+    const [{ view }, clip] = [this, clipOf(data)];
+    if (view.state.readOnly) return this.refuseLocked(clip);
+    // CodeMirror moves what was dragged from within the text.
+    if (clip.text === copied && clip.files.length === 0) return false;
+    view.focus();
+    const anchor = view.posAtCoords({ x, y }, false);
+    view.dispatch({ selection: { anchor }, userEvent: "select.pointer" });
+    return this.take(clip, true);
+  }
+
+  /** Opens the system's dialog for choosing files. */
+  pick(): void {
+    const { attacher, refuse } = this.helpers;
+    if (attacher.obstacle || this.view.state.readOnly) {
+      refuse(attacher.obstacle ?? VIEWING);
+      return;
+    }
+    const input: HTMLInputElement = h("input", {
+      type: "file",
+      multiple: true,
+      hidden: true,
+      onchange: () => {
+        const files = [...(input.files ?? [])].map((file) => ({ file, isFolder: false }));
+        input.remove();
+        if (files.length > 0) this.files.take(files, true);
+      },
+      oncancel: () => input.remove(),
+    });
+    // Safari tells nothing to a field that is not in the page.
+    document.body.append(input);
+    input.click();
+  }
+
+  private refuseLocked({ files }: Clip): boolean {
+    const { attacher, refuse } = this.helpers;
+    if (files.length > 0) refuse(`Nothing was added. ${attacher.obstacle ?? VIEWING}`);
+    return files.length > 0;
+  }
+
+  private take(clip: Clip, dropped: boolean): boolean {
     const spot = new Spot(this.view.state);
-    // A spreadsheet also offers a picture of its cells, and a file manager the names of its files.
-    if (files.length > 0 && (!clip.html || spot.verbatim) && (dropped || !clip.text)) {
-      void this.takeFiles(files);
+    if (isOfFiles(clip, spot, dropped)) {
+      this.files.take(clip.files);
       return true;
     }
     notice.remove();
@@ -136,7 +213,7 @@ class Paster {
   /** False, and said, if the text was locked or replaced during a wait. */
   private isWritable(): boolean {
     const writable = !this.destroyed && !this.view.state.readOnly;
-    if (!writable) notice.lasting("Nothing was pasted: the text was locked or replaced just then.");
+    if (!writable) notice.lasting(LOCKED);
     return writable;
   }
 
@@ -161,74 +238,58 @@ class Paster {
   }
 
   private takeRich(clip: Clip): void {
+    const beside = clip.files.map(({ file }) => file);
+    const pictures = new Pictures(beside, (file) => this.helpers.attacher.whyNot(file));
     const spot = new Spot(this.view.state);
-    const content = converted(clip, spot);
-    if (typeof content !== "object") {
-      if (clip.text) this.apply(placeText(spot, clip.text));
-      if (content) notice.lasting(`${clip.text ? AS_PLAIN : "Nothing was pasted"}: ${content}`);
+    const content = converted(clip, spot, pictures);
+    if (typeof content !== "object" || pictures.files.length === 0) {
+      this.write(clip, spot, content, pictures);
       return;
     }
-    if (!content.isEmpty) this.apply(placeRich(spot, content, clip.text));
-    else if (clip.text.trim()) this.apply(placeText(spot, clip.text));
-    const losses = [...content.losses];
+    this.files.takePictures(pictures.files, (place, paths) => {
+      pictures.paths = paths;
+      this.write(clip, place, converted(clip, place, pictures), pictures);
+    });
+  }
+
+  private write({ text }: Clip, spot: Spot, content: Converted, { reasons }: Pictures): void {
+    const { places } = this;
+    if (typeof content !== "object") {
+      if (text) places.land(spot, placeText(spot, text));
+      if (content) notice.lasting(`${text ? AS_PLAIN : "Nothing was pasted"}: ${content}`);
+      return;
+    }
+    if (!content.isEmpty) places.land(spot, placeRich(spot, content, text));
+    else if (text.trim()) places.land(spot, placeText(spot, text));
+    const losses = [...content.losses, ...reasons];
     if (spot.cell && content.isFlattened) losses.push("A cell holds only lines of text.");
     if (losses.length > 0) notice.lasting(`Not all could be pasted. ${losses.join(" ")}`);
   }
-
-  /** All of them, one after another, or none. */
-  private async takeFiles(files: Dropped[]): Promise<void> {
-    const texts: string[] = [];
-    for (const each of files) {
-      const { file } = each;
-      if (file.type.startsWith("image/")) return this.refuse(NO_UPLOAD);
-      const tooLarge = file.size > MOST_DROPPED_BYTES && "It is larger than 10 MB.";
-      const reason = (await whyNotText(each)) ?? tooLarge;
-      const text = reason ? undefined : await decoded(file);
-      if (text === undefined) {
-        const why = reason || "It is not in UTF-8. Open it from the home page instead.";
-        return this.refuse(
-          `${file.name} could not be added${files.length > 1 ? ", so none was" : ""}. ${why}`,
-        );
-      }
-      texts.push(cleaned(text));
-    }
-    const joined = texts.reduce((all, text) => `${all.trimEnd()}\n\n${text}`);
-    if (this.isWritable()) this.apply(placeText(new Spot(this.view.state), joined));
-  }
 }
 
-async function decoded(file: File): Promise<string | undefined> {
-  try {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
+const plugin = ViewPlugin.define((view, helpers: Helpers) => new Paster(view, helpers), {
+  eventObservers: { focus: () => void load() },
+  eventHandlers: {
+    paste(event) {
+      return this.paste(event);
+    },
+    drop(event) {
+      return this.drop(event);
+    },
+  },
+});
 
-export function pasting(refuse: (reason: string) => void): Extension {
+export const pickFiles: Command = (view) => {
+  view.plugin(plugin)?.pick();
+  return true;
+};
+
+export function pasting(attacher: Attacher, refuse: Helpers["refuse"]): Extension {
   return [
     EditorView.clipboardOutputFilter.of((text) => {
       copied = cleaned(text);
       return text;
     }),
-    ViewPlugin.define((view) => new Paster(view, refuse), {
-      eventObservers: { focus: () => void load() },
-      eventHandlers: {
-        paste({ clipboardData }, { state }) {
-          return !!clipboardData && !state.readOnly && this.take(clipboardData, false);
-        },
-        drop({ dataTransfer, clientX, clientY }, view) {
-          // CodeMirror moves what was dragged from within the text.
-          if (!dataTransfer || view.state.readOnly || clipOf(dataTransfer).text === copied)
-            return false;
-          view.focus();
-          const anchor = view.posAtCoords({ x: clientX, y: clientY }, false);
-          view.dispatch({ selection: { anchor }, userEvent: "select.pointer" });
-          return this.take(dataTransfer, true);
-        },
-      },
-    }),
+    plugin.of({ attacher, refuse }),
   ];
 }

@@ -1,6 +1,8 @@
 // Reads clipboard HTML into blocks, as the program that it came from showed it.
 import type { Block, Item } from "./blocks";
-import { destination, escaped, type Run } from "./inline";
+import type { PathOf } from "./content";
+import { escaped } from "./escapes";
+import { destination, type Run } from "./inline";
 import { Losses } from "./losses";
 import { type Look, lookOf, type Source, type Style } from "./styles";
 import { readTable } from "./tables";
@@ -69,7 +71,10 @@ export class Reader {
   /** The ticked state of a checkbox that the item being read began with. */
   private checked: boolean | undefined;
 
-  constructor(private source: Source) {}
+  constructor(
+    private source: Source,
+    private pathOf: PathOf,
+  ) {}
 
   read(element: Element, look: Look = {}): Block[] {
     const flow = new Flow();
@@ -175,10 +180,11 @@ export class Reader {
 
   private picture(image: Element): Run {
     const alt = (image.getAttribute("alt") ?? "").replace(/\s+/g, " ").trim();
-    const address = image.getAttribute("src") ?? "";
     if (image.matches("[aria-roledescription=checkbox]")) return { text: "" };
     if (/^\p{Extended_Pictographic}\P{L}*$/u.test(alt)) return { text: alt };
-    if (!WEB.test(address)) {
+    const path = this.pathOf(image);
+    const address = path ?? image.getAttribute("src") ?? "";
+    if (!path && !WEB.test(address)) {
       this.losses.count("picture");
       return { text: "" };
     }

@@ -31,7 +31,7 @@ function asPhrase(spot: Spot, words: string): TransactionSpec {
 }
 
 /** A blank line, if the line after `position` would otherwise go on from what was pasted. */
-function gapAfter({ state: { doc } }: Spot, position: number, margin: string): string {
+export function gapAfter({ state: { doc } }: Spot, position: number, margin: string): string {
   const { number } = doc.lineAt(position);
   return number < doc.lines && !isBlank(doc.line(number + 1).text) ? `\n${margin.trimEnd()}` : "";
 }

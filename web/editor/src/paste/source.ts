@@ -1,5 +1,8 @@
 // Finds the lists, tables and code in plain text, so that they land as converted ones do.
+import type { TransactionSpec } from "@codemirror/state";
 import type { Content } from "./content";
+import { placePlain } from "./plain";
+import { placeRich } from "./rich";
 import type { Spot } from "./spot";
 
 const ITEM = /^([ \t]*)(?:[-+*]|\d{1,9}[.)]) +/;
@@ -33,7 +36,7 @@ function itemsFor({ markers, before }: Spot, markdown: string, text: string) {
 }
 
 /** Undefined where the text can go in as it is. `own` is text that was copied from this editor. */
-export function blocksIn(spot: Spot, text: string, own: boolean): Content | undefined {
+function blocksIn(spot: Spot, text: string, own: boolean): Content | undefined {
   if (spot.cell || spot.verbatim || (own && /\n\s*>/.test(text))) return undefined;
   const markdown = text.replace(/^\n+/, "").trimEnd();
   const items = itemsFor(spot, markdown, text);
@@ -49,4 +52,9 @@ export function blocksIn(spot: Spot, text: string, own: boolean): Content | unde
     isFlattened: false,
     losses: [],
   };
+}
+
+export function placeText(spot: Spot, text: string, own = false): TransactionSpec | undefined {
+  const blocks = blocksIn(spot, text, own);
+  return blocks ? placeRich(spot, blocks, text) : placePlain(spot, text, own);
 }

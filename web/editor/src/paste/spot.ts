@@ -3,6 +3,7 @@ import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState, Line, TransactionSpec } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import { cellAt, endOf, type Place, RULE } from "../structure/grid";
+import type { Range } from "../text/anchors";
 import type { Surroundings } from "./content";
 
 const PARSE_MS = 500;
@@ -33,8 +34,10 @@ export class Spot {
   /** The emphasis and links around the selection, innermost first. */
   readonly spans: SyntaxNode[];
 
-  constructor(readonly state: EditorState) {
-    const { from, to } = state.selection.main;
+  constructor(
+    readonly state: EditorState,
+    { from, to }: Range = state.selection.main,
+  ) {
     const line = state.doc.lineAt(from);
     [this.from, this.to, this.line] = [from, to, line];
     this.markers = MARKERS.exec(state.sliceDoc(line.from, from))?.[0] ?? "";

@@ -24,6 +24,8 @@ export interface Upload extends Link {
   /** The text referred to this path before, so cancelling leaves the text alone. */
   known?: boolean;
   refusal?: string;
+  /** It was refused before the text referred to it. */
+  unplaced?: boolean;
 }
 
 export type NewUpload = Omit<Upload, "key" | "tab" | "at">;
@@ -44,6 +46,9 @@ interface Setback {
 
 const LONGEST_REST_MS = 60_000;
 
+/** The same file, added twice, is sent once. */
+const keyOf = (upload: NewUpload) => `upload:${laneOf(upload)}:${upload.path}`;
+
 const REFUSALS: Partial<Record<Reason, string>> = {
   paused: "Sharing was paused before it arrived.",
   unauthorized: "Its link was revoked.",
@@ -62,7 +67,8 @@ export function tooLarge(bytes: number, limit = Infinity): string | undefined {
 function refusalFor(error: unknown): string | undefined {
   if (!(error instanceof Refusal)) return messageOf(error);
   // Room for a file does not come back by itself, and each try sends all of it.
-  if (/disk is full|DiskFull/.test(String(error.facts.fault))) return "The server's disk is full.";
+  if (/disk is full|No space left/.test(String(error.facts.fault)))
+    return "The server's disk is full.";
   if (error.transient) return undefined;
   if (error.status === 413 && !error.code) return "It is too large for a proxy before the server.";
   return REFUSALS[reasonFor(error)] ?? error.message;
@@ -101,8 +107,8 @@ export class Uploads {
   }
 
   get offered(): Offer[] {
-    return this.all().flatMap(({ key, slug, at, name, file, refusal: why }) =>
-      why ? { key, slug, at, kind: "file" as const, text: name, file, why } : [],
+    return this.all().flatMap(({ key, slug, at, name, file, unplaced, refusal: why }) =>
+      why ? { key, slug, at, kind: "file" as const, text: name, file, placed: !unplaced, why } : [],
     );
   }
 
@@ -119,7 +125,7 @@ export class Uploads {
 
   /** Resolves once the browser has stored it, or has failed to. */
   async add(given: NewUpload): Promise<void> {
-    const key = `upload:${laneOf(given)}:${given.path}`;
+    const key = keyOf(given);
     const at = Math.max(Date.now(), (this.all().at(-1)?.at ?? 0) + 1);
     const known = this.isWaiting(key) ? this.find(key)?.known : given.known;
     await this.queue.shelf.set(key, { ...given, key, at, known, tab: this.queue.tabs.sign() });
@@ -131,8 +137,8 @@ export class Uploads {
     if (upload?.refusal) void this.add({ ...upload, refusal: undefined });
   }
 
-  remove({ key }: Upload): void {
-    this.queue.shelf.remove(key);
+  remove(upload: NewUpload): void {
+    this.queue.shelf.remove(keyOf(upload));
   }
 
   /** Why the last try of this one failed. Bytes that are moving again outdate it. */

@@ -3,6 +3,7 @@ import { openSearchPanel } from "@codemirror/search";
 import type { Command, EditorView } from "@codemirror/view";
 import * as format from "../commands/formatting";
 import { tableOrMenu } from "../commands/tables";
+import { pickFiles } from "../paste/paste";
 import { followLinkAtCaret } from "../preview/links";
 import type { Actions } from "../review/actions";
 import { redoSuggestion, undoSuggestion } from "../review/suggesting";
@@ -50,6 +51,7 @@ export function shortcutsOf(surface: Target) {
       task: shortcut("Task list", "Mod-Shift-9", format.toggleTasks),
       quote: shortcut("Quote", "Mod-Shift-.", format.toggleQuote),
       table: shortcut("Table", "Mod-Alt-4", tableOrMenu),
+      image: shortcut("Image or file", "Mod-Alt-5", pickFiles),
       tick: shortcut("Tick a task", "Mod-Enter", format.tickTask),
       indent: shortcut("Indent, or next cell", "Tab", format.indent),
       outdent: shortcut("Outdent, or previous cell", "Shift-Tab", format.outdent),

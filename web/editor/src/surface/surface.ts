@@ -4,7 +4,9 @@ import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
+import { Attacher } from "../attachments/attacher";
 import { documentFiles, Files } from "../attachments/files";
+import { dataFolds } from "../attachments/folding";
 import { dragCopies } from "../commands/dragging";
 import { addressesHidden, find } from "../commands/find";
 import { type Api, atLeast } from "../lib/api";
@@ -31,6 +33,7 @@ import { draftField } from "../text/draft";
 import { lines } from "../text/lines";
 import { wordCount } from "../text/words";
 import type { Mode, Options } from "./options";
+import { removeReferences } from "./references";
 import { shortcutsOf } from "./shortcuts";
 
 const READ_ONLY: Extension = [EditorState.readOnly.of(true), EditorView.editable.of(false)];
@@ -40,6 +43,7 @@ export class Surface {
   readonly view: EditorView;
   readonly actions: Actions;
   readonly files: Files;
+  readonly attacher: Attacher;
   readonly shortcuts: ReturnType<typeof shortcutsOf>;
   readonly updated = new Signal<ViewUpdate>();
   /** The mode, an option or the whole text was switched. */
@@ -75,6 +79,8 @@ export class Surface {
     };
     this.actions = new Actions(this.view, api, connection, store);
     this.files = new Files(connection, (error) => this.actions.failed.emit(error));
+    this.attacher = new Attacher(connection);
+    this.attacher.cancelled.on((path) => removeReferences(this.view, store, path));
     this.shortcuts = shortcutsOf(this);
     this.modes = {
       editing: HINT,
@@ -190,8 +196,9 @@ export class Surface {
           (inputType === "historyUndo" && Writing.undo.run(view)) ||
           (inputType === "historyRedo" && Writing.redo.run(view)),
       }),
-      pasting((reason) => this.actions.failed.emit(reason)),
+      pasting(this.attacher, (reason) => this.actions.failed.emit(reason)),
       documentFiles.of(this.files),
+      dataFolds,
       dragCopies,
       sayRefusals,
       language,

@@ -11,6 +11,7 @@ const PATHS = {
   heading: "M5 4v12M15 4v12M5 10h10",
   history: "M3 10a7 7 0 102.2-5.1L3 7M3 3v4h4M10 6.5V10l2.5 2",
   home: "M5 2.5h7l4 4v11H5zM8 10h5M8 13.5h3",
+  image: "M3 4h14v12H3zM3 14l4.5-4.5 3.5 3.5 2-2 4 4M13 7.5h.01",
   italic: "M8 4h7M5 16h7M12 4L8 16",
   link: "M8 12l4-4M9 5.5l1-1a3.9 3.9 0 015.5 5.5l-1 1M11 14.5l-1 1A3.9 3.9 0 014.5 10l1-1",
   more: "M4 9.5v1h1v-1zM9.5 9.5v1h1v-1zM15 9.5v1h1v-1z",

@@ -35,7 +35,7 @@ function draw(): void {
 
 export class Notice {
   /** It shows only once the wait is long enough to notice. */
-  waiting(text: string, cancel?: () => void): void {
+  waiting(text: ComponentChildren, cancel?: () => void): void {
     this.show({ text, waiting: true, tool: cancel && <Button onClick={cancel}>Cancel</Button> });
   }
 

@@ -1,0 +1,81 @@
+// The pictures of pasted HTML whose bytes came with it: in a `data:` address, or as a file beside it.
+import { MOST_FILES } from "../attachments/attacher";
+import { isImage } from "./references";
+
+/** Fewer bytes than this are a spacer, or what a page shows until its picture has loaded. */
+const FEWEST_BYTES = 64;
+
+function decoded(address: string): File | undefined {
+  const [head, type = "", kind, options = ""] =
+    /^data:(image\/([a-z]+)[^;,]*)([^,]{0,100}),/i.exec(address) ?? [];
+  if (!head) return undefined;
+  const data = address.slice(head.length);
+  let bytes: Uint8Array<ArrayBuffer>;
+  try {
+    const text = data.includes("%") ? decodeURIComponent(data) : data;
+    if (/;base64$/i.test(options)) {
+      const binary = atob(text);
+      bytes = new Uint8Array(binary.length);
+      for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+    } else bytes = new TextEncoder().encode(text);
+  } catch {
+    return undefined;
+  }
+  const file = new File([bytes], `image.${kind}`, { type });
+  return file.size >= FEWEST_BYTES && isImage(file) ? file : undefined;
+}
+
+/** The length of HTML, without the pictures that are written into it. */
+export function lengthOfMarkup(html: string): number {
+  let length = html.length;
+  for (const [data] of html.matchAll(/="data:image\/[^"]*/g)) length -= data.length;
+  return length;
+}
+
+/** HTML is read twice: to find its pictures, and once their paths are known. */
+export class Pictures {
+  readonly files: File[] = [];
+  /** For each of the files, once they have been read. */
+  paths: string[] = [];
+  /** Why some were left out. */
+  readonly reasons = new Set<string>();
+  private found = new Map<string, number>();
+
+  constructor(
+    private beside: File[],
+    private whyNot: (file: File) => string | undefined,
+  ) {}
+
+  /** Undefined leaves the picture to its web address, if it has one. */
+  pathOf = (image: Element): string | undefined => {
+    const address = image.getAttribute("src") ?? "";
+    const index = this.found.get(address) ?? this.take(image, address);
+    this.found.set(address, index);
+    return index < 0 ? undefined : (this.paths[index] ?? "attachments/");
+  };
+
+  private take(image: Element, address: string): number {
+    const file = decoded(address) ?? this.fileFor(image, address);
+    if (!file) return -1;
+    const tooMany = this.files.length >= MOST_FILES && `A paste can bring ${MOST_FILES} pictures.`;
+    const reason = this.whyNot(file) ?? tooMany;
+    if (!reason) return this.files.push(file) - 1;
+    if (!/^https?:/i.test(address)) this.reasons.add(reason.replace(/^It is/, "A picture is"));
+    return -1;
+  }
+
+  /**
+   * Word and spreadsheets offer a picture of all that was selected. So a file stands for an image
+   * only if that is all there is, or if the image's address names it.
+   */
+  private fileFor(image: Element, address: string): File | undefined {
+    const images = this.beside.filter(isImage);
+    if (images.length === 0) return undefined;
+    const { body } = image.ownerDocument;
+    const isAll = body.querySelectorAll("img, table").length === 1 && !body.textContent.trim();
+    if (isAll && images.length === 1) return images[0];
+    if (/^(https?|data):/i.test(address)) return undefined;
+    const named = address.replace(/.*[/\\:]/s, "");
+    return images.find(({ name }) => [name, encodeURIComponent(name)].includes(named));
+  }
+}
