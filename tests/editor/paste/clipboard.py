@@ -102,6 +102,16 @@ async def paste(tab, clipboard):
     )
 
 
+async def drop(tab, target, *paths):
+    """As the system does, so that a folder is a real one."""
+    box = await target.bounding_box()
+    session = await tab.page.context.new_cdp_session(tab.page)
+    data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+    place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + 10, "data": data}
+    for step in "dragEnter", "dragOver", "drop":
+        await session.send("Input.dispatchDragEvent", {"type": step, **place})
+
+
 async def check(tab, doc, cases):
     wrong = []
     for case in cases:

@@ -5,6 +5,8 @@ import zipfile
 import pytest
 from playwright.async_api import expect
 
+from tests.editor.paste.clipboard import drop
+
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 REFUSED = {
@@ -25,16 +27,6 @@ def files(tmp_path):
     return tmp_path
 
 
-async def drop(tab, target, *paths):
-    """As the system does, so that a folder is a real one."""
-    box = await target.bounding_box()
-    session = await tab.page.context.new_cdp_session(tab.page)
-    data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
-    place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + 10, "data": data}
-    for step in "dragEnter", "dragOver", "drop":
-        await session.send("Input.dispatchDragEvent", {"type": step, **place})
-
-
 async def test_the_home_page_opens_one_text_file_and_says_why_not_the_rest(server, visit, files):
     tab = await visit(server.url)
     zone = tab.page.locator(".drop-zone")
@@ -51,8 +43,9 @@ async def test_the_home_page_opens_one_text_file_and_says_why_not_the_rest(serve
 async def test_files_dropped_in_the_text_all_go_in_or_none(server, visit, files):
     doc = await server.create("")
     tab = await visit(doc)
-    for name, reason in REFUSED.items():
-        await drop(tab, tab.content, files / "a.md", files / name)
+    (files / "old.txt").write_bytes("Bé".encode("cp1252"))
+    for name, reason in ("folder", "It is a folder."), ("old.txt", "It is not in UTF-8."):
+        await drop(tab, tab.content, files / "a.md", files / "report.docx", files / name)
         await expect(tab.banners).to_contain_text(
             f"{name} could not be added, so none was. {reason}"
         )

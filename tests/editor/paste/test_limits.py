@@ -92,6 +92,6 @@ async def test_a_huge_paste_comes_as_plain_text_and_says_its_limit(server, visit
 async def test_a_picture_alone_leaves_the_selection_and_is_said(server, visit):
     tab = await visit(await server.create("keep"))
     await tab.select("keep")
-    await paste(tab, rich('<img src="data:image/png;base64,AA">', "", **{"image/png": "pixels"}))
+    await paste(tab, rich('<img src="file:///C:/Temp/a.png">', ""))
     await expect(tab.page.locator(".notice")).to_contain_text("1 picture with no web address")
     assert await tab.text() == "keep"

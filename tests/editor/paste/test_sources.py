@@ -247,7 +247,7 @@ PAGES_AND_CODE = [
     ),
     Case(
         "a picture with a web address",
-        rich('<img src="http://127.0.0.1/a b.png" alt="A [map]">', "", **{"image/png": "pixels"}),
+        rich('<img src="http://127.0.0.1/a b.png" alt="A [map]">', ""),
         "![A \\[map\\]](http://127.0.0.1/a%20b.png)",
         "p(<img http://127.0.0.1/a%20b.png>)",
     ),

@@ -1,5 +1,7 @@
 // A server with one document, in memory. It has the real one's rules for links, runs and keys.
+import { createHash } from "node:crypto";
 import * as Y from "yjs";
+import { uploadPath } from "../src/attachments/naming";
 
 export const SLUG = "doc";
 const ROLES = ["viewer", "commenter", "editor", "owner"];
@@ -17,6 +19,10 @@ export class Server {
   /** Set to the reason with which every socket is closed. */
   closing = undefined;
   maxLength = Infinity;
+  maxFileBytes = 100_000_000;
+  diskIsFull = false;
+  /** By path, each with the link and the name that it came under. */
+  files = new Map();
   /** Who changed the text, as "link/name". */
   writers = [];
   /** Each write request that arrived, repeats too. */
@@ -69,7 +75,9 @@ export class Server {
   answer(url, { method = "GET", headers = {}, body }) {
     const intercepted = this.proxy?.(url);
     if (intercepted) return intercepted;
-    if (method !== "GET") this.requests.push(JSON.parse(body));
+    const isFile = url.pathname.includes("/attachments");
+    if (method !== "GET")
+      this.requests.push(isFile ? url.searchParams.get("name") : JSON.parse(body));
     if (!url.pathname.startsWith(`/documents/${SLUG}/`) || this.lost)
       return refusal(404, "NOT_FOUND");
     if (this.deleted) return refusal(410, "GONE");
@@ -79,10 +87,15 @@ export class Server {
     if (this.#receipts.has(key)) return Response.json(this.#receipts.get(key));
     if (!link || link.revoked) return refusal(401, "UNAUTHORIZED", { revoked: Boolean(link) });
     if (this.paused) return refusal(403, "FORBIDDEN", { shareState: "PAUSED" });
+    if (isFile) return body ? this.#store(url, body, link) : this.#serve(url, headers);
     if (method === "GET") {
       const name = url.searchParams.get("name");
       const session = JSON.stringify({ token, name, run: this.run, epoch: this.#epoch });
-      return Response.json({ session: { token: session, run: this.run, role: link.role }, link });
+      return Response.json({
+        session: { token: session, run: this.run, role: link.role },
+        link,
+        maxAttachmentBytes: this.maxFileBytes,
+      });
     }
     if (!this.#may(link, method === "PUT" ? "editor" : "commenter"))
       return refusal(403, "FORBIDDEN");
@@ -112,6 +125,24 @@ export class Server {
     Y.applyUpdate(this.doc, update);
     this.sockets.add(socket);
     for (const other of this.sockets) other.hear(Y.encodeStateAsUpdate(this.doc));
+  }
+
+  #store({ searchParams }, bytes, link) {
+    if (!this.#may(link, "editor")) return refusal(403, "FORBIDDEN");
+    const fault = "SQLite: database or disk is full";
+    if (this.diskIsFull) return refusal(503, "STORE_UNAVAILABLE", { fault });
+    const hash = createHash("sha256").update(bytes).digest("hex");
+    const path = uploadPath(searchParams.get("name"), hash);
+    this.files.set(path, { bytes, hash, from: `${link.id}/${searchParams.get("by")}` });
+    return Response.json({ path });
+  }
+
+  #serve({ pathname }, headers) {
+    const file = this.files.get(pathname.replace(`/documents/${SLUG}/attachments/`, ""));
+    if (!file) return refusal(404, "NOT_FOUND");
+    const ETag = `"${file.hash}"`;
+    if (headers["If-None-Match"] === ETag) return new Response(null, { status: 304 });
+    return new Response(file.bytes, { headers: { ETag } });
   }
 
   #may({ role }, needed) {

@@ -1,5 +1,7 @@
 // One browser profile with its tabs, a server, and a clock that moves only when told to.
 import * as Y from "yjs";
+import { Attacher } from "../src/attachments/attacher";
+import { Files } from "../src/attachments/files";
 import { Notices } from "../src/banners/notices";
 import { Queue } from "../src/queue/queue";
 import { Connection } from "../src/sync/connection";
@@ -19,6 +21,8 @@ export class World {
   localWorks = true;
   databasesWork = true;
   online = true;
+  /** How fast an upload goes. At 0, the link is silent. */
+  bytesPerSecond = Infinity;
   /** Set to a function that is given each answer, and returns what arrives in its place. */
   onAnswer = undefined;
   tabs = [];
@@ -29,6 +33,7 @@ export class World {
     this.timers = context.mock.timers;
     this.timers.enable({ apis: ["setTimeout", "setInterval", "Date"], now: 1e12 });
     globalThis.fetch = (url, init) => this.tabs[url.port - 1].fetch(url, init);
+    globalThis.XMLHttpRequest = Sending.bind(null, this);
     globalThis.localStorage = Object.defineProperties(this.local, {
       getItem: { value: (key) => this.local[key] ?? null },
       removeItem: { value: (key) => delete this.local[key] },
@@ -72,7 +77,7 @@ export class World {
   async leave(token, work) {
     const tab = await this.open(token);
     this.cut();
-    work(tab);
+    await work(tab);
     await this.pass(100);
     tab.close();
   }
@@ -93,6 +98,8 @@ class Tab {
     if (!token) return;
     this.connection = new Connection(this.queue, { slug: SLUG, token });
     this.outbox = new Outbox(this.connection);
+    this.attacher = new Attacher(this.connection);
+    this.files = new Files(this.connection);
     this.notices = new Notices(this.connection, () => {});
     for (const { changed } of [this.queue, this.connection]) {
       changed.on(() => this.state !== this.states.at(-1) && this.states.push(this.state));
@@ -119,6 +126,20 @@ class Tab {
   type(words) {
     const { text } = this.connection.replica;
     for (const key of words) text.insert(text.length, key);
+  }
+
+  /** Resolves once the file is queued and its path is in the text. */
+  async attach(name, content = name, signal = new AbortController().signal) {
+    const write = ([path]) => {
+      this.connection.replica?.text.insert(this.text.length, ` ${path}`);
+      return this.connection.replica !== undefined;
+    };
+    const mentions = (path) => Boolean(this.text?.includes(path));
+    await this.attacher.add([new File([content], name)], { write, mentions }, signal);
+  }
+
+  get isGone() {
+    return this.#gone;
   }
 
   comment(text) {
@@ -211,6 +232,47 @@ class Tab {
       return made;
     };
     return { root, hidden: () => this.hidden, local, spill, copies, moveRescued, socket };
+  }
+}
+
+/** What an upload needs of XMLHttpRequest. It moves once a second, or at once if it can. */
+class Sending {
+  upload = {};
+  status = 0;
+  #headers = {};
+  #timer;
+
+  constructor(world) {
+    this.world = world;
+  }
+
+  open(_method, url) {
+    this.url = url;
+    this.tab = this.world.tabs[url.port - 1];
+  }
+
+  setRequestHeader(name, value) {
+    this.#headers[name] = value;
+  }
+
+  send(file, before = 0) {
+    const { online, bytesPerSecond } = this.world;
+    if (this.tab.isGone) return;
+    const loaded = Math.min(before + bytesPerSecond, file.size);
+    if (online && loaded > before) this.upload.onprogress({ loaded });
+    if (online && loaded < file.size) this.#timer = setTimeout(() => this.send(file, loaded), 1000);
+    else void this.#finish(file).finally(() => this.onloadend());
+  }
+
+  abort() {
+    clearTimeout(this.#timer);
+    this.onloadend();
+  }
+
+  async #finish(file) {
+    const init = { method: "POST", headers: this.#headers, body: await file.bytes() };
+    const answer = await this.tab.fetch(this.url, init).catch(() => undefined);
+    Object.assign(this, { response: await answer?.blob(), status: answer?.status ?? 0 });
   }
 }
 

@@ -2,12 +2,9 @@
 import { Facet } from "@codemirror/state";
 import { messageOf, Refusal } from "../lib/api";
 import { Signal } from "../lib/signal";
-import { downloadAs } from "../lib/transfer";
 import type { Upload } from "../queue/uploads";
 import type { Connection } from "../sync/connection";
-import { Action } from "../ui/action";
 import { routeOf } from "./addresses";
-import { nameIn } from "./naming";
 import { asImage, sourceFor } from "./sources";
 
 /** With neither, it is on its way. */
@@ -44,16 +41,14 @@ const ABSENT = "The server does not have this file. It may still be on its way."
 export class Files {
   /** Of each image that has been drawn, by its address, so that it takes its room at once. */
   readonly sizes = new Map<string, { width: number; height: number }>();
+  /** Someone has opened a link to the file with this path. */
+  readonly opened = new Signal<string>();
   private entries = new Map<string, Entry>();
   private queued = new Set<string>();
   private fetching = 0;
   private timer: number | undefined;
-  private downloads = new Map<string, Action>();
 
-  constructor(
-    private connection: Connection,
-    private failed: (error: unknown) => void,
-  ) {
+  constructor(private connection: Connection) {
     connection.messages.on(({ type, events = [] }) => {
       // Nothing was heard while the socket was down.
       if (type === "document") this.doubt(this.absent);
@@ -104,19 +99,13 @@ export class Files {
     return shown;
   }
 
-  download(path: string): void {
-    const action = this.downloads.get(path) ?? new Action(this.failed);
-    this.downloads.set(path, action);
-    const name = nameIn(path);
-    const fetched = (signal: AbortSignal) =>
-      this.connection.api.file(routeOf(path), signal).catch((error) => {
-        throw isAbsent(error) ? new Error(`${name} could not be downloaded. ${ABSENT}`) : error;
-      });
-    void action.run({
-      doing: `Downloading ${name}`,
-      work: async ({ signal }) =>
-        downloadAs(this.unsent(path)?.file ?? (await fetched(signal)), name),
-    });
+  /** For a download, so it is not kept. */
+  async bytesOf(path: string, signal: AbortSignal): Promise<Blob> {
+    try {
+      return this.unsent(path)?.file ?? (await this.connection.api.file(routeOf(path), signal));
+    } catch (error) {
+      throw isAbsent(error) ? new Error(ABSENT) : error;
+    }
   }
 
   private get absent(): string[] {

@@ -11,7 +11,7 @@ import { marginAfter, Spot } from "./spot";
 const IMAGE = /\.(a?png|avif|bmp|gif|ico|jfif|jpe?g|svg|webp)$/i;
 const IMAGE_TYPE = /^image\/(a?png|avif|bmp|gif|jpeg|svg\+xml|webp)$/;
 const INLINE = /^(InlineCode|Autolink|HTMLTag|Comment|Maths|Link|Image|URL|WikiLink)$/;
-const WHOLE_LINE = /^(HorizontalRule|CalloutFence)$/;
+const OWN_LINES = /^(FencedCode|HorizontalRule|CalloutFence)$/;
 
 export const isImage = ({ name, type }: File) => IMAGE.test(name) || IMAGE_TYPE.test(type);
 
@@ -53,15 +53,22 @@ function inlineAround({ state, from }: Spot): SyntaxNode | undefined {
   return found;
 }
 
-export function placeReferences(given: Spot, references: string[]): TransactionSpec | undefined {
-  const { state, verbatim, from } = given;
-  const paragraphs = references.join("\n\n");
-  const block =
-    verbatim && !INLINE.test(verbatim.name) ? verbatim : nodeAt(state, from, -1, WHOLE_LINE);
-  if (block) return besideBlock(given, block, paragraphs);
+/** The block at the selection, if a reference on one of its lines would be source or break it. */
+function closedBlock({ state, verbatim, from, line }: Spot): SyntaxNode | undefined {
+  if (verbatim && !INLINE.test(verbatim.name)) return verbatim;
   // Front matter is such only at the very top.
-  const opening = from === 0 && nodeAt(state, 0, 1, /^FrontMatter$/);
-  if (opening) return besideBlock(given, opening, paragraphs);
+  if (from === 0) return nodeAt(state, 0, 1, /^FrontMatter$/);
+  const maths = nodeAt(state, from, -1, /^Maths$/);
+  if (maths && state.sliceDoc(maths.from, maths.from + 2) === "$$") return maths;
+  const underlined = nodeAt(state, from, -1, /^SetextHeading/);
+  return underlined && underlined.to <= line.to ? underlined : nodeAt(state, from, -1, OWN_LINES);
+}
+
+export function placeReferences(given: Spot, references: string[]): TransactionSpec | undefined {
+  const { state } = given;
+  const paragraphs = references.join("\n\n");
+  const block = closedBlock(given);
+  if (block) return besideBlock(given, block, paragraphs);
   const around = inlineAround(given);
   const spot = around ? new Spot(state, { from: around.to, to: around.to }) : given;
   // After `!`, `]` or a backslash, a reference would be read as something else.

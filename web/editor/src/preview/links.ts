@@ -28,7 +28,7 @@ export function jumpTo(view: EditorView, position: number): void {
 function follow(view: EditorView, address: string): void {
   const attached = attachedAt(address);
   if (attached) {
-    view.state.facet(documentFiles)?.download(attached);
+    view.state.facet(documentFiles)?.opened.emit(attached);
     return;
   }
   if (!address.startsWith("#")) {

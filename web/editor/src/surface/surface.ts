@@ -5,6 +5,7 @@ import { Compartment, EditorState, type Extension, type StateEffect } from "@cod
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import * as Y from "yjs";
 import { Attacher } from "../attachments/attacher";
+import { downloadWhenOpened } from "../attachments/download";
 import { documentFiles, Files } from "../attachments/files";
 import { dataFolds } from "../attachments/folding";
 import { dragCopies } from "../commands/dragging";
@@ -78,7 +79,8 @@ export class Surface {
       ...history.state,
     };
     this.actions = new Actions(this.view, api, connection, store);
-    this.files = new Files(connection, (error) => this.actions.failed.emit(error));
+    this.files = new Files(connection);
+    downloadWhenOpened(this.files, (error) => this.actions.failed.emit(error));
     this.attacher = new Attacher(connection);
     this.attacher.cancelled.on((path) => removeReferences(this.view, store, path));
     this.shortcuts = shortcutsOf(this);
