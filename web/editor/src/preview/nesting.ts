@@ -32,11 +32,3 @@ export function linesOf({ state: { doc }, caret }: Canvas, node: SyntaxNode): Ra
     last?.name === "Table" && below <= doc.length && below !== caret && !doc.lineAt(below).length;
   return { from: doc.lineAt(node.from).from, to: goesOn ? below : node.to };
 }
-
-export function drawList(canvas: Canvas, list: SyntaxNode): void {
-  canvas.block(linesOf(canvas, list), { role: "list" }, rankOf(list));
-}
-
-export function drawItemFrame(canvas: Canvas, item: SyntaxNode): void {
-  canvas.block(linesOf(canvas, item), { role: "listitem" }, rankOf(item, -2));
-}
