@@ -174,3 +174,15 @@ async def test_everyone_sees_the_lines_that_the_author_sees(server, visit):
     await author.type("\n".join(lines))
     for tab in author, reader:
         await expect(tab.page.locator(".cm-line")).to_have_text(lines)
+
+
+async def test_a_key_at_the_end_of_a_quote_item_or_table_keeps_the_line_break(server, visit):
+    text = (
+        "> quote@\n\n- one@\n  1. two@\n- [x] three@\n\n- four\n\n  > five@\n\n"
+        "> [!NOTE]\n> six@\n\na | b\n-|-\nc | seven@\n# Eight@\n\nThe end\n"
+    )
+    doc = await server.create(text.replace("@", ""))
+    tab = await visit(doc)
+    for before in text.split("@")[:-1]:
+        await tab.type("xy", after=before.split()[-1])
+    await tab.shows(text.replace("@", "xy"))

@@ -4,6 +4,7 @@ import type { SyntaxNode } from "@lezer/common";
 import { givenId } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import type { Canvas } from "./canvas";
+import { drawItemFrame } from "./nesting";
 import { Glyph, TaskBox } from "./widgets";
 
 const BULLETS = ["•", "◦", "▪"];
@@ -75,6 +76,7 @@ export function drawListItem(canvas: Canvas, item: SyntaxNode): void {
   const { state } = canvas;
   const mark = item.getChild("ListMark");
   if (!mark) return;
+  drawItemFrame(canvas, item);
   const depth = depthOf(item, "ListItem");
   const first = state.doc.lineAt(mark.from);
   const task = item.getChild("Task");

@@ -22,7 +22,7 @@ export function rankOf(node: SyntaxNode, inner = 0): number {
 /**
  * A block's whole lines. One that ends in a table takes in its last line break, so that a suggested
  * row at the end is inside it. That takes in the line below too, which must be empty and without
- * the caret: CodeMirror would read a letter typed there as replacing the line break.
+ * the caret, as it is no part of the table.
  */
 export function linesOf({ state: { doc }, caret }: Canvas, node: SyntaxNode): Range {
   let last: SyntaxNode | null = node;
@@ -31,4 +31,12 @@ export function linesOf({ state: { doc }, caret }: Canvas, node: SyntaxNode): Ra
   const goesOn =
     last?.name === "Table" && below <= doc.length && below !== caret && !doc.lineAt(below).length;
   return { from: doc.lineAt(node.from).from, to: goesOn ? below : node.to };
+}
+
+export function drawList(canvas: Canvas, list: SyntaxNode): void {
+  canvas.block(linesOf(canvas, list), { role: "list" }, rankOf(list));
+}
+
+export function drawItemFrame(canvas: Canvas, item: SyntaxNode): void {
+  canvas.block(linesOf(canvas, item), { role: "listitem" }, rankOf(item, -2));
 }

@@ -26,6 +26,7 @@ import { cellMoves } from "./cells";
 import { drawLink, drawNoteReference, drawSwaps, drawTag, drawWikiLink, markLink } from "./inline";
 import { linkBubble, linkClicks } from "./links";
 import { drawMaths } from "./maths";
+import { drawList } from "./nesting";
 import { reflow } from "./reflow";
 import { drawTable } from "./tables";
 
@@ -79,6 +80,10 @@ function draw(canvas: Canvas, node: SyntaxNode): void {
       break;
     case "QuoteMark":
       canvas.conceal(state.doc.lineAt(node.from), [canvas.withSpace(node)]);
+      break;
+    case "BulletList":
+    case "OrderedList":
+      drawList(canvas, node);
       break;
     case "ListItem":
       drawListItem(canvas, node);
