@@ -3,6 +3,7 @@ import json
 import re
 import subprocess
 import sys
+from base64 import b64decode
 from functools import partial
 
 import httpx
@@ -227,3 +228,32 @@ async def test_a_share_link_given_as_the_server_is_refused_without_its_token_bei
     assert result.exit_code == 2
     assert "not a share link" in result.output
     assert doc.token not in result.output
+
+
+@pytest.mark.parametrize("transport", ["http", "stdio"])
+async def test_an_agent_looks_at_an_image_and_attaches_files(server, transport):
+    doc, jpeg = await server.create(""), b"\xff\xd8\xff" + bytes(300_000)
+    ok(await doc.send("PUT", "attachments/-", jpeg, path="../really a jpeg.png"))
+    ok(await doc.send("PUT", "attachments/a.pdf", b"%PDF\xff"))
+    agent, viewer = await doc.link(kind="agent"), await doc.link("viewer", kind="agent")
+    async with Client(as_documented(server, transport)) as client:
+        tool = partial(use, client, link=agent.url)
+        asked = {"link": viewer.url, "path": "../really%20a%20jpeg.png"}
+        [image] = (await client.call_tool("view_file", asked)).content
+        assert (image.mime_type, b64decode(image.data)) == ("image/jpeg", jpeg)
+
+        path = (await tool("attach", file_name="図.svg", text="<svg>é</svg>")).split()[-1]
+        assert await tool("view_file", path=path) == "<svg>é</svg>"
+        assert f'"{path}", 13 bytes' in await tool("view_file")
+        path = (await tool("attach", file_name="a.bin", base64="AP8=")).split()[-1]
+        assert (await doc.get(f"attachments/{path}")).content == b"\0\xff"
+
+        for name, arguments, cause in (
+            ("view_file", {"path": "a.pdf"}, "application/pdf"),
+            ("view_file", {"path": "other.png"}, "NOT_FOUND"),
+            ("attach", {"file_name": "a", "base64": "data:,AA"}, "plain base64"),
+            ("attach", {"file_name": "a"}, "either"),
+            ("attach", {"file_name": "a", "text": "a", "link": viewer.url}, "FORBIDDEN"),
+        ):
+            result = await client.call_tool(name, {"link": agent.url} | arguments)
+            assert result.is_error and cause in result.content[0].text

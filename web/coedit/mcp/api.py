@@ -1,5 +1,6 @@
 """The HTTP API as the tools see it."""
 
+import json
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from coedit_collab.records import Json
 
 _LINK = re.compile(r"(?:^|/(?:d|documents|agent)/)([a-z0-9]{1,64})(?:/state|/)?(?:[?#]|$)")
 _TOKEN = re.compile(r"[?&]token=([^&#]*)")
+A_FILE = "/attachments/-"  # its success has the bytes, as `data`
 
 
 class Refused(Exception):
@@ -35,8 +37,13 @@ class ApiRequest:
     path: str  # after `/documents/{slug}`, if there is a slug
     slug: str | None
     headers: dict[str, str]
-    body: Json | None = None
+    body: Json | bytes | None = None
     query: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def content(self) -> bytes:
+        body = b"" if self.body is None else self.body
+        return body if isinstance(body, bytes) else json.dumps(body).encode()
 
 
 class Api(ABC):
@@ -70,7 +77,7 @@ class Document(NamedTuple):
     slug: str
     token: str
 
-    async def get(self, path: str, **query: str) -> Json:
+    async def get(self, path: str, /, **query: str) -> Json:
         headers = {"authorization": f"Bearer {self.token}"}
         return await self.api.send(ApiRequest("GET", path, self.slug, headers, query=query))
 
@@ -79,9 +86,9 @@ class Document(NamedTuple):
         headers = {"authorization": f"Bearer {self.token}"}
         await self.api.send(ApiRequest("POST", path, self.slug, headers, body))
 
-    async def post(self, path: str, body: Json, key: str) -> Json:
+    async def post(self, path: str, body: Json | bytes, key: str, **query: str) -> Json:
         headers = _headers(self.token, key)
-        return await self.api.send(ApiRequest("POST", path, self.slug, headers, body))
+        return await self.api.send(ApiRequest("POST", path, self.slug, headers, body, query))
 
 
 def _headers(token: str | None, key: str) -> dict[str, str]:

@@ -2,16 +2,19 @@
 
 import asyncio
 import json
+from typing import cast
 from urllib.parse import urlencode
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
+from starlette.responses import StreamingResponse
 from starlette.types import Message
 
 from coedit.http.endpoint import ENDPOINT_TABLE, RUNTIME, Call, token_of
-from coedit.mcp.api import Api, ApiRequest, Refused
+from coedit.mcp.api import A_FILE, Api, ApiRequest, Refused
 from coedit.mcp.server import Context, make_server
 from coedit_collab.records import Json
+from coedit_engine.errors import Refusal
 
 # The routes judge a request by where it came from, so these go along.
 _INHERITED = (b"host", b"origin", b"sec-fetch-site")
@@ -26,11 +29,17 @@ class LocalApi(Api):
         self.api_key = outer.headers.get("x-api-key") or self.token
 
     async def send(self, request: ApiRequest) -> Json:
-        wanted = (request.method, request.path, request.slug is not None)
+        route = "/attachments/{file:path}" if request.path == A_FILE else request.path
+        wanted = (request.method, route, request.slug is not None)
         table = self._scope[ENDPOINT_TABLE]
         endpoint = next(e for e in table if (e.method, e.path, bool(e.role)) == wanted)
         try:
             reply = await Call(self._inner(request), endpoint).answer()
+            if isinstance(reply, StreamingResponse):
+                parts = [cast(bytes, part) async for part in reply.body_iterator]
+                return {"success": True, "data": b"".join(parts)}
+        except Refusal:
+            raise
         except Exception as error:
             self._scope[RUNTIME].hub.journal.log("error", "internal error", None, exc_info=error)
             raise Refused(
@@ -43,7 +52,7 @@ class LocalApi(Api):
 
     def _inner(self, request: ApiRequest) -> Request:
         messages: asyncio.Queue[Message] = asyncio.Queue()
-        messages.put_nowait({"type": "http.request", "body": json.dumps(request.body).encode()})
+        messages.put_nowait({"type": "http.request", "body": request.content})
         headers = [pair for pair in self._scope["headers"] if pair[0] in _INHERITED]
         headers += [(name.encode(), v.encode("latin-1")) for name, v in request.headers.items()]
         own = {

@@ -107,6 +107,13 @@ def events_text(reply: Json) -> str:
     return "\n".join([*(lines or ["Nothing yet."]), f"Event cursor: {reply['cursor']}."])
 
 
+def files_text(files: list[Json]) -> str:
+    lines = [f"- {_quoted(file['path'], 500)}, {file['size']:,} bytes" for file in files[:200]]
+    if more := len(files) - len(lines):
+        lines.append(f"And {more:,} more.")
+    return "\n".join(lines) or "The document has no files."
+
+
 def refusal_text(body: Json) -> str:
     message = body["error"].replace("`target: {anchor, occurrence}`", "`occurrence`")
     if (field := body.get("field")) and field not in message:

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 
 from coedit.mcp.api import Api, Refused, invalid
 from coedit.mcp.reading import refusal_text
-from coedit.mcp.tools import INSTRUCTIONS, TOOLS, Tool
+from coedit.mcp.tools import INSTRUCTIONS, TOOLS, Picture, Tool
 from coedit_collab.records import Json
 from coedit_engine.errors import Refusal
 from coedit_engine.ops import field_name
@@ -84,6 +85,9 @@ def _described(name: str, tool: type[Tool]) -> types.Tool:
     return types.Tool(name=name, description=about, input_schema=schema, annotations=hints)
 
 
-def _result(text: str, failed: bool = False) -> types.CallToolResult:
-    text = text.encode(errors="replace").decode()
+def _result(shown: str | Picture, failed: bool = False) -> types.CallToolResult:
+    if isinstance(shown, Picture):
+        image = types.ImageContent(data=b64encode(shown.data).decode(), mime_type=shown.type)
+        return types.CallToolResult(content=[image])
+    text = shown.encode(errors="replace").decode()
     return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)

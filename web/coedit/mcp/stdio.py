@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
-from coedit.mcp.api import Api, ApiRequest, Refused, may_have_landed
+from coedit.mcp.api import A_FILE, Api, ApiRequest, Refused, may_have_landed
 from coedit.mcp.server import make_server
 from coedit_collab.records import Json
 
@@ -52,13 +52,15 @@ class RemoteApi(Api):
                 request.method,
                 path,
                 params=request.query,
-                content=None if request.body is None else json.dumps(request.body),
+                content=request.content,
                 headers=request.headers | {"content-type": "application/json"},
                 timeout=max(30, 5 + float(request.query.get("wait", 0))),
             )
         except httpx.RequestError as error:
             unsent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
             return self._unreachable(type(error).__name__, retryable=True, sent=not unsent)
+        if request.path == A_FILE and reply.is_success:
+            return {"success": True, "data": reply.content}
         try:
             body = reply.json()
         except ValueError:

@@ -2,19 +2,22 @@
 
 import asyncio
 import json
+import re
 import secrets
 from abc import abstractmethod
+from base64 import b64decode
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_snake
 
-from coedit.mcp.api import Api, Document, Refused, invalid, may_have_landed
+from coedit.mcp.api import A_FILE, Api, Document, Refused, invalid, may_have_landed
 from coedit.mcp.ops import op_schema, without_blanks
-from coedit.mcp.reading import document_text, events_text, mark_text
+from coedit.mcp.reading import document_text, events_text, files_text, mark_text
 from coedit_collab.records import Json
+from coedit_engine.text.paths import normal_path, referenced_path
 
 INSTRUCTIONS = (
     "Live markdown documents that people edit while you work. Pass a document's share link to "
@@ -24,6 +27,10 @@ INSTRUCTIONS = (
 )
 _PRESENCE_SECONDS = 1
 _LONGEST_WAIT_SECONDS = 50  # the official TypeScript client gives up on a call after 60
+_MAX_VIEWED_BYTES = 3_750_000  # 5 MB in base64, which is as much as some models take
+_MAX_VIEWED_CHARACTERS = 20_000
+# By its start, as a model's API refuses an image whose type is not the one declared.
+_PICTURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF....WEBP": "webp"}
 
 
 @contextmanager
@@ -40,6 +47,11 @@ def _keyed(given: str | None) -> Iterator[str]:
         raise
 
 
+class Picture(NamedTuple):
+    data: bytes
+    type: str
+
+
 class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
     read_only: ClassVar[bool] = False
@@ -52,7 +64,7 @@ class Tool(BaseModel):
         return self.name if ":" in self.name else f"ai:{self.name}"
 
     @abstractmethod
-    async def run(self, api: Api) -> str: ...
+    async def run(self, api: Api) -> str | Picture: ...
 
 
 class Create(Tool):
@@ -117,13 +129,67 @@ class Read(_OnDocument):
         return f"At revision {state['revision']}:\n{mark_text(state['marks'][self.mark_id])}"
 
 
-class _Writing(_OnDocument):
+class ViewFile(_OnDocument):
+    """Shows an image or a text file that a document has. With no path, it lists the files."""
+
+    read_only = True
+    path: str | None = Field(None, max_length=2000, description="As the markdown has it.")
+
+    async def run(self, api: Api) -> str | Picture:
+        document = api.document(self.link)
+        files = {file["path"]: file for file in (await document.get("/attachments"))["attachments"]}
+        if self.path is None:
+            return files_text(list(files.values()))
+        file = files.get(normal_path(self.path)) or files.get(referenced_path(self.path))
+        if file is None:
+            error = "The document has no such file. Leave `path` out for a list."
+            raise Refused({"code": "NOT_FOUND", "error": error})
+        if file["size"] <= _MAX_VIEWED_BYTES:
+            data: bytes = (await document.get(A_FILE, path=file["path"]))["data"]
+            for start, kind in _PICTURES.items():
+                if re.match(start, data, re.DOTALL):
+                    return Picture(data, f"image/{kind}")
+            with suppress(UnicodeDecodeError):
+                text = data.decode()
+                more = "\n[The file goes on.]" if len(text) > _MAX_VIEWED_CHARACTERS else ""
+                return text[:_MAX_VIEWED_CHARACTERS] + more
+        raise invalid(
+            f"Only PNG, JPEG, GIF, WebP and UTF-8 text of up to {_MAX_VIEWED_BYTES:,} bytes can be "
+            f"shown, and this is {file['size']:,} bytes of {file['type']}. `/agent-docs` says how "
+            "to download it."
+        )
+
+
+class _Keyed(_OnDocument):
     key: str | None = Field(
         None,
         pattern=r"^[!-~]{1,200}$",
         description="Any new id. If a call's answer is lost, repeating it with this key is safe.",
     )
 
+
+class Attach(_Keyed):
+    """Stores a small file, and gives the path to write in the text. It needs an editor's link."""
+
+    file_name: str = Field(description="With its extension, such as `chart.svg`.")
+    text: str | None = Field(None, description="What a text file holds, such as an SVG's source.")
+    base64: str | None = Field(None, description="The bytes of any other file.")
+
+    async def run(self, api: Api) -> str:
+        if (self.text is None) == (self.base64 is None):
+            raise invalid("Give either `text` or `base64`.")
+        try:
+            encoded = "".join((self.base64 or "").split())
+            data = self.text.encode() if self.text else b64decode(encoded, validate=True)
+        except ValueError:
+            raise invalid("`text` must be Unicode, and `base64` plain base64.") from None
+        with _keyed(self.key) as key:
+            document = api.document(self.link)
+            made = await document.post("/attachments", data, key, name=self.file_name, by=self.by)
+        return f"Stored {made['size']:,} bytes. The text is unchanged. Path: {made['path']}"
+
+
+class _Writing(_Keyed):
     @abstractmethod
     def ops(self) -> list[Json]: ...
 
@@ -281,5 +347,18 @@ class WaitForEvents(_OnDocument):
         return events_text(reply)
 
 
-_LISTED = (Create, Read, Suggest, Comment, Reply, Resolve, Edit, Review, WaitForEvents, Apply)
+_LISTED = (
+    Create,
+    Read,
+    Suggest,
+    Comment,
+    Reply,
+    Resolve,
+    Edit,
+    Review,
+    WaitForEvents,
+    Apply,
+    ViewFile,
+    Attach,
+)
 TOOLS: Mapping[str, type[Tool]] = {to_snake(tool.__name__): tool for tool in _LISTED}
