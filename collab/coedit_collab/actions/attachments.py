@@ -146,7 +146,7 @@ async def remove(turn: Turn, path: str) -> Json:
     check_blanket_rules(turn)
     if (file := (await attached(turn)).get(path)) is None:
         raise NoSuchAttachment
-    if turn.rules and await asyncio.to_thread(mentioned, [path], turn.state.text):
+    if turn.rules and path in await asyncio.to_thread(mentioned, [path], turn.state.text):
         raise PolicyDenied(
             f"The rule `{turn.rules[0].id}` binds this link, and the text still refers to the "
             "file. Take the reference out first, or ask a person.",

@@ -32,8 +32,9 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
         if first_lost <= head.revision:
             result["unrecoveredRevisions"] = {"from": first_lost, "to": head.revision}
     else:
-        said = [each.text for mark, _ in placed for each in (mark, *mark.replies)]
-        await drop_unmentioned(turn, "\n".join([text, *said, *(m.content for m, _ in placed)]))
+        said = [f"{mark.text}\n{mark.content}" for mark, _ in placed]
+        said += [reply.text for mark, _ in placed for reply in mark.replies]
+        await drop_unmentioned(turn, "\n".join([text, *said]))
         batch.commit.erase_past()
     batch.change_head(editors="[]")
     # Text that was read from `state` has lost its BOM and line ends, which are not meant to go.

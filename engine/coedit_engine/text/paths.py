@@ -38,6 +38,10 @@ def media_type(path: str) -> str:
     return _TYPES.get(posixpath.splitext(path)[1][1:].lower(), "application/octet-stream")
 
 
+def is_image(path: str) -> bool:
+    return media_type(path).startswith("image/")
+
+
 def upload_path(name: str, sha256: str) -> str:
     """It needs no escape in a markdown address, and every file system takes it."""
     name = re.split(r"[/\\]", unicodedata.normalize("NFC", name))[-1]

@@ -45,6 +45,10 @@ class SaveRefused(Disconnected):
     """The server closed the connection rather than take a save."""
 
 
+class FileRefused(Exception):
+    """The server will not take or give an attached file. The message is the cause."""
+
+
 class Notice:
     """A lasting condition, told once when it begins and once when it ends."""
 

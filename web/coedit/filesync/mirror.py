@@ -246,6 +246,11 @@ class Mirror:
         if not await asyncio.to_thread(self._file.is_ready, known):
             return False
         data = encode_file(text, self._format_for(text))
+        references = record.references
+        if references is not None and await asyncio.to_thread(
+            references.note_write, record.text, text
+        ):
+            await self._store()
         await asyncio.to_thread(self._records.begin_write, record.text, text)
         try:
             written = await asyncio.to_thread(self._file.replace, known, data)

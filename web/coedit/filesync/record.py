@@ -5,13 +5,16 @@ import sqlite3
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import Literal
 
 from filelock import ReadWriteLock, Timeout
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from coedit.filesync.disk.beside import Stamp
 from coedit.filesync.disk.writing import sync_folder, write_durably
 from coedit.filesync.errors import FatalError, file_error
 from coedit.filesync.merging.ancestry import SaveMethod
+from coedit.filesync.references import References
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.files import FileFormat
 from coedit_engine.text.spans import Edit, apply_edits
@@ -54,9 +57,19 @@ class Record(BaseModel):
     steps_aside: list[list[Edit]] = []
     modified: int | None = None  # the file's time when it came to hold `text`, in nanoseconds
     stashed: str | None = None  # a digest of the text that git last set aside
+    references: References | None = None  # release 1 kept none
     # Each is noted before it is begun, so that a crash neither loses nor repeats it.
     sending: Save | None = None
     writing: str | None = None
+
+
+class Transfers(BaseModel):
+    """The attached files that have gone either way. To lose this only repeats some of that."""
+
+    run: str | None = None
+    sent: dict[str, tuple[Stamp, str]] = {}  # each with its hash
+    # An upload is `dropped` once it is neither on the disk nor named in the text.
+    written: dict[str, Literal["kept", "dropped"]] = {}
 
 
 class RecordFile:
@@ -120,13 +133,23 @@ class RecordFile:
         with suppress(OSError):
             self._write_path.unlink()
 
+    def load_transfers(self) -> Transfers:
+        with suppress(OSError, ValidationError):
+            return Transfers.model_validate_json(self.path.with_suffix(".transfers").read_bytes())
+        return Transfers()
+
+    def store_transfers(self, transfers: Transfers) -> None:
+        """It has a draft of its own, as the record may be on its way to the disk meanwhile."""
+        data = transfers.model_dump_json().encode()
+        self._write(self.path.with_suffix(".transfers"), data, ".transfers-tmp")
+
     def set_aside(self, label: str, data: bytes) -> Path:
         path = self.path.with_suffix(f".{label}")
         self._write(path, data)
         return path
 
-    def _write(self, path: Path, data: bytes) -> None:
-        draft = self.path.with_suffix(".tmp")
+    def _write(self, path: Path, data: bytes, draft_suffix: str = ".tmp") -> None:
+        draft = self.path.with_suffix(draft_suffix)
         try:
             write_durably(draft, data)
             os.replace(draft, path)

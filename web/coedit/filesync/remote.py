@@ -1,18 +1,26 @@
 """The calls that `coedit open` makes to a server."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
 from websockets import ClientConnection, WebSocketException, connect
 
-from coedit.filesync.errors import Disconnected, DocumentGone, FatalError, LinkRevoked, Unreachable
+from coedit.filesync.errors import (
+    Disconnected,
+    DocumentGone,
+    FatalError,
+    FileRefused,
+    LinkRevoked,
+    Unreachable,
+)
 from coedit.settings import is_loopback
 from coedit_collab.records import Json
 
 _TIMEOUT = httpx.Timeout(60, connect=5)
+_LAST_EVENT = 2**62 - 1  # the server takes a cursor from the future for now
 
 
 class Remote:
@@ -53,6 +61,46 @@ class Remote:
 
     async def set_format(self, slug: str, token: str, form: Json) -> None:
         await self._call("PUT", f"/documents/{slug}/file-format", token, json=form)
+
+    async def authors(self, slug: str, token: str) -> list[Json]:
+        return list((await self._call("GET", f"/documents/{slug}/authors", token))["spans"])
+
+    async def files(self, slug: str, token: str) -> dict[str, str]:
+        """The hash of each, by its path."""
+        listing = await self._call("GET", f"/documents/{slug}/attachments", token)
+        return {file["path"]: file["sha256"] for file in listing["attachments"]}
+
+    async def await_files(self, slug: str, token: str, cursor: int | None) -> int:
+        """Returns the next cursor once they may have changed. With none, it returns at once."""
+        after, wait = (_LAST_EVENT, 0) if cursor is None else (cursor, 45)
+        query = {"types": "attachment", "after": after, "wait": wait}
+        reply = await self._call("GET", f"/documents/{slug}/events/pending", token, params=query)
+        return int(reply["cursor"])
+
+    async def download(self, slug: str, token: str, path: str) -> bytes:
+        return await self._file("GET", slug, token, {"path": path})
+
+    async def put_file(self, slug: str, token: str, path: str, data: bytes, by: str) -> None:
+        await self._file("PUT", slug, token, {"path": path, "by": by}, data)
+
+    async def _file(
+        self, method: str, slug: str, token: str, query: Json, data: bytes | None = None
+    ) -> bytes:
+        url, headers = f"/documents/{slug}/attachments/-", {"Authorization": f"Bearer {token}"}
+        try:
+            reply = await self._http.request(
+                method, url, params=query, headers=headers, content=data
+            )
+        except (httpx.ConnectError, httpx.ConnectTimeout):
+            raise Unreachable(f"no answer from {self.url}") from None
+        except httpx.HTTPError:  # it may be this file alone, so the others must get their turn
+            raise FileRefused("the transfer broke off") from None
+        if reply.is_success:
+            return reply.content
+        cause = f"{self.url} answers {reply.status_code}"
+        with suppress(ValueError, KeyError, TypeError):
+            cause = str(reply.json()["error"]).removesuffix(".")
+        raise FileRefused(cause)
 
     @asynccontextmanager
     async def socket(self, slug: str, token: str) -> AsyncIterator[ClientConnection]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from watchfiles import awatch
 
+from coedit.filesync.attachments import Attachments, past_references
 from coedit.filesync.disk.file import DiskFile
 from coedit.filesync.errors import (
     Disconnected,
@@ -23,6 +24,7 @@ from coedit.filesync.errors import (
 from coedit.filesync.hosting import LocalServer
 from coedit.filesync.mirror import Mirror
 from coedit.filesync.record import Record, RecordFile
+from coedit.filesync.references import References
 from coedit.filesync.remote import Remote
 from coedit.filesync.replica import OutOfSync, Replica
 from coedit.filesync.report import Report
@@ -77,6 +79,8 @@ class Session:
                     watcher = asyncio.create_task(self._watch())
                     exits.push_async_callback(asyncio.wait, [watcher])
                     exits.callback(self.stop)
+                    self._records = records
+                    self._attachments = Attachments(self._file.path, record, records, self._say)
                     await self._follow(Mirror(self._file, record, records, self._report), record)
         except FileError as error:  # once it is in step, it waits for these to pass
             raise FatalError(str(error)) from None
@@ -121,6 +125,7 @@ class Session:
 
     async def _find_document(self, records: RecordFile, data: bytes) -> Record:
         remote, record, name = await self._reach(), records.load(), self._file.name[:190]
+        references = References()
         if record is not None:
             try:
                 await remote.session(record.slug, record.file_token or record.owner_token)
@@ -129,7 +134,9 @@ class Session:
             except DocumentGone:
                 records.set_aside(f"{record.slug}.json", records.path.read_bytes())
                 self._say(f"The document of {name} no longer exists. Making a new one.")
-                record = None
+                if record.references is None:
+                    references.note_past("", [record.text])
+                references, record = record.references or references, None
             except Unreachable:
                 raise
             except Disconnected:
@@ -138,7 +145,11 @@ class Session:
             text, found = self._file.decode(data)
             made = await remote.create(data, name, self._settings.api_key)
             record = Record(
-                slug=made["slug"], owner_token=made["ownerSecret"], text=text, format=found
+                slug=made["slug"],
+                owner_token=made["ownerSecret"],
+                text=text,
+                format=found,
+                references=references,
             )
             records.store(record)
         if record.file_token is None:
@@ -196,6 +207,10 @@ class Session:
         granted = await remote.session(record.slug, token)
         if not granted["capabilities"]["canEdit"]:
             raise Disconnected("the file's link may no longer edit")
+        name = granted["link"]["name"]
+        if record.references is None:
+            record.references = await past_references(remote, record, name)
+            await asyncio.to_thread(self._records.store, record)
         await mirror.enter_run(granted["session"]["run"])
         keep_version = partial(remote.keep_version, record.slug, token)
         exported_as = granted.get("fileFormat")  # a server of release 1 cannot be told of another
@@ -210,17 +225,20 @@ class Session:
 
         async with remote.socket(record.slug, granted["session"]["token"]) as socket:
             replica = Replica(socket, self._changed.set)
-            async with replica.running():
+            attachments, limit = self._attachments, granted.get("maxAttachmentBytes")
+            async with replica.running(), attachments.running(remote, limit, name):
                 while not self._stopping.is_set():
                     self._changed.clear()
                     await self._step(replica, partial(step, paced=True))
                     self._server_notice.clear()
+                    await attachments.keep_up()
                     self._announce(remote, record)
                     await asyncio.sleep(_REST_SECONDS)
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._changed.wait(), _POLL_SECONDS)
                 await replica.sync()
                 await self._finish(replica, partial(step, paced=False))
+                await attachments.finish()
 
     async def _finish(self, replica: Replica, step: Callable[[], Awaitable[bool]]) -> None:
         for _ in range(_LAST_TRIES):

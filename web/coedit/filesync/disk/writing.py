@@ -8,10 +8,10 @@ from coedit.filesync.disk.native import take_write_lease
 from coedit_engine.text.diff import common_prefix
 
 
-def write_durably(path: Path, data: bytes) -> None:
-    """Makes a new file that only its owner can read."""
+def write_durably(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """Makes a new file, by default one that only its owner can read."""
     path.unlink(missing_ok=True)
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
