@@ -36,6 +36,12 @@ await bundle([], {
   outdir: `${outdir}/diagrams`,
   splitting: true,
 });
+// The server runs this one itself.
+await bundle([], {
+  entryPoints: ["src/pages/export.ts", "src/styles/export.css"],
+  outdir: `${outdir}/export`,
+  format: "iife",
+});
 for (const name of ["home.html", "editor.html", "icon.svg"]) {
   await copyFile(`src/pages/${name}`, `${outdir}/${name}`);
 }

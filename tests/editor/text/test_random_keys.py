@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from coedit_engine.markdown.html import render_html
+from coedit_engine.export.html import render_html
 from tests.support.paths import ROOT
 from tests.web.sockets.interop.node import NODE
 

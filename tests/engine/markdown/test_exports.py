@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coedit_engine.errors import TooLarge
+from coedit_engine.export.html import render_html
 from coedit_engine.limits import Limits
 from coedit_engine.markdown.critic import export_critic, import_critic
-from coedit_engine.markdown.html import render_html
 from tests.engine.desk import WRITER, Desk, at, comment, edit, suggest
 from tests.engine.fuzz import fuzz, made_of
 
@@ -105,7 +105,7 @@ def test_html_shows_the_document():
     for expected in (
         '<h1 id="t">T</h1>',
         'type="checkbox"',
-        "text-align",
+        '<th align="right">',
         'href="/d"',
         "<title>A<",
     ):

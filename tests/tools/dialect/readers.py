@@ -9,14 +9,21 @@ from html.parser import HTMLParser
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
+from coedit_engine.export.html import render_html
 from coedit_engine.markdown.blocks import split_blocks
-from coedit_engine.markdown.html import render_html
 from coedit_engine.markdown.parser import definitions, label_key, pieces
 from coedit_engine.markdown.visible import Run, read
 from tests.support.paths import ROOT
 
 EDITOR = ROOT / "web/editor"
 NESTED = {"ul", "ol", "li", "blockquote", "pre", "table", "tr", "hr", *(f"h{n}" for n in "123456")}
+
+# What the export adds to a text: a frame for a table, other names for a heading, and a caption.
+_FURNITURE = re.compile(
+    r'<div class="table"[^>]*>(<table>.*?</table>)</div>|<a [^>]*class="alias"[^>]*></a>'
+    r'|<p class="caption">.*?</p>',
+    re.DOTALL,
+)
 
 
 class Seen(NamedTuple):
@@ -108,7 +115,7 @@ class Page(HTMLParser):
         super().__init__()
         self.body, self.notes, self.ids = [], [], []
         self._into, self._skipping = self.body, False
-        self.feed(html)
+        self.feed(_FURNITURE.sub(r"\1", html))
 
     def handle_starttag(self, tag, attributes):
         said = dict(attributes)

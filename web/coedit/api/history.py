@@ -10,6 +10,7 @@ from pydantic import Field
 from starlette.responses import Response, StreamingResponse
 
 from coedit.api.archive import zipped
+from coedit.api.html_page import html_page
 from coedit.api.ops import Based
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
@@ -25,7 +26,6 @@ from coedit_collab.rooms.mutation import Turn
 from coedit_collab.store.queries import read_versions
 from coedit_engine.crdt.authorship import Piece
 from coedit_engine.markdown.critic import export_critic
-from coedit_engine.markdown.html import render_html
 from coedit_engine.ops import parse_ops
 from coedit_engine.text.diff import word_diff
 from coedit_engine.text.utf16 import utf16_length
@@ -176,7 +176,8 @@ async def export(call: Call) -> Response:
         "Content-Security-Policy": "sandbox",
     }
     if kind == "html":
-        return StreamingResponse(render_html(text, title), headers=headers, media_type="text/html")
+        page = html_page(call, text, title)
+        return StreamingResponse(page, headers=headers, media_type="text/html")
     if kind == "zip":
         parts = await zipped(call.hub.database, state.head, name, text, file_format)
         return StreamingResponse(parts, headers=headers, media_type="application/zip")

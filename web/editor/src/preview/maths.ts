@@ -2,19 +2,16 @@
 import { Decoration, WidgetType } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { typesetter } from "../syntax/libraries";
+import { faultOf, optionsFor, texOf } from "../syntax/tex";
 import { h } from "../text/nodes";
 import type { Canvas } from "./canvas";
 import { Glyph } from "./widgets";
 
-const LONGEST = 10_000;
 const MOST_KEPT = 2000;
 
 function typeset(tex: string, display: boolean): HTMLElement {
-  if (tex.length > LONGEST) throw new Error(`It is longer than ${LONGEST} characters.`);
   const holder = h("span", { class: display ? "md-maths is-display" : "md-maths" });
-  // Without `trust`, no command can add a link, a class or a style.
-  const options = { displayMode: display, throwOnError: true, maxExpand: 1000, trust: false };
-  typesetter()?.render(tex, holder, { ...options, maxSize: [50, 500] });
+  typesetter()?.render(tex, holder, optionsFor(tex, display));
   // `\label` names an element, which could stand in for one of the page's own.
   for (const named of holder.querySelectorAll("[id]")) named.removeAttribute("id");
   return holder;
@@ -32,7 +29,7 @@ class Formula extends WidgetType {
     try {
       typeset(tex, display);
     } catch (error) {
-      this.fault = (error as Error).message.split(/ at (?:position|end)|\n/)[0]?.trim() || "Error";
+      this.fault = faultOf(error);
     }
   }
 
@@ -55,8 +52,7 @@ const formulas = new Map<string, Formula>();
 function formulaOf(source: string): Formula {
   let formula = formulas.get(source);
   if (!formula) {
-    const tex = source.replace(/^\$\$?`?|`?\$\$?$/g, "").replace(/\n[ \t>]*/g, "\n");
-    formula = new Formula(tex, source.startsWith("$$"));
+    formula = new Formula(texOf(source), source.startsWith("$$"));
     if (formulas.size >= MOST_KEPT) formulas.clear();
     formulas.set(source, formula);
   }

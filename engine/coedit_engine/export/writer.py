@@ -1,13 +1,17 @@
 """Writes tokens as HTML. What a document says in HTML passes through, and is cleaned later."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import takewhile
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import regex
 
+from coedit_engine.export.formulas import Formulas
+from coedit_engine.export.typesetter import Typesetter
 from coedit_engine.markdown.addresses import addresses
 from coedit_engine.markdown.parser import label_key
 from coedit_engine.markdown.tokens import Token
@@ -17,7 +21,18 @@ _TONES = {
     "warning": ("warning", "attention", "question", "help", "faq"),
     "caution": ("caution", "danger", "error", "failure", "fail", "missing", "bug"),
 }
-CLASSES = {"callout", "callout-title", "footnotes", "maths", "wiki-link", *_TONES}
+CLASSES = {
+    *(
+        "alias",
+        "callout",
+        "callout-title",
+        "caption",
+        "fault",
+        "footnotes",
+    ),
+    *("maths-source", "table", "wiki-link", *_TONES),
+    *("tok-comment", "tok-keyword", "tok-name", "tok-number", "tok-string"),
+}
 
 _TAGS = {
     "Paragraph": "p",
@@ -29,6 +44,13 @@ _TAGS = {
 _LEAVES = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
 _TITLE = '<strong class="callout-title">'
 _NOT_IN_ID = regex.compile(r"[^\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc} -]")
+_NOT_A_WORD = regex.compile(r"[^\p{L}\p{N}]")
+_FRAGMENT = re.compile(r"""#(?<=[(<"' ]#)([^\s#()<>"']{1,200}+)""")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]")
+_UNDRAWN = (
+    '<p class="caption">The source of a Mermaid diagram. '
+    "Download HTML, in the editor’s menu, draws it.</p>\n"
+)
 _DEEPEST_FENCE = 20
 _MOST_LINKED = 1 << 23  # a definition that is used often can make a piece this much longer
 
@@ -41,7 +63,15 @@ def heading_id(words: str) -> str:
 class Writer:
     """Serves one document, a piece at a time. It keeps the footnotes for the end."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: str, typesetter: Typesetter | None) -> None:
+        self._typesetter = typesetter
+        self.formulas = Formulas(typesetter)
+        # Lines of text find their direction by the style sheet. Markers and bars need telling.
+        self._dir = ' dir="auto"' if _RIGHT_TO_LEFT.search(text) else ""
+        self._fragments: dict[str, set[str]] = {}  # what links may ask for, by its letters
+        for fragment in map(unquote, set(_FRAGMENT.findall(text))):
+            self._fragments.setdefault(_letters(fragment), set()).add(fragment)
+        self._tags_written = self._deepest = 0
         self._out: list[str] = []
         self._closers: list[str] = []  # of each open element
         self._fences = [0]  # how many `:::` callouts are open, in the document and each element
@@ -58,6 +88,11 @@ class Writer:
         self._notes: dict[str, list[str]] = {}
         self._numbers: dict[str, int] = {}
 
+    @property
+    def deepest(self) -> int:
+        """Nothing written so far nests deeper, even if its own tags are never closed."""
+        return self._tags_written + 2 * self._deepest
+
     def write(self, tokens: Iterable[Token]) -> str:
         stream, self._linked = iter(tokens), 0
         for token in stream:
@@ -66,9 +101,12 @@ class Writer:
             if token.kind == "Text":
                 self._words.append(token.text)
                 continue
-            self._flush()
+            if self._words:
+                self._flush()
             if token.kind == "Start" and token.text == "Image":
                 self._image(token.data, stream)
+            elif token.kind == "Start" and token.text == "CodeBlock":
+                self._code(token.data, stream)
             elif token.kind == "Start":
                 self._open(token.text, token.data)
             elif token.kind == "End":
@@ -92,7 +130,7 @@ class Writer:
             note = note.removesuffix("</p>\n")
             notes.append(f'<li id="fn-{number}">{note}{back}</li>\n')
         if notes:
-            yield f'<div class="footnotes"><ol>\n{"".join(notes)}</ol></div>\n'
+            yield f'<div class="footnotes"{self._dir}><ol>\n{"".join(notes)}</ol></div>\n'
 
     def _flush(self) -> None:
         text, done = "".join(self._words), 0
@@ -108,11 +146,12 @@ class Writer:
             case "Code":
                 return f"<code>{escape(token.text)}</code>"
             case "Maths":
-                return f'<code class="maths">{escape(token.text)}</code>'
+                return self.formulas.stand_in(token.text)
             case "Task":
                 return f"<input disabled{' checked' * token.data}>\n"
             case "Tag":
                 name, tag = token.data
+                self._tags_written += 1
                 if name == "a":
                     self._unlinked = 0 if tag.startswith("</") else 1
                 return str(tag) if name else ""
@@ -142,6 +181,17 @@ class Writer:
                 alt.append(" " if token.kind.endswith("Break") else token.text)
         self._out.append(f'<img alt="{escape("".join(alt))}"{self._target("src", image)}>')
 
+    def _code(self, kind: str | dict[str, str], stream: Iterator[Token]) -> None:
+        source = "".join(token.text for token in takewhile(lambda t: t.kind != "End", stream))
+        language = "" if isinstance(kind, str) else "".join(kind["Fenced"].split()[:1])
+        if language.lower() == "math" and self._typesetter:
+            self._out.append(f"<p>{self.formulas.stand_in(f'$${source}$$')}</p>\n")
+            return
+        colours = language and self._typesetter
+        html = colours.code(source, language) if colours else escape(source)
+        caption = _UNDRAWN * (language.lower() == "mermaid")
+        self._out.append(f"<pre><code>{html}</code></pre>\n{caption}")
+
     def _target(self, attribute: str, link: dict[str, str]) -> str:
         address, title = link["dest_url"], link["title"]
         self._linked += len(address) + len(title)
@@ -155,7 +205,8 @@ class Writer:
         self._out.append(opener)
         self._closers.append(closer)
         self._fences.append(0)
-        self._unlinked += name in ("Link", "WikiLink", "CodeBlock")
+        self._deepest = max(self._deepest, len(self._closers))
+        self._unlinked += name in ("Link", "WikiLink")
 
     def _tags(self, name: str, data: Any) -> tuple[str, str]:
         match name:
@@ -163,16 +214,15 @@ class Writer:
                 self._heading, self._heading_at, self._given_id = [], len(self._out), ""
                 return data["level"].lower(), f"</{data['level'].lower()}>\n"
             case "BlockQuote":
-                return f"<blockquote{_callout(data) if data else ''}>\n", "</blockquote>\n"
-            case "CodeBlock":
-                return "<pre><code>", "</code></pre>\n"
+                return f"<blockquote{_callout(data)}{self._dir}>\n", "</blockquote>\n"
             case "List" if data is None:
-                return "<ul>\n", "</ul>\n"
+                return f"<ul{self._dir}>\n", "</ul>\n"
             case "List":
-                return "<ol>\n" if data == 1 else f'<ol start="{data}">\n', "</ol>\n"
+                start = f' start="{data}"' * (data != 1)
+                return f"<ol{start}{self._dir}>\n", "</ol>\n"
             case "Table":
                 self._columns = data
-                return "<table>", "</table>\n"
+                return f'<div class="table"{self._dir}><table>', "</table></div>\n"
             case "TableHead":
                 self._cell, self._column = "th", 0
                 return "<thead><tr>", "</tr></thead>\n"
@@ -182,8 +232,8 @@ class Writer:
             case "TableCell":
                 side = self._columns[self._column].lower()
                 self._column += 1
-                style = f' style="text-align: {side}"' * (side != "none")
-                return f"<{self._cell}{style}>", f"</{self._cell}>"
+                align = f' align="{side}"' * (side != "none")
+                return f"<{self._cell}{align}>", f"</{self._cell}>"
             case "Link":
                 return f"<a{self._target('href', data)}>", "</a>"
             case "WikiLink" if data.startswith("#"):
@@ -193,10 +243,11 @@ class Writer:
             case "FootnoteDefinition":
                 self._defining.append((label_key(data), len(self._out)))
             case "Callout":
-                return f"<div{_callout(data)}>", "</div>\n"
+                return f"<div{_callout(data)}{self._dir}>", "</div>\n"
             case "CalloutFence" if data and self._fences[-1] < _DEEPEST_FENCE:
                 self._fences[-1] += 1
-                return f"<div{_callout(data)}>{_TITLE}", "</strong>\n"
+                self._tags_written += 1
+                return f"<div{_callout(data)}{self._dir}>{_TITLE}", "</strong>\n"
             case "CalloutTitle" | "CalloutFence" if data:
                 return _TITLE, "</strong>\n"
             case "CalloutFence" if self._fences[-1]:
@@ -210,11 +261,15 @@ class Writer:
             self._titling = False
             self._out.append("</strong>")
         self._out.append("</div>" * self._fences.pop() + self._closers.pop())
-        if name in ("Link", "WikiLink", "CodeBlock"):
+        if name in ("Link", "WikiLink"):
             self._unlinked = max(self._unlinked - 1, 0)
         elif name == "Heading":
             unique = self._unique(self._given_id or heading_id("".join(self._heading)))
-            self._out[self._heading_at] = f'<{self._out[self._heading_at]} id="{escape(unique)}">'
+            # Other tools make their ids with other punctuation, and the editor follows those too.
+            others = sorted(self._fragments.pop(_letters(unique), set()) - {unique})
+            aliases = "".join(f'<a class="alias" name="{escape(name)}"></a>' for name in others)
+            tag = self._out[self._heading_at]
+            self._out[self._heading_at] = f'<{tag} id="{escape(unique)}">{aliases}'
             self._heading_at = -1
         elif name == "FootnoteDefinition":
             label, start = self._defining.pop()
@@ -230,9 +285,13 @@ class Writer:
         return name
 
 
-def _callout(name: str) -> str:
+def _letters(name: str) -> str:
+    return _NOT_A_WORD.sub("", name.lower())
+
+
+def _callout(name: str | None) -> str:
     tone = next((tone for tone, names in _TONES.items() if name in names), "")
-    return f' class="callout {tone}"'
+    return f' class="callout {tone}"' if name else ""
 
 
 def _url(address: str) -> str:

@@ -2,72 +2,92 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from html import escape
+from collections.abc import Callable, Iterator
+from html import escape, unescape
+from importlib.resources import files
 
 import nh3
 
+from coedit_engine.export.formulas import STAND_IN
+from coedit_engine.export.typesetter import Typesetter
+from coedit_engine.export.writer import CLASSES, Writer
 from coedit_engine.markdown.blocks import split_blocks
 from coedit_engine.markdown.parser import WINDOW, definitions, label_key, pieces
 from coedit_engine.markdown.tags import SAFE_ATTRIBUTES, SAFE_TAGS
 from coedit_engine.markdown.tokens import tokens
-from coedit_engine.markdown.writer import CLASSES, Writer
+
+# Gives the `data:` address of the image that the document has at a relative address, if it has one.
+Images = Callable[[str], str | None]
 
 # Cleaning releases the GIL, so a part can be large. It only bounds the memory.
 _PART = 1 << 19
 _DEEPEST = 500
+_UNCLOSED = frozenset({"br", "hr", "img", "source", "wbr", "p", "li", "tr", "td", "th"})
+_NESTING = SAFE_TAGS - _UNCLOSED
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)")
-_UNCLOSED = frozenset({"br", "hr", "img", "input", "source", "wbr", "p", "li", "tr", "td", "th"})
+# As the cleaner writes them. It escapes each `<` of text, and each `"` of a value.
+_PICTURE = re.compile(r"""(<(?:img|source)(?: [\w-]++="[^"]*+")*? src(?:set)?=")([^":]++)(?=")""")
+
+_STYLES = files("coedit_engine.export").joinpath("page.css").read_text("utf-8")
 _HEAD = """<!doctype html>
-<html>
+<html class="paper">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-:root { color-scheme: light dark }
-body { max-width: 44rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.6 system-ui, sans-serif }
-img { max-width: 100% }
-pre { overflow-x: auto; padding: .75rem; background: #8881 }
-blockquote { margin-left: 0; padding-left: 1rem; border-left: 3px solid #8886 }
-table { border-collapse: collapse }
-td, th { padding: .25rem .75rem; border: 1px solid #8886 }
-kbd { padding: .1em .4em; border: 1px solid #8888; border-radius: 4px }
-.maths { white-space: pre-wrap }
-.wiki-link { text-decoration: underline dotted }
-.callout { --bar: #3b74e0; margin: 1rem 0; padding-left: 1rem; border-left: 3px solid var(--bar) }
-.callout.tip { --bar: #23914c }
-.callout.warning { --bar: #b57a08 }
-.callout.caution { --bar: #dc4040 }
-.callout-title { display: block; color: var(--bar) }
-.footnotes { margin-top: 2rem; border-top: 1px solid #8886; font-size: .9em }
-</style>
+<meta name="referrer" content="no-referrer">
 """
 
 
-def render_html(text: str, title: str) -> Iterator[str]:
-    """In parts, since links that reuse a definition can make a page far longer than its text."""
-    cleaner = nh3.Cleaner(
-        tags={*SAFE_TAGS, "input"},
+def render_html(
+    text: str, title: str, typesetter: Typesetter | None = None, images: Images | None = None
+) -> Iterator[str]:
+    """In parts, as images and reused link definitions can make a page far longer than its text."""
+    has_maths = "$" in text or "math" in text.lower()
+    styles = (typesetter.styles if typesetter and has_maths else "") + _STYLES
+    yield f"{_HEAD}<style>\n{styles}</style>\n<title>{escape(title)}</title>\n<body>\n"
+    writer = Writer(text, typesetter)
+    cleaner = _cleaner()
+    for blocks in _parts(_body(text, writer)):
+        shallow = writer.deepest < _DEEPEST
+        cleaned = cleaner.clean("".join(blocks)) if shallow else _cleaned(blocks, cleaner)
+        part = writer.formulas.put_back(cleaned)
+        yield from _with_images(part, images) if images else (part,)
+    yield "</body>\n</html>\n"
+
+
+def _cleaner() -> nh3.Cleaner:
+    ours = ("a", "blockquote", "code", "div", "p", "span", "strong")
+    return nh3.Cleaner(
+        tags={*SAFE_TAGS, STAND_IN, "input"},
         attributes={
             **SAFE_ATTRIBUTES,
             "input": {"checked", "disabled"},
-            "td": SAFE_ATTRIBUTES["td"] | {"style"},
-            "th": SAFE_ATTRIBUTES["th"] | {"style"},
         },
-        allowed_classes=dict.fromkeys(("blockquote", "code", "div", "span", "strong"), CLASSES),
+        allowed_classes=dict.fromkeys(ours, CLASSES),
         attribute_filter=_only_images_as_data,
         url_schemes=nh3.ALLOWED_URL_SCHEMES | {"data"},
         set_tag_attribute_values={"input": {"type": "checkbox"}},
-        filter_style_properties={"text-align"},
     )
-    yield f"{_HEAD}<title>{escape(title)}</title>\n<body>\n"
+
+
+def _parts(blocks: Iterator[str]) -> Iterator[list[str]]:
     part: list[str] = []
     size = 0
-    for html in _body(text):
+    for html in blocks:
         part.append(html)
         if (size := size + len(html)) > _PART:
-            yield _cleaned(part, cleaner)
+            yield part
             part, size = [], 0
-    yield _cleaned(part, cleaner) + "</body>\n</html>\n"
+    yield part
+
+
+def _with_images(part: str, images: Images) -> Iterator[str]:
+    done = 0
+    for match in _PICTURE.finditer(part):
+        if data := images(unescape(match[2])):
+            yield part[done : match.start(2)]
+            yield data
+            done = match.end()
+    yield part[done:]
 
 
 def _cleaned(part: list[str], cleaner: nh3.Cleaner) -> str:
@@ -86,12 +106,12 @@ def _only_images_as_data(tag: str, attribute: str, value: str) -> str | None:
     return value
 
 
-def _body(text: str) -> Iterator[str]:
+def _body(text: str, writer: Writer) -> Iterator[str]:
     links = definitions(text)
-    writer = Writer()
     for source in _sources(text):
         html = writer.write(tokens(source, lambda label: links.get(label_key(label))))
-        yield f"<pre>{escape(source)}</pre>\n" if _too_deep(html) else html
+        too_deep = writer.deepest >= _DEEPEST and _too_deep(html)
+        yield f"<pre>{escape(source)}</pre>\n" if too_deep else html
     yield from writer.finish()
 
 
@@ -118,7 +138,7 @@ def _too_deep(html: str) -> bool:
     depth = 0
     for match in _TAG.finditer(html):
         closing, name = match[1], match[2].lower()
-        if name not in _UNCLOSED and (not closing or open_tags[name]):
+        if name in _NESTING and (not closing or open_tags[name]):
             step = -1 if closing else 1
             open_tags[name] += step
             if (depth := depth + step) > _DEEPEST:
