@@ -9,9 +9,9 @@ const outdir = "../coedit/static";
 const withoutFonts = {
   name: "without-fonts",
   setup: ({ onLoad }) =>
-    onLoad({ filter: /Temml-Local\.css$/ }, async ({ path }) => ({
+    onLoad({ filter: /Temml-Local\.css$/ }, async ({ path, with: { type } }) => ({
       contents: (await readFile(path, "utf8")).replace(/@font-face\s*\{[^}]*\}/g, ""),
-      loader: "css",
+      loader: type ?? "css",
     })),
 };
 

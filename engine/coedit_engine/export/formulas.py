@@ -1,7 +1,7 @@
 """A document's maths. What cannot be typeset shows its source and the reason.
 
-The cleaner drops MathML that lies inside an operator, such as the name in `\\mathop{\\rm max}`. So a
-formula is checked here, and only a stand-in for it is cleaned.
+The cleaner drops MathML that lies inside an operator, such as the name in `\\mathop{\\rm max}`.
+So a formula is checked here, and only a stand-in for it is cleaned.
 """
 
 import re

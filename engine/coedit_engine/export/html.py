@@ -32,6 +32,7 @@ _STYLES = files("coedit_engine.export").joinpath("page.css").read_text("utf-8")
 _HEAD = """<!doctype html>
 <html class="paper">
 <meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="script-src 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 """

@@ -214,18 +214,3 @@ async def test_a_composition_survives_an_edit_on_its_line(server, visit, mode):
     if mode == "Suggesting":
         await tab.button("Accept").click()
     await until(lambda: doc.reads("Begin **here**: 日本end\n"))
-
-
-async def test_printing_shows_all_of_a_long_document_and_nothing_else(server, visit):
-    doc = await server.create("".join(f"Paragraph **{n}**.\n\n" for n in range(400)))
-    ok(await doc.op("suggestion.add", kind="insert", quote="Paragraph **0**.", content="MAYBE"))
-    tab = await visit(doc)
-    await expect(tab.content).to_contain_text("MAYBE")
-    await expect(tab.content).not_to_contain_text("Paragraph 399.")
-
-    await tab.page.evaluate("""matchMedia("print").addEventListener("change", ({ matches }) => {
-        if (matches) window.printed = document.body.innerText;
-    })""")
-    await tab.page.pdf()
-    printed = await tab.page.evaluate("window.printed")
-    assert printed.split() == [word for n in range(400) for word in ("Paragraph", f"{n}.")]

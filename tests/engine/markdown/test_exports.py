@@ -1,3 +1,4 @@
+import re
 from html import escape
 from itertools import count
 
@@ -11,6 +12,7 @@ from coedit_engine.limits import Limits
 from coedit_engine.markdown.critic import export_critic, import_critic
 from tests.engine.desk import WRITER, Desk, at, comment, edit, suggest
 from tests.engine.fuzz import fuzz, made_of
+from tests.support.paths import ROOT
 
 critic = made_of(*"{}+-~=<>\\a \n", "{++", "++}", "{--", "--}", "{~~", "~>", "~~}", "{==", "==}")
 notes = made_of("a", "{>>", "<<}", "@x: ", "{==", "==}", "{--", "--}")
@@ -147,6 +149,8 @@ def test_a_tag_that_is_not_safe_is_text_and_the_rest_is_there(tag, text):
     [
         ("[Go](#café)\n\n# Café", ['href="#caf%C3%A9"', '<h1 id="café">']),
         ('<a id="top"></a>\n\n[[#Two parts]]', ['<a id="top"', 'href="#two-parts"']),
+        ("[Go](#Two_parts)\n\n# Two parts", ['<h1 id="two-parts"><a ', 'name="Two_parts"']),
+        ("- שלום\n\n> עולם", ['<ul dir="auto">', '<blockquote dir="auto">']),
         ("> [!WARNING]\n> Hot.", ['class="callout warning"', '"callout-title">Warning</strong>']),
         (":::tip\nIn\n:::\nOut", ['<div class="callout tip">', "<p>In</p>\n</div>\n<p>Out"]),
         ('!!! bug "*T*"\n    In\n\nOut', ['"callout caution"', "<em>T</em>", "In</div>\n<p>Out"]),
@@ -165,4 +169,12 @@ def test_html_keeps_links_callouts_images_and_notes(text, expected):
 
 def test_absurd_nesting_is_shown_as_source():
     assert "<pre>&gt;&gt;" in page_of(">" * 5000, "")
+    assert "<pre>&lt;div&gt;" in page_of("<div>" * 5000, "")
     assert page_of(">" * 50, "").count("<blockquote>") == 50
+
+
+def test_the_page_has_the_editors_colours():
+    colours = set(re.findall(r"--\w+: light-dark\(.*\)", page_of("", "")))
+    editor = (ROOT / "web/editor/src/styles/base.css").read_text("utf-8")
+    assert len(colours) > 5
+    assert [colour for colour in colours if colour not in editor] == []

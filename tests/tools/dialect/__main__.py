@@ -11,6 +11,7 @@ import re
 import sys
 from pathlib import Path
 
+from tests.tools.dialect import paper
 from tests.tools.dialect.github import difference, without_additions
 from tests.tools.dialect.readers import disagreements, editor
 
@@ -31,7 +32,7 @@ def main():
     failed = False
     for path in parser.parse_args().paths:
         texts = texts_in(path)
-        added = unlike = apart = 0
+        added = unlike = apart = misprinted = 0
         for (name, text), drawn in zip(texts.items(), editor(list(texts.values())), strict=True):
             shown = f"{name} {text!r}" if len(text) < 120 else name
             if difference(text):
@@ -42,12 +43,16 @@ def main():
             if faults := disagreements(text, drawn):
                 apart += 1
                 print(f"readers: {shown}\n    {faults[0]}")
+            if fault := paper.difference(text, drawn):
+                misprinted += 1
+                print(f"print: {shown}\n    {fault}")
         total = len(texts)
         print(
             f"{path}: {total} texts. {total - unlike - added} are as cmark-gfm has them, and "
-            f"{added} more but for the dialect's additions. The readers agree on {total - apart}."
+            f"{added} more but for the dialect's additions. The readers agree on {total - apart}. "
+            f"Print is as the export for {total - misprinted}."
         )
-        failed |= bool(unlike or apart)
+        failed |= bool(unlike or apart or misprinted)
     return int(failed)
 
 

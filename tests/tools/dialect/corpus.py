@@ -112,6 +112,7 @@ CASES = {
         ":tada: :+1: :no_such: 1:100:2 `:tada:`",
         ["paragraph: 🎉 👍 :no_such: 1:100:2 :tada:"],
     ),
+    "a badge in a heading": ("# Team [![Count](a.svg)](b)", ["h1: Team Count"]),
     "heading ids": (
         "# A {#b}\n## :tada: Café, `x`!\n## B\nB\n-",
         ["h1: A", "h2: 🎉 Café, x!", "h2: B", "h2: B"],

@@ -41,21 +41,23 @@ def reference(text):
         is_task = tag[0].startswith('<input type="checkbox"') and tag[0].endswith('disabled="" />')
         return tag[0] if name in SAFE_TAGS or is_task else escape(tag[0])
 
+    return cleaned(_TAG.sub(safe, html))
+
+
+def cleaned(html):
     attributes = {**SAFE_ATTRIBUTES, "input": {"checked"}, "div": {"class"}}
     schemes = nh3.ALLOWED_URL_SCHEMES | {"data"}
-    return nh3.clean(
-        _TAG.sub(safe, html), tags={*SAFE_TAGS, "input"}, attributes=attributes, url_schemes=schemes
-    )
+    return nh3.clean(html, tags={*SAFE_TAGS, "input"}, attributes=attributes, url_schemes=schemes)
 
 
-def structure(html):
+def structure(html, more=()):
     """Each tag with its address or alignment, and the text between, without white space."""
     page, found = Page(html), []
     for item in page.body + page.notes:
         if not isinstance(item, str):
             tag, said = item
             side = said.get("align") or (said.get("style") or "").rpartition(":")[2].strip()
-            kept = [f"{name}={unquote(said[name] or '')}" for name in _KEPT if name in said]
+            kept = [f"{name}={unquote(said[name] or '')}" for name in _KEPT + more if name in said]
             found.append(f"<{' '.join([tag, *kept, side]).strip()}>")
         elif words := squeezed(item):
             found.append(words)

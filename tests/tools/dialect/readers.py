@@ -40,6 +40,7 @@ class EditorReading(NamedTuple):
     ids: list[str]
     body: str  # its text without front matter and footnotes
     notes: str
+    paper: str  # the HTML that it prints
 
 
 def squeezed(text):
@@ -71,7 +72,7 @@ def editor(texts):
     return [_reading(**each) for each in run_editor(texts)["readings"]]
 
 
-def _reading(blocks, ids):
+def _reading(blocks, ids, paper):
     body = []
     for block in blocks:
         text = "" if block["type"] == "frontmatter" else block["text"]
@@ -84,6 +85,7 @@ def _reading(blocks, ids):
         ids,
         squeezed("".join(body)),
         squeezed("".join(note for block in blocks for note in block["notes"])),
+        paper,
     )
 
 
@@ -108,6 +110,10 @@ def export(text):
     return "".join(render_html(text, "")).partition("<body>")[2].rpartition("</body>")[0]
 
 
+def without_furniture(html):
+    return _FURNITURE.sub(r"\1", html)
+
+
 class Page(HTMLParser):
     """HTML as a list of tags and text, with its footnotes apart and their links left out."""
 
@@ -115,7 +121,7 @@ class Page(HTMLParser):
         super().__init__()
         self.body, self.notes, self.ids = [], [], []
         self._into, self._skipping = self.body, False
-        self.feed(_FURNITURE.sub(r"\1", html))
+        self.feed(without_furniture(html))
 
     def handle_starttag(self, tag, attributes):
         said = dict(attributes)

@@ -3,7 +3,7 @@
 import pytest
 
 from coedit_engine.markdown.tokens import emoji_codes
-from tests.tools.dialect import github, readers
+from tests.tools.dialect import github, paper, readers
 from tests.tools.dialect.corpus import CASES, UNLIKE_GITHUB
 
 # Each is repeated to 50 KB, which is several of the pieces that the parsers read at once.
@@ -25,11 +25,13 @@ def test_each_reader_gives_the_blocks_and_text_of_the_case(name, drawn):
     seen = [f"{block.type}:{block.text}" for block in drawn[name].blocks]
     assert seen == [readers.squeezed(block) for block in blocks]
     assert readers.disagreements(text, drawn[name]) == []
+    assert paper.difference(text, drawn[name]) is None
 
 
 def test_a_different_reading_is_noticed(drawn):
     found = readers.disagreements("> [!WARNING]\n\n# Cold.", drawn["an alert"])
     assert len(found) == 5
+    assert paper.difference("> [!WARNING]\n> *Hot.*", drawn["an alert"])
     assert github.difference("A :tada:")
     assert not github.difference(github.without_additions("A :tada:"))
 
@@ -53,3 +55,4 @@ def test_no_text_hangs_a_reader_or_hides_what_follows_it():
     for unit, text, drawn in zip(HOSTILE, texts, readers.editor(texts), strict=True):
         assert readers.engine(text)[-1].text == drawn.blocks[-1].text == "End", unit
         assert ">End</h1>" in readers.export(text), unit
+        assert ">End</h1>" in drawn.paper, unit

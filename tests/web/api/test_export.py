@@ -99,3 +99,41 @@ async def test_html_is_sanitised_and_a_title_stays_text(server):
     assert (
         refused(await doc.get("export", format="pdf"), 400, "INVALID_REQUEST")["field"] == "format"
     )
+
+
+async def test_html_has_maths_colours_and_the_documents_own_images(server):
+    doc, other = await server.create("Here"), await server.create("")
+    own = ok(await doc.upload("my shot.png", b"own"))["path"]
+    foreign = ok(await other.upload("b.png", b"foreign"))["path"]
+    text = (
+        f'![a]({own}) <img width=9 src="./{own}"> ![b]({foreign}) `<img src="{own}">`\n\n'
+        '$\\mathop{\\mathrm{max}} x^2$ $\\text{<img src=x>}$ <b title="<output id=0>">b</b>\n\n'
+        "```math\n\\eqref{a}\\frac12\n```\n\n```py\nimport a # <b>\n```\n"
+    )
+    ok(await doc.op("edit.apply", kind="replace", quote="Here", content=text))
+
+    body = (await doc.get("export", format="html")).text.partition("<body>")[2]
+
+    inlined = "data:image/png;base64,b3du"
+    assert re.findall(r'<img [^>]*src="([^"]*)"', body) == [inlined, inlined, foreign]
+    assert body.count("<math") == 3
+    assert "<mi>max</mi>" in body
+    assert '<span class="tok-keyword">import</span> a <span class="tok-comment"># &lt;b' in body
+
+
+async def test_no_formula_or_code_hangs_the_html_or_spoils_the_next(server):
+    hostile = {
+        "\\def\\a{" + "x" * 4000 + "}" + "\\a" * 999: "too much time or memory",
+        "\\def\\a{\\a}\\a": "Too many expansions",
+        "\\sqrt" * 1900 + " x": "stack",
+        "x" * 10_001: "longer than 10000",
+        "\\nosuch": "Unsupported function name",
+    }
+    text = "".join(f"${tex}$\n\n" for tex in hostile) + f"```sh\n{'$(' * 20_000}\n```\n\n$y^2$"
+
+    page = (await (await server.create(text)).get("export", format="html")).text
+
+    faults = re.findall(r'<span class="fault">([^<]*)', page)
+    assert [want in got for want, got in zip(hostile.values(), faults, strict=True)] == [True] * 5
+    assert re.sub("<[^>]*>", "", page).count("$(") == 20_000
+    assert page.count("<math") == 1

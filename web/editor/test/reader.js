@@ -4,6 +4,7 @@ import { dialect } from "../src/markdown/dialect";
 import { codes } from "../src/markdown/emoji";
 import { labelsIn } from "../src/markdown/labels";
 import { headingIds, headingLevel, shownText } from "../src/markdown/shown";
+import { htmlOfTree } from "../src/print/blocks";
 
 const TYPES = {
   Paragraph: "paragraph",
@@ -64,7 +65,7 @@ function reading(markdown) {
     const [text, ...noted] = [block, ...notes].map((node) => shownText(node, source));
     blocks.push({ type, line, nested, text, notes: noted });
   }
-  return { blocks, ids: headingIds(headings, source) };
+  return { blocks, ids: headingIds(headings, source), paper: htmlOfTree(tree, source) };
 }
 
 process.stdout.write(

@@ -8,7 +8,7 @@ export function unescaped(written: string, entity: (written: string) => string):
 }
 
 /** A `%` that starts no escape stands for itself. Undefined if the escapes are not UTF-8. */
-function decoded(address: string): string | undefined {
+export function decoded(address: string): string | undefined {
   try {
     return address.replace(/(%[0-9a-f]{2})+/gi, (escapes) => decodeURIComponent(escapes));
   } catch {

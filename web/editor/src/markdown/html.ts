@@ -5,6 +5,8 @@ import { isLazy } from "./internals";
 
 const SAFE_TAGS = new Set(safe.tags);
 
+export const ENTITY = /&#?\w{1,32};/g;
+
 const MARKUP =
   /<!--(?:-?>|.*?(?:-->|$))|<\/?([A-Za-z][A-Za-z0-9-]*)(?=[\s/>])(?:[^<>"']|"[^"]*"|'[^']*')*>/gs;
 
@@ -24,10 +26,21 @@ export function* markup(html: string, offset = 0): Generator<Tag> {
   }
 }
 
-export function attribute({ source }: Tag, name: "alt" | "href" | "id" | "name" | "src"): string {
-  const found = new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)'|([^\\s>]+))`, "i");
-  return found.exec(source)?.slice(1).join("") ?? "";
+const PAIR = /([^\s=/>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?/g;
+const SAFE_ATTRIBUTES: Record<string, string[]> = safe.attributes;
+
+/** Those on the list, with their entities unread. The first of a name counts. */
+export function attributesOf({ name: tag, source }: Tag): Map<string, string> {
+  const found = new Map<string, string>();
+  for (const [, written = "", ...value] of source.slice(tag.length + 1).matchAll(PAIR)) {
+    const name = written.toLowerCase();
+    const listed = [tag, "*"].some((key) => SAFE_ATTRIBUTES[key]?.includes(name));
+    if (listed && !found.has(name)) found.set(name, value.join(""));
+  }
+  return found;
 }
+
+export const attribute = (tag: Tag, name: string): string => attributesOf(tag).get(name) ?? "";
 
 const BLOCK_TAGS = `address article aside base basefont blockquote body caption center col colgroup
   dd details dialog dir div dl dt fieldset figcaption figure footer form frame frameset h[1-6] head

@@ -151,10 +151,13 @@ function htmlSwaps(node: SyntaxNode, { read, entity }: Source): Swap[] {
   return swaps;
 }
 
-export function shownText(node: SyntaxNode, source: Source): string {
+export function shownText(node: SyntaxNode, source: Source, images = true): string {
   const swaps: Swap[] = [];
   node.cursor(IterMode.IgnoreMounts).iterate((inner) => {
-    for (const swap of swapsOf(inner.node, source)) swaps.push(swap);
+    const own = swapsOf(inner.node, source);
+    const isImage = inner.name === "Image" || inner.name === "HTMLTag";
+    if (!images && isImage && own.length) swaps.push({ from: inner.from, to: inner.to });
+    else for (const swap of own) swaps.push(swap);
   });
   let [text, at] = ["", node.from];
   for (const swap of swaps.sort((a, b) => a.from - b.from || b.to - a.to)) {
@@ -176,12 +179,12 @@ export const idFor = (words: string) =>
     .replace(/[^\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc} -]/gu, "")
     .replaceAll(" ", "-");
 
-/** The id of each heading, in order. An emoji counts by its code. */
+/** The id of each heading, in order. An emoji counts by its code, and an image not at all. */
 export function headingIds(headings: SyntaxNode[], source: Source): string[] {
   const counts = new Map<string, number>();
   const coded = { ...source, emoji: () => undefined };
   return headings.map((heading) => {
-    const wanted = givenId(heading, source.read)?.id ?? idFor(shownText(heading, coded));
+    const wanted = givenId(heading, source.read)?.id ?? idFor(shownText(heading, coded, false));
     let id = wanted;
     while (counts.has(id)) {
       counts.set(wanted, (counts.get(wanted) ?? 0) + 1);

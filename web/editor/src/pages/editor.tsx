@@ -1,5 +1,4 @@
 // The page at /d/:slug.
-import { forceParsing } from "@codemirror/language";
 import { render } from "preact";
 import { Banners } from "../banners/banners";
 import { FileNotices } from "../banners/file";
@@ -12,14 +11,11 @@ import { Outline } from "../panels/outline";
 import { Toolbar } from "../panels/toolbar";
 import { startQueue } from "../queue/start";
 import { MarkStore } from "../review/store";
-import { endDraft } from "../review/suggesting";
 import type { Page } from "../surface/page";
 import { Surface } from "../surface/surface";
 import { Connection } from "../sync/connection";
 import { Outbox } from "../sync/outbox";
 import { Toast } from "../ui/toast";
-
-const PRINT_PARSE_MS = 10_000;
 
 function openPage(): Page {
   const slug = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
@@ -65,11 +61,6 @@ const stopFocusing = page.surface.configured.on(() => {
   if (view.state.readOnly) return;
   stopFocusing();
   if (view.state.doc.length === 0 && document.activeElement === document.body) view.focus();
-});
-addEventListener("beforeprint", () => {
-  view.contentDOM.blur();
-  endDraft(view);
-  forceParsing(view, view.state.doc.length, PRINT_PARSE_MS);
 });
 addEventListener("online", () => page.connection.retry());
 addEventListener("focus", () => page.connection.retry());

@@ -23,15 +23,18 @@ function downloadsOf(page: Page) {
   return FORMATS.map(({ format, extension, label }) => {
     const action = new Action((error) => surface.actions.failed.emit(error));
     const work = async ({ signal }: Attempt) => {
-      // The server's copy lacks what is unsaved.
-      const local = format === "markdown" && !connection.saved;
+      // The server's copy lacks what is unsaved, and its page lacks the diagrams.
+      const local = format === "html" || (format === "markdown" && !connection.saved);
       if (local && !connection.role && surface.view.state.doc.length === 0)
         throw new Error("The document has not loaded, so there is nothing to download.");
-      const behind = format !== "markdown" && connection.queue.waiting(api.slug).length > 0;
-      if (behind) await everythingSaved(page, signal);
-      const content = local
-        ? asFile(sharedText(surface.view.state), connection.visit?.format)
-        : await api.file(`export?format=${format}`, signal);
+      if (!local && format !== "markdown" && connection.queue.waiting(api.slug).length > 0)
+        await everythingSaved(page, signal);
+      const content = !local
+        ? await api.file(`export?format=${format}`, signal)
+        : format === "html"
+          ? await surface.printer.html(titleOf(page))
+          : asFile(sharedText(surface.view.state), connection.visit?.format);
+      signal.throwIfAborted();
       download(content, titleOf(page), extension);
     };
     return { label, run: () => void action.run({ doing: "Downloading", work }) };
@@ -87,7 +90,7 @@ export function DocumentMenu({ page }: { page: Page }) {
         {downloads.map((item) => (
           <MenuItem key={item.label} {...item} />
         ))}
-        <MenuItem label="Print" shortcut="Mod-p" run={() => print()} />
+        <MenuItem label="Print" shortcut="Mod-p" run={() => void page.surface.printer.print()} />
       </MenuGroup>
       <Themes />
       <MenuGroup>

@@ -16,6 +16,7 @@ import { Signal } from "../lib/signal";
 import { load, save } from "../lib/storage";
 import { pasting } from "../paste/paste";
 import { preview } from "../preview/preview";
+import { Printer } from "../print/printer";
 import type { Replica } from "../queue/replica";
 import { Actions } from "../review/actions";
 import { inlineMarks } from "../review/inline";
@@ -45,6 +46,7 @@ export class Surface {
   readonly actions: Actions;
   readonly files: Files;
   readonly attacher: Attacher;
+  readonly printer: Printer;
   readonly shortcuts: ReturnType<typeof shortcutsOf>;
   readonly updated = new Signal<ViewUpdate>();
   /** The mode, an option or the whole text was switched. */
@@ -83,6 +85,8 @@ export class Surface {
     downloadWhenOpened(this.files, (error) => this.actions.failed.emit(error));
     this.attacher = new Attacher(connection);
     this.attacher.cancelled.on((path) => removeReferences(this.view, store, path));
+    this.printer = new Printer(this.view, this.files, (error) => this.actions.failed.emit(error));
+    this.updated.on((update) => this.printer.follow(update));
     this.shortcuts = shortcutsOf(this);
     this.modes = {
       editing: HINT,
@@ -223,6 +227,7 @@ export class Surface {
     // Left at the bottom of an empty text, the view would stay at the bottom as the text arrives.
     if (!doc) this.view.scrollDOM.scrollTop = 0;
     this.view.setState(EditorState.create({ doc, selection, extensions }));
+    if (doc) void this.printer.fetchAhead();
     this.configured.emit();
   }
 }

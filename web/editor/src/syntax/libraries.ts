@@ -3,20 +3,20 @@ import { Signal } from "../lib/signal";
 
 export const libraryLoaded = new Signal();
 
-function whenNeeded<Library>(load: () => Promise<Library>): () => Library | undefined {
+/** Gives the library if it has come. `fetched` resolves once it has, or has failed to. */
+function whenNeeded<Library>(load: () => Promise<Library>) {
   let library: Library | undefined;
-  let asked = false;
-  return () => {
-    if (!asked) {
-      asked = true;
-      const arrived = (loaded: Library) => {
-        library = loaded;
-        libraryLoaded.emit();
-      };
-      load().then(arrived, (error) => console.warn(error));
-    }
+  let asked: Promise<void> | undefined;
+  const arrived = (loaded: Library) => {
+    library = loaded;
+    libraryLoaded.emit();
+  };
+  const fetched = () => (asked ??= load().then(arrived, (error) => console.warn(error)));
+  const get = () => {
+    void fetched();
     return library;
   };
+  return Object.assign(get, { fetched });
 }
 
 export const emojiCodes = whenNeeded(async () => (await import("../markdown/emoji")).codes);

@@ -35,7 +35,7 @@ export const definitions = StateField.define<{ known?: Labels }>({
 const entities = new Map<string, string>();
 
 /** Only `&name;` and `&#number;` come here, so there is no markup to parse. */
-function entity(written: string): string {
+export function entity(written: string): string {
   const character =
     entities.get(written) ?? new DOMParser().parseFromString(written, "text/html").body.textContent;
   entities.set(written, character);

@@ -1,0 +1,170 @@
+"""What comes out of the printer, and what the HTML download holds."""
+
+import re
+import struct
+import zlib
+
+import pytest
+from playwright.async_api import expect
+
+from tests.editor.print.pdf import Pdf
+from tests.support.browser import PHONE, VIEW
+from tests.support.documents import ok
+from tests.support.server import until
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+FILLER = "".join(f"## Section {n}\n\nWords **of** {n}.\n\n" for n in range(120))
+CELLS = [f"Cell{n}wide" for n in range(14)]
+CROWD = [f"crowd{n}" for n in range(40)]
+LINE = " ".join(f"argument{n}" for n in range(40))
+TERMS = "+".join(str(n) for n in range(7001, 7030))
+
+
+def table(cells):
+    return f"|{'|'.join(cells)}|\n{'|-' * len(cells)}|\n"
+
+
+def png(width, height):
+    def chunk(kind, data):
+        body = kind + data
+        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
+
+    head = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
+    rows = zlib.compress((b"\0" + bytes(range(width))) * height)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", head) + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
+
+
+async def rich(server):
+    """All that needs fetching lies far below the first screen."""
+    doc = await server.create(f"# Report\n\nFirst **bold**.\n\n{FILLER}The end.\n")
+    path = ok(await doc.upload("shot.png", png(37, 23)))["path"]
+    more = f"""[Café](#café), [other](#Section_77), [dead](#nowhere), [file](other.md),
+[web](https://example.org/a), [bad](javascript:alert(1)) and a note[^n] :tada:
+
+## Café
+
+![Shot]({path}) ![Lost](lost.png)
+
+<details onclick="alert(1)" style="display:none"><summary>Closed</summary>
+
+Hidden words
+
+</details>
+
+- [x] Done task
+
+{table(CELLS)}
+{table(CROWD)}
+```python
+def long({LINE}): pass
+```
+
+$$\\frac{{{TERMS}}}{{\\alpha}}$$
+
+Bad $\\nosuch$ maths <script>alert(1)</script>
+
+```mermaid
+graph LR; Apples --> Pears
+```
+
+```mermaid
+nonsense here
+```
+
+[^n]: The note's words.
+
+The end."""
+    ok(await doc.op("edit.apply", kind="replace", quote="The end.", content=more))
+    return doc
+
+
+def assert_whole(pdf):
+    assert re.findall(r"Words of (\d+)\.", pdf.text) == [str(n) for n in range(120)]
+    assert all(page.strip() for page in pdf.pages)
+    words = ["Hidden words", "✓", "Done task", "The note's words.", "Image: Lost", "nonsense here"]
+    words += [*CELLS, LINE, "𝛼", "7029", "$\\nosuch$ Unsupported function", "Apples", "🎉"]
+    assert [each for each in words if each.replace(" ", "") not in pdf.letters] == []
+    assert [each for each in CROWD if each not in pdf.letters] == []
+    assert [each for each in ("**", "\\frac", "graph LR", "Saved") if each in pdf.text] == []
+    assert (37, 23) in pdf.images
+
+
+async def test_the_browsers_own_print_has_the_whole_document_and_nothing_else(server, visit):
+    doc = await rich(server)
+    ok(await doc.op("suggestion.add", kind="insert", quote="Report", content="MAYBE"))
+    tab = await visit(doc, color_scheme="dark")
+    await expect(tab.content).to_contain_text("MAYBE")
+    await tab.select("bold", "end")
+
+    # It gives no time to wait, so at first a diagram may be its source.
+    pdf = Pdf(await tab.page.pdf())
+    assert re.findall(r"Words of (\d+)\.", pdf.text) == [str(n) for n in range(120)]
+    assert "Apples" in pdf.text
+
+    async def drawn():
+        return "not drawn in time" not in Pdf(await tab.page.pdf()).text
+
+    await until(drawn)
+    await tab.page.context.set_offline(True)
+    await tab.type(" unsaved")
+    pdf = Pdf(await tab.page.pdf(display_header_footer=True, format="A4"))
+    assert await tab.page.title() in pdf.text  # in the browser's header
+    assert doc.token[:8] not in pdf.letters
+    assert tab.page.url == doc.url
+
+    await tab.press("Control+/")
+    pdf = Pdf(await tab.page.pdf(format="A4"))
+    assert_whole(pdf)
+    assert pdf.text.startswith("Report First bold unsaved.")
+    assert pdf.addresses == {"https://example.org/a"}
+    pages = {name: pdf.pages[page - 1] for name, page in pdf.places.items()}
+    assert len(pages) == 4
+    assert "Section 77" in pages["section-77"]
+    assert "The note's words." in pages["fn-1"]
+
+    await tab.type("!")
+    assert "**bold unsaved!**" in await tab.text()
+
+
+async def test_print_waits_for_what_the_page_needs_and_leaves_the_view_as_it_was(server, visit):
+    tab = await visit(await rich(server))
+    await tab.page.evaluate("() => { window.prints = 0; window.print = () => prints++; }")
+    await tab.press("Control+p")
+    await tab.page.wait_for_function("() => prints === 1")
+    assert_whole(Pdf(await tab.page.pdf()))
+
+    await tab.select("Section 60", "end")
+    await expect(tab.content.get_by_text("Section 60")).to_be_in_viewport()
+    await tab.choose("Document menu", "Print")
+    await tab.page.wait_for_function("() => prints === 2")
+    await tab.choose("Document menu", "Keyboard shortcuts")
+    assert "Strikethrough" not in Pdf(await tab.page.pdf()).text
+    await tab.press("Escape")
+    await expect(tab.content.get_by_text("Section 60")).to_be_in_viewport()
+    assert await tab.page.evaluate(f"{VIEW}.viewport.from") > 0
+
+
+async def test_the_download_and_the_export_stand_alone(server, visit, tmp_path):
+    doc = await rich(server)
+    tab = await visit(doc)
+    downloaded = await tab.download(tab.choose("Document menu", "Download HTML"))
+    exported = (await doc.get("export", format="html")).content
+
+    for name, html in {"downloaded": downloaded, "exported": exported}.items():
+        assert not re.search(rb'<script|onclick|"javascript:|blob:', html)
+        assert doc.token.encode() not in html
+        (file := tmp_path / f"{name}.html").write_bytes(html)
+        page = (await visit(file.as_uri(), viewport=PHONE, offline=True)).page
+        assert await page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        assert await page.get_by_alt_text("Shot").evaluate("image => image.naturalWidth") == 37
+        await expect(page.locator("math mfrac")).to_have_count(1)
+        await expect(page.locator(".tok-keyword").first).to_have_css("color", "rgb(154, 42, 150)")
+        await page.get_by_role("link", name="other").click()
+        await expect(page.get_by_text("Section 77")).to_be_in_viewport()
+        pdf = Pdf(await page.pdf())
+        if name == "downloaded":
+            assert_whole(pdf)
+        else:
+            assert "graph LR; Apples --> Pears The source of a Mermaid diagram." in pdf.text
+            assert "Hidden words" in pdf.text

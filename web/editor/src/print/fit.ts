@@ -1,0 +1,44 @@
+// Scales the tables and formulas that are too wide for a printed page, which cannot scroll.
+
+/** A table that would have to be smaller than this breaks its words first. */
+const SMALLEST = 0.4;
+const LONG_WORD = /\S{25}/;
+
+/** How much room each has, as a share of the room that it needs. All are measured at once. */
+function shares(elements: HTMLElement[]): number[] {
+  return elements.map((element) => {
+    const holder = element.closest(".maths") ?? element;
+    const block = holder.parentElement?.closest(
+      "div, p, li, dd, td, th, blockquote, details, figure",
+    );
+    return (block?.clientWidth ?? 0) / element.getBoundingClientRect().width;
+  });
+}
+
+function scale(elements: HTMLElement[]): number[] {
+  const found = shares(elements);
+  for (const [i, { style }] of elements.entries()) {
+    const share = found[i] ?? 1;
+    if (share > 0 && share < 1) style.setProperty("--fit", (share * 0.98).toFixed(3));
+    else style.removeProperty("--fit");
+  }
+  return found;
+}
+
+/** The paper is put into the page for a moment, as wide as A4 between its margins. */
+export function fit(paper: HTMLElement): void {
+  const tables = [...paper.querySelectorAll<HTMLElement>("table:not(table table)")];
+  const formulas = [...paper.querySelectorAll<HTMLElement>(".maths > math:not(table math)")];
+  if (tables.length + formulas.length === 0) return;
+  for (const cell of paper.querySelectorAll("td, th"))
+    if (LONG_WORD.test(cell.textContent)) cell.classList.add("long-word");
+  for (const table of paper.querySelectorAll("table")) table.classList.add("fitted");
+  paper.classList.add("measured");
+  document.body.prepend(paper);
+  const found = scale([...tables, ...formulas]);
+  const crowded = tables.filter((_, i) => (found[i] ?? 1) < SMALLEST);
+  for (const table of crowded) table.classList.remove("fitted");
+  scale(crowded);
+  paper.remove();
+  paper.classList.remove("measured");
+}

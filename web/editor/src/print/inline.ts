@@ -1,0 +1,162 @@
+// The words of a block as HTML, as the server's export writes them. It needs no page.
+import type { SyntaxNode } from "@lezer/common";
+import { unescaped } from "../attachments/addresses";
+import { escaped } from "../lib/escape";
+import { attributesOf, markup } from "../markdown/html";
+import { noteKey, targetOf } from "../markdown/labels";
+import { definedTarget, idFor, type Source, swapsOf } from "../markdown/shown";
+
+const TAGS: Record<string, string> = {
+  Emphasis: "em",
+  StrongEmphasis: "strong",
+  Strikethrough: "del",
+};
+
+export function* childrenOf(node: SyntaxNode): Generator<SyntaxNode> {
+  for (let child = node.firstChild; child; child = child.nextSibling) yield child;
+}
+
+/** An image's address waits in `data-src`, so that nothing is fetched until it has been checked. */
+const attribute = (name: string, value: string) =>
+  ` ${name === "src" ? "data-src" : name}="${escaped(value)}"`;
+
+export class Inline {
+  /** The numbers of the footnotes that have been referred to. */
+  readonly referred = new Set<number>();
+  private inLink = false;
+
+  constructor(private source: Source) {}
+
+  /** The part of a node between two positions. A child that lies across either is plain text. */
+  words(node: SyntaxNode, from = node.from, to = node.to): string {
+    const { read } = this.source;
+    let [html, at] = ["", from];
+    for (const child of childrenOf(node)) {
+      if (child.from < at || child.to > to) continue;
+      html += escaped(read(at, child.from)) + this.node(child);
+      at = child.to;
+    }
+    return html + escaped(read(at, Math.max(at, to)));
+  }
+
+  /** Each safe tag is written anew, with only its safe attributes. The rest is text. */
+  html(written: string): string {
+    const decoded = (text: string) => text.replace(/&#?\w{1,32};/g, this.source.entity);
+    let [html, at] = ["", 0];
+    for (const tag of markup(written)) {
+      html += escaped(decoded(written.slice(at, tag.from)));
+      at = tag.to;
+      if (tag.source.startsWith("</")) html += `</${tag.name}>`;
+      else if (tag.name) {
+        const pairs = [...attributesOf(tag)].map(([name, value]) =>
+          attribute(name, decoded(value)),
+        );
+        html += `<${tag.name}${pairs.join("")}>`;
+      }
+      if (tag.name === "a") this.inLink = !tag.source.startsWith("</");
+    }
+    return html + escaped(decoded(written.slice(at)));
+  }
+
+  private node(node: SyntaxNode): string {
+    const { source } = this;
+    const { name, from, to } = node;
+    const written = source.read(from, to);
+    const tag = TAGS[name];
+    if (tag) return `<${tag}>${this.words(node)}</${tag}>`;
+    switch (name) {
+      case "HardBreak":
+        return "<br>";
+      case "InlineCode":
+        return `<code>${escaped(this.code(node))}</code>`;
+      case "Maths":
+        return `<span class="maths-source">${escaped(written.replace(/\n[ \t>]*/g, "\n"))}</span>`;
+      case "Link":
+      case "Image":
+        return this.link(node);
+      case "WikiLink":
+        return this.wikiLink(node);
+      case "FootnoteRef":
+        return this.noteReference(node) ?? escaped(written);
+      case "Autolink":
+        return this.address(written.slice(1, -1));
+      case "URL":
+        return this.address(written);
+      case "HTMLTag":
+      case "Comment":
+        return swapsOf(node, source).length
+          ? this.html(written.replace(/\n[ \t]*>(?=.)/g, "\n"))
+          : escaped(written);
+      case "Escape":
+        return escaped(written.slice(1));
+      default: {
+        const [swap] = swapsOf(node, source);
+        return escaped(swap ? (swap.text ?? "") : written);
+      }
+    }
+  }
+
+  private code(node: SyntaxNode): string {
+    const hidden = [...childrenOf(node), ...swapsOf(node, this.source)];
+    let [code, at] = ["", node.from];
+    for (const { from, to } of hidden.sort((a, b) => a.from - b.from)) {
+      code += this.source.read(at, from);
+      at = to;
+    }
+    return code
+      .replace(/\r?\n[ \t]*/g, " ")
+      .replace(/^ (.*) $/s, (all, inner) => (inner.trim() ? inner : all));
+  }
+
+  private address(written: string): string {
+    if (this.inLink) return escaped(written);
+    const lead = /^[a-z][a-z\d+.-]+:/i.test(written)
+      ? ""
+      : /^www\./.test(written)
+        ? "http://"
+        : "mailto:";
+    return `<a${attribute("href", lead + written)}>${escaped(written)}</a>`;
+  }
+
+  private link(node: SyntaxNode): string {
+    const { read, labels, entity } = this.source;
+    const [open, close] = node.getChildren("LinkMark");
+    const target = targetOf(node, read, labels);
+    if (!open || !close) return escaped(read(node.from, node.to));
+    const outer = this.inLink;
+    this.inLink ||= target !== undefined;
+    const words = this.words(node, open.to, close.from);
+    this.inLink = outer;
+    if (target === undefined)
+      return (
+        escaped(read(node.from, open.to)) +
+        words +
+        escaped(unescaped(read(close.from, node.to), entity))
+      );
+    const address = unescaped(target, entity);
+    const title = node.getChild("LinkTitle");
+    const titled = title
+      ? attribute("title", unescaped(read(title.from + 1, title.to - 1), entity))
+      : "";
+    if (node.name === "Link") return `<a${attribute("href", address)}${titled}>${words}</a>`;
+    const alt = words.replace(/<img alt="([^"]*)"[^>]*>|<[^>]*>/g, "$1");
+    return `<img alt="${alt}"${attribute("src", address)}${titled}>`;
+  }
+
+  private wikiLink(node: SyntaxNode): string {
+    const [page = "", alias] = this.source.read(node.from + 2, node.to - 2).split("|");
+    const defined = definedTarget(node, this.source);
+    const words = escaped(alias ?? page);
+    if (defined !== undefined) return `[<a${attribute("href", defined)}>${words}</a>]`;
+    if (page.startsWith("#")) return `<a${attribute("href", `#${idFor(page)}`)}>${words}</a>`;
+    return `<span class="wiki-link"${attribute("title", page)}>${words}</span>`;
+  }
+
+  private noteReference(node: SyntaxNode): string | undefined {
+    const number = this.source.labels().notes.get(noteKey(node, this.source.read));
+    if (!number) return undefined;
+    const id = this.referred.has(number) ? "" : ` id="fnref-${number}"`;
+    this.referred.add(number);
+    return `<sup><a href="#fn-${number}"${id}>${number}</a></sup>`;
+  }
+}

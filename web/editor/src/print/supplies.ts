@@ -1,0 +1,129 @@
+// What a page on paper needs besides its text: libraries, images and diagrams.
+//
+// A browser's own Print gives no time to wait for any of them, so they are fetched ahead of it.
+import type { SyntaxNode, Tree } from "@lezer/common";
+import { pathOf, unescaped } from "../attachments/addresses";
+import type { Files } from "../attachments/files";
+import { type Diagram, drawDiagram } from "../diagrams/diagrams";
+import { dialect } from "../markdown/dialect";
+import { attribute, markup } from "../markdown/html";
+import { type Labels, labelsIn, targetOf } from "../markdown/labels";
+import type { Source } from "../markdown/shown";
+import { grammarOf } from "../syntax/code";
+import { emojiCodes, typesetter } from "../syntax/libraries";
+import { entity } from "../syntax/source";
+import { h } from "../text/nodes";
+import { codeOf } from "./blocks";
+
+/** A text with none of these needs nothing. */
+export const MAY_NEED = /\$|:[\w+-]{1,60}:|```|~~~|!\[|<img|\]:/i;
+const DIRECT = /^(https:\/\/|data:image\/)/i;
+
+export const parser = dialect();
+
+export function sourceFor(text: string, tree: Tree): Source {
+  const read = (from: number, to: number) => text.slice(from, to);
+  let known: Labels | undefined;
+  const labels = () => (known ??= labelsIn(tree, read));
+  return { read, labels, entity, emoji: (code) => emojiCodes()?.get(code) };
+}
+
+interface Needs {
+  libraries: Set<Promise<unknown>>;
+  images: Set<string>;
+  diagrams: Set<string>;
+}
+
+function note(needs: Needs, node: SyntaxNode, source: Source): void {
+  const { read, labels } = source;
+  if (node.name === "Maths") needs.libraries.add(typesetter.fetched());
+  else if (node.name === "Emoji") needs.libraries.add(emojiCodes.fetched());
+  else if (node.name === "Image")
+    needs.images.add(unescaped(targetOf(node, read, labels) ?? "", entity));
+  else if (node.name === "FencedCode") {
+    const { code, language } = codeOf(node, source);
+    if (language === "mermaid") needs.diagrams.add(code);
+    const library = language === "math" ? typesetter.fetched() : grammarOf(language)?.load();
+    if (library) needs.libraries.add(library.catch(() => {}));
+  } else if (node.name === "HTMLTag" || node.name === "HTMLBlock") {
+    for (const tag of markup(read(node.from, node.to)))
+      if (tag.name === "img") needs.images.add(attribute(tag, "src").replace(/&#?\w+;/g, entity));
+  }
+}
+
+/** Awaited between the small steps of the work. */
+type Pause = () => Promise<void> | undefined;
+
+async function needsOf(text: string, pause: Pause): Promise<Needs> {
+  const needs: Needs = { libraries: new Set(), images: new Set(), diagrams: new Set() };
+  if (!MAY_NEED.test(text)) return needs;
+  const parse = parser.startParse(text);
+  let tree = parse.advance();
+  for (; !tree; tree = parse.advance()) await pause();
+  const source = sourceFor(text, tree);
+  for (let block = tree.topNode.firstChild; block; block = block.nextSibling) {
+    block.cursor().iterate(({ node }) => note(needs, node, source));
+    await pause();
+  }
+  return needs;
+}
+
+/** Resolves to the image once it has loaded, and to nothing if it cannot. */
+function preloaded(src: string): Promise<HTMLImageElement | undefined> {
+  return new Promise((resolve) => {
+    const image: HTMLImageElement = h("img", {
+      referrerpolicy: "no-referrer",
+      fetchpriority: "low",
+      onload: () => resolve(image),
+      onerror: () => resolve(undefined),
+      src,
+    });
+  });
+}
+
+export class Supplies {
+  /** By address. An image that is held here can be drawn again at once. */
+  readonly images = new Map<string, HTMLImageElement>();
+  readonly diagrams = new Map<string, Diagram & { image?: HTMLImageElement }>();
+
+  constructor(readonly files: Files) {}
+
+  /** Fetches what the text needs and is not here yet, and lets go of the rest. Never rejects. */
+  async fetch(text: string, pause: Pause = () => undefined): Promise<void> {
+    const { libraries, images, diagrams } = await needsOf(text, pause);
+    for (const [held, needed] of [
+      [this.images, images],
+      [this.diagrams, diagrams],
+    ] as const)
+      for (const key of held.keys()) if (!needed.has(key)) held.delete(key);
+    // A few at a time, so that what is on the screen never waits behind all of them.
+    const inTurn = async (keys: Iterator<string>, fetch: (key: string) => Promise<void>) => {
+      for (let key = keys.next(); !key.done; key = keys.next()) await fetch(key.value).then(pause);
+    };
+    const own = [...images].filter((address) => !DIRECT.test(address)).values();
+    const others = [...images].filter((address) => DIRECT.test(address));
+    await Promise.all([
+      ...libraries,
+      ...others.map((address) => this.fetchImage(address)),
+      ...[own, own].map((shared) => inTurn(shared, (address) => this.fetchImage(address))),
+      inTurn(diagrams.values(), (code) => this.draw(code)),
+    ]);
+  }
+
+  private async fetchImage(address: string): Promise<void> {
+    const path = pathOf(address);
+    const src = DIRECT.test(address) ? address : path && (await this.files.load(path)).src;
+    if (src && this.images.get(address)?.getAttribute("src") === src) return;
+    const image = src && (await preloaded(src));
+    if (image) this.images.set(address, image);
+    else this.images.delete(address);
+  }
+
+  private async draw(code: string): Promise<void> {
+    const held = this.diagrams.get(code);
+    if (held && !("passing" in held)) return;
+    const diagram = await drawDiagram(code, false);
+    const image = "url" in diagram ? await preloaded(diagram.url) : undefined;
+    this.diagrams.set(code, { ...diagram, image });
+  }
+}
