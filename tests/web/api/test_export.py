@@ -125,7 +125,7 @@ async def test_no_formula_or_code_hangs_the_html_or_spoils_the_next(server):
     hostile = {
         "\\def\\a{" + "x" * 4000 + "}" + "\\a" * 999: "too much time or memory",
         "\\def\\a{\\a}\\a": "Too many expansions",
-        "\\sqrt" * 1900 + " x": "stack",
+        "\\left(" * 1600: "stack",
         "x" * 10_001: "longer than 10000",
         "\\nosuch": "Unsupported function name",
     }

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from anyio import from_thread
 
-from coedit.api.typesetting import EditorTypesetter
+from coedit.api.typesetting import BUILT, EditorTypesetter
 from coedit.http.endpoint import Call
 from coedit_collab.actions.attachments import read_attachment
 from coedit_engine.errors import Refusal
@@ -33,4 +33,5 @@ def html_page(call: Call, text: str, title: str) -> Iterator[str]:
                 return f"data:{kind};base64,{b64encode(data).decode()}"
         return None
 
-    return render_html(text, title, EditorTypesetter(), image)
+    # A checkout whose editor is not built still exports, with its maths as source.
+    return render_html(text, title, EditorTypesetter() if BUILT.is_dir() else None, image)

@@ -15,6 +15,7 @@ from coedit_engine.export.typesetter import Unset
 PIECE_SECONDS = 2.0  # for one formula, or one block of code
 MATHS_SECONDS = 30.0  # for all of a document's
 CODE_SECONDS = 10.0
+BUILT = STATIC / "export"
 _MEMORY = 64 << 20
 
 
@@ -30,7 +31,7 @@ def _script() -> Any:
                 pass
             return context, function
 
-    script = Script("draw", (STATIC / "export/export.js").read_text("utf-8"))
+    script = Script("draw", (BUILT / "export.js").read_text("utf-8"))
     script.set_memory_limit(_MEMORY)
     script.set_time_limit(PIECE_SECONDS)
     return script
@@ -44,7 +45,7 @@ class EditorTypesetter:
 
     @property
     def styles(self) -> str:
-        return (STATIC / "export/export.css").read_text("utf-8")
+        return (BUILT / "export.css").read_text("utf-8")
 
     def maths(self, source: str) -> str:
         return self._draw("maths", source)
