@@ -22,6 +22,7 @@ _SLOW = (
     "tests/web/api/test_export.py::test_real_files",
     "tests/web/api/test_openapi.py",
     "tests/web/filesync/test_git.py",
+    "tests/web/filesync/test_images.py",
     "tests/web/filesync/test_interleaving.py",
     "tests/web/filesync/test_line_ends.py",
     "tests/web/filesync/test_lines.py",

@@ -1,5 +1,6 @@
 """Images and uploads under `coedit open`."""
 
+import asyncio
 import json
 from functools import partial
 from hashlib import sha256
@@ -7,6 +8,7 @@ from itertools import count
 
 import pytest
 
+from coedit.filesync.remote import Remote
 from tests.support.documents import ok
 from tests.support.server import until
 
@@ -223,3 +225,19 @@ async def test_an_upload_is_not_written_where_it_could_do_harm(server, folder, o
     kept = [b"private"] if cause == "another file" else []
     assert [file.read_bytes() for file in folder.parent.rglob("*.png")] == kept
     assert await shown(doc, path) == b"new"
+
+
+async def test_it_stops_although_a_call_swallows_the_cancellation(server, open_file, monkeypatch):
+    swallowed = []
+
+    async def await_files(*_):
+        try:
+            await asyncio.Event().wait()
+        except asyncio.CancelledError as error:
+            if swallowed:
+                raise
+            swallowed.append(error)
+
+    monkeypatch.setattr(Remote, "await_files", await_files)
+    await (await open_file("Text\n", server)).stop()
+    assert swallowed

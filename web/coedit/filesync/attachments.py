@@ -49,6 +49,7 @@ class Attachments:
         self._wake, self._first_round = asyncio.Event(), asyncio.Event()
         self._outdated = True  # the listing
         self._rest = 0.0
+        self._last_gone: tuple[list[str], str] = ([], "")
         self._tasks: list[asyncio.Task[None]] = []
 
     @asynccontextmanager
@@ -88,9 +89,9 @@ class Attachments:
 
     async def _stop_tasks(self) -> bool:
         tasks, self._tasks = self._tasks, []
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        # Again and again: a wait that ends in the same instant swallows a cancellation.
+        while running := [task for task in tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=0.1)
         return bool(tasks)
 
     async def _listen(self) -> None:
@@ -143,8 +144,10 @@ class Attachments:
         """One that is deleted from the disk stays so, until the text comes to name it anew."""
         written, text = self._done.written, self._record.text
         uploads = {path: digest for path, digest in self._listed.items() if is_upload(path, digest)}
-        if gone := await asyncio.to_thread(self._disk.lacking, uploads.keys() & written.keys()):
+        gone = await asyncio.to_thread(self._disk.lacking, uploads.keys() & written.keys())
+        if gone and (gone, text) != self._last_gone:
             named = await asyncio.to_thread(mentioned, gone, text)
+            self._last_gone = (gone, text)
             for path in gone:
                 if path not in named:
                     written[path] = "dropped"
@@ -167,10 +170,11 @@ class Attachments:
     # To the document
 
     async def _send_images(self) -> None:
-        references, text, began = self._record.references, self._record.text, time.monotonic()
+        references, text = self._record.references, self._record.text
         assert references is not None
         if text is not self._text:
             self._images, self._text = await asyncio.to_thread(references.images, text), text
+        began = time.monotonic()
         places = await asyncio.to_thread(self._disk.locate_all, self._images)
         self._rest = 10 * (time.monotonic() - began)  # with a great many files, look less often
         done = set()
