@@ -193,10 +193,10 @@ async def test_a_review_by_keyboard_alone_ends_in_the_event_agents_wait_on(serve
     await tab.button("Review").focus()
     await tab.press("Enter", "ArrowDown", "Enter")
     await tab.type("Over to you\n")
-    await expect(tab.page.get_by_text("Review finished.")).to_be_visible()
+    await expect(tab.page.locator(".toast")).to_have_text("Review finished.")
     await tab.choose("Review", "Ask for review")
     await tab.press("Enter")
-    await expect(tab.page.get_by_text("Review requested.")).to_be_visible()
+    await expect(tab.page.locator(".toast")).to_have_text("Review requested.")
     events = ok(await doc.get("events/pending"))["events"][-3:]
     assert [
         (event["type"], event["actor"], event["data"].get("text") or "") for event in events

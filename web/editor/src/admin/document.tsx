@@ -95,10 +95,18 @@ export function DocumentHead({
     if (outcome) status.current?.scrollIntoView({ block: "nearest" });
   }, [outcome]);
 
+  // The link that led here has gone, and the focus with it.
+  const heading = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) heading.current?.focus();
+  }, [slug]);
+
   return (
     <section>
       <a href={addressOf("")}>← All documents</a>
-      <h2 id="title">{title}</h2>
+      <h2 id="title" ref={heading} tabIndex={-1}>
+        {title}
+      </h2>
       <p id="facts" class="muted">
         {[slug, ...facts].join(" · ")}
       </p>

@@ -6,10 +6,10 @@ import type { Link, Shown } from "./overview";
 
 const NO_MATCH = "Nothing matches.";
 
-function Listing<Row>({ id, title, ...table }: TableProps<Row> & { id: string; title: string }) {
+function Listing<Row>({ id, ...table }: TableProps<Row> & { id: string }) {
   return (
     <section id={id}>
-      <h2>{title}</h2>
+      <h2>{table.title}</h2>
       <Table {...table} />
     </section>
   );

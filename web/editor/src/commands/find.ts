@@ -8,9 +8,12 @@ import {
   setSearchQuery,
 } from "@codemirror/search";
 import { EditorState, type Extension, Facet, StateField } from "@codemirror/state";
-import { type Command, EditorView, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { type Command, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { characterStart } from "../lib/characters";
+import { debounce } from "../lib/signal";
 import { h } from "../text/nodes";
+import { reveal } from "../text/scrolling";
+import { announce } from "../ui/announce";
 
 /** More than any character is long. A whole line could be a megabyte. */
 const CONTEXT = 128;
@@ -69,6 +72,9 @@ function wholeCharacters(query: SearchQuery, withHidden = false): SearchQuery {
 
 const MOST_COUNTED = 10_000;
 const COUNT_DELAY_MS = 120;
+/** A screen reader is told the count once the keys have paused for this long. */
+const SAY_AFTER_MS = 600;
+const USED = ["select.search", "input.replace"];
 
 function tally(state: EditorState): string {
   const query = getSearchQuery(state);
@@ -92,19 +98,27 @@ function tally(state: EditorState): string {
 
 /** Says in the panel how many matches there are. Counting reads the whole text, so it waits. */
 const counter = ViewPlugin.define((view) => {
-  const label = h("span", { class: "find-count", "aria-live": "polite" });
+  const label = h("span", { class: "find-count" });
+  const sayLater = debounce(SAY_AFTER_MS, () => {
+    if (label.isConnected && label.textContent) announce(label.textContent);
+  });
   let timer: number | undefined;
+  /** The person has searched, stepped or replaced since the last count. */
+  let wanted = false;
   const show = () => {
     timer = undefined;
     if (!label.isConnected)
       view.dom.querySelector(".cm-search [name=word]")?.parentElement?.after(label);
     const text = tally(view.state);
     if (label.textContent !== text) label.textContent = text;
+    if (wanted) sayLater();
+    wanted = false;
   };
   return {
-    update({ state, startState, docChanged, selectionSet }: ViewUpdate) {
+    update({ state, startState, docChanged, selectionSet, transactions }: ViewUpdate) {
       if (!searchPanelOpen(state)) return;
       const asked = getSearchQuery(state) !== getSearchQuery(startState);
+      wanted ||= asked || transactions.some((tr) => USED.some((event) => tr.isUserEvent(event)));
       if (asked || docChanged || selectionSet || !searchPanelOpen(startState)) {
         // A long text is counted less often, so that typing in it stays quick.
         timer ??= setTimeout(show, COUNT_DELAY_MS + state.doc.length / 1000);
@@ -134,7 +148,7 @@ export function find(undo: Command, redo: Command): Extension {
   return [
     search({
       top: true,
-      scrollToMatch: (range) => EditorView.scrollIntoView(range, { yMargin: 120 }),
+      scrollToMatch: reveal,
     }),
     EditorState.transactionExtender.of(({ effects, reconfigured, startState }) => {
       const asked = effects.findLast((effect) => effect.is(setSearchQuery))?.value;

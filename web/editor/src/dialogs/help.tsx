@@ -30,7 +30,8 @@ export function openHelp({ surface }: Page): void {
         ))}
       </div>
       <p class="hint">
-        To leave the text from inside a list, a table or code, press Escape and then Tab.
+        To leave the text from inside a list, a table or code, press Escape and then Tab. In
+        Viewing, Tab goes from link to link, and Enter opens one.
       </p>
     </>
   ));

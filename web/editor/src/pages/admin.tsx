@@ -3,6 +3,7 @@ import { render } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dashboard, Frame } from "../admin/dashboard";
 import { Form, Input, Submit } from "../ui/form";
+import { raiseNotices } from "../ui/notice";
 
 const TOKEN_KEY = "coedit:operator";
 
@@ -54,3 +55,4 @@ if (givenToken) {
   history.replaceState(null, "", location.pathname + location.hash);
 }
 render(<Admin />, document.body);
+raiseNotices();

@@ -15,6 +15,7 @@ import type { Page } from "../surface/page";
 import { Surface } from "../surface/surface";
 import { Connection } from "../sync/connection";
 import { Outbox } from "../sync/outbox";
+import { raiseNotices } from "../ui/notice";
 import { Toast } from "../ui/toast";
 
 function openPage(): Page {
@@ -36,6 +37,9 @@ function Editor({ page }: { page: Page }) {
   return (
     <>
       <header>
+        <button type="button" class="skip" onClick={() => page.surface.view.focus()}>
+          Skip to the text
+        </button>
         <Header page={page} />
         <Toolbar page={page} />
         <Banners page={page} />
@@ -55,6 +59,7 @@ applyTheme();
 const page = openPage();
 const { view } = page.surface;
 render(<Editor page={page} />, document.body);
+raiseNotices();
 
 // An empty document is there to be typed in. Only at first: later, keys may be meant for elsewhere.
 const stopFocusing = page.surface.configured.on(() => {

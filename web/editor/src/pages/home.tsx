@@ -13,6 +13,7 @@ import { Button, IconButton } from "../ui/button";
 import { ask } from "../ui/dialog";
 import { useWindowEvent } from "../ui/hooks";
 import { Icon } from "../ui/icon";
+import { raiseNotices } from "../ui/notice";
 import { Report, useAction } from "../ui/requests";
 
 const root = new URL(".", location.href.replace(/\/?([?#].*)?$/, "/"));
@@ -201,3 +202,4 @@ function Home() {
 
 applyTheme();
 render(<Home />, document.body);
+raiseNotices();

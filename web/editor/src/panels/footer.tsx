@@ -1,11 +1,13 @@
-// The word count, and the key to the author tints.
+// The word count, the key to the author tints, and the way out for someone whose Tab stays in.
 import type { EditorState } from "@codemirror/state";
+import { useState } from "preact/hooks";
 import { count } from "../lib/format";
 import { hueClass } from "../lib/people";
+import { WAY_OUT } from "../surface/access";
 import type { Page } from "../surface/page";
 import { tints } from "../text/authors";
 import { countWords, wordCount } from "../text/words";
-import { useSignals } from "../ui/hooks";
+import { useSignals, useWindowEvent } from "../ui/hooks";
 import { NameTag } from "../ui/person";
 
 /** A selection is counted again on every move, so a huge one is not counted. */
@@ -23,6 +25,10 @@ export function Footer({ page: { surface } }: { page: Page }) {
     words: wordsIn(view.state),
     authors: view.state.field(tints, false)?.authors,
   }));
+  const [tabTaken, setTabTaken] = useState(false);
+  useWindowEvent("keydown", ({ key, defaultPrevented }) => {
+    if (key !== "Shift") setTabTaken(key === "Tab" && defaultPrevented);
+  });
   return (
     <footer class="footer">
       <span class="words">{words}</span>
@@ -33,6 +39,7 @@ export function Footer({ page: { surface } }: { page: Page }) {
           </span>
         ))}
       </span>
+      {tabTaken && <span class="way-out">{WAY_OUT}</span>}
     </footer>
   );
 }

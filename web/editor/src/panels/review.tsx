@@ -1,11 +1,14 @@
 // The review as a whole: how much is open, settling in bulk, and telling the agents.
 
+import { useRef, useState } from "preact/hooks";
 import { clip, count } from "../lib/format";
 import { COMPOSING, isSuggestion, type Mark } from "../lib/marks";
 import { displayName } from "../lib/people";
 import { type Placed, placedMarks, setShowResolved, showResolved } from "../review/placement";
+import { News } from "../review/spoken";
 import { everythingSaved, type Page } from "../surface/page";
 import type { Attempt } from "../ui/action";
+import { announce } from "../ui/announce";
 import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
 import { useListener, useSignals } from "../ui/hooks";
@@ -53,7 +56,7 @@ export function Tally({ page: { surface } }: { page: Page }) {
   );
 }
 
-function announce(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENTS)[number]): void {
+function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENTS)[number]): void {
   const action = async (note: string, attempt: Attempt) => {
     const body = { type, by: page.connection.name, text: note.trim() || undefined };
     await everythingSaved(page, attempt.signal);
@@ -127,7 +130,7 @@ function ReviewItems({ page }: { page: Page }) {
       {actions.canComment && (
         <MenuGroup>
           {ANNOUNCEMENTS.map((each) => (
-            <MenuItem key={each.type} label={each.title} run={() => announce(page, each)} />
+            <MenuItem key={each.type} label={each.title} run={() => askToSend(page, each)} />
           ))}
         </MenuGroup>
       )}
@@ -148,7 +151,23 @@ function ReviewItems({ page }: { page: Page }) {
   );
 }
 
+/** An agent's many marks come one after another, and are told as one. */
+const GATHER_MS = 2000;
+
+function useNews({ connection }: Page): void {
+  const [news] = useState(() => new News(() => connection.name));
+  const timer = useRef<number>(undefined);
+  useListener([connection.messages], (message) => {
+    if (!news.hear(message)) return;
+    timer.current ??= setTimeout(() => {
+      timer.current = undefined;
+      announce(news.tell());
+    }, GATHER_MS);
+  });
+}
+
 export function ReviewMenu({ page }: { page: Page }) {
+  useNews(page);
   useListener([page.connection.messages], ({ events = [] }) => {
     for (const { type, actor, data } of events) {
       const did = HEARD[type];

@@ -1,8 +1,9 @@
 // The save state, and the warning on leaving.
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Transfer } from "../net/socket";
 import type { Page } from "../surface/page";
 import { type SaveState, saveState } from "../sync/saving";
+import { announce } from "../ui/announce";
 import { useSignals, useWindowEvent } from "../ui/hooks";
 
 const EXPLANATIONS: Record<SaveState, string> = {
@@ -36,6 +37,16 @@ function useSettled(state: SaveState): SaveState {
   return settling ? last : state;
 }
 
+/** A screen reader hears of trouble and of its end, but not "Saving, Saved" after every key. */
+function useSpoken(state: SaveState, explanation: string): void {
+  const told = useRef<SaveState>("Saved");
+  useLayoutEffect(() => {
+    if (state === "Saving" || state === "Connecting" || state === told.current) return;
+    told.current = state;
+    announce(`${state}. ${explanation}`);
+  }, [state]);
+}
+
 export function Status({ page: { connection, api } }: { page: Page }) {
   const { queue } = connection;
   const now = useSignals([connection.changed, queue.changed], () => ({
@@ -44,6 +55,8 @@ export function Status({ page: { connection, api } }: { page: Page }) {
     progress: connection.transfer && progressOf(connection.transfer),
   }));
   const state = useSettled(now.state);
+  const explanation = state === "Offline" && now.fragile ? FRAGILE : EXPLANATIONS[state];
+  useSpoken(state, explanation);
   useWindowEvent("beforeunload", (event) => {
     const ours = (tab?: string) => tab === queue.tabs.id || !queue.tabs.isOpen(tab);
     const waiting = queue.waiting(api.slug).some(({ tab }) => ours(tab));
@@ -55,9 +68,8 @@ export function Status({ page: { connection, api } }: { page: Page }) {
       class="save-state"
       data-state={state}
       data-progress={now.progress}
-      title={state === "Offline" && now.fragile ? FRAGILE : EXPLANATIONS[state]}
-      // A screen reader should hear of trouble, but not "Saving, Saved" after every key.
-      aria-live={state.startsWith("Sav") ? "off" : "polite"}
+      title={explanation}
+      aria-live="off"
     >
       {state}
     </span>

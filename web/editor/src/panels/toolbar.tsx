@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import { keyLabel } from "../lib/format";
 import { placedMarks } from "../review/placement";
-import type { Mode } from "../surface/options";
+import { MODE_NAMES, type Mode } from "../surface/options";
 import type { Page } from "../surface/page";
 import type { Shortcut } from "../surface/shortcuts";
 import { type ButtonProps, IconButton, keepFocus } from "../ui/button";
@@ -10,12 +10,6 @@ import { useSignals } from "../ui/hooks";
 import type { IconName } from "../ui/icon";
 import { ReviewMenu, Tally } from "./review";
 import { TableTool } from "./table";
-
-const MODE_NAMES: Record<Mode, string> = {
-  editing: "Editing",
-  suggesting: "Suggesting",
-  viewing: "Viewing",
-};
 
 const FORMATS = [
   "undo",
@@ -72,7 +66,8 @@ function Formatting({ page }: { page: Page }) {
     />
   );
   return (
-    <div class="group formatting">
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form
+    <div class="group formatting" role="group" aria-label="Formatting">
       {FORMATS.map(tool)}
       <TableTool page={page}>{tool("table")}</TableTool>
     </div>

@@ -8,6 +8,7 @@ import { noteKey, targetOf } from "../markdown/labels";
 import { placeNamed } from "../syntax/headings";
 import { sourceOf } from "../syntax/source";
 import { h } from "../text/nodes";
+import { roomAround } from "../text/scrolling";
 
 /** The address to open, if it is a web page, an e-mail address, a heading or an attached file. */
 export function safeLink(target: string): string | undefined {
@@ -19,7 +20,7 @@ export function safeLink(target: string): string | undefined {
 export function jumpTo(view: EditorView, position: number): void {
   view.dispatch({
     selection: { anchor: position },
-    effects: EditorView.scrollIntoView(position, { y: "start", yMargin: 48 }),
+    effects: EditorView.scrollIntoView(position, { y: "start", yMargin: roomAround(view, 48) }),
     userEvent: "select",
   });
   view.focus();

@@ -1,5 +1,6 @@
 // What a reviewer does: move between marks, comment, settle.
-import { EditorView } from "@codemirror/view";
+import { EditorSelection } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
 import { type Api, atLeast, Refusal } from "../lib/api";
 import { count } from "../lib/format";
 import { COMPOSING, isSuggestion, LOCAL, type Mark } from "../lib/marks";
@@ -8,8 +9,17 @@ import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
 import { anchorAt } from "../text/anchors";
 import { sharedText } from "../text/draft";
+import { reveal } from "../text/scrolling";
 import { Action, type Attempt } from "../ui/action";
-import { activePlaced, conditionOf, type Placed, placedMarks, setActive } from "./placement";
+import { announce } from "../ui/announce";
+import {
+  activePlaced,
+  conditionOf,
+  type Placed,
+  placedMarks,
+  setActive,
+  struckRange,
+} from "./placement";
 import type { MarkStore } from "./store";
 import { endDraft } from "./suggesting";
 
@@ -25,6 +35,7 @@ const DECISIONS: Record<Decision, { noun: string; doing: string; done: string }>
 };
 
 const MAX_BATCH = 500;
+const FIRST_WORDS = 20;
 
 /** Why the server left a suggestion open, where that is about that one suggestion. */
 const LEFT_OPEN: Record<string, string> = {
@@ -71,10 +82,17 @@ export class Actions {
     return conditionOf(this.view.state, placed) === "sound" ? ["accept", "reject"] : ["reject"];
   }
 
-  show({ mark, from }: Placed): void {
+  show(placed: Placed): void {
+    const { mark, from } = placed;
+    const changes = isSuggestion(mark) && conditionOf(this.view.state, placed) === "sound";
+    // A suggestion may quote many lines before the word that it changes.
+    const { from: start, to } = changes ? struckRange(placed) : placed;
+    // In a wide table its first words must show too, and not only where they begin.
+    const end = Math.min(to, start + FIRST_WORDS, this.view.state.doc.lineAt(start).to);
+    const place = EditorSelection.range(end, start);
     this.view.dispatch({
       selection: { anchor: from },
-      effects: [setActive.of(mark.id), EditorView.scrollIntoView(from, { yMargin: 160 })],
+      effects: [setActive.of(mark.id), reveal(place, this.view)],
     });
   }
 
@@ -103,7 +121,7 @@ export class Actions {
     const range = wholeDocument ? null : main.empty ? state.wordAt(main.head) : main;
     const source = range ? sharedText(state, range.from, range.to) : "";
     this.store.compose(source, range && source ? anchorAt(state, range) : null);
-    const scroll = EditorView.scrollIntoView(range && source ? range.from : 0, { yMargin: 160 });
+    const scroll = reveal(range && source ? range.from : 0, this.view);
     this.view.dispatch({ effects: [setActive.of(COMPOSING), scroll] });
     this.wantsText.emit(COMPOSING);
   }
@@ -204,6 +222,7 @@ export class Actions {
         continue;
       }
       for (const mark of batch) this.decided.set(mark, verb);
+      if (!attempt.signal.aborted) announce(landed);
       settled = total;
       rest = rest.slice(MAX_BATCH);
     }

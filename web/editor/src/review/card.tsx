@@ -1,12 +1,13 @@
 // One mark's card: its thread, its buttons and the box for a reply.
 import { Component, createRef } from "preact";
-import { COMPOSING, isSuggestion, type Mark } from "../lib/marks";
-import { displayName } from "../lib/people";
+import { COMPOSING, type Mark } from "../lib/marks";
+import { announce } from "../ui/announce";
 import { Button, CopyButton, IconButton } from "../ui/button";
 import { Form, Submit } from "../ui/form";
 import type { IconName } from "../ui/icon";
 import type { Verb } from "./actions";
 import type { Condition } from "./placement";
+import { nameOf } from "./spoken";
 import { Thread } from "./thread";
 import type { Writing } from "./writing";
 
@@ -69,18 +70,26 @@ export class Card extends Component<CardProps> {
       writing.card.current?.focus({ preventScroll: true });
   }
 
+  override componentDidUpdate(last: CardProps): void {
+    const { notice, writing } = this.props;
+    if (notice && notice !== last.notice && writing.inUse) announce(NOTICES[notice]);
+  }
+
   private post = () => this.props.canPost && this.props.writing.post();
 
   private onKeyDown = (event: KeyboardEvent) => {
-    const { writing } = this.props;
     if (event.isComposing) return;
     if (event.key === "Enter" && !event.shiftKey && !event.altKey) {
       event.preventDefault();
       this.post();
-    } else if (event.key === "Escape") {
-      if (writing.text) writing.leave();
-      else writing.cancel();
     }
+  };
+
+  private onEscape = ({ key, isComposing }: KeyboardEvent) => {
+    const { writing } = this.props;
+    if (key !== "Escape" || isComposing) return;
+    if (writing.text) writing.leave();
+    else writing.cancel();
   };
 
   private onFocusIn = ({ target }: FocusEvent) => {
@@ -105,7 +114,8 @@ export class Card extends Component<CardProps> {
         ref={writing.card}
         class={classes.filter(Boolean).join(" ")}
         tabIndex={0}
-        aria-label={`${isSuggestion(mark) ? "Suggestion" : "Comment"} by ${displayName(mark.by)}`}
+        aria-label={nameOf(mark)}
+        onKeyDown={this.onEscape}
         onFocusIn={this.onFocusIn}
         onFocusOut={(event) => writing.focusMoves(event.relatedTarget)}
       >
@@ -131,7 +141,7 @@ export class Card extends Component<CardProps> {
             onInput={() => writing.jot()}
             onKeyDown={this.onKeyDown}
           />
-          <p class="card-warning" aria-live="polite" hidden={!notice}>
+          <p class="card-warning" hidden={!notice}>
             {notice && NOTICES[notice]}
           </p>
           <div class="row end">

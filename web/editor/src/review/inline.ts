@@ -1,14 +1,19 @@
 // Marks in the text: highlighted, struck and inserted words.
 import { type EditorState, type Extension, Prec, type Range, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import { changeOf, isSuggestion } from "../lib/marks";
+import { changeOf, isSuggestion, type Mark } from "../lib/marks";
 import { endsRow } from "../preview/cells";
 import { draftField } from "../text/draft";
 import { Inserted, InsertedRows } from "./inserted";
 import { activeMark, conditionOf, type Placed, placedMarks, struckRange } from "./placement";
+import { nameOf } from "./spoken";
 import type { MarkStore } from "./store";
 
-const struck = (extra: string) => Decoration.mark({ tagName: "del", class: `struck${extra}` });
+/** A screen reader tells the element's kind, and whose it is. */
+function marked(tagName: string, className: string, mark?: Mark): Decoration {
+  const attributes = mark && { "aria-description": nameOf(mark) };
+  return Decoration.mark({ tagName, class: className, attributes });
+}
 
 /** The rows that a suggestion adds to a drawn table, if that is all it does. */
 function addedRows(state: EditorState, placed: Placed): string | undefined {
@@ -55,13 +60,13 @@ export function inlineMarks(store: MarkStore): Extension {
       const active = mark.id === state.field(activeMark) ? " is-active" : "";
       if (!isSuggestion(mark)) {
         const resolved = mark.resolved ? " is-resolved" : "";
-        add(Decoration.mark({ tagName: "mark", class: `commented${active}${resolved}` }), from, to);
+        add(marked("mark", `commented${active}${resolved}`, mark), from, to);
       } else if (conditionOf(state, placed) !== "sound") {
-        add(Decoration.mark({ class: `outdated${active}` }), from, to);
+        add(marked("mark", `outdated${active}`, mark), from, to);
       } else {
         const range = struckRange(placed);
         const { added } = changeOf(mark);
-        add(struck(active), range.from, range.to);
+        add(marked("del", `struck${active}`, mark), range.from, range.to);
         // The caret at that place stands after the new words, where typing would continue them.
         const widget = new Inserted(mark.id, added, `inserted${active}`);
         if (added && !addedRows(state, placed))
@@ -69,8 +74,8 @@ export function inlineMarks(store: MarkStore): Extension {
       }
     }
     if (draft) {
-      add(struck(""), draft.from, draft.mid);
-      add(Decoration.mark({ tagName: "ins", class: "inserted" }), draft.mid, draft.to);
+      add(marked("del", "struck"), draft.from, draft.mid);
+      add(marked("ins", "inserted"), draft.mid, draft.to);
     }
     return Decoration.set(ranges, true);
   });

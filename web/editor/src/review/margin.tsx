@@ -4,10 +4,19 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { createRef, render } from "preact";
 import { COMPOSING, type Mark } from "../lib/marks";
+import { announce } from "../ui/announce";
 import { IconButton, keepFocus } from "../ui/button";
 import type { Actions } from "./actions";
 import { type Absence, Card, type CardProps, differ } from "./card";
-import { activeMark, conditionOf, type Placed, placedMarks } from "./placement";
+import {
+  activeMark,
+  activePlaced,
+  conditionOf,
+  type Placed,
+  placedMarks,
+  setActive,
+} from "./placement";
+import { summaryOf } from "./spoken";
 import { Writing } from "./writing";
 
 const GAP_PX = 8;
@@ -91,8 +100,18 @@ class Margin {
 
   update(update: ViewUpdate): void {
     if (update.docChanged) this.move((position) => update.changes.mapPos(position));
+    if (update.selectionSet) this.readOut(update);
     if (update.transactions.length > 0 || update.viewportChanged) this.draw();
     else if (update.geometryChanged || update.focusChanged) this.layOut();
+  }
+
+  /** A card that opens at the caret, or by Next, is far from where a screen reader is. */
+  private readOut({ state, startState }: ViewUpdate): void {
+    if (state.field(activeMark) === startState.field(activeMark)) return;
+    const placed = activePlaced(state);
+    if (!placed || placed.mark.id === COMPOSING) return;
+    const condition = conditionOf(state, placed);
+    announce(summaryOf(placed.mark) + (condition === "sound" ? "" : ` (${condition})`));
   }
 
   private move(map: (position: number) => number): void {
@@ -247,13 +266,19 @@ class Margin {
   }
 }
 
-/** The open card, where it is a sheet, must not cover the words that it is about. */
+/** The open card, where it is a sheet, must not cover the words that it is about. Escape closes it. */
 const clearOfSheet = [
   EditorView.scrollMargins.of(({ scrollDOM }) => {
     const card = scrollDOM.querySelector(".card.is-active");
-    if (!card || getComputedStyle(card).position !== "fixed") return null;
+    if (!card?.checkVisibility() || getComputedStyle(card).position !== "fixed") return null;
     const top = card.getBoundingClientRect().top;
     return { bottom: scrollDOM.getBoundingClientRect().bottom - top + GAP_PX };
+  }),
+  EditorView.domEventObservers({
+    keydown({ key, isComposing }, view) {
+      if (key === "Escape" && !isComposing && view.state.field(activeMark))
+        view.dispatch({ effects: setActive.of(null) });
+    },
   }),
   EditorState.transactionExtender.of((tr) => {
     if (!tr.isUserEvent("select") || tr.scrollIntoView) return null;

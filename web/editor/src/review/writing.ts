@@ -40,7 +40,10 @@ export class Writing {
   };
 
   focusText(): void {
-    this.box.current?.focus({ preventScroll: true });
+    const [card, box] = [this.card.current, this.box.current];
+    box?.focus({ preventScroll: true });
+    // As a sheet the card scrolls, and its box is at the end.
+    if (card) card.scrollTop = card.scrollHeight;
   }
 
   activate(): void {

@@ -7,8 +7,11 @@ import { pickFiles } from "../paste/paste";
 import { followLinkAtCaret } from "../preview/links";
 import type { Actions } from "../review/actions";
 import { redoSuggestion, undoSuggestion } from "../review/suggesting";
+import type { Connection } from "../sync/connection";
+import { saveState } from "../sync/saving";
 import { redoEdit, undoEdit } from "../text/binding";
-import type { Mode, Options } from "./options";
+import { announce } from "../ui/announce";
+import { MODE_NAMES, type Mode, type Options } from "./options";
 
 export interface Shortcut {
   label: string;
@@ -34,7 +37,7 @@ interface Target {
   set(options: Partial<Options>): void;
 }
 
-export function shortcutsOf(surface: Target) {
+export function shortcutsOf(surface: Target, connection: Connection) {
   const { actions, view } = surface;
   return {
     Writing: {
@@ -69,19 +72,25 @@ export function shortcutsOf(surface: Target) {
         actions.settleActive(["reject", "withdraw"]),
       ),
       reply: always("Reply", "Mod-Alt-r", () => actions.reply()),
-      suggest: always("Switch between editing and suggesting", "Mod-Alt-s", () =>
-        surface.set({ mode: surface.mode === "suggesting" ? "editing" : "suggesting" }),
-      ),
+      suggest: always("Switch between editing and suggesting", "Mod-Alt-s", () => {
+        surface.set({ mode: surface.mode === "suggesting" ? "editing" : "suggesting" });
+        announce(MODE_NAMES[surface.mode]);
+      }),
     },
     Reading: {
       find: shortcut("Find and replace", "Mod-f", openSearchPanel),
-      source: always("Markdown source", "Mod-/", () =>
-        surface.set({ source: !surface.options.source }),
-      ),
+      source: always("Markdown source", "Mod-/", () => {
+        surface.set({ source: !surface.options.source });
+        announce(surface.options.source ? "Markdown source" : "Live preview");
+      }),
       outline: always("Outline", "Mod-Alt-o", () =>
         surface.set({ outline: !surface.options.outline }),
       ),
       follow: shortcut("Open the link at the caret", "Alt-Enter", followLinkAtCaret),
+      // Saving needs no key, and the browser would offer to save the page.
+      saved: always("Have a screen reader say the save state", "Mod-s", () =>
+        announce(saveState(connection)),
+      ),
     },
   };
 }

@@ -33,13 +33,19 @@ import { binding, forgetEdits } from "../text/binding";
 import { cursors } from "../text/cursors";
 import { draftField } from "../text/draft";
 import { lines } from "../text/lines";
+import { caretMargins, tablesFollow } from "../text/scrolling";
 import { wordCount } from "../text/words";
+import { readable, writable } from "./access";
 import type { Mode, Options } from "./options";
 import { removeReferences } from "./references";
 import { shortcutsOf } from "./shortcuts";
 
-const READ_ONLY: Extension = [EditorState.readOnly.of(true), EditorView.editable.of(false)];
-const HINT = placeholder("Start writing, or paste some text…");
+const READ_ONLY: Extension = [
+  EditorState.readOnly.of(true),
+  EditorView.editable.of(false),
+  readable,
+];
+const WRITING: Extension = [placeholder("Start writing, or paste some text…"), writable];
 
 export class Surface {
   readonly view: EditorView;
@@ -87,10 +93,10 @@ export class Surface {
     this.attacher.cancelled.on((path) => removeReferences(this.view, store, path));
     this.printer = new Printer(this.view, this.files, (error) => this.actions.failed.emit(error));
     this.updated.on((update) => this.printer.follow(update));
-    this.shortcuts = shortcutsOf(this);
+    this.shortcuts = shortcutsOf(this, connection);
     this.modes = {
-      editing: HINT,
-      suggesting: [HINT, suggesting(store), suggests.of(true)],
+      editing: WRITING,
+      suggesting: [WRITING, suggesting(store), suggests.of(true)],
       viewing: READ_ONLY,
     };
     this.tint = authorTint(api, connection, (error) => this.actions.failed.emit(error));
@@ -190,9 +196,8 @@ export class Surface {
       binding(text),
       keymap.of([
         ...[Writing, Reviewing, Reading].flatMap((group) => Object.values(group)),
+        { ...Reading.outline, scope: "outline" },
         { key: "Mod-y", run: Writing.redo.run },
-        // Saving needs no key, and the browser would offer to save the page.
-        { key: "Mod-s", run: () => true },
         ...searchKeymap,
         ...standardKeymap,
       ]),
@@ -216,7 +221,8 @@ export class Surface {
       inlineMarks(this.store),
       margin(this.actions),
       replica ? cursors(replica.awareness) : [],
-      EditorView.scrollMargins.of(() => ({ top: 24, bottom: 64 })),
+      caretMargins,
+      tablesFollow,
       EditorView.updateListener.of((update) => this.updated.emit(update)),
     ];
     const caret = this.view.state.selection.main.head;

@@ -2,6 +2,7 @@ import "./repeats";
 import type { ButtonHTMLAttributes } from "preact";
 import { useState } from "preact/hooks";
 import { copy } from "../lib/transfer";
+import { announce } from "./announce";
 import { Icon, type IconName } from "./icon";
 
 const COPIED_MS = 2000;
@@ -49,7 +50,9 @@ interface CopyButtonProps extends ButtonProps {
 export function CopyButton({ text, label = "Copy", ...rest }: CopyButtonProps) {
   const [outcome, setOutcome] = useState<string>();
   const onClick = async ({ currentTarget }: { currentTarget: HTMLElement }) => {
-    setOutcome((await copy(text(), currentTarget)) ? "Copied" : "Could not copy");
+    const result = (await copy(text(), currentTarget)) ? "Copied" : "Could not copy";
+    setOutcome(result);
+    announce(result);
     setTimeout(() => setOutcome(undefined), COPIED_MS);
   };
   return (

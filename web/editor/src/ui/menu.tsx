@@ -4,13 +4,20 @@ import { keyLabel } from "../lib/format";
 import { randomId } from "../lib/storage";
 import { Icon } from "./icon";
 
-function moveFocus(list: HTMLElement, event: KeyboardEvent): void {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step) return;
+/** Arrow keys, Home and End go through the buttons of a list. */
+export function moveFocus(list: HTMLElement, event: KeyboardEvent): void {
+  const buttons = [...list.querySelectorAll<HTMLElement>("button:enabled")];
+  const at = buttons.indexOf(document.activeElement as HTMLElement);
+  const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+  if (next === undefined) return;
   event.preventDefault();
-  const buttons = [...list.querySelectorAll("button")];
-  const at = buttons.indexOf(document.activeElement as HTMLButtonElement);
-  buttons.at((at + step) % buttons.length)?.focus();
+  buttons.at(next % buttons.length)?.focus();
+}
+
+/** Left open, it could cover what has the focus now. */
+function closeIfLeft(holder: HTMLElement, { relatedTarget }: FocusEvent): void {
+  if (relatedTarget && !holder.contains(relatedTarget as Node))
+    queueMicrotask(() => holder.querySelector<HTMLElement>(":popover-open")?.hidePopover());
 }
 
 /**
@@ -23,13 +30,17 @@ export function Menu({ opener, children }: { opener: VNode; children: ComponentC
   const open = (list: HTMLElement) => {
     render(null, list);
     render(children, list);
-    list.querySelector("button")?.setAttribute("autofocus", "");
+    list.querySelector("button:enabled")?.setAttribute("autofocus", "");
     const { bottom = 0, right = 0 } = holder.current?.getBoundingClientRect() ?? {};
     list.style.setProperty("--top", `${bottom + 6}px`);
     list.style.setProperty("--right", `${innerWidth - right}px`);
   };
   return (
-    <span class="menu-holder" ref={holder}>
+    <span
+      class="menu-holder"
+      ref={holder}
+      onFocusOut={(event) => closeIfLeft(event.currentTarget, event)}
+    >
       {cloneElement(opener, { popovertarget: id })}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its buttons */}
       <div

@@ -1,8 +1,10 @@
 // Short lines at the foot of the screen about what the person has set going.
 import { type ComponentChildren, render } from "preact";
+import { announced } from "./announce";
 import { Button, DismissButton } from "./button";
 
 const PASSING_MS = 5000;
+const SETTLE_MS = 150;
 
 interface Line {
   text: ComponentChildren;
@@ -16,10 +18,25 @@ const tray = Object.assign(document.createElement("div"), {
   ariaLive: "polite",
 });
 
-/** A modal dialog makes all that is outside it inert, so the notices go into the topmost one. */
+const announcements = Object.assign(document.createElement("div"), {
+  className: "announcements",
+  ariaLive: "polite",
+});
+
+announced.on((text) => {
+  const line = Object.assign(document.createElement("p"), { textContent: text });
+  // A dialog may be about to close, and words in a region that has just moved are not read.
+  setTimeout(() => announcements.append(line), SETTLE_MS);
+  setTimeout(() => line.remove(), PASSING_MS);
+});
+
+/**
+ * A modal dialog makes all that is outside it inert, so the notices go into the topmost one. Each
+ * page calls this at its start, as a screen reader follows only a region that was there before.
+ */
 export function raiseNotices(): void {
   const host = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
-  if (tray.parentElement !== host) host.append(tray);
+  if (tray.parentElement !== host) host.append(tray, announcements);
 }
 
 function draw(): void {

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 type Cell<Row> = (row: Row) => ComponentChildren;
 
 export interface TableProps<Row> {
+  title: string;
   rows: Row[];
   /** A row keeps its nodes while this stays the same, and so the reader's selection and focus. */
   keyOf: (row: Row) => string;
@@ -13,18 +14,20 @@ export interface TableProps<Row> {
 }
 
 /** It scrolls in a frame. On a phone each row is a card. */
-export function Table<Row>({ rows, keyOf, columns, empty }: TableProps<Row>) {
+export function Table<Row>({ title, rows, keyOf, columns, empty }: TableProps<Row>) {
   const shown = Object.entries(columns).flatMap(([name, cell]) => (cell ? { name, cell } : []));
   return (
-    <div class="table" tabIndex={0}>
+    <section class="table" aria-label={title} tabIndex={0}>
       {rows.length === 0 ? (
         <p>{empty}</p>
       ) : (
-        <table>
+        <table aria-label={title}>
           <thead>
             <tr>
               {shown.map(({ name }) => (
-                <th key={name}>{name}</th>
+                <th key={name} scope="col">
+                  {name}
+                </th>
               ))}
             </tr>
           </thead>
@@ -41,6 +44,6 @@ export function Table<Row>({ rows, keyOf, columns, empty }: TableProps<Row>) {
           </tbody>
         </table>
       )}
-    </div>
+    </section>
   );
 }

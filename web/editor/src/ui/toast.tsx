@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { debounce, Signal } from "../lib/signal";
-import { useListener } from "./hooks";
+import { announce } from "./announce";
+import { useListener, useWindowEvent } from "./hooks";
 
 const TOAST_MS = 6000;
 
@@ -14,10 +15,13 @@ export function Toast() {
   const clearLater = useMemo(() => debounce(TOAST_MS, () => setText("")), []);
   useListener([said], (news) => {
     setText(news);
+    announce(news);
     clearLater();
   });
+  // It may cover the caret.
+  useWindowEvent("keydown", ({ key }) => key === "Escape" && setText(""));
   return (
-    <div class="toast" aria-live="polite" dir="auto">
+    <div class="toast" dir="auto">
       {text}
     </div>
   );
