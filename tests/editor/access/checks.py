@@ -15,7 +15,9 @@ WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "w
 COLOURS = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
 
 VIOLATIONS = """async (runOnly) => {
-    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+    // What lies under a menu or a dialog has been checked without it.
+    const screen = document.querySelector(":popover-open, :modal") ?? document;
+    const { violations } = await axe.run(screen, { runOnly, resultTypes: ["violations"] });
     // axe does not know that the caret scrolls a table which can be edited.
     const byCaret = (id, { target }) => id === "scrollable-region-focusable"
         && document.querySelector(target[0]).matches(".md-table-frame:read-write");

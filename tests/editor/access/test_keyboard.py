@@ -68,7 +68,7 @@ async def test_tab_reaches_everything_shows_where_it_is_and_is_never_trapped(ser
     await tab.press("Escape")
     await expect(tab.button("Document menu")).to_be_focused()
     await tab.press("Shift+Tab", "Space")
-    await expect(page.get_by_role("button", name="Revoke")).to_be_attached()
+    await expect(page.get_by_role("button", name="Revoke").first).to_be_attached()
     await tab_to(tab, "Pause sharing")
     await tab.press("Escape")
     await expect(tab.button("Share")).to_be_focused()

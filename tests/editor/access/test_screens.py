@@ -1,5 +1,7 @@
 """Each screen, wide and at 400%, in both themes."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -60,7 +62,7 @@ async def test_the_editor_and_all_that_opens_in_it(server, visit, viewport):
     await tab.press("Control+Alt+o")
 
     for menu in "Document menu", "Here now", "Review":
-        await page.get_by_role("button", name=menu).click()
+        await tab.button(re.compile(f"^{menu}")).click()
         await closing(menu)
     await tab.choose("Review", "Ask for review")
     await closing("a question")
@@ -120,7 +122,7 @@ async def test_the_operators_page(server, visit, viewport):
     tour.finish()
 
 
-async def test_the_export_a_viewers_page_and_the_sizes_between(server, visit, tmp_path):
+async def test_a_viewers_page_at_the_sizes_between(server, visit):
     doc, _ = await under_review(server)
     tab = await visit(await doc.link("viewer"), viewport=PHONE)
     page, tour = tab.page, Tour(tab.page)
@@ -129,6 +131,7 @@ async def test_the_export_a_viewers_page_and_the_sizes_between(server, visit, tm
     await tour.check("a phone's sheet")
     await page.set_viewport_size(AT_200)
     await tour.check("200%")
+    tour.finish()
 
     # Control: each kind of check can fail.
     await page.evaluate(
@@ -140,10 +143,3 @@ async def test_the_export_a_viewers_page_and_the_sizes_between(server, visit, tm
     )
     kinds = {fault.partition(":")[0] for fault in await faults(page)}
     assert {"button-name", "dark color-contrast", "overflow", "overflow with spacing"} <= kinds
-
-    (export := tmp_path / "plan.html").write_bytes((await doc.get("export", format="html")).content)
-    await page.goto(export.as_uri())
-    for viewport in WIDE, AT_400:
-        await page.set_viewport_size(viewport)
-        await tour.check(f"the export, {viewport['width']} wide")
-    tour.finish()

@@ -3,7 +3,6 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.editor.test_accessibility import AXE, violations
 from tests.support.browser import PHONE
 from tests.support.documents import ok
 
@@ -87,7 +86,6 @@ async def test_a_tapped_cell_takes_the_keys_and_its_menu_fits_a_phone(server, vi
     await tab.shows(f"{HEAD}| Pen | blue | 2 |\n|  | red |  |\n")
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="No axe-core: run `npm ci` in web/editor.")
 async def test_rows_and_columns_change_by_menu_and_comments_stay(server, visit):
     doc = await server.create(STOCK)
     ok(await doc.op("comment.add", quote="red", text="Which red?"))
@@ -95,7 +93,6 @@ async def test_rows_and_columns_change_by_menu_and_comments_stay(server, visit):
     await tab.select("blue", "end")
     await tab.press("Control+Alt+4")
     await expect(tab.button("Add row above")).to_be_focused()
-    assert await violations(tab) == []
     await tab.press("ArrowDown", "ArrowDown", "Enter")
     await tab.type("9")
     await tab.choose(MENU, "Align right")

@@ -82,7 +82,7 @@ function LinkControls({ page: { api, connection }, link, reload }: LinkProps) {
         onValue={choose}
         aria-busy={busy || undefined}
       />
-      <Button kind="quiet" onClick={revoke}>
+      <Button kind="quiet" aria-description={labelOf(link)} onClick={revoke}>
         Revoke
       </Button>
     </>
