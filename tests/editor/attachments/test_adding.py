@@ -136,7 +136,7 @@ async def test_a_file_is_suggested_or_refused_with_its_cause(server, visit):
     await tab.select("Text", "start")
     await paste_files(tab, {"plan.pdf": PDF})
     await expect(commenter.cards).to_have_count(2)
-    await tab.button("Cancel").click()
+    await tab.button("Cancel upload").click()
     await expect(commenter.cards).to_have_count(1)
     await tab.saved()
 
@@ -162,7 +162,7 @@ async def test_a_slow_upload_shows_progress_lets_keys_pass_and_can_be_cancelled(
 
         await until(typed)
         await expect(tab.status).to_have_text("Saving")
-        await tab.button("Cancel").click()
+        await tab.button("Cancel upload").click()
         await tab.saved()
     assert (await doc.text(), await stored(doc)) == ("Text  typed", {})
 

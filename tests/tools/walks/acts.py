@@ -1,8 +1,10 @@
 """What a person does in a tab. An act that the page does not allow just now is left out."""
 
 import asyncio
+import hashlib
 import time
 
+from tests.editor.attachments.pictures import path_of, png
 from tests.tools.walks.entries import Entry, letters_in
 from tests.tools.walks.network import CALLS
 
@@ -118,6 +120,29 @@ async def type_on(world, entry, count, gap=0):
         for key, at in zip(keys, times, strict=True):
             key.due, key.sender = at, tab
     world.tell(f"  types {entry.letters[-count:]}")
+
+
+async def paste_file(world, tab):
+    """At the end of the text. The person waits until the page shows that it has the file."""
+    await tab.eyes("switchTo", "Editing")
+    if not await tab.click(await tab.eyes("word", 3, 0)):
+        return False
+    await tab.press("Control+End")
+    number = len(world.entries.keys)
+    name, data = f"file{number}.png", png(20 + number)
+    path = path_of(name, data)
+    if not await tab.eyes("paste", name, list(data)):
+        return False
+    world.tally["files"] += 1
+    world.tell(f"{tab.name} pastes {name}")
+    fate = await tab.soon("fate", name, path, seconds=5)
+    # The text may have been locked or replaced just then, with the reference in it or not.
+    fate = fate or {"written": False, "at": time.time()}
+    entry = Entry("file", None, tab, world.record.run, name)
+    for trace in [hashlib.sha256(data).hexdigest(), *[path] * fate["written"]]:
+        key = world.entries.add_key(entry, trace)
+        key.due, key.sender = fate["at"], tab
+    return True
 
 
 async def post(world, entry, gap=None):

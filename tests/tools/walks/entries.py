@@ -1,5 +1,6 @@
 """What people entered. No letter is typed twice in a walk, so each can be traced."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 
@@ -11,6 +12,14 @@ LETTERS = [
     for letter in map(chr, range(first, last + 1))
     if letter.isalpha() and unicodedata.is_normalized("NFC", letter)
 ]
+
+REFERENCE = re.compile(r" !\[file\d+\]\((attachments/[\w.-]+)\)")
+_LAST_REFERENCES = re.compile(f"(?:{REFERENCE.pattern})+$")
+
+
+def without_files(text):
+    """Files are pasted at the very end, so a reference anywhere else stays."""
+    return _LAST_REFERENCES.sub("", text)
 
 
 def letters_in(text):
@@ -28,7 +37,7 @@ def place_in(text, offset):
 class Entry:
     """Keys typed after one click. `place` is a line and column, quoted words, or a mark's id."""
 
-    kind: str  # text, suggestion, comment, reply or title
+    kind: str  # text, suggestion, comment, reply, title or file
     place: object
     screen: object  # None for what the owner sends over HTTP
     run: int
@@ -41,6 +50,8 @@ class Entry:
 
 @dataclass(eq=False)
 class Key:
+    """A file counts as two: its SHA-256 stands for its bytes, and its path for its reference."""
+
     letter: str
     entry: Entry
     # A draft that was left in its box is posted with what is typed there next.
@@ -62,10 +73,10 @@ class Entries:
         self.link_names = []
         self.version_names = []
 
-    def add_key(self, entry):
-        key = Key(LETTERS[len(self.keys)], entry)
+    def add_key(self, entry, letter=None):
+        key = Key(letter or LETTERS[len(self.keys)], entry)
         self.keys[key.letter] = key
-        entry.letters += key.letter
+        entry.letters += "" if letter else key.letter
         return key
 
     def of(self, person):

@@ -97,6 +97,23 @@
       select.dispatchEvent(new Event("change", { bubbles: true }));
     },
 
+    /** Does nothing unless the caret is in the text, in Editing mode. */
+    paste(name, bytes) {
+      if (eyes.focus()?.field !== "Editing") return null;
+      const clipboardData = new DataTransfer();
+      clipboardData.items.add(new File([Uint8Array.from(bytes)], name));
+      const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
+      document.activeElement.dispatchEvent(event);
+      return true;
+    },
+
+    /** What became of a pasted file, and when that was seen. The caret shows its path. */
+    fate(name, path) {
+      const fates = { ".cm-line": path, "[data-offer=file]": name };
+      const place = Object.keys(fates).find((selector) => areas(selector, fates[selector])[0]);
+      return place && { written: place === ".cm-line", at: realNow() / 1000 };
+    },
+
     /** Where a key would go now. */
     focus() {
       const element = document.activeElement;

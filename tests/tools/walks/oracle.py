@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import groupby
 
-from tests.tools.walks.entries import letters_in
+from tests.tools.walks.entries import REFERENCE, letters_in, without_files
 
 # How long a tab may take to hear that another tab of its browser has something to send.
 HEARING_SECONDS = 3
@@ -57,8 +57,11 @@ class Oracle:
         self._check_actions()
         for number, run in enumerate(self.record.runs):
             rest = "".join(each for each in run.text if each.isascii() or each in run.start)
-            if rest != run.start:
+            if without_files(rest) != without_files(run.start):
                 self.breach("damaged", number, f"{run.start!r} has become {run.text!r}")
+            for path, times in Counter(REFERENCE.findall(run.text)).items():
+                if times > 1:
+                    self.breach("twice", path, f"the text refers to {path} {times} times")
 
     def _check_place(self, holding):
         keys = self.entries.within(holding.words)

@@ -1,6 +1,7 @@
 """A person with a browser profile, and their tabs: real clicks and keys in, the DOM out."""
 
 import asyncio
+import hashlib
 import time
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +13,7 @@ from tests.tools.walks.network import CALLS
 EYES = Path(__file__).with_name("eyes.js")
 FRAME_SECONDS = 0.02
 COPY = ["Copy", "Copied"]
+FILE_OFFER = "[data-offer=file]"
 AT_REST = ("Saved", "Not saved", "Disconnected", "Copy kept")
 
 
@@ -133,8 +135,11 @@ class Screen(Tab):
             return ""
 
     async def offers(self):
-        """All the text that a person could get out of the banners and the boxes."""
+        """All that a person could get out of the banners and the boxes. A file is its hash."""
         copies = [await self.copy(n) for n in range(await self.eyes("count", COPY, ".banner"))]
+        for n in range(await self.eyes("count", ["Download"], FILE_OFFER)):
+            if point := await self.soon("button", ["Download"], FILE_OFFER, "", n):
+                copies.append(hashlib.sha256(await self.download(self.click(point))).hexdigest())
         await self.look()
         return "".join(copies + self.seen["boxes"])
 

@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 
 from tests.support.documents import ok
-from tests.tools.walks.entries import letters_in, place_in
+from tests.tools.walks.entries import REFERENCE, letters_in, place_in
 
 
 @dataclass
@@ -42,6 +42,7 @@ class Record:
         self.runs = [Run(text, text)]
         self.marks = {}
         self.titles = []
+        self.files = set()
         self.verdicts = []
         self.restores = 0
         self.links, self.versions = [], {}
@@ -73,7 +74,9 @@ class Record:
     def _note(self, happening, data):
         subject, *_, verb = happening.split(".")
         mark = self.marks.get(data.get("markId"))
-        if verb == "added":
+        if subject == "attachment":
+            self.files.add(data["sha256"])
+        elif verb == "added":
             words = data["text" if subject == "comment" else "content"]
             self.marks[data["markId"]] = Mark(subject, self.run, words, [])
         elif verb == "modified":
@@ -139,7 +142,9 @@ class Record:
             yield Holding("title", title, None, 0)
 
     def stored(self):
-        return {letter for holding in self.holdings() for letter in letters_in(holding.words)}
+        letters = {letter for holding in self.holdings() for letter in letters_in(holding.words)}
+        paths = {path for run in self.runs for path in REFERENCE.findall(run.text)}
+        return letters | paths | self.files
 
     def mark_on(self, card):
         """The id of the mark that a card with this text shows, unless that is in doubt."""

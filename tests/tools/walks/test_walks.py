@@ -24,6 +24,12 @@ localStorage.clear();
 const open = indexedDB.open.bind(indexedDB), suffix = Math.random();
 indexedDB.open = (name, ...rest) => open(name + suffix, ...rest);
 """
+FORGETS_FILES = """
+const put = IDBObjectStore.prototype.put;
+IDBObjectStore.prototype.put = function (value, key) {
+  if (!key.startsWith("upload:")) return put.call(this, value, key);
+};
+"""
 EMPTY_OFFERS = """
 const write = navigator.clipboard?.writeText.bind(navigator.clipboard);
 if (write) navigator.clipboard.writeText = (text) => write(text.replace(/[^ -~]/g, ""));
@@ -72,6 +78,12 @@ async def close_unheard(world, tab):
     await acts.close(world, tab)
 
 
+async def paste_unheard(world, tab):
+    await mishaps.cut(world, tab, None)
+    await acts.paste_file(world, tab)
+    await acts.close(world, tab)
+
+
 async def replace_unheard(world, tab):
     await type_unheard(world, tab)
     await mishaps.replace(world, tab, Random(1))
@@ -92,6 +104,7 @@ async def make_link(world, tab):
     [
         pytest.param(type_unheard, ALWAYS_SAVED, "false saved", id="says Saved when offline"),
         pytest.param(close_unheard, FORGETFUL, "lost", id="forgets a closed tab's keys"),
+        pytest.param(paste_unheard, FORGETS_FILES, "lost", id="forgets a closed tab's file"),
         pytest.param(replace_unheard, EMPTY_OFFERS, "lost", id="drops keys at a replacement"),
         pytest.param(comment, SENDS_TWICE, "twice", id="posts a comment twice"),
         pytest.param(comment, STEALS_FOCUS, "misplaced", id="types a comment into the text"),

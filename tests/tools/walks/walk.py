@@ -42,6 +42,7 @@ class Walk:
         steps = {
             self.write: 10,
             self.write_unheard: 3,
+            self.attach: 3,
             self.mishap: 3,
             self.recover: 2,
             self.open: 1,
@@ -110,10 +111,22 @@ class Walk:
         if rng.random() < leaving:
             await self.leave(tab, rng)
 
-    async def write_unheard(self, tab, rng):
+    async def attach(self, tab, rng):
+        if rng.random() < 0.7:
+            await self.write_unheard(tab, rng, self.paste)
+        else:
+            await self.paste(tab, rng)
+
+    async def paste(self, tab, rng, leaving=0.3):
+        if not await acts.paste_file(self.world, tab):
+            await self.recover(tab, rng)
+        elif rng.random() < leaving:
+            await self.leave(tab, rng)
+
+    async def write_unheard(self, tab, rng, write=None):
         """The network fails first, the tab may go, and the world moves on before it is mended."""
         await self.befall(rng.choice(self.network), tab, rng)
-        await self.write(tab, rng, leaving=0.6)
+        await (write or self.write)(tab, rng, leaving=0.6)
         await self.world.check()
         if rng.random() < 0.5:
             await self.befall(rng.choice([*self.access * 2, mishaps.settle]), tab, rng)

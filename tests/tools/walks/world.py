@@ -19,9 +19,9 @@ WORDS = ["apples", "boats", "clouds", "doors"]
 
 
 def text_of(run):
-    """No word is in two texts or two lines, so a place is known by its words."""
+    """No word is in two texts or two lines, so a place is known by its words. Files go last."""
     lines = [f"{word.title()}{run} and {word[::-1]}{run} here." for word in WORDS]
-    return "\n\n".join([f"# Text {run}", *lines]) + "\n"
+    return "\n\n".join([f"# Text {run}", *lines, "Files"])
 
 
 class World:
@@ -136,8 +136,10 @@ class World:
         await self.record.read_lists()
         await self.check()
         for person in self.people:
-            waiting = len(self.oracle.waiting(person))
-            self.tally += {"keys typed": len(self.entries.of(person)), "keys on offer": waiting}
+            typed = [key for key in self.entries.of(person) if key.entry.kind != "file"]
+            self.tally["keys typed"] += len(typed)
+            for key in self.oracle.waiting(person):
+                self.tally["keys on offer" if key in typed else "files or paths on offer"] += 1
             for screen in person.screens:
                 for error in screen.errors:
                     self.oracle.breach("error", error, f"{screen.name}: {error}")

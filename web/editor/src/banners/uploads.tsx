@@ -35,7 +35,7 @@ class Progress {
     const bar = percent !== undefined && (
       <progress aria-label="Uploaded" max={100} value={percent} />
     );
-    this.notice.waiting([text, bar], () => this.cancel());
+    this.notice.waiting([text, bar], () => this.cancel(), "Cancel upload");
   }
 
   private state(waiting: Upload[], what: string): { text: string; percent?: number } {

@@ -52,8 +52,8 @@ function draw(): void {
 
 export class Notice {
   /** It shows only once the wait is long enough to notice. */
-  waiting(text: ComponentChildren, cancel?: () => void): void {
-    this.show({ text, waiting: true, tool: cancel && <Button onClick={cancel}>Cancel</Button> });
+  waiting(text: ComponentChildren, cancel?: () => void, label = "Cancel"): void {
+    this.show({ text, waiting: true, tool: cancel && <Button onClick={cancel}>{label}</Button> });
   }
 
   passing(text: string): void {
