@@ -1,5 +1,8 @@
 """Images and files are pasted, dropped or picked, and reach the server whatever happens."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 from playwright.async_api import expect
 
@@ -56,6 +59,10 @@ async def test_files_are_pasted_dropped_and_picked(server, visit, tmp_path):
         path_of(*file): file[1] for file in (files | {"shot.png": SHOT}).items()
     }
     assert await reader.download(reader.content.get_by_text("plan.pdf").click()) == PDF
+    archive = await tab.download(
+        tab.choose("Document menu", "Download markdown with its files (zip)")
+    )
+    assert ZipFile(BytesIO(archive)).read(plan) == PDF
 
     await drop(reader, reader.content, tmp_path / "other.png")
     await expect(reader.banners).to_contain_text("this one can only read")
@@ -126,7 +133,7 @@ async def test_a_file_is_suggested_or_refused_with_its_cause(server, visit):
     await tab.switch_to("Suggesting")
     await tab.select("Text", "end")
     await paste_files(tab, {"shot.png": SHOT})
-    await shows_picture(tab, "shot", 40)
+    await shows_picture(commenter, "shot", 40)
     await tab.saved()
     state = await doc.state()
     assert [mark["content"] for mark in state["marks"].values()] == [f" {IMAGE}"]

@@ -82,7 +82,8 @@ async def test_an_image_opened_in_its_own_tab_does_not_run_as_our_page(server, v
 async def test_a_data_address_never_fills_the_screen(server, visit):
     address = f"data:image/png;base64,{encoded(png(200, 100))}"
     text = f'![One]({address}) end\n\n![Two][two]\n\n[two]: <{address}>\n\n<img src="{address}">'
-    tab = await visit(await server.create(text))
+    doc = await server.create(text)
+    tab = await visit(doc)
     await shows_picture(tab, "Two", 200)
     for words in "One", "[two]:", "<img":
         await tab.select(words, "end")
@@ -95,3 +96,7 @@ async def test_a_data_address_never_fills_the_screen(server, visit):
     await tab.press("ArrowRight", "ArrowRight")
     await tab.type("!")
     await tab.shows(text.replace(") end", ")! end"))
+    await tab.saved()
+    ok(await doc.op("suggestion.add", kind="insert", quote="end", content=f"![New]({address})"))
+    await shows_picture(tab, "New", 200)
+    assert len(await tab.page.locator("main").text_content()) < 1000

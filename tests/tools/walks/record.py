@@ -55,7 +55,8 @@ class Record:
     async def read(self):
         self.read_at = time.time()
         state = await self.doc.state()
-        if state["revision"] == self.revision:
+        # An upload makes an event, and no revision.
+        if (state["revision"], state["eventCursor"]) == (self.revision, self._cursor):
             return
         self.revision, text = state["revision"], state["markdown"]
         self.runs[-1].text = text

@@ -1,6 +1,7 @@
 // A file is stored by the server, queued in the browser, or on offer with its cause.
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { test } from "node:test";
+import { sleep } from "../src/lib/signal";
 import { World } from "./world";
 
 const MEGABYTE = new Uint8Array(1_000_000);
@@ -82,6 +83,15 @@ test("a silent upload is given up and sent again, as is one whose answer was los
   deepEqual([stored(world), tab.state, tab.offered], [["a.png"], "Saved", []]);
 });
 
+test("a link that takes all bytes at once and passes them on slowly gets more time", async (t) => {
+  const world = new World(t);
+  const tab = await world.open("ed");
+  world.onAnswer = (answer, { method }) => method && sleep(40_000).then(() => answer);
+  await tab.attach("a.png");
+  await world.pass(100_000);
+  equal(tab.state, "Saved");
+});
+
 const tooLargeForProxy = (url) =>
   url.pathname.endsWith("/attachments") && new Response("", { status: 413 });
 const REFUSALS = [
@@ -124,6 +134,19 @@ test("a file on offer is sent again only when the person says so", async (t) => 
   tab.queue.uploads.tryAgain(tab.queue.offered()[0].key);
   await world.pass();
   deepEqual([tab.state, tab.offered, stored(world)], ["Saved", [], ["a.png"]]);
+});
+
+test("a revoked link's file can be sent again from a page with a new link", async (t) => {
+  const world = new World(t);
+  await world.leave("ed", (tab) => tab.attach("a.png"));
+  world.server.revoke("ed");
+  const { queue } = await world.open(world.server.link("new"));
+  await world.mend();
+  equal(world.server.files.size, 0);
+  queue.uploads.tryAgain(queue.uploads.offered[0].key);
+  await world.pass();
+  match([...world.server.files.values()][0].from, /^id-new\//);
+  deepEqual(queue.uploads.offered, []);
 });
 
 test("a file whose place has gone is on offer, and is not sent", async (t) => {

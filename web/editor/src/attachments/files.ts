@@ -4,7 +4,7 @@ import { messageOf, Refusal } from "../lib/api";
 import { Signal } from "../lib/signal";
 import type { Upload } from "../queue/uploads";
 import type { Connection } from "../sync/connection";
-import { routeOf } from "./addresses";
+import { attachedAt, routeOf } from "./addresses";
 import { asImage, sourceFor } from "./sources";
 
 /** With neither, it is on its way. */
@@ -166,7 +166,10 @@ export class Files {
       }
     } catch (error) {
       const waitMs = Math.min(FIRST_RETRY_MS * 2 ** entry.failures++, LAST_RETRY_MS);
-      entry.due = Math.min(entry.due, Date.now() + waitMs);
+      // An event tells when a file comes. Many texts name some that never will, and each request
+      // counts against the link's rate, so only uploads are also asked for.
+      if (!isAbsent(error) || attachedAt(path))
+        entry.due = Math.min(entry.due, Date.now() + waitMs);
       // What is on the screen stays there, unless the server says that it has no such file.
       if (isAbsent(error)) Object.assign(entry, { ...NOTHING, cause: ABSENT });
       else if (!src) entry.cause = messageOf(error);

@@ -26,6 +26,17 @@ class Fold extends WidgetType {
   }
 }
 
+function labelOf(head: string, data: string): string {
+  return `… ${fileSize(Math.round(data.length * (head.endsWith("base64,") ? 0.75 : 1)))}`;
+}
+
+/** The same for text that is shown outside the document, such as a suggestion's. */
+export function folded(text: string): string {
+  return text.replace(ADDRESS, (all, head, data) =>
+    data.length < SHORTEST ? all : head + labelOf(head, data),
+  );
+}
+
 /** `from` and `to` are the ends of lines. */
 function foldsIn(doc: Text, from: number, to: number): Range<Decoration>[] {
   const folds: Range<Decoration>[] = [];
@@ -34,9 +45,8 @@ function foldsIn(doc: Text, from: number, to: number): Range<Decoration>[] {
     if (line.length > SHORTEST && line.includes("data:image/")) {
       for (const { index, 1: head = "", 2: data = "" } of line.matchAll(ADDRESS)) {
         if (data.length < SHORTEST) continue;
-        const bytes = Math.round(data.length * (head.endsWith("base64,") ? 0.75 : 1));
         const at = start + index + head.length;
-        const widget = new Fold(`… ${fileSize(bytes)}`);
+        const widget = new Fold(labelOf(head, data));
         folds.push(Decoration.replace({ widget }).range(at, at + data.length));
       }
     }

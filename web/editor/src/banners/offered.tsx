@@ -33,7 +33,7 @@ interface OfferProps {
 }
 
 export function OfferButtons({ queue, offer, title }: OfferProps) {
-  const { key, kind, text, format, file, placed } = offer;
+  const { key, kind, text, format, file, retries } = offer;
   const discard = () => queue.offers.discard(offer);
   const confirm = () =>
     ask({
@@ -45,7 +45,7 @@ export function OfferButtons({ queue, offer, title }: OfferProps) {
   const asks = isWholeText(offer) || ["keys", "draft", "file"].includes(kind);
   return (
     <>
-      {placed && <Button onClick={() => queue.uploads.tryAgain(key)}>Try again</Button>}
+      {retries && <Button onClick={() => queue.uploads.tryAgain(key)}>Try again</Button>}
       {file && <Button onClick={() => downloadAs(file, text)}>Download</Button>}
       {!file && kind !== "withdrawal" && (
         <Keepers text={() => text} title={title} format={format} />

@@ -3,12 +3,14 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { clip, count, fileSize } from "../lib/format";
 import type { Upload } from "../queue/uploads";
 import type { Page } from "../surface/page";
+import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
 import { useListener } from "../ui/hooks";
 import { Notice } from "../ui/notice";
 import { STATE_WORDS } from "./wording";
 
 const NAMES_SHOWN = 5;
+const CANCEL = "Cancel upload";
 
 class Progress {
   private notice = new Notice();
@@ -31,11 +33,17 @@ class Progress {
     const { text, percent } = this.state(waiting, what);
     if (this.shown === `${text} ${percent}`) return;
     this.shown = `${text} ${percent}`;
+    const cancel = () => this.cancel();
+    // A wait may last for hours, so its notice can be dismissed.
+    if (percent === undefined)
+      this.notice.lasting(text, " ", <Button onClick={cancel}>{CANCEL}</Button>);
     // The figure is in the bar, which a screen reader does not read out at each step.
-    const bar = percent !== undefined && (
-      <progress aria-label="Uploaded" max={100} value={percent} />
-    );
-    this.notice.waiting([text, bar], () => this.cancel(), "Cancel upload");
+    else
+      this.notice.waiting(
+        [text, <progress aria-label="Uploaded" max={100} value={percent} />],
+        cancel,
+        CANCEL,
+      );
   }
 
   private state(waiting: Upload[], what: string): { text: string; percent?: number } {
@@ -73,9 +81,9 @@ class Progress {
     const names = waiting.slice(0, NAMES_SHOWN).map(({ name }) => clip(name, 40));
     if (waiting.length > NAMES_SHOWN) names.push(`${waiting.length - NAMES_SHOWN} more`);
     void ask({
-      title: `Cancel ${count(waiting.length, "upload")}?`,
+      title: `Give up ${count(waiting.length, "upload")}?`,
       text: `${new Intl.ListFormat("en").format(names)} will be taken out of the text.`,
-      confirm: "Cancel the uploads",
+      confirm: "Take them out",
       action,
     });
   }

@@ -1,5 +1,6 @@
 // The difference between two texts, word by word.
 import { useState } from "preact/hooks";
+import { folded } from "../attachments/folding";
 import { count } from "../lib/format";
 import { Button } from "../ui/button";
 
@@ -32,7 +33,8 @@ export function Diff({ changes }: { changes: Change[] }) {
   return (
     <>
       {changes.every(({ op }) => op === "equal") && <p class="hint">No differences.</p>}
-      {changes.map(({ op, text }, i) => {
+      {changes.map(({ op, text: whole }, i) => {
+        const text = folded(whole);
         if (op === "insert") return <ins class="inserted">{text}</ins>;
         if (op === "delete") return <del class="struck">{text}</del>;
         return <Unchanged text={text} isFirst={i === 0} isLast={i === changes.length - 1} />;

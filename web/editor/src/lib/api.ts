@@ -104,13 +104,9 @@ async function upload(
   signal.throwIfAborted();
   const sending = new XMLHttpRequest();
   let timer: number | undefined;
-  let silent = false;
   const expectMore = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      silent = true;
-      sending.abort();
-    }, patienceMs);
+    timer = setTimeout(() => sending.abort(), patienceMs);
   };
   sending.open("POST", url);
   sending.responseType = "blob";
@@ -128,7 +124,7 @@ async function upload(
   clearTimeout(timer);
   signal.throwIfAborted();
   const { status, response: body } = sending;
-  if (status === 0) throw unreachable({ silent });
+  if (status === 0) throw unreachable();
   if (status >= 300) throw await refusalIn({ status, type: "basic" }, body);
   return body;
 }
@@ -162,6 +158,11 @@ const FOR_A_PERSON: Record<string, string> = {
   PROJECTION_STALE: "The stored history of the document is damaged, so nothing was written.",
   OUTCOME_UNKNOWN: "The server's storage failed just then, so this may or may not have been saved.",
 };
+
+function reworded(error: unknown): never {
+  if (error instanceof Refusal) error.message = FOR_A_PERSON[error.code] ?? error.message;
+  throw error;
+}
 
 export function documentUrl(root: URL, slug: string, token: string): string {
   return new URL(`d/${encodeURIComponent(slug)}?${new URLSearchParams({ token })}`, root).href;
@@ -199,12 +200,13 @@ export class Api {
     return { file: body, tag: response.headers.get("ETag") ?? undefined };
   }
 
-  async upload<Reply>(path: string, file: Blob, watching: Watching): Promise<Reply> {
+  /** `failures` counts this file's earlier tries. Each doubles the wait, as a silence does. */
+  async upload<Reply>(path: string, file: Blob, watching: Watching, failures = 0): Promise<Reply> {
     const headers = { ...this.authorization, "Content-Type": "application/octet-stream" };
-    const patienceMs = this.silenceMs + Math.min(file.size, BUFFERED_BYTES) / SLOWEST_BYTES_PER_MS;
-    const url = this.url(path);
+    const usualMs = this.silenceMs + Math.min(file.size, BUFFERED_BYTES) / SLOWEST_BYTES_PER_MS;
+    const patienceMs = usualMs * 2 ** Math.min(failures, MAX_DOUBLINGS);
     return readJson(
-      await this.patiently((times) => upload(url, headers, file, watching, patienceMs * times)),
+      await upload(this.url(path), headers, file, watching, patienceMs).catch(reworded),
     );
   }
 
@@ -233,24 +235,16 @@ export class Api {
     return { Authorization: `Bearer ${encodeURI(this.token)}` };
   }
 
-  private call(path: string, init: RequestInit): Promise<Answer> {
+  private async call(path: string, init: RequestInit): Promise<Answer> {
     const headers = { ...init.headers, ...this.authorization };
-    return this.patiently((times) =>
-      exchange(this.url(path), { ...init, headers }, this.silenceMs * times),
-    );
-  }
-
-  /** `attempt` is told how many times its usual wait it is to allow. */
-  private async patiently<Result>(attempt: (times: number) => Promise<Result>): Promise<Result> {
+    const silenceMs = this.silenceMs * 2 ** Math.min(this.silences, MAX_DOUBLINGS);
     try {
-      const result = await attempt(2 ** Math.min(this.silences, MAX_DOUBLINGS));
+      const answer = await exchange(this.url(path), { ...init, headers }, silenceMs);
       this.silences = 0;
-      return result;
+      return answer;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (error.facts.silent) this.silences += 1;
-      error.message = FOR_A_PERSON[error.code] ?? error.message;
-      throw error;
+      if (error instanceof Refusal && error.facts.silent) this.silences += 1;
+      return reworded(error);
     }
   }
 }

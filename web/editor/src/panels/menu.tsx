@@ -14,6 +14,7 @@ import { Menu, MenuGroup, MenuItem } from "../ui/menu";
 
 const FORMATS = [
   { format: "markdown", extension: "md", label: "Download markdown" },
+  { format: "zip", extension: "zip", label: "Download markdown with its files (zip)" },
   { format: "critic", extension: "critic.md", label: "Download with review (CriticMarkup)" },
   { format: "html", extension: "html", label: "Download HTML" },
 ];

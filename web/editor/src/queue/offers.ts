@@ -24,8 +24,8 @@ export interface Offer {
   /** Of a file, its name. */
   text: string;
   file?: Blob;
-  /** The file was put in the text, so it is worth sending again. */
-  placed?: boolean;
+  /** The file is worth sending again. */
+  retries?: boolean;
   /** The words that a comment or a suggestion was on. */
   on?: string;
   cause?: Cause;

@@ -108,7 +108,18 @@ export class Uploads {
 
   get offered(): Offer[] {
     return this.all().flatMap(({ key, slug, at, name, file, unplaced, refusal: why }) =>
-      why ? { key, slug, at, kind: "file" as const, text: name, file, placed: !unplaced, why } : [],
+      why
+        ? {
+            key,
+            slug,
+            at,
+            kind: "file" as const,
+            text: name,
+            file,
+            retries: !unplaced && why !== REFUSALS.deleted,
+            why,
+          }
+        : [],
     );
   }
 
@@ -131,10 +142,16 @@ export class Uploads {
     await this.queue.shelf.set(key, { ...given, key, at, known, tab: this.queue.tabs.sign() });
   }
 
-  /** Puts one that is on offer back in the queue. */
+  /** Puts one that is on offer back in the queue, with this page's link if that may edit. */
   tryAgain(key: string): void {
     const upload = this.find(key);
-    if (upload?.refusal) void this.add({ ...upload, refusal: undefined });
+    if (!upload?.refusal) return;
+    const { api, visit } = this.queue.connection ?? {};
+    const { token } = api?.slug === upload.slug && atLeast(visit?.role, "editor") ? api : upload;
+    // The old one goes only once the new one is stored.
+    void this.add({ ...upload, token, refusal: undefined }).then(() => {
+      if (token !== upload.token) this.remove(upload);
+    });
   }
 
   remove(upload: NewUpload): void {
@@ -221,9 +238,10 @@ export class Uploads {
     };
     progress(0);
     this.changed.emit();
+    const failures = this.setbacks.get(upload.key)?.sendings;
     const route = `attachments?${new URLSearchParams({ name, by })}`;
     const watching = { signal: current.stop.signal, progress };
-    const { path } = await api.upload<{ path?: string }>(route, file, watching);
+    const { path } = await api.upload<{ path?: string }>(route, file, watching, failures);
     if (!path) throw signInNeeded();
     if (path !== upload.path)
       throw new Error(`The server stored it as ${path}. Write that instead.`);

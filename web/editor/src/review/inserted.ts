@@ -1,10 +1,21 @@
 // The new text of a suggestion. It is not in the document yet, so it is drawn as a widget.
 import { EditorSelection, Text } from "@codemirror/state";
 import { type EditorView, WidgetType } from "@codemirror/view";
+import { folded } from "../attachments/folding";
+import { drawImage } from "../attachments/image";
 import { cellsOf } from "../structure/grid";
 import { highlighted } from "../syntax/language";
 import { h } from "../text/nodes";
 import { setActive } from "./placement";
+
+/** One from another site is not fetched for a mere suggestion. */
+const OWN_IMAGE = /!\[((?:\\.|[^[\]\\\n])*)\]\(((?:attachments|data:image)\/[^\s()]+)\)/g;
+
+function imagesIn(view: EditorView, text: string): HTMLElement[] {
+  return [...text.matchAll(OWN_IMAGE)].map(([, alt = "", address = ""]) =>
+    drawImage(view, { address, alt }),
+  );
+}
 
 export class Inserted extends WidgetType {
   constructor(
@@ -24,7 +35,7 @@ export class Inserted extends WidgetType {
   }
 
   toDOM(view: EditorView): HTMLElement {
-    const element = this.draw();
+    const element = this.draw(view);
     element.addEventListener("mousedown", (event) => {
       event.preventDefault();
       view.focus();
@@ -38,20 +49,23 @@ export class Inserted extends WidgetType {
   }
 
   /** All of its syntax shows, since that is what a reviewer agrees to. */
-  protected draw(): HTMLElement {
-    const parts = this.text.trim() ? highlighted(this.text) : [this.text.replace(/\n/g, "¶\n")];
-    return h("ins", { class: this.className }, ...parts);
+  protected draw(view: EditorView): HTMLElement {
+    const parts = this.text.trim()
+      ? highlighted(folded(this.text))
+      : [this.text.replace(/\n/g, "¶\n")];
+    return h("ins", { class: this.className }, ...parts, ...imagesIn(view, this.text));
   }
 }
 
 /** New rows after a row of a table. Its text begins with a line break. */
 export class InsertedRows extends Inserted {
-  protected override draw(): HTMLElement {
+  protected override draw(view: EditorView): HTMLElement {
     const rows = Text.of(this.text.split("\n"));
     const element = h("div", { class: "inserted-rows", role: "rowgroup" });
     for (let number = 2; number <= rows.lines; number++) {
       const cells = cellsOf(rows.line(number)).map(({ words }) => {
-        const parts = highlighted(rows.sliceString(words.from, words.to));
+        const text = rows.sliceString(words.from, words.to);
+        const parts = [...highlighted(folded(text)), ...imagesIn(view, text)];
         return h(
           "span",
           { class: "md-cell", role: "cell" },
