@@ -97,6 +97,6 @@ async def test_a_data_address_never_fills_the_screen(server, visit):
     await tab.type("!")
     await tab.shows(text.replace(") end", ")! end"))
     await tab.saved()
-    ok(await doc.op("suggestion.add", kind="insert", quote="end", content=f"![New]({address})"))
+    ok(await doc.op("suggestion.add", kind="insert", quote="! end", content=f"![New]({address})"))
     await shows_picture(tab, "New", 200)
     assert len(await tab.page.locator("main").text_content()) < 1000

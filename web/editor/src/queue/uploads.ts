@@ -148,7 +148,6 @@ export class Uploads {
     if (!upload?.refusal) return;
     const { api, visit } = this.queue.connection ?? {};
     const { token } = api?.slug === upload.slug && atLeast(visit?.role, "editor") ? api : upload;
-    // The old one goes only once the new one is stored.
     void this.add({ ...upload, token, refusal: undefined }).then(() => {
       if (token !== upload.token) this.remove(upload);
     });
