@@ -45,8 +45,13 @@ async def test_markup_stays_text_everywhere(server, visit):
         await expect(tab.page.locator("#made")).to_have_count(0)
 
     await tab.button("Outline").click()
-    await stays_text(".md-h1", ".md-cell", "ins", ".card-text", ".card-reply", ".card .name-tag")
-    await stays_text(".peer-caret", ".activity", ".outline", ".md-missing")
+    # In the text, an image is drawn from its safe attributes alone, and a script is only words.
+    await expect(tab.content.locator(":is(.md-h1, .md-cell) .md-image")).to_have_count(2)
+    await expect(tab.content.locator("[onerror], script")).to_have_count(0)
+    await expect(tab.content).to_contain_text("<script id=made>alert(1)</script>")
+    await stays_text("ins", ".card-text", ".card-reply", ".card .name-tag")
+    await stays_text(".peer-caret", ".activity", ".outline")
+    await expect(tab.page.locator(".md-missing").last).to_contain_text(MARKUP)
     await expect(tab.page).to_have_title(f"{MARKUP} · coedit")
     await expect(tab.content.locator("[data-href], [href], img[src]")).to_have_text(["web"])
     for opener, selector in [

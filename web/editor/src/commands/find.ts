@@ -36,6 +36,18 @@ export const addressesHidden = hidden.of(true);
 
 const PARSE_MS = 5000;
 
+/** As far back as a tag is looked for. Only an image's data is longer. */
+const LONGEST_TAG = 4000;
+
+function inAddress(state: EditorState, start: number, from: number, to: number): boolean {
+  const before = state.sliceDoc(Math.max(start, from - LONGEST_TAG), from);
+  const opened = before.lastIndexOf("<");
+  const address =
+    /^<(?:a|img|source)\s(?:[^>]*\s)?(?:href|src|srcset)\s*=\s*("[^"]*|'[^']*|[^\s"'>]+)$/i;
+  const isData = opened < 0 && /^[\w+/=]{1000}/.test(before) && !/["'>]/.test(before);
+  return (isData || address.test(before.slice(opened))) && !/["'>]/.test(state.sliceDoc(from, to));
+}
+
 function isHidden(state: EditorState, from: number, to: number): boolean {
   if (state.facet(hidden).length === 0) return false;
   const tree =
@@ -44,6 +56,7 @@ function isHidden(state: EditorState, from: number, to: number): boolean {
       : (ensureSyntaxTree(state, state.doc.length, PARSE_MS) ?? syntaxTree(state));
   // A match that takes in the brackets was asked for as syntax.
   const node = tree.resolve(from, 1);
+  if (/^HTML(Tag|Block)$/.test(node.name)) return inAddress(state, node.from, from, to);
   return (
     node.to >= to &&
     /^(URL|LinkTitle)$/.test(node.name) &&

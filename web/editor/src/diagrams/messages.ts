@@ -5,12 +5,19 @@ export interface Order {
   dark: boolean;
 }
 
+export interface Label {
+  words: string;
+  x: number;
+  y: number;
+}
+
 export interface Drawn {
   /** A `data:` address of an SVG. Only as an image does it run nothing and fetch nothing. */
   url: string;
   width: number;
   height: number;
   alt: string;
+  labels: Label[];
 }
 
 export interface Failed {

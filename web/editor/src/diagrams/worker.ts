@@ -1,6 +1,7 @@
 // Mermaid runs here, where it cannot reach the page or hold up a key.
 import mermaid, { type MermaidError } from "mermaid";
 import { type Diagram, type Order, UNFETCHED } from "./messages";
+import { altOf, labelsOf } from "./words";
 
 const limits = {
   maxSourceLength: 50_000,
@@ -8,24 +9,6 @@ const limits = {
   maxNodes: 2000,
   maxOutputLength: 2_000_000,
 };
-const LONGEST_ALT = 500;
-const ESCAPED: Record<string, string> = { lt: "<", gt: ">", quot: '"', amp: "&", "#39": "'" };
-
-function wordsOf(svg: string, tag: string): string[] {
-  return [...svg.matchAll(new RegExp(`<${tag}\\b[^>]*(?<!/)>(.*?)</${tag}>`, "gs"))]
-    .map(([, inner = ""]) => inner.replace(/(<[^>]*>|\s)+/g, " ").trim())
-    .map((words) => words.replace(/&(#?\w+);/g, (written, name) => ESCAPED[name] ?? written))
-    .filter(Boolean);
-}
-
-/** Its author's `accTitle` and `accDescr`, and its labels if there is no description. */
-function altOf(svg: string, kind: string): string {
-  const [title = `Diagram (${kind.replace(/-v2$|Diagram/g, "")})`] = wordsOf(svg, "title");
-  const [description] = wordsOf(svg, "desc");
-  const labels = [...new Set(wordsOf(svg, "text"))].join(", ");
-  const short = labels.length > LONGEST_ALT ? `${labels.slice(0, LONGEST_ALT)}…` : labels;
-  return `${title}: ${description ?? short}`.replace(/\p{Cs}/gu, "");
-}
 
 async function draw({ source, dark }: Order): Promise<Diagram> {
   const secure = ["themeCSS"];
@@ -40,7 +23,9 @@ async function draw({ source, dark }: Order): Promise<Diagram> {
     onDark === dark ? "" : `<style>svg{background:${onDark ? "#191a1d" : "#fff"}}</style>`;
   const whole = svg.replace(/<\/svg>\s*$/, `${paper}</svg>`).replace(/\p{Cs}/gu, "\ufffd");
   const url = `data:image/svg+xml,${encodeURIComponent(whole)}`;
-  return { url, width: Math.ceil(width), height: Math.ceil(height), alt: altOf(svg, diagramType) };
+  const labels = labelsOf(svg);
+  const alt = altOf(svg, diagramType, labels);
+  return { url, width: Math.ceil(width), height: Math.ceil(height), alt, labels };
 }
 
 function faultOf({ code, message }: MermaidError): string {

@@ -1,6 +1,6 @@
 // What a node of the tree shows, as plain text. It needs no page.
 import { IterMode, type SyntaxNode } from "@lezer/common";
-import { attribute, markup } from "./html";
+import { attribute, ENTITY, markup } from "./html";
 import { type Labels, labelKey, noteKey, type Read, targetOf } from "./labels";
 
 /** A text, and what its reader must look up. */
@@ -138,7 +138,6 @@ export function htmlOf(node: SyntaxNode, read: Read): string {
 
 function htmlSwaps(node: SyntaxNode, { read, entity }: Source): Swap[] {
   const html = htmlOf(node, read);
-  const ENTITY = /&#?\w{1,32};/g;
   const swaps: Swap[] = [...markup(html, node.from)].map((tag) => {
     const alt = tag.name === "img" ? attribute(tag, "alt").replace(ENTITY, entity) : "";
     return { from: tag.from, to: tag.to, text: tag.name === "br" ? " " : alt };

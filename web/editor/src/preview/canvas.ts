@@ -1,4 +1,5 @@
 // Collects the preview's decorations for the lines in view, and decides which syntax stays visible.
+import { searchPanelOpen } from "@codemirror/search";
 import { type EditorState, Facet, type Line, type Range as Placed } from "@codemirror/state";
 import { BlockWrapper, Decoration, type EditorView, type WidgetType } from "@codemirror/view";
 import type { Source } from "../markdown/shown";
@@ -17,6 +18,28 @@ export const commented = Facet.define<readonly Range[], readonly Range[]>({
   combine: ([ranges = []]) => ranges,
 });
 
+/** An element of HTML that goes around whole lines. */
+export interface Frame extends Range {
+  attributes: Record<string, string>;
+  rank: number;
+}
+
+interface Embedded {
+  frames: Frame[];
+  /** The HTML that is drawn. */
+  drawn: Range[];
+  /** The markdown in its tables. Those lines are joined, so spans stand for them. */
+  cells: Range[];
+  /** Folded text, and the sources of drawn diagrams. */
+  hidden: Range[];
+}
+
+export const embedded = Facet.define<Embedded, Embedded>({
+  combine: ([first = { frames: [], drawn: [], cells: [], hidden: [] }]) => first,
+});
+
+const contains = (outer: Range, { from, to }: Range) => outer.from <= from && to <= outer.to;
+
 export class Canvas {
   readonly state: EditorState;
   readonly source: Source;
@@ -30,6 +53,8 @@ export class Canvas {
   readonly caret: number | undefined;
   private exposed: Range[];
   private commented: Range[] | undefined;
+  private embedded: Embedded;
+  private cellLines = new Map<number, Range & { attributes: Record<string, string> }>();
 
   constructor(view: EditorView) {
     const { state, viewport } = view;
@@ -39,9 +64,40 @@ export class Canvas {
     // A selection reveals syntax only at its fixed end, so text does not shift under a drag.
     const { anchor } = state.selection.main;
     this.caret = view.hasFocus && !state.readOnly ? anchor : undefined;
-    this.exposed = state
-      .facet(exposed)
-      .filter((r) => r.to >= viewport.from && r.from <= viewport.to);
+    const inView = <Item extends Range>(items: readonly Item[]) =>
+      items.filter((r) => r.to >= viewport.from && r.from <= viewport.to);
+    this.exposed = inView(state.facet(exposed));
+    // While Find has the focus there is no caret to show its match.
+    if (!view.hasFocus && searchPanelOpen(state)) this.exposed.push(state.selection.main);
+    const { frames, drawn, cells, hidden } = state.facet(embedded);
+    this.embedded = {
+      frames: inView(frames),
+      drawn: inView(drawn),
+      cells: inView(cells),
+      hidden: inView(hidden),
+    };
+  }
+
+  /** Whether the range is folded away, or drawn as HTML or as a diagram. */
+  isEmbedded(range: Range): boolean {
+    const { drawn, hidden } = this.embedded;
+    const holds = (place: Range) => contains(place, range);
+    return hidden.some(holds) || (drawn.some(holds) && !this.cellOf(range.from));
+  }
+
+  private cellOf(position: number): Range | undefined {
+    return this.embedded.cells.find(({ from, to }) => from < position && position < to);
+  }
+
+  /** Call it last. */
+  finish(): void {
+    for (const frame of this.embedded.frames) this.block(frame, frame.attributes, frame.rank);
+    for (const line of this.cellLines.values()) this.span(line, line.attributes);
+  }
+
+  private span({ from, to }: Range, attributes: Record<string, string>): void {
+    const spec = { attributes, inclusiveStart: true, inclusiveEnd: true };
+    this.outer.push(Decoration.mark(spec).range(from, to));
   }
 
   /** With no caret to go there, Tab has to stop at a link, or at something that scrolls. */
@@ -65,7 +121,9 @@ export class Canvas {
     return (
       this.hasCaret(range) ||
       this.isExposed([range]) ||
-      this.commented.some((r) => inside(r.from) || inside(r.to))
+      this.commented.some(
+        (r) => inside(r.from) || inside(r.to) || (r.from < r.to && contains(range, r)),
+      )
     );
   }
 
@@ -83,6 +141,15 @@ export class Canvas {
     }
   }
 
+  /** The widget takes the first line's place, and the lines after it close up. */
+  replaceLines(range: Range, widget: WidgetType): void {
+    for (const line of this.lines(range)) {
+      const piece = { from: Math.max(line.from, range.from), to: Math.min(line.to, range.to) };
+      this.replace(piece, line.from <= range.from ? widget : undefined);
+      if (line.from > range.from && line.to <= range.to) this.line(line, "md-collapsed");
+    }
+  }
+
   mark({ from, to }: Range, className: string, attributes?: Record<string, string>): void {
     if (from < to)
       this.inner.push(Decoration.mark({ class: className, attributes }).range(from, to));
@@ -96,11 +163,25 @@ export class Canvas {
 
   /** Puts whole lines in an element. One of a higher rank goes around one of a lower. */
   block({ from, to }: Range, attributes: Record<string, string>, rank: number): void {
-    this.blocks.push(BlockWrapper.create({ tagName: "div", attributes, rank }).range(from, to));
+    const cell = this.cellOf(from);
+    if (cell) {
+      const end = Math.min(this.state.doc.lineAt(to).to + 1, cell.to);
+      this.span({ from, to: end }, { ...attributes, class: `md-lines ${attributes.class ?? ""}` });
+    } else {
+      this.blocks.push(BlockWrapper.create({ tagName: "div", attributes, rank }).range(from, to));
+    }
   }
 
   line(line: Line, className: string, attributes?: Record<string, string>): void {
-    this.inner.push(Decoration.line({ class: className, attributes }).range(line.from));
+    const { from, to } = line;
+    const cell = this.cellOf(from);
+    if (!cell) {
+      this.inner.push(Decoration.line({ class: className, attributes }).range(from));
+      return;
+    }
+    const before = this.cellLines.get(from)?.attributes ?? { class: "md-line" };
+    const all = { ...before, ...attributes, class: `${before.class} ${className}` };
+    this.cellLines.set(from, { from, to: Math.min(to + 1, cell.to), attributes: all });
   }
 
   /** The lines of a range that are in view. */

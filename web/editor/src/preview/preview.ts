@@ -21,11 +21,12 @@ import {
   drawQuote,
 } from "./asides";
 import { drawCode, drawHeading, drawListItem } from "./blocks";
-import { Canvas, commented, exposed } from "./canvas";
+import { Canvas, commented, embedded, exposed } from "./canvas";
 import { cellMoves } from "./cells";
-import { drawLink, drawNoteReference, drawSwaps, drawTag, drawWikiLink, markLink } from "./inline";
+import { drawTag } from "./html";
+import { drawLink, drawNoteReference, drawSwaps, drawWikiLink, markLink } from "./inline";
 import { linkBubble, linkClicks } from "./links";
-import { drawMaths } from "./maths";
+import { drawMaths, drawMathsFence } from "./maths";
 import { drawList } from "./nesting";
 import { reflow } from "./reflow";
 import { drawTable } from "./tables";
@@ -93,6 +94,8 @@ function draw(canvas: Canvas, node: SyntaxNode): void {
         canvas.line(state.doc.lineAt(node.from), "md-rule", { role: "separator" });
       break;
     case "FencedCode":
+      if (!drawMathsFence(canvas, node)) drawCode(canvas, node);
+      break;
     case "CodeBlock":
       drawCode(canvas, node);
       break;
@@ -158,6 +161,7 @@ class Preview {
       state.readOnly !== startState.readOnly ||
       state.facet(exposed) !== startState.facet(exposed) ||
       state.facet(commented) !== startState.facet(commented) ||
+      state.facet(embedded) !== startState.facet(embedded) ||
       update.transactions.some(({ effects }) => effects.some((effect) => effect.is(redraw))) ||
       syntaxTree(state) !== syntaxTree(startState)
     ) {
@@ -187,8 +191,13 @@ class Preview {
     syntaxTree(view.state).iterate({
       ...view.viewport,
       mode: IterMode.IgnoreMounts,
-      enter: ({ node }) => draw(canvas, node),
+      enter({ node }) {
+        if (node.parent && canvas.isEmbedded(node)) return false;
+        draw(canvas, node);
+        return true;
+      },
     });
+    canvas.finish();
     this.inner = Decoration.set(canvas.inner, true);
     this.outer = Decoration.set(canvas.outer, true);
     this.blocks = BlockWrapper.set(canvas.blocks, true);

@@ -13,6 +13,9 @@ const space = Decoration.replace({ widget: new Glyph("", " ") });
 /** About as long as files are wrapped, and ended in the middle of a sentence. */
 const isWrapped = (line: string) => /^.{59,129}[^.!?:]$/s.test(line.trimEnd());
 
+/** Badges are written one to a line, to stand in a row. */
+const isImage = (line: string) => /^[\s>]*(\[?!\[.*[)\]]|(<a\b[^>]*>)?<img\b.*>)\s*$/s.test(line);
+
 /** A line break that markdown keeps, or the one after a callout's title. */
 const KEEPS_BREAK = /( {2}|\\|<br ?\/?>)\r?$|^\[![A-Za-z-]+\]/;
 
@@ -32,7 +35,8 @@ function redone(joins: DecorationSet, state: EditorState, range: Range) {
       let at = node.from;
       const lines = state.sliceDoc(node.from, node.to).split("\n").slice(0, -1);
       // Display maths keeps its lines, to be read while it is edited.
-      if (!lines.some(isWrapped) || lines.some((line) => line.includes("$$"))) return false;
+      const flows = lines.some((line) => isWrapped(line) || isImage(line));
+      if (!flows || lines.some((line) => line.includes("$$"))) return false;
       for (const line of lines) {
         at += line.length + 1;
         if (!KEEPS_BREAK.test(line)) add.push(space.range(at - 1, at));

@@ -10,6 +10,7 @@ import { documentFiles, Files } from "../attachments/files";
 import { dataFolds } from "../attachments/folding";
 import { dragCopies } from "../commands/dragging";
 import { addressesHidden, find } from "../commands/find";
+import { embedding } from "../embeds/embeds";
 import { type Api, atLeast } from "../lib/api";
 import { characterStart } from "../lib/characters";
 import { Signal } from "../lib/signal";
@@ -161,7 +162,7 @@ export class Surface {
       this.allowedModes.find((allowed) => allowed === mode) ?? this.allowedModes[0] ?? "viewing";
     return [
       this.modes[this.mode],
-      source ? [] : [preview, addressesHidden],
+      source ? [] : [preview, embedding, addressesHidden],
       authors && this.connection.role ? this.tint : [],
     ];
   }

@@ -64,6 +64,17 @@ class Caret implements LayerMarker {
 /** A name needs about this much room to the right of its caret. */
 const LABEL_ROOM_PX = 140;
 
+/** A position in a hidden tag may have no place on the screen. The nearest one that has stands in. */
+function drawnNear(view: EditorView, position: number): number {
+  if (view.coordsAtPos(position)) return position;
+  const line = view.lineBlockAt(position);
+  const starts = view.visibleRanges.flatMap(({ from, to }) => [from + 1, to - 1]);
+  const near = starts
+    .filter((at) => at >= line.from && at <= line.to)
+    .sort((a, b) => Math.abs(a - position) - Math.abs(b - position));
+  return near.slice(0, 20).find((at) => view.coordsAtPos(at)) ?? position;
+}
+
 function markersOf(view: EditorView, peer: Peer): LayerMarker[] {
   const selection = selectionOf(view, peer);
   if (!selection) return [];
@@ -75,7 +86,7 @@ function markersOf(view: EditorView, peer: Peer): LayerMarker[] {
     markers.push(...RectangleMarker.forRange(view, `peer-selection ${hue}`, range));
   }
   if (to >= view.viewport.from && to <= view.viewport.to) {
-    const caret = EditorSelection.cursor(to);
+    const caret = EditorSelection.cursor(drawnNear(view, to));
     for (const box of RectangleMarker.forRange(view, `peer-caret ${hue}`, caret)) {
       markers.push(new Caret(box, peer.name, box.left > view.dom.clientWidth - LABEL_ROOM_PX));
     }
