@@ -10,12 +10,16 @@ const limits = {
   maxOutputLength: 2_000_000,
 };
 
+/** A fill with no colour for its words is nearly always meant for dark ones. */
+const FILL_ALONE =
+  /^[ \t]*(?:(?:style|classDef)\b(?!.*[\s,]color *:).*\bfill *:(?! *(?:none|transparent))|(?:rect|box) +rgb\()/m;
+
 async function draw({ source, dark }: Order): Promise<Diagram> {
   const secure = ["themeCSS"];
   mermaid.initialize({ theme: "default", securityLevel: "strict", secure, limits });
   const { config = {} } = await mermaid.parse(source);
   // Colours that were chosen for one background could vanish on the other.
-  const ownColours = config.theme !== undefined || config.themeVariables !== undefined;
+  const ownColours = config.theme || config.themeVariables || FILL_ALONE.test(source);
   const onDark = ownColours ? /dark/.test(config.theme ?? "") : dark;
   if (onDark) mermaid.initialize({ theme: "dark", securityLevel: "strict", secure, limits });
   const { svg, width, height, diagramType } = await mermaid.render("diagram", source);

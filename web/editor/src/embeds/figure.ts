@@ -59,9 +59,9 @@ export class Figure extends WidgetType {
     return element;
   }
 
-  override updateDOM(element: HTMLElement, view: EditorView, before?: Figure): boolean {
+  override updateDOM(element: HTMLElement, view: EditorView, before?: WidgetType): boolean {
     // CodeMirror offers any element that is spare, which may be another diagram's.
-    if (before && before.id !== this.id) return false;
+    if (before && (before as Figure).id !== this.id) return false;
     const state = Object.assign(showing.get(element) ?? {}, { wanted: this });
     showing.set(element, state);
     this.show(element, view);

@@ -165,8 +165,10 @@ export class Canvas {
   block({ from, to }: Range, attributes: Record<string, string>, rank: number): void {
     const cell = this.cellOf(from);
     if (cell) {
+      // Spans of the same length nest in any order, and a list's would get inside its line's.
+      if (!attributes.class) return;
       const end = Math.min(this.state.doc.lineAt(to).to + 1, cell.to);
-      this.span({ from, to: end }, { ...attributes, class: `md-lines ${attributes.class ?? ""}` });
+      this.span({ from, to: end }, { ...attributes, class: `md-lines ${attributes.class}` });
     } else {
       this.blocks.push(BlockWrapper.create({ tagName: "div", attributes, rank }).range(from, to));
     }
