@@ -26,7 +26,7 @@ async def test_a_diagram_follows_its_source_and_the_theme(server, visit):
     await expect(image).not_to_have_js_property("naturalWidth", 0)
     await expect(tab.content).not_to_contain_text("-->")
     light = await image.get_attribute("src")
-    await tab.choose("More", "Dark theme")
+    await tab.choose("Document menu", "Dark theme")
     await expect(image).not_to_have_attribute("src", light)
 
     await image.click()

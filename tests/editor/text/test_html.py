@@ -157,7 +157,7 @@ async def test_the_pointer_and_the_arrows_get_in_and_out(server, visit):
         await expect(tab.content).to_contain_text('<td colspan="2">')
         await tab.type("X")
         assert f"X{words}" in await tab.text()
-        await click_before(tab, "Top.")
+        await tab.content.get_by_text("Top.").click()
         await expect(table).to_be_visible()
     await tab.press("ArrowDown", "ArrowDown")
     await expect(table).to_have_count(0)
@@ -235,7 +235,7 @@ async def test_find_shows_its_match_and_skips_addresses(server, visit):
     text = (
         'Top $x_{kelp}$.\n\n<p title="kelp">\n<a href="https://example.org/kelp">Link</a></p>\n\n'
         "<!-- kelp -->\n\n<details><summary>More</summary>\n\nDried kelp.\n\n</details>\n\n"
-        "```mermaid\npie\n  \"kelp\": 1\n```\n"
+        '```mermaid\npie\n  "kelp": 1\n```\n'
     )
     tab = await visit(await server.create(text))
     await tab.select("Top", "start")

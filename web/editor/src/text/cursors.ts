@@ -64,15 +64,24 @@ class Caret implements LayerMarker {
 /** A name needs about this much room to the right of its caret. */
 const LABEL_ROOM_PX = 140;
 
-/** A position in a hidden tag may have no place on the screen. The nearest one that has stands in. */
+/** Hidden text of more than 20 characters is not among the visible ranges, and the rest is. */
+const PROBES = 48;
+
+/** A position in a hidden tag or a fold has no place on the screen, so one near it stands in. */
 function drawnNear(view: EditorView, position: number): number {
-  if (view.coordsAtPos(position)) return position;
+  const isDrawn = (at: number) => {
+    const box = view.coordsAtPos(at);
+    return box !== null && box.bottom > box.top;
+  };
+  if (isDrawn(position)) return position;
   const line = view.lineBlockAt(position);
-  const starts = view.visibleRanges.flatMap(({ from, to }) => [from + 1, to - 1]);
-  const near = starts
-    .filter((at) => at >= line.from && at <= line.to)
-    .sort((a, b) => Math.abs(a - position) - Math.abs(b - position));
-  return near.slice(0, 20).find((at) => view.coordsAtPos(at)) ?? position;
+  const before = view.visibleRanges.findLast(({ from }) => from <= position)?.to ?? position;
+  const after = view.visibleRanges.find(({ to }) => to >= position)?.from ?? position;
+  const probes = Array.from({ length: PROBES }, (_, step) => [
+    Math.min(before, position) - step,
+    Math.max(after, position) + step,
+  ]);
+  return probes.flat().find((at) => at >= line.from && at <= line.to && isDrawn(at)) ?? position;
 }
 
 function markersOf(view: EditorView, peer: Peer): LayerMarker[] {
