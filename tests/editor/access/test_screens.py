@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.editor.access.checks import AT_200, AT_400, Tour, faults, needs_axe
 from tests.editor.access.sample import under_review
+from tests.editor.attachments.pictures import paste_files, png
 from tests.support.browser import PHONE, WIDE
 from tests.support.documents import ok, refused
 from tests.web.operators.tools import OPERATOR_TOKEN
@@ -81,11 +82,11 @@ async def test_the_editor_and_all_that_opens_in_it(server, visit, viewport):
     # Banners are one component in three tones: a failure, lost access, and what is on offer.
     await page.context.set_offline(True)
     await tab.type(" unsent", after="Launch")
-    await tab.choose("Document menu", "Download HTML")
+    await paste_files(tab, {"shot.png": png(40)})
     await expect(tab.status).to_have_text("Offline")
-    await expect(page.locator(".notice")).to_be_visible()
-    await tour.check("offline, with a notice")
-    await tab.button("Cancel", page.locator(".notice")).click()
+    await expect(tab.button("Cancel upload")).to_be_visible()
+    await tour.check("offline, with an upload's notice")
+    await tab.button("Cancel upload").click()
     ok(await doc.post("replace", {"markdown": await doc.text()}))
     await page.context.set_offline(False)
     await expect(tab.button("Download")).to_be_visible()
