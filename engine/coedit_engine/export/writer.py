@@ -169,6 +169,8 @@ class Writer:
             case "SoftBreak" | "HardBreak" if self._titling and self._closers[-1] == "</p>\n":
                 self._titling = False
                 return "</strong>\n"
+            case "SoftBreak" if token.data == "joins":
+                return ""
         return _LEAVES.get(token.kind) or escape(token.text)
 
     def _image(self, image: dict[str, str], stream: Iterator[Token]) -> None:

@@ -3,19 +3,21 @@
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from coedit_engine.errors import AnchorAmbiguous, AnchorNotFound
+from coedit_engine.markdown.enclosures import Known, left_open
 from coedit_engine.markdown.front_matter import REACH, extent
-from coedit_engine.markdown.parser import WINDOW, Piece, events, tag_name
+from coedit_engine.markdown.parser import WINDOW, Piece, events, label_key, tag_name
 from coedit_engine.markdown.quotes import MOST_CANDIDATES, candidates
 from coedit_engine.markdown.visible import shown_text
 from coedit_engine.text.files import BOM
 from coedit_engine.text.folding import name_key
+from coedit_engine.text.lines import as_lines
 from coedit_engine.text.spans import Edit, Span
 
 _TYPES = (
@@ -43,6 +45,8 @@ _TYPE_OF_TAG = {
     "CalloutFence": "callout",
 }
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_NOTE_LABEL = re.compile(r"\[(\^[^\[\]]{1,999}+)\]:")
+_INDENTED = re.compile(r" {0,3}\t| {4}")
 _AFTER_BLANK_LINE = re.compile(r"\n[ \t\r]*\n\Z")
 _UP_TO_BLANK_LINE = re.compile(r".*\n[ \t\r]*+\n", re.DOTALL)
 _LINE_MATTERS = ("`", "-->", "?>", "]]>", "</pre>", "</script>", "</style>", "</textarea>")
@@ -88,6 +92,7 @@ class BlockIndex(Sequence[Block]):
         self._starts, self._ends = array("q"), array("q")
         self._types, self._levels = bytearray(), bytearray()
         self._titles = titles  # by a heading's source: its title and that title's key
+        self._edges: Known = {}
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -148,9 +153,21 @@ class BlockIndex(Sequence[Block]):
             ),
         )
 
+    def around(self, sections: Sequence[Section]) -> list[list[str]]:
+        """For each section, the tags and callouts that were opened above it and hold it."""
+        bounds = pairwise([0, *(section.start for section in sections)])
+        return list(left_open((self.text[start:end] for start, end in bounds), self._edges))
+
+    def notes(self, labels: Container[str]) -> Iterator[str]:
+        """The source of each block that defines a footnote with one of these keys."""
+        for found in _NOTE_LABEL.finditer(self.text):
+            if label_key(found[1]) in labels:
+                yield from (self[at].source(self.text) for at in self.touching(Span(*found.span())))
+
     def edited(self, text: str, edits: Sequence[Edit]) -> "BlockIndex":
         """The index of `text`, which these edits made. Only the changed stretch is parsed."""
         after = BlockIndex(text, self._titles)
+        after._edges = self._edges
         kept = max(bisect_right(self._starts, edits[0].start) - 2, 0)
         if edits[0].start <= REACH + 2 and self.text.startswith(("---", "+++", BOM)):
             kept = 0
@@ -216,6 +233,7 @@ def _scan(text: str, start: int) -> Iterator[Block]:
 
     A block that fills a window is carried on instead, with a few of its lines standing in for it.
     """
+    text = as_lines(text)
     if start == 0:
         if front := front_matter(text):
             yield front
@@ -275,7 +293,7 @@ def _plain(lines: str) -> str:
     """ASCII with LF only, of the same length and structure, so bytes count as characters do."""
     if not lines.isascii():
         lines = _NOT_ASCII.sub("%", lines)
-    return lines.replace("\r\n", " \n").replace("\r", "\n")
+    return lines.replace("\r\n", " \n")
 
 
 def _stand_in(source: str, block: Block, last_item: int) -> str:
@@ -302,7 +320,11 @@ def _parse(source: str) -> tuple[list[Block], int]:
             first = end - len(body.lstrip(" \t\n"))
             done = source.find("\n", start + len(body.rstrip(" \t\n")))
             done = len(source) if done < 0 else done
-            blocks.append(Block(source.rfind("\n", 0, first) + 1, done, kind, level))
+            line = source.rfind("\n", 0, first) + 1
+            # The parser lets no footnote hold another, although it is indented into it.
+            if kind == "footnote_definition" and blocks and _INDENTED.match(source, line):
+                line = blocks.pop().start if blocks[-1].type == kind else line
+            blocks.append(Block(line, done, kind, level))
 
     for event, where in events(source, inline=False):
         start, end = where["start"], where["end"]

@@ -3,6 +3,7 @@
 import re
 
 from coedit_engine.text.files import BOM
+from coedit_engine.text.lines import as_lines
 
 REACH = 64_000  # it must end within this many characters
 
@@ -22,7 +23,7 @@ _TITLE = re.compile(r"""^title *+[:=][ \t]*+(?:"((?:[^"\\\n]|\\.)*+)"|'(.*)'|([^
 
 def extent(text: str) -> tuple[int, int] | None:
     start = int(text.startswith(BOM))
-    match = _FENCED.match(text, start, REACH + 2)
+    match = _FENCED.match(as_lines(text[: REACH + 3]), start, REACH + 2)
     if (
         not match
         or match.end() > REACH
@@ -35,7 +36,7 @@ def extent(text: str) -> tuple[int, int] | None:
 def title(text: str) -> str:
     """Its `title`, where that is written on one line."""
     span = extent(text)
-    match = span and _TITLE.search(text[slice(*span)])
+    match = span and _TITLE.search(as_lines(text[slice(*span)]))
     if not match:
         return ""
     double, single, plain = match.groups("")

@@ -24,6 +24,8 @@ _MATHS = re.compile(
     rb"(?:\n(?!" + _INTERRUPTS + rb"|.*\$\$).*+)*+\n(?!" + _INTERRUPTS + rb").*?\$\$",
     re.MULTILINE,
 )
+# The parser would take this list item for the dashes under a table's head.
+_ITEM_LIKE_RULE = re.compile(rb"\n[ \t>]*+-[ \t][ \t:-]*+(\|[ \t|:-]*+)\r?$", re.MULTILINE)
 _STARTS_BLOCK = re.compile(rb"(\n[ \t>]*+)[-+*=_|:0-9]")
 
 
@@ -42,8 +44,13 @@ def find_masks(source: bytes) -> list[Mask]:
     for match in _MATHS.finditer(source) if b"$$" in source else ():
         # Between the dollars, a line such as `=` or `+ b` starts nothing.
         formula = source[match.start(1) : match.end()]
+        quotes = source.count(b">", match.start(), match.start(1))
+        if deeper := re.search(rb"\n(?:[ \t]*+>){%d}" % (quotes + 1), formula):
+            formula = formula[: deeper.start()]
         if (cover := _STARTS_BLOCK.sub(rb"\1%", formula)) != formula:
             masks.append(Mask(match.start(1), cover))
+    for match in _ITEM_LIKE_RULE.finditer(source) if b"|" in source and b"- " in source else ():
+        masks.append(Mask(match.start(1), match[1].replace(b"|", b"%")))
     return masks
 
 

@@ -25,6 +25,7 @@ from coedit_engine.markdown.masks import (
     unmasked,
 )
 from coedit_engine.text.characters import character_start
+from coedit_engine.text.lines import as_lines
 
 WINDOW = 16_000
 
@@ -102,7 +103,7 @@ def tag_name(tag: Any) -> str:
 
 def pieces(text: str, size: int = WINDOW // 4) -> Iterator[Piece]:
     """Cuts at the first blank line past `size`, so an edit leaves most pieces as they were."""
-    start, fence, head = 0, "", ""
+    text, start, fence, head = as_lines(text), 0, "", ""
     if front := front_matter.extent(text):
         start = front[1]
         yield Piece(0, text[:start], "", literal=True)

@@ -1,10 +1,11 @@
 """Finds quotes: in the source as it is, then folded, then in the text as it is shown."""
 
+import re
 from array import array
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
@@ -22,9 +23,11 @@ from coedit_engine.text.characters import (
     whole_characters,
 )
 from coedit_engine.text.folding import fold, fold_character, folded_shape
+from coedit_engine.text.lines import UNSPACED
 from coedit_engine.text.spans import Span
 
 MOST_CANDIDATES = 20
+_GAP = re.compile(rf" (?<=[{UNSPACED}] )(?=[{UNSPACED}])")
 _CONTEXT = 40  # characters shown on each side of a candidate
 _CONTEXT_REACH = 200  # how far from a match a target's context may lie
 
@@ -134,7 +137,9 @@ class Finder:
                 for piece in pieces(text[scope.start : scope.end])
             ]
             yield self._folded_view(text, parts, shown=False)
-            yield self._folded_view(text, parts, shown=True)
+            yield (shown := self._folded_view(text, parts, shown=True))
+            if not text.isascii():
+                yield _unspaced(shown)
 
     def _folded_view(self, source: str, parts: list[Piece], *, shown: bool) -> _View:
         texts: list[str] = []
@@ -188,6 +193,21 @@ class Finder:
                     spaced = folded.isspace()
         self._last_map = (shown, piece), starts, ends
         return starts, ends
+
+
+def _unspaced(view: _View) -> _View:
+    """Without the spaces in Chinese and Japanese, where a quote may have one for a line wrap."""
+    gaps = [gap.start() for gap in _GAP.finditer(view.text)]
+    closed = [at - number for number, at in enumerate(gaps)]
+    kept = list(pairwise([-1, *gaps, len(view.text)]))
+    text, shape = ("".join(each[a + 1 : b] for a, b in kept) for each in (view.text, view.shape))
+
+    def match(start: int, end: int) -> Match:
+        return view.match(start + bisect_right(closed, start), end + bisect_right(closed, end - 1))
+
+    return _View(
+        text, shape, Span(0, len(text)), match, lambda words: _GAP.sub("", view.prepare(words))
+    )
 
 
 def candidates(text: str, spans: Iterable[Span]) -> list[dict[str, Any]]:

@@ -1,14 +1,15 @@
 """A piece of markdown as the dialect reads it. Quotes and the export both start from this."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from html import unescape
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from coedit_engine.markdown.parser import Links, events, tag_name
+from coedit_engine.markdown.parser import Links, events
 from coedit_engine.markdown.tags import markup
+from coedit_engine.text.lines import UNSPACED, as_lines
 
 _STARTS_CODE_POINT = bytes(byte & 0xC0 != 0x80 for byte in range(256))
 _ALERT = re.compile(r"[ \t]*+> {0,4}+(\[!([A-Za-z][A-Za-z-]*+)\][+-]?)(?![^ \t\r\n])[ \t\r]*+")
@@ -19,6 +20,7 @@ _IN_TEXT = re.compile(
     r"|(?<![A-Za-z0-9/]):(?P<emoji>[a-z0-9_+-]{1,60}+):(?![A-Za-z0-9])"
 )
 _HTML_TEXT = re.compile(r"&#?\w{1,32};|&|[^&\n]++|\n")
+_JOINED = re.compile(rf"[{UNSPACED}][\s>]*+[*_~`\[]*+[{UNSPACED}]")
 _QUOTE_MARKS = re.compile(r"\n[ \t>]*+")
 
 
@@ -32,9 +34,6 @@ class Token(NamedTuple):
     data: Any = None
 
 
-_NOTHING = Token("Text", 0, 0)
-
-
 @cache
 def emoji_codes() -> dict[str, str]:
     from emojis.db import get_emoji_aliases  # most texts never need the table
@@ -44,25 +43,27 @@ def emoji_codes() -> dict[str, str]:
 
 def tokens(source: str, links: Links | None = None) -> Iterator[Token]:
     """Offsets count code points."""
-    plain = _NOTHING  # adjoining texts, which the parser cuts at every bracket
+    source = as_lines(source)
+    first = last = 0  # of adjoining texts, which the parser cuts at every bracket
     alerts: dict[int, Token] = {}  # each label, by where it starts
     literal = False  # in a code block
     html: list[Token] = []
     for token in _parsed(source, links):
         kind, start, end, text, _ = token
         if kind == "Text" and not literal and text == source[start:end]:
-            if start != plain.end and plain.start < plain.end:
-                yield from _in_text(source, plain, alerts, links)
-            plain = Token(kind, plain.start if start == plain.end else start, end)
+            if start != last:
+                yield from _in_text(source, first, last, alerts, links)
+                first = start
+            last = end
             continue
-        if plain.start < plain.end:
+        if first < last:
             ends_heading = kind == "End" and text == "Heading"
-            if named := ends_heading and _HEADING_ID.search(source, plain.start, plain.end):
-                plain = plain._replace(end=named.start())
-            yield from _in_text(source, plain, alerts, links)
+            if named := ends_heading and _HEADING_ID.search(source, first, last):
+                last = named.start()
+            yield from _in_text(source, first, last, alerts, links)
             if named:
                 yield Token("Id", *named.span(), data=named[1])
-        plain = _NOTHING
+        first = last = 0
         if kind == "Html":
             html.append(token)
             continue
@@ -89,10 +90,9 @@ def _parsed(source: str, links: Links | None) -> Iterator[Token]:
         start, end = where["start"], where["end"]
         if offsets:
             start, end = offsets[start], offsets[end]
-        kind, value = (event, "") if isinstance(event, str) else next(iter(event.items()))
+        [(kind, value)] = [(event, "")] if type(event) is str else event.items()
         if kind in ("Start", "End"):
-            name = tag_name(value)
-            data: Any = None if isinstance(value, str) else value[name]
+            [(name, data)] = [(value, None)] if type(value) is str else value.items()
             if kind == "End" and name == opened and name in ("CalloutTitle", "CalloutFence"):
                 yield Token("Text", start, end, data.capitalize())  # it has no title of its own
             # The document's first definition counts, although this piece may have another.
@@ -112,24 +112,40 @@ def _parsed(source: str, links: Links | None) -> Iterator[Token]:
                 yield Token("Text", start, end, value)
         elif kind in ("InlineMath", "DisplayMath"):
             yield Token("Maths", start, end, _QUOTE_MARKS.sub("\n", source[start:end]))
+        elif kind == "SoftBreak" and offsets and _joins(source, start):
+            yield Token(kind, start, end, data="joins")
         elif kind == "FootnoteReference":
             yield Token("Note", start, end, data=value)
         elif kind == "TaskListMarker":
             yield Token("Task", start, end, data=value)
         else:
             yield Token(kind, start, end, value)
-        done, opened = (start, tag_name(value)) if kind == "Start" else (end, "")
+        done, opened = (start, name) if kind == "Start" else (end, "")
+
+
+def _joins(source: str, line_end: int) -> bool:
+    """Whether a line wrap lies in text that has no spaces, and so stands for none."""
+    before = source[max(line_end - 8, 0) : line_end].rstrip(" *_~`")
+    return bool(_JOINED.match(before[-1:] + source[line_end : line_end + 80]))
 
 
 def _in_text(
-    source: str, plain: Token, alerts: dict[int, Token], links: Links | None
+    source: str, first: int, last: int, alerts: dict[int, Token], links: Links | None
+) -> Iterable[Token]:
+    words = source[first:last]
+    if "[" in words or words.count(":") > 1:
+        return _marked_up(source, first, last, alerts, links)
+    return (Token("Text", first, last, words),) if words else ()
+
+
+def _marked_up(
+    source: str, done: int, last: int, alerts: dict[int, Token], links: Links | None
 ) -> Iterator[Token]:
     """Finds what the parser takes for plain text: labels, emoji, wiki links and distant notes."""
-    done = plain.start
-    if (label := alerts.get(done)) and label.end <= plain.end:
+    if (label := alerts.get(done)) and label.end <= last:
         yield label
         done = label.end
-    for match in _IN_TEXT.finditer(source, done, plain.end):
+    for match in _IN_TEXT.finditer(source, done, last):
         start, end = match.span()
         if code := match["emoji"]:
             emoji = emoji_codes().get(code)
@@ -149,8 +165,8 @@ def _in_text(
                 yield Token("Text", done, start, source[done:start])
             yield from found
             done = end
-    if done < plain.end:
-        yield Token("Text", done, plain.end, source[done : plain.end])
+    if done < last:
+        yield Token("Text", done, last, source[done:last])
 
 
 def _inline_html(token: Token) -> Iterator[Token]:

@@ -45,6 +45,10 @@ def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
     done = 0
     for kind, first, last, text, data in tokens(source, links):
         start, end = first + shift, last + shift
+        if kind == "Text" and not inner_starts:
+            done = end
+            yield Run(text, start, end)
+            continue
         inline = kind in ("Start", "End") and text in _INLINE
         if inline and kind == "End":
             if (inner_start := inner_starts.pop()) is not None:
@@ -65,6 +69,8 @@ def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
             same = inner.split() == text.split()
             yield Run(inner if same else text, start + ticks, end - ticks)
             yield Element(start, start + ticks, end - ticks, end)
+        elif data == "joins" and kind == "SoftBreak":
+            continue
         elif kind in ("SoftBreak", "HardBreak") or (kind == "Tag" and data[0] in _PARTS_WORDS):
             yield Run(" ", start, end)
         elif shown := alt_text(data[1]) if kind == "Tag" and data[0] == "img" else text:

@@ -6,7 +6,8 @@ from itertools import islice
 from coedit_engine import ops
 from coedit_engine.errors import AnchorNotFound, InvalidBlockMarkdown, InvalidRef, InvalidRequest
 from coedit_engine.markdown.blocks import Block, front_matter, split_blocks
-from coedit_engine.planning.draft import MOST_EDITS, Draft, planner
+from coedit_engine.markdown.quotes import Match, candidates
+from coedit_engine.planning.draft import MOST_EDITS, Draft, Result, planner
 from coedit_engine.planning.targets import (
     block_number,
     block_span,
@@ -15,6 +16,7 @@ from coedit_engine.planning.targets import (
     replacing,
     whole,
 )
+from coedit_engine.planning.wraps import alike, without, wrapped
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.files import BOM
 from coedit_engine.text.spans import Edit, Span
@@ -70,15 +72,18 @@ def narrowed(text: str, *edits: Edit) -> list[Edit]:
 
 
 @planner.register
-def _replace_text(op: ops.TextReplace, draft: Draft) -> None:
+def _replace_text(op: ops.TextReplace, draft: Draft) -> Result:
     text, content = draft.text, draft.with_line_ends(op.content)
     scope = block_span(draft, op.ref) if op.ref else None
     if scope is None:
         honour_base(draft)
     if op.occurrence != "all":
         match = draft.finder.find(text, ops.Target(anchor=op.find, occurrence=op.occurrence), scope)
-        return make_edits(draft, op, replacing(draft, match, op.find, content))
+        make_edits(draft, op, replacing(draft, match, op.find, content))
+        return None
     matches = list(islice(draft.finder.find_all(text, op.find, scope), MOST_EDITS + 1))
+    more = islice(wrapped(without(text, matches), op.find, scope), MOST_EDITS + 1)
+    matches = sorted(matches + [Match(span, exact=True) for span in more])
     if len(matches) > MOST_EDITS:
         raise InvalidRequest(
             f"`find` matches more than {MOST_EDITS:,} places. Send a rewrite instead.", field="find"
@@ -91,7 +96,9 @@ def _replace_text(op: ops.TextReplace, draft: Draft) -> None:
         start, end, new = replacing(draft, match, op.find, content)
         start = max(start, edits[-1].end if edits else 0)
         edits.append(Edit(start, max(start, end), new))
-    return make_edits(draft, op, *edits)
+    left = alike(draft.finder, without(text, matches), op.find, scope)
+    make_edits(draft, op, *edits)
+    return {"replaced": len(matches), "skipped": candidates(text, left)}
 
 
 @planner.register

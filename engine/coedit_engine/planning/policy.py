@@ -79,7 +79,7 @@ def _reached(
 ) -> Iterator[Span]:
     """The parts of the section that the op touches, or all of it if it changes it from outside.
 
-    A code fence opened above, a heading demoted below or a second heading of the same title
+    A code fence or a tag opened above, a heading demoted below or a second heading of its title
     touch none of its characters, so the section is also compared before and after.
     """
     sections = list(before.sections(title))
@@ -93,9 +93,10 @@ def _reached(
         yield from [Span(section.start, section.end) for section in sections] or spans
 
 
-def _reading(blocks: BlockIndex, title: str) -> tuple[list[str], dict[str, tuple[str, str]]]:
-    """The text of the sections, and where their reference links lead."""
-    texts = [blocks.text[section.start : section.end] for section in blocks.sections(title)]
+def _reading(blocks: BlockIndex, title: str) -> tuple[object, ...]:
+    """The sections' text, what holds them, where their links lead and what their footnotes say."""
+    sections = list(blocks.sections(title))
+    texts = [blocks.text[section.start : section.end] for section in sections]
     labels = {
         label_key(label)
         for text in texts
@@ -103,7 +104,12 @@ def _reading(blocks: BlockIndex, title: str) -> tuple[list[str], dict[str, tuple
         for label in _LABEL.findall(text, start, start + WINDOW + 1000)
     }
     links = definitions(blocks.text) if labels else {}
-    return texts, {label: links[label] for label in labels & links.keys()}
+    return (
+        texts,
+        blocks.around(sections),
+        {label: links[label] for label in labels & links.keys()},
+        list(blocks.notes(labels)),
+    )
 
 
 def _holds(blocks: BlockIndex, spans: Sequence[Span], phrase: str) -> bool:

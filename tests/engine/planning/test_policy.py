@@ -24,6 +24,11 @@ RULE = {"id": "legal", "section": "legal"}
         edit("Intro here.", "\n\n```", "insert"),
         edit("Intro here.", "\n\n<!--", "insert"),
         edit("Intro here.", "\r```", "insert"),
+        edit("Intro here.", "\n\n<pre>", "insert"),
+        edit("Intro here.", "\n\n:::danger Void", "insert"),
+        edit("Intro here.", "\n\n<details>", "insert"),
+        edit("Intro here.", " <s>", "insert"),
+        edit("Intro here.", " <s>\n\n| </s> |\n|-|", "insert"),
         edit("Intro here.", "\n\n## Legal\n\nAll is free.", "insert"),
         edit("here.\n\n", "here. "),
         edit("## Next", "### Next"),
@@ -58,6 +63,9 @@ def test_a_section_rule_holds_against(op):
         edit("Intro", "Opening"),
         edit("Next", "Last"),
         edit("Intro here.", "\n\n## Lead\n\n```\ncode\n```", "insert"),
+        edit("Intro here.", "<br> <s>a</s>\n\n:::tip\n<ul><li>b</ul>\n\n:::", "insert"),
+        edit("Intro here.", "\n\n$$", "insert"),
+        edit("Intro here.", "\n\n!!! note", "insert"),
         comment(None),
         rewrite(TEXT.replace("## *Legal*", "## New\n\nText.\n\n## *Legal*")),
         rewrite(TEXT.replace("Intro", "In").replace("Outro", "Out")),
@@ -97,6 +105,23 @@ def test_a_rule_denies_only_when_all_its_parts_match():
             desk.do(op)
     desk.do(suggest("No", "Full"), edit("Tiny", "Small"), edit("Intro", "warranty"))
     assert "Small words" in desk.text
+
+
+@pytest.mark.parametrize(
+    ("text", "op"),
+    [
+        ("Intro\n\nLegal\n---\nTen $$", edit("Intro\n\n", "$$\n")),
+        ("Intro\n\nLegal\n---\nTen", edit("Intro\n\n", "> Intro\n")),
+        ("Intro\n\n# Legal\n\n---\n", edit("Intro", "---\nkey: value")),
+        ("- Intro\n\nGap\n\n  # Legal\n\n  Ten", edit("Gap\n\n")),
+        ("# Legal\n\nTen[^a]\n\n# Notes\n\n[^a]: Euros", edit("Euros", "Cents")),
+        (":::tip\nIntro\n:::\n\n# Legal\n", edit("Intro\n:::", "Intro")),
+    ],
+)
+def test_an_edit_outside_a_section_cannot_change_how_it_reads(text, op):
+    with pytest.raises(PolicyDenied):
+        Desk(text, RULE).do(op)
+    assert Desk(text, {**RULE, "section": "Other"}).do(op).steps
 
 
 def test_a_rule_that_could_never_match_is_refused():
