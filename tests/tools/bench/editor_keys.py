@@ -4,6 +4,7 @@ Run it with `python -m tests.tools.bench.editor_keys`. It fails when a target is
 """
 
 import asyncio
+import base64
 import os
 import random
 import statistics
@@ -19,6 +20,7 @@ from tests.support.server import ServerProcess
 
 CHARACTERS, MARKS = 1_000_000, 500
 MEDIAN_MS, P99_MS, SCRIPT_BYTES = 16, 50, 400_000
+LONG_LINE_SLACK = 2  # some 20,000 characters of such a line are laid out for each key
 KEYS_PER_SECOND = 10
 SENTENCE = "the team ships every change once a signal is back and we keep both of them café"
 WORDS = SENTENCE.split()
@@ -33,7 +35,7 @@ PLACES = {
 # A task posted from a frame's callback runs once that frame is laid out and painted.
 STOPWATCH = """() => {
     window.paints = [];
-    addEventListener("keydown", ({ timeStamp }) => addEventListener("input", () => {
+    addEventListener("keydown", ({ timeStamp }) => addEventListener("beforeinput", () => {
         requestAnimationFrame(() => scheduler.postTask(
             () => paints.push(performance.now() - timeStamp), { priority: "user-blocking" }));
     }, { once: true }), true);
@@ -79,12 +81,38 @@ async def large_review(server):
     return doc
 
 
+def long_lines():
+    """Texts of one line of about 1 MB. Each has a `HERE` to type at."""
+    chance = random.Random(1)
+
+    def prose():
+        ending = "**bold** and `code`, [a link](https://example.org/a)."
+        return " ".join(f"{' '.join(chance.choices(WORDS, k=40))} {ending}" for _ in range(2000))
+
+    def chinese():
+        letters = "我们的团队每次发布都会检查信号然后保留两者"
+        return "".join(f"{''.join(chance.choices(letters, k=20))}。" for _ in range(8000))
+
+    rows = ",".join(f'{{"id":{n},"user_name":"ann","tags":["a","b"]}}' for n in range(11_000))
+    data = base64.b64encode(chance.randbytes(750_000)).decode()
+    return {
+        "prose": f"{prose()} HERE {prose()}",
+        "JSON": f'[{rows},"HERE",{rows}]',
+        "an image's data": f"See ![a](data:image/png;base64,{data}) and HERE",
+        "Chinese": f"{chinese()}HERE{chinese()}",
+    }
+
+
 async def type_at(tab, place, keys):
-    """Each key's time to paint, and the main thread's mean CPU time for one, in milliseconds."""
     share, mode, commented = place
     section = int(share * MARKS)
     await tab.switch_to(mode)
     await tab.select(f"Marked passage {section} " if commented else f"Opening {section}:", "end")
+    return await time_keys(tab, keys, section)
+
+
+async def time_keys(tab, keys, seed):
+    """Each key's time to paint, and the main thread's mean CPU time for one, in milliseconds."""
     await tab.type(" ")
     await tab.saved()
     devtools = await tab.page.context.new_cdp_session(tab.page)
@@ -94,7 +122,7 @@ async def type_at(tab, place, keys):
         metrics = (await devtools.send("Performance.getMetrics"))["metrics"]
         return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
-    chance = random.Random(section)
+    chance = random.Random(seed)
     typed = " ".join(chance.choices(WORDS[:-1], k=keys))[:keys]
     await tab.page.evaluate("paints = []")
     before = await cpu_seconds()
@@ -107,6 +135,14 @@ async def type_at(tab, place, keys):
     paints = await tab.page.evaluate("paints")
     assert typed in await tab.text() and len(paints) == keys
     return paints, cpu_ms
+
+
+def report(name, paints, cpu_ms, slack=1):
+    """Prints a row, and returns whether it meets its target."""
+    median = statistics.median(paints)
+    p99 = statistics.quantiles(paints, n=100, method="inclusive")[-1]
+    click.echo(f"| {name} | {median:.1f} ms | {p99:.1f} ms | {cpu_ms:.1f} ms |")
+    return median <= MEDIAN_MS * slack and p99 <= P99_MS * slack
 
 
 async def measure(server, keys):
@@ -126,18 +162,23 @@ async def measure(server, keys):
         await tab.page.evaluate(STOPWATCH)
         click.echo("| Key to paint | Median | 99th percentile | CPU per key |\n|---|--:|--:|--:|")
         for name, place in PLACES.items():
-            paints, cpu_ms = await type_at(tab, place, keys)
-            median = statistics.median(paints)
-            p99 = statistics.quantiles(paints, n=100, method="inclusive")[-1]
-            click.echo(f"| {name} | {median:.1f} ms | {p99:.1f} ms | {cpu_ms:.1f} ms |")
-            if median > MEDIAN_MS or p99 > P99_MS:
+            if not report(name, *await type_at(tab, place, keys)):
+                missed.append(name)
+        for kind, text in long_lines().items():
+            assert not tab.errors, tab.errors
+            await tab.page.context.close()
+            tab = await (await open_tab(browser, (await server.create(text)).url)).saved()
+            await tab.page.evaluate(STOPWATCH)
+            await tab.select("HERE", "end")
+            name = f"One line of {kind}"
+            if not report(name, *await time_keys(tab, keys, 0), slack=LONG_LINE_SLACK):
                 missed.append(name)
         assert not tab.errors, tab.errors
     return missed
 
 
 @click.command(help=__doc__.partition("\n")[0])
-@click.option("--keys", type=click.IntRange(2), default=300, help="Typed at each of three places.")
+@click.option("--keys", type=click.IntRange(2), default=300, help="Typed at each place.")
 def main(keys):
     with TemporaryDirectory() as folder, ServerProcess(Path(folder) / "data") as server:
         missed = asyncio.run(measure(server, keys))

@@ -6,7 +6,8 @@ Each is a text, and its top-level blocks as `type: what it shows`. White space i
 FAR = "Filler.\n\n" * 3000  # longer than a window of the engine's parser
 FAR_BLOCKS = ["paragraph: Filler."] * 3000
 
-UNLIKE_GITHUB = {"a tilde in a word", "an indented row"}  # see docs/markdown.md
+# See docs/markdown.md
+UNLIKE_GITHUB = {"a tilde in a word", "an indented row", "a rule under a definition"}
 
 CASES = {
     # Front matter
@@ -52,7 +53,44 @@ CASES = {
     "tasks": ("- [x] a\n- [ ] b", ["bullet_list: a b"]),
     "bare links": ("www.a.org, b@c.org", ["paragraph: www.a.org, b@c.org"]),
     "mermaid": ("```mermaid\na --> b\n```", ["code_block: a --> b"]),
+    # A CR alone
+    "a CR ends a line": (
+        "a\r## B\rC\r-\r\n\r- d\n",
+        ["paragraph: a", "h2: B", "h2: C", "bullet_list: d"],
+    ),
+    "a CR before a fence": (
+        "a\r```\n# b\r```\r# C\n",
+        ["paragraph: a", "code_block: # b", "h1: C"],
+    ),
+    "a CR in front matter": ("---\ra: b\r---\n# C", ["frontmatter: --- a: b ---", "h1: C"]),
+    "a CR around a callout": ("a\r:::tip\r# B\n", ["paragraph: a", "callout: Tip", "h1: B"]),
+    # Under a link definition
+    "an indented line under a definition": ("[a]: u\n    B\n===", ["definition:", "h1: B"]),
+    "a number under definitions": ("[a]: u\n[b]: v\n2. C\n---", ["definition:", "h2: 2. C"]),
+    "a tag under a definition": ("[a]: u\n<b>\n# C", ["definition:", "paragraph:", "h1: C"]),
+    "an unquoted line under a definition": ("> [a]: u\nb\n===", ["blockquote: b ==="]),
+    "a rule under a definition": ("[a]: u\n---\nb", ["definition:", "hr:", "paragraph: b"]),
+    "many indented definitions": (
+        "[a]: u\n" + "    [b]: v\n" * 1000 + "# C",
+        ["definition:", "h1: C"],
+    ),
+    "a line under an empty nested item": ("- a\n  * \nb\n===", ["bullet_list: a * b ==="]),
+    "a quote between dollars": ("$$\n> - a\n\n# B", ["paragraph: $$", "blockquote: a", "h1: B"]),
+    "a heading of HTML": ("<h2>Legal</h2>\n\na", ["html: Legal", "paragraph: a"]),
+    # Other scripts
+    "emphasis beside wide punctuation": (
+        "**「重要」**です。「**重要**」です",
+        ["paragraph: **「重要」**です。「重要」です"],
+    ),
+    "emphasis in other scripts": (
+        "*שלום* **مرحبا** *ไทย*คำ **हिन्दी**",
+        ["paragraph: שלום مرحبا ไทยคำ हिन्दी"],
+    ),
     # Tables
+    "an item that looks like a table's dashes": (
+        "a|b\n- | -",
+        ["paragraph: a|b", "bullet_list: | -"],
+    ),
     "a space after the dashes": ("|a|b|\n|-|-| \n|c|d|", ["table: a b c d"]),
     "a rule under a table": ("|a|\n|-|\n|b|\n---\nc", ["table: a b", "hr:", "paragraph: c"]),
     "a table in a quote": ("> a\n> |b|\n> |-|\nc", ["blockquote: a b", "paragraph: c"]),

@@ -13,6 +13,7 @@ from coedit_engine.export.html import render_html
 from coedit_engine.markdown.blocks import split_blocks
 from coedit_engine.markdown.parser import definitions, label_key, pieces
 from coedit_engine.markdown.visible import Run, read
+from coedit_engine.text.lines import as_lines
 from tests.support.paths import ROOT
 
 EDITOR = ROOT / "web/editor"
@@ -98,9 +99,9 @@ def engine(text):
         for run in read(piece, lambda label: links.get(label_key(label))):
             if isinstance(run, Run) and run.text.strip():
                 shown[max(bisect_right(starts, run.start) - 1, 0)].append(run.text)
-    seen, line, counted = [], 1, 0
+    seen, line, counted, lines = [], 1, 0, as_lines(text)
     for block, words in zip(blocks, shown, strict=True):
-        line, counted = line + text.count("\n", counted, block.start), block.start
+        line, counted = line + lines.count("\n", counted, block.start), block.start
         kind = f"h{block.level}" if block.level else block.type
         seen.append(Seen(kind, line, squeezed("".join(words))))
     return joined(seen)

@@ -3,7 +3,7 @@
 import pytest
 
 from coedit_engine.markdown.tokens import emoji_codes
-from tests.tools.dialect import github, paper, readers
+from tests.tools.dialect import github, paper, readers, search
 from tests.tools.dialect.corpus import CASES, UNLIKE_GITHUB
 
 # Each is repeated to 50 KB, which is several of the pieces that the parsers read at once.
@@ -34,6 +34,10 @@ def test_a_different_reading_is_noticed(drawn):
     assert paper.difference("> [!WARNING]\n> *Hot.*", drawn["an alert"])
     assert github.difference("A :tada:")
     assert not github.difference(github.without_additions("A :tada:"))
+
+
+def test_random_texts_have_the_same_blocks_and_headings_for_all():
+    assert search.search(seed=0, count=1500) == {}
 
 
 def test_heading_ids_are_those_of_github(drawn):

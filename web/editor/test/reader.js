@@ -5,6 +5,7 @@ import { codes } from "../src/markdown/emoji";
 import { labelsIn } from "../src/markdown/labels";
 import { headingIds, headingLevel, shownText } from "../src/markdown/shown";
 import { htmlOfTree } from "../src/print/blocks";
+import { asLines } from "../src/text/returns";
 
 const TYPES = {
   Paragraph: "paragraph",
@@ -39,7 +40,8 @@ const TAGS = {
 const parser = dialect();
 const { texts, entities } = JSON.parse(readFileSync(0, "utf8"));
 
-function reading(markdown) {
+function reading(written) {
+  const markdown = asLines(written);
   const tree = parser.parse(markdown);
   const read = (from, to) => markdown.slice(from, to);
   const labels = labelsIn(tree, read);

@@ -2,26 +2,31 @@
 import { commonmarkLanguage } from "@codemirror/lang-markdown";
 import {
   Autolink,
-  type Element,
+  type BlockContext,
   type MarkdownConfig,
   type MarkdownExtension,
   type MarkdownParser,
   TaskList,
 } from "@lezer/markdown";
 import { containers } from "./containers";
+import { inParagraph } from "./definitions";
 import { frontMatter } from "./front-matter";
 import { htmlBlocks, startsHtml } from "./html";
 import { inline } from "./inline";
-import { continuations, type EndsLeaf, isLazy, leafEnds } from "./internals";
+import { continuations, type EndsLeaf, isInside, isLazy, leafEnds, leafStarts } from "./internals";
 import { maths, shieldMaths } from "./maths";
+import { inPieces } from "./pieces";
 import { isTable, tables } from "./tables";
 
-/** Some inline markup costs the square of its length, so a giant paragraph is read in pieces. */
-const PIECE = 16_000;
 /** Quotes and lists are text from this depth on, as walking a tree takes stack. */
 const DEEPEST = 200;
 
 const ITEM = /(?:[-+*]|(\d{1,9})[.)])(?:[ \t\r]+|$)/y;
+
+/** Whether the next line would be outside the list after an empty item, and inside it after words. */
+const runsOn = (context: BlockContext) =>
+  /^[\s>]*(?![\s>]|(?:[-+*]|\d{1,9}[.)])[ \t]|$)/.test(context.peekLine()) &&
+  !isInside(context, context.peekLine());
 
 /** Right under a paragraph, a list must have words and count from one. Lezer's rule is looser. */
 const startsItem: EndsLeaf = (context, line, leaf) => {
@@ -31,7 +36,12 @@ const startsItem: EndsLeaf = (context, line, leaf) => {
   const sound = ITEM.lastIndex < line.text.length && Number(item[1] ?? 1) === 1;
   // Enter and Tab leave an empty item under an item's words, which must not jump to a heading.
   const nesting = context.parentType().name === "ListItem" && Number(item[1] ?? 1) === 1;
-  return sound || (nesting && item[0].endsWith(" ")) || isLazy(context, line) || isTable(leaf);
+  return (
+    sound ||
+    (nesting && item[0].endsWith(" ") && !runsOn(context)) ||
+    isLazy(context, line) ||
+    isTable(leaf)
+  );
 };
 
 const shallow: MarkdownConfig = {
@@ -46,23 +56,6 @@ const shallow: MarkdownConfig = {
     },
   ],
 };
-
-function inPieces(parse: MarkdownParser["parseInline"]): MarkdownParser["parseInline"] {
-  return (text, offset) => {
-    if (text.length <= PIECE) return parse(text, offset);
-    const found: Element[][] = [];
-    for (let from = 0; from < text.length; ) {
-      const piece = text.slice(from, from + PIECE);
-      // An image's data is one long word, which is cheap to read and must stay whole.
-      const word = /^[\w+/=]*/.exec(text.slice(from + PIECE))?.[0].length ?? 0;
-      const cut = piece.lastIndexOf("\n") + 1 || piece.lastIndexOf(" ") + 1;
-      const size = from + PIECE >= text.length || word > 100 ? PIECE + word + 400 : cut || PIECE;
-      found.push(parse(text.slice(from, from + size), offset + from));
-      from += size;
-    }
-    return found.flat();
-  };
-}
 
 /** The stock `markdown()` would add full grammars of HTML, CSS and JavaScript to the first load. */
 export function dialect(more: MarkdownExtension = []): MarkdownParser {
@@ -80,6 +73,10 @@ export function dialect(more: MarkdownExtension = []): MarkdownParser {
   const inQuote = continuations(parser)[quote];
   continuations(parser)[quote] = (block, context, line) =>
     line.indent < line.baseIndent + 4 && Boolean(inQuote?.(block, context, line));
-  parser.parseInline = inPieces(parser.parseInline.bind(parser));
+  const { blockNames, leafBlockParsers } = leafStarts(parser);
+  const at = blockNames.indexOf("LinkReference");
+  const definition = leafBlockParsers[at];
+  leafBlockParsers[at] = definition && inParagraph(definition);
+  parser.parseInline = inPieces(parser.parseInline.bind(parser), parser.nodeSet);
   return parser;
 }

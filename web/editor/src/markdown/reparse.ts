@@ -21,7 +21,8 @@ function cut(fragment: TreeFragment): TreeFragment[] {
 
 /**
  * Gives up the old nodes that an edit can change from afar: the start of a text, which a later
- * line makes front matter, and a footnote or callout, which an indented line joins.
+ * line makes front matter, a footnote or callout, which an indented line joins, and the lines around
+ * a link definition, which are one paragraph.
  */
 function trusted(fragment: TreeFragment, input: Input): TreeFragment[] {
   const { tree, offset, openStart, openEnd } = fragment;
@@ -32,7 +33,26 @@ function trusted(fragment: TreeFragment, input: Input): TreeFragment[] {
     const start = Math.max(from, to - 1000);
     to = start + input.read(start, to).trimEnd().length;
   }
-  return from < to ? cut(new TreeFragment(from, to, tree, offset, openStart, openEnd)) : [];
+  const parts = from < to ? cut(new TreeFragment(from, to, tree, offset, openStart, openEnd)) : [];
+  return parts.flatMap((part) => betweenParagraphs(part, input));
+}
+
+const NEAR = 2000;
+
+function betweenParagraphs(fragment: TreeFragment, input: Input): TreeFragment[] {
+  const { tree, offset, openStart, openEnd } = fragment;
+  let { from, to } = fragment;
+  if (openStart)
+    from += Math.max(0, input.read(from, Math.min(to, from + NEAR)).search(/\n\s*\n|$/));
+  if (openEnd && from < to) {
+    const last =
+      input
+        .read(Math.max(from, to - NEAR), to)
+        .split(/\n\s*\n/)
+        .at(-1) ?? "";
+    if (last.includes("]:")) to -= last.length;
+  }
+  return from < to ? [new TreeFragment(from, to, tree, offset, openStart, openEnd)] : [];
 }
 
 export class Reparser extends Parser {

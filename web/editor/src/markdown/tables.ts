@@ -9,7 +9,7 @@ import type {
   Line,
   MarkdownConfig,
 } from "@lezer/markdown";
-import { isLazy } from "./internals";
+import { isInside, isLazy } from "./internals";
 
 const PIPE = /(?<!\\)\|/;
 
@@ -73,14 +73,15 @@ export const isTable = ({ parsers: [first] }: LeafBlock) =>
 
 /** Only a row that starts with a pipe can begin a table right under a paragraph. */
 function interrupts(context: BlockContext, line: Line): boolean {
-  if (line.next !== "|".charCodeAt(0) || isLazy(context, line)) return false;
+  if (line.next !== "|".charCodeAt(0)) return false;
   const next = context.peekLine();
   const lead = /^[ \t>]*/.exec(next)?.[0] ?? "";
-  const indent = line.countIndent(line.basePos);
+  const quotes = Array.from({ length: context.depth }, (_, depth) => context.parentType(depth));
   return (
-    lead.split(">").length === line.markers.length + 1 &&
-    (lead.length >= Math.min(indent, line.basePos) || line.markers.length > 0) &&
-    isRuleOf(next.slice(lead.length), line.text.slice(line.pos))
+    isRuleOf(next.slice(lead.length), line.text.slice(line.pos)) &&
+    lead.split(">").length === quotes.filter(({ name }) => name === "Blockquote").length + 1 &&
+    isInside(context, next) &&
+    (context.depth > 1 || lead.replace("\t", "    ").length < 4)
   );
 }
 

@@ -12,6 +12,7 @@ import {
 import { IterMode, type SyntaxNode } from "@lezer/common";
 import { headingLevel, swapsOf } from "../markdown/shown";
 import { libraryLoaded } from "../syntax/libraries";
+import { drawnRanges } from "../text/drawn";
 import {
   drawCallout,
   drawFence,
@@ -188,15 +189,19 @@ class Preview {
     for (const line of canvas.lines(view.viewport)) {
       if (line.length === 0) canvas.line(line, "md-blank");
     }
-    syntaxTree(view.state).iterate({
-      ...view.viewport,
-      mode: IterMode.IgnoreMounts,
-      enter({ node }) {
-        if (node.parent && canvas.isEmbedded(node)) return false;
-        draw(canvas, node);
-        return true;
-      },
-    });
+    let done = -1;
+    for (const range of drawnRanges(view)) {
+      syntaxTree(view.state).iterate({
+        ...range,
+        mode: IterMode.IgnoreMounts,
+        enter({ node }) {
+          if (node.parent && canvas.isEmbedded(node)) return false;
+          if (node.from > done) draw(canvas, node);
+          return true;
+        },
+      });
+      done = range.to;
+    }
     canvas.finish();
     this.inner = Decoration.set(canvas.inner, true);
     this.outer = Decoration.set(canvas.outer, true);

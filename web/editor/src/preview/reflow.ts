@@ -10,8 +10,18 @@ import { Glyph } from "./widgets";
 
 const space = Decoration.replace({ widget: new Glyph("", " ") });
 
+const nothing = Decoration.replace({});
+
+/** Chinese and Japanese, as the engine's lines.py has them. They are twice as wide as letters. */
+const UNSPACED =
+  "[\\u2e80-\\u30ff\\u3400-\\u9fff\\uf900-\\ufaff\\uff00-\\uff9f\\u{20000}-\\u{3ffff}]";
+const WIDE = new RegExp(`${UNSPACED}|\\p{sc=Hangul}`, "gu");
+/** Between two of them a line wrap stands for no space. */
+const JOINS = new RegExp(`${UNSPACED}[ *_~\`]*\\r?\\n[\\s>]*[*_~\`[]*${UNSPACED}`, "u");
+
 /** About as long as files are wrapped, and ended in the middle of a sentence. */
-const isWrapped = (line: string) => /^.{59,129}[^.!?:]$/s.test(line.trimEnd());
+const isWrapped = (line: string) =>
+  line.length < 200 && /^.{59,129}[^.!?:。！？：؟।]$/s.test(line.trimEnd().replace(WIDE, "x$&"));
 
 /** Badges are written one to a line, to stand in a row. */
 const isImage = (line: string) => /^[\s>]*(\[?!\[.*[)\]]|(<a\b[^>]*>)?<img\b.*>)\s*$/s.test(line);
@@ -39,7 +49,9 @@ function redone(joins: DecorationSet, state: EditorState, range: Range) {
       if (!flows || lines.some((line) => line.includes("$$"))) return false;
       for (const line of lines) {
         at += line.length + 1;
-        if (!KEEPS_BREAK.test(line)) add.push(space.range(at - 1, at));
+        const near = state.sliceDoc(at - Math.min(line.length + 1, 9), at + 80);
+        const join = JOINS.test(near.split("\n", 2).join("\n")) ? nothing : space;
+        if (!KEEPS_BREAK.test(line)) add.push(join.range(at - 1, at));
       }
       return false;
     },

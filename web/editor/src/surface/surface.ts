@@ -34,6 +34,7 @@ import { binding, forgetEdits } from "../text/binding";
 import { cursors } from "../text/cursors";
 import { draftField } from "../text/draft";
 import { lines } from "../text/lines";
+import { asLines } from "../text/returns";
 import { caretMargins, tablesFollow } from "../text/scrolling";
 import { wordCount } from "../text/words";
 import { readable, writable } from "./access";
@@ -182,7 +183,7 @@ export class Surface {
 
   private load(text: Y.Text, replica?: Replica): void {
     const { Writing, Reviewing, Reading } = this.shortcuts;
-    const doc = text.toString();
+    const doc = asLines(text.toString());
     const extensions = [
       EditorView.cspNonce.of(this.nonce),
       EditorView.contentAttributes.of({

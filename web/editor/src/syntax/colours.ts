@@ -9,16 +9,19 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { type Highlighter, highlightTree } from "@lezer/highlight";
+import { drawnRanges } from "../text/drawn";
 
-function coloursInView({ state, viewport }: EditorView, style: Highlighter): DecorationSet {
+function coloursInView(view: EditorView, style: Highlighter): DecorationSet {
   const builder = new RangeSetBuilder<Decoration>();
-  let block = syntaxTree(state).topNode.childAfter(viewport.from);
-  for (; block && block.from <= viewport.to; block = block.nextSibling) {
-    const start = block.from;
-    const add = (from: number, to: number, classes: string) =>
-      builder.add(start + from, start + to, Decoration.mark({ class: classes }));
-    const [from, to] = [Math.max(viewport.from, start), Math.min(viewport.to, block.to)];
-    highlightTree(block.toTree(), style, add, from - start, to - start);
+  for (const range of drawnRanges(view)) {
+    let block = syntaxTree(view.state).topNode.childAfter(range.from);
+    for (; block && block.from <= range.to; block = block.nextSibling) {
+      const start = block.from;
+      const add = (from: number, to: number, classes: string) =>
+        builder.add(start + from, start + to, Decoration.mark({ class: classes }));
+      const [from, to] = [Math.max(range.from, start), Math.min(range.to, block.to)];
+      highlightTree(block.toTree(), style, add, from - start, to - start);
+    }
   }
   return builder.finish();
 }

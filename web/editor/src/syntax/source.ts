@@ -7,8 +7,15 @@ import { emojiCodes } from "./libraries";
 
 const NOTE = /\[\^[^[\]]*\]:?/g;
 
-const linesAround = (doc: Text, from: number, to: number) =>
-  doc.sliceString(doc.lineAt(from).from, doc.lineAt(to).to);
+const NEAR = 1000;
+
+/** Of a very long line, only its start and what is near. */
+function linesAround(doc: Text, from: number, to: number): string {
+  const start = doc.lineAt(from).from;
+  const near = Math.max(start, from - NEAR);
+  const end = Math.min(doc.lineAt(to).to, to + NEAR);
+  return doc.sliceString(start, Math.min(near, start + NEAR)) + doc.sliceString(near, end);
+}
 
 /** Whether a footnote came or went, or the lines are a link's definition or open or close code. */
 function altersLabels(before: string, after: string): boolean {

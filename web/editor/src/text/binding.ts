@@ -14,6 +14,7 @@ import { toast } from "../ui/toast";
 import { sharedType } from "./anchors";
 import { composition, shelterComposition } from "./composition";
 import { sharedDeletion, toView, unshared } from "./draft";
+import { loneReturns, returnsAfter } from "./returns";
 import { beforeRemoteChange, steady } from "./steady";
 
 /** Says why the changes of an undo or a redo must not stand, if they must not. */
@@ -87,20 +88,21 @@ class Binding {
     changes.iterChangedRanges((_fromA, _toA, _fromB, toB) => {
       end = toB;
     });
-    this.view.dispatch({
+    const spec = {
       changes,
       selection: undone ? EditorSelection.cursor(end) : undefined,
       scrollIntoView: undone,
       annotations: [unshared.of(true), Transaction.remote.of(!undone)],
       filter: false,
-    });
+    };
+    this.view.dispatch(spec, returnsAfter(state, changes));
   };
 }
 
 const plugin = ViewPlugin.fromClass(Binding);
 
 export function binding(text: Y.Text): Extension {
-  return [sharedType.of(text), plugin, composition, steady];
+  return [sharedType.of(text), loneReturns(text.toString()), plugin, composition, steady];
 }
 
 function travel(direction: "undo" | "redo"): Command {

@@ -7,6 +7,7 @@ import {
   StateEffect,
   StateField,
 } from "@codemirror/state";
+import { asWritten } from "./returns";
 
 /** In view positions: `from` to `mid` is struck shared text, `mid` to `to` is the new text. */
 export interface Draft {
@@ -48,10 +49,10 @@ export function toView(state: EditorState, position: number, side: -1 | 1): numb
 /** The shared text between two view positions. */
 export function sharedText(state: EditorState, from = 0, to = state.doc.length): string {
   const draft = state.field(draftField);
-  if (!draft || to <= draft.mid || from >= draft.to) return state.sliceDoc(from, to);
+  if (!draft || to <= draft.mid || from >= draft.to) return asWritten(state, from, to);
   return (
-    state.sliceDoc(Math.min(from, draft.mid), draft.mid) +
-    state.sliceDoc(draft.to, Math.max(to, draft.to))
+    asWritten(state, Math.min(from, draft.mid), draft.mid) +
+    asWritten(state, draft.to, Math.max(to, draft.to))
   );
 }
 

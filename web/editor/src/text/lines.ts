@@ -1,18 +1,23 @@
-// Line ends and line direction. The text is never normalised: a CR is an ordinary character.
-import {
-  EditorSelection,
-  EditorState,
-  type Extension,
-  type Line,
-  type Range,
-} from "@codemirror/state";
+// How lines end and wrap, and which way each runs.
+import { EditorState, type Extension, type Line, type Range } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
+import { unshared } from "./draft";
+import { lineEnds } from "./returns";
 
+/** A task's box, a callout's name, a footnote's label, a tag, an entity, an emoji code, an address. */
+const MARKUP =
+  /\[[xX]\]|\[[!^][^\]]*\]|^[\s>]*(?:!!!|\?\?\?|:::+)\+? *[\w -]+|<\/?[a-z][^<>]*>|&\w+;|:[a-z\d_+-]+:|\]\([^)]*\)/g;
 const RIGHT_TO_LEFT =
-  /^(?:\[[xX]\]|\P{L})*[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+  /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+const START = 500;
 
-/** By its first letter, which a ticked box's `x` is not. */
-export const directionOf = (line: Line) => (RIGHT_TO_LEFT.test(line.text) ? "rtl" : "ltr");
+/** By the first letter that it shows, if it has one. */
+function ownDirection({ text }: Line) {
+  const [letter] = /\p{L}/u.exec(text.slice(0, START).replace(MARKUP, "")) ?? [];
+  return letter === undefined ? undefined : RIGHT_TO_LEFT.test(letter) ? "rtl" : "ltr";
+}
+
+export const directionOf = (line: Line) => ownDirection(line) ?? "ltr";
 
 const DIRECTIONS = {
   ltr: Decoration.line({ attributes: { dir: "ltr" } }),
@@ -20,28 +25,35 @@ const DIRECTIONS = {
 };
 const hidden = Decoration.replace({});
 
+/** After each key the browser checks the spelling of the whole line, and shapes its letters. */
+const GIANT = 16_000;
+const giant = Decoration.line({ class: "is-giant", attributes: { spellcheck: "false" } });
+
 const lineDecorations = EditorView.decorations.of(({ state, viewport }) => {
   const ranges: Range<Decoration>[] = [];
   let direction: keyof typeof DIRECTIONS = "ltr";
   for (let at = viewport.from; at <= viewport.to; ) {
     const line = state.doc.lineAt(at);
     // A line with no letter yet, such as a new list item, goes on as the text above it did.
-    if (/\p{L}/u.test(line.text)) direction = directionOf(line);
+    direction = ownDirection(line) ?? direction;
     ranges.push(DIRECTIONS[direction].range(line.from));
+    if (line.length > GIANT) ranges.push(giant.range(line.from));
     if (line.text.endsWith("\r")) ranges.push(hidden.range(line.to - 1, line.to));
     at = line.to + 1;
   }
   return Decoration.set(ranges, true);
 });
 
-/** Typing between a CR and its LF would split that line end in two. */
-const caretBeforeReturn = EditorState.transactionFilter.of((tr) => {
-  const { empty, head } = tr.newSelection.main;
-  if (!tr.selection || !empty || head === 0) return tr;
-  if (tr.newDoc.sliceString(head - 1, head + 1) !== "\r\n") return tr;
-  const stepping = !tr.docChanged && tr.startState.selection.main.head === head - 1;
-  const target = stepping && !tr.isUserEvent("select.pointer") ? head + 1 : head - 1;
-  return [tr, { selection: EditorSelection.cursor(target), sequential: true }];
+/** In such a line the browser's own typing lays it out once more, and can scroll far from the caret. */
+const typingInGiants = EditorView.domEventHandlers({
+  beforeinput({ inputType, data, cancelable }, view) {
+    const { state } = view;
+    const isGiant = state.doc.lineAt(state.selection.main.head).length > GIANT;
+    if (inputType !== "insertText" || !data || !cancelable || !isGiant || view.composing)
+      return false;
+    view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
 });
 
 export const lines: Extension = [
@@ -53,5 +65,6 @@ export const lines: Extension = [
   EditorView.perLineTextDirection.of(true),
   EditorView.lineWrapping,
   lineDecorations,
-  caretBeforeReturn,
+  typingInGiants,
+  lineEnds((tr) => !tr.annotation(unshared)),
 ];

@@ -15,14 +15,17 @@ export function countWords(doc: Text, from = 0, to = doc.length): number {
   return words;
 }
 
-/** Only the lines that changed are counted again. */
+/** A word that is cut this far from a change is miscounted alike before and after it. */
+const REACH = 2000;
+
+/** Only the text around a change is counted again. */
 export const wordCount = StateField.define<number>({
   create: ({ doc }) => countWords(doc),
   update(words, { changes, startState: { doc }, newDoc }) {
     const touched: { from: number; to: number }[] = [];
     changes.iterChangedRanges((fromA, toA) => {
-      const { from } = doc.lineAt(fromA);
-      const { to } = doc.lineAt(toA);
+      const from = Math.max(doc.lineAt(fromA).from, fromA - REACH);
+      const to = Math.min(doc.lineAt(toA).to, toA + REACH);
       const last = touched.at(-1);
       if (last && from <= last.to) last.to = to;
       else touched.push({ from, to });
