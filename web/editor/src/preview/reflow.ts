@@ -3,6 +3,7 @@ import { syntaxTree } from "@codemirror/language";
 import { EditorState, type Extension, type Range as Placed, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
+import { joinsWords, UNSPACED } from "../markdown/wraps";
 import { endOf } from "../structure/grid";
 import { isLocalEdit } from "../structure/plans";
 import type { Range } from "../text/anchors";
@@ -12,12 +13,8 @@ const space = Decoration.replace({ widget: new Glyph("", " ") });
 
 const nothing = Decoration.replace({});
 
-/** Chinese and Japanese, as the engine's lines.py has them. They are twice as wide as letters. */
-const UNSPACED =
-  "[\\u2e80-\\u30ff\\u3400-\\u9fff\\uf900-\\ufaff\\uff00-\\uff9f\\u{20000}-\\u{3ffff}]";
+/** Twice as wide as letters. */
 const WIDE = new RegExp(`${UNSPACED}|\\p{sc=Hangul}`, "gu");
-/** Between two of them a line wrap stands for no space. */
-const JOINS = new RegExp(`${UNSPACED}[ *_~\`]*\\r?\\n[\\s>]*[*_~\`[]*${UNSPACED}`, "u");
 
 /** About as long as files are wrapped, and ended in the middle of a sentence. */
 const isWrapped = (line: string) =>
@@ -49,8 +46,7 @@ function redone(joins: DecorationSet, state: EditorState, range: Range) {
       if (!flows || lines.some((line) => line.includes("$$"))) return false;
       for (const line of lines) {
         at += line.length + 1;
-        const near = state.sliceDoc(at - Math.min(line.length + 1, 9), at + 80);
-        const join = JOINS.test(near.split("\n", 2).join("\n")) ? nothing : space;
+        const join = joinsWords((a, b) => state.sliceDoc(a, b), at - 1) ? nothing : space;
         if (!KEEPS_BREAK.test(line)) add.push(join.range(at - 1, at));
       }
       return false;

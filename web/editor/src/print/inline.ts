@@ -1,10 +1,12 @@
 // The words of a block as HTML, as the server's export writes them. It needs no page.
+
 import type { SyntaxNode } from "@lezer/common";
 import { unescaped } from "../attachments/addresses";
 import { escaped } from "../lib/escape";
 import { attributesOf, markup } from "../markdown/html";
 import { noteKey, targetOf } from "../markdown/labels";
 import { definedTarget, idFor, type Source, swapsOf } from "../markdown/shown";
+import { unwrapped } from "../markdown/wraps";
 
 const TAGS: Record<string, string> = {
   Emphasis: "em",
@@ -33,10 +35,10 @@ export class Inline {
     let [html, at] = ["", from];
     for (const child of childrenOf(node)) {
       if (child.from < at || child.to > to) continue;
-      html += escaped(read(at, child.from)) + this.node(child);
+      html += escaped(unwrapped(read, at, child.from)) + this.node(child);
       at = child.to;
     }
-    return html + escaped(read(at, Math.max(at, to)));
+    return html + escaped(unwrapped(read, at, Math.max(at, to)));
   }
 
   /** Each safe tag is written anew, with only its safe attributes. The rest is text. */
