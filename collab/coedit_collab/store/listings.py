@@ -32,8 +32,9 @@ _SIZE = " + ".join(
     f"(SELECT coalesce(sum(length(data)), 0) FROM {table} WHERE slug = heads.slug)"
     for table in ("snapshots", "projections", "versions")
 )
+_FILES = "(SELECT CAST(coalesce(sum(size), 0) AS BIGINT) FROM attachments WHERE slug = heads.slug)"
 LARGEST = NEWEST._replace(
-    source=f"SELECT *, {_SIZE} AS bytes FROM ({_HEADS}) AS heads",
+    source=f"SELECT *, {_SIZE} + {_FILES} AS bytes FROM ({_HEADS}) AS heads",
     fields=f"{NEWEST.fields} bytes",
     order="bytes DESC",
 )

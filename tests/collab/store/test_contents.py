@@ -10,6 +10,7 @@ import asyncpg
 from coedit_collab.records import Attachment, now_ms
 from coedit_collab.store import contents
 from coedit_collab.store.changes import Statement
+from coedit_collab.store.listings import LARGEST, read_listing
 from tests.release import frozen, test_stores
 from tests.support.documents import ok
 from tests.support.postgres import query
@@ -29,6 +30,8 @@ async def test_files_come_through_a_backup_and_damage_is_named(empty, start_serv
     doc, twin, deleted = [await server.create("") for _ in range(3)]
     [path] = {ok(await each.upload("a.png", DATA))["path"] for each in (doc, twin)}
     ok(await deleted.upload("secret.png", b"secret"))
+    largest = next(await read_listing(server.hub.database, LARGEST, None, None))
+    assert type(largest["bytes"]) is int and largest["bytes"] > len(DATA)
     # As after a crash between the delete and its erasing
     mark = Statement(
         "UPDATE documents SET share_state = 'DELETED' WHERE slug = $1", (deleted.slug,)
