@@ -51,8 +51,8 @@ def _typeset(source: str, typesetter: Typesetter) -> str:
         return _untypeset(source, str(fault))
     if _NOT_MATHML.search(mathml):
         return _untypeset(source, "It needs more than MathML.")
-    kind = "maths display" if source.startswith("$$") else "maths"
-    return f'<span class="{kind}" title="{escape(source)}">{mathml}</span>'
+    kind = '"maths display" tabindex="0"' if source.startswith("$$") else '"maths"'
+    return f'<span class={kind} title="{escape(source)}">{mathml}</span>'
 
 
 def _untypeset(source: str, fault: str) -> str:

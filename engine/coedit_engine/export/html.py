@@ -30,7 +30,7 @@ _PICTURE = re.compile(r"""(<(?:img|source)(?: [\w-]++="[^"]*+")*? src(?:set)?=")
 
 _STYLES = files("coedit_engine.export").joinpath("page.css").read_text("utf-8")
 _HEAD = """<!doctype html>
-<html class="paper">
+<html class="paper" lang="und">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="script-src 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -66,7 +66,10 @@ def _cleaner() -> nh3.Cleaner:
         allowed_classes=dict.fromkeys(ours, CLASSES),
         attribute_filter=_only_images_as_data,
         url_schemes=nh3.ALLOWED_URL_SCHEMES | {"data"},
-        set_tag_attribute_values={"input": {"type": "checkbox"}},
+        set_tag_attribute_values={
+            "input": {"type": "checkbox", "aria-label": "Done"},
+            "table": {"tabindex": "0"},  # so that keys can scroll it
+        },
     )
 
 

@@ -108,7 +108,9 @@ class Blocks {
         return paragraph(inline.words(node));
       case "Task": {
         const checked = source.read(node.from, node.from + 3) === "[ ]" ? "" : " checked";
-        return paragraph(`<input type="checkbox" disabled${checked}>${inline.words(node)}`);
+        return paragraph(
+          `<input type="checkbox" aria-label="Done" disabled${checked}>${inline.words(node)}`,
+        );
       }
       case "BulletList":
       case "OrderedList":

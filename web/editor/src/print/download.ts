@@ -9,7 +9,7 @@ import { h } from "../text/nodes";
 import type { Supplies } from "./supplies";
 
 const HEAD = `<!doctype html>
-<html class="paper">
+<html class="paper" lang="und">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="script-src 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -32,6 +32,8 @@ export async function fileOf(
   // In a document with no window, an image's address can change and nothing is fetched.
   const page = document.implementation.createHTMLDocument().importNode(paper, true);
   page.querySelector(".front-matter")?.remove();
+  for (const scrolling of page.querySelectorAll("table, .display"))
+    scrolling.setAttribute("tabindex", "0");
   for (const image of page.querySelectorAll<HTMLElement>("[data-src]")) {
     const address = image.dataset.src ?? "";
     const path = pathOf(address);
