@@ -30,7 +30,7 @@ CLASSES = {
         "fault",
         "footnotes",
     ),
-    *("maths-source", "table", "wiki-link", *_TONES),
+    *("maths-source", "table-frame", "wiki-link", *_TONES),
     *("tok-comment", "tok-keyword", "tok-name", "tok-number", "tok-string"),
 }
 
@@ -224,7 +224,7 @@ class Writer:
                 return f"<ol{start}{self._dir}>\n", "</ol>\n"
             case "Table":
                 self._columns = data
-                return f'<div class="table"{self._dir}><table>', "</table></div>\n"
+                return f'<div class="table-frame"{self._dir}><table>', "</table></div>\n"
             case "TableHead":
                 self._cell, self._column = "th", 0
                 return "<thead><tr>", "</tr></thead>\n"

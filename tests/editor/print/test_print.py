@@ -14,7 +14,7 @@ from tests.support.server import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-FILLER = "".join(f"## Section {n}\n\nWords **of** {n}.\n\n" for n in range(120))
+FILLER = "".join(f"## Section {n}\n\nWords **of** {n}. {'More. ' * 30}\n\n" for n in range(120))
 CELLS = [f"Cell{n}wide" for n in range(14)]
 CROWD = [f"crowd{n}" for n in range(40)]
 LINE = " ".join(f"argument{n}" for n in range(40))
@@ -128,11 +128,18 @@ async def test_the_browsers_own_print_has_the_whole_document_and_nothing_else(se
 
 
 async def test_print_waits_for_what_the_page_needs_and_leaves_the_view_as_it_was(server, visit):
-    tab = await visit(await rich(server))
+    doc = await rich(server)
+    tab = await visit(doc)
     await tab.page.evaluate("() => { window.prints = 0; window.print = () => prints++; }")
     await tab.press("Control+p")
     await tab.page.wait_for_function("() => prints === 1")
     assert_whole(Pdf(await tab.page.pdf()))
+
+    async def has_the_late_image():
+        return (11, 7) in Pdf(await tab.page.pdf()).images
+
+    ok(await doc.send("PUT", "attachments/lost.png", png(11, 7)))
+    await until(has_the_late_image)
 
     await tab.select("Section 60", "end")
     await expect(tab.content.get_by_text("Section 60")).to_be_in_viewport()

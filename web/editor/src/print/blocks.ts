@@ -220,7 +220,7 @@ class Blocks {
     };
     const head = row(node.getChild("TableHeader") ?? node, "th");
     const rows = node.getChildren("TableRow").map((line) => row(line, "td"));
-    return `<div class="table" dir="auto"><table><thead>${head}</thead>${rows.join("")}</table></div>\n`;
+    return `<div class="table-frame" dir="auto"><table><thead>${head}</thead>${rows.join("")}</table></div>\n`;
   }
 }
 

@@ -2,6 +2,7 @@
 
 /** A table that would have to be smaller than this breaks its words first. */
 const SMALLEST = 0.4;
+const CROWDED = 0.55;
 const LONG_WORD = /\S{25}/;
 
 /** How much room each has, as a share of the room that it needs. All are measured at once. */
@@ -15,10 +16,10 @@ function shares(elements: HTMLElement[]): number[] {
   });
 }
 
-function scale(elements: HTMLElement[]): number[] {
+function scale(elements: HTMLElement[], largest = 1): number[] {
   const found = shares(elements);
   for (const [i, { style }] of elements.entries()) {
-    const share = found[i] ?? 1;
+    const share = Math.min(found[i] ?? 1, largest);
     if (share > 0 && share < 1) style.setProperty("--fit", (share * 0.98).toFixed(3));
     else style.removeProperty("--fit");
   }
@@ -38,7 +39,7 @@ export function fit(paper: HTMLElement): void {
   const found = scale([...tables, ...formulas]);
   const crowded = tables.filter((_, i) => (found[i] ?? 1) < SMALLEST);
   for (const table of crowded) table.classList.remove("fitted");
-  scale(crowded);
+  scale(crowded, CROWDED);
   paper.remove();
   paper.classList.remove("measured");
 }

@@ -86,6 +86,9 @@ export class Supplies {
   readonly images = new Map<string, HTMLImageElement>();
   readonly diagrams = new Map<string, Diagram & { image?: HTMLImageElement }>();
 
+  /** How to stop following each of the document's own images, which may come late or change. */
+  private followed = new Map<string, () => void>();
+
   constructor(readonly files: Files) {}
 
   /** Fetches what the text needs and is not here yet, and lets go of the rest. Never rejects. */
@@ -96,6 +99,11 @@ export class Supplies {
       [this.diagrams, diagrams],
     ] as const)
       for (const key of held.keys()) if (!needed.has(key)) held.delete(key);
+    for (const [address, stop] of this.followed) {
+      if (images.has(address)) continue;
+      stop();
+      this.followed.delete(address);
+    }
     // A few at a time, so that what is on the screen never waits behind all of them.
     const inTurn = async (keys: Iterator<string>, fetch: (key: string) => Promise<void>) => {
       for (let key = keys.next(); !key.done; key = keys.next()) await fetch(key.value).then(pause);
@@ -112,7 +120,16 @@ export class Supplies {
 
   private async fetchImage(address: string): Promise<void> {
     const path = pathOf(address);
-    const src = DIRECT.test(address) ? address : path && (await this.files.load(path)).src;
+    if (!path) return this.hold(address, DIRECT.test(address) ? address : undefined);
+    await this.hold(address, (await this.files.load(path)).src);
+    if (this.followed.has(address)) return;
+    this.followed.set(
+      address,
+      this.files.watch(path, ({ src }) => void this.hold(address, src)),
+    );
+  }
+
+  private async hold(address: string, src: string | undefined): Promise<void> {
     if (src && this.images.get(address)?.getAttribute("src") === src) return;
     const image = src && (await preloaded(src));
     if (image) this.images.set(address, image);
