@@ -92,7 +92,8 @@ def _parsed(source: str, links: Links | None) -> Iterator[Token]:
             start, end = offsets[start], offsets[end]
         [(kind, value)] = [(event, "")] if type(event) is str else event.items()
         if kind in ("Start", "End"):
-            [(name, data)] = [(value, None)] if type(value) is str else value.items()
+            data: Any
+            [(name, data)] = [(value, None)] if isinstance(value, str) else value.items()
             if kind == "End" and name == opened and name in ("CalloutTitle", "CalloutFence"):
                 yield Token("Text", start, end, data.capitalize())  # it has no title of its own
             # The document's first definition counts, although this piece may have another.
