@@ -66,7 +66,14 @@ const GIANT = "Some *words* and [a link](u). ".repeat(10_000);
 
 test("a key in a giant line has only the text around it read again", () => {
   let read = 0;
-  const count = { name: "Count", before: "Escape", parse: () => -1 + 0 * read++ };
+  const count = {
+    name: "Count",
+    before: "Escape",
+    parse: () => {
+      read += 1;
+      return -1;
+    },
+  };
   const parser = dialect({ parseInline: [count] });
   const nodes = (text) => {
     const found = [];

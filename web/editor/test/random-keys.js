@@ -1,8 +1,11 @@
 // Seeded sessions of random keys and commands in tables and lists. Every word is unique, so that it
 // can be followed through the session and into the export.
 import { syntaxTree } from "@codemirror/language";
+import * as Y from "yjs";
 import { cellAt, RULE } from "../src/structure/grid";
 import { isBare } from "../src/structure/items";
+import { Binding, binding } from "../src/text/binding";
+import { draftField } from "../src/text/draft";
 import { COMMANDS, Typist } from "./typist";
 
 const TEXTS = [
@@ -23,8 +26,23 @@ const KEYS = ["Enter", "Shift-Enter", "Tab", "Shift-Tab", "Backspace", "Delete"]
 const MOVES = ["Left", "Right", "Home", "End", "ArrowUp", "ArrowDown"];
 /** In a list, these would be markdown that the person chose to write. */
 const IN_CELLS = ["|", "\\", " ", "- ", "# ", "> ", "1. "];
-/** A link's address is in no export's text. */
-const TOOLS = Object.keys(COMMANDS).filter((name) => name !== "Link");
+const TOOLS = Object.keys(COMMANDS);
+export const TRAVELS = ["undo", "redo"];
+/** The place of a word in a link's address, which is in no export's text. */
+export const ADDRESS = "address";
+
+globalThis.getSelection = () => null;
+
+/** With the editor's own binding to a shared text, and so with its undo. No pause ends a step. */
+function typistWithUndo(text) {
+  const shared = new Y.Doc().getText();
+  shared.insert(0, text);
+  const typist = new Typist(text, [draftField, binding(shared)]);
+  typist.plugin = () => null;
+  typist.binding = new Binding(typist);
+  typist.binding.history.captureTimeout = Infinity;
+  return typist;
+}
 
 export const WORD = /w\d{3}q/g;
 
@@ -43,7 +61,9 @@ export function placesOf(state) {
     }
     const place = cellAt(state, index + 1);
     if (place) path.push(place.row === RULE ? "rule" : `cell ${place.row} ${place.column}`);
-    places[word] = path.join(", ");
+    const inner = syntaxTree(state).resolve(index, 1);
+    const hidden = /^(URL|LinkTitle)$/.test(inner.name) && inner.parent.name === "Link";
+    places[word] = hidden ? ADDRESS : path.join(", ");
   }
   return places;
 }
@@ -58,7 +78,7 @@ export function* session(seed, steps) {
   const pick = (choices) => choices[below(choices.length)];
   let words = 100;
   const word = () => `w${++words}q`;
-  const typist = new Typist(TEXTS[seed % TEXTS.length].replaceAll("W", word));
+  const typist = typistWithUndo(TEXTS[seed % TEXTS.length].replaceAll("W", word));
   const anywhere = () => below(typist.state.doc.length + 1);
   typist.select(anywhere());
   for (let step = 0; step < steps; step++) {
@@ -79,6 +99,8 @@ export function* session(seed, steps) {
       pick(TOOLS),
       pick(TOOLS),
       pick(TOOLS),
+      "undo",
+      pick(TRAVELS),
       inCell ? pick(IN_CELLS) : "word",
     ]);
     const typed = { word: () => word(), paste: () => (inCell ? `${word()}|\n${word()}` : word()) }[
@@ -88,11 +110,22 @@ export function* session(seed, steps) {
     else if (key === "drag")
       typist.select(head, Math.max(0, Math.min(head + below(50) - 25, before.doc.length)));
     else if (key === "paste") typist.type(typed, "input.paste");
+    else if (TRAVELS.includes(key)) typist.binding.travel(key);
     else typist.press(typed ?? key);
     const { state } = typist;
     // An item with no words yet has nothing to lose, and is mended when the caret leaves it.
     const unfinished = isBare(state.doc.lineAt(state.selection.main.head));
     const story = `seed ${seed}, step ${step}: ${key} in\n${shown}\ngave\n${typist.shown}`;
-    yield { key, typed, before, state, unfinished, story, refused: typist.refusals.splice(0) };
+    const { binding } = typist;
+    yield {
+      binding,
+      key,
+      typed,
+      before,
+      state,
+      unfinished,
+      story,
+      refused: typist.refusals.splice(0),
+    };
   }
 }

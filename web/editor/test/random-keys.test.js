@@ -1,7 +1,7 @@
 // What random keys may not do to the words that they were not aimed at.
 import { deepEqual, ok } from "node:assert/strict";
 import { test } from "node:test";
-import { placesOf, session, WORD } from "./random-keys";
+import { ADDRESS, placesOf, session, TRAVELS, WORD } from "./random-keys";
 
 const SEEDS = 110;
 
@@ -20,7 +20,7 @@ function faultOf({ key, typed, before, state, unfinished, refused }) {
       if (near || /^Delete /.test(key)) continue;
       return `${word} is gone`;
     }
-    if (/code/.test(was[word])) continue;
+    if (/code/.test(was[word]) || (near && [was[word], now[word]].includes(ADDRESS))) continue;
     const column = (place) => /cell \d+ (\d+)/.exec(place)?.[1];
     const moves = /column/.test(key) && column(was[word]) && column(now[word]);
     if (column(was[word]) !== column(now[word]) && !moves) return `${word} changed its column`;
@@ -36,13 +36,21 @@ function faultOf({ key, typed, before, state, unfinished, refused }) {
   return undefined;
 }
 
+/** Alone in a text, a person can take back every step, and gets a text that they have had. */
+function faultOfTravel({ state, binding }, texts) {
+  if (binding.veto) return "the step was skipped";
+  return texts.has(state.doc.toString()) ? undefined : "the text is a new one";
+}
+
 test("no key moves a word out of its column or its list, and none that is typed is lost", () => {
   const faults = [];
   let edits = 0;
   for (let seed = 0; seed < SEEDS; seed++) {
+    const texts = new Set();
     for (const step of session(seed, 40)) {
+      texts.add(step.before.doc.toString());
       edits += Number(!step.before.doc.eq(step.state.doc));
-      const fault = faultOf(step);
+      const fault = TRAVELS.includes(step.key) ? faultOfTravel(step, texts) : faultOf(step);
       if (!fault) continue;
       faults.push(`${fault}: ${step.story}`);
       break;

@@ -46,10 +46,14 @@ export class Typist {
   refusals = [];
 
   /** In the text, `‸` is the caret, and two of them are the ends of a selection. */
-  constructor(text) {
+  constructor(text, more = []) {
     const [anchor, last] = [Math.max(0, text.indexOf("‸")), text.lastIndexOf("‸")];
     const selection = { anchor, head: Math.max(anchor, last - 1) };
-    this.state = EditorState.create({ doc: text.replaceAll("‸", ""), selection, extensions });
+    this.state = EditorState.create({
+      doc: text.replaceAll("‸", ""),
+      selection,
+      extensions: [extensions, more],
+    });
     this.dispatch({});
   }
 
@@ -63,12 +67,13 @@ export class Typist {
     return `${text.slice(0, from)}‸${empty ? "" : `${text.slice(from, to)}‸`}${text.slice(to)}`;
   }
 
-  dispatch = (spec) => {
-    const tr = spec.startState ? spec : this.state.update(spec);
+  dispatch = (spec, ...more) => {
+    const tr = spec.startState ? spec : this.state.update(spec, ...more);
     this.refusals.push(...tr.effects.filter((e) => e.is(refused)).map(({ value }) => value));
     // A page parses in its idle time.
     ensureSyntaxTree(tr.state, tr.state.doc.length, 60_000);
     this.state = tr.state.update({ filter: false }).state;
+    this.binding?.update({ transactions: [tr] });
   };
 
   coordsAtPos() {

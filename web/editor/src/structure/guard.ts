@@ -35,7 +35,10 @@ class Confined {
   /** The tables in or next to the edits that must still be there afterwards. */
   readonly tables = new Map<number, Table>();
 
-  constructor(private state: EditorState) {}
+  constructor(
+    private state: EditorState,
+    private isCommand: boolean,
+  ) {}
 
   add(edit: Edit): void {
     const { state } = this;
@@ -67,7 +70,7 @@ class Confined {
     const [first, last] = [doc.lineAt(clamp(edit.from, table)), doc.lineAt(clamp(edit.to, table))];
     if (this.isHandwritten(table, first, edit)) {
       // Until it has a row, a table is only a line of dashes that someone is still typing.
-      if (table.height === 1) this.tables.delete(table.from);
+      if (table.height === 1 && !this.isCommand) this.tables.delete(table.from);
       this.edits.push(edit);
       return;
     }
@@ -203,7 +206,7 @@ function hold(tr: Transaction): Transaction | TransactionSpec {
   if (!isLocalEdit(tr)) return tr;
   const state = tr.startState;
   const given = editsOf(tr.changes);
-  const confined = new Confined(state);
+  const confined = new Confined(state, tr.isUserEvent("input.format"));
   for (const edit of given) confined.add(edit);
   const { edits, cells, tables } = confined;
   const [first] = given;

@@ -21,7 +21,7 @@ import { beforeRemoteChange, steady } from "./steady";
 export const undoVeto =
   Facet.define<(state: EditorState, changes: ChangeSet) => string | undefined>();
 
-class Binding {
+export class Binding {
   private veto: string | undefined;
   readonly history: Y.UndoManager;
   private text: Y.Text;
