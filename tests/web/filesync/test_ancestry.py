@@ -19,13 +19,21 @@ class File:
         self.earlier.add(self.text, text)
         self.text = self.live = text
 
+    def type(self, keys, before):
+        """Writes once for each key."""
+        at = self.text.index(before)
+        for index, key in enumerate(keys, at):
+            self.write(self.text[:index] + key + self.text[index:])
+
     def save(self, saved, manner="rewritten", written=True):
         """Gives the document's text after it. The history goes through a record first."""
         old, latest = self.earlier, self.text
         self.earlier = EarlierTexts(old.steps_back, latest, old.last_save, old.gaps, old.extensions)
         assert self.earlier.texts == old.texts
+        self.earlier.recall(saved)
         origin = self.earlier.origin_of(saved, latest, self.live, manner)
-        merged = merge(latest if origin is None else old.texts[origin], self.live, saved).text
+        base = latest if origin is None else self.earlier.texts[origin]
+        merged = merge(base, self.live, saved).text
         self.earlier.add_save(latest, saved, origin, manner)
         self.text, self.live = saved, merged
         if written and merged != saved:
@@ -183,11 +191,43 @@ def test_appended_lines_outlast_a_stale_save_if_it_is_another_programs(added, sa
     assert ("Appended." in file.save(TEXT + "Saved.\n", saved)) == kept
 
 
-@pytest.mark.parametrize("copy", [0, 5, 28, 60, 130])
+@pytest.mark.parametrize("copy", [0, 5, 28, 60, 230])
 def test_a_copy_older_than_the_texts_that_are_remembered_loses_and_doubles_no_line(copy):
-    texts = [TEXT + "".join(f"Line {n}.\n" for n in range(end)) for end in range(131)]
+    texts = [TEXT + "".join(f"Line {n}.\n" for n in range(end)) for end in range(231)]
     result = File(*texts[1:]).save(texts[copy] + "Saved.\n")
     assert result == texts[-1] + "Saved.\n"
+
+
+@pytest.mark.parametrize("then", ["types above a line", "deletes a paragraph"])
+@pytest.mark.parametrize("pasted", [0, 25])
+def test_a_copy_from_many_keys_ago_deletes_nothing_that_was_typed_since(then, pasted, monkeypatch):
+    if pasted:
+        monkeypatch.setattr("coedit.filesync.merging.ancestry._MAX_TEXTS", 20)
+    file = File(TEXT + "\nAgenda is agreed.\n")
+    copy = file.text
+    file.type("Budget is forty.\n\n", before="Alpha")
+    file.type("Scrap this.\n\n", before="Gamma")
+    place = "Beta" if then == "types above a line" else "\nBeta"
+    for _ in range(pasted):  # too long to pass for typing, so the oldest texts are forgotten
+        file.write(file.text.replace(place, LONG.replace("\n", " ") + place))
+    file.type(LONG.replace("\n", " ") * 3 + "\n", before=place)
+    if then == "deletes a paragraph":
+        file.write(file.text.replace("Scrap this.\n\n", ""))
+    expected = file.text.replace("one", "1")
+
+    assert file.save(copy.replace("one", "1")) == expected
+
+
+@pytest.mark.parametrize("half", ["B", "Budget is ", "Budget is for"])
+def test_a_copy_from_the_middle_of_a_line_typed_long_ago_doubles_none_of_it(half):
+    file = File(TEXT.replace("Beta", "\n\nBeta"))
+    file.type(half, before="\n\nBeta two")
+    copy = file.text
+    file.type("Budget is forty.".removeprefix(half), before="\n\nBeta two")
+    file.type(LONG * 3, before="\nGamma")
+    expected = file.text.replace("three", "3")
+
+    assert file.save(copy.replace("three", "3")) == expected
 
 
 @pytest.mark.parametrize(

@@ -130,6 +130,7 @@ class Mirror:
 
     async def _take_save(self, replica: Replica, text: str, file_format: FileFormat) -> None:
         save = Save(text=text, format=file_format, update=b"", manner=self._file.manner)
+        await asyncio.to_thread(self._earlier.recall, text)
         earlier, latest, convert = self._seen_from(text, file_format)
         ours = convert(self._for_file(replica.text))
         self._report.forget_kept()

@@ -15,16 +15,19 @@ from coedit.filesync.merging.evidence import (
     has_seen,
     removes_added_words,
     settles_order,
+    without_passing_text,
 )
 from coedit.filesync.merging.line_ends import open_line
-from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.diff import common_prefix, common_suffix, minimal_edits
 from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit, apply_edits
 
-_MAX_TEXTS = 100
+_MAX_TEXTS = 200
 _MAX_TEXTS_CHARACTERS = 30_000_000
 _MAX_STEPS_CHARACTERS = 1_000_000
 _MIN_TEXTS = 3
+_PLACE_CHARACTERS = 100  # changes that fit in so many are one stretch of typing
+_CONTEXT = 12  # characters on each side that tell a place
 
 # How a save reached the file:
 #   replaced   as a new file under the same name
@@ -101,6 +104,17 @@ class EarlierTexts:
         )
         return copy
 
+    def recall(self, saved: str) -> None:
+        """Puts back a forgotten text that `saved` shows, by holding a half-typed stretch."""
+        entries = self._entries
+        for index in range(1, len(entries)):
+            before, after = entries[index - 1 : index + 1]
+            if after.after_gap and (text := _half_typed(before.text, after.text, saved)):
+                before.step = minimal_edits(text, before.text)
+                entries.insert(index, _Entry(text, minimal_edits(after.text, text), after_gap=True))
+                self.last_save += self.last_save >= index
+                return
+
     def origin_of(self, saved: str, latest: str, live: str, manner: SaveMethod) -> int | None:
         """The index of the text to compare `saved` with, or None for the latest.
 
@@ -111,7 +125,9 @@ class EarlierTexts:
         if manner == "extended" and self._runs_on(saved, latest):
             return None
         texts = [*self.texts, latest]
-        passed = has_later_lines(texts, saved)
+        # A line from before a gap is not new after it: the forgotten texts may have had it too.
+        gaps = {index: texts[index - 1] for index in self.gaps if index > 0}
+        passed = has_later_lines([f"{gaps.get(i, '')}\n{t}" for i, t in enumerate(texts)], saved)
         if all(passed[:-1]):
             return None
         nearest = closest(texts, saved)
@@ -122,7 +138,10 @@ class EarlierTexts:
             if entry.extended and (manner != "replaced" or saved == entry.text):
                 continue
             later = {each for each in (nearest, len(self._entries)) if each > index}
-            if any(has_seen(entry.text, texts[i], saved, texts[i] != live) for i in later):
+            old = entry.text
+            if index in gaps:
+                old = without_passing_text(gaps[index], old, latest, saved)
+            if any(has_seen(old, texts[i], saved, texts[i] != live) for i in later):
                 continue
             if index < self.last_save and not _resembles(entry.text, saved):
                 continue
@@ -228,7 +247,7 @@ class EarlierTexts:
             entries.append(_Entry(text))
 
     def _settle(self, latest: str) -> None:
-        """When there are too many, the oldest go, but never the first or the last save."""
+        """When there are too many, some go, but never the first or the last save."""
         entries = self._entries
         while True:
             for each, following in pairwise([*self._aside, *entries, _Entry(latest)]):
@@ -236,11 +255,26 @@ class EarlierTexts:
                     each.step = minimal_edits(following.text, each.text)
             if len(entries) <= _MIN_TEXTS or not self._is_too_much():
                 return
-            index = 2 if self.last_save == 1 else 1
+            index = self._least_needed()
             del entries[index]
             self.last_save -= self.last_save > index
             entries[index].after_gap = True
             entries[index - 1].step, entries[index - 1].extended = None, False
+
+    def _least_needed(self) -> int:
+        """An older text from the middle of a stretch of typing, or failing that the oldest.
+
+        Each key makes a text, so by age alone they would reach back less than a minute.
+        """
+        entries = self._entries
+        older = [i for i in range(1, max(3, len(entries) // 2)) if i != self.last_save]
+        typed = []
+        for index in older:
+            edits = [*(entries[index - 1].step or ()), *(entries[index].step or ())]
+            if (extent := _extent(edits)) <= _PLACE_CHARACTERS:
+                # Where the caret moved, someone may have paused. Those texts go last.
+                typed.append((extent > _size(edits) + 1, extent, index))
+        return min(typed)[-1] if typed else older[0]
 
     def _is_too_much(self) -> bool:
         stored = sum(len(edit.text) + 20 for step in self.steps_back for edit in step)
@@ -264,6 +298,26 @@ def closest(texts: Sequence[str], saved: str) -> int:
 
 def _size(edits: list[Edit]) -> int:
     return sum(end - start + len(text) for start, end, text in edits)
+
+
+def _half_typed(old: str, new: str, saved: str) -> str | None:
+    """`old` with the start of what `new` inserts in it, if `saved` has just that in the place."""
+    head, size = common_prefix(old, new), len(new) - len(old)
+    first = len(old) - common_suffix(old, new, len(old))
+    # An insertion beside the same letters may have been made before them or after.
+    for at in {first, head} if first <= head and size <= _PLACE_CHARACTERS else ():
+        lead, trail = old[max(0, at - _CONTEXT) : at], old[at : at + _CONTEXT]
+        for end in range(at + size - 1, at, -1):
+            place = lead + new[at:end] + trail
+            if (place in saved if trail else saved.endswith(place)) and place not in new:
+                return new[:end] + old[at:]
+    return None
+
+
+def _extent(edits: list[Edit]) -> int:
+    """About how long a passage it takes to hold them all."""
+    ends = (max(end, start + len(text)) for start, end, text in edits)
+    return max(ends, default=0) - min((edit.start for edit in edits), default=0)
 
 
 def _resembles(text: str, saved: str) -> bool:

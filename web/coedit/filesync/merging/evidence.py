@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA
 
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.merge import merge
-from coedit_engine.text.spans import Edit
+from coedit_engine.text.spans import Edit, apply_edits
 
 _WORD = re.compile(r"\w+")
 _WORDS_OF_LINE = re.compile(r"\w(?:.*\w)?")
@@ -93,6 +93,16 @@ def _lines(text: str) -> list[str]:
 def removes_added_words(old: str, new: str, saved: str) -> bool:
     before, held, after = (Counter(_WORD.findall(text)) for text in (old, new, saved))
     return bool((held - before) & (held - after))
+
+
+def without_passing_text(old: str, new: str, latest: str, saved: str) -> str:
+    """`new` without what came after `old` and has gone again, if `saved` lacks it too.
+
+    That shows nothing of the deletion, since a copy from before the text came lacks it as well.
+    """
+    shared = set(minimal_edits(new, latest)).intersection(minimal_edits(new, saved))
+    gone = (e for e in shared if not e.text.strip() and new[e.start : e.end].strip() not in old)
+    return apply_edits(new, sorted(gone))
 
 
 def _share_wording(old: str, written: list[Edit], own: list[Edit]) -> bool:
