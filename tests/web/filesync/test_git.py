@@ -433,7 +433,7 @@ async def test_an_edit_that_git_never_had_outlasts_a_committed_stale_save(added,
     await added.start()
 
     await added.holds(both.replace("two", "2") if branch == "main" else both)
-    assert "Later edits were kept" in added.said()
+    assert "Later edits in the document were kept" in added.said()
 
 
 async def test_an_edit_that_was_stashed_beside_a_commit_stays_in_the_stash(added, git):

@@ -136,3 +136,16 @@ async def test_both_say_when_a_whole_new_text_replaces_the_documents_edits(serve
         await expect(tab.page.locator(".file-notices")).to_contain_text(
             "Text was replaced. “Typed.” is not in the file's last save"
         )
+
+
+async def test_a_stale_save_says_what_it_removed_of_another_programs(server, open_file):
+    opened = await open_file(TEXT, server)
+    opened.path.write_text(agents := "By an agent.\n\n" + TEXT)
+    await opened.reads(agents)
+    ok(await opened.doc.op("edit.apply", kind="insert", quote="one.", content="\nTyped."))
+    await opened.holds(agents + "Typed.\n")
+
+    opened.path.write_text(saved := TEXT.replace("Alpha", "First"))
+
+    await opened.reads(saved + "Typed.\n")
+    assert "The save removed “By an agent.”" in opened.said()

@@ -213,7 +213,7 @@ class Mirror:
         if merged.text == saved:
             return saved
         if stale:
-            self._report.stale_save(saved, merged.text)
+            self._report.stale_save(saved, live, merged.text)
         elif merged.conflicts:
             start, _, ours, theirs = merged.conflicts[0]
             self._report.clash(base.count("\n", 0, start) + 1, theirs, ours)

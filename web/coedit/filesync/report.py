@@ -57,8 +57,11 @@ class Report:
     def forget_kept(self) -> None:
         self._kept = None
 
-    def stale_save(self, saved: str, merged: str) -> None:
-        message = f"{self._name} may have been saved from an older copy. Later edits were kept."
+    def stale_save(self, saved: str, live: str, merged: str) -> None:
+        message = (
+            f"{self._name} may have been saved from an older copy. "
+            "Later edits in the document were kept."
+        )
         left_out = _left_out(saved, merged)
         if found := self._keep("stale", saved, merged):
             message += f" They include “{found[0]}”, on line {found[1]}. {_HOW_TO_DELETE}"
@@ -69,6 +72,8 @@ class Report:
                 f" “{left_out}” was left out, as it had been deleted. "
                 "To have it back, add it in the browser."
             )
+        if removed := _left_out(live, merged):  # on purpose, or another program had written it
+            message += f" The save removed “{removed}”. A version has the text from before."
         self.say(message)
 
     def clash(self, line: int, theirs: str, ours: str) -> None:
