@@ -53,3 +53,26 @@ async def under_review(server, markdown=RICH):
     ok(await agent.op(**suggest, quote="will be able to keep", content="keeps", text="Shorter."))
     ok(await agent.op("comment.add", quote="Two survey crews", text="Which two?"))
     return doc, agent
+
+
+EMBEDS = """\
+<h2 align="center">Field kit</h2>
+
+<details>
+<summary>What to pack</summary>
+
+A charger.
+
+</details>
+
+<table><tr><th>Item</th><th>Count</th></tr><tr><td>Radio</td><td>2</td></tr></table>
+
+<ul><li>A <a href="https://example.org/map">map</a></li></ul>
+
+```mermaid
+graph LR
+  Draft --> Review --> Publish --> Announce --> Archive
+```
+
+$$a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p = 1$$
+"""

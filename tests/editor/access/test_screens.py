@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.editor.access.checks import AT_200, AT_400, Tour, faults, needs_axe
-from tests.editor.access.sample import under_review
+from tests.editor.access.sample import EMBEDS, RICH, under_review
 from tests.editor.attachments.pictures import paste_files, png
 from tests.support.browser import PHONE, WIDE
 from tests.support.documents import ok, refused
@@ -144,3 +144,24 @@ async def test_a_viewers_page_at_the_sizes_between(server, visit):
     )
     kinds = {fault.partition(":")[0] for fault in await faults(page)}
     assert {"button-name", "dark color-contrast", "overflow", "overflow with spacing"} <= kinds
+
+
+async def test_diagrams_html_and_the_export(server, visit, tmp_path):
+    doc = await server.create(f"{RICH}\n{EMBEDS}")
+    tab = await visit(doc)
+    page, tour = tab.page, Tour(tab.page)
+    await tab.select("Field kit", "end")
+    await expect(page.locator(".md-diagram img")).to_be_visible()
+    await tour.check("editing")
+    await tab.switch_to("Viewing")
+    await page.set_viewport_size(AT_400)
+    await page.locator(".md-diagram img").scroll_into_view_if_needed()
+    await tour.check("viewing")
+
+    export = tmp_path / "plan.html"
+    export.write_bytes(await tab.download(tab.choose("Document menu", "Download HTML")))
+    await page.goto(export.as_uri())
+    await tour.check("the export at 400%")
+    await page.set_viewport_size(WIDE)
+    await tour.check("the export")
+    tour.finish()
