@@ -28,7 +28,8 @@ VIOLATIONS = """async (runOnly) => {
 
 # Once as it is, and once with the spacing that WCAG 1.4.12 lets a reader ask for.
 OVERFLOWS = """() => {
-    const TWO_WAYS = "table, pre, math, .table, .md-table-frame, .md-maths";
+    const TWO_WAYS = "table, pre, math, .table, .md-table-frame, .md-maths, .maths, "
+        + ".md-diagram-frame";
     // Fields scroll with their caret. The others are shown in full elsewhere, or are not shown.
     const EXEMPT = "input, select, textarea, .activity, .link-bubble, .peer-layer, .avatar, "
         + ".announcements, .cm-announced, .md-collapsed";

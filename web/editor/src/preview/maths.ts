@@ -42,6 +42,8 @@ class Formula extends WidgetType {
   constructor(
     private tex: string,
     private display: boolean,
+    /** A wide one scrolls, and there is no caret to show its source. */
+    private tabStop: boolean,
   ) {
     super();
     try {
@@ -52,11 +54,14 @@ class Formula extends WidgetType {
   }
 
   override eq(other: Formula): boolean {
-    return other.tex === this.tex && other.display === this.display;
+    return (
+      other.tex === this.tex && other.display === this.display && other.tabStop === this.tabStop
+    );
   }
 
   toDOM(view: EditorView): HTMLElement {
     const element = typeset(this.tex, this.display);
+    if (this.tabStop) element.tabIndex = 0;
     element.addEventListener("mousedown", (event) => {
       const anchor = !event.shiftKey && event.button === 0 && placeOf(view, element, event.target);
       if (!anchor || view.state.readOnly) return;
@@ -75,19 +80,22 @@ class Formula extends WidgetType {
 /** By their source, so that a key typesets nothing but the formula that it changes. */
 const formulas = new Map<string, Formula>();
 
-function formulaOf(source: string): Formula {
-  let formula = formulas.get(source);
+function formulaOf({ state }: Canvas, source: string): Formula {
+  const display = source.startsWith("$$");
+  const tabStop = display && state.readOnly;
+  const key = `${tabStop} ${source}`;
+  let formula = formulas.get(key);
   if (!formula) {
-    formula = new Formula(texOf(source), source.startsWith("$$"));
+    formula = new Formula(texOf(source), display, tabStop);
     if (formulas.size >= MOST_KEPT) formulas.clear();
-    formulas.set(source, formula);
+    formulas.set(key, formula);
   }
   return formula;
 }
 
 export function drawMaths(canvas: Canvas, node: SyntaxNode): void {
   const source = canvas.source.read(node.from, node.to);
-  const formula = typesetter() && formulaOf(source);
+  const formula = typesetter() && formulaOf(canvas, source);
   if (!formula || formula.fault || canvas.showsSource(node)) {
     canvas.mark(node, "md-maths-source", { spellcheck: "false" });
     const beside = formula?.fault
@@ -106,7 +114,7 @@ export function drawMathsFence(canvas: Canvas, fence: SyntaxNode): boolean {
   if (!info || read(info.from, info.to).trim() !== "math") return false;
   const tex = fence.getChildren("CodeText").map(({ from, to }) => read(from, to));
   const isWhole = tex.length > 0 && fence.getChildren("CodeMark").length === 2;
-  const formula = isWhole && typesetter() && formulaOf(`$$${tex.join("")} $$`);
+  const formula = isWhole && typesetter() && formulaOf(canvas, `$$${tex.join("")} $$`);
   if (!formula) return false;
   if (!formula.fault && !canvas.showsSource(fence)) {
     canvas.replaceLines(fence, formula);
