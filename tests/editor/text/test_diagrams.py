@@ -58,7 +58,9 @@ async def test_a_wide_diagram_scrolls_and_a_long_source_keeps_it_in_sight(server
     image = tab.content.get_by_role("img", name="Diagram")
     assert (await image.bounding_box())["width"] > int(await image.get_attribute("width")) * 0.69
     await tab.select("s1 -->", "start")
-    await expect(tab.page.locator(".md-diagram-inset img")).to_be_in_viewport()
+    inset = tab.page.locator(".md-diagram-inset img")
+    await expect(inset).to_be_in_viewport()
+    assert (await inset.bounding_box())["width"] > 200
 
 
 async def test_no_diagram_runs_fetches_restyles_or_holds_up_the_page(server, visit):

@@ -21,7 +21,9 @@ HEADER = """Top.
   </a>
   <h1>Lantern &amp; wick</h1>
 
-**Centred** words.
+**Centred** words. <!-- aside -->
+
+![[plan.png|40]]
 
 [![One](https://example.org/1)](https://example.org/one)
 <a href="https://example.org/two"><img alt="Two" src="https://example.org/2" height="20"></a>
@@ -98,11 +100,12 @@ async def test_a_readme_is_laid_out_as_on_github(server, visit):
     await tab.select("End.", "end")
     await expect(tab.content.get_by_role("heading", level=1)).to_have_text("Lantern & wick")
     shown = await tab.content.inner_text()
-    assert shown.count("<") == 1
+    assert shown.count("<") == 2
+    assert "![[" not in shown
     assert "<!-- for maintainers -->" in shown
 
     column, centred = await tab.content.bounding_box(), await box_of(tab, " words.")
-    assert centred["left"] > column["x"] + column["width"] / 2
+    assert centred["left"] > column["x"] + 120
     logo, one, two = (tab.content.get_by_alt_text(alt) for alt in ("Logo", "One", "Two"))
     await expect(logo).to_have_js_property("width", 160)
     await expect(two).to_have_js_property("complete", True)
@@ -137,13 +140,14 @@ async def test_no_tag_or_attribute_reaches_the_page(server, visit):
         '  align="center;color:red" title="Kept">\n<style>main{display:none}</style>\n'
         '<a name="made" href="javascript:alert(1)">link</a> <form><input></form>\n'
         '<table><tr><td width="9;position:fixed" colspan="x">cell</table>\n'
-        f"{'<h1><div>' * 2000}deep</div>\n"
+        f"{'<h1><div>' * 200}deep</div>\n\n<table>{'<td>x' * 5000}</table>\n"
     )
     tab = await visit(await server.create(text), bypass_csp=True)
     await expect(tab.content.get_by_title("Kept")).to_contain_text("<style>main{display:none}")
     await expect(tab.content.get_by_role("cell")).to_have_attribute("style", "width: 9px;")
     made = "#made, [name], .toast, [onclick], [data-align], [data-href], style, form, input"
     await expect(tab.content.locator(made)).to_have_count(0)
+    await expect(tab.content.locator(".md-raw").last).to_contain_text("<table><td>x")
     deep = tab.content.get_by_text("deep")
     assert await deep.evaluate("(words) => parseFloat(getComputedStyle(words).fontSize)") < 40
 

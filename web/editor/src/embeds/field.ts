@@ -81,7 +81,7 @@ function choose(state: EditorState, { plan, working, opened }: Omit<Embeds, Draw
   const marks = plan.folds.length > 0 ? [...comments, ...suggestions] : [];
   const dark = plan.fences.length > 0 && isDark();
   const carets = working.map((at) => ({ from: at, to: at }));
-  const shown = new Set<Range>();
+  const shown = new Set<Range>(plan.units.filter(({ tooLong }) => tooLong));
   for (const [unit] of touching(plan.units, carets)) shown.add(unit);
   for (const [unit, range] of touching(plan.units, highlights))
     if (hides(unit, range)) shown.add(unit);

@@ -12,7 +12,7 @@ import {
 } from "../markdown/elements";
 import { attributesOf, ENTITY, type Tag } from "../markdown/html";
 import type { Frame } from "../preview/canvas";
-import { imageOf, lookOf } from "../preview/html";
+import { imageOf, lookOf, noteOf } from "../preview/html";
 import { Break, Glyph } from "../preview/widgets";
 import { sourceOf } from "../syntax/source";
 import type { Range } from "../text/anchors";
@@ -28,6 +28,8 @@ export interface Block extends HtmlBlock {
 
 /** What is drawn, or shows its source, as one: a block, or a table with the markdown in it. */
 export interface Unit extends Range {
+  /** It always shows its source. */
+  tooLong?: boolean;
   /** These count from its start, so a key elsewhere moves only `from` and `to`. */
   parts: {
     tags: Range[];
@@ -67,7 +69,13 @@ const unsafe = Decoration.mark({ class: "md-tag" });
 const around = { inclusiveStart: true, inclusiveEnd: true };
 const stray = Decoration.mark({ class: "md-element", ...around });
 const PIECES = new RegExp(`[ \\t\\r\\n]+|${ENTITY.source}`, "g");
-const LONGEST_NOTE = 60;
+
+/**
+ * CodeMirror draws only a part of a line this long, and in a table it never settles on which part.
+ * It does not count a hidden piece of `LONG_TAG` characters or more.
+ */
+const LONGEST_LINE = 20_000;
+const LONG_TAG = 20;
 
 function within(element: Element | undefined, name: string): Element | undefined {
   return !element || element.name === name ? element : within(element.parent, name);
@@ -110,6 +118,9 @@ class Drawer {
 
   /** Call it when the unit has all its blocks. */
   finish(depth: number): void {
+    const { from, to, parts } = this.unit;
+    const uncounted = parts.tags.map((tag) => tag.to - tag.from).filter((size) => size >= LONG_TAG);
+    this.unit.tooLong = to - from - uncounted.reduce((sum, size) => sum + size, 0) >= LONGEST_LINE;
     for (const row of this.rows.slice(this.rows.findLastIndex((r) => r.from === this.unit.from))) {
       const line = this.state.doc.lineAt(row.from);
       const alone =
@@ -166,12 +177,7 @@ class Drawer {
     if (token.opens?.name === "img")
       return imageOf(this.state, tag, picture && this.sources.get(picture));
     if (tag.name || inGrid(token)) return undefined;
-    const words = tag.source
-      .replace(/^<!--|-->$/g, "")
-      .replace(/\s+/g, " ")
-      .trim();
-    const short = words.length > LONGEST_NOTE ? `${words.slice(0, LONGEST_NOTE)}…` : words;
-    return new Glyph("md-note-html", `<!-- ${alone ? short : "…"} -->`);
+    return noteOf(tag, alone);
   }
 
   private tag(token: Token, tag: Tag, alone: boolean): void {

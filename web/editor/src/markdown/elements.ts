@@ -62,6 +62,9 @@ class Builder {
   readonly tokens = new Map<HtmlBlock, Token[]>();
   private open: Element[] = [];
 
+  /** `whole` has the start of each table that may take in the text after its block. */
+  constructor(private whole: Set<number>) {}
+
   add(block: HtmlBlock): void {
     const left = this.open.findIndex(({ first }) => first.limit < block.from);
     if (left >= 0) this.abandon(left);
@@ -82,6 +85,10 @@ class Builder {
     this.tokens.set(block, tokens);
     for (const element of this.open)
       if (element.first === block || GRIDS.has(element.name)) this.extend(element, block.to, block);
+    const loose = this.open.findIndex(
+      ({ name, from }) => name === "table" && !this.whole.has(from),
+    );
+    if (loose >= 0) this.abandon(loose);
   }
 
   /** Of the elements that are never closed, only a `div` takes in the markdown after it. */
@@ -142,9 +149,27 @@ class Builder {
   }
 }
 
+/** A table is drawn as one line of the view, so it must end, and within this many characters. */
+const LONGEST_TABLE = 100_000;
+
+function wholeTables(blocks: HtmlBlock[]): Set<number> {
+  const [whole, open]: [Set<number>, number[]] = [new Set(), []];
+  for (const block of blocks.filter(({ html }) => /<\/?table/i.test(html))) {
+    for (const { name, source, from } of markup(block.html, block.from)) {
+      if (name !== "table") continue;
+      if (!source.startsWith("</")) open.push(from);
+      else {
+        const start = open.pop();
+        if (start !== undefined && from - start <= LONGEST_TABLE) whole.add(start);
+      }
+    }
+  }
+  return whole;
+}
+
 /** Tags that are left open or closed out of turn are read much as a browser reads them. */
 export function elementsOf(blocks: HtmlBlock[]): Pick<Builder, "elements" | "tokens"> {
-  const builder = new Builder();
+  const builder = new Builder(wholeTables(blocks));
   for (const block of blocks) builder.add(block);
   builder.abandon(0);
   return builder;

@@ -10,7 +10,7 @@ import { attributesOf, ENTITY, markup, type Tag } from "../markdown/html";
 import { sourceOf } from "../syntax/source";
 import type { Canvas } from "./canvas";
 import { linkAttributes } from "./inline";
-import { Break, Picture } from "./widgets";
+import { Break, Glyph, Picture } from "./widgets";
 
 const ROLES: Record<string, string> = {
   blockquote: "blockquote",
@@ -122,14 +122,27 @@ export function imageOf(state: EditorState, tag: Tag, sources: Tag[] = [], typed
   return new HtmlPicture(image, read("align", /^(left|right|center|middle)$/i)?.toLowerCase());
 }
 
+const LONGEST_NOTE = 60;
+
+/** What stands for a comment. Only one that stands alone shows its first words. */
+export function noteOf({ source }: Tag, alone: boolean): Glyph {
+  const words = source
+    .replace(/^<!--|-->$/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  const short = words.length > LONGEST_NOTE ? `${words.slice(0, LONGEST_NOTE)}…` : words;
+  return new Glyph("md-note-html", `<!-- ${alone ? short : "…"} -->`);
+}
+
 /** How many nodes on a tag may close. */
 const REACH = 100;
 /** These need the lines of a block around them, so inside a line they show as source. */
 const LAID_OUT = /^(caption|t(able|body|[dhr]|foot|head)|pre)$/;
 
 function tagOf(canvas: Canvas, node: SyntaxNode): Tag | undefined {
-  const [tag] =
-    node.name === "HTMLTag" ? markup(canvas.source.read(node.from, node.to), node.from) : [];
+  const [tag] = /^(HTMLTag|Comment)$/.test(node.name)
+    ? markup(canvas.source.read(node.from, node.to), node.from)
+    : [];
   return tag?.from === node.from ? tag : undefined;
 }
 
@@ -165,6 +178,7 @@ function drawImage(canvas: Canvas, node: SyntaxNode, tag: Tag): void {
 export function drawTag(canvas: Canvas, node: SyntaxNode): void {
   canvas.mark(node, "md-tag", { spellcheck: "false" });
   const tag = tagOf(canvas, node);
+  if (tag && !tag.name && !canvas.showsSource(tag)) canvas.replaceLines(tag, noteOf(tag, false));
   if (!tag?.name || closes(tag) || LAID_OUT.test(tag.name)) return;
   const { name } = tag;
   if (name === "br") {

@@ -3,6 +3,7 @@ import type { EditorState } from "@codemirror/state";
 import { Decoration } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { unescaped } from "../attachments/addresses";
+import type { ImageSpec } from "../attachments/image";
 import { keyLabel } from "../lib/format";
 import { noteKey, targetOf } from "../markdown/labels";
 import { definedTarget, idFor, swapsOf } from "../markdown/shown";
@@ -34,6 +35,7 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
   const { read, labels } = canvas.source;
   const [open, close] = node.getChildren("LinkMark");
   const target = targetOf(node, read, labels);
+  if (target === undefined && node.name === "Image") drawEmbed(canvas, node);
   if (!open || !close || target === undefined) return;
   const label = { from: open.to, to: close.from };
   const tail = { from: close.from, to: node.to };
@@ -44,11 +46,25 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
       canvas.mark(tail, "tok-syntax");
     return;
   }
-  const picture = new Picture({
+  drawPicture(canvas, node, {
     address: unescaped(target, canvas.source.entity),
     alt: unescaped(read(label.from, label.to), canvas.source.entity),
-    typed: canvas.hasCaret(node),
   });
+}
+
+const EMBED =
+  /^!\[\[([^|\]]+\.(?:avif|bmp|gif|jpe?g|png|svg|webp))(?:\|(\d{1,4})(?:x\d+)?|\|(.*))?\]\]$/i;
+
+/** Obsidian's `![[name.png|100]]`. */
+function drawEmbed(canvas: Canvas, node: SyntaxNode): void {
+  const [, name, width, alt] = EMBED.exec(canvas.source.read(node.from, node.to)) ?? [];
+  if (!name) return;
+  const address = name.replace(/[%#?]/g, encodeURIComponent);
+  drawPicture(canvas, node, { address, alt: alt ?? name, width });
+}
+
+function drawPicture(canvas: Canvas, node: SyntaxNode, image: ImageSpec): void {
+  const picture = new Picture({ ...image, typed: canvas.hasCaret(node) });
   if (canvas.showsSource(node)) {
     canvas.mark(node, "tok-syntax");
     canvas.inner.push(Decoration.widget({ widget: picture, side: 1 }).range(node.to));

@@ -85,7 +85,8 @@ export class Picture extends WidgetType {
   }
 
   override eq({ image }: Picture): boolean {
-    return image.address === this.image.address && image.alt === this.image.alt;
+    const { address, alt, width } = this.image;
+    return image.address === address && image.alt === alt && image.width === width;
   }
 
   toDOM(view: EditorView): HTMLElement {
