@@ -21,7 +21,7 @@ NESTED = {"ul", "ol", "li", "blockquote", "pre", "table", "tr", "hr", *(f"h{n}" 
 
 # What the export adds to a text: a frame for a table, other names for a heading, and a caption.
 _FURNITURE = re.compile(
-    r'<div class="table-frame"[^>]*>(<table>.*?</table>)</div>|<a [^>]*class="alias"[^>]*></a>'
+    r'<div class="table-frame"[^>]*>(<table\b.*?</table>)</div>|<a [^>]*class="alias"[^>]*></a>'
     r'|<p class="caption">.*?</p>',
     re.DOTALL,
 )
