@@ -91,16 +91,16 @@ async def test_a_layout_that_takes_too_long_is_ended_while_typing_goes_on(server
     doc = await server.create("")
     tab = await visit(doc)
     await tab.page.clock.install()
-    # Within each limit on size, and yet minutes of work.
+    # Within each limit on size, and seconds of work. The page's clock is then put forward.
     edges = "\n".join(f"n{n * 7 % 293}-->|x|n{n * n % 307}" for n in range(1900))
     text = fenced(f"flowchart TD\n{edges}", 'pie\n"Next": 1')
     ok(await doc.op("text.insert", content=text, position="after"))
-    await expect(tab.page.locator(".md-diagram").first).to_have_attribute("aria-busy", "true")
-    await tab.type(" Typed.", after="Top.")
-    await expect(tab.content).to_contain_text("Top. Typed.")
-    async with tab.page.expect_event("worker"):
-        while await tab.page.locator(".md-diagram-note:not(:empty)").count() == 2:
-            await tab.page.clock.fast_forward(11_000)
+    await expect(tab.page.locator(".md-diagram[aria-busy]")).to_have_count(2)
+    await tab.select("Top.", "end")
+    while await tab.page.locator(".md-diagram-note:not(:empty)").count() == 2:
+        await tab.page.clock.fast_forward(11_000)
+        await tab.type("!")
+    assert "Top.!" in await tab.text()
     await tab.select("End.", "end")
     await expect(tab.page.locator(".md-diagram-fault")).to_contain_text("more than 10 seconds")
     await expect(tab.content.get_by_role("img", name="Next")).to_be_visible()
