@@ -9,7 +9,7 @@ import time
 import pytest
 from playwright.async_api import expect
 
-from coedit.filesync.git import came_from_git
+from coedit.filesync.git import came_from_git, unseen_save
 from tests.support.browser import chromium, open_tab
 from tests.support.documents import ok
 from tests.support.server import until
@@ -447,3 +447,19 @@ async def test_an_edit_that_was_stashed_beside_a_commit_stays_in_the_stash(added
     await added.start()
 
     assert await added.doc.text() == TEXT
+
+
+def test_moves_from_before_the_known_text_are_not_unseen_within_one_second(
+    folder, git, monkeypatch
+):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "1700000000 +0000")
+    path, since = folder / "notes.md", 1_700_000_000 * 10**9 + 1
+    path.write_text(TEXT)
+    git("add", "."), git("commit", "-qm", "Start"), git("branch", "other")
+    path.write_text(TYPED)
+    git("commit", "-qam", "Saved"), git("switch", "-q", "other")
+    path.write_text(THEIRS)
+    git("commit", "-qam", "Theirs"), git("switch", "-q", "main")
+
+    assert unseen_save(path, THEIRS.encode(), since) is None
+    assert unseen_save(path, b"Never committed.\n", since) == TYPED.encode()

@@ -66,15 +66,16 @@ def unseen_save(path: Path, known: bytes, since: int | None) -> bytes | None:
     with suppress(OSError, subprocess.SubprocessError):
         if since is None or _lines(path, "refs/stash") == _split(known):
             return None
+        unseen = []
+        for (commit, second, action), (before, *_) in pairwise(_reflog(path)):
+            # The log counts whole seconds, so the text must tell which of one second's were seen.
+            if second < since // _SECOND_NS or (now := _lines(path, commit)) == _split(known):
+                break
+            if now != _lines(path, before):
+                unseen.append((commit, second, action))
         saved = None
-        for (commit, second, action), (before, *_) in reversed(list(pairwise(_reflog(path)))):
-            if second < since // _SECOND_NS or (now := _lines(path, commit)) == _lines(
-                path, before
-            ):
-                continue
-            if now == _split(known):
-                saved = None  # the log counts whole seconds, so this move may have been seen
-            elif action.startswith(_COMMITS):
+        for commit, second, action in reversed(unseen):
+            if action.startswith(_COMMITS):
                 saved = saved or commit
             elif saved and action.startswith(_CHECKOUTS):
                 return _blob(path, saved)
