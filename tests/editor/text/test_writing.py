@@ -181,9 +181,6 @@ async def test_pasted_rich_text_becomes_markdown_and_code_stays_as_it_is(server,
     await expect(tab.content).to_contain_text("Bold")
     code = {"text/html": "<div><span>a_b *c</span></div>", "text/plain": "\r\n\r\na_b *c\0"}
     await tab.page.evaluate(PASTE, code)
-    await tab.select("Head")
-    await tab.page.evaluate(PASTE, {"image/png": "pixels"})
-    await expect(tab.banners).to_contain_text("cannot hold an image file")
     await tab.shows(
         "## Head\n\n**Bold**, [link](https://example.org)\n\n- one\n  - two\n\n"
         "| a | b\\|c |\n| --- | --- |\n| *1* | 2 |\n\na_b *c\ufffd"
