@@ -230,6 +230,26 @@ def test_a_copy_from_the_middle_of_a_line_typed_long_ago_doubles_none_of_it(half
     assert file.save(copy.replace("three", "3")) == expected
 
 
+@pytest.mark.parametrize("keys", [9, 50, 77, 130])
+@pytest.mark.parametrize("remembered", [200, 6])
+def test_an_old_copy_from_while_two_were_typing_doubles_nothing(keys, remembered, monkeypatch):
+    monkeypatch.setattr("coedit.filesync.merging.ancestry._MAX_TEXTS", remembered)
+    hers = "".join(f"\n- Ask team {n} about the budget." for n in range(12))
+    his = "".join(f"\n- Room {n} is booked from noon until late." for n in range(10))
+    texts = [
+        f"- First.{hers[:end]}\n- Last.\n\n{LONG * 2}\n- Rooms.{his[:end]}\n\n{TEXT}"
+        for end in range(len(hers))
+    ]
+    file = File()
+    file.text = texts[0]
+    for text in texts[1:]:
+        file.write(text)
+
+    result = file.save(texts[keys].replace("three", "3"))
+
+    assert result == texts[-1].replace("three", "3")
+
+
 @pytest.mark.parametrize(
     "saved",
     [

@@ -18,7 +18,8 @@ from coedit.filesync.merging.evidence import (
     without_passing_text,
 )
 from coedit.filesync.merging.line_ends import open_line
-from coedit_engine.text.diff import common_prefix, common_suffix, minimal_edits
+from coedit.filesync.merging.stretches import cost_of_forgetting, half_typed
+from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit, apply_edits
 
@@ -26,8 +27,6 @@ _MAX_TEXTS = 200
 _MAX_TEXTS_CHARACTERS = 30_000_000
 _MAX_STEPS_CHARACTERS = 1_000_000
 _MIN_TEXTS = 3
-_PLACE_CHARACTERS = 100  # changes that fit in so many are one stretch of typing
-_CONTEXT = 12  # characters on each side that tell a place
 
 # How a save reached the file:
 #   replaced   as a new file under the same name
@@ -109,7 +108,7 @@ class EarlierTexts:
         entries = self._entries
         for index in range(1, len(entries)):
             before, after = entries[index - 1 : index + 1]
-            if after.after_gap and (text := _half_typed(before.text, after.text, saved)):
+            if after.after_gap and (text := half_typed(after.text, before.step or [], saved)):
                 before.step = minimal_edits(text, before.text)
                 entries.insert(index, _Entry(text, minimal_edits(after.text, text), after_gap=True))
                 self.last_save += self.last_save >= index
@@ -262,18 +261,16 @@ class EarlierTexts:
             entries[index - 1].step, entries[index - 1].extended = None, False
 
     def _least_needed(self) -> int:
-        """An older text from the middle of a stretch of typing, or failing that the oldest.
-
-        Each key makes a text, so by age alone they would reach back less than a minute.
-        """
+        """An older text from the middle of a stretch of typing, or failing that the oldest."""
         entries = self._entries
         older = [i for i in range(1, max(3, len(entries) // 2)) if i != self.last_save]
-        typed = []
-        for index in older:
-            edits = [*(entries[index - 1].step or ()), *(entries[index].step or ())]
-            if (extent := _extent(edits)) <= _PLACE_CHARACTERS:
-                # Where the caret moved, someone may have paused. Those texts go last.
-                typed.append((extent > _size(edits) + 1, extent, index))
+        typed = [
+            (cost, index)
+            for index in older
+            if (
+                cost := cost_of_forgetting(entries[index - 1].step or [], entries[index].step or [])
+            )
+        ]
         return min(typed)[-1] if typed else older[0]
 
     def _is_too_much(self) -> bool:
@@ -298,26 +295,6 @@ def closest(texts: Sequence[str], saved: str) -> int:
 
 def _size(edits: list[Edit]) -> int:
     return sum(end - start + len(text) for start, end, text in edits)
-
-
-def _half_typed(old: str, new: str, saved: str) -> str | None:
-    """`old` with the start of what `new` inserts in it, if `saved` has just that in the place."""
-    head, size = common_prefix(old, new), len(new) - len(old)
-    first = len(old) - common_suffix(old, new, len(old))
-    # An insertion beside the same letters may have been made before them or after.
-    for at in {first, head} if first <= head and size <= _PLACE_CHARACTERS else ():
-        lead, trail = old[max(0, at - _CONTEXT) : at], old[at : at + _CONTEXT]
-        for end in range(at + size - 1, at, -1):
-            place = lead + new[at:end] + trail
-            if (place in saved if trail else saved.endswith(place)) and place not in new:
-                return new[:end] + old[at:]
-    return None
-
-
-def _extent(edits: list[Edit]) -> int:
-    """About how long a passage it takes to hold them all."""
-    ends = (max(end, start + len(text)) for start, end, text in edits)
-    return max(ends, default=0) - min((edit.start for edit in edits), default=0)
 
 
 def _resembles(text: str, saved: str) -> bool:
