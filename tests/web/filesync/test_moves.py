@@ -78,8 +78,8 @@ def test_a_line_that_was_only_moved_is_not_said_to_be_left_out():
     said = []
     report = Report("notes.md", said.append)
 
-    report.stale_save(plan(ITEMS), plan(moved(ITEMS, 0, 4)))
-    report.stale_save(plan(ITEMS), plan(ITEMS[1:]))
+    for live in (plan(moved(ITEMS, 0, 4)), plan(ITEMS[1:])):
+        report.stale_save(plan(ITEMS), live, merged=live)
 
     assert ["left out" in message for message in said] == [False, True]
 
