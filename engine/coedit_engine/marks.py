@@ -55,6 +55,7 @@ class Mark:
     anchor: Anchor | None = None  # none for a comment on the whole document
     modified_in: int = 0  # the revision that last changed what a suggestion proposes
     adds_once: bool = False  # it has `additions`, which were not there when it was made
+    keeps_shape: bool = False  # it was aimed by a quote, so accepting it may not break a table
 
     @property
     def is_open(self) -> bool:

@@ -69,7 +69,7 @@ RECEIPT = Codec(Receipt, "digest result at", as_json="result")
 # A mark is one JSON object. A field goes into the second list when it is added: those are left out
 # while unset, because a release that does not know a field cannot read a mark with it.
 _MARK = "id kind author created_at quote source text content status resolved replies anchor"
-_MARK_WHEN_SET = ("modified_in", "adds_once")
+_MARK_WHEN_SET = ("modified_in", "adds_once", "keeps_shape")
 _MARK_FIELDS = (*_MARK.split(), *_MARK_WHEN_SET)
 _UNSET = {field.name: field.default for field in fields(Mark) if field.name in _MARK_WHEN_SET}
 _LONG_SOURCE = 64 * 1024

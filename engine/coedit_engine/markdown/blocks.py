@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+import regex
 from rapidfuzz import fuzz, process
 
 from coedit_engine.errors import AnchorAmbiguous, AnchorNotFound
@@ -49,6 +50,9 @@ _NOTE_LABEL = re.compile(r"\[(\^[^\[\]]{1,999}+)\]:")
 _INDENTED = re.compile(r" {0,3}\t| {4}")
 _AFTER_BLANK_LINE = re.compile(r"\n[ \t\r]*\n\Z")
 _UP_TO_BLANK_LINE = re.compile(r".*\n[ \t\r]*+\n", re.DOTALL)
+_EMOJI = r"(?:(?=[\p{So}\p{Extended_Pictographic}]|.\u20e3)\X|\s)"
+_EMOJI_AROUND = regex.compile(rf"\A{_EMOJI}++|(?:{_EMOJI}|:){{1,20}}+\Z")
+_NUMBER = re.compile(r"\A(?:\d{1,2}(?:\.\d{1,2})*+(?:[.):]| -)?|(?:[a-z]|[ivx]{1,5})[.)]) ")
 _LINE_MATTERS = ("`", "-->", "?>", "]]>", "</pre>", "</script>", "</style>", "</textarea>")
 
 
@@ -136,7 +140,11 @@ class BlockIndex(Sequence[Block]):
             yield Section(shown, block.level, block.start, block.end, end)
 
     def section(self, title: str) -> Section:
+        """A title that no heading has as it is may leave out a heading's number and emoji."""
         found = list(islice(self.sections(title), MOST_CANDIDATES))
+        if not found and (keys := {_EMOJI_AROUND.sub("", key) for key in _keys(title)} - {""}):
+            plainly = (each for each in self.sections() if keys & _plain_keys(each.title))
+            found = list(islice(plainly, MOST_CANDIDATES))
         if len(found) == 1:
             return found[0]
         if found:
@@ -211,6 +219,11 @@ def _keys(title: str) -> set[str]:
     heading = f"# {' '.join(bare.split())}"
     shown = Block(0, len(heading), "heading").preview(heading)
     return {name_key(title), name_key(bare), name_key(shown or bare)}
+
+
+def _plain_keys(title: str) -> set[str]:
+    plain = _EMOJI_AROUND.sub("", name_key(title))
+    return {plain, _EMOJI_AROUND.sub("", _NUMBER.sub("", plain))}
 
 
 def split_blocks(text: str) -> BlockIndex:

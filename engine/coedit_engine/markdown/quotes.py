@@ -24,7 +24,7 @@ from coedit_engine.text.characters import (
 )
 from coedit_engine.text.folding import fold, fold_character, folded_shape
 from coedit_engine.text.lines import UNSPACED
-from coedit_engine.text.spans import Span
+from coedit_engine.text.spans import Edit, Span
 
 MOST_CANDIDATES = 20
 _GAP = re.compile(rf" (?<=[{UNSPACED}] )(?=[{UNSPACED}])")
@@ -56,6 +56,7 @@ class Finder:
         self._last_map: tuple[tuple[bool, Piece], array[int], array[int]] | None = None
         self._labels: frozenset[str] | None = None
         self._text = ""
+        self._cut: tuple[str, list[Piece]] = "", []
 
     def find(self, text: str, quote: str | Target, scope: Span | None = None) -> Match:
         target = quote if isinstance(quote, Target) else None
@@ -110,17 +111,45 @@ class Finder:
                 return
         raise not_found(text, quote, scope)
 
+    def pieces_at(self, text: str, span: Span) -> list[Piece]:
+        """Those that a span overlaps. An empty one overlaps the piece that it starts or lies in."""
+        if self._cut[0] is not text:
+            self._cut = text, list(pieces(text))
+        parts = self._cut[1]
+        first, last = (
+            bisect_right(parts, at, key=lambda piece: piece.start)
+            for at in (span.start, max(span.start, span.end - 1))
+        )
+        return parts[max(first - 1, 0) : last]
+
     def elements(self, text: str, span: Span) -> list[Element]:
         """The inline markup around the two ends of a span, inner before outer."""
         self._text = text
-        found: list[Element] = []
-        for piece in pieces(text):
-            if piece.start >= span.end:
-                break
-            end = piece.start + len(piece.source)
-            if piece.start <= span.start < end or span.end <= end:
-                found += (item for item in read(piece, self._link) if isinstance(item, Element))
-        return found
+        parts = self.pieces_at(text, span)
+        return [
+            item for item in self._read(parts[:1] + parts[1:][-1:]) if isinstance(item, Element)
+        ]
+
+    def read(self, text: str, span: Span) -> list[Run | Element]:
+        """All of the pieces that a span overlaps."""
+        self._text = text
+        return self._read(self.pieces_at(text, span))
+
+    def read_edited(self, text: str, edit: Edit) -> list[Run | Element]:
+        """The same pieces as they would be after an edit. Offsets mean nothing."""
+        parts = self.pieces_at(text, Span(edit.start, edit.end))
+        if parts[0].literal:
+            return []
+        end = parts[-1].start + len(parts[-1].source)
+        source = text[parts[0].start : edit.start] + edit.text + text[edit.end : end]
+        return self.read_apart(parts[0].fence + source)
+
+    def read_apart(self, source: str) -> list[Run | Element]:
+        """Some markdown that may use the link definitions of the text."""
+        return self._read(pieces(source))
+
+    def _read(self, parts: Iterable[Piece]) -> list[Run | Element]:
+        return [item for piece in parts for item in read(piece, self._link)]
 
     def _link(self, label: str) -> tuple[str, str] | None:
         """A piece may use a reference that another piece defines."""

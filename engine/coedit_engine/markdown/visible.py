@@ -1,5 +1,6 @@
 """What a piece of markdown shows, and where in the source each shown character comes from."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from coedit_engine.text.files import BOM
 
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image", "WikiLink"})
 _PARTS_WORDS = frozenset({"br", "dd", "div", "dt", "li", "p", "summary", "td", "th"})
+_INLINE_TAG = re.compile("a|abbr|b|code|del|em|i|ins|kbd|mark|q|s|samp|small|span|strong|sub|sup|u")
 
 
 class Run(NamedTuple):
@@ -42,6 +44,7 @@ def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
     source = piece.fence + piece.source[hidden:]
     shift = piece.start + hidden - len(piece.fence)
     inner_starts: list[int | None] = []  # of each open element
+    tags: list[tuple[str, int, int]] = []  # the inline HTML that is open, each with its name
     done = 0
     for kind, first, last, text, data in tokens(source, links):
         start, end = first + shift, last + shift
@@ -61,6 +64,7 @@ def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
         if inline:
             inner_starts.append(None)
         elif kind in ("Start", "End"):
+            tags.clear()
             yield Run(" ", done, done)
         elif kind == "Code":
             inner = source[first:last].strip("`")
@@ -73,5 +77,10 @@ def read(piece: Piece, links: Links | None = None) -> Iterator[Run | Element]:
             continue
         elif kind in ("SoftBreak", "HardBreak") or (kind == "Tag" and data[0] in _PARTS_WORDS):
             yield Run(" ", start, end)
+        elif kind == "Tag" and _INLINE_TAG.fullmatch(data[0]):
+            if not data[1].startswith("</"):
+                tags.append((data[0], start, end))
+            elif tags and tags[-1][0] == data[0]:
+                yield Element(*tags.pop()[1:], start, end)
         elif shown := alt_text(data[1]) if kind == "Tag" and data[0] == "img" else text:
             yield Run(shown, start, end)

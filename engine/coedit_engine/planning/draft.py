@@ -11,6 +11,7 @@ from coedit_engine.marks import Author, Mark
 from coedit_engine.ops import Op
 from coedit_engine.planning.context import ChangeText, Context, Plan, PutMark
 from coedit_engine.planning.policy import enforce
+from coedit_engine.planning.tables import Tables
 from coedit_engine.text.diff import coalesce
 from coedit_engine.text.spans import Edit, Span, apply_edits
 from coedit_engine.text.utf16 import utf8_size, utf16_length
@@ -22,10 +23,13 @@ Result = dict[str, Any] | None  # what the reply says of one op, with wire names
 
 
 class Draft:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, literal: bool = False) -> None:
         self.context = context
         self.plan = Plan(context.text)
         self.finder = Finder()
+        self.tables = Tables(self.finder)
+        self.literal = literal  # direct edits are made as they are given, whatever they break
+        self.mended = False  # whether one was not, for a table's sake
         self.target: str | None = None  # what the op in hand resolved to
         self._history: list[Sequence[Edit]] = []
         self._marks: dict[str, Mark] = {}

@@ -3,15 +3,21 @@
 import re
 from itertools import islice
 
+from rapidfuzz.distance import Indel
+
 from coedit_engine import ops
 from coedit_engine.errors import AnchorNotFound, InvalidBlockMarkdown, InvalidRef, InvalidRequest
 from coedit_engine.markdown.blocks import Block, front_matter, split_blocks
 from coedit_engine.markdown.quotes import Match, candidates
+from coedit_engine.marks import Mark
 from coedit_engine.planning.draft import MOST_EDITS, Draft, Result, planner
+from coedit_engine.planning.lists import continues
+from coedit_engine.planning.tables import rows_in, with_rows
 from coedit_engine.planning.targets import (
     block_number,
     block_span,
     honour_base,
+    in_shape,
     locate,
     replacing,
     whole,
@@ -19,9 +25,11 @@ from coedit_engine.planning.targets import (
 from coedit_engine.planning.wraps import alike, without, wrapped
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.files import BOM
+from coedit_engine.text.lines import line_start
 from coedit_engine.text.spans import Edit, Span
 from coedit_engine.text.utf16 import utf8_size
 
+_COMPARED = 5000  # characters, which are enough to tell markdown from the text that it shows
 _LIST_ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
 _BLOCK_MARKER = re.compile(rf"#{{1,6}} |> |```|~~~|\||{_LIST_ITEM.pattern}")
 _LINE_GAP = re.compile(r"\n[ \t\r\n]*")
@@ -46,7 +54,9 @@ def resolve_change(draft: Draft, op: ops.Change) -> tuple[Span, Edit]:
     content = draft.with_line_ends(op.content or "")
     if op.kind == "insert":
         span = whole(draft, match)
-        return span, Edit(span.end, span.end, content)
+        if op.range:
+            return span, Edit(span.end, span.end, content)
+        return _inserting(draft, span, content, direct=op.changes_text)
     if match.span.start == match.span.end:
         raise InvalidRequest(
             f"The range is empty, so there is nothing to {op.kind}.", field="range"
@@ -60,7 +70,37 @@ def resolve_change(draft: Draft, op: ops.Change) -> tuple[Span, Edit]:
             edit = _delete_blocks(draft, index, index)
             return Span(edit.start, edit.end), edit
     edit = replacing(draft, match, quote, content)
+    if quote:
+        edit = in_shape(draft, edit, shown=match.shown, direct=op.changes_text)
     return Span(edit.start, edit.end), edit
+
+
+def resolve_again(draft: Draft, mark: Mark, span: Span) -> tuple[Span, str]:
+    """The span and the content of a suggestion that was given new content.
+
+    That may be a new wording of its quote, or of its source, which its old content was.
+    """
+    if mark.kind == "insert":
+        span, edit = _inserting(draft, span, mark.content, direct=False)
+        return span, edit.text
+    edit, shown = Edit(*span, mark.content), False
+    if mark.quote != mark.source:
+        as_quoted, as_written = (
+            Indel.distance(mark.content[:_COMPARED], each[:_COMPARED])
+            for each in (mark.quote, mark.source)
+        )
+        shown = as_quoted <= as_written
+        match = Match(span, exact=False, shown=True)
+        edit = replacing(draft, match, mark.quote if shown else "", mark.content)
+    start, end, content = in_shape(draft, edit, shown=shown, direct=False)
+    return Span(start, end), content
+
+
+def _inserting(draft: Draft, span: Span, content: str, *, direct: bool) -> tuple[Span, Edit]:
+    """A suggestion to insert lies on what it follows. If it has to move, that is a whole line."""
+    edit = in_shape(draft, Edit(span.end, span.end, content), direct=direct)
+    at = edit.start
+    return span if at == span.end else Span(line_start(draft.text, at), at), edit
 
 
 def narrowed(text: str, *edits: Edit) -> list[Edit]:
@@ -79,7 +119,8 @@ def _replace_text(op: ops.TextReplace, draft: Draft) -> Result:
         honour_base(draft)
     if op.occurrence != "all":
         match = draft.finder.find(text, ops.Target(anchor=op.find, occurrence=op.occurrence), scope)
-        make_edits(draft, op, replacing(draft, match, op.find, content))
+        edit = replacing(draft, match, op.find, content)
+        make_edits(draft, op, in_shape(draft, edit, shown=match.shown))
         return None
     matches = list(islice(draft.finder.find_all(text, op.find, scope), MOST_EDITS + 1))
     more = islice(wrapped(without(text, matches), op.find, scope), MOST_EDITS + 1)
@@ -93,7 +134,8 @@ def _replace_text(op: ops.TextReplace, draft: Draft) -> Result:
     )
     edits: list[Edit] = []
     for match in matches:
-        start, end, new = replacing(draft, match, op.find, content)
+        edit = replacing(draft, match, op.find, content)
+        start, end, new = in_shape(draft, edit, shown=match.shown)
         start = max(start, edits[-1].end if edits else 0)
         edits.append(Edit(start, max(start, end), new))
     left = alike(draft.finder, without(text, matches), op.find, scope)
@@ -103,7 +145,8 @@ def _replace_text(op: ops.TextReplace, draft: Draft) -> Result:
 
 @planner.register
 def _insert_text(op: ops.TextInsert, draft: Draft) -> None:
-    make_edits(draft, op, _insertion(draft, op))
+    edit = _insertion(draft, op)
+    make_edits(draft, op, edit if op.range else in_shape(draft, edit))
 
 
 def _insertion(draft: Draft, op: ops.TextInsert) -> Edit:
@@ -111,13 +154,16 @@ def _insertion(draft: Draft, op: ops.TextInsert) -> Edit:
     if (title := op.section if op.heading is None else op.heading) is not None:
         section = draft.blocks().section(title)
         end = section.end if op.heading is None else section.body
-        return _beside(text, Span(section.start, end), content, op.position)
+        return _joining(draft, _beside(text, Span(section.start, end), content, op.position))
     if not op.has_target:
-        return _at_end(text, content) if after else _at_start(text, content)
+        return _joining(draft, _at_end(text, content) if after else _at_start(text, content))
     span = whole(draft, locate(draft, op))
     offset = span.end if after else span.start
     if op.layout == "inline":
         return Edit(offset, offset, content)
+    rows = rows_in(content) if op.layout != "block" else []
+    if rows and (table := draft.tables.at(text, span.end - 1 if after else span.start)):
+        return with_rows(text, table, span.end - 1 if after else offset, rows, before=not after)
     if op.layout == "lines":
         return _on_own_lines(text, offset, content)
     blocks = draft.blocks()
@@ -135,7 +181,34 @@ def _insertion(draft: Draft, op: ops.TextInsert) -> Edit:
         one_line = "\n" not in content and not _BLOCK_MARKER.match(content)
         if one_line and (within or content != content.strip()):
             return Edit(offset, offset, content)
-    return _beside(text, Span(block.start, block.end), content, op.position)
+    edit = _beside(text, Span(block.start, block.end), content, op.position)
+    return _joining(draft, edit) if op.layout == "auto" else edit
+
+
+def _joining(draft: Draft, edit: Edit, floor: int | None = None) -> Edit:
+    """Rows go into the table above, and items into the tight list on either side.
+
+    With a `floor`, rows pass over other blocks to reach a table, but not one before that offset.
+    """
+    text, content = draft.text, edit.text.strip("\r\n")
+    rows = rows_in(content)
+    if not rows and not _LIST_ITEM.match(content):
+        return edit
+    blocks = draft.blocks()
+    below = blocks.touching(Span(edit.start, len(text) + 1)).start
+    if rows:
+        for index in range(below - 1, -1, -1):
+            if table := draft.tables.at(text, blocks[index].end):
+                return with_rows(text, table, table.end, rows, before=False)
+            if floor is None or blocks[index].start <= floor:
+                break
+    elif below and continues(text, above := blocks[below - 1], content):
+        return Edit(above.end, above.end, f"\n{content}{_gap_after(text, above.end)}")
+    elif below < len(blocks) and continues(text, under := blocks[below], content.lstrip()):
+        if len(split_blocks(content)) > 1:
+            return edit
+        return Edit(under.start, under.start, f"{_gap_before(text, under.start)}{content}\n")
+    return edit
 
 
 def _item_start(text: str, block: Block, offset: int, deeper: int) -> int:
@@ -159,23 +232,27 @@ def _item_end(text: str, block: Block, offset: int, deeper: int) -> int:
 
 
 @planner.register
-def _append(op: ops.SectionAppend, draft: Draft) -> None:
+def _append(op: ops.SectionAppend, draft: Draft) -> Result:
     content, title = draft.with_line_ends(op.content), " ".join(op.section.split())
     if not title:
-        return make_edits(draft, op, _at_end(draft.text, content))
+        make_edits(draft, op, in_shape(draft, _joining(draft, _at_end(draft.text, content))))
+        return None
     try:
         section = draft.blocks().section(title)
-        edit = _beside(draft.text, Span(section.start, section.end), content, "after")
     except AnchorNotFound:
         heading = title if re.match(r"#{1,6} ", title) else f"## {title}"
-        edit = _at_end(draft.text, heading + "\n\n" + content.lstrip("\r\n"))
-    return make_edits(draft, op, edit)
+        make_edits(draft, op, _at_end(draft.text, heading + "\n\n" + content.lstrip("\r\n")))
+        return {"sectionCreated": True}
+    edit = _beside(draft.text, Span(section.start, section.end), content, "after")
+    make_edits(draft, op, in_shape(draft, _joining(draft, edit, section.start)))
+    return None
 
 
 @planner.register
 def _insert_blocks(op: ops.BlockInsert, draft: Draft) -> None:
     span = block_span(draft, op.ref)
-    make_edits(draft, op, _beside(draft.text, span, _joined(draft, op.blocks), op.position))
+    edit = _beside(draft.text, span, _joined(draft, op.blocks), op.position)
+    make_edits(draft, op, in_shape(draft, _joining(draft, edit)))
 
 
 @planner.register

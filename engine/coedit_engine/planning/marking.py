@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from coedit_engine import ops
 from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated, TooLarge
-from coedit_engine.markdown.quotes import Match
 from coedit_engine.marks import Mark, MarkKind, MarkStatus, Reply
 from coedit_engine.planning.draft import Draft, Result, planner
-from coedit_engine.planning.editing import narrowed, resolve_change
-from coedit_engine.planning.targets import locate, range_span, replacing, whole
+from coedit_engine.planning.editing import narrowed, resolve_again, resolve_change
+from coedit_engine.planning.targets import in_shape, locate, range_span, whole
 from coedit_engine.text.spans import Edit, Span
 
 
@@ -31,6 +30,7 @@ def _add_suggestion(op: ops.SuggestionAdd, draft: Draft) -> Result:
     # Keeping the markup whole can leave a deletion with something to put back.
     kind = "replace" if op.kind == "delete" and edit.text else op.kind
     mark = _new_mark(draft, kind, span, op.sought, op.text or "", edit.text)
+    mark = _guarded(mark, quoted=bool(op.sought))
     if op.status == "accepted":
         _announce(draft, mark)
         _settle(draft, mark, "accepted", span)
@@ -39,6 +39,12 @@ def _add_suggestion(op: ops.SuggestionAdd, draft: Draft) -> Result:
     draft.put(mark, span)
     _announce(draft, mark)
     return _placed(draft, mark)
+
+
+def _guarded(mark: Mark, *, quoted: bool) -> Mark:
+    """Only what has a pipe or a line end can break a table that changes before it is accepted."""
+    structural = any(each in mark.source or each in mark.content for each in "|\n")
+    return replace(mark, keeps_shape=quoted and structural)
 
 
 def _placed(draft: Draft, mark: Mark, **more: object) -> Result:
@@ -95,6 +101,15 @@ def _accept(op: ops.SuggestionAccept, draft: Draft) -> Result:
     _require_seen(draft, mark)
     span = _still_in_place(draft, mark, draft.span_of(mark))
     edit = _edit_of(mark, span)
+    try:
+        edit = in_shape(draft, edit) if mark.keeps_shape else edit
+    except InvalidRequest:
+        raise SuggestionOutdated(
+            "The table has changed since this suggestion was made, and it would break it now. "
+            "Reject it, and suggest again on the table as it is.",
+            markId=mark.id,
+            current=mark.source[:500],
+        ) from None
     draft.decide(op, [span], [edit])
     _settle(draft, mark, "accepted")
     draft.change(narrowed(draft.text, edit), mark.author)
@@ -116,13 +131,13 @@ def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
     span = range_span(draft, op.range, op.quote) if op.range else _still_in_place(draft, mark, was)
     if kind != "insert" and span.start == span.end:
         raise InvalidRequest(f"The range is empty, so there is nothing to {kind}.", field="range")
-    if kind != "insert" and not op.range and mark.quote != mark.source:
-        start, end, content = replacing(draft, Match(span, exact=False, shown=True), "", content)
-        span = Span(start, end)
+    if not op.range:
+        span, content = resolve_again(draft, replace(mark, kind=kind, content=content), span)
     source = draft.text[span.start : span.end]
     quote = source if op.range else mark.quote
     mark = replace(mark, kind=kind, content=content, quote=quote, source=source)
     mark = replace(mark, modified_in=draft.context.revision).proposed_in(draft.text, span)
+    mark = _guarded(mark, quoted=not op.range)
     draft.decide(op, sorted({span, was or span}), [_edit_of(mark, span)])
     draft.put(mark, span if op.range or span != was else None)
     draft.emit("suggestion.modified", markId=mark.id, quote=quote, content=content)

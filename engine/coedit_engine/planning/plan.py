@@ -12,6 +12,7 @@ from coedit_engine.planning import editing, marking, rewriting  # noqa: F401 (th
 from coedit_engine.planning.context import Context, Needs, Plan
 from coedit_engine.planning.draft import Draft, planner
 from coedit_engine.planning.refs import StableRef, parse_ref
+from coedit_engine.planning.tables import damaged
 
 if _unplanned := [name for name, model in OP_TYPES.items() if model not in planner.registry]:
     raise TypeError(f"These ops have no planner: {', '.join(_unplanned)}.")
@@ -45,6 +46,26 @@ def plan(ops: Sequence[Op], context: Context) -> Plan:
     if len(ops) > context.limits.max_batch_ops:
         raise TooLarge("The number of ops", "max_batch_ops", context.limits.max_batch_ops)
     draft = Draft(context)
+    try:
+        planned = _in_turn(ops, draft)
+    except Refusal:
+        if as_given := _as_given(ops, draft, evenly=False):
+            return as_given
+        raise
+    return _as_given(ops, draft, evenly=True) or planned
+
+
+def _as_given(ops: Sequence[Op], tried: Draft, *, evenly: bool) -> Plan | None:
+    """Edits that would each break a table may leave it whole together, as in adding a column."""
+    if tried.mended:
+        with suppress(Refusal):
+            planned = _in_turn(ops, Draft(tried.context, literal=True))
+            return None if damaged(tried.context.text, planned.text, evenly=evenly) else planned
+    return None
+
+
+def _in_turn(ops: Sequence[Op], draft: Draft) -> Plan:
+    context = draft.context
     for index, op in enumerate(ops):
         draft.target = None
         try:

@@ -1,6 +1,7 @@
 """Plans the ops that give a whole text."""
 
 import re
+from contextlib import suppress
 
 from coedit_engine.errors import InvalidRequest, Refusal, StaleBase, TooLarge
 from coedit_engine.markdown.quotes import MOST_CANDIDATES
@@ -8,7 +9,8 @@ from coedit_engine.ops import DocumentSet, Replacement, RewriteApply
 from coedit_engine.planning.context import Context
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.marking import suggest
-from coedit_engine.planning.targets import replacing
+from coedit_engine.planning.tables import damaged
+from coedit_engine.planning.targets import in_shape, replacing
 from coedit_engine.text.characters import character_start, whole_characters
 from coedit_engine.text.diff import coalesce, minimal_edits
 from coedit_engine.text.files import BOM
@@ -16,7 +18,7 @@ from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit, Span, apply_edits, word_before
 from coedit_engine.text.utf16 import utf8_size
 
-_MARKUP = re.compile(r"[*_~`\[\]()<>]")
+_MARKUP = re.compile(r"[*_~`\[\]()<>|]")
 
 
 @planner.register
@@ -104,15 +106,24 @@ def _on_whole_characters(text: str, edits: list[Edit]) -> list[Edit]:
 def _changed(context: Context, base: str, changes: list[Replacement]) -> str:
     if len(changes) > context.limits.max_batch_ops:
         raise TooLarge("The number of `changes`", "max_batch_ops", context.limits.max_batch_ops)
-    scratch = Draft(context)
+    # Several changes may each break a table that they leave whole together.
+    with suppress(Refusal):
+        if not damaged(base, new := _in_turn(Draft(context, literal=True), base, changes)):
+            return new
+    return _in_turn(Draft(context), base, changes)
+
+
+def _in_turn(scratch: Draft, base: str, changes: list[Replacement]) -> str:
     scratch.plan.text = base
     for number, change in enumerate(changes):
         try:
             match = scratch.finder.find(scratch.text, change.find)
+            edit = replacing(scratch, match, change.find, scratch.with_line_ends(change.replace))
+            edit = in_shape(scratch, edit, shown=match.shown)
         except Refusal as refusal:
-            refusal.facts["field"] = f"changes.{number}.find"
+            part = "replace" if refusal.facts.get("field") == "content" else "find"
+            refusal.facts["field"] = f"changes.{number}.{part}"
             raise
-        edit = replacing(scratch, match, change.find, scratch.with_line_ends(change.replace))
         scratch.plan.text = apply_edits(scratch.text, [edit])
     return scratch.text
 

@@ -11,7 +11,9 @@ from coedit_engine.markdown.inline import abuts_markup, replace_shown, widened
 from coedit_engine.markdown.quotes import Match, candidates
 from coedit_engine.ops import Range, Targeted, position_bytes
 from coedit_engine.planning.draft import Draft
+from coedit_engine.planning.lists import without_gap
 from coedit_engine.planning.refs import parse_ref
+from coedit_engine.planning.rewording import reworded
 from coedit_engine.text.spans import Edit, Span
 
 _HALF_SPACE = "\u200c"  # the zero-width non-joiner, as Persian uses it
@@ -49,10 +51,23 @@ def replacing(draft: Draft, match: Match, quote: str, content: str) -> Edit:
         unquoted = last == _HALF_SPACE and following.isalpha() and not quote.endswith(last)
         if unquoted and content and not (content[-1].isspace() or content.endswith(last)):
             content += last
+    if quote.strip() and content.strip() and not match.exact:
+        edit = reworded(draft.finder, draft.text, match.span, quote, content)
+        if edit is not None:
+            return edit
     if match.shown or (quote and not content and abuts_markup(draft.text, match.span)):
         elements = draft.finder.elements(draft.text, match.span)
         return replace_shown(draft.text, match.span, content, elements)
     return Edit(*match.span, content)
+
+
+def in_shape(draft: Draft, edit: Edit, *, shown: bool = False, direct: bool = True) -> Edit:
+    """The edit, as it must be to leave a table or a list whole."""
+    if shown or not (direct and draft.literal):
+        was_mended, draft.mended = draft.mended, draft.mended or direct  # in case it is refused
+        given, edit = edit, draft.tables.mended(draft.text, edit, shown=shown)
+        draft.mended = was_mended or (direct and edit != given)
+    return without_gap(draft.finder, draft.text, edit)
 
 
 def honour_base(draft: Draft) -> None:

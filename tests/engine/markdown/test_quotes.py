@@ -32,7 +32,7 @@ FILLER = "Lorem ipsum dolor sit amet.\n\n" * 300
         ("😀 Un café noir", "cafe\u0301", "café"),
         ("cafe\u0301 or cafe!", "cafe", "cafe"),
         ("R&amp;D \\*x\\* y", "R&D *x*", "R&amp;D \\*x\\*"),
-        ("<summary>Q &amp; <b>A</b></summary>", "Q & A", "Q &amp; <b>A"),
+        ("<summary>Q &amp; <b>A</b></summary>", "Q & A", "Q &amp; <b>A</b>"),
         ("See [[Plans/2027|the plan]] now", "See the plan now", "See [[Plans/2027|the plan]] now"),
         ("Done :tada: now", "Done 🎉", "Done :tada:"),
         ("One[^n] two\n\n" + FILLER + "[^n]: Note", "One two", "One[^n] two"),

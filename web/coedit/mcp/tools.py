@@ -261,6 +261,10 @@ class Edit(_Changing):
             ]
         return [{"type": "edit.apply", **self.change(self.kind)}]
 
+    def told(self, results: list[Json]) -> str:
+        made = results[0].get("sectionCreated")
+        return " No heading had that title, so a section was made at the end." if made else ""
+
 
 class Comment(_Quoting):
     """Starts a thread on quoted words or, with no quote, on the whole document."""
