@@ -19,6 +19,11 @@ async def unhurried(items: Iterable[T]) -> AsyncIterator[T]:
             due = time.perf_counter() + _SLICE_SECONDS
 
 
+async def in_steps(work: Iterable[object]) -> None:
+    async for _ in unhurried(work):
+        pass
+
+
 async def breathe(size: int) -> None:
     """Between two long steps on a large text, leaves time for others' keystrokes to be stored."""
     if size > 1_000_000:

@@ -39,6 +39,17 @@ class Reply(NamedTuple):
     at: int
 
 
+class Trace(NamedTuple):
+    """What a mark was on before a deletion, by which it knows its words when they come back."""
+
+    before: str
+    words: str
+    after: str
+    point: int | None = None  # where in them it lay, if it has no words of its own
+    twins: int = 0  # how many other places read the same then
+    likeness: int = 0  # the most characters of this context that one of those had around it
+
+
 @dataclass(frozen=True, slots=True)
 class Mark:
     id: str
@@ -56,6 +67,10 @@ class Mark:
     modified_in: int = 0  # the revision that last changed what a suggestion proposes
     adds_once: bool = False  # it has `additions`, which were not there when it was made
     keeps_shape: bool = False  # it was aimed by a quote, so accepting it may not break a table
+    placed_in: int = 0  # the revision in which an op or a new run last placed it
+    context: tuple[str, ...] = ()  # on each side of a `source` of a few words, when it was placed
+    traces: tuple[Trace, ...] = ()  # of the wordings that it has lost, oldest first
+    lost_place: bool = False  # it lies at a point, and the words beside that are gone
 
     @property
     def is_open(self) -> bool:
@@ -70,14 +85,16 @@ class Mark:
 
     def orphaned(self, span: Span | None) -> bool:
         """Whether all of its text is gone, given where its range is now."""
-        return bool(self.source) and (span is None or span.start == span.end)
+        if not self.source:
+            return self.lost_place
+        return span is None or span.start == span.end
 
     def outdated(self, text: str, span: Span | None) -> bool:
         """Whether it is a suggestion whose range reads otherwise now, or that was carried out."""
         if self.kind == "comment":
             return False
-        if span is None:
-            return bool(self.source)
+        if span is None or self.lost_place:
+            return self.orphaned(span)
         changed = text[span.start : span.end] != self.source
         return changed or (self.adds_once and self._adds_what_is_there(text, span))
 

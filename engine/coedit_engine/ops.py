@@ -265,6 +265,21 @@ class SuggestionModify(OnMark):
         return self
 
 
+class MarkAttach(OnMark, Targeted):
+    """Puts an orphaned comment or suggestion on other words. A suggestion then changes those."""
+
+    model_config = ConfigDict(extra="forbid")
+    events = ("mark.attached",)
+
+    type: Literal["mark.attach"]
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not self.has_target:
+            raise ValueError("`quote` is missing (or `target`, `ref` or `range`)")
+        return self
+
+
 class Replacement(_Model):
     find: Quote
     replace: Text

@@ -1,5 +1,7 @@
 """Ends a document's run and starts another from plain text. It also heals a damaged history."""
 
+from dataclasses import replace
+
 from coedit_collab.actions.attachments import drop_unmentioned
 from coedit_collab.actions.sharing import actor_of
 from coedit_collab.auth.credentials import new_id
@@ -8,6 +10,7 @@ from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, to_json
 from coedit_collab.rooms.mutation import Turn
 from coedit_engine.errors import TooLarge
+from coedit_engine.following.matching import hold_of
 from coedit_engine.limits import Limits
 from coedit_engine.marks import Mark
 from coedit_engine.text.characters import only_place
@@ -43,7 +46,10 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
     await batch.start_run(new_id(), [(text, turn.author)], "replace")
     async for mark, span in unhurried(placed):
         if mark.anchor:
-            batch.put_mark(mark, state.to_utf16(_carry_over(mark, span, old_text, text)))
+            place = _carry_over(mark, span, old_text, text)
+            # Traces quote the text that is being erased.
+            mark = replace(mark, context=(), traces=(), lost_place=not (place or mark.source))
+            batch.put_mark(mark, state.to_utf16(place or Span(0, 0)))
     batch.seal()
     await keep_version(batch)
     batch.emit("document.replaced", {"run": head.run}, turn.author.by)
@@ -51,11 +57,18 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
     return result | {"run": head.run, "accessEpoch": head.epoch}
 
 
-def _carry_over(mark: Mark, span: Span | None, old: str, new: str) -> Span:
+def _carry_over(mark: Mark, span: Span | None, old: str, new: str) -> Span | None:
     """The same place if it reads the same, or else the only one that does, or else nowhere."""
+    if mark.lost_place:
+        return None
     words = old[span.start : span.end] if span else mark.source
     if span and span.end <= len(new):
         around = slice(max(span.start - 20, 0), span.end + 20)
         if old[around] == new[around]:
             return span
-    return only_place(new, words) or Span(0, 0)
+    if span and not mark.source:
+        start, end = hold_of(old, span.start)
+        if (found := only_place(new, old[start:end])) is None:
+            return None
+        return Span(point := found.start + span.start - start, point)
+    return only_place(new, words)

@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from coedit_collab.document.following import moves_of
 from coedit_collab.document.state import DocumentState
 from coedit_collab.observe.log import Log
-from coedit_collab.pacing import breathe, unhurried
+from coedit_collab.pacing import breathe, in_steps, unhurried
 from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, to_json
 from coedit_collab.store.changes import Commit
 from coedit_collab.store.chunks import make_chunk, pack
@@ -82,6 +83,11 @@ class Batch:
         self.commit.put_link(self.revision, link)
 
     def put_mark(self, mark: Mark, utf16_span: Span | None = None) -> None:
+        if utf16_span is not None:
+            mark = replace(mark, placed_in=self.revision)
+        self._store_mark(mark, utf16_span)
+
+    def _store_mark(self, mark: Mark, utf16_span: Span | None) -> None:
         self.unsealed = True
         if utf16_span is not None:
             mark = replace(mark, anchor=make_anchor(self.state.document, utf16_span))
@@ -102,14 +108,25 @@ class Batch:
     async def edit(self, utf16_edits: Sequence[Edit], author: Author) -> None:
         self.unsealed = True
         state, document = self.state, self.state.document
-        writer = (document.client, author)
+        writer, clock = (document.client, author), document.clocks.get(document.client, 0)
         if state.last_written_for != writer and any(edit.text for edit in utf16_edits):
             state.last_written_for = writer
-            clock = document.clocks.get(document.client, 0)
             self.commit.add_author(self.revision, document.client, clock, author)
-        async for _ in unhurried(document.editing(utf16_edits)):
-            pass
+        if state.marks:
+            await state.lay_out()
+            ranges = document.layout().ranges
+            deleted = (ids for start, end, _ in utf16_edits for ids in ranges(start, end))
+            await in_steps(state.tracker.before([ids async for ids in unhurried(deleted)]))
+        await in_steps(document.editing(utf16_edits))
+        if (end := document.clocks.get(document.client, 0)) > clock:
+            state.tracker.add([(document.client, clock, end)])
         self.note_editor(author.by)
+
+    async def follow_marks(self) -> None:
+        """Ends a write that may have changed the text, so its marks move in the same revision."""
+        if self.state.tracker.is_due:
+            async for mark, span in unhurried(await moves_of(self.state, self.reader, self.now)):
+                self._store_mark(mark, span)
 
     def note_editor(self, name: str) -> None:
         head = self.state.head

@@ -9,7 +9,7 @@ from weakref import ref
 from coedit_collab.auth.credentials import hash_token
 from coedit_collab.auth.rights import OPERATOR_LINK, Caller, Operator
 from coedit_collab.document.committed import Shared, View
-from coedit_collab.pacing import unhurried
+from coedit_collab.pacing import in_steps, unhurried
 from coedit_collab.records import Chunk, Event, Head, Json, Link
 from coedit_collab.store.chunks import is_sound, unpack
 from coedit_collab.store.codecs import UNREADABLE
@@ -17,6 +17,7 @@ from coedit_collab.store.queries import Stored
 from coedit_engine.crdt.anchors import resolve_anchor
 from coedit_engine.crdt.document import Document
 from coedit_engine.errors import ProjectionStale, StoreUnavailable
+from coedit_engine.following.tracker import Tracker
 from coedit_engine.marks import Author, Mark
 from coedit_engine.planning.policy import Rule
 from coedit_engine.text.files import FileFormat
@@ -62,8 +63,8 @@ class DocumentState:
         self.rows_since_snapshot = self.bytes_since_snapshot = self.snapshot_bytes = 0
         self._links_by_hash: dict[str, Link] = {}
         self._rules: tuple[str, list[Rule]] = ("[]", [])
-        self._absorb_records(stored)
         self._adopt(Document(self.head.run))
+        self._absorb_records(stored)
         if self.head.revision and self.head.share_state != "DELETED":
             self._load_text(stored)
 
@@ -73,6 +74,7 @@ class DocumentState:
 
     def _adopt(self, document: Document) -> None:
         self.document = document
+        self.tracker = Tracker(document, self.marks)
         self._shared = Shared()
         self._view: ref[View] | None = None
         # The server's client id and the author it last wrote for.
@@ -138,6 +140,7 @@ class DocumentState:
             self.marks[mark.id] = mark
         else:
             self.marks.pop(mark.id, None)
+        self.tracker.note(mark, before)
 
     def note_event(self, event: Event) -> None:
         if event.type == "agent.disconnected":
@@ -191,8 +194,7 @@ class DocumentState:
 
     async def lay_out(self) -> None:
         """It takes time only after a load. From then on, so does no `view_now`."""
-        async for _ in unhurried(self.document.laying_out()):
-            pass
+        await in_steps(self.document.laying_out())
 
     def view_now(self, with_layout: bool = True) -> View:
         view = self._view() if self._view else None

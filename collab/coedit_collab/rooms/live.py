@@ -4,7 +4,7 @@ from coedit_collab.clients import wire
 from coedit_collab.clients.connection import Connection
 from coedit_collab.clients.wire import Closing
 from coedit_collab.document.batch import Batch
-from coedit_collab.pacing import breathe
+from coedit_collab.pacing import breathe, in_steps
 from coedit_collab.rooms.room import Room, Write
 from coedit_engine.crdt.clients import OldClient
 from coedit_engine.crdt.document import OtherRun
@@ -12,6 +12,7 @@ from coedit_engine.crdt.encoding import Malformed
 from coedit_engine.crdt.keystrokes import join_keystrokes
 from coedit_engine.crdt.updates import Update, parse_update
 from coedit_engine.errors import Refusal, TooLarge
+from coedit_engine.following.keys import is_typing
 
 _MAX_GROUPED = 1000
 _MAX_GROUPED_BYTES = 32 * 1024
@@ -97,9 +98,10 @@ class LiveWrite(Write):
     async def apply(self, room: Room, batch: Batch) -> None:
         connection = self.connection
         try:
-            self._receive(batch, room.config.limits.max_document_bytes)
+            await self._receive(batch, room.config.limits.max_document_bytes)
         except _ITS_OWN_FAULTS as error:
             self._blame(error)
+        await batch.follow_marks()
         if self._applied:
             batch.writes += self._applied
             batch.note_editor(connection.author.by)
@@ -116,14 +118,20 @@ class LiveWrite(Write):
         head = batch.state.head
         return self.connection.epoch != head.epoch or self.connection.run != head.run
 
-    def _receive(self, batch: Batch, max_bytes: int) -> None:
-        document, author = batch.state.document, self.connection.author
+    async def _receive(self, batch: Batch, max_bytes: int) -> None:
+        document, tracker = batch.state.document, batch.state.tracker
         for update, count in self._resolved:
-            newcomers = [client for client in update.sections if client not in document.clocks]
+            known = {client: document.clocks.get(client, 0) for client in update.sections}
+            typing = self._parsed is None and is_typing(update, count)
+            if tracker.must_look(update, typing):
+                await in_steps(tracker.before(update.deletes))
             if document.receive(update, max_bytes):
                 self._applied += count
-                for client in newcomers:
-                    batch.commit.add_author(batch.revision, client, 0, author)
+                for client, clock in known.items():
+                    if not clock:
+                        batch.commit.add_author(batch.revision, client, 0, self.connection.author)
+                if tracker.is_seeking:
+                    tracker.add_update(update, known, typing)
             elif self._step_2:
                 raise Malformed("its sync step 2 builds on edits that it does not hold")
             else:

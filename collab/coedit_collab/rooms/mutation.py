@@ -232,6 +232,7 @@ class Mutation(Write):
         turn, step, head, intent = self._turn, self._step, batch.state.head, self._intent
         del self._turn  # the batch is not to live as long as the reply takes
         result = await (step.apply(turn) if isinstance(step, Action) else step(turn))
+        await batch.follow_marks()
         batch.seal()
         result |= {"revision": head.revision, "updatedAt": iso_time(head.updated_at)}
         if head.editors != "[]" and head.text_revision == head.revision:

@@ -21,7 +21,7 @@ from coedit_collab.records import (
     Version,
     to_json,
 )
-from coedit_engine.marks import Anchor, Author, Mark, Reply
+from coedit_engine.marks import Anchor, Author, Mark, Reply, Trace
 
 R = TypeVar("R")
 Row = Sequence[Any]
@@ -69,7 +69,15 @@ RECEIPT = Codec(Receipt, "digest result at", as_json="result")
 # A mark is one JSON object. A field goes into the second list when it is added: those are left out
 # while unset, because a release that does not know a field cannot read a mark with it.
 _MARK = "id kind author created_at quote source text content status resolved replies anchor"
-_MARK_WHEN_SET = ("modified_in", "adds_once", "keeps_shape")
+_MARK_WHEN_SET = (
+    "modified_in",
+    "adds_once",
+    "keeps_shape",
+    "placed_in",
+    "context",
+    "traces",
+    "lost_place",
+)
 _MARK_FIELDS = (*_MARK.split(), *_MARK_WHEN_SET)
 _UNSET = {field.name: field.default for field in fields(Mark) if field.name in _MARK_WHEN_SET}
 _LONG_SOURCE = 64 * 1024
@@ -78,6 +86,10 @@ _LONG_SOURCE = 64 * 1024
 def encode_mark(mark: Mark) -> str:
     named = {name: getattr(mark, name) for name in _MARK_FIELDS}
     named["anchor"] = mark.anchor and [b64encode(position).decode() for position in mark.anchor]
+    named["traces"] = tuple(
+        (before, None if words == mark.source else words, *rest)
+        for before, words, *rest in mark.traces
+    )
     if len(mark.source) > _LONG_SOURCE and mark.quote == mark.source:
         del named["quote"]  # other documents' keys wait while a huge row is written
     return to_json({k: value for k, value in named.items() if (k, value) not in _UNSET.items()})
@@ -89,4 +101,9 @@ def decode_mark(data: str) -> Mark:
     named["author"] = Author(*named["author"])
     named["replies"] = tuple(Reply(Author(*by), *rest) for by, *rest in named["replies"])
     named["anchor"] = named["anchor"] and Anchor(*map(b64decode, named["anchor"]))
+    named["traces"] = tuple(
+        Trace(before, words or named["source"], *rest)
+        for before, words, *rest in named.get("traces", ())
+    )
+    named["context"] = tuple(named.get("context", ()))
     return Mark(**named)

@@ -100,14 +100,18 @@ async def read_changes(reader: Reader, since: Head) -> Stored:
     return _stored(await reader.read(queries))
 
 
-async def read_past(reader: Reader, slug: str, revision: int) -> tuple[Chunk | None, list[Chunk]]:
-    """The last snapshot at or before the revision, and the log from there to it."""
+async def read_past(
+    reader: Reader, slug: str, first: int, last: int | None = None
+) -> tuple[Chunk | None, list[Chunk]]:
+    """The last snapshot at or before the first revision, and the log from there to the last."""
     base = f"{_NEWEST} AND revision <= $2"
-    queries = (
-        f"{_SNAPSHOTS} AND revision = ({base})",
-        f"{_LOG} AND revision > ({base}) AND revision <= $2 ORDER BY revision",
+    rows = f"{_LOG} AND revision > ({base}) AND revision <= $3 ORDER BY revision"
+    snapshots, log = await reader.read(
+        [
+            (f"{_SNAPSHOTS} AND revision = ({base})", (slug, first)),
+            (rows, (slug, first, last or first)),
+        ]
     )
-    snapshots, log = await reader.read([(query, (slug, revision)) for query in queries])
     return _first(CHUNK, snapshots), _all(CHUNK, log)
 
 
@@ -116,6 +120,13 @@ async def read_revision_at(reader: Reader, slug: str, time: int) -> tuple[int, i
     query = "SELECT revision, at FROM log WHERE slug = $1 AND at <= $2 ORDER BY revision DESC"
     rows = await reader.fetch(f"{query} LIMIT 1", slug, time)
     return (rows[0][0], rows[0][1]) if rows else None
+
+
+async def read_revision_after(reader: Reader, slug: str, time: int) -> int | None:
+    """The first revision that the log has from after that time."""
+    query = "SELECT revision FROM log WHERE slug = $1 AND at > $2 ORDER BY revision LIMIT 1"
+    rows = await reader.fetch(query, slug, time)
+    return rows[0][0] if rows else None
 
 
 async def read_changed_marks(reader: Reader, head: Head, since: int) -> set[str]:

@@ -8,7 +8,7 @@ from pycrdt import Assoc, StickyIndex
 
 from coedit_engine.crdt.document import Document
 from coedit_engine.crdt.encoding import Malformed, read_uint, sized, uint
-from coedit_engine.crdt.items import Id
+from coedit_engine.crdt.items import Id, Range
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.crdt.updates import ROOT
 from coedit_engine.marks import Anchor
@@ -53,6 +53,12 @@ def resolve_anchor(source: Document | Layout, anchor: Anchor) -> Span | None:
     start = resolve_position(source, anchor.start)
     end = resolve_position(source, anchor.end)
     return None if start is None or end is None else Span(start, max(start, end))
+
+
+def anchored_ids(anchor: Anchor) -> list[Range]:
+    """The characters that it holds to, deleted or not."""
+    ends = filter(None, map(_read_position, anchor))
+    return [(client, clock, clock + 1) for client, clock, _ in ends]
 
 
 def character_at(source: Document | Layout, utf16_offset: int) -> Id:

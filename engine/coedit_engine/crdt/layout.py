@@ -105,6 +105,16 @@ class Layout:
                     wanted -= units
                 piece, inside = self._next[piece], 0
 
+    def spans(self, client: int, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The offsets of what is visible of these ids."""
+        place = self._places[client] << 32
+        while start < end:
+            piece = self._holding(place | start)
+            stop = min((self._id[piece] & CLOCK_BITS) + self._length[piece], end)
+            if self._shown[piece] and (found := self.locate(client, start)):
+                yield found[0], found[0] + stop - start
+            start = stop
+
     def _seek(self, utf16_offset: int) -> tuple[int, int, int]:
         """The piece before it in its group (or -1), the piece with that unit, and where in it."""
         offsets, shown, following = self._measure(), self._shown, self._next

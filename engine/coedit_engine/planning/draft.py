@@ -1,10 +1,12 @@
 """A document part of the way through a batch: the context, plus what the ops so far have done."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, singledispatch
 from typing import Any
 
 from coedit_engine.errors import NotFound, TooLarge
+from coedit_engine.following.matching import context_of, hold_of, holds_most
 from coedit_engine.markdown.blocks import BlockIndex, split_blocks
 from coedit_engine.markdown.quotes import Finder
 from coedit_engine.marks import Author, Mark
@@ -66,11 +68,20 @@ class Draft:
                 "read the document's marks again.",
                 markId=mark_id,
             )
-        return mark
+        return replace(mark, lost_place=True) if self._has_lost_place(mark) else mark
 
     def span_of(self, mark: Mark) -> Span | None:
         span, since = self._spans.get(mark.id) or (self.context.mark_spans.get(mark.id), 0)
         return span and self.moved(span, since)
+
+    def _has_lost_place(self, mark: Mark) -> bool:
+        """Whether this batch has deleted the words beside a mark that has none of its own."""
+        was = self.context.mark_spans.get(mark.id)
+        if mark.source or was is None or mark.id in self._spans:
+            return False
+        hold = hold_of(self.context.text, was.start)
+        words, rest = self.context.text[slice(*hold)], self.text[slice(*self.moved(hold))]
+        return rest != words and not holds_most(rest, words)
 
     def moved(self, span: Span, since: int = 0) -> Span:
         """Where a span is now. As in the CRDT, text put in at either edge stays outside."""
@@ -127,6 +138,8 @@ class Draft:
         self._counted = (0, 0)
 
     def put(self, mark: Mark, span: Span | None = None) -> None:
+        if span is not None:
+            mark = replace(mark, context=context_of(self.text, span), traces=(), lost_place=False)
         was = self._marks.get(mark.id) or self.context.marks.get(mark.id)
         opened = mark.is_open - bool(was and was.is_open)
         self._open_marks += opened

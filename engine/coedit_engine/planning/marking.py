@@ -13,14 +13,19 @@ from coedit_engine.text.spans import Edit, Span
 
 @planner.register
 def _add_comment(op: ops.CommentAdd, draft: Draft) -> Result:
-    span = whole(draft, locate(draft, op, trim=True)) if op.has_target else None
-    if span and span.start == span.end:
-        raise InvalidRequest("The range is empty. Select the text to comment on.", field="range")
+    span = _commented(draft, op) if op.has_target else None
     draft.decide(op, [span] if span else [])
     mark = _new_mark(draft, "comment", span, op.sought.strip(), op.text, "")
     draft.put(mark, span)
     draft.emit("comment.added", markId=mark.id, quote=mark.quote, text=mark.text)
     return _placed(draft, mark)
+
+
+def _commented(draft: Draft, op: ops.Targeted) -> Span:
+    span = whole(draft, locate(draft, op, trim=True))
+    if span.start == span.end:
+        raise InvalidRequest("The range is empty. Select the text to comment on.", field="range")
+    return span
 
 
 @planner.register
@@ -145,6 +150,38 @@ def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
 
 
 @planner.register
+def _attach(op: ops.MarkAttach, draft: Draft) -> Result:
+    """It is placed as a new mark would be, and the rules against making one hold for it too."""
+    mark = _changeable(draft, draft.mark(op.mark_id))
+    if not mark.orphaned(draft.span_of(mark)):
+        raise InvalidRequest(
+            "Only an orphaned mark can be attached, and this one is not orphaned. Its words may "
+            "have come back.",
+            field="markId",
+        )
+    target = {name: getattr(op, name) for name in ("quote", "target", "ref", "range")}
+    new: ops.Op
+    if mark.kind == "comment":
+        new = ops.CommentAdd.model_construct(type="comment.add", text=mark.text, **target)
+        span, quote, edits = _commented(draft, op), op.sought.strip(), []
+    else:
+        new = ops.SuggestionAdd.model_construct(
+            type="suggestion.add", kind=mark.kind, content=mark.content, **target
+        )
+        span, edit = resolve_change(draft, new)
+        quote, edits = op.sought, [edit]
+        kind = "replace" if mark.kind == "delete" and edit.text else mark.kind
+        mark = replace(mark, kind=kind, content=edit.text, modified_in=draft.context.revision)
+    for each in (op, new):
+        draft.decide(each, [span], edits)
+    source = draft.text[span.start : span.end]
+    mark = replace(mark, quote=quote or source, source=source).proposed_in(draft.text, span)
+    draft.put(mark, span)
+    draft.emit("mark.attached", markId=mark.id, quote=mark.quote)
+    return _placed(draft, mark)
+
+
+@planner.register
 def _review(op: ops.Review, draft: Draft) -> None:
     draft.decide(op, [])
     text = draft.checked_comment(op.text or "")
@@ -155,9 +192,14 @@ def _suggestion(draft: Draft, op: ops.OnMark) -> Mark:
     """The op's suggestion, if this link may change it."""
     if (mark := draft.mark(op.mark_id)).kind == "comment":
         raise InvalidRequest("This mark is a comment: reply to it or resolve it.", field="markId")
+    return _changeable(draft, mark)
+
+
+def _changeable(draft: Draft, mark: Mark) -> Mark:
     if not draft.context.may_edit and mark.author.link != draft.context.author.link:
+        noun = "comment" if mark.kind == "comment" else "suggestion"
         raise Forbidden(
-            "Only an editor may change a suggestion that another link made.", requiredRole="editor"
+            f"Only an editor may change a {noun} that another link made.", requiredRole="editor"
         )
     return mark
 
@@ -184,7 +226,7 @@ def _still_in_place(draft: Draft, mark: Mark, span: Span | None) -> Span:
         raise SuggestionOutdated(
             "What this suggestion adds before or after its words is in the text already. "
             "Reject it, and suggest again if any of it is still missing."
-            if span and current == mark.source
+            if span and current == mark.source and not mark.lost_place
             else "The text of this suggestion has changed since it was made. "
             "Reject it, and suggest again on the text as it is now.",
             markId=mark.id,

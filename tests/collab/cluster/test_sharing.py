@@ -37,6 +37,27 @@ async def refuses_for_its_run(doc, ref):
     assert refused(reply, 409, "STALE_SNAPSHOT")["reason"] == "run_ended"
 
 
+@pytest.mark.parametrize("paste_first", [False, True])
+async def test_a_mark_follows_words_that_are_cut_on_one_replica_and_pasted_on_another(
+    replicas, paste_first
+):
+    line = "This line has a comment on it.\n"
+    doc = await replicas[0].create(line + TEXT)
+    mark = ok(await doc.op("comment.add", quote=line.strip(), text="Why?"))["markId"]
+    async with Client(doc.on(replicas[1])) as client, Client(doc) as watcher:
+        await watcher.subscribe()
+        if paste_first:
+            ok(await doc.on(replicas[2]).op("document.set", content=line + TEXT + line))
+        await client.type("", 0, len(line))
+        await client.saved()
+        ok(await doc.on(replicas[2]).op("document.set", content=TEXT + line))
+
+        def places():
+            return [told["marks"].get(mark, {}).get("startRel") for told in watcher.messages]
+
+        await until(lambda: f"char:{len(TEXT)}" in places())
+
+
 async def test_a_ref_of_an_ended_run_is_refused_by_a_cold_replica_and_by_one_behind(replicas):
     a, cold, behind = replicas
     doc = await a.create(TEXT)

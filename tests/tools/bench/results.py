@@ -99,6 +99,10 @@ def targets(results):
             ratio(own("accepts", "large"), own("accepts", "small")),
             *("×", "≤", 2),
         ),
+        "orphans: a key's CPU with 1,000 over none": (
+            ratio(own("orphans", "orphans"), own("orphans", "usual")),
+            *("×", "≤", 2),
+        ),
         "growth: a key's CPU at 1 MB over 10 KB": (
             ratio(own("growth", "large"), own("growth", "small")),
             *("×", "≤", 2),

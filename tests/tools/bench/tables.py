@@ -41,6 +41,12 @@ _ROWS = {
         "p50": "typist's median latency, ms",
     },
     "growth": {"small": "CPU per key at 10 KB, µs", "large": "CPU per key at 1 MB, µs"},
+    "orphans": {
+        "usual": "CPU per key with no marks, µs",
+        "orphans": "with 1,000 orphans, µs",
+        "usual_restore": "CPU for a restore with no marks, ms",
+        "orphans_restore": "for one that brings 1,000 back, ms",
+    },
 }
 
 

@@ -85,7 +85,7 @@ class Paper:
     def type(self, **job):
         """One editor types in the middle, and another watches."""
         rooms = [self._server.room(self._slug, self._token)]
-        job |= {"clients": 2, "typists": 1, "at": self._middle, "subscribe": True}
+        job = {"clients": 2, "typists": 1, "at": self._middle, "subscribe": True} | job
         return self._trial.run("type", rooms=rooms, **job)
 
 
@@ -190,6 +190,29 @@ def growth(trial):
     return figures
 
 
+def orphans(trial):
+    """The typist is at the very place where one of the marks lost its words."""
+    figures = {}
+    paragraphs, count = trial.sized(10_000), trial.sized(1000)
+    for name, marks in (("usual", 0), ("orphans", count)):
+        paper = Paper(trial, paragraphs, marks)
+        whole = text = paper.state()["markdown"]
+        for number in range(count):
+            text = text.replace(_quote(number * paragraphs // count), "")
+        paper.post(type="document.set", content=text)
+        at = text.index("\n\n and", len(text) // 3) + 2
+        typed = paper.type(rate=100, seconds=4 * trial.scale, label=f"-{name}", at=at)
+        figures[name] = typed["cpu"] / typed["keys"] * 1e6
+        if sum(mark["orphaned"] for mark in paper.state()["marks"].values()) != marks:
+            raise Failed("a mark is not orphaned")
+        began = trial.server.cpu_seconds()
+        paper.post(type="version.restore", content=whole)
+        figures[f"{name}_restore"] = (trial.server.cpu_seconds() - began) * 1000
+        if any(mark["orphaned"] for mark in paper.state()["marks"].values()):
+            raise Failed("a mark did not come back with its words")
+    return figures
+
+
 @dataclass(frozen=True)
 class Workload:
     run: Callable
@@ -211,6 +234,7 @@ WORKLOADS = {
     "accepts": Workload(accepts, once=("coedit",)),
     "agents": Workload(agents, once=("coedit",)),
     "growth": Workload(growth, ("coedit",)),
+    "orphans": Workload(orphans, ("coedit",)),
     "idle": Workload(idle, once=("coedit", *_PEERS)),
     "crash": Workload(crash, once=(*["coedit"] * 10, *_PEERS, *_POSTGRES)),
 }

@@ -73,6 +73,7 @@ class Agent(Caller):
                 self._suggest,
                 self._rewrite,
                 self._by_ref,
+                self._attach,
             )
             await rng.choice(moves)(rng.choice(tokens))
 
@@ -106,6 +107,19 @@ class Agent(Caller):
         content = state["markdown"].replace(quote, f"{quote} {write.token}")
         op = {"type": "rewrite.apply", "content": content, "baseRevision": state["revision"]}
         await self.send("ops", op, [write])
+
+    async def _attach(self, quote):
+        """The reply in its batch shows whether it landed."""
+        orphans = [mark for mark in self.state["marks"].values() if mark["orphaned"]]
+        if not orphans:
+            return
+        mark_id, write = self.world.rng.choice(orphans)["id"], self.write("mark")
+        ops = [
+            {"type": "mark.attach", "markId": mark_id, "quote": quote},
+            {"type": "comment.reply", "markId": mark_id, "text": write.token},
+        ]
+        if await self.send("ops", {"operations": ops}, [write]):
+            self.world.tell(self.name, "attached an orphan", quote)
 
     async def _by_ref(self, quote):
         snapshot = await self.read("snapshot")

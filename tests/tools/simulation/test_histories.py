@@ -20,8 +20,7 @@ def backend():
 
 
 def test_the_promise_holds_in_random_histories(backend):
-    for seed in range(20):
-        run_history(seed, backend)
+    assert sum(run_history(seed, backend).tally["attached an orphan"] for seed in range(20))
 
 
 def test_the_promise_holds_across_two_servers_on_postgres(database):

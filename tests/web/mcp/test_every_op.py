@@ -44,13 +44,16 @@ async def test_every_op_is_in_openapi_and_lands_through_mcp(server, filler):
         doc = await server.create(TEXT)
         comment = ok(await doc.op("comment.add", text="Hm"))
         change = ok(await doc.op("suggestion.add", kind="replace", quote="dog", content="hen"))
+        if name == "mark.attach":
+            ok(await doc.op("text.replace", find="dog", content="owl"))
+        text = await doc.text()
         values = VALUES | {"markId": (comment if name.startswith("comment") else change)["markId"]}
         wanted = {*schema["required"], "content", *["quote"] * hasattr(model, "has_target")}
         op = {field: values[field] for field in wanted & schema["properties"].keys() - {"type"}}
         validate(op := op | {"type": name}, offered)
         sent = op if filler == "none" else blanks | op
         await succeeds(server, "apply", link=doc.url, operations=[sent], revision=1)
-        assert (await doc.text() != TEXT) == model.model_validate(op).changes_text, name
+        assert (await doc.text() != text) == model.model_validate(op).changes_text, name
 
 
 async def test_a_blank_that_an_op_needs_is_kept(server):

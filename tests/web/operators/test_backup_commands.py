@@ -60,6 +60,19 @@ def test_a_backup_of_the_first_format_restores_and_warns_of_revoked_links():
     assert "1 document and found no damage" in coedit("check").stderr
 
 
+def test_an_orphan_in_a_backup_still_follows_its_words():
+    async def place_after(doc, text):
+        [mark] = ok(await doc.op("document.set", content=text))["marks"].values()
+        return None if mark["orphaned"] else mark["startRel"]
+
+    coedit("restore v1.gz")
+    assert served(lambda doc: place_after(doc, "# Plan\n")) is None
+    coedit("backup saved.gz")
+    coedit("restore --force saved.gz")
+    assert served(lambda doc: place_after(doc, "Is Friday free?\n\n# Plan\n")) is None
+    assert served(lambda doc: place_after(doc, f"Is Friday free?\n\n{TEXT}")) == "char:36"
+
+
 def test_restore_erases_only_when_told_to_and_never_under_a_server():
     coedit("restore v1.gz")
     served(lambda doc: doc.op("edit.apply", kind="replace", quote="Plan", content="Newer"))

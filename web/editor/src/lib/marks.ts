@@ -29,6 +29,8 @@ export interface Mark {
   content?: string;
   /** What accepting would put just outside the range. With that there already, it is outdated. */
   adds?: { before: string; after: string };
+  /** As the server last said. Only of a mark with no words of its own can the page not tell. */
+  orphaned?: boolean;
   resolved?: boolean;
   replies?: Reply[];
   /** Null for a comment on the whole document. */

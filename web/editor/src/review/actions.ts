@@ -55,6 +55,7 @@ export class Actions {
   private decided = new WeakMap<Mark, Verb>();
   /** A second try at a mark goes through the action of the first, which has its key. */
   private tries = new WeakMap<Mark, Action>();
+  private attachings = new WeakMap<Mark, Action>();
 
   constructor(
     private view: EditorView,
@@ -94,6 +95,35 @@ export class Actions {
       selection: { anchor: from },
       effects: [setActive.of(mark.id), reveal(place, this.view)],
     });
+  }
+
+  canAttach(placed: Placed): boolean {
+    const { mark } = placed;
+    if (!this.canComment || mark.id.startsWith(LOCAL) || mark.unsent) return false;
+    const isAllowed = this.canEdit || this.store.isOwn(mark);
+    return isAllowed && conditionOf(this.view.state, placed) === "orphaned";
+  }
+
+  /** Puts an orphan on the selected words. An insertion can go at the caret. */
+  async attach(mark: Mark): Promise<void> {
+    const { state } = this.view;
+    const { main } = state.selection;
+    const quote = sharedText(state, main.from, main.to);
+    if (!quote && mark.kind !== "insert") {
+      this.failed.emit(new Error("Select the words to attach it to, then press the button again."));
+      return;
+    }
+    const op = { type: "mark.attach", markId: mark.id, range: anchorAt(state, main), quote };
+    const body = { by: this.connection.name, operations: [op] };
+    const noun = isSuggestion(mark) ? "suggestion" : "comment";
+    const action = this.attachings.get(mark) ?? new Action((error) => this.failed.emit(error));
+    this.attachings.set(mark, action);
+    const ended = await action.run({
+      doing: `Attaching the ${noun}`,
+      work: (attempt) => attempt.send(this.api, "POST", "ops", body, `The ${noun} was attached.`),
+    });
+    // The button goes, and the focus must not go with it.
+    if (ended && document.activeElement?.matches("body, .card-attach *")) this.view.focus();
   }
 
   step(direction: 1 | -1): void {

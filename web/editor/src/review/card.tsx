@@ -42,6 +42,7 @@ export interface CardProps {
   over: boolean;
   hasBox: boolean;
   canPost: boolean;
+  canAttach: boolean;
   notice: Absence | "locked" | undefined;
 }
 
@@ -94,13 +95,14 @@ export class Card extends Component<CardProps> {
 
   private onFocusIn = ({ target }: FocusEvent) => {
     // Moving the card between the press and the release of a button would lose the click.
-    if (!this.props.active && !(target as Element).closest(".icon-button"))
+    if (!this.props.active && !(target as Element).closest(".icon-button, .card-attach"))
       this.props.writing.activate();
   };
 
   render() {
     const { writing, mark, condition, verbs, pending, active, over, hasBox, canPost, notice } =
       this.props;
+    const { canAttach } = this.props;
     const composing = writing.id === COMPOSING;
     const label = composing ? "Comment" : "Reply";
     const classes = [
@@ -130,6 +132,17 @@ export class Card extends Component<CardProps> {
             />
           ))}
         </Thread>
+        {canAttach && (
+          <div class="card-attach">
+            <Button
+              // The words stay selected, and the card stays where it is until the click.
+              onMouseDown={(event) => event.preventDefault()}
+              onClick={() => writing.attachToSelection(mark)}
+            >
+              Attach to selection
+            </Button>
+          </div>
+        )}
         <Form class="card-form" hidden={!hasBox} onSubmit={this.post}>
           <textarea
             ref={writing.attach}

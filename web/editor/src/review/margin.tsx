@@ -167,6 +167,7 @@ class Margin {
       over: Boolean(mark.resolved) || gone,
       hasBox: writing.inUse || (canPost && (active || mark.id === COMPOSING)),
       canPost,
+      canAttach: !absence && actions.canAttach(placed),
       notice: actions.canComment ? absence : "locked",
     };
   }

@@ -50,7 +50,10 @@ export const activeMark = StateField.define<string | null>({
       .sort((a, b) => a.to - a.from - (b.to - b.from));
     // Typing closes a card once the caret has left its mark, but never opens one.
     if (!moved) return around.some(({ mark }) => mark.id === active) ? active : null;
-    return (empty && around[0]?.mark.id) || null;
+    if (empty) return around[0]?.mark.id ?? null;
+    // On a narrow screen only the open card shows, and an orphan is attached to a selection.
+    const open = tr.state.field(placedMarks).find(({ mark }) => mark.id === active);
+    return open && (open.mark.source ? open.from === open.to : open.mark.orphaned) ? active : null;
   },
 });
 
@@ -67,7 +70,7 @@ const INSIDE_WORD = /[\p{Lu}\p{Ll}\p{Nd}]{2}/u;
 export function conditionOf(state: EditorState, { mark, from, to }: Placed): Condition {
   if (!mark.anchor) return "sound";
   const current = sharedText(state, from, to);
-  if (mark.source && !current) return "orphaned";
+  if (mark.source ? !current : mark.orphaned) return "orphaned";
   if (isSuggestion(mark) && current !== mark.source) return "outdated";
   const { before = "", after = "" } = mark.adds ?? {};
   const [start, end] = [toShared(state, from), toShared(state, to)];

@@ -223,7 +223,7 @@ export class MarkStore {
       case "suggestion.add":
         return { ...this.blank(markId, by, at), ...intent, unsent };
       case "suggestion.modify":
-        return mark && { ...mark, ...intent, adds: undefined, unsent };
+        return mark && { ...mark, ...intent, adds: undefined, orphaned: false, unsent };
       case "comment.reply": {
         // The socket has brought it, and the answer to its request has not come yet.
         const echoed = mark && twinsIn(mark, by, intent.text) > (intent.twins ?? Infinity);

@@ -74,6 +74,10 @@ export class Writing {
     void this.actions.settle(verb, [mark]);
   }
 
+  attachToSelection(mark: Mark): void {
+    void this.actions.attach(mark);
+  }
+
   post(): void {
     if (!this.text.trim()) return;
     const thread = this.actions.store.post(this.id);

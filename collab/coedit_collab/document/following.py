@@ -1,0 +1,38 @@
+"""Ends a write by working out where its marks go. Only a paste before a cut needs the store."""
+
+from bisect import bisect_left
+from collections import defaultdict
+
+from coedit_collab.document.past import documents_at
+from coedit_collab.document.state import DocumentState
+from coedit_collab.pacing import in_steps
+from coedit_collab.store.database import Reader
+from coedit_collab.store.queries import read_revision_after
+from coedit_engine.following.tracker import Copied, Move, Outcome
+
+_COPY_MS = 10 * 60 * 1000  # a copy that is older is a passage in its own right
+_MOST_BASES = 50
+
+
+async def moves_of(state: DocumentState, reader: Reader, now: int) -> list[Move]:
+    outcome = Outcome()
+    await in_steps(state.tracker.settle(outcome))
+    if outcome.copied:
+        head = state.head
+        recent = await read_revision_after(reader, head.slug, now - _COPY_MS)
+        oldest = max(head.revision if recent is None else recent - 1, head.run_revision)
+        by_base = _by_base(outcome.copied, oldest)
+        async for base, past in documents_at(reader, head, sorted(by_base)):
+            await in_steps(state.tracker.follow_copies(by_base[base], past, outcome))
+    return list(outcome.moves.values())
+
+
+def _by_base(copied: list[Copied], oldest: int) -> dict[int, list[Copied]]:
+    """Each under a revision after which text is new to it. A later one errs on the safe side."""
+    exact = [max(each.mark.placed_in, oldest) for each in copied]
+    bases = sorted(set(exact), reverse=True)
+    bases = sorted(bases[:: len(bases) // _MOST_BASES + 1])
+    by_base = defaultdict(list)
+    for base, each in zip(exact, copied, strict=True):
+        by_base[bases[bisect_left(bases, base)]].append(each)
+    return by_base

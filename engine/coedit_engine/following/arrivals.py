@@ -1,0 +1,58 @@
+"""The text that one write has brought."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Generator, Iterable
+
+from coedit_engine.crdt.document import Document
+from coedit_engine.crdt.items import Range
+from coedit_engine.following.search import PASSES
+from coedit_engine.text.spans import Span
+
+_CALL = 500  # starting a search costs about as much as going through this many characters
+
+
+class Arrivals:
+    def __init__(self, text: str, spans: list[Span]) -> None:
+        self._text = text
+        self._spans = _joined(sorted(spans), 0)
+        self._windows = _joined(self._spans, _CALL)
+        self._cost = sum(end - start + _CALL for start, end in self._windows)
+
+    def __bool__(self) -> bool:
+        return bool(self._spans)
+
+    def count(self, start: int, end: int) -> int:
+        """How many of the characters between the two are new."""
+        first = bisect_right(self._spans, start, key=lambda span: span.end)
+        spans = self._spans[first : bisect_left(self._spans, (end, 0))]
+        return sum(min(span.end, end) - max(span.start, start) for span in spans)
+
+    def are_few(self, searches: int) -> bool:
+        """Whether that many calls of `may_hold` cost less than one search of the whole text."""
+        return searches * self._cost < PASSES * max(len(self._text), 10 * _CALL)
+
+    def may_hold(self, words: str) -> bool:
+        reach = len(words) - 1
+        for start, end in self._windows:
+            if self._text.find(words, max(start - reach, 0), end + reach) >= 0:
+                return True
+        return False
+
+
+def locate_arrivals(document: Document, added: Iterable[Range]) -> Generator[None, None, Arrivals]:
+    layout, offset, spans = document.layout(), document.index.from_utf16, []
+    for ids in added:
+        for start, end in layout.spans(*ids):
+            spans.append(Span(offset(start), offset(end)))
+            yield
+    return Arrivals(document.text, spans)
+
+
+def _joined(spans: list[Span], gap: int) -> list[Span]:
+    joined: list[Span] = []
+    for span in spans:
+        if joined and span.start <= joined[-1].end + gap:
+            joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
+        else:
+            joined.append(span)
+    return joined

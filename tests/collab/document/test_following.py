@@ -1,0 +1,340 @@
+"""Marks follow their words, through sockets and through ops alike."""
+
+import asyncio
+import json
+import os
+import subprocess
+from base64 import b64encode
+
+import pytest
+from pycrdt import Assoc, StickyIndex, UndoManager
+
+from coedit_collab.document import following
+from coedit_engine.crdt.document import Document
+from tests.support.clients import Client
+from tests.support.documents import ok, refused
+from tests.support.faults import sql
+from tests.support.server import until
+from tests.web.filesync.opening import OpenFile
+
+WORDS = "The launch moves to the first week of May."
+PLAN = f"## Plan\n\nWe met on Monday. {WORDS} Each team gets 10 days to prepare.\n\n"
+RISKS = "## Risks\n\n- Rain\n- A late supplier\n\nNobody has booked the hall yet.\n\n"
+COSTS = (
+    "## Costs\n\nThe hall is free, but the food is not, and we expect a good many guests.\n\n"
+    "Printing was quoted twice, and both quotes are in the shared folder with the rest.\n\n"
+    "Travel is paid for by each team, as it was last year and the year before that.\n\n"
+)
+TEXT = PLAN + RISKS + COSTS
+
+
+async def comment(doc, quote=WORDS, occurrence=0):
+    target = {"anchor": quote, "occurrence": occurrence}
+    return ok(await doc.op("comment.add", target=target, text="Sure?"))["markId"]
+
+
+async def suggest_at(doc, offset, content=" Really."):
+    """An insertion as the editor makes it: at a point, with no words of its own."""
+    async with Client(doc) as client:
+        point = b64encode(StickyIndex.new(client.ytext, offset, Assoc.BEFORE).encode()).decode()
+    at = {"start": point, "end": point}
+    return ok(await doc.op("suggestion.add", kind="insert", range=at, content=content))["markId"]
+
+
+async def place(doc, mark_id):
+    """Its offset and what it is on, or None for an orphan."""
+    state = await doc.state()
+    mark = state["marks"][mark_id]
+    start, end = (int(mark[edge].removeprefix("char:")) for edge in ("startRel", "endRel"))
+    return None if mark["orphaned"] else (start, state["markdown"][start:end])
+
+
+async def is_on(doc, mark_id, words):
+    return await place(doc, mark_id) == ((await doc.text()).index(words), words)
+
+
+async def set_text(doc, text):
+    ok(await doc.op("document.set", content=text))
+
+
+@pytest.fixture(params=["socket", "ops"])
+def edit(request):
+    """Makes edits, each an offset, a length to delete and a text, in one commit."""
+
+    async def edit(doc, *edits):
+        if request.param == "socket":
+            async with Client(doc) as client:
+                before = client.ydoc.get_state()
+                for at, deleted, text in edits:
+                    client.edit(at, text, deleted)
+                await client.send_update(client.ydoc.get_update(before))
+                return await client.saved()
+        text = await doc.text()
+        for at, deleted, new in edits:
+            text = text[:at] + new + text[at + deleted :]
+        return await set_text(doc, text)
+
+    return edit
+
+
+@pytest.mark.parametrize("order", ["cut first", "paste first", "at once"])
+async def test_marks_move_with_their_section(server, edit, order):
+    doc = await server.create(TEXT)
+    marks = {words: await comment(doc, words) for words in (WORDS, "10", "Plan")}
+    change = ok(await doc.op("suggestion.add", kind="replace", quote="Monday", content="Friday"))
+    insertion = await suggest_at(doc, len(PLAN) - 2)
+    cut, paste = (0, len(PLAN), ""), (len(TEXT), 0, PLAN)
+    if order == "cut first":
+        await edit(doc, cut)
+        assert [await place(doc, mark) for mark in (*marks.values(), insertion)] == [None] * 4
+        await edit(doc, (len(TEXT) - len(PLAN), 0, PLAN))
+    elif order == "paste first":
+        await edit(doc, paste)
+        assert await is_on(doc, marks[WORDS], WORDS), "a copy alone moves nothing"
+        await server.restart()
+        await edit(doc, cut)
+    else:
+        await edit(doc, paste, cut)
+    for words, mark in marks.items():
+        assert await is_on(doc, mark, words)
+    for mark in (change["markId"], insertion):
+        ok(await doc.op("suggestion.accept", markId=mark))
+    accepted = PLAN.replace("Monday", "Friday").replace("prepare.", "prepare. Really.")
+    assert await doc.text() == RISKS + COSTS + accepted
+
+
+@pytest.mark.parametrize("words", [WORDS, "10", "R"])
+async def test_undo_and_redo_reach_an_open_editor_in_their_own_commit(server, words):
+    doc = await server.create(TEXT)
+    mark = await comment(doc, words)
+    async with Client(doc) as client, Client(doc) as watcher:
+        await watcher.subscribe()
+        history = UndoManager(scopes=[client.ytext])
+        await client.type("", TEXT.index(words), len(words))
+        for step in (history.undo, history.redo, history.undo):
+            updates = []
+            subscription = client.ydoc.observe(lambda event, to=updates: to.append(event.update))
+            step()
+            client.ydoc.unobserve(subscription)
+            await client.saved()
+            before = (await doc.state())["revision"]
+            await client.send_update(updates[0])
+            await client.saved()
+            assert (await doc.state())["revision"] == before + 1
+            if step == history.redo:
+                assert await place(doc, mark) is None
+                continue
+            await until(lambda at=before + 1: watcher.messages[-1]["revision"] == at)
+            assert watcher.messages[-1]["marks"][mark]["startRel"] == f"char:{TEXT.index(words)}"
+            assert await is_on(doc, mark, words)
+
+
+@pytest.mark.parametrize("new", ["Our launch moves to the last days of June!", "Cancelled"])
+async def test_a_restore_gives_rewritten_words_their_marks_back(server, edit, new):
+    doc = await server.create(TEXT)
+    mark = await comment(doc)
+    change = ok(await doc.op("suggestion.add", kind="replace", quote=WORDS, content="No."))
+    await set_text(doc, TEXT.replace(WORDS, new))
+    refused(await doc.op("suggestion.accept", markId=change["markId"]), 409, "SUGGESTION_OUTDATED")
+    await edit(doc, (TEXT.index(WORDS), len(new), WORDS))
+    assert await is_on(doc, mark, WORDS)
+    ok(await doc.op("suggestion.accept", markId=change["markId"], baseRevision=change["revision"]))
+    assert await doc.text() == TEXT.replace(WORDS, "No.")
+
+
+async def test_an_edited_mark_follows_its_new_wording_and_then_its_old(server, edit):
+    doc = await server.create(TEXT)
+    mark, edited = await comment(doc), WORDS.replace("first", "second")
+    await edit(doc, (TEXT.index("first"), 5, "second"))
+    await edit(doc, (len(TEXT) + 1, 0, f"It said: {WORDS}\n"))
+    assert await is_on(doc, mark, edited), "a quote of its old wording does not take it away"
+    await edit(doc, (TEXT.index(WORDS), len(edited), ""))
+    await edit(doc, (len(await doc.text()), 0, edited))
+    assert (await place(doc, mark))[1] in (edited, WORDS)
+    await set_text(doc, TEXT)
+    assert await is_on(doc, mark, WORDS)
+
+
+@pytest.mark.parametrize("at", [TEXT.index(WORDS), len(TEXT) - len(WORDS)])
+async def test_words_that_are_erased_and_typed_again_key_by_key(server, at):
+    doc = await server.create(TEXT)
+    mark = await comment(doc)
+    async with Client(doc) as client:
+        await client.subscribe()
+        for left in reversed(range(len(WORDS))):
+            await client.type("", TEXT.index(WORDS) + left, 1)
+            await client.saved()
+        assert await place(doc, mark) is None
+        assert len(client.messages) == 2, "the mark was stored once, not for each key"
+        for done, key in enumerate(WORDS):
+            await client.type(key, at + done)
+            await client.saved()
+    assert await place(doc, mark) == (at, WORDS)
+
+
+async def test_it_never_goes_to_a_twin_whatever_is_done_to_that(server, edit):
+    twin = f"Last year's note: {WORDS}\n\n"
+    doc = await server.create(TEXT + twin)
+    mark = await comment(doc)
+    await edit(doc, (len(TEXT), len(twin), ""))
+    await edit(doc, (len(TEXT), 0, twin))
+    await edit(doc, (0, len(PLAN), ""))
+    rest = len(RISKS + COSTS)
+    for step in ((rest + 25, 1, ""), (rest + 25, 0, twin[25]), (rest, len(twin), ""), (0, 0, twin)):
+        await edit(doc, step)
+        assert await place(doc, mark) is None
+    await edit(doc, (len(twin) + rest, 0, twin))
+    assert await place(doc, mark) is None, "a copy of the twin"
+    await edit(doc, (len(twin) + rest, len(twin), ""))
+    await edit(doc, (len(twin) + rest, 0, WORDS))
+    assert await place(doc, mark) == (len(twin) + rest, WORDS)
+
+
+async def test_a_copy_from_before_the_mark_or_from_long_ago_is_not_its_words(
+    server, edit, monkeypatch
+):
+    for is_older in (True, False):
+        doc = await server.create(TEXT)
+        mark = None if is_older else await comment(doc)
+        await edit(doc, (len(TEXT), 0, WORDS))
+        mark = mark or await comment(doc)
+        monkeypatch.setattr(following, "_COPY_MS", 60_000 if is_older else -60_000)
+        await edit(doc, (0, len(PLAN), ""))
+        assert await place(doc, mark) is None
+
+
+async def test_a_few_words_need_their_context_and_two_candidates_are_none(server, edit):
+    doc = await server.create(TEXT)
+    few, many = await comment(doc, "10"), await comment(doc)
+    await edit(doc, (0, len(PLAN), ""))
+    await edit(doc, (0, 0, f"We need 10 chairs.\n\n{WORDS}\n\nAgain: {WORDS}\n\n"))
+    assert [await place(doc, few), await place(doc, many)] == [None, None]
+    await edit(doc, (end := len(await doc.text()), 0, PLAN))
+    assert await place(doc, few) == (end + PLAN.index("10"), "10")
+    assert await place(doc, many) == (end + PLAN.index(WORDS), WORDS)
+
+
+async def test_a_short_line_is_its_own_context(server, edit):
+    doc = await server.create(TEXT)
+    mark = await comment(doc, "Rain")
+    await edit(doc, (TEXT.index("- Rain"), 7, ""))
+    await edit(doc, (0, 0, "- Rainbows\n"))
+    assert await place(doc, mark) is None
+    await edit(doc, (0, 0, "- Rain\n"))
+    assert await place(doc, mark) == (2, "Rain")
+
+
+@pytest.mark.parametrize("offset", [0, 17, 31], ids=["start", "middle", "end"])
+async def test_an_insertion_never_lands_in_the_next_paragraph(server, edit, offset):
+    line = "Nobody has booked the hall yet.\n\n"
+    at, doc = TEXT.index(line), await server.create(TEXT)
+    mark = await suggest_at(doc, at + offset, "+")
+    accept = {"type": "suggestion.accept", "markId": mark}
+    both = [{"type": "text.replace", "find": line, "content": ""}, accept]
+    refused(await doc.post("ops", {"operations": both}), 409, "SUGGESTION_OUTDATED")
+    await edit(doc, (at, len(line), ""))
+    assert await place(doc, mark) is None
+    refused(await doc.post("ops", accept), 409, "SUGGESTION_OUTDATED")
+    await edit(doc, (0, 0, line))
+    await edit(doc, (line.index("has"), 3, "had"))
+    ok(await doc.post("ops", accept))
+    line = line.replace("has", "had")
+    assert (await doc.text()).startswith(f"{line[:offset]}+{line[offset:]}")
+
+
+async def test_a_new_history_keeps_no_trace_and_orphans_follow_by_their_source(server):
+    doc = await server.create(TEXT)
+    mark, kept = await comment(doc), await suggest_at(doc, TEXT.index(" yet"))
+    lost = await suggest_at(doc, len(PLAN) - 2)
+    await set_text(doc, TEXT.replace(WORDS, ""))
+    ok(await doc.post("replace", {"markdown": RISKS}))
+    assert "Monday" not in json.dumps(sql(server, "SELECT data FROM marks"))
+    assert await place(doc, kept) == (RISKS.index(" yet"), "")
+    assert [await place(doc, mark), await place(doc, lost)] == [None, None]
+    await set_text(doc, RISKS + PLAN)
+    assert await is_on(doc, mark, WORDS)
+
+
+@pytest.mark.parametrize("twin", ["", f"Note: {WORDS}\n"])
+async def test_an_orphan_that_was_stored_without_traces_follows(server, edit, twin):
+    doc = await server.create(TEXT + twin)
+    mark = await comment(doc)
+    await set_text(doc, RISKS + COSTS + twin)
+    await server.stop()
+    sql(server, "UPDATE marks SET data = json_remove(data, '$.traces', '$.placed_in')")
+    await server.start()
+    rest = len(RISKS + COSTS)
+    if twin:
+        await edit(doc, (rest, len(twin), ""))
+        await edit(doc, (rest, 0, twin))
+        assert await place(doc, mark) is None
+    await edit(doc, (0, 0, PLAN))
+    assert await is_on(doc, mark, WORDS)
+
+
+async def test_keys_do_not_read_the_text_and_a_thousand_marks_come_back(server, monkeypatch):
+    lines = [f"😀 Claim {number} holds, as we were told.\n" for number in range(1000)]
+    doc = await server.create("".join(lines) + "The end.")
+    ops = [{"type": "comment.add", "quote": line, "text": "Sure?"} for line in lines]
+    for some in (ops[:500], ops[500:]):
+        ok(await doc.post("ops", {"operations": some}))
+    await set_text(doc, "The end.")
+    async with Client(doc) as client:
+        await client.type(" ")
+        await client.saved()
+        reads, text = [], Document.text.fget
+        with monkeypatch.context() as patch:
+            patch.setattr(Document, "text", property(lambda self: reads.append(1) or text(self)))
+            for key in "Claim 7 is false\b\b":
+                await (
+                    client.type("", len(client.text) - 1, 1) if key == "\b" else client.type(key)
+                )
+                await client.saved()
+            assert not reads
+            await client.type("".join(reversed(lines)), 0)
+            await client.saved()
+            assert reads
+    state = await doc.state()
+    for mark in state["marks"].values():
+        assert mark["startRel"] == f"char:{state['markdown'].index(mark['source'])}"
+        assert not mark["orphaned"]
+
+
+async def test_writes_that_share_a_commit_follow_as_if_one_by_one(server):
+    doc = await server.create(TEXT)
+    mark = await comment(doc)
+    async with Client(doc) as client:
+        for _ in range(3):
+            at = client.text.index(PLAN)
+            updates = [client.edit(at, "", len(PLAN)), client.edit(len(RISKS), PLAN)]
+            await asyncio.gather(*map(client.send_update, updates), comment(doc, "Rain"))
+        await client.saved()
+    assert await is_on(doc, mark, WORDS)
+
+
+async def test_marks_return_with_a_branch_and_move_with_a_save(server, tmp_path):
+    def git(*arguments):
+        settings = ("-c", "user.name=Writer", "-c", "user.email=writer@example.org")
+        env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+        subprocess.run(["git", *settings, *arguments], cwd=file.parent, env=env, check=True)
+
+    (file := tmp_path / "project" / "notes.md").parent.mkdir()
+    other = "## Plan\n\nWe met. The party moves to the end of June.\n\n" + COSTS
+    git("init", "-qb", "other")
+    for text in (other, TEXT):
+        file.write_text(text)
+        git("add", "."), git("commit", "-qm", "Notes")
+        git("switch", "-qC", "main")
+    opened = await OpenFile(file, tmp_path / "opened", server.url).start()
+    doc = opened.doc
+    marks = {words: await comment(doc, words) for words in (WORDS, "10", "Rain")}
+    git("switch", "-q", "other")
+    await opened.reads(other)
+    assert await place(doc, marks["Rain"]) is None
+    git("switch", "-q", "main")
+    for text in (TEXT, COSTS + RISKS + PLAN):
+        if text != TEXT:
+            file.write_text(text)
+        await opened.reads(text)
+        assert all([await is_on(doc, mark, words) for words, mark in marks.items()])
+    await opened.stop()
