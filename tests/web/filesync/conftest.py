@@ -1,3 +1,6 @@
+import os
+import subprocess
+
 import pytest
 
 from tests.web.filesync.opening import OpenFile
@@ -24,3 +27,14 @@ async def open_file(tmp_path, folder):
     yield open_file
     for each in reversed(opened):
         await each.stop()
+
+
+@pytest.fixture
+def git(folder):
+    def git(*arguments):
+        settings = ("-c", "user.name=Writer", "-c", "user.email=writer@example.org")
+        env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+        return subprocess.check_output(["git", *settings, *arguments], cwd=folder, env=env).decode()
+
+    git("init", "-qb", "main")
+    return git

@@ -22,17 +22,6 @@ README = (
 )
 
 
-@pytest.fixture
-def git(folder):
-    def git(*arguments):
-        settings = ("-c", "user.name=Writer", "-c", "user.email=writer@example.org")
-        env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
-        return subprocess.check_output(["git", *settings, *arguments], cwd=folder, env=env).decode()
-
-    git("init", "-qb", "main")
-    return git
-
-
 async def test_accepting_a_suggestion_in_the_browser_is_all_that_git_sees(folder, tmp_path, git):
     readme, home = folder / "README.md", tmp_path / "home"
     readme.write_bytes(README.encode())

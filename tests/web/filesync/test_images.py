@@ -180,15 +180,21 @@ async def test_an_upload_is_written_beside_the_file_once(server, folder, open_fi
     opened = await open_file("Text\n", server)
     doc = opened.doc
     path = ok(await doc.upload("shot.png", b"shot"))["path"]
+    ok(await doc.upload("undone.png", b"The text never names it"))
+    await append(opened, doc, f"![]({path})")
     await until((folder / path).exists)
     assert (folder / path).read_bytes() == b"shot"
     assert (folder / path).stat().st_mode == opened.path.stat().st_mode
 
+    ok(await doc.op("document.set", content="Text\n"))
+    await opened.holds("Text\n")
     (folder / path).unlink()
     await opened.stop()
     later = ok(await doc.upload("data.csv", b"while stopped"))["path"]
+    ok(await doc.op("section.append", section="", content=f"[Data]({later}) Makefile"))
     ok(await doc.send("PUT", "attachments/Makefile", b"no upload"))
     await opened.start()
+    await opened.holds(await doc.text())
     await save_and_settle(opened, doc)
     assert list((folder / "attachments").iterdir()) == [folder / later]
     assert not (folder / "Makefile").exists()
@@ -205,6 +211,27 @@ async def test_an_upload_is_written_beside_the_file_once(server, folder, open_fi
     await opened.start()
     await save_and_settle(opened, doc)
     assert (await shown(doc, path), (folder / path).read_bytes()) == (None, b"cropped")
+
+
+async def test_a_branchs_upload_is_not_written_on_another(server, folder, open_file, git):
+    opened = await open_file("Text\n", server)
+    doc = opened.doc
+    git("add", "."), git("commit", "-qm", "Start"), git("switch", "-qc", "feature")
+    path = ok(await doc.upload("plan.pdf", b"plan"))["path"]
+    await append(opened, doc, f"[Plan]({path})")
+    await until((folder / path).exists)
+    git("add", "."), git("commit", "-qm", "Add the plan")
+    for branch in "main", "feature":
+        git("switch", "-q", branch)
+        await until(partial(in_step, opened, doc))
+        await opened.stop()
+        await opened.start()
+    await opened.stop()
+    git("switch", "-q", "main")
+    await opened.start()
+    await until(partial(in_step, opened, doc))
+    await opened.stop()
+    assert git("status", "--porcelain") == ""
 
 
 @pytest.mark.parametrize("cause", ["another file", "symlink leads out", "hidden folder"])

@@ -49,7 +49,8 @@ class Attachments:
         self._wake, self._first_round = asyncio.Event(), asyncio.Event()
         self._outdated = True  # the listing
         self._rest = 0.0
-        self._last_gone: tuple[list[str], str] = ([], "")
+        self._last_asked: tuple[set[str], str] = (set(), "")
+        self._named: set[str] = set()  # those of these paths that this text names
         self._tasks: list[asyncio.Task[None]] = []
 
     @asynccontextmanager
@@ -141,23 +142,26 @@ class Attachments:
     # To the disk
 
     async def _write_uploads(self) -> None:
-        """One that is deleted from the disk stays so, until the text comes to name it anew."""
+        """Each once the file names it. A deleted one stays so, until the file names it anew."""
         written, text = self._done.written, self._record.text
         uploads = {path: digest for path, digest in self._listed.items() if is_upload(path, digest)}
-        gone = await asyncio.to_thread(self._disk.lacking, uploads.keys() & written.keys())
-        if gone and (gone, text) != self._last_gone:
-            named = await asyncio.to_thread(mentioned, gone, text)
-            self._last_gone = (gone, text)
-            for path in gone:
-                if path not in named:
-                    written[path] = "dropped"
-                elif written[path] == "dropped":
-                    del written[path]
-        for path, digest in uploads.items():
-            if path not in written:
-                await self._attempt(
-                    f"{path} is not written", None, partial(self._write, path, digest)
-                )
+        known = uploads.keys() & written.keys()
+        gone = await asyncio.to_thread(self._disk.lacking, known)
+        for path in known.difference(gone):  # git may have brought it back
+            written[path] = "kept"
+        absent = (uploads.keys() - known).union(gone)
+        if absent and (absent, text) != self._last_asked:
+            self._named = await asyncio.to_thread(mentioned, absent, text)
+            self._last_asked = (absent, text)
+        for path in gone:
+            if path not in self._named:
+                written[path] = "dropped"
+        due = [path for path in absent & self._named if written.get(path) != "kept"]
+        # The record lags behind a checkout, whose text may not name them.
+        for path in sorted(await asyncio.to_thread(self._disk.named, due)):
+            await self._attempt(
+                f"{path} is not written", None, partial(self._write, path, uploads[path])
+            )
 
     async def _write(self, path: str, digest: str) -> None:
         if await asyncio.to_thread(self._disk.awaits, path, digest):

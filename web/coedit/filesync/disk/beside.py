@@ -12,8 +12,10 @@ from itertools import islice
 from pathlib import Path
 
 from coedit.filesync.disk.writing import sync_folder, write_durably
+from coedit_engine.errors import InvalidRequest
 from coedit_engine.markdown.images import Image
-from coedit_engine.text.paths import is_image, normal_path
+from coedit_engine.text.files import decode_file
+from coedit_engine.text.paths import is_image, mentioned, normal_path
 
 _MAX_SEARCHED = 50_000
 _NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
@@ -28,7 +30,7 @@ class Unusable(Exception):
 
 class Beside:
     def __init__(self, file: Path) -> None:
-        self._folder = file.parent
+        self._file, self._folder = file, file.parent
         self._work_tree = next((up for up in file.parents if os.path.exists(up / ".git")), None)
         self._top = self._work_tree or self._folder
         self._draft_name = f".coedit-{sha256(os.fsencode(file.name)).hexdigest()[:8]}.tmp"
@@ -113,6 +115,13 @@ class Beside:
 
     def lacking(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if not os.path.lexists(self._folder / path)]
+
+    def named(self, paths: list[str]) -> set[str]:
+        """Those that the open file names just now."""
+        with suppress(OSError, InvalidRequest):  # the text's sync tells what is wrong with it
+            if paths and self._file.is_file():
+                return mentioned(paths, decode_file(self._file.read_bytes())[0])
+        return set()
 
     def awaits(self, path: str, digest: str) -> bool:
         """Whether an upload is still to be written. Raises `Unusable` if it must not be."""
