@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from playwright.async_api import expect
 
+from tests.editor.attachments.pictures import path_of
 from tests.editor.paste.clipboard import drop
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -43,13 +44,21 @@ async def test_the_home_page_opens_one_text_file_and_says_why_not_the_rest(serve
 async def test_files_dropped_in_the_text_all_go_in_or_none(server, visit, files):
     doc = await server.create("")
     tab = await visit(doc)
-    (files / "old.txt").write_bytes("Bé".encode("cp1252"))
-    for name, reason in ("folder", "It is a folder."), ("old.txt", "It is not in UTF-8."):
-        await drop(tab, tab.content, files / "a.md", files / "report.docx", files / name)
-        await expect(tab.banners).to_contain_text(
-            f"{name} could not be added, so none was. {reason}"
-        )
+    await drop(tab, tab.content, files / "a.md", files / "report.docx", files / "folder")
+    await expect(tab.banners).to_contain_text(
+        "folder could not be added, so none was. It is a folder."
+    )
     await drop(tab, tab.content, files / "a.md", files / "b.md")
     await tab.shows("# A\n\nBé")
     await tab.saved()
     assert await doc.text() == "# A\n\nBé"
+
+
+async def test_a_dropped_file_that_cannot_go_in_as_text_is_attached(server, visit, tmp_path):
+    tab = await visit(await server.create(""))
+    files = {"old.csv": "Bé".encode("cp1252"), "long.log": b"A line\n" * 1_500_000}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    await drop(tab, tab.content, *(tmp_path / name for name in files))
+    await tab.shows("\n\n".join(f"[{name}]({path_of(name, files[name])})" for name in files))
+    await tab.saved()

@@ -100,15 +100,11 @@ export class FileTaker {
     const { file, isFolder } = dropped;
     const refused = (why: string) => new Error(notAdded(file.name, among, why));
     if (isFolder) throw refused("It is a folder. Drop the files that are inside it.");
-    if (attach || isImage(file) || (await whyNotText(dropped))) {
-      const reason = this.attacher.whyNot(file);
-      if (reason) throw refused(reason);
-      return file;
-    }
-    if (file.size > MOST_TEXT_BYTES) throw refused("It is larger than 10 MB.");
-    const text = await decoded(file);
-    if (text === undefined)
-      throw refused("It is not in UTF-8. Open it from the home page instead.");
-    return cleaned(text);
+    const mayBeText = !attach && !isImage(file) && file.size <= MOST_TEXT_BYTES;
+    const text = mayBeText && !(await whyNotText(dropped)) ? await decoded(file) : undefined;
+    if (text !== undefined) return cleaned(text);
+    const reason = this.attacher.whyNot(file);
+    if (reason) throw refused(reason);
+    return file;
   }
 }
