@@ -136,6 +136,16 @@ test("a file on offer is sent again only when the person says so", async (t) => 
   deepEqual([tab.state, tab.offered, stored(world)], ["Saved", [], ["a.png"]]);
 });
 
+test("files on offer come after the text, which many of them would push out of sight", async (t) => {
+  const world = new World(t);
+  const tab = await world.open("ed");
+  world.server.diskIsFull = true;
+  await tab.attach("a.png");
+  await world.pass();
+  await tab.queue.offers.setAside({ slug: tab.queue.offered()[0].slug, kind: "edits", text: "x" });
+  deepEqual(tab.offered, ["x", "a.png"]);
+});
+
 test("a revoked link's file can be sent again from a page with a new link", async (t) => {
   const world = new World(t);
   await world.leave("ed", (tab) => tab.attach("a.png"));

@@ -75,15 +75,16 @@ export class Queue implements Sending {
     return all.filter((work) => !slug || work.slug === slug);
   }
 
-  /** What will never be sent, oldest first. */
+  /** What will never be sent, oldest first. Files come last, as there may be hundreds. */
   offered(slug?: string): Offer[] {
     const refused = this.post.entries().filter(({ refusal }) => refusal);
     const left = leftDrafts(this).map(([key, draft]) =>
       draftOffer(key, draft, "Its tab was closed."),
     );
-    return [...this.offers.stored, ...refused.map(refusedOffer), ...this.uploads.offered, ...left]
-      .filter((offer) => !slug || offer.slug === slug)
-      .sort((a, b) => a.at - b.at);
+    return [...this.offers.stored, ...refused.map(refusedOffer), ...left]
+      .sort((a, b) => a.at - b.at)
+      .concat(this.uploads.offered)
+      .filter((offer) => !slug || offer.slug === slug);
   }
 
   /** Why the server cannot take what is waiting just now. */
