@@ -25,6 +25,11 @@ HOLD_READING = """() => {
     window.readOn = () => { Blob.prototype.arrayBuffer = read; held.resolve(); };
 }"""
 
+COPY_PICTURE = """([bytes, text]) => navigator.clipboard.write([new ClipboardItem({
+    "image/png": new Blob([new Uint8Array(bytes)], { type: "image/png" }),
+    ...(text && { "text/plain": text }),
+})])"""
+
 
 async def stored(doc):
     paths = [file["path"] for file in ok(await doc.get("attachments"))["attachments"]]
@@ -171,7 +176,34 @@ async def test_a_slow_upload_shows_progress_lets_keys_pass_and_can_be_cancelled(
         await expect(tab.status).to_have_text("Saving")
         await tab.button("Cancel upload").click()
         await tab.saved()
-    assert (await doc.text(), await stored(doc)) == ("Text  typed", {})
+        assert (await doc.text(), await stored(doc)) == ("Text  typed", {})
+        # The file has gone, so its reference must not come back.
+        await tab.press("Control+z")
+        assert "film" not in await tab.text()
+
+
+async def test_a_comment_says_that_it_takes_no_file(server, visit, tmp_path):
+    doc = await server.create("Text")
+    tab = await visit(doc)
+    await tab.select("Text")
+    await tab.press("Control+Alt+m")
+    box, toast = tab.cards.get_by_role("textbox"), tab.page.locator(".toast")
+    (tmp_path / "shot.png").write_bytes(SHOT)
+    await drop(tab, box, tmp_path / "shot.png")
+    await expect(toast).to_contain_text("A comment holds only text.")
+    await tab.saved()
+    assert (await doc.text(), await stored(doc)) == ("Text", {})
+
+    await tab.page.reload()
+    await (await tab.saved()).select("Text")
+    await tab.press("Control+Alt+m")
+    await tab.page.evaluate(COPY_PICTURE, [list(SHOT), "A cell"])
+    await box.press("Control+v")
+    await expect(box).to_have_value("A cell")
+    await expect(toast).to_be_empty()
+    await tab.page.evaluate(COPY_PICTURE, [list(SHOT), ""])
+    await box.press("Control+v")
+    await expect(toast).to_contain_text("A comment holds only text.")
 
 
 async def test_an_upload_outlasts_its_tab_and_is_on_offer_if_it_is_refused(server, visit):

@@ -5,6 +5,7 @@ import { announce } from "../ui/announce";
 import { Button, CopyButton, IconButton } from "../ui/button";
 import { Form, Submit } from "../ui/form";
 import type { IconName } from "../ui/icon";
+import { toast } from "../ui/toast";
 import type { Verb } from "./actions";
 import type { Condition } from "./placement";
 import { nameOf } from "./spoken";
@@ -51,6 +52,13 @@ export function differ(a: CardProps, b: CardProps, names = Object.keys(a) as (ke
   return names.some((name) =>
     name === "verbs" ? a.verbs.join() !== b.verbs.join() : a[name] !== b[name],
   );
+}
+
+/** A paste would do nothing, and a drop would fall through to the text. Words with them go in. */
+function refuseFiles(event: Event, data: DataTransfer | null): void {
+  if (!data?.files.length || (event.type === "paste" && data.getData("text/plain"))) return;
+  event.preventDefault();
+  toast("A comment holds only text. Images and files can go in the document.");
 }
 
 /** A class, as it must move the focus before a drawing takes away the button that has it. */
@@ -153,6 +161,8 @@ export class Card extends Component<CardProps> {
             onFocus={() => writing.begin()}
             onInput={() => writing.jot()}
             onKeyDown={this.onKeyDown}
+            onPaste={(event) => refuseFiles(event, event.clipboardData)}
+            onDrop={(event) => refuseFiles(event, event.dataTransfer)}
           />
           <p class="card-warning" hidden={!notice}>
             {notice && NOTICES[notice]}

@@ -2,6 +2,7 @@
 import type { EditorView } from "@codemirror/view";
 import type { MarkStore } from "../review/store";
 import { endDraft } from "../review/suggesting";
+import { FOR_GOOD } from "../text/binding";
 
 export function removeReferences(view: EditorView, store: MarkStore, path: string): void {
   // An upload's path has only letters, digits, `-`, `/` and a dot.
@@ -18,6 +19,6 @@ export function removeReferences(view: EditorView, store: MarkStore, path: strin
     from: index,
     to: index + found.length,
   }));
-  if (changes.length > 0 && !view.state.readOnly)
-    view.dispatch({ changes, userEvent: "input.scattered" });
+  // Undo could bring back the references, but not their file.
+  if (changes.length > 0 && !view.state.readOnly) view.dispatch({ changes, userEvent: FOR_GOOD });
 }

@@ -21,6 +21,9 @@ import { beforeRemoteChange, steady } from "./steady";
 export const undoVeto =
   Facet.define<(state: EditorState, changes: ChangeSet) => string | undefined>();
 
+/** The event of edits that Undo passes over. As an event, it outlasts the filters that mend them. */
+export const FOR_GOOD = "input.scattered.final";
+
 export class Binding {
   private veto: string | undefined;
   readonly history: Y.UndoManager;
@@ -39,12 +42,14 @@ export class Binding {
       // A command, a paste or a drop is an undo step of its own; typing is grouped by pauses.
       const typed = tr.isUserEvent("input.type") || tr.isUserEvent("delete");
       if (!typed) this.history.stopCapturing();
+      if (tr.isUserEvent(FOR_GOOD)) this.history.removeTrackedOrigin(this);
       this.text.doc?.transact(() => {
         tr.changes.iterChanges((fromA, toA, fromB, _toB, inserted) => {
           this.text.delete(fromB, toA - fromA);
           this.text.insert(fromB, inserted.toString());
         });
       }, this);
+      this.history.addTrackedOrigin(this);
     }
   }
 
