@@ -48,6 +48,8 @@ async def test_files_dropped_in_the_text_all_go_in_or_none(server, visit, files)
     await expect(tab.banners).to_contain_text(
         "folder could not be added, so none was. It is a folder."
     )
+    await tab.banners.get_by_role("button").click()  # it lies over the top of the text
+    await expect(tab.banners).to_be_empty()
     await drop(tab, tab.content, files / "a.md", files / "b.md")
     await tab.shows("# A\n\nBé")
     await tab.saved()
