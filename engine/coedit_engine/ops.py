@@ -413,20 +413,21 @@ _PROBLEMS = {
 
 
 def parse_ops(items: Sequence[object]) -> list[Op]:
-    ops = []
-    for index, item in enumerate(items):
-        if not isinstance(item, dict) or len(item) > _MOST_FIELDS:
-            raise InvalidRequest("An op must be an object with a `type`.", opIndex=index)
-        name = item.get("type")
-        if not isinstance(name, str) or name not in OP_TYPES:
-            raise InvalidRequest(
-                f"`type` must be one of: {', '.join(OP_TYPES)}.", field="type", opIndex=index
-            )
-        try:
-            ops.append(OP_TYPES[name].model_validate(item))
-        except ValidationError as error:
-            raise _invalid(name, error, index) from None
-    return ops
+    return [parse_op(item, index) for index, item in enumerate(items)]
+
+
+def parse_op(item: object, index: int) -> Op:
+    if not isinstance(item, dict) or len(item) > _MOST_FIELDS:
+        raise InvalidRequest("An op must be an object with a `type`.", opIndex=index)
+    name = item.get("type")
+    if not isinstance(name, str) or name not in OP_TYPES:
+        raise InvalidRequest(
+            f"`type` must be one of: {', '.join(OP_TYPES)}.", field="type", opIndex=index
+        )
+    try:
+        return OP_TYPES[name].model_validate(item)
+    except ValidationError as error:
+        raise _invalid(name, error, index) from None
 
 
 def field_name(name: object) -> str:

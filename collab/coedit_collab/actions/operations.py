@@ -14,10 +14,11 @@ from coedit_collab.records import Head, Json
 from coedit_collab.rooms.mutation import Action, Turn
 from coedit_collab.store.queries import read_revision_at
 from coedit_engine.crdt.anchors import find_character, resolve_position
-from coedit_engine.errors import StaleBase
+from coedit_engine.errors import Refusal, StaleBase
 from coedit_engine.ops import Op
 from coedit_engine.planning.context import Base, ChangeText, Context, Plan, PutMark
 from coedit_engine.planning.plan import needs, plan
+from coedit_engine.planning.problems import with_problems
 from coedit_engine.text.diff import minimal_edits
 
 _INLINE_CHARACTERS = 200_000
@@ -97,6 +98,25 @@ class Ops(Action):
         for event_type, data in planned.events:
             batch.emit(event_type, data, turn.author.by)
         return {"results": planned.results, "eventId": state.head.last_event}
+
+
+@dataclass
+class SentBatch(Ops):
+    """Its refusal lists every fault. `sent` also has a refusal for each op that was malformed."""
+
+    sent: Sequence[Op | Refusal] = ()
+
+    async def decide(self, turn: Turn) -> None:
+        try:
+            for op in self.sent:
+                if isinstance(op, Refusal):
+                    raise op
+            await super().decide(turn)
+        except Refusal as first:
+            refusal = await asyncio.to_thread(with_problems, first, self.sent, self._context)
+            if isinstance(refusal, StaleBase):
+                refusal.facts |= _latest(turn.state.head)
+            raise refusal from None
 
 
 async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:

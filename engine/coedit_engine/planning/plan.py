@@ -65,24 +65,27 @@ def _as_given(ops: Sequence[Op], tried: Draft, *, evenly: bool) -> Plan | None:
 
 
 def _in_turn(ops: Sequence[Op], draft: Draft) -> Plan:
-    context = draft.context
     for index, op in enumerate(ops):
-        draft.target = None
-        try:
-            if not context.may_edit and op.needs_editor:
-                raise Forbidden(
-                    f"This `{op.type}` needs the editor role. This link can comment and suggest.",
-                    requiredRole="editor",
-                )
-            draft.plan.results.append(planner(op, draft) or {})
-        except Refusal as refusal:
-            refusal.facts["opIndex"] = index
-            if draft.target is not None:
-                refusal.facts["target"] = draft.target
-            raise
-        draft.plan.targets.append(draft.target or "")
+        plan_one(op, index, draft)
     if edits := [op for op in ops if isinstance(op, DirectEdit)]:
         by_block = all(op.by_block for op in edits)
         operations = [{"type": op.type} for op in edits]
         draft.emit("agent.edit.v2" if by_block else "agent.edit", operations=operations)
     return draft.plan
+
+
+def plan_one(op: Op, index: int, draft: Draft) -> None:
+    draft.target = None
+    try:
+        if not draft.context.may_edit and op.needs_editor:
+            raise Forbidden(
+                f"This `{op.type}` needs the editor role. This link can comment and suggest.",
+                requiredRole="editor",
+            )
+        draft.plan.results.append(planner(op, draft) or {})
+    except Refusal as refusal:
+        refusal.facts["opIndex"] = index
+        if draft.target is not None:
+            refusal.facts["target"] = draft.target
+        raise
+    draft.plan.targets.append(draft.target or "")

@@ -8,12 +8,12 @@ from pydantic import Field
 
 from coedit.http.bodies import Body, Name, validate
 from coedit.http.endpoint import Call, Routes, agent_name, refuse_stray_dry_run
-from coedit_collab.actions.operations import Basis, Ops
+from coedit_collab.actions.operations import Basis, Ops, SentBatch
 from coedit_collab.document.views import list_marks
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Landed
-from coedit_engine.errors import InvalidRequest, TooLarge
-from coedit_engine.ops import Op, field_name, parse_ops
+from coedit_engine.errors import InvalidRequest, Refusal, TooLarge
+from coedit_engine.ops import Op, field_name, parse_op, parse_ops
 
 routes = Routes()
 
@@ -64,14 +64,15 @@ async def answer_ops(call: Call, body: Json, translate: Callable[[Json], Json] =
     envelope = validate(Envelope, body)
     call.claim = envelope.by or call.claim or agent_name(envelope.agent_id or "")
     own = {name: value for name, value in body.items() if name not in _ENVELOPE_FIELDS}
+    sent: list[Op | Refusal] = []
     if envelope.operations is None:
         ops = read_ops(call, [translate(own)])
     elif own:
         field = field_name(next(iter(own)))
         raise InvalidRequest(f"`{field}` is not a field of a batch. Put it in an op.", field=field)
     else:
-        enough = envelope.operations[: call.hub.config.limits.max_batch_ops + 1]
-        ops = read_ops(call, _batch_items(call, enough, envelope, translate))
+        sent = _read_batch(call, envelope.operations, envelope, translate)
+        ops = _named(call, [op for op in sent if isinstance(op, Op)])
     minimal = prefers_minimal(call) or envelope.dry_run
     with_text, basis = any(op.needs_editor for op in ops), envelope.basis()
 
@@ -79,8 +80,9 @@ async def answer_ops(call: Call, body: Json, translate: Callable[[Json], Json] =
         _, marks = await landed.view.build(list_marks)
         return {"marks": marks} | ({"markdown": await landed.text()} if with_text else {})
 
-    action = Ops(ops, basis, envelope.dry_run)
-    reply = await call.write(action, None if minimal else present, envelope.dry_run)
+    dry_run = envelope.dry_run
+    action = SentBatch(ops, basis, dry_run, sent=sent) if sent else Ops(ops, basis, dry_run)
+    reply = await call.write(action, None if minimal else present, dry_run)
     return reply | reply["results"][0] if envelope.operations is None else reply
 
 
@@ -90,24 +92,30 @@ def prefers_minimal(call: Call) -> bool:
 
 def read_ops(call: Call, items: Sequence[object]) -> list[Op]:
     """Parses them, and names the call's action on the audit trail after them."""
-    limit = call.hub.config.limits.max_batch_ops
-    if len(items) > limit:
+    _check_number(call, items)
+    return _named(call, parse_ops(items))
+
+
+def _check_number(call: Call, items: Sequence[object]) -> None:
+    if len(items) > (limit := call.hub.config.limits.max_batch_ops):
         raise TooLarge("The number of ops", "max_batch_ops", limit)
-    ops = parse_ops(items)
-    call.action = ",".join(dict.fromkeys(op.type for op in ops))
+
+
+def _named(call: Call, ops: list[Op]) -> list[Op]:
+    call.action = ",".join(dict.fromkeys(op.type for op in ops)) or call.action
     return ops
 
 
-def _batch_items(
+def _read_batch(
     call: Call, items: Sequence[object], envelope: Envelope, translate: Callable[[Json], Json]
-) -> list[object]:
+) -> list[Op | Refusal]:
     """An op may repeat the batch's fields, and may give the `by` that the batch leaves out."""
     shared = envelope.model_dump(by_alias=True, exclude={"operations"}, exclude_none=True)
-    ops = list(items)
+    _check_number(call, items)
+    ops: list[Op | Refusal] = []
     for index, item in enumerate(items):
-        if not isinstance(item, dict):
-            continue
-        own = {k: v for k, v in item.items() if k not in shared or shared[k] != v}
+        fields = item if isinstance(item, dict) else {}
+        own = {k: v for k, v in fields.items() if k not in shared or shared[k] != v}
         try:
             if not envelope.dry_run:
                 refuse_stray_dry_run(own)
@@ -118,8 +126,8 @@ def _batch_items(
                 if shared.setdefault("by", by) != by:
                     raise InvalidRequest("A batch has one `by`, and this op's differs.", field="by")
                 call.claim = by
-            ops[index] = translate(own)
+            ops.append(parse_op(translate(own) if item is fields else item, index))
         except InvalidRequest as refusal:
             refusal.facts["opIndex"] = index
-            raise
+            ops.append(refusal)
     return ops

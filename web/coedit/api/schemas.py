@@ -10,10 +10,13 @@ def json_object(properties: Json, *required: str) -> Json:
 
 
 _PLACE = json_object({"quote": STRING, "line": INTEGER, "context": STRING})
+_PROBLEM = json_object({"opIndex": INTEGER, "code": STRING, "error": STRING}, "code", "error")
 REFUSAL_FACTS = {
     "code": STRING,
     "retryable": {"type": "boolean"},
     "opIndex": INTEGER,
     "field": STRING,
     "candidates": {"type": "array", "items": _PLACE},
+    "problems": {"type": "array", "items": _PROBLEM},
+    "unchecked": INTEGER,
 }

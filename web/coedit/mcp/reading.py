@@ -115,6 +115,18 @@ def files_text(files: list[Json]) -> str:
 
 
 def refusal_text(body: Json) -> str:
+    if len(problems := body.get("problems", ())) < 2:
+        return _fault_text(body)
+    lines = [f"{body['code']}: Nothing was written. {len(problems)} ops are at fault:", ""]
+    for each in problems:
+        where = f"{each['error']} (`operations[{each['opIndex']}]`)"
+        lines.append(_fault_text(each | {"error": where}))
+    if unchecked := body.get("unchecked"):
+        lines.append(f"The last {unchecked} ops were not checked.")
+    return "\n".join(lines)
+
+
+def _fault_text(body: Json) -> str:
     message = body["error"].replace("`target: {anchor, occurrence}`", "`occurrence`")
     if (field := body.get("field")) and field not in message:
         message += f" (`{field}`)"

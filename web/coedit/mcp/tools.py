@@ -311,7 +311,10 @@ class Review(_Writing):
 
 
 class Apply(_Writing):
-    """Applies a batch of any ops, whole or not at all. For what the other tools cannot do."""
+    """Applies a batch of any ops, whole or not at all. A refusal lists every op at fault.
+
+    For many suggestions or comments at once, and for what the other tools cannot do.
+    """
 
     destructive = True
     operations: list[Json] = Field(min_length=1, json_schema_extra={"items": op_schema()})
