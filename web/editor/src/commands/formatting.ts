@@ -14,10 +14,10 @@ import {
 import { type Command, keymap } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { newCodeLine } from "../structure/fences";
-import { endOf, tableAt } from "../structure/grid";
+import { endOf, marginOf, tableAt } from "../structure/grid";
 import { itemAt, itemOn } from "../structure/items";
 import * as list from "../structure/lists";
-import { keepingCaret, nodeAt, type Plan, refusal, reshapes } from "../structure/plans";
+import { flowsOn, keepingCaret, nodeAt, type Plan, refusal, reshapes } from "../structure/plans";
 import { betweenSpans, leaveLink, makeLink, spans, toggleSpan } from "../structure/spans";
 
 export function command(plan: Plan): Command {
@@ -44,9 +44,23 @@ export const toggleStrike = command(toggleSpan(/^Strikethrough$/, "~~"));
 export const toggleCode = command(toggleSpan(/^InlineCode$/, "`"));
 export const insertLink = command(makeLink);
 
+const isWrap = (state: EditorState, line: Line) =>
+  line.from > 0 && state.facet(flowsOn).some((flows) => flows(state, line));
+
+/** From the start of the selection's first line to the end of its last, as they are shown. */
+function selectedSpan(state: EditorState) {
+  const { doc, selection } = state;
+  const { from, to, empty } = selection.main;
+  let [first, last] = [doc.lineAt(from), doc.lineAt(empty ? to : to - 1)];
+  while (isWrap(state, first)) first = doc.line(first.number - 1);
+  while (last.number < doc.lines && isWrap(state, doc.line(last.number + 1)))
+    last = doc.line(last.number + 1);
+  return { from: first.from, to: last.to };
+}
+
 function selectedLines(state: EditorState): Line[] {
-  const { from, to, empty } = state.selection.main;
-  const lines = linesBetween(state, from, empty ? to : to - 1);
+  const { from, to } = selectedSpan(state);
+  const lines = linesBetween(state, from, to);
   return lines.length > 1 ? lines.filter((line) => /[^\s>]/.test(line.text)) : lines;
 }
 
@@ -71,9 +85,18 @@ const BLOCK_PREFIX = /^((?:\s*> ?)*[ \t]*)(#{1,6} )?/;
 
 const NOT_PROSE = "A table or code cannot hold a heading or a list.";
 
+const underlineOf = (state: EditorState, line: Line) =>
+  nodeAt(state, line.to, -1, /^SetextHeading/)?.getChild("HeaderMark");
+
+const isUnderline = (state: EditorState, line: Line) =>
+  (underlineOf(state, line)?.from ?? Infinity) < line.to;
+
 /** Where the prefix of each selected line of prose goes, in place of a heading's or a task's box. */
 function prefixes(state: EditorState): { line: Line; from: number; to: number }[] {
-  const lines = selectedLines(state).filter(({ to }) => !nodeAt(state, to, -1, SOLID));
+  const lines = selectedLines(state).filter(
+    (line) =>
+      !nodeAt(state, line.to, -1, SOLID) && !isWrap(state, line) && !isUnderline(state, line),
+  );
   return lines.map((line) => {
     const item = itemOn(state, line);
     const start = item?.words ?? line.from;
@@ -88,10 +111,16 @@ export const toggleHeading = (level: number) =>
     if (found.length === 0) return refusal(NOT_PROSE);
     const marks = `${"#".repeat(level)} `;
     const insert = found.every(({ from, to }) => state.sliceDoc(from, to) === marks) ? "" : marks;
-    return keepingCaret(
-      state,
-      found.map(({ from, to }) => ({ from, to, insert })),
-    );
+    // A heading with marks before it is one line.
+    const joins = selectedLines(state).flatMap((line) => {
+      const breakBefore = (at: number) => endOf(state.doc.lineAt(state.doc.lineAt(at).from - 1));
+      const underline = underlineOf(state, line);
+      if (underline)
+        return { from: breakBefore(underline.from), to: endOf(state.doc.lineAt(underline.from)) };
+      if (!isWrap(state, line)) return [];
+      return { from: breakBefore(line.from), to: line.from + marginOf(line).length, insert: " " };
+    });
+    return keepingCaret(state, [found.map(({ from, to }) => ({ from, to, insert })), joins]);
   });
 
 function beginList(state: EditorState, marker: (index: number) => string): TransactionSpec {
@@ -130,8 +159,7 @@ export const toggleTasks = toggleList("tasks", () => "- [ ] ");
 
 /** A list, a table or code goes into a quote as a whole. */
 export const toggleQuote = command((state) => {
-  const { from, to, empty } = state.selection.main;
-  const end = empty ? to : to - 1;
+  const { from, to: end } = selectedSpan(state);
   const lines = linesBetween(
     state,
     blockAt(state, from)?.from ?? from,

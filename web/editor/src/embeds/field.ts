@@ -11,6 +11,7 @@ import {
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { isDark } from "../lib/theme";
 import { commented, embedded, exposed } from "../preview/canvas";
+import { folded } from "../structure/pairs";
 import type { Range } from "../text/anchors";
 import { FoldButton, setOpen } from "./details";
 import { Figure, hasFailed } from "./figure";
@@ -213,5 +214,9 @@ export const embeds = StateField.define<Embeds>({
     EditorView.decorations.from(field, ({ inner }) => inner),
     EditorView.outerDecorations.from(field, ({ outer }) => outer),
     embedded.from(field, forCanvas),
+    // Not by what is drawn: the source of a fold shows just before a key has its effect.
+    folded.from(field, ({ plan, opened }) =>
+      plan.folds.filter(({ button, open }) => !(opened.get(button) ?? open)),
+    ),
   ],
 });

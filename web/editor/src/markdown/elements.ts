@@ -12,6 +12,7 @@ export interface HtmlBlock {
 export interface Element {
   name: string;
   opener: Tag;
+  closer?: Tag;
   parent: Element | undefined;
   from: number;
   to: number;
@@ -127,9 +128,12 @@ class Builder {
     }
   }
 
-  private close({ name, to }: Tag, block: HtmlBlock): void {
-    const wanted = new RegExp(`^${name.replace(/^h\d$/, "h\\d")}$`);
-    this.end(this.find(wanted, /^table$/, true), to, block, true);
+  private close(tag: Tag, block: HtmlBlock): void {
+    const wanted = new RegExp(`^${tag.name.replace(/^h\d$/, "h\\d")}$`);
+    const depth = this.find(wanted, /^table$/, true);
+    const element = this.open[depth];
+    if (element) element.closer = tag;
+    this.end(depth, tag.to, block, true);
   }
 
   private start(tag: Tag, block: HtmlBlock): Element | undefined {

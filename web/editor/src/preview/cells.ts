@@ -3,10 +3,12 @@ import { type EditorState, type Extension, Facet, Prec } from "@codemirror/state
 import { type Command, EditorView, keymap } from "@codemirror/view";
 import { command } from "../commands/formatting";
 import { fenceCloses } from "../structure/fences";
+import { gapGuard } from "../structure/gaps";
 import { cellAt, isEmpty, tableAt } from "../structure/grid";
 import { strandsWords, tableGuard } from "../structure/guard";
 import { listGuard } from "../structure/markers";
 import * as move from "../structure/moves";
+import { pairGuard } from "../structure/pairs";
 import { clamp } from "../structure/plans";
 import { undoVeto } from "../text/binding";
 
@@ -62,6 +64,8 @@ export const cellMoves: Extension = [
   // Filters run from the last to the first, so that of tables sees what the others made of an edit.
   Prec.high(tableGuard),
   move.caretInWords,
+  gapGuard,
+  pairGuard,
   listGuard,
   fenceCloses,
   cellClicks,

@@ -1,11 +1,17 @@
 // A paragraph that its file wraps at a fixed width flows as one, at any width of the screen.
 import { syntaxTree } from "@codemirror/language";
-import { EditorState, type Extension, type Range as Placed, StateField } from "@codemirror/state";
+import {
+  EditorState,
+  type Extension,
+  type Line,
+  type Range as Placed,
+  StateField,
+} from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
 import { joinsWords, UNSPACED } from "../markdown/wraps";
 import { endOf } from "../structure/grid";
-import { isLocalEdit } from "../structure/plans";
+import { flowsOn, isLocalEdit } from "../structure/plans";
 import type { Range } from "../text/anchors";
 import { Glyph } from "./widgets";
 
@@ -72,6 +78,9 @@ const joined = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+const isJoined = (state: EditorState, { from }: Line) =>
+  state.field(joined).iter(from).from === from - 1;
+
 /** A line break that someone types, and sees, must not flow away: it is written as a hard one. */
 const typedBreaksStay = EditorState.transactionFilter.of((tr) => {
   if (!isLocalEdit(tr) || !tr.isUserEvent("input") || tr.isUserEvent("input.paste")) return tr;
@@ -80,11 +89,11 @@ const typedBreaksStay = EditorState.transactionFilter.of((tr) => {
   if (line.number === 1 || !/[^\s>]/.test(line.text)) return tr;
   const wasBlank = !/[^\s>]/.test(startState.doc.lineAt(startState.selection.main.head).text);
   if (!wasBlank && newDoc.lines <= startState.doc.lines) return tr;
-  if (tr.state.field(joined).iter(line.from).from !== line.from - 1) return tr;
+  if (!isJoined(tr.state, line)) return tr;
   return [
     tr,
     { changes: { from: endOf(newDoc.line(line.number - 1)), insert: "  " }, sequential: true },
   ];
 });
 
-export const reflow: Extension = [joined, typedBreaksStay];
+export const reflow: Extension = [joined, typedBreaksStay, flowsOn.of(isJoined)];

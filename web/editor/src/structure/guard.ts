@@ -225,7 +225,9 @@ function hold(tr: Transaction): Transaction | TransactionSpec {
 
   const caret = edits[0] && edits[0].from + edits[0].insert.length;
   let selection = same ? tr.newSelection : state.selection.map(changes);
-  if (!same && given.length === 1 && caret !== undefined) selection = EditorSelection.single(caret);
+  const replaces =
+    given.length === 1 || (tr.newSelection.main.empty && !state.selection.main.empty);
+  if (!same && replaces && caret !== undefined) selection = EditorSelection.single(caret);
   const then = (more: ChangeSet, side: -1 | 1) => {
     selection = selection.map(more, side);
     changes = changes.compose(more);

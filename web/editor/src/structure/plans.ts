@@ -6,6 +6,7 @@ import {
   type ChangeSpec,
   type EditorState,
   Facet,
+  type Line,
   StateEffect,
   Transaction,
   type TransactionSpec,
@@ -24,6 +25,9 @@ export const reshapes = Annotation.define<true>();
 
 /** Whether edits become suggestions. */
 export const suggests = Facet.define<true, boolean>({ combine: (values) => values.length > 0 });
+
+/** Whether the line break before a line is hidden, so that the line flows on from the one above. */
+export const flowsOn = Facet.define<(state: EditorState, line: Line) => boolean>();
 
 export const refused = StateEffect.define<string>();
 

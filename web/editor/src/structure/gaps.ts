@@ -1,0 +1,100 @@
+// The line breaks that keep blocks apart. A key neither fills nor removes one that a block needs.
+import {
+  type ChangeSet,
+  EditorState,
+  type Line,
+  type Transaction,
+  type TransactionSpec,
+} from "@codemirror/state";
+import { elementsOf } from "../markdown/elements";
+import { endOf, marginOf } from "./grid";
+import { type Edit, editsOf, instead, isLocalEdit, nodeAt, trial } from "./plans";
+
+const BLOCK =
+  /^(Paragraph|(ATX|Setext)Heading\d|HorizontalRule|LinkReference|Footnote|CodeBlock|FencedCode|HTMLBlock|ListItem|Table)$/;
+const HTML = /^HTMLBlock$/;
+/** Other blocks are words, which a person may well join to those above. */
+const WORDLESS = /^(HorizontalRule|LinkReference|FencedCode|HTMLBlock)$/;
+
+const isBlank = ({ text }: Line) => !/[^\s>]/.test(text);
+const startOf = (line: Line) => line.from + marginOf(line).length;
+const lineAfter = ({ doc }: EditorState, { number }: Line) =>
+  number < doc.lines ? doc.line(number + 1) : undefined;
+
+/** The block that starts on the line, if it is part of the one above after the changes. */
+function swallowed(state: EditorState, line: Line | undefined, changes: ChangeSet) {
+  const block = line && !isBlank(line) && nodeAt(state, startOf(line), 1, BLOCK);
+  if (!block || block.from < line.from) return undefined;
+  const start = changes.mapPos(startOf(line), 1);
+  const now = nodeAt(trial(state, changes), start, 1, BLOCK);
+  if (!now || now.from >= changes.mapPos(block.from, 1)) return undefined;
+  const byHtml = HTML.test(now.name);
+  // Enter splits a block of HTML for a moment, and the next key makes it one again.
+  if (byHtml && (HTML.test(block.name) || (block.name === "Paragraph" && /<\//.test(line.text))))
+    return undefined;
+  return { name: block.name, byHtml };
+}
+
+/** Whether the line ends a block of HTML that leaves no element open. */
+function endsHtml(state: EditorState, line: Line): boolean {
+  const node = nodeAt(state, line.to, -1, HTML);
+  if (node?.to !== line.to || !/>\s*$/.test(line.text)) return false;
+  const { from, to } = node;
+  const block = { from, to, html: state.sliceDoc(from, to), limit: to };
+  return !elementsOf([block]).tokens.get(block)?.at(-1)?.parent;
+}
+
+function writtenInGap(tr: Transaction, edit: Edit): Transaction | TransactionSpec {
+  const state = tr.startState;
+  const line = state.doc.lineAt(edit.from);
+  const [letter] = edit.insert.trim();
+  if (!letter || edit.to > line.to || !isBlank(line)) return tr;
+  const gap = state.sliceDoc(line.from, edit.from);
+  const end = `${state.sliceDoc(endOf(line), line.to)}\n`;
+  const underHtml = line.from > 0 && endsHtml(state, state.doc.lineAt(line.from - 1));
+  const above = underHtml && !/^\s*\n|^\s*</.test(edit.insert) ? end + gap : "";
+  const typed = { ...edit, insert: above + edit.insert };
+  const next = lineAfter(state, line);
+  const lost = swallowed(state, next, state.changes(typed));
+  // It may be one more of the same kind, such as a link's definition.
+  const alike = next && state.sliceDoc(startOf(next), startOf(next) + 1) === letter;
+  const below = lost && (lost.byHtml || (lost.name !== "Paragraph" && !alike));
+  if (!above && !below) return tr;
+  return instead(tr, {
+    changes: [typed, below ? { from: endOf(line), insert: end + gap.trimEnd() } : []],
+    selection: { anchor: tr.newSelection.main.head + above.length },
+  });
+}
+
+/** A line that opens or closes code or front matter, or underlines a heading. */
+function isFence(state: EditorState, line: Line): boolean {
+  const node = nodeAt(state, startOf(line), 1, /^(FencedCode|FrontMatter|SetextHeading\d)$/);
+  if (!node) return false;
+  if (node.from >= line.from) return !node.name.startsWith("Setext");
+  return node.to <= line.to && (node.name !== "FencedCode" || node.lastChild?.name === "CodeMark");
+}
+
+function joined(tr: Transaction, edit: Edit): Transaction | TransactionSpec {
+  const state = tr.startState;
+  const { empty, head } = state.selection.main;
+  const [upper, lower] = [state.doc.lineAt(edit.from), state.doc.lineAt(edit.to)];
+  if (!empty || lower.number !== upper.number + 1) return tr;
+  if (edit.from < endOf(upper) || edit.to > startOf(lower)) return tr;
+  const hasWords = !isBlank(upper) && !isBlank(lower);
+  const lost = swallowed(state, isBlank(lower) ? lineAfter(state, lower) : lower, tr.changes);
+  const fenced = hasWords && (isFence(state, upper) || isFence(state, lower));
+  if (fenced || (lost && (lost.byHtml || WORDLESS.test(lost.name)))) {
+    return { selection: { anchor: head === edit.to ? edit.from : edit.to }, scrollIntoView: true };
+  }
+  // The marks of a quote are hidden on the line that Delete brings up.
+  const quoted = hasWords && head === edit.from && marginOf(lower).includes(">");
+  if (!quoted || !nodeAt(state, startOf(lower), 1, /^Blockquote$/)) return tr;
+  return instead(tr, { changes: { from: head, to: startOf(lower) }, selection: { anchor: head } });
+}
+
+export const gapGuard = EditorState.transactionFilter.of((tr) => {
+  const [edit, other] = isLocalEdit(tr) ? editsOf(tr.changes) : [];
+  if (!edit || other) return tr;
+  if (tr.isUserEvent("input.type") || tr.isUserEvent("input.paste")) return writtenInGap(tr, edit);
+  return tr.isUserEvent("delete") && !edit.insert ? joined(tr, edit) : tr;
+});

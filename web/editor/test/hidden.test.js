@@ -1,0 +1,83 @@
+// No key breaks the markup that the preview hides. `‸` is the caret, and two are a selection.
+import { equal } from "node:assert/strict";
+import { test } from "node:test";
+import { EditorView } from "@codemirror/view";
+import { Typist } from "./typist";
+
+const code = (text) => `\`\`\`sh\n${text}\n\`\`\``;
+const rows = (...cells) => `<table>\n${cells.map((row) => `<tr>${row}</tr>\n`).join("")}</table>`;
+const LONG = "This line is about as long as the lines of a file that is wrapped";
+const BACK = ["Backspace"];
+
+const STORIES = {
+  "a link goes with all its words": ["a ‸b [c‸](u) d", BACK, "a ‸ d"],
+  "a link keeps its address": ["[a ‸b](u) c‸ d", ["xy"], "[a xy‸](u) d"],
+  "a link keeps its start": ["‸a [b‸c](u)", BACK, "‸[c](u)"],
+  "bold goes with all its words": ["‸a **b‸** c", BACK, "‸ c"],
+  "bold starts at a word": ["z‸a **b‸ c**", BACK, "z‸ **c**"],
+  "bold ends at a word": ["**a ‸b** c‸d", BACK, "**a** ‸d"],
+  "nested spans stay": ["***a‸b*** c‸ d", BACK, "***a‸*** d"],
+  "like spans join": ["`a‸b` c `d‸e`", BACK, "`a‸e`"],
+  "Enter goes after the span": ["**a‸b** c‸d", ["Enter"], "**a**\n‸d"],
+  "markup that is selected alone goes": ["[a‸](u)‸ b", BACK, "[a‸ b"],
+  "spans stay across items": ["- **a‸b**\n- [c‸d](u)", ["x"], "- **ax‸**[d](u)"],
+  "spans stay across cells": ["| **a‸b** | c‸d |\n|-|-|", ["xy"], "| **axy‸** | d |\n|-|-|"],
+  "code keeps its first fence": [`a‸b\n\n${code("c‸d")}`, BACK, `a‸\n\n${code("d")}`],
+  "code keeps its last fence": [`${code("a‸b")}\n\nc‸d`, BACK, `${code("a‸")}\n\nd`],
+  "code goes with all its lines": [`a‸b\n\n${code("c‸")}\n\nd`, BACK, "a‸\n\nd"],
+  "front matter keeps its end": ["---\na: b‸c\n---\nd‸e", BACK, "---\na: b‸\n---\ne"],
+  "cells of HTML are emptied": [
+    rows("<td>‸a</td><td>b</td><td>c‸</td>"),
+    BACK,
+    rows("<td>‸</td><td></td><td></td>"),
+  ],
+  "whole rows of HTML go": [
+    rows("<td>a‸b</td>", "<td>c</td>", "<td>d‸e</td>"),
+    BACK,
+    rows("<td>a‸</td>", "<td>e</td>"),
+  ],
+  "an element keeps its start": ["a‸b\n\n<p>c‸d</p>", BACK, "a‸\n\n<p>d</p>"],
+  "a tag in a line keeps its end": ["<kbd>a‸b</kbd> c‸d", BACK, "<kbd>a‸</kbd>d"],
+
+  "words under HTML are a paragraph": ["<p>a</p>\n‸\n# b", ["xy"], "<p>a</p>\n\nxy‸\n# b"],
+  "words in open HTML leave the markdown below": [
+    "<div>\n‸\n# b\n\n</div>",
+    ["x"],
+    "<div>\nx‸\n\n# b\n\n</div>",
+  ],
+  "HTML can be typed": ["‸", ["<p>", "Enter", "a", "Enter", "</p>"], "<p>\na\n</p>‸"],
+  "a line can be added to HTML": ["<p>a‸\nb</p>", ["Enter", "x"], "<p>a\nx‸\nb</p>"],
+  "a rule stays a rule": ["a\n‸\n---", ["x"], "a\nx‸\n\n---"],
+  "a definition stays one": ["a\n‸\n[b]: u", ["x"], "a\nx‸\n\n[b]: u"],
+  "the gap under HTML stays": ["<p>a</p>\n\n‸# b", BACK, "<p>a</p>\n‸\n# b"],
+  "a second gap goes": ["<p>a</p>\n\n\n‸# b", BACK, "<p>a</p>\n\n‸# b"],
+  "HTML does not join a paragraph": ["a‸\n<p>b</p>", ["Delete"], "a\n‸<p>b</p>"],
+  "words do not join a last fence": [`${code("a")}\n‸b`, BACK, `${code("a")}‸\nb`],
+  "code does not join its first fence": [code("‸a"), BACK, "```sh‸\na\n```"],
+  "code does not join its last fence": [code("a‸"), ["Delete"], "```sh\na\n‸```"],
+  "an empty line of code goes": [code("a\n‸"), BACK, code("a‸")],
+  "words do not join front matter": ["---\na: b\n---\n‸c", BACK, "---\na: b\n---‸\nc"],
+  "lines of a quote join without the mark": ["> a‸\n> b", ["Delete"], "> a‸b"],
+
+  "a wrapped paragraph is one item": [`${LONG}\nb‸c`, ["Bullets"], `- ${LONG}\nb‸c`],
+  "a wrapped paragraph is one heading": [`${LONG}\nb‸c`, ["Heading"], `## ${LONG} b‸c`],
+  "a wrapped paragraph is one quote": [`${LONG}\nb‸c`, ["Quote"], `> ${LONG}\n> b‸c`],
+  "a heading's underline goes with its level": ["a‸\n===\n\nb", ["Heading"], "## a‸\n\nb"],
+};
+
+for (const [name, [before, keys, after]] of Object.entries(STORIES)) {
+  test(name, () => equal(new Typist(before).press(...keys).shown, after));
+}
+
+test("what is copied has both halves of its markup", () => {
+  const copied = (text) => {
+    const { state } = new Typist(text);
+    const { from, to } = state.selection.main;
+    const filters = state.facet(EditorView.clipboardOutputFilter);
+    return filters.reduce((words, filter) => filter(words, state), state.sliceDoc(from, to));
+  };
+  equal(copied("‸a [b‸](u)"), "a [b](u)");
+  equal(copied("**a‸ b** c‸"), " **b** c");
+  equal(copied("**a ‸b‸ c**"), "b");
+  equal(copied(`‸a\n\n${code("b‸c")}`), `a\n\n${code("b")}`);
+});
