@@ -57,7 +57,7 @@ async def test_find_counts_and_leaves_hidden_addresses_alone(server, visit):
     await tab.select("A", "start")
     await tab.press("Control+f")
     await tab.type("cat")
-    hidden = "(1 skipped in hidden addresses)"
+    hidden = "(1 skipped in hidden markup)"
     await expect(tally).to_have_text(f"3 matches {hidden}")
     await tab.press("Enter", "Enter")
     await expect(tally).to_have_text(f"2 of 3 {hidden}")
@@ -93,3 +93,20 @@ async def test_undo_in_the_panel_takes_back_the_replacement(server, visit):
     await tab.press("Control+z")
     await expect(field).not_to_have_value("x")
     assert await tab.text() == "dog dog\n"
+
+
+async def test_replace_all_leaves_tags_and_codes_alone(server, visit):
+    text = (
+        'Top @ :warning:\n\n<details><summary align="center" title="@">@&nbsp;</summary>\n\n'
+        "> [!WARNING]\n> @ &nbsp;\n\n- [X] @\n\n</details>\n"
+    )
+    tab = await visit(await server.create(text.replace("@", "details warning center nbsp")))
+    await expect(tab.content).to_contain_text("⚠")
+    await tab.select("Top", "start")
+    await tab.press("Control+f")
+    await tab.page.get_by_label("regexp").check()
+    await tab.page.get_by_label("Find", exact=True).fill("")
+    await tab.type("details|warning|center|nbsp|X")
+    await tab.page.get_by_label("Replace", exact=True).press_sequentially("x")
+    await tab.button("replace all").click()
+    await tab.shows(text.replace("@", "x x x x"))

@@ -11,6 +11,10 @@ import { EditorState, type Extension, Facet, StateField } from "@codemirror/stat
 import { type Command, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { characterStart } from "../lib/characters";
 import { debounce } from "../lib/signal";
+import { markup } from "../markdown/html";
+import { calloutOf } from "../markdown/shown";
+import { closest } from "../structure/plans";
+import type { Range } from "../text/anchors";
 import { h } from "../text/nodes";
 import { reveal } from "../text/scrolling";
 import { announce } from "../ui/announce";
@@ -29,34 +33,51 @@ function isBoundary({ doc }: EditorState, position: number): boolean {
 
 const fold = (text: string) => text.normalize("NFKD");
 
-const hidden = Facet.define<true>();
+type IsEmoji = (code: string) => boolean;
 
-/** Goes with the preview, which does not show where a link or an image points. */
-export const addressesHidden = hidden.of(true);
+const hidden = Facet.define<IsEmoji>();
+
+/** Goes with the preview, which does not show addresses, tags or codes. */
+export const markupHidden = (isEmoji: IsEmoji) => hidden.of(isEmoji);
 
 const PARSE_MS = 5000;
 
 /** As far back as a tag is looked for. Only an image's data is longer. */
 const LONGEST_TAG = 4000;
 
-function inAddress(state: EditorState, start: number, from: number, to: number): boolean {
+/** In a tag, only the values of `alt` and `title` are words for a reader. */
+function inTag(state: EditorState, start: number, from: number, to: number): boolean {
   const before = state.sliceDoc(Math.max(start, from - LONGEST_TAG), from);
   const opened = before.lastIndexOf("<");
-  const address =
-    /^<(?:a|img|source)\s(?:[^>]*\s)?(?:href|src|srcset)\s*=\s*("[^"]*|'[^']*|[^\s"'>]+)$/i;
+  const lead = opened < 0 ? "" : before.slice(opened);
+  const [tag] = markup(lead + state.sliceDoc(from, to + LONGEST_TAG));
+  const isTag = tag?.name && tag.from === 0 && tag.to > lead.length;
+  const isAddress = /^<\w+\s(?:[^>]*\s)?(?:href|src|srcset)\s*=\s*("[^"]*|'[^']*)$/i.test(lead);
+  const isWords = /\s(?:alt|title)\s*=\s*("[^"]*|'[^']*)$/i.test(lead);
+  const isEntity = /&#?\w*$/.test(before) && /^\w*;/.test(state.sliceDoc(to, to + 32));
   const isData = opened < 0 && /^[\w+/=]{1000}/.test(before) && !/["'>]/.test(before);
-  return (isData || address.test(before.slice(opened))) && !/["'>]/.test(state.sliceDoc(from, to));
+  return (
+    (isData || isAddress || isEntity || (Boolean(lead && isTag) && !isWords)) &&
+    !/["'<>]/.test(state.sliceDoc(from, to))
+  );
 }
 
 function isHidden(state: EditorState, from: number, to: number): boolean {
-  if (state.facet(hidden).length === 0) return false;
+  const [isEmoji] = state.facet(hidden);
+  if (!isEmoji) return false;
   const tree =
     syntaxTree(state).length >= to
       ? syntaxTree(state)
       : (ensureSyntaxTree(state, state.doc.length, PARSE_MS) ?? syntaxTree(state));
   // A match that takes in the brackets was asked for as syntax.
   const node = tree.resolve(from, 1);
-  if (/^HTML(Tag|Block)$/.test(node.name)) return inAddress(state, node.from, from, to);
+  if (/^HTML(Tag|Block)$/.test(node.name)) return inTag(state, node.from, from, to);
+  const within = (range: Range) => range.from < from && to < range.to;
+  if (/^(Entity|TaskMarker)$/.test(node.name)) return within(node);
+  if (node.name === "Emoji")
+    return within(node) && isEmoji(state.sliceDoc(node.from + 1, node.to - 1));
+  const quote = state.sliceDoc(from - 2, from) === "[!" && closest(node, /^Blockquote$/);
+  if (quote && calloutOf(quote, (a, b) => state.sliceDoc(a, b))?.marks.some(within)) return true;
   return (
     node.to >= to &&
     /^(URL|LinkTitle)$/.test(node.name) &&
@@ -106,7 +127,7 @@ function tally(state: EditorState): string {
   const found = current
     ? `${current} of ${total}`
     : `${total} ${shown === 1 ? "match" : "matches"}`;
-  return unseen ? `${found} (${unseen} skipped in hidden addresses)` : found;
+  return unseen ? `${found} (${unseen} skipped in hidden markup)` : found;
 }
 
 /** Says in the panel how many matches there are. Counting reads the whole text, so it waits. */

@@ -9,7 +9,7 @@ import { downloadWhenOpened } from "../attachments/download";
 import { documentFiles, Files } from "../attachments/files";
 import { dataFolds } from "../attachments/folding";
 import { dragCopies } from "../commands/dragging";
-import { addressesHidden, find } from "../commands/find";
+import { find, markupHidden } from "../commands/find";
 import { embedding } from "../embeds/embeds";
 import { type Api, atLeast } from "../lib/api";
 import { characterStart } from "../lib/characters";
@@ -28,6 +28,7 @@ import { endDraft, suggesting } from "../review/suggesting";
 import { sayRefusals, suggests } from "../structure/plans";
 import type { Connection } from "../sync/connection";
 import { language } from "../syntax/language";
+import { emojiCodes } from "../syntax/libraries";
 import { definitions } from "../syntax/source";
 import { authorTint } from "../text/authors";
 import { binding, forgetEdits } from "../text/binding";
@@ -47,6 +48,7 @@ const READ_ONLY: Extension = [
   EditorView.editable.of(false),
   readable,
 ];
+const HIDDEN_MARKUP = markupHidden((code) => Boolean(emojiCodes()?.has(code)));
 const WRITING: Extension = [placeholder("Start writing, or paste some text…"), writable];
 
 export class Surface {
@@ -163,7 +165,7 @@ export class Surface {
       this.allowedModes.find((allowed) => allowed === mode) ?? this.allowedModes[0] ?? "viewing";
     return [
       this.modes[this.mode],
-      source ? [] : [preview, embedding, addressesHidden],
+      source ? [] : [preview, embedding, HIDDEN_MARKUP],
       authors && this.connection.role ? this.tint : [],
     ];
   }
