@@ -246,7 +246,7 @@ async def test_find_shows_its_match_and_skips_addresses(server, visit):
     await tab.press("Control+f")
     await tab.type("kelp")
     await expect(tab.page.locator(".find-count")).to_have_text(
-        "5 matches (1 skipped in hidden addresses)"
+        "5 matches (1 skipped in hidden markup)"
     )
     for number in range(1, 6):
         await tab.press("Enter")
@@ -264,3 +264,17 @@ async def test_a_click_on_maths_finds_its_letter(server, visit):
     await tab.press("ArrowUp", "ArrowUp")
     await expect(tab.content).to_contain_text("frac")
     assert await tab.page.evaluate(f"{VIEW}.state.selection.main.head") > len("Top.\n")
+
+
+async def test_folded_text_goes_only_with_all_of_its_element(server, visit):
+    details = "<details>\n<summary>More info</summary>\n\nFolded\n\n</details>"
+    text = f"Top\n\n{details}\n\n## Next\n"
+    tab = await visit(await server.create(text))
+    # A drag that ends a little too low looks just like one over the summary's words.
+    await tab.select(details[details.index("More") :] + "\n")
+    await tab.type("New")
+    await tab.shows(text.replace("More info", "New"))
+
+    await tab.select("Top\n\n" + details.replace("More info", "New") + "\n\n")
+    await tab.press("Backspace")
+    await tab.shows("## Next\n")
