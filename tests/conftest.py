@@ -59,3 +59,11 @@ def _fail_if_skipped(report):
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_store(request, tmp_path):
+    """The setting that names an empty store."""
+    if request.param == "sqlite":
+        return {"data": tmp_path / "store"}
+    return {"database": request.getfixturevalue("database")}

@@ -75,6 +75,16 @@ class Event(NamedTuple):
     acked_by: str | None = None
 
 
+class Review(NamedTuple):
+    """The lasting copy of an event that asked for a review, or finished one."""
+
+    id: int
+    type: str
+    data: Json
+    actor: str
+    at: int
+
+
 class AuditEntry(NamedTuple):
     slug: str
     at: int

@@ -10,7 +10,8 @@ from coedit_engine.text.utf16 import utf8_size
 
 AuthorKind = Literal["human", "agent"]
 MarkKind = Literal["comment", "insert", "delete", "replace"]
-MarkStatus = Literal["pending", "accepted", "rejected"]
+# Only a pending mark is in its document's state. A resolved comment stays so until it is archived.
+MarkStatus = Literal["pending", "accepted", "rejected", "archived", "deleted"]
 
 _RECORD_BYTES = 200  # what a mark or a reply counts for besides its text
 _SPACE = regex.compile(r"\s")
@@ -37,6 +38,29 @@ class Reply(NamedTuple):
     author: Author
     text: str
     at: int
+    id: str = ""  # see `Mark.thread`
+    edited_at: int = 0
+
+
+class Settlement(NamedTuple):
+    """Who accepted, rejected or resolved a mark."""
+
+    author: Author
+    at: int
+    revision: int
+    withdrawn: bool = False
+    beside: str = ""  # the words that it went with, if it has none of its own
+
+
+class Applied(NamedTuple):
+    """What an accept did, by which it can be taken back. The mark's anchor is then on `after`."""
+
+    before: str
+    after: str
+    lead: int  # where in `before` the suggestion's range began; negative if ahead of it
+    left: str  # the text on each side
+    right: str
+    alone: bool  # no other place had that text on either side
 
 
 class Trace(NamedTuple):
@@ -60,7 +84,7 @@ class Mark:
     source: str  # exactly what its range read when it was placed
     text: str = ""  # a comment's body, or the reason for a suggestion
     content: str = ""  # what accepting puts in place of the range (after it, for an insert)
-    status: MarkStatus = "pending"  # a comment stays pending; it is `resolved` instead
+    status: MarkStatus = "pending"
     resolved: bool = False
     replies: tuple[Reply, ...] = ()
     anchor: Anchor | None = None  # none for a comment on the whole document
@@ -71,6 +95,17 @@ class Mark:
     context: tuple[str, ...] = ()  # on each side of a `source` of a few words, when it was placed
     traces: tuple[Trace, ...] = ()  # of the wordings that it has lost, oldest first
     lost_place: bool = False  # it lies at a point, and the words beside that are gone
+    edited_at: int = 0
+    settled: Settlement | None = None  # release 1 noted none
+    applied: Applied | None = None
+
+    @property
+    def thread(self) -> tuple[Reply, ...]:
+        """Its replies, each with an id. One that was stored without has it from its position."""
+        return tuple(
+            reply if reply.id else reply._replace(id=f"r{number}")
+            for number, reply in enumerate(self.replies, 1)
+        )
 
     @property
     def is_open(self) -> bool:
@@ -78,7 +113,7 @@ class Mark:
 
     @property
     def size(self) -> int:
-        """What it counts for against `max_marks_bytes`."""
+        """What it counts for against `max_marks_bytes`, while it is open."""
         texts = [self.quote, self.source, self.text, self.content]
         texts += (reply.text for reply in self.replies)
         return sum(map(utf8_size, texts)) + _RECORD_BYTES * (1 + len(self.replies))

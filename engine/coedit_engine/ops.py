@@ -165,12 +165,33 @@ class CommentAdd(Targeted):
 
 
 class CommentReply(OnMark):
-    """Replies to a comment or a suggestion."""
+    """Replies to a comment or a suggestion, open or settled."""
 
     events = ("comment.replied",)
 
     type: Literal["comment.reply"]
     text: Body
+
+
+class CommentEdit(OnMark):
+    """Rewords your own comment, reply or reason for a suggestion."""
+
+    model_config = ConfigDict(extra="forbid")
+    events = ("comment.edited",)
+
+    type: Literal["comment.edit"]
+    reply_id: Name | None = None
+    text: Body
+
+
+class CommentDelete(OnMark):
+    """Deletes a reply, or a whole comment or settled suggestion: your own, or any for an editor."""
+
+    model_config = ConfigDict(extra="forbid")  # a misspelt `replyId` must not delete the thread
+    events = ("comment.deleted",)
+
+    type: Literal["comment.delete"]
+    reply_id: Name | None = None
 
 
 class CommentResolve(OnMark):
@@ -244,6 +265,17 @@ class SuggestionDrop(OnMark):
     @property
     def needs_editor(self) -> bool:
         return self.type == "suggestion.reject"
+
+
+class SuggestionReopen(OnMark):
+    """Takes back a reject, or an accept whose words still read as it left them."""
+
+    model_config = ConfigDict(extra="forbid")
+    events = ("suggestion.reopened",)
+    is_verdict = True
+    changes_text: ClassVar[bool] = True
+
+    type: Literal["suggestion.reopen"]
 
 
 class SuggestionModify(OnMark):
@@ -401,6 +433,13 @@ class Review(Op):
 
     type: Literal["review.request", "review.finish"]
     text: Text | None = None
+    verdict: Literal["approve", "changes"] | None = None
+
+    @model_validator(mode="after")
+    def _verdict_finishes(self) -> Self:
+        if self.verdict and self.type != "review.finish":
+            raise ValueError("`verdict` goes only with `review.finish`")
+        return self
 
 
 OP_EVENTS = frozenset(event for model in OP_TYPES.values() for event in model.events)

@@ -10,6 +10,7 @@ from coedit.api import (
     history,
     ops,
     pages,
+    record,
     snapshot,
     state,
 )
@@ -19,7 +20,7 @@ from coedit.mcp import route as mcp
 
 DOCUMENT_PREFIXES = ("/documents/{slug}", *proof.DOCUMENT_PREFIXES)
 
-_API = (ops, health, state, create, access, events, snapshot, history, attachments, pages)
+_API = (ops, health, state, record, create, access, events, snapshot, history, attachments, pages)
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)
 # Each is entered once the hub has started, and left before it stops.

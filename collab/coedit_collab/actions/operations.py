@@ -1,12 +1,14 @@
 """What is done with every op, whichever route it came by: resolve, decide, apply."""
 
 import asyncio
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import reaches
 from coedit_collab.document.past import text_at
+from coedit_collab.document.settled import archive_resolved, find_settled
 from coedit_collab.document.versions import keep_version_before
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import breathe, unhurried
@@ -95,6 +97,7 @@ class Ops(Action):
                 await breathe(len(step.mark.source) + len(step.mark.content))
         if planned.text is not context.text and state.text != planned.text:
             raise RuntimeError("The edits did not make the planned text.")
+        await archive_resolved(batch, turn.config.limits)
         for event_type, data in planned.events:
             batch.emit(event_type, data, turn.author.by)
         return {"results": planned.results, "eventId": state.head.last_event}
@@ -123,8 +126,10 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     state, document, wanted = turn.state, turn.state.document, needs(ops)
     base = basis.standing(state.head)
     mark_spans, positions, characters = {}, {}, {}
-    async for mark_id in unhurried(wanted.marks & state.marks.keys()):
-        if span := state.span_of(state.marks[mark_id]):
+    settled = await find_settled(turn.batch, wanted.marks, turn.config.limits)
+    marks = ChainMap(state.marks, settled)
+    async for mark_id in unhurried(wanted.marks):
+        if mark_id in marks and (span := state.span_of(marks[mark_id])):
             mark_spans[mark_id] = span
     async for position in unhurried(wanted.positions):
         if (offset := resolve_position(document, position)) is not None:
@@ -148,7 +153,7 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
         new_id=new_id,
         limits=turn.config.limits,
         rules=turn.rules,
-        marks=state.marks,
+        marks=marks,
         open_marks=state.open_marks,
         marks_bytes=state.marks_bytes,
         revision=turn.batch.revision,

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 from coedit_collab.backup.format import Progress, row_record
 from coedit_collab.document.authorship import Written, authored_pieces
@@ -9,14 +10,17 @@ from coedit_collab.document.state import DocumentState, damaged_settings
 from coedit_collab.records import Attachment, Chunk, Head, Json
 from coedit_collab.store import bulk
 from coedit_collab.store.chunks import is_sound
-from coedit_collab.store.codecs import HEAD, UNREADABLE, encode_mark
+from coedit_collab.store.codecs import HEAD, UNREADABLE, decode_mark, encode_mark
 from coedit_collab.store.contents import has_content
 from coedit_collab.store.database import Transaction
 from coedit_collab.store.migrations import missing_tables
 from coedit_collab.store.queries import read_content, read_setting
+from coedit_collab.store.record import read_settled_page
 from coedit_collab.store.tables import ATTACHMENTS, BY_RECORD, HISTORY, SET_ASIDE, Table
 from coedit_engine.text.characters import only_place
 from coedit_engine.text.spans import Span
+
+_MARKS_AT_ONCE = 500
 
 
 class Survey:
@@ -85,6 +89,8 @@ class Survey:
             if mark.anchor and not span:  # it points into history that is lost
                 span = only_place(state.text, mark.source) or Span(0, 0)
             record["marks"].append({"data": encode_mark(mark), "span": span})
+        if settled := [place async for place in self._settled_places(state)]:
+            record["settled"] = settled
         yield record
         if state.damage:
             cause, revision = state.damage
@@ -96,6 +102,19 @@ class Survey:
                 for row in await bulk.read_rows(self._store, table, head.slug):
                     yield row_record(SET_ASIDE, row | {"run": head.run, "source": table.name})
         state.document.close()
+
+    async def _settled_places(self, state: DocumentState) -> AsyncIterator[tuple[int, str, Span]]:
+        """Their rows are backed up as they are, but their anchors will not outlast this run."""
+        after, more = None, True
+        while more:
+            page, more = await read_settled_page(
+                self._store, state.head.slug, after, _MARKS_AT_ONCE, with_resolved=False
+            )
+            for after, data in page:
+                await state.lay_out()
+                with suppress(*UNREADABLE):  # the scan of its table has told of it
+                    if span := state.span_of(decode_mark(data)):
+                        yield *after, span
 
     async def check(self) -> None:
         """All that a backup reads, then the database's files and the history it would pass over."""

@@ -1,7 +1,8 @@
 """Fills a store from backup records. Each document starts a new run, so no old client can merge."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import OPERATOR_LINK
@@ -11,11 +12,14 @@ from coedit_collab.document.state import DocumentState, damaged_settings
 from coedit_collab.observe.log import Log
 from coedit_collab.records import AuditEntry, Head, Json, now_ms
 from coedit_collab.store import bulk
-from coedit_collab.store.changes import Change, Put, audit_row, size_of
+from coedit_collab.store.changes import Change, Commit, Put, audit_row, size_of
 from coedit_collab.store.codecs import HEAD, decode_mark
 from coedit_collab.store.database import Transaction
+from coedit_collab.store.migrations import KEEP_REVIEWS
 from coedit_collab.store.queries import Stored
+from coedit_collab.store.record import read_settled
 from coedit_collab.store.tables import META
+from coedit_engine.crdt.anchors import make_anchor
 from coedit_engine.marks import Author
 from coedit_engine.text.spans import Span
 
@@ -36,6 +40,9 @@ async def restore(
     size = 0
     for record in records:
         if record["record"] == "document":
+            if record.get("settled"):  # their rows are read back
+                await store.write(waiting)
+                waiting, size = [], 0
             head, changes = await _document(record, store, log)
             entry = AuditEntry.now(head, _ACTOR, _ACTOR, "backup.restore")
             audit.append(entry._replace(target=f"run {record['run']}"))
@@ -50,7 +57,7 @@ async def restore(
             await store.write(waiting)
             waiting, size = [], 0
         progress("Documents", len(audit), documents)
-    await store.write(waiting)
+    await store.write([*waiting, KEEP_REVIEWS])
     await store.number_audit_after(_lifted(await bulk.last_audit_id(store)))
     await store.write([audit_row(entry) for entry in audit])
 
@@ -78,9 +85,25 @@ async def _document(record: Json, store: Transaction, log: Log) -> tuple[Head, l
             if mark.kind != "comment":  # a client may have read a later wording
                 mark = replace(mark, modified_in=batch.revision)
             batch.put_mark(mark, state.to_utf16(span))
+        await _place_settled(batch, store, record.get("settled", []))
         batch.bump_epoch("restore", _ACTOR)
         batch.seal()
         batch.emit("document.replaced", {"run": head.run}, _ACTOR)
     batch.commit.insert_head(head)
     state.document.close()
     return head, batch.commit.changes
+
+
+async def _place_settled(batch: Batch, store: Transaction, places: Sequence[Sequence[Any]]) -> None:
+    """Anchors them in the new run. Each row keeps its revision, and so its place in the record."""
+    state, slug = batch.state, batch.state.head.slug
+    for start in range(0, len(places), _CHANGES_AT_ONCE):
+        await state.lay_out()
+        some, commit = places[start : start + _CHANGES_AT_ONCE], Commit(slug)
+        marks = await read_settled(store, slug, [mark_id for _, mark_id, _ in some]) or {}
+        for revision, mark_id, span in some:
+            anchor = make_anchor(state.document, Span(*map(state.document.index.to_utf16, span)))
+            commit.put_mark(
+                revision, replace(marks[mark_id], anchor=anchor, modified_in=batch.revision)
+            )
+        await store.write(commit.changes)

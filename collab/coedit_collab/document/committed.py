@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from coedit_collab.pacing import unhurried
@@ -10,6 +11,7 @@ from coedit_collab.records import Head, Json
 from coedit_engine.crdt.anchors import resolve_anchor
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.marks import Mark
+from coedit_engine.text.lines import Lines
 from coedit_engine.text.spans import Span
 from coedit_engine.text.utf16 import Utf16Index
 
@@ -50,6 +52,10 @@ class View:
     agents: list[tuple[int, Json]]
     damaged: bool
     shared: Shared
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
 
     def span_of(self, mark: Mark) -> Span | None:
         """Where it is, in code points."""

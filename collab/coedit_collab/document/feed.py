@@ -14,7 +14,7 @@ async def catch_up(reader: Reader, view: View, since: int | None) -> tuple[int, 
         return await subscription(view)
     ids = await read_changed_marks(reader, head, since)
     placed = view.placed(mark for mark in view.marks if mark.id in ids)
-    marks = {mark.id: mark_view(mark, span, view.text) async for mark, span in placed}
+    marks = {mark.id: mark_view(mark, span, view.lines) async for mark, span in placed}
     change = {
         "type": "change",
         "revision": head.revision,

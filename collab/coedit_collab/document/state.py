@@ -56,7 +56,7 @@ class DocumentState:
         self.head: Head = stored.head
         self.links: dict[str, Link] = {}
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
-        self.open_marks = self.marks_bytes = 0
+        self.open_marks = self.marks_bytes = self.resolved_bytes = 0
         self.agents: dict[str, tuple[int, Json]] = {}  # when each was last heard, and its presence
         self.damage: tuple[str, int] | None = None  # the cause, and the last good revision
         self.projection_fault: str | None = None
@@ -133,14 +133,21 @@ class DocumentState:
 
     def put_mark(self, mark: Mark) -> None:
         before = self.marks.get(mark.id)
-        self.open_marks += mark.is_open - (before is not None and before.is_open)
-        self.marks_bytes -= before.size if before else 0
+        if before:
+            self._count(before, -1)
         if mark.status == "pending":
-            self.marks_bytes += mark.size
+            self._count(mark, 1)
             self.marks[mark.id] = mark
         else:
             self.marks.pop(mark.id, None)
         self.tracker.note(mark, before)
+
+    def _count(self, mark: Mark, sign: int) -> None:
+        if mark.is_open:
+            self.open_marks += sign
+            self.marks_bytes += sign * mark.size
+        else:
+            self.resolved_bytes += sign * mark.size
 
     def note_event(self, event: Event) -> None:
         if event.type == "agent.disconnected":

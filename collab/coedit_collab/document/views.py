@@ -1,33 +1,49 @@
 """Marks and events as clients see them, over HTTP and sockets alike."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from datetime import UTC, datetime
+from heapq import nlargest
 
 from coedit_collab.document.committed import Listed, View
 from coedit_collab.document.encoded import Encoded, encode
 from coedit_collab.document.state import DocumentState
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Event, Json, now_ms
-from coedit_engine.marks import Mark
+from coedit_engine.following.applied import find_applied
+from coedit_engine.marks import Mark, Reply
+from coedit_engine.text.lines import Lines
 from coedit_engine.text.spans import Span
 
 _AGENT_PRESENT_MS = 5 * 60 * 1000
+_RECENTLY_RESOLVED = 100
 
 
 def iso_time(ms: int) -> str:
     return f"{datetime.fromtimestamp(ms // 1000, UTC).isoformat()[:19]}.{ms % 1000:03d}Z"
 
 
-def mark_view(mark: Mark, span: Span | None, text: str) -> Json:
-    return _fixed_view(mark) | _placed_view(mark, span, text)
+def mark_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
+    return _fixed_view(mark) | _placed_view(mark, span, lines)
+
+
+def _reply_view(reply: Reply) -> Json:
+    by, kind, link = reply.author
+    view = {"id": reply.id, "by": by, "authorKind": kind, "link": link, "text": reply.text}
+    edited = {"editedAt": iso_time(reply.edited_at)} if reply.edited_at else {}
+    return view | {"at": iso_time(reply.at)} | edited
+
+
+def _settlement_view(mark: Mark) -> Json:
+    if mark.settled is None:
+        return dict.fromkeys(("settledBy", "settledByKind", "settledAt"))
+    (by, kind, _), at, _, withdrawn, _ = mark.settled
+    view = {"settledBy": by, "settledByKind": kind, "settledAt": iso_time(at)}
+    return view | ({"withdrawn": True} if withdrawn else {})
 
 
 def _fixed_view(mark: Mark) -> Json:
-    replies = [
-        {"by": by.by, "authorKind": by.kind, "text": reply, "at": iso_time(at)}
-        for by, reply, at in mark.replies
-    ]
+    replies = [_reply_view(reply) for reply in mark.thread]
     view: Json = {
         "id": mark.id,
         "kind": mark.kind,
@@ -45,6 +61,10 @@ def _fixed_view(mark: Mark) -> Json:
             "end": b64encode(mark.anchor[1]).decode(),
         },
     }
+    if mark.edited_at:
+        view["editedAt"] = iso_time(mark.edited_at)
+    if not mark.is_open:
+        view |= _settlement_view(mark)
     if mark.kind == "comment":
         view |= {"threadId": mark.id, "resolved": mark.resolved, "thread": replies}
     else:
@@ -56,28 +76,61 @@ def _fixed_view(mark: Mark) -> Json:
     return view
 
 
-def _placed_view(mark: Mark, span: Span | None, text: str) -> Json:
-    view: Json = {"orphaned": mark.orphaned(span), "outdated": mark.outdated(text, span)}
+def _placed_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
+    view: Json
+    if mark.status == "accepted":
+        found = mark.applied and find_applied(lines.text, mark.applied, span)
+        view, span = {"orphaned": False, "outdated": not found}, found or span
+    else:
+        view = {"orphaned": mark.orphaned(span), "outdated": mark.outdated(lines.text, span)}
+    view["line"] = lines.at(span.start) if span else None
     if span:
         view["startRel"], view["endRel"] = f"char:{span.start}", f"char:{span.end}"
     return view
 
 
 async def list_marks(view: View) -> Encoded:
-    """An object of all the marks by id. Give it to `View.build`."""
+    """An object of all the marks by id. Give it, or one of the next two, to `View.build`."""
+    return await list_some(view, view.marks)
+
+
+async def list_open(view: View) -> Encoded:
+    return await list_some(view, [mark for mark in view.marks if not mark.resolved])
+
+
+async def list_current(view: View) -> Encoded:
+    return await list_some(view, current_marks(view))
+
+
+def current_marks(view: View, named: Container[str] = ()) -> Sequence[Mark]:
+    """What a write's reply lists: all but the comments that were resolved long ago."""
+    resolved = [mark for mark in view.marks if mark.resolved]
+    if len(resolved) <= _RECENTLY_RESOLVED:
+        return view.marks
+    recent = {mark.id for mark in nlargest(_RECENTLY_RESOLVED, resolved, key=settled_order)}
+    return [m for m in view.marks if not m.resolved or m.id in recent or m.id in named]
+
+
+def settled_order(mark: Mark) -> tuple[int, int]:
+    return mark.settled.revision if mark.settled else 0, mark.created_at
+
+
+async def list_some(view: View, marks: Sequence[Mark]) -> Encoded:
     earlier, revision = view.shared.listed, view.head.text_revision
     listed: dict[str, Listed] = {}
     pieces: list[bytes] = []
-    async for mark in unhurried(view.marks):
+    async for mark in unhurried(marks):
         entry = earlier.get(mark.id)
         if entry is None or entry.mark is not mark:
             entry = Listed(mark, encode({mark.id: _fixed_view(mark)})[1:-2] + b",")
             await breathe(len(entry.fixed))
         if entry.text_revision != revision:
-            entry.placed = encode(_placed_view(mark, view.span_of(mark), view.text))[1:]
+            entry.placed = encode(_placed_view(mark, view.span_of(mark), view.lines))[1:]
             entry.text_revision = revision
         listed[mark.id] = entry
         pieces += (b",", entry.fixed, entry.placed)
+    if len(marks) < len(view.marks):
+        listed = {m.id: earlier[m.id] for m in view.marks if m.id in earlier} | listed
     view.shared.listed = listed
     return Encoded.joining([b"{", *pieces[1:], b"}"])
 
@@ -114,10 +167,11 @@ async def _document_message(view: View) -> bytes:
 
 async def change_message(state: DocumentState, marks: Iterable[Mark], events: list[Event]) -> Json:
     """What it gets after each commit with marks or events."""
-    changed, removed = {}, []
+    changed, removed, lines = {}, [], None
     async for mark in unhurried(marks):
         if mark.status == "pending":
-            changed[mark.id] = mark_view(mark, state.span_of(mark), state.text)
+            lines = lines or Lines(state.text)
+            changed[mark.id] = mark_view(mark, state.span_of(mark), lines)
         else:
             removed.append(mark.id)
     message = {

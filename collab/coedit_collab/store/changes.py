@@ -8,7 +8,17 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from coedit_collab.records import Attachment, AuditEntry, Chunk, Event, Head, Link, Receipt, Version
+from coedit_collab.records import (
+    Attachment,
+    AuditEntry,
+    Chunk,
+    Event,
+    Head,
+    Link,
+    Receipt,
+    Review,
+    Version,
+)
 from coedit_collab.store import codecs, tables
 from coedit_collab.store.codecs import Row
 from coedit_collab.store.tables import Table
@@ -151,7 +161,7 @@ class Commit:
         self._add(Put, tables.LINKS, revision, *codecs.LINK.encode(link))
 
     def put_mark(self, revision: int, mark: Mark) -> None:
-        settled = int(mark.status != "pending")
+        settled = {"pending": 0, "deleted": 2}.get(mark.status, 1)
         self._add(Put, tables.MARKS, revision, mark.id, settled, codecs.encode_mark(mark))
 
     def add_author(self, revision: int, client: int, clock: int, author: Author) -> None:
@@ -181,6 +191,8 @@ class Commit:
 
     def add_event(self, event: Event) -> None:
         self._add(Insert, tables.EVENTS, *codecs.EVENT.encode(event))
+        if event.type.startswith("review."):
+            self._add(Insert, tables.REVIEWS, *codecs.REVIEW.encode(Review(*event[:5])))
 
     def acknowledge_events(self, up_to: int, at: int, by: str) -> None:
         self.acknowledged_up_to = max(self.acknowledged_up_to, up_to)
@@ -210,4 +222,5 @@ class Commit:
         """All that quotes earlier text, besides the log."""
         self._delete(tables.VERSIONS)
         self._delete(tables.EVENTS)
-        self._delete(tables.MARKS, "settled = 1")
+        self._delete(tables.REVIEWS)
+        self._delete(tables.MARKS, "settled <> 0")

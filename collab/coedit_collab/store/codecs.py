@@ -18,10 +18,11 @@ from coedit_collab.records import (
     Head,
     Link,
     Receipt,
+    Review,
     Version,
     to_json,
 )
-from coedit_engine.marks import Anchor, Author, Mark, Reply, Trace
+from coedit_engine.marks import Anchor, Applied, Author, Mark, Reply, Settlement, Trace
 
 R = TypeVar("R")
 Row = Sequence[Any]
@@ -62,6 +63,7 @@ LINK = Codec(Link, "id token_hash role name kind created_at revoked")
 CHUNK = Codec(Chunk, "revision at data checksum")
 VERSION = Codec(Version, "id name revision at authors", as_json="authors")
 EVENT = Codec(Event, "id type data actor at acked_at acked_by", as_json="data")
+REVIEW = Codec(Review, "id type data actor at", as_json="data")
 AUDIT_ENTRY = Codec(AuditEntry, "slug at actor link action target outcome code run epoch")
 ATTACHMENT = Codec(Attachment, "path sha256 size author at")
 RECEIPT = Codec(Receipt, "digest result at", as_json="result")
@@ -77,6 +79,9 @@ _MARK_WHEN_SET = (
     "context",
     "traces",
     "lost_place",
+    "edited_at",
+    "settled",
+    "applied",
 )
 _MARK_FIELDS = (*_MARK.split(), *_MARK_WHEN_SET)
 _UNSET = {field.name: field.default for field in fields(Mark) if field.name in _MARK_WHEN_SET}
@@ -90,6 +95,13 @@ def encode_mark(mark: Mark) -> str:
         (before, None if words == mark.source else words, *rest)
         for before, words, *rest in mark.traces
     )
+    named["replies"] = [each if each.id else each[:3] for each in mark.replies]
+    if applied := mark.applied:
+        named["applied"] = (
+            None if applied.before == mark.source else applied.before,
+            None if applied.after == mark.content else applied.after,
+            *applied[2:],
+        )
     if len(mark.source) > _LONG_SOURCE and mark.quote == mark.source:
         del named["quote"]  # other documents' keys wait while a huge row is written
     return to_json({k: value for k, value in named.items() if (k, value) not in _UNSET.items()})
@@ -106,4 +118,10 @@ def decode_mark(data: str) -> Mark:
         for before, words, *rest in named.get("traces", ())
     )
     named["context"] = tuple(named.get("context", ()))
+    if settled := named.get("settled"):
+        named["settled"] = Settlement(Author(*settled[0]), *settled[1:])
+    if applied := named.get("applied"):
+        before, after, *rest = applied
+        before = named["source"] if before is None else before
+        named["applied"] = Applied(before, named["content"] if after is None else after, *rest)
     return Mark(**named)

@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from coedit_collab.records import Json
-from coedit_collab.store.changes import Put
+from coedit_collab.store.changes import Put, Statement
 from coedit_collab.store.database import CannotOpen, Reader, Transaction
 from coedit_collab.store.queries import read_setting
-from coedit_collab.store.tables import ATTACHMENTS, CONTENTS, META, UPLOADS, Table
+from coedit_collab.store.tables import ATTACHMENTS, CONTENTS, META, REVIEWS, UPLOADS, Table
 
 
 class Migration(NamedTuple):
@@ -80,6 +80,18 @@ _FILE_TABLES = """
         slug TEXT NOT NULL, id TEXT NOT NULL, sha256 TEXT NOT NULL, at BIGINT NOT NULL,
         PRIMARY KEY (slug, id))"""
 
+# Release 1 had reviews only as events, in its stores and its backups alike.
+KEEP_REVIEWS = Statement(
+    """INSERT INTO reviews (slug, id, type, data, actor, at)
+    SELECT slug, id, type, data, actor, at FROM events
+    WHERE type IN ('review.requested', 'review.finished') ON CONFLICT DO NOTHING"""
+)
+_REVIEW_TABLE = f"""
+    CREATE TABLE reviews (
+        slug TEXT NOT NULL, id BIGINT NOT NULL, type TEXT NOT NULL, data TEXT NOT NULL,
+        actor TEXT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (slug, id));
+    {KEEP_REVIEWS.sql}"""
+
 
 async def _create(tables: str, store: Transaction, **types: str) -> None:
     for sql in tables.format(**types).split(";"):
@@ -96,9 +108,9 @@ MIGRATIONS = [
         ),
     ),
     Migration(
-        partial(_create, _FILE_TABLES, bytes="BLOB"),
-        partial(_create, _FILE_TABLES, bytes="BYTEA"),
-        only_adds=(ATTACHMENTS, CONTENTS, UPLOADS),
+        partial(_create, f"{_FILE_TABLES};{_REVIEW_TABLE}", bytes="BLOB"),
+        partial(_create, f"{_FILE_TABLES};{_REVIEW_TABLE}", bytes="BYTEA"),
+        only_adds=(ATTACHMENTS, CONTENTS, UPLOADS, REVIEWS),
     ),
 ]
 

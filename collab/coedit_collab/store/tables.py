@@ -46,6 +46,7 @@ AUTHORS = Table(
     order="revision",
     content="name",
 )
+# `settled` is 0 for a mark of the document's state, 1 for one on record only, 2 for a deleted one.
 MARKS = Table(
     "marks",
     ["slug", "revision", "id", "settled", "data"],
@@ -65,6 +66,12 @@ EVENTS = Table(
     ["slug", *codecs.EVENT.columns],
     erased="type <> 'document.deleted'",
     record="event",
+    read_row=lambda row: json.loads(row["data"]),
+)
+REVIEWS = Table(
+    "reviews",
+    ["slug", *codecs.REVIEW.columns],
+    record="review",
     read_row=lambda row: json.loads(row["data"]),
 )
 AUDIT = Table(
@@ -114,6 +121,7 @@ TABLES = (
     MARKS,
     VERSIONS,
     EVENTS,
+    REVIEWS,
     AUDIT,
     RECEIPTS,
     SET_ASIDE,

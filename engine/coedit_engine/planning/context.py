@@ -30,7 +30,7 @@ class Context:
     new_id: Callable[[], str]
     limits: Limits = field(default_factory=Limits)
     rules: Sequence[Rule] = ()  # only those that bind the acting link
-    marks: Mapping[str, Mark] = field(default_factory=dict)  # comments, pending suggestions
+    marks: Mapping[str, Mark] = field(default_factory=dict)  # the state's, and any that an op names
     open_marks: int = 0
     marks_bytes: int = 0
     revision: int = 0  # the one that this batch will get

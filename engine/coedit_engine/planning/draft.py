@@ -9,7 +9,7 @@ from coedit_engine.errors import NotFound, TooLarge
 from coedit_engine.following.matching import context_of, hold_of, holds_most
 from coedit_engine.markdown.blocks import BlockIndex, split_blocks
 from coedit_engine.markdown.quotes import Finder
-from coedit_engine.marks import Author, Mark
+from coedit_engine.marks import Author, Mark, Settlement
 from coedit_engine.ops import Op
 from coedit_engine.planning.context import ChangeText, Context, Plan, PutMark
 from coedit_engine.planning.policy import enforce
@@ -60,19 +60,30 @@ class Draft:
             return content.replace("\r\n", "\n")
         return content
 
-    def mark(self, mark_id: str) -> Mark:
+    def mark(self, mark_id: str, *, or_settled: bool = False) -> Mark:
         mark = self._marks.get(mark_id) or self.context.marks.get(mark_id)
-        if mark is None or mark.status != "pending":
+        if mark is None or mark.status == "deleted":
             raise NotFound(
-                "There is no such comment or pending suggestion. It may have been settled; "
+                "There is no such comment or suggestion. It may have been deleted; "
                 "read the document's marks again.",
                 markId=mark_id,
             )
+        if mark.status != "pending":
+            if or_settled:
+                return mark
+            raise NotFound("This mark has been settled. Reopen it first.", markId=mark_id)
         return replace(mark, lost_place=True) if self._has_lost_place(mark) else mark
 
     def span_of(self, mark: Mark) -> Span | None:
         span, since = self._spans.get(mark.id) or (self.context.mark_spans.get(mark.id), 0)
         return span and self.moved(span, since)
+
+    def spans_of(self, mark: Mark) -> list[Span]:
+        """For `decide`."""
+        return [span] if (span := self.span_of(mark)) else []
+
+    def settlement(self) -> Settlement:
+        return Settlement(self.context.author, self.context.now, self.context.revision)
 
     def _has_lost_place(self, mark: Mark) -> bool:
         """Whether this batch has deleted the words beside a mark that has none of its own."""
@@ -161,10 +172,12 @@ class Draft:
         """A mark holds the text it is on, so a short request can ask for a great deal of room."""
         most, size = self.context.limits.max_marks_bytes, mark.size
         earlier = was.size if was else 0
-        growth = (size if mark.status == "pending" else 0) - earlier
+        growth = size * mark.is_open - earlier * bool(was and was.is_open)
         self._marks_bytes += growth
         if growth > 0 and self._marks_bytes > most:
-            raise TooLarge("The size of all comments and suggestions", "max_marks_bytes", most)
+            raise TooLarge("The size of all open comments and suggestions", "max_marks_bytes", most)
+        if was and size > max(earlier, most):
+            raise TooLarge("The size of this thread", "max_marks_bytes", most)
         # A changed mark is stored whole. One alone always fits, so that any can be settled.
         self._stored_bytes -= earlier * again
         if self._stored_bytes and self._stored_bytes + size > most:

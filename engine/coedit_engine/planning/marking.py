@@ -1,10 +1,12 @@
-"""Plans the ops on comments, suggestions and reviews."""
+"""Plans the ops that make, change and settle marks, and those on reviews."""
 
 from dataclasses import replace
 
 from coedit_engine import ops
-from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated, TooLarge
-from coedit_engine.marks import Mark, MarkKind, MarkStatus, Reply
+from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated
+from coedit_engine.following.applied import applied_by
+from coedit_engine.following.matching import hold_of
+from coedit_engine.marks import Mark, MarkKind
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.editing import narrowed, resolve_again, resolve_change
 from coedit_engine.planning.targets import in_shape, locate, range_span, whole
@@ -38,8 +40,7 @@ def _add_suggestion(op: ops.SuggestionAdd, draft: Draft) -> Result:
     mark = _guarded(mark, quoted=bool(op.sought))
     if op.status == "accepted":
         _announce(draft, mark)
-        _settle(draft, mark, "accepted", span)
-        draft.change(narrowed(draft.text, edit), mark.author)
+        _carry_out(draft, mark, span, edit)
         return _placed(draft, mark, acceptedImmediately=True)
     draft.put(mark, span)
     _announce(draft, mark)
@@ -69,34 +70,14 @@ def suggest(draft: Draft, span: Span, edit: Edit) -> Mark:
 
 
 @planner.register
-def _reply(op: ops.CommentReply, draft: Draft) -> Result:
-    mark = draft.mark(op.mark_id)
-    draft.decide(op, _spans(draft, mark))
-    if len(mark.replies) >= (most := draft.context.limits.max_replies):
-        raise TooLarge("The number of replies in this thread", "max_replies", most)
-    reply = Reply(draft.context.author, draft.checked_comment(op.text), draft.context.now)
-    draft.put(replace(mark, replies=(*mark.replies, reply)))
-    draft.emit("comment.replied", markId=mark.id, text=op.text)
-    return {"markId": mark.id}
-
-
-@planner.register
-def _resolve(op: ops.CommentResolve, draft: Draft) -> Result:
-    if (mark := draft.mark(op.mark_id)).kind != "comment":
-        message = "This mark is a suggestion: accept, reject or withdraw it."
-        raise InvalidRequest(message, field="markId")
-    draft.decide(op, _spans(draft, mark))
-    if mark.resolved != (resolved := op.type == "comment.resolve"):
-        draft.put(replace(mark, resolved=resolved))
-        draft.emit(f"{op.type}d", markId=mark.id)
-    return {"markId": mark.id}
-
-
-@planner.register
 def _drop(op: ops.SuggestionDrop, draft: Draft) -> Result:
     mark = _suggestion(draft, op)
-    draft.decide(op, _spans(draft, mark))
-    _settle(draft, mark, "rejected")
+    draft.decide(op, spans := draft.spans_of(mark))
+    settled = draft.settlement()._replace(withdrawn=op.type == "suggestion.withdraw")
+    if spans and not mark.source:
+        settled = settled._replace(beside=draft.text[slice(*hold_of(draft.text, spans[0].start))])
+    draft.put(replace(mark, status="rejected", settled=settled))
+    draft.emit("suggestion.rejected", markId=mark.id, status="rejected")
     return {"markId": mark.id}
 
 
@@ -116,8 +97,7 @@ def _accept(op: ops.SuggestionAccept, draft: Draft) -> Result:
             current=mark.source[:500],
         ) from None
     draft.decide(op, [span], [edit])
-    _settle(draft, mark, "accepted")
-    draft.change(narrowed(draft.text, edit), mark.author)
+    _carry_out(draft, mark, span, edit)
     return {"markId": mark.id}
 
 
@@ -185,7 +165,11 @@ def _attach(op: ops.MarkAttach, draft: Draft) -> Result:
 def _review(op: ops.Review, draft: Draft) -> None:
     draft.decide(op, [])
     text = draft.checked_comment(op.text or "")
-    draft.emit("review.requested" if op.type == "review.request" else "review.finished", text=text)
+    kind = draft.context.author.kind
+    if op.type == "review.request":
+        draft.emit("review.requested", text=text, authorKind=kind)
+    else:
+        draft.emit("review.finished", text=text, authorKind=kind, verdict=op.verdict)
 
 
 def _suggestion(draft: Draft, op: ops.OnMark) -> Mark:
@@ -202,10 +186,6 @@ def _changeable(draft: Draft, mark: Mark) -> Mark:
             f"Only an editor may change a {noun} that another link made.", requiredRole="editor"
         )
     return mark
-
-
-def _spans(draft: Draft, mark: Mark) -> list[Span]:
-    return [span] if (span := draft.span_of(mark)) else []
 
 
 def _require_seen(draft: Draft, mark: Mark) -> None:
@@ -239,9 +219,11 @@ def _edit_of(mark: Mark, span: Span) -> Edit:
     return Edit(span.end if mark.kind == "insert" else span.start, span.end, mark.content)
 
 
-def _settle(draft: Draft, mark: Mark, status: MarkStatus, span: Span | None = None) -> None:
-    draft.put(replace(mark, status=status), span)
-    draft.emit(f"suggestion.{status}", markId=mark.id, status=status)
+def _carry_out(draft: Draft, mark: Mark, span: Span, edit: Edit) -> None:
+    applied, place = applied_by(draft.text, edit, span)
+    draft.change(narrowed(draft.text, edit), mark.author)
+    draft.put(replace(mark, status="accepted", settled=draft.settlement(), applied=applied), place)
+    draft.emit("suggestion.accepted", markId=mark.id, status="accepted")
 
 
 def _announce(draft: Draft, mark: Mark) -> None:

@@ -8,7 +8,13 @@ from pydantic import BaseModel
 
 from coedit_engine.errors import Forbidden, InvalidRef, Refusal, TooLarge
 from coedit_engine.ops import OP_TYPES, DirectEdit, Op, Range, position_bytes
-from coedit_engine.planning import editing, marking, rewriting  # noqa: F401 (they hold the planners)
+from coedit_engine.planning import (  # noqa: F401 (they hold the planners)
+    editing,
+    marking,
+    reopening,
+    rewriting,
+    threads,
+)
 from coedit_engine.planning.context import Context, Needs, Plan
 from coedit_engine.planning.draft import Draft, planner
 from coedit_engine.planning.refs import StableRef, parse_ref

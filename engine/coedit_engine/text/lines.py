@@ -21,3 +21,19 @@ def line_end(text: str, offset: int) -> int:
     """Before the LF, or the CR and LF, that ends the line with this offset."""
     end = text.find("\n", offset)
     return len(text) if end < 0 else end - (text[end - 1 : end] == "\r")
+
+
+class Lines:
+    """Line numbers of one text, from 1. However many are asked for, it reads the text once."""
+
+    _STRIDE = 2048
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._numbers = [1]  # at each stride
+
+    def at(self, offset: int) -> int:
+        numbers, stride = self._numbers, self._STRIDE
+        while (end := len(numbers) * stride) <= offset:
+            numbers.append(numbers[-1] + self.text.count("\n", end - stride, end))
+        return numbers[offset // stride] + self.text.count("\n", offset - offset % stride, offset)

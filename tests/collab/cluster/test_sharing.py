@@ -218,3 +218,18 @@ async def test_replicas_that_started_together_made_one_schema_and_one_key(replic
     for server in replicas:
         async with Client(doc.on(server), session) as client:
             assert client.scope == "read-write"
+
+
+async def test_what_one_replica_settled_or_deleted_another_knows(replicas):
+    a = await replicas[0].create(TEXT)
+    b = a.on(replicas[1])
+    change = ok(await a.op("suggestion.add", kind="replace", quote="First", content="One"))[
+        "markId"
+    ]
+    comment = ok(await b.op("comment.add", quote="Second", text="Hm"))["markId"]
+    ok(await a.op("suggestion.accept", markId=change))
+    ok(await a.op("comment.delete", markId=comment))
+    assert (await b.state())["marks"] == {}
+    ok(await b.op("comment.reply", markId=change, text="Too soon"))
+    assert ok(await b.op("suggestion.reopen", markId=change))["markdown"] == TEXT
+    assert (await a.state())["marks"][change]["replies"][0]["text"] == "Too soon"

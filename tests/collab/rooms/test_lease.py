@@ -98,7 +98,7 @@ BLOCK_EDIT = {"op": "insert_after", "ref": "b1", "blocks": [{"markdown": "New."}
 @pytest.mark.parametrize(
     ("module", "builder", "method", "path", "body"),
     [
-        (ops, "list_marks", "POST", "ops", {"type": "comment.add", "text": "Why?"}),
+        (ops, "list_current", "POST", "ops", {"type": "comment.add", "text": "Why?"}),
         (state, "list_marks", "GET", "state", None),
         (snapshot, "blocks_view", "GET", "snapshot", None),
         (
@@ -141,7 +141,7 @@ async def test_writes_go_on_while_a_reply_is_built_from_what_was_committed(
 
 async def test_the_replies_to_a_burst_share_their_listing(server, monkeypatch):
     doc = await server.create(WORDS)
-    gate = BuildGate(monkeypatch, ops, "list_marks")
+    gate = BuildGate(monkeypatch, ops, "list_current")
     requests = []
     for number in range(20):
         requests.append(asyncio.create_task(suggest(doc, number)))
@@ -161,7 +161,7 @@ async def has_marks(doc, count):
 async def test_a_shared_listing_shows_nothing_written_after_a_revocation(server, monkeypatch):
     doc = await server.create(WORDS)
     leaver = await doc.link("commenter")
-    gate = BuildGate(monkeypatch, ops, "list_marks")
+    gate = BuildGate(monkeypatch, ops, "list_current")
     requests = []
     for number, writer in enumerate([doc, leaver, doc]):
         if number == 2:

@@ -64,7 +64,7 @@ async def test_a_write_that_landed_is_not_refused_for_a_fault_in_its_reply(
 ):
     server = await start_server()
     doc = await server.create("one")
-    monkeypatch.setattr(ops, "list_marks", broken)
+    monkeypatch.setattr(ops, "list_current", broken)
 
     assert ok(await edit(doc, "one", "two"))["revision"] == 2
     assert await doc.text() == "two"

@@ -10,7 +10,7 @@ import pytest
 from coedit_collab.store import codecs, tables
 from coedit_collab.store.changes import Commit, Insert, Update
 from coedit_collab.store.postgres.pool import _grouped
-from coedit_engine.marks import Anchor, Author, Mark, Reply
+from coedit_engine.marks import Anchor, Applied, Author, Mark, Reply, Settlement, Trace
 from tests.support.faults import sql
 from tests.support.paths import ROOT
 
@@ -64,7 +64,14 @@ def test_a_mark_is_stored_as_release_1_stored_it_and_no_field_is_forgotten():
     assert (codecs.encode_mark(mark), codecs.decode_mark(stored)) == (stored, mark)
 
     others = set(fields_of(Mark)) - json.loads(stored).keys()
-    full = dataclasses.replace(mark, **dict.fromkeys(others, 7))
+    nested = {
+        "context": ("a", "b"),
+        "traces": (Trace("a", "s", "b"),),
+        "replies": (Reply(ann, "Yes", 2, "id", 3),),
+        "settled": Settlement(ann, 4, 5, True, "c"),
+        "applied": Applied("s", "new", -1, "a", "b", True),
+    }
+    full = dataclasses.replace(mark, **dict.fromkeys(others, 7) | nested)
     assert codecs.decode_mark(codecs.encode_mark(full)) == full != mark
 
 

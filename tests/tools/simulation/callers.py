@@ -74,6 +74,8 @@ class Agent(Caller):
                 self._rewrite,
                 self._by_ref,
                 self._attach,
+                self._reopen,
+                self._mend,
             )
             await rng.choice(moves)(rng.choice(tokens))
 
@@ -120,6 +122,49 @@ class Agent(Caller):
         ]
         if await self.send("ops", {"operations": ops}, [write]):
             self.world.tell(self.name, "attached an orphan", quote)
+
+    async def _reopen(self, quote):
+        """It suggests a word and has it settled, and then takes that back, perhaps much later."""
+        world, mark = self.world, self.write("mark")
+        op = {"type": "suggestion.add", "kind": "insert", "quote": quote}
+        if not (made := await self.send("ops", op | {"content": f" {mark.token} "}, [mark])):
+            return
+        on, accepts = {"markId": made["markId"]}, world.rng.random() < 0.7
+        insert = (self.sheet.slug, "insert", self.link.id, mark.token)
+        writes = [world.new_write(*insert)] if accepts else []
+        verb = "suggestion.accept" if accepts else "suggestion.reject"
+        if not await self.send("ops", on | {"type": verb}, writes):
+            return
+        await asyncio.sleep(world.rng.random() / 2)
+        reply = self.write("mark")
+        writes = [reply, *([self.write("delete", removes=mark.token)] if accepts else [])]
+        ops = [
+            on | {"type": "comment.reply", "text": reply.token},
+            on | {"type": "suggestion.reopen"},
+        ]
+        if await self.send("ops", {"operations": ops}, writes):
+            world.tell(self.name, "reopened a suggestion", mark.token)
+
+    async def _mend(self, quote):
+        """Each step leaves a word in the thread, which shows whether it landed."""
+        op, write = {"type": "comment.add", "quote": quote}, self.write("mark")
+        if not (made := await self.send("ops", op | {"text": write.token}, [write])):
+            return
+        on, write = {"markId": made["markId"]}, self.write("mark")
+        op = on | {"type": "comment.reply", "text": write.token}
+        if not (replied := await self.send("ops", op, [write])):
+            return
+        write = self.write("mark")
+        ops = [
+            on | {"type": "comment.delete", "replyId": replied["replyId"]},
+            on | {"type": "comment.edit", "text": write.token},
+            on | {"type": "comment.resolve"},
+            {"type": "review.finish", "verdict": "changes", "text": write.token},
+        ]
+        if await self.send("ops", {"operations": ops}, [write]):
+            await self.read(self.world.rng.choice(("reviews", f"marks?markId={made['markId']}")))
+            self.world.tell(self.name, "mended a thread", write.token)
+            await self.send("ops", on | {"type": "comment.delete"}, [])
 
     async def _by_ref(self, quote):
         snapshot = await self.read("snapshot")

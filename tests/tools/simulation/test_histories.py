@@ -20,7 +20,9 @@ def backend():
 
 
 def test_the_promise_holds_in_random_histories(backend):
-    assert sum(run_history(seed, backend).tally["attached an orphan"] for seed in range(20))
+    tallies = [run_history(seed, backend).tally for seed in range(20)]
+    for deed in ("attached an orphan", "reopened a suggestion", "mended a thread"):
+        assert sum(tally[deed] for tally in tallies), deed
 
 
 def test_the_promise_holds_across_two_servers_on_postgres(database):

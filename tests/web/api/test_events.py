@@ -63,10 +63,10 @@ async def test_a_long_poll_sleeps_through_its_own_events_and_wakes_for_a_reply(s
     agent = await doc.link("commenter", kind="agent")
     poll = await waiting(agent, others="true", by="reviewer")
     mark = ok(await agent.op("comment.add", quote="cat", text="Dog?", by="reviewer"))["markId"]
-    ok(await doc.op("comment.reply", markId=mark, text="No.", by="Writer"))
+    reply = ok(await doc.op("comment.reply", markId=mark, text="No.", by="Writer"))["replyId"]
     (event,) = ok(await poll)["events"]
     assert (event["type"], event["actor"]) == ("comment.replied", "Writer")
-    assert event["data"] == {"markId": mark, "text": "No.", "by": "Writer"}
+    assert event["data"] == {"markId": mark, "replyId": reply, "text": "No.", "by": "Writer"}
     assert (await events(agent, after=event["id"], wait=0.05))["events"] == []
 
 

@@ -44,15 +44,18 @@ async def test_every_op_is_in_openapi_and_lands_through_mcp(server, filler):
         doc = await server.create(TEXT)
         comment = ok(await doc.op("comment.add", text="Hm"))
         change = ok(await doc.op("suggestion.add", kind="replace", quote="dog", content="hen"))
+        base = 1
         if name == "mark.attach":
             ok(await doc.op("text.replace", find="dog", content="owl"))
+        if name == "suggestion.reopen":
+            base = ok(await doc.op("suggestion.accept", markId=change["markId"]))["revision"]
         text = await doc.text()
         values = VALUES | {"markId": (comment if name.startswith("comment") else change)["markId"]}
         wanted = {*schema["required"], "content", *["quote"] * hasattr(model, "has_target")}
         op = {field: values[field] for field in wanted & schema["properties"].keys() - {"type"}}
         validate(op := op | {"type": name}, offered)
         sent = op if filler == "none" else blanks | op
-        await succeeds(server, "apply", link=doc.url, operations=[sent], revision=1)
+        await succeeds(server, "apply", link=doc.url, operations=[sent], revision=base)
         assert (await doc.text() != text) == model.model_validate(op).changes_text, name
 
 

@@ -9,11 +9,11 @@ from pydantic import Field
 from coedit.http.bodies import Body, Name, validate
 from coedit.http.endpoint import Call, Routes, agent_name, refuse_stray_dry_run
 from coedit_collab.actions.operations import Basis, Ops, SentBatch
-from coedit_collab.document.views import list_marks
+from coedit_collab.document.views import current_marks, list_current, list_some
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Landed
 from coedit_engine.errors import InvalidRequest, Refusal, TooLarge
-from coedit_engine.ops import Op, field_name, parse_op, parse_ops
+from coedit_engine.ops import OnMark, Op, field_name, parse_op, parse_ops
 
 routes = Routes()
 
@@ -75,9 +75,13 @@ async def answer_ops(call: Call, body: Json, translate: Callable[[Json], Json] =
         ops = _named(call, [op for op in sent if isinstance(op, Op)])
     minimal = prefers_minimal(call) or envelope.dry_run
     with_text, basis = any(op.needs_editor for op in ops), envelope.basis()
+    named = {op.mark_id for op in ops if isinstance(op, OnMark)}
 
     async def present(landed: Landed) -> Json:
-        _, marks = await landed.view.build(list_marks)
+        view, marks = await landed.view.build(list_current)
+        # The shared listing leaves out old resolved comments, which this request may be about.
+        if named and any(mark.resolved and mark.id in named for mark in view.marks):
+            marks = await list_some(view, current_marks(view, named))
         return {"marks": marks} | ({"markdown": await landed.text()} if with_text else {})
 
     dry_run = envelope.dry_run

@@ -85,13 +85,36 @@ def mark_text(mark: Json, clip: int = PAGE, replies: int = 100) -> str:
     words = [f"- {mark['id']}: {mark['kind']} by {mark['by']} on {place}"]
     words += [f"with {_quoted(mark['content'], clip)}"] if "content" in mark else []
     words += [f"({flag})" for flag in ("resolved", "orphaned", "outdated") if mark.get(flag)]
+    if mark.get("status", "pending") != "pending":
+        words.append("(withdrawn)" if mark.get("withdrawn") else f"({mark['status']})")
+    words += [f"settled by {mark['settledBy']}"] if mark.get("settledBy") else []
     words += [f"says {_quoted(mark['text'], clip)}"] if mark["text"] else []
     lines = [" ".join(words)]
     if (earlier := len(mark["replies"]) - replies) > 0:
         lines.append(f"  ({earlier} earlier replies)")
     lines += (
-        f"  {each['by']}: {_quoted(each['text'], clip)}" for each in mark["replies"][-replies:]
+        f"  {each['by']}: {_quoted(each['text'], clip)}"
+        + f" (replyId {each['id']})" * ("id" in each)
+        for each in mark["replies"][-replies:]
     )
+    return "\n".join(lines)
+
+
+def record_text(settled: Json, reviews: Json | None) -> str:
+    lines = [f"At revision {settled['revision']}."]
+    if reviews:
+        lines += (
+            f"- {each['by']} reviewed ({each['verdict'] or 'no verdict'}): {_quoted(each['text'])}"
+            for each in reviews["reviews"]
+        )
+        lines += (
+            f"- {each['by']} asks for a review: {_quoted(each['text'])}"
+            for each in reviews["requests"]
+        )
+    lines.append("Settled, last changed first:" if settled["marks"] else "Nothing is settled.")
+    lines += (mark_text(mark, _CLIP, replies=3) for mark in settled["marks"].values())
+    if settled["next"]:
+        lines.append(f"For older ones, call again with after={settled['next']}.")
     return "\n".join(lines)
 
 

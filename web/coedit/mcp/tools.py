@@ -15,7 +15,7 @@ from pydantic.alias_generators import to_snake
 
 from coedit.mcp.api import A_FILE, Api, Document, Refused, invalid, may_have_landed
 from coedit.mcp.ops import op_schema, without_blanks
-from coedit.mcp.reading import document_text, events_text, files_text, mark_text
+from coedit.mcp.reading import document_text, events_text, files_text, mark_text, record_text
 from coedit_collab.records import Json
 from coedit_engine.text.paths import normal_path, referenced_path
 
@@ -113,7 +113,7 @@ class Read(_OnDocument):
     read_only = True
     section: str | None = Field(None, max_length=1000, description="The title of a heading.")
     start: int | None = Field(None, ge=0, description="Reads on from this character.")
-    mark_id: str | None = Field(None, description="Reads only this comment or suggestion.")
+    mark_id: str | None = Field(None, description="Reads only this one, open or settled.")
     skip_marks: int = Field(0, ge=0, description="Leaves out this many of the newest marks.")
 
     async def run(self, api: Api) -> str:
@@ -125,8 +125,20 @@ class Read(_OnDocument):
             part = self.section, self.start, self.skip_marks
             return await asyncio.to_thread(document_text, state, *part)
         if self.mark_id not in state["marks"]:
-            raise invalid("There is no such comment or pending suggestion. It may be settled.")
+            state = await document.get("/marks", markId=self.mark_id)
         return f"At revision {state['revision']}:\n{mark_text(state['marks'][self.mark_id])}"
+
+
+class ReadRecord(_OnDocument):
+    """Lists a document's reviews with their verdicts, and its settled comments and suggestions."""
+
+    read_only = True
+    after: str | None = Field(None, description="From the page before.")
+
+    async def run(self, api: Api) -> str:
+        document, after = api.document(self.link), {"after": self.after} if self.after else {}
+        settled = await document.get("/marks", status="settled", limit="40", **after)
+        return record_text(settled, None if after else await document.get("/reviews", limit="10"))
 
 
 class ViewFile(_OnDocument):
@@ -286,11 +298,13 @@ class Reply(_Writing):
 
 
 class Resolve(_Writing):
-    """Resolves or reopens a comment, or settles a suggestion. Only an editor accepts or rejects."""
+    """Resolves a comment or settles a suggestion; `unresolve` and `reopen` take that back."""
 
     destructive = True
     mark_id: str
-    action: Literal["resolve", "unresolve", "accept", "reject", "withdraw"] = "resolve"
+    action: Literal["resolve", "unresolve", "accept", "reject", "withdraw", "reopen"] = Field(
+        "resolve", description="Only an editor accepts, rejects or reopens."
+    )
     revision: int | None = Field(
         None, ge=0, description="The one you read. A suggestion modified since is not accepted."
     )
@@ -305,9 +319,10 @@ class Review(_Writing):
 
     action: Literal["finish", "request"] = "finish"
     text: str | None = Field(None, description="A short summary.")
+    verdict: Literal["approve", "changes"] | None = None
 
     def ops(self) -> list[Json]:
-        return [{"type": f"review.{self.action}", "text": self.text}]
+        return [{"type": f"review.{self.action}", "text": self.text, "verdict": self.verdict}]
 
 
 class Apply(_Writing):
@@ -357,6 +372,7 @@ class WaitForEvents(_OnDocument):
 _LISTED = (
     Create,
     Read,
+    ReadRecord,
     Suggest,
     Comment,
     Reply,

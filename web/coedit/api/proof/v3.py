@@ -237,7 +237,7 @@ async def edit_document(call: Call) -> Json:
 async def _document(view: View) -> Json:
     comments, suggestions = [], []
     async for mark, span in view.placed():
-        shown = mark_view(mark, span, view.text)
+        shown = mark_view(mark, span, view.lines)
         del shown["anchor"]
         if mark.kind == "comment":
             quote = "" if shown["orphaned"] else mark.quote

@@ -1,0 +1,37 @@
+"""Settled marks are in the store alone. This is how a write gets at them, and adds to them."""
+
+from collections.abc import Set
+from dataclasses import replace
+
+from coedit_collab.document.batch import Batch
+from coedit_collab.document.views import settled_order
+from coedit_collab.pacing import unhurried
+from coedit_collab.store.record import read_settled
+from coedit_engine.errors import TooLarge
+from coedit_engine.limits import Limits
+from coedit_engine.marks import Mark
+
+_STORED_PER_BYTE = 8  # JSON writes a byte in up to six characters, and adds names
+
+
+async def find_settled(batch: Batch, ids: Set[str], limits: Limits) -> dict[str, Mark]:
+    """Those of them that the state lacks. A read would not show what this batch has done."""
+    ids = ids - batch.state.marks.keys()
+    fresh = {mark_id: batch.marks[mark_id] for mark_id in ids if mark_id in batch.marks}
+    slug, most = batch.state.head.slug, limits.max_marks_bytes
+    stored = await read_settled(batch.reader, slug, ids - fresh.keys(), _STORED_PER_BYTE * most)
+    if stored is None:
+        raise TooLarge("The size of the marks that one batch changes", "max_marks_bytes", most)
+    return stored | fresh
+
+
+async def archive_resolved(batch: Batch, limits: Limits) -> None:
+    """No limit refuses a resolved comment, so the oldest must leave a state that has too many."""
+    state, most = batch.state, limits.max_marks_bytes
+    if state.resolved_bytes <= most:
+        return
+    resolved = sorted((mark for mark in state.marks.values() if mark.resolved), key=settled_order)
+    async for mark in unhurried(resolved):
+        if state.resolved_bytes <= most - most // 16:  # with room, so that this is seldom done
+            break
+        batch.put_mark(replace(mark, status="archived"))

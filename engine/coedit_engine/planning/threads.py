@@ -1,0 +1,88 @@
+"""Plans the ops on what is said in a thread, whether that is open or settled."""
+
+from dataclasses import replace
+
+from coedit_engine import ops
+from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, TooLarge
+from coedit_engine.marks import Mark, Reply
+from coedit_engine.planning.draft import Draft, Result, planner
+from coedit_engine.planning.reopening import reopen_in_place
+
+
+@planner.register
+def _reply(op: ops.CommentReply, draft: Draft) -> Result:
+    mark, context = draft.mark(op.mark_id, or_settled=True), draft.context
+    draft.decide(op, draft.spans_of(mark))
+    if len(mark.replies) >= (most := context.limits.max_replies):
+        raise TooLarge("The number of replies in this thread", "max_replies", most)
+    reply = Reply(context.author, draft.checked_comment(op.text), context.now, context.new_id())
+    draft.put(replace(mark, replies=(*mark.replies, reply)))
+    draft.emit("comment.replied", markId=mark.id, replyId=reply.id, text=op.text)
+    return {"markId": mark.id, "replyId": reply.id}
+
+
+@planner.register
+def _resolve(op: ops.CommentResolve, draft: Draft) -> Result:
+    if (mark := draft.mark(op.mark_id, or_settled=True)).kind != "comment":
+        verbs = "accept, reject or withdraw it" if mark.is_open else "reopen it as one"
+        raise InvalidRequest(f"This mark is a suggestion: {verbs}.", field="markId")
+    draft.decide(op, draft.spans_of(mark))
+    if mark.resolved != (resolved := op.type == "comment.resolve"):
+        if resolved:
+            draft.put(replace(mark, resolved=True, settled=draft.settlement()))
+        else:
+            reopen_in_place(draft, mark)
+        draft.emit(f"{op.type}d", markId=mark.id)
+    return {"markId": mark.id}
+
+
+@planner.register
+def _edit(op: ops.CommentEdit, draft: Draft) -> Result:
+    mark, now = draft.mark(op.mark_id, or_settled=True), draft.context.now
+    reply = _reply_in(mark, op.reply_id)
+    if (reply or mark).author.link != draft.context.author.link:
+        raise Forbidden("Only the link that wrote these words may edit them. Reply instead.")
+    # Or else a rule against writing them would be no bar to writing them anew.
+    made_by = "comment.add" if mark.kind == "comment" else "suggestion.add"
+    for each in (op, ops.Op(type="comment.reply" if reply else made_by)):
+        draft.decide(each, draft.spans_of(mark))
+    text = draft.checked_comment(op.text)
+    if text != (reply or mark).text:
+        if reply:
+            edited = reply._replace(text=text, edited_at=now)
+            thread = (edited if each.id == reply.id else each for each in mark.thread)
+            draft.put(replace(mark, replies=tuple(thread)))
+        else:
+            draft.put(replace(mark, text=text, edited_at=now))
+        draft.emit("comment.edited", **_named(mark, reply), text=text)
+    return _named(mark, reply)
+
+
+@planner.register
+def _delete(op: ops.CommentDelete, draft: Draft) -> Result:
+    mark, context = draft.mark(op.mark_id, or_settled=True), draft.context
+    reply = _reply_in(mark, op.reply_id)
+    if not reply and mark.kind != "comment" and mark.is_open:
+        raise InvalidRequest("This suggestion is open: withdraw or reject it.", field="markId")
+    if not context.may_edit and (reply or mark).author.link != context.author.link:
+        raise Forbidden("Only an editor may delete what another link wrote.", requiredRole="editor")
+    draft.decide(op, draft.spans_of(mark))
+    if reply:
+        draft.put(replace(mark, replies=tuple(each for each in mark.thread if each.id != reply.id)))
+    else:
+        # An empty row stays, by which other servers and returning editors learn that it has gone.
+        draft.put(Mark(mark.id, mark.kind, context.author, context.now, "", "", status="deleted"))
+    draft.emit("comment.deleted", **_named(mark, reply))
+    return _named(mark, reply)
+
+
+def _reply_in(mark: Mark, reply_id: str | None) -> Reply | None:
+    reply = next((each for each in mark.thread if each.id == reply_id), None)
+    if reply_id and not reply:
+        message = "This thread has no such reply. It may have been deleted."
+        raise NotFound(message, markId=mark.id, replyId=reply_id)
+    return reply
+
+
+def _named(mark: Mark, reply: Reply | None) -> dict[str, str]:
+    return {"markId": mark.id} | ({"replyId": reply.id} if reply else {})
