@@ -58,6 +58,7 @@ EVENT_TYPES = OP_EVENTS | frozenset(
     f"{subject}.{happening}"
     for subject, happenings in {
         "document": "edited created replaced title.updated paused resumed revoked deleted",
+        "document.tracking": "updated",
         "agent": "presence disconnected",
         "attachment": "added removed",
     }.items()

@@ -9,7 +9,7 @@ from coedit_engine.text.spans import Span
 from coedit_engine.text.utf16 import utf8_size
 
 AuthorKind = Literal["human", "agent"]
-MarkKind = Literal["comment", "insert", "delete", "replace"]
+MarkKind = Literal["comment", "insert", "delete", "replace", "change"]
 # Only a pending mark is in its document's state. A resolved comment stays so until it is archived.
 MarkStatus = Literal["pending", "accepted", "rejected", "archived", "deleted"]
 
@@ -98,6 +98,10 @@ class Mark:
     edited_at: int = 0
     settled: Settlement | None = None  # release 1 noted none
     applied: Applied | None = None
+    # Of a tracked change, whose `source` is in the text in place of its `content`
+    own: tuple[tuple[int, int, int], ...] = ()  # the Yjs ids of its words
+    tie: int = 0  # its place among deletions that hold to the same character
+    also_by: tuple[str, ...] = ()  # the earlier authors of edits that were folded into it
 
     @property
     def thread(self) -> tuple[Reply, ...]:
@@ -114,7 +118,8 @@ class Mark:
     @property
     def size(self) -> int:
         """What it counts for against `max_marks_bytes`, while it is open."""
-        texts = [self.quote, self.source, self.text, self.content]
+        # An edit is never refused for the change that it makes, so only a change's thread counts.
+        texts = [] if self.kind == "change" else [self.quote, self.source, self.text, self.content]
         texts += (reply.text for reply in self.replies)
         return sum(map(utf8_size, texts)) + _RECORD_BYTES * (1 + len(self.replies))
 

@@ -165,7 +165,7 @@ class CommentAdd(Targeted):
 
 
 class CommentReply(OnMark):
-    """Replies to a comment or a suggestion, open or settled."""
+    """Replies to a comment or a suggestion, open or settled, or to a tracked change."""
 
     events = ("comment.replied",)
 
@@ -310,6 +310,23 @@ class MarkAttach(OnMark, Targeted):
         if not self.has_target:
             raise ValueError("`quote` is missing (or `target`, `ref` or `range`)")
         return self
+
+
+class ChangeSettle(Op):
+    """A person keeps a tracked change, or reverts it to the words that it replaced."""
+
+    events = ("change.kept", "change.reverted")
+
+    type: Literal["change.keep", "change.revert"]
+    change_id: Name
+
+    @property
+    def changes_text(self) -> bool:
+        return self.type == "change.revert"
+
+    @property
+    def needs_editor(self) -> bool:
+        return True
 
 
 class Replacement(_Model):

@@ -4,6 +4,7 @@ from coedit import operators
 from coedit.api import (
     access,
     attachments,
+    changes,
     create,
     events,
     health,
@@ -20,7 +21,20 @@ from coedit.mcp import route as mcp
 
 DOCUMENT_PREFIXES = ("/documents/{slug}", *proof.DOCUMENT_PREFIXES)
 
-_API = (ops, health, state, record, create, access, events, snapshot, history, attachments, pages)
+_API = (
+    ops,
+    health,
+    state,
+    record,
+    create,
+    access,
+    events,
+    snapshot,
+    history,
+    attachments,
+    pages,
+    changes,
+)
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)
 # Each is entered once the hub has started, and left before it stops.

@@ -9,6 +9,7 @@ from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import reaches
 from coedit_collab.document.past import text_at
 from coedit_collab.document.settled import archive_resolved, find_settled
+from coedit_collab.document.tracking import placed_changes
 from coedit_collab.document.versions import keep_version_before
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import breathe, unhurried
@@ -89,6 +90,9 @@ class Ops(Action):
         by_hand = turn.link.kind == "human" and all(op.is_verdict for op in ops)
         if any(op.changes_text for op in ops) and not by_hand:
             await keep_version_before(batch, ops, turn.author.by)
+        if planned.text is not context.text and not context.placed_changes:  # a revert is no edit
+            tracked = turn.author if turn.link.kind == "agent" else None
+            await batch.begin_edit(tracked, turn.config.limits)
         async for step in unhurried(planned.steps):
             if isinstance(step, ChangeText):
                 await batch.edit(step.utf16_edits, step.author)
@@ -131,6 +135,11 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     async for mark_id in unhurried(wanted.marks):
         if mark_id in marks and (span := state.span_of(marks[mark_id])):
             mark_spans[mark_id] = span
+    async for change_id in unhurried(wanted.marks & state.changes.keys()):
+        if span := state.span_of(state.changes[change_id]):
+            mark_spans[change_id] = span
+    placed = await placed_changes(state) if wanted.changes else []
+    mark_spans |= {each.change.id: each.span for each in placed}
     async for position in unhurried(wanted.positions):
         if (offset := resolve_position(document, position)) is not None:
             positions[position] = document.index.from_utf16(offset)
@@ -154,6 +163,8 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
         limits=turn.config.limits,
         rules=turn.rules,
         marks=marks,
+        changes=state.changes,
+        placed_changes=placed,
         open_marks=state.open_marks,
         marks_bytes=state.marks_bytes,
         revision=turn.batch.revision,
@@ -200,7 +211,7 @@ def _diff(context: Context, planned: Plan) -> list[Json]:
     marks = {step.mark.id: step.mark for step in planned.steps if isinstance(step, PutMark)}
     for mark in marks.values():
         proposed = mark.id not in context.marks or mark.modified_in == context.revision
-        if proposed and mark.kind != "comment" and mark.is_open:
+        if proposed and mark.kind not in ("comment", "change") and mark.is_open:
             removed = "" if mark.kind == "insert" else mark.source
             diff.append({"suggested": True, "removed": removed, "inserted": mark.content})
     return diff

@@ -16,6 +16,7 @@ from coedit_engine.marks import Mark
 from coedit_engine.text.characters import only_place
 from coedit_engine.text.files import FileFormat
 from coedit_engine.text.spans import Span
+from coedit_engine.tracking.folding import Folded
 
 
 def check_size(text: str, limits: Limits) -> None:
@@ -39,6 +40,8 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
         said += [reply.text for mark, _ in placed for reply in mark.replies]
         await drop_unmentioned(turn, "\n".join([text, *said]))
         batch.commit.erase_past()
+    # Changes quote the text that is being erased, and say nothing of the new one.
+    await batch.put_changes(Folded(gone=list(state.changes.values())))
     batch.change_head(editors="[]")
     # Text that was read from `state` has lost its BOM and line ends, which are not meant to go.
     if file_format != FileFormat() or "\r" in text:

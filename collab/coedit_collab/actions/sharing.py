@@ -93,6 +93,7 @@ async def set_share_state(turn: Turn, share_state: ShareState) -> Json:
         batch.change_head(title="", rules="[]", editors="[]")
         state.replace_document(Document(state.head.run))
         state.marks.clear()
+        state.changes.clear()
     batch.emit(f"document.{verb}d", {}, turn.author.by)
     batch.bump_epoch(verb, actor_of(turn))
     return {"shareState": share_state, "snapshotUrl": None, "accessEpoch": state.head.epoch}

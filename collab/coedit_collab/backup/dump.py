@@ -7,6 +7,7 @@ from contextlib import suppress
 from coedit_collab.backup.format import Progress, row_record
 from coedit_collab.document.authorship import Written, authored_pieces
 from coedit_collab.document.state import DocumentState, damaged_settings
+from coedit_collab.document.tracking import placed_changes
 from coedit_collab.records import Attachment, Chunk, Head, Json
 from coedit_collab.store import bulk
 from coedit_collab.store.chunks import is_sound
@@ -91,6 +92,11 @@ class Survey:
             record["marks"].append({"data": encode_mark(mark), "span": span})
         if settled := [place async for place in self._settled_places(state)]:
             record["settled"] = settled
+        if placed := await placed_changes(state):
+            record["changes"] = [
+                {"data": encode_mark(change), "span": span, "own": own}
+                for change, span, own in placed
+            ]
         yield record
         if state.damage:
             cause, revision = state.damage

@@ -86,6 +86,9 @@ async def _document(record: Json, store: Transaction, log: Log) -> tuple[Head, l
                 mark = replace(mark, modified_in=batch.revision)
             batch.put_mark(mark, state.to_utf16(span))
         await _place_settled(batch, store, record.get("settled", []))
+        for order, placed in enumerate(record.get("changes", ())):
+            change = replace(decode_mark(placed["data"]), modified_in=batch.revision, tie=order)
+            batch.place_change(change, Span(*placed["span"]), [Span(*own) for own in placed["own"]])
         batch.bump_epoch("restore", _ACTOR)
         batch.seal()
         batch.emit("document.replaced", {"run": head.run}, _ACTOR)

@@ -25,6 +25,7 @@ class Connection:
         self.epoch = head.epoch
         self.role = role
         self.may_write = may_write
+        self.source = wire.Source.TYPING
         self.closing: Closing | None = None  # set once the server has closed it
         self.at_fault = False  # it will be closed once its earlier edits are acknowledged
         self.synced = False  # its state is known to be from this run, so it may be sent text

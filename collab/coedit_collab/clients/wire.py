@@ -1,6 +1,6 @@
 """The y-websocket and Hocuspocus protocols. The second is the first with a name in front."""
 
-from enum import Enum
+from enum import Enum, IntEnum
 from typing import Protocol
 
 from coedit_engine.crdt.encoding import sized
@@ -8,9 +8,17 @@ from coedit_engine.errors import LiveAuthorityUnavailable, OutcomeUnknown, Refus
 
 SYNC, AWARENESS, AUTH, QUERY_AWARENESS, SYNC_REPLY, STATELESS, CLOSE = 0, 1, 2, 3, 4, 5, 7
 PART, RECEIPT = 100, 101  # our own, for a client that asks
+# Ours too. It says where the connection's next edits come from, by a `Source`.
+SOURCE = 102
 STEP_1, STEP_2, UPDATE = 0, 1, 2
 ACKNOWLEDGED = b"\x08\x01"
 TOKEN_WANTED = b"\x02\x00"
+
+
+class Source(IntEnum):
+    TYPING = 0
+    SAVE = 1  # of the document's file, by any program
+    CHECKOUT = 2
 
 
 class Closing(Enum):

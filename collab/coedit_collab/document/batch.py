@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.following import moves_of
 from coedit_collab.document.state import DocumentState
+from coedit_collab.document.tracking import Recording
 from coedit_collab.observe.log import Log
 from coedit_collab.pacing import breathe, in_steps, unhurried
 from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, to_json
@@ -17,8 +19,13 @@ from coedit_collab.store.chunks import make_chunk, pack
 from coedit_collab.store.database import Reader
 from coedit_engine.crdt.anchors import make_anchor
 from coedit_engine.crdt.document import Document
+from coedit_engine.crdt.items import Range
+from coedit_engine.following.tracker import Tracker
+from coedit_engine.limits import Limits
 from coedit_engine.marks import Author, Mark
 from coedit_engine.text.spans import Edit, Span
+from coedit_engine.tracking.folding import Folded, Writer
+from coedit_engine.tracking.placing import anchored, ended, with_own_ids
 
 _MAX_EDITORS = 50
 _COMPRESS_INLINE_BYTES = 32 * 1024
@@ -49,6 +56,10 @@ class Batch:
         self.writes = 0  # for those who measure
         self.started_at = self.committing_at = 0.0  # by the loop's clock, once it has got that far
         self._log = log
+        # For the write in hand
+        self._follows_changes = False
+        self._recording: Recording | None = None
+        self._writer: Writer | None = None
 
     @property
     def revision(self) -> int:
@@ -91,9 +102,31 @@ class Batch:
         self.unsealed = True
         if utf16_span is not None:
             mark = replace(mark, anchor=make_anchor(self.state.document, utf16_span))
+            if mark.kind == "change":
+                mark = with_own_ids(self.state.document, mark, utf16_span)
         self.state.put_mark(mark)
         self.marks[mark.id] = mark
         self.commit.put_mark(self.revision, mark)
+
+    def set_tracking(self, enabled: bool) -> None:
+        self.unsealed = True
+        self.state.tracking = enabled
+        self.commit.set_tracking(enabled)
+
+    def writer(self, author: Author, limits: Limits) -> Writer:
+        return Writer(author, self.now, self.revision, new_id, limits.max_open_marks)
+
+    def place_change(self, change: Mark, span: Span, own: Sequence[Span]) -> None:
+        change = anchored(self.state.document, change, span, own)
+        self.put_mark(replace(change, placed_in=self.revision))
+
+    async def put_changes(self, folded: Folded) -> None:
+        async for change in unhurried(folded.gone):
+            self.put_mark(ended(change))
+        if folded.put:
+            await self.state.lay_out()
+        async for change, span in unhurried(folded.put):
+            self.place_change(change, span, [span])
 
     def emit(self, event_type: str, data: Json, actor: str) -> int:
         """An event alone needs no revision."""
@@ -105,6 +138,28 @@ class Batch:
         self.commit.add_event(event)
         return event.id
 
+    def begin_typing(self) -> None:
+        """Keys make no changes. The changes that are there follow their words."""
+        self._follows_changes = bool(self.state.changes)
+
+    async def begin_edit(self, tracked: Author | None, limits: Limits) -> None:
+        """An edit with an author makes changes, if tracking is on. Any other may take some back."""
+        state = self.state
+        self._writer = self.writer(tracked, limits) if tracked and state.tracking else None
+        if self._writer or state.changes:
+            await state.lay_out()
+            self._recording, self._follows_changes = Recording(state), self._writer is None
+
+    @property
+    def trackers(self) -> tuple[Tracker, ...]:
+        """Those that the write in hand must tell what it does to the text."""
+        state = self.state
+        return (state.tracker, state.change_tracker) if self._follows_changes else (state.tracker,)
+
+    def note_deleted(self, ids: Sequence[Range]) -> None:
+        if self._recording:
+            self._recording.deleted += ids
+
     async def edit(self, utf16_edits: Sequence[Edit], author: Author) -> None:
         self.unsealed = True
         state, document = self.state, self.state.document
@@ -112,21 +167,31 @@ class Batch:
         if state.last_written_for != writer and any(edit.text for edit in utf16_edits):
             state.last_written_for = writer
             self.commit.add_author(self.revision, document.client, clock, author)
-        if state.marks:
+        if state.marks or self._recording:
             await state.lay_out()
             ranges = document.layout().ranges
             deleted = (ids for start, end, _ in utf16_edits for ids in ranges(start, end))
-            await in_steps(state.tracker.before([ids async for ids in unhurried(deleted)]))
+            gone = [ids async for ids in unhurried(deleted)]
+            self.note_deleted(gone)
+            for tracker in self.trackers:
+                await in_steps(tracker.before(gone))
         await in_steps(document.editing(utf16_edits))
         if (end := document.clocks.get(document.client, 0)) > clock:
-            state.tracker.add([(document.client, clock, end)])
+            for tracker in self.trackers:
+                tracker.add([(document.client, clock, end)])
         self.note_editor(author.by)
 
     async def follow_marks(self) -> None:
         """Ends a write that may have changed the text, so its marks move in the same revision."""
-        if self.state.tracker.is_due:
-            async for mark, span in unhurried(await moves_of(self.state, self.reader, self.now)):
-                self._store_mark(mark, span)
+        if recording := self._recording:
+            self._recording = None
+            await self.put_changes(await recording.outcome(self._writer))
+        for tracker in self.trackers:
+            if tracker.is_due:
+                moves = await moves_of(self.state, tracker, self.reader, self.now)
+                async for mark, span in unhurried(moves):
+                    self._store_mark(mark, span)
+        self._follows_changes = False
 
     def note_editor(self, name: str) -> None:
         head = self.state.head

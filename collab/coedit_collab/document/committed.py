@@ -52,6 +52,8 @@ class View:
     agents: list[tuple[int, Json]]
     damaged: bool
     shared: Shared
+    changes: tuple[Mark, ...] = ()
+    tracking: bool = False
 
     @cached_property
     def lines(self) -> Lines:

@@ -2,7 +2,8 @@
 
 from coedit_collab.document.committed import View
 from coedit_collab.document.encoded import encode
-from coedit_collab.document.views import agents_view, mark_view, subscription
+from coedit_collab.document.views import agents_view, change_view, mark_view, subscription
+from coedit_collab.pacing import unhurried
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import read_changed_marks
 
@@ -15,12 +16,17 @@ async def catch_up(reader: Reader, view: View, since: int | None) -> tuple[int, 
     ids = await read_changed_marks(reader, head, since)
     placed = view.placed(mark for mark in view.marks if mark.id in ids)
     marks = {mark.id: mark_view(mark, span, view.lines) async for mark, span in placed}
+    changes = {
+        each.id: change_view(each) async for each in unhurried(view.changes) if each.id in ids
+    }
     change = {
         "type": "change",
         "revision": head.revision,
         "marks": marks,
-        "removed": sorted(ids - marks.keys()),
+        "removed": sorted(ids - marks.keys() - changes.keys()),
         "events": [],
+        "changes": list(changes.values()),
+        "tracking": view.tracking,
         "title": head.title,
         "agents": agents_view(view.agents),
     }

@@ -8,22 +8,22 @@ from coedit_collab.document.state import DocumentState
 from coedit_collab.pacing import in_steps
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import read_revision_after
-from coedit_engine.following.tracker import Copied, Move, Outcome
+from coedit_engine.following.tracker import Copied, Move, Outcome, Tracker
 
 _COPY_MS = 10 * 60 * 1000  # a copy that is older is a passage in its own right
 _MOST_BASES = 50
 
 
-async def moves_of(state: DocumentState, reader: Reader, now: int) -> list[Move]:
+async def moves_of(state: DocumentState, tracker: Tracker, reader: Reader, now: int) -> list[Move]:
     outcome = Outcome()
-    await in_steps(state.tracker.settle(outcome))
+    await in_steps(tracker.settle(outcome))
     if outcome.copied:
         head = state.head
         recent = await read_revision_after(reader, head.slug, now - _COPY_MS)
         oldest = max(head.revision if recent is None else recent - 1, head.run_revision)
         by_base = _by_base(outcome.copied, oldest)
         async for base, past in documents_at(reader, head, sorted(by_base)):
-            await in_steps(state.tracker.follow_copies(by_base[base], past, outcome))
+            await in_steps(tracker.follow_copies(by_base[base], past, outcome))
     return list(outcome.moves.values())
 
 

@@ -56,6 +56,8 @@ class DocumentState:
         self.head: Head = stored.head
         self.links: dict[str, Link] = {}
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
+        self.changes: dict[str, Mark] = {}  # the tracked ones that are pending
+        self.tracking = False
         self.open_marks = self.marks_bytes = self.resolved_bytes = 0
         self.agents: dict[str, tuple[int, Json]] = {}  # when each was last heard, and its presence
         self.damage: tuple[str, int] | None = None  # the cause, and the last good revision
@@ -75,6 +77,7 @@ class DocumentState:
     def _adopt(self, document: Document) -> None:
         self.document = document
         self.tracker = Tracker(document, self.marks)
+        self.change_tracker = Tracker(document, self.changes)
         self._shared = Shared()
         self._view: ref[View] | None = None
         # The server's client id and the author it last wrote for.
@@ -121,6 +124,8 @@ class DocumentState:
         self.bytes_since_snapshot += sum(len(row.data) for row in rows)
 
     def _absorb_records(self, stored: Stored) -> None:
+        if stored.tracking is not None:
+            self.tracking = stored.tracking
         for link in stored.links:
             self.put_link(link)
         for mark in stored.marks:
@@ -132,6 +137,9 @@ class DocumentState:
         self.links[link.id] = self._links_by_hash[link.token_hash] = link
 
     def put_mark(self, mark: Mark) -> None:
+        if mark.kind == "change":
+            self._put_change(mark)
+            return
         before = self.marks.get(mark.id)
         if before:
             self._count(before, -1)
@@ -148,6 +156,14 @@ class DocumentState:
             self.marks_bytes += sign * mark.size
         else:
             self.resolved_bytes += sign * mark.size
+
+    def _put_change(self, change: Mark) -> None:
+        before = self.changes.pop(change.id, None)
+        self.marks_bytes -= before.size if before else 0
+        if change.status == "pending":
+            self.marks_bytes += change.size
+            self.changes[change.id] = change
+        self.change_tracker.note(change, before)
 
     def note_event(self, event: Event) -> None:
         if event.type == "agent.disconnected":
@@ -195,7 +211,7 @@ class DocumentState:
 
     async def view(self, with_layout: bool = False) -> View:
         """Take it inside `Room.reading`, and use it outside. Refs of blocks need the layout."""
-        if with_layout := with_layout or bool(self.marks):
+        if with_layout := with_layout or bool(self.marks or self.changes):
             await self.lay_out()
         return self.view_now(with_layout)
 
@@ -215,6 +231,8 @@ class DocumentState:
                 list(self.agents.values()),
                 bool(self.damage),
                 self._shared,
+                tuple(self.changes.values()),
+                self.tracking,
             )
             self._view = ref(view)
         return view

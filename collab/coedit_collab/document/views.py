@@ -8,12 +8,14 @@ from heapq import nlargest
 from coedit_collab.document.committed import Listed, View
 from coedit_collab.document.encoded import Encoded, encode
 from coedit_collab.document.state import DocumentState
+from coedit_collab.document.tracking import place_all
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Event, Json, now_ms
 from coedit_engine.following.applied import find_applied
 from coedit_engine.marks import Mark, Reply
 from coedit_engine.text.lines import Lines
 from coedit_engine.text.spans import Span
+from coedit_engine.tracking.placing import Picture
 
 _AGENT_PRESENT_MS = 5 * 60 * 1000
 _RECENTLY_RESOLVED = 100
@@ -135,6 +137,33 @@ async def list_some(view: View, marks: Sequence[Mark]) -> Encoded:
     return Encoded.joining([b"{", *pieces[1:], b"}"])
 
 
+def change_view(change: Mark) -> Json:
+    """What an editor needs. It tells for itself where the change is, and whether it is outdated."""
+    shared = ("id", "kind", "by", "authorKind", "link", "createdAt", "replies", "anchor")
+    view = _fixed_view(change)
+    return {name: view[name] for name in shared} | {
+        "before": change.content,
+        "after": change.source,
+        "alsoBy": change.also_by,
+        "ids": change.own,
+    }
+
+
+async def list_changes(view: View) -> Encoded:
+    """An array of the changes, in the order of the text. Give it to `View.build`."""
+    if not view.changes or view.layout is None:
+        return Encoded.array([])
+    text, items, line, counted = view.text, [], 1, 0
+    placed = await place_all(Picture(text, view.index, view.layout), view.changes)
+    async for change, span, own in unhurried(each for each in placed if not each.is_void):
+        line, counted = line + text.count("\n", counted, span.start), span.start
+        listed = change_view(change) | {"line": line, "outdated": not own}
+        listed |= {"startRel": f"char:{span.start}", "endRel": f"char:{span.end}"}
+        del listed["ids"], listed["kind"]
+        items.append(encode(listed))
+    return Encoded.array(items)
+
+
 def event_view(event: Event) -> Json:
     return {
         "id": event.id,
@@ -162,18 +191,23 @@ async def _document_message(view: View) -> bytes:
         "marks": await list_marks(view),
         "agents": agents_view(view.agents),
     }
+    if view.tracking or view.changes:
+        changes = [encode(change_view(change)) async for change in unhurried(view.changes)]
+        message |= {"tracking": view.tracking, "changes": Encoded.array(changes)}
     return b"".join(Encoded.object(message).parts)
 
 
 async def change_message(state: DocumentState, marks: Iterable[Mark], events: list[Event]) -> Json:
     """What it gets after each commit with marks or events."""
-    changed, removed, lines = {}, [], None
+    changed, changes, removed, lines = {}, [], [], None
     async for mark in unhurried(marks):
-        if mark.status == "pending":
+        if mark.status != "pending":
+            removed.append(mark.id)
+        elif mark.kind == "change":
+            changes.append(change_view(mark))
+        else:
             lines = lines or Lines(state.text)
             changed[mark.id] = mark_view(mark, state.span_of(mark), lines)
-        else:
-            removed.append(mark.id)
     message = {
         "type": "change",
         "revision": state.head.revision,
@@ -182,6 +216,10 @@ async def change_message(state: DocumentState, marks: Iterable[Mark], events: li
         "events": [event_view(event) for event in events],
     }
     types = {event.type for event in events}
+    if changes:
+        message["changes"] = changes
+    if "document.tracking.updated" in types:
+        message["tracking"] = state.tracking
     if "document.title.updated" in types:
         message["title"] = state.head.title
     if types & {"agent.presence", "agent.disconnected"}:

@@ -53,6 +53,7 @@ class LiveWrite(Write):
         self, connection: Connection, parsed: Update | None = None, step_2: bool = False
     ) -> None:
         self.connection = connection
+        self._source = connection.source
         self._parsed = parsed
         self._step_2 = step_2
         self._updates: list[bytes] = []
@@ -64,7 +65,8 @@ class LiveWrite(Write):
 
     def takes_more_from(self, connection: Connection) -> bool:
         has_room = len(self._updates) < _MAX_GROUPED and self._bytes < _MAX_GROUPED_BYTES
-        return connection is self.connection and has_room and self._parsed is None
+        is_same = connection is self.connection and connection.source is self._source
+        return is_same and has_room and self._parsed is None
 
     def add(self, data: bytes) -> None:
         self._updates.append(data)
@@ -97,6 +99,11 @@ class LiveWrite(Write):
 
     async def apply(self, room: Room, batch: Batch) -> None:
         connection = self.connection
+        if self._source is wire.Source.TYPING:
+            batch.begin_typing()
+        else:
+            tracked = connection.author if self._source is wire.Source.SAVE else None
+            await batch.begin_edit(tracked, room.config.limits)
         try:
             await self._receive(batch, room.config.limits.max_document_bytes)
         except _ITS_OWN_FAULTS as error:
@@ -119,19 +126,22 @@ class LiveWrite(Write):
         return self.connection.epoch != head.epoch or self.connection.run != head.run
 
     async def _receive(self, batch: Batch, max_bytes: int) -> None:
-        document, tracker = batch.state.document, batch.state.tracker
+        document, trackers = batch.state.document, batch.trackers
         for update, count in self._resolved:
             known = {client: document.clocks.get(client, 0) for client in update.sections}
             typing = self._parsed is None and is_typing(update, count)
-            if tracker.must_look(update, typing):
-                await in_steps(tracker.before(update.deletes))
+            for tracker in trackers:
+                if tracker.must_look(update, typing):
+                    await in_steps(tracker.before(update.deletes))
             if document.receive(update, max_bytes):
                 self._applied += count
+                batch.note_deleted(update.deletes)
                 for client, clock in known.items():
                     if not clock:
                         batch.commit.add_author(batch.revision, client, 0, self.connection.author)
-                if tracker.is_seeking:
-                    tracker.add_update(update, known, typing)
+                for tracker in trackers:
+                    if tracker.is_seeking:
+                        tracker.add_update(update, known, typing)
             elif self._step_2:
                 raise Malformed("its sync step 2 builds on edits that it does not hold")
             else:

@@ -18,6 +18,7 @@ from coedit_collab.records import (
     Receipt,
     Review,
     Version,
+    to_json,
 )
 from coedit_collab.store import codecs, tables
 from coedit_collab.store.codecs import Row
@@ -163,6 +164,9 @@ class Commit:
     def put_mark(self, revision: int, mark: Mark) -> None:
         settled = {"pending": 0, "deleted": 2}.get(mark.status, 1)
         self._add(Put, tables.MARKS, revision, mark.id, settled, codecs.encode_mark(mark))
+
+    def set_tracking(self, enabled: bool) -> None:
+        self._add(Put, tables.SETTINGS, "tracking", to_json(enabled))
 
     def add_author(self, revision: int, client: int, clock: int, author: Author) -> None:
         """From that clock on, and until a later row, the client's text is this author's."""

@@ -72,6 +72,7 @@ RECEIPT = Codec(Receipt, "digest result at", as_json="result")
 # while unset, because a release that does not know a field cannot read a mark with it.
 _MARK = "id kind author created_at quote source text content status resolved replies anchor"
 _MARK_WHEN_SET = (
+    *("own", "tie", "also_by"),
     "modified_in",
     "adds_once",
     "keeps_shape",
@@ -124,4 +125,6 @@ def decode_mark(data: str) -> Mark:
         before, after, *rest = applied
         before = named["source"] if before is None else before
         named["applied"] = Applied(before, named["content"] if after is None else after, *rest)
+    named["own"] = tuple(map(tuple, named.get("own", ())))
+    named["also_by"] = tuple(named.get("also_by", ()))
     return Mark(**named)

@@ -8,7 +8,15 @@ from coedit_collab.records import Json
 from coedit_collab.store.changes import Put, Statement
 from coedit_collab.store.database import CannotOpen, Reader, Transaction
 from coedit_collab.store.queries import read_setting
-from coedit_collab.store.tables import ATTACHMENTS, CONTENTS, META, REVIEWS, UPLOADS, Table
+from coedit_collab.store.tables import (
+    ATTACHMENTS,
+    CONTENTS,
+    META,
+    REVIEWS,
+    SETTINGS,
+    UPLOADS,
+    Table,
+)
 
 
 class Migration(NamedTuple):
@@ -76,6 +84,8 @@ _FILE_TABLES = """
     CREATE TABLE contents (
         sha256 TEXT NOT NULL, number INTEGER NOT NULL, data {bytes} NOT NULL,
         PRIMARY KEY (sha256, number));
+    CREATE TABLE settings (
+        slug TEXT NOT NULL, id TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (slug, id));
     CREATE TABLE uploads (
         slug TEXT NOT NULL, id TEXT NOT NULL, sha256 TEXT NOT NULL, at BIGINT NOT NULL,
         PRIMARY KEY (slug, id))"""
@@ -110,7 +120,7 @@ MIGRATIONS = [
     Migration(
         partial(_create, f"{_FILE_TABLES};{_REVIEW_TABLE}", bytes="BLOB"),
         partial(_create, f"{_FILE_TABLES};{_REVIEW_TABLE}", bytes="BYTEA"),
-        only_adds=(ATTACHMENTS, CONTENTS, UPLOADS, REVIEWS),
+        only_adds=(ATTACHMENTS, CONTENTS, UPLOADS, REVIEWS, SETTINGS),
     ),
 ]
 

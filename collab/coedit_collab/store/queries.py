@@ -30,6 +30,7 @@ _CONTENT = (
     f"{_SNAPSHOTS} AND revision = ({_NEWEST})",
     _select(CHUNK, "projections"),
 )
+_TRACKING = "SELECT 1 FROM settings WHERE slug = $1 AND id = 'tracking' AND value = 'true'"
 _OLDEST_FIRST = "ORDER BY revision, at, id"
 _RECENT_EVENTS = 100
 
@@ -49,6 +50,7 @@ class Stored(NamedTuple):
     log: list[Chunk]
     snapshot: Chunk | None = None
     projection: Chunk | None = None
+    tracking: bool | None = None  # None if it was not read
 
 
 async def read_head(reader: Reader, slug: str) -> Head:
@@ -59,7 +61,8 @@ async def read_document(reader: Reader, slug: str) -> Stored:
     last_event = "SELECT last_event FROM documents WHERE slug = $1"
     links = f"{_LINKS} ORDER BY created_at, revision"
     events = f"{_EVENTS} AND id > ({last_event}) - {_RECENT_EVENTS} ORDER BY id"
-    return _stored(await reader.read([(q, (slug,)) for q in (READ_HEAD, links, events, *_CONTENT)]))
+    queries = (READ_HEAD, _TRACKING, links, events, *_CONTENT)
+    return _stored(await reader.read([(query, (slug,)) for query in queries]))
 
 
 async def read_content(reader: Reader, head: Head) -> tuple[Stored, list[str]]:
@@ -71,8 +74,8 @@ async def read_content(reader: Reader, head: Head) -> tuple[Stored, list[str]]:
             marks.append(decode_mark(data))
         except codecs.UNREADABLE:
             unreadable.append(mark_id)
-    chunks = (_first(CHUNK, found) for found in single)
-    return Stored(head, [], [], marks, _all(CHUNK, log), *chunks), unreadable
+    snapshot, projection = (_first(CHUNK, found) for found in single)
+    return Stored(head, [], [], marks, _all(CHUNK, log), snapshot, projection), unreadable
 
 
 async def read_typing(reader: Reader, since: Head, head: Head) -> Stored | None:
@@ -92,6 +95,7 @@ async def read_changes(reader: Reader, since: Head) -> Stored:
     newer = (since.slug, since.revision)
     queries = [
         (READ_HEAD, (since.slug,)),
+        (_TRACKING, (since.slug,)),
         (f"{_LINKS} AND revision > $2 ORDER BY revision", newer),
         (f"{_EVENTS} AND id > $2 ORDER BY id", (since.slug, since.last_event)),
         (f"{_MARKS} AND revision > $2", newer),
@@ -229,7 +233,8 @@ def _first(codec: Codec[R], rows: list[Row]) -> R | None:
 
 
 def _stored(results: list[list[Row]]) -> Stored:
-    heads, links, events, marks, log, *single = results
+    heads, tracking, links, events, marks, log, *single = results
+    snapshots, projections = single or ([], [])
     try:
         return Stored(
             only_head(heads),
@@ -237,7 +242,9 @@ def _stored(results: list[list[Row]]) -> Stored:
             _all(EVENT, events),
             sorted((decode_mark(data) for _, data in marks), key=lambda mark: mark.created_at),
             _all(CHUNK, log),
-            *(_first(CHUNK, rows) for rows in single),
+            _first(CHUNK, snapshots),
+            _first(CHUNK, projections),
+            bool(tracking),
         )
     except codecs.UNREADABLE as error:
         raise StoreUnavailable("a stored mark or event of this document is damaged") from error

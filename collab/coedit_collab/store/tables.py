@@ -97,6 +97,7 @@ ATTACHMENTS = Table(
     content="path",
     record="attachment",
 )
+SETTINGS = Table("settings", ["slug", "id", "value"], content="value", record="setting")
 # No document owns these rows: see `contents.py`.
 CONTENTS = Table(
     "contents",
@@ -128,5 +129,6 @@ TABLES = (
     ATTACHMENTS,
     CONTENTS,
     UPLOADS,
+    SETTINGS,
 )
 BY_RECORD = {table.record: table for table in TABLES if table.record}

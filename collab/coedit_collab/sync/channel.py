@@ -72,6 +72,10 @@ class Channel:
             self.room.audience.send_everyone(connection)
         elif kind == wire.STATELESS and connection.prefix:
             return self._take_request(read_bytes(frame, at)[0])
+        elif kind == wire.SOURCE:
+            if (source := read_uint(frame, at)[0]) > max(wire.Source):
+                raise Malformed("its source of edits is of no known kind")
+            connection.source = wire.Source(source)
         elif kind == wire.RECEIPT and connection.splitter:
             connection.splitter.note_receipt()
         elif kind == wire.PART and connection.splitter:

@@ -76,6 +76,15 @@ class Layout:
             earlier = following[earlier]
         return self._measure()[self._ranks[group]] + offset, shown[piece] > 0
 
+    def rank(self, client: int, clock: int) -> tuple[int, int, int]:
+        """A key that sorts known ids as the text has them, deleted ones too."""
+        piece = self._holding(self._places[client] << 32 | clock)
+        group, count = self._group[piece], 0
+        earlier = self._heads[group]
+        while earlier != piece:
+            earlier, count = self._next[earlier], count + 1
+        return self._ranks[group], count, clock
+
     def id_at(self, utf16_offset: int) -> Id:
         _, piece, inside = self._seek(utf16_offset)
         return self._spell(self._id[piece] + inside)
@@ -107,7 +116,10 @@ class Layout:
 
     def spans(self, client: int, start: int, end: int) -> Iterator[tuple[int, int]]:
         """The offsets of what is visible of these ids."""
+        if start >= end or client not in self._places:
+            return
         place = self._places[client] << 32
+        end = min(end, self._ends[place >> 32] & CLOCK_BITS)
         while start < end:
             piece = self._holding(place | start)
             stop = min((self._id[piece] & CLOCK_BITS) + self._length[piece], end)

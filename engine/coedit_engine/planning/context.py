@@ -12,6 +12,7 @@ from coedit_engine.limits import Limits
 from coedit_engine.marks import Author, Mark
 from coedit_engine.planning.policy import Rule
 from coedit_engine.text.spans import Edit, Span
+from coedit_engine.tracking.placing import Placed
 
 # How the request's base revision stands: not given, no text change since, text changed since
 # (or a revision that never was), or from before this run.
@@ -31,6 +32,7 @@ class Context:
     limits: Limits = field(default_factory=Limits)
     rules: Sequence[Rule] = ()  # only those that bind the acting link
     marks: Mapping[str, Mark] = field(default_factory=dict)  # the state's, and any that an op names
+    changes: Mapping[str, Mark] = field(default_factory=dict)
     open_marks: int = 0
     marks_bytes: int = 0
     revision: int = 0  # the one that this batch will get
@@ -42,6 +44,7 @@ class Context:
     mark_spans: Mapping[str, Span] = field(default_factory=dict)
     positions: Mapping[bytes, int] = field(default_factory=dict)
     characters: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    placed_changes: Sequence[Placed] = ()  # all of them, in order
 
 
 @dataclass(slots=True)
@@ -51,6 +54,7 @@ class Needs:
     marks: set[str] = field(default_factory=set)
     positions: set[bytes] = field(default_factory=set)  # encoded Yjs relative positions
     characters: set[tuple[int, int]] = field(default_factory=set)  # Yjs (client, clock)
+    changes: bool = False
     base_text: bool = False
     base_revision: bool = False
 

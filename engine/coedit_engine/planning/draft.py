@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, singledispatch
 from typing import Any
 
-from coedit_engine.errors import NotFound, TooLarge
+from coedit_engine.errors import InvalidRequest, NotFound, TooLarge
 from coedit_engine.following.matching import context_of, hold_of, holds_most
 from coedit_engine.markdown.blocks import BlockIndex, split_blocks
 from coedit_engine.markdown.quotes import Finder
@@ -62,6 +62,11 @@ class Draft:
 
     def mark(self, mark_id: str, *, or_settled: bool = False) -> Mark:
         mark = self._marks.get(mark_id) or self.context.marks.get(mark_id)
+        if mark_id in self.context.changes:
+            raise InvalidRequest(
+                "This is a tracked change. Use `change.keep`, `change.revert` or `comment.reply`.",
+                field="markId",
+            )
         if mark is None or mark.status == "deleted":
             raise NotFound(
                 "There is no such comment or suggestion. It may have been deleted; "
@@ -73,6 +78,25 @@ class Draft:
                 return mark
             raise NotFound("This mark has been settled. Reopen it first.", markId=mark_id)
         return replace(mark, lost_place=True) if self._has_lost_place(mark) else mark
+
+    def thread(self, mark_id: str) -> Mark:
+        """A mark or a change, for an op that only touches its replies."""
+        if mark_id in self.context.changes:
+            return self.change_named(mark_id)
+        return self.mark(mark_id, or_settled=True)
+
+    def is_pending(self, change_id: str) -> bool:
+        change = self.context.changes.get(change_id)
+        return change is not None and self._marks.get(change_id, change).status == "pending"
+
+    def change_named(self, change_id: str) -> Mark:
+        if not self.is_pending(change_id):
+            raise NotFound(
+                "There is no such change. It may have been kept, reverted or folded into another; "
+                "read the document's changes again.",
+                changeId=change_id,
+            )
+        return self._marks.get(change_id) or self.context.changes[change_id]
 
     def span_of(self, mark: Mark) -> Span | None:
         span, since = self._spans.get(mark.id) or (self.context.mark_spans.get(mark.id), 0)
@@ -151,7 +175,8 @@ class Draft:
     def put(self, mark: Mark, span: Span | None = None) -> None:
         if span is not None:
             mark = replace(mark, context=context_of(self.text, span), traces=(), lost_place=False)
-        was = self._marks.get(mark.id) or self.context.marks.get(mark.id)
+        stored = self.context.changes if mark.kind == "change" else self.context.marks
+        was = self._marks.get(mark.id) or stored.get(mark.id)
         opened = mark.is_open - bool(was and was.is_open)
         self._open_marks += opened
         if opened > 0 and self._open_marks > (most := self.context.limits.max_open_marks):

@@ -145,6 +145,7 @@ def _attach(op: ops.MarkAttach, draft: Draft) -> Result:
         new = ops.CommentAdd.model_construct(type="comment.add", text=mark.text, **target)
         span, quote, edits = _commented(draft, op), op.sought.strip(), []
     else:
+        assert mark.kind != "change"
         new = ops.SuggestionAdd.model_construct(
             type="suggestion.add", kind=mark.kind, content=mark.content, **target
         )

@@ -13,6 +13,7 @@ from coedit_engine.planning import (  # noqa: F401 (they hold the planners)
     marking,
     reopening,
     rewriting,
+    settling,
     threads,
 )
 from coedit_engine.planning.context import Context, Needs, Plan
@@ -33,6 +34,8 @@ def needs(ops: Sequence[Op]) -> Needs:
             wanted.positions |= {position_bytes(value.start), position_bytes(value.end)}
         elif name == "mark_id":
             wanted.marks.add(value)
+        elif name == "change_id":
+            wanted.changes = wanted.base_revision = True
         elif name == "ref" or name.endswith("_ref"):
             with suppress(InvalidRef):  # it is refused in its turn
                 if isinstance(parsed := parse_ref(value), StableRef):

@@ -11,13 +11,14 @@ from coedit_engine.planning.reopening import reopen_in_place
 
 @planner.register
 def _reply(op: ops.CommentReply, draft: Draft) -> Result:
-    mark, context = draft.mark(op.mark_id, or_settled=True), draft.context
+    mark, context = draft.thread(op.mark_id), draft.context
     draft.decide(op, draft.spans_of(mark))
     if len(mark.replies) >= (most := context.limits.max_replies):
         raise TooLarge("The number of replies in this thread", "max_replies", most)
     reply = Reply(context.author, draft.checked_comment(op.text), context.now, context.new_id())
     draft.put(replace(mark, replies=(*mark.replies, reply)))
-    draft.emit("comment.replied", markId=mark.id, replyId=reply.id, text=op.text)
+    on_change = {"changeId": mark.id} if mark.kind == "change" else {}
+    draft.emit("comment.replied", markId=mark.id, replyId=reply.id, text=op.text, **on_change)
     return {"markId": mark.id, "replyId": reply.id}
 
 
@@ -38,7 +39,7 @@ def _resolve(op: ops.CommentResolve, draft: Draft) -> Result:
 
 @planner.register
 def _edit(op: ops.CommentEdit, draft: Draft) -> Result:
-    mark, now = draft.mark(op.mark_id, or_settled=True), draft.context.now
+    mark, now = _holder(draft, op), draft.context.now
     reply = _reply_in(mark, op.reply_id)
     if (reply or mark).author.link != draft.context.author.link:
         raise Forbidden("Only the link that wrote these words may edit them. Reply instead.")
@@ -60,7 +61,7 @@ def _edit(op: ops.CommentEdit, draft: Draft) -> Result:
 
 @planner.register
 def _delete(op: ops.CommentDelete, draft: Draft) -> Result:
-    mark, context = draft.mark(op.mark_id, or_settled=True), draft.context
+    mark, context = _holder(draft, op), draft.context
     reply = _reply_in(mark, op.reply_id)
     if not reply and mark.kind != "comment" and mark.is_open:
         raise InvalidRequest("This suggestion is open: withdraw or reject it.", field="markId")
@@ -74,6 +75,11 @@ def _delete(op: ops.CommentDelete, draft: Draft) -> Result:
         draft.put(Mark(mark.id, mark.kind, context.author, context.now, "", "", status="deleted"))
     draft.emit("comment.deleted", **_named(mark, reply))
     return _named(mark, reply)
+
+
+def _holder(draft: Draft, op: ops.CommentEdit | ops.CommentDelete) -> Mark:
+    """A change has replies, but no words of its own to edit or delete."""
+    return draft.thread(op.mark_id) if op.reply_id else draft.mark(op.mark_id, or_settled=True)
 
 
 def _reply_in(mark: Mark, reply_id: str | None) -> Reply | None:

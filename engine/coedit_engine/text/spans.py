@@ -31,6 +31,17 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join(parts)
 
 
+def joined(spans: Iterable[Span]) -> list[Span]:
+    """Makes one of those that touch or overlap. They must be in order."""
+    whole: list[Span] = []
+    for span in spans:
+        if whole and span.start <= whole[-1].end:
+            whole[-1] = Span(whole[-1].start, max(whole[-1].end, span.end))
+        else:
+            whole.append(span)
+    return whole
+
+
 def word_before(text: str, offset: int, floor: int) -> Span:
     """What a mark at a point is shown on: the last word before it, but nothing before `floor`."""
     word = _LAST_WORD.search(text, max(floor, offset - 40), offset)

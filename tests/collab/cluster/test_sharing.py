@@ -58,6 +58,22 @@ async def test_a_mark_follows_words_that_are_cut_on_one_replica_and_pasted_on_an
         await until(lambda: f"char:{len(TEXT)}" in places())
 
 
+async def test_a_change_is_made_folded_and_reverted_on_different_replicas(replicas):
+    doc = await replicas[0].create("One two three.\n")
+    agent = await doc.link(kind="agent")
+    async with Client(doc.on(replicas[1])) as watcher:
+        await watcher.subscribe()
+        ok(await doc.request("PUT", "tracking", {"enabled": True}))
+        ok(await agent.on(replicas[1]).op("text.replace", find="two", content="six"))
+        ok(await agent.on(replicas[2]).op("text.replace", find="six", content="ten"))
+        [change] = ok(await doc.get("changes"))["changes"]
+        assert (change["before"], change["after"]) == ("two", "ten")
+        ok(await doc.op("change.revert", changeId=change["id"]))
+        await until(lambda: watcher.messages[-1].get("removed") == [change["id"]])
+        await watcher.sees("One two three.\n")
+    assert ok(await doc.on(replicas[2]).get("changes"))["changes"] == []
+
+
 async def test_a_ref_of_an_ended_run_is_refused_by_a_cold_replica_and_by_one_behind(replicas):
     a, cold, behind = replicas
     doc = await a.create(TEXT)

@@ -103,6 +103,10 @@ def targets(results):
             ratio(own("orphans", "orphans"), own("orphans", "usual")),
             *("×", "≤", 2),
         ),
+        "changes: a key's CPU with 1,000 over none": (
+            ratio(own("changes", "changes"), own("changes", "usual")),
+            *("×", "≤", 2),
+        ),
         "growth: a key's CPU at 1 MB over 10 KB": (
             ratio(own("growth", "large"), own("growth", "small")),
             *("×", "≤", 2),

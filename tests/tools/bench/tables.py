@@ -41,6 +41,11 @@ _ROWS = {
         "p50": "typist's median latency, ms",
     },
     "growth": {"small": "CPU per key at 10 KB, µs", "large": "CPU per key at 1 MB, µs"},
+    "changes": {
+        "usual": "CPU per key with no changes, µs",
+        "changes": "with 1,000 changes, µs",
+        "revert": "CPU to revert all 1,000, ms",
+    },
     "orphans": {
         "usual": "CPU per key with no marks, µs",
         "orphans": "with 1,000 orphans, µs",

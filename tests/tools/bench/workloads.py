@@ -75,6 +75,10 @@ class Paper:
         path = f"/documents/{self._slug}/ops"
         return self._server.request("POST", path, {"by": "ai:reviewer", **body}, self._headers)
 
+    def call(self, method, route, body=None, token=None):
+        headers = {"Authorization": f"Bearer {token or self._token}", "Prefer": "return=minimal"}
+        return self._server.request(method, f"/documents/{self._slug}/{route}", body, headers)
+
     def post_at_once(self, bodies):
         path = f"/documents/{self._slug}/ops"
         return asyncio.run(post_at_once(self._server.ports, path, self._token, bodies))
@@ -213,6 +217,34 @@ def orphans(trial):
     return figures
 
 
+def changes(trial):
+    """The typist is inside the words of one of the changes."""
+    figures = {}
+    paragraphs, count = trial.sized(10_000), trial.sized(1000)
+    for name, tracked in (("usual", False), ("changes", True)):
+        paper = Paper(trial, paragraphs, 0)
+        paper.call("PUT", "tracking", {"enabled": tracked})
+        agent = paper.call("POST", "access-links", {"role": "editor", "kind": "agent"})["token"]
+        whole = text = paper.state()["markdown"]
+        for number in range(count):
+            quote = _quote(number * paragraphs // count)
+            text = text.replace(f"{quote} and", f"{quote} whereas")
+        paper.call("POST", "ops", {"type": "document.set", "content": text}, agent)
+        at = text.index("whereas", len(text) // 3) + 3
+        typed = paper.type(rate=100, seconds=4 * trial.scale, label=f"-{name}", at=at)
+        figures[name] = typed["cpu"] / typed["keys"] * 1e6
+        listed = paper.call("GET", "changes")["changes"]
+        if len(listed) != count * tracked:
+            raise Failed("an edit is not a change of its own")
+    growth = len(paper.state()["markdown"]) - len(text)
+    began = trial.server.cpu_seconds()
+    paper.post_all([{"type": "change.revert", "changeId": change["id"]} for change in listed])
+    figures["revert"] = (trial.server.cpu_seconds() - began) * 1000
+    if "whereas" in (text := paper.state()["markdown"]) or len(text) != len(whole) + growth:
+        raise Failed("the reverts did not take out just the agent's words")
+    return figures
+
+
 @dataclass(frozen=True)
 class Workload:
     run: Callable
@@ -235,6 +267,7 @@ WORKLOADS = {
     "agents": Workload(agents, once=("coedit",)),
     "growth": Workload(growth, ("coedit",)),
     "orphans": Workload(orphans, ("coedit",)),
+    "changes": Workload(changes, ("coedit",)),
     "idle": Workload(idle, once=("coedit", *_PEERS)),
     "crash": Workload(crash, once=(*["coedit"] * 10, *_PEERS, *_POSTGRES)),
 }

@@ -52,11 +52,12 @@ class Caller:
         )
         for write in writes:
             write.acknowledged = min((reply.step for reply in good), default=None)
+            write.revision = good[0].body["revision"] if good else None
             write.refused = replies[-1].body["code"] if told_no else None
         return good[0].body if good else None
 
     def write(self, kind, **fields):
-        token = None if kind == "delete" else self.world.new_token()
+        token = None if kind in ("delete", "revert") else self.world.new_token()
         return self.world.new_write(self.sheet.slug, kind, self.link.id, token, **fields)
 
 
@@ -187,6 +188,17 @@ class Owner(Caller):
     async def act(self):
         moves = (self._reset, self._change_role, self._revoke, self._pause, self._replace)
         await self.world.rng.choices(moves, (3, 3, 1, 1, 2))[0]()
+
+    async def review(self):
+        listed = await self.read("changes")
+        if not (listed and listed["changes"]):
+            return
+        change, reverts = self.world.rng.choice(listed["changes"]), self.world.rng.random() < 0.7
+        before, after = ("".join(tokens_in(change[side])) * reverts for side in ("before", "after"))
+        write = self.write("revert", removes=after, brings_back=before)
+        op = {"type": "change.revert" if reverts else "change.keep", "changeId": change["id"]}
+        if await self.send("ops", op | {"baseRevision": listed["revision"]}, [write]):
+            self.world.tell(self.name, "reverted a change" if reverts else "kept a change")
 
     async def _reset(self):
         await self.call("POST", "sessions/reset")

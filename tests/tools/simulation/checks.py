@@ -43,7 +43,18 @@ def landing(revisions, write):
     return None
 
 
+def _check_revert(revisions, write):
+    if write.revision is not None:
+        before, after = revisions[write.revision - 2 : write.revision]
+        came, went = after.tokens - before.tokens, before.tokens - after.tokens
+        back, out = set(write.brings_back), set(write.removes)
+        require((came, went) == (back - out, out - back), "a revert is exact", (came, went))
+
+
 def _check_write(revisions, write):
+    if write.kind == "revert":
+        _check_revert(revisions, write)
+        return
     landed = landing(revisions, write)
     name = f"{write.kind} {write.token or write.removes}"
     if write.acknowledged is not None and not _is_moot(revisions, write):
@@ -99,7 +110,9 @@ def _check_sighting(revisions, sighting):
 
 
 def _check_texts(revisions, writes):
-    removable = {write.removes for write in writes if not write.refused}
+    tried = [write for write in writes if not write.refused]
+    removable = {token for write in tried for token in write.removes or ""}
+    returning = {token for write in tried for token in write.brings_back}
     gone = set()
     for before, after in pairwise(revisions):
         once = len(tokens_in(after.text)) == len(after.tokens)
@@ -107,6 +120,7 @@ def _check_texts(revisions, writes):
         if before.run != after.run:
             gone = set()
             continue
+        gone -= returning & after.tokens
         require(not after.tokens & gone, "deleted stays deleted", after.tokens & gone)
         gone |= before.tokens - after.tokens
         require(gone <= removable, "stored stays stored", f"{gone - removable} in {after.number}")

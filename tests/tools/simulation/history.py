@@ -71,6 +71,7 @@ class History:
         sheet = Sheet(made["slug"], Pass(link["id"], made["ownerSecret"]))
         owner = Owner(world, sheet, sheet.owner, f"owner {len(self.owners)}")
         self.owners.append(owner)
+        await owner.call("PUT", "tracking", {"enabled": rng.random() < 0.7})
         for cast, part, kind, most in (
             (self.people, Person, "human", 3),
             (self.agents, Agent, "agent", 2),
@@ -87,11 +88,13 @@ class History:
         moves = (
             lambda: rng.choice(self.people).act(),
             lambda: world.group.create_task(rng.choice(self.agents).act()),
+            lambda: world.group.create_task(rng.choice(self.owners).review()),
             self._change_access,
             lambda: world.group.create_task(self._restart()),
             self._hold_the_lock,
         )
-        odds = (10, 5, rng.choice((0.3, 1, 3)), rng.choice((0, 0.3, 1)), rng.choice((0, 0, 0.5)))
+        faults = rng.choice((0.3, 1, 3)), rng.choice((0, 0.3, 1)), rng.choice((0, 0, 0.5))
+        odds = (10, 5, 1.5, *faults)
         pace = rng.choice((0.003, 0.02, 0.1))
         for move in rng.choices(moves, odds, k=_MOVES):
             move()

@@ -18,14 +18,16 @@ tokens_in = re.compile("[\u4e00-\u9fff]").findall
 @dataclass(eq=False)
 class Write:
     slug: str
-    kind: str  # "insert", "delete", "replace", or "mark" for a comment or a suggestion
+    kind: str  # "insert", "delete", "replace", "revert", or "mark" for a comment or a suggestion
     link: str
     token: str | None = None  # what it adds
     removes: str | None = None
+    brings_back: str = ""  # the tokens that a revert returns to the text
     run: str | None = None  # the only one that it may land in
     made_by: tuple[int, int] | None = None  # a person's Yjs client, and its clock afterwards
     carriers: list = field(default_factory=list)  # the connections that it was sent over
     acknowledged: int | None = None  # the step at which the server said that it was stored
+    revision: int | None = None  # the one that a request was told it made
     refused: str | None = None  # the code, if every try was told that nothing was written
 
 

@@ -26,7 +26,7 @@ OF_DOCUMENTS = [
             *("", "/state", "/snapshot", "/v3/document", "/bridge/state", "/bridge/marks"),
             *("/events/pending", "/events/stream", "/collab-session", "/authors", "/export"),
             *("/versions", "/versions/{id}", "/diff?from={id}", "/info", "/open-context"),
-            *("/attachments", "/attachments/{file:path}"),
+            *("/attachments", "/attachments/{file:path}", "/changes"),
         )
     ),
     ("viewer", "POST /collab-refresh", None),
@@ -67,6 +67,7 @@ OF_DOCUMENTS = [
     ("editor", "POST /edit", operation(op="replace", search="cat", content="dog")),
     ("editor", "POST /edit/v2", operation(op="delete_block", ref="b1")),
     ("editor", "POST /bridge/suggestions", {"status": "accepted", **CHANGE}),
+    ("editor", "PUT /tracking", {"enabled": True}),
     ("editor", "PUT /title", {"title": "New"}),
     ("editor", "PUT /file-format", {"encoding": "utf-8", "bom": True, "eol": "\r\n"}),
     ("editor", "POST /versions", {"name": "New"}),

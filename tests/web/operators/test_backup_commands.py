@@ -73,6 +73,33 @@ def test_an_orphan_in_a_backup_still_follows_its_words():
     assert served(lambda doc: place_after(doc, f"Is Friday free?\n\n{TEXT}")) == "char:36"
 
 
+def test_tracking_and_its_changes_come_back_from_a_backup():
+    async def track(doc):
+        ok(await doc.request("PUT", "tracking", {"enabled": True}))
+        agent = await doc.link(kind="agent")
+        for who, old, new in (
+            (agent, "Plan", "Grand design"),
+            (doc, "Grand ", "Grand 🙂"),
+            (agent, "Ship ", ""),
+            (agent, " on", ""),
+            (doc, "it", ""),  # which leaves two deletions at one point
+        ):
+            ok(await who.op("text.replace", find=old, content=new))
+        return ok(await doc.get("changes"))["changes"]
+
+    async def revert(doc):
+        listed = ok(await doc.get("changes"))
+        for change in listed["changes"]:
+            ok(await doc.op("change.revert", changeId=change["id"]))
+        return listed["tracking"], [change["id"] for change in listed["changes"]], await doc.text()
+
+    coedit("restore v1.gz")
+    ids = [change["id"] for change in served(track)]
+    coedit("backup saved.gz")
+    coedit("restore --force saved.gz")
+    assert served(revert) == (True, ids, "# Plan🙂\n\nShip  on Friday.\n")
+
+
 def test_restore_erases_only_when_told_to_and_never_under_a_server():
     coedit("restore v1.gz")
     served(lambda doc: doc.op("edit.apply", kind="replace", quote="Plan", content="Newer"))

@@ -179,6 +179,7 @@ async def _grant(call: Call, name: str | None) -> Json:
             "capabilities": capabilities(head, link),
             "link": {"id": link.id, "name": link.name, "kind": link.kind, "role": link.role},
             "fileFormat": state.file_format.to_json(),
+            "tracking": state.tracking,
             "maxAttachmentBytes": call.hub.config.limits.max_attachment_bytes,
         }
 

@@ -61,6 +61,7 @@ async def read_state(call: Call) -> Json:
         "createdAt": iso_time(head.created_at),
         "markdown": view.text,
         "marks": marks,
+        "tracking": view.tracking,
         "updatedAt": iso_time(head.updated_at),
         "revision": head.revision,
         "run": head.run,

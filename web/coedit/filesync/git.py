@@ -10,6 +10,7 @@ from pathlib import Path
 
 _SECOND_NS = 10**9
 _LOCK_SECONDS = 3
+_OLD_LOCK_SECONDS = 10
 _MAX_MOVES = 200
 # What the reflog calls the moves of HEAD that take the files along. A reset may not.
 _CHECKOUTS = ("checkout", "rebase", "pull", "merge", "cherry-pick", "revert")
@@ -18,12 +19,20 @@ _RESOLUTIONS = ("commit (merge)", "commit (cherry-pick)")
 _CONFLICT_END = re.compile(r"^>{7,} [^\r\n]*", re.MULTILINE)
 
 
-def came_from_git(path: Path, known: bytes = b"", since: int | None = None) -> bool:
-    """Whether git made this write of the file, or an unseen change `since` it held `known`."""
+def came_from_git(
+    path: Path, known: bytes = b"", since: int | None = None, hurried: bool = False
+) -> bool:
+    """Whether git made this write of the file, or an unseen change `since` it held `known`.
+
+    If `hurried`, it does not wait for an old lock, such as one held while a message is written.
+    """
     with suppress(OSError, subprocess.SubprocessError):
         # Git writes the files first and the index last, and holds this lock in between.
         lock = path.parent / _git(path, "rev-parse", "--git-path", "index.lock").rstrip("\n")
         deadline = time.monotonic() + _LOCK_SECONDS
+        with suppress(FileNotFoundError):
+            if hurried and time.time() - lock.stat().st_mtime > _OLD_LOCK_SECONDS:
+                deadline = 0
         while lock.exists() and time.monotonic() < deadline:
             time.sleep(0.02)
         entry = _git(path, "ls-files", "--debug", "--", path.name)

@@ -73,6 +73,7 @@ class Mirror:
         if self._unstored:
             await self._store()
         if record.sending is not None:
+            await replica.name_source(record.sending.by_git)
             if replica.resume(record.sending.update):
                 await self._deliver(replica, record.sending)
             record.sending = None
@@ -135,6 +136,7 @@ class Mirror:
         ours = convert(self._for_file(replica.text))
         self._report.forget_kept()
         await asyncio.to_thread(self._trace, save, earlier, latest, ours)
+        await replica.name_source(save.by_git)
         base = latest if save.origin is None else earlier.texts[save.origin]
         with replica.held():
             live = replica.text
@@ -170,17 +172,20 @@ class Mirror:
         whole = earlier.replaces_all(saved, base)
         if texts and came_from_conflict(path, saved, base):
             # Beside any earlier text, a save that takes the markers out would read as a stale one.
-            save.fork = -1
+            save.fork, save.by_git = -1, True
         elif origin is not None or whole:
             # Git's index shows nothing of a `stash pop`.
             popped = base == latest and digest(saved) == record.stashed
             if popped or came_from_git(path, known, record.modified):
-                save.origin = self._unseen_origin(earlier, latest, live)
+                save.origin, save.by_git = self._unseen_origin(earlier, latest, live), True
                 save.fork = origin if save.origin is None else None
             else:
                 save.origin = origin
                 if whole:
                     self._report.replaced(texts[0], base, saved)
+        else:
+            popped = digest(saved) == record.stashed
+            save.by_git = popped or came_from_git(path, known, record.modified, hurried=True)
         if save.origin is not None or whole:
             return
         if saved != latest and saved in texts:

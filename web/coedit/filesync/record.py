@@ -33,6 +33,7 @@ class Save(BaseModel):
     origin: int | None = None  # which of the earlier texts it grew from, if not the latest
     manner: SaveMethod = "unknown"
     fork: int | None = None  # for a checkout, the last earlier text that it builds on, or -1
+    by_git: bool = False
 
 
 class _Write(BaseModel):

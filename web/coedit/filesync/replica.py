@@ -73,6 +73,10 @@ class Replica(Channel):
         yield
         self._listening.set()
 
+    async def name_source(self, by_git: bool) -> None:
+        """Says what the next edits are. A save is tracked as changes, and a checkout is not."""
+        await self.send(bytes((wire.SOURCE, wire.Source.CHECKOUT if by_git else wire.Source.SAVE)))
+
     def edit(self, edits: Sequence[Edit]) -> bytes:
         """Returns the update. Nothing is sent until `sync`."""
         index = Utf16Index(self.text)

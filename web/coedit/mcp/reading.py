@@ -21,9 +21,13 @@ def document_text(state: Json, section: str | None, start: int | None, skip_mark
         f"Your role is {state['role']}. People present: {state['peoplePresent']}. "
         f"Event cursor: {state['eventCursor']}."
     ]
+    if state.get("tracking"):
+        parts.append("Tracking is on: people keep or revert each direct edit.")
+    changes = state.get("changes", [])
     marks = [mark for mark in state["marks"].values() if not mark.get("resolved")]
     if section is None and start is None and len(text) > PAGE:
-        return "\n\n".join([*parts, *_listed(marks, skip_marks), _outline(split_blocks(text))])
+        parts += (*_listed(marks, skip_marks), *_changes(changes))
+        return "\n\n".join([*parts, _outline(split_blocks(text))])
     begin, end = character_start(text, min(start or 0, len(text))), len(text)
     if section is not None:
         found = _section(split_blocks(text), section, start)
@@ -34,6 +38,7 @@ def document_text(state: Json, section: str | None, start: int | None, skip_mark
         parts.append(f"This is a part. For what follows, read again with start={end}.")
     # The text comes last, so that nothing in it can pass for the end of the document.
     parts += _listed([mark for mark in marks if _is_within(mark, begin, end)], skip_marks)
+    parts += _changes([change for change in changes if _is_within(change, begin, end)])
     return "\n\n".join([*parts, f"The markdown, to the end of this result:\n{text[begin:end]}"])
 
 
@@ -80,6 +85,25 @@ def _listed(marks: list[Json], skip: int) -> list[str]:
     return ["\n".join(["Open comments and suggestions (read `mark_id` for one in full):", *lines])]
 
 
+def _changes(changes: list[Json]) -> list[str]:
+    """Those with a thread come first, as they may want an answer."""
+    if not changes:
+        return []
+    chosen = sorted(changes, key=lambda change: not change["replies"])[:_MOST_MARKS]
+    lines = [change_text(change, _CLIP, replies=3) for change in chosen]
+    if more := len(changes) - len(chosen):
+        lines.append(f"{more} more are left out. Read a section for its own.")
+    return ["\n".join(["Tracked changes, already in the text (`reply` takes their ids):", *lines])]
+
+
+def change_text(change: Json, clip: int = PAGE, replies: int = 100) -> str:
+    line = (
+        f"- {change['id']}: on line {change['line']}, {change['by']} changed "
+        f"{_quoted(change['before'], clip)} to {_quoted(change['after'], clip)}"
+    )
+    return _with_replies(line + " (outdated)" * change["outdated"], change, clip, replies)
+
+
 def mark_text(mark: Json, clip: int = PAGE, replies: int = 100) -> str:
     place = _quoted(mark["quote"], clip) if mark["anchor"] else "the whole document"
     words = [f"- {mark['id']}: {mark['kind']} by {mark['by']} on {place}"]
@@ -89,7 +113,11 @@ def mark_text(mark: Json, clip: int = PAGE, replies: int = 100) -> str:
         words.append("(withdrawn)" if mark.get("withdrawn") else f"({mark['status']})")
     words += [f"settled by {mark['settledBy']}"] if mark.get("settledBy") else []
     words += [f"says {_quoted(mark['text'], clip)}"] if mark["text"] else []
-    lines = [" ".join(words)]
+    return _with_replies(" ".join(words), mark, clip, replies)
+
+
+def _with_replies(first: str, mark: Json, clip: int, replies: int) -> str:
+    lines = [first]
     if (earlier := len(mark["replies"]) - replies) > 0:
         lines.append(f"  ({earlier} earlier replies)")
     lines += (

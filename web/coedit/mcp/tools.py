@@ -15,7 +15,14 @@ from pydantic.alias_generators import to_snake
 
 from coedit.mcp.api import A_FILE, Api, Document, Refused, invalid, may_have_landed
 from coedit.mcp.ops import op_schema, without_blanks
-from coedit.mcp.reading import document_text, events_text, files_text, mark_text, record_text
+from coedit.mcp.reading import (
+    change_text,
+    document_text,
+    events_text,
+    files_text,
+    mark_text,
+    record_text,
+)
 from coedit_collab.records import Json
 from coedit_engine.text.paths import normal_path, referenced_path
 
@@ -113,7 +120,9 @@ class Read(_OnDocument):
     read_only = True
     section: str | None = Field(None, max_length=1000, description="The title of a heading.")
     start: int | None = Field(None, ge=0, description="Reads on from this character.")
-    mark_id: str | None = Field(None, description="Reads only this one, open or settled.")
+    mark_id: str | None = Field(
+        None, description="Reads only this one, open or settled, or a change."
+    )
     skip_marks: int = Field(0, ge=0, description="Leaves out this many of the newest marks.")
 
     async def run(self, api: Api) -> str:
@@ -121,9 +130,14 @@ class Read(_OnDocument):
         state = await document.get("/state")
         if state["capabilities"]["canComment"]:
             await self.show(document, "reading")
+        # An earlier release has no such route.
+        changes = (await document.get("/changes"))["changes"] if "tracking" in state else []
         if self.mark_id is None:
             part = self.section, self.start, self.skip_marks
-            return await asyncio.to_thread(document_text, state, *part)
+            return await asyncio.to_thread(document_text, state | {"changes": changes}, *part)
+        for change in changes:
+            if change["id"] == self.mark_id:
+                return f"At revision {state['revision']}:\n{change_text(change)}"
         if self.mark_id not in state["marks"]:
             state = await document.get("/marks", markId=self.mark_id)
         return f"At revision {state['revision']}:\n{mark_text(state['marks'][self.mark_id])}"
@@ -256,7 +270,7 @@ class Suggest(_Changing):
 
 
 class Edit(_Changing):
-    """Changes the text at once, with no review. It needs an editor's link."""
+    """Changes the text at once. With tracking on, people can revert it. For an editor's link."""
 
     destructive = True
     kind: Literal["replace", "insert", "delete", "append"] = "replace"
@@ -288,7 +302,7 @@ class Comment(_Quoting):
 
 
 class Reply(_Writing):
-    """Answers in the thread of a comment or a suggestion."""
+    """Answers in the thread of a comment, a suggestion or a tracked change."""
 
     mark_id: str
     text: str
@@ -356,7 +370,7 @@ class WaitForEvents(_OnDocument):
         json_schema_extra={"maximum": 120},
     )
     types: str = Field(
-        "comment,suggestion,review", description="Add `document` to hear of typing as well."
+        "comment,suggestion,change,review", description="Add `document` to hear of typing as well."
     )
 
     async def run(self, api: Api) -> str:

@@ -1,0 +1,1 @@
+"""Tracked changes: edits that are in the text, with the words that they replaced."""

@@ -1,0 +1,256 @@
+"""Works out the changes after a write, from its edits and the changes that were there before.
+
+Edits and changes that overlap form a stretch. What a stretch read before any of its changes is what
+a revert must bring back, so its new changes are the difference between that and what it reads now.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from coedit_engine.marks import Author, Mark
+from coedit_engine.text.diff import coalesce, minimal_edits
+from coedit_engine.text.spans import Edit, Span, apply_edits, joined
+from coedit_engine.tracking.placing import Placed
+
+_MOST_NAMES = 20
+
+
+class Writer(NamedTuple):
+    author: Author
+    now: int
+    revision: int
+    new_id: Callable[[], str]
+    most_changes: int
+
+
+@dataclass(slots=True)
+class Folded:
+    put: list[tuple[Mark, Span]] = field(default_factory=list)  # in the new text
+    gone: list[Mark] = field(default_factory=list)
+
+
+class _Part(NamedTuple):
+    """An edit, or one unbroken run of a change's words."""
+
+    start: int
+    end: int
+    text: str  # what the edit puts there, or what the change's revert would
+    change: Mark | None = None
+
+
+@dataclass(slots=True)
+class _Stretch:
+    start: int
+    end: int
+    parts: list[_Part]
+    is_touched: bool = False
+
+    @property
+    def changes(self) -> list[Mark]:
+        return list({part.change.id: part.change for part in self.parts if part.change}.values())
+
+    @property
+    def edits(self) -> list[_Part]:
+        return [part for part in self.parts if part.change is None]
+
+    def readings(self, old: str) -> tuple[str, str]:
+        """With its changes reverted, and with its edits made."""
+        text, at = old[self.start : self.end], self.start
+        reverts = [part for part in self.parts if part.change]
+        before, after = (
+            apply_edits(text, (Edit(start - at, end - at, new) for start, end, new, _ in parts))
+            for parts in (reverts, self.edits)
+        )
+        return before, after
+
+
+def edits_between(deleted: Sequence[Span], new: str, added: Sequence[Span]) -> list[Edit]:
+    """The edits that took those spans out of the old text, and put these into the new one."""
+    lengths: dict[int, list[int]] = {}  # of both, by their offset in the text that stayed
+    for side, spans in enumerate((deleted, added)):
+        passed = 0
+        for start, end in joined(spans):
+            lengths.setdefault(start - passed, [0, 0])[side] = end - start
+            passed += end - start
+    edits, taken, put = [], 0, 0
+    for at, (out, into) in sorted(lengths.items()):
+        edits.append(Edit(at + taken, at + taken + out, new[at + put : at + put + into]))
+        taken, put = taken + out, put + into
+    return edits
+
+
+def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writer) -> Folded:
+    """`placed` has all the changes of `old`, in order."""
+    stretches = _stretches(_reaching(old, edits, placed), placed, writer.author.by)
+    folded = Folded()
+    others = [each for each in placed if not each.own]
+    if len(stretches) + len(others) > writer.most_changes:
+        folded.gone = [each.change for each in others if each.is_void]
+    room = max(writer.most_changes - len(others) + len(folded.gone), 1)
+    _touch_whole_changes(stretches)
+    stretches = _squeezed(stretches, room)
+    _touch_whole_changes(stretches)
+    spare, growth = max(room - len(stretches), 0), 0
+    unused = {change.id: change for each in stretches if each.is_touched for change in each.changes}
+    for stretch in filter(lambda each: each.is_touched, stretches):
+        before, after = stretch.readings(old)
+        hunks = [Edit(0, len(before), after)] if before != after else []
+        if stretch.edits and stretch.changes:  # it may have put back some of what was there
+            hunks = coalesce(before, minimal_edits(before, after), spare + 1)
+        spare -= len(hunks) - 1
+        earlier = [unused[change.id] for change in stretch.changes if change.id in unused]
+        for replaced, span, words in _moved(before, hunks, stretch.start + growth):
+            change = _new_change(writer, replaced, words, stretch.changes, bool(stretch.edits))
+            if earlier:
+                change, earlier = _continuing(change, earlier), []
+                folded.gone += (
+                    unused.pop(each.id) for each in stretch.changes if each.id in unused
+                )
+            if folded.put and folded.put[-1][1] == span:
+                change = replace(change, tie=folded.put[-1][0].tie + 1)
+            folded.put.append((change, span))
+        growth += len(after) - (stretch.end - stretch.start)
+    continued = {change.id for change, _ in folded.put}
+    folded.gone = [each for each in (*folded.gone, *unused.values()) if each.id not in continued]
+    return folded
+
+
+def undone(old: str, edits: Sequence[Edit], placed: Sequence[Placed]) -> list[Mark]:
+    """The changes that these edits take back, as a checkout or a restore may."""
+    back: dict[str, Mark] = {}
+    stays: set[str] = set()
+    for stretch in _stretches(_reaching(old, edits, placed), placed, None):
+        if stretch.edits and stretch.changes and len(set(stretch.readings(old))) == 1:
+            back |= {change.id: change for change in stretch.changes}
+        else:
+            stays |= {change.id for change in stretch.changes}
+    return [change for change in back.values() if change.id not in stays]
+
+
+def compare(base: str, text: str, placed: Sequence[Placed], writer: Writer) -> Folded:
+    """The difference from `base`, in place of all changes. Those that it meets live on in it."""
+    hunks = coalesce(base, minimal_edits(base, text), writer.most_changes)
+    folded, waiting = Folded(), list(reversed(placed))
+    for replaced, span, words in _moved(base, hunks, 0):
+        met = []
+        while waiting and waiting[-1].span.start <= span.end:
+            each = waiting.pop()
+            if each.span.end >= span.start:
+                met.append(each.change)
+        change = _new_change(writer, replaced, words, met, is_edited=not met)
+        folded.put.append((_continuing(change, met) if met else change, span))
+    continued = {change.id for change, _ in folded.put}
+    folded.gone = [each.change for each in placed if each.change.id not in continued]
+    return folded
+
+
+def _stretches(edits: Sequence[Edit], placed: Sequence[Placed], by: str | None) -> list[_Stretch]:
+    """Parts that only touch stay apart if they are different authors' words."""
+    parts = [_Part(*edit) for edit in edits]
+    for change, _, own in placed:
+        parts += (_Part(*span, "" if at else change.content, change) for at, span in enumerate(own))
+    stretches: list[_Stretch] = []
+    at_edge: list[_Part] = []  # those of the last stretch that reach its end
+
+    def belong_together(one: _Part, other: _Part) -> bool:
+        changes = [part.change for part in (one, other) if part.change]
+        if by is None or any(not change.source for change in changes):
+            return True
+        return len(changes) < 2 and all(change.author.by == by for change in changes)
+
+    for part in sorted(parts, key=lambda part: part[:2]):
+        last = stretches[-1] if stretches else None
+        touches = last and part.start == last.end
+        if not last or not (
+            part.start < last.end or (touches and any(belong_together(part, p) for p in at_edge))
+        ):
+            stretches.append(last := _Stretch(part.start, part.end, []))
+            at_edge = []
+        last.parts.append(part)
+        last.is_touched |= part.change is None
+        last.end = max(last.end, part.end)
+        at_edge = [each for each in (*at_edge, part) if each.end == last.end]
+    return stretches
+
+
+def _reaching(old: str, edits: Sequence[Edit], placed: Sequence[Placed]) -> list[Edit]:
+    """Widens an insertion to the deletion that it puts back, as "b " does " b" after "a "."""
+    points = [each for each in placed if each.own and not each.change.source]
+    wide = list(edits)
+    for at, (start, end, text) in enumerate(edits):
+        following = bisect_left(points, start, key=lambda each: each.span.start)
+        floor = wide[at - 1].end if at else 0
+        ceiling = edits[at + 1].start if at + 1 < len(edits) else len(old)
+        for change, (point, _), _ in points[max(following - 1, 0) : following + 1]:
+            if start == end and len(change.content) == len(text) and floor <= point <= ceiling:
+                before, after = old[point:start], old[start:point]
+                if before + text + after == after + change.content + before:
+                    wide[at] = Edit(min(point, start), max(point, start), before + text + after)
+    return wide
+
+
+def _touch_whole_changes(stretches: Sequence[_Stretch]) -> None:
+    """A change with typing inside it is in several stretches. If one is made anew, all are."""
+    holding: dict[str, list[_Stretch]] = {}
+    for stretch in stretches:
+        for change in stretch.changes:
+            holding.setdefault(change.id, []).append(stretch)
+    waiting = [stretch for stretch in stretches if stretch.is_touched]
+    while waiting:
+        for change in waiting.pop().changes:
+            for other in holding.pop(change.id, ()):
+                other.is_touched = True
+                waiting.append(other)
+
+
+def _squeezed(stretches: list[_Stretch], room: int) -> list[_Stretch]:
+    """At the limit, an edit joins its nearest neighbour, so that nothing goes untracked."""
+    gaps = sorted(
+        (after.start - before.end, at)
+        for at, (before, after) in enumerate(pairwise(stretches), 1)
+        if before.is_touched or after.is_touched
+    )
+    closed = {at for _, at in gaps[: max(len(stretches) - room, 0)]}
+    kept: list[_Stretch] = []
+    for at, stretch in enumerate(stretches):
+        if at in closed:
+            kept[-1].parts += stretch.parts
+            kept[-1].end, kept[-1].is_touched = stretch.end, True
+        else:
+            kept.append(stretch)
+    return kept
+
+
+def _moved(old: str, edits: Sequence[Edit], shift: int) -> Iterator[tuple[str, Span, str]]:
+    """What each edit replaces, and where and what its words are once all are made."""
+    for start, end, words in edits:
+        yield old[start:end], Span(start + shift, start + shift + len(words)), words
+        shift += len(words) - (end - start)
+
+
+def _new_change(
+    writer: Writer, replaced: str, words: str, earlier: Sequence[Mark], is_edited: bool
+) -> Mark:
+    author = writer.author if is_edited else earlier[0].author
+    names = {name: None for each in earlier for name in (*each.also_by, each.author.by)}
+    return Mark(
+        writer.new_id(),
+        "change",
+        author,
+        writer.now,
+        quote="",
+        source=words,
+        content=replaced,
+        modified_in=writer.revision,
+        also_by=tuple(name for name in names if name != author.by)[-_MOST_NAMES:],
+    )
+
+
+def _continuing(change: Mark, earlier: Sequence[Mark]) -> Mark:
+    """It takes the id of the first with a thread, or else of the first, and all their replies."""
+    first = min(earlier, key=lambda each: not each.replies)
+    replies = sorted((reply for each in earlier for reply in each.replies), key=lambda r: r.at)
+    return replace(change, id=first.id, created_at=first.created_at, replies=tuple(replies))

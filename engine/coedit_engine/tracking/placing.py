@@ -1,0 +1,96 @@
+"""Where changes are. A change is a mark whose `source` was written in place of its `content`.
+
+It also holds the Yjs ids of its own words, which tells them from what people have typed among them.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from coedit_engine.crdt.anchors import anchored_ids, make_anchor, resolve_anchor
+from coedit_engine.crdt.document import Document
+from coedit_engine.crdt.items import Range
+from coedit_engine.crdt.layout import Layout
+from coedit_engine.following.matching import context_of
+from coedit_engine.marks import Mark
+from coedit_engine.text.spans import Span, joined
+from coedit_engine.text.utf16 import Utf16Index, utf16_length
+
+
+class Placed(NamedTuple):
+    change: Mark
+    span: Span
+    own: Sequence[Span]  # its words, or the point of a deletion. Empty if it is outdated
+
+    @property
+    def is_void(self) -> bool:
+        """It only added words, they are gone, and nobody has said anything of it."""
+        change = self.change
+        return self.span.start == self.span.end and not (change.content or change.replies)
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A text with its ids."""
+
+    text: str
+    index: Utf16Index
+    layout: Layout
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        """It holds until the document's next change."""
+        return cls(document.text, document.index, document.layout())
+
+    def place(self, change: Mark) -> Placed:
+        found = change.anchor and resolve_anchor(self.layout, change.anchor)
+        if found is None:  # it points into history that is lost
+            return Placed(change, Span(0, 0), ())
+        span = Span(*map(self.index.from_utf16, found))
+        if span.end - span.start == len(change.source) and self.text.startswith(
+            change.source, span.start
+        ):
+            return Placed(change, span, (span,))
+        own = self.visible(change.own)
+        is_whole = "".join(self.text[start:end] for start, end in own) == change.source
+        return Placed(change, span, own if is_whole else ())
+
+    def visible(self, ids: Iterable[Range]) -> list[Span]:
+        """What is left of these ids, in order."""
+        offset = self.index.from_utf16
+        found = (span for each in ids for span in self.layout.spans(*each))
+        return joined(sorted(Span(offset(start), offset(end)) for start, end in found))
+
+    def order(self, placed: Placed) -> tuple[int, ...]:
+        """The key that sorts changes as the text has them, even deletions at one point."""
+        change = placed.change
+        if change.source or not change.anchor:
+            return placed.span
+        held = anchored_ids(change.anchor)
+        rank = self.layout.rank(held[0][0], held[0][1]) if held else None
+        return (*placed.span, *(rank or (-1,)), change.tie)
+
+
+def anchored(document: Document, change: Mark, span: Span, own: Sequence[Span]) -> Mark:
+    """The change, tied to the document's present text."""
+    units, layout = document.index.to_utf16, document.layout()
+    return replace(
+        change,
+        anchor=make_anchor(document, Span(units(span.start), units(span.end))),
+        own=tuple(ids for start, end in own for ids in layout.ranges(units(start), units(end))),
+        context=context_of(document.text, span),
+        traces=(),
+        lost_place=False,
+    )
+
+
+def ended(change: Mark) -> Mark:
+    """An empty row, by which other servers and returning editors learn that it has gone."""
+    return Mark(change.id, "change", change.author, change.created_at, "", "", status="deleted")
+
+
+def with_own_ids(document: Document, change: Mark, utf16_span: Span) -> Mark:
+    """For a change that has followed its words to that span, where they have other ids."""
+    if utf16_span.end - utf16_span.start != utf16_length(change.source):
+        return change
+    return replace(change, own=tuple(document.layout().ranges(*utf16_span)))
