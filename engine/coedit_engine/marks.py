@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from coedit_engine.text.spans import Span
+from coedit_engine.text.spans import Edit, Span
 from coedit_engine.text.utf16 import utf8_size
 
 AuthorKind = Literal["human", "agent"]
 MarkKind = Literal["comment", "insert", "delete", "replace", "change"]
 # Only a pending mark is in its document's state. A resolved comment stays so until it is archived.
 MarkStatus = Literal["pending", "accepted", "rejected", "archived", "deleted"]
+MoveEnd = Literal["", "from", "before", "after"]
 
 _RECORD_BYTES = 200  # what a mark or a reply counts for besides its text
 _SPACE = regex.compile(r"\s")
@@ -61,6 +62,9 @@ class Applied(NamedTuple):
     left: str  # the text on each side
     right: str
     alone: bool  # no other place had that text on either side
+    head: int = 0  # characters at each end of `before` and `after` that the edit left alone
+    tail: int = 0
+    offset: int = 0  # of the edit, by which those of a group that met at one point are put in order
 
 
 class Trace(NamedTuple):
@@ -102,6 +106,11 @@ class Mark:
     own: tuple[tuple[int, int, int], ...] = ()  # the Yjs ids of its words
     tie: int = 0  # its place among deletions that hold to the same character
     also_by: tuple[str, ...] = ()  # the earlier authors of edits that were folded into it
+    # Of a suggestion that has several parts
+    group: str = ""  # the id of the first
+    group_size: int = 0
+    move: MoveEnd = ""  # it is on the passage, or the passage is to go on this side of it
+    by_words: bool = False  # this end of a move is within a block, and not at the edge of a line
 
     @property
     def thread(self) -> tuple[Reply, ...]:
@@ -110,6 +119,17 @@ class Mark:
             reply if reply.id else reply._replace(id=f"r{number}")
             for number, reply in enumerate(self.replies, 1)
         )
+
+    @property
+    def part_ids(self) -> list[str]:
+        """Of all the marks that are settled with it, itself among them."""
+        return [_part_id(self.group, number) for number in range(self.group_size)] or [self.id]
+
+    def as_part(self, group: str, number: int, size: int) -> "Mark":
+        return replace(self, id=_part_id(group, number), group=group, group_size=size)
+
+    def edit_at(self, span: Span) -> Edit:
+        return Edit(span.end if self.kind == "insert" else span.start, span.end, self.content)
 
     @property
     def is_open(self) -> bool:
@@ -135,6 +155,8 @@ class Mark:
             return False
         if span is None or self.lost_place:
             return self.orphaned(span)
+        if self.move and not self.by_words:  # lines move as they read by then
+            return 2 * (span.end - span.start) < len(self.source)
         changed = text[span.start : span.end] != self.source
         return changed or (self.adds_once and self._adds_what_is_there(text, span))
 
@@ -167,6 +189,10 @@ class Mark:
         before, after = self.additions
         start, end = span.start - len(before), span.end + len(after)
         return _stands_at(text, before, start, start) or _stands_at(text, after, span.end, end)
+
+
+def _part_id(group: str, number: int) -> str:
+    return f"{group}-{number}" if number else group
 
 
 def _stands_at(text: str, words: str, start: int, far_edge: int) -> bool:

@@ -122,7 +122,9 @@ class DirectEdit(Op):
     by_block: ClassVar[bool] = False
 
 
-class Targeted(Op):
+class Aim(_Model):
+    """The ways to point at some text."""
+
     quote: Text | None = Field(None, description="Text that occurs once, as source or as shown.")
     target: Target | None = None
     ref: Name | None = Field(None, description="A block of the snapshot. A quote is sought in it.")
@@ -143,6 +145,22 @@ class Targeted(Op):
             raise ValueError("`range` cannot be combined with `target` or `ref`")
         if self.quote and self.target and self.quote != self.target.anchor:
             raise ValueError("`quote` and `target.anchor` differ; give one of them")
+        return self
+
+
+class Targeted(Aim, Op):
+    pass
+
+
+class Place(Aim):
+    """A target, or the title of a section."""
+
+    section: Title | None = None
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if self.has_target == (self.section is not None):
+            raise ValueError("needs either a target, such as `quote`, or `section`")
         return self
 
 
@@ -221,13 +239,20 @@ class Change(Targeted):
 
 
 class SuggestionAdd(Change):
-    """Proposes a change. The text stays as it is until an editor accepts."""
+    """Proposes a change for an editor to accept. A batch's with one `group` are settled as one."""
 
     events = (*_SUGGESTED, "suggestion.accepted")
     is_quick = True
 
     type: Literal["suggestion.add"]
     status: Literal["pending", "accepted"] | None = None
+    group: Title | None = Field(None, description="Any name. It holds within this batch.")
+
+    @model_validator(mode="after")
+    def _group_is_pending(self) -> Self:
+        if self.group is not None and self.status == "accepted":
+            raise ValueError("`group` does not go with the status `accepted`")
+        return self
 
     @property
     def changes_text(self) -> bool:
@@ -236,6 +261,18 @@ class SuggestionAdd(Change):
     @property
     def acts_as(self) -> tuple[str, ...]:
         return ("suggestion.accept", "edit.apply") if self.changes_text else ()
+
+
+class SuggestionMove(Place, Op):
+    """Proposes to move a target or a section, with its comments, to beside the place `to`."""
+
+    events = _SUGGESTED
+    acts_as: ClassVar[tuple[str, ...]] = ("suggestion.add",)
+
+    type: Literal["suggestion.move"]
+    to: Place
+    position: Literal["before", "after"] = "after"
+    text: Text | None = Field(None, description="The reason for the move.")
 
 
 class EditApply(Change, DirectEdit):

@@ -132,8 +132,8 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     mark_spans, positions, characters = {}, {}, {}
     settled = await find_settled(turn.batch, wanted.marks, turn.config.limits)
     marks = ChainMap(state.marks, settled)
-    async for mark_id in unhurried(wanted.marks):
-        if mark_id in marks and (span := state.span_of(marks[mark_id])):
+    async for mark_id in unhurried(wanted.marks_among(marks)):
+        if span := state.span_of(marks[mark_id]):
             mark_spans[mark_id] = span
     async for change_id in unhurried(wanted.marks & state.changes.keys()):
         if span := state.span_of(state.changes[change_id]):

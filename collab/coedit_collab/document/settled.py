@@ -7,15 +7,27 @@ from coedit_collab.document.batch import Batch
 from coedit_collab.document.views import settled_order
 from coedit_collab.pacing import unhurried
 from coedit_collab.store.record import read_settled
-from coedit_engine.errors import TooLarge
+from coedit_engine.errors import InvalidRequest, TooLarge
 from coedit_engine.limits import Limits
 from coedit_engine.marks import Mark
 
 _STORED_PER_BYTE = 8  # JSON writes a byte in up to six characters, and adds names
+_MOST_PARTS = 20_000  # each is a parameter of one query
 
 
 async def find_settled(batch: Batch, ids: Set[str], limits: Limits) -> dict[str, Mark]:
-    """Those of them that the state lacks. A read would not show what this batch has done."""
+    """Those of them that the state lacks, each with the other parts of its group."""
+    found = await _read(batch, ids, limits)
+    firsts = {mark.group: mark for mark in found.values() if mark.group}
+    others = {part for mark in firsts.values() for part in mark.part_ids} - found.keys()
+    if len(others) > _MOST_PARTS:
+        message = f"These groups have more than {_MOST_PARTS:,} parts in all. Send fewer at once."
+        raise InvalidRequest(message, field="operations")
+    return found | await _read(batch, others, limits)
+
+
+async def _read(batch: Batch, ids: Set[str], limits: Limits) -> dict[str, Mark]:
+    """A read would not show what this batch has done."""
     ids = ids - batch.state.marks.keys()
     fresh = {mark_id: batch.marks[mark_id] for mark_id in ids if mark_id in batch.marks}
     slug, most = batch.state.head.slug, limits.max_marks_bytes

@@ -73,6 +73,10 @@ def _fixed_view(mark: Mark) -> Json:
         view["status"] = mark.status
         if mark.kind != "delete":
             view["content"] = mark.content
+        if mark.group:
+            view["group"] = mark.group
+        if mark.move:
+            view["move"] = {"end": mark.move, "byWords": mark.by_words}
         if mark.adds_once:
             view["adds"] = dict(zip(("before", "after"), mark.additions, strict=True))
     return view

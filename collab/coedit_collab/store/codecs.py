@@ -83,6 +83,10 @@ _MARK_WHEN_SET = (
     "edited_at",
     "settled",
     "applied",
+    "group",
+    "group_size",
+    "move",
+    "by_words",
 )
 _MARK_FIELDS = (*_MARK.split(), *_MARK_WHEN_SET)
 _UNSET = {field.name: field.default for field in fields(Mark) if field.name in _MARK_WHEN_SET}

@@ -16,6 +16,7 @@ def applied_by(text: str, edit: Edit, suggested: Span) -> tuple[Applied, Span]:
     left, right = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
     alone = all(text.find(side, text.find(side) + 1) < 0 for side in (left, right) if side)
     applied = Applied(text[start:end], after, suggested.start - start, left, right, alone)
+    applied = applied._replace(head=edit.start - start, tail=end - edit.end)
     return applied, Span(start, start + len(after))
 
 

@@ -58,6 +58,14 @@ class Needs:
     base_text: bool = False
     base_revision: bool = False
 
+    def marks_among(self, marks: Mapping[str, Mark]) -> set[str]:
+        """Those named, and the other parts of each. A move may take any other mark along."""
+        named = [marks[mark_id] for mark_id in self.marks if mark_id in marks]
+        if self.base_revision and any(mark.move for mark in named):
+            return set(marks)
+        firsts = {mark.group or mark.id: mark for mark in named}
+        return {part for mark in firsts.values() for part in mark.part_ids if part in marks}
+
 
 @dataclass(frozen=True, slots=True)
 class ChangeText:

@@ -1,6 +1,7 @@
 """A document part of the way through a batch: the context, plus what the ops so far have done."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, singledispatch
 from typing import Any
@@ -33,6 +34,9 @@ class Draft:
         self.literal = literal  # direct edits are made as they are given, whatever they break
         self.mended = False  # whether one was not, for a table's sake
         self.target: str | None = None  # what the op in hand resolved to
+        # By the names that this batch gives them: how many parts each has, and those made so far
+        self.group_sizes: Counter[str | None] = Counter()
+        self.groups: dict[str, list[Mark]] = {}
         self._history: list[Sequence[Edit]] = []
         self._marks: dict[str, Mark] = {}
         self._last_put: dict[str, PutMark] = {}
@@ -109,6 +113,18 @@ class Draft:
     def settlement(self) -> Settlement:
         return Settlement(self.context.author, self.context.now, self.context.revision)
 
+    def placed(self) -> Iterator[tuple[Mark, Span]]:
+        """The pending marks whose spans are known."""
+        for mark_id in {**self.context.mark_spans, **self._spans}:
+            if self.status_of(mark_id) == "pending":
+                mark = self.mark(mark_id)
+                if span := self.span_of(mark):
+                    yield mark, span
+
+    def status_of(self, mark_id: str) -> str | None:
+        mark = self._marks.get(mark_id) or self.context.marks.get(mark_id)
+        return mark.status if mark else None
+
     def _has_lost_place(self, mark: Mark) -> bool:
         """Whether this batch has deleted the words beside a mark that has none of its own."""
         was = self.context.mark_spans.get(mark.id)
@@ -172,8 +188,9 @@ class Draft:
         self._history.append(edits)
         self._counted = (0, 0)
 
-    def put(self, mark: Mark, span: Span | None = None) -> None:
-        if span is not None:
+    def put(self, mark: Mark, span: Span | None = None, *, carried: bool = False) -> None:
+        """One that is `carried` has gone there with its text, and so remembers what it did."""
+        if span is not None and not carried:
             mark = replace(mark, context=context_of(self.text, span), traces=(), lost_place=False)
         stored = self.context.changes if mark.kind == "change" else self.context.marks
         was = self._marks.get(mark.id) or stored.get(mark.id)

@@ -30,8 +30,8 @@ from coedit_engine.text.spans import Edit, Span
 from coedit_engine.text.utf16 import utf8_size
 
 _COMPARED = 5000  # characters, which are enough to tell markdown from the text that it shows
-_LIST_ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
-_BLOCK_MARKER = re.compile(rf"#{{1,6}} |> |```|~~~|\||{_LIST_ITEM.pattern}")
+LIST_ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
+_BLOCK_MARKER = re.compile(rf"#{{1,6}} |> |```|~~~|\||{LIST_ITEM.pattern}")
 _LINE_GAP = re.compile(r"\n[ \t\r\n]*")
 _BLANK_BEFORE = re.compile(r"\n[ \t\r]*\n\Z")
 _BLANK_AFTER = re.compile(r"[ \t\r]*+(?:\n[ \t\r]*+)?(?:\Z|\n)")
@@ -52,11 +52,13 @@ def resolve_change(draft: Draft, op: ops.Change) -> tuple[Span, Edit]:
     """The span that a suggestion lies on, and the edit that accepting it makes."""
     match = locate(draft, op)
     content = draft.with_line_ends(op.content or "")
+    # Like a batch of edits, the parts of a group may leave a table whole only together.
+    direct = op.changes_text or (isinstance(op, ops.SuggestionAdd) and op.group is not None)
     if op.kind == "insert":
         span = whole(draft, match)
         if op.range:
             return span, Edit(span.end, span.end, content)
-        return _inserting(draft, span, content, direct=op.changes_text)
+        return _inserting(draft, span, content, direct=direct)
     if match.span.start == match.span.end:
         raise InvalidRequest(
             f"The range is empty, so there is nothing to {op.kind}.", field="range"
@@ -67,11 +69,11 @@ def resolve_change(draft: Draft, op: ops.Change) -> tuple[Span, Edit]:
         content = content.rstrip("\r\n")
         if not content:
             index = block_number(draft, op.ref)
-            edit = _delete_blocks(draft, index, index)
+            edit = delete_blocks(draft, index, index)
             return Span(edit.start, edit.end), edit
     edit = replacing(draft, match, quote, content)
     if quote:
-        edit = in_shape(draft, edit, shown=match.shown, direct=op.changes_text)
+        edit = in_shape(draft, edit, shown=match.shown, direct=direct)
     return Span(edit.start, edit.end), edit
 
 
@@ -154,9 +156,9 @@ def _insertion(draft: Draft, op: ops.TextInsert) -> Edit:
     if (title := op.section if op.heading is None else op.heading) is not None:
         section = draft.blocks().section(title)
         end = section.end if op.heading is None else section.body
-        return _joining(draft, _beside(text, Span(section.start, end), content, op.position))
+        return joining(draft, beside(text, Span(section.start, end), content, op.position))
     if not op.has_target:
-        return _joining(draft, _at_end(text, content) if after else _at_start(text, content))
+        return joining(draft, _at_end(text, content) if after else _at_start(text, content))
     span = whole(draft, locate(draft, op))
     offset = span.end if after else span.start
     if op.layout == "inline":
@@ -172,27 +174,27 @@ def _insertion(draft: Draft, op: ops.TextInsert) -> Edit:
         return _on_own_lines(text, offset, content)
     block = blocks[touched[-1 if after else 0]]
     if op.layout == "auto":
-        if block.type.endswith("_list") and _LIST_ITEM.match(content):
+        if block.type.endswith("_list") and LIST_ITEM.match(content):
             # A sub-item lies two columns or more to the right of its item.
             deeper = len(content) - len(content.lstrip(" ")) + 2
-            edge = _item_end if after else _item_start
+            edge = item_end if after else item_start
             return _on_own_lines(text, edge(text, block, offset, deeper), content)
         within = block.start < offset < block.end and block.type != "heading"
         one_line = "\n" not in content and not _BLOCK_MARKER.match(content)
         if one_line and (within or content != content.strip()):
             return Edit(offset, offset, content)
-    edit = _beside(text, Span(block.start, block.end), content, op.position)
-    return _joining(draft, edit) if op.layout == "auto" else edit
+    edit = beside(text, Span(block.start, block.end), content, op.position)
+    return joining(draft, edit) if op.layout == "auto" else edit
 
 
-def _joining(draft: Draft, edit: Edit, floor: int | None = None) -> Edit:
+def joining(draft: Draft, edit: Edit, floor: int | None = None) -> Edit:
     """Rows go into the table above, and items into the tight list on either side.
 
     With a `floor`, rows pass over other blocks to reach a table, but not one before that offset.
     """
     text, content = draft.text, edit.text.strip("\r\n")
     rows = rows_in(content)
-    if not rows and not _LIST_ITEM.match(content):
+    if not rows and not LIST_ITEM.match(content):
         return edit
     blocks = draft.blocks()
     below = blocks.touching(Span(edit.start, len(text) + 1)).start
@@ -211,17 +213,17 @@ def _joining(draft: Draft, edit: Edit, floor: int | None = None) -> Edit:
     return edit
 
 
-def _item_start(text: str, block: Block, offset: int, deeper: int) -> int:
+def item_start(text: str, block: Block, offset: int, deeper: int) -> int:
     """Of the item at the offset, or of the one above it that is indented less than `deeper`."""
     start = text.rfind("\n", 0, offset) + 1
     while start > block.start:
-        if (item := _LIST_ITEM.match(text, start)) and not item[0].startswith(" " * deeper):
+        if (item := LIST_ITEM.match(text, start)) and not item[0].startswith(" " * deeper):
             break
         start = text.rfind("\n", 0, start - 1) + 1
     return start
 
 
-def _item_end(text: str, block: Block, offset: int, deeper: int) -> int:
+def item_end(text: str, block: Block, offset: int, deeper: int) -> int:
     """Past the wrapped lines and the sub-items that a new item would take for its own."""
     for gap in _LINE_GAP.finditer(text, offset - 1, block.end):
         blank_lines, _, indent = gap[0].rpartition("\n")
@@ -235,7 +237,7 @@ def _item_end(text: str, block: Block, offset: int, deeper: int) -> int:
 def _append(op: ops.SectionAppend, draft: Draft) -> Result:
     content, title = draft.with_line_ends(op.content), " ".join(op.section.split())
     if not title:
-        make_edits(draft, op, in_shape(draft, _joining(draft, _at_end(draft.text, content))))
+        make_edits(draft, op, in_shape(draft, joining(draft, _at_end(draft.text, content))))
         return None
     try:
         section = draft.blocks().section(title)
@@ -243,16 +245,16 @@ def _append(op: ops.SectionAppend, draft: Draft) -> Result:
         heading = title if re.match(r"#{1,6} ", title) else f"## {title}"
         make_edits(draft, op, _at_end(draft.text, heading + "\n\n" + content.lstrip("\r\n")))
         return {"sectionCreated": True}
-    edit = _beside(draft.text, Span(section.start, section.end), content, "after")
-    make_edits(draft, op, in_shape(draft, _joining(draft, edit, section.start)))
+    edit = beside(draft.text, Span(section.start, section.end), content, "after")
+    make_edits(draft, op, in_shape(draft, joining(draft, edit, section.start)))
     return None
 
 
 @planner.register
 def _insert_blocks(op: ops.BlockInsert, draft: Draft) -> None:
     span = block_span(draft, op.ref)
-    edit = _beside(draft.text, span, _joined(draft, op.blocks), op.position)
-    make_edits(draft, op, in_shape(draft, _joining(draft, edit)))
+    edit = beside(draft.text, span, _joined(draft, op.blocks), op.position)
+    make_edits(draft, op, in_shape(draft, joining(draft, edit)))
 
 
 @planner.register
@@ -262,7 +264,7 @@ def _replace_blocks(op: ops.BlockReplace, draft: Draft) -> None:
     if last < first:
         raise InvalidRef("The last block of the range comes before its first.", field="toRef")
     if not op.blocks:
-        return make_edits(draft, op, _delete_blocks(draft, first, last))
+        return make_edits(draft, op, delete_blocks(draft, first, last))
     text, blocks, content = draft.text, draft.blocks(), _joined(draft, op.blocks)
     start, end = blocks[first].start, blocks[last].end
     # Blocks of another type may need the blank lines that the old ones did without.
@@ -274,7 +276,7 @@ def _replace_blocks(op: ops.BlockReplace, draft: Draft) -> None:
     return make_edits(draft, op, Edit(start, end, content))
 
 
-def _delete_blocks(draft: Draft, first: int, last: int) -> Edit:
+def delete_blocks(draft: Draft, first: int, last: int) -> Edit:
     text, blocks = draft.text, draft.blocks()
     start = blocks[first].start
     if last + 1 < len(blocks):
@@ -294,7 +296,7 @@ def _joined(draft: Draft, blocks: list[str]) -> str:
     return draft.with_line_ends("\n\n".join(markdown.strip("\r\n") for markdown in blocks))
 
 
-def _beside(text: str, blocks: Span, content: str, position: str) -> Edit:
+def beside(text: str, blocks: Span, content: str, position: str) -> Edit:
     content = content.strip("\r\n")
     if position == "after":
         return Edit(blocks.end, blocks.end, f"\n\n{content}{_gap_after(text, blocks.end)}")
@@ -303,17 +305,17 @@ def _beside(text: str, blocks: Span, content: str, position: str) -> Edit:
 
 def _at_start(text: str, content: str) -> Edit:
     if front := front_matter(text):
-        return _beside(text, Span(front.start, front.end), content, "after")
+        return beside(text, Span(front.start, front.end), content, "after")
     start = int(text.startswith(BOM))
     if start == len(text):
         return _at_end(text, content)
-    return _beside(text, Span(start, start), content, "before")
+    return beside(text, Span(start, start), content, "before")
 
 
 def _at_end(text: str, content: str) -> Edit:
     if (end := len(text.rstrip("\r\n"))) == 0:
         return Edit(0, 0, content.strip("\r\n") + ("" if text else "\n"))
-    return _beside(text, Span(end, end), content, "after")
+    return beside(text, Span(end, end), content, "after")
 
 
 def _on_own_lines(text: str, offset: int, content: str) -> Edit:

@@ -1,15 +1,18 @@
 """Plans the ops that make, change and settle marks, and those on reviews."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from coedit_engine import ops
-from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated
+from coedit_engine.errors import Forbidden, InvalidRequest, Refusal, StaleBase, SuggestionOutdated
 from coedit_engine.following.applied import applied_by
 from coedit_engine.following.matching import hold_of
 from coedit_engine.marks import Mark, MarkKind
+from coedit_engine.planning import grouping, moving
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.editing import narrowed, resolve_again, resolve_change
 from coedit_engine.planning.targets import in_shape, locate, range_span, whole
+from coedit_engine.text.lines import line_start
 from coedit_engine.text.spans import Edit, Span
 
 
@@ -37,14 +40,47 @@ def _add_suggestion(op: ops.SuggestionAdd, draft: Draft) -> Result:
     # Keeping the markup whole can leave a deletion with something to put back.
     kind = "replace" if op.kind == "delete" and edit.text else op.kind
     mark = _new_mark(draft, kind, span, op.sought, op.text or "", edit.text)
-    mark = _guarded(mark, quoted=bool(op.sought))
+    mark = grouping.joined(draft, _guarded(mark, quoted=bool(op.sought)), op.group, edit)
     if op.status == "accepted":
         _announce(draft, mark)
-        _carry_out(draft, mark, span, edit)
+        _carry_out(draft, [grouping.Part(mark, span, edit)])
         return _placed(draft, mark, acceptedImmediately=True)
     draft.put(mark, span)
     _announce(draft, mark)
     return _placed(draft, mark)
+
+
+@planner.register
+def _add_move(op: ops.SuggestionMove, draft: Draft) -> Result:
+    """It is a group of two: one mark on the passage, and one beside where that goes."""
+    text, passage, after = draft.text, moving.span_at(draft, op), op.position == "after"
+    try:
+        place = moving.span_at(draft, op.to)
+    except Refusal as refusal:
+        refusal.facts["field"] = "to"
+        raise
+    words = moving.is_words(draft, passage)
+    is_quoted = bool(op.to.sought or op.to.range)
+    inline = words and is_quoted and not moving.is_heading(draft, place)
+    if not inline:
+        place = moving.edge_line(text, place, after=after)
+    move = moving.plan_move(draft, passage, place, after=after, words=words, inline=inline)
+    if not inline:
+        at = move.paste.start
+        after = at > line_start(text, at)
+        place = moving.edge_line(text, Span(at, at), after=after)
+    draft.decide(op, sorted([move.passage, place]), sorted([move.cut, move.paste]))
+    origin = _new_mark(draft, "delete", move.passage, "", op.text or "", "")
+    origin = replace(origin.as_part(origin.id, 0, 2), move="from", by_words=words)
+    goal = _new_mark(draft, "insert", place, "", "", "").as_part(origin.id, 1, 2)
+    goal = replace(goal, move="after" if after else "before", by_words=inline)
+    for mark, span in (
+        (origin, move.passage),
+        (grouping.proposing(goal, goal.source, move), place),
+    ):
+        draft.put(mark, span)
+        _announce(draft, mark)
+    return _placed(draft, origin)
 
 
 def _guarded(mark: Mark, *, quoted: bool) -> Mark:
@@ -71,24 +107,46 @@ def suggest(draft: Draft, span: Span, edit: Edit) -> Mark:
 
 @planner.register
 def _drop(op: ops.SuggestionDrop, draft: Draft) -> Result:
-    mark = _suggestion(draft, op)
-    draft.decide(op, spans := draft.spans_of(mark))
-    settled = draft.settlement()._replace(withdrawn=op.type == "suggestion.withdraw")
-    if spans and not mark.source:
-        settled = settled._replace(beside=draft.text[slice(*hold_of(draft.text, spans[0].start))])
-    draft.put(replace(mark, status="rejected", settled=settled))
-    draft.emit("suggestion.rejected", markId=mark.id, status="rejected")
-    return {"markId": mark.id}
+    if grouping.went_with_its_group(draft, op, "rejected"):
+        return {"markId": op.mark_id}
+    marks = grouping.parts_of(draft, _suggestion(draft, op))
+    for mark in marks:
+        draft.decide(op, draft.spans_of(mark))
+    for mark in marks:
+        settled = draft.settlement()._replace(withdrawn=op.type == "suggestion.withdraw")
+        if (span := draft.span_of(mark)) and not mark.source:
+            settled = settled._replace(beside=draft.text[slice(*hold_of(draft.text, span.start))])
+        draft.put(replace(mark, status="rejected", settled=settled))
+        draft.emit("suggestion.rejected", markId=mark.id, status="rejected")
+    return {"markId": op.mark_id}
 
 
 @planner.register
 def _accept(op: ops.SuggestionAccept, draft: Draft) -> Result:
-    mark = _suggestion(draft, op)
+    if grouping.went_with_its_group(draft, op, "accepted"):
+        return {"markId": op.mark_id}
+    named = _suggestion(draft, op)
+    parts, move = [_accepting(draft, mark) for mark in grouping.parts_of(draft, named)], None
+    if named.move:
+        parts, move = grouping.as_moved_now(draft, parts)
+    elif named.group:
+        grouping.require_fit(draft, parts)
+    parts = grouping.in_order(parts)
+    edits = [part.edit for part in parts]
+    draft.decide(op, [part.span for part in parts], edits)
+    carried = grouping.marks_within(draft, move.passage, named.group) if move else []
+    _carry_out(draft, parts)
+    if move:
+        grouping.carry(draft, carried, move.arrival)
+    return {"markId": op.mark_id}
+
+
+def _accepting(draft: Draft, mark: Mark) -> grouping.Part:
     _require_seen(draft, mark)
     span = _still_in_place(draft, mark, draft.span_of(mark))
-    edit = _edit_of(mark, span)
+    edit = mark.edit_at(span)
     try:
-        edit = in_shape(draft, edit) if mark.keeps_shape else edit
+        edit = in_shape(draft, edit) if mark.keeps_shape and not mark.group else edit
     except InvalidRequest:
         raise SuggestionOutdated(
             "The table has changed since this suggestion was made, and it would break it now. "
@@ -96,14 +154,12 @@ def _accept(op: ops.SuggestionAccept, draft: Draft) -> Result:
             markId=mark.id,
             current=mark.source[:500],
         ) from None
-    draft.decide(op, [span], [edit])
-    _carry_out(draft, mark, span, edit)
-    return {"markId": mark.id}
+    return grouping.Part(mark, span, edit)
 
 
 @planner.register
 def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
-    mark = _suggestion(draft, op)
+    mark = _no_move(_suggestion(draft, op))
     was = draft.span_of(mark)
     content = draft.with_line_ends(op.content)
     kind = op.kind or mark.kind
@@ -123,7 +179,7 @@ def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
     mark = replace(mark, kind=kind, content=content, quote=quote, source=source)
     mark = replace(mark, modified_in=draft.context.revision).proposed_in(draft.text, span)
     mark = _guarded(mark, quoted=not op.range)
-    draft.decide(op, sorted({span, was or span}), [_edit_of(mark, span)])
+    draft.decide(op, sorted({span, was or span}), [mark.edit_at(span)])
     draft.put(mark, span if op.range or span != was else None)
     draft.emit("suggestion.modified", markId=mark.id, quote=quote, content=content)
     return {"markId": mark.id}
@@ -132,7 +188,7 @@ def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
 @planner.register
 def _attach(op: ops.MarkAttach, draft: Draft) -> Result:
     """It is placed as a new mark would be, and the rules against making one hold for it too."""
-    mark = _changeable(draft, draft.mark(op.mark_id))
+    mark = _no_move(_changeable(draft, draft.mark(op.mark_id)))
     if not mark.orphaned(draft.span_of(mark)):
         raise InvalidRequest(
             "Only an orphaned mark can be attached, and this one is not orphaned. Its words may "
@@ -157,7 +213,7 @@ def _attach(op: ops.MarkAttach, draft: Draft) -> Result:
         draft.decide(each, [span], edits)
     source = draft.text[span.start : span.end]
     mark = replace(mark, quote=quote or source, source=source).proposed_in(draft.text, span)
-    draft.put(mark, span)
+    draft.put(_guarded(mark, quoted=bool(edits and op.sought)), span)
     draft.emit("mark.attached", markId=mark.id, quote=mark.quote)
     return _placed(draft, mark)
 
@@ -178,6 +234,14 @@ def _suggestion(draft: Draft, op: ops.OnMark) -> Mark:
     if (mark := draft.mark(op.mark_id)).kind == "comment":
         raise InvalidRequest("This mark is a comment: reply to it or resolve it.", field="markId")
     return _changeable(draft, mark)
+
+
+def _no_move(mark: Mark) -> Mark:
+    if mark.move:
+        raise InvalidRequest(
+            "A move cannot be changed. Withdraw or reject it, and suggest another.", field="markId"
+        )
+    return mark
 
 
 def _changeable(draft: Draft, mark: Mark) -> Mark:
@@ -216,21 +280,25 @@ def _still_in_place(draft: Draft, mark: Mark, span: Span | None) -> Span:
     return span
 
 
-def _edit_of(mark: Mark, span: Span) -> Edit:
-    return Edit(span.end if mark.kind == "insert" else span.start, span.end, mark.content)
-
-
-def _carry_out(draft: Draft, mark: Mark, span: Span, edit: Edit) -> None:
-    applied, place = applied_by(draft.text, edit, span)
-    draft.change(narrowed(draft.text, edit), mark.author)
-    draft.put(replace(mark, status="accepted", settled=draft.settlement(), applied=applied), place)
-    draft.emit("suggestion.accepted", markId=mark.id, status="accepted")
+def _carry_out(draft: Draft, parts: Sequence[grouping.Part]) -> None:
+    """Each part notes what it did to the text as all the others leave it."""
+    text, edits = draft.text, [part.edit for part in parts]
+    draft.change(narrowed(text, *edits), parts[0].mark.author)
+    for (mark, span, edit), at in zip(parts, grouping.starts_after(edits), strict=True):
+        old, shift = text[edit.start : edit.end], at - edit.start
+        without = draft.text[:at] + old + draft.text[at + len(edit.text) :]
+        shifted = Span(span.start + shift, span.end + shift)
+        applied, place = applied_by(without, Edit(at, at + len(old), edit.text), shifted)
+        applied = applied._replace(offset=edit.start)
+        mark = replace(mark, status="accepted", settled=draft.settlement(), applied=applied)
+        draft.put(mark, place)
+        draft.emit("suggestion.accepted", markId=mark.id, status="accepted")
 
 
 def _announce(draft: Draft, mark: Mark) -> None:
-    draft.emit(
-        f"suggestion.{mark.kind}.added", markId=mark.id, quote=mark.quote, content=mark.content
-    )
+    facts = {"quote": mark.quote, "content": mark.content}
+    facts |= {"group": mark.group} if mark.group else {}
+    draft.emit(f"suggestion.{mark.kind}.added", markId=mark.id, **facts)
 
 
 def _new_mark(

@@ -18,6 +18,7 @@ from coedit_engine.planning import (  # noqa: F401 (they hold the planners)
 )
 from coedit_engine.planning.context import Context, Needs, Plan
 from coedit_engine.planning.draft import Draft, planner
+from coedit_engine.planning.grouping import count_groups, some_group_breaks_table
 from coedit_engine.planning.refs import StableRef, parse_ref
 from coedit_engine.planning.tables import damaged
 
@@ -68,12 +69,15 @@ def _as_given(ops: Sequence[Op], tried: Draft, *, evenly: bool) -> Plan | None:
     """Edits that would each break a table may leave it whole together, as in adding a column."""
     if tried.mended:
         with suppress(Refusal):
-            planned = _in_turn(ops, Draft(tried.context, literal=True))
+            planned = _in_turn(ops, draft := Draft(tried.context, literal=True))
+            if some_group_breaks_table(draft, evenly=evenly):
+                return None
             return None if damaged(tried.context.text, planned.text, evenly=evenly) else planned
     return None
 
 
 def _in_turn(ops: Sequence[Op], draft: Draft) -> Plan:
+    count_groups(draft, ops)
     for index, op in enumerate(ops):
         plan_one(op, index, draft)
     if edits := [op for op in ops if isinstance(op, DirectEdit)]:

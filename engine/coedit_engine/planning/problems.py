@@ -6,6 +6,7 @@ from coedit_engine.errors import Refusal, TooLarge
 from coedit_engine.ops import Op
 from coedit_engine.planning.context import Context
 from coedit_engine.planning.draft import Draft
+from coedit_engine.planning.grouping import count_groups, some_group_breaks_table
 from coedit_engine.planning.plan import plan_one
 from coedit_engine.planning.tables import damaged
 
@@ -24,7 +25,8 @@ def with_problems(first: Refusal, batch: Sequence[Op | Refusal], context: Contex
     if draft.mended:
         # Edits that leave a table whole together are not to blame for another op's fault.
         as_given = _faults(batch, draft := Draft(context, literal=True))
-        if as_given[0] and not damaged(context.text, draft.text, evenly=False):
+        is_broken = some_group_breaks_table(draft, evenly=False)
+        if as_given[0] and not (is_broken or damaged(context.text, draft.text, evenly=False)):
             faults, unchecked = as_given
             first = first if first in batch else faults[0]
     problems = [
@@ -40,6 +42,7 @@ def _faults(batch: Sequence[Op | Refusal], draft: Draft) -> tuple[list[Refusal],
     """And how many ops were left unchecked."""
     most = min(MOST_PROBLEMS, max(_FEWEST_PROBLEMS, _SEARCHED // (len(draft.text) + 1)))
     faults: list[Refusal] = []
+    count_groups(draft, batch)
     for index, op in enumerate(batch):
         try:
             if isinstance(op, Refusal):

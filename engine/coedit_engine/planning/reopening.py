@@ -1,14 +1,19 @@
 """Plans taking back an accept, a reject or a resolve."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, product
+from typing import NamedTuple
 
 from coedit_engine import ops
 from coedit_engine.errors import InvalidRequest, StaleBase, SuggestionOutdated
 from coedit_engine.following.applied import find_applied
 from coedit_engine.following.matching import hold_of, holds_most
-from coedit_engine.marks import Mark
+from coedit_engine.marks import Applied, Mark
+from coedit_engine.planning import grouping
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.editing import narrowed
+from coedit_engine.planning.moving import edge_line
 from coedit_engine.text.spans import Edit, Span
 
 
@@ -20,13 +25,16 @@ def _reopen(op: ops.SuggestionReopen, draft: Draft) -> Result:
     if mark.is_open:
         return {"markId": mark.id}
     _require_seen(draft, mark)
+    parts = grouping.parts_of(draft, mark)
     if mark.status == "accepted":
-        _take_back(op, draft, mark)
+        _take_back(op, draft, parts)
     else:
-        for each in (op, ops.Op(type="suggestion.add")):
-            draft.decide(each, draft.spans_of(mark))
-        reopen_in_place(draft, mark)
-    draft.emit("suggestion.reopened", markId=mark.id, was=mark.status)
+        for part, each in product(parts, (op, ops.Op(type="suggestion.add"))):
+            draft.decide(each, draft.spans_of(part))
+        for part in parts:
+            reopen_in_place(draft, part)
+    for part in parts:
+        draft.emit("suggestion.reopened", markId=part.id, was=part.status)
     return {"markId": mark.id}
 
 
@@ -44,33 +52,67 @@ def reopen_in_place(draft: Draft, mark: Mark) -> None:
     draft.put(opened)
 
 
-def _take_back(op: ops.Op, draft: Draft, mark: Mark) -> None:
-    anchored = draft.span_of(mark)
-    if mark.applied is None:
+class _Undoing(NamedTuple):
+    mark: Mark
+    applied: Applied
+    found: Span
+    edit: Edit
+
+
+def _take_back(op: ops.Op, draft: Draft, marks: Sequence[Mark]) -> None:
+    parts = [_undoing(draft, mark) for mark in marks]
+    parts.sort(key=lambda part: (part.edit[:2], part.applied.offset))
+    edits = [part.edit for part in parts]
+    if any(one.end > other.start for one, other in pairwise(edits)):
+        raise _changed_since(draft, marks[0])
+    for each in (op, ops.Op(type="suggestion.accept"), ops.Op(type="edit.apply")):
+        draft.decide(each, [part.found for part in parts], edits)
+    carried = _carried_back(draft, parts) if marks[0].move else []
+    draft.change(narrowed(draft.text, *edits), draft.context.author)
+    for (mark, applied, _, edit), at in zip(parts, grouping.starts_after(edits), strict=True):
+        start = at - applied.head + applied.lead
+        span = Span(start, start + len(mark.source))
+        if start < 0 or span.end > len(draft.text) or draft.text[start : span.end] != mark.source:
+            # It lay on words that it did not replace, and those have changed since.
+            span = Span(at, at + len(edit.text))
+            if mark.move:
+                span = edge_line(draft.text, span, after=mark.move == "after")
+            elif mark.kind == "insert":
+                mark = replace(mark, source="")
+        draft.put(_opened(mark), span)
+        if mark.move == "from":
+            grouping.carry(draft, carried, span.start)
+
+
+def _carried_back(draft: Draft, parts: Sequence[_Undoing]) -> list[tuple[Mark, Span]]:
+    origin, goal = sorted(parts, key=lambda part: part.mark.move != "from")
+    start = goal.found.start + goal.applied.after.index(origin.mark.source)
+    passage = Span(start, start + len(origin.mark.source))
+    return grouping.marks_within(draft, passage, origin.mark.group)
+
+
+def _undoing(draft: Draft, mark: Mark) -> _Undoing:
+    if (applied := mark.applied) is None:
         raise SuggestionOutdated(
             "This suggestion was accepted by an earlier release, which did not note where its "
             "words went. Edit the text, or restore a version.",
             markId=mark.id,
         )
-    if (found := find_applied(draft.text, mark.applied, anchored)) is None:
-        raise SuggestionOutdated(
-            "The text has changed there since this suggestion was accepted, so that cannot be "
-            "taken back. Edit the text, or restore a version.",
-            markId=mark.id,
-            current=draft.text[slice(*anchored)][:500] if anchored else "",
-        )
-    edit = Edit(*found, mark.applied.before)
-    for each in (op, ops.Op(type="suggestion.accept"), ops.Op(type="edit.apply")):
-        draft.decide(each, [found], [edit])
-    draft.change(narrowed(draft.text, edit), draft.context.author)
-    start = found.start + mark.applied.lead
-    span = Span(start, start + len(mark.source))
-    if start < 0 or span.end > len(draft.text) or draft.text[start : span.end] != mark.source:
-        # It lay on words that it did not replace, and those have changed since.
-        span = Span(found.start, found.start + len(edit.text))
-        if mark.kind == "insert":
-            mark = replace(mark, source="")
-    draft.put(_opened(mark), span)
+    if (found := find_applied(draft.text, applied, draft.span_of(mark))) is None:
+        raise _changed_since(draft, mark)
+    old = applied.before[applied.head : len(applied.before) - applied.tail]
+    edit = Edit(found.start + applied.head, found.end - applied.tail, old)
+    return _Undoing(mark, applied, found, edit)
+
+
+def _changed_since(draft: Draft, mark: Mark) -> SuggestionOutdated:
+    anchored = draft.span_of(mark)
+    return SuggestionOutdated(
+        "The text has changed there since this suggestion was accepted, so that cannot be "
+        "taken back. Edit the text, or restore a version.",
+        markId=mark.id,
+        current=draft.text[slice(*anchored)][:500] if anchored else "",
+    )
 
 
 def _opened(mark: Mark) -> Mark:

@@ -9,7 +9,7 @@ from coedit_engine.errors import (
 )
 from coedit_engine.markdown.inline import abuts_markup, replace_shown, widened
 from coedit_engine.markdown.quotes import Match, candidates
-from coedit_engine.ops import Range, Targeted, position_bytes
+from coedit_engine.ops import Aim, Range, position_bytes
 from coedit_engine.planning.draft import Draft
 from coedit_engine.planning.lists import without_gap
 from coedit_engine.planning.refs import parse_ref
@@ -19,7 +19,7 @@ from coedit_engine.text.spans import Edit, Span
 _HALF_SPACE = "\u200c"  # the zero-width non-joiner, as Persian uses it
 
 
-def locate(draft: Draft, op: Targeted, *, trim: bool = False) -> Match:
+def locate(draft: Draft, op: Aim, *, trim: bool = False) -> Match:
     if op.range:
         return Match(range_span(draft, op.range, op.quote), exact=True)
     scope = block_span(draft, op.ref) if op.ref else None

@@ -6,6 +6,7 @@ from coedit_engine import ops
 from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, TooLarge
 from coedit_engine.marks import Mark, Reply
 from coedit_engine.planning.draft import Draft, Result, planner
+from coedit_engine.planning.grouping import parts_of, went_with_its_group
 from coedit_engine.planning.reopening import reopen_in_place
 
 
@@ -61,19 +62,25 @@ def _edit(op: ops.CommentEdit, draft: Draft) -> Result:
 
 @planner.register
 def _delete(op: ops.CommentDelete, draft: Draft) -> Result:
+    if not op.reply_id and went_with_its_group(draft, op, "deleted"):
+        return {"markId": op.mark_id}
     mark, context = _holder(draft, op), draft.context
     reply = _reply_in(mark, op.reply_id)
     if not reply and mark.kind != "comment" and mark.is_open:
         raise InvalidRequest("This suggestion is open: withdraw or reject it.", field="markId")
     if not context.may_edit and (reply or mark).author.link != context.author.link:
         raise Forbidden("Only an editor may delete what another link wrote.", requiredRole="editor")
-    draft.decide(op, draft.spans_of(mark))
-    if reply:
-        draft.put(replace(mark, replies=tuple(each for each in mark.thread if each.id != reply.id)))
-    else:
-        # An empty row stays, by which other servers and returning editors learn that it has gone.
-        draft.put(Mark(mark.id, mark.kind, context.author, context.now, "", "", status="deleted"))
-    draft.emit("comment.deleted", **_named(mark, reply))
+    parts = [mark] if reply else parts_of(draft, mark)
+    for part in parts:
+        draft.decide(op, draft.spans_of(part))
+    for part in parts:
+        if reply:
+            left = replace(part, replies=tuple(each for each in part.thread if each.id != reply.id))
+        else:
+            # An empty row stays, by which other servers and returning editors learn that it went.
+            left = Mark(part.id, part.kind, context.author, context.now, "", "", status="deleted")
+        draft.put(left)
+        draft.emit("comment.deleted", **_named(part, reply))
     return _named(mark, reply)
 
 

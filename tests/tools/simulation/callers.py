@@ -77,6 +77,8 @@ class Agent(Caller):
                 self._attach,
                 self._reopen,
                 self._mend,
+                self._group,
+                self._move,
             )
             await rng.choice(moves)(rng.choice(tokens))
 
@@ -104,6 +106,37 @@ class Agent(Caller):
             await asyncio.sleep(self.world.rng.random() / 5)
             write = self.world.new_write(self.sheet.slug, "insert", self.link.id, mark.token)
             await self.send("ops", {"type": "suggestion.accept", "markId": made["markId"]}, [write])
+
+    async def _group(self, quote):
+        """Accepting one part must land the tokens of both, or of neither."""
+        marks = self.write("mark"), self.write("mark")
+        op = {"type": "suggestion.add", "kind": "insert", "quote": quote, "group": "both"}
+        ops = [op | {"content": f" {mark.token} "} for mark in marks]
+        if made := await self.send("ops", {"operations": ops}, marks):
+            await asyncio.sleep(self.world.rng.random() / 5)
+            slug, link = self.sheet.slug, self.link.id
+            writes = [self.world.new_write(slug, "insert", link, mark.token) for mark in marks]
+            accept = {"type": "suggestion.accept", "markId": made["results"][1]["markId"]}
+            if await self.send("ops", accept, writes):
+                self.world.tell(self.name, "accepted a group", quote)
+
+    async def _move(self, quote):
+        """The token must be neither lost nor doubled. The comment shows whether it landed."""
+        if any(write.removes == quote for write in self.world.writes):
+            return
+        self.world.moving.add(quote)
+        goal = self.world.rng.choice(tokens_in(self.state["markdown"]))
+        mark = self.write("mark")
+        op = {"type": "suggestion.move", "quote": quote, "to": {"quote": goal}, "text": mark.token}
+        if made := await self.send("ops", op, [mark]):
+            await asyncio.sleep(self.world.rng.random() / 5)
+            write = self.write("mark")
+            ops = [
+                {"type": "suggestion.accept", "markId": made["markId"]},
+                {"type": "comment.add", "text": write.token},
+            ]
+            if await self.send("ops", {"operations": ops}, [write]):
+                self.world.tell(self.name, "accepted a move", quote)
 
     async def _rewrite(self, quote):
         write, state = self.write("insert", run=marker_client(self.state["run"])), self.state

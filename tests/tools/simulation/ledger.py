@@ -55,7 +55,7 @@ def revisions_of(slug, attempts):
                     roles = {k: v for k, v in (roles | {link: not revoked and role}).items() if v}
             for at, mark_id, _, data in _rows(attempt, "marks"):
                 mark = json.loads(data)
-                proposed = "" if mark["kind"] == "change" else mark["content"]
+                proposed = "" if mark["kind"] == "change" or mark.get("move") else mark["content"]
                 said = [mark["text"], proposed, *(text for _, text, *_ in mark["replies"])]
                 for token in tokens_in(" ".join(said)) * (at == revision):
                     assert marks.get(token, mark_id) == mark_id, f"{token} made two marks"

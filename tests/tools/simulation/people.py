@@ -45,7 +45,7 @@ class Person:
     def edit(self, delete=False):
         world, text, before = self.world, self.text, self.ydoc.get_state()
         write = world.new_write(self.sheet.slug, "insert", self.link.id, run=self.run_marker)
-        if delete and (tokens := tokens_in(text)):
+        if delete and (tokens := [each for each in tokens_in(text) if each not in world.moving]):
             write.kind, write.removes = "delete", world.rng.choice(tokens)
             at = len(text[: text.index(write.removes)].encode())
             del self.ytext[at : at + len(write.removes.encode())]

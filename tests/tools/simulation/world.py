@@ -64,6 +64,8 @@ class World:
         self.attempts, self.writes, self.sightings, self.connections = [], [], [], []
         self.story = []
         self.tally = Counter()
+        # Nobody types these away: a deletion that crosses a move misses the new copy.
+        self.moving = set()
         self.locked_until = 0
         self.stormy = False
         self._calms = self._tokens = 0

@@ -16,7 +16,7 @@ TEXT = "# Pets\n\nA cat and a dog.\n"
 VALUES = {
     **dict.fromkeys(["quote", "find"], "cat"),
     **{"text": "Why?", "content": "fox", "kind": "replace", "section": "Pets"},
-    **{"ref": "b2", "blocks": ["New."]},
+    **{"ref": "b2", "blocks": ["New."], "to": {"quote": "dog"}},
 }
 
 

@@ -107,7 +107,12 @@ def change_text(change: Json, clip: int = PAGE, replies: int = 100) -> str:
 def mark_text(mark: Json, clip: int = PAGE, replies: int = 100) -> str:
     place = _quoted(mark["quote"], clip) if mark["anchor"] else "the whole document"
     words = [f"- {mark['id']}: {mark['kind']} by {mark['by']} on {place}"]
-    words += [f"with {_quoted(mark['content'], clip)}"] if "content" in mark else []
+    if move := mark.get("move"):
+        end = move["end"]
+        words.append("(moves this)" if end == "from" else f"(the moved text goes {end} this)")
+    elif "content" in mark:
+        words.append(f"with {_quoted(mark['content'], clip)}")
+    words += [f"(settled with all of group {mark['group']})"] if "group" in mark else []
     words += [f"({flag})" for flag in ("resolved", "orphaned", "outdated") if mark.get(flag)]
     if mark.get("status", "pending") != "pending":
         words.append("(withdrawn)" if mark.get("withdrawn") else f"({mark['status']})")

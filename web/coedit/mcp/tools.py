@@ -342,7 +342,7 @@ class Review(_Writing):
 class Apply(_Writing):
     """Applies a batch of any ops, whole or not at all. A refusal lists every op at fault.
 
-    For many suggestions or comments at once, and for what the other tools cannot do.
+    For many suggestions or comments at once, a group, a move, and what other tools cannot do.
     """
 
     destructive = True

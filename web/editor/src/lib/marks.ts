@@ -31,6 +31,10 @@ export interface Mark {
   adds?: { before: string; after: string };
   /** As the server last said. Only of a mark with no words of its own can the page not tell. */
   orphaned?: boolean;
+  /** The id of the first part of a suggestion that has several. They are settled together. */
+  group?: string;
+  /** It is on the passage of a move, or the passage is to go on this side of it. */
+  move?: { end: "from" | "before" | "after"; byWords: boolean };
   resolved?: boolean;
   replies?: Reply[];
   /** Null for a comment on the whole document. */
@@ -49,6 +53,9 @@ export type Proposal = Pick<Mark, "source"> & {
 };
 
 export const isSuggestion = (mark: Mark) => mark.kind !== "comment";
+
+/** What the marks that make one card have in common. */
+export const cardOf = (mark: Mark) => mark.group ?? mark.id;
 
 /** Marks get an id like this until the server gives them one. */
 export const LOCAL = "local:";
@@ -81,6 +88,8 @@ function unchangedEnds(before: string, after: string): { head: number; tail: num
 export function changeOf(mark: Mark): { offset: number; removed: string; added: string } {
   const { kind, source, content = "" } = mark;
   if (kind === "insert") return { offset: source.length, removed: "", added: content };
+  if (mark.move?.end === "before")
+    return { offset: 0, removed: "", added: content.slice(0, -source.length) };
   const { head, tail } = unchangedEnds(source, content);
   return {
     offset: head,

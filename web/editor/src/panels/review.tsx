@@ -4,6 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { clip, count } from "../lib/format";
 import { COMPOSING, isSuggestion, type Mark } from "../lib/marks";
 import { displayName } from "../lib/people";
+import { oneEach } from "../review/groups";
 import { type Placed, placedMarks, setShowResolved, showResolved } from "../review/placement";
 import { News } from "../review/spoken";
 import { everythingSaved, type Page } from "../surface/page";
@@ -38,7 +39,7 @@ const HEARD: Record<string, string> = {
 
 export function Tally({ page: { surface } }: { page: Page }) {
   const { suggestions, comments } = useSignals([surface.updated], () => {
-    const placed = surface.view.state.field(placedMarks);
+    const placed = oneEach(surface.view.state.field(placedMarks));
     const open = placed.filter(({ mark }) => !mark.resolved && mark.id !== COMPOSING);
     const suggestions = open.filter(({ mark }) => isSuggestion(mark)).length;
     return { suggestions, comments: open.length - suggestions };
@@ -108,9 +109,9 @@ function Bulk({ page, suggestions, whose }: { page: Page; suggestions: Placed[];
 
 /** All the suggestions and then, if several have made them, each author's. */
 function bulkGroups({ surface: { view, actions } }: Page): [whose: string, Placed[]][] {
-  const suggestions = view.state
-    .field(placedMarks)
-    .filter(({ mark }) => isSuggestion(mark) && !mark.unsent);
+  const suggestions = oneEach(view.state.field(placedMarks)).filter(
+    ({ mark }) => isSuggestion(mark) && !mark.unsent,
+  );
   if (!actions.canEdit || suggestions.length === 0) return [];
   const byAuthor = new Map<string, Placed[]>();
   for (const placed of suggestions) {

@@ -3,7 +3,7 @@ import { EditorSelection } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { type Api, atLeast, Refusal } from "../lib/api";
 import { count } from "../lib/format";
-import { COMPOSING, isSuggestion, LOCAL, type Mark } from "../lib/marks";
+import { COMPOSING, cardOf, isSuggestion, LOCAL, type Mark } from "../lib/marks";
 import { Signal } from "../lib/signal";
 import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
@@ -12,6 +12,7 @@ import { sharedText } from "../text/draft";
 import { reveal } from "../text/scrolling";
 import { Action, type Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
+import { cardCondition, oneEach, partsOf } from "./groups";
 import {
   activePlaced,
   conditionOf,
@@ -80,7 +81,7 @@ export class Actions {
       return mark.id.startsWith(LOCAL) ? [] : [mark.resolved ? "unresolve" : "resolve"];
     }
     if (mark.unsent || !this.canEdit) return this.store.isOwn(mark) ? ["withdraw"] : [];
-    return conditionOf(this.view.state, placed) === "sound" ? ["accept", "reject"] : ["reject"];
+    return cardCondition(this.view.state, placed) === "sound" ? ["accept", "reject"] : ["reject"];
   }
 
   show(placed: Placed): void {
@@ -99,7 +100,7 @@ export class Actions {
 
   canAttach(placed: Placed): boolean {
     const { mark } = placed;
-    if (!this.canComment || mark.id.startsWith(LOCAL) || mark.unsent) return false;
+    if (!this.canComment || mark.id.startsWith(LOCAL) || mark.unsent || mark.move) return false;
     const isAllowed = this.canEdit || this.store.isOwn(mark);
     return isAllowed && conditionOf(this.view.state, placed) === "orphaned";
   }
@@ -128,8 +129,9 @@ export class Actions {
 
   step(direction: 1 | -1): void {
     const { state } = this.view;
-    const placed = state.field(placedMarks);
-    const active = activePlaced(state);
+    const placed = oneEach(state.field(placedMarks));
+    const open = activePlaced(state);
+    const active = open && partsOf(state, open)[0];
     const { head } = state.selection.main;
     let index: number;
     if (active) index = placed.indexOf(active) + direction;
@@ -169,7 +171,7 @@ export class Actions {
 
   /** The decision on this mark that has been made here and has not come back yet. */
   pending(mark: Mark): Verb | undefined {
-    return this.waiting.get(mark.id) ?? this.decided.get(mark);
+    return this.waiting.get(cardOf(mark)) ?? this.decided.get(mark);
   }
 
   /** Settles the open card from the keyboard, and moves on to the next. */
@@ -181,18 +183,28 @@ export class Actions {
     await this.settle(verb, [active.mark]);
   }
 
-  /** Suggestions that can be accepted together: not outdated, overlapping or the same again. */
+  /**
+   * Suggestions that can be accepted together: not outdated, overlapping or the same again.
+   * Moves come first, as they take the others along.
+   */
   acceptable(suggestions: Placed[]): Placed[] {
-    let end = 0;
+    const sound = oneEach(suggestions).filter((placed) => this.verbsFor(placed).includes("accept"));
+    const editOf = ({ mark, from, to }: Placed) =>
+      `${mark.kind === "insert" ? to : from} ${to} ${mark.content}`;
     const edits = new Set<string>();
-    return suggestions.filter((placed) => {
-      if (placed.from < end || !this.verbsFor(placed).includes("accept")) return false;
-      const edit = `${placed.mark.kind === "insert" ? placed.to : placed.from} ${placed.to} ${placed.mark.content}`;
-      if (edits.has(edit)) return false;
-      edits.add(edit);
-      end = placed.to;
+    let taken: Placed[] = [];
+    const others = sound.filter((placed) => {
+      if (placed.mark.move) return false;
+      const parts = partsOf(this.view.state, placed);
+      taken = taken.filter(({ to }) => to > placed.from);
+      const clashes = (part: Placed) =>
+        edits.has(editOf(part)) || taken.some(({ from, to }) => part.from < to && from < part.to);
+      if (parts.some(clashes)) return false;
+      for (const part of parts) edits.add(editOf(part));
+      taken.push(...parts);
       return true;
     });
+    return [...sound.filter(({ mark }) => mark.move), ...others];
   }
 
   /**
@@ -210,22 +222,31 @@ export class Actions {
     if (!first) return 0;
     const action = this.tries.get(first) ?? new Action((error) => this.failed.emit(error));
     this.tries.set(first, action);
-    for (const { id } of open) this.waiting.set(id, verb);
+    for (const mark of open) this.waiting.set(cardOf(mark), verb);
     this.waited.emit();
     const { doing, noun } = DECISIONS[verb];
+    const seen =
+      Math.max(...this.withParts([first]).map(({ knownAt = 0 }) => knownAt)) || undefined;
     const ended = await action.run({
       doing: `${doing} ${count(open.length, noun)}`,
-      work: (attempt) => this.decide(attempt, verb, open, revision ?? first.knownAt),
+      work: (attempt) => this.decide(attempt, verb, open, revision ?? seen),
     });
-    for (const { id } of open) this.waiting.delete(id);
+    for (const mark of open) this.waiting.delete(cardOf(mark));
     this.waited.emit();
     return ended ? open.filter((mark) => this.decided.has(mark)).length : undefined;
+  }
+
+  private withParts(marks: Mark[]): Mark[] {
+    const groups = new Set(marks.flatMap(({ group }) => group ?? []));
+    if (groups.size === 0) return marks;
+    const parts = [...this.store.marks.values()].filter(({ group }) => group && groups.has(group));
+    return [...marks, ...parts];
   }
 
   private async decide(attempt: Attempt, verb: Decision, marks: Mark[], revision?: number) {
     const { noun, done } = DECISIONS[verb];
     // A settled suggestion takes no reply, so one that was written before this must arrive first.
-    const ids = new Set(marks.map(({ id }) => id));
+    const ids = new Set(this.withParts(marks).map(({ id }) => id));
     const { post } = this.connection.queue;
     const isBehind = () => post.waiting.some(({ markId }) => ids.has(markId));
     await waitOut(() => isBehind() && NOT_SAVED_YET, attempt.signal);

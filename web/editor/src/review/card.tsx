@@ -34,6 +34,8 @@ const NOTICES = {
 export interface CardProps {
   writing: Writing;
   mark: Mark;
+  /** All that is settled with the mark, itself included. */
+  parts: Mark[];
   condition: Condition;
   verbs: Verb[];
   /** The decision that is on its way. */
@@ -49,9 +51,10 @@ export interface CardProps {
 
 /** Whether two cards differ in any of these props. */
 export function differ(a: CardProps, b: CardProps, names = Object.keys(a) as (keyof CardProps)[]) {
-  return names.some((name) =>
-    name === "verbs" ? a.verbs.join() !== b.verbs.join() : a[name] !== b[name],
-  );
+  return names.some((name) => {
+    if (name !== "verbs" && name !== "parts") return a[name] !== b[name];
+    return a[name].length !== b[name].length || a[name].some((each, i) => each !== b[name][i]);
+  });
 }
 
 /** A paste would do nothing, and a drop would fall through to the text. Words with them go in. */
@@ -75,7 +78,7 @@ export class Card extends Component<CardProps> {
     if (!canPost && focused === this.submit.current) writing.focusText();
     // Enter on a button must not settle a wording that the person has not read.
     const onButton = writing.hasFocus && focused?.matches(".icon-button");
-    if (onButton && differ(last, this.props, ["mark", "condition", "verbs"]))
+    if (onButton && differ(last, this.props, ["mark", "parts", "condition", "verbs"]))
       writing.card.current?.focus({ preventScroll: true });
   }
 
@@ -110,7 +113,7 @@ export class Card extends Component<CardProps> {
   render() {
     const { writing, mark, condition, verbs, pending, active, over, hasBox, canPost, notice } =
       this.props;
-    const { canAttach } = this.props;
+    const { canAttach, parts } = this.props;
     const composing = writing.id === COMPOSING;
     const label = composing ? "Comment" : "Reply";
     const classes = [
@@ -129,11 +132,11 @@ export class Card extends Component<CardProps> {
         onFocusIn={this.onFocusIn}
         onFocusOut={(event) => writing.focusMoves(event.relatedTarget)}
       >
-        <Thread mark={mark} condition={condition}>
+        <Thread mark={mark} parts={parts} condition={condition}>
           {verbs.map((verb) => (
             // A new wording gets new buttons, so a press that began on the old one does nothing.
             <IconButton
-              key={`${verb} ${mark.knownAt}`}
+              key={`${verb} ${parts.map(({ knownAt }) => knownAt)}`}
               {...VERBS[verb]}
               busy={verb === pending}
               onClick={() => writing.settle(verb, mark)}

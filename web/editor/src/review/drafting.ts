@@ -51,6 +51,7 @@ function ownSuggestion(state: EditorState, store: MarkStore, edit: Range): Piece
     const { mark, to } = placed;
     const from = mark.kind === "insert" ? to : placed.from;
     if (from > edit.to || to < edit.from || !isSuggestion(mark) || !store.isOwn(mark)) continue;
+    if (mark.group) continue;
     // A mark that has just been settled is still placed for a moment.
     if (!store.marks.has(store.currentId(mark.id))) continue;
     if (conditionOf(state, placed) !== "sound") continue;

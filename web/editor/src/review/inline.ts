@@ -1,11 +1,12 @@
 // Marks in the text: highlighted, struck and inserted words.
 import { type EditorState, type Extension, Prec, type Range, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import { changeOf, isSuggestion, type Mark } from "../lib/marks";
+import { cardOf, changeOf, isSuggestion, type Mark } from "../lib/marks";
 import { endsRow } from "../preview/cells";
 import { draftField } from "../text/draft";
+import { addedBy, cardCondition } from "./groups";
 import { Inserted, InsertedRows } from "./inserted";
-import { activeMark, conditionOf, type Placed, placedMarks, struckRange } from "./placement";
+import { activeMark, type Placed, placedMarks, struckRange } from "./placement";
 import { nameOf } from "./spoken";
 import type { MarkStore } from "./store";
 
@@ -18,7 +19,7 @@ function marked(tagName: string, className: string, mark?: Mark): Decoration {
 /** The rows that a suggestion adds to a drawn table, if that is all it does. */
 function addedRows(state: EditorState, placed: Placed): string | undefined {
   if (!placed.mark.content?.includes("\n|")) return undefined;
-  const { removed, added } = changeOf(placed.mark);
+  const [{ removed }, added] = [changeOf(placed.mark), addedBy(state, placed)];
   const onlyRows = !removed && /^(\n\|.*)+$/.test(added);
   return onlyRows && endsRow(state, struckRange(placed).to) ? added : undefined;
 }
@@ -28,16 +29,20 @@ export function inlineMarks(store: MarkStore): Extension {
     const draft = state.field(draftField);
     return draft !== null && store.currentId(mark.id) === store.currentId(draft.id);
   };
+  const isActive = (state: EditorState, { mark }: Placed) => {
+    const id = state.field(activeMark);
+    return id !== null && (store.marks.get(id)?.group ?? id) === cardOf(mark);
+  };
   // These add to the height of the text, so they cannot depend on what is in view.
   const rows = (state: EditorState) => {
     const ranges = state.field(placedMarks).flatMap((placed) => {
       const added = addedRows(state, placed);
-      if (!added || isDrafted(state, placed) || conditionOf(state, placed) !== "sound") return [];
+      if (!added || isDrafted(state, placed) || cardCondition(state, placed) !== "sound") return [];
       const { id } = placed.mark;
       const widget = new InsertedRows(
         id,
         added,
-        id === state.field(activeMark) ? "inserted is-active" : "inserted",
+        isActive(state, placed) ? "inserted is-active" : "inserted",
       );
       return Decoration.widget({ widget, block: true, side: 1 }).range(struckRange(placed).to);
     });
@@ -57,15 +62,15 @@ export function inlineMarks(store: MarkStore): Extension {
     for (const placed of state.field(placedMarks)) {
       const { mark, from, to } = placed;
       if (to < viewport.from || from > viewport.to || isDrafted(state, placed)) continue;
-      const active = mark.id === state.field(activeMark) ? " is-active" : "";
+      const active = isActive(state, placed) ? " is-active" : "";
       if (!isSuggestion(mark)) {
         const resolved = mark.resolved ? " is-resolved" : "";
         add(marked("mark", `commented${active}${resolved}`, mark), from, to);
-      } else if (conditionOf(state, placed) !== "sound") {
+      } else if (cardCondition(state, placed) !== "sound") {
         add(marked("mark", `outdated${active}`, mark), from, to);
       } else {
         const range = struckRange(placed);
-        const { added } = changeOf(mark);
+        const added = addedBy(state, placed);
         add(marked("del", `struck${active}`, mark), range.from, range.to);
         // The caret at that place stands after the new words, where typing would continue them.
         const widget = new Inserted(mark.id, added, `inserted${active}`);

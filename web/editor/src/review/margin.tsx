@@ -3,19 +3,13 @@
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { createRef, render } from "preact";
-import { COMPOSING, type Mark } from "../lib/marks";
+import { COMPOSING, cardOf, type Mark } from "../lib/marks";
 import { announce } from "../ui/announce";
 import { IconButton, keepFocus } from "../ui/button";
 import type { Actions } from "./actions";
 import { type Absence, Card, type CardProps, differ } from "./card";
-import {
-  activeMark,
-  activePlaced,
-  conditionOf,
-  type Placed,
-  placedMarks,
-  setActive,
-} from "./placement";
+import { cardCondition, partsOf } from "./groups";
+import { activeMark, activePlaced, type Placed, placedMarks, setActive } from "./placement";
 import { summaryOf } from "./spoken";
 import { Writing } from "./writing";
 
@@ -110,7 +104,7 @@ class Margin {
     if (state.field(activeMark) === startState.field(activeMark)) return;
     const placed = activePlaced(state);
     if (!placed || placed.mark.id === COMPOSING) return;
-    const condition = conditionOf(state, placed);
+    const condition = cardCondition(state, placed);
     announce(summaryOf(placed.mark) + (condition === "sound" ? "" : ` (${condition})`));
   }
 
@@ -160,7 +154,8 @@ class Margin {
     return {
       writing,
       mark,
-      condition: absence ? "sound" : conditionOf(view.state, placed),
+      parts: mark.group && !absence ? partsOf(view.state, placed).map((part) => part.mark) : [mark],
+      condition: absence ? "sound" : cardCondition(view.state, placed),
       verbs: gone ? [] : actions.verbsFor(placed),
       pending: actions.pending(mark),
       active,
@@ -220,11 +215,19 @@ class Margin {
     const placed = state.field(placedMarks);
     const stranded = this.stranded(placed);
     let room = MAX_CARDS;
-    const wanted = ({ mark, from }: Placed) =>
-      mark.id === active ||
-      this.writings.get(mark.id)?.inUse ||
-      this.actions.store.jotted(mark.id) ||
-      (from >= viewport.from && from <= viewport.to && room-- > 0);
+    const isNeeded = ({ mark }: Placed) =>
+      mark.id === active || this.writings.get(mark.id)?.inUse || this.actions.store.jotted(mark.id);
+    // A group's card stands beside the part that is in use, or else the first that is in view.
+    const carded = new Set(
+      placed.filter((item) => item.mark.group && isNeeded(item)).map(({ mark }) => cardOf(mark)),
+    );
+    const wanted = (item: Placed) => {
+      if (isNeeded(item)) return true;
+      const { mark, from } = item;
+      if (from < viewport.from || from > viewport.to || carded.has(cardOf(mark))) return false;
+      carded.add(cardOf(mark));
+      return room-- > 0;
+    };
     this.shown = [...placed.filter(wanted), ...stranded.keys()].sort((a, b) => a.from - b.from);
     const cards = this.shown.map((item) => this.propsOf(item, stranded.get(item)));
     this.show(cards, !state.selection.main.empty && this.actions.canComment);

@@ -71,6 +71,9 @@ export function conditionOf(state: EditorState, { mark, from, to }: Placed): Con
   if (!mark.anchor) return "sound";
   const current = sharedText(state, from, to);
   if (mark.source ? !current : mark.orphaned) return "orphaned";
+  // Whole lines move as they read by then.
+  if (mark.move && !mark.move.byWords)
+    return 2 * [...current].length < [...mark.source].length ? "outdated" : "sound";
   if (isSuggestion(mark) && current !== mark.source) return "outdated";
   const { before = "", after = "" } = mark.adds ?? {};
   const [start, end] = [toShared(state, from), toShared(state, to)];
@@ -87,6 +90,7 @@ export function conditionOf(state: EditorState, { mark, from, to }: Placed): Con
 
 /** The part of a sound suggestion's range that it strikes. */
 export function struckRange({ mark, from, to }: Placed): Range {
+  if (mark.move?.end === "before") return { from, to: from };
   const { offset, removed } = changeOf(mark);
   const kept = mark.source.length - offset - removed.length;
   const end = Math.max(from, to - kept);

@@ -1,6 +1,6 @@
 // Marks, as a screen reader is told of them.
 import { clip, count } from "../lib/format";
-import { changeOf, isSuggestion, type Mark } from "../lib/marks";
+import { cardOf, changeOf, isSuggestion, type Mark } from "../lib/marks";
 import { displayName } from "../lib/people";
 import type { FeedMessage } from "../net/feed";
 
@@ -14,13 +14,16 @@ export const nameOf = (mark: Mark) =>
 
 function gistOf(mark: Mark): string {
   if (!isSuggestion(mark)) return excerpt(mark.text);
+  if (mark.move?.end === "from") return `move “${excerpt(mark.source)}”`;
+  if (mark.move) return `move a passage to ${mark.move.end} “${excerpt(mark.source)}”`;
   const change = changeOf(mark);
   const [removed, added] = [`“${excerpt(change.removed)}”`, `“${excerpt(change.added)}”`];
   if (!change.removed) return `add ${added}`;
   return change.added ? `replace ${removed} with ${added}` : `delete ${removed}`;
 }
 
-export const summaryOf = (mark: Mark) => `${nameOf(mark)}: ${gistOf(mark)}`;
+export const summaryOf = (mark: Mark) =>
+  `${nameOf(mark)}: ${gistOf(mark)}${mark.group && !mark.move ? ", with other edits" : ""}`;
 
 /** What others have added to the review since it was last told. */
 export class News {
@@ -39,7 +42,7 @@ export class News {
       if (this.known) {
         // A suggestion is heard of at its first letter, so its words are left for its card.
         const text = isSuggestion(mark) ? nameOf(mark) : summaryOf(mark);
-        if (!known.has(id)) this.add(by, text);
+        if (!known.has(id) && id === cardOf(mark)) this.add(by, text);
         for (const reply of replies.slice(known.get(id)))
           this.add(reply.by, `Reply by ${displayName(reply.by)}: ${excerpt(reply.text)}`);
       }

@@ -1,7 +1,7 @@
 // What a card says: who made the mark, what it would change, and the replies.
 import type { ComponentChildren } from "preact";
 import type { AuthorKind } from "../lib/api";
-import { clip, when } from "../lib/format";
+import { clip, count, when } from "../lib/format";
 import { COMPOSING, changeOf, isSuggestion, type Mark } from "../lib/marks";
 import { Avatar, NameTag } from "../ui/person";
 import type { Condition } from "./placement";
@@ -22,6 +22,28 @@ function Change({ mark }: { mark: Mark }) {
       {removed && added && " with "}
       {added && <Excerpt as="ins" text={added} />}
     </p>
+  );
+}
+
+function Changes({ parts }: { parts: Mark[] }) {
+  const origin = parts.find(({ move }) => move?.end === "from");
+  const goal = parts.find((part) => part.move && part !== origin);
+  if (origin && goal)
+    return (
+      <p class="card-change">
+        <b>Move </b>
+        <Excerpt as="q" text={origin.source} />
+        <b> {goal.move?.end} </b>
+        <Excerpt as="q" text={goal.source} />
+      </p>
+    );
+  return (
+    <>
+      {parts.length > 1 && <p class="card-note">{count(parts.length, "edit")}, settled together</p>}
+      {parts.map((part) => (
+        <Change key={part.id} mark={part} />
+      ))}
+    </>
   );
 }
 
@@ -79,13 +101,17 @@ function Words({ text }: { text?: string }) {
 
 interface ThreadProps {
   mark: Mark;
+  parts?: Mark[];
   condition: Condition;
   /** The buttons that settle it. */
   children: ComponentChildren;
 }
 
-export function Thread({ mark, condition, children }: ThreadProps) {
+export function Thread({ mark, parts = [mark], condition, children }: ThreadProps) {
   const { id, by, authorKind, createdAt, unsent } = mark;
+  const reasons = [...new Set(parts.flatMap(({ text }) => text || []))];
+  const replies = parts.flatMap((part) => part.replies ?? []);
+  if (parts.length > 1) replies.sort((a, b) => a.at.localeCompare(b.at));
   return (
     <div>
       <Byline
@@ -98,13 +124,13 @@ export function Thread({ mark, condition, children }: ThreadProps) {
       </Byline>
       {mark.resolved && <p class="card-note">Resolved</p>}
       {isSuggestion(mark) ? (
-        <Change mark={mark} />
+        <Changes parts={parts} />
       ) : (
         !mark.anchor && <p class="card-note">On the whole document</p>
       )}
-      <Words text={mark.text} />
+      <Words text={reasons.join("\n")} />
       {condition !== "sound" && <Warning mark={mark} condition={condition} />}
-      {mark.replies?.map((reply) => (
+      {replies.map((reply) => (
         <div class="card-reply">
           <Byline {...reply} />
           <Words text={reply.text} />
