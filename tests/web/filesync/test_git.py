@@ -425,6 +425,22 @@ async def test_an_edit_that_git_never_had_outlasts_a_committed_stale_save(added,
     assert "Later edits in the document were kept" in added.said()
 
 
+@pytest.mark.parametrize("stale", [True, False])
+async def test_an_edit_that_git_never_had_outlasts_a_stashed_stale_save(
+    added, git, monkeypatch, stale
+):
+    both = added.path.read_text()
+    await added.stop()
+    added.path.write_text((TEXT if stale else both).replace("two", "2"))
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 2} +0000")
+    git("stash", "-q")
+
+    await added.start()
+
+    assert await added.doc.text() == (both if stale else TEXT)
+    assert ("Later edits in the document were kept" in added.said()) == stale
+
+
 async def test_an_edit_that_was_stashed_beside_a_commit_stays_in_the_stash(added, git):
     both = added.path.read_text()
     await added.stop()

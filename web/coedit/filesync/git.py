@@ -68,9 +68,9 @@ def came_from_conflict(path: Path, saved: str, base: str) -> bool:
 
 
 def unseen_save(path: Path, known: bytes, since: int | None) -> bytes | None:
-    """A save that was committed `since` the file held `known`, and then checked out over.
+    """A save that was stashed `since` the file held `known`, or committed and checked out over.
 
-    A checkout needs a clean file. So it was that save, and not git, that took `known` away.
+    Git keeps or refuses what the file holds. So it was that save that took `known` away.
     """
     with suppress(OSError, subprocess.SubprocessError):
         if since is None or _lines(path, "refs/stash") == _split(known):
@@ -82,6 +82,11 @@ def unseen_save(path: Path, known: bytes, since: int | None) -> bytes | None:
                 break
             if now != _lines(path, before):
                 unseen.append((commit, second, action))
+        for commit, second, _ in reversed(_reflog(path, "refs/stash")):
+            if second * _SECOND_NS <= since or any(moved < second for _, moved, _ in unseen):
+                continue
+            if (stashed := _lines(path, commit)) != _lines(path, f"{commit}^"):
+                return None if stashed == _split(known) else _blob(path, commit)
         saved = None
         for commit, second, action in reversed(unseen):
             if action.startswith(_COMMITS):
@@ -93,10 +98,11 @@ def unseen_save(path: Path, known: bytes, since: int | None) -> bytes | None:
     return None
 
 
-def _reflog(path: Path) -> list[tuple[str, int, str]]:
-    """The commit, the second and the action of each move of HEAD, newest first."""
-    log = _git(path, "reflog", f"-{_MAX_MOVES}", "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
-    moves = re.findall(r"^(\w+) HEAD@\{(\d+)\} (.*)", log, re.MULTILINE)
+def _reflog(path: Path, ref: str = "HEAD") -> list[tuple[str, int, str]]:
+    """The commit, the second and the action of each move of `ref`, newest first."""
+    options = (f"-{_MAX_MOVES}", "--ignore-missing", "--date=unix", "--format=%H %gd %gs")
+    log = _git(path, "reflog", *options, ref, "--")
+    moves = re.findall(r"^(\w+) \S+@\{(\d+)\} (.*)", log, re.MULTILINE)
     return [(commit, int(second), action) for commit, second, action in moves]
 
 
