@@ -107,6 +107,22 @@ async def test_both_say_what_was_left_out_of_a_save(server, open_file):
         await expect(notices).to_be_empty()
 
 
+async def test_a_stale_save_gives_the_line_of_each_clash(server, open_file):
+    text = "Intro.\n\nIt costs 30 euros.\n\nIt ships in May.\n"
+    opened = await open_file(text, server)
+    for find, content in (("Intro.", "Intro.\nHello."), ("30", "45"), ("May", "June")):
+        ok(await opened.doc.op("text.replace", find=find, content=content))
+    await opened.holds(typed := "Intro.\nHello.\n\nIt costs 45 euros.\n\nIt ships in June.\n")
+    opened.path.write_text(text := text.replace("Intro.", "Intro.\nHi."))
+    await opened.holds(typed := typed.replace("Hello.", "Hi.\nHello."))
+    assert "Both sides" not in opened.said()
+
+    opened.path.write_text(text.replace("30", "50").replace("May", "July"))
+
+    await opened.holds(typed.replace("45", "45 50").replace("June", "June July"))
+    assert "near lines 5, 7. Both were kept. The document had “45”" in opened.said()
+
+
 async def test_a_save_that_lands_as_it_is_is_called_no_clash(server, open_file, monkeypatch):
     monkeypatch.setattr("coedit.filesync.mirror._TYPING_SECONDS", 0)  # the typist has paused
     opened = await open_file(TEXT + "half a", server)

@@ -20,7 +20,7 @@ from coedit.filesync.replica import Replica
 from coedit.filesync.report import Report
 from coedit_engine.text.diff import coalesce, minimal_edits
 from coedit_engine.text.files import FileFormat, encode_file
-from coedit_engine.text.merge import merge
+from coedit_engine.text.merge import Conflict, merge
 from coedit_engine.text.spans import Edit
 
 _MAX_EDITS = 2000
@@ -219,9 +219,9 @@ class Mirror:
             return saved
         if stale:
             self._report.stale_save(saved, live, merged.text)
-        elif merged.conflicts:
-            start, _, ours, theirs = merged.conflicts[0]
-            self._report.clash(base.count("\n", 0, start) + 1, theirs, ours)
+        # That a stale save added text at the same place is no news beside that.
+        if clashes := [each for each in merged.conflicts if not stale or _is_reworded(each)]:
+            self._report.clash(base, merged.text, clashes)
         return merged.text
 
     async def _deliver(self, replica: Replica, save: Save) -> None:
@@ -292,6 +292,10 @@ class Mirror:
         await asyncio.to_thread(earlier.add, latest, text)
         self._earlier, record.text, record.format = earlier, text, form
         await self._store_text()
+
+
+def _is_reworded(conflict: Conflict) -> bool:
+    return all(text.strip() for text in (conflict.base, conflict.ours, conflict.theirs))
 
 
 def _edits(live: str, merged: str) -> list[Edit]:

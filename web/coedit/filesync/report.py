@@ -7,7 +7,9 @@ from typing import Literal
 from coedit.filesync.errors import FileError, Notice
 from coedit_collab.records import Json
 from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.merge import Conflict
 
+_MAX_LINES = 10
 _MAX_QUOTE = 60
 _HOW_TO_DELETE = (
     "To remove that, delete it in the browser. Or reload the file in your editor, save any other "
@@ -76,9 +78,13 @@ class Report:
             message += f" The save removed “{removed}”. A version has the text from before."
         self.say(message)
 
-    def clash(self, line: int, theirs: str, ours: str) -> None:
-        message = f"Both sides changed {self._name} near line {line}. Both were kept."
-        if found := self._keep("clash", theirs, ours):
+    def clash(self, base: str, merged: str, conflicts: list[Conflict]) -> None:
+        lines = _lines_after(base, merged, [each.start for each in conflicts[:_MAX_LINES]])
+        place = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
+        if len(conflicts) > _MAX_LINES:
+            place += " and further on"
+        message = f"Both sides changed {self._name} near {place}. Both were kept."
+        if found := self._keep("clash", conflicts[0].theirs, conflicts[0].ours):
             message += f" The document had “{found[0]}”. {_HOW_TO_DELETE}"
         self.say(message)
 
@@ -104,6 +110,16 @@ class Report:
 
     def _show(self, why: Literal["stale", "clash", "deleted", "replaced"], quote: str) -> None:
         self._kept = {"why": why, "quote": quote, "id": secrets.token_hex(4)}
+
+
+def _lines_after(old: str, new: str, offsets: list[int]) -> list[int]:
+    """The lines of `new` that these places in `old` have come to."""
+    edits, lines = minimal_edits(old, new), set()
+    for at in offsets:
+        shift = sum(len(text) - (end - start) for start, end, text in edits if end < at)
+        start = next((start for start, end, _ in edits if start <= at <= end), at)
+        lines.add(new.count("\n", 0, start + shift) + 1)
+    return sorted(lines)
 
 
 def _left_out(saved: str, merged: str) -> str:
