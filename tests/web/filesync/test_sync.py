@@ -90,11 +90,13 @@ async def test_a_copy_from_between_two_writes_is_known_after_a_restart(server, o
 
 
 def test_the_last_save_and_the_newest_texts_are_remembered():
-    texts = [f"Line {n % 7}.\n\nÉ {n} 😀\n" for n in range(131)]
+    texts = [f"Line {n % 7}.\n\nÉ {n} 😀\n" for n in range(231)]
     earlier = EarlierTexts()
     for text, latest in pairwise(texts):
         earlier.add(text, latest)
-    assert EarlierTexts(earlier.steps_back, texts[-1]).texts == [texts[0], *texts[31:-1]]
+    kept = EarlierTexts(earlier.steps_back, texts[-1]).texts
+    assert (len(kept), kept[0], kept[-100:]) == (200, texts[0], texts[-101:-1])
+    assert kept == [text for text in texts if text in kept]
 
 
 async def test_opening_again_finds_the_comments_and_merges_both_sides(server, open_file):
