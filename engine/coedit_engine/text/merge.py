@@ -1,6 +1,6 @@
 """Three-way merges of two texts that grew from one base."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -24,12 +24,17 @@ class Merge(NamedTuple):
 
 
 def merge(base: str, ours: str, theirs: str) -> Merge:
-    """Never refuses: what either side deleted is gone, and what either wrote is there once."""
+    """Never refuses: what either side deleted is gone, and what either wrote is there once.
+
+    The exception is trimmed white space that the other side has typed after, which stays.
+    """
     if ours == base or theirs in (base, ours):
         return Merge(theirs if ours == base else ours, [])
     edits: list[Edit] = []
     conflicts = []
-    for start, end, sides in _overlaps(*_edits_after_moves(base, ours, theirs)):
+    first, second = _edits_after_moves(base, ours, theirs)
+    untrimmed = _without_trims(base, first, second), _without_trims(base, second, first)
+    for start, end, sides in _overlaps(*untrimmed):
         if not all(sides):
             edits += sides[0] or sides[1]
             continue
@@ -83,6 +88,30 @@ def _moved_lines(
 
 def _swap(text: str, lines: dict[str, str]) -> str:
     return "\n".join(lines.get(line, line) for line in text.split("\n"))
+
+
+def _without_trims(base: str, edits: list[Edit], others: list[Edit]) -> list[Edit]:
+    """White space at a line's end is no longer spare once the other side has typed after it."""
+    carets = [
+        start
+        for start, end, text in others
+        if start == end
+        and text.strip()
+        and base[start - 1 : start].isspace()
+        and base[start : start + 1] in ("", "\r", "\n")
+    ]
+    kept = []
+    for edit in edits:
+        start, end, text = edit
+        index = bisect_left(carets, start)
+        if start < end and index < len(carets) and carets[index] <= end:
+            old = base[start:end]
+            if not (old + text).strip():
+                continue
+            if carets[index] == end and text[-1:].strip() and "\n" not in old:
+                edit = Edit(start, start + len(old.rstrip()), text)
+        kept.append(edit)
+    return kept
 
 
 def _overlaps(

@@ -286,6 +286,47 @@ def test_a_formatter_that_changes_the_bullets_back_doubles_no_item():
     assert file.save(formatted := file.text.replace("*", "-")) == formatted
 
 
+@pytest.mark.parametrize(
+    ("typed", "formatted"),
+    [
+        ("| Docs | Al |\n| Tests | Bo |\n", "| Docs    | Al  |\n| Tests   | Bo  |\n"),
+        ("|Docs|Al\n", "| Docs    | Al  |\n"),
+        ("- Docs\n    - Ask Al\n", "-   Docs\n  - Ask Al\n"),
+    ],
+)
+def test_a_formatter_that_changes_the_spacing_of_new_lines_doubles_none(typed, formatted):
+    file = File(TEXT + typed)
+    file.type(" and so on", before=".\n\nBeta")
+    assert file.save(TEXT + formatted) == TEXT.replace("one", "one and so on") + formatted
+
+
+@pytest.mark.parametrize(
+    ("copy", "typed", "trimmed"),
+    [
+        ("We ship \nEnd.\n", "We ship on Friday.\nEnd.\n", "We ship\nEnd.\n"),
+        ("We ship ", "We ship on Friday.", "We ship\n"),
+        ("Do:\n- \n", "Do:\n- this\n", "Do:\n-\n"),
+        ("Old.\n\n\n\nEnd.\n", "Old.\n\nNew.\n\nEnd.\n", "Old.\n\nEnd.\n"),
+        ("Old.\n\n", "Old.\n\nNew.", "Old.\n"),
+    ],
+)
+def test_white_space_that_a_save_trims_stays_where_it_has_been_typed_after(copy, typed, trimmed):
+    assert File(TEXT + copy, TEXT + typed).save(SECOND + trimmed) == SECOND + typed
+
+
+@pytest.mark.parametrize(
+    ("base", "typed", "saved", "result"),
+    [
+        ("a \nb\n", "a \nb c\n", "a\nb\n", "a\nb c\n"),
+        ("a\n\nb\n", "a\n\nx b\n", "a\nb\n", "a\nx b\n"),
+        ("a\nb\n", "a x\nb\n", "a b\n", "a x b\n"),
+        ("a\n\nb\n", "a x\n\nb\n", "a\nb\n", "a x\nb\n"),
+    ],
+)
+def test_other_changes_of_white_space_are_made(base, typed, saved, result):
+    assert merge(base, typed, saved).text == result
+
+
 @pytest.mark.parametrize("eol", ["\n", "\r\n"])
 @pytest.mark.parametrize(
     ("base", "typed", "saved", "result"),
@@ -312,3 +353,57 @@ def test_words_kept_from_a_deleted_line_run_into_no_other(base, typed, saved, re
 )
 def test_a_line_that_only_has_the_same_words_is_another_line(typed, saved):
     assert File(TEXT + typed).save(TEXT + saved) == TEXT + typed + saved
+
+
+@pytest.mark.parametrize("place", ["Gamma", "End"])
+@pytest.mark.parametrize(
+    ("typed", "begun"),
+    [
+        ("The budget is fixed.", "The"),
+        ("I think so.", "I"),
+        ("This is agreed.", "This is "),
+        ("3. Third thing", "3."),
+        ("- [x] Tell Al", "- [x] "),
+    ],
+)
+def test_an_autosave_of_a_line_that_begins_like_a_typed_one_deletes_nothing(typed, begun, place):
+    file = File()
+    file.text = start = TEXT + "End.\n"
+    file.type(" and so on", before=".\n\nBeta")
+    file.write(file.text.replace(place, "\n" + place))
+    file.type(typed, before="\n" + place)
+
+    result = file.save(start.replace("End", begun + "\nEnd"))
+
+    assert "Alpha one and so on." in result
+    assert f"\n{typed}\n" in result
+    assert place == "End" or f"\n{typed}\nGamma three.\n{begun}\nEnd.\n" in result
+
+
+def test_a_line_that_is_begun_elsewhere_does_not_move_the_typed_one():
+    file = File(TEXT.replace("Beta", "\nBeta"))
+    file.type("The budget is fixed.", before="\nBeta")
+    expected = file.text + "The\n"
+    assert file.save(TEXT + "The\n") == expected
+
+
+@pytest.mark.parametrize("fence", ["```sh", "~~~ python"])
+def test_a_code_block_in_the_same_language_is_another_block(fence):
+    typed, saved = (f"{fence}\n{code}\n{fence[:3]}\n" for code in ("make all", "ls"))
+    assert File(SECOND, typed + SECOND).save(TEXT + saved) == typed + SECOND + saved
+
+
+def test_a_word_that_a_save_changes_as_it_trims_runs_into_no_other():
+    assert merge("We ship \n", "We ship on Friday.\n", "We sail\n").text == "We sail on Friday.\n"
+
+
+def test_autosaves_of_a_copy_with_a_half_typed_line_leave_no_halves_of_their_own():
+    file = File(TEXT.replace("Beta", "\n\nBeta"))
+    file.type("This is ", before="\n\nBeta")
+    copy = file.text
+    file.type("agreed.", before="\n\nBeta")
+    expected = file.text + "- cats are in.\n"
+
+    file.save(copy + "- c\n")
+
+    assert file.save(copy + "- cats are in.\n") == expected

@@ -126,7 +126,8 @@ class EarlierTexts:
         texts = [*self.texts, latest]
         # A line from before a gap is not new after it: the forgotten texts may have had it too.
         gaps = {index: texts[index - 1] for index in self.gaps if index > 0}
-        passed = has_later_lines([f"{gaps.get(i, '')}\n{t}" for i, t in enumerate(texts)], saved)
+        joined = [f"{gaps.get(i, '')}\n{t}" for i, t in enumerate(texts)]
+        passed = has_later_lines(joined, saved, self.last_save)
         if all(passed[:-1]):
             return None
         nearest = closest(texts, saved)

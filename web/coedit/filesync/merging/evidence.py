@@ -19,33 +19,70 @@ from coedit_engine.text.spans import Edit, apply_edits
 _WORD = re.compile(r"\w+")
 _WORDS_OF_LINE = re.compile(r"\w(?:.*\w)?")
 _ITEM_NUMBER = re.compile(r"^([ \t>]*)\d+[.)](?=[ \t]+\S)", re.MULTILINE)
+_OPENING = re.compile(r"[ \t>]*(?:(?:```|~~~)[^`]*|(?:\d+[.)]|[-+*] *\[[xX]\]) *)")
+_FEW_CHARACTERS = 16  # with which two lines may begin by chance
+_MAX_COMMON = 8  # each is a pass over the texts
 _MANY_PAIRS = 10  # of neighbouring words: more than two lines have in common by chance
 _REACH = 4  # how much white space may lie between two edits of one place
 
 
-def has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
+def has_later_lines(texts: Sequence[str], saved: str, last_save: int = 0) -> list[bool]:
     """For each text, whether `saved` has a whole line that only a later one has.
 
-    A formatter may have changed the line's marks of lists and emphasis, or its number in a list.
+    A formatter may have changed the line's spacing, its marks of lists, tables and emphasis, or its
+    number in a list.
     """
-    exact = _has_later_lines(texts, saved)
-    formatted = _has_later_lines([_one_mark(text) for text in texts], _one_mark(saved))
+    exact = _has_later_lines(texts, saved, last_save)
+    formatted = _has_later_lines(
+        [_unformatted(text) for text in texts], _unformatted(saved), last_save
+    )
     return [any(pair) for pair in zip(exact, formatted, strict=True)]
 
 
-def _one_mark(text: str) -> str:
-    return _ITEM_NUMBER.sub(r"\g<1>1.", text).replace("-", "*").replace("+", "*").replace("_", "*")
+def _unformatted(text: str) -> str:
+    text = _ITEM_NUMBER.sub(r"\g<1>1.", text)
+    for old, new in (("-", "*"), ("+", "*"), ("_", "*"), ("|", ""), ("\t", ""), (" ", "")):
+        text = text.replace(old, new)
+    return text
 
 
-def _has_later_lines(texts: Sequence[str], saved: str) -> list[bool]:
+def _has_later_lines(texts: Sequence[str], saved: str, last_save: int) -> list[bool]:
     lines = set(filter(_WORD.search, saved.splitlines()))
+    settled = {*texts[last_save].splitlines(), *texts[-1].splitlines()}
+    met: set[str] = set()
     later: set[str] = set()
-    shown = []
+    common: list[tuple[str, set[str]]] = []  # each with the other lines of its text
+    shown: list[bool] = []
     for text in reversed(texts):
         own = lines.intersection(text.splitlines())
-        shown.append(not later <= own)
-        later |= own
+        # A line that anyone might write shows only itself, and nothing of any other change.
+        shown.append(
+            not later <= own
+            or any(line not in own and _others(text, line) == rest for line, rest in common)
+        )
+        for line in own - met:
+            if not _is_common(line, passing=line not in settled):
+                later.add(line)
+            elif len(common) < _MAX_COMMON and _neighbours(text, line) & _neighbours(saved, line):
+                common.append((line, _others(text, line)))
+        met |= own
     return shown[::-1]
+
+
+def _is_common(line: str, passing: bool) -> bool:
+    """Whether it only opens a block or an item, or is a few keys that were `passing`.
+
+    An autosave catches lines half typed just as the file does, and many begin alike.
+    """
+    return (passing and len(line) <= _FEW_CHARACTERS) or bool(_OPENING.fullmatch(line))
+
+
+def _others(text: str, line: str) -> set[str]:
+    return {each for each in _lines(text) if not line.startswith(each)}
+
+
+def _neighbours(text: str, line: str) -> set[tuple[str, str]]:
+    return {pair for pair in pairwise(["", *_lines(text), ""]) if line in pair}
 
 
 def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
