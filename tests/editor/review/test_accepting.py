@@ -51,6 +51,7 @@ async def test_accept_all_leaves_open_what_was_reworded_meanwhile(server, visit,
     if moment == "menu open":
         await reword()
     await tab.button("Accept all (2)").click()
+    await tab.button("Accept", tab.dialog).click()
     await gate.reached()
     if moment != "menu open":
         await reword()
@@ -67,6 +68,8 @@ async def test_the_same_suggestion_three_times_gives_one_full_stop(server, visit
     tab = await visit(doc)
     await expect(tab.button("Accept")).to_have_count(3)
     await tab.choose("Review", "Accept all (3)")
+    await expect(tab.dialog).to_contain_text("Accept 1 of 3 suggestions?")
+    await tab.button("Accept", tab.dialog).click()
     await tab.shows("Pay 10 euros on Friday.\n")
     await expect(tab.card("Outdated")).to_have_count(2)
     await expect(tab.button("Accept")).to_have_count(0)

@@ -119,6 +119,7 @@ async def test_suggesting_and_then_accepting_gives_what_editing_would_have(serve
     made = await suggestions(tabs[1], docs[1])
     assert (await docs[1].text()).endswith(text.removeprefix("Top."))
     await tabs[1].choose("Review", f"Accept all ({len(made)})")
+    await tabs[1].button("Accept", tabs[1].dialog).click()
     await tabs[1].shows(await docs[0].text())
 
 
@@ -227,6 +228,7 @@ async def test_marks_say_when_they_are_outdated_or_orphaned_and_settle_in_bulk(s
     await expect(tab.card("Sure?")).to_contain_text("Orphaned")
 
     await tab.choose("Review", "Accept all by style, agent (2)")
+    await tab.button("Accept", tab.dialog).click()
     await tab.shows("The slow brouwn fox jumps.\n\nThe lazy dog .\n")
     await expect(tab.cards).to_have_count(3)
     await tab.choose("Review", "Reject all (2)")

@@ -106,10 +106,13 @@ async def test_a_refused_reply_is_not_shown_as_on_its_way(server, visit):
     await tab.page.get_by_label("Reply", exact=True).fill("Too late")
     await tab.press("Enter")
     await expect(tab.cards).to_contain_text("Not sent yet")
-    ok(await doc.op("suggestion.accept", markId=(await only_mark(doc))["id"]))
+    mark = (await only_mark(doc))["id"]
+    ok(await doc.op("suggestion.accept", markId=mark))
+    ok(await doc.op("comment.delete", markId=mark))
     await tab.page.context.set_offline(False)
 
     await expect(tab.cards).to_contain_text("has been settled")
+    await expect(tab.banners).to_contain_text("The thread was deleted before this arrived.")
     await expect(tab.banners).to_contain_text("Too late")
     await expect(tab.cards).not_to_contain_text("Not sent yet")
 

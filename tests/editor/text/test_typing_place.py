@@ -52,7 +52,9 @@ async def replies(doc, mark):
         ("suggestion.withdraw", "I think ", PHONE),
     ],
 )
-async def test_a_reply_stays_a_draft_when_its_suggestion_goes(server, visit, op, begun, viewport):
+async def test_a_reply_is_finished_and_sent_when_its_suggestion_goes(
+    server, visit, op, begun, viewport
+):
     doc = await server.create(TEXT)
     mark = await add_mark(doc, "suggestion")
     tab = await visit(doc, viewport=viewport)
@@ -61,13 +63,28 @@ async def test_a_reply_stays_a_draft_when_its_suggestion_goes(server, visit, op,
     ok(await doc.op(op, markId=mark))
     await expect(tab.content.locator("ins")).to_have_count(0)
     await tab.type("not")
-    await tab.press("Enter")
 
     await tab.shows(TEXT.replace("fox", "cat") if op == "suggestion.accept" else TEXT)
     await expect(box).to_have_value(f"{begun}not")
     await expect(tab.cards).to_contain_text("has been settled")
+    await tab.press("Enter")
+    await expect(tab.cards).to_have_count(0)
+    await tab.saved()
+    (settled,) = ok(await doc.get("marks", status="settled"))["marks"].values()
+    assert [reply["text"] for reply in settled["replies"]] == [f"{begun}not"]
+
+
+async def test_a_reply_stays_a_draft_when_its_comment_is_deleted(server, visit):
+    doc = await server.create(TEXT)
+    mark = await add_mark(doc, "comment")
+    tab = await visit(doc)
+    await open_reply(tab)
+    ok(await doc.op("comment.delete", markId=mark))
+    await expect(tab.cards).to_contain_text("has been deleted")
+    await tab.type("not\n")
+    await tab.shows(TEXT)
     await tab.button("Copy").click()
-    assert await tab.clipboard() == f"{begun}not"
+    assert await tab.clipboard() == "not"
     await tab.button("Cancel").click()
     await expect(tab.cards).to_have_count(0)
 

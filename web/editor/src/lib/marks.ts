@@ -7,6 +7,10 @@ export interface Anchor {
 }
 
 export interface Reply {
+  /** Unset until the server has told of it. */
+  id?: string;
+  link?: string;
+  editedAt?: string;
   by: string;
   authorKind: AuthorKind;
   text: string;
@@ -36,6 +40,13 @@ export interface Mark {
   /** It is on the passage of a move, or the passage is to go on this side of it. */
   move?: { end: "from" | "before" | "after"; byWords: boolean };
   resolved?: boolean;
+  editedAt?: string;
+  /** Only a settled one has these. The first release did not note who settled it. */
+  settledBy?: string | null;
+  settledByKind?: AuthorKind | null;
+  settledAt?: string | null;
+  status?: "pending" | "accepted" | "rejected";
+  withdrawn?: boolean;
   replies?: Reply[];
   /** Null for a comment on the whole document. */
   anchor: Anchor | null;

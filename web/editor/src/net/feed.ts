@@ -1,6 +1,8 @@
 // What the server says about the document besides its text.
 import type { Mark } from "../lib/marks";
 
+export type Verdict = "approve" | "changes";
+
 export interface Agent {
   id: string;
   name?: string;
@@ -17,5 +19,9 @@ export interface FeedMessage {
   marks?: Record<string, Mark>;
   removed?: string[];
   agents?: Agent[];
-  events?: { type: string; actor: string; data: { text?: string; path?: string } }[];
+  events?: {
+    type: string;
+    actor: string;
+    data: { text?: string; path?: string; markId?: string; verdict?: Verdict | null };
+  }[];
 }

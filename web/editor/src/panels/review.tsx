@@ -1,9 +1,10 @@
 // The review as a whole: how much is open, settling in bulk, and telling the agents.
 
 import { useRef, useState } from "preact/hooks";
-import { clip, count } from "../lib/format";
+import { clip, count, keyLabel } from "../lib/format";
 import { COMPOSING, isSuggestion, type Mark } from "../lib/marks";
 import { displayName } from "../lib/people";
+import type { Verdict } from "../net/feed";
 import { oneEach } from "../review/groups";
 import { type Placed, placedMarks, setShowResolved, showResolved } from "../review/placement";
 import { News } from "../review/spoken";
@@ -12,8 +13,10 @@ import type { Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
 import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
+import { Field, Select } from "../ui/form";
 import { useListener, useSignals } from "../ui/hooks";
 import { Icon } from "../ui/icon";
+import { withPart } from "../ui/lazy";
 import { Menu, MenuGroup, MenuItem } from "../ui/menu";
 import { toast } from "../ui/toast";
 
@@ -35,6 +38,9 @@ const ANNOUNCEMENTS = [
 const HEARD: Record<string, string> = {
   "review.requested": "asks for a review",
   "review.finished": "finished reviewing",
+  "comment.replied": "replied to a settled thread",
+  approve: "approved the document",
+  changes: "asks for changes",
 };
 
 export function Tally({ page: { surface } }: { page: Page }) {
@@ -57,9 +63,34 @@ export function Tally({ page: { surface } }: { page: Page }) {
   );
 }
 
+function VerdictField({ chosen }: { chosen: (verdict: Verdict | "") => void }) {
+  const [verdict, setVerdict] = useState<Verdict | "">("");
+  return (
+    <Field label="Verdict">
+      <Select<Verdict | "">
+        label="Verdict"
+        choices={[
+          ["", "None"],
+          ["approve", "Approve"],
+          ["changes", "Ask for changes"],
+        ]}
+        value={verdict}
+        onValue={(value) => {
+          setVerdict(value);
+          chosen(value);
+        }}
+      />
+    </Field>
+  );
+}
+
 function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENTS)[number]): void {
+  let verdict: Verdict | undefined;
+  const chosen = (value: Verdict | "") => {
+    verdict = value || undefined;
+  };
   const action = async (note: string, attempt: Attempt) => {
-    const body = { type, by: page.connection.name, text: note.trim() || undefined };
+    const body = { type, by: page.connection.name, text: note.trim() || undefined, verdict };
     await everythingSaved(page, attempt.signal);
     await attempt.send(page.api, "POST", "ops", body, done);
     if (!attempt.signal.aborted) toast(done);
@@ -70,6 +101,7 @@ function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENT
     confirm: "Send",
     doing: "Sending",
     input: { label: "Note (optional)" },
+    more: type === "review.finish" && <VerdictField chosen={chosen} />,
     action,
   });
 }
@@ -81,21 +113,41 @@ function Bulk({ page, suggestions, whose }: { page: Page; suggestions: Placed[];
   const { revision } = actions.store;
   const wording = ({ id, kind, source, content }: Mark) =>
     JSON.stringify([id, kind, source, content]);
-  const accept = async () => {
-    const shown = new Set(marksOf(suggestions).map(wording));
+  const all = count(suggestions.length, "suggestion");
+  const rest = "The rest were outdated, overlapping, or changed or settled meanwhile.";
+  const stillAcceptable = (among: Placed[]) => {
+    const shown = new Set(marksOf(among).map(wording));
     const current = page.surface.view.state.field(placedMarks);
-    const chosen = actions.acceptable(current.filter(({ mark }) => shown.has(wording(mark))));
-    const accepted = await actions.settle("accept", marksOf(chosen), revision);
-    if (accepted === undefined || accepted === suggestions.length) return;
+    return actions.acceptable(current.filter(({ mark }) => shown.has(wording(mark))));
+  };
+  const acceptNow = async (chosen: Placed[]) => {
+    const accepted = await actions.settle("accept", marksOf(stillAcceptable(chosen)), revision);
+    if (accepted === undefined) return;
     toast(
-      `Accepted ${accepted} of ${count(suggestions.length, "suggestion")}. ` +
-        "The rest were outdated, overlapping, or changed or settled meanwhile.",
+      accepted < suggestions.length
+        ? `Accepted ${accepted} of ${all}. ${rest}`
+        : `Accepted ${all}.`,
     );
+  };
+  const accept = () => {
+    const chosen = stillAcceptable(suggestions);
+    const left = suggestions.length - chosen.length;
+    if (chosen.length === 0)
+      return toast(
+        "None can be accepted: they are outdated, or were changed or settled meanwhile.",
+      );
+    const why = `${left} ${left > 1 ? "stay" : "stays"} open, being outdated, overlapping or just changed. `;
+    ask({
+      title: `Accept ${left ? `${chosen.length} of ` : ""}${all}?`,
+      text: `${left ? why : ""}The text changes for everyone. ${keyLabel("Mod-z")} takes it back.`,
+      confirm: "Accept",
+      action: () => void acceptNow(chosen),
+    });
   };
   const reject = () =>
     ask({
       title: `Reject ${count(suggestions.length, "suggestion")}?`,
-      text: "The text stays as it is. Rejected suggestions cannot be brought back.",
+      text: "The text stays as it is. They can be reopened from the record.",
       confirm: "Reject",
       action: () => void actions.settle("reject", marksOf(suggestions)),
     });
@@ -123,7 +175,7 @@ function bulkGroups({ surface: { view, actions } }: Page): [whose: string, Place
   return [["", suggestions], ...(byAuthor.size > 1 ? byAuthor : [])];
 }
 
-function ReviewItems({ page }: { page: Page }) {
+function ReviewItems({ page, unread, read }: { page: Page; unread: number; read: () => void }) {
   const { view, actions } = page.surface;
   const shown = view.state.field(showResolved);
   return (
@@ -143,6 +195,16 @@ function ReviewItems({ page }: { page: Page }) {
           label="Show resolved comments"
           checked={shown}
           run={() => view.dispatch({ effects: setShowResolved.of(!shown) })}
+        />
+        <MenuItem
+          label={unread ? `Review record (${unread} new)` : "Review record"}
+          run={() => {
+            read();
+            withPart(
+              () => import("../dialogs/record"),
+              ({ openRecord }) => openRecord(page),
+            );
+          }}
         />
       </MenuGroup>
       {bulkGroups(page).map(([whose, suggestions]) => (
@@ -169,22 +231,27 @@ function useNews({ connection }: Page): void {
 
 export function ReviewMenu({ page }: { page: Page }) {
   useNews(page);
+  // What others have put on record since it was last opened. No card shows that.
+  const [unread, setUnread] = useState(0);
   useListener([page.connection.messages], ({ events = [] }) => {
     for (const { type, actor, data } of events) {
-      const did = HEARD[type];
-      if (!did || actor === page.connection.name) continue;
+      const did = HEARD[data.verdict ?? type];
+      const mark = data.markId && page.surface.actions.store.marks.get(data.markId);
+      if (!did || actor === page.connection.name || (mark && !mark.resolved)) continue;
+      if (!document.querySelector("dialog.record")) setUnread((before) => before + 1);
       toast(`${displayName(actor)} ${did}${data.text ? `: ${clip(data.text, 200)}` : "."}`);
     }
   });
   const opener = (
     <Button kind="quiet">
       Review
+      {unread > 0 && <span class="news-dot" />}
       <Icon name="down" />
     </Button>
   );
   return (
     <Menu opener={opener}>
-      <ReviewItems page={page} />
+      <ReviewItems page={page} unread={unread} read={() => setUnread(0)} />
     </Menu>
   );
 }

@@ -26,7 +26,9 @@ const isUnplaced = (error: unknown) =>
   error instanceof Refusal && (error.code === "ANCHOR_NOT_FOUND" || error.facts.field === "range");
 
 /** The server words some for programs, and some as a state that may end before the offer does. */
-function wordsFor(error: unknown): string {
+function wordsFor(error: unknown, type: string): string {
+  if (isSettled(error) && type === "comment.reply")
+    return "The thread was deleted before this arrived.";
   if (isSettled(error)) return "The suggestion was settled before this arrived.";
   if (reasonFor(error) === "paused") return "Sharing was paused before it arrived.";
   if (isUnplaced(error)) return "The words there had changed by then, or were never saved.";
@@ -219,7 +221,7 @@ export class Post {
     const absent = isSettled(error) || entry.markId.startsWith(LOCAL);
     if ((type === "suggestion.withdraw" && absent) || outdone) this.remove(entry);
     else {
-      const refusal = wordsFor(error);
+      const refusal = wordsFor(error, type);
       this.store({ ...entry, refusal });
       this.refused.emit({ ...entry, refusal });
     }

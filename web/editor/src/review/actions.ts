@@ -8,10 +8,13 @@ import { Signal } from "../lib/signal";
 import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
 import { anchorAt } from "../text/anchors";
+import { editTime } from "../text/binding";
 import { sharedText } from "../text/draft";
 import { reveal } from "../text/scrolling";
 import { Action, type Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
+import { toast } from "../ui/toast";
+import { type Decision, Decisions, type Outcome } from "./decisions";
 import { cardCondition, oneEach, partsOf } from "./groups";
 import {
   activePlaced,
@@ -22,15 +25,14 @@ import {
   struckRange,
 } from "./placement";
 import type { MarkStore } from "./store";
-import { endDraft } from "./suggesting";
+import { endDraft, suggestionTime } from "./suggesting";
 
 export type Verb = "accept" | "reject" | "withdraw" | "resolve" | "unresolve";
-
-type Decision = Exclude<Verb, "withdraw">;
 
 const DECISIONS: Record<Decision, { noun: string; doing: string; done: string }> = {
   accept: { noun: "suggestion", doing: "Accepting", done: "accepted" },
   reject: { noun: "suggestion", doing: "Rejecting", done: "rejected" },
+  reopen: { noun: "suggestion", doing: "Reopening", done: "reopened" },
   resolve: { noun: "comment", doing: "Resolving", done: "resolved" },
   unresolve: { noun: "comment", doing: "Reopening", done: "reopened" },
 };
@@ -42,8 +44,17 @@ const FIRST_WORDS = 20;
 const LEFT_OPEN: Record<string, string> = {
   STALE_BASE: "The suggestion was changed just before you accepted it. Read it again.",
   SUGGESTION_OUTDATED: "The text has changed since this was suggested, so it was not accepted.",
-  NOT_FOUND: "Someone else has settled it already.",
+  NOT_FOUND: "Someone else has settled or deleted it already.",
 };
+
+const LEFT_SETTLED: Record<string, string> = {
+  STALE_BASE: "Someone has decided on it again since, so it stays as it is.",
+  SUGGESTION_OUTDATED: "The accepted words have changed since, so that cannot be taken back.",
+  NOT_FOUND: "It has been deleted.",
+};
+
+/** A refusal that is about one mark, and that trying again would not mend. */
+class Left extends Error {}
 
 export class Actions {
   readonly failed = new Signal<unknown>();
@@ -51,16 +62,17 @@ export class Actions {
   readonly wantsText = new Signal<string>();
   /** A decision began or ended waiting. */
   readonly waited = new Signal();
+  readonly decisions = new Decisions((...request) => this.revise(...request));
   private waiting = new Map<string, Verb>();
   /** Decided marks wait on until the socket brings what has become of them. */
-  private decided = new WeakMap<Mark, Verb>();
+  private decided = new WeakMap<Mark, Decision>();
   /** A second try at a mark goes through the action of the first, which has its key. */
   private tries = new WeakMap<Mark, Action>();
   private attachings = new WeakMap<Mark, Action>();
 
   constructor(
     private view: EditorView,
-    private api: Api,
+    readonly api: Api,
     private connection: Connection,
     readonly store: MarkStore,
   ) {}
@@ -170,7 +182,7 @@ export class Actions {
   }
 
   /** The decision on this mark that has been made here and has not come back yet. */
-  pending(mark: Mark): Verb | undefined {
+  pending(mark: Mark): Verb | Decision | undefined {
     return this.waiting.get(cardOf(mark)) ?? this.decided.get(mark);
   }
 
@@ -227,10 +239,16 @@ export class Actions {
     const { doing, noun } = DECISIONS[verb];
     const seen =
       Math.max(...this.withParts([first]).map(({ knownAt = 0 }) => knownAt)) || undefined;
-    const ended = await action.run({
+    const outcome: Outcome = { marks: [] };
+    const running = action.run({
       doing: `${doing} ${count(open.length, noun)}`,
-      work: (attempt) => this.decide(attempt, verb, open, revision ?? seen),
+      work: (attempt) => this.decide(attempt, verb, open, outcome, revision ?? seen),
     });
+    this.decisions.note(
+      verb,
+      running.then(() => outcome),
+    );
+    const ended = await running;
     for (const mark of open) this.waiting.delete(cardOf(mark));
     this.waited.emit();
     return ended ? open.filter((mark) => this.decided.has(mark)).length : undefined;
@@ -243,15 +261,55 @@ export class Actions {
     return [...marks, ...parts];
   }
 
-  private async decide(attempt: Attempt, verb: Decision, marks: Mark[], revision?: number) {
+  /** Undoes or redoes a decision, unless an edit comes first. */
+  travel(direction: "undo" | "redo"): boolean {
+    const edited = suggestionTime(this.view, direction) ?? editTime(this.view, direction);
+    return this.decisions.travel(direction, this.view.state.readOnly ? 0 : edited);
+  }
+
+  /** Gives nothing if it failed, and may be tried again. */
+  private async revise(
+    verb: Decision,
+    marks: Mark[],
+    revision?: number,
+  ): Promise<Outcome | undefined> {
+    const { doing, noun, done } = DECISIONS[verb];
+    const outcome: Outcome = { marks: [] };
+    let isFinal = false;
+    const action = new Action((error) => {
+      isFinal = error instanceof Left || (error instanceof Refusal && !error.transient);
+      this.failed.emit(error);
+    });
+    const work = async (attempt: Attempt) => {
+      // An edit of the accepted words may have been undone only a moment ago.
+      await waitOut(
+        () => Boolean(this.connection.replica?.unsaved) && NOT_SAVED_YET,
+        attempt.signal,
+      );
+      await this.decide(attempt, verb, marks, outcome, revision);
+    };
+    const ended = await action.run({ doing: `${doing} ${count(marks.length, noun)}`, work });
+    const part = outcome.marks.length < marks.length ? `${outcome.marks.length} of ` : "";
+    const rest = part && " The rest had changed since.";
+    if (ended) toast(`${part}${count(marks.length, noun)} ${done}.${rest}`);
+    return ended || isFinal || outcome.marks.length > 0 ? outcome : undefined;
+  }
+
+  private async decide(
+    attempt: Attempt,
+    verb: Decision,
+    marks: Mark[],
+    outcome: Outcome,
+    revision?: number,
+  ) {
     const { noun, done } = DECISIONS[verb];
-    // A settled suggestion takes no reply, so one that was written before this must arrive first.
+    // Whoever hears of the decision must have the reply that was written before it.
     const ids = new Set(this.withParts(marks).map(({ id }) => id));
     const { post } = this.connection.queue;
     const isBehind = () => post.waiting.some(({ markId }) => ids.has(markId));
     await waitOut(() => isBehind() && NOT_SAVED_YET, attempt.signal);
     // The server accepts no wording that is newer than the base.
-    const baseRevision = verb === "accept" ? revision : undefined;
+    const baseRevision = verb === "accept" || verb === "reopen" ? revision : undefined;
     let rest = marks;
     let settled = 0;
     while (rest.length > 0) {
@@ -261,18 +319,22 @@ export class Actions {
       const total = settled + batch.length;
       const landed = `${count(total, noun)} ${total === 1 ? "was" : "were"} ${done}.`;
       try {
-        await attempt.send(this.api, "POST", "ops", body, landed);
+        const reply = await attempt.send<Outcome>(this.api, "POST", "ops", body, landed);
+        outcome.revision = reply.revision;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        const reason = LEFT_OPEN[error.code];
+        const reason = (verb === "reopen" ? LEFT_SETTLED : LEFT_OPEN)[error.code];
         const culprit = batch[Number(error.facts.opIndex)];
         if (!reason || !culprit) throw error;
-        if (marks.length === 1) throw new Error(reason);
+        if (marks.length === 1) throw new Left(reason);
         // A batch lands whole or not at all, so the others go again without this one.
-        rest = rest.filter((mark) => mark !== culprit && this.store.marks.has(mark.id));
+        rest = rest.filter(
+          (mark) => mark !== culprit && (verb === "reopen" || this.store.marks.has(mark.id)),
+        );
         continue;
       }
       for (const mark of batch) this.decided.set(mark, verb);
+      outcome.marks.push(...batch);
       if (!attempt.signal.aborted) announce(landed);
       settled = total;
       rest = rest.slice(MAX_BATCH);

@@ -21,11 +21,12 @@ const VERBS: Record<Verb, { icon: IconName; label: string }> = {
 };
 
 /** Why a card that is in use would otherwise be gone. */
-export type Absence = "resolved" | "settled" | "loading";
+export type Absence = "resolved" | "settled" | "deleted" | "loading";
 
 const NOTICES = {
   resolved: "This comment has been resolved. You can still reply.",
-  settled: "This suggestion has been settled, so it takes no reply. Your text stays here.",
+  settled: "This suggestion has been settled. You can still reply.",
+  deleted: "This comment has been deleted. Your text stays here.",
   loading: "The document is loading. Your text stays here.",
   locked: "You cannot comment on this document now. Your text stays here.",
 };
@@ -39,7 +40,7 @@ export interface CardProps {
   condition: Condition;
   verbs: Verb[];
   /** The decision that is on its way. */
-  pending: Verb | undefined;
+  pending: string | undefined;
   active: boolean;
   /** Its mark is resolved, or is there no more. */
   over: boolean;
@@ -132,7 +133,12 @@ export class Card extends Component<CardProps> {
         onFocusIn={this.onFocusIn}
         onFocusOut={(event) => writing.focusMoves(event.relatedTarget)}
       >
-        <Thread mark={mark} parts={parts} condition={condition}>
+        <Thread
+          mark={mark}
+          parts={parts}
+          condition={condition}
+          actions={active && !notice ? writing.actions : undefined}
+        >
           {verbs.map((verb) => (
             // A new wording gets new buttons, so a press that began on the old one does nothing.
             <IconButton

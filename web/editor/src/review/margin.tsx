@@ -3,7 +3,7 @@
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { createRef, render } from "preact";
-import { COMPOSING, cardOf, type Mark } from "../lib/marks";
+import { COMPOSING, cardOf, isSuggestion, type Mark } from "../lib/marks";
 import { announce } from "../ui/announce";
 import { IconButton, keepFocus } from "../ui/button";
 import type { Actions } from "./actions";
@@ -39,7 +39,7 @@ function stack(slots: Slot[], fixed: number): void {
   }
 }
 
-/** A reply that was on its way to a settled suggestion is refused, and shows in a banner. */
+/** The page hears no more of a settled suggestion, so it cannot say when a reply has arrived. */
 function asStored(mark: Mark): Mark {
   const replies = mark.replies?.filter(({ unsent }) => !unsent);
   return replies?.length === mark.replies?.length ? mark : { ...mark, replies };
@@ -134,7 +134,8 @@ class Margin {
       const mark = marks.get(id);
       const settled = !mark && revision > 0;
       if (settled && id === COMPOSING) continue;
-      const absence = mark?.resolved ? "resolved" : settled ? "settled" : "loading";
+      const fate = isSuggestion(item.mark) ? "settled" : "deleted";
+      const absence = mark?.resolved ? "resolved" : settled ? fate : "loading";
       stranded.set({ ...item, mark: mark ?? (settled ? asStored(item.mark) : item.mark) }, absence);
     }
     return stranded;
@@ -146,8 +147,8 @@ class Margin {
     const writing =
       this.writings.get(mark.id) ?? new Writing(mark.id, view, actions, () => this.drawSoon());
     this.writings.set(mark.id, writing);
-    const gone = absence === "settled" || absence === "loading";
-    const canPost = actions.canReply(mark.id) && !gone;
+    const gone = absence !== undefined && absence !== "resolved";
+    const canPost = actions.canReply(mark.id) && (!gone || absence === "settled");
     // On a narrow screen only an active card shows.
     const active =
       mark.id === view.state.field(activeMark) || writing.typing || absence !== undefined;

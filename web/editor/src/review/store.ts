@@ -58,7 +58,7 @@ export class MarkStore {
     return next ? this.currentId(next) : id;
   }
 
-  isOwn(mark: Mark): boolean {
+  isOwn(mark: { link?: string; by: string }): boolean {
     // Several people may share one link, so the name must match too.
     return mark.link === this.connection.visit?.link && mark.by === this.connection.name;
   }
@@ -110,12 +110,12 @@ export class MarkStore {
   post(id: string): string {
     const text = this.jotted(id).trim();
     const mark = this.marks.get(id);
-    if (!text || !mark) return id;
-    const { source, anchor } = mark;
+    if (!text || (!mark && id.startsWith(LOCAL))) return id;
+    const { source = "", anchor = null } = mark ?? {};
     const thread = id === COMPOSING ? newLocalId() : id;
     if (id === COMPOSING) this.outbox.add(thread, { type: "comment.add", text, source, anchor });
     else {
-      const twins = twinsIn(mark, this.connection.name, text);
+      const twins = mark && twinsIn(mark, this.connection.name, text);
       this.outbox.add(thread, { type: "comment.reply", text, twins });
     }
     this.discardJotting(id);

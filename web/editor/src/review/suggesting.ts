@@ -36,6 +36,7 @@ class Suggester {
   private past: Step[] = [];
   private future: Step[] = [];
   private lastEdit = 0;
+  private times = new WeakMap<Step, number>();
   /** The shared character after the open draft, which is still after it once it is accepted. */
   private follower: Y.RelativePosition | undefined;
   /** The same at its first key. Accepted words may come between the two before the news does. */
@@ -96,7 +97,13 @@ class Suggester {
       if (range) this.view.dispatch({ selection: { anchor: range.to }, scrollIntoView: true });
     }
     target.push(reverse);
+    this.times.set(reverse, performance.now());
     this.lastEdit = 0;
+  }
+
+  timeOf(direction: "undo" | "redo"): number {
+    const step = (direction === "undo" ? this.past : this.future).at(-1);
+    return (step && this.times.get(step)) ?? 0;
   }
 
   private current(id: string): Proposal | null {
@@ -108,6 +115,7 @@ class Suggester {
     this.lastEdit = Date.now();
     this.future = [];
     const step = this.past.at(-1);
+    if (step) this.times.set(step, performance.now());
     if (step && !step.has(id)) step.set(id, this.current(id));
     this.store.suggest(id, proposal);
   }
@@ -197,6 +205,11 @@ function travel(direction: "undo" | "redo"): Command {
     suggester?.travel(direction);
     return suggester !== null;
   };
+}
+
+/** As `editTime`, and undefined outside Suggesting mode. */
+export function suggestionTime(view: EditorView, direction: "undo" | "redo"): number | undefined {
+  return view.plugin(plugin)?.timeOf(direction);
 }
 
 export const undoSuggestion = travel("undo");

@@ -2,9 +2,11 @@
 import type { ComponentChildren } from "preact";
 import type { AuthorKind } from "../lib/api";
 import { clip, count, when } from "../lib/format";
-import { COMPOSING, changeOf, isSuggestion, type Mark } from "../lib/marks";
+import { COMPOSING, changeOf, isSuggestion, type Mark, type Reply } from "../lib/marks";
 import { Avatar, NameTag } from "../ui/person";
+import type { Actions } from "./actions";
 import type { Condition } from "./placement";
+import { Tools } from "./tools";
 
 const EXCERPT_LENGTH = 140;
 
@@ -74,10 +76,11 @@ interface BylineProps {
   authorKind: AuthorKind;
   at: string;
   unsent?: boolean;
+  editedAt?: string;
   children?: ComponentChildren;
 }
 
-function Byline({ by, authorKind, at, unsent, children }: BylineProps) {
+export function Byline({ by, authorKind, at, unsent, editedAt, children }: BylineProps) {
   return (
     <div class="card-head">
       <Avatar name={by} kind={authorKind} />
@@ -85,13 +88,19 @@ function Byline({ by, authorKind, at, unsent, children }: BylineProps) {
         <NameTag name={by} kind={authorKind} />
         {at && unsent && <span class="card-unsent">Not sent yet</span>}
         {at && !unsent && <time title={new Date(at).toLocaleString()}>{when(at)}</time>}
+        {editedAt && (
+          <span class="card-note" title={new Date(editedAt).toLocaleString()}>
+            {" "}
+            · edited
+          </span>
+        )}
       </div>
       {children}
     </div>
   );
 }
 
-function Words({ text }: { text?: string }) {
+export function Words({ text }: { text?: string }) {
   return text ? (
     <p class="card-text" dir="auto">
       {text}
@@ -99,18 +108,38 @@ function Words({ text }: { text?: string }) {
   ) : null;
 }
 
+function Settled({ mark }: { mark: Mark }) {
+  const { settledBy, settledByKind, settledAt, resolved, withdrawn, status } = mark;
+  const rejected = withdrawn ? "Withdrawn" : "Rejected";
+  return (
+    <p class="card-note">
+      <b>{resolved ? "Resolved" : status === "accepted" ? "Accepted" : rejected}</b>
+      {settledBy && settledAt && (
+        <>
+          {" by "}
+          <NameTag name={settledBy} kind={settledByKind ?? "human"} />
+          {`, ${when(settledAt)}`}
+        </>
+      )}
+    </p>
+  );
+}
+
 interface ThreadProps {
   mark: Mark;
   parts?: Mark[];
   condition: Condition;
+  /** With these, what this person may edit or delete has its buttons. */
+  actions?: Actions;
   /** The buttons that settle it. */
   children: ComponentChildren;
 }
 
-export function Thread({ mark, parts = [mark], condition, children }: ThreadProps) {
+export function Thread({ mark, parts = [mark], condition, actions, children }: ThreadProps) {
   const { id, by, authorKind, createdAt, unsent } = mark;
   const reasons = [...new Set(parts.flatMap(({ text }) => text || []))];
   const replies = parts.flatMap((part) => part.replies ?? []);
+  const holderOf = (reply: Reply) => parts.find((part) => part.replies?.includes(reply)) ?? mark;
   if (parts.length > 1) replies.sort((a, b) => a.at.localeCompare(b.at));
   return (
     <div>
@@ -119,10 +148,11 @@ export function Thread({ mark, parts = [mark], condition, children }: ThreadProp
         authorKind={authorKind}
         at={id === COMPOSING ? "" : createdAt}
         unsent={unsent}
+        editedAt={mark.editedAt}
       >
         {children}
       </Byline>
-      {mark.resolved && <p class="card-note">Resolved</p>}
+      {"settledAt" in mark && <Settled mark={mark} />}
       {isSuggestion(mark) ? (
         <Changes parts={parts} />
       ) : (
@@ -130,10 +160,12 @@ export function Thread({ mark, parts = [mark], condition, children }: ThreadProp
       )}
       <Words text={reasons.join("\n")} />
       {condition !== "sound" && <Warning mark={mark} condition={condition} />}
+      {actions && <Tools actions={actions} mark={parts.find(({ text }) => text) ?? mark} />}
       {replies.map((reply) => (
-        <div class="card-reply">
+        <div key={reply.id ?? reply.at} class="card-reply">
           <Byline {...reply} />
           <Words text={reply.text} />
+          {actions && <Tools actions={actions} mark={holderOf(reply)} reply={reply} />}
         </div>
       ))}
     </div>

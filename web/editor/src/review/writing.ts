@@ -2,6 +2,7 @@
 import type { EditorView } from "@codemirror/view";
 import { createRef } from "preact";
 import { COMPOSING, type Mark } from "../lib/marks";
+import { toast } from "../ui/toast";
 import type { Actions, Verb } from "./actions";
 import { setActive } from "./placement";
 
@@ -16,7 +17,7 @@ export class Writing {
   constructor(
     readonly id: string,
     private view: EditorView,
-    private actions: Actions,
+    readonly actions: Actions,
     private released: () => void,
   ) {}
 
@@ -82,8 +83,10 @@ export class Writing {
     if (!this.text.trim()) return;
     const thread = this.actions.store.post(this.id);
     this.clear();
-    this.view.dispatch({ effects: setActive.of(thread) });
-    if (this.id === COMPOSING) this.leave();
+    const isSettled = !this.actions.store.marks.has(thread);
+    if (isSettled) toast("Your reply goes into the record, which is in the Review menu.");
+    this.view.dispatch({ effects: setActive.of(isSettled ? null : thread) });
+    if (this.id === COMPOSING || isSettled) this.leave();
     // The button that was pressed is hidden now.
     else this.focusText();
   }

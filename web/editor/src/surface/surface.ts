@@ -2,7 +2,13 @@
 import { standardKeymap } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
-import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
+import {
+  EditorView,
+  keymap,
+  placeholder,
+  runScopeHandlers,
+  type ViewUpdate,
+} from "@codemirror/view";
 import * as Y from "yjs";
 import { Attacher } from "../attachments/attacher";
 import { downloadWhenOpened } from "../attachments/download";
@@ -50,6 +56,8 @@ const READ_ONLY: Extension = [
 ];
 const HIDDEN_MARKUP = markupHidden((code) => Boolean(emojiCodes()?.has(code)));
 const WRITING: Extension = [placeholder("Start writing, or paste some text…"), writable];
+
+const HAS_OWN_UNDO = "input, textarea, dialog, .cm-content";
 
 export class Surface {
   readonly view: EditorView;
@@ -110,6 +118,15 @@ export class Surface {
     connection.messages.on(({ events = [] }) => {
       // Undoing a deletion would put back words that the restore has put back already.
       if (events.some(({ type }) => type === "document.restored")) forgetEdits(this.view);
+    });
+    this.updated.on(({ transactions }) => {
+      if (transactions.some((tr) => tr.isUserEvent("input") || tr.isUserEvent("delete")))
+        this.actions.decisions.forget("redo");
+    });
+    // A decision is made on a card or in a menu, which may still have the focus.
+    addEventListener("keydown", (event) => {
+      if (event.defaultPrevented || (event.target as Element).closest?.(HAS_OWN_UNDO)) return;
+      if (runScopeHandlers(this.view, event, "undo")) event.preventDefault();
     });
     connection.changed.on(() => {
       if (this.role === connection.role) return;
@@ -201,7 +218,8 @@ export class Surface {
       keymap.of([
         ...[Writing, Reviewing, Reading].flatMap((group) => Object.values(group)),
         { ...Reading.outline, scope: "outline" },
-        { key: "Mod-y", run: Writing.redo.run },
+        { key: "Mod-y", run: Writing.redo.run, scope: "editor undo" },
+        ...[Writing.undo, Writing.redo].map((shortcut) => ({ ...shortcut, scope: "undo" })),
         ...searchKeymap,
         ...standardKeymap,
       ]),

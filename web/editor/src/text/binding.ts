@@ -32,6 +32,8 @@ export class Binding {
   constructor(private view: EditorView) {
     this.text = view.state.facet(sharedType);
     this.history = new Y.UndoManager(this.text, { trackedOrigins: new Set([this]) });
+    for (const event of ["stack-item-added", "stack-item-updated"] as const)
+      this.history.on(event, ({ stackItem }) => stackItem.meta.set("at", performance.now()));
     this.text.observe(this.receive);
   }
 
@@ -119,6 +121,11 @@ function travel(direction: "undo" | "redo"): Command {
 
 export function forgetEdits(view: EditorView): void {
   view.plugin(plugin)?.history.clear();
+}
+
+/** When the edit that is next to be undone or redone was last made or undone. */
+export function editTime(view: EditorView, direction: "undo" | "redo"): number {
+  return view.plugin(plugin)?.history[`${direction}Stack`].at(-1)?.meta.get("at") ?? 0;
 }
 
 export const undoEdit = travel("undo");

@@ -67,12 +67,14 @@ interface Question {
   /** What is being waited for, if `action` asks the server. */
   doing?: string;
   input?: { label: string; value?: string; secret?: boolean; maxLength?: number };
+  /** Goes below the field. */
+  more?: ComponentChildren;
   /** If it throws, the dialog stays open with the reason and with what was typed. */
   action: (answer: string, attempt: Attempt) => unknown;
 }
 
 function Asking({ question, close }: { question: Question; close: () => void }) {
-  const { title, text, confirm, doing = title, input, action } = question;
+  const { title, text, confirm, doing = title, input, more, action } = question;
   const [answer, setAnswer] = useState(input?.value ?? "");
   const { busy, run } = useAction();
   const submit = async () => {
@@ -92,6 +94,7 @@ function Asking({ question, close }: { question: Question; close: () => void }) 
           />
         </Field>
       )}
+      {more}
       <div class="row end">
         <Button onClick={close}>Cancel</Button>
         <Submit>{confirm}</Submit>

@@ -1,0 +1,38 @@
+// Edit and Delete, under what someone has said.
+import { isSuggestion, LOCAL, type Mark, type Reply } from "../lib/marks";
+import { withPart } from "../ui/lazy";
+import type { Actions } from "./actions";
+
+export interface Said {
+  actions: Actions;
+  mark: Mark;
+  reply?: Reply;
+}
+
+export function Tools(said: Said) {
+  const { actions, mark, reply } = said;
+  if (!actions.canComment || (reply ? !reply.id : mark.id.startsWith(LOCAL))) return null;
+  const isOwn = actions.store.isOwn(reply ?? mark);
+  const canEdit = isOwn && (reply ?? mark).text;
+  const canDelete =
+    (isOwn || actions.canEdit) && (reply || !isSuggestion(mark) || "settledAt" in mark);
+  const tool = (label: string, name: "edit" | "remove") => (
+    <button
+      type="button"
+      onClick={() =>
+        withPart(
+          () => import("./mending"),
+          (part) => part[name](said),
+        )
+      }
+    >
+      {label}
+    </button>
+  );
+  return canEdit || canDelete ? (
+    <div class="card-tools">
+      {canEdit && tool("Edit", "edit")}
+      {canDelete && tool("Delete", "remove")}
+    </div>
+  ) : null;
+}
