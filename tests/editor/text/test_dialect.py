@@ -106,6 +106,14 @@ async def test_maths_is_typeset_and_bad_maths_shows_its_source_and_fault(server,
     await expect(tab.page.locator(".md-maths.is-display")).to_have_text("ab=c+d")
 
 
+async def test_a_word_in_a_tagged_formula_is_not_drawn_over_what_follows(server, visit):
+    formula = r"$$\begin{align}\text{Transform}(a) &= b \tag{1}\end{align}$$"
+    tab = await visit(await server.create(f"Top\n\n{formula}\n"))
+    closing = await tab.content.locator("mo", has_text=")").bounding_box()
+    equals = await tab.content.locator("mo", has_text="=").bounding_box()
+    assert closing["x"] + closing["width"] <= equals["x"]
+
+
 async def test_maths_and_emoji_are_fetched_only_for_a_text_that_has_them(server, visit):
     tab = await visit(await server.create("Plain, for $5."))
     scripts = "performance.getEntriesByType('resource').filter((r) => /temml|emoji/.test(r.name))"

@@ -3,9 +3,35 @@ import type { Options } from "temml";
 
 const LONGEST = 10_000;
 
-/** Without its dollars, and the marks of the quote that it lies in. */
-export const texOf = (source: string) =>
-  source.replace(/^\$\$?`?|`?\$\$?$/g, "").replace(/\n[ \t>]*/g, "\n");
+const DOLLARS = /^(\$\$?)(`?)(.*)\2\1$/s;
+const NUMBERED = /(\\(?:begin|end)\s*\{(?:align|alignat|equation|gather|multline))\}/g;
+const TAGS_ROWS = /\\begin\s*\{(?:align|alignat|gather)\*\}/;
+const LABEL = /\\label\s*\{([^{}]*)\}/g;
+const REFERENCE = /\\(eq)?ref\s*\{([^{}]*)\}/g;
+
+const asText = (label: string) => label.replace(/[^\p{L}\p{N}_:.-]/gu, " ").replaceAll("_", "\\_");
+
+/**
+ * Each formula is typeset alone, and the editor draws only those in view, so nothing can count
+ * equations. Temml would leave a reference empty. Here both ends of one show the label instead.
+ */
+function named(written: string, display: boolean): string {
+  const tex = written.replace(NUMBERED, "$1*}").replace(REFERENCE, (_, bracketed, label) => {
+    return bracketed ? `\\text{(${asText(label)})}` : `\\text{${asText(label)}}`;
+  });
+  const hasRoom = tex.match(LABEL)?.length === 1 || TAGS_ROWS.test(tex);
+  if (!display || !hasRoom || /\\tag\b/.test(tex)) return tex;
+  return tex.replace(LABEL, (_, label) => `\\tag{${asText(label)}}`);
+}
+
+/** Without its dollars, the marks of the quote that it lies in, and markdown's escape of a star. */
+export function texOf(source: string): string {
+  const [, dollars, , inner = source] = DOLLARS.exec(source) ?? [];
+  const tex = inner
+    .replace(/\n[ \t>]*/g, "\n")
+    .replace(/\\./g, (escaped) => (escaped === "\\*" ? "*" : escaped));
+  return named(tex, dollars === "$$");
+}
 
 /** Throws for a formula that is too long. */
 export function optionsFor(tex: string, display: boolean): Options {
