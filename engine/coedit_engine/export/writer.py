@@ -47,6 +47,11 @@ _NOT_IN_ID = regex.compile(r"[^\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc} -]")
 _NOT_A_WORD = regex.compile(r"[^\p{L}\p{N}]")
 _FRAGMENT = re.compile(r"""#(?<=[(<"' ]#)([^\s#()<>"']{1,200}+)""")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]")
+_EMBED = re.compile(
+    r"!\[\[([^|\[\]\n]+\.(?:avif|bmp|gif|jpe?g|png|svg|webp))"
+    r"(?:\|(?:([0-9]{1,4})(?:x[0-9]+)?|([^\[\]\n]*+)))?\]\]",
+    re.IGNORECASE,
+)
 _UNDRAWN = (
     '<p class="caption">The source of a Mermaid diagram. '
     "Download HTML, in the editor’s menu, draws it.</p>\n"
@@ -100,6 +105,8 @@ class Writer:
                 self._heading.append(token.data if token.kind == "Emoji" else token.text)
             if token.kind == "Text":
                 self._words.append(token.text)
+                if token.text == "!" and token.end - token.start > 1:
+                    self._flush()  # it is escaped, and so starts no image
                 continue
             if self._words:
                 self._flush()
@@ -133,8 +140,20 @@ class Writer:
             yield f'<div class="footnotes"{self._dir}><ol>\n{"".join(notes)}</ol></div>\n'
 
     def _flush(self) -> None:
+        """Obsidian's `![[name.png|100]]` is plain text to the parser."""
         text, done = "".join(self._words), 0
         self._words.clear()
+        for embed in _EMBED.finditer(text):
+            name, width, alt = embed.groups()
+            self._with_links(text[done : embed.start()])
+            size = f' width="{width}"' if width else ""
+            described = escape(name if alt is None else alt)
+            self._out.append(f'<img alt="{described}" src="{quote(name)}"{size}>')
+            done = embed.end()
+        self._with_links(text[done:])
+
+    def _with_links(self, text: str) -> None:
+        done = 0
         for start, end, address in () if self._unlinked else addresses(text):
             link = f'<a href="{_url(address)}">{escape(text[start:end])}</a>'
             self._out += escape(text[done:start]), link

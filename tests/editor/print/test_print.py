@@ -175,3 +175,30 @@ async def test_the_download_and_the_export_stand_alone(server, visit, tmp_path):
         else:
             assert "graph LR; Apples --> Pears The source of a Mermaid diagram." in pdf.text
             assert "Hidden words" in pdf.text
+
+
+async def test_each_image_of_the_editor_is_on_paper_and_in_both_files(server, visit, tmp_path):
+    doc = await server.create(
+        "Top\n\n![[My shot 1.png]] \\![[cell.png]] `![[cell.png]]` ![[Another note]]\n\n"
+        "| a |\n|-|\n| ![[cell.png\\|20]] |\n\n"
+        '<picture><source media="(prefers-color-scheme: dark)" srcset="dark.png">'
+        '<img alt="Logo" src="light.png" width="2000" height="1000"></picture>\n'
+    )
+    sizes = {"My shot 1": (37, 23), "cell": (11, 7), "dark": (40, 20), "light": (20, 10)}
+    for name, size in sizes.items():
+        ok(await doc.send("PUT", f"attachments/{name}.png", png(*size)))
+    tab = await visit(doc)
+    await expect(tab.content.locator(".md-cell .md-image img")).to_have_attribute("width", "20")
+
+    downloaded = await tab.download(tab.choose("Document menu", "Download HTML"))
+    assert {(37, 23), (11, 7), (20, 10)} <= set(Pdf(await tab.page.pdf()).images)
+    exported = (await doc.get("export", format="html")).content
+    for name, html in {"downloaded": downloaded, "exported": exported}.items():
+        (file := tmp_path / f"{name}.html").write_bytes(html)
+        page = (await visit(file.as_uri(), color_scheme="dark", offline=True)).page
+        measure = "all => all.map((i) => [i.naturalWidth, i.width, i.height])"
+        found = await page.locator("img").evaluate_all(measure)
+        assert found == [[37, 37, 23], [11, 20, 13], [40, 740, 370]]
+        await expect(page.locator("body")).to_contain_text(
+            "![[cell.png]] ![[cell.png]] ![[Another note]]"
+        )

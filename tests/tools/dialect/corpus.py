@@ -156,6 +156,13 @@ CASES = {
         ["h1: A", "h2: 🎉 Café, x!", "h2: B", "h2: B"],
     ),
     "wiki links": ("[[A b]] [[c#d|E]] ![[f.png]]", ["paragraph: A b E ![[f.png]]"]),
+    "Obsidian's images": (
+        "![[a #1.PNG|20x9]] ![[b.svg|A b]] \\![[c.png]] ![[d]]\n\n| ![[e.png\\|5]] |\n|-|",
+        [
+            "paragraph: ![[a #1.PNG|20x9]] ![[b.svg|A b]] ![[c.png]] ![[d]]",
+            "table: ![[e.png|5]]",
+        ],
+    ),
     "a defined name in two brackets": ("[[a]]\n\n[a]: u", ["paragraph: [a]", "definition:"]),
     # Callouts
     "an alert": ("> [!WARNING]\n> Hot.", ["blockquote: Warning Hot."]),

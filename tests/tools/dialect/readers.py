@@ -25,6 +25,7 @@ _FURNITURE = re.compile(
     r'|<p class="caption">.*?</p>',
     re.DOTALL,
 )
+_EMBED = re.compile(r"!\[\[([^|\[\]]+\.\w+)(?:\|(?:\d{1,4}(?:x\d+)?|([^\[\]]*)))?\]\]")
 
 
 class Seen(NamedTuple):
@@ -158,15 +159,22 @@ def first_difference(a, b):
     return " against ".join(repr(each[max(at - before, 0) : at + after]) for each in (a, b))
 
 
+def _described(text):
+    """Obsidian's image is quoted by its source, and the export has only its description."""
+    return _EMBED.sub(lambda embed: embed[1] if embed[2] is None else embed[2], text)
+
+
 def disagreements(text, drawn):
     """Where the engine and the export differ from `drawn`, the editor's reading."""
     blocks, page = engine(text), Page(export(text))
     pairs = {
         "engine's blocks": ([b[:2] for b in blocks], [b[:2] for b in drawn.blocks]),
         "engine's text": ["|".join(b.text for b in each) for each in (blocks, drawn.blocks)],
-        "export's text": (page.text(page.body), drawn.body),
+        "export's text": (_described(page.text(page.body)), _described(drawn.body)),
         # Footnotes change their order.
-        "export's notes": ["".join(sorted(each)) for each in (page.text(page.notes), drawn.notes)],
+        "export's notes": [
+            "".join(sorted(_described(each))) for each in (page.text(page.notes), drawn.notes)
+        ],
     }
     # The editor's tree does not look inside HTML.
     if not re.search(rf"<(?:{'|'.join(NESTED)}|td|th)\b", text, re.IGNORECASE):

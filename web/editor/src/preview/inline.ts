@@ -5,6 +5,7 @@ import type { SyntaxNode } from "@lezer/common";
 import { unescaped } from "../attachments/addresses";
 import type { ImageSpec } from "../attachments/image";
 import { keyLabel } from "../lib/format";
+import { embedOf } from "../markdown/embed";
 import { noteKey, targetOf } from "../markdown/labels";
 import { definedTarget, idFor, swapsOf } from "../markdown/shown";
 import type { Range } from "../text/anchors";
@@ -52,15 +53,9 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
   });
 }
 
-const EMBED =
-  /^!\[\[([^|\]]+\.(?:avif|bmp|gif|jpe?g|png|svg|webp))(?:\|(\d{1,4})(?:x\d+)?|\|(.*))?\]\]$/i;
-
-/** Obsidian's `![[name.png|100]]`. */
 function drawEmbed(canvas: Canvas, node: SyntaxNode): void {
-  const [, name, width, alt] = EMBED.exec(canvas.source.read(node.from, node.to)) ?? [];
-  if (!name) return;
-  const address = name.replace(/[%#?]/g, encodeURIComponent);
-  drawPicture(canvas, node, { address, alt: alt ?? name, width });
+  const image = embedOf(canvas.source.read(node.from, node.to));
+  if (image) drawPicture(canvas, node, image);
 }
 
 function drawPicture(canvas: Canvas, node: SyntaxNode, image: ImageSpec): void {

@@ -52,7 +52,12 @@ export async function fileOf(
     // It leads to a file beside this one, if it has no scheme however a browser reads it.
     if (!/^[^/?#]*:/.test(address)) link.setAttribute("href", address);
   }
-  for (const source of page.querySelectorAll("source:not([srcset^='https://'])")) source.remove();
+  for (const source of page.querySelectorAll("source:not([srcset^='https://'])")) {
+    const path = pathOf(/\S*[^\s,]/.exec(source.getAttribute("srcset") ?? "")?.[0] ?? "");
+    const { file } = path ? await files.load(path) : {};
+    if (file) source.setAttribute("srcset", await dataAddress(file));
+    else source.remove();
+  }
   await Promise.all([...page.querySelectorAll<HTMLElement>(".diagram")].map(addDarkForm));
   const style = `<style>\n${page.querySelector("math") ? mathsStyles : ""}${styles}</style>`;
   return `${HEAD}\n${style}\n<title>${escaped(title)}</title>\n<body id="${page.id}">\n${page.innerHTML}</body>\n</html>\n`;

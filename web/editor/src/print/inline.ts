@@ -3,6 +3,7 @@
 import type { SyntaxNode } from "@lezer/common";
 import { unescaped } from "../attachments/addresses";
 import { escaped } from "../lib/escape";
+import { embedOf } from "../markdown/embed";
 import { attributesOf, markup } from "../markdown/html";
 import { noteKey, targetOf } from "../markdown/labels";
 import { definedTarget, idFor, type Source, swapsOf } from "../markdown/shown";
@@ -124,6 +125,11 @@ export class Inline {
     const { read, labels, entity } = this.source;
     const [open, close] = node.getChildren("LinkMark");
     const target = targetOf(node, read, labels);
+    const embed = target === undefined && embedOf(read(node.from, node.to));
+    if (embed) {
+      const width = embed.width ? attribute("width", embed.width) : "";
+      return `<img${attribute("alt", embed.alt)}${attribute("src", embed.address)}${width}>`;
+    }
     if (!open || !close) return escaped(read(node.from, node.to));
     const outer = this.inLink;
     this.inLink ||= target !== undefined;

@@ -6,6 +6,7 @@ import { pathOf, unescaped } from "../attachments/addresses";
 import type { Files } from "../attachments/files";
 import { type Diagram, drawDiagram } from "../diagrams/diagrams";
 import { dialect } from "../markdown/dialect";
+import { embedOf } from "../markdown/embed";
 import { attribute, markup } from "../markdown/html";
 import { type Labels, labelsIn, targetOf } from "../markdown/labels";
 import type { Source } from "../markdown/shown";
@@ -38,9 +39,11 @@ function note(needs: Needs, node: SyntaxNode, source: Source): void {
   const { read, labels } = source;
   if (node.name === "Maths") needs.libraries.add(typesetter.fetched());
   else if (node.name === "Emoji") needs.libraries.add(emojiCodes.fetched());
-  else if (node.name === "Image")
-    needs.images.add(unescaped(targetOf(node, read, labels) ?? "", entity));
-  else if (node.name === "FencedCode") {
+  else if (node.name === "Image") {
+    const target = targetOf(node, read, labels);
+    const embed = target === undefined ? embedOf(read(node.from, node.to)) : undefined;
+    needs.images.add(embed?.address ?? unescaped(target ?? "", entity));
+  } else if (node.name === "FencedCode") {
     const { code, language } = codeOf(node, source);
     if (language === "mermaid") needs.diagrams.add(code);
     const library = language === "math" ? typesetter.fetched() : grammarOf(language)?.load();
