@@ -13,12 +13,18 @@ from coedit_collab.rooms.mutation import Turn
 from coedit_collab.rooms.room import Room
 from coedit_collab.store.queries import count_unacknowledged, read_events
 from coedit_engine.errors import InvalidRequest, TooLarge
+from coedit_engine.marks import Author
 
 PAGE = 500
 
 
 class InvalidAgentIdentity(InvalidRequest):
     code = "INVALID_AGENT_IDENTITY"
+
+
+def signature(author: Author) -> Json:
+    """For an event's data. Agents often share a name, and then their links tell them apart."""
+    return {"link": author.link} if author.by.startswith("ai:") else {}
 
 
 class Listener:
@@ -54,29 +60,33 @@ class Listener:
                 last, changed = state.head.last_event, room.changed
             # A cursor from the future would hide every event until the ids reached it.
             self.cursor = last if self.cursor is None else min(self.cursor, last)
-            events = await self._read(self.cursor, last, limit, self._own_name(link))
+            events = await self._read(self.cursor, last, limit, self._own(link))
             if events or self._hub.draining or room.loop.time() >= deadline:
                 return events
             if self._hub.rooms.get(self._slug) is room:
                 await _wait(room, changed, deadline)
 
-    def _own_name(self, link: Link) -> str | None:
+    def _own(self, link: Link) -> Author | None:
         """None where a person may write under the same name, since their events must not hide."""
         distinct = link.kind == "agent" or (self._caller.claim and not link.name)
-        return author_of(link, self._caller.claim).by if self._others_only and distinct else None
+        return author_of(link, self._caller.claim) if self._others_only and distinct else None
 
-    async def _read(self, after: int, last: int, limit: int, own_name: str | None) -> list[Event]:
+    async def _read(self, after: int, last: int, limit: int, own: Author | None) -> list[Event]:
         found: list[Event] = []
-        size = PAGE if self._types or own_name else limit
+        size = PAGE if self._types or own else limit
         while after < last and len(found) < limit:
             page = await read_events(self._hub.database, self._slug, after, size)
-            found += (e for e in page if e.id <= last and self._wants(e) and e.actor != own_name)
+            found += (e for e in page if e.id <= last and self._wants(e) and not _is_by(e, own))
             after = page[-1].id if len(page) == size else last
         self.cursor = found[limit - 1].id if len(found) >= limit else last
         return found[:limit]
 
     def _wants(self, event: Event) -> bool:
         return not self._types or any(_covers(name, event.type) for name in self._types)
+
+
+def _is_by(event: Event, own: Author | None) -> bool:
+    return own is not None and (event.actor, event.data.get("link", own.link)) == (own.by, own.link)
 
 
 def _covers(name: str, event_type: str) -> bool:
@@ -119,7 +129,11 @@ async def announce(
         "at": iso_time(turn.batch.now),
     }
     turn.audited = status != "reading"  # reads are not audited, so neither is word of one
-    return {"eventId": turn.batch.emit("agent.presence", presence, turn.author.by)}
+    return {
+        "eventId": turn.batch.emit(
+            "agent.presence", presence | signature(turn.author), turn.author.by
+        )
+    }
 
 
 async def end_presence(turn: Turn, identity: str | None, details: str) -> Json:
@@ -131,7 +145,7 @@ async def end_presence(turn: Turn, identity: str | None, details: str) -> Json:
         "details": details,
         "at": iso_time(turn.batch.now),
     }
-    event_id = turn.batch.emit("agent.disconnected", left, turn.author.by)
+    event_id = turn.batch.emit("agent.disconnected", left | signature(turn.author), turn.author.by)
     return {"eventId": event_id, "agentId": agent_id}
 
 

@@ -5,6 +5,7 @@ from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from coedit_collab.actions.events import signature
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import reaches
 from coedit_collab.document.past import text_at
@@ -103,7 +104,7 @@ class Ops(Action):
             raise RuntimeError("The edits did not make the planned text.")
         await archive_resolved(batch, turn.config.limits)
         for event_type, data in planned.events:
-            batch.emit(event_type, data, turn.author.by)
+            batch.emit(event_type, data | signature(turn.author), turn.author.by)
         return {"results": planned.results, "eventId": state.head.last_event}
 
 

@@ -18,6 +18,7 @@ from coedit_engine.text.spans import Span
 from coedit_engine.tracking.placing import Picture
 
 _AGENT_PRESENT_MS = 5 * 60 * 1000
+_READING_MS = 30 * 1000  # a read is soon over, and an agent that only read says no goodbye
 _RECENTLY_RESOLVED = 100
 
 
@@ -232,5 +233,9 @@ async def change_message(state: DocumentState, marks: Iterable[Mark], events: li
 
 
 def agents_view(heard: Iterable[tuple[int, Json]]) -> list[Json]:
-    since = now_ms() - _AGENT_PRESENT_MS
-    return [presence for at, presence in heard if at > since]
+    now, shown = now_ms(), []
+    for at, presence in heard:
+        left = at - now + (_READING_MS if presence["status"] == "reading" else _AGENT_PRESENT_MS)
+        if left > 0:
+            shown.append(presence | {"secondsLeft": left / 1000})
+    return shown

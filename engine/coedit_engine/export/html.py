@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import escape, unescape
 from importlib.resources import files
 
@@ -39,7 +39,11 @@ _HEAD = """<!doctype html>
 
 
 def render_html(
-    text: str, title: str, typesetter: Typesetter | None = None, images: Images | None = None
+    text: str,
+    title: str,
+    typesetter: Typesetter | None = None,
+    images: Images | None = None,
+    appendix: Iterable[str] = (),
 ) -> Iterator[str]:
     """In parts, as images and reused link definitions can make a page far longer than its text."""
     has_maths = "$" in text or "math" in text.lower()
@@ -52,6 +56,7 @@ def render_html(
         cleaned = cleaner.clean("".join(blocks)) if shallow else _cleaned(blocks, cleaner)
         part = writer.formulas.put_back(cleaned)
         yield from _with_images(part, images) if images else (part,)
+    yield from appendix
     yield "</body>\n</html>\n"
 
 

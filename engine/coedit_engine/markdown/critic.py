@@ -1,16 +1,19 @@
 """CriticMarkup, out and in.
 
 A comment's author is written as `{>>@Name: text<<}`. Text that looks like CriticMarkup gets a
-backslash inside the marker, which markdown does not show and importing takes off again.
+backslash inside the marker, which markdown does not show and importing takes off again. In code
+and maths a marker is only text, unless a note with a name follows it at once.
 """
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from coedit_engine.errors import TooLarge
 from coedit_engine.limits import Limits
+from coedit_engine.markdown.parser import pieces
+from coedit_engine.markdown.tokens import tokens
 from coedit_engine.marks import Author, Mark, MarkKind, Reply
 from coedit_engine.text.spans import Edit, Span, word_before
 
@@ -23,10 +26,21 @@ _SAFE_CUT = re.compile(r"[^-+~=<>{\\]")
 _OPENER = re.compile(r"\{(\+\+|--|~~|>>|==)")
 _OPENER_IN_HIGHLIGHT = re.compile(r"\{(\+\+|--|~~|>>)|==\}")
 _SIGNED = re.compile(r"@(.{1,100}?)( replied| noted)?: ")
+_LOOSE_NOTE = re.compile(r"@.{1,210}? noted: ", re.DOTALL)
 _STRIDE = 1 << 16
 
 
-def export_critic(text: str, marks: Iterable[tuple[Mark, Span | None]]) -> str:
+def export_critic(
+    text: str, marks: Sequence[tuple[Mark, Span | None]], authors: bool = False
+) -> str:
+    """With `authors`, or if a mark is in code, even a suggestion with no reason gets a note."""
+    markup = _written(text, marks, authors)
+    if not authors and any(_OPENER.search(markup, *span) for span in _literal(markup)):
+        return _written(text, marks, authors=True)
+    return markup
+
+
+def _written(text: str, marks: Iterable[tuple[Mark, Span | None]], authors: bool) -> str:
     """Open marks that the syntax cannot hold in place become notes at the end."""
     placed, loose = [], []
     for mark, span in marks:
@@ -44,7 +58,7 @@ def export_critic(text: str, marks: Iterable[tuple[Mark, Span | None]]) -> str:
         if changes and start < changes[-1].end:
             loose.append(mark)
         else:
-            changes.append(Edit(start, end, _change(mark, text[start:end])))
+            changes.append(Edit(start, end, _change(mark, text[start:end], authors)))
     # At one offset a highlight closes, then comes an insert, a highlight opens, a change starts.
     markers = [(edit.start, 1 if edit.start == edit.end else 3, edit) for edit in changes]
     done = 0
@@ -162,6 +176,8 @@ def _tokens(markup: str) -> Iterator[tuple[str, str]]:
 
     done = at = 0
     highlighted = False
+    literal = _literal(markup)
+    code = next(literal, None)
     while at < len(markup):
         pattern = _OPENER_IN_HIGHLIGHT if highlighted else _OPENER
         if not (match := pattern.search(markup, at, at + _STRIDE + 2)):
@@ -173,6 +189,18 @@ def _tokens(markup: str) -> Iterator[tuple[str, str]]:
             end = next_of("<<}" if marker == ">>" else marker + "}", at)
             if end < 0 or (marker == "~~" and not at <= next_of("~>", at) < end):
                 continue
+            while code and code.end <= match.start():
+                code = next(literal, None)
+            if code and code.start <= match.start():
+                if marker != ">>":
+                    signed = markup.startswith("{>>@", end + 3)
+                else:
+                    signed = 0 < done == match.start() or bool(_LOOSE_NOTE.match(markup, at))
+                if not signed:
+                    continue
+            elif marker != "==":
+                while code and code.start < end:  # what a marker holds opens no code outside it
+                    code = next(literal, None)
         if match.start() > done:
             yield "", markup[done : match.start()]
         if marker.startswith("=="):
@@ -185,17 +213,27 @@ def _tokens(markup: str) -> Iterator[tuple[str, str]]:
     yield "", markup[done:]
 
 
+def _literal(markup: str) -> Iterator[Span]:
+    """The code and the maths, in order, of those pieces that have a marker."""
+    for piece in pieces(markup):
+        if not piece.literal and _OPENER.search(piece.source):
+            shift = piece.start - len(piece.fence)
+            for kind, start, end, name, _ in tokens(piece.fence + piece.source):
+                if kind in ("Code", "Maths") or (kind, name) == ("Start", "CodeBlock"):
+                    yield Span(max(start + shift, piece.start), end + shift)
+
+
 def _within(changes: list[Edit], offset: int) -> bool:
     index = bisect_right(changes, offset, key=lambda edit: edit.end)
     return index < len(changes) and changes[index].start < offset
 
 
-def _change(mark: Mark, current: str) -> str:
+def _change(mark: Mark, current: str, authors: bool) -> str:
     old, new = _escape(current), _escape(mark.content)
     markup = (
         f"{{~~{old}~>{new}~~}}" if old and new else f"{{--{old}--}}" if old else f"{{++{new}++}}"
     )
-    return markup + (_thread(mark, "", mark.text) if mark.text or mark.replies else "")
+    return markup + (_thread(mark, "", mark.text) if authors or mark.text or mark.replies else "")
 
 
 def _described(mark: Mark) -> str:

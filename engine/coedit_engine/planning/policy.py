@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -14,6 +15,7 @@ from coedit_engine.ops import OP_TYPES, Body, Name, Op
 from coedit_engine.text.folding import has_phrase
 from coedit_engine.text.spans import Span
 
+_MOST_TITLES = 1000
 _LABEL = re.compile(r"\[([^\[\]]{1,999})\]")
 
 
@@ -44,6 +46,16 @@ class Rule(BaseModel):
 
     def binds(self, link: str) -> bool:
         return self.links is None or link in self.links
+
+
+def unmatched(rules: Sequence[Rule], blocks: BlockIndex) -> list[str]:
+    """The ids of those that guard no text, as their heading was mistyped, renamed or removed."""
+    return [rule.id for rule in rules if rule.section and not any(blocks.sections(rule.section))]
+
+
+def titles_for_rules(blocks: BlockIndex) -> list[str]:
+    titles = (section.title for section in islice(blocks.sections(), _MOST_TITLES))
+    return list(dict.fromkeys(filter(None, titles)))
 
 
 def enforce(

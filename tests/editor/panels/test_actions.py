@@ -288,7 +288,7 @@ async def test_a_download_can_be_cancelled(server, visit):
     tab = await visit(await server.create(TEXT))
     downloads = []
     tab.page.on("download", lambda download: downloads.append(download.suggested_filename))
-    gate = await Gate.on(tab, "GET", "export?format=critic")
+    gate = await Gate.on(tab, "GET", "export?format=critic&authors=true")
     await tab.choose("Document menu", "Download with review (CriticMarkup)")
     await tab.button("Cancel").click()
     await expect(notices(tab)).to_have_text("Downloading was cancelled.")

@@ -177,3 +177,26 @@ async def test_a_reader_keeps_their_place_through_a_pause(server, visit):
     await tab.type(" More.")
     await tab.saved()
     assert "Paragraph 200. More.\n" in await doc.text()
+
+
+async def test_a_rule_whose_heading_was_renamed_is_flagged_and_can_be_moved(server, visit):
+    doc = await server.create("# Intro\n\nOpen words.\n\n# Legal\n\nFixed words.\n")
+    ok(await doc.request("PUT", "policy", {"rules": [{"id": "legal", "section": "Legal"}]}))
+    ok(await doc.op("text.replace", find="Legal", content="Terms"))
+    tab = await visit(doc)
+    await tab.button("Share").click()
+    await expect(tab.dialog).to_contain_text("Made with the document")
+    await expect(tab.dialog).not_to_contain_text("Unnamed link")
+    await expect(tab.dialog).to_contain_text("the rule protects nothing")
+    await tab.page.get_by_label("Its new heading").select_option("Terms")
+    await tab.button("Move rule").click()
+    await expect(tab.dialog).not_to_contain_text("protects nothing")
+    agent = await doc.link(kind="agent")
+    refused(await agent.op("suggestion.add", kind="delete", quote="Fixed"), 403, "POLICY_DENIED")
+
+    section = tab.page.get_by_label("In the section")
+    offered = await section.evaluate("input => [...input.list.options].map(each => each.value)")
+    assert offered == ["Intro", "Terms"]
+    await section.fill("Itnro")
+    await tab.button("Add rule").click()
+    await expect(tab.dialog).to_contain_text("the rule protects nothing")

@@ -1,5 +1,6 @@
 """Links, sessions, deny rules, and the owner's other controls."""
 
+import asyncio
 import secrets
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -17,12 +18,13 @@ from coedit_collab.auth.credentials import Session, derive_token, sign_session
 from coedit_collab.auth.rights import Caller
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json, Role, now_ms
-from coedit_collab.rooms.mutation import Turn
+from coedit_collab.rooms.mutation import Landed, Turn
 from coedit_collab.rooms.retention import erasing, freeing
 from coedit_collab.sync.shut_out import record_if_shut_out
 from coedit_engine.errors import Forbidden, Gone, InvalidRequest, Unauthorized
+from coedit_engine.markdown.blocks import split_blocks
 from coedit_engine.marks import AuthorKind
-from coedit_engine.planning.policy import Rule
+from coedit_engine.planning.policy import Rule, titles_for_rules, unmatched
 from coedit_engine.text.files import adopt_text
 
 routes = Routes()
@@ -62,8 +64,14 @@ async def add_link(call: Call) -> Json:
 async def list_links(call: Call) -> Json:
     """The links that work, without their tokens."""
     async with call.reading() as reading:
-        links = reading.state.links.values()
-        return {"links": [sharing.link_view(link) for link in links if not link.revoked]}
+        links, created = reading.state.links.values(), reading.state.head.created_at
+        return {
+            "links": [
+                sharing.link_view(link) | {"madeWithDocument": link.created_at == created}
+                for link in links
+                if not link.revoked
+            ]
+        }
 
 
 @routes.add("PATCH", "/access-links/{tokenId}", "owner", "link.change", NewRole)
@@ -194,11 +202,22 @@ async def set_policy(call: Call) -> Json:
     rules = (await call.body(Policy)).rules
     if len({rule.id for rule in rules}) < len(rules):
         raise InvalidRequest("Two rules have the same `id`.", field="rules")
-    return await call.write(partial(sharing.set_rules, rules=rules))
+
+    async def present(landed: Landed) -> Json:
+        blocks = await asyncio.to_thread(split_blocks, landed.view.text)
+        return {"unmatched": await asyncio.to_thread(unmatched, rules, blocks)}
+
+    return await call.write(partial(sharing.set_rules, rules=rules), present)
 
 
 @routes.add("GET", "/policy", "owner")
 async def read_policy(call: Call) -> Json:
-    """The deny rules."""
+    """The deny rules, those whose `section` no heading has, and the headings to choose from."""
     async with call.reading() as reading:
-        return {"rules": [rule.model_dump(exclude_none=True) for rule in reading.state.rules]}
+        rules, text = reading.state.rules, reading.state.text
+    blocks = await asyncio.to_thread(split_blocks, text)
+    return {
+        "rules": [rule.model_dump(exclude_none=True) for rule in rules],
+        "unmatched": await asyncio.to_thread(unmatched, rules, blocks),
+        "headings": await asyncio.to_thread(titles_for_rules, blocks),
+    }

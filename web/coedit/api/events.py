@@ -151,7 +151,10 @@ class Presence(Body):
 
 @routes.add("POST", "/presence", "commenter", "presence", Presence)
 async def presence(call: Call) -> Json:
-    """Shows an agent and what it is doing to the people in the editor, for five minutes."""
+    """Shows an agent and what it is doing to the people in the editor, for five minutes.
+
+    The status `reading` lasts for 30 seconds.
+    """
     body = await call.body(Presence)
     identity = body.agent_id or call.claim
     details = body.summary or body.details or ""

@@ -25,6 +25,8 @@ from coedit_collab.records import Json, Version
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.store.queries import read_versions
 from coedit_engine.crdt.authorship import Piece
+from coedit_engine.errors import InvalidRequest
+from coedit_engine.export.review import review_html
 from coedit_engine.markdown.critic import export_critic
 from coedit_engine.ops import parse_ops
 from coedit_engine.text.diff import word_diff
@@ -161,27 +163,33 @@ def _spans(pieces: list[Piece], lengths: bool) -> list[Json]:
 
 class Export(Body):
     format: Literal["markdown", "critic", "html", "zip"] = "markdown"
+    marks: bool = Field(False, description="For `html`: lists the open marks after the text.")
+    authors: bool = Field(False, description="For `critic`: names every suggestion's author.")
 
 
 @routes.add("GET", "/export", "viewer", query=Export)
 async def export(call: Call) -> Response:
     """A download: the markdown, that with its open marks or its files, or sanitised HTML."""
     async with call.reading() as (_, state, _):
-        kind = call.query(Export).format
+        asked = call.query(Export)
+        kind = asked.format
         text, title, file_format = state.text, state.head.title, state.file_format
-        view = await state.view() if kind == "critic" else None
+        view = await state.view() if kind == "critic" or asked.marks else None
+    for field, goes_with in (("marks", "html"), ("authors", "critic")):
+        if getattr(asked, field) and kind != goes_with:
+            raise InvalidRequest(f"`{field}` goes only with `format={goes_with}`.", field=field)
+    marks = [each async for each in view.placed()] if view else []
     name = re.sub(r"[^\w.-]+", " ", title.removesuffix(".md"))[:80].strip(" .") or "document"
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}{_EXTENSIONS[kind]}",
         "Content-Security-Policy": "sandbox",
     }
     if kind == "html":
-        page = html_page(call, text, title)
+        page = html_page(call, text, title, review_html(text, marks))
         return StreamingResponse(page, headers=headers, media_type="text/html")
     if kind == "zip":
         parts = await zipped(call.hub.database, state.head, name, text, file_format)
         return StreamingResponse(parts, headers=headers, media_type="application/zip")
     if view is not None:
-        marks = [each async for each in view.placed()]
-        text = await asyncio.to_thread(export_critic, text, marks)
+        text = await asyncio.to_thread(export_critic, text, marks, asked.authors)
     return file_reply(text, file_format, headers)

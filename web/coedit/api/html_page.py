@@ -1,7 +1,7 @@
 """The HTML export, with the document's images inside it."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from anyio import from_thread
@@ -17,7 +17,7 @@ from coedit_engine.text.paths import media_type, referenced_path
 MOST_IMAGE_BYTES = 200 << 20
 
 
-def html_page(call: Call, text: str, title: str) -> Iterator[str]:
+def html_page(call: Call, text: str, title: str, appendix: Iterable[str] = ()) -> Iterator[str]:
     """For a streaming reply, which takes each part in a worker thread."""
     left = MOST_IMAGE_BYTES
 
@@ -34,4 +34,5 @@ def html_page(call: Call, text: str, title: str) -> Iterator[str]:
         return None
 
     # A checkout whose editor is not built still exports, with its maths as source.
-    return render_html(text, title, EditorTypesetter() if BUILT.is_dir() else None, image)
+    typesetter = EditorTypesetter() if BUILT.is_dir() else None
+    return render_html(text, title, typesetter, image, appendix)

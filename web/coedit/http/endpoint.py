@@ -244,6 +244,12 @@ class Call:
         if not dry_run:
             refuse_stray_dry_run(body)
             refuse_stray_dry_run(self.request.query_params)
+        if "critic" in (self.request.query_params.get("format"), body.get("format")):
+            raise InvalidRequest(
+                "Only `POST /documents` reads CriticMarkup: here its markers would land as text. "
+                "Send `suggestion.add` ops, or a `rewrite.apply` with `asSuggestions`.",
+                field="format",
+            )
         intent = self._intent(await self.idempotency(), dry_run)
         self._submitted = True
         return await self.hub.write(intent, step, present)

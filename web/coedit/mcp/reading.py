@@ -157,7 +157,7 @@ def events_text(reply: Json) -> str:
         facts = (
             f"{'mark_id' if name == 'markId' else name}={_quoted(value, 1000)}"
             for name, value in event["data"].items()
-            if name != "by" and value and isinstance(value, str)
+            if name not in ("by", "link") and value and isinstance(value, str)
         )
         lines.append(" ".join([f"- {event['type']} by {event['actor']}", *facts]))
     return "\n".join([*(lines or ["Nothing yet."]), f"Event cursor: {reply['cursor']}."])

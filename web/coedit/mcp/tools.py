@@ -64,7 +64,13 @@ class Tool(BaseModel):
     read_only: ClassVar[bool] = False
     destructive: ClassVar[bool] = False
 
-    name: str = Field("agent", min_length=1, max_length=100, description="Your name, for people.")
+    name: str = Field(
+        "agent",
+        min_length=1,
+        max_length=100,
+        description="Your name, for people. Agents that share a link "
+        "need different names to hear each other.",
+    )
 
     @property
     def by(self) -> str:

@@ -16,6 +16,7 @@ export interface Link {
   name: string | null;
   kind: AuthorKind;
   createdAt: string;
+  madeWithDocument: boolean;
 }
 
 export const ROLE_NAMES: Choices<Role> = [
@@ -31,7 +32,8 @@ interface LinkProps {
   reload: () => void;
 }
 
-const labelOf = ({ name, role }: Link) => name || (role === "owner" ? "Owner" : "Unnamed link");
+const labelOf = ({ name, role, madeWithDocument }: Link) =>
+  name || (role === "owner" ? "Owner" : madeWithDocument ? "Default link" : "Unnamed link");
 
 function LinkControls({ page: { api, connection }, link, reload }: LinkProps) {
   const path = `access-links/${encodeURIComponent(link.tokenId)}`;
@@ -92,15 +94,14 @@ function LinkControls({ page: { api, connection }, link, reload }: LinkProps) {
 export function LinkRow(props: LinkProps) {
   const { page, link } = props;
   const person = { name: labelOf(link), kind: link.kind };
+  const made = `Made ${link.madeWithDocument ? "with the document, " : ""}${when(link.createdAt)}`;
   const inUse = link.tokenId === page.connection.visit?.link;
   return (
     <li>
       <Avatar {...person} />
       <div class="grow">
         <NameTag {...person} />
-        <small>
-          {inUse ? "The link you are using. Keep it to yourself." : `Made ${when(link.createdAt)}`}
-        </small>
+        <small>{inUse ? "The link you are using. Keep it to yourself." : made}</small>
       </div>
       {link.role !== "owner" && <LinkControls {...props} />}
     </li>

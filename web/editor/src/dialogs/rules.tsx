@@ -2,9 +2,10 @@
 
 import { useState } from "preact/hooks";
 import type { Api } from "../lib/api";
-import { count } from "../lib/format";
+import { clip, count } from "../lib/format";
 import { randomId } from "../lib/storage";
 import type { Attempt } from "../ui/action";
+import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
 import { ActionButton, type Choices, Field, Form, Input, Select, Submit, Unread } from "../ui/form";
 import { useAction, useRead } from "../ui/requests";
@@ -15,6 +16,13 @@ interface Rule {
   section?: string | null;
   contains?: string | null;
   links?: string[] | null;
+}
+
+interface Policy {
+  rules: Rule[];
+  /** The ids of the rules whose section no heading has. */
+  unmatched: string[];
+  headings: string[];
 }
 
 const DIRECT_EDITS = ["edit.apply", "rewrite.apply", "suggestion.accept"];
@@ -45,9 +53,34 @@ function describe({ ops, section, contains, links }: Rule): string {
     .join(" ");
 }
 
+const without = (id: string) => (rules: Rule[]) => rules.filter((rule) => rule.id !== id);
+
+/** Picking a heading does not store it at once, since arrow keys pick each one on their way. */
+function Unmatched({ headings, move }: { headings: string[]; move: (section: string) => void }) {
+  const [section, setSection] = useState("");
+  const choices: Choices<string> = [
+    ["", "Choose a heading"],
+    ...headings.map((title): [string, string] => [title, clip(title, 60)]),
+  ];
+  return (
+    <div class="rule-unmatched">
+      <p>No heading has this title, so the rule protects nothing.</p>
+      {headings.length > 0 && (
+        <div class="row">
+          <Select label="Its new heading" choices={choices} value={section} onValue={setSection} />
+          <Button disabled={!section} onClick={() => move(section)}>
+            Move rule
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
+
 export function Rules({ api }: { api: Api }) {
-  const read = async () => (await api.get<{ rules: Rule[] }>("policy")).rules;
+  const read = () => api.get<Policy>("policy");
   const stored = useRead(read);
+  const { rules = [], unmatched = [], headings = [] } = stored.data ?? {};
   const [form, setForm] = useState(blankForm);
   const fill = (field: keyof typeof form) => (value: string) =>
     setForm((last) => ({ ...last, [field]: value }));
@@ -55,10 +88,18 @@ export function Rules({ api }: { api: Api }) {
   const changing = useAction();
 
   /** Starts from the stored rules, so that one added elsewhere meanwhile is not dropped. */
-  const change = async (attempt: Attempt, id: string, added: Rule[], done: string) => {
-    const rules = [...(await read()).filter((rule) => rule.id !== id), ...added];
-    await attempt.send(api, "PUT", "policy", { rules }, done);
-    stored.set(rules);
+  const change = async (attempt: Attempt, edit: (rules: Rule[]) => Rule[], done: string) => {
+    const policy = await read();
+    const rules = edit(policy.rules);
+    const { unmatched } = await attempt.send<Policy>(api, "PUT", "policy", { rules }, done);
+    stored.set({ ...policy, rules, unmatched });
+  };
+
+  const move = (id: string, section: string) => {
+    const moved = (rules: Rule[]) =>
+      rules.map((rule) => (rule.id === id ? { ...rule, section } : rule));
+    const work = (attempt: Attempt) => change(attempt, moved, "The rule was moved.");
+    void changing.run({ doing: "Moving the rule", work });
   };
 
   const add = () => {
@@ -69,7 +110,7 @@ export function Rules({ api }: { api: Api }) {
       contains: form.contains.trim() || undefined,
     };
     const work = async (attempt: Attempt) => {
-      await change(attempt, rule.id, [rule], "The rule was added.");
+      await change(attempt, (rules) => [...without(rule.id)(rules), rule], "The rule was added.");
       setForm(blankForm());
     };
     const store = () => void changing.run({ doing: "Adding the rule", work });
@@ -87,14 +128,19 @@ export function Rules({ api }: { api: Api }) {
     <>
       <Unread problem={stored.problem} />
       <ul class="items" aria-busy={stored.busy}>
-        {stored.data?.map((rule) => (
+        {rules.map((rule) => (
           <li key={rule.id}>
-            <span class="grow">{describe(rule)}</span>
+            <div class="grow">
+              {describe(rule)}
+              {unmatched.includes(rule.id) && (
+                <Unmatched headings={headings} move={(section) => move(rule.id, section)} />
+              )}
+            </div>
             <ActionButton
               kind="quiet"
               shared={changing}
               doing="Removing the rule"
-              work={(attempt) => change(attempt, rule.id, [], "The rule was removed.")}
+              work={(attempt) => change(attempt, without(rule.id), "The rule was removed.")}
             >
               Remove
             </ActionButton>
@@ -106,13 +152,23 @@ export function Rules({ api }: { api: Api }) {
           <Select label="Deny" choices={SCOPES} value={form.scope} onValue={fill("scope")} />
         </Field>
         <Field label="In the section">
-          <Input placeholder="Any heading" value={form.section} onValue={fill("section")} />
+          <Input
+            placeholder="Any heading"
+            list="rule-headings"
+            value={form.section}
+            onValue={fill("section")}
+          />
         </Field>
         <Field label="In blocks containing">
           <Input placeholder="Any text" value={form.contains} onValue={fill("contains")} />
         </Field>
         <Submit>Add rule</Submit>
       </Form>
+      <datalist id="rule-headings">
+        {headings.map((title) => (
+          <option key={title} value={title} />
+        ))}
+      </datalist>
     </>
   );
 }

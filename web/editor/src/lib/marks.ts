@@ -56,6 +56,14 @@ export interface Mark {
   knownAt?: number;
 }
 
+/** A mark with its place in the shared text. It is `sound` unless it is outdated or orphaned. */
+export interface OpenMark {
+  mark: Mark;
+  from: number;
+  to: number;
+  sound: boolean;
+}
+
 /** What a person suggests for one range. */
 export type Proposal = Pick<Mark, "source"> & {
   kind: "insert" | "delete" | "replace";

@@ -9,6 +9,8 @@ export interface Agent {
   status?: string;
   details?: string;
   at: string;
+  /** An agent seldom says goodbye, so the server says how much longer to show it. */
+  secondsLeft: number;
 }
 
 /** A `document` message holds everything; a `change` holds only what changed. */

@@ -31,7 +31,10 @@ function downloadsOf(page: Page) {
       if (!local && format !== "markdown" && connection.queue.waiting(api.slug).length > 0)
         await everythingSaved(page, signal);
       const content = !local
-        ? await api.file(`export?format=${format}`, signal)
+        ? await api.file(
+            `export?format=${format}${format === "critic" ? "&authors=true" : ""}`,
+            signal,
+          )
         : format === "html"
           ? await surface.printer.html(titleOf(page))
           : asFile(sharedText(surface.view.state), connection.visit?.format);
@@ -66,6 +69,17 @@ function Views({ page }: { page: Page }) {
   );
 }
 
+function MarksOnPaper({ page: { surface } }: { page: Page }) {
+  const { marksOnPaper } = surface.options;
+  return (
+    <MenuItem
+      label="Include open comments on paper and in HTML"
+      checked={marksOnPaper}
+      run={() => surface.set({ marksOnPaper: !marksOnPaper })}
+    />
+  );
+}
+
 function Themes() {
   return (
     <MenuGroup>
@@ -92,6 +106,7 @@ export function DocumentMenu({ page }: { page: Page }) {
           <MenuItem key={item.label} {...item} />
         ))}
         <MenuItem label="Print" shortcut="Mod-p" run={() => void page.surface.printer.print()} />
+        <MarksOnPaper page={page} />
       </MenuGroup>
       <Themes />
       <MenuGroup>

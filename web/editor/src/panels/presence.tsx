@@ -16,14 +16,12 @@ import { Avatar, NameTag, type Person } from "../ui/person";
 
 const MAX_AVATARS = 4;
 
-/** An agent never says goodbye, so it is shown for this long after it was last heard from. */
-const AGENT_STAYS_MS = 5 * 60_000;
-
 const nameOf = (agent: Agent) => agent.name || agent.id;
 
 class Company {
   readonly changed = new Signal();
-  private heard: (Agent & { heardAt: number })[] = [];
+  private heard: (Agent & { until: number })[] = [];
+  private timers: ReturnType<typeof setTimeout>[] = [];
 
   constructor(private connection: Connection) {
     connection.replaced.on(({ awareness }) => {
@@ -40,7 +38,7 @@ class Company {
   }
 
   get agents() {
-    return this.heard.filter(({ heardAt }) => Date.now() - heardAt < AGENT_STAYS_MS);
+    return this.heard.filter(({ until }) => Date.now() < until);
   }
 
   rename(name: string): void {
@@ -65,11 +63,14 @@ class Company {
 
   private hear(agents: Agent[]): void {
     // Times are this browser's own, since its clock may differ from the server's.
-    this.heard = agents.map((agent) => {
-      const known = this.heard.find(({ id, at }) => id === agent.id && at === agent.at);
-      return { ...agent, heardAt: known?.heardAt ?? Date.now() };
-    });
-    setTimeout(() => this.changed.emit(), AGENT_STAYS_MS + 1000);
+    this.heard = agents.map((agent) => ({
+      ...agent,
+      until: Date.now() + agent.secondsLeft * 1000,
+    }));
+    for (const timer of this.timers) clearTimeout(timer);
+    this.timers = agents.map(({ secondsLeft }) =>
+      setTimeout(() => this.changed.emit(), (secondsLeft + 1) * 1000),
+    );
     this.changed.emit();
   }
 }
@@ -147,7 +148,7 @@ export function Presence({ page }: { page: Page }) {
   ];
   const unshown = faces.length - MAX_AVATARS;
   const label = `Here now: ${[...people, ...agents.map(nameOf).map(displayName)].join(", ")}`;
-  const latest = agents.toSorted((a, b) => a.heardAt - b.heardAt).at(-1);
+  const latest = agents.at(-1);
   const opener = (
     <button type="button" class="presence" title={label} aria-label={label}>
       {unshown > 0 && <span class="avatar" data-initial={`+${unshown}`} />}

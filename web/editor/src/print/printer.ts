@@ -1,11 +1,13 @@
 // Prints the document, however the printing was begun, and makes its HTML download.
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import type { Files } from "../attachments/files";
+import type { OpenMark } from "../lib/marks";
 import { sharedText } from "../text/draft";
 import { Action } from "../ui/action";
 import { fileOf } from "./download";
 import { fit } from "./fit";
 import { paperOf } from "./paper";
+import { addOpenMarks } from "./review";
 import { MAY_NEED, Supplies } from "./supplies";
 
 /** How long Print and Download wait for images and diagrams. */
@@ -29,6 +31,7 @@ export class Printer {
   constructor(
     private view: EditorView,
     files: Files,
+    private marks: () => OpenMark[],
     failed: (error: unknown) => void,
   ) {
     this.supplies = new Supplies(files);
@@ -90,6 +93,7 @@ export class Printer {
 
   private paper(): HTMLElement {
     const paper = paperOf(this.text, this.supplies);
+    addOpenMarks(paper, this.text, this.marks());
     fit(paper);
     return paper;
   }

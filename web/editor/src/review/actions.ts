@@ -323,13 +323,17 @@ export class Actions {
         outcome.revision = reply.revision;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        const reason = (verb === "reopen" ? LEFT_SETTLED : LEFT_OPEN)[error.code];
+        const reasons = verb === "reopen" ? LEFT_SETTLED : LEFT_OPEN;
+        const reason = reasons[error.code];
         const culprit = batch[Number(error.facts.opIndex)];
         if (!reason || !culprit) throw error;
         if (marks.length === 1) throw new Left(reason);
-        // A batch lands whole or not at all, so the others go again without this one.
+        // A batch lands whole or not at all, so the others go again without those at fault.
+        const problems = (error.facts.problems ?? []) as { opIndex: number; code: string }[];
+        const others = problems.filter(({ code }) => reasons[code]);
+        const culprits = new Set([culprit, ...others.map(({ opIndex }) => batch[opIndex])]);
         rest = rest.filter(
-          (mark) => mark !== culprit && (verb === "reopen" || this.store.marks.has(mark.id)),
+          (mark) => !culprits.has(mark) && (verb === "reopen" || this.store.marks.has(mark.id)),
         );
         continue;
       }

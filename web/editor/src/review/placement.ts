@@ -2,7 +2,7 @@
 // shifted along with the edits and looked up again only when an edit touches it.
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { COMPOSING, changeOf, isSuggestion, type Mark } from "../lib/marks";
+import { COMPOSING, changeOf, isSuggestion, type Mark, type OpenMark } from "../lib/marks";
 import { commented, exposed } from "../preview/canvas";
 import { locate, type Range } from "../text/anchors";
 import { draftField, sharedText, toShared, toView } from "../text/draft";
@@ -86,6 +86,17 @@ export function conditionOf(state: EditorState, { mark, from, to }: Placed): Con
   const first = start - before.length;
   const isThere = stands(before, first, first) || stands(after, end, end + after.length);
   return isThere ? "outdated" : "sound";
+}
+
+export function openMarks(state: EditorState): OpenMark[] {
+  return (state.field(placedMarks, false) ?? [])
+    .filter(({ mark }) => !mark.resolved && mark.id !== COMPOSING)
+    .map((placed) => ({
+      mark: placed.mark,
+      from: toShared(state, placed.from),
+      to: toShared(state, placed.to),
+      sound: conditionOf(state, placed) === "sound",
+    }));
 }
 
 /** The part of a sound suggestion's range that it strikes. */

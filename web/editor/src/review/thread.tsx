@@ -10,24 +10,31 @@ import { Tools } from "./tools";
 
 const EXCERPT_LENGTH = 140;
 
-function Excerpt({ as: Tag, text }: { as: "del" | "ins" | "q"; text: string }) {
-  const visible = text.trim() || text.replace(/\n/g, "¶").replace(/\s/g, "␣");
-  return <Tag dir="auto">{clip(visible, EXCERPT_LENGTH)}</Tag>;
+interface ExcerptProps {
+  as: "del" | "ins" | "q";
+  text: string;
+  /** For words that the document does not show, so that the card is the only place to read them. */
+  whole?: boolean;
 }
 
-function Change({ mark }: { mark: Mark }) {
+function Excerpt({ as: Tag, text, whole }: ExcerptProps) {
+  const visible = text.trim() || text.replace(/\n/g, "¶").replace(/\s/g, "␣");
+  return <Tag dir="auto">{whole ? visible : clip(visible, EXCERPT_LENGTH)}</Tag>;
+}
+
+function Change({ mark, whole }: { mark: Mark; whole: boolean }) {
   const { removed, added } = changeOf(mark);
   return (
-    <p class="card-change">
+    <p class={whole ? "card-change card-text" : "card-change"}>
       <b>{removed ? (added ? "Replace " : "Delete ") : "Add "}</b>
-      {removed && <Excerpt as="del" text={removed} />}
+      {removed && <Excerpt as="del" text={removed} whole={whole} />}
       {removed && added && " with "}
-      {added && <Excerpt as="ins" text={added} />}
+      {added && <Excerpt as="ins" text={added} whole={whole} />}
     </p>
   );
 }
 
-function Changes({ parts }: { parts: Mark[] }) {
+function Changes({ parts, whole }: { parts: Mark[]; whole: boolean }) {
   const origin = parts.find(({ move }) => move?.end === "from");
   const goal = parts.find((part) => part.move && part !== origin);
   if (origin && goal)
@@ -43,7 +50,7 @@ function Changes({ parts }: { parts: Mark[] }) {
     <>
       {parts.length > 1 && <p class="card-note">{count(parts.length, "edit")}, settled together</p>}
       {parts.map((part) => (
-        <Change key={part.id} mark={part} />
+        <Change key={part.id} mark={part} whole={whole} />
       ))}
     </>
   );
@@ -154,7 +161,7 @@ export function Thread({ mark, parts = [mark], condition, actions, children }: T
       </Byline>
       {"settledAt" in mark && <Settled mark={mark} />}
       {isSuggestion(mark) ? (
-        <Changes parts={parts} />
+        <Changes parts={parts} whole={condition !== "sound" || "settledAt" in mark} />
       ) : (
         !mark.anchor && <p class="card-note">On the whole document</p>
       )}

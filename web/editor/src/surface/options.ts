@@ -12,4 +12,6 @@ export interface Options {
   source: boolean;
   outline: boolean;
   authors: boolean;
+  /** Whether Print and Download HTML list the open marks. */
+  marksOnPaper: boolean;
 }

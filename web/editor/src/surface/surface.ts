@@ -28,7 +28,7 @@ import type { Replica } from "../queue/replica";
 import { Actions } from "../review/actions";
 import { inlineMarks } from "../review/inline";
 import { margin } from "../review/margin";
-import { placement } from "../review/placement";
+import { openMarks, placement } from "../review/placement";
 import type { MarkStore } from "../review/store";
 import { endDraft, suggesting } from "../review/suggesting";
 import { sayRefusals, suggests } from "../structure/plans";
@@ -95,6 +95,7 @@ export class Surface {
       source: false,
       outline: false,
       authors: false,
+      marksOnPaper: false,
       ...load(this.optionsKey),
       ...history.state,
     };
@@ -103,7 +104,10 @@ export class Surface {
     downloadWhenOpened(this.files, (error) => this.actions.failed.emit(error));
     this.attacher = new Attacher(connection);
     this.attacher.cancelled.on((path) => removeReferences(this.view, store, path));
-    this.printer = new Printer(this.view, this.files, (error) => this.actions.failed.emit(error));
+    const listed = () => (this.options.marksOnPaper ? openMarks(this.view.state) : []);
+    this.printer = new Printer(this.view, this.files, listed, (error) =>
+      this.actions.failed.emit(error),
+    );
     this.updated.on((update) => this.printer.follow(update));
     this.shortcuts = shortcutsOf(this, connection);
     this.modes = {

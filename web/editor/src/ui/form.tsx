@@ -74,6 +74,8 @@ export function Field({ label, children }: { label: string; children: ComponentC
 
 interface InputProps extends Omit<PartialInputHTMLAttributes<HTMLInputElement>, "role" | "list"> {
   type?: "text" | "password" | "search";
+  /** The id of a `datalist` with values to pick from. */
+  list?: string;
   value: string;
   onValue: (value: string) => void;
 }
