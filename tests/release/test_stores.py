@@ -78,6 +78,9 @@ async def assert_takes_writes(server, documents):
     ann, agent = owner.with_token(tokens["editor"]), owner.with_token(tokens["agent editor"])
     before = await owner.state()
     last_audit = ok(await owner.get("audit"))["cursor"]
+    told = ok(await owner.get("events/pending", types="review.finished"))["events"]
+    reviews = ok(await owner.get("reviews"))["reviews"]
+    assert [each["id"] for each in reviews] == [each["id"] for each in told] != []
     marks = {mark["quote"]: mark["id"] for mark in before["marks"].values()}
 
     async with Client(ann) as tab:

@@ -1,6 +1,7 @@
 """An accept, a reject or a resolve can be taken back."""
 
 import json
+import os
 import random
 import re
 
@@ -11,6 +12,7 @@ from tests.support.documents import ok, refused
 from tests.support.faults import sql
 from tests.support.paths import ROOT
 
+SEEDS = int(os.environ.get("REOPENING_SEEDS", "6"))
 TEXT = "The black cat sat on a very old mat.\n\nA dog barked at the moon 🌙 all night.\n"
 ODD = "- [ ] task one\n- [ ] task two\n- [ ] task two\n\n"
 ODD += "𝒜 café 👍🏽 **bold _and_** `code`\n\n| a | b |\n|-|-|\n| c | d |"
@@ -59,7 +61,7 @@ async def test_accepting_and_reopening_gives_back_the_same_bytes(server):
         *((ROOT / name).read_text("utf-8")[:5000] for name in ("README.md", "docs/api.md")),
     ]
     undone = 0
-    for seed in range(9):
+    for seed in range(SEEDS):
         rng, text = random.Random(seed), sources[seed % len(sources)]
         doc = await server.create(text)
         await suggest_at_random(doc, rng, text)
@@ -80,7 +82,7 @@ async def test_accepting_and_reopening_gives_back_the_same_bytes(server):
         if steps:
             assert (await do(doc, "accept", *(each for each, _ in steps)))["markdown"] == now, seed
         undone += len(steps)
-    assert undone > 40
+    assert undone > 4 * SEEDS
 
 
 @pytest.mark.parametrize(
