@@ -48,6 +48,7 @@ class Listener:
                     field="types",
                 )
         self.cursor = after
+        self.left_out = 0  # of the events wanted, those that count as the caller's own
         self._hub, self._slug, self._caller = hub, slug, caller
         self._types = types
         self._others_only = others_only
@@ -76,10 +77,16 @@ class Listener:
         size = PAGE if self._types or own else limit
         while after < last and len(found) < limit:
             page = await read_events(self._hub.database, self._slug, after, size)
-            found += (e for e in page if e.id <= last and self._wants(e) and not _is_by(e, own))
+            for event in page:
+                if event.id > last or len(found) == limit or not self._wants(event):
+                    continue
+                if _is_by(event, own):
+                    self.left_out += 1
+                else:
+                    found.append(event)
             after = page[-1].id if len(page) == size else last
-        self.cursor = found[limit - 1].id if len(found) >= limit else last
-        return found[:limit]
+        self.cursor = found[-1].id if len(found) == limit else last
+        return found
 
     def _wants(self, event: Event) -> bool:
         return not self._types or any(_covers(name, event.type) for name in self._types)

@@ -56,7 +56,8 @@ async def pending(call: Call) -> Json:
     listener = query.listener(call, query.after)
     taking = listener.take(min(query.limit, PAGE), min(query.wait, _LONGEST_WAIT_SECONDS))
     events = await (_while_connected(call.request.receive, taking) if query.wait else taking)
-    return {"cursor": listener.cursor, "events": [event_view(event) for event in events or ()]}
+    reply = {"cursor": listener.cursor, "events": [event_view(event) for event in events or ()]}
+    return reply | ({"leftOut": listener.left_out} if listener.left_out else {})
 
 
 class Stream(Filter):

@@ -386,7 +386,12 @@ class WaitForEvents(_OnDocument):
         reply = await document.get(
             "/events/pending", others="true", by=self.by, limit="20", **query
         )
-        return events_text(reply)
+        if "name" in self.model_fields_set or "leftOut" not in reply:
+            return events_text(reply)
+        return events_text(reply) + (
+            f"\nEvents under your own name were left out: {reply['leftOut']}. If another agent "
+            f"shares your link, wait again with after={self.after} and a `name` to hear it."
+        )
 
 
 _LISTED = (

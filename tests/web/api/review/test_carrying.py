@@ -1,6 +1,7 @@
 """A review on its way out of a document and into one, and who hears of it."""
 
 import re
+from functools import partial
 
 from coedit_collab.document import views
 from coedit_collab.records import now_ms
@@ -105,3 +106,14 @@ async def test_the_policy_names_the_rules_whose_section_no_heading_has(server):
     policy = ok(await doc.get("policy"))
     assert (policy["unmatched"], policy["headings"]) == (["a", "b"], ["Law", "Terms"])
     assert policy["rules"] == rules
+
+
+async def test_unnamed_agents_on_one_link_are_told_how_to_hear_each_other(server):
+    link = (await (await server.create("A fox.")).link("commenter", kind="agent")).url
+    wait = partial(succeeds, server, "wait_for_events", link=link, after=0, seconds=0)
+    assert "`name`" not in await wait()
+    await succeeds(server, "comment", link=link, text="First")
+    assert re.search(r"left out: 1\..*after=0 and a `name`", await wait())
+    await succeeds(server, "comment", link=link, text="Second", name="b")
+    told = await wait(name="b")
+    assert re.findall("First|Second|`name`", told) == ["First"]
