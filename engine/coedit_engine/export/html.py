@@ -27,6 +27,7 @@ _NESTING = SAFE_TAGS - _UNCLOSED
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)")
 # As the cleaner writes them. It escapes each `<` of text, and each `"` of a value.
 _PICTURE = re.compile(r"""(<(?:img|source)(?: [\w-]++="[^"]*+")*? src(?:set)?=")([^":]++)(?=")""")
+_ONE_THEME = re.compile(r"#gh-(?:dark|light)-mode-only$")  # the style sheet looks for it
 
 _STYLES = files("coedit_engine.export").joinpath("page.css").read_text("utf-8")
 _HEAD = """<!doctype html>
@@ -94,7 +95,7 @@ def _with_images(part: str, images: Images) -> Iterator[str]:
     for match in _PICTURE.finditer(part):
         if data := images(unescape(match[2])):
             yield part[done : match.start(2)]
-            yield data
+            yield data + "".join(_ONE_THEME.findall(match[2]))
             done = match.end()
     yield part[done:]
 

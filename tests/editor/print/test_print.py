@@ -202,3 +202,30 @@ async def test_each_image_of_the_editor_is_on_paper_and_in_both_files(server, vi
         await expect(page.locator("body")).to_contain_text(
             "![[cell.png]] ![[cell.png]] ![[Another note]]"
         )
+
+
+async def test_one_themes_image_shows_and_two_footnotes_stay_apart(server, visit, tmp_path):
+    doc = await server.create(
+        "Top[^a][^b]\n\n![Day](day.png#gh-light-mode-only) ![Night](night.png#gh-dark-mode-only)"
+        "\n\n[^a]: A\n\n[^b]: B\n"
+    )
+    for name, width in {"day": 31, "night": 32}.items():
+        ok(await doc.send("PUT", f"attachments/{name}.png", png(width, 9)))
+
+    async def check(page, numbers):
+        for scheme, shown, hidden in (("light", "Day", "Night"), ("dark", "Night", "Day")):
+            await page.emulate_media(color_scheme=scheme)
+            await expect(page.get_by_alt_text(shown)).to_have_js_property("height", 9)
+            await expect(page.get_by_alt_text(shown)).to_be_visible()
+            await expect(page.get_by_alt_text(hidden)).to_be_hidden()
+        first, second = [await each.bounding_box() for each in await page.locator(numbers).all()]
+        assert second["x"] - first["x"] - first["width"] > 2
+
+    tab = await visit(doc)
+    await check(tab.page, ".md-footnote")
+    downloaded = await tab.download(tab.choose("Document menu", "Download HTML"))
+    assert set(Pdf(await tab.page.pdf()).images) == {(31, 9)}
+    exported = (await doc.get("export", format="html")).content
+    for name, html in {"downloaded": downloaded, "exported": exported}.items():
+        (file := tmp_path / f"{name}.html").write_bytes(html)
+        await check((await visit(file.as_uri(), offline=True)).page, "sup a")

@@ -40,3 +40,7 @@ export function routeOf(path: string): string {
   if (/^(\.\.)?\//.test(path)) return `attachments/-?${new URLSearchParams({ path })}`;
   return `attachments/${path.split("/").map(encodeURIComponent).join("/")}`;
 }
+
+/** GitHub's fragment for an image that belongs to one theme. Empty if the address has none. */
+export const themeFragment = (address: string): string =>
+  /#gh-(dark|light)-mode-only$/.exec(address)?.[0] ?? "";

@@ -1,7 +1,8 @@
 // An image of the text as an element. It follows its file, and says why when it cannot show it.
 import type { EditorView } from "@codemirror/view";
+import { isDark, onTheme } from "../lib/theme";
 import { h } from "../text/nodes";
-import { pathOf } from "./addresses";
+import { pathOf, themeFragment } from "./addresses";
 import { documentFiles, type Shown } from "./files";
 
 export interface ImageSpec {
@@ -56,6 +57,21 @@ function whyNotLoaded(address: string): string {
     : "Only https: addresses and this document's files are shown.";
 }
 
+function keepToTheme(holder: Holder, fragment: string, view: EditorView): void {
+  const { follow } = holder;
+  const apply = () => {
+    holder.hidden = fragment.includes("dark") !== isDark();
+    view.requestMeasure();
+  };
+  holder.follow = () => {
+    apply();
+    const stops = [onTheme(apply), follow?.()];
+    return () => {
+      for (const stop of stops) stop?.();
+    };
+  };
+}
+
 /** The element is `aria-busy` while its file is being fetched. */
 export function drawImage(view: EditorView, spec: ImageSpec): HTMLElement {
   const { address, alt, title, width, height, typed } = spec;
@@ -104,5 +120,6 @@ export function drawImage(view: EditorView, spec: ImageSpec): HTMLElement {
   if (DIRECT.test(address)) show({ src: address });
   else if (!path || !files) show({ cause: whyNotLoaded(address) });
   else holder.follow = () => files.watch(path, show, typed ? TYPING_PAUSE_MS : 0);
+  if (themeFragment(address)) keepToTheme(holder, themeFragment(address), view);
   return holder;
 }

@@ -1,7 +1,7 @@
 // The paper as one file of HTML, which runs nothing and has the document's own images inside it.
 import mathsStyles from "temml/dist/Temml-Local.css" with { type: "text" };
 import styles from "../../../../engine/coedit_engine/export/page.css" with { type: "text" };
-import { pathOf } from "../attachments/addresses";
+import { pathOf, themeFragment } from "../attachments/addresses";
 import { dataAddress } from "../attachments/sources";
 import { drawDiagram } from "../diagrams/diagrams";
 import { escaped } from "../lib/escape";
@@ -40,7 +40,7 @@ export async function fileOf(
     delete image.dataset.src;
     if (image instanceof HTMLImageElement) {
       const { file } = path ? await files.load(path) : {};
-      if (file) image.src = await dataAddress(file);
+      if (file) image.src = (await dataAddress(file)) + themeFragment(address);
     } else if (/^https?:\/\//i.test(address)) {
       // It could not be loaded here and now, but may be by whoever opens the file.
       image.outerHTML = `<img alt="${escaped(image.title)}" src="${escaped(address)}">`;
