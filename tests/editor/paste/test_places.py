@@ -50,6 +50,43 @@ IN_PROSE = [
         "‸a‸",
     ),
     Case(
+        "an address over a link",
+        plain("https://example.org"),
+        "[a](https://example.org)",
+        "p(a https://example.org(a))",
+        "[‸a‸](https://old.example)",
+    ),
+    Case(
+        "an address over a bracket",
+        plain("www.example.org"),
+        "[a\\] b](https://www.example.org)",
+        "p(a https://www.example.org(a] b))",
+        "‸a] b‸",
+    ),
+    Case(
+        "an address over paragraphs",
+        plain("https://example.org"),
+        "https://example.org",
+        "p(a https://example.org(https://example.org))",
+        "‸a\n\nb‸",
+    ),
+    Case(
+        "a display formula with a comment",
+        rich(
+            '<math display="block"><annotation encoding="application/x-tex">'
+            "a \\% % note\n+ b</annotation></math>"
+        ),
+        "$$a \\% + b$$",
+        "p(a%+b)",
+    ),
+    Case(
+        "plain paragraphs in bold",
+        plain("One\n\nTwo"),
+        "**a One b**.\n\nTwo",
+        "p(strong(a One b).)p(Two)",
+        "**a ‸ b**.",
+    ),
+    Case(
         "in a heading",
         TWO,
         "## a One b\n\n**Two**\n\nc",
@@ -270,3 +307,17 @@ async def test_a_formula_takes_plain_text_and_the_place_after_it_rich(server, vi
         await tab.page.evaluate(START, start)
         await paste(tab, rich("<b>b</b>", " b"))
         assert await tab.text() == stored
+
+
+async def test_cells_copied_from_the_text_fill_cells(server, visit):
+    tab = await visit(await server.create(f"{HEAD}| a\\|b | c |\n| d | e |\n\n`f | g`\n"))
+    await tab.select("a\\|b | c")
+    await tab.press("Control+c")
+    await tab.select("d", "start")
+    await tab.press("Control+v")
+    await tab.shows(f"{HEAD}| a\\|b | c |\n| a\\|b | c |\n\n`f | g`\n")
+    await tab.select("f | g")
+    await tab.press("Control+c")
+    await tab.select("Note", "end")
+    await tab.press("Control+v")
+    assert (await tab.text()).startswith("| Item | Notef \\| g |\n")

@@ -110,3 +110,22 @@ async def test_replace_all_leaves_tags_and_codes_alone(server, visit):
     await tab.page.get_by_label("Replace", exact=True).press_sequentially("x")
     await tab.button("replace all").click()
     await tab.shows(text.replace("@", "x x x x"))
+
+
+async def test_a_phrase_is_found_across_a_hidden_wrap_and_markers_are_not(server, visit):
+    long = "This line is about as long as the lines of a file that is wrapped: "
+    text = f"> {long}a (café)\n> b\n\na (café)\nb\n\nA (cafe\u0301) b\n\n1. 1-1\n\n---\n\n- c\n"
+    tab = await visit(await server.create(text))
+    await tab.select("This", "start")
+    await tab.press("Control+f")
+    for sought, count in (
+        ("a (café) b", "2 matches"),
+        ("-", "1 match (4 skipped"),
+        ("1", "2 matches (1 "),
+    ):
+        await tab.page.get_by_label("Replace", exact=True).fill("$&")
+        await tab.page.get_by_label("Find", exact=True).fill(sought)
+        await tab.press("End")
+        await expect(tab.page.locator(".find-count")).to_contain_text(count)
+        await tab.button("replace all").click()
+    await tab.shows(f"> {long}$&\n\na (café)\nb\n\n$&\n\n1. $&$&$&\n\n---\n\n- c\n")

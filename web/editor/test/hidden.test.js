@@ -63,6 +63,48 @@ const STORIES = {
   "a wrapped paragraph is one heading": [`${LONG}\nb‸c`, ["Heading"], `## ${LONG} b‸c`],
   "a wrapped paragraph is one quote": [`${LONG}\nb‸c`, ["Quote"], `> ${LONG}\n> b‸c`],
   "a heading's underline goes with its level": ["a‸\n===\n\nb", ["Heading"], "## a‸\n\nb"],
+  "a formula's lines are no list": ["$$\nx‸\n$$", ["Bullets"], "$$\nx‸\n$$"],
+
+  "typing over a paragraph keeps it apart": ["‸a\n‸\nb", ["xy"], "xy‸\n\nb"],
+  "typing over a paragraph and its gap keeps both": ["‸a\r\n\r\n‸b", ["x"], "x‸\r\n\r\nb"],
+  "typing over a heading keeps it one": ["‸## a\n‸\nb", ["xy"], "## xy‸\n\nb"],
+  "typing over a quote keeps it one": ["‸> a\n‸> b", ["x"], "> x‸\n> b"],
+  "typing over a last item keeps the gap": ["- a\n‸- b\n‸\nc", ["x"], "- a\n- x‸\n\nc"],
+  "typing over a line of code keeps the fence": [
+    code("‸a\n‸").replace("‸\n`", "‸`"),
+    ["x"],
+    code("x‸"),
+  ],
+  "typing over everything leaves nothing": ["‸# a\n‸", ["x"], "x‸"],
+  "typing over a line break joins": ["a‸\n‸b", [" "], "a ‸b"],
+  "whole lines are deleted": ["‸# a\n‸b", BACK, "‸b"],
+  "Enter makes room above a heading": ["a\n\n## ‸b", ["Enter"], "a\n\n\n## ‸b"],
+  "Enter makes room in a quote": ["> # ‸b\r\n", ["Enter"], ">\r\n> # ‸b\r\n"],
+  "Backspace makes a heading a paragraph": ["a\n\n## ‸b", BACK, "a\n\n‸b"],
+  "a heading joins without its marks": ["a‸\n## b", ["Delete"], "a‸b"],
+  "words before a heading's marks go in it": ["‸## b", ["xy"], "## xy‸b"],
+  "words before a quote's mark go in it": ["‸> b", ["x"], "> x‸b"],
+  "a heading's level can be typed": ["‸## b", ["#"], "#‸## b"],
+  "Enter goes past an underline": ["a‸\n===\n\nb", ["Enter", "x"], "a\n===\nx‸\n\nb"],
+  "Enter leaves the underline to the first half": [
+    "a‸ b\r\n---\r\n",
+    ["Enter"],
+    "a\r\n---\r\n‸b\r\n",
+  ],
+
+  "bold comes off the selected words": ["**a ‸b‸ c**", ["Bold"], "**a** ‸b‸ **c**"],
+  "italic comes off the first words": ["_‸a‸ b_", ["Italic"], "‸a‸ _b_"],
+  "a strike comes off the last words": ["~~a ‸b‸~~", ["Strike"], "~~a~~ ‸b‸"],
+  "bold comes off before a comma": ["**‸a‸, b**", ["Bold"], "‸a‸, **b**"],
+  "bold comes off and italic stays": ["***a ‸b‸ c***", ["Bold"], "***a** ‸b‸ **c***"],
+  "bold comes off a link as a whole": ["**a [‸b‸](u) c**", ["Bold"], "**a** [‸b‸](u) **c**"],
+  "bold outlasts its first word": [
+    "z **‸a‸ b** c",
+    [...BACK, "Left", "Left", "Left"],
+    "z ‸ **b** c",
+  ],
+  "bold's first word can be retyped": ["**‸a‸ b**", [...BACK, "x"], "**x‸ b**"],
+  "a reference is not linked twice": ["[‸a‸][r]\n\n[r]: u", ["Link"], "[‸a‸][r]\n\n[r]: u"],
 };
 
 for (const [name, [before, keys, after]] of Object.entries(STORIES)) {
@@ -80,4 +122,14 @@ test("what is copied has both halves of its markup", () => {
   equal(copied("**a‸ b** c‸"), " **b** c");
   equal(copied("**a ‸b‸ c**"), "b");
   equal(copied(`‸a\n\n${code("b‸c")}`), `a\n\n${code("b")}`);
+});
+
+test("emphasis outlasts a replacement by nothing", () => {
+  const typist = new Typist("a **very** b *very c* ~~d very~~ **very**");
+  const changes = [...typist.text.matchAll(/very/g)].map(({ index }) => ({
+    from: index,
+    to: index + 4,
+  }));
+  typist.dispatch({ changes, userEvent: "input.replace.all" });
+  equal(typist.text, "a  b  *c* ~~d~~  ");
 });

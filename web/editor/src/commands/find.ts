@@ -13,7 +13,7 @@ import { characterStart } from "../lib/characters";
 import { debounce } from "../lib/signal";
 import { markup } from "../markdown/html";
 import { calloutOf } from "../markdown/shown";
-import { closest } from "../structure/plans";
+import { closest, flowsOn } from "../structure/plans";
 import type { Range } from "../text/anchors";
 import { h } from "../text/nodes";
 import { reveal } from "../text/scrolling";
@@ -62,6 +62,8 @@ function inTag(state: EditorState, start: number, from: number, to: number): boo
   );
 }
 
+const BLOCK_MARK = /^(ListMark|QuoteMark|HeaderMark|HorizontalRule|TableDelimiter)$/;
+
 function isHidden(state: EditorState, from: number, to: number): boolean {
   const [isEmoji] = state.facet(hidden);
   if (!isEmoji) return false;
@@ -72,6 +74,9 @@ function isHidden(state: EditorState, from: number, to: number): boolean {
   // A match that takes in the brackets was asked for as syntax.
   const node = tree.resolve(from, 1);
   if (/^HTML(Tag|Block)$/.test(node.name)) return inTag(state, node.from, from, to);
+  const match = state.sliceDoc(from, to);
+  const first = tree.resolve(to - match.trimStart().length, 1);
+  if (match.trim() && BLOCK_MARK.test(first.name) && !/\p{L}/u.test(match)) return true;
   const within = (range: Range) => range.from < from && to < range.to;
   if (/^(Entity|TaskMarker)$/.test(node.name)) return within(node);
   if (node.name === "Emoji")
@@ -87,6 +92,21 @@ function isHidden(state: EditorState, from: number, to: number): boolean {
   );
 }
 
+/** A space also stands for a line wrap, with the margin that follows it. */
+const phrase = (sought: string) =>
+  sought.normalize().replace(/./gsu, (character) => {
+    if (character === " ") return "(?: ?\\r?\\n[ \\t>]*|[^\\S\\r\\n\\t])";
+    const forms = new Set([character, character.normalize("NFD")]);
+    return `(?:${[...forms].map((form) => form.replace(/[$(-+.?[-^{-}]/, "\\$&")).join("|")})`;
+  });
+
+/** Whether each line break in a range is hidden in a paragraph that flows. */
+function flows(state: EditorState, from: number, to: number): boolean {
+  for (let line = state.doc.lineAt(to); line.from > from; line = state.doc.line(line.number - 1))
+    if (!state.facet(flowsOn).some((isJoined) => isJoined(state, line))) return false;
+  return true;
+}
+
 /**
  * The search takes characters apart to compare them, so that 주 is found in 준. Such a match is
  * reported as all of 준, and gives itself away by being longer than what was sought.
@@ -94,13 +114,24 @@ function isHidden(state: EditorState, from: number, to: number): boolean {
 function wholeCharacters(query: SearchQuery, withHidden = false): SearchQuery {
   const sought = query.literal ? query.search : query.search.replace(/\\[nrt\\]/g, " ");
   const { length } = fold(sought);
-  return new SearchQuery({
-    ...query,
-    test: (match, state, from, to) =>
-      (query.regexp || fold(match).length === length) &&
-      isBoundary(state, from) &&
-      isBoundary(state, to) &&
-      (withHidden || !isHidden(state, from, to)),
+  const isPhrase = !query.regexp && /\S \S/.test(query.search) && !query.search.includes("\\");
+  const test: SearchQuery["test"] = (match, state, from, to) =>
+    (isPhrase ? flows(state, from, to) : query.regexp || fold(match).length === length) &&
+    isBoundary(state, from) &&
+    isBoundary(state, to) &&
+    (withHidden || !isHidden(state, from, to));
+  const asked = new SearchQuery({ ...query, test });
+  if (!isPhrase) return asked;
+  // The panel shows what was typed, and these two methods are how a query is run.
+  const pattern = new SearchQuery({
+    ...asked,
+    regexp: true,
+    search: phrase(query.search),
+    replace: query.replace.replaceAll("$", "$$$$"),
+  }) as SearchQuery & { create(): unknown };
+  return Object.assign(asked, {
+    create: () => pattern.create(),
+    getCursor: pattern.getCursor.bind(pattern),
   });
 }
 

@@ -83,7 +83,7 @@ function blockAt(state: EditorState, position: number): SyntaxNode | undefined {
 
 const BLOCK_PREFIX = /^((?:\s*> ?)*[ \t]*)(#{1,6} )?/;
 
-const NOT_PROSE = "A table or code cannot hold a heading or a list.";
+const NOT_PROSE = "A table, a formula or code cannot hold a heading or a list.";
 
 const underlineOf = (state: EditorState, line: Line) =>
   nodeAt(state, line.to, -1, /^SetextHeading/)?.getChild("HeaderMark");
@@ -91,11 +91,20 @@ const underlineOf = (state: EditorState, line: Line) =>
 const isUnderline = (state: EditorState, line: Line) =>
   (underlineOf(state, line)?.from ?? Infinity) < line.to;
 
+/** Whether the line is one of several that a formula has. */
+function inFormula(state: EditorState, line: Line): boolean {
+  const node = nodeAt(state, endOf(line), -1, /^Maths$/);
+  return node !== undefined && (node.from < line.from || node.to > line.to);
+}
+
 /** Where the prefix of each selected line of prose goes, in place of a heading's or a task's box. */
 function prefixes(state: EditorState): { line: Line; from: number; to: number }[] {
   const lines = selectedLines(state).filter(
     (line) =>
-      !nodeAt(state, line.to, -1, SOLID) && !isWrap(state, line) && !isUnderline(state, line),
+      !nodeAt(state, line.to, -1, SOLID) &&
+      !inFormula(state, line) &&
+      !isWrap(state, line) &&
+      !isUnderline(state, line),
   );
   return lines.map((line) => {
     const item = itemOn(state, line);

@@ -3,6 +3,9 @@ import type { Extension, TransactionSpec } from "@codemirror/state";
 import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { Attacher } from "../attachments/attacher";
 import { type Dropped, droppedIn } from "../lib/dropped";
+import { BARE_PIPE, cellAt } from "../structure/grid";
+import { linkTo } from "../structure/spans";
+import { fillCells } from "../structure/tables";
 import { h } from "../text/nodes";
 import { Notice } from "../ui/notice";
 import type { Content } from "./content";
@@ -54,6 +57,8 @@ function load(): Promise<void> {
 
 /** What this page last put on the clipboard or began to drag. */
 let copied: string | undefined;
+/** Its cells, if it was several of one row. */
+let copiedCells: string[] | undefined;
 const notice = new Notice();
 
 function clipOf(data: DataTransfer): Clip {
@@ -198,7 +203,16 @@ class Paster {
     if (!isRich(clip, spot)) {
       const becomesLink = isAddress(clip.text) && spot.from < spot.to && !spot.verbatim;
       if (!clip.text) return true;
-      return !becomesLink && this.apply(placeText(spot, clip.text, clip.text === copied));
+      const own = clip.text === copied;
+      return this.apply(
+        (becomesLink && linkTo(spot.state, clip.text)) ||
+          (own &&
+            copiedCells &&
+            !spot.verbatim &&
+            spot.cell &&
+            fillCells(spot.state, spot.from, [copiedCells])) ||
+          placeText(spot, clip.text, own),
+      );
     }
     if (converter) this.takeRich(clip);
     else this.wait(clip);
@@ -286,8 +300,13 @@ export const pickFiles: Command = (view) => {
 
 export function pasting(attacher: Attacher, refuse: Helpers["refuse"]): Extension {
   return [
-    EditorView.clipboardOutputFilter.of((text) => {
+    EditorView.clipboardOutputFilter.of((text, state) => {
       copied = cleaned(text);
+      const { from, to } = state.selection.main;
+      // A whole row, with its outer pipes, is pasted as a new row.
+      const inRow = cellAt(state, from) && from < to && !/\n|^\s*\|.*\|\s*$/.test(copied);
+      const cells = inRow ? copied.replace(/^\s*\||(?<!\\)\|\s*$/g, "").split(BARE_PIPE) : [];
+      copiedCells = cells.length > 1 ? cells : undefined;
       return text;
     }),
     plugin.of({ attacher, refuse }),

@@ -163,8 +163,11 @@ export class Reader {
       return { text: "" };
     }
     if (element.matches("math, .katex, .mwe-math-element")) {
-      const tex = element.querySelector(TEX)?.textContent.trim().replace(/\s+/g, " ");
-      if (tex) return { text: `$${tex}$`, written: true };
+      // On one line, a comment would run to the formula's end.
+      const source = element.querySelector(TEX)?.textContent.replace(/(\\.)|%.*/g, "$1");
+      const tex = source?.trim().replace(/\s+/g, " ");
+      const sign = element.closest(".katex-display, math[display=block]") ? "$$" : "$";
+      if (tex) return { text: sign + tex + sign, written: true };
       this.losses.note("A formula lost its layout.");
     }
     if (/^(video|audio|iframe|embed|object)$/.test(tag)) {

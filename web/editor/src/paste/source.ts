@@ -41,9 +41,20 @@ function blocksIn(spot: Spot, text: string, own: boolean): Content | undefined {
   const markdown = text.replace(/^\n+/, "").trimEnd();
   const items = itemsFor(spot, markdown, text);
   const meetsWords = spot.before.trim() || (!own && /^\p{L}/u.test(spot.after));
-  if (!items && !(meetsWords && OPENS_BLOCK.test(markdown))) return undefined;
+  const gap = /\n\s*\n/.exec(markdown);
+  // A blank line would cut emphasis, a link or a heading in two.
+  const cuts = gap && (spot.spans.length > 0 || (spot.heading && spot.after.trim()));
+  const opensBlock = OPENS_BLOCK.test(markdown);
+  if (!items && !cuts && !(meetsWords && opensBlock)) return undefined;
   return {
     markdown,
+    opening:
+      cuts && !opensBlock
+        ? {
+            words: markdown.slice(0, gap.index).trim(),
+            rest: markdown.slice(gap.index + gap[0].length),
+          }
+        : undefined,
     items,
     words: markdown,
     joins: { start: false, end: /\n\n\p{L}.*$/u.test(text) },

@@ -6,10 +6,12 @@ import { fenceCloses } from "../structure/fences";
 import { gapGuard } from "../structure/gaps";
 import { cellAt, isEmpty, tableAt } from "../structure/grid";
 import { strandsWords, tableGuard } from "../structure/guard";
+import { headingGuard } from "../structure/headings";
 import { listGuard } from "../structure/markers";
 import * as move from "../structure/moves";
 import { pairGuard } from "../structure/pairs";
 import { clamp } from "../structure/plans";
+import { tidyOnReplacing } from "../structure/spans";
 import { undoVeto } from "../text/binding";
 
 const drawn = Facet.define<true>();
@@ -68,6 +70,8 @@ export const cellMoves: Extension = [
   pairGuard,
   listGuard,
   fenceCloses,
+  headingGuard,
+  tidyOnReplacing,
   cellClicks,
   undoVeto.of((state, changes) =>
     strandsWords(state, changes)

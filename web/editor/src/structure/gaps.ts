@@ -8,6 +8,7 @@ import {
 } from "@codemirror/state";
 import { elementsOf } from "../markdown/elements";
 import { endOf, marginOf } from "./grid";
+import { wordsOn } from "./headings";
 import { type Edit, editsOf, instead, isLocalEdit, nodeAt, trial } from "./plans";
 
 const BLOCK =
@@ -86,10 +87,12 @@ function joined(tr: Transaction, edit: Edit): Transaction | TransactionSpec {
   if (fenced || (lost && (lost.byHtml || WORDLESS.test(lost.name)))) {
     return { selection: { anchor: head === edit.to ? edit.from : edit.to }, scrollIntoView: true };
   }
-  // The marks of a quote are hidden on the line that Delete brings up.
-  const quoted = hasWords && head === edit.from && marginOf(lower).includes(">");
-  if (!quoted || !nodeAt(state, startOf(lower), 1, /^Blockquote$/)) return tr;
-  return instead(tr, { changes: { from: head, to: startOf(lower) }, selection: { anchor: head } });
+  if (!hasWords || head !== edit.from) return tr;
+  // The marks of a quote or a heading are hidden on the line that Delete brings up.
+  const to = Math.max(startOf(lower), wordsOn(state, lower));
+  const quoted = marginOf(lower).includes(">") && nodeAt(state, startOf(lower), 1, /^Blockquote$/);
+  if (!quoted && to === startOf(lower)) return tr;
+  return instead(tr, { changes: { from: head, to }, selection: { anchor: head } });
 }
 
 export const gapGuard = EditorState.transactionFilter.of((tr) => {

@@ -1,6 +1,7 @@
 // Bold, italic, strikethrough, code and links, written so that markdown reads them as such.
 import { syntaxTree } from "@codemirror/language";
 import {
+  type ChangeSet,
   type ChangeSpec,
   EditorState,
   type Extension,
@@ -129,46 +130,74 @@ function pairAt(state: EditorState, position: number): Pair | undefined {
   return pair;
 }
 
+/** The markers that an edit comes up against from the inside. */
+function pairBeside(state: EditorState, { from, to }: Range): Pair | undefined {
+  const opens = from > 0 && /[*_~]/.test(state.sliceDoc(from - 1, from));
+  const node = opens ? nodeAt(state, from, -1, EMPHASIS) : undefined;
+  const close = node?.firstChild?.to === from ? node.lastChild : undefined;
+  return pairAt(state, close && close.from >= to ? close.from : to);
+}
+
+/** The pair after some changes, unless they touch a marker. */
+function mapped(pair: Pair, changes: ChangeSet): Pair | undefined {
+  const [open, close] = [pair.open, pair.close].map(({ from, to }) => {
+    const now = { from: changes.mapPos(from, 1), to: changes.mapPos(to, -1) };
+    return now.to - now.from === to - from ? now : undefined;
+  });
+  return open && close && { open, close };
+}
+
 const typedIn = StateField.define<Pair | undefined>({
   create: () => undefined,
   update(before, tr) {
     for (const effect of tr.effects) if (effect.is(opened)) return effect.value;
     const { startState, changes } = tr;
     const keyed = tr.isUserEvent("input") || tr.isUserEvent("delete");
-    const pair =
+    const [edit] = keyed ? editsOf(changes) : [];
+    const known =
       before ??
-      (keyed && tr.docChanged ? pairAt(startState, startState.selection.main.to) : undefined);
-    if (!pair) return undefined;
-    const [open, close] = [pair.open, pair.close].map(({ from, to }) => {
-      const now = { from: changes.mapPos(from, 1), to: changes.mapPos(to, -1) };
-      return now.to - now.from === to - from ? now : undefined;
-    });
+      (edit && (pairAt(startState, startState.selection.main.to) ?? pairBeside(startState, edit)));
+    const pair = known && mapped(known, changes);
     const { from, to } = tr.newSelection.main;
-    return open && close && from >= open.to && to <= close.from ? { open, close } : undefined;
+    return pair && from >= pair.open.to && to <= pair.close.from ? pair : undefined;
   },
 });
 
 /** Markers with a space inside them are no markers, and markers around nothing are a rule or a fence. */
+function tidied(state: EditorState, { open, close }: Pair): ChangeSpec {
+  const words = trimmed(state, { from: open.to, to: close.from });
+  if (words.from === words.to) return [open, close];
+  return [
+    { from: open.from, insert: state.sliceDoc(open.to, words.from) },
+    { from: open.to, to: words.from },
+    { from: words.to, to: close.from },
+    { from: close.to, insert: state.sliceDoc(words.to, close.from) },
+  ];
+}
+
 const tidyOnLeaving = EditorState.transactionFilter.of((tr) => {
   const state = tr.startState;
   const pair = state.field(typedIn);
   if (!pair || !tr.selection || tr.docChanged || tr.annotation(unshared)) return tr;
-  const { open, close } = pair;
   const { from, to } = tr.selection.main;
-  if (from >= open.to && to <= close.from) return tr;
-  const words = trimmed(state, { from: open.to, to: close.from });
-  if (words.from === open.to && words.to === close.from && words.from < words.to) return tr;
-  const changes = state.changes(
-    words.from === words.to
-      ? [open, close]
-      : [
-          { from: open.from, insert: state.sliceDoc(open.to, words.from) },
-          { from: open.to, to: words.from },
-          { from: words.to, to: close.from },
-          { from: close.to, insert: state.sliceDoc(words.to, close.from) },
-        ],
-  );
+  if (from >= pair.open.to && to <= pair.close.from) return tr;
+  const changes = state.changes(tidied(state, pair));
+  if (changes.empty) return tr;
   return { changes, selection: tr.selection.map(changes, 1), userEvent: "input.format" };
+});
+
+export const tidyOnReplacing = EditorState.transactionFilter.of((tr) => {
+  const state = tr.startState;
+  if (!isLocalEdit(tr) || !tr.isUserEvent("input.replace") || state.facet(suggests)) return tr;
+  const pairs = new Map<number, Pair>();
+  for (const edit of editsOf(tr.changes)) {
+    const known = /^\S(.*\S)?$/.test(edit.insert) ? undefined : pairBeside(state, edit);
+    const pair = known && mapped(known, tr.changes);
+    if (pair) pairs.set(pair.open.from, pair);
+  }
+  if (pairs.size === 0) return tr;
+  const changes = [...pairs.values()].map((pair) => tidied(tr.state, pair));
+  return [tr, { changes, sequential: true }];
 });
 
 /** The markers go with the last of their words. */
@@ -222,6 +251,44 @@ function atCaret(state: EditorState, name: RegExp, marker: string): TransactionS
 
 const NOT_HERE = "Markdown has no way to format that.";
 
+/** Takes a span off a range, and leaves it on the words to either side, less a `gap` next to those. */
+function lifted(state: EditorState, range: Range, node: SyntaxNode, gap: RegExp) {
+  const [open, close] = marksOf(node) as [Range, Range];
+  let { from, to } = range;
+  // A link or other emphasis is not cut.
+  for (let child = node.firstChild; child; child = child.nextSibling)
+    if (child.from < to && child.to > from)
+      [from, to] = [Math.min(from, child.from), Math.max(to, child.to)];
+  while (from > open.to && gap.test(state.sliceDoc(from - 1, from))) from--;
+  while (to < close.from && gap.test(state.sliceDoc(to, to + 1))) to++;
+  const insert = state.sliceDoc(open.from, open.to);
+  const [before, after] = [from > open.to, to < close.from];
+  return {
+    changes: [before ? { from, insert } : open, after ? { from: to, insert } : close],
+    kept: [
+      before ? { from: open.to, to: from } : [],
+      after ? { from: to, to: close.from } : [],
+    ].flat(),
+  };
+}
+
+function unwrapped(state: EditorState, ranges: Range[], name: RegExp): TransactionSpec {
+  for (const gap of [/\s/, /[\s,.;:!?–—-]/]) {
+    const each = ranges.map((range) =>
+      lifted(state, range, around(state, range, name) as SyntaxNode, gap),
+    );
+    const changes = state.changes(each.map((one) => one.changes));
+    const after = trial(state, changes);
+    const holds = ({ from, to }: Range) => {
+      const words = { from: changes.mapPos(from, 1), to: changes.mapPos(to, -1) };
+      const node = around(after, words, name);
+      return node?.firstChild?.to === words.from && node.lastChild?.from === words.to;
+    };
+    if (each.every(({ kept }) => kept.every(holds))) return { changes };
+  }
+  return refusal(NOT_HERE);
+}
+
 export function toggleSpan(name: RegExp, marker: string): Plan {
   return (state) => {
     const { main } = state.selection;
@@ -234,11 +301,7 @@ export function toggleSpan(name: RegExp, marker: string): Plan {
     const ranges = stretches(state);
     if (ranges.length === 0) return refusal(NOT_HERE);
     const plain = ranges.filter((range) => !around(state, range, name));
-    if (plain.length === 0) {
-      return {
-        changes: ranges.flatMap((range) => marksOf(around(state, range, name) as SyntaxNode)),
-      };
-    }
+    if (plain.length === 0) return unwrapped(state, ranges, name);
     // Between a letter and punctuation a marker is not read as one, so the whole word is tried next.
     for (const each of [plain, plain.map((range) => wholeWords(state, range))]) {
       const changes = state.changes(each.map((range) => wrapped(state, range, name, marker)));
@@ -274,6 +337,34 @@ function wholeWords(state: EditorState, range: Range): Range {
   return block ? uncut(block, { from, to }) : range;
 }
 
+const escapedBrackets = (text: string, from: number) =>
+  [...text.matchAll(/\\.|`[^`]*`|[[\]]/g)]
+    .filter(([found]) => found.length === 1)
+    .map(({ index }) => ({ from: from + index, insert: "\\" }));
+
+/** Gives the selected words a pasted address. Undefined if they cannot be one link's words. */
+export function linkTo(state: EditorState, address: string): TransactionSpec | undefined {
+  const { main } = state.selection;
+  const [words, more] = stretches(state);
+  if (!words || more || around(state, main, NO_MARKUP)) return undefined;
+  const text = state.sliceDoc(words.from, words.to);
+  const isAddress = /^<?(https?:\/\/|www\.)\S+$/.test(text);
+  const insert = address
+    .replace(/^www\./, "https://www.")
+    .replace(/\([^()]*\)|[()]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  const link = around(state, words, /^Link$/);
+  const marks = link?.getChildren("LinkMark") ?? [];
+  const url = link?.getChildren("URL").find(({ from }) => from >= (marks[2]?.to ?? Infinity));
+  if (url) {
+    const shown = isAddress ? { ...words, insert: address } : [];
+    return { changes: [shown, { from: url.from, to: url.to, insert }] };
+  }
+  if (link || isAddress || /\][([]/.test(text)) return undefined;
+  const { from, to } = words;
+  const changes = [{ from, insert: "[" }, escapedBrackets(text, from)];
+  return { changes: [changes, { from: to, insert: `](${insert})` }] };
+}
+
 export const makeLink: Plan = (state) => {
   const { main } = state.selection;
   const link = around(state, main, /^Link$/);
@@ -282,19 +373,18 @@ export const makeLink: Plan = (state) => {
     const url = link.getChildren("URL").find(({ from }) => from >= paren.to);
     return { selection: { anchor: url?.from ?? paren.to, head: url?.to ?? paren.to } };
   }
+  if (link?.getChild("LinkLabel")) return refusal("This link's address is in its definition.");
   const [words] = stretches(state);
   if (!words && (!main.empty || around(state, main, NO_MARKUP))) return refusal(NOT_HERE);
   const { from, to } = words ?? main;
   const text = state.sliceDoc(from, to);
   if (/\]\(/.test(text)) return refusal("A link cannot hold another link.");
   const isAddress = /^https?:\/\/\S+$/.test(text);
-  const brackets = isAddress
-    ? []
-    : [...text.matchAll(/\\.|`[^`]*`|[[\]]/g)].filter(([found]) => found.length === 1);
+  const brackets = isAddress ? [] : escapedBrackets(text, from);
   return {
     changes: [
       { from, insert: isAddress ? "[](" : "[" },
-      brackets.map(({ index }) => ({ from: from + index, insert: "\\" })),
+      brackets,
       { from: to, insert: isAddress ? ")" : "]()" },
     ],
     selection: { anchor: isAddress || from === to ? from + 1 : to + brackets.length + 3 },

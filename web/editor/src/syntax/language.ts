@@ -1,4 +1,4 @@
-import { commonmarkLanguage, pasteURLAsLink } from "@codemirror/lang-markdown";
+import { commonmarkLanguage } from "@codemirror/lang-markdown";
 import { Language, ParseContext } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { highlightCode } from "@lezer/highlight";
@@ -32,6 +32,5 @@ export function highlighted(text: string): Child[] {
 export const language: Extension = [
   new Language(commonmarkLanguage.data, new Reparser(parser), [], "markdown"),
   writingKeys,
-  pasteURLAsLink,
   colours(highlighting),
 ];
