@@ -13,6 +13,7 @@ from typing import NamedTuple
 from coedit_engine.marks import Author, Mark
 from coedit_engine.text.diff import coalesce, minimal_edits
 from coedit_engine.text.spans import Edit, Span, apply_edits, joined
+from coedit_engine.tracking.hunks import paired, trimmed
 from coedit_engine.tracking.placing import Placed
 
 _MOST_NAMES = 20
@@ -84,7 +85,7 @@ def edits_between(deleted: Sequence[Span], new: str, added: Sequence[Span]) -> l
 
 def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writer) -> Folded:
     """`placed` has all the changes of `old`, in order."""
-    stretches = _stretches(_reaching(old, edits, placed), placed, writer.author.by)
+    stretches = _stretches(_reaching(old, paired(old, edits), placed), placed, writer.author.by)
     folded = Folded()
     others = [each for each in placed if not each.own]
     if len(stretches) + len(others) > writer.most_changes:
@@ -99,7 +100,7 @@ def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writ
         before, after = stretch.readings(old)
         hunks = [Edit(0, len(before), after)] if before != after else []
         if stretch.edits and stretch.changes:  # it may have put back some of what was there
-            hunks = coalesce(before, minimal_edits(before, after), spare + 1)
+            hunks = _difference(before, after, spare + 1)
         spare -= len(hunks) - 1
         earlier = [unused[change.id] for change in stretch.changes if change.id in unused]
         for replaced, span, words in _moved(before, hunks, stretch.start + growth):
@@ -132,7 +133,7 @@ def undone(old: str, edits: Sequence[Edit], placed: Sequence[Placed]) -> list[Ma
 
 def compare(base: str, text: str, placed: Sequence[Placed], writer: Writer) -> Folded:
     """The difference from `base`, in place of all changes. Those that it meets live on in it."""
-    hunks = coalesce(base, minimal_edits(base, text), writer.most_changes)
+    hunks = _difference(base, text, writer.most_changes)
     folded, waiting = Folded(), list(reversed(placed))
     for replaced, span, words in _moved(base, hunks, 0):
         met = []
@@ -145,6 +146,10 @@ def compare(base: str, text: str, placed: Sequence[Placed], writer: Writer) -> F
     continued = {change.id for change, _ in folded.put}
     folded.gone = [each.change for each in placed if each.change.id not in continued]
     return folded
+
+
+def _difference(old: str, new: str, most: int) -> list[Edit]:
+    return coalesce(old, paired(old, minimal_edits(old, new)), most)
 
 
 def _stretches(edits: Sequence[Edit], placed: Sequence[Placed], by: str | None) -> list[_Stretch]:
@@ -226,7 +231,7 @@ def _squeezed(stretches: list[_Stretch], room: int) -> list[_Stretch]:
 
 def _moved(old: str, edits: Sequence[Edit], shift: int) -> Iterator[tuple[str, Span, str]]:
     """What each edit replaces, and where and what its words are once all are made."""
-    for start, end, words in edits:
+    for start, end, words in (trimmed(old, edit) for edit in edits):
         yield old[start:end], Span(start + shift, start + shift + len(words)), words
         shift += len(words) - (end - start)
 

@@ -109,6 +109,33 @@ async def test_a_passage_that_comes_back_leaves_only_what_differs(server):
     assert await pairs(doc) == [("fox", "cat"), ("day", "night")]
 
 
+async def test_a_new_row_and_a_pair_of_markup_are_each_one_change(server):
+    table = "| Pet | Legs |\n|---|---|\n| Ant | 6 |\n"
+    doc, agent = await tracked(server, f"{table}\n{TEXT}")
+    text = TEXT.replace("quick fox jumps", "**quick fox jumps**")
+    text = text.replace("bird sings all", "[bird sings all](song.md)")
+    ok(
+        await agent.op(
+            "document.set", content=f"{table}| Bee | 6 |\n\n{text.replace('Pets', 'Zoo')}"
+        )
+    )
+    assert await pairs(doc) == [
+        ("", "| Bee | 6 |\n"),
+        ("Pets", "Zoo"),
+        ("quick fox jumps", "**quick fox jumps**"),
+        ("bird sings all", "[bird sings all](song.md)"),
+    ]
+
+
+@pytest.mark.parametrize("adds", [False, True])
+async def test_a_row_is_a_change_from_its_start_to_its_end(server, adds):
+    row = "| Ant | 6 |\n"
+    texts = [f"| Pet | Legs |\n|---|---|\n{rows}| Cat | 4 |\n" for rows in (row, "")]
+    doc, agent = await tracked(server, texts[adds])
+    ok(await agent.op("document.set", content=texts[not adds].replace("4", "four")))
+    assert await pairs(doc) == [("", row) if adds else (row, ""), ("4", "four")]
+
+
 async def test_two_authors_side_by_side_stay_apart(server):
     doc, agent = await tracked(server)
     for link in (agent, await doc.link(kind="agent", name="other")):

@@ -468,3 +468,41 @@ def test_moves_from_before_the_known_text_are_not_unseen_within_one_second(
 
     assert unseen_save(path, THEIRS.encode(), since) is None
     assert unseen_save(path, b"Never committed.\n", since) == TYPED.encode()
+
+
+async def test_a_save_makes_changes_and_a_checkout_makes_none(server, open_file, git):
+    async def changes():
+        listed = ok(await opened.doc.get("changes"))["changes"]
+        return [(change["before"], change["after"], change["by"]) for change in listed]
+
+    opened = await open_file(TEXT, server)
+    git("add", "."), git("commit", "-qm", "Start"), git("switch", "-qc", "other")
+    opened.path.write_text(other := TEXT.replace("two", "six"))
+    git("commit", "-qam", "Other")
+    await opened.reads(other)
+    assert await changes() == [("two", "six", "notes.md")]
+    for branch, text in (("main", TEXT), ("other", other)):
+        git("switch", "-q", branch)
+        await opened.reads(text)
+        assert await changes() == []
+
+    await opened.stop()
+    opened.path.write_text(saved := other.replace("Gamma three.\n", ""))
+    await opened.start()
+    await opened.reads(saved)
+    [change] = ok(await opened.doc.get("changes"))["changes"]
+    ok(await opened.doc.op("change.revert", changeId=change["id"]))
+    await opened.holds(other)
+
+
+async def test_a_checkout_of_a_text_that_the_file_never_had_makes_no_change(
+    server, open_file, git, folder
+):
+    for text in (TYPED, TEXT):
+        (folder / "notes.md").write_text(text)
+        git("add", "."), git("commit", "-qm", "Next")
+    opened = await open_file(None, server)
+    git("checkout", "-q", "HEAD~")
+    await opened.reads(TYPED)
+    listed = ok(await opened.doc.get("changes"))
+    assert (listed["tracking"], listed["changes"]) == (True, [])

@@ -62,6 +62,9 @@ class Remote:
     async def set_format(self, slug: str, token: str, form: Json) -> None:
         await self._call("PUT", f"/documents/{slug}/file-format", token, json=form)
 
+    async def start_tracking(self, slug: str, token: str) -> None:
+        await self._call("PUT", f"/documents/{slug}/tracking", token, json={"enabled": True})
+
     async def authors(self, slug: str, token: str) -> list[Json]:
         return list((await self._call("GET", f"/documents/{slug}/authors", token))["spans"])
 

@@ -211,6 +211,10 @@ class Session:
         if record.references is None:
             record.references = await past_references(remote, record, name)
             await asyncio.to_thread(self._records.store, record)
+        if not record.tracked and "tracking" in granted:  # a server of release 1 has none
+            await remote.start_tracking(record.slug, token)
+            record.tracked = True
+            await asyncio.to_thread(self._records.store, record)
         await mirror.enter_run(granted["session"]["run"])
         keep_version = partial(remote.keep_version, record.slug, token)
         exported_as = granted.get("fileFormat")  # a server of release 1 cannot be told of another

@@ -18,10 +18,10 @@ export interface Reply {
   unsent?: boolean;
 }
 
-/** A comment thread or a suggestion, as the server sends it. */
+/** A comment thread, a suggestion or a tracked change. A change's `source` replaced its `content`. */
 export interface Mark {
   id: string;
-  kind: "comment" | "insert" | "delete" | "replace";
+  kind: "comment" | "insert" | "delete" | "replace" | "change";
   by: string;
   authorKind: AuthorKind;
   link: string;
@@ -39,6 +39,10 @@ export interface Mark {
   group?: string;
   /** It is on the passage of a move, or the passage is to go on this side of it. */
   move?: { end: "from" | "before" | "after"; byWords: boolean };
+  /** Of a change: the Yjs client, first clock and end clock of each run of its own words. */
+  ids?: [number, number, number][];
+  /** Of a change: the earlier authors of edits that were folded into it. */
+  alsoBy?: string[];
   resolved?: boolean;
   editedAt?: string;
   /** Only a settled one has these. The first release did not note who settled it. */
@@ -71,7 +75,8 @@ export type Proposal = Pick<Mark, "source"> & {
   anchor: Anchor;
 };
 
-export const isSuggestion = (mark: Mark) => mark.kind !== "comment";
+export const isChange = (mark: Mark) => mark.kind === "change";
+export const isSuggestion = (mark: Mark) => mark.kind !== "comment" && !isChange(mark);
 
 /** What the marks that make one card have in common. */
 export const cardOf = (mark: Mark) => mark.group ?? mark.id;
@@ -106,6 +111,7 @@ function unchangedEnds(before: string, after: string): { head: number; tail: num
 /** The words that go and the words that come, and how far into the range the change begins. */
 export function changeOf(mark: Mark): { offset: number; removed: string; added: string } {
   const { kind, source, content = "" } = mark;
+  if (kind === "change") return { offset: 0, removed: content, added: source };
   if (kind === "insert") return { offset: source.length, removed: "", added: content };
   if (mark.move?.end === "before")
     return { offset: 0, removed: "", added: content.slice(0, -source.length) };

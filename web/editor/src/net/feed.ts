@@ -19,6 +19,9 @@ export interface FeedMessage {
   revision: number;
   title?: string | null;
   marks?: Record<string, Mark>;
+  changes?: (Omit<Mark, "source"> & { before: string; after: string })[];
+  tracking?: boolean;
+  /** Of marks and changes alike. */
   removed?: string[];
   agents?: Agent[];
   events?: {

@@ -2,14 +2,15 @@
 
 import { useRef, useState } from "preact/hooks";
 import { clip, count, keyLabel } from "../lib/format";
-import { COMPOSING, isSuggestion, type Mark } from "../lib/marks";
+import { COMPOSING, isChange, isSuggestion, type Mark } from "../lib/marks";
 import { displayName } from "../lib/people";
 import type { Verdict } from "../net/feed";
 import { oneEach } from "../review/groups";
 import { type Placed, placedMarks, setShowResolved, showResolved } from "../review/placement";
 import { News } from "../review/spoken";
+import { changeViews } from "../review/tracking";
 import { everythingSaved, type Page } from "../surface/page";
-import type { Attempt } from "../ui/action";
+import { Action, type Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
 import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
@@ -44,17 +45,19 @@ const HEARD: Record<string, string> = {
 };
 
 export function Tally({ page: { surface } }: { page: Page }) {
-  const { suggestions, comments } = useSignals([surface.updated], () => {
+  const { suggestions, changes, comments } = useSignals([surface.updated], () => {
     const placed = oneEach(surface.view.state.field(placedMarks));
     const open = placed.filter(({ mark }) => !mark.resolved && mark.id !== COMPOSING);
     const suggestions = open.filter(({ mark }) => isSuggestion(mark)).length;
-    return { suggestions, comments: open.length - suggestions };
+    const changes = open.filter(({ mark }) => isChange(mark)).length;
+    return { suggestions, changes, comments: open.length - suggestions - changes };
   });
   const parts = [
     suggestions && count(suggestions, "suggestion"),
+    changes && count(changes, "change"),
     comments && count(comments, "comment"),
   ];
-  const open = suggestions + comments;
+  const open = suggestions + changes + comments;
   return (
     <>
       <span class="tally">{parts.filter(Boolean).join(", ")}</span>
@@ -175,9 +178,24 @@ function bulkGroups({ surface: { view, actions } }: Page): [whose: string, Place
   return [["", suggestions], ...(byAuthor.size > 1 ? byAuthor : [])];
 }
 
+function TrackingItem({ page: { api, surface } }: { page: Page }) {
+  const { store, failed } = surface.actions;
+  const enabled = !store.tracking;
+  const done = `Edits by agents and saves of the file are ${enabled ? "now" : "no longer"} tracked.`;
+  const work = async (attempt: Attempt) => {
+    await attempt.send(api, "PUT", "tracking", { enabled }, done);
+    if (!attempt.signal.aborted) toast(done);
+  };
+  const run = () =>
+    new Action((error) => failed.emit(error)).run({ doing: "Setting tracking", work });
+  return <MenuItem label="Track changes" checked={!enabled} run={run} />;
+}
+
 function ReviewItems({ page, unread, read }: { page: Page; unread: number; read: () => void }) {
   const { view, actions } = page.surface;
   const shown = view.state.field(showResolved);
+  const changes = view.state.field(placedMarks).filter(({ mark }) => isChange(mark));
+  const ChangeItems = actions.canEdit && changes.length > 0 && changeViews()?.BulkItems;
   return (
     <>
       {actions.canComment && (
@@ -206,7 +224,9 @@ function ReviewItems({ page, unread, read }: { page: Page; unread: number; read:
             );
           }}
         />
+        {actions.canEdit && <TrackingItem page={page} />}
       </MenuGroup>
+      {ChangeItems && <ChangeItems actions={actions} changes={changes} />}
       {bulkGroups(page).map(([whose, suggestions]) => (
         <Bulk key={whose} page={page} suggestions={suggestions} whose={whose} />
       ))}

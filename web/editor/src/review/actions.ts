@@ -3,7 +3,7 @@ import { EditorSelection } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { type Api, atLeast, Refusal } from "../lib/api";
 import { count } from "../lib/format";
-import { COMPOSING, cardOf, isSuggestion, LOCAL, type Mark } from "../lib/marks";
+import { COMPOSING, cardOf, isChange, isSuggestion, LOCAL, type Mark } from "../lib/marks";
 import { Signal } from "../lib/signal";
 import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
@@ -27,15 +27,20 @@ import {
 import type { MarkStore } from "./store";
 import { endDraft, suggestionTime } from "./suggesting";
 
-export type Verb = "accept" | "reject" | "withdraw" | "resolve" | "unresolve";
+export type Verb = "accept" | "reject" | "withdraw" | "resolve" | "unresolve" | "keep" | "revert";
 
 const DECISIONS: Record<Decision, { noun: string; doing: string; done: string }> = {
   accept: { noun: "suggestion", doing: "Accepting", done: "accepted" },
   reject: { noun: "suggestion", doing: "Rejecting", done: "rejected" },
   reopen: { noun: "suggestion", doing: "Reopening", done: "reopened" },
+  keep: { noun: "change", doing: "Keeping", done: "kept" },
+  revert: { noun: "change", doing: "Reverting", done: "reverted" },
   resolve: { noun: "comment", doing: "Resolving", done: "resolved" },
   unresolve: { noun: "comment", doing: "Reopening", done: "reopened" },
 };
+
+/** Decisions that the server refuses if their mark is newer than what the person saw. */
+const AS_SEEN = new Set<Decision>(["accept", "reopen", "keep", "revert"]);
 
 const MAX_BATCH = 500;
 const FIRST_WORDS = 20;
@@ -55,6 +60,12 @@ const LEFT_SETTLED: Record<string, string> = {
 
 /** A refusal that is about one mark, and that trying again would not mend. */
 class Left extends Error {}
+
+const CHANGE_LEFT_OPEN: Record<string, string> = {
+  STALE_BASE: "The change was edited further just before you decided. Read it again.",
+  SUGGESTION_OUTDATED: "Its words have been edited since, so the change was not reverted.",
+  NOT_FOUND: "That change is no longer open.",
+};
 
 export class Actions {
   readonly failed = new Signal<unknown>();
@@ -89,6 +100,10 @@ export class Actions {
   verbsFor(placed: Placed): Verb[] {
     const { mark } = placed;
     if (!this.canComment || mark.id === COMPOSING) return [];
+    if (isChange(mark)) {
+      if (!this.canEdit) return [];
+      return conditionOf(this.view.state, placed) === "sound" ? ["keep", "revert"] : ["keep"];
+    }
     if (!isSuggestion(mark)) {
       return mark.id.startsWith(LOCAL) ? [] : [mark.resolved ? "unresolve" : "resolve"];
     }
@@ -308,13 +323,13 @@ export class Actions {
     const { post } = this.connection.queue;
     const isBehind = () => post.waiting.some(({ markId }) => ids.has(markId));
     await waitOut(() => isBehind() && NOT_SAVED_YET, attempt.signal);
-    // The server accepts no wording that is newer than the base.
-    const baseRevision = verb === "accept" || verb === "reopen" ? revision : undefined;
+    const baseRevision = AS_SEEN.has(verb) ? revision : undefined;
+    const field = noun === "change" ? "changeId" : "markId";
     let rest = marks;
     let settled = 0;
     while (rest.length > 0) {
       const batch = rest.slice(0, MAX_BATCH);
-      const operations = batch.map(({ id }) => ({ type: `${noun}.${verb}`, markId: id }));
+      const operations = batch.map(({ id }) => ({ type: `${noun}.${verb}`, [field]: id }));
       const body = { by: this.connection.name, baseRevision, operations };
       const total = settled + batch.length;
       const landed = `${count(total, noun)} ${total === 1 ? "was" : "were"} ${done}.`;
@@ -323,7 +338,8 @@ export class Actions {
         outcome.revision = reply.revision;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        const reasons = verb === "reopen" ? LEFT_SETTLED : LEFT_OPEN;
+        const reasons =
+          noun === "change" ? CHANGE_LEFT_OPEN : verb === "reopen" ? LEFT_SETTLED : LEFT_OPEN;
         const reason = reasons[error.code];
         const culprit = batch[Number(error.facts.opIndex)];
         if (!reason || !culprit) throw error;

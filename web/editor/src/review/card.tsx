@@ -1,6 +1,6 @@
 // One mark's card: its thread, its buttons and the box for a reply.
 import { Component, createRef } from "preact";
-import { COMPOSING, type Mark } from "../lib/marks";
+import { COMPOSING, isChange, type Mark } from "../lib/marks";
 import { announce } from "../ui/announce";
 import { Button, CopyButton, IconButton } from "../ui/button";
 import { Form, Submit } from "../ui/form";
@@ -17,6 +17,8 @@ const VERBS: Record<Verb, { icon: IconName; label: string }> = {
   reject: { icon: "close", label: "Reject" },
   withdraw: { icon: "close", label: "Withdraw" },
   resolve: { icon: "check", label: "Resolve" },
+  keep: { icon: "check", label: "Keep" },
+  revert: { icon: "undo", label: "Revert" },
   unresolve: { icon: "undo", label: "Reopen" },
 };
 
@@ -30,6 +32,13 @@ const NOTICES = {
   loading: "The document is loading. Your text stays here.",
   locked: "You cannot comment on this document now. Your text stays here.",
 };
+
+const CHANGE_NOTICES = {
+  ...NOTICES,
+  settled: "This change is no longer open, so it takes no reply. Your text stays here.",
+};
+
+const noticesFor = (mark: Mark) => (isChange(mark) ? CHANGE_NOTICES : NOTICES);
 
 /** All that a card's looks depend on. */
 export interface CardProps {
@@ -85,7 +94,7 @@ export class Card extends Component<CardProps> {
 
   override componentDidUpdate(last: CardProps): void {
     const { notice, writing } = this.props;
-    if (notice && notice !== last.notice && writing.inUse) announce(NOTICES[notice]);
+    if (notice && notice !== last.notice && writing.inUse) announce(noticesFor(last.mark)[notice]);
   }
 
   private post = () => this.props.canPost && this.props.writing.post();
@@ -174,7 +183,7 @@ export class Card extends Component<CardProps> {
             onDrop={(event) => refuseFiles(event, event.dataTransfer)}
           />
           <p class="card-warning" hidden={!notice}>
-            {notice && NOTICES[notice]}
+            {notice && noticesFor(mark)[notice]}
           </p>
           <div class="row end">
             <Button onClick={() => writing.cancel()}>Cancel</Button>

@@ -1,7 +1,7 @@
 // This page's accepts, rejects and resolves, which Undo takes back in their turn among its edits.
 import type { Mark } from "../lib/marks";
 
-export type Decision = "accept" | "reject" | "reopen" | "resolve" | "unresolve";
+export type Decision = "accept" | "reject" | "reopen" | "resolve" | "unresolve" | "keep" | "revert";
 
 type Direction = "undo" | "redo";
 

@@ -1,7 +1,7 @@
 // Marks in the text: highlighted, struck and inserted words.
 import { type EditorState, type Extension, Prec, type Range, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import { cardOf, changeOf, isSuggestion, type Mark } from "../lib/marks";
+import { cardOf, changeOf, isChange, isSuggestion, type Mark } from "../lib/marks";
 import { endsRow } from "../preview/cells";
 import { draftField } from "../text/draft";
 import { addedBy, cardCondition } from "./groups";
@@ -9,6 +9,7 @@ import { Inserted, InsertedRows } from "./inserted";
 import { activeMark, type Placed, placedMarks, struckRange } from "./placement";
 import { nameOf } from "./spoken";
 import type { MarkStore } from "./store";
+import { changeViews } from "./tracking";
 
 /** A screen reader tells the element's kind, and whose it is. */
 function marked(tagName: string, className: string, mark?: Mark): Decoration {
@@ -36,6 +37,7 @@ export function inlineMarks(store: MarkStore): Extension {
   // These add to the height of the text, so they cannot depend on what is in view.
   const rows = (state: EditorState) => {
     const ranges = state.field(placedMarks).flatMap((placed) => {
+      if (isChange(placed.mark)) return changeViews()?.linesGone(state, placed) ?? [];
       const added = addedRows(state, placed);
       if (!added || isDrafted(state, placed) || cardCondition(state, placed) !== "sound") return [];
       const { id } = placed.mark;
@@ -63,7 +65,9 @@ export function inlineMarks(store: MarkStore): Extension {
       const { mark, from, to } = placed;
       if (to < viewport.from || from > viewport.to || isDrafted(state, placed)) continue;
       const active = isActive(state, placed) ? " is-active" : "";
-      if (!isSuggestion(mark)) {
+      if (isChange(mark)) {
+        for (const range of changeViews()?.drawn(state, placed) ?? []) ranges.push(range);
+      } else if (!isSuggestion(mark)) {
         const resolved = mark.resolved ? " is-resolved" : "";
         add(marked("mark", `commented${active}${resolved}`, mark), from, to);
       } else if (cardCondition(state, placed) !== "sound") {

@@ -59,6 +59,8 @@ export class Inserted extends WidgetType {
 
 /** New rows after a row of a table. Its text begins with a line break. */
 export class InsertedRows extends Inserted {
+  protected tag: "ins" | "del" = "ins";
+
   protected override draw(view: EditorView): HTMLElement {
     const rows = Text.of(this.text.split("\n"));
     const element = h("div", { class: "inserted-rows", role: "rowgroup" });
@@ -69,7 +71,7 @@ export class InsertedRows extends Inserted {
         return h(
           "span",
           { class: "md-cell", role: "cell" },
-          h("ins", { class: this.className }, ...parts),
+          h(this.tag, { class: this.className }, ...parts),
         );
       });
       element.append(h("div", { role: "row" }, ...cells));

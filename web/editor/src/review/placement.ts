@@ -2,9 +2,16 @@
 // shifted along with the edits and looked up again only when an edit touches it.
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { COMPOSING, changeOf, isSuggestion, type Mark, type OpenMark } from "../lib/marks";
+import {
+  COMPOSING,
+  changeOf,
+  isChange,
+  isSuggestion,
+  type Mark,
+  type OpenMark,
+} from "../lib/marks";
 import { commented, exposed } from "../preview/canvas";
-import { locate, type Range } from "../text/anchors";
+import { allStand, locate, type Range } from "../text/anchors";
 import { draftField, sharedText, toShared, toView } from "../text/draft";
 import type { MarkStore } from "./store";
 
@@ -70,6 +77,10 @@ const INSIDE_WORD = /[\p{Lu}\p{Ll}\p{Nd}]{2}/u;
 export function conditionOf(state: EditorState, { mark, from, to }: Placed): Condition {
   if (!mark.anchor) return "sound";
   const current = sharedText(state, from, to);
+  if (isChange(mark)) {
+    const isWhole = current === mark.source || (mark.ids?.length && allStand(state, mark.ids));
+    return isWhole ? "sound" : "outdated";
+  }
   if (mark.source ? !current : mark.orphaned) return "orphaned";
   // Whole lines move as they read by then.
   if (mark.move && !mark.move.byWords)
@@ -175,6 +186,9 @@ class Placer {
         continue;
       }
       const range = mark.anchor ? locate(state, mark.anchor) : { from: 0, to: 0 };
+      // A change that only added words has nothing to show once they are gone.
+      const isEmpty = range && range.from === range.to && !mark.content && !mark.replies?.length;
+      if (isEmpty && isChange(mark)) continue;
       if (range) placed.push({ mark, ...range });
       else this.waitsForText = true;
     }
@@ -193,7 +207,11 @@ class Placer {
 const exposeSuggestions = exposed.compute([placedMarks, draftField], (state) => {
   const draft = state.field(draftField);
   const suggestions = state.field(placedMarks).filter(({ mark }) => isSuggestion(mark));
-  return [...suggestions.map(struckRange), ...(draft ? [draft] : [])];
+  // Whole new blocks read better as they are drawn.
+  const changes = state
+    .field(placedMarks)
+    .filter(({ mark }) => isChange(mark) && !mark.source.includes("\n"));
+  return [...suggestions.map(struckRange), ...changes, ...(draft ? [draft] : [])];
 });
 
 export function placement(store: MarkStore): Extension {

@@ -1,6 +1,6 @@
 // Marks, as a screen reader is told of them.
 import { clip, count } from "../lib/format";
-import { cardOf, changeOf, isSuggestion, type Mark } from "../lib/marks";
+import { cardOf, changeOf, isChange, isSuggestion, type Mark } from "../lib/marks";
 import { displayName } from "../lib/people";
 import type { FeedMessage } from "../net/feed";
 
@@ -10,10 +10,10 @@ const MOST_NAMES = 3;
 const excerpt = (text = "") => clip(text.trim(), EXCERPT_LENGTH);
 
 export const nameOf = (mark: Mark) =>
-  `${isSuggestion(mark) ? "Suggestion" : "Comment"} by ${displayName(mark.by)}`;
+  `${isSuggestion(mark) ? "Suggestion" : isChange(mark) ? "Change" : "Comment"} by ${displayName(mark.by)}`;
 
 function gistOf(mark: Mark): string {
-  if (!isSuggestion(mark)) return excerpt(mark.text);
+  if (mark.kind === "comment") return excerpt(mark.text);
   if (mark.move?.end === "from") return `move “${excerpt(mark.source)}”`;
   if (mark.move) return `move a passage to ${mark.move.end} “${excerpt(mark.source)}”`;
   const change = changeOf(mark);

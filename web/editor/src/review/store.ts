@@ -25,6 +25,9 @@ export class MarkStore {
   /** The last revision that the socket has told of; 0 until the marks have come. */
   revision = 0;
 
+  /** Whether agents' edits and saves of the file make changes. */
+  tracking = false;
+
   private server = new Map<string, Mark>();
   private merged: Map<string, Mark> | undefined;
   private aliases = new Map<string, string>();
@@ -126,7 +129,8 @@ export class MarkStore {
     return this.begun ?? this.connection.drafts.get(COMPOSING)?.target;
   }
 
-  private receive({ type, revision, marks = {}, removed = [] }: FeedMessage): void {
+  private receive({ type, revision, marks = {}, removed = [], tracking }: FeedMessage): void {
+    this.tracking = tracking ?? (type === "change" && this.tracking);
     this.revision = revision;
     const ids = type === "document" ? [...this.server.keys()].filter((id) => !marks[id]) : removed;
     const withdrawn = (id: string) =>

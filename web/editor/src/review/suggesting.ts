@@ -28,7 +28,7 @@ function proposalAt(state: EditorState, range: Range, content: string): Proposal
 }
 
 function proposalOf(mark: Mark | undefined): Proposal | null {
-  if (!mark?.anchor || mark.kind === "comment") return null;
+  if (!mark?.anchor || mark.kind === "comment" || mark.kind === "change") return null;
   return { kind: mark.kind, source: mark.source, content: mark.content ?? "", anchor: mark.anchor };
 }
 

@@ -2,7 +2,8 @@
 import type { ComponentChildren } from "preact";
 import type { AuthorKind } from "../lib/api";
 import { clip, count, when } from "../lib/format";
-import { COMPOSING, changeOf, isSuggestion, type Mark, type Reply } from "../lib/marks";
+import { COMPOSING, changeOf, isChange, type Mark, type Reply } from "../lib/marks";
+import { displayName } from "../lib/people";
 import { Avatar, NameTag } from "../ui/person";
 import type { Actions } from "./actions";
 import type { Condition } from "./placement";
@@ -24,9 +25,10 @@ function Excerpt({ as: Tag, text, whole }: ExcerptProps) {
 
 function Change({ mark, whole }: { mark: Mark; whole: boolean }) {
   const { removed, added } = changeOf(mark);
+  const verb = removed ? (added ? "Replace" : "Delete") : "Add";
   return (
     <p class={whole ? "card-change card-text" : "card-change"}>
-      <b>{removed ? (added ? "Replace " : "Delete ") : "Add "}</b>
+      <b>{`${isChange(mark) ? verb.replace(/e?$/, "ed") : verb} `}</b>
       {removed && <Excerpt as="del" text={removed} whole={whole} />}
       {removed && added && " with "}
       {added && <Excerpt as="ins" text={added} whole={whole} />}
@@ -66,8 +68,8 @@ function Warning({ mark, condition }: { mark: Mark; condition: keyof typeof WARN
   return (
     <p class="card-warning">
       <b>{label}. </b>
-      {text}
-      {isSuggestion(mark) ? (
+      {isChange(mark) ? "Its words have been edited since, so it cannot be reverted" : text}
+      {mark.kind !== "comment" ? (
         "."
       ) : (
         <>
@@ -160,7 +162,10 @@ export function Thread({ mark, parts = [mark], condition, actions, children }: T
         {children}
       </Byline>
       {"settledAt" in mark && <Settled mark={mark} />}
-      {isSuggestion(mark) ? (
+      {!!mark.alsoBy?.length && (
+        <p class="card-note">With edits by {mark.alsoBy.map(displayName).join(", ")}</p>
+      )}
+      {mark.kind !== "comment" ? (
         <Changes parts={parts} whole={condition !== "sound" || "settledAt" in mark} />
       ) : (
         !mark.anchor && <p class="card-note">On the whole document</p>

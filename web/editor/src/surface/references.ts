@@ -11,7 +11,8 @@ export function removeReferences(view: EditorView, store: MarkStore, path: strin
   endDraft(view);
   for (const mark of [...store.marks.values()]) {
     const { id, kind, source, anchor, content = "" } = mark;
-    if (kind === "comment" || !anchor || !store.isOwn(mark) || !content.includes(path)) continue;
+    if (kind === "comment" || kind === "change") continue;
+    if (!anchor || !store.isOwn(mark) || !content.includes(path)) continue;
     const rest = content.replace(reference, "");
     store.suggest(id, rest.trim() ? { kind, source, anchor, content: rest } : null);
   }

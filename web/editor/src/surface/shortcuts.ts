@@ -74,10 +74,10 @@ export function shortcutsOf(surface: Target, connection: Connection) {
       next: always("Next comment or suggestion", "Mod-Alt-j", () => actions.step(1)),
       previous: always("Previous comment or suggestion", "Mod-Alt-k", () => actions.step(-1)),
       accept: always("Accept or resolve", "Mod-Alt-Enter", () =>
-        actions.settleActive(["accept", "resolve"]),
+        actions.settleActive(["accept", "resolve", "keep"]),
       ),
       reject: always("Reject or withdraw", "Mod-Alt-Backspace", () =>
-        actions.settleActive(["reject", "withdraw"]),
+        actions.settleActive(["reject", "withdraw", "revert"]),
       ),
       reply: always("Reply", "Mod-Alt-r", () => actions.reply()),
       suggest: always("Switch between editing and suggesting", "Mod-Alt-s", () => {

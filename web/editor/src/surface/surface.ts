@@ -31,6 +31,7 @@ import { margin } from "../review/margin";
 import { openMarks, placement } from "../review/placement";
 import type { MarkStore } from "../review/store";
 import { endDraft, suggesting } from "../review/suggesting";
+import { changeViews } from "../review/tracking";
 import { sayRefusals, suggests } from "../structure/plans";
 import type { Connection } from "../sync/connection";
 import { language } from "../syntax/language";
@@ -131,6 +132,11 @@ export class Surface {
     addEventListener("keydown", (event) => {
       if (event.defaultPrevented || (event.target as Element).closest?.(HAS_OWN_UNDO)) return;
       if (runScopeHandlers(this.view, event, "undo")) event.preventDefault();
+    });
+    const stopWaiting = connection.messages.on(({ tracking, changes }) => {
+      if (!tracking && !changes?.length) return;
+      stopWaiting();
+      void changeViews.fetched().then(() => this.view.dispatch({}));
     });
     connection.changed.on(() => {
       if (this.role === connection.role) return;

@@ -294,6 +294,11 @@ export class Connection {
 
   private receive(message: FeedMessage): void {
     if (!["document", "change"].includes(message.type)) return;
+    // From here on a change is one more kind of mark.
+    for (const { before, after, ...change } of message.changes ?? []) {
+      message.marks ??= {};
+      message.marks[change.id] = { ...change, source: after, content: before };
+    }
     if (message.type === "document") {
       const { marks = {} } = message;
       const hasBox = (id: string) => id === COMPOSING || (id in marks && !marks[id]?.resolved);

@@ -4,7 +4,7 @@ import { Signal } from "../lib/signal";
 export const libraryLoaded = new Signal();
 
 /** Gives the library if it has come. `fetched` resolves once it has, or has failed to. */
-function whenNeeded<Library>(load: () => Promise<Library>) {
+export function whenNeeded<Library>(load: () => Promise<Library>) {
   let library: Library | undefined;
   let asked: Promise<void> | undefined;
   const arrived = (loaded: Library) => {

@@ -2,7 +2,7 @@
 import { type EditorState, Facet } from "@codemirror/state";
 import { fromBase64, toBase64 } from "lib0/buffer";
 import * as Y from "yjs";
-import type { Anchor } from "../lib/marks";
+import type { Anchor, Mark } from "../lib/marks";
 import { toShared, toView } from "./draft";
 
 export interface Range {
@@ -39,6 +39,20 @@ export function restsIn(doc: Y.Doc, { start, end }: Anchor): boolean {
   return [start, end].every((encoded) => {
     const { item } = Y.decodeRelativePosition(fromBase64(encoded));
     return !item || item.clock < Y.getState(doc.store, item.client);
+  });
+}
+
+/** Whether none of these characters has been deleted. */
+export function allStand(state: EditorState, ids: Mark["ids"] = []): boolean {
+  const store = state.facet(sharedType).doc?.store;
+  return ids.every(([client, first, end]) => {
+    if (!store || Y.getState(store, client) < end) return false;
+    for (let clock = first; clock < end; ) {
+      const item = Y.getItem(store, Y.createID(client, clock));
+      if (item.deleted) return false;
+      clock = item.id.clock + item.length;
+    }
+    return true;
   });
 }
 

@@ -1,0 +1,71 @@
+"""Tracked changes in the editor, down to the file."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE
+from tests.support.documents import ok
+from tests.web.filesync.opening import OpenFile
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+TEXT = (
+    "# Pets\n\nThe quick fox jumps over the lazy dog.\n\nA bird sings all day.\n\n"
+    "Nobody feeds the fish.\n\n| Pet | Legs |\n|---|---|\n| Ant | 6 |\n\nThe end.\n"
+)
+
+
+async def test_changes_are_discussed_kept_and_reverted_in_the_file(server, visit, tmp_path):
+    path = tmp_path / "pets.md"
+    path.write_text(TEXT)
+    opened = await OpenFile(path, tmp_path / "opened", server.url).start()
+    try:
+        doc = opened.doc
+        agent = await doc.link(kind="agent", name="bot")
+        tab = await visit(doc)
+        edited = TEXT.replace("fox", "red hen").replace("Nobody feeds the fish.\n\n", "")
+        edited = edited.replace("| 6 |\n", "| 6 |\n| Spider | 8 |\n").replace("end", "finish")
+        ok(await agent.op("document.set", content=edited))
+        await opened.holds(edited)
+        path.write_text(edited.replace("bird", "lark").replace("day", "night"))
+        await expect(tab.page.locator(".tally").first).to_have_text("6 changes")
+        await expect(tab.content.locator("del").first).to_have_text("fox")
+        await expect(tab.content.locator("ins").first).to_have_text("red hen")
+        await expect(tab.content.get_by_role("table")).not_to_contain_text("fish")
+
+        await tab.type("old ", after="red ")
+        await tab.select("ish")
+        await tab.type("al")
+        await expect(tab.card("finish")).to_contain_text("Outdated")
+        await expect(tab.button("Revert", tab.card("finish"))).to_have_count(0)
+        await tab.select("hen", "start")
+        await tab.press("Control+Alt+r")
+        await tab.page.keyboard.type("Why a hen?\n")
+        await tab.saved()
+        change = ok(await agent.get("changes"))["changes"][0]
+        ok(await agent.op("comment.reply", markId=change["id"], text="Eggs."))
+        await expect(tab.card("Why a hen?")).to_contain_text("Eggs.")
+
+        reader = await visit(await doc.link("commenter"), viewport=PHONE)
+        await reader.content.locator("del", has_text="fish").click()
+        await expect(reader.card("fish")).to_be_visible()
+        await expect(reader.button("Keep")).to_have_count(0)
+
+        await tab.button("Keep", tab.card("night")).click()
+        await tab.choose("Review", "Revert all changes by bot, agent (4)")
+        await tab.button("Revert", tab.page.get_by_role("dialog")).click()
+        await expect(tab.page.locator(".toast")).to_contain_text("Reverted 3 of 4 changes")
+        await tab.select("lark", "start")
+        await tab.press("Control+Alt+Backspace")
+        left = TEXT.replace("fox", "foxold ").replace("day", "night").replace("end", "final")
+        await opened.holds(left)
+
+        await tab.choose("Review", "Keep all changes (1)")
+        await expect(tab.cards).to_have_count(0)
+        await tab.choose("Review", "Track changes")
+        await expect(tab.page.locator(".toast")).to_contain_text("no longer tracked")
+        await opened.stop()
+        await opened.start()
+        assert ok(await doc.get("changes"))["tracking"] is False
+    finally:
+        await opened.stop()

@@ -1,0 +1,141 @@
+// Tracked changes in the text, and settling them in bulk. `tracking.ts` fetches this.
+import type { EditorState, Range } from "@codemirror/state";
+import { Decoration } from "@codemirror/view";
+import { folded } from "../attachments/folding";
+import { clip, count } from "../lib/format";
+import { displayName } from "../lib/people";
+import { endsRow } from "../preview/cells";
+import { h } from "../text/nodes";
+import { ask } from "../ui/dialog";
+import { MenuGroup, MenuItem } from "../ui/menu";
+import { toast } from "../ui/toast";
+import type { Actions } from "./actions";
+import { Inserted, InsertedRows } from "./inserted";
+import { activeMark, conditionOf, type Placed } from "./placement";
+import { nameOf } from "./spoken";
+
+/** How much of a deleted passage shows, and how much while its card is open. */
+const SHOWN = 400;
+const SHOWN_WHEN_OPEN = 50_000;
+
+/** The words that a change took out. They are no longer in the document. */
+class Replaced extends Inserted {
+  protected override draw(): HTMLElement {
+    const text = this.text.trim() ? folded(this.text) : this.text.replace(/\n/g, "¶\n");
+    return h("del", { class: this.className }, text);
+  }
+}
+
+class ReplacedLines extends Replaced {
+  protected override draw(): HTMLElement {
+    return h("div", { class: "replaced-lines" }, super.draw());
+  }
+}
+
+class ReplacedRows extends InsertedRows {
+  protected override tag = "del" as const;
+}
+
+const classOf = (state: EditorState, { mark }: Placed, kind: string) =>
+  `${kind} is-tracked${mark.id === state.field(activeMark) ? " is-active" : ""}`;
+
+function shownOf(state: EditorState, { mark }: Placed): string {
+  return clip(mark.content ?? "", mark.id === state.field(activeMark) ? SHOWN_WHEN_OPEN : SHOWN);
+}
+
+/** If it took out whole lines, where the line before them ends; -1 at the top of the text. */
+function endBefore(state: EditorState, { mark, from }: Placed): number | undefined {
+  const { content = "", source } = mark;
+  const [above, below] = [content.endsWith("\n"), /^\n/.test(content) && !/^[^\n]/.test(source)];
+  if (!(above || below || content.startsWith("|")) || !content.trim()) return undefined;
+  const line = state.doc.lineAt(from);
+  if (from === line.from && (above || !below)) return from - 1;
+  return from === line.to && below ? from : undefined;
+}
+
+/** Such lines stand apart, or they would take the looks of the heading or the row that follows. */
+export function linesGone(state: EditorState, placed: Placed): Range<Decoration>[] {
+  const end = endBefore(state, placed);
+  if (end === undefined || conditionOf(state, placed) !== "sound") return [];
+  const lines = shownOf(state, placed).replace(/^\n+|\n+$/g, "");
+  const [{ id }, className] = [placed.mark, classOf(state, placed, "struck")];
+  const inTable = end >= 0 && endsRow(state, end);
+  const widget = inTable
+    ? new ReplacedRows(id, `\n${lines}`, className)
+    : new ReplacedLines(id, lines, className);
+  const side = end < 0 ? -1 : 1;
+  return [Decoration.widget({ widget, block: true, side }).range(Math.max(end, 0))];
+}
+
+export function drawn(state: EditorState, placed: Placed): Range<Decoration>[] {
+  const { mark, from, to } = placed;
+  const isSound = conditionOf(state, placed) === "sound";
+  const ranges: Range<Decoration>[] = [];
+  if (isSound && mark.content && endBefore(state, placed) === undefined) {
+    const widget = new Replaced(mark.id, shownOf(state, placed), classOf(state, placed, "struck"));
+    ranges.push(Decoration.widget({ widget, side: from < to ? 1 : -1 }).range(from));
+  }
+  if (from < to) {
+    const look = isSound
+      ? { tagName: "ins", class: classOf(state, placed, "inserted") }
+      : { tagName: "mark", class: classOf(state, placed, "outdated") };
+    const attributes = { "aria-description": nameOf(mark) };
+    ranges.push(Decoration.mark({ ...look, attributes }).range(from, to));
+  }
+  return ranges;
+}
+
+interface BulkProps {
+  actions: Actions;
+  changes: Placed[];
+}
+
+function Bulk({ actions, changes, whose }: BulkProps & { whose: string }) {
+  // What "all" means is fixed as the menu opens. A change edited further since is left open.
+  const { revision } = actions.store;
+  const all = count(changes.length, "change");
+  const possible = (verb: "keep" | "revert") =>
+    changes.filter((placed) => actions.verbsFor(placed).includes(verb)).map(({ mark }) => mark);
+  const chosen = { keep: possible("keep"), revert: possible("revert") };
+  const settle = async (verb: "keep" | "revert") => {
+    const settled = await actions.settle(verb, chosen[verb], revision);
+    if (settled === undefined || settled === changes.length) return;
+    toast(
+      `${verb === "keep" ? "Kept" : "Reverted"} ${settled} of ${all}. ` +
+        "The rest have been edited or settled since.",
+    );
+  };
+  const revert = () =>
+    ask({
+      title: `Revert ${all}?`,
+      text: "The words that they replaced come back. What people have typed stays.",
+      confirm: "Revert",
+      action: () => void settle("revert"),
+    });
+  const label = `all changes${whose} (${changes.length})`;
+  return (
+    <MenuGroup>
+      <MenuItem label={`Keep ${label}`} run={() => settle("keep")} />
+      <MenuItem label={`Revert ${label}`} run={revert} />
+    </MenuGroup>
+  );
+}
+
+/** All the changes and then, if several have made them, each author's. */
+export function BulkItems({ actions, changes }: BulkProps) {
+  const byAuthor = new Map<string, Placed[]>();
+  for (const placed of changes) {
+    const { by, authorKind } = placed.mark;
+    const whose = ` by ${displayName(by)}${authorKind === "agent" ? ", agent" : ""}`;
+    byAuthor.set(whose, byAuthor.get(whose) ?? []);
+    byAuthor.get(whose)?.push(placed);
+  }
+  const groups: [string, Placed[]][] = [["", changes], ...(byAuthor.size > 1 ? byAuthor : [])];
+  return (
+    <>
+      {groups.map(([whose, own]) => (
+        <Bulk key={whose} actions={actions} changes={own} whose={whose} />
+      ))}
+    </>
+  );
+}
