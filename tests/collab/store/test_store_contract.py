@@ -210,9 +210,9 @@ async def test_a_newer_schema_is_refused(settings):
 async def test_the_short_way_to_catch_up_is_for_typing_alone(store, besides):
     await write(store, step(1))
     since, reached = head("doc"), head("doc", revision=1)
-    assert await queries.read_typing(store, since, reached) == await queries.read_changes(
-        store, since
-    )
+    whole = await queries.read_changes(store, since)
+    # Tracking is turned on and off with an event, so the short way need not read it.
+    assert await queries.read_typing(store, since, reached) == whole._replace(tracking=None)
 
     reached.revision = 3 if besides == "gap" else 2
     reached.last_event = int(besides == "event")
