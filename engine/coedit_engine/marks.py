@@ -44,7 +44,7 @@ class Reply(NamedTuple):
 
 
 class Settlement(NamedTuple):
-    """Who accepted, rejected or resolved a mark."""
+    """Who accepted, rejected or resolved a mark. A change is accepted by being kept."""
 
     author: Author
     at: int
@@ -65,6 +65,9 @@ class Applied(NamedTuple):
     head: int = 0  # characters at each end of `before` and `after` that the edit left alone
     tail: int = 0
     offset: int = 0  # of the edit, by which those of a group that met at one point are put in order
+    # Of a tracked change that was kept or reverted
+    own: tuple[Span, ...] = ()  # where in `before` its words were. None if it was outdated
+    row: tuple[str, ...] = ()  # its id, in order among those of the deletions that touched it
 
 
 class Trace(NamedTuple):

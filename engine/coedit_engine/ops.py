@@ -366,6 +366,16 @@ class ChangeSettle(Op):
         return True
 
 
+class ChangeReopen(Op):
+    """A person takes back a keep or a revert, if the words still read as that left them."""
+
+    events = ("change.reopened",)
+    changes_text: ClassVar[bool] = True
+
+    type: Literal["change.reopen"]
+    change_id: Name
+
+
 class Replacement(_Model):
     find: Quote
     replace: Text

@@ -61,16 +61,22 @@ FIELDS = {
     "kind": st.sampled_from(["insert", "delete", "replace"]),
     "position": st.sampled_from(["before", "after"]),
     "layout": st.sampled_from(["block", "lines", "inline"]),
+    "to": st.fixed_dictionaries({"quote": SHORT}),
+    "verdict": st.just("approve"),
     "status": st.just("accepted"),
     **dict.fromkeys(["force", "asSuggestions"], st.booleans()),
 }
 
 
-WITHOUT_MARKS = [name for name, model in OP_TYPES.items() if "mark_id" not in model.model_fields]
+WITHOUT_MARKS = [
+    name for name, model in OP_TYPES.items() if not {"mark_id", "change_id"} & {*model.model_fields}
+]
 
 
 def any_op(name):
-    fields = [field for key, field in OP_TYPES[name].model_fields.items() if key != "type"]
+    # A group is the one thing that a batch has and its ops one by one do not.
+    named = OP_TYPES[name].model_fields
+    fields = [field for key, field in named.items() if key not in ("type", "group")]
     required = {field.alias: FIELDS[field.alias] for field in fields if field.is_required()}
     optional = {field.alias: FIELDS[field.alias] for field in fields if not field.is_required()}
     return st.fixed_dictionaries({"type": st.just(name), **required}, optional=optional)

@@ -19,7 +19,7 @@ from coedit_collab.rooms.mutation import Action, Turn
 from coedit_collab.store.queries import read_revision_at
 from coedit_engine.crdt.anchors import find_character, resolve_position
 from coedit_engine.errors import Refusal, StaleBase
-from coedit_engine.ops import Op
+from coedit_engine.ops import ChangeReopen, ChangeSettle, Op
 from coedit_engine.planning.context import Base, ChangeText, Context, Plan, PutMark
 from coedit_engine.planning.plan import needs, plan
 from coedit_engine.planning.problems import with_problems
@@ -91,14 +91,15 @@ class Ops(Action):
         by_hand = turn.link.kind == "human" and all(op.is_verdict for op in ops)
         if any(op.changes_text for op in ops) and not by_hand:
             await keep_version_before(batch, ops, turn.author.by)
-        if planned.text is not context.text and not context.placed_changes:  # a revert is no edit
+        settles = any(isinstance(op, ChangeSettle | ChangeReopen) for op in ops)
+        if planned.text is not context.text and not settles:  # a revert is no edit
             tracked = turn.author if turn.link.kind == "agent" else None
             await batch.begin_edit(tracked, turn.config.limits)
         async for step in unhurried(planned.steps):
             if isinstance(step, ChangeText):
                 await batch.edit(step.utf16_edits, step.author)
             else:
-                batch.put_mark(step.mark, step.utf16_span)
+                batch.put_mark(step.mark, step.utf16_span, step.utf16_own)
                 await breathe(len(step.mark.source) + len(step.mark.content))
         if planned.text is not context.text and state.text != planned.text:
             raise RuntimeError("The edits did not make the planned text.")

@@ -114,7 +114,7 @@ class Survey:
         after, more = None, True
         while more:
             page, more = await read_settled_page(
-                self._store, state.head.slug, after, _MARKS_AT_ONCE, with_resolved=False
+                self._store, state.head.slug, after, _MARKS_AT_ONCE, "not in the state"
             )
             for after, data in page:
                 await state.lay_out()

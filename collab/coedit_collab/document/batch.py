@@ -93,17 +93,21 @@ class Batch:
         self.state.put_link(link)
         self.commit.put_link(self.revision, link)
 
-    def put_mark(self, mark: Mark, utf16_span: Span | None = None) -> None:
+    def put_mark(
+        self, mark: Mark, utf16_span: Span | None = None, utf16_own: Sequence[Span] = ()
+    ) -> None:
         if utf16_span is not None:
             mark = replace(mark, placed_in=self.revision)
-        self._store_mark(mark, utf16_span)
+        self._store_mark(mark, utf16_span, utf16_own)
 
-    def _store_mark(self, mark: Mark, utf16_span: Span | None) -> None:
+    def _store_mark(
+        self, mark: Mark, utf16_span: Span | None, utf16_own: Sequence[Span] = ()
+    ) -> None:
         self.unsealed = True
         if utf16_span is not None:
             mark = replace(mark, anchor=make_anchor(self.state.document, utf16_span))
             if mark.kind == "change":
-                mark = with_own_ids(self.state.document, mark, utf16_span)
+                mark = with_own_ids(self.state.document, mark, utf16_own or [utf16_span])
         self.state.put_mark(mark)
         self.marks[mark.id] = mark
         self.commit.put_mark(self.revision, mark)

@@ -28,7 +28,7 @@ async def find_settled(batch: Batch, ids: Set[str], limits: Limits) -> dict[str,
 
 async def _read(batch: Batch, ids: Set[str], limits: Limits) -> dict[str, Mark]:
     """A read would not show what this batch has done."""
-    ids = ids - batch.state.marks.keys()
+    ids = ids - batch.state.marks.keys() - batch.state.changes.keys()
     fresh = {mark_id: batch.marks[mark_id] for mark_id in ids if mark_id in batch.marks}
     slug, most = batch.state.head.slug, limits.max_marks_bytes
     stored = await read_settled(batch.reader, slug, ids - fresh.keys(), _STORED_PER_BYTE * most)

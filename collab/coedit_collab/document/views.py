@@ -154,6 +154,18 @@ def change_view(change: Mark) -> Json:
     }
 
 
+def settled_change_view(change: Mark, span: Span | None, lines: Lines) -> Json:
+    found = change.applied and find_applied(lines.text, change.applied, span)
+    place = found or span
+    view = change_view(change) | _settlement_view(change)
+    del view["ids"], view["kind"]
+    return view | {
+        "status": "kept" if change.status == "accepted" else "reverted",
+        "line": lines.at(place.start) if place else None,
+        "outdated": not found,
+    }
+
+
 async def list_changes(view: View) -> Encoded:
     """An array of the changes, in the order of the text. Give it to `View.build`."""
     if not view.changes or view.layout is None:

@@ -23,6 +23,7 @@ from coedit_collab.records import (
     to_json,
 )
 from coedit_engine.marks import Anchor, Applied, Author, Mark, Reply, Settlement, Trace
+from coedit_engine.text.spans import Span
 
 R = TypeVar("R")
 Row = Sequence[Any]
@@ -128,7 +129,9 @@ def decode_mark(data: str) -> Mark:
     if applied := named.get("applied"):
         before, after, *rest = applied
         before = named["source"] if before is None else before
-        named["applied"] = Applied(before, named["content"] if after is None else after, *rest)
+        applied = Applied(before, named["content"] if after is None else after, *rest)
+        own = tuple(Span(*each) for each in applied.own)
+        named["applied"] = applied._replace(own=own, row=tuple(applied.row))
     named["own"] = tuple(map(tuple, named.get("own", ())))
     named["also_by"] = tuple(named.get("also_by", ()))
     return Mark(**named)

@@ -1,7 +1,7 @@
 """Reads a document's record: settled marks and reviews, which no room holds in memory."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from coedit_collab.records import Review
 from coedit_collab.store.codecs import REVIEW, UNREADABLE, decode_mark
@@ -12,6 +12,13 @@ from coedit_engine.marks import Mark
 _PAGE_CHARACTERS = 2 * 1024 * 1024
 # Within a string, JSON escapes its quotes, so no text of a comment can match these.
 _IS_RESOLVED = """data LIKE '%"resolved":true%'"""
+_IS_CHANGE = """data LIKE '%"kind":"change"%'"""
+_WHICH = {
+    "marks": f"(settled = 1 AND NOT {_IS_CHANGE} OR {_IS_RESOLVED})",
+    "changes": f"settled = 1 AND {_IS_CHANGE}",
+    "not in the state": "settled = 1",
+}
+Which = Literal["marks", "changes", "not in the state"]
 
 
 class Cursor(NamedTuple):
@@ -22,16 +29,15 @@ class Cursor(NamedTuple):
 
 
 async def read_settled_page(
-    reader: Reader, slug: str, after: Cursor | None, limit: int, *, with_resolved: bool = True
+    reader: Reader, slug: str, after: Cursor | None, limit: int, which: Which = "marks"
 ) -> tuple[list[tuple[Cursor, str]], bool]:
     """The stored marks, last changed first, and whether there are more. Large ones cut it short."""
-    which = f"(settled = 1 OR {_IS_RESOLVED})" if with_resolved else "settled = 1"
     order = "ORDER BY revision DESC, id DESC"
     rows = await reader.fetch(
         f"SELECT revision, id, CASE WHEN sum(length(data)) OVER ({order}) - length(data) < $5 "
         "THEN data END FROM (SELECT revision, id, data FROM marks WHERE slug = $1 "
-        f"AND revision <= $2 AND (revision < $2 OR id < $3) AND {which} {order} LIMIT $4) page "
-        f"{order}",
+        f"AND revision <= $2 AND (revision < $2 OR id < $3) AND {_WHICH[which]} {order} LIMIT $4) "
+        f"page {order}",
         slug,
         *(after or Cursor(2**62, "")),
         limit + 1,

@@ -81,6 +81,7 @@ class PutMark:
 
     mark: Mark
     utf16_span: Span | None = None
+    utf16_own: Sequence[Span] = ()  # a change's own words, if others lie among them
 
 
 @dataclass(slots=True)

@@ -41,7 +41,10 @@ class Draft:
         self._marks: dict[str, Mark] = {}
         self._last_put: dict[str, PutMark] = {}
         self._spans: dict[str, tuple[Span, int]] = {}  # with the length of the history then
-        self._open_marks = context.open_marks
+        self._open = {
+            "open comments and suggestions": context.open_marks,
+            "open changes": len(context.changes),
+        }
         self._marks_bytes = context.marks_bytes
         self._stored_bytes = 0
         self._blocks: BlockIndex | None = None
@@ -66,9 +69,9 @@ class Draft:
 
     def mark(self, mark_id: str, *, or_settled: bool = False) -> Mark:
         mark = self._marks.get(mark_id) or self.context.marks.get(mark_id)
-        if mark_id in self.context.changes:
+        if self._change(mark_id):
             raise InvalidRequest(
-                "This is a tracked change. Use `change.keep`, `change.revert` or `comment.reply`.",
+                "This is a tracked change. Use a `change.` op, or `comment.reply`.",
                 field="markId",
             )
         if mark is None or mark.status == "deleted":
@@ -85,22 +88,26 @@ class Draft:
 
     def thread(self, mark_id: str) -> Mark:
         """A mark or a change, for an op that only touches its replies."""
-        if mark_id in self.context.changes:
-            return self.change_named(mark_id)
-        return self.mark(mark_id, or_settled=True)
+        return self._change(mark_id) or self.mark(mark_id, or_settled=True)
+
+    def _change(self, change_id: str) -> Mark | None:
+        stored = self.context.changes.get(change_id) or self.context.marks.get(change_id)
+        found = self._marks.get(change_id, stored)
+        return found if found and found.kind == "change" and found.status != "deleted" else None
 
     def is_pending(self, change_id: str) -> bool:
-        change = self.context.changes.get(change_id)
-        return change is not None and self._marks.get(change_id, change).status == "pending"
+        change = self._change(change_id)
+        return change is not None and change.status == "pending"
 
-    def change_named(self, change_id: str) -> Mark:
-        if not self.is_pending(change_id):
+    def change_named(self, change_id: str, *, or_settled: bool = False) -> Mark:
+        change = self._change(change_id)
+        if change is None or not (or_settled or change.status == "pending"):
             raise NotFound(
                 "There is no such change. It may have been kept, reverted or folded into another; "
                 "read the document's changes again.",
                 changeId=change_id,
             )
-        return self._marks.get(change_id) or self.context.changes[change_id]
+        return change
 
     def span_of(self, mark: Mark) -> Span | None:
         span, since = self._spans.get(mark.id) or (self.context.mark_spans.get(mark.id), 0)
@@ -116,7 +123,7 @@ class Draft:
     def placed(self) -> Iterator[tuple[Mark, Span]]:
         """The pending marks whose spans are known."""
         for mark_id in {**self.context.mark_spans, **self._spans}:
-            if self.status_of(mark_id) == "pending":
+            if self.status_of(mark_id) == "pending" and not self._change(mark_id):
                 mark = self.mark(mark_id)
                 if span := self.span_of(mark):
                     yield mark, span
@@ -188,16 +195,23 @@ class Draft:
         self._history.append(edits)
         self._counted = (0, 0)
 
-    def put(self, mark: Mark, span: Span | None = None, *, carried: bool = False) -> None:
+    def put(
+        self,
+        mark: Mark,
+        span: Span | None = None,
+        *,
+        carried: bool = False,
+        own: Sequence[Span] = (),
+    ) -> None:
         """One that is `carried` has gone there with its text, and so remembers what it did."""
         if span is not None and not carried:
             mark = replace(mark, context=context_of(self.text, span), traces=(), lost_place=False)
-        stored = self.context.changes if mark.kind == "change" else self.context.marks
-        was = self._marks.get(mark.id) or stored.get(mark.id)
+        was = self._change(mark.id) or self._marks.get(mark.id) or self.context.marks.get(mark.id)
         opened = mark.is_open - bool(was and was.is_open)
-        self._open_marks += opened
-        if opened > 0 and self._open_marks > (most := self.context.limits.max_open_marks):
-            raise TooLarge("The number of open comments and suggestions", "max_open_marks", most)
+        what = "open changes" if mark.kind == "change" else "open comments and suggestions"
+        self._open[what] += opened
+        if opened > 0 and self._open[what] > (most := self.context.limits.max_open_marks):
+            raise TooLarge(f"The number of {what}", "max_open_marks", most)
         again = span is None and mark.id in self._last_put
         self._count_bytes(mark, was, again)
         self._marks[mark.id] = mark
@@ -207,7 +221,8 @@ class Draft:
             return
         if span is not None:
             self._spans[mark.id] = span, len(self._history)
-        step = self._last_put[mark.id] = PutMark(mark, span and self._in_utf16(*span))
+        step = PutMark(mark, span and self._in_utf16(*span), [self._in_utf16(*at) for at in own])
+        self._last_put[mark.id] = step
         self.plan.steps.append(step)
 
     def _count_bytes(self, mark: Mark, was: Mark | None, again: bool) -> None:

@@ -22,6 +22,7 @@ from coedit_engine.text.lines import line_end, line_start
 from coedit_engine.text.spans import Edit, Span, apply_edits
 
 _LINE_LEAD = re.compile(r"[ \t>]*+(?:#{1,6} +|(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] +)?|\| *)?")
+_MARKER = re.compile(r"^[ \t]*+(?:[-*+]|\d{1,9}[.)])(?= )", re.MULTILINE)
 _BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)++")
 
 
@@ -65,8 +66,16 @@ def is_words(draft: Draft, span: Span) -> bool:
             "within one block.",
             field="quote",
         )
-    is_item = first.type.endswith("_list") and LIST_ITEM.match(text, start)
-    return not (fills_lines and (is_item or first.type == "table"))
+    is_list = first.type.endswith("_list")
+    if fills_lines and (first.type == "table" or (is_list and LIST_ITEM.match(text, start))):
+        return False
+    if is_list and any(at.end() > span.start for at in _MARKER.finditer(text, start, span.end + 1)):
+        raise InvalidRequest(
+            "The passage takes in only a part of a list item, with its marker. Move whole items, "
+            "or words within one item.",
+            field="quote",
+        )
+    return True
 
 
 def is_heading(draft: Draft, span: Span) -> bool:

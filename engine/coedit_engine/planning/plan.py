@@ -36,6 +36,7 @@ def needs(ops: Sequence[Op]) -> Needs:
         elif name == "mark_id":
             wanted.marks.add(value)
         elif name == "change_id":
+            wanted.marks.add(value)
             wanted.changes = wanted.base_revision = True
         elif name == "ref" or name.endswith("_ref"):
             with suppress(InvalidRef):  # it is refused in its turn

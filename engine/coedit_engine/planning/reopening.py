@@ -24,7 +24,7 @@ def _reopen(op: ops.SuggestionReopen, draft: Draft) -> Result:
         raise InvalidRequest("This mark is a comment: send `comment.unresolve`.", field="markId")
     if mark.is_open:
         return {"markId": mark.id}
-    _require_seen(draft, mark)
+    require_seen(draft, mark)
     parts = grouping.parts_of(draft, mark)
     if mark.status == "accepted":
         _take_back(op, draft, parts)
@@ -41,7 +41,7 @@ def _reopen(op: ops.SuggestionReopen, draft: Draft) -> Result:
 def reopen_in_place(draft: Draft, mark: Mark) -> None:
     """For one whose settling left the text alone."""
     span, beside = draft.span_of(mark), mark.settled.beside if mark.settled else ""
-    opened = _opened(mark)
+    opened = reopened(mark)
     if mark.anchor and span is None:  # it points into a run that has ended
         draft.put(opened, Span(0, 0))
         opened = replace(opened, lost_place=not mark.source)
@@ -79,7 +79,7 @@ def _take_back(op: ops.Op, draft: Draft, marks: Sequence[Mark]) -> None:
                 span = edge_line(draft.text, span, after=mark.move == "after")
             elif mark.kind == "insert":
                 mark = replace(mark, source="")
-        draft.put(_opened(mark), span)
+        draft.put(reopened(mark), span)
         if mark.move == "from":
             grouping.carry(draft, carried, span.start)
 
@@ -115,16 +115,17 @@ def _changed_since(draft: Draft, mark: Mark) -> SuggestionOutdated:
     )
 
 
-def _opened(mark: Mark) -> Mark:
+def reopened(mark: Mark) -> Mark:
     return replace(mark, status="pending", resolved=False, settled=None, applied=None)
 
 
-def _require_seen(draft: Draft, mark: Mark) -> None:
+def require_seen(draft: Draft, mark: Mark) -> None:
     """An undo must not take back what someone else has decided since."""
     stored, seen = draft.context.marks.get(mark.id), draft.context.base_revision
     if stored and stored.settled and seen is not None and stored.settled.revision > seen:
+        what = "change" if mark.kind == "change" else "suggestion"
         raise StaleBase(
-            "This suggestion was settled after the base revision. Read what became of it, and "
+            f"This {what} was settled after the base revision. Read what became of it, and "
             "reopen it with that revision if you still want to.",
             markId=mark.id,
         )

@@ -1,72 +1,163 @@
-"""Plans keeping and reverting tracked changes."""
+"""Plans keeping and reverting tracked changes, and taking either back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from coedit_engine import ops
-from coedit_engine.errors import Forbidden, StaleBase, SuggestionOutdated
-from coedit_engine.marks import Mark
+from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated
+from coedit_engine.following.applied import applied_by, find_applied
+from coedit_engine.marks import Applied, Mark
 from coedit_engine.planning.draft import Draft, Result, planner
+from coedit_engine.planning.reopening import reopened, require_seen
 from coedit_engine.text.spans import Edit, Span
-from coedit_engine.tracking.placing import ended
+from coedit_engine.tracking.placing import Placed
 
 _QUOTED = 500  # characters
 
 
 @planner.register
 def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
-    context = draft.context
-    if context.author.kind != "human":
-        raise Forbidden(
-            "Only a person can keep or revert a change. To take back your own, edit the text.",
-            cause="agent-link",
-        )
-    change = draft.change_named(op.change_id)
-    if context.base_revision is not None and change.modified_in > context.base_revision:
+    _require_person(draft)
+    change, seen = draft.change_named(op.change_id), draft.context.base_revision
+    if seen is not None and change.modified_in > seen:
         raise StaleBase(
             "This change was edited further after the base revision. Read it again, and decide "
             "with that revision.",
             changeId=change.id,
         )
-    if op.type == "change.keep":
-        draft.decide(op, [_span(draft, change)])
-        draft.put(ended(change))
-    else:
-        _revert(op, draft, change)
-    draft.emit(
-        "change.kept" if op.type == "change.keep" else "change.reverted",
-        changeId=change.id,
-        author=change.author.by,
-        before=change.content[:_QUOTED],
-        after=change.source[:_QUOTED],
-    )
-    return {"changeId": change.id}
-
-
-def _span(draft: Draft, change: Mark) -> Span:
-    return draft.span_of(change) or Span(0, 0)
-
-
-def _revert(op: ops.Op, draft: Draft, change: Mark) -> None:
-    """It takes out the change's own words, and leaves what was typed among them."""
-    placed, span = draft.context.placed_changes, _span(draft, change)
-    at = next(at for at, each in enumerate(placed) if each.change.id == change.id)
-    own = [draft.moved(each) for each in placed[at].own] if change.source else [span]
-    if not placed[at].own or "".join(draft.text[a:b] for a, b in own) != change.source:
+    keeps, span = op.type == "change.keep", _span(draft, change)
+    own, ahead, behind = _surroundings(draft, change, span)
+    if not (keeps or own):
         raise SuggestionOutdated(
             "The words of this change have been edited since, so it cannot be reverted. "
             "Keep it, and edit the text.",
             changeId=change.id,
             current=draft.text[span.start : span.end][:_QUOTED],
         )
-    edits = [Edit(*own[0], change.content), *(Edit(*rest, "") for rest in own[1:])]
+    if own:
+        span = Span(own[0].start, own[-1].end)
+    # A revert takes out the change's own words, and leaves what was typed among them.
+    typed = "".join(draft.text[one.end : other.start] for one, other in pairwise(own))
+    left = draft.text[span.start : span.end] if keeps else change.content + typed
+    edits = [] if keeps else [Edit(*own[0], change.content), *(Edit(*at, "") for at in own[1:])]
     draft.decide(op, [span], edits)
-    # A deletion holds to the character before it, so the words that come back would pass it.
-    later = (each.change for each in placed[at + 1 :] if draft.is_pending(each.change.id))
-    near = takewhile(lambda each: _span(draft, each).start <= own[0].end, later)
-    passed = [each for each in near if not each.source] if change.content else []
-    draft.put(ended(change))
+    applied, held = applied_by(draft.text, Edit(*span, left), span)
+    applied = applied._replace(
+        own=tuple(Span(start - held.start, end - held.start) for start, end in own),
+        row=(*ahead, change.id, *behind),
+    )
     draft.change(edits, draft.context.author)
-    point = own[0].start + len(change.content)
-    for tie, each in enumerate(passed):
-        draft.put(replace(draft.change_named(each.id), tie=tie), Span(point, point))
+    settled = replace(change, settled=draft.settlement(), applied=applied)
+    draft.put(replace(settled, status="accepted" if keeps else "rejected"), held)
+    if change.content and not keeps:
+        # A deletion holds to the character before it, so the words that come back would pass it.
+        _put_in_order(draft, behind, span.start + len(left))
+    _emit(draft, "change.kept" if keeps else "change.reverted", change)
+    return {"changeId": change.id}
+
+
+@planner.register
+def _reopen(op: ops.ChangeReopen, draft: Draft) -> Result:
+    _require_person(draft)
+    change = draft.change_named(op.change_id, or_settled=True)
+    if (applied := change.applied) is None:  # it is open
+        return {"changeId": change.id}
+    require_seen(draft, change)
+    found = find_applied(draft.text, applied, draft.span_of(change))
+    inner = found and Span(found.start + applied.head, found.end - applied.tail)
+    if not (found and inner) or _is_under_newer(draft, change, inner):
+        raise SuggestionOutdated(
+            "The text has changed there since this change was settled, so that cannot be taken "
+            "back. Edit the text, or restore a version.",
+            changeId=change.id,
+        )
+    edits = _redoing(change, applied, inner.start) if change.status == "rejected" else []
+    at = applied.row.index(change.id)
+    ahead = _lying_at(draft, applied.row[:at], inner.start)
+    behind = _lying_at(draft, applied.row[at + 1 :], inner.end)
+    draft.decide(op, [inner], edits)
+    draft.change(edits, change.author)
+    span = Span(inner.start, found.start + len(applied.before) - applied.tail)
+    own = [Span(found.start + start, found.start + end) for start, end in applied.own]
+    draft.put(reopened(change), span, own=own)
+    if span.start == span.end:
+        _put_in_order(draft, [*ahead, change.id, *behind], span.end)
+    else:
+        _put_in_order(draft, ahead, span.start)
+        _put_in_order(draft, behind, span.end)
+    _emit(draft, "change.reopened", change)
+    return {"changeId": change.id}
+
+
+def _require_person(draft: Draft) -> None:
+    if draft.context.author.kind != "human":
+        raise Forbidden(
+            "Only a person can keep, revert or reopen a change. To take back your own, edit the "
+            "text.",
+            cause="agent-link",
+        )
+
+
+def _emit(draft: Draft, event_type: str, change: Mark) -> None:
+    before, after = change.content[:_QUOTED], change.source[:_QUOTED]
+    draft.emit(event_type, changeId=change.id, author=change.author.by, before=before, after=after)
+
+
+def _span(draft: Draft, change: Mark) -> Span:
+    return draft.span_of(change) or Span(0, 0)
+
+
+def _surroundings(
+    draft: Draft, change: Mark, span: Span
+) -> tuple[list[Span], list[str], list[str]]:
+    """Its own words, if they are whole, and the deletions that touch it on each side."""
+    placed = draft.context.placed_changes
+    at = next((at for at, each in enumerate(placed) if each.change.id == change.id), None)
+    if at is None:
+        raise InvalidRequest(
+            "This batch has reopened that change. Settle it in another.", field="changeId"
+        )
+    own = [draft.moved(each) for each in placed[at].own] if change.source else [span]
+    if not placed[at].own or "".join(draft.text[a:b] for a, b in own) != change.source:
+        own = []
+
+    def deletions(side: Sequence[Placed], point: int) -> list[str]:
+        pending = (each.change for each in side if draft.is_pending(each.change.id))
+        near = takewhile(lambda each: point in _span(draft, each), pending)
+        return [each.id for each in near if not each.source]
+
+    return (
+        own,
+        deletions(placed[:at][::-1], span.start)[::-1],
+        deletions(placed[at + 1 :], span.end),
+    )
+
+
+def _redoing(change: Mark, applied: Applied, start: int) -> list[Edit]:
+    """Puts a reverted change's words back, around what had been typed among them."""
+    first, *others = applied.own
+    at = start + len(change.content)
+    edits = [Edit(start, at, applied.before[first.start : first.end])]
+    for previous, own in zip(applied.own, others, strict=False):
+        at += own.start - previous.end
+        edits.append(Edit(at, at, applied.before[own.start : own.end]))
+    return edits
+
+
+def _is_under_newer(draft: Draft, change: Mark, span: Span) -> bool:
+    """A change that was made since may hold the same words, and two cannot."""
+    since = change.settled.revision if change.settled else 0
+    newer = (each for each in draft.context.changes.values() if each.modified_in > since)
+    spans = (_span(draft, each) for each in newer if draft.is_pending(each.id))
+    return any(other.start < span.end and span.start < other.end for other in spans)
+
+
+def _lying_at(draft: Draft, deletions: Sequence[str], point: int) -> list[str]:
+    pending = (draft.change_named(each) for each in deletions if draft.is_pending(each))
+    return [each.id for each in pending if _span(draft, each) == (point, point)]
+
+
+def _put_in_order(draft: Draft, deletions: Sequence[str], point: int) -> None:
+    for tie, change_id in enumerate(deletions):
+        draft.put(replace(draft.change_named(change_id), tie=tie), Span(point, point))

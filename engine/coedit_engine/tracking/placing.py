@@ -89,8 +89,9 @@ def ended(change: Mark) -> Mark:
     return Mark(change.id, "change", change.author, change.created_at, "", "", status="deleted")
 
 
-def with_own_ids(document: Document, change: Mark, utf16_span: Span) -> Mark:
-    """For a change that has followed its words to that span, where they have other ids."""
-    if utf16_span.end - utf16_span.start != utf16_length(change.source):
+def with_own_ids(document: Document, change: Mark, utf16_spans: Sequence[Span]) -> Mark:
+    """For a change that has followed its words to those spans, where they have other ids."""
+    if sum(end - start for start, end in utf16_spans) != utf16_length(change.source):
         return change
-    return replace(change, own=tuple(document.layout().ranges(*utf16_span)))
+    ranges = document.layout().ranges
+    return replace(change, own=tuple(ids for span in utf16_spans for ids in ranges(*span)))

@@ -177,7 +177,9 @@ async def test_a_move_whose_goal_is_deleted_loses_nothing(server):
 
 
 async def test_a_move_that_makes_no_sense_is_refused_with_its_cause(server):
-    doc = await server.create(f"{SECTIONS}\n{TABLE}\nSee *this one* now.\n\n- Up. Down.\n- In. Out.\n")
+    doc = await server.create(
+        f"{SECTIONS}\n{TABLE}\nSee *this one* now.\n\n- Up. Down.\n- In. Out.\n"
+    )
     for op, cause in [
         (move("§A", "before", "Same."), "inside the passage"),
         (move("See this", "after", "End."), "*this one*"),

@@ -74,13 +74,56 @@ async def test_only_a_person_who_may_edit_decides(server):
     [change] = await changes(await doc.link("viewer"))
     for caller in (agent, await doc.link("commenter")):
         refused(await caller.request("PUT", "tracking", {"enabled": False}), 403, "FORBIDDEN")
-        for verb in ("keep", "revert"):
+        for verb in ("keep", "revert", "reopen"):
             refused(await caller.op(f"change.{verb}", changeId=change["id"]), 403, "FORBIDDEN")
     refused(await doc.op("suggestion.accept", markId=change["id"]), 400, "INVALID_REQUEST")
     await settle(await doc.link(), "revert", [change])
     assert await doc.text() == TEXT
     refused(await doc.op("change.keep", changeId=change["id"]), 404, "NOT_FOUND")
     assert ok(await doc.get("marks", status="settled"))["marks"] == {}
+
+
+@pytest.mark.parametrize(("verb", "status"), [("keep", "kept"), ("revert", "reverted")])
+async def test_a_settled_change_stays_readable_and_can_be_reopened(server, verb, status):
+    doc, agent = await tracked(server)
+    await swap(agent, "fox", "red hen")
+    await type_at(doc, "hen", "old ")
+    [change], text = await changes(doc), await doc.text()
+    seen = (await doc.state())["revision"]
+    ok(await doc.op("comment.reply", markId=change["id"], text="Why?"))
+    ok(await doc.op(f"change.{verb}", changeId=change["id"], by="Ann"))
+    ok(await agent.op("comment.reply", markId=change["id"], text="It lays."))
+    await server.restart()
+    [settled] = ok(await doc.get("changes", status="settled"))["changes"]
+    told = [settled[name] for name in ("status", "settledBy", "before", "after", "line")]
+    assert told == [status, "Ann", "fox", "red hen", 3]
+    refused(await doc.get("marks", markId=change["id"]), 404, "NOT_FOUND")
+    refused(await doc.op("suggestion.reopen", markId=change["id"]), 400, "INVALID_REQUEST")
+    stale = await doc.op("change.reopen", changeId=change["id"], baseRevision=seen)
+    refused(stale, 409, "STALE_BASE")
+    await settle(doc, "reopen", [change, change])
+    [again] = await changes(doc)
+    assert (await doc.text(), again["by"], again["outdated"]) == (text, "ai:bot", False)
+    assert [reply["text"] for reply in again["replies"]] == ["Why?", "It lays."]
+    assert ok(await doc.get("changes", status="settled"))["changes"] == []
+    await settle(doc, "revert", [again])
+    assert await doc.text() == TEXT.replace("fox ", "foxold  ")
+
+
+@pytest.mark.parametrize("verb", ["keep", "revert"])
+async def test_a_change_is_not_reopened_once_its_words_are_edited_or_in_another(server, verb):
+    doc, agent = await tracked(server)
+    for old, new in (("fox", "fix"), ("bird", "bard"), ("Pets", "Beasts")):
+        await swap(agent, old, new)
+    beasts, fix, bard = await changes(doc)
+    await settle(doc, verb, [beasts, fix, bard])
+    await type_at(doc, "x jumps", "!")
+    base = (await doc.text()).partition("A b")[0]
+    ok(await doc.request("PUT", "tracking", {"enabled": True, "base": base}))
+    for change in (fix, bard):
+        refused(await doc.op("change.reopen", changeId=change["id"]), 409, "SUGGESTION_OUTDATED")
+    await settle(doc, "reopen", [beasts])
+    assert (await pairs(doc))[0] == ("Pets", "Beasts")
 
 
 async def test_further_edits_fold_in_and_keep_the_thread(server):
@@ -293,6 +336,13 @@ async def test_reverting_all_leaves_what_people_typed_and_keeping_all_leaves_the
             await server.restart()
     text, listed = await doc.text(), await changes(doc)
     assert listed
+    before = await pairs(doc)
+    rng.shuffle(listed)
+    for verb in ("keep", "revert"):
+        await settle(doc, verb, listed)
+        for some in [listed[::-1]] if seed % 3 else [[change] for change in listed[::-1]]:
+            await settle(doc, "reopen", some)
+        assert (await doc.text(), await pairs(doc)) == (text, before)
     rng.shuffle(listed)
     if seed % 4 == 3:
         await settle(doc, "keep", listed)

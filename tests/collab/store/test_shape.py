@@ -11,6 +11,7 @@ from coedit_collab.store import codecs, tables
 from coedit_collab.store.changes import Commit, Insert, Update
 from coedit_collab.store.postgres.pool import _grouped
 from coedit_engine.marks import Anchor, Applied, Author, Mark, Reply, Settlement, Trace
+from coedit_engine.text.spans import Span
 from tests.support.faults import sql
 from tests.support.paths import ROOT
 
@@ -69,7 +70,9 @@ def test_a_mark_is_stored_as_release_1_stored_it_and_no_field_is_forgotten():
         "traces": (Trace("a", "s", "b"),),
         "replies": (Reply(ann, "Yes", 2, "id", 3),),
         "settled": Settlement(ann, 4, 5, True, "c"),
-        "applied": Applied("s", "new", -1, "a", "b", True),
+        "applied": Applied("s", "new", -1, "a", "b", True, 0, 0, 0, (Span(0, 1),), ("id",)),
+        "own": ((1, 2, 3),),
+        "also_by": ("Bo",),
     }
     full = dataclasses.replace(mark, **dict.fromkeys(others, 7) | nested)
     assert codecs.decode_mark(codecs.encode_mark(full)) == full != mark

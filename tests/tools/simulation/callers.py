@@ -230,8 +230,14 @@ class Owner(Caller):
         before, after = ("".join(tokens_in(change[side])) * reverts for side in ("before", "after"))
         write = self.write("revert", removes=after, brings_back=before)
         op = {"type": "change.revert" if reverts else "change.keep", "changeId": change["id"]}
-        if await self.send("ops", op | {"baseRevision": listed["revision"]}, [write]):
-            self.world.tell(self.name, "reverted a change" if reverts else "kept a change")
+        if not await self.send("ops", op | {"baseRevision": listed["revision"]}, [write]):
+            return
+        self.world.tell(self.name, "reverted a change" if reverts else "kept a change")
+        if self.world.rng.random() < 0.3:
+            await asyncio.sleep(self.world.rng.random() / 2)
+            write = self.write("revert", removes=before, brings_back=after)
+            if await self.send("ops", op | {"type": "change.reopen"}, [write]):
+                self.world.tell(self.name, "reopened a change")
 
     async def _reset(self):
         await self.call("POST", "sessions/reset")

@@ -23,7 +23,7 @@ def test_the_promise_holds_in_random_histories(backend):
     tallies = [run_history(seed, backend).tally for seed in range(20)]
     deeds = ("attached an orphan", "reopened a suggestion", "mended a thread")
     deeds += ("accepted a group", "accepted a move")
-    for deed in (*deeds, "kept a change", "reverted a change"):
+    for deed in (*deeds, "kept a change", "reverted a change", "reopened a change"):
         assert sum(tally[deed] for tally in tallies), deed
 
 

@@ -26,7 +26,7 @@ OF_DOCUMENTS = [
             *("", "/state", "/snapshot", "/v3/document", "/bridge/state", "/bridge/marks"),
             *("/events/pending", "/events/stream", "/collab-session", "/authors", "/export"),
             *("/versions", "/versions/{id}", "/diff?from={id}", "/info", "/open-context"),
-            *("/attachments", "/attachments/{file:path}", "/changes"),
+            *("/attachments", "/attachments/{file:path}", "/changes", "/marks", "/reviews"),
         )
     ),
     ("viewer", "POST /collab-refresh", None),
@@ -180,8 +180,9 @@ async def test_a_rule_with_no_parts_denies_every_write_of_its_link_and_no_read(s
     names["revision"] = (before := await held.state())["revision"]
     assert before["capabilities"] == {"canRead": True, "canComment": False, "canEdit": False}
     writes = {f"{e.method} {e.path}" for e in ENDPOINTS if e.action}
-    # No agent link may make links, or be an owner.
-    table = [row for row in OF_DOCUMENTS if row[0] != "owner" and "access-links" not in row[1]]
+    # No agent link may make links, turn tracking on or off, or be an owner.
+    for_people = ("POST /access-links", "PUT /tracking")
+    table = [row for row in OF_DOCUMENTS if row[0] != "owner" and row[1] not in for_people]
     for _, route, body in table:
         cursor = ok(await doc.get("audit"))["cursor"]
         found = await status(server, held.token, route, body, names, DOCUMENT_PREFIXES[0])

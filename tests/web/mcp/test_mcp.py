@@ -33,7 +33,7 @@ def cursor(text):
 
 def as_documented(server, transport):
     page = read_page("docs/api.md").replace("http://127.0.0.1:4000", server.url)
-    ((settings, _),) = blocks(page, "json")
+    [settings] = (text for text, _ in blocks(page, "json") if "mcpServers" in text)
     http, piped = json.loads(settings)["mcpServers"].values()
     assert http["url"].startswith(server.url) and server.url in piped["args"]
     if transport != "stdio":

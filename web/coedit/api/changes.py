@@ -4,10 +4,11 @@ from functools import partial
 
 from pydantic import Field
 
+from coedit.api.record import Paging
 from coedit.http.bodies import Body
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions.tracking import set_tracking
-from coedit_collab.document.views import list_changes
+from coedit_collab.document.views import list_changes, settled_change_view
 from coedit_collab.records import Json
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import adopt_text, text_fault
@@ -34,10 +35,21 @@ async def put_tracking(call: Call) -> Json:
     return await call.write(partial(set_tracking, enabled=body.enabled, base=base))
 
 
-@routes.add("GET", "/changes", "viewer")
+@routes.add("GET", "/changes", "viewer", query=Paging)
 async def read_changes(call: Call) -> Json:
-    """The tracked changes that wait to be kept or reverted, in the order of the text."""
+    """The open tracked changes in the order of the text, or a page of the settled ones."""
+    if (query := call.query(Paging)).status == "settled":
+        return await _read_settled(call, query)
     async with call.reading() as reading:
         view = await reading.state.view()
     view, changes = await view.build(list_changes)
     return {"tracking": view.tracking, "revision": view.head.revision, "changes": changes}
+
+
+async def _read_settled(call: Call, query: Paging) -> Json:
+    # A base must be no later than what it was read with, and a view no earlier.
+    revision = (await call.view()).head.revision
+    found, following = await query.read(call, "changes")
+    view = await call.view(with_layout=bool(found))
+    changes = [settled_change_view(*placed, view.lines) async for placed in view.placed(found)]
+    return {"tracking": view.tracking, "revision": revision, "changes": changes, "next": following}

@@ -12,6 +12,7 @@ from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, Review
 from coedit_collab.store.record import (
     Cursor,
+    Which,
     read_reviews,
     read_settled,
     read_settled_page,
@@ -24,7 +25,7 @@ routes = Routes()
 _PAGE = 500
 
 
-class Listing(Body):
+class Paging(Body):
     status: Literal["open", "settled"] = "open"
     after: str | None = Field(
         None,
@@ -32,15 +33,26 @@ class Listing(Body):
         description="For `settled`: the `next` of the page before.",
     )
     limit: int = Field(100, ge=1, description=f"For `settled`. Over {_PAGE} counts as {_PAGE}.")
-    mark_id: Name | None = Field(None, description="Gives only this one, whatever its status.")
 
-    def cursor(self) -> Cursor | None:
+    async def read(self, call: Call, which: Which) -> tuple[list[Mark], str | None]:
+        """The page, and the `after` of the next."""
+        page, more = await read_settled_page(
+            call.hub.database, call.slug, self._cursor(), min(self.limit, _PAGE), which
+        )
+        following = f"{page[-1][0].revision}.{page[-1][0].id.encode().hex()}" if more else None
+        return [settled_mark(data) async for _, data in unhurried(page)], following
+
+    def _cursor(self) -> Cursor | None:
         if self.after is None:
             return None
         revision, _, mark_id = self.after.partition(".")
         return Cursor(
             int(revision), bytes.fromhex(mark_id).decode(errors="replace").replace("\0", "")
         )
+
+
+class Listing(Paging):
+    mark_id: Name | None = Field(None, description="Gives only this one, whatever its status.")
 
 
 @routes.add("GET", "/marks", "viewer", query=Listing)
@@ -56,12 +68,9 @@ async def marks(call: Call) -> Json:
     if query.mark_id:
         found = [mark for mark in view.marks if mark.id == query.mark_id]
         found = found or [*(await read_settled(store, call.slug, [query.mark_id]) or {}).values()]
+        found = [mark for mark in found if mark.kind != "change"]
     else:
-        page, more = await read_settled_page(
-            store, call.slug, query.cursor(), min(query.limit, _PAGE)
-        )
-        found = [settled_mark(data) async for _, data in unhurried(page)]
-        following = f"{page[-1][0].revision}.{page[-1][0].id.encode().hex()}" if more else None
+        found, following = await query.read(call, "marks")
     view = await call.view(with_layout=bool(found))
     if query.mark_id and not found:  # it may have been reopened between the two reads
         found = [mark for mark in view.marks if mark.id == query.mark_id]

@@ -2,7 +2,7 @@
 import { useRef, useState } from "preact/hooks";
 import { type Api, type AuthorKind, Refusal } from "../lib/api";
 import { clip } from "../lib/format";
-import { cardOf, isSuggestion, type Mark } from "../lib/marks";
+import { cardOf, isChange, type Mark } from "../lib/marks";
 import type { Verdict } from "../net/feed";
 import { nameOf } from "../review/spoken";
 import { Byline, Thread, Words } from "../review/thread";
@@ -37,16 +37,29 @@ interface Listing {
 
 const VERDICTS = { approve: "Approved", changes: "Asked for changes" };
 
-async function readSettled(api: Api, pages: number): Promise<Listing> {
+const LISTS = {
+  marks: {
+    heading: "Settled comments and suggestions",
+    events: /^(comment\.|suggestion\.(accepted|rejected|reopened))/,
+  },
+  changes: { heading: "Kept and reverted changes", events: /^(comment|change)\./ },
+};
+
+type List = keyof typeof LISTS;
+
+async function readSettled(api: Api, list: List, pages: number): Promise<Listing> {
   const marks = new Map<string, Settled>();
   let [after, revision] = ["", 0];
   for (let page = 0; page < pages && (page === 0 || after); page += 1) {
     const reply = await api.get<{
-      marks: Record<string, Settled>;
+      marks?: Record<string, Settled>;
+      changes?: (Settled & { before: string; after: string })[];
       next: string | null;
       revision: number;
-    }>(`marks?status=settled&limit=${PAGE}${after && `&after=${after}`}`);
-    for (const mark of Object.values(reply.marks)) marks.set(mark.id, mark);
+    }>(`${list}?status=settled&limit=${PAGE}${after && `&after=${after}`}`);
+    for (const mark of Object.values(reply.marks ?? {})) marks.set(mark.id, mark);
+    for (const { before, after, ...change } of reply.changes ?? [])
+      marks.set(change.id, { ...change, kind: "change", source: after, content: before });
     after = reply.next ?? "";
     revision ||= reply.revision;
   }
@@ -160,11 +173,15 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
         : [],
     ),
   );
-  const isStuck = mark.status === "accepted" && parts.some(({ outdated }) => outdated);
-  const mayReopen = !hasLeft && (isSuggestion(mark) ? actions.canEdit : actions.canComment);
+  const isStuck =
+    (mark.status === "accepted" || isChange(mark)) && parts.some(({ outdated }) => outdated);
+  const isComment = mark.kind === "comment";
+  const mayReopen = !hasLeft && (isComment ? actions.canComment : actions.canEdit);
   const reopen = async (attempt: Attempt) => {
-    const type = isSuggestion(mark) ? "suggestion.reopen" : "comment.unresolve";
-    const body = { type, markId: mark.id, baseRevision: revision };
+    const op = isChange(mark)
+      ? { type: "change.reopen", changeId: mark.id }
+      : { type: isComment ? "comment.unresolve" : "suggestion.reopen", markId: mark.id };
+    const body = { ...op, by: page.connection.name, baseRevision: revision };
     await attempt.send(page.api, "POST", "ops", body, "It was reopened.").catch((error) => {
       const hasChanged =
         error instanceof Refusal && /OUTDATED|STALE_BASE|NOT_FOUND/.test(error.code);
@@ -180,7 +197,7 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
       {mark.line && (
         <p class="card-note record-place">
           Line {mark.line}
-          {!isSuggestion(mark) && (
+          {isComment && (
             <>
               , on <q dir="auto">{clip(mark.source, 140)}</q>
             </>
@@ -226,16 +243,20 @@ function byCard(marks: Settled[]): RowProps["parts"][] {
   return [...cards.values()].map((parts) => parts.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
 }
 
-function SettledMarks({ page }: { page: Page }) {
+function SettledMarks({ page, list }: { page: Page; list: List }) {
   const [pages, setPages] = useState(1);
-  const { data, busy, problem, reload } = useRead(() => readSettled(page.api, pages), [pages]);
-  useReload(page, /^(comment\.|suggestion\.(accepted|rejected|reopened))/, reload);
+  const { data, busy, problem, reload } = useRead(
+    () => readSettled(page.api, list, pages),
+    [pages],
+  );
+  useReload(page, LISTS[list].events, reload);
   const rows = useRef<Settled[]>([]);
   const isBegun = (id: string) => page.surface.actions.store.jotted(id) !== "";
   rows.current = inShownOrder(rows.current, data?.marks ?? [], isBegun);
+  if (list === "changes" && rows.current.length === 0 && !problem) return null;
   return (
     <section class="stack" aria-busy={busy}>
-      <h3>Settled comments and suggestions</h3>
+      <h3>{LISTS[list].heading}</h3>
       <Unread problem={problem} />
       {data && rows.current.length === 0 && <p class="hint">Nothing has been settled.</p>}
       {data &&
@@ -257,7 +278,8 @@ export function openRecord(page: Page): void {
   openDialog({ title: "Review record", class: "record", textOnly: true }, () => (
     <>
       <Reviews page={page} />
-      <SettledMarks page={page} />
+      <SettledMarks page={page} list="marks" />
+      <SettledMarks page={page} list="changes" />
     </>
   ));
 }

@@ -39,6 +39,9 @@ const DECISIONS: Record<Decision, { noun: string; doing: string; done: string }>
   unresolve: { noun: "comment", doing: "Reopening", done: "reopened" },
 };
 
+const wordsFor = (verb: Decision, [first]: Mark[]) =>
+  first && isChange(first) ? { ...DECISIONS[verb], noun: "change" } : DECISIONS[verb];
+
 /** Decisions that the server refuses if their mark is newer than what the person saw. */
 const AS_SEEN = new Set<Decision>(["accept", "reopen", "keep", "revert"]);
 
@@ -54,7 +57,7 @@ const LEFT_OPEN: Record<string, string> = {
 
 const LEFT_SETTLED: Record<string, string> = {
   STALE_BASE: "Someone has decided on it again since, so it stays as it is.",
-  SUGGESTION_OUTDATED: "The accepted words have changed since, so that cannot be taken back.",
+  SUGGESTION_OUTDATED: "Its words have changed since, so that cannot be taken back.",
   NOT_FOUND: "It has been deleted.",
 };
 
@@ -288,7 +291,7 @@ export class Actions {
     marks: Mark[],
     revision?: number,
   ): Promise<Outcome | undefined> {
-    const { doing, noun, done } = DECISIONS[verb];
+    const { doing, noun, done } = wordsFor(verb, marks);
     const outcome: Outcome = { marks: [] };
     let isFinal = false;
     const action = new Action((error) => {
@@ -317,7 +320,7 @@ export class Actions {
     outcome: Outcome,
     revision?: number,
   ) {
-    const { noun, done } = DECISIONS[verb];
+    const { noun, done } = wordsFor(verb, marks);
     // Whoever hears of the decision must have the reply that was written before it.
     const ids = new Set(this.withParts(marks).map(({ id }) => id));
     const { post } = this.connection.queue;
@@ -339,7 +342,7 @@ export class Actions {
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         const reasons =
-          noun === "change" ? CHANGE_LEFT_OPEN : verb === "reopen" ? LEFT_SETTLED : LEFT_OPEN;
+          verb === "reopen" ? LEFT_SETTLED : noun === "change" ? CHANGE_LEFT_OPEN : LEFT_OPEN;
         const reason = reasons[error.code];
         const culprit = batch[Number(error.facts.opIndex)];
         if (!reason || !culprit) throw error;

@@ -1,4 +1,4 @@
-// This page's accepts, rejects and resolves, which Undo takes back in their turn among its edits.
+// This page's decisions on marks and changes, which Undo takes back in their turn among its edits.
 import type { Mark } from "../lib/marks";
 
 export type Decision = "accept" | "reject" | "reopen" | "resolve" | "unresolve" | "keep" | "revert";

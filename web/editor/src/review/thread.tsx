@@ -119,10 +119,10 @@ export function Words({ text }: { text?: string }) {
 
 function Settled({ mark }: { mark: Mark }) {
   const { settledBy, settledByKind, settledAt, resolved, withdrawn, status } = mark;
-  const rejected = withdrawn ? "Withdrawn" : "Rejected";
+  const verdict = resolved ? "resolved" : withdrawn ? "withdrawn" : (status ?? "");
   return (
     <p class="card-note">
-      <b>{resolved ? "Resolved" : status === "accepted" ? "Accepted" : rejected}</b>
+      <b>{verdict.replace(/^./, (first) => first.toUpperCase())}</b>
       {settledBy && settledAt && (
         <>
           {" by "}
