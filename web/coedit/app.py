@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from coedit.api.proof import surface as proof
 from coedit.http.endpoint import ENDPOINT_TABLE, PREFIX, RUNTIME, Call, Endpoint
+from coedit.http.lingering import lingering
 from coedit.http.origins import check_host
 from coedit.http.replies import json_reply, refusal_reply
 from coedit.http.runtime import Runtime
@@ -71,6 +72,7 @@ class App:
         if scope["type"] == "websocket":
             return await self._router(scope, receive, send)
         await runtime.new_requests.wait()
+        receive, send = lingering(scope, receive, send)
         started = False
 
         async def send_with_headers(message: Message) -> None:

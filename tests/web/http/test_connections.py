@@ -4,6 +4,7 @@ import asyncio
 import json
 import resource
 import socket
+import urllib.request
 from contextlib import AsyncExitStack
 
 import httpx
@@ -63,6 +64,19 @@ async def test_curl_with_http2_creates_the_document(server):
         *command, "--data-binary", TEXT, f"{server.url}/documents", stdout=asyncio.subprocess.PIPE
     )
     assert await stored_text(server, json.loads((await curl.communicate())[0])) == TEXT
+
+
+@pytest.mark.parametrize(("token", "status"), [(None, 413), ("wrong", 401)])
+async def test_a_refusal_reaches_a_client_that_reads_only_once_it_has_sent_all(
+    server, token, status
+):
+    doc = await server.create("")
+    address = f"{server.url}/documents/{doc.slug}/attachments?name=a&token={token or doc.token}"
+    with pytest.raises(urllib.error.HTTPError) as refusal:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        await asyncio.to_thread(direct.open, address, bytes(30 * 2**20))
+    with refusal.value as answer:
+        assert (answer.status, json.load(answer)["success"]) == (status, False)
 
 
 async def test_a_body_that_ends_early_is_not_acted_on(server):
