@@ -70,7 +70,7 @@ def _delete(op: ops.CommentDelete, draft: Draft) -> Result:
         raise InvalidRequest("This suggestion is open: withdraw or reject it.", field="markId")
     if not context.may_edit and (reply or mark).author.link != context.author.link:
         raise Forbidden("Only an editor may delete what another link wrote.", requiredRole="editor")
-    parts = [mark] if reply else parts_of(draft, mark)
+    parts = [mark] if reply or not mark.group else parts_of(draft, mark)
     for part in parts:
         draft.decide(op, draft.spans_of(part))
     for part in parts:
@@ -85,8 +85,11 @@ def _delete(op: ops.CommentDelete, draft: Draft) -> Result:
 
 
 def _holder(draft: Draft, op: ops.CommentEdit | ops.CommentDelete) -> Mark:
-    """A change has replies, but no words of its own to edit or delete."""
-    return draft.thread(op.mark_id) if op.reply_id else draft.mark(op.mark_id, or_settled=True)
+    """A change has no words of its own to edit. A person may delete a settled one."""
+    by_hand = isinstance(op, ops.CommentDelete) and draft.context.author.kind == "human"
+    if op.reply_id or (by_hand and not draft.is_pending(op.mark_id)):
+        return draft.thread(op.mark_id)
+    return draft.mark(op.mark_id, or_settled=True)
 
 
 def _reply_in(mark: Mark, reply_id: str | None) -> Reply | None:

@@ -108,6 +108,9 @@ async def test_a_settled_change_stays_readable_and_can_be_reopened(server, verb,
     assert ok(await doc.get("changes", status="settled"))["changes"] == []
     await settle(doc, "revert", [again])
     assert await doc.text() == TEXT.replace("fox ", "foxold  ")
+    refused(await agent.op("comment.delete", markId=change["id"]), 400, "INVALID_REQUEST")
+    ok(await doc.op("comment.delete", markId=change["id"]))
+    assert ok(await doc.get("changes", status="settled"))["changes"] == []
 
 
 @pytest.mark.parametrize("verb", ["keep", "revert"])

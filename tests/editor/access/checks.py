@@ -33,11 +33,21 @@ OVERFLOWS = """() => {
     // Fields scroll with their caret. The others are shown in full elsewhere, or are not shown.
     const EXEMPT = "input, select, textarea, .activity, .link-bubble, .peer-layer, .avatar, "
         + ".announcements, .cm-announced, .md-collapsed";
+    // Spaces hang past the end of a wrapped line, where they hide nothing.
+    const wordIsOut = (text) => [...text.data.matchAll(/\\S+/g)].some(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        return isOut(range.getBoundingClientRect());
+    });
+    const isOut = ({ left, right, width }) => width > 0 && (left < -1 || right > innerWidth + 1);
+    const isWords = (node) => node.matches(".cm-line span") && node.childElementCount === 0
+        && getComputedStyle(node).display === "inline";
     const overflows = () => [...document.querySelectorAll("html, body, body *")].flatMap((node) => {
         if (!node.checkVisibility() || node.closest(`${TWO_WAYS}, ${EXEMPT}`)) return [];
-        const { left, right, width } = node.getBoundingClientRect();
         const framed = node.tagName === "HTML" || getComputedStyle(node).overflowX !== "visible";
-        const outside = width > 0 && (left < -1 || right > innerWidth + 1);
+        const outside = isOut(node.getBoundingClientRect())
+            && (!isWords(node) || [...node.childNodes].some(wordIsOut));
         const overfull = framed && node.scrollWidth > node.clientWidth + 1;
         return outside || overfull ? node.cloneNode().outerHTML.slice(0, 100) : [];
     });

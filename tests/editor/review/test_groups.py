@@ -37,6 +37,7 @@ async def test_a_group_and_a_move_are_each_counted_shown_and_settled_as_one(serv
     await tab.type(" old", after="A goat")
     await expect(tab.page.locator("ins.inserted").first).to_contain_text("A goat old eats.")
     await tab.choose("Review", "Accept all (2)")
+    await tab.button("Accept", tab.dialog).click()
     await tab.shows(f"## Farm\n\nA goat old climbs.\n\n{pets}\n")
     await expect(tab.page.locator("mark.commented")).to_have_text("goat")
     await expect(tab.cards).to_have_count(1)

@@ -100,7 +100,7 @@ async def test_a_thread_is_mended_settled_read_answered_and_reopened(server, vis
     await tab.button("Delete", tab.page.get_by_role("dialog", name="Delete the reply?")).click()
     await expect(row).not_to_contain_text("Too much")
     await tab.button("Reopen", row).click()
-    await expect(tab.dialog).to_contain_text("Nothing has been settled.")
+    await expect(tab.dialog).to_contain_text("None has been settled.")
     await tab.button("Close").click()
     await expect(card.locator(".card-reply .card-text")).to_have_text(["Prices rose", "Fair"])
 

@@ -258,7 +258,7 @@ function SettledMarks({ page, list }: { page: Page; list: List }) {
     <section class="stack" aria-busy={busy}>
       <h3>{LISTS[list].heading}</h3>
       <Unread problem={problem} />
-      {data && rows.current.length === 0 && <p class="hint">Nothing has been settled.</p>}
+      {data && rows.current.length === 0 && <p class="hint">None has been settled.</p>}
       {data &&
         byCard(rows.current).map((parts) => (
           <SettledRow
