@@ -29,7 +29,8 @@ def lingering(scope: Scope, receive: Receive, send: Send) -> tuple[Receive, Send
 
     async def sending(message: Message) -> None:
         if is_read or message["type"] != "http.response.body" or message.get("more_body"):
-            return await send(message)
+            await send(message)
+            return
         await send({**message, "more_body": True})
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS):
