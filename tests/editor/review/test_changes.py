@@ -84,3 +84,31 @@ async def test_changes_are_discussed_kept_and_reverted_in_the_file(server, visit
         assert ok(await doc.get("changes"))["tracking"] is False
     finally:
         await opened.stop()
+
+
+async def test_typing_above_lines_that_are_only_drawn_keeps_the_line_end(server, visit):
+    text = "- Ant\n- Bee\n- Cat\n\n| A | B |\n|---|---|\n"
+    text += "| a | one |\n| b | two |\n| c | six |\n| d | ten |\n"
+    doc = await server.create(text)
+    ok(await doc.request("PUT", "tracking", {"enabled": True}))
+    agent = await doc.link(kind="agent", name="bot")
+    text = text.replace("- Bee\n", "").replace("| b | two |\n", "")
+    ok(await agent.op("document.set", content=text))
+    ok(await agent.op("suggestion.add", kind="insert", quote="six |", content="\n| e | five |"))
+    tab = await visit(doc)
+    await expect(tab.content.locator(".replaced-lines, .inserted-rows")).to_have_count(3)
+
+    for after, keys in (("Ant", "s!"), ("An", "tty "), ("one", " more"), ("six", "ty")):
+        await tab.type(keys, after=after)
+        await tab.shows(text := text.replace(after, after + keys))
+    await tab.select("s!", "end")
+    session = await tab.page.context.new_cdp_session(tab.page)
+    for part in ("に", "にほ"):
+        caret = {"selectionStart": len(part), "selectionEnd": len(part)}
+        await session.send("Input.imeSetComposition", {"text": part, **caret})
+    await session.send("Input.insertText", {"text": "日本"})
+    await tab.shows(text := text.replace("s!", "s!日本"))
+    await tab.press("Enter", "D", "o", "g")
+    await tab.shows(text := text.replace("日本", "日本\n- Dog"))
+    await tab.press("Delete")
+    await tab.shows(text.replace("Dog\n- ", "Dog"))

@@ -6,6 +6,7 @@ import { endsRow } from "../preview/cells";
 import { draftField } from "../text/draft";
 import { addedBy, cardCondition } from "./groups";
 import { Inserted, InsertedRows } from "./inserted";
+import { keepLineEnds } from "./line-end";
 import { activeMark, type Placed, placedMarks, struckRange } from "./placement";
 import { nameOf } from "./spoken";
 import type { MarkStore } from "./store";
@@ -89,5 +90,5 @@ export function inlineMarks(store: MarkStore): Extension {
     return Decoration.set(ranges, true);
   });
   // Low precedence puts these around the syntax colours, so a mark stays one element.
-  return Prec.low([decorations, rowsField]);
+  return Prec.low([decorations, rowsField, keepLineEnds(rowsField)]);
 }
