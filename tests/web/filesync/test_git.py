@@ -506,3 +506,66 @@ async def test_a_checkout_of_a_text_that_the_file_never_had_makes_no_change(
     await opened.reads(TYPED)
     listed = ok(await opened.doc.get("changes"))
     assert (listed["tracking"], listed["changes"]) == (True, [])
+
+
+@pytest.mark.parametrize("way", ["pop", "pop while stopped", "pull and pop", "save again"])
+async def test_a_save_that_git_took_away_with_later_typing_can_come_back(
+    server, open_file, git, folder, way
+):
+    upstream = TEXT.replace("Gamma", "Delta")
+    for branch, text in (("main", TEXT), ("upstream", upstream)):
+        (folder / "notes.md").write_text(text)
+        git("checkout", "-qb", branch), git("add", "."), git("commit", "-qm", branch)
+    git("switch", "-q", "main")
+    opened = await open_file(server=server)
+    opened.path.write_text(saved := "A saved line.\n\n" + TEXT)
+    await opened.reads(saved)
+    wanted = await add_line(opened, "one.", "A typed line.")
+    git("stash", "-q")
+    await opened.reads(TEXT)
+
+    if way == "pull and pop":
+        git("merge", "-q", "upstream")
+        await opened.reads(upstream)
+        wanted = wanted.replace("Gamma", "Delta")
+    if way == "pop while stopped":
+        await opened.stop()
+    if way == "save again":
+        opened.path.write_text(wanted := saved)
+    else:
+        git("stash", "pop", "-q")
+    if way == "pop while stopped":
+        await opened.start()
+
+    await opened.reads(wanted)
+    assert "older copy" not in opened.said()
+    if way.startswith("pop"):
+        opened.path.write_text(saved.replace("two", "2"))
+        await opened.reads(wanted.replace("two", "2"))
+
+
+@pytest.mark.parametrize(
+    ("commands", "by_git"),
+    [
+        (["add ."], False),
+        (["commit -qam Saved", "switch -qc new"], False),
+        (["merge -q --no-edit other"], True),
+        (["merge -q --no-commit other"], True),
+        (["cherry-pick other"], True),
+    ],
+)
+def test_a_save_staged_in_the_same_tick_of_the_clock_is_no_merge(folder, git, commands, by_git):
+    path = folder / "notes.md"
+    path.write_text(TEXT)
+    git("add", "."), git("commit", "-qm", "Start"), git("switch", "-qc", "other")
+    path.write_text(THEIRS)
+    git("commit", "-qam", "Theirs"), git("switch", "-q", "main")
+    path.write_text(TEXT.replace("three", "3"))
+    if by_git:
+        git("commit", "-qam", "Ours")
+    for command in commands:
+        git(*command.split())
+    blob, written = git("rev-parse", ":notes.md").strip(), path.stat().st_mtime_ns
+    os.utime(folder / ".git/objects" / blob[:2] / blob[2:], ns=(written, written))
+
+    assert came_from_git(path) == by_git

@@ -157,11 +157,26 @@ def _was_staged(path: Path, written: int) -> bool:
         blob = _git(path, "rev-parse", f":0:./{path.name}").strip()
         stored = _git(path, "rev-parse", "--git-path", f"objects/{blob[:2]}/{blob[2:]}")
         try:
-            newer = (path.parent / stored.rstrip("\n")).stat().st_mtime_ns > written
+            made = (path.parent / stored.rstrip("\n")).stat().st_mtime_ns
+            # One tick of the clock can hold a save and its `git add`, or a merge and its checkout.
+            newer = made > written or (made == written and not _was_merged(path, second))
         except FileNotFoundError:
             newer = _was_committed(path, blob, f"--max-age={second}")
         return newer and not _was_committed(path, blob, f"--min-age={second - 1}")
     return newer
+
+
+def _was_merged(path: Path, earliest: int) -> bool:
+    """Whether the staged text is that of a merge under way, or of one since that second."""
+    staged = _lines(path, ":0")
+    if _lines(path, "AUTO_MERGE") == staged:
+        return True
+    for (commit, second, action), (before, *_) in pairwise(_reflog(path)):
+        if second < earliest:
+            break
+        if _lines(path, commit) == staged != _lines(path, before):
+            return action.startswith(_CHECKOUTS)
+    return False
 
 
 def _was_committed(path: Path, blob: str, when: str) -> bool:

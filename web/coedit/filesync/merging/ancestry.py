@@ -67,7 +67,7 @@ class EarlierTexts:
         ):
             latest = apply_edits(latest, step)
             chain.insert(0, _Entry(latest, step, index in gaps, index in extensions))
-        # What git has set aside, from the fork to the text that it replaced. It is stored as if it
+        # What git has set aside, up to the text that it replaced. It is stored as if it
         # came before the first text, at negative indexes.
         self._aside, self._entries = chain[: len(steps_aside)], chain[len(steps_aside) :]
 
@@ -218,12 +218,18 @@ class EarlierTexts:
         """Git put `saved` in the place of `text`, and set aside all that came after `fork`.
 
         Those texts do not count until all their changes are back. Otherwise a save that brings
-        back some of their lines would read as a stale one.
+        back some of their lines would read as a stale one. For the same reason the texts that stay
+        get git's changes, since it may also have taken away what earlier saves wrote.
         """
-        leaving = [replace(entry, step=None) for entry in self._entries[fork:]]
-        del self._entries[fork + 1 :]
+        entries = self._entries
+        leaving = [replace(entry, step=None) for entry in entries]
+        base = entries[fork].text if fork >= 0 else text
+        del entries[fork + 1 :]
+        if not self._is_back(saved):
+            for entry in entries:
+                entry.text, entry.step = merge(base, entry.text, saved).text, None
         self.add_save(text, saved, None, "replaced")
-        if fork >= 0 and len(leaving) > 1 and text != leaving[0].text:
+        if text != base:
             self._aside = [*leaving, _Entry(text)]
             self._settle(saved)
 
@@ -233,10 +239,16 @@ class EarlierTexts:
         if not aside:
             return []
         aside[-1].step = None  # it is made from the first text, which the save may change
-        if merge(aside[0].text, aside[-1].text, saved).text.split() != saved.split():
+        if not self._is_back(saved):
             return []
         self._aside, aside[-2].step = [], None
-        return aside[1:-1]
+        return aside[:-1]
+
+    def _is_back(self, saved: str) -> bool:
+        aside = self._aside
+        if not aside:
+            return False
+        return merge(aside[0].text, aside[-1].text, saved).text.split() == saved.split()
 
     def _remember(self, text: str) -> None:
         """A stale save has its place already. At the end, it would read as deleting the rest."""
