@@ -1,5 +1,6 @@
 """Plans keeping and reverting tracked changes, and taking either back."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
@@ -10,10 +11,11 @@ from coedit_engine.following.applied import applied_by, find_applied
 from coedit_engine.marks import Applied, Mark
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.reopening import reopened, require_seen
-from coedit_engine.text.spans import Edit, Span
+from coedit_engine.text.spans import Edit, Span, apply_edits
 from coedit_engine.tracking.placing import Placed
 
 _QUOTED = 500  # characters
+_LINE_ENDS = re.compile(r"(?:\r?\n){1,2}")
 
 
 @planner.register
@@ -37,10 +39,9 @@ def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
         )
     if own:
         span = Span(own[0].start, own[-1].end)
-    # A revert takes out the change's own words, and leaves what was typed among them.
-    typed = "".join(draft.text[one.end : other.start] for one, other in pairwise(own))
-    left = draft.text[span.start : span.end] if keeps else change.content + typed
-    edits = [] if keeps else [Edit(*own[0], change.content), *(Edit(*at, "") for at in own[1:])]
+    edits = [] if keeps else _reverting(draft.text, own, change.content)
+    within = (Edit(start - span.start, end - span.start, new) for start, end, new in edits)
+    left = apply_edits(draft.text[span.start : span.end], within)
     draft.decide(op, [span], edits)
     applied, held = applied_by(draft.text, Edit(*span, left), span)
     applied = applied._replace(
@@ -134,14 +135,30 @@ def _surroundings(
     )
 
 
+def _reverting(text: str, own: Sequence[Span], content: str) -> list[Edit]:
+    """Takes out its own words. Line ends around typing stay, or that would join other lines."""
+    typed = [text[one.end : other.start] for one, other in pairwise(own)]
+    edits, has_typing = [], any(map(str.strip, typed))
+    for at, (start, end) in enumerate(own):
+        words, ends = text[start:end], ""
+        if has_typing:
+            found = _LINE_ENDS.findall(words)
+            if at == 0:
+                ends = found[0] if words.startswith(("\n", "\r\n")) else ""
+                ends = "" if content.endswith("\n") or typed[0].startswith("\n") else ends
+            elif not typed[at - 1].endswith("\n") and found:
+                is_last = at == len(typed)
+                ends = found[-1] if words.endswith("\n") or not is_last else ""
+        edits.append(Edit(start, end, ("" if at else content) + ends))
+    return edits
+
+
 def _redoing(change: Mark, applied: Applied, start: int) -> list[Edit]:
     """Puts a reverted change's words back, around what had been typed among them."""
-    first, *others = applied.own
-    at = start + len(change.content)
-    edits = [Edit(start, at, applied.before[first.start : first.end])]
-    for previous, own in zip(applied.own, others, strict=False):
-        at += own.start - previous.end
-        edits.append(Edit(at, at, applied.before[own.start : own.end]))
+    edits, shift = [], start - applied.own[0].start
+    for first, last, left in _reverting(applied.before, applied.own, change.content):
+        edits.append(Edit(first + shift, first + shift + len(left), applied.before[first:last]))
+        shift += len(left) - (last - first)
     return edits
 
 

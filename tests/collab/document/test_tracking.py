@@ -204,6 +204,26 @@ async def test_a_revert_keeps_typing_and_is_refused_once_the_words_are_retyped(s
     assert await changes(doc) == []
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "typed", "left"),
+    [
+        ("A.\n\n## B\n", "A.\n\nNew.\n\n## B\n", {"\n\n## B": " Mine."}, "A.\n\n Mine.\n\n## B\n"),
+        ("- A\n- B\n", "- A\n- New\n- B\n", {"\n- B": " mine"}, "- A\n mine\n- B\n"),
+        ("# A", "# A\n\nNew words", {"words": "my "}, "# A\n\nmy "),
+        ("A\n", "A\nb c\n\nd e\n", {"c": "one ", "e\n": "two "}, "A\none \n\ntwo \n"),
+    ],
+)
+async def test_typing_in_new_lines_is_left_on_lines_of_its_own(server, old, new, typed, left):
+    doc, agent = await tracked(server, old)
+    ok(await agent.op("document.set", content=new))
+    for words, keys in typed.items():
+        await type_at(doc, words, keys)
+    text, listed = await doc.text(), await changes(doc)
+    for verb, result in (("revert", left), ("reopen", text), ("revert", left)):
+        await settle(doc, verb, listed)
+        assert await doc.text() == result
+
+
 async def test_a_change_follows_its_words_through_an_undo_and_a_move(server):
     doc, agent = await tracked(server)
     await swap(agent, "all day.", "all day. It never stops for breath.")
@@ -354,6 +374,9 @@ async def test_reverting_all_leaves_what_people_typed_and_keeping_all_leaves_the
         for some in [listed] if seed % 2 else [[change] for change in listed]:
             await settle(doc, "revert", some)
         text = await doc.text()
-        assert TYPED.sub("", text) == original
+        # Beside the original there is only the typing, and the line ends that keep it apart.
+        rest = TYPED.sub("", text)
+        assert re.fullmatch("\n*".join(map(re.escape, ["", *original, ""])), rest)
+        assert len(rest) - len(original) <= 4 * len(typed)
         assert sorted(TYPED.findall(text)) == sorted(typed)
     assert await changes(doc) == []
