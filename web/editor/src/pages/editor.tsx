@@ -8,6 +8,7 @@ import { recentVisits } from "../lib/visits";
 import { Footer } from "../panels/footer";
 import { Header } from "../panels/header";
 import { Outline } from "../panels/outline";
+import { Filtering } from "../panels/review";
 import { Toolbar } from "../panels/toolbar";
 import { startQueue } from "../queue/start";
 import { MarkStore } from "../review/store";
@@ -42,6 +43,7 @@ function Editor({ page }: { page: Page }) {
         </button>
         <Header page={page} />
         <Toolbar page={page} />
+        <Filtering page={page} />
         <Banners page={page} />
         <FileNotices page={page} />
       </header>

@@ -1,4 +1,4 @@
-import { type EditorView, runScopeHandlers } from "@codemirror/view";
+import type { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { debounce } from "../lib/signal";
 import { jumpTo } from "../preview/links";
@@ -67,8 +67,7 @@ export function Outline({ page: { surface } }: { page: Page }) {
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Escape") view.focus();
-    else if (!runScopeHandlers(view, event, "outline") && nav.current)
-      moveFocus(nav.current, event);
+    else if (nav.current) moveFocus(nav.current, event);
   };
 
   return (

@@ -1,14 +1,20 @@
-// The review as a whole: how much is open, settling in bulk, and telling the agents.
+// The review as a whole: how much is open, its menu, and telling the agents.
 
+import type { FunctionComponent } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { clip, count, keyLabel } from "../lib/format";
-import { COMPOSING, isChange, isSuggestion, type Mark } from "../lib/marks";
+import { clip, count } from "../lib/format";
+import { COMPOSING, isChange, isSuggestion } from "../lib/marks";
 import { displayName } from "../lib/people";
 import type { Verdict } from "../net/feed";
 import { oneEach } from "../review/groups";
-import { type Placed, placedMarks, setShowResolved, showResolved } from "../review/placement";
+import {
+  placedMarks,
+  reviewFilter,
+  setFilter,
+  setShowResolved,
+  showResolved,
+} from "../review/placement";
 import { News } from "../review/spoken";
-import { changeViews } from "../review/tracking";
 import { everythingSaved, type Page } from "../surface/page";
 import { Action, type Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
@@ -20,6 +26,7 @@ import { Icon } from "../ui/icon";
 import { withPart } from "../ui/lazy";
 import { Menu, MenuGroup, MenuItem } from "../ui/menu";
 import { toast } from "../ui/toast";
+import { BulkItems } from "./bulk";
 
 const ANNOUNCEMENTS = [
   {
@@ -66,6 +73,15 @@ export function Tally({ page: { surface } }: { page: Page }) {
   );
 }
 
+/** It is fetched before a filter is set, so that there is never one that does not show. */
+let FilterBar: FunctionComponent<{ page: Page }> | undefined;
+
+export function Filtering({ page }: { page: Page }) {
+  const { view, updated } = page.surface;
+  const isOpen = useSignals([updated], () => view.state.field(reviewFilter) !== null);
+  return isOpen && FilterBar ? <FilterBar page={page} /> : null;
+}
+
 function VerdictField({ chosen }: { chosen: (verdict: Verdict | "") => void }) {
   const [verdict, setVerdict] = useState<Verdict | "">("");
   return (
@@ -109,75 +125,6 @@ function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENT
   });
 }
 
-function Bulk({ page, suggestions, whose }: { page: Page; suggestions: Placed[]; whose: string }) {
-  const { actions } = page.surface;
-  const marksOf = (list: Placed[]) => list.map(({ mark }) => mark);
-  // What "all" means is fixed as the menu opens. A suggestion reworded since then is left open.
-  const { revision } = actions.store;
-  const wording = ({ id, kind, source, content }: Mark) =>
-    JSON.stringify([id, kind, source, content]);
-  const all = count(suggestions.length, "suggestion");
-  const rest = "The rest were outdated, overlapping, or changed or settled meanwhile.";
-  const stillAcceptable = (among: Placed[]) => {
-    const shown = new Set(marksOf(among).map(wording));
-    const current = page.surface.view.state.field(placedMarks);
-    return actions.acceptable(current.filter(({ mark }) => shown.has(wording(mark))));
-  };
-  const acceptNow = async (chosen: Placed[]) => {
-    const accepted = await actions.settle("accept", marksOf(stillAcceptable(chosen)), revision);
-    if (accepted === undefined) return;
-    toast(
-      accepted < suggestions.length
-        ? `Accepted ${accepted} of ${all}. ${rest}`
-        : `Accepted ${all}.`,
-    );
-  };
-  const accept = () => {
-    const chosen = stillAcceptable(suggestions);
-    const left = suggestions.length - chosen.length;
-    if (chosen.length === 0)
-      return toast(
-        "None can be accepted: they are outdated, or were changed or settled meanwhile.",
-      );
-    const why = `${left} ${left > 1 ? "stay" : "stays"} open, being outdated, overlapping or just changed. `;
-    ask({
-      title: `Accept ${left ? `${chosen.length} of ` : ""}${all}?`,
-      text: `${left ? why : ""}The text changes for everyone. ${keyLabel("Mod-z")} takes it back.`,
-      confirm: "Accept",
-      action: () => void acceptNow(chosen),
-    });
-  };
-  const reject = () =>
-    ask({
-      title: `Reject ${count(suggestions.length, "suggestion")}?`,
-      text: "The text stays as it is. They can be reopened from the record.",
-      confirm: "Reject",
-      action: () => void actions.settle("reject", marksOf(suggestions)),
-    });
-  return (
-    <MenuGroup>
-      <MenuItem label={`Accept all${whose} (${suggestions.length})`} run={accept} />
-      <MenuItem label={`Reject all${whose} (${suggestions.length})`} run={reject} />
-    </MenuGroup>
-  );
-}
-
-/** All the suggestions and then, if several have made them, each author's. */
-function bulkGroups({ surface: { view, actions } }: Page): [whose: string, Placed[]][] {
-  const suggestions = oneEach(view.state.field(placedMarks)).filter(
-    ({ mark }) => isSuggestion(mark) && !mark.unsent,
-  );
-  if (!actions.canEdit || suggestions.length === 0) return [];
-  const byAuthor = new Map<string, Placed[]>();
-  for (const placed of suggestions) {
-    const { by, authorKind } = placed.mark;
-    const whose = ` by ${displayName(by)}${authorKind === "agent" ? ", agent" : ""}`;
-    byAuthor.set(whose, byAuthor.get(whose) ?? []);
-    byAuthor.get(whose)?.push(placed);
-  }
-  return [["", suggestions], ...(byAuthor.size > 1 ? byAuthor : [])];
-}
-
 function TrackingItem({ page: { api, surface } }: { page: Page }) {
   const { store, failed } = surface.actions;
   const enabled = !store.tracking;
@@ -194,8 +141,7 @@ function TrackingItem({ page: { api, surface } }: { page: Page }) {
 function ReviewItems({ page, unread, read }: { page: Page; unread: number; read: () => void }) {
   const { view, actions } = page.surface;
   const shown = view.state.field(showResolved);
-  const changes = view.state.field(placedMarks).filter(({ mark }) => isChange(mark));
-  const ChangeItems = actions.canEdit && changes.length > 0 && changeViews()?.BulkItems;
+  const hasFilter = view.state.field(reviewFilter) !== null;
   return (
     <>
       {actions.canComment && (
@@ -209,6 +155,19 @@ function ReviewItems({ page, unread, read }: { page: Page; unread: number; read:
         {actions.canComment && (
           <MenuItem label="Comment on the whole document" run={() => actions.comment(true)} />
         )}
+        <MenuItem
+          label="Filter"
+          checked={hasFilter}
+          run={() =>
+            withPart(
+              () => import("./filter"),
+              (part) => {
+                FilterBar = part.FilterBar;
+                view.dispatch({ effects: setFilter.of(hasFilter ? null : {}) });
+              },
+            )
+          }
+        />
         <MenuItem
           label="Show resolved comments"
           checked={shown}
@@ -226,10 +185,7 @@ function ReviewItems({ page, unread, read }: { page: Page; unread: number; read:
         />
         {actions.canEdit && <TrackingItem page={page} />}
       </MenuGroup>
-      {ChangeItems && <ChangeItems actions={actions} changes={changes} />}
-      {bulkGroups(page).map(([whose, suggestions]) => (
-        <Bulk key={whose} page={page} suggestions={suggestions} whose={whose} />
-      ))}
+      <BulkItems page={page} />
     </>
   );
 }

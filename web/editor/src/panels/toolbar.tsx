@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
 import { keyLabel } from "../lib/format";
+import { positionOf } from "../review/filter";
 import { placedMarks } from "../review/placement";
 import { MODE_NAMES, type Mode } from "../surface/options";
 import type { Page } from "../surface/page";
@@ -77,8 +78,10 @@ function Formatting({ page }: { page: Page }) {
 function Steps({ page }: { page: Page }) {
   const { view, shortcuts, updated } = page.surface;
   const none = useSignals([updated], () => view.state.field(placedMarks).length === 0);
+  const position = useSignals([updated], () => positionOf(view.state));
   return (
     <>
+      <span class="position">{position}</span>
       <Tool page={page} icon="up" shortcut={shortcuts.Reviewing.previous} hidden={none} />
       <Tool page={page} icon="down" shortcut={shortcuts.Reviewing.next} hidden={none} />
     </>

@@ -15,12 +15,13 @@ import { Action, type Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
 import { toast } from "../ui/toast";
 import { type Decision, Decisions, type Outcome } from "./decisions";
+import { following, narrows } from "./filter";
 import { cardCondition, oneEach, partsOf } from "./groups";
 import {
   activePlaced,
   conditionOf,
   type Placed,
-  placedMarks,
+  reviewFilter,
   setActive,
   struckRange,
 } from "./placement";
@@ -74,6 +75,8 @@ export class Actions {
   readonly failed = new Signal<unknown>();
   /** The id of a mark whose text box should take the focus. */
   readonly wantsText = new Signal<string>();
+  /** Next or Previous has opened a card. */
+  readonly stepped = new Signal();
   /** A decision began or ended waiting. */
   readonly waited = new Signal();
   readonly decisions = new Decisions((...request) => this.revise(...request));
@@ -159,20 +162,11 @@ export class Actions {
 
   step(direction: 1 | -1): void {
     const { state } = this.view;
-    const placed = oneEach(state.field(placedMarks));
-    const open = activePlaced(state);
-    const active = open && partsOf(state, open)[0];
-    const { head } = state.selection.main;
-    let index: number;
-    if (active) index = placed.indexOf(active) + direction;
-    else if (direction > 0)
-      index = Math.max(
-        0,
-        placed.findIndex(({ from }) => from >= head),
-      );
-    else index = placed.findLastIndex(({ from }) => from < head);
-    const next = placed.at(index % placed.length);
-    if (next) this.show(next);
+    const next = following(state, direction);
+    if (next) {
+      this.show(next);
+      this.stepped.emit();
+    } else if (narrows(state.field(reviewFilter))) toast("Nothing matches the filter.");
   }
 
   /** On the selection, or else the word at the caret, or else the whole document. */
@@ -208,7 +202,8 @@ export class Actions {
   async settleActive(verbs: Verb[]): Promise<void> {
     const active = activePlaced(this.view.state);
     const verb = active && this.verbsFor(active).find((allowed) => verbs.includes(allowed));
-    if (!active || !verb) return;
+    if (!active) return toast("No card is open. Go to one first.");
+    if (!verb) return toast("That cannot be done to the open card.");
     this.step(1);
     await this.settle(verb, [active.mark]);
   }

@@ -2,7 +2,7 @@
 import { Component, createRef } from "preact";
 import { COMPOSING, isChange, type Mark } from "../lib/marks";
 import { announce } from "../ui/announce";
-import { Button, CopyButton, IconButton } from "../ui/button";
+import { Button, CopyButton, IconButton, keepFocus } from "../ui/button";
 import { Form, Submit } from "../ui/form";
 import type { IconName } from "../ui/icon";
 import { toast } from "../ui/toast";
@@ -51,6 +51,8 @@ export interface CardProps {
   /** The decision that is on its way. */
   pending: string | undefined;
   active: boolean;
+  /** Such as "3 of 40". Only the open card has one. */
+  position: string;
   /** Its mark is resolved, or is there no more. */
   over: boolean;
   hasBox: boolean;
@@ -72,6 +74,29 @@ function refuseFiles(event: Event, data: DataTransfer | null): void {
   if (!data?.files.length || (event.type === "paste" && data.getData("text/plain"))) return;
   event.preventDefault();
   toast("A comment holds only text. Images and files can go in the document.");
+}
+
+/** Only a sheet shows it. It is at the bottom, so it stays under the thumb from card to card. */
+function SheetBar({ writing, position }: Pick<CardProps, "writing" | "position">) {
+  const step = (icon: IconName, label: string, direction: 1 | -1) => (
+    <IconButton
+      icon={icon}
+      label={label}
+      data-repeats
+      onMouseDown={keepFocus}
+      onClick={() => writing.actions.step(direction)}
+    />
+  );
+  return (
+    <div class="sheet-bar">
+      <Button onMouseDown={keepFocus} onClick={() => writing.close()}>
+        Close
+      </Button>
+      <span class="position">{position}</span>
+      {step("up", "Previous", -1)}
+      {step("down", "Next", 1)}
+    </div>
+  );
 }
 
 /** A class, as it must move the focus before a drawing takes away the button that has it. */
@@ -123,7 +148,7 @@ export class Card extends Component<CardProps> {
   render() {
     const { writing, mark, condition, verbs, pending, active, over, hasBox, canPost, notice } =
       this.props;
-    const { canAttach, parts } = this.props;
+    const { canAttach, parts, position } = this.props;
     const composing = writing.id === COMPOSING;
     const label = composing ? "Comment" : "Reply";
     const classes = [
@@ -154,7 +179,8 @@ export class Card extends Component<CardProps> {
               key={`${verb} ${parts.map(({ knownAt }) => knownAt)}`}
               {...VERBS[verb]}
               busy={verb === pending}
-              onClick={() => writing.settle(verb, mark)}
+              // A double tap on the words opens the sheet, perhaps under its own second half.
+              onClick={({ detail }) => detail < 2 && writing.settle(verb, mark)}
             />
           ))}
         </Thread>
@@ -193,6 +219,7 @@ export class Card extends Component<CardProps> {
             </Submit>
           </div>
         </Form>
+        {active && !composing && <SheetBar writing={writing} position={position} />}
       </article>
     );
   }

@@ -3,13 +3,13 @@ import type { EditorState, Range } from "@codemirror/state";
 import { Decoration } from "@codemirror/view";
 import { folded } from "../attachments/folding";
 import { clip, count } from "../lib/format";
-import { displayName } from "../lib/people";
 import { endsRow } from "../preview/cells";
 import { h } from "../text/nodes";
 import { ask } from "../ui/dialog";
 import { MenuGroup, MenuItem } from "../ui/menu";
 import { toast } from "../ui/toast";
 import type { Actions } from "./actions";
+import type { Scope } from "./filter";
 import { Inserted, InsertedRows } from "./inserted";
 import { activeMark, conditionOf, type Placed } from "./placement";
 import { nameOf } from "./spoken";
@@ -85,12 +85,8 @@ export function drawn(state: EditorState, placed: Placed): Range<Decoration>[] {
   return ranges;
 }
 
-interface BulkProps {
-  actions: Actions;
-  changes: Placed[];
-}
-
-function Bulk({ actions, changes, whose }: BulkProps & { whose: string }) {
+export function Bulk({ actions, scope }: { actions: Actions; scope: Scope }) {
+  const { marks: changes, label, leftOut } = scope;
   // What "all" means is fixed as the menu opens. A change edited further since is left open.
   const { revision } = actions.store;
   const all = count(changes.length, "change");
@@ -105,37 +101,31 @@ function Bulk({ actions, changes, whose }: BulkProps & { whose: string }) {
         "The rest have been edited or settled since.",
     );
   };
-  const revert = () =>
+  const keep = () => {
+    if (changes.length === 1) return void settle("keep");
     ask({
-      title: `Revert ${all}?`,
-      text: "The words that they replaced come back. What people have typed stays.",
+      title: `Keep ${all}?`,
+      text: `The text stays as it is, and their cards go.${leftOut}`,
+      confirm: "Keep",
+      action: () => void settle("keep"),
+    });
+  };
+  const revert = () => {
+    const { length } = chosen.revert;
+    if (length === 0) return toast("None can be reverted: their words have been edited since.");
+    const isAll = length === changes.length;
+    const rest = isAll ? "" : "The others are outdated. ";
+    ask({
+      title: `Revert ${isAll ? "" : `${length} of `}${all}?`,
+      text: `${rest}The words that they replaced come back. What people have typed stays.${leftOut}`,
       confirm: "Revert",
       action: () => void settle("revert"),
     });
-  const label = `all changes${whose} (${changes.length})`;
+  };
   return (
     <MenuGroup>
-      <MenuItem label={`Keep ${label}`} run={() => settle("keep")} />
-      <MenuItem label={`Revert ${label}`} run={revert} />
+      <MenuItem label={`Keep ${label("changes")}`} run={keep} />
+      <MenuItem label={`Revert ${label("changes")}`} run={revert} />
     </MenuGroup>
-  );
-}
-
-/** All the changes and then, if several have made them, each author's. */
-export function BulkItems({ actions, changes }: BulkProps) {
-  const byAuthor = new Map<string, Placed[]>();
-  for (const placed of changes) {
-    const { by, authorKind } = placed.mark;
-    const whose = ` by ${displayName(by)}${authorKind === "agent" ? ", agent" : ""}`;
-    byAuthor.set(whose, byAuthor.get(whose) ?? []);
-    byAuthor.get(whose)?.push(placed);
-  }
-  const groups: [string, Placed[]][] = [["", changes], ...(byAuthor.size > 1 ? byAuthor : [])];
-  return (
-    <>
-      {groups.map(([whose, own]) => (
-        <Bulk key={whose} actions={actions} changes={own} whose={whose} />
-      ))}
-    </>
   );
 }

@@ -4,19 +4,35 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { createRef, render } from "preact";
 import { COMPOSING, cardOf, isSuggestion, type Mark } from "../lib/marks";
+import { draftField } from "../text/draft";
 import { announce } from "../ui/announce";
 import { IconButton, keepFocus } from "../ui/button";
 import type { Actions } from "./actions";
 import { type Absence, Card, type CardProps, differ } from "./card";
+import { matches, positionOf } from "./filter";
 import { cardCondition, partsOf } from "./groups";
-import { activeMark, activePlaced, type Placed, placedMarks, setActive } from "./placement";
+import {
+  activeMark,
+  activePlaced,
+  marksAt,
+  type Placed,
+  placedMarks,
+  setActive,
+} from "./placement";
 import { summaryOf } from "./spoken";
 import { Writing } from "./writing";
 
 const GAP_PX = 8;
+const MARKED = ".commented, .struck, .inserted, .outdated";
+
+/** A card that others have pushed further than this from its line no longer reads as beside it. */
+const MAX_DRIFT_PX = 400;
 
 /** More cards than this could not stand anywhere near their lines. */
 const MAX_CARDS = 60;
+
+/** The focus in the text would then raise the keyboard. */
+const isTouched = () => matchMedia("(pointer: coarse)").matches;
 
 interface Slot {
   card: HTMLElement;
@@ -67,6 +83,8 @@ class Margin {
   private adder = createRef<HTMLButtonElement>();
   private resizes = new ResizeObserver(() => this.layOut());
   private scheduled = false;
+  /** Where in the text the screen began, when scrolling last came to rest. */
+  private screenTop = 0;
 
   constructor(
     private view: EditorView,
@@ -75,10 +93,16 @@ class Margin {
     const ariaLabel = "Comments and suggestions";
     Object.assign(this.element, { className: "margin", ariaLabel, tabIndex: -1 });
     view.scrollDOM.append(this.element);
+    view.scrollDOM.addEventListener("scrollend", () => {
+      const height = view.scrollDOM.getBoundingClientRect().top - view.documentTop;
+      this.screenTop = height > 0 ? view.lineBlockAtHeight(height).to : 0;
+      this.draw();
+    });
     actions.wantsText.on((id) =>
       // After the marks are placed again, which also waits for a microtask.
       queueMicrotask(() => this.writings.get(id)?.focusText()),
     );
+    actions.stepped.on(() => this.followStep());
     actions.waited.on(() => this.drawSoon());
     actions.store.changed.on(() => {
       if ([...this.writings.values()].some(({ inUse }) => inUse)) this.drawSoon();
@@ -108,7 +132,16 @@ class Margin {
     announce(summaryOf(placed.mark) + (condition === "sound" ? "" : ` (${condition})`));
   }
 
+  /** A card that kept the focus would stay open beside the new one, and take the next keys. */
+  private followStep(): void {
+    if (!this.element.contains(document.activeElement)) return;
+    this.element.focus({ preventScroll: true });
+    const id = this.view.state.field(activeMark) ?? "";
+    this.writings.get(id)?.card.current?.focus({ preventScroll: true });
+  }
+
   private move(map: (position: number) => number): void {
+    this.screenTop = map(this.screenTop);
     this.shown = this.shown.map(({ mark, from, to }) => ({ mark, from: map(from), to: map(to) }));
   }
 
@@ -160,6 +193,7 @@ class Margin {
       verbs: gone ? [] : actions.verbsFor(placed),
       pending: actions.pending(mark),
       active,
+      position: mark.id === view.state.field(activeMark) ? positionOf(view.state) : "",
       over: Boolean(mark.resolved) || gone,
       hasBox: writing.inUse || (canPost && (active || mark.id === COMPOSING)),
       canPost,
@@ -171,7 +205,7 @@ class Margin {
   private release(writing: Writing): void {
     // Keys meant for a card that someone else took away must not reach the text.
     if (writing.hasFocus) {
-      if (writing.settledHere) queueMicrotask(() => writing.leave());
+      if (writing.settledHere && !isTouched()) queueMicrotask(() => writing.leave());
       else this.element.focus({ preventScroll: true });
     }
     if (writing.card.current) this.resizes.unobserve(writing.card.current);
@@ -215,20 +249,25 @@ class Margin {
     const active = state.field(activeMark);
     const placed = state.field(placedMarks);
     const stranded = this.stranded(placed);
-    let room = MAX_CARDS;
     const isNeeded = ({ mark }: Placed) =>
       mark.id === active || this.writings.get(mark.id)?.inUse || this.actions.store.jotted(mark.id);
     // A group's card stands beside the part that is in use, or else the first that is in view.
     const carded = new Set(
       placed.filter((item) => item.mark.group && isNeeded(item)).map(({ mark }) => cardOf(mark)),
     );
-    const wanted = (item: Placed) => {
-      if (isNeeded(item)) return true;
+    const isNear = (item: Placed) => {
+      if (isNeeded(item)) return false;
       const { mark, from } = item;
       if (from < viewport.from || from > viewport.to || carded.has(cardOf(mark))) return false;
+      if (!matches(state, item)) return false;
       carded.add(cardOf(mark));
-      return room-- > 0;
+      return true;
     };
+    const near = placed.filter(isNear);
+    const above = near.filter(({ from }) => from < this.screenTop).length;
+    const first = Math.max(0, Math.min(above - MAX_CARDS / 4, near.length - MAX_CARDS));
+    const kept = new Set(near.slice(first, first + MAX_CARDS));
+    const wanted = (item: Placed) => kept.has(item) || isNeeded(item);
     this.shown = [...placed.filter(wanted), ...stranded.keys()].sort((a, b) => a.from - b.from);
     const cards = this.shown.map((item) => this.propsOf(item, stranded.get(item)));
     this.show(cards, !state.selection.main.empty && this.actions.canComment);
@@ -262,10 +301,18 @@ class Margin {
       return card ? { card, top, height: card.offsetHeight } : [];
     });
     const active = view.state.field(activeMark);
-    stack(
-      slots,
-      this.shown.findIndex(({ mark }) => mark.id === active),
-    );
+    const open = this.shown.findIndex(({ mark }) => mark.id === active);
+    const lines = slots.map(({ top }) => top);
+    stack(slots, open);
+    // Where marks are dense, the cards on the screen would be those of lines far from it.
+    const first = this.shown.findIndex(({ from }) => from >= this.screenTop);
+    const { top, bottom } = view.scrollDOM.getBoundingClientRect();
+    const openAt = origin + (lines[open] ?? Number.NaN) + GAP_PX;
+    const drift = Math.abs((slots[first]?.top ?? 0) - (lines[first] ?? 0));
+    if (drift > MAX_DRIFT_PX && !(top <= openAt && openAt <= bottom)) {
+      for (const [i, slot] of slots.entries()) slot.top = lines[i] ?? 0;
+      stack(slots, first);
+    }
     const { from, empty } = view.state.selection.main;
     return { slots, adderTop: empty ? 0 : topAt(from) };
   }
@@ -283,6 +330,18 @@ const clearOfSheet = [
     keydown({ key, isComposing }, view) {
       if (key === "Escape" && !isComposing && view.state.field(activeMark))
         view.dispatch({ effects: setActive.of(null) });
+    },
+    // A card that was closed opens again from its words, although the caret is there already.
+    click({ target }, view) {
+      if (!(target as Element).closest(MARKED)) return;
+      // After a tap, the view has yet to hear where the caret went.
+      setTimeout(() => {
+        const { state } = view;
+        const { empty, head } = state.selection.main;
+        if (state.field(activeMark) || !empty || state.field(draftField)) return;
+        const [placed] = marksAt(state, head);
+        if (placed) view.dispatch({ effects: setActive.of(placed.mark.id) });
+      });
     },
   }),
   EditorState.transactionExtender.of((tr) => {

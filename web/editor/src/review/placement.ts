@@ -42,6 +42,35 @@ export const showResolved = StateField.define<boolean>({
   update: (shown, tr) => tr.effects.find((effect) => effect.is(setShowResolved))?.value ?? shown,
 });
 
+/** An empty part lets every mark through. `filter.ts` applies it. */
+export interface Filter {
+  author?: string;
+  kind?: "" | "comment" | "suggestion" | "change";
+  state?: "" | "sound" | "stale" | "replied" | "resolved";
+}
+
+export const setFilter = StateEffect.define<Filter | null>();
+
+/** Null while its bar is closed. */
+export const reviewFilter = StateField.define<Filter | null>({
+  create: () => null,
+  update(filter, tr) {
+    for (const effect of tr.effects) if (effect.is(setFilter)) return effect.value;
+    return filter;
+  },
+});
+
+const placesResolved = (state: EditorState) =>
+  state.field(showResolved) || state.field(reviewFilter)?.state === "resolved";
+
+/** The narrowest first. */
+export function marksAt(state: EditorState, position: number): Placed[] {
+  return state
+    .field(placedMarks)
+    .filter(({ mark, from, to }) => mark.anchor && from <= position && position <= to)
+    .sort((a, b) => a.to - a.from - (b.to - b.from));
+}
+
 /** The mark whose card is open: the one chosen last, or the narrowest one at the caret. */
 export const activeMark = StateField.define<string | null>({
   create: () => null,
@@ -51,10 +80,7 @@ export const activeMark = StateField.define<string | null>({
     const moved = tr.isUserEvent("select");
     if (!tr.selection || !(moved || tr.docChanged)) return active;
     const { head, empty } = tr.newSelection.main;
-    const around = tr.state
-      .field(placedMarks)
-      .filter(({ mark, from, to }) => mark.anchor && from <= head && head <= to)
-      .sort((a, b) => a.to - a.from - (b.to - b.from));
+    const around = marksAt(tr.state, head);
     // Typing closes a card once the caret has left its mark, but never opens one.
     if (!moved) return around.some(({ mark }) => mark.id === active) ? active : null;
     if (empty) return around[0]?.mark.id ?? null;
@@ -145,7 +171,7 @@ class Placer {
     this.drafting =
       Boolean(draftId) && sameDraft && transactions.some((tr) => tr.isUserEvent("input.type"));
     if (this.drafting || (!sameDraft && this.timer)) this.schedule();
-    if (state.field(showResolved) !== startState.field(showResolved)) this.schedule();
+    if (placesResolved(state) !== placesResolved(startState)) this.schedule();
     if (!docChanged) return;
     for (const { mark, from, to } of startState.field(placedMarks)) {
       if (mark.anchor && changes.touchesRange(from, to)) this.touched.add(mark.id);
@@ -179,7 +205,7 @@ class Placer {
     const placed: Placed[] = [];
     this.waitsForText = false;
     for (const mark of this.store.marks.values()) {
-      if (mark.resolved && !state.field(showResolved)) continue;
+      if (mark.resolved && !placesResolved(state)) continue;
       const before = known.get(mark.id);
       if (before?.mark === mark && !this.touched.has(mark.id)) {
         placed.push(before);
@@ -214,11 +240,12 @@ const exposeSuggestions = exposed.compute([placedMarks, draftField], (state) => 
   return [...suggestions.map(struckRange), ...changes, ...(draft ? [draft] : [])];
 });
 
-export function placement(store: MarkStore): Extension {
+export function placement(store: MarkStore, filter: Filter | null = null): Extension {
   return [
     placedMarks,
     activeMark.init(() => (store.marks.has(COMPOSING) ? COMPOSING : null)),
     showResolved,
+    reviewFilter.init(() => filter),
     exposeSuggestions,
     commented.from(placedMarks),
     ViewPlugin.define((view) => new Placer(view, store)),

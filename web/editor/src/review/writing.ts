@@ -98,6 +98,12 @@ export class Writing {
     this.leave();
   }
 
+  /** What is written stays for later. The text gets no focus, which would raise a keyboard. */
+  close(): void {
+    this.card.current?.closest<HTMLElement>(".margin")?.focus({ preventScroll: true });
+    this.view.dispatch({ effects: setActive.of(null) });
+  }
+
   /** Back to the text, with no selection left for the next key to replace. */
   leave(): void {
     this.view.dispatch({ selection: { anchor: this.view.state.selection.main.to } });

@@ -73,10 +73,10 @@ export function shortcutsOf(surface: Target, connection: Connection) {
       comment: always("Comment", "Mod-Alt-m", () => actions.comment()),
       next: always("Next comment or suggestion", "Mod-Alt-j", () => actions.step(1)),
       previous: always("Previous comment or suggestion", "Mod-Alt-k", () => actions.step(-1)),
-      accept: always("Accept or resolve", "Mod-Alt-Enter", () =>
+      accept: always("Accept, resolve or keep", "Mod-Alt-Enter", () =>
         actions.settleActive(["accept", "resolve", "keep"]),
       ),
-      reject: always("Reject or withdraw", "Mod-Alt-Backspace", () =>
+      reject: always("Reject, withdraw or revert", "Mod-Alt-Backspace", () =>
         actions.settleActive(["reject", "withdraw", "revert"]),
       ),
       reply: always("Reply", "Mod-Alt-r", () => actions.reply()),

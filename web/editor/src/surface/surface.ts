@@ -28,7 +28,7 @@ import type { Replica } from "../queue/replica";
 import { Actions } from "../review/actions";
 import { inlineMarks } from "../review/inline";
 import { margin } from "../review/margin";
-import { openMarks, placement } from "../review/placement";
+import { openMarks, placement, reviewFilter } from "../review/placement";
 import type { MarkStore } from "../review/store";
 import { endDraft, suggesting } from "../review/suggesting";
 import { changeViews } from "../review/tracking";
@@ -46,6 +46,7 @@ import { asLines } from "../text/returns";
 import { caretMargins, tablesFollow } from "../text/scrolling";
 import { wordCount } from "../text/words";
 import { readable, writable } from "./access";
+import { listenAnywhere } from "./anywhere";
 import type { Mode, Options } from "./options";
 import { removeReferences } from "./references";
 import { shortcutsOf } from "./shortcuts";
@@ -133,6 +134,11 @@ export class Surface {
       if (event.defaultPrevented || (event.target as Element).closest?.(HAS_OWN_UNDO)) return;
       if (runScopeHandlers(this.view, event, "undo")) event.preventDefault();
     });
+    const anywhere = [...Object.values(this.shortcuts.Reviewing), this.shortcuts.Reading.outline];
+    listenAnywhere(this.view.contentDOM, (pressed) => {
+      const shortcut = anywhere.find(({ key }) => key === pressed);
+      return shortcut && (() => shortcut.run(this.view));
+    });
     const stopWaiting = connection.messages.on(({ tracking, changes }) => {
       if (!tracking && !changes?.length) return;
       stopWaiting();
@@ -211,7 +217,7 @@ export class Surface {
   }
 
   private load(text: Y.Text, replica?: Replica): void {
-    const { Writing, Reviewing, Reading } = this.shortcuts;
+    const { Writing, Reading } = this.shortcuts;
     const doc = asLines(text.toString());
     const extensions = [
       EditorView.cspNonce.of(this.nonce),
@@ -226,8 +232,8 @@ export class Surface {
       draftField,
       binding(text),
       keymap.of([
-        ...[Writing, Reviewing, Reading].flatMap((group) => Object.values(group)),
-        { ...Reading.outline, scope: "outline" },
+        ...Object.values(Writing),
+        ...Object.values(Reading).filter((shortcut) => shortcut !== Reading.outline),
         { key: "Mod-y", run: Writing.redo.run, scope: "editor undo" },
         ...[Writing.undo, Writing.redo].map((shortcut) => ({ ...shortcut, scope: "undo" })),
         ...searchKeymap,
@@ -248,7 +254,7 @@ export class Surface {
       definitions,
       find(Writing.undo.run, Writing.redo.run),
       wordCount,
-      placement(this.store),
+      placement(this.store, this.view.state.field(reviewFilter, false)),
       this.switchable.of(this.switched()),
       inlineMarks(this.store),
       margin(this.actions),
