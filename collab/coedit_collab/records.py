@@ -128,7 +128,7 @@ class Version(NamedTuple):
     name: str | None
     revision: int
     at: int
-    authors: list[str]  # who changed the text since the version before
+    authors: list[Any]  # who changed the text since the version before, for `editors_of`
 
 
 class VersionSize(NamedTuple):

@@ -3,15 +3,16 @@
 import asyncio
 from collections import ChainMap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from coedit_collab.actions.events import signature
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import reaches
+from coedit_collab.document.editors import Deed, Editor
 from coedit_collab.document.past import text_at
 from coedit_collab.document.settled import archive_resolved, find_settled
 from coedit_collab.document.tracking import placed_changes
-from coedit_collab.document.versions import keep_version_before
+from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Head, Json
@@ -63,6 +64,7 @@ class Ops(Action):
     ops: Sequence[Op]
     basis: Basis
     dry_run: bool = False
+    restored: str | None = field(default=None, kw_only=True)  # the version that its op goes back to
 
     async def resolve(self, turn: Turn) -> None:
         """Finds the marks, refs and base that they name, so that planning needs no CRDT."""
@@ -89,8 +91,13 @@ class Ops(Action):
             diff = await asyncio.to_thread(_diff, context, planned)
             return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
         by_hand = turn.link.kind == "human" and all(op.is_verdict for op in ops)
-        if any(op.changes_text for op in ops) and not by_hand:
-            await keep_version_before(batch, ops, turn.author.by)
+        did: Deed = "restore" if self.restored else "edit"
+        editor = Editor(turn.author.by, turn.author.kind, did, self.restored)
+        if any(op.changes_text for op in ops):
+            if by_hand:
+                await keep_version_before_typing(batch)
+            else:
+                await keep_version_before(batch, ops, editor)
         settles = any(isinstance(op, ChangeSettle | ChangeReopen) for op in ops)
         if planned.text is not context.text and not settles:  # a revert is no edit
             tracked = turn.author if turn.link.kind == "agent" else None
@@ -98,6 +105,11 @@ class Ops(Action):
         async for step in unhurried(planned.steps):
             if isinstance(step, ChangeText):
                 await batch.edit(step.utf16_edits, step.author)
+                is_own = settles or step.author == turn.author
+                if not is_own:
+                    batch.note_editor(Editor(step.author.by, step.author.kind, "suggestion"))
+                if is_own or editor.stands_apart:
+                    batch.note_editor(editor)
             else:
                 batch.put_mark(step.mark, step.utf16_span, step.utf16_own)
                 await breathe(len(step.mark.source) + len(step.mark.content))

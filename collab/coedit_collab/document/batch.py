@@ -1,19 +1,19 @@
 """Changes on their way into one commit. Each method changes the state and records the change."""
 
 import asyncio
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from coedit_collab.auth.credentials import new_id
+from coedit_collab.document.editors import Editor, decode_editors, encode_editors
 from coedit_collab.document.following import moves_of
 from coedit_collab.document.state import DocumentState
 from coedit_collab.document.tracking import Recording
 from coedit_collab.observe.log import Log
 from coedit_collab.pacing import breathe, in_steps, unhurried
-from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, to_json
+from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms
 from coedit_collab.store.changes import Commit
 from coedit_collab.store.chunks import make_chunk, pack
 from coedit_collab.store.database import Reader
@@ -165,6 +165,7 @@ class Batch:
             self._recording.deleted += ids
 
     async def edit(self, utf16_edits: Sequence[Edit], author: Author) -> None:
+        """The caller notes the editor."""
         self.unsealed = True
         state, document = self.state, self.state.document
         writer, clock = (document.client, author), document.clocks.get(document.client, 0)
@@ -183,7 +184,6 @@ class Batch:
         if (end := document.clocks.get(document.client, 0)) > clock:
             for tracker in self.trackers:
                 tracker.add([(document.client, clock, end)])
-        self.note_editor(author.by)
 
     async def follow_marks(self) -> None:
         """Ends a write that may have changed the text, so its marks move in the same revision."""
@@ -197,10 +197,14 @@ class Batch:
                     self._store_mark(mark, span)
         self._follows_changes = False
 
-    def note_editor(self, name: str) -> None:
-        head = self.state.head
-        if to_json(name) not in head.editors:
-            head.editors = to_json([*json.loads(head.editors), name][-_MAX_EDITORS:])
+    @property
+    def editors(self) -> tuple[Editor, ...]:
+        """Those since the last version."""
+        return decode_editors(self.state.head.editors)
+
+    def note_editor(self, editor: Editor) -> None:
+        if editor not in self.editors:
+            self.state.head.editors = encode_editors([*self.editors, editor][-_MAX_EDITORS:])
 
     async def start_run(self, run: str, pieces: Sequence[tuple[str, Author]], cause: str) -> None:
         """Begins a history whose text is the pieces joined. Marks must then be placed anew."""
@@ -213,6 +217,7 @@ class Batch:
         for text, author in pieces:
             end = self.state.document.length
             await self.edit([Edit(end, end, text)], author)
+            self.note_editor(Editor(author.by, author.kind))
             await breathe(len(text))
         self.state.document.take_update()
         await self.put_snapshot(self.revision, self.state.document.encode())

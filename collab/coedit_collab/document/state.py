@@ -9,6 +9,7 @@ from weakref import ref
 from coedit_collab.auth.credentials import hash_token
 from coedit_collab.auth.rights import OPERATOR_LINK, Caller, Operator
 from coedit_collab.document.committed import Shared, View
+from coedit_collab.document.editors import editors_of
 from coedit_collab.pacing import in_steps, unhurried
 from coedit_collab.records import Chunk, Event, Head, Json, Link
 from coedit_collab.store.chunks import is_sound, unpack
@@ -27,7 +28,7 @@ _MAX_AGENTS = 50
 _SETTINGS: dict[str, Callable[[Any], object]] = {
     "file_format": FileFormat.from_json,
     "rules": lambda rules: [Rule.model_validate(rule) for rule in rules],
-    "editors": list,
+    "editors": editors_of,
 }
 
 

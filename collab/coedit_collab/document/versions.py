@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.batch import Batch, compress
-from coedit_collab.records import Version, VersionSize, to_json
+from coedit_collab.document.editors import Editor, decode_editors, encode_editors
+from coedit_collab.records import Version, VersionSize
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import find_version, read_version_sizes
 from coedit_engine.errors import NotFound, StoreUnavailable
@@ -30,19 +31,28 @@ async def keep_version(batch: Batch, name: str | None = None) -> str | None:
     if name is None and head.editors == "[]":
         return None
     version_id = new_id()
+    # An automatic one is kept late, often as someone else's edit begins.
+    at = batch.now if name else head.text_updated_at
     text = await compress(head.revision, batch.now, batch.state.text.encode())
     if name is None and head.revision > head.run_revision:
-        await _thin(batch, VersionSize(version_id, batch.now, len(text.data), head.editors))
-    version = Version(version_id, name, head.revision, batch.now, json.loads(head.editors))
+        await _thin(batch, VersionSize(version_id, at, len(text.data), head.editors))
+    version = Version(version_id, name, head.revision, at, json.loads(head.editors))
     batch.commit.add_version(version, text.data)
     head.editors = "[]"
     return version_id
 
 
-async def keep_version_before(batch: Batch, ops: Sequence[Op], by: str) -> None:
+async def keep_version_before(batch: Batch, ops: Sequence[Op], editor: Editor) -> None:
     """A run of one author's edits is one version. A rewrite or a restore can always be undone."""
-    goes_on = json.loads(batch.state.head.editors) == [by]
-    if not goes_on or any(op.sets_whole_text for op in ops):
+    if batch.editors != (editor,) or any(op.sets_whole_text for op in ops):
+        await keep_version(batch)
+
+
+async def keep_version_before_typing(batch: Batch) -> None:
+    """People share a version with each other, but not with an agent, a save or a restore."""
+    editors = batch.editors
+    if any(each.stands_apart for each in editors) and not any(each.is_by_hand for each in editors):
+        batch.seal()
         await keep_version(batch)
 
 
@@ -54,13 +64,14 @@ async def _thin(batch: Batch, newest: VersionSize) -> None:
     stored = await read_version_sizes(batch.reader, batch.state.head.slug)
     automatic = [version for version in stored if version.name is None]
     dropped = {version.id for version in surplus([*automatic, newest])}
-    inherited: list[str] = []
+    inherited: list[Editor] = []
     for version_id, _, _, authors, _ in stored:
         if version_id in dropped:
-            inherited += json.loads(authors)
+            inherited += decode_editors(authors)
             batch.commit.drop_version(version_id)
         elif inherited:
-            joined = to_json(list(dict.fromkeys(inherited + json.loads(authors)))[-_MAX_AUTHORS:])
+            editors = dict.fromkeys([*inherited, *decode_editors(authors)])
+            joined = encode_editors(list(editors)[-_MAX_AUTHORS:])
             if joined != authors:
                 batch.commit.set_version_authors(version_id, joined)
             inherited = []

@@ -4,6 +4,8 @@ from coedit_collab.clients import wire
 from coedit_collab.clients.connection import Connection
 from coedit_collab.clients.wire import Closing
 from coedit_collab.document.batch import Batch
+from coedit_collab.document.editors import Editor
+from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.pacing import breathe, in_steps
 from coedit_collab.rooms.room import Room, Write
 from coedit_engine.crdt.clients import OldClient
@@ -98,10 +100,14 @@ class LiveWrite(Write):
             batch.state.document.check_run(self._parsed)
 
     async def apply(self, room: Room, batch: Batch) -> None:
-        connection = self.connection
-        if self._source is wire.Source.TYPING:
+        connection, typing = self.connection, self._source is wire.Source.TYPING
+        editor = Editor(connection.author.by, connection.author.kind, "edit" if typing else "save")
+        if typing:
+            await keep_version_before_typing(batch)
             batch.begin_typing()
         else:
+            batch.seal()
+            await keep_version_before(batch, (), editor)
             tracked = connection.author if self._source is wire.Source.SAVE else None
             await batch.begin_edit(tracked, room.config.limits)
         try:
@@ -111,7 +117,7 @@ class LiveWrite(Write):
         await batch.follow_marks()
         if self._applied:
             batch.writes += self._applied
-            batch.note_editor(connection.author.by)
+            batch.note_editor(editor)
             room.last_edited = self.queued_at
             if not room.typists:
                 room.typing_since = self.queued_at

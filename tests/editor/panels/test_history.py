@@ -7,8 +7,10 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def restore(tab, version):
-    await tab.page.locator(".versions button", has_text=version).first.click()
-    await tab.button("Restore this version").click()
+    """With no name, the one before the row that is picked."""
+    if version:
+        await tab.page.locator(".version-name", has_text=version).click()
+    await tab.button("Restore this version" if version else "Restore the version before").click()
     await tab.button("Restore", tab.dialog).click()
     await expect(tab.page.get_by_role("dialog")).to_have_count(0)
 
@@ -36,9 +38,9 @@ async def test_a_restore_doubles_nothing_for_an_offline_tab_and_can_be_undone(se
     for tab in here, away:
         await tab.shows("The first draft.\n\nA line that stays. Added offline.\n")
 
-    # The newest version is the one kept just before the restore.
     await here.button("Version history").click()
-    await restore(here, "")
+    await here.page.locator(".versions button", has_text="restored “Draft”").click()
+    await restore(here, None)
     for tab in here, away:
         await tab.shows("The second, better draft.\n\nA line that stays.\n")
     assert await doc.text() == await here.text()
@@ -74,13 +76,17 @@ async def test_a_version_that_cannot_be_loaded_does_not_show_another_ones_text(s
     await tab.saved()
     ok(await doc.post("versions", {"name": "Second"}))
     await tab.button("Version history").click()
-    await expect(tab.dialog).to_contain_text("No differences.")
+    await expect(tab.dialog.locator("ins")).to_have_text(" and new")
 
     await tab.page.context.set_offline(True)
-    await tab.page.locator(".versions button", has_text="First").click()
+    await tab.page.locator(
+        ".versions button", has=tab.page.get_by_text("First", exact=True)
+    ).click()
     await expect(tab.dialog).to_contain_text("cannot be reached")
-    await expect(tab.dialog).not_to_contain_text("No differences.")
+    await expect(tab.dialog).not_to_contain_text("and new")
     await tab.page.context.set_offline(False)
+    await expect(tab.dialog).to_contain_text("No differences.")
+    await tab.dialog.get_by_label("Compare with").select_option(label="the current text")
     await expect(tab.dialog.locator("ins")).to_have_text(" and new")
     await expect(tab.dialog).not_to_contain_text("cannot be reached")
 
@@ -89,7 +95,7 @@ async def test_a_comparison_says_when_the_current_text_has_moved_on(server, visi
     doc = await server.create("One two.\n")
     reader, writer = await visit(doc), await visit(await doc.link())
     await reader.button("Version history").click()
-    await expect(reader.dialog).to_contain_text("No differences.")
+    await expect(reader.dialog.locator("ins")).to_have_text("One two.")
     await expect(reader.button("Compare again")).to_be_hidden()
 
     await writer.type(" three", after="two")
@@ -99,3 +105,61 @@ async def test_a_comparison_says_when_the_current_text_has_moved_on(server, visi
     await reader.button("Compare again").click()
     await expect(reader.dialog.locator("ins")).to_contain_text("three")
     await expect(reader.button("Compare again")).to_be_hidden()
+
+
+async def test_each_row_shows_what_its_authors_did_and_an_agents_damage_is_taken_back(
+    server, visit
+):
+    doc = await server.create("Keep these words.\n")
+    agent = await doc.link(kind="agent", name="bot")
+    tab = await visit(doc, "Ann")
+    await tab.type(" Mine.", after="words.")
+    await tab.saved()
+    ok(await agent.op("edit.apply", kind="replace", quote="Keep these words.", content="Junk!"))
+    await tab.shows("Junk! Mine.\n")
+    await tab.type(" Later.", after="Mine.")
+    await tab.saved()
+
+    rows, changes = tab.page.locator(".versions button"), tab.page.locator(".diff :is(ins, del)")
+    await tab.button("Version history").click()
+    await expect(rows.locator(".name-tag")).to_have_text(["Ann", "botAgent", "Ann", "Anonymous"])
+    assert len(set(await rows.locator("time").all_text_contents())) == 4
+    await expect(changes).to_have_text(["Later."])
+    await rows.nth(2).click()
+    await expect(changes).to_have_text(["Mine."])
+    await rows.nth(1).click()
+    await expect(changes).to_have_text(["Keep these words.", "Junk!"])
+    await tab.button("Restore the version before").click()
+    await tab.button("Restore", tab.dialog).click()
+    await tab.shows("Keep these words. Mine.\n")
+
+    await tab.button("Version history").click()
+    await expect(rows.first).to_contain_text("Ann restored")
+    await expect(changes).to_have_text(["Junk!", "Keep these words.", "Later."])
+
+
+async def test_tints_differ_between_authors_and_catch_up_after_a_lost_connection(server, visit):
+    doc = await server.create("End.", by="Ann")
+
+    async def write(name):
+        words = f"{name} wrote. End."
+        ok(await doc.op("edit.apply", kind="replace", quote="End.", content=words, by=name))
+
+    for n in range(9):
+        await write(f"Writer {n}")
+    tab = await visit(doc)
+    await tab.choose("Document menu", "Who wrote what")
+    legend = tab.page.locator(".legend .authored")
+    await expect(legend).to_have_count(10)
+    looks = await legend.evaluate_all("(all) => all.map((one) => getComputedStyle(one).background)")
+    assert len(set(looks)) == 10
+
+    # The connection goes as the tints are asked for, and no edit follows its return.
+    await tab.page.route("**/authors?*", lambda route: route.abort())
+    async with tab.page.expect_event("requestfailed"):
+        await write("Late")
+    await tab.page.context.set_offline(True)
+    await expect(tab.status).to_have_text("Offline")
+    await tab.page.unroute("**/authors?*")
+    await tab.page.context.set_offline(False)
+    await expect(tab.content.get_by_title("Late")).to_contain_text("Late wrote.")

@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+from coedit_collab.clients import wire
 from coedit_collab.document.versions import surplus
 from coedit_collab.records import VersionSize
 from tests.support.clients import Client
@@ -80,11 +81,12 @@ async def test_a_restore_with_a_tab_offline_doubles_nothing_and_can_be_undone(se
 
         ok(await doc.post(f"versions/{first}/restore"))
         await tab.sees("Alpha.\n\nBeta.\n\nGamma.\n")
+        just_before = (await versions(doc))[-1]["id"]
         await away.connect()
         for client in (tab, away):
             await client.sees("Offline. Alpha.\n\nBeta.\n\nGamma.\n")
 
-        ok(await doc.post(f"versions/{(await versions(doc))[-1]['id']}/restore"))
+        ok(await doc.post(f"versions/{just_before}/restore"))
         for client in (tab, away):
             await client.sees("Alpha.\n\nDelta.\n\nGamma.\n")
     assert (await texts(doc))[-1] == "Offline. Alpha.\n\nBeta.\n\nGamma.\n"
@@ -144,6 +146,77 @@ async def test_a_run_of_one_authors_edits_is_one_version(server):
 
     ok(await doc.op("document.set", content="Wrecked.", by="Ann"))
     assert (await texts(doc))[-1] == "Final n20."
+
+
+async def deeds(doc):
+    """Who did what in each version after the first, and then in the current text."""
+    listed = ok(await doc.get("versions"))
+    rows = [*listed["versions"][1:], *filter(None, [listed["current"]])]
+    return [[(each["by"], each["kind"], each["did"]) for each in row["editors"]] for row in rows]
+
+
+async def test_what_an_agent_or_a_restore_did_never_shares_a_version_with_typing(server):
+    doc = await server.create("Draft.")
+    agent = await doc.link(kind="agent", name="bot")
+    assert await deeds(doc) == []
+    # A name does not make an agent.
+    async with Client(await doc.link(name="ai:bot")) as tab:
+        await tab.type(" One.")
+        await tab.type(" Two.")
+        await tab.saved()
+        await replace(agent, "Draft. One.", "Wreck.")
+        await tab.sees("Wreck. Two.")
+        await tab.type(" Three.")
+        await tab.saved()
+        good = (await versions(doc))[1]["id"]
+        ok(await doc.post(f"versions/{good}/restore", {"by": "Ann"}))
+        await tab.sees("Draft. One. Two.")
+        await tab.type(" Four.")
+        await tab.saved()
+
+    typed = [("ai:bot", "human", "edit")]
+    wrecked, restored = [("ai:bot", "agent", "edit")], [("Ann", "human", "restore")]
+    assert await deeds(doc) == [typed, wrecked, typed, restored, typed]
+    assert (await texts(doc))[1:3] == ["Draft. One. Two.", "Wreck. Two."]
+    kept = await versions(doc)
+    assert kept[-1]["editors"][0]["version"] == good
+    times = [version["createdAt"] for version in kept]
+    assert times == sorted(set(times))
+
+
+async def test_a_version_names_the_agent_that_accepted_and_tells_suggestions_apart(server):
+    doc = await server.create("One two three.")
+    ann, agent = await doc.link(name="Ann"), await doc.link(kind="agent", name="bot")
+
+    async def carry_out(suggester, accepter, quote):
+        made = ok(await suggester.op("suggestion.add", kind="delete", quote=quote))
+        ok(await accepter.op("suggestion.accept", markId=made["markId"]))
+
+    await carry_out(ann, agent, "One ")
+    await carry_out(agent, ann, "two ")
+    await replace(ann, "three", "four")
+
+    assert await deeds(doc) == [
+        [("Ann", "human", "suggestion"), ("ai:bot", "agent", "edit")],
+        [("ai:bot", "agent", "suggestion")],
+        [("Ann", "human", "edit")],
+    ]
+
+
+async def test_a_save_of_the_file_shares_no_version_with_the_typing_around_it(server):
+    doc = await server.create("")
+    async with (
+        Client(await doc.link(name="Ann")) as ann,
+        Client(await doc.link(name="a.md")) as file,
+    ):
+        await file.send(bytes((wire.SOURCE, wire.Source.SAVE)))
+        for client in (ann, ann, file, ann):
+            await client.type("x")
+            await client.saved()
+
+    typed = [("Ann", "human", "edit")]
+    assert await deeds(doc) == [typed, [("a.md", "human", "save")], typed]
+    assert await texts(doc) == ["", "xx", "xxx"]
 
 
 @pytest.mark.parametrize("path", ["authors", "versions", "versions/ID", "diff?from=ID"])

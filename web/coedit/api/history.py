@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
+from copy import copy
 from itertools import groupby
 from typing import Literal
 from urllib.parse import quote
@@ -19,6 +21,7 @@ from coedit_collab.actions.audit import read_audit
 from coedit_collab.actions.operations import Ops
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.document.authorship import Written, authored_pieces
+from coedit_collab.document.editors import Editor, decode_editors, editors_of
 from coedit_collab.document.versions import keep_version, read_version
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json, Version
@@ -51,22 +54,38 @@ async def audit(call: Call) -> Json:
     return {"entries": entries, "cursor": entries[-1]["id"] if entries else query.after}
 
 
+def _editors_view(editors: Sequence[Editor]) -> Json:
+    return {
+        "authors": list(dict.fromkeys(editor.by for editor in editors)),
+        "editors": [
+            {name: value for name, value in editor._asdict().items() if value is not None}
+            for editor in editors
+        ],
+    }
+
+
 def _version_view(version: Version) -> Json:
     return {
         "id": version.id,
         "name": version.name,
         "revision": version.revision,
         "createdAt": iso_time(version.at),
-        "authors": version.authors,
+        **_editors_view(editors_of(version.authors)),
     }
 
 
 @routes.add("GET", "/versions", "viewer")
 async def get_versions(call: Call) -> Json:
-    """The versions, oldest first. Automatic ones have no name."""
-    await call.admit()
+    """The versions, oldest first. Automatic ones have no name. `current` is what none has yet."""
+    async with call.reading() as reading:
+        head = copy(reading.state.head)
     versions = await read_versions(call.hub.database, call.slug)
-    return {"versions": [_version_view(version) for version in versions]}
+    current = None
+    editors = decode_editors(head.editors)
+    # One may have been kept since the head was read.
+    if editors and not (versions and versions[-1].revision >= head.text_revision):
+        current = {"updatedAt": iso_time(head.text_updated_at), **_editors_view(editors)}
+    return {"versions": [_version_view(version) for version in versions], "current": current}
 
 
 class NewVersion(Body):
@@ -110,7 +129,7 @@ async def restore_version(call: Call) -> Json:
         )
         turn.targets.append(f"version {version.id}")
         ops = parse_ops([{"type": "version.restore", "content": text}])
-        return {"eventId": (await Ops(ops, basis)(turn))["eventId"]}
+        return {"eventId": (await Ops(ops, basis, restored=version.id)(turn))["eventId"]}
 
     return await call.write(step)
 

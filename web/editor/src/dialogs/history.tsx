@@ -1,8 +1,6 @@
-// Versions: compare any two word by word, name the present one, restore an old one.
-import { useMemo, useState } from "preact/hooks";
+// Versions: see what each changed, compare any two, name the present one, restore an old one.
+import { useState } from "preact/hooks";
 import { type Api, Refusal } from "../lib/api";
-import { when } from "../lib/format";
-import { displayName } from "../lib/people";
 import { everythingSaved, type Page } from "../surface/page";
 import type { Attempt } from "../ui/action";
 import { Button } from "../ui/button";
@@ -12,42 +10,30 @@ import { useListener } from "../ui/hooks";
 import { useAction, useRead } from "../ui/requests";
 import { toast } from "../ui/toast";
 import { type Change, Diff } from "./diff";
+import { changesBetween, labelOf, type Row, readRows, VersionRow } from "./versions";
 
-interface Version {
-  id: string | number;
-  name: string | null;
-  revision: number;
-  createdAt: string;
-  authors: string[];
-}
-
-/** With no `other`, the version is compared with the current text. */
-interface Pair {
-  version: Version;
-  other?: Version;
-}
+/** In place of a version's id: whichever came before the one that is picked. */
+const BEFORE = "-";
 
 interface Session {
   session: { snapshotVersion: number };
 }
 
-const labelOf = ({ name, createdAt }: Version) => name || when(createdAt);
-
-async function newestFirst(api: Api): Promise<Version[]> {
-  const { versions } = await api.get<{ versions: Version[] }>("versions");
-  return versions.reverse().sort((a, b) => b.revision - a.revision);
-}
-
 /** Always from the older to the newer, so that inserted means "added since". */
-async function compare(api: Api, { version, other }: Pair): Promise<Change[]> {
-  const [from, to] =
-    other && other.revision < version.revision ? [other, version] : [version, other];
-  const query = new URLSearchParams({ from: String(from.id), ...(to && { to: String(to.id) }) });
-  return (await api.get<{ changes: Change[] }>(`diff?${query}`)).changes;
+async function compare(api: Api, rows: Row[], row: Row, other: string): Promise<Change[]> {
+  const at = rows.indexOf(row);
+  if (other === BEFORE) {
+    const before = rows[at + 1];
+    if (before) return row.changes ?? changesBetween(api, before.id, row.id);
+    const { markdown } = await api.get<{ markdown: string }>(`versions/${row.id}`);
+    return markdown ? [{ op: "insert", text: markdown }] : [];
+  }
+  const isOlder = other && rows.findIndex(({ id }) => id === other) > at;
+  return isOlder ? changesBetween(api, other, row.id) : changesBetween(api, row.id, other);
 }
 
 /** `restored` hears whether the person had cancelled by then. */
-function askToRestore(page: Page, version: Version, restored: (cancelled: boolean) => void): void {
+function askToRestore(page: Page, version: Row, restored: (cancelled: boolean) => void): void {
   const { api, connection } = page;
   const path = `versions/${version.id}/restore`;
   const done = "The version was restored. The text before it is in the version history.";
@@ -100,118 +86,90 @@ function Naming({ page, onSaved }: { page: Page; onSaved: () => void }) {
   );
 }
 
-function VersionRow({
-  version,
-  current,
-  onClick,
-}: {
-  version: Version;
-  current: boolean;
-  onClick: () => void;
-}) {
-  const { name, createdAt, authors } = version;
-  const details = [name && when(createdAt), ...authors.map(displayName)];
-  return (
-    <button
-      type="button"
-      class={name ? "is-named" : undefined}
-      aria-current={current || undefined}
-      onClick={onClick}
-    >
-      <bdi>{labelOf(version)}</bdi>
-      <small>{details.filter(Boolean).join(" · ")}</small>
-    </button>
-  );
-}
-
-function OtherVersion({
-  versions,
-  pair,
-  onPick,
-}: {
-  versions: Version[];
-  pair: Pair;
-  onPick: (pair: Pair) => void;
-}) {
-  const others = versions.filter((other) => other !== pair.version);
-  const choices: Choices<string> = others.map((other) => [String(other.id), labelOf(other)]);
-  const pick = (id: string) =>
-    onPick({ ...pair, other: others.find((other) => String(other.id) === id) });
-  return (
-    <Select
-      label="Compare with"
-      choices={[["", "the current text"], ...choices]}
-      value={String(pair.other?.id ?? "")}
-      onValue={pick}
-    />
-  );
-}
-
 function History({ page, close }: { page: Page; close: () => void }) {
   const { api, connection, surface } = page;
   const { canEdit } = surface.actions;
-  const { data: versions, busy, problem, reload } = useRead(() => newestFirst(api));
-  const [picked, pick] = useState<Pair>();
-  // A list that has been read again starts at its newest version.
-  const pair = useMemo(
-    () =>
-      picked && versions?.includes(picked.version)
-        ? picked
-        : versions?.[0] && { version: versions[0] },
-    [versions, picked],
-  );
   // The changes stay as they are under the reader's eyes, while others go on writing.
   const [behind, setBehind] = useState(false);
   useListener([surface.updated], ({ docChanged }) => docChanged && setBehind(true));
-  const diff = useRead(async () => {
+  const { data, busy, problem, reload } = useRead(() => {
     setBehind(Boolean(connection.replica?.unsaved));
-    return pair && compare(api, pair);
-  }, [pair]);
-  const restored = (cancelled: boolean) => {
-    if (cancelled) return reload();
-    close();
-    toast("Version restored.");
+    return readRows(api);
+  });
+  const rows = data?.rows ?? [];
+  const [picked, pick] = useState<{ id: string; other: string }>();
+  const row = rows.find(({ id }) => id === picked?.id) ?? rows[0];
+  const others: Choices<string> = [
+    [BEFORE, "the version before"],
+    ...(row?.id ? ([["", "the current text"]] as Choices<string>) : []),
+    ...rows
+      .filter((each) => each.id && each !== row)
+      .map((each): [string, string] => [each.id, labelOf(each)]),
+  ];
+  const other =
+    others.find(([id]) => row?.id === picked?.id && id === picked?.other)?.[0] ?? BEFORE;
+  const diff = useRead(async () => row && compare(api, rows, row, other), [row, other]);
+  const before = row && rows[rows.indexOf(row) + 1];
+  const fromNewest = () => {
+    pick(undefined);
+    reload();
   };
+  const restore = (version: Row) =>
+    askToRestore(page, version, (cancelled) => {
+      if (cancelled) return fromNewest();
+      close();
+      toast("Version restored.");
+    });
   return (
     <>
       <div class="history-side">
-        {canEdit && <Naming page={page} onSaved={reload} />}
+        {canEdit && <Naming page={page} onSaved={fromNewest} />}
         <Unread problem={problem} />
         <div class="versions" aria-busy={busy}>
-          {versions?.map((version) => (
+          {rows.map((each) => (
             <VersionRow
-              key={version.id}
-              version={version}
-              current={version === pair?.version}
-              onClick={() => pick({ version })}
+              key={each.id}
+              row={each}
+              rows={rows}
+              picked={each === row}
+              onClick={() => pick({ id: each.id, other: BEFORE })}
             />
           ))}
         </div>
       </div>
       <div class="history-main">
-        {versions && pair && (
+        {row && (
           <div class="row compare">
             <span>Compare with</span>
-            <OtherVersion versions={versions} pair={pair} onPick={pick} />
-            {canEdit && (
-              <Button kind="primary" onClick={() => askToRestore(page, pair.version, restored)}>
-                Restore this version
-              </Button>
-            )}
+            <Select
+              label="Compare with"
+              choices={others}
+              value={other}
+              onValue={(other) => pick({ id: row.id, other })}
+            />
+            <div class="row end grow">
+              {canEdit && before && other === BEFORE && (
+                <Button onClick={() => restore(before)}>Restore the version before</Button>
+              )}
+              {canEdit && row.id && (
+                <Button onClick={() => restore(row)}>Restore this version</Button>
+              )}
+            </div>
           </div>
         )}
-        {behind && pair && !pair.other && (
+        {(behind || data?.isBehind) && (
           <div class="row">
             <p class="hint grow">The text has changes that are not shown here.</p>
-            <Button onClick={diff.reload}>Compare again</Button>
+            <Button onClick={reload}>Compare again</Button>
           </div>
         )}
         <section class="diff" aria-label="Changes" aria-busy={diff.busy} tabIndex={0}>
-          {versions?.length === 0 && (
+          {data && !row && (
             <p class="hint">No versions yet. One is kept after each pause in editing.</p>
           )}
           <Unread problem={diff.problem} />
-          {diff.data && !diff.problem && <Diff key={diff.data} changes={diff.data} />}
+          {/* The last row's changes must not pass for this one's while those are fetched. */}
+          {diff.data && !diff.problem && !diff.busy && <Diff key={diff.data} changes={diff.data} />}
         </section>
       </div>
     </>

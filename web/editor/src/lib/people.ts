@@ -1,17 +1,22 @@
 import { characterStart } from "./characters";
+import { hueOf, Palette } from "./palette";
 import { load, save } from "./storage";
 
 export const MAX_NAME_LENGTH = 60;
-const HUES = 8;
 
-/** The class that sets `--hue`. It follows from the name, so no peer ever supplies a style. */
-export function hueClass(name: string): string {
+const palette = new Palette();
+
+/** It follows from the name, unless another on this page has it. No peer ever supplies a style. */
+export function lookOf(name: string): number {
   let hash = 0;
   for (const character of displayName(name)) {
     hash = (hash * 31 + (character.codePointAt(0) ?? 0)) % 9973;
   }
-  return `hue-${hash % HUES}`;
+  return palette.lookOf(displayName(name), hash);
 }
+
+/** The class that sets `--hue`. */
+export const hueClass = (name: string) => hueOf(lookOf(name));
 
 export function displayName(by: string): string {
   const name = by.replace(/^(ai|human):/, "");

@@ -2,7 +2,6 @@
 import type { EditorState } from "@codemirror/state";
 import { useState } from "preact/hooks";
 import { count } from "../lib/format";
-import { hueClass } from "../lib/people";
 import { WAY_OUT } from "../surface/access";
 import type { Page } from "../surface/page";
 import { tints } from "../text/authors";
@@ -33,8 +32,8 @@ export function Footer({ page: { surface } }: { page: Page }) {
     <footer class="footer">
       <span class="words">{words}</span>
       <span class="legend">
-        {authors?.map(({ by, kind }) => (
-          <span key={`${kind} ${by}`} class={`authored is-${kind} ${hueClass(by)}`}>
+        {authors?.map(({ by, kind, tint }) => (
+          <span key={`${kind} ${by}`} class={tint}>
             <NameTag name={by} kind={kind} />
           </span>
         ))}

@@ -2,16 +2,19 @@
 import { type Extension, RangeSetBuilder, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin } from "@codemirror/view";
 import type { Api, AuthorKind } from "../lib/api";
-import { displayName, hueClass } from "../lib/people";
+import { hatchingOf, hueOf, Palette } from "../lib/palette";
+import { displayName, lookOf } from "../lib/people";
 import type { Connection } from "../sync/connection";
 import { toShared, toView } from "./draft";
 
 export interface Author {
   by: string;
   kind: AuthorKind;
+  /** The classes of their tint. */
+  tint: string;
 }
 
-type Span = Author & { length: number };
+type Span = Omit<Author, "tint"> & { length: number };
 
 interface Tints {
   decorations: DecorationSet;
@@ -35,18 +38,17 @@ export const tints = StateField.define<Tints>({
   provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
 });
 
-function tintsOf(view: EditorView, spans: Span[]): Tints {
+function tintsOf(view: EditorView, spans: Span[], palette: Palette): Tints {
   const builder = new RangeSetBuilder<Decoration>();
   const authors = new Map<string, Author>();
   let index = 0;
   for (const { length, by, kind } of spans) {
     const title = `${displayName(by)}${kind === "agent" ? " (agent)" : ""}`;
-    const tint = Decoration.mark({
-      class: `authored is-${kind} ${hueClass(by)}`,
-      attributes: { title },
-    });
-    builder.add(toView(view.state, index, 1), toView(view.state, index + length, -1), tint);
-    authors.set(title, { by, kind });
+    const look = palette.lookOf(`${kind} ${by}`, lookOf(by));
+    const tint = `authored is-${kind} ${hueOf(look)} ${hatchingOf(look)}`;
+    const mark = Decoration.mark({ class: tint, attributes: { title } });
+    builder.add(toView(view.state, index, 1), toView(view.state, index + length, -1), mark);
+    authors.set(`${kind} ${by}`, { by, kind, tint });
     index += length;
   }
   return { decorations: builder.finish(), authors: [...authors.values()] };
@@ -58,6 +60,8 @@ export function authorTint(
   connection: Connection,
   failed: (error: unknown) => void,
 ): Extension {
+  // Its own, so that those who only comment or look on use up none of its looks.
+  const palette = new Palette();
   const loader = ViewPlugin.define((view) => {
     let request: AbortController | undefined;
     let timer: number | undefined;
@@ -86,15 +90,29 @@ export function authorTint(
         // The answer fits only the text it was made from. Until one does, the old tints shift along.
         const length = spans.reduce((sum, span) => sum + span.length, 0);
         if (length !== toShared(view.state, view.state.doc.length)) refresh();
-        else view.dispatch({ effects: setTints.of(tintsOf(view, spans)) });
+        else view.dispatch({ effects: setTints.of(tintsOf(view, spans, palette)) });
       } catch (error) {
         if (signal.aborted) return;
         if (!loaded) failed(error);
+        pause = Math.min(MAX_PAUSE_MS, 2 * pause);
+        refresh();
       }
       loaded = true;
     };
     void load();
-    return { update: ({ docChanged }) => docChanged && refresh(), destroy: stop };
+    let state = connection.state.name;
+    const stopListening = connection.changed.on(() => {
+      const isBack = state !== "live" && connection.state.name === "live";
+      state = connection.state.name;
+      if (!isBack) return;
+      pause = PAUSE_MS;
+      refresh();
+    });
+    const destroy = () => {
+      stop();
+      stopListening();
+    };
+    return { update: ({ docChanged }) => docChanged && refresh(), destroy };
   });
   return [tints, loader];
 }
