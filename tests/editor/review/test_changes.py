@@ -76,6 +76,7 @@ async def test_changes_are_discussed_kept_and_reverted_in_the_file(server, visit
         await tab.press("Escape")
 
         await tab.choose("Review", "Keep all changes (2)")
+        await tab.button("Keep", tab.page.get_by_role("dialog")).click()
         await expect(tab.cards).to_have_count(0)
         await tab.choose("Review", "Track changes")
         await expect(tab.page.locator(".toast")).to_contain_text("no longer tracked")

@@ -7,6 +7,7 @@ import { applyTheme } from "../lib/theme";
 import { recentVisits } from "../lib/visits";
 import { Footer } from "../panels/footer";
 import { Header } from "../panels/header";
+import { fetchLater } from "../panels/opening";
 import { Outline } from "../panels/outline";
 import { Filtering } from "../panels/review";
 import { Toolbar } from "../panels/toolbar";
@@ -72,4 +73,5 @@ const stopFocusing = page.surface.configured.on(() => {
 addEventListener("online", () => page.connection.retry());
 addEventListener("focus", () => page.connection.retry());
 addEventListener("offline", () => page.connection.cut());
+fetchLater(page);
 page.connection.start();

@@ -1,8 +1,8 @@
 // The Review menu's items that settle many suggestions or comments at once.
 import { count, keyLabel } from "../lib/format";
 import type { Mark } from "../lib/marks";
-import { type Scope, scopesOf } from "../review/filter";
 import { type Placed, placedMarks } from "../review/placement";
+import { type Scope, scopesOf } from "../review/scopes";
 import { changeViews } from "../review/tracking";
 import type { Page } from "../surface/page";
 import { ask } from "../ui/dialog";

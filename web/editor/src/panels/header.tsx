@@ -1,11 +1,10 @@
-import { openHistory } from "../dialogs/history";
-import { openShare } from "../dialogs/share";
 import { atLeast } from "../lib/api";
 import type { Page } from "../surface/page";
 import { Button, IconButton } from "../ui/button";
 import { useSignals } from "../ui/hooks";
 import { Icon } from "../ui/icon";
 import { DocumentMenu } from "./menu";
+import { withLater } from "./opening";
 import { Presence } from "./presence";
 import { Status } from "./status";
 import { Title } from "./title";
@@ -33,9 +32,13 @@ export function Header({ page }: { page: Page }) {
         icon="history"
         label="Version history"
         hidden={!connection.role}
-        onClick={() => openHistory(page)}
+        onClick={() => withLater(page, ({ openHistory }) => openHistory(page))}
       />
-      <Button kind="primary" hidden={!canShare} onClick={() => openShare(page)}>
+      <Button
+        kind="primary"
+        hidden={!canShare}
+        onClick={() => withLater(page, ({ openShare }) => openShare(page))}
+      >
         Share
       </Button>
       <DocumentMenu page={page} />

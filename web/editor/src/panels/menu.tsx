@@ -1,7 +1,5 @@
 // The document's menu: ways to see it, downloads, the theme and help.
 import { useState } from "preact/hooks";
-import { openHelp } from "../dialogs/help";
-import { openHistory } from "../dialogs/history";
 import { asFile } from "../lib/files";
 import { chooseTheme, chosenTheme, THEMES } from "../lib/theme";
 import { download } from "../lib/transfer";
@@ -11,6 +9,7 @@ import { sharedText } from "../text/draft";
 import { Action, type Attempt } from "../ui/action";
 import { IconButton } from "../ui/button";
 import { Menu, MenuGroup, MenuItem } from "../ui/menu";
+import { withLater } from "./opening";
 
 const FORMATS = [
   { format: "markdown", extension: "md", label: "Download markdown" },
@@ -64,7 +63,10 @@ function Views({ page }: { page: Page }) {
         checked={options.authors}
         run={() => surface.set({ authors: !options.authors })}
       />
-      <MenuItem label="Version history" run={() => openHistory(page)} />
+      <MenuItem
+        label="Version history"
+        run={() => withLater(page, ({ openHistory }) => openHistory(page))}
+      />
     </MenuGroup>
   );
 }
@@ -110,7 +112,10 @@ export function DocumentMenu({ page }: { page: Page }) {
       </MenuGroup>
       <Themes />
       <MenuGroup>
-        <MenuItem label="Keyboard shortcuts" run={() => openHelp(page)} />
+        <MenuItem
+          label="Keyboard shortcuts"
+          run={() => withLater(page, ({ openHelp }) => openHelp(page))}
+        />
       </MenuGroup>
     </Menu>
   );

@@ -1,7 +1,6 @@
 // The review as a whole: how much is open, its menu, and telling the agents.
 
-import type { FunctionComponent } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clip, count } from "../lib/format";
 import { COMPOSING, isChange, isSuggestion } from "../lib/marks";
 import { displayName } from "../lib/people";
@@ -23,10 +22,9 @@ import { ask } from "../ui/dialog";
 import { Field, Select } from "../ui/form";
 import { useListener, useSignals } from "../ui/hooks";
 import { Icon } from "../ui/icon";
-import { withPart } from "../ui/lazy";
 import { Menu, MenuGroup, MenuItem } from "../ui/menu";
 import { toast } from "../ui/toast";
-import { BulkItems } from "./bulk";
+import { isAway, later, withLater } from "./opening";
 
 const ANNOUNCEMENTS = [
   {
@@ -73,13 +71,11 @@ export function Tally({ page: { surface } }: { page: Page }) {
   );
 }
 
-/** It is fetched before a filter is set, so that there is never one that does not show. */
-let FilterBar: FunctionComponent<{ page: Page }> | undefined;
-
+/** The bar is fetched before a filter is set, so that there is never one that does not show. */
 export function Filtering({ page }: { page: Page }) {
   const { view, updated } = page.surface;
   const isOpen = useSignals([updated], () => view.state.field(reviewFilter) !== null);
-  return isOpen && FilterBar ? <FilterBar page={page} /> : null;
+  return isOpen && later ? <later.FilterBar page={page} /> : null;
 }
 
 function VerdictField({ chosen }: { chosen: (verdict: Verdict | "") => void }) {
@@ -141,6 +137,11 @@ function TrackingItem({ page: { api, surface } }: { page: Page }) {
 function ReviewItems({ page, unread, read }: { page: Page; unread: number; read: () => void }) {
   const { view, actions } = page.surface;
   const shown = view.state.field(showResolved);
+  const [part, setPart] = useState(later);
+  useLayoutEffect(() => {
+    if (!part && !isAway(page) && actions.canEdit && view.state.field(placedMarks).length > 0)
+      withLater(page, setPart);
+  }, []);
   const hasFilter = view.state.field(reviewFilter) !== null;
   return (
     <>
@@ -159,13 +160,7 @@ function ReviewItems({ page, unread, read }: { page: Page; unread: number; read:
           label="Filter"
           checked={hasFilter}
           run={() =>
-            withPart(
-              () => import("./filter"),
-              (part) => {
-                FilterBar = part.FilterBar;
-                view.dispatch({ effects: setFilter.of(hasFilter ? null : {}) });
-              },
-            )
+            withLater(page, () => view.dispatch({ effects: setFilter.of(hasFilter ? null : {}) }))
           }
         />
         <MenuItem
@@ -177,15 +172,12 @@ function ReviewItems({ page, unread, read }: { page: Page; unread: number; read:
           label={unread ? `Review record (${unread} new)` : "Review record"}
           run={() => {
             read();
-            withPart(
-              () => import("../dialogs/record"),
-              ({ openRecord }) => openRecord(page),
-            );
+            withLater(page, ({ openRecord }) => openRecord(page));
           }}
         />
         {actions.canEdit && <TrackingItem page={page} />}
       </MenuGroup>
-      <BulkItems page={page} />
+      {part && <part.BulkItems page={page} />}
     </>
   );
 }

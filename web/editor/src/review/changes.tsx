@@ -9,9 +9,9 @@ import { ask } from "../ui/dialog";
 import { MenuGroup, MenuItem } from "../ui/menu";
 import { toast } from "../ui/toast";
 import type { Actions } from "./actions";
-import type { Scope } from "./filter";
 import { Inserted, InsertedRows } from "./inserted";
 import { activeMark, conditionOf, type Placed } from "./placement";
+import type { Scope } from "./scopes";
 import { nameOf } from "./spoken";
 
 /** How much of a deleted passage shows, and how much while its card is open. */

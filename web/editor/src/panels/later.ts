@@ -1,0 +1,7 @@
+// What opens only at a person's wish. It is one part: each more would split the first load further.
+export { openHelp } from "../dialogs/help";
+export { openHistory } from "../dialogs/history";
+export { openRecord } from "../dialogs/record";
+export { openShare } from "../dialogs/share";
+export { BulkItems } from "./bulk";
+export { FilterBar } from "./filter";
