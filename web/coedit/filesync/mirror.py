@@ -15,6 +15,7 @@ from coedit.filesync.errors import FileError, SaveRefused
 from coedit.filesync.git import came_from_conflict, came_from_git, unseen_save
 from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit.filesync.merging.line_ends import conversion, eol_for, open_line, without_stray_returns
+from coedit.filesync.merging.reverts import Revert, with_reverts
 from coedit.filesync.record import Record, RecordFile, Save, digest
 from coedit.filesync.replica import Replica
 from coedit.filesync.report import Report
@@ -29,6 +30,8 @@ _BYTES_PER_SECOND = 800_000
 _MAX_PAUSE_SECONDS = 10
 _BLOCKED_SECONDS = 2  # an ordinary save holds a write up for less, and is not worth a message
 _TYPING_SECONDS = 3  # too short for anyone to reload a line in an editor, finish it and save
+
+_Reverts = Callable[[], Awaitable[list[Revert]]]
 
 
 class Mirror:
@@ -66,7 +69,11 @@ class Mirror:
         await self._store()
 
     async def step(
-        self, replica: Replica, keep_version: Callable[[], Awaitable[None]], paced: bool
+        self,
+        replica: Replica,
+        keep_version: Callable[[], Awaitable[None]],
+        reverts: _Reverts,
+        paced: bool,
     ) -> bool:
         """Brings the two together. False if the file still lacks something of the document."""
         record = self._record
@@ -87,7 +94,7 @@ class Mirror:
                 raise FileError("refused", self._refused[1])
             text, file_format = self._file.decode(data)
             await keep_version()
-            await self._take_save(replica, text, file_format)
+            await self._take_save(replica, text, file_format, reverts)
         elif modified > (record.modified or 0):
             # Git may have taken the text away and put it back. That explains no later save.
             record.modified = modified
@@ -129,7 +136,9 @@ class Mirror:
 
     # From the file
 
-    async def _take_save(self, replica: Replica, text: str, file_format: FileFormat) -> None:
+    async def _take_save(
+        self, replica: Replica, text: str, file_format: FileFormat, reverts: _Reverts
+    ) -> None:
         save = Save(text=text, format=file_format, update=b"", manner=self._file.manner)
         await asyncio.to_thread(self._earlier.recall, text)
         earlier, latest, convert = self._seen_from(text, file_format)
@@ -138,11 +147,13 @@ class Mirror:
         await asyncio.to_thread(self._trace, save, earlier, latest, ours)
         await replica.name_source(save.by_git)
         base = latest if save.origin is None else earlier.texts[save.origin]
+        reverted = await reverts() if base != latest else []
         with replica.held():
             live = replica.text
             if save.origin is None and save.manner in ("extended", "streamed"):
                 text = self._clear_of_typing(latest, live, text)
             ours = convert(self._for_file(live))
+            base = await asyncio.to_thread(with_reverts, base, ours, text, reverted)
             merged = await asyncio.to_thread(self._merge, base, ours, text, base != latest)
             edits = await asyncio.to_thread(_edits, live, merged)
             if edits:

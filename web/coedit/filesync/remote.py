@@ -65,6 +65,13 @@ class Remote:
     async def start_tracking(self, slug: str, token: str) -> None:
         await self._call("PUT", f"/documents/{slug}/tracking", token, json={"enabled": True})
 
+    async def reverts(self, slug: str, token: str) -> list[tuple[str, str]]:
+        """What each of the latest took out, and brought back."""
+        query = {"status": "settled", "limit": 500}
+        page = await self._call("GET", f"/documents/{slug}/changes", token, params=query)
+        reverted = (each for each in page["changes"] if each["status"] == "reverted")
+        return [(each["after"], each["before"]) for each in reverted]
+
     async def authors(self, slug: str, token: str) -> list[Json]:
         return list((await self._call("GET", f"/documents/{slug}/authors", token))["spans"])
 

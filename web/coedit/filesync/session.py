@@ -22,6 +22,7 @@ from coedit.filesync.errors import (
     Unreachable,
 )
 from coedit.filesync.hosting import LocalServer
+from coedit.filesync.merging.reverts import Revert
 from coedit.filesync.mirror import Mirror
 from coedit.filesync.record import Record, RecordFile
 from coedit.filesync.references import References
@@ -219,9 +220,12 @@ class Session:
         keep_version = partial(remote.keep_version, record.slug, token)
         exported_as = granted.get("fileFormat")  # a server of release 1 cannot be told of another
 
+        async def reverts() -> list[Revert]:
+            return await remote.reverts(record.slug, token) if "tracking" in granted else []
+
         async def step(paced: bool) -> bool:
             nonlocal exported_as
-            in_step = await mirror.step(replica, keep_version, paced)
+            in_step = await mirror.step(replica, keep_version, reverts, paced)
             if exported_as not in (None, form := record.format.to_json()):
                 await remote.set_format(record.slug, token, form)
                 exported_as = form
