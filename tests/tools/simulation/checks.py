@@ -1,5 +1,6 @@
 """The promise, held against what the clients saw and what the store took."""
 
+from collections import Counter
 from itertools import pairwise
 
 from tests.tools.simulation.world import tokens_in
@@ -46,8 +47,10 @@ def landing(revisions, write):
 def _check_revert(revisions, write):
     if write.revision is not None:
         before, after = revisions[write.revision - 2 : write.revision]
-        came, went = after.tokens - before.tokens, before.tokens - after.tokens
-        back, out = set(write.brings_back), set(write.removes)
+        # Counted, since reverting one half of a move leaves its words in both places.
+        old, new = Counter(tokens_in(before.text)), Counter(tokens_in(after.text))
+        came, went = new - old, old - new
+        back, out = Counter(write.brings_back), Counter(write.removes)
         require((came, went) == (back - out, out - back), "a revert is exact", (came, went))
 
 
