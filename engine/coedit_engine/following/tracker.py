@@ -223,7 +223,8 @@ class Tracker:
         outcome: Outcome,
     ) -> Generator[None, None, list[tuple[Mark, Trace, Passage, bool]]]:
         """Returns what is to be looked for in the whole text, and if it has only now gone."""
-        text, sifts, away = self._document.text, arrivals.are_few(len(sought)), []
+        text, sifts = self._document.text, arrivals.are_few(len(sought))
+        away, unsure = [], []
         for mark_id, wordings in sought.items():
             yield
             touch = shaken.get(mark_id)
@@ -236,6 +237,9 @@ class Tracker:
             for trace, passage in wordings:
                 if (start := matching.in_place(text, trace, held, arrivals.count)) is not None:
                     outcome.moves[mark_id] = self._move(mark, trace, start)
+                    # These may be other words like them, if their sentence has come elsewhere.
+                    if not text.startswith(passage.text, max(start - passage.lead, 0)):
+                        unsure.append((mark, trace, passage, False))
                     break
                 # A mark that still has most of its words leaves them only in the write that
                 # changed them. A diff can make a move look like that.
@@ -246,7 +250,7 @@ class Tracker:
                 may_have_come = arrivals and (not sifts or arrivals.may_hold(passage.text))
                 if is_gone or (may_have_come and (touch or not is_held)):
                     away.append((mark, trace, passage, is_gone))
-        return [each for each in away if not _is_placed(outcome, each[0])]
+        return [each for each in away if not _is_placed(outcome, each[0])] + unsure
 
     def follow_copies(
         self, copied: Sequence[Copied], past: Document, outcome: Outcome

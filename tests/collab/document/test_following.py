@@ -214,6 +214,15 @@ async def test_a_few_words_need_their_context_and_two_candidates_are_none(server
     assert await place(doc, many) == (end + PLAN.index(WORDS), WORDS)
 
 
+async def test_a_word_goes_with_its_sentence_and_not_to_a_twin_that_takes_its_place(server, edit):
+    own, twin = "A match is made of whole characters.\n\n", "A section has a title.\n\n"
+    doc = await server.create(RISKS + own + COSTS)
+    mark = await comment(doc, "A", 1)
+    await edit(doc, (len(RISKS), len(own), ""))
+    await edit(doc, (len(RISKS + COSTS), 0, own), (len(RISKS), 0, twin))
+    assert await place(doc, mark) == (len(RISKS + twin + COSTS), "A")
+
+
 async def test_a_short_line_is_its_own_context(server, edit):
     doc = await server.create(TEXT)
     mark = await comment(doc, "Rain")

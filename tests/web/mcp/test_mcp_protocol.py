@@ -102,6 +102,7 @@ async def test_the_tools_that_only_read_leave_no_audit_row_and_no_receipt(server
 
     before = await traces()
     calls = {"read": {}, "view_file": {}, "wait_for_events": {"after": 0, "seconds": 0}}
+    calls["read_record"] = {}
     assert calls.keys() == {name for name, tool in TOOLS.items() if tool.read_only}
     for name, arguments in calls.items():
         await succeeds(server, name, link=agent.url, **arguments)

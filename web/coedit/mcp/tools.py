@@ -376,12 +376,14 @@ class WaitForEvents(_OnDocument):
         json_schema_extra={"maximum": 120},
     )
     types: str = Field(
-        "comment,suggestion,change,review", description="Add `document` to hear of typing as well."
+        "comment,suggestion,review",
+        description="Add `document` to hear of typing as well. `suggestion` takes in `change`.",
     )
 
     async def run(self, api: Api) -> str:
         wait = min(self.seconds, _LONGEST_WAIT_SECONDS)
-        query = {"after": str(self.after), "wait": str(wait), "types": self.types}
+        types = self.types + ",change" * ("suggestion" in self.types.replace(" ", "").split(","))
+        query = {"after": str(self.after), "wait": str(wait), "types": types}
         document = api.document(self.link)
         reply = await document.get(
             "/events/pending", others="true", by=self.by, limit="20", **query
