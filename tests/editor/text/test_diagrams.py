@@ -1,5 +1,6 @@
 """A Mermaid fence is drawn as an image, which can do nothing to the page."""
 
+import re
 from urllib.parse import unquote
 
 import pytest
@@ -50,6 +51,29 @@ async def test_a_diagram_follows_its_source_and_the_theme(server, visit):
     ok(await doc.op("suggestion.add", kind="replace", quote="Publish", content="Ship"))
     await expect(tab.content.locator("mark, del, ins")).to_have_text(["Draft", "Publish", "Ship"])
     await expect(image).to_be_visible()
+
+
+async def test_a_fill_that_is_set_for_white_words_is_drawn(server, visit):
+    sequence = '"themeVariables": {"actorBkg": "#123456", "actorTextColor": "white"}'
+    flow = '"themeVariables": {"primaryColor": "#123456", "primaryTextColor": "white"}'
+    text = fenced(
+        f"%%{{init: {{{sequence}}}}}%%\nsequenceDiagram\nloop Daily\nAnn->>Bob: Hi\nend",
+        f'%%{{init: {{"theme": "default", {flow}}}}}%%\nflowchart LR\nAnn --> Bob',
+    )
+    tab = await visit(await server.create(text))
+    images = tab.content.get_by_role("img", name="Diagram")
+    await expect(images).to_have_count(2)
+    sources = await images.evaluate_all("all => all.map((image) => image.src)")
+    await tab.page.goto("about:blank")
+    white = re.compile(r"255, 255, 255|srgb 1 1 1")
+    for source in reversed(sources):
+        await tab.page.set_content(unquote(source.partition(",")[2]))
+        fills = await tab.page.locator("rect").evaluate_all(
+            "all => all.map((box) => getComputedStyle(box).fill)"
+        )
+        assert fills.count("rgb(18, 52, 86)") >= 2
+        await expect(tab.page.get_by_text("Ann").last).to_have_css("fill", white)
+    await expect(tab.page.get_by_text("Daily")).not_to_have_css("fill", white)
 
 
 async def test_a_wide_diagram_scrolls_and_a_long_source_keeps_it_in_sight(server, visit):

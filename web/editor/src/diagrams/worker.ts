@@ -14,14 +14,23 @@ const limits = {
 const FILL_ALONE =
   /^[ \t]*(?:(?:style|classDef)\b(?!.*[\s,]color *:).*\bfill *:(?! *(?:none|transparent))|(?:rect|box) +rgb\()/m;
 
+/**
+ * The default theme takes a diagram's colours for words but keeps its own fills, so white words would
+ * vanish. A loop's condition lies on no fill, and would take the colour of the participants' names.
+ */
+const FOR_OWN_COLOURS = { theme: "base", themeVariables: { loopTextColor: "#333" } } as const;
+
 async function draw({ source, dark }: Order): Promise<Diagram> {
-  const secure = ["themeCSS"];
-  mermaid.initialize({ theme: "default", securityLevel: "strict", secure, limits });
+  const strict = { securityLevel: "strict", limits } as const;
+  mermaid.initialize({ ...strict, theme: "default", secure: ["themeCSS"] });
   const { config = {} } = await mermaid.parse(source);
   // Colours that were chosen for one background could vanish on the other.
   const ownColours = config.theme || config.themeVariables || FILL_ALONE.test(source);
   const onDark = ownColours ? /dark/.test(config.theme ?? "") : dark;
-  if (onDark) mermaid.initialize({ theme: "dark", securityLevel: "strict", secure, limits });
+  const setsColours = Object.keys(config.themeVariables ?? {}).some((name) => !/^font/.test(name));
+  if (setsColours && (config.theme ?? "default") === "default")
+    mermaid.initialize({ ...strict, ...FOR_OWN_COLOURS, secure: ["themeCSS", "theme"] });
+  else if (onDark) mermaid.initialize({ ...strict, theme: "dark", secure: ["themeCSS"] });
   const { svg, width, height, diagramType } = await mermaid.render("diagram", source);
   const paper =
     onDark === dark ? "" : `<style>svg{background:${onDark ? "#191a1d" : "#fff"}}</style>`;
