@@ -1,6 +1,7 @@
 """What a person writes or reads keeps its place on the screen while the text above it changes."""
 
 import pytest
+from playwright.async_api import expect
 
 from tests.support.browser import VIEW
 from tests.support.documents import ok
@@ -96,3 +97,15 @@ async def test_what_is_read_stays_put_while_the_caret_is_off_the_screen(server, 
         await replace(doc, tab, old, new)
         # Its paragraph wraps anew, which can move a word to the next row.
         assert await top_of(tab, "word2990.") == pytest.approx(place, abs=30), new
+
+
+async def test_the_height_of_a_line_is_not_taken_from_a_smaller_kind(server, visit):
+    # Each change of that height throws away all that was measured, and so moves the view. It could
+    # go back and forth between code and prose until CodeMirror gave up and left bare markdown.
+    prose = "".join(f"## Part {n}\n\n{'Some words. ' * (n + 9)}\n\n" for n in range(30))
+    tab = await visit(await server.create(f"{prose}```\nshort\n```\n\n{prose}"))
+    await tab.saved()
+    height = await tab.page.evaluate(f"{VIEW}.defaultLineHeight")
+    await tab.select("short", "end")
+    await expect(tab.content.get_by_text("short")).to_be_in_viewport()
+    assert await tab.page.evaluate(f"{VIEW}.defaultLineHeight") == pytest.approx(height, abs=0.3)

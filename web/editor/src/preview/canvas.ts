@@ -40,6 +40,14 @@ export const embedded = Facet.define<Embedded, Embedded>({
 
 const contains = (outer: Range, { from, to }: Range) => outer.from <= from && to <= outer.to;
 
+/**
+ * CodeMirror takes the height of all lines from one in view that is no longer than this and has no
+ * mark. When that height changes it drops all that it has measured, which moves other lines into
+ * view, and it can go round until it gives up. So a line with a look of its own must have a mark.
+ */
+const LONGEST_SAMPLE = 20;
+const noSample = Decoration.mark({});
+
 export class Canvas {
   readonly state: EditorState;
   readonly source: Source;
@@ -179,6 +187,7 @@ export class Canvas {
     const cell = this.cellOf(from);
     if (!cell) {
       this.inner.push(Decoration.line({ class: className, attributes }).range(from));
+      if (from < to && to - from <= LONGEST_SAMPLE) this.inner.push(noSample.range(from, to));
       return;
     }
     const before = this.cellLines.get(from)?.attributes ?? { class: "md-line" };
