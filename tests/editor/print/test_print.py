@@ -229,3 +229,21 @@ async def test_one_themes_image_shows_and_two_footnotes_stay_apart(server, visit
     for name, html in {"downloaded": downloaded, "exported": exported}.items():
         (file := tmp_path / f"{name}.html").write_bytes(html)
         await check((await visit(file.as_uri(), offline=True)).page, "sup a")
+
+
+async def test_a_long_formula_in_a_sentence_scrolls_on_a_phone(server, visit, tmp_path):
+    doc = await server.create(f"Top\n\nA $x$ b\n\nSo $({TERMS})$ holds.\n")
+
+    async def check(page):
+        last = page.locator("mn", has_text="7029")
+        await page.locator("mn", has_text="7002").hover()
+        await expect(last).not_to_be_in_viewport()
+        await page.mouse.wheel(5000, 0)
+        await expect(last).to_be_in_viewport(ratio=0.9)
+
+    tab = await visit(doc, viewport=PHONE)
+    await check(tab.page)
+    downloaded = await tab.download(tab.choose("Document menu", "Download HTML"))
+    (file := tmp_path / "page.html").write_bytes(downloaded)
+    await tab.page.goto(file.as_uri())
+    await check(tab.page)
