@@ -40,3 +40,15 @@ test("a label that has no place for a tag spoils nothing", () => {
   equal(shown("$x\\label{a}$"), "x");
   equal(shown(within("aligned", "a\\label{p}\\\\b\\label{q}")), "ab");
 });
+
+test("a sign that is escaped twice, as GitHub needs, is that sign", () => {
+  equal(shown(String.raw`$\\{p \in \\{0,1\\}^{8}\\}$`), shown(String.raw`$\{p \in \{0,1\}^{8}\}$`));
+  equal(texOf(String.raw`$50\\% \\, a\\_b$`), String.raw`50\% \, a\_b`);
+  equal(texOf("$a &lt; b &gt; c$"), "a < b > c");
+});
+
+test("a row may still start with a group or a sign, and maths in backticks is as written", () => {
+  for (const tex of [String.raw`a\\{b}`, String.raw`\begin{matrix}a\\{b}\\,c\\%\end{matrix}`])
+    equal(texOf(`$$${tex}$$`), tex);
+  equal(texOf("$`a\\\\,b`$"), "a\\\\,b");
+});

@@ -24,10 +24,24 @@ function named(written: string, display: boolean): string {
   return tex.replace(LABEL, (_, label) => `\\tag{${asText(label)}}`);
 }
 
-/** Without its dollars, the marks of the quote that it lies in, and markdown's escape of a star. */
+/**
+ * GitHub reads markdown's escapes and entities before the maths, so texts for it have `\\{` for `\{`.
+ * In TeX that ends a row. It is taken for an escape only where a row is not likely to be meant.
+ */
+function escapedOnce(written: string): string {
+  const hasRows = /\\(?:begin|substack)\b/.test(written);
+  const hasBraces = written.includes("\\\\{") && written.includes("\\\\}");
+  return written
+    .replace(/&([lg])t;/g, (_, side) => (side === "l" ? "<" : ">"))
+    .replace(/\\\\([{}%,;:!#_|])?/g, (all, sign = "") =>
+      sign && (/[{}]/.test(sign) ? hasBraces : !hasRows) ? `\\${sign}` : all,
+    );
+}
+
+/** Without its dollars, the marks of the quote that it lies in, and markdown's escapes. */
 export function texOf(source: string): string {
-  const [, dollars, , inner = source] = DOLLARS.exec(source) ?? [];
-  const tex = inner
+  const [, dollars, backtick, inner = source] = DOLLARS.exec(source) ?? [];
+  const tex = (backtick ? inner : escapedOnce(inner))
     .replace(/\n[ \t>]*/g, "\n")
     .replace(/\\./g, (escaped) => (escaped === "\\*" ? "*" : escaped));
   return named(tex, dollars === "$$");
