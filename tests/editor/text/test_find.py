@@ -127,5 +127,8 @@ async def test_a_phrase_is_found_across_a_hidden_wrap_and_markers_are_not(server
         await tab.page.get_by_label("Find", exact=True).fill(sought)
         await tab.press("End")
         await expect(tab.page.locator(".find-count")).to_contain_text(count)
+        await tab.press("Escape")
+        await tab.press("Control+f")
+        await expect(tab.page.get_by_label("Find", exact=True)).to_have_value(sought)
         await tab.button("replace all").click()
     await tab.shows(f"> {long}$&\n\na (café)\nb\n\n$&\n\n1. $&$&$&\n\n---\n\n- c\n")

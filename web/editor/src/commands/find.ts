@@ -122,15 +122,18 @@ function wholeCharacters(query: SearchQuery, withHidden = false): SearchQuery {
     (withHidden || !isHidden(state, from, to));
   const asked = new SearchQuery({ ...query, test });
   if (!isPhrase) return asked;
-  // The panel shows what was typed, and these two methods are how a query is run.
+  // The panel shows what was typed, which it reads from `spec`. These two are how a query is run.
   const pattern = new SearchQuery({
     ...asked,
     regexp: true,
     search: phrase(query.search),
     replace: query.replace.replaceAll("$", "$$$$"),
-  }) as SearchQuery & { create(): unknown };
+  }) as SearchQuery & { create(): Record<string | symbol, () => unknown> };
   return Object.assign(asked, {
-    create: () => pattern.create(),
+    create: () =>
+      new Proxy(pattern.create(), {
+        get: (runner, name) => (name === "spec" ? asked : runner[name]?.bind(runner)),
+      }),
     getCursor: pattern.getCursor.bind(pattern),
   });
 }
