@@ -72,6 +72,8 @@ async def test_a_change_is_made_folded_and_reverted_on_different_replicas(replic
         await until(lambda: watcher.messages[-1].get("removed") == [change["id"]])
         await watcher.sees("One two three.\n")
     assert ok(await doc.on(replicas[2]).get("changes"))["changes"] == []
+    ok(await doc.on(replicas[2]).op("change.reopen", changeId=change["id"]))
+    assert [each["after"] for each in ok(await doc.get("changes"))["changes"]] == ["ten"]
 
 
 async def test_a_ref_of_an_ended_run_is_refused_by_a_cold_replica_and_by_one_behind(replicas):

@@ -315,6 +315,8 @@ async def test_an_agent_reads_discusses_and_hears_of_a_change_over_mcp(server):
     await settle(doc, "revert", [change])
     heard = await succeeds(server, "wait_for_events", after=cursor, seconds=0, **link)
     assert "change.reverted" in heard and 'before="fox"' in heard
+    record = await succeeds(server, "read_record", **link)
+    assert '"fox" to "cat" (reverted by' in record and "It purrs." in record
 
 
 # People type only these, and agents never do.

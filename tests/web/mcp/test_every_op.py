@@ -49,12 +49,14 @@ async def test_every_op_is_in_openapi_and_lands_through_mcp(server, filler):
             ok(await doc.op("text.replace", find="dog", content="owl"))
         if name == "suggestion.reopen":
             base = ok(await doc.op("suggestion.accept", markId=change["markId"]))["revision"]
-        text = await doc.text()
         values = VALUES | {"markId": (comment if name.startswith("comment") else change)["markId"]}
         if name.startswith("change."):
             ok(await doc.request("PUT", "tracking", {"enabled": True, "base": "# Pets\n"}))
             listed = ok(await doc.get("changes"))
             base, values["changeId"] = listed["revision"], listed["changes"][0]["id"]
+        if name == "change.reopen":
+            base = ok(await doc.op("change.revert", changeId=values["changeId"]))["revision"]
+        text = await doc.text()
         wanted = {*schema["required"], "content", *["quote"] * hasattr(model, "has_target")}
         op = {field: values[field] for field in wanted & schema["properties"].keys() - {"type"}}
         validate(op := op | {"type": name}, offered)

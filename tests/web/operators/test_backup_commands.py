@@ -97,6 +97,17 @@ def test_tracking_and_its_changes_come_back_from_a_backup():
     ids = [change["id"] for change in served(track)]
     coedit("backup saved.gz")
     coedit("restore --force saved.gz")
+    tracked = served(Doc.text)
+    assert served(revert) == (True, ids, "# Plan🙂\n\nShip  on Friday.\n")
+
+    async def reopen(doc):
+        for change_id in reversed(ids):
+            ok(await doc.op("change.reopen", changeId=change_id))
+        return await doc.text()
+
+    coedit("backup settled.gz")
+    coedit("restore --force settled.gz")
+    assert served(reopen) == tracked
     assert served(revert) == (True, ids, "# Plan🙂\n\nShip  on Friday.\n")
 
 

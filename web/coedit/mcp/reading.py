@@ -101,7 +101,11 @@ def change_text(change: Json, clip: int = PAGE, replies: int = 100) -> str:
         f"- {change['id']}: on line {change['line']}, {change['by']} changed "
         f"{_quoted(change['before'], clip)} to {_quoted(change['after'], clip)}"
     )
-    return _with_replies(line + " (outdated)" * change["outdated"], change, clip, replies)
+    if "status" in change:
+        line += f" ({change['status']} by {change['settledBy']})"
+    elif change["outdated"]:
+        line += " (outdated)"
+    return _with_replies(line, change, clip, replies)
 
 
 def mark_text(mark: Json, clip: int = PAGE, replies: int = 100) -> str:
@@ -133,7 +137,7 @@ def _with_replies(first: str, mark: Json, clip: int, replies: int) -> str:
     return "\n".join(lines)
 
 
-def record_text(settled: Json, reviews: Json | None) -> str:
+def record_text(settled: Json, reviews: Json | None, changes: list[Json]) -> str:
     lines = [f"At revision {settled['revision']}."]
     if reviews:
         lines += (
@@ -144,7 +148,10 @@ def record_text(settled: Json, reviews: Json | None) -> str:
             f"- {each['by']} asks for a review: {_quoted(each['text'])}"
             for each in reviews["requests"]
         )
-    lines.append("Settled, last changed first:" if settled["marks"] else "Nothing is settled.")
+    if changes:
+        lines.append("The tracked changes that were settled last:")
+        lines += (change_text(change, _CLIP, replies=3) for change in changes)
+    lines.append("Settled, last changed first:" if settled["marks"] else "No mark is settled.")
     lines += (mark_text(mark, _CLIP, replies=3) for mark in settled["marks"].values())
     if settled["next"]:
         lines.append(f"For older ones, call again with after={settled['next']}.")
@@ -157,7 +164,7 @@ def events_text(reply: Json) -> str:
         facts = (
             f"{'mark_id' if name == 'markId' else name}={_quoted(value, 1000)}"
             for name, value in event["data"].items()
-            if name not in ("by", "link") and value and isinstance(value, str)
+            if name not in ("by", "link", "replyId") and value and isinstance(value, str)
         )
         lines.append(" ".join([f"- {event['type']} by {event['actor']}", *facts]))
     return "\n".join([*(lines or ["Nothing yet."]), f"Event cursor: {reply['cursor']}."])

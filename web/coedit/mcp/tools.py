@@ -150,7 +150,7 @@ class Read(_OnDocument):
 
 
 class ReadRecord(_OnDocument):
-    """Lists a document's reviews with their verdicts, and its settled comments and suggestions."""
+    """Lists a document's reviews with their verdicts, and what was settled and by whom."""
 
     read_only = True
     after: str | None = Field(None, description="From the page before.")
@@ -158,7 +158,10 @@ class ReadRecord(_OnDocument):
     async def run(self, api: Api) -> str:
         document, after = api.document(self.link), {"after": self.after} if self.after else {}
         settled = await document.get("/marks", status="settled", limit="40", **after)
-        return record_text(settled, None if after else await document.get("/reviews", limit="10"))
+        if after:
+            return record_text(settled, None, [])
+        changes = (await document.get("/changes", status="settled", limit="20"))["changes"]
+        return record_text(settled, await document.get("/reviews", limit="10"), changes)
 
 
 class ViewFile(_OnDocument):
