@@ -59,6 +59,7 @@ EVENT_TYPES = OP_EVENTS | frozenset(
     for subject, happenings in {
         "document": "edited created replaced title.updated paused resumed revoked deleted",
         "document.tracking": "updated",
+        "author": "renamed",
         "agent": "presence disconnected",
         "attachment": "added removed",
     }.items()

@@ -102,6 +102,9 @@ class Ops(Action):
         if planned.text is not context.text and not settles:  # a revert is no edit
             tracked = turn.author if turn.link.kind == "agent" else None
             await batch.begin_edit(tracked, turn.config.limits)
+        # Accepted words get a claim of their own, so that a new name reaches them and no others.
+        if accepts := any(op.type == "suggestion.accept" for op in ops):
+            state.last_written_for = None
         async for step in unhurried(planned.steps):
             if isinstance(step, ChangeText):
                 await batch.edit(step.utf16_edits, step.author)
@@ -113,6 +116,8 @@ class Ops(Action):
             else:
                 batch.put_mark(step.mark, step.utf16_span, step.utf16_own)
                 await breathe(len(step.mark.source) + len(step.mark.content))
+        if accepts:
+            state.last_written_for = None
         if planned.text is not context.text and state.text != planned.text:
             raise RuntimeError("The edits did not make the planned text.")
         await archive_resolved(batch, turn.config.limits)

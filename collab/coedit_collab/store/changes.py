@@ -172,6 +172,10 @@ class Commit:
         """From that clock on, and until a later row, the client's text is this author's."""
         self._add(Put, tables.AUTHORS, revision, client, clock, *author)
 
+    def rename_author(self, client: int, clock: int, name: str) -> None:
+        update = "UPDATE authors SET name = $4 WHERE slug = $1 AND client = $2 AND clock = $3"
+        self._run(update, client, clock, name)
+
     def add_version(self, version: Version, compressed_text: bytes) -> None:
         self._add(Insert, tables.VERSIONS, *codecs.VERSION.encode(version), compressed_text)
 

@@ -1,6 +1,7 @@
 """The reads that the hub makes, each by its name."""
 
 import secrets
+from collections.abc import Collection
 from typing import Any, NamedTuple, TypeVar
 
 from coedit_collab import records
@@ -147,6 +148,22 @@ async def read_authors(reader: Reader, head: Head) -> list[tuple[int, int, Autho
     queries = [(authors, (head.slug, head.revision)), (same_run, (head.slug, head.run))]
     rows, goes_on = await reader.read(queries)
     return [(client, clock, Author(*by)) for client, clock, *by in rows] if goes_on else None
+
+
+async def read_authors_named(
+    reader: Reader, slug: str, names: Collection[str]
+) -> list[tuple[int, int, int, Author]]:
+    """Each with its revision, client and clock."""
+    if not names:
+        return []
+    places = ", ".join(f"${number + 2}" for number in range(len(names)))
+    rows = await reader.fetch(
+        "SELECT revision, client, clock, name, kind, link FROM authors "
+        f"WHERE slug = $1 AND name IN ({places})",
+        slug,
+        *names,
+    )
+    return [(revision, client, clock, Author(*by)) for revision, client, clock, *by in rows]
 
 
 async def read_versions(reader: Reader, slug: str) -> list[Version]:

@@ -33,6 +33,7 @@ OF_DOCUMENTS = [
     ("commenter", "POST /ops", {"type": "suggestion.add", **CHANGE}),
     ("commenter", "POST /v3/edit", operation(op="comment", body="?")),
     ("commenter", "POST /presence", AGENT),
+    ("commenter", "POST /authors/rename", {"by": "New", "formerly": ["Old"]}),
     ("commenter", "POST /events/ack", {"upToId": 1}),
     ("commenter", "POST /bridge/presence", AGENT),
     ("commenter", "POST /bridge/comments", {"text": "?"}),

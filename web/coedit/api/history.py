@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from copy import copy
 from itertools import groupby
-from typing import Literal
+from typing import Annotated, Literal
 from urllib.parse import quote
 
 from pydantic import Field
@@ -19,6 +19,7 @@ from coedit.http.endpoint import Call, Routes
 from coedit.http.replies import file_reply
 from coedit_collab.actions.audit import read_audit
 from coedit_collab.actions.operations import Ops
+from coedit_collab.actions.renaming import rename_author
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.document.authorship import Written, authored_pieces
 from coedit_collab.document.editors import Editor, decode_editors, editors_of
@@ -169,6 +170,24 @@ async def get_authors(call: Call) -> Json:
         "revision": written.head.revision,
         "spans": await asyncio.to_thread(_spans, pieces, lengths),
     }
+
+
+class Renaming(Body):
+    formerly: Annotated[list[Name], Field(min_length=1, max_length=20)]
+    mark_ids: list[Name] = Field(
+        [], max_length=500, description="The marks that the caller made or replied to."
+    )
+    clients: list[int] = Field([], max_length=500, description="The Yjs clients it typed as.")
+
+
+@routes.add("POST", "/authors/rename", "commenter", "author.rename", Renaming)
+async def post_rename(call: Call) -> Json:
+    """Puts the name `by` on what this link wrote under earlier names. For a person only."""
+    body = await call.body(Renaming)
+    if not call.claim:
+        raise InvalidRequest("`by` is missing. Give the new name.", field="by")
+    clients = set(body.clients)
+    return await call.write(lambda turn: rename_author(turn, body.formerly, body.mark_ids, clients))
 
 
 def _spans(pieces: list[Piece], lengths: bool) -> list[Json]:

@@ -1,0 +1,93 @@
+"""Gives what a person wrote under earlier names the name that they go by now."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from coedit_collab.document.batch import Batch
+from coedit_collab.pacing import unhurried
+from coedit_collab.records import Json, to_json
+from coedit_collab.rooms.mutation import Turn
+from coedit_collab.store.queries import read_authors_named, read_versions
+from coedit_collab.store.record import read_settled
+from coedit_engine.errors import Forbidden
+from coedit_engine.marks import Author, Mark
+
+_READ_AT_ONCE = 25
+
+
+async def rename_author(
+    turn: Turn, formerly: Sequence[str], mark_ids: Sequence[str], clients: Collection[int]
+) -> Json:
+    """Several people may share a link and even a name, so the caller lists what was theirs."""
+    batch, state, author = turn.batch, turn.state, turn.author
+    if author.kind != "human":
+        raise Forbidden("Only a person can change the name on their work.", cause="agent-link")
+    state.require_sound()
+    earlier = {author._replace(by=name) for name in formerly} - {author}
+    marks = await _marks(batch, mark_ids)
+    # The server typed the words of an accepted suggestion, in the revision that accepted it.
+    accepted_in = {
+        mark.settled.revision
+        for mark in marks
+        if mark.settled and mark.status == "accepted" and mark.author in earlier
+    }
+    claims, left_behind = [], {each.by for each in earlier}
+    for revision, client, clock, by in await read_authors_named(
+        batch.reader, state.head.slug, left_behind
+    ):
+        if by in earlier and (client in clients or revision in accepted_in):
+            claims.append((client, clock))
+        else:
+            left_behind.discard(by.by)
+    versions = await read_versions(batch.reader, state.head.slug) if claims else []
+    signed = [new for mark in marks if (new := _signed(mark, earlier, author)) != mark]
+    if not (signed or claims):
+        return {"marks": 0}
+
+    async for mark in unhurried(signed):
+        batch.put_mark(mark)
+    for client, clock in claims:
+        batch.commit.rename_author(client, clock, author.by)
+    state.last_written_for = None
+
+    def renamed(names: Sequence[str]) -> str:
+        """A version knows only names, so it keeps one that someone else has written under."""
+        now = [author.by if name in left_behind else name for name in names]
+        return to_json(list(dict.fromkeys(now)))
+
+    for version in versions:
+        if left_behind.intersection(version.authors):
+            batch.commit.set_version_authors(version.id, renamed(version.authors))
+    editors = state.head.editors
+    batch.change_head(editors=renamed(json.loads(editors)) if claims else editors)
+    batch.emit("author.renamed", {"formerly": list(formerly)}, author.by)
+    turn.targets.extend(formerly)
+    return {"marks": len(signed)}
+
+
+async def _marks(batch: Batch, ids: Sequence[str]) -> list[Mark]:
+    """Those that have been deleted are left out."""
+    state, found = batch.state, {}
+    for mark_id in ids:
+        if mark := state.marks.get(mark_id) or state.changes.get(mark_id):
+            found[mark_id] = mark
+    settled = [mark_id for mark_id in ids if mark_id not in found]
+    for start in range(0, len(settled), _READ_AT_ONCE):
+        some = settled[start : start + _READ_AT_ONCE]
+        found |= await read_settled(batch.reader, state.head.slug, some) or {}
+    # What this commit has done to a mark is not in the store yet.
+    marks = (batch.marks.get(mark_id, found.get(mark_id)) for mark_id in dict.fromkeys(ids))
+    return [mark for mark in marks if mark and mark.status != "deleted"]
+
+
+def _signed(mark: Mark, earlier: set[Author], author: Author) -> Mark:
+    def now(by: Author) -> Author:
+        return author if by in earlier else by
+
+    return replace(
+        mark,
+        author=now(mark.author),
+        replies=tuple(reply._replace(author=now(reply.author)) for reply in mark.replies),
+        settled=mark.settled and mark.settled._replace(author=now(mark.settled.author)),
+    )
