@@ -1,12 +1,12 @@
 """Gives what a person wrote under earlier names the name that they go by now."""
 
-import json
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from coedit_collab.document.batch import Batch
+from coedit_collab.document.editors import Editor, editors_of, encode_editors
 from coedit_collab.pacing import unhurried
-from coedit_collab.records import Json, to_json
+from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.store.queries import read_authors_named, read_versions
 from coedit_collab.store.record import read_settled
@@ -51,16 +51,16 @@ async def rename_author(
         batch.commit.rename_author(client, clock, author.by)
     state.last_written_for = None
 
-    def renamed(names: Sequence[str]) -> str:
-        """A version knows only names, so it keeps one that someone else has written under."""
-        now = [author.by if name in left_behind else name for name in names]
-        return to_json(list(dict.fromkeys(now)))
+    def renamed(editors: Sequence[Editor]) -> str:
+        """A version knows no links, so it keeps a name that someone else has written under."""
+        now = (each._replace(by=author.by) if each.by in left_behind else each for each in editors)
+        return encode_editors(dict.fromkeys(now))
 
     for version in versions:
-        if left_behind.intersection(version.authors):
-            batch.commit.set_version_authors(version.id, renamed(version.authors))
-    editors = state.head.editors
-    batch.change_head(editors=renamed(json.loads(editors)) if claims else editors)
+        editors = editors_of(version.authors)
+        if any(each.by in left_behind for each in editors):
+            batch.commit.set_version_authors(version.id, renamed(editors))
+    batch.change_head(editors=renamed(batch.editors) if claims else state.head.editors)
     batch.emit("author.renamed", {"formerly": list(formerly)}, author.by)
     turn.targets.extend(formerly)
     return {"marks": len(signed)}

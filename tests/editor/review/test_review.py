@@ -61,7 +61,8 @@ async def test_ones_own_suggestion_is_continued_undone_and_withdrawn_by_typing(s
     await tab.select("dog", "end")
     assert await suggestions(tab, doc) == [("insert", "", "es")]
 
-    await tab.content.locator("ins").click()
+    words = tab.content.locator("ins")
+    await words.click(position={"x": (await words.bounding_box())["width"] - 1, "y": 5})
     await tab.press("Backspace")
     await tab.type("n")
     assert await suggestions(tab, doc) == [("insert", "", "en")]
@@ -130,8 +131,8 @@ async def test_a_suggested_command_leaves_the_caret_where_editing_would(server, 
         ("- b", "Tab x"),
         ("One", "Control+Alt+2 x"),
         ("- c", "Enter n Tab x Shift+Tab y"),
-        ("Two.", "Enter Enter n Control+Shift+8 x"),
         ("- d", "Enter Tab n Enter Enter Enter x"),
+        ("Two.", "Enter Enter n Control+Shift+8 x"),
     ]:
         await tab.select(place, "end")
         await tab.press(*keys.split())

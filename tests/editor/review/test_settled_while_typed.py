@@ -124,3 +124,46 @@ async def test_a_key_between_the_accepted_text_and_the_news_of_it_goes_on_after_
     await tab.shows("The fox ran off.")
     await tab.page.clock.resume()
     assert await suggested(tab, doc) == [" off"]
+
+
+@pytest.mark.parametrize("first", ["news", "refusal"])
+async def test_a_reject_that_crosses_a_rewording_leaves_only_the_unseen_words(server, visit, first):
+    doc = await server.create("The fox.")
+    tab = await visit(await doc.link("commenter"))
+    news, requests = [], asyncio.Queue()
+
+    def hold_the_news(route):
+        def relay(frame):
+            if b"suggestion.rejected" in frame:
+                news.append(lambda: route.send(frame))
+            else:
+                route.send(frame)
+
+        route.connect_to_server().on_message(relay)
+
+    await tab.page.route_web_socket("**/sync", hold_the_news)
+    await tab.page.reload()
+    await tab.shows("The fox.")
+    await tab.type(" seen", after="fox")
+    await tab.saved()
+    (mark,) = await marks_of(doc)
+    await tab.page.route("**/ops", lambda route: requests.put_nowait(route), times=1)
+    await tab.page.keyboard.insert_text(" un")
+    rewording = await requests.get()
+    ok(await doc.op("suggestion.reject", markId=mark))
+    await until(lambda: news)
+
+    if first == "news":
+        news[0]()
+    else:
+        async with tab.page.expect_response("**/ops"):
+            await rewording.continue_()
+    await tab.type("se")
+    if first == "news":
+        await rewording.continue_()
+    else:
+        news[0]()
+    await tab.type("en")
+    assert await suggested(tab, doc) == [" unseen"]
+    await tab.shows("The fox unseen.")
+    assert await tab.offered() == []

@@ -141,7 +141,7 @@ async def test_offline_edits_comments_and_suggestions_survive_a_reload(server, v
     await server.start()
     await tab.page.goto(doc.url)
     await expect(tab.status).to_have_text("Offline")
-    await tab.shows("One two three. Offline words.\n")
+    await tab.shows("One two2 three. Offline words.\n")
     await expect(tab.page.get_by_text("Not sent yet")).to_have_count(2)
     await expect(tab.page.get_by_role("textbox", name="Comment")).to_have_value("Half a thou")
 

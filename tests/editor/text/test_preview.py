@@ -58,7 +58,7 @@ async def test_a_suggested_row_is_drawn_in_its_table(server, visit):
     await tab.select("End")
     await tab.saved()
     cells = tab.page.locator(".md-cell")
-    await expect(tab.page.locator(".inserted-rows ins")).to_have_text(["three", "four"])
+    await expect(cells.locator("ins")).to_have_text(["three", "four"])
     # One column, also where the cell before it is empty.
     column = [await cells.filter(has_text=word).bounding_box() for word in ("b", "2", "four")]
     assert len({box["x"] for box in column}) == 1

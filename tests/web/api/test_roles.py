@@ -181,8 +181,8 @@ async def test_a_rule_with_no_parts_denies_every_write_of_its_link_and_no_read(s
     names["revision"] = (before := await held.state())["revision"]
     assert before["capabilities"] == {"canRead": True, "canComment": False, "canEdit": False}
     writes = {f"{e.method} {e.path}" for e in ENDPOINTS if e.action}
-    # No agent link may make links, turn tracking on or off, or be an owner.
-    for_people = ("POST /access-links", "PUT /tracking")
+    # No agent link may make links, turn tracking on or off, rename its work, or be an owner.
+    for_people = ("POST /access-links", "PUT /tracking", "POST /authors/rename")
     table = [row for row in OF_DOCUMENTS if row[0] != "owner" and row[1] not in for_people]
     for _, route, body in table:
         cursor = ok(await doc.get("audit"))["cursor"]

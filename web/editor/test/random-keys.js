@@ -5,7 +5,7 @@ import * as Y from "yjs";
 import { cellAt, RULE } from "../src/structure/grid";
 import { isBare } from "../src/structure/items";
 import { Binding, binding } from "../src/text/binding";
-import { draftField } from "../src/text/draft";
+import { draftsField } from "../src/text/draft";
 import { COMMANDS, Typist } from "./typist";
 
 const TEXTS = [
@@ -37,7 +37,7 @@ globalThis.getSelection = () => null;
 function typistWithUndo(text) {
   const shared = new Y.Doc().getText();
   shared.insert(0, text);
-  const typist = new Typist(text, [draftField, binding(shared)]);
+  const typist = new Typist(text, [draftsField, binding(shared)]);
   typist.plugin = () => null;
   typist.binding = new Binding(typist);
   typist.binding.history.captureTimeout = Infinity;

@@ -91,7 +91,11 @@ test("a reload without the server shows the unsent text, and it is stored once",
   deepEqual([again.text, again.state], [`Text${" left".repeat(100)}`, "Offline"]);
   await world.mend();
   deepEqual([world.server.text, again.state], [again.text, "Saved"]);
-  deepEqual(Object.keys(world.local).sort(), ["coedit:name", "coedit:visit:doc:ed"]);
+  deepEqual(Object.keys(world.local).sort(), [
+    "coedit:name",
+    "coedit:signed:doc:ed",
+    "coedit:visit:doc:ed",
+  ]);
 });
 
 const LOSSES = {

@@ -93,7 +93,7 @@ const isSpace = (character: string | undefined) => character === undefined || /\
  * How many characters at each end a replacement leaves as they are, in whole words. A suggestion
  * often quotes a sentence to change one word of it, and only that word should be struck.
  */
-function unchangedEnds(before: string, after: string): { head: number; tail: number } {
+export function unchangedEnds(before: string, after: string): { head: number; tail: number } {
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   while (head < shorter && before[head] === after[head]) head += 1;

@@ -1,6 +1,7 @@
 // The links this browser has opened: the home page's list, and what lets an editor start offline.
 import { ROLES, type Role } from "./api";
 import type { FileFormat } from "./files";
+import { signedKey } from "./signed";
 import { load, loadAll, save } from "./storage";
 
 export interface Visit {
@@ -36,11 +37,12 @@ export function saveVisit(visit: Visit): void {
 }
 
 export function forgetVisit(slug: string, token: string): void {
-  save(keyOf(slug, token), undefined);
+  for (const key of [keyOf(slug, token), signedKey({ slug, token })]) save(key, undefined);
 }
 
 export function forgetDocument(slug: string): void {
-  for (const key of loadAll(keyOf(slug, "")).keys()) save(key, undefined);
+  for (const prefix of [keyOf(slug, ""), signedKey({ slug, token: "" })])
+    for (const key of loadAll(prefix).keys()) save(key, undefined);
 }
 
 /** Newest first, each document once, by its strongest link. */

@@ -17,6 +17,7 @@ import type { Page } from "../surface/page";
 import { Surface } from "../surface/surface";
 import { Connection } from "../sync/connection";
 import { Outbox } from "../sync/outbox";
+import { followName } from "../sync/renaming";
 import { raiseNotices } from "../ui/notice";
 import { Toast } from "../ui/toast";
 
@@ -29,6 +30,7 @@ function openPage(): Page {
   const connection = new Connection(startQueue(api.root), api);
   api.signer = () => connection.name;
   const outbox = new Outbox(connection);
+  followName(connection, outbox);
   const nonce = document.querySelector("script")?.nonce ?? "";
   const surface = new Surface(api, connection, new MarkStore(connection, outbox), nonce);
   return { api, connection, outbox, surface };

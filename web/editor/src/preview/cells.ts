@@ -14,7 +14,8 @@ import { clamp } from "../structure/plans";
 import { tidyOnReplacing } from "../structure/spans";
 import { undoVeto } from "../text/binding";
 
-const drawn = Facet.define<true>();
+/** Present while tables are drawn, and not shown as their source. */
+export const drawn = Facet.define<true>();
 
 /** Whether rows added at this position would be drawn as part of a table's body. */
 export function endsRow(state: EditorState, position: number): boolean {

@@ -30,12 +30,15 @@ function drawCell(canvas: Canvas, cell: Cell, classes: string, role: string): vo
 
 const ALIGNED = { left: "", center: "is-center", right: "is-end" };
 
+export const columnClasses = (grid: Table) =>
+  grid.cells(0).map((_, i) => ALIGNED[alignmentOf(grid, i) ?? "left"]);
+
 export function drawTable(canvas: Canvas, table: SyntaxNode): void {
   const { state } = canvas;
   const head = state.doc.lineAt(table.from);
   const grid = new Table(state, table);
   const rule = grid.line(RULE);
-  const classes = grid.cells(0).map((_, i) => ALIGNED[alignmentOf(grid, i) ?? "left"]);
+  const classes = columnClasses(grid);
   const rows = linesOf(canvas, table);
   // A table runs one way as a whole, and scrolls sideways when it is wider than the column.
   canvas.block(rows, { class: "md-table-frame", dir: directionOf(head), ...canvas.tabStop }, 1);

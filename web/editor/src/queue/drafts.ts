@@ -7,8 +7,8 @@ import type { Offer } from "./offers";
 
 export interface Draft {
   text: string;
-  /** What a new comment is on. */
-  target?: { run: string; source: string; anchor: Anchor | null };
+  /** What a new comment is on. With `thread`, that is the new words of this suggestion. */
+  target?: { run: string; source: string; anchor: Anchor | null; thread?: string };
 }
 
 export interface StoredDraft extends Draft {

@@ -3,6 +3,7 @@
 import { messageOf, Refusal, signInNeeded } from "../lib/api";
 import { LOCAL } from "../lib/marks";
 import { debounce, Signal, sleep } from "../lib/signal";
+import { noteSigned } from "../lib/signed";
 import { randomId } from "../lib/storage";
 import { askForGrant, reasonFor } from "../net/grants";
 import type { Sending } from "./context";
@@ -10,6 +11,8 @@ import { type AnyEntry, fromShelf, requestOf, shelfKey } from "./entries";
 
 const TYPING_PAUSE_MS = 600;
 export const RETRY_MS = 2000;
+const NEWS_PATIENCE_MS = 5000;
+const NEWS_STEP_MS = 50;
 /** The server remembers an idempotency key for a day. */
 const KEY_LIFE_MS = 23 * 3600_000;
 
@@ -44,6 +47,8 @@ export class Post {
   readonly refused = new Signal<AnyEntry>();
   /** In order, the refused ones too. */
   readonly entries: () => AnyEntry[];
+  /** Whether this page still shows the mark as open. */
+  isShown = (_markId: string) => false;
   private busy = new Set<string>();
   /** The key of an entry that the next keystroke may replace. */
   private typing: string | undefined;
@@ -171,11 +176,21 @@ export class Post {
       const reply = await this.queue.api(entry).send<Reply>(...requestOf(entry), entry.key);
       const { markId = entry.markId, revision } = reply;
       if (revision === undefined) throw signInNeeded();
+      if (intent.type !== "title") noteSigned(entry, entry.by, { markIds: [markId] });
       this.queue.shelf.together(() => this.confirm({ ...entry, receipt: { markId, revision } }));
     } catch (error) {
       if (isTransient(error)) throw error;
+      if (isSettled(error) && intent.type === "suggestion.modify") await this.awaitNews(entry);
       this.queue.shelf.together(() => this.refuse(entry, error));
     }
+  }
+
+  /** Once the page hears how the suggestion ended, it makes a new one of the words nobody saw. */
+  private async awaitNews(entry: AnyEntry): Promise<void> {
+    // It has not landed, so something else may take its place again.
+    if (this.waiting.some(({ key }) => key === entry.key)) this.store({ ...entry, tried: false });
+    for (let left = NEWS_PATIENCE_MS; left > 0 && this.isShown(entry.markId); left -= NEWS_STEP_MS)
+      await sleep(NEWS_STEP_MS);
   }
 
   private after(entry: AnyEntry): AnyEntry[] {

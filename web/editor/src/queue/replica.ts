@@ -3,6 +3,7 @@ import { fromBase64, toBase64 } from "lib0/buffer";
 import { Awareness } from "y-protocols/awareness";
 import * as Y from "yjs";
 import { Signal, sleep } from "../lib/signal";
+import { noteSigned } from "../lib/signed";
 import { findVisit } from "../lib/visits";
 import { type Cause, isRefusedEdit } from "../net/machine";
 import type { StoredCopy } from "./browser";
@@ -60,6 +61,7 @@ export class Replica {
   rename(name: string): void {
     if (name === this.origin.name) return;
     this.origin = { ...this.origin, name };
+    if (this.pieces > 0) this.noteTyping();
     for (const edits of this.queue.unsent()) {
       const owed = edits.update && this.owed.has(edits.key);
       if (owed) void this.queue.shelf.set(edits.key, { ...edits, name });
@@ -140,6 +142,10 @@ export class Replica {
     doc.on("update", this.keep);
   }
 
+  private noteTyping(): void {
+    noteSigned(this.origin, this.origin.name, { clients: [this.doc.clientID] });
+  }
+
   private keep = (change: Uint8Array, _origin: unknown, _doc: Y.Doc, { local }: Y.Transaction) => {
     if (!local) {
       this.copy.append(change);
@@ -149,6 +155,7 @@ export class Replica {
     const last = this.piece;
     const merged = last && last.update.length + change.length < PIECE_BYTES ? last : undefined;
     const update = merged ? Y.mergeUpdates([merged.update, change]) : change;
+    if (this.pieces === 0) this.noteTyping();
     this.pieces += 1;
     const key = `unsent:${this.origin.slug}:${this.doc.clientID}:${this.pieces}`;
     this.piece = { key, update };

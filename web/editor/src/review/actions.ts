@@ -2,14 +2,14 @@
 import { EditorSelection } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { type Api, atLeast, Refusal } from "../lib/api";
-import { count } from "../lib/format";
+import { clip, count } from "../lib/format";
 import { COMPOSING, cardOf, isChange, isSuggestion, LOCAL, type Mark } from "../lib/marks";
 import { Signal } from "../lib/signal";
 import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
 import { anchorAt } from "../text/anchors";
 import { editTime } from "../text/binding";
-import { sharedText } from "../text/draft";
+import { draftsAt, sharedText } from "../text/draft";
 import { reveal } from "../text/scrolling";
 import { Action, type Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
@@ -26,7 +26,7 @@ import {
   struckRange,
 } from "./placement";
 import type { MarkStore } from "./store";
-import { endDraft, suggestionTime } from "./suggesting";
+import { suggestionTime } from "./suggesting";
 
 export type Verb = "accept" | "reject" | "withdraw" | "resolve" | "unresolve" | "keep" | "revert";
 
@@ -48,6 +48,7 @@ const AS_SEEN = new Set<Decision>(["accept", "reopen", "keep", "revert"]);
 
 const MAX_BATCH = 500;
 const FIRST_WORDS = 20;
+const QUOTED = 80;
 
 /** Why the server left a suggestion open, where that is about that one suggestion. */
 const LEFT_OPEN: Record<string, string> = {
@@ -176,8 +177,17 @@ export class Actions {
     const { main } = state.selection;
     const range = wholeDocument ? null : main.empty ? state.wordAt(main.head) : main;
     const source = range ? sharedText(state, range.from, range.to) : "";
-    this.store.compose(source, range && source ? anchorAt(state, range) : null);
-    const scroll = reveal(range && source ? range.from : 0, this.view);
+    const place = range ?? main;
+    const draft =
+      wholeDocument || source ? undefined : draftsAt(state, place).find(({ mid, to }) => mid < to);
+    if (draft) {
+      // One's own suggested words are not in the text, so only their suggestion can hold a comment.
+      const words = state.sliceDoc(place.from, place.to).trim();
+      const isPart = words && words !== state.sliceDoc(draft.mid, draft.to).trim();
+      const anchor = anchorAt(state, { from: draft.mid, to: draft.mid });
+      this.store.compose("", anchor, draft.id, isPart ? `“${clip(words, QUOTED)}”: ` : "");
+    } else this.store.compose(source, range && source ? anchorAt(state, range) : null);
+    const scroll = reveal(source || draft ? place.from : 0, this.view);
     this.view.dispatch({ effects: [setActive.of(COMPOSING), scroll] });
     this.wantsText.emit(COMPOSING);
   }
@@ -237,7 +247,6 @@ export class Actions {
    * them were settled, or nothing if it failed or was cancelled.
    */
   async settle(verb: Verb, marks: Mark[], revision?: number): Promise<number | undefined> {
-    endDraft(this.view);
     if (verb === "withdraw") {
       for (const { id } of marks) this.store.suggest(id, null);
       return marks.length;

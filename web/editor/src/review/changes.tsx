@@ -14,6 +14,9 @@ import { activeMark, conditionOf, type Placed } from "./placement";
 import type { Scope } from "./scopes";
 import { nameOf } from "./spoken";
 
+// Fetched along with this, as a part of its own would split the first load into more files.
+export { inCells } from "./in-cells";
+
 /** How much of a deleted passage shows, and how much while its card is open. */
 const SHOWN = 400;
 const SHOWN_WHEN_OPEN = 50_000;

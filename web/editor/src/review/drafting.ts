@@ -1,234 +1,178 @@
-// Suggesting mode, as a rewrite of transactions: what would have changed the text changes a draft.
+// Suggesting mode, as a rewrite of transactions: what would have changed the text changes drafts.
 import {
   Annotation,
+  type ChangeSet,
+  type ChangeSpec,
   EditorSelection,
   type EditorState,
   findClusterBreak,
+  type Text,
   Transaction,
   type TransactionSpec,
 } from "@codemirror/state";
-import { isSuggestion } from "../lib/marks";
-import { type Edit, editsOf, reshapes } from "../structure/plans";
+import { type Edit, editsOf } from "../structure/plans";
 import type { Range } from "../text/anchors";
 import {
   type Draft,
-  draftField,
-  setDraft,
-  sharedText,
-  toShared,
-  toView,
+  draftsAt,
+  draftsField,
+  setDrafts,
+  struckOf,
   unshared,
+  without,
+  wordsOf,
 } from "../text/draft";
-import { conditionOf, placedMarks } from "./placement";
 import { type MarkStore, newLocalId } from "./store";
 
-/** Edits far apart, in shared positions. Each becomes a suggestion of its own. */
-export const scattered = Annotation.define<Edit[]>();
+/** The ids of the suggestions that a transaction changed, those that it joined to others first. */
+export const drafted = Annotation.define<string[]>();
 
-/** The id of the suggestion that a transaction changed. */
-export const drafted = Annotation.define<string>();
-
-/** A suggestion in shared positions: `content` in place of the range. */
-interface Piece extends Range {
-  id: string;
-  content: string;
-}
-
-const clamp = (value: number, max: number) => Math.max(0, Math.min(value, max));
-
-/** Takes the draft's text out of the view. The suggestion itself lives on as a mark. */
-export function closeDraft({ mid, to }: Draft): TransactionSpec {
-  return {
-    changes: { from: mid, to },
-    effects: setDraft.of(null),
-    annotations: unshared.of(true),
-  };
-}
-
-/** The person's own suggestion that an edit touches, which the edit then continues. */
-function ownSuggestion(state: EditorState, store: MarkStore, edit: Range): Piece | undefined {
-  for (const placed of state.field(placedMarks)) {
-    const { mark, to } = placed;
-    const from = mark.kind === "insert" ? to : placed.from;
-    if (from > edit.to || to < edit.from || !isSuggestion(mark) || !store.isOwn(mark)) continue;
-    if (mark.group) continue;
-    // A mark that has just been settled is still placed for a moment.
-    if (!store.marks.has(store.currentId(mark.id))) continue;
-    if (conditionOf(state, placed) !== "sound") continue;
-    const range = { from: toShared(state, from), to: toShared(state, to) };
-    return { id: mark.id, ...range, content: mark.content ?? "" };
-  }
-  return undefined;
-}
-
-/**
- * Backspace after the words of one's own closed suggestion. They are not in the view, so at the
- * start of a cell or an item the rules of tables and lists would see nothing to delete.
- */
-export function intoOwnWords(state: EditorState, store: MarkStore): TransactionSpec | undefined {
-  const { empty, head } = state.selection.main;
-  if (!empty || head === 0 || state.field(draftField)) return undefined;
-  const piece = ownSuggestion(state, store, { from: head, to: head });
-  if (!piece?.content || piece.to !== head) return undefined;
-  const changes = { from: head - 1, to: head };
-  return { changes, userEvent: "delete.backward", annotations: reshapes.of(true) };
-}
-
-/** The edit, in the positions it would have if `piece` were open with nothing else in the view. */
-function reopened(state: EditorState, piece: Piece, edit: Edit): Edit {
-  const from = toShared(state, edit.from);
-  const to = toShared(state, edit.to);
-  const shift = (position: number) => position + (position >= piece.to ? piece.content.length : 0);
-  return {
-    from: shift(from),
-    to: to === piece.to && from < to ? to : shift(to),
-    insert: edit.insert,
-  };
-}
+/** Each edit of such an event is a suggestion of its own. Those of any other are one together. */
+const APART = ["input.replace", "input.scattered", "move"];
 
 /** No character that a key deletes is longer than this. */
 const CHARACTER_SPAN = 32;
 
-function lastCharacter(text: string, end: number): Edit {
-  return {
-    from: end - text.length + findClusterBreak(text, text.length, false),
-    to: end,
-    insert: "",
-  };
+/** A part of the view that becomes one suggestion: some edits, and the drafts that they touch. */
+interface Stretch extends Range {
+  edits: Edit[];
+  drafts: Draft[];
 }
 
 /** Struck text is as good as gone, so Backspace and Delete take the character beyond it. */
-function beyondStruck(state: EditorState, piece: Piece, backward: boolean): Edit {
-  if (backward) {
-    const end = toView(state, piece.from, -1);
-    return lastCharacter(sharedText(state, Math.max(0, end - CHARACTER_SPAN), end), piece.from);
+function beyondStruck(state: EditorState, edit: Edit): Edit {
+  const draft = draftsAt(state, edit).find(({ from, mid }) => from <= edit.from && edit.to <= mid);
+  if (!draft) return edit;
+  if (state.selection.main.head === edit.to) {
+    const text = state.sliceDoc(Math.max(0, draft.from - CHARACTER_SPAN), draft.from);
+    const from = draft.from - text.length + findClusterBreak(text, text.length, false);
+    return { from, to: draft.from, insert: "" };
   }
-  const start = toView(state, piece.to, 1);
-  const next = piece.content || sharedText(state, start, start + CHARACTER_SPAN);
-  return { from: piece.to, to: piece.to + findClusterBreak(next, 0), insert: "" };
+  const text = state.sliceDoc(draft.mid, draft.mid + CHARACTER_SPAN);
+  return { from: draft.mid, to: draft.mid + findClusterBreak(text, 0), insert: "" };
 }
 
-/** The suggestion that an edit belongs to, and the edit as it would be with only that one open. */
-function aim(tr: Transaction, store: MarkStore, given: Edit): [Piece, Edit] {
-  const state = tr.startState;
-  const open = state.field(draftField);
-  const deleting = tr.isUserEvent("delete") && !given.insert && state.selection.main.empty;
-  const backward = state.selection.main.head === given.to;
-  let piece: Piece;
-  let edit = given;
-  if (open && given.from <= open.to && given.to >= open.from) {
-    piece = {
-      id: open.id,
-      from: open.from,
-      to: open.mid,
-      content: state.sliceDoc(open.mid, open.to),
-    };
-  } else {
-    const at = toShared(state, given.from);
-    piece = ownSuggestion(state, store, given) ?? {
-      id: newLocalId(),
-      from: at,
-      to: at,
-      content: "",
-    };
-    edit = reopened(state, piece, given);
-    // The caret stood after the suggestion's new words, which were not yet text in the view.
-    if (deleting && backward && piece.content && edit.to === piece.to) {
-      return [piece, lastCharacter(piece.content, piece.to + piece.content.length)];
-    }
+const isStruck = (state: EditorState, range: Range) =>
+  draftsAt(state, range).some(({ from, mid }) => from < mid && from < range.to && range.from < mid);
+
+function stretchesOf(state: EditorState, edits: Edit[], apart: boolean): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (const edit of edits) {
+    const touched = draftsAt(state, edit);
+    const from = Math.min(edit.from, touched[0]?.from ?? edit.from);
+    const to = Math.max(edit.to, touched.at(-1)?.to ?? edit.to);
+    const last = stretches.at(-1);
+    if (last && (!apart || from <= last.to)) {
+      last.to = to;
+      last.edits.push(edit);
+    } else stretches.push({ from, to, edits: [edit], drafts: [] });
   }
-  const inStruck = edit.from >= piece.from && edit.to <= piece.to;
-  return [piece, deleting && inStruck ? beyondStruck(state, piece, backward) : edit];
+  for (const stretch of stretches) {
+    // One that only borders on a touched draft is left as it is.
+    const isInside = ({ from, to }: Draft) => from >= stretch.from && to <= stretch.to;
+    stretch.drafts = draftsAt(state, stretch).filter(isInside);
+  }
+  return stretches;
 }
 
-/** One edit that covers them all, such as both markers of a bold word and the word between. */
-function spanning(tr: Transaction, edits: Edit[]): Edit {
-  const from = edits[0]?.from ?? 0;
-  const to = edits.at(-1)?.to ?? 0;
-  return { from, to, insert: tr.newDoc.sliceString(from, tr.changes.mapPos(to, 1)) };
+/** The parts of the edited text that are the stretch's new words: all but what was struck. */
+function wordsAfter({ from, to, edits, drafts }: Stretch, changes: ChangeSet): Range[] {
+  const struck = drafts
+    .flatMap((draft) => without(struckOf(draft), edits))
+    .map((part) => ({ from: changes.mapPos(part.from, 1), to: changes.mapPos(part.to, -1) }));
+  return without({ from: changes.mapPos(from, -1), to: changes.mapPos(to, 1) }, struck);
 }
 
-function asScattered(state: EditorState, edits: Edit[]): TransactionSpec[] {
-  const draft = state.field(draftField);
-  const shared = edits
-    .filter(({ from, to }) => from === to || sharedText(state, from, to))
-    .map(({ from, to, insert }) => ({
-      from: toShared(state, from),
-      to: toShared(state, to),
-      insert,
-    }));
-  return [{ annotations: scattered.of(shared) }, draft ? closeDraft(draft) : {}];
+const textOf = (doc: Text, parts: Range[]) =>
+  parts.map(({ from, to }) => doc.sliceString(from, to)).join("");
+
+/** An edit among the words of one draft stays as it is, or a composition there would break. */
+function changesTo({ to, edits, drafts }: Stretch, words: string): ChangeSpec {
+  const start = drafts.length === 1 ? drafts[0]?.mid : undefined;
+  const inPlace = start !== undefined && drafts[0]?.to === to;
+  if (inPlace && edits.every(({ from }) => from >= start)) return edits;
+  return [drafts.map(wordsOf), { from: to, insert: words }];
 }
 
-function asDraft(tr: Transaction, store: MarkStore, original: Edit): TransactionSpec {
+/** Of several suggestions that become one, that with a thread lives on. */
+function survivor(drafts: Draft[], store: MarkStore): string {
+  const answered = drafts.find(({ id }) => store.marks.get(store.currentId(id))?.replies?.length);
+  return (answered ?? drafts[0])?.id ?? newLocalId();
+}
+
+function asDrafts(tr: Transaction, store: MarkStore): TransactionSpec {
   const state = tr.startState;
-  const open = state.field(draftField);
-  const [piece, edit] = aim(tr, store, original);
+  const given = editsOf(tr.changes);
+  const isKey = tr.isUserEvent("delete") && state.selection.main.empty && given.length === 1;
+  const edits = given
+    .filter((edit) => !(tr.isUserEvent("input.replace") && isStruck(state, edit)))
+    .map((edit) => (isKey && !edit.insert ? beyondStruck(state, edit) : edit));
+  const meant = state.changes(edits);
+  const edited = meant.apply(state.doc);
+  const apart = APART.some((name) => tr.isUserEvent(name));
+  const stretches = stretchesOf(state, edits, apart);
 
-  // From here on, positions are those of a view in which `piece` is the open draft.
-  const { content } = piece;
-  const shared = (position: number) => position - clamp(position - piece.to, content.length);
-  const from = Math.min(piece.from, shared(edit.from));
-  const mid = Math.max(piece.to, shared(edit.to));
-  const head = content.slice(0, clamp(edit.from - piece.to, content.length));
-  const text = head + edit.insert + content.slice(clamp(edit.to - piece.to, content.length));
-  const draft = from === mid && !text ? null : { id: piece.id, from, mid, to: mid + text.length };
+  // How far the text before the stretch in hand has moved, in the view that results.
+  let shift = 0;
+  const made = stretches.map((stretch) => {
+    const parts = wordsAfter(stretch, meant);
+    const words = textOf(edited, parts);
+    const old = stretch.drafts.reduce((sum, { mid, to }) => sum + to - mid, 0);
+    const [from, mid] = [stretch.from + shift, stretch.to + shift - old];
+    shift += words.length - old;
+    const draft = { id: survivor(stretch.drafts, store), from, mid, to: mid + words.length };
+    return { stretch, parts, draft, shift, changes: changesTo(stretch, words) };
+  });
 
-  const inPlace = open?.id === piece.id && mid === piece.to;
-  const place = open && mid > open.mid ? mid + open.to - open.mid : mid;
-  const changes = inPlace
-    ? {
-        from: mid + head.length,
-        to: mid + clamp(edit.to - mid, content.length),
-        insert: edit.insert,
-      }
-    : [open ? { from: open.mid, to: open.to } : [], { from: place, insert: text }];
-
-  // The caret keeps its place relative to what was typed. Backspace leaves it before what it struck.
-  const backward = tr.isUserEvent("delete.backward") && state.selection.main.empty && !edit.insert;
-  const start = mid + head.length;
-  const opened = (at: number) =>
-    open?.id === piece.id ? at : reopened(state, piece, { from: at, to: at, insert: "" }).from;
+  /** Where a position of the edited text is in the view. The caret stays among its words. */
   const carry = (position: number) => {
-    const past = position - original.from - original.insert.length;
-    if (position >= original.from && past <= 0) {
-      return start + clamp(position - original.from, edit.insert.length);
-    }
-    // A command may change a line's start, far from the caret, which then stays among its words.
-    const at = opened(past > 0 ? original.to + past : position);
-    if (at < piece.to) return at;
-    return at + (past > 0 ? text.length - content.length : mid - piece.to);
+    const last = made.findLast(({ stretch }) => meant.mapPos(stretch.from, -1) <= position);
+    if (!last) return position;
+    const past = position - meant.mapPos(last.stretch.to, 1);
+    if (past > 0) return last.draft.to + past;
+    const before = last.parts.map(({ from, to }) => Math.max(0, Math.min(position, to) - from));
+    return before.reduce((sum, length) => sum + length, last.draft.mid);
   };
-  const { anchor, head: caret } = tr.newSelection.main;
-  const selection =
-    backward && shared(edit.from) < shared(edit.to) && edit.to <= mid
-      ? EditorSelection.cursor(from)
-      : EditorSelection.single(carry(anchor), carry(caret));
-  const userEvent = tr.annotation(Transaction.userEvent);
-  const annotations = [unshared.of(true), drafted.of(piece.id)];
+  const isAsGiven = edits.length === given.length && edits[0] === given[0];
+  const wanted = isAsGiven
+    ? tr.newSelection.main
+    : tr.newSelection.main.map(tr.changes.invertedDesc).map(meant);
+  const [first] = made;
+  const key = isKey && !edits[0]?.insert ? edits[0] : undefined;
+  const caret = key && !isAsGiven ? EditorSelection.cursor(key.from) : wanted;
+  let selection = EditorSelection.single(carry(caret.anchor), carry(caret.head));
+  // Backspace leaves the caret before what it struck.
+  const strikes = key && !first?.stretch.drafts.some(({ mid, to }) => key.to > mid && key.to <= to);
+  if (first && strikes && tr.isUserEvent("delete.backward"))
+    selection = EditorSelection.single(first.draft.from);
+
+  const taken = new Set(stretches.flatMap(({ drafts }) => drafts));
+  const others = state.field(draftsField).flatMap((draft) => {
+    if (taken.has(draft)) return [];
+    const by = made.findLast(({ stretch }) => stretch.to <= draft.from)?.shift ?? 0;
+    return { id: draft.id, from: draft.from + by, mid: draft.mid + by, to: draft.to + by };
+  });
+  const drafts = made.map(({ draft }) => draft);
+  const ids = new Set(drafts.map(({ id }) => id));
+  const joined = [...taken].map(({ id }) => id).filter((id) => !ids.has(id));
+  const all = [...others, ...drafts.filter(({ from, to }) => from < to)];
   return {
-    changes,
+    changes: made.map(({ changes }) => changes),
     selection,
-    effects: setDraft.of(draft),
-    annotations,
-    userEvent,
-    scrollIntoView: true,
+    effects: setDrafts.of(all.sort((a, b) => a.from - b.from)),
+    annotations: [unshared.of(true), drafted.of([...joined, ...ids])],
+    userEvent: tr.annotation(Transaction.userEvent),
+    scrollIntoView: tr.scrollIntoView || (!apart && tr.selection !== undefined),
   };
 }
 
-export function redirect(
-  tr: Transaction,
-  store: MarkStore,
-): TransactionSpec | readonly TransactionSpec[] {
-  if (tr.annotation(unshared)) return tr;
-  const state = tr.startState;
-  if (tr.docChanged) {
-    const edits = editsOf(tr.changes);
-    const apart = ["input.replace", "input.scattered", "move"].some((name) => tr.isUserEvent(name));
-    return apart ? asScattered(state, edits) : asDraft(tr, store, spanning(tr, edits));
-  }
-  const draft = state.field(draftField);
-  const { from, to } = tr.newSelection.main;
-  const left = draft && tr.selection && (to < draft.from || from > draft.to);
-  return left ? [tr, { ...closeDraft(draft), sequential: true }] : tr;
+export function redirect(tr: Transaction, store: MarkStore): Transaction | TransactionSpec {
+  return tr.docChanged && !tr.annotation(unshared) ? asDrafts(tr, store) : tr;
+}
+
+/** A copy reads as the text would once one's suggestions are accepted, unless all of it is struck. */
+export function withoutStruck(text: string, state: EditorState): string {
+  const { main } = state.selection;
+  if (text !== state.sliceDoc(main.from, main.to)) return text;
+  return textOf(state.doc, without(main, draftsAt(state, main).map(struckOf))) || text;
 }

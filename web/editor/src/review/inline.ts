@@ -1,10 +1,14 @@
 // Marks in the text: highlighted, struck and inserted words.
 import { type EditorState, type Extension, Prec, type Range, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import { cardOf, changeOf, isChange, isSuggestion, type Mark } from "../lib/marks";
-import { endsRow } from "../preview/cells";
-import { draftField } from "../text/draft";
+import { cardOf, isChange, isSuggestion, type Mark } from "../lib/marks";
+import { exposed } from "../preview/canvas";
+import { drawn } from "../preview/cells";
+import { columnClasses } from "../preview/tables";
+import { withoutPipes } from "../structure/grid";
+import { type Draft, draftsAt, draftsField, struckOf, wordsOf } from "../text/draft";
 import { addedBy, cardCondition } from "./groups";
+import type { InCells } from "./in-cells";
 import { Inserted, InsertedRows } from "./inserted";
 import { keepLineEnds } from "./line-end";
 import { activeMark, type Placed, placedMarks, struckRange } from "./placement";
@@ -18,36 +22,51 @@ function marked(tagName: string, className: string, mark?: Mark): Decoration {
   return Decoration.mark({ tagName, class: className, attributes });
 }
 
-/** The rows that a suggestion adds to a drawn table, if that is all it does. */
-function addedRows(state: EditorState, placed: Placed): string | undefined {
-  if (!placed.mark.content?.includes("\n|")) return undefined;
-  const [{ removed }, added] = [changeOf(placed.mark), addedBy(state, placed)];
-  const onlyRows = !removed && /^(\n\|.*)+$/.test(added);
-  return onlyRows && endsRow(state, struckRange(placed).to) ? added : undefined;
+const hasViews = StateField.define({ create: changeViews.isHere, update: changeViews.isHere });
+
+function cellsChanged(state: EditorState, placed: Placed): InCells | undefined {
+  const { mark } = placed;
+  if (!isSuggestion(mark) || !(mark.source.includes("|") || mark.content?.includes("|")))
+    return undefined;
+  if (cardCondition(state, placed) !== "sound") return undefined;
+  return changeViews()?.inCells(state, { ...struckRange(placed), insert: addedBy(state, placed) });
+}
+
+/** The lines that begin among a draft's words. In a table they are its new rows. */
+function newLines({ doc }: EditorState, { mid, to }: Draft): Range<Decoration>[] {
+  const ranges: Range<Decoration>[] = [];
+  for (let at = doc.lineAt(mid).to + 1; at < to; at = doc.lineAt(at).to + 1)
+    ranges.push(Decoration.line({ class: "is-suggested" }).range(at));
+  return ranges;
 }
 
 export function inlineMarks(store: MarkStore): Extension {
-  const isDrafted = (state: EditorState, { mark }: Placed) => {
-    const draft = state.field(draftField);
-    return draft !== null && store.currentId(mark.id) === store.currentId(draft.id);
+  /** The marks that are drawn as such, and not as the text of a draft. */
+  const undrafted = (state: EditorState) => {
+    const ids = new Set(state.field(draftsField).map(({ id }) => store.currentId(id)));
+    const placed = state.field(placedMarks);
+    return ids.size ? placed.filter(({ mark }) => !ids.has(store.currentId(mark.id))) : placed;
   };
-  const isActive = (state: EditorState, { mark }: Placed) => {
+  const activeClass = (state: EditorState, mark?: Mark) => {
     const id = state.field(activeMark);
-    return id !== null && (store.marks.get(id)?.group ?? id) === cardOf(mark);
+    return id && mark && (store.marks.get(id)?.group ?? id) === cardOf(mark) ? " is-active" : "";
   };
   // These add to the height of the text, so they cannot depend on what is in view.
   const rows = (state: EditorState) => {
-    const ranges = state.field(placedMarks).flatMap((placed) => {
+    const ranges = undrafted(state).flatMap((placed) => {
       if (isChange(placed.mark)) return changeViews()?.linesGone(state, placed) ?? [];
-      const added = addedRows(state, placed);
-      if (!added || isDrafted(state, placed) || cardCondition(state, placed) !== "sound") return [];
-      const { id } = placed.mark;
-      const widget = new InsertedRows(
-        id,
-        added,
-        isActive(state, placed) ? "inserted is-active" : "inserted",
-      );
-      return Decoration.widget({ widget, block: true, side: 1 }).range(struckRange(placed).to);
+      const cells = cellsChanged(state, placed);
+      if (!cells) return [];
+      const className = `inserted${activeClass(state, placed.mark)}`;
+      return [...cells.rows].map(([at, text]) => {
+        const widget = new InsertedRows(
+          placed.mark.id,
+          text,
+          className,
+          columnClasses(cells.table),
+        );
+        return Decoration.widget({ widget, block: true, side: 1 }).range(at);
+      });
     });
     return Decoration.set(ranges, true);
   };
@@ -61,11 +80,10 @@ export function inlineMarks(store: MarkStore): Extension {
     const add = (decoration: Decoration, from: number, to: number) => {
       if (from < to) ranges.push(decoration.range(from, to));
     };
-    const draft = state.field(draftField);
-    for (const placed of state.field(placedMarks)) {
+    for (const placed of undrafted(state)) {
       const { mark, from, to } = placed;
-      if (to < viewport.from || from > viewport.to || isDrafted(state, placed)) continue;
-      const active = isActive(state, placed) ? " is-active" : "";
+      if (to < viewport.from || from > viewport.to) continue;
+      const active = activeClass(state, mark);
       if (isChange(mark)) {
         for (const range of changeViews()?.drawn(state, placed) ?? []) ranges.push(range);
       } else if (!isSuggestion(mark)) {
@@ -74,21 +92,41 @@ export function inlineMarks(store: MarkStore): Extension {
       } else if (cardCondition(state, placed) !== "sound") {
         add(marked("mark", `outdated${active}`, mark), from, to);
       } else {
-        const range = struckRange(placed);
-        const added = addedBy(state, placed);
-        add(marked("del", `struck${active}`, mark), range.from, range.to);
-        // The caret at that place stands after the new words, where typing would continue them.
-        const widget = new Inserted(mark.id, added, `inserted${active}`);
-        if (added && !addedRows(state, placed))
-          ranges.push(Decoration.widget({ widget, side: -1 }).range(range.to));
+        const edits: InCells["edits"] = cellsChanged(state, placed)?.edits ?? [
+          { ...struckRange(placed), insert: addedBy(state, placed) },
+        ];
+        for (const { from, to, insert, isCell } of edits) {
+          add(marked("del", `struck${active}`, mark), from, to);
+          const widget = new Inserted(
+            mark.id,
+            insert,
+            `inserted${isCell ? " is-cell" : ""}${active}`,
+          );
+          // The caret at that place stands after the new words.
+          if (insert || isCell) ranges.push(Decoration.widget({ widget, side: -1 }).range(to));
+        }
       }
     }
-    if (draft) {
-      add(marked("del", "struck"), draft.from, draft.mid);
-      add(marked("ins", "inserted"), draft.mid, draft.to);
+    for (const draft of draftsAt(state, viewport)) {
+      const mark = store.marks.get(store.currentId(draft.id));
+      const active = activeClass(state, mark);
+      for (const { from, to } of withoutPipes(state, struckOf(draft)))
+        add(marked("del", `struck${active}`, mark), from, to);
+      for (const { from, to } of withoutPipes(state, wordsOf(draft)))
+        add(marked("ins", `inserted${active}`, mark), from, to);
+      for (const range of newLines(state, draft)) ranges.push(range);
     }
     return Decoration.set(ranges, true);
   });
+  const exposing = exposed.compute([placedMarks, draftsField, drawn, hasViews], (state) => [
+    ...undrafted(state).flatMap((placed) => {
+      const { mark } = placed;
+      if (isSuggestion(mark)) return cellsChanged(state, placed)?.edits ?? struckRange(placed);
+      // Whole new blocks read better as they are drawn.
+      return isChange(mark) && !mark.source.includes("\n") ? placed : [];
+    }),
+    ...state.field(draftsField).flatMap((draft) => withoutPipes(state, draft)),
+  ]);
   // Low precedence puts these around the syntax colours, so a mark stays one element.
-  return Prec.low([decorations, rowsField, keepLineEnds(rowsField)]);
+  return Prec.low([decorations, rowsField, keepLineEnds(rowsField), hasViews, exposing]);
 }

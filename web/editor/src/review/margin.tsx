@@ -4,7 +4,6 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { createRef, render } from "preact";
 import { COMPOSING, cardOf, isSuggestion, type Mark } from "../lib/marks";
-import { draftField } from "../text/draft";
 import { announce } from "../ui/announce";
 import { IconButton, keepFocus } from "../ui/button";
 import type { Actions } from "./actions";
@@ -334,11 +333,12 @@ const clearOfSheet = [
     // A card that was closed opens again from its words, although the caret is there already.
     click({ target }, view) {
       if (!(target as Element).closest(MARKED)) return;
+      const { doc } = view.state;
       // After a tap, the view has yet to hear where the caret went.
       setTimeout(() => {
         const { state } = view;
         const { empty, head } = state.selection.main;
-        if (state.field(activeMark) || !empty || state.field(draftField)) return;
+        if (state.field(activeMark) || !empty || state.doc !== doc) return;
         const [placed] = marksAt(state, head);
         if (placed) view.dispatch({ effects: setActive.of(placed.mark.id) });
       });

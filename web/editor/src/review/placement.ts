@@ -10,9 +10,9 @@ import {
   type Mark,
   type OpenMark,
 } from "../lib/marks";
-import { commented, exposed } from "../preview/canvas";
+import { commented } from "../preview/canvas";
 import { allStand, locate, type Range } from "../text/anchors";
-import { draftField, sharedText, toShared, toView } from "../text/draft";
+import { draftsAt, draftsField, sharedText, toShared, toView } from "../text/draft";
 import type { MarkStore } from "./store";
 
 export interface Placed extends Range {
@@ -64,7 +64,9 @@ const placesResolved = (state: EditorState) =>
   state.field(showResolved) || state.field(reviewFilter)?.state === "resolved";
 
 /** The narrowest first. */
-export function marksAt(state: EditorState, position: number): Placed[] {
+export function marksAt(state: EditorState, at: number): Placed[] {
+  // The words of a draft come after the range of its mark.
+  const position = Math.min(at, draftsAt(state, { from: at, to: at })[0]?.mid ?? at);
   return state
     .field(placedMarks)
     .filter(({ mark, from, to }) => mark.anchor && from <= position && position <= to)
@@ -76,7 +78,6 @@ export const activeMark = StateField.define<string | null>({
   create: () => null,
   update(active, tr) {
     for (const effect of tr.effects) if (effect.is(setActive)) return effect.value;
-    // A move out of a suggestion that is being typed changes the view's text too, but is no typing.
     const moved = tr.isUserEvent("select");
     if (!tr.selection || !(moved || tr.docChanged)) return active;
     const { head, empty } = tr.newSelection.main;
@@ -165,12 +166,11 @@ class Placer {
     this.schedule();
   }
 
-  update({ changes, docChanged, startState, state, transactions }: ViewUpdate): void {
-    const draftId = state.field(draftField)?.id;
-    const sameDraft = draftId === startState.field(draftField)?.id;
-    this.drafting =
-      Boolean(draftId) && sameDraft && transactions.some((tr) => tr.isUserEvent("input.type"));
-    if (this.drafting || (!sameDraft && this.timer)) this.schedule();
+  update({ changes, docChanged, selectionSet, startState, state, transactions }: ViewUpdate): void {
+    const { length } = state.field(draftsField);
+    const sameDrafts = length > 0 && length === startState.field(draftsField).length;
+    this.drafting = sameDrafts && transactions.some((tr) => tr.isUserEvent("input.type"));
+    if (this.drafting || (this.timer && (selectionSet || !sameDrafts))) this.schedule();
     if (placesResolved(state) !== placesResolved(startState)) this.schedule();
     if (!docChanged) return;
     for (const { mark, from, to } of startState.field(placedMarks)) {
@@ -230,23 +230,12 @@ class Placer {
   }
 }
 
-const exposeSuggestions = exposed.compute([placedMarks, draftField], (state) => {
-  const draft = state.field(draftField);
-  const suggestions = state.field(placedMarks).filter(({ mark }) => isSuggestion(mark));
-  // Whole new blocks read better as they are drawn.
-  const changes = state
-    .field(placedMarks)
-    .filter(({ mark }) => isChange(mark) && !mark.source.includes("\n"));
-  return [...suggestions.map(struckRange), ...changes, ...(draft ? [draft] : [])];
-});
-
 export function placement(store: MarkStore, filter: Filter | null = null): Extension {
   return [
     placedMarks,
     activeMark.init(() => (store.marks.has(COMPOSING) ? COMPOSING : null)),
     showResolved,
     reviewFilter.init(() => filter),
-    exposeSuggestions,
     commented.from(placedMarks),
     ViewPlugin.define((view) => new Placer(view, store)),
   ];

@@ -3,6 +3,7 @@
 import type { Anchor } from "../lib/marks";
 import { COMPOSING, LOCAL, type Mark, type Proposal } from "../lib/marks";
 import { Signal } from "../lib/signal";
+import { signedBy } from "../lib/signed";
 import { randomId } from "../lib/storage";
 import type { FeedMessage } from "../net/feed";
 import type { Draft } from "../queue/drafts";
@@ -31,6 +32,10 @@ export class MarkStore {
   private server = new Map<string, Mark>();
   private merged: Map<string, Mark> | undefined;
   private aliases = new Map<string, string>();
+  /** Settled, with a rewording on its way. Only the answer to that tells which words were settled. */
+  private ending = new Set<string>();
+  /** The marks made here under an earlier name, by id and that name, until the server renames them. */
+  private formerlyOwn = new Set<string>();
   /** What the comment begun on this page is on. It has a box even while it has no text. */
   private begun: Draft["target"];
 
@@ -40,13 +45,17 @@ export class MarkStore {
   ) {
     connection.messages.on((message) => this.receive(message));
     connection.replaced.on(() => this.receive({ type: "document", revision: 0 }));
-    let { state } = connection;
+    let { state, name } = connection;
+    this.noteOwn();
     connection.changed.on(() => {
+      if (name !== connection.name) this.noteOwn();
+      name = connection.name;
       if (state !== connection.state && this.target) this.touch();
       state = connection.state;
     });
     outbox.delivered.on((receipt) => this.confirm(receipt));
-    outbox.changed.on(() => this.touch());
+    outbox.changed.on(() => this.end([...this.ending]));
+    connection.queue.post.isShown = (id) => this.server.has(id) && !this.ending.has(id);
     this.refused = outbox.refused;
   }
 
@@ -61,19 +70,33 @@ export class MarkStore {
     return next ? this.currentId(next) : id;
   }
 
-  isOwn(mark: { link?: string; by: string }): boolean {
+  isOwn({ id = "", link, by }: { id?: string; link?: string; by: string }): boolean {
     // Several people may share one link, so the name must match too.
-    return mark.link === this.connection.visit?.link && mark.by === this.connection.name;
+    if (link !== this.connection.visit?.link) return false;
+    return (
+      by === this.connection.name || id.startsWith(LOCAL) || this.formerlyOwn.has(`${id} ${by}`)
+    );
+  }
+
+  /** Whether this tab has changes to the suggestion that the server has not taken. */
+  isRewordedHere(id: string): boolean {
+    const { tabs } = this.connection.queue;
+    return this.outbox.waiting.some(
+      ({ markId, tab, intent }) => markId === id && tab === tabs.id && "kind" in intent,
+    );
   }
 
   /** Makes, changes or (with null) withdraws a suggestion. */
   suggest(firstId: string, proposal: Proposal | null): void {
     const id = this.currentId(firstId);
     const { tabs } = this.connection.queue;
-    for (const entry of this.outbox.waiting) {
+    const waiting = this.outbox.waiting.filter(({ markId }) => markId === id);
+    // A reply has to follow the entry that makes its suggestion.
+    const replied = waiting.findLastIndex(({ intent }) => intent.type === "comment.reply");
+    for (const entry of waiting.slice(replied + 1)) {
       // Another open tab may be sending its own at this very moment.
       const unsent = !entry.tried && (entry.tab === tabs.id || !tabs.isOpen(entry.tab));
-      if (entry.markId === id && unsent && "kind" in entry.intent) this.outbox.remove(entry);
+      if (unsent && "kind" in entry.intent) this.outbox.remove(entry);
     }
     if (this.marks.has(id)) {
       const intent = proposal && { type: "suggestion.modify" as const, ...proposal };
@@ -88,9 +111,9 @@ export class MarkStore {
   }
 
   /** Opens the box for a new comment. Text left in it from before stays. */
-  compose(source: string, anchor: Anchor | null): void {
-    this.begun = { run: this.connection.visit?.run ?? "", source, anchor };
-    this.jot(COMPOSING, this.jotted(COMPOSING));
+  compose(source: string, anchor: Anchor | null, thread?: string, opening = ""): void {
+    this.begun = { run: this.connection.visit?.run ?? "", source, anchor, thread };
+    this.jot(COMPOSING, this.jotted(COMPOSING) || opening);
     this.touch();
   }
 
@@ -115,14 +138,28 @@ export class MarkStore {
     const mark = this.marks.get(id);
     if (!text || (!mark && id.startsWith(LOCAL))) return id;
     const { source = "", anchor = null } = mark ?? {};
-    const thread = id === COMPOSING ? newLocalId() : id;
-    if (id === COMPOSING) this.outbox.add(thread, { type: "comment.add", text, source, anchor });
-    else {
-      const twins = mark && twinsIn(mark, this.connection.name, text);
+    let thread = id === COMPOSING ? this.currentId(this.target?.thread ?? COMPOSING) : id;
+    // A suggestion that was withdrawn before it was sent has left no thread, and no words to be on.
+    if (thread === COMPOSING || (thread.startsWith(LOCAL) && !this.marks.has(thread))) {
+      thread = newLocalId();
+      this.outbox.add(thread, {
+        type: "comment.add",
+        text,
+        source,
+        anchor: source ? anchor : null,
+      });
+    } else {
+      const holder = this.marks.get(thread);
+      const twins = holder && twinsIn(holder, this.connection.name, text);
       this.outbox.add(thread, { type: "comment.reply", text, twins });
     }
     this.discardJotting(id);
     return thread;
+  }
+
+  private noteOwn(): void {
+    const { names, markIds } = signedBy(this.connection.api);
+    for (const id of markIds) for (const by of names) this.formerlyOwn.add(`${id} ${by}`);
   }
 
   private get target(): Draft["target"] {
@@ -133,28 +170,48 @@ export class MarkStore {
     this.tracking = tracking ?? (type === "change" && this.tracking);
     this.revision = revision;
     const ids = type === "document" ? [...this.server.keys()].filter((id) => !marks[id]) : removed;
-    const withdrawn = (id: string) =>
-      this.outbox.entries.some(
-        ({ markId, intent }) => markId === id && intent.type === "suggestion.withdraw",
-      );
-    const gone = ids.flatMap((id) => (withdrawn(id) ? [] : (this.server.get(id) ?? [])));
-    for (const id of ids) this.server.delete(id);
     for (const mark of Object.values(marks)) {
+      this.ending.delete(mark.id);
       // On a slow socket, the reply to a later change of it may have come first.
       if ((this.server.get(mark.id)?.knownAt ?? 0) > revision) continue;
       this.server.set(mark.id, { ...mark, knownAt: revision });
     }
+    if (revision === 0) {
+      this.server.clear();
+      this.ending.clear();
+    }
+    this.end(ids);
+  }
+
+  /** Takes away marks that the server no longer has open. */
+  private end(ids: string[]): void {
+    const entries = ids.length > 0 ? this.outbox.entries : [];
+    const gone: Mark[] = [];
+    for (const id of ids) {
+      const mark = this.server.get(id);
+      const own = entries.filter(({ markId }) => markId === id);
+      const isOnItsWay = ({ intent, tried, refusal }: Entry) =>
+        intent.type === "suggestion.modify" && tried && !refusal;
+      if (mark && own.some(isOnItsWay)) {
+        this.ending.add(id);
+        continue;
+      }
+      this.ending.delete(id);
+      this.server.delete(id);
+      if (mark && !own.some(({ intent }) => intent.type === "suggestion.withdraw")) gone.push(mark);
+    }
     this.touch();
-    if (revision > 0) for (const mark of gone) this.settled.emit(mark);
+    for (const mark of gone) this.settled.emit(mark);
   }
 
   /** The reply and the socket race. Whichever comes first, the mark neither blinks nor doubles. */
   private confirm({ entry, markId, revision }: Receipt): void {
-    if (revision > this.revision) {
+    if (revision > this.revision || this.ending.has(markId)) {
       const mark = this.applied(this.server.get(markId), entry, false);
       if (mark) this.server.set(markId, { ...mark, id: markId, knownAt: revision });
       else this.server.delete(markId);
     }
+    this.formerlyOwn.add(`${markId} ${entry.by}`);
     if (markId !== entry.markId) this.aliases.set(entry.markId, markId);
     // It was settled before this page knew it for its own.
     const overtaken = entry.intent.type === "suggestion.add" && !this.server.has(markId);

@@ -1,30 +1,34 @@
 // Suggesting mode: turns each draft into a suggestion in the store, and keeps its own undo.
 import { EditorState, type Extension, Prec } from "@codemirror/state";
-import {
-  type Command,
-  type EditorView,
-  keymap,
-  ViewPlugin,
-  type ViewUpdate,
-} from "@codemirror/view";
+import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type * as Y from "yjs";
-import { command } from "../commands/formatting";
 import type { Mark, Proposal } from "../lib/marks";
-import { absolute, anchorAt, locate, type Range, relative } from "../text/anchors";
-import { draftField, sharedText } from "../text/draft";
-import { closeDraft, drafted, intoOwnWords, redirect, scattered } from "./drafting";
-import { type MarkStore, newLocalId } from "./store";
+import { absolute, anchorAt, locate, relative } from "../text/anchors";
+import { type Draft, draftsField, sharedText } from "../text/draft";
+import { drafted, redirect, withoutStruck } from "./drafting";
+import { closeDrafts, openDrafts, staleDrafts } from "./opening";
+import { placedMarks } from "./placement";
+import type { MarkStore } from "./store";
 
 /** What each suggestion was before one undo step. Null where there was none. */
 type Step = Map<string, Proposal | null>;
 
 const GROUP_MS = 500;
 
-function proposalAt(state: EditorState, range: Range, content: string): Proposal | null {
-  const source = sharedText(state, range.from, range.to);
+/** Where a draft was at its last key, by which it is found once its suggestion is settled. */
+interface Bearings {
+  /** The shared character after it, which is still after it once it is accepted. */
+  follower: Y.RelativePosition;
+  /** The same at its first key. Accepted words may come between the two before the news does. */
+  first: Y.RelativePosition;
+  struck: string;
+}
+
+function proposalAt(state: EditorState, { from, mid, to }: Draft): Proposal | null {
+  const [source, content] = [sharedText(state, from, mid), state.sliceDoc(mid, to)];
   if (source === content) return null;
   const kind = source ? (content ? "replace" : "delete") : "insert";
-  return { kind, source, content, anchor: anchorAt(state, range) };
+  return { kind, source, content, anchor: anchorAt(state, { from, to: mid }) };
 }
 
 function proposalOf(mark: Mark | undefined): Proposal | null {
@@ -32,17 +36,23 @@ function proposalOf(mark: Mark | undefined): Proposal | null {
   return { kind: mark.kind, source: mark.source, content: mark.content ?? "", anchor: mark.anchor };
 }
 
+/** How much two wordings have in common at their end, in whole characters. */
+function commonTail(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a.at(-length - 1) === b.at(-length - 1)) length += 1;
+  return length - Number(/^[\udc00-\udfff]/.test(a.slice(a.length - length)));
+}
+
 class Suggester {
   private past: Step[] = [];
   private future: Step[] = [];
   private lastEdit = 0;
   private times = new WeakMap<Step, number>();
-  /** The shared character after the open draft, which is still after it once it is accepted. */
-  private follower: Y.RelativePosition | undefined;
-  /** The same at its first key. Accepted words may come between the two before the news does. */
-  private opened: { id: string; follower: Y.RelativePosition | undefined } | undefined;
-  /** What the open draft struck at its last key. */
-  private struck = "";
+  private bearings = new Map<string, Bearings>();
+  /** After an undo: the suggestion that the caret goes into, and how far from its end. */
+  private undone: { id: string; tail: number } | undefined;
+  private scheduled = false;
+  private stopped = false;
   private unsubscribe: (() => void)[];
 
   constructor(
@@ -51,33 +61,31 @@ class Suggester {
   ) {
     this.unsubscribe = [
       store.settled.on((mark) => this.carryOn(mark)),
-      store.changed.on(() => queueMicrotask(() => this.yieldToOthers())),
+      store.changed.on(() => this.schedule()),
       // Its text is in a banner now, and must not go on looking like a suggestion.
-      store.refused.on(({ markId }) => {
-        const draft = view.state.field(draftField);
-        if (draft && store.currentId(draft.id) === markId) endDraft(view);
-      }),
+      store.refused.on(({ markId }) => this.close(markId)),
     ];
+    this.schedule();
   }
 
-  update({ transactions }: ViewUpdate): void {
+  update({ transactions, startState, state, selectionSet }: ViewUpdate): void {
     for (const tr of transactions) {
-      const { state } = tr;
-      for (const { from, to, insert } of tr.annotation(scattered) ?? []) {
-        this.propose(newLocalId(), proposalAt(state, { from, to }, insert));
+      const ids = tr.annotation(drafted);
+      if (!ids) continue;
+      const drafts = new Map(tr.state.field(draftsField).map((draft) => [draft.id, draft]));
+      for (const id of ids) {
+        const draft = drafts.get(id);
+        this.propose(id, draft ? proposalAt(tr.state, draft) : null);
+        if (draft) this.takeBearings(tr.state, draft);
       }
-      const id = tr.annotation(drafted);
-      if (!id) continue;
-      const draft = state.field(draftField);
-      const content = draft ? state.sliceDoc(draft.mid, draft.to) : "";
-      this.propose(id, draft && proposalAt(state, { from: draft.from, to: draft.mid }, content));
-      this.follower = draft ? relative(state, draft.to) : undefined;
-      if (this.opened?.id !== id) this.opened = { id, follower: this.follower };
-      this.struck = draft ? sharedText(state, draft.from, draft.mid) : "";
     }
+    const changed = (field: typeof placedMarks | typeof draftsField) =>
+      state.field<unknown>(field) !== startState.field<unknown>(field);
+    if (selectionSet || changed(placedMarks) || changed(draftsField)) this.schedule();
   }
 
   destroy(): void {
+    this.stopped = true;
     for (const stop of this.unsubscribe) stop();
   }
 
@@ -86,15 +94,20 @@ class Suggester {
       direction === "undo" ? [this.past, this.future] : [this.future, this.past];
     const step = source.pop();
     if (!step) return;
-    endDraft(this.view);
     const reverse: Step = new Map();
     for (const [id, proposal] of step) {
       const current = this.current(id);
       reverse.set(id, current);
+      this.close(id);
       this.store.suggest(id, proposal);
       const anchor = (proposal ?? current)?.anchor;
       const range = anchor && locate(this.view.state, anchor);
       if (range) this.view.dispatch({ selection: { anchor: range.to }, scrollIntoView: true });
+      const [now, was] = [proposal?.content ?? "", current?.content ?? ""];
+      let head = 0;
+      while (head < now.length && now[head] === was[head]) head += 1;
+      const tail = commonTail(now.slice(head), was.slice(head));
+      this.undone = proposal ? { id, tail } : undefined;
     }
     target.push(reverse);
     this.times.set(reverse, performance.now());
@@ -120,62 +133,95 @@ class Suggester {
     this.store.suggest(id, proposal);
   }
 
-  /** Another tab or person has reworded the open draft. The next key goes on from their words. */
-  private yieldToOthers(): void {
-    const { state } = this.view;
-    const draft = state.field(draftField);
-    const current = draft && this.current(draft.id);
-    if (current && current.content !== state.sliceDoc(draft.mid, draft.to)) endDraft(this.view);
+  private draftOf(id: string): Draft | undefined {
+    const current = this.store.currentId(id);
+    const drafts = this.view.state.field(draftsField);
+    return drafts.find((draft) => this.store.currentId(draft.id) === current);
+  }
+
+  private close(id: string): void {
+    const draft = this.draftOf(id);
+    if (draft) closeDrafts(this.view, [draft]);
+  }
+
+  private takeBearings(state: EditorState, { id, from, mid, to }: Draft): void {
+    const follower = relative(state, to);
+    const { first = follower } = this.bearings.get(id) ?? {};
+    this.bearings.set(id, { follower, first, struck: sharedText(state, from, mid) });
+  }
+
+  private schedule(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    queueMicrotask(() => {
+      this.scheduled = false;
+      if (!this.stopped) this.keepInStep();
+    });
+  }
+
+  private keepInStep(): void {
+    const { view, store } = this;
+    closeDrafts(view, staleDrafts(view.state, store));
+    const opened = openDrafts(view, store);
+    if (opened.size === 0) return;
+    for (const draft of view.state.field(draftsField)) {
+      if (!opened.has(draft.id)) continue;
+      this.bearings.delete(draft.id);
+      this.takeBearings(view.state, draft);
+      if (this.undone && store.currentId(this.undone.id) === draft.id)
+        view.dispatch({ selection: { anchor: Math.max(draft.mid, draft.to - this.undone.tail) } });
+    }
+    this.undone = undefined;
   }
 
   /** Someone settled the suggestion while it was being typed. What they did not see goes on. */
   private carryOn(mark: Mark): void {
-    const isThis = (id: string) => this.store.currentId(id) === mark.id;
+    const { view, store } = this;
+    const isThis = (id: string) => store.currentId(id) === mark.id;
     this.past = this.past.filter((step) => ![...step.keys()].some(isThis));
     this.future = [];
-    const draft = this.view.state.field(draftField);
-    if (!draft || !isThis(draft.id)) return;
-    const { state } = this.view;
-    const typed = state.sliceDoc(draft.mid, draft.to);
+    const draft = this.draftOf(mark.id);
+    const bearings = draft && this.bearings.get(draft.id);
+    if (!draft || !bearings) return;
+    const typed = view.state.sliceDoc(draft.mid, draft.to);
     const seen = mark.content ?? "";
-    // The caret may be inside the words, with some that were seen after it.
-    const caret = Math.max(draft.mid, state.selection.main.head);
-    const afterCaret = caret < draft.to ? state.sliceDoc(caret, draft.to) : "";
-    const tail = seen.endsWith(afterCaret) ? afterCaret : "";
-    const head = seen.slice(0, seen.length - tail.length);
-    const goesOn =
-      typed.length >= seen.length &&
-      typed.startsWith(head) &&
-      this.struck === (mark.kind === "insert" ? "" : mark.source);
+    const { head: caret } = view.state.selection.main;
+    const hasCaret = draft.from <= caret && caret <= draft.to;
+    // The unseen words may be among the others, most likely just before the caret.
+    const afterCaret = hasCaret ? draft.to - Math.max(draft.mid, caret) : 0;
+    const fits = (length: number) =>
+      length <= seen.length &&
+      typed.endsWith(seen.slice(seen.length - length)) &&
+      typed.slice(0, typed.length - length).startsWith(seen.slice(0, seen.length - length));
+    const tail = [afterCaret, 0, commonTail(seen, typed)].find(fits);
     // Otherwise the change is still sent, is refused, and is shown with its text.
-    if (goesOn) this.store.suggest(mark.id, null);
-    endDraft(this.view);
-    const end = this.placeAfter(seen);
+    const goesOn =
+      tail !== undefined &&
+      bearings.struck === (mark.kind === "insert" ? "" : mark.source) &&
+      store.isRewordedHere(mark.id);
+    if (goesOn) store.suggest(mark.id, null);
+    this.close(mark.id);
+    const insert = goesOn ? typed.slice(seen.length - tail, typed.length - tail) : "";
+    const end = hasCaret || insert ? this.placeAfter(bearings, seen) : undefined;
     if (end === undefined) return;
-    const accepted = this.view.state.sliceDoc(Math.max(0, end - seen.length), end) === seen;
-    const at = accepted ? end - tail.length : end;
-    const insert = goesOn ? typed.slice(head.length, typed.length - tail.length) : "";
-    this.view.dispatch({
+    const accepted = view.state.sliceDoc(Math.max(0, end - seen.length), end) === seen;
+    const at = accepted ? end - (tail ?? 0) : end;
+    view.dispatch({
       changes: { from: at, insert },
-      selection: { anchor: at + insert.length },
+      selection: hasCaret ? { anchor: at + insert.length } : undefined,
     });
   }
 
   /** Where the draft was, past its words if they have been put in the text. */
-  private placeAfter(words: string): number | undefined {
+  private placeAfter({ follower, first }: Bearings, words: string): number | undefined {
     const { state } = this.view;
-    const [end, first = 0] = [this.follower, this.opened?.follower].map(
-      (follower) => follower && absolute(state, follower),
-    );
+    const end = absolute(state, follower);
     if (end === undefined) return undefined;
     const past = end + words.length;
-    return past <= first && state.sliceDoc(end, past) === words ? past : end;
+    return past <= (absolute(state, first) ?? 0) && state.sliceDoc(end, past) === words
+      ? past
+      : end;
   }
-}
-
-export function endDraft(view: EditorView): void {
-  const draft = view.state.field(draftField);
-  if (draft) view.dispatch(closeDraft(draft));
 }
 
 const plugin = ViewPlugin.define((view, store: MarkStore) => new Suggester(view, store), {
@@ -192,9 +238,7 @@ export function suggesting(store: MarkStore): Extension {
   return [
     // Filters run from the lowest precedence up, and this one must have the last word.
     Prec.highest(EditorState.transactionFilter.of((tr) => redirect(tr, store))),
-    Prec.highest(
-      keymap.of([{ key: "Backspace", run: command((state) => intoOwnWords(state, store)) }]),
-    ),
+    Prec.highest(EditorView.clipboardOutputFilter.of(withoutStruck)),
     plugin.of(store),
   ];
 }

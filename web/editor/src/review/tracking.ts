@@ -1,4 +1,4 @@
-// What only a document with tracked changes needs is fetched when it has some, or may get some.
+// What draws tracked changes, and suggestions across cells, is fetched once a document needs it.
 import { whenNeeded } from "../syntax/libraries";
 
 export const changeViews = whenNeeded(() => import("./changes"));

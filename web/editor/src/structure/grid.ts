@@ -1,5 +1,5 @@
 // Reads a table's rows and cells from its lines of text.
-import type { EditorState, Line } from "@codemirror/state";
+import type { EditorState, Line, Text } from "@codemirror/state";
 import type { Range } from "../text/anchors";
 import { nodeAt } from "./plans";
 
@@ -147,4 +147,21 @@ export function cellAt(state: EditorState, position: number): Place | undefined 
   const column = cells.findIndex(({ to }) => position <= to);
   const cell = cells[column];
   return cell && { table, row, column, cell };
+}
+
+export const linesOf = (doc: Text, first: number, last: number) =>
+  Array.from({ length: last - first + 1 }, (_, i) => doc.line(first + i));
+
+/** The range, less the pipes and padding of the table rows in it. */
+export function withoutPipes(state: EditorState, { from, to }: Range): Range[] {
+  const { doc } = state;
+  if (!doc.sliceString(from, to).includes("|")) return [{ from, to }];
+  return linesOf(doc, doc.lineAt(from).number, doc.lineAt(to).number).flatMap((line) => {
+    const table = tableAt(state, line.from);
+    const row = table?.rowOf(line) ?? RULE;
+    const words = row === RULE ? undefined : table?.cells(row).map((cell) => cell.words);
+    return (words ?? [line])
+      .map((part) => ({ from: Math.max(from, part.from), to: Math.min(to, part.to) }))
+      .filter((part) => part.from < part.to);
+  });
 }

@@ -11,7 +11,7 @@ import {
   type TransactionSpec,
 } from "@codemirror/state";
 import type { Range } from "../text/anchors";
-import { draftField } from "../text/draft";
+import { draftsAt } from "../text/draft";
 import {
   barePipes,
   besideEscape,
@@ -130,9 +130,9 @@ class Confined {
 
   /** When suggesting, deleting struck text takes the character beyond it, which may be a pipe. */
   private skipsOut(words: Range, { from, to }: Range): boolean {
-    const draft = this.state.field(draftField, false);
+    const draft = draftsAt(this.state, { from, to }).find(({ mid }) => to <= mid);
     const { empty, head } = this.state.selection.main;
-    if (!draft || !empty || from < draft.from || to > draft.mid) return false;
+    if (!draft || !empty || from < draft.from) return false;
     return head === to ? draft.from <= words.from : draft.mid === draft.to && draft.to >= words.to;
   }
 }

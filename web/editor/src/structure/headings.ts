@@ -1,6 +1,6 @@
 // In the live preview, a key at the edge of a heading, a quote or a selected line acts on its words.
 import { EditorState, type Line, Transaction, type TransactionSpec } from "@codemirror/state";
-import { draftField } from "../text/draft";
+import { draftsAt } from "../text/draft";
 import { endOf, marginOf, tableAt } from "./grid";
 import { itemOn } from "./items";
 import { type Edit, editsOf, instead, isLocalEdit, nodeAt } from "./plans";
@@ -80,6 +80,6 @@ function meant(tr: Transaction, edit: Edit): TransactionSpec | undefined {
 
 export const headingGuard = EditorState.transactionFilter.of((tr) => {
   const [edit, other] = isLocalEdit(tr) ? editsOf(tr.changes) : [];
-  const spec = edit && !other && !tr.startState.field(draftField, false) && meant(tr, edit);
+  const spec = edit && !other && draftsAt(tr.startState, edit).length === 0 && meant(tr, edit);
   return spec ? instead(tr, spec) : tr;
 });

@@ -1,6 +1,6 @@
 // The commands of a list. An item takes its children along, and the numbers after it follow.
 import type { ChangeSpec, EditorState, Line } from "@codemirror/state";
-import { draftField } from "../text/draft";
+import { draftsAt } from "../text/draft";
 import { endOf } from "./grid";
 import { counting, type Item, isBare, itemAt, laidOut, selectedItems } from "./items";
 import { nodeAt, type Plan, refusal, suggests, trial } from "./plans";
@@ -20,9 +20,11 @@ function onItems(plan: ItemsPlan): Plan {
     const [first, last] = [items[0], items.at(-1)];
     const specs = first && last && plan(first, last, items);
     if (!specs) return undefined;
-    const draft = state.field(draftField, false);
     // The view then holds both the struck marker and the new one, which is no list to go by.
-    if (draft && draft.from < first.words && draft.mid > Math.max(draft.from, first.line.from)) {
+    const drafts = draftsAt(state, { from: first.line.from, to: first.words });
+    if (
+      drafts.some(({ from, mid }) => from < first.words && mid > Math.max(from, first.line.from))
+    ) {
       return refusal(
         "This item's marker is part of your suggestion. Undo that to change it again.",
       );

@@ -7,7 +7,7 @@ import { IterMode, type SyntaxNode } from "@lezer/common";
 import { BLOCKS, elementsOf, type HtmlBlock } from "../markdown/elements";
 import { htmlOf } from "../markdown/shown";
 import type { Range } from "../text/anchors";
-import { draftField } from "../text/draft";
+import { draftsAt } from "../text/draft";
 import { clamp, type Edit, editsOf, instead, isLocalEdit, nodeAt } from "./plans";
 
 /** The bodies of closed folds. One is deleted only with all of its element. */
@@ -173,7 +173,7 @@ const REPLACES = ["input.type", "input.paste", "delete", "move.drop"];
 function keepPairs(tr: Transaction) {
   const state = tr.startState;
   const { main } = state.selection;
-  if (main.empty || !isLocalEdit(tr) || state.field(draftField, false)) return tr;
+  if (main.empty || !isLocalEdit(tr) || draftsAt(state, main).length > 0) return tr;
   const isEnter = tr.annotation(Transaction.userEvent) === "input";
   if (!isEnter && !REPLACES.some((name) => tr.isUserEvent(name))) return tr;
   const edits = editsOf(tr.changes);

@@ -1,14 +1,14 @@
 // Takes the references to a cancelled upload out of the text, and out of the person's suggestions.
 import type { EditorView } from "@codemirror/view";
+import { closeDrafts } from "../review/opening";
 import type { MarkStore } from "../review/store";
-import { endDraft } from "../review/suggesting";
 import { FOR_GOOD } from "../text/binding";
 
 export function removeReferences(view: EditorView, store: MarkStore, path: string): void {
   // An upload's path has only letters, digits, `-`, `/` and a dot.
   const address = path.replaceAll(".", "\\.");
   const reference = new RegExp(String.raw`!?\[(?:\\.|[^[\]\\\n])*\]\(${address}\)`, "g");
-  endDraft(view);
+  closeDrafts(view);
   for (const mark of [...store.marks.values()]) {
     const { id, kind, source, anchor, content = "" } = mark;
     if (kind === "comment" || kind === "change") continue;

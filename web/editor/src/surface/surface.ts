@@ -28,9 +28,10 @@ import type { Replica } from "../queue/replica";
 import { Actions } from "../review/actions";
 import { inlineMarks } from "../review/inline";
 import { margin } from "../review/margin";
+import { closeDrafts } from "../review/opening";
 import { openMarks, placement, reviewFilter } from "../review/placement";
 import type { MarkStore } from "../review/store";
-import { endDraft, suggesting } from "../review/suggesting";
+import { suggesting } from "../review/suggesting";
 import { changeViews } from "../review/tracking";
 import { sayRefusals, suggests } from "../structure/plans";
 import type { Connection } from "../sync/connection";
@@ -40,7 +41,7 @@ import { definitions } from "../syntax/source";
 import { authorTint } from "../text/authors";
 import { binding, forgetEdits } from "../text/binding";
 import { cursors } from "../text/cursors";
-import { draftField } from "../text/draft";
+import { draftsField } from "../text/draft";
 import { lines } from "../text/lines";
 import { asLines } from "../text/returns";
 import { caretMargins, tablesFollow } from "../text/scrolling";
@@ -185,8 +186,9 @@ export class Surface {
   }
 
   private configure(): void {
-    endDraft(this.view);
-    this.view.dispatch({ effects: this.switchable.reconfigure(this.switched()) });
+    const switched = this.switched();
+    if (this.mode !== "suggesting") closeDrafts(this.view);
+    this.view.dispatch({ effects: this.switchable.reconfigure(switched) });
     this.configured.emit();
   }
 
@@ -229,7 +231,7 @@ export class Surface {
         autocapitalize: "sentences",
       }),
       lines,
-      draftField,
+      draftsField,
       binding(text),
       keymap.of([
         ...Object.values(Writing),

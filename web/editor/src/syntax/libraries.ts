@@ -16,7 +16,7 @@ export function whenNeeded<Library>(load: () => Promise<Library>) {
     void fetched();
     return library;
   };
-  return Object.assign(get, { fetched });
+  return Object.assign(get, { fetched, isHere: () => library !== undefined });
 }
 
 export const emojiCodes = whenNeeded(async () => (await import("../markdown/emoji")).codes);

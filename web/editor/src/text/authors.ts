@@ -100,6 +100,9 @@ export function authorTint(
       loaded = true;
     };
     void load();
+    const stopHearing = connection.messages.on(({ events = [] }) => {
+      if (events.some(({ type }) => type === "author.renamed")) refresh();
+    });
     let state = connection.state.name;
     const stopListening = connection.changed.on(() => {
       const isBack = state !== "live" && connection.state.name === "live";
@@ -111,6 +114,7 @@ export function authorTint(
     const destroy = () => {
       stop();
       stopListening();
+      stopHearing();
     };
     return { update: ({ docChanged }) => docChanged && refresh(), destroy };
   });
