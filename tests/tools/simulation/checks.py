@@ -112,13 +112,25 @@ def _check_sighting(revisions, sighting):
         require(current, "nothing reaches an older connection", sighting.tokens)
 
 
+def _doubled_by_reverts(revisions, writes, number):
+    """A move is two changes. Reverting only its deletion asks for the words in both places."""
+    return Counter(
+        token
+        for write in writes
+        if write.kind == "revert" and write.revision is not None and write.revision <= number
+        for token in write.brings_back
+        if token in revisions[write.revision - 2].tokens and token not in write.removes
+    )
+
+
 def _check_texts(revisions, writes):
     tried = [write for write in writes if not write.refused]
     removable = {token for write in tried for token in write.removes or ""}
     returning = {token for write in tried for token in write.brings_back}
     gone = set()
     for before, after in pairwise(revisions):
-        once = len(tokens_in(after.text)) == len(after.tokens)
+        extra = Counter(tokens_in(after.text)) - Counter(after.tokens)
+        once = not extra or extra <= _doubled_by_reverts(revisions, tried, after.number)
         require(once, "stored exactly once", f"revision {after.number} is {after.text!r}")
         if before.run != after.run:
             gone = set()

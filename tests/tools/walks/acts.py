@@ -198,7 +198,7 @@ async def save_version(world, tab, gap):
 
 
 async def _name(world, tab, thing, button, names, gap):
-    if await tab.click(await tab.eyes("element", "input", "dialog", "")):
+    if await tab.click(await tab.soon("element", "input", "dialog", "", seconds=1)):
         names.append(name := f"{thing} {len(names)}")
         await tab.page.keyboard.insert_text(name)
         await tab.push(button, "dialog", gap=gap)
@@ -212,7 +212,8 @@ async def cancel_restore(world, tab):
     """Only with the network cut: a request that has left cannot be called back."""
     if not await tab.push("Version history"):
         return
-    if await tab.push("Restore this version", "dialog", seconds=1):
+    offered = ["Restore this version", "Restore the version before"]
+    if await tab.click(await tab.soon("button", offered, "dialog", "", 0, seconds=1)):
         tab.person.network.cut(CALLS)
         await tab.push("Restore", "dialog")
         await tab.push("Cancel", "dialog", index=-1)
