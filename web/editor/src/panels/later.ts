@@ -3,6 +3,5 @@ export { openHelp } from "../dialogs/help";
 export { openHistory } from "../dialogs/history";
 export { openRecord } from "../dialogs/record";
 export { openShare } from "../dialogs/share";
-export { askToSend } from "../dialogs/verdict";
 export { BulkItems } from "./bulk";
 export { FilterBar } from "./filter";

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clip, count } from "../lib/format";
 import { COMPOSING, isChange, isSuggestion } from "../lib/marks";
 import { displayName } from "../lib/people";
+import type { Verdict } from "../net/feed";
 import { oneEach } from "../review/groups";
 import {
   placedMarks,
@@ -13,15 +14,32 @@ import {
   showResolved,
 } from "../review/placement";
 import { News } from "../review/spoken";
-import type { Page } from "../surface/page";
+import { everythingSaved, type Page } from "../surface/page";
 import { Action, type Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
 import { Button } from "../ui/button";
+import { ask } from "../ui/dialog";
+import { Field, Select } from "../ui/form";
 import { useListener, useSignals } from "../ui/hooks";
 import { Icon } from "../ui/icon";
 import { Menu, MenuGroup, MenuItem } from "../ui/menu";
 import { toast } from "../ui/toast";
 import { isAway, later, withLater } from "./opening";
+
+const ANNOUNCEMENTS = [
+  {
+    type: "review.request",
+    title: "Ask for review",
+    text: "Agents waiting on this document, and the people in it, are told that it is ready to read.",
+    done: "Review requested.",
+  },
+  {
+    type: "review.finish",
+    title: "Finish review",
+    text: "Agents waiting on this document are told that you are done, so they can act on your comments.",
+    done: "Review finished.",
+  },
+];
 
 const HEARD: Record<string, string> = {
   "review.requested": "asks for a review",
@@ -60,6 +78,49 @@ export function Filtering({ page }: { page: Page }) {
   return isOpen && later ? <later.FilterBar page={page} /> : null;
 }
 
+function VerdictField({ chosen }: { chosen: (verdict: Verdict | "") => void }) {
+  const [verdict, setVerdict] = useState<Verdict | "">("");
+  return (
+    <Field label="Verdict">
+      <Select<Verdict | "">
+        label="Verdict"
+        choices={[
+          ["", "None"],
+          ["approve", "Approve"],
+          ["changes", "Ask for changes"],
+        ]}
+        value={verdict}
+        onValue={(value) => {
+          setVerdict(value);
+          chosen(value);
+        }}
+      />
+    </Field>
+  );
+}
+
+function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENTS)[number]): void {
+  let verdict: Verdict | undefined;
+  const chosen = (value: Verdict | "") => {
+    verdict = value || undefined;
+  };
+  const action = async (note: string, attempt: Attempt) => {
+    const body = { type, by: page.connection.name, text: note.trim() || undefined, verdict };
+    await everythingSaved(page, attempt.signal);
+    await attempt.send(page.api, "POST", "ops", body, done);
+    if (!attempt.signal.aborted) toast(done);
+  };
+  ask({
+    title,
+    text,
+    confirm: "Send",
+    doing: "Sending",
+    input: { label: "Note (optional)" },
+    more: type === "review.finish" && <VerdictField chosen={chosen} />,
+    action,
+  });
+}
+
 function TrackingItem({ page: { api, surface } }: { page: Page }) {
   const { store, failed } = surface.actions;
   const enabled = !store.tracking;
@@ -81,15 +142,14 @@ function ReviewItems({ page, unread, read }: { page: Page; unread: number; read:
     if (!part && !isAway(page) && actions.canEdit && view.state.field(placedMarks).length > 0)
       withLater(page, setPart);
   }, []);
-  const send = (what: "request" | "finish") =>
-    withLater(page, ({ askToSend }) => askToSend(page, what));
   const hasFilter = view.state.field(reviewFilter) !== null;
   return (
     <>
       {actions.canComment && (
         <MenuGroup>
-          <MenuItem label="Ask for review" run={() => send("request")} />
-          <MenuItem label="Finish review" run={() => send("finish")} />
+          {ANNOUNCEMENTS.map((each) => (
+            <MenuItem key={each.type} label={each.title} run={() => askToSend(page, each)} />
+          ))}
         </MenuGroup>
       )}
       <MenuGroup>
