@@ -33,6 +33,8 @@ async def test_a_composition_on_a_plain_line_survives_edits_around_it(server, vi
         [("に", 1), ("にほ", 2), ("にほん", 1)], edits, strict=True
     ):
         await compose(text, caret)
+        if "\n" in new:  # the composition ends before a frame has measured this edit
+            await tab.page.evaluate("() => { requestAnimationFrame = () => 1 }")
         ok(await doc.op("edit.apply", kind="replace", quote=old, content=new))
         await expect(tab.content).to_contain_text(new.split()[-1])
     await tab.page.keyboard.insert_text("日本")

@@ -147,14 +147,15 @@ class Steady {
   }
 }
 
-function beforeOwnChange(this: Steady): void {
-  this.finish("other");
-}
-
 const plugin = ViewPlugin.fromClass(Steady, {
   eventObservers: {
-    keydown: beforeOwnChange,
-    beforeinput: beforeOwnChange,
+    keydown() {
+      this.finish("other");
+    },
+    // An input method has selected what it is about to replace, and measuring can undo that.
+    beforeinput({ inputType }) {
+      if (inputType !== "insertCompositionText") this.finish("other");
+    },
     scroll() {
       this.follow();
     },
