@@ -1,5 +1,7 @@
 """The pages' scripts and styles."""
 
+import re
+
 import httpx
 import pytest
 
@@ -22,6 +24,16 @@ async def test_a_file_comes_whole_and_compressed_if_asked(http, name, kind, enco
     assert reply.content == (STATIC / name).read_bytes()
     assert reply.headers["content-type"].partition(";")[0] == kind
     assert reply.headers.get("content-encoding", "identity") == encoding
+
+
+async def test_the_editor_starts_with_under_300_kb_of_script(http):
+    sizes, waiting = {}, ["editor.js"]
+    while waiting:
+        reply = await http.get(f"/static/{(name := waiting.pop())}")
+        sizes[name] = reply.num_bytes_downloaded
+        imported = re.findall(r'(?:from|import)"\./([\w-]+\.js)"', reply.text)
+        waiting += set(imported) - {*sizes, *waiting}
+    assert len(sizes) > 1 and sum(sizes.values()) < 300_000, sizes
 
 
 async def test_a_browser_asks_each_time_and_gets_only_what_has_changed(http):

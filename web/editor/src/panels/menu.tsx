@@ -9,7 +9,9 @@ import { sharedText } from "../text/draft";
 import { Action, type Attempt } from "../ui/action";
 import { IconButton } from "../ui/button";
 import { Menu, MenuGroup, MenuItem } from "../ui/menu";
-import { withLater } from "./opening";
+import { type Later, withLater } from "./opening";
+
+const part = (page: Page) => new Promise<Later>((resolve) => withLater(page, resolve));
 
 const FORMATS = [
   { format: "markdown", extension: "md", label: "Download markdown" },
@@ -35,7 +37,7 @@ function downloadsOf(page: Page) {
             signal,
           )
         : format === "html"
-          ? await surface.printer.html(titleOf(page))
+          ? await surface.printer.html(titleOf(page), (await part(page)).fileOf)
           : asFile(sharedText(surface.view.state), connection.visit?.format);
       signal.throwIfAborted();
       download(content, titleOf(page), extension);

@@ -6,7 +6,7 @@ import { Unread } from "../ui/form";
 import { useListener } from "../ui/hooks";
 import { withPart } from "../ui/lazy";
 
-type Later = typeof import("./later");
+export type Later = typeof import("./later");
 type Use = (later: Later) => void;
 
 /** Unset until it has come. */

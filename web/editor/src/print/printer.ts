@@ -4,7 +4,7 @@ import type { Files } from "../attachments/files";
 import type { OpenMark } from "../lib/marks";
 import { sharedText } from "../text/draft";
 import { Action } from "../ui/action";
-import { fileOf } from "./download";
+import type { fileOf } from "./download";
 import { fit } from "./fit";
 import { paperOf } from "./paper";
 import { addOpenMarks } from "./review";
@@ -47,9 +47,9 @@ export class Printer {
     if (await this.action.run({ doing: "Preparing to print", work: () => this.ready() })) print();
   }
 
-  async html(title: string): Promise<string> {
+  async html(title: string, write: typeof fileOf): Promise<string> {
     await this.ready();
-    return fileOf(this.paper(), title, this.supplies);
+    return write(this.paper(), title, this.supplies);
   }
 
   /** To be told of each update of the view. Most keys change nothing that must be fetched. */
