@@ -3,7 +3,8 @@
 from tests.support.documents import ok, refused
 
 
-async def test_a_new_name_reaches_only_the_callers_own_work(server):
+async def test_a_new_name_reaches_only_the_callers_own_work(start_server, either_store):
+    server = await start_server(**either_store)
     doc = await server.create("One two three.\n", by="Owner")
     link, other = await doc.link("commenter"), await doc.link("commenter")
 

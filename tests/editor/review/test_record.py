@@ -62,8 +62,11 @@ async def test_accept_all_asks_and_is_undone_from_the_menus_button(server, visit
     await expect(tab.page.locator(".toast")).to_contain_text("Accepted 3 of 4 suggestions.")
     await tab.shows("Pay 12 euros today.\n\nThe end.!\n")
     await tab.press("Control+z")
-    await tab.shows(TEXT)
     await expect(tab.button("Accept")).to_have_count(4)
+    assert await doc.text() == TEXT
+    await expect(tab.content.locator("ins").last).to_have_text("!")
+    await tab.switch_to("Editing")
+    await tab.shows(TEXT)
 
 
 @needs_axe
