@@ -136,7 +136,7 @@ async def test_a_suggestion_in_an_empty_cell_can_be_taken_up_again(server, visit
     await tab.type("Pens")
     await tab.select("End")
     await tab.page.locator(".md-cell ins").click()
-    await tab.press("Backspace", "Control+b", "Control+b", "Tab")
+    await tab.press("End", "Backspace", "Control+b", "Control+b", "Tab")
     await tab.type("blue")
     await tab.select("End")
     await tab.saved()

@@ -228,7 +228,7 @@ async def test_a_suggestion_continued_in_another_tab_keeps_the_keys_of_both(serv
     await first.type(" one", after="fox")
     await first.saved()
     await expect(second.content.locator("ins")).to_have_text(" one")
-    await second.type(" two", after="fox")
+    await second.type(" two", after="fox one")
     await second.saved()
     await expect(first.cards).to_contain_text("one two")
     await first.type(" three")

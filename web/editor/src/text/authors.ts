@@ -5,7 +5,7 @@ import type { Api, AuthorKind } from "../lib/api";
 import { hatchingOf, hueOf, Palette } from "../lib/palette";
 import { displayName, lookOf } from "../lib/people";
 import type { Connection } from "../sync/connection";
-import { toShared, toView } from "./draft";
+import { sharedParts, toShared, toView } from "./draft";
 
 export interface Author {
   by: string;
@@ -47,7 +47,11 @@ function tintsOf(view: EditorView, spans: Span[], palette: Palette): Tints {
     const look = palette.lookOf(`${kind} ${by}`, lookOf(by));
     const tint = `authored is-${kind} ${hueOf(look)} ${hatchingOf(look)}`;
     const mark = Decoration.mark({ class: tint, attributes: { title } });
-    builder.add(toView(view.state, index, 1), toView(view.state, index + length, -1), mark);
+    const range = {
+      from: toView(view.state, index, 1),
+      to: toView(view.state, index + length, -1),
+    };
+    for (const { from, to } of sharedParts(view.state, range)) builder.add(from, to, mark);
     authors.set(`${kind} ${by}`, { by, kind, tint });
     index += length;
   }

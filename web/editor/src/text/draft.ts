@@ -101,7 +101,8 @@ export function without({ from, to }: Range, parts: Range[]): Range[] {
 export const struckOf = ({ from, mid }: Draft): Range => ({ from, to: mid });
 export const wordsOf = ({ mid, to }: Draft): Range => ({ from: mid, to });
 
-const sharedParts = (state: EditorState, range: Range) =>
+/** A range of the view, less the drafts' words. */
+export const sharedParts = (state: EditorState, range: Range) =>
   without(range, draftsAt(state, range).map(wordsOf));
 
 /** The shared text between two view positions. */
