@@ -407,3 +407,43 @@ def test_autosaves_of_a_copy_with_a_half_typed_line_leave_no_halves_of_their_own
     file.save(copy + "- c\n")
 
     assert file.save(copy + "- cats are in.\n") == expected
+
+
+@pytest.mark.parametrize("deletes", [False, True])
+@pytest.mark.parametrize("word", ["may", "evicted"])
+@pytest.mark.parametrize("rest", ["\n", " It is small.\n"])
+def test_a_sentence_counts_as_seen_although_the_save_edits_the_one_before(deletes, word, rest):
+    texts = [f"{TEXT}\nKeys may never be evicted.{more}{rest}" for more in ("", " Use an LRU.")]
+    old, new = texts[deletes], texts[not deletes]
+    for copy in (new, old):
+        file = File()
+        file.save(old)
+        file.write(new)
+        assert file.save(copy.replace(word, "zebra")) == new.replace(word, "zebra")
+
+
+def test_a_stale_save_that_edits_a_deleted_sentence_has_seen_nothing():
+    old = f"{TEXT}\nKeys may be evicted. Use an LRU.\n"
+    file = File()
+    file.save(old)
+    file.write("Typed.\n" + old)
+    file.write(file.text.replace(" Use an LRU.", ""))
+    assert file.save(old.replace("may", "can").replace("LRU", "ARC")).startswith("Typed.\n")
+
+
+@pytest.mark.parametrize("restores", [False, True])
+def test_an_edit_that_was_undone_does_not_stand_in_the_way_for_ever(restores):
+    held, passing = (TEXT, TEXT + LONG) if restores else (TEXT + LONG, TEXT)
+
+    def after_another_save():
+        file = File()
+        file.save(held)
+        file.write(passing)
+        file.write(held)
+        file.save("First.\n" + held)
+        return file
+
+    assert after_another_save().save("First.\n" + passing) == "First.\n" + passing
+    assert after_another_save().save(held) == held
+    stale = after_another_save().save(passing.replace("two", "2"))
+    assert stale == "First.\n" + held.replace("two", "2")

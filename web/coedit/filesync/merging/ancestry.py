@@ -15,6 +15,7 @@ from coedit.filesync.merging.evidence import (
     has_seen,
     removes_added_words,
     settles_order,
+    size_of,
     without_passing_text,
 )
 from coedit.filesync.merging.line_ends import open_line
@@ -153,7 +154,8 @@ class EarlierTexts:
             if entry.after_gap and index != self.last_save:
                 # It may have grown from a forgotten text, which had only some of these words.
                 return index - removes_added_words(texts[index - 1], entry.text, saved)
-            return index
+            # Edits that were all undone again leave the save nothing to have missed.
+            return None if entry.text == latest == live else index
         return None
 
     def _runs_on(self, saved: str, latest: str) -> bool:
@@ -204,6 +206,7 @@ class EarlierTexts:
         elif manner == "streamed":
             self._remember(text)
         else:
+            self._forget_twins(text)
             if manner == "extended":
                 entries.append(_Entry(text, extended=True))
             while manner != "extended" and entries and entries[-1].extended:
@@ -232,6 +235,16 @@ class EarlierTexts:
         if text != base:
             self._aside = [*leaving, _Entry(text)]
             self._settle(saved)
+
+    def _forget_twins(self, text: str) -> None:
+        """The file may have held `text` before, too. A save from it takes that place as well."""
+        entries = self._entries
+        for index in reversed(range(len(entries))):
+            edges_gap = any(entry.after_gap for entry in entries[index : index + 2])
+            if entries[index].text == text and not edges_gap:
+                del entries[index]
+                if index:
+                    entries[index - 1].step, entries[index - 1].extended = None, False
 
     def _take_back(self, saved: str) -> list[_Entry]:
         """The texts that git set aside, if `saved` has all their changes."""
@@ -297,17 +310,13 @@ class EarlierTexts:
 
 def closest(texts: Sequence[str], saved: str) -> int:
     """The index of the text that takes least change to become `saved`."""
-    best, least = len(texts) - 1, _size(minimal_edits(texts[-1], saved))
+    best, least = len(texts) - 1, size_of(minimal_edits(texts[-1], saved))
     for index in sorted(range(best), key=lambda i: (abs(len(texts[i]) - len(saved)), -i)):
         if abs(len(texts[index]) - len(saved)) >= least:
             break
-        if (size := _size(minimal_edits(texts[index], saved))) < least:
+        if (size := size_of(minimal_edits(texts[index], saved))) < least:
             best, least = index, size
     return best
-
-
-def _size(edits: list[Edit]) -> int:
-    return sum(end - start + len(text) for start, end, text in edits)
 
 
 def _resembles(text: str, saved: str) -> bool:

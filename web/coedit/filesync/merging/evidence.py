@@ -8,7 +8,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, takewhile
+from heapq import nlargest
+from itertools import accumulate, pairwise, takewhile
 
 from rapidfuzz.distance import OSA
 
@@ -23,6 +24,7 @@ _OPENING = re.compile(r"[ \t>]*(?:(?:```|~~~)[^`]*|(?:\d+[.)]|[-+*] *\[[xX]\]) *
 _FEW_CHARACTERS = 16  # with which two lines may begin by chance
 _MAX_COMMON = 8  # each is a pass over the texts
 _MANY_PAIRS = 10  # of neighbouring words: more than two lines have in common by chance
+_MAX_LEFT_ALONE = 5  # edits that are looked for, each in a pass over three texts
 _REACH = 4  # how much white space may lie between two edits of one place
 
 
@@ -97,7 +99,7 @@ def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
     written, own = minimal_edits(old, new), minimal_edits(old, saved)
     if any((old[start:end] + text).strip() for start, end, text in set(own).intersection(written)):
         return True
-    if _share_wording(old, written, own):
+    if _share_wording(old, written, own) or _leaves_alone(old, new, saved, written, own):
         return True
     # A few words may be alike by chance, so they only count where nothing would be lost by it.
     if unfinished and any(_starts_line(old, edit) for edit in written):
@@ -140,6 +142,30 @@ def without_passing_text(old: str, new: str, latest: str, saved: str) -> str:
     shared = set(minimal_edits(new, latest)).intersection(minimal_edits(new, saved))
     gone = (e for e in shared if not e.text.strip() and new[e.start : e.end].strip() not in old)
     return apply_edits(new, sorted(gone))
+
+
+def size_of(edits: Iterable[Edit]) -> int:
+    return sum(end - start + len(text) for start, end, text in edits)
+
+
+def _leaves_alone(old: str, new: str, saved: str, written: list[Edit], own: list[Edit]) -> bool:
+    """Whether `saved` has one of the edits just as `new` has it, and differs only elsewhere.
+
+    Two diffs from `old` need not show that. One may add ` Next.` after a full stop, and the other,
+    which has also changed that sentence, `. Next` before it.
+    """
+    shifts = accumulate((len(text) - (end - start) for start, end, text in written), initial=0)
+    longest = nlargest(
+        _MAX_LEFT_ALONE, zip(written, shifts, strict=False), key=lambda each: size_of(each[:1])
+    )
+    places = []
+    for (start, end, text), shift in longest:
+        words = text.strip() or old[start:end].strip()
+        if _WORD.search(words) and old.count(words) != new.count(words) == saved.count(words):
+            places.append(Edit(start + shift, start + shift + len(text), text))
+    if not places or size_of(onward := minimal_edits(new, saved)) >= size_of(own):
+        return False
+    return not all(_meeting(new, place, onward) for place in places)
 
 
 def _share_wording(old: str, written: list[Edit], own: list[Edit]) -> bool:
