@@ -130,7 +130,7 @@ class Batch:
         if folded.put:
             await self.state.lay_out()
         async for change, span in unhurried(folded.put):
-            self.place_change(change, span, [span])
+            self.place_change(change, span, folded.own.get(change.id, [span]))
 
     def emit(self, event_type: str, data: Json, actor: str) -> int:
         """An event alone needs no revision."""

@@ -31,6 +31,16 @@ class Writer(NamedTuple):
 class Folded:
     put: list[tuple[Mark, Span]] = field(default_factory=list)  # in the new text
     gone: list[Mark] = field(default_factory=list)
+    own: dict[str, list[Span]] = field(default_factory=dict)  # of those with typing among them
+
+    def go_on(self, at: int, more: Mark, span: Span, is_edited: bool) -> None:
+        """Adds the words of `more`, which replaced nothing, to that entry of `put`."""
+        change, first = self.put[at]
+        if is_edited:
+            change = replace(change, author=more.author, also_by=more.also_by)
+        self.own.setdefault(change.id, [first]).append(span)
+        change = replace(change, source=change.source + more.source)
+        self.put[at] = change, Span(first.start, span.end)
 
 
 class _Part(NamedTuple):
@@ -96,6 +106,9 @@ def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writ
     _touch_whole_changes(stretches)
     spare, growth = max(room - len(stretches), 0), 0
     unused = {change.id: change for each in stretches if each.is_touched for change in each.changes}
+    # Typing parts a change's words. They stay one change, or a revert of the part with the line end
+    # would join what was typed to the next line. This has the entry in which each has come to rest.
+    resting: dict[str, int] = {}
     for stretch in filter(lambda each: each.is_touched, stretches):
         before, after = stretch.readings(old)
         hunks = [Edit(0, len(before), after)] if before != after else []
@@ -103,8 +116,16 @@ def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writ
             hunks = _difference(before, after, spare + 1)
         spare -= len(hunks) - 1
         earlier = [unused[change.id] for change in stretch.changes if change.id in unused]
-        for replaced, span, words in _moved(before, hunks, stretch.start + growth):
+        start, ids = stretch.start + growth, [change.id for change in stretch.changes]
+        begun = [resting.pop(each) for each in ids if each in resting]
+        for replaced, span, words in _moved(before, hunks, start):
             change = _new_change(writer, replaced, words, stretch.changes, bool(stretch.edits))
+            goes_on = begun and span.start == start and not (replaced or earlier)
+            if words and span.end == start + len(after):
+                resting |= dict.fromkeys(ids, begun[0] if goes_on else len(folded.put))
+            if goes_on:
+                folded.go_on(begun[0], change, span, bool(stretch.edits))
+                continue
             if earlier:
                 change, earlier = _continuing(change, earlier), []
                 folded.gone += (

@@ -213,11 +213,17 @@ async def test_a_revert_keeps_typing_and_is_refused_once_the_words_are_retyped(s
         ("A\n", "A\nb c\n\nd e\n", {"c": "one ", "e\n": "two "}, "A\none \n\ntwo \n"),
     ],
 )
-async def test_typing_in_new_lines_is_left_on_lines_of_its_own(server, old, new, typed, left):
+@pytest.mark.parametrize("goes_on", [False, True])
+async def test_typing_in_new_lines_is_left_on_lines_of_its_own(
+    server, old, new, typed, left, goes_on
+):
     doc, agent = await tracked(server, old)
     ok(await agent.op("document.set", content=new))
     for words, keys in typed.items():
         await type_at(doc, words, keys)
+    if goes_on:
+        await swap(agent, "New" if "New" in new else "d", "Newer")
+    assert len(await changes(doc)) == 1
     text, listed = await doc.text(), await changes(doc)
     for verb, result in (("revert", left), ("reopen", text), ("revert", left)):
         await settle(doc, verb, listed)
