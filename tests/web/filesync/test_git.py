@@ -244,6 +244,27 @@ async def test_either_side_of_a_conflict_can_be_checked_out(diverged, git, comma
         await diverged.reads(diverged.path.read_text())
 
 
+async def test_a_conflict_makes_no_changes_although_nothing_was_typed(
+    server, open_file, folder, git
+):
+    (folder / "notes.md").write_text(TEXT)
+    git("add", "."), git("commit", "-qm", "Start"), git("switch", "-qc", "other")
+    (folder / "notes.md").write_text(THEIRS)
+    git("commit", "-qam", "Theirs"), git("switch", "-q", "main")
+    (folder / "notes.md").write_text(TYPED)
+    git("commit", "-qam", "Ours")
+    opened = await open_file(server=server)
+
+    marked = await conflict(opened, git, "merge")
+
+    assert ok(await opened.doc.get("changes"))["changes"] == []
+    opened.path.write_text(marked + "Saved.\n")
+    await opened.reads(marked + "Saved.\n")
+    assert [each["after"] for each in ok(await opened.doc.get("changes"))["changes"]] == [
+        "Saved.\n"
+    ]
+
+
 async def test_a_stale_save_during_a_conflict_is_still_stale(diverged, git):
     marked = await conflict(diverged, git, "rebase")
     typed = await add_line(diverged, "three.", "Typed meanwhile.")

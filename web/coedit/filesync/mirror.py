@@ -181,7 +181,7 @@ class Mirror:
         origin = earlier.origin_of(saved, latest, live, save.manner)
         base = latest if origin is None else texts[origin]
         whole = earlier.replaces_all(saved, base)
-        if texts and came_from_conflict(path, saved, base):
+        if came_from_conflict(path, saved, base):
             # Beside any earlier text, a save that takes the markers out would read as a stale one.
             save.fork, save.by_git = -1, True
         elif origin is not None or whole:
