@@ -34,6 +34,8 @@ async def test_changes_are_discussed_kept_and_reverted_in_the_file(server, visit
         await expect(tab.content.get_by_role("table")).not_to_contain_text("fish")
 
         await tab.type("old ", after="red ")
+        await expect(tab.button("Revert", tab.card("hen"))).to_be_visible()
+        await expect(tab.card("hen").locator(".card-tools")).to_have_count(0)
         await tab.select("ish")
         await tab.type("al")
         await expect(tab.card("finish")).to_contain_text("Outdated")

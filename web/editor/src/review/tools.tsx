@@ -1,5 +1,5 @@
 // Edit and Delete, under what someone has said.
-import { isSuggestion, LOCAL, type Mark, type Reply } from "../lib/marks";
+import { LOCAL, type Mark, type Reply } from "../lib/marks";
 import { withPart } from "../ui/lazy";
 import type { Actions } from "./actions";
 
@@ -15,7 +15,7 @@ export function Tools(said: Said) {
   const isOwn = actions.store.isOwn(reply ?? mark);
   const canEdit = isOwn && (reply ?? mark).text;
   const canDelete =
-    (isOwn || actions.canEdit) && (reply || !isSuggestion(mark) || "settledAt" in mark);
+    (isOwn || actions.canEdit) && (reply || mark.kind === "comment" || "settledAt" in mark);
   const tool = (label: string, name: "edit" | "remove") => (
     <button
       type="button"
