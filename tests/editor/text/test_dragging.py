@@ -1,4 +1,4 @@
-"""Words dragged out of the text stay in it."""
+"""Words dragged out of the text stay in it, and items and rows that are moved stay whole."""
 
 import pytest
 from playwright.async_api import expect
@@ -40,3 +40,40 @@ async def test_words_dragged_out_of_the_text_are_copied(server, visit, mode):
     await tab.switch_to("Editing")
     await drag(tab, "quick", tab.content.locator(".cm-line", has_text="Last:"))
     await tab.shows("The  brown fox.\n\nLast:quick\n")
+
+
+async def test_items_and_rows_are_moved_whole(server, visit):
+    items = "- [x] one\n- [ ] two\n- [ ] three\n- four\n"
+    table = "| A | B |\n|---|---|\n| a1 | b1 |\n| a2 | b2 |\n| a3 | b3 |"
+    text = f"{items}\n{table}\n\nEnd\n"
+    doc = await server.create(text)
+    tab = await visit(doc)
+    rows = "a1 | b1 |\n| a2 | b2"
+    moves = [
+        (
+            "one\n- [ ] ",
+            "three",
+            text.replace(items, "- [ ] two\n- [ ] three\n- [x] one\n- four\n"),
+        ),
+        (rows, "b3", text.replace(rows, " | ").replace("b3 |", f"b3 |\n| {rows} |")),
+        ("a1 | b1", "b3", text.replace("a1 | b1", " | ").replace("b3 |", "b3 |\n| a1 | b1 |")),
+        (table[2:-2], "End", f"{items}\n\n\nEnd\n\n{table}\n"),
+    ]
+    for words, target, moved in moves:
+        await drag(tab, words, tab.content.locator(".cm-line", has_text=target))
+        await tab.shows(moved)
+        await tab.press("Control+z")
+        await tab.shows(text)
+
+    await tab.select(rows)
+    await tab.press("Control+x")
+    await tab.shows(text.replace(rows, " | "))
+    await tab.press("Control+v")
+    await tab.shows(text)
+    await tab.select("three\n- four")
+    await tab.press("Control+x")
+    await tab.shows(text.replace("three\n- four", ""))
+    await tab.press("Control+v")
+    await tab.shows(text)
+    await tab.saved()
+    assert await doc.text() == text

@@ -55,6 +55,25 @@ const STORIES = {
   "words do not join a last fence": [`${code("a")}\n‸b`, BACK, `${code("a")}‸\nb`],
   "code does not join its first fence": [code("‸a"), BACK, "```sh‸\na\n```"],
   "code does not join its last fence": [code("a‸"), ["Delete"], "```sh\na\n‸```"],
+  "words after a last fence go below it": [
+    `${code("a")}‸\n\n# b`,
+    ["xy"],
+    `${code("a")}\nxy‸\n\n# b`,
+  ],
+  "words after a last fence stay in its item": [
+    "- ```\r\n  a\r\n  ```‸\r\n",
+    [" x"],
+    "- ```\r\n  a\r\n  ``` \r\n  x‸\r\n",
+  ],
+  "a fence can be typed, with its language": [
+    "‸",
+    ["````sh", "Enter", "a", "Enter", "`````"],
+    "````sh\na\n`````‸",
+  ],
+  "Shift+Enter is a hard break": ["a‸", ["Shift-Enter", "b"], "a  \nb‸"],
+  "Shift+Enter stays in its quote": ["> a‸b\r\n", ["Shift-Enter"], "> a  \r\n> ‸b\r\n"],
+  "Shift+Enter goes after the span": ["**a‸**", ["Shift-Enter", "b"], "**a**  \nb‸"],
+  "Shift+Enter adds no spaces to code": [code("a‸"), ["Shift-Enter"], code("a\n‸")],
   "an empty line of code goes": [code("a\n‸"), BACK, code("a‸")],
   "words do not join front matter": ["---\na: b\n---\n‸c", BACK, "---\na: b\n---‸\nc"],
   "lines of a quote join without the mark": ["> a‸\n> b", ["Delete"], "> a‸b"],
@@ -111,17 +130,49 @@ for (const [name, [before, keys, after]] of Object.entries(STORIES)) {
   test(name, () => equal(new Typist(before).press(...keys).shown, after));
 }
 
+function copied(text) {
+  const { state } = new Typist(text);
+  const { from, to } = state.selection.main;
+  const filters = state.facet(EditorView.clipboardOutputFilter);
+  return filters.reduce((words, filter) => filter(words, state), state.sliceDoc(from, to));
+}
+
 test("what is copied has both halves of its markup", () => {
-  const copied = (text) => {
-    const { state } = new Typist(text);
-    const { from, to } = state.selection.main;
-    const filters = state.facet(EditorView.clipboardOutputFilter);
-    return filters.reduce((words, filter) => filter(words, state), state.sliceDoc(from, to));
-  };
   equal(copied("‸a [b‸](u)"), "a [b](u)");
   equal(copied("**a‸ b** c‸"), " **b** c");
   equal(copied("**a ‸b‸ c**"), "b");
   equal(copied(`‸a\n\n${code("b‸c")}`), `a\n\n${code("b")}`);
+});
+
+test("a copy of several lines has the marks of its first", () => {
+  equal(copied("## ‸a\n\nb‸"), "## a\n\nb");
+  equal(copied("- [x] ‸a\n- [ ] **b‸c**"), "- [x] a\n- [ ] **b**");
+  equal(copied("- ‸a\n- ‸b"), "- a\n");
+  equal(copied("## ‸a‸\n\nb"), "a");
+  equal(copied("- ‸a\n  b‸\n- c"), "a\n  b");
+  equal(copied("- a‸b\n- c‸"), "b\n- c");
+});
+
+test("a copy of several rows is whole rows, with each cell in its column", () => {
+  const table = (...body) => ["| a | b |", "|---|---|", ...body].join("\n");
+  equal(copied(table("| ‸c | d |", "| e | f‸ |")), "| c | d |\n| e | f |");
+  equal(copied(table("| c | ‸d |", "| e‸ | f |")), "|  | d |\n| e |  |");
+  equal(copied(table("| ‸c | d |", "| ‸e | f |")), "| c | d |");
+  equal(copied("> a | b\n> --|--\n> ‸c | d\n> e\\|f | g‸"), "| c | d |\n| e\\|f | g |");
+  equal(copied(table("| c | d‸ |").replace("a", "‸a")), table("| c | d |"));
+  equal(copied(table("| ‸c | d‸ |")), "c | d");
+});
+
+test("a cut takes the marks that its copy has", () => {
+  const cut = (text) => {
+    const typist = new Typist(text);
+    typist.type("", "delete.cut");
+    return typist.shown;
+  };
+  equal(cut("a\n\n## ‸b\n\nc‸\n\nd"), "a\n\n‸\n\nd");
+  equal(cut("- [x] ‸a\n- [ ] ‸b").replace("‸", ""), "- [ ] b");
+  equal(cut("a\n\n| ‸b |\n|---|\n| c‸ |\n\nd"), "a\n\n‸\n\nd");
+  equal(cut("## ‸a‸\n\nb"), "## ‸\n\nb");
 });
 
 test("emphasis outlasts a replacement by nothing", () => {

@@ -221,6 +221,22 @@ const leaveQuote = command((state) => {
   return { changes: { from, to, insert }, selection: { anchor: from + insert.length } };
 });
 
+/** Shift+Enter. Without the two spaces, readers of the markdown would join the lines. */
+const hardBreak: Plan = (state) => {
+  const { from } = state.selection.main;
+  const line = state.doc.lineAt(from);
+  const margin = marginOf(line);
+  const inProse = nodeAt(state, from, -1, /^(Paragraph|Maths)$/)?.name === "Paragraph";
+  if (!inProse || from <= line.from + margin.length) return undefined;
+  return { ...state.replaceSelection(`  \n${margin}`), userEvent: "input" };
+};
+
+/** A hard break can be inside emphasis, but not against one of its markers. */
+const outOfSpan: Plan = (state) => {
+  const step = hardBreak(state) && betweenSpans(state);
+  return step?.changes ? undefined : step;
+};
+
 const shiftCode = (direction: 1 | -1) =>
   command((state) => {
     if (!enclosing(state, /^FencedCode$/)) return undefined;
@@ -266,8 +282,9 @@ export const writingKeys: Extension = [
         leaveQuote,
         insertNewlineContinueMarkupCommand({ nonTightLists: false }),
       ].map((run) => ({ key: "Enter", run })),
-      { key: "Shift-Enter", run: first(dropSelection) },
-      { key: "Shift-Enter", run: command(list.breakItem) },
+      ...[first(dropSelection), first(outOfSpan), command(list.breakItem), command(hardBreak)].map(
+        (run) => ({ key: "Shift-Enter", run }),
+      ),
       { key: "Backspace", run: command(list.liftItem) },
       { key: "Backspace", run: deleteMarkupBackward },
     ]),

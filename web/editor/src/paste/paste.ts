@@ -3,7 +3,8 @@ import type { Extension, TransactionSpec } from "@codemirror/state";
 import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { Attacher } from "../attachments/attacher";
 import { type Dropped, droppedIn } from "../lib/dropped";
-import { BARE_PIPE, cellAt } from "../structure/grid";
+import { BARE_PIPE, cellAt, isEmpty } from "../structure/grid";
+import { suggests } from "../structure/plans";
 import { linkTo } from "../structure/spans";
 import { fillCells } from "../structure/tables";
 import { h } from "../text/nodes";
@@ -108,7 +109,23 @@ function converted({ text, html, language }: Clip, spot: Spot, pictures: Picture
   }
 }
 
+/** Text that was copied from this editor. */
+function placeOwn(spot: Spot, text: string): TransactionSpec | undefined {
+  if (copiedCells && spot.cell && !spot.verbatim)
+    return fillCells(spot.state, spot.from, [copiedCells]);
+  return placeText(spot, text, true);
+}
+
+/** Cells that are moved onto other words make a row of their own, in the columns that they had. */
+function rowInstead({ cell }: Spot, column = 0): string | undefined {
+  const under = cell?.table.cells(cell.row).slice(cell.column);
+  if (!copiedCells || !under || under.slice(0, copiedCells.length).every(isEmpty)) return undefined;
+  return `|${"  |".repeat(column)}${copiedCells.map((words) => ` ${words.trim()} |`).join("")}`;
+}
+
 class Paster {
+  /** Whether this text's selection is being dragged. */
+  dragging = false;
   /** Ends the wait of a paste that came before the converter. */
   private finish: (() => void) | undefined;
   private destroyed = false;
@@ -152,16 +169,46 @@ class Paster {
     return this.view.state.readOnly ? this.refuseLocked(clip) : this.take(clip, false);
   }
 
-  drop({ dataTransfer: data, clientX: x, clientY: y }: DragEvent): boolean {
+  drop(event: DragEvent): boolean {
+    const { dataTransfer: data, clientX: x, clientY: y } = event;
     if (!data) return false;
     const [{ view }, clip] = [this, clipOf(data)];
     if (view.state.readOnly) return this.refuseLocked(clip);
-    // CodeMirror moves what was dragged from within the text.
-    if (clip.text === copied && clip.files.length === 0) return false;
-    view.focus();
     const anchor = view.posAtCoords({ x, y }, false);
+    if (clip.text === copied && clip.files.length === 0) {
+      // CodeMirror moves words, and makes the suggestion of a move.
+      if (!(copiedCells || copied.includes("\n")) || view.state.facet(suggests)) return false;
+      const copies = /Mac/.test(navigator.platform) ? event.altKey : event.ctrlKey;
+      if (this.dragging && !copies) return this.move(copied, anchor);
+    }
+    view.focus();
     view.dispatch({ selection: { anchor }, userEvent: "select.pointer" });
     return this.take(clip, true);
+  }
+
+  /** Lines and cells are cut and then pasted, under the rules that each of those has. */
+  private move(text: string, position: number): boolean {
+    const { view } = this;
+    const { from, to } = view.state.selection.main;
+    this.dragging = false;
+    if (position >= from && position <= to) return true;
+    const click = view.state.update({
+      selection: { anchor: position },
+      userEvent: "select.pointer",
+    });
+    const cut = view.state.update({ changes: { from, to }, userEvent: "delete.cut" });
+    const anchor = cut.changes.mapPos(click.newSelection.main.head);
+    const step = cut.state.update({ selection: { anchor } });
+    const spot = new Spot(step.state);
+    const row = rowInstead(spot, cellAt(view.state, from)?.column);
+    const spec = (row ? placeText(spot, row) : placeOwn(spot, text)) ?? spot.replace(text);
+    const paste = step.state.update({ ...spec, userEvent: "input.paste" });
+    view.focus();
+    // Nothing is cut if the paste is refused.
+    view.dispatch(
+      paste.docChanged ? [cut, step, paste] : [view.state.update({ effects: paste.effects })],
+    );
+    return true;
   }
 
   /** Opens the system's dialog for choosing files. */
@@ -203,15 +250,9 @@ class Paster {
     if (!isRich(clip, spot)) {
       const becomesLink = isAddress(clip.text) && spot.from < spot.to && !spot.verbatim;
       if (!clip.text) return true;
-      const own = clip.text === copied;
       return this.apply(
         (becomesLink && linkTo(spot.state, clip.text)) ||
-          (own &&
-            copiedCells &&
-            !spot.verbatim &&
-            spot.cell &&
-            fillCells(spot.state, spot.from, [copiedCells])) ||
-          placeText(spot, clip.text, own),
+          (clip.text === copied ? placeOwn : placeText)(spot, clip.text),
       );
     }
     if (converter) this.takeRich(clip);
@@ -282,7 +323,15 @@ class Paster {
 }
 
 const plugin = ViewPlugin.define((view, helpers: Helpers) => new Paster(view, helpers), {
-  eventObservers: { focus: () => void load() },
+  eventObservers: {
+    focus: () => void load(),
+    dragstart() {
+      this.dragging = true;
+    },
+    dragend() {
+      this.dragging = false;
+    },
+  },
   eventHandlers: {
     paste(event) {
       return this.paste(event);

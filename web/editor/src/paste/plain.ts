@@ -1,7 +1,7 @@
 // Plain text is taken as markdown source, and changed only so that its place stays whole.
 import type { TransactionSpec } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
-import { cellsOf, endOf, type Place, RULE } from "../structure/grid";
+import { cellsOf, endOf, isEmpty, type Place, RULE } from "../structure/grid";
 import { refusal, reshapes, suggests } from "../structure/plans";
 import { fillCells, widened } from "../structure/tables";
 import { codeSpan, continued, longerThanIn } from "./escapes";
@@ -39,7 +39,7 @@ function gridOf(text: string): string[][] {
   return grid.slice(0, -1);
 }
 
-/** Rows of a markdown table go in below the caret's row. */
+/** Rows of a markdown table go in below the caret's row, or in its place if it is empty. */
 function asRows(spot: Spot, { table, row }: Place, lines: string[]): TransactionSpec {
   const rows = lines.filter((line) => !/^[\s|:]*-[\s|:-]*$/.test(line)).map((line) => line.trim());
   const widthOf = (text: string) => cellsOf(spot.state.toText(text).line(1)).length;
@@ -47,10 +47,13 @@ function asRows(spot: Spot, { table, row }: Place, lines: string[]): Transaction
   if (width > table.width && spot.state.facet(suggests)) {
     return refusal("That needs more columns, which cannot be added as a suggestion.");
   }
-  const from = endOf(table.line(row || RULE));
+  const line = table.line(row || RULE);
+  const to = endOf(line);
+  const isSpare = row > 0 && table.cells(row).every(isEmpty) && !spot.state.facet(suggests);
+  const from = isSpare ? endOf(spot.state.doc.line(line.number - 1)) : to;
   const insert = spot.ended(rows.map((text) => `\n${table.margin}${text}`).join(""));
-  const changes = spot.state.changes([widened(table, width), { from, insert }]);
-  const anchor = changes.mapPos(from, 1);
+  const changes = spot.state.changes([widened(table, width), { from, to, insert }]);
+  const anchor = changes.mapPos(to, 1);
   return { changes, selection: { anchor }, annotations: reshapes.of(true) };
 }
 

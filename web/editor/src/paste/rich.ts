@@ -50,15 +50,21 @@ function beside(spot: Spot, words: string, blocks: string, end: number): Transac
 }
 
 /** A list that lands in an item becomes its neighbours, with its kind of marker. */
-function asItems(spot: Spot, items: string[], marker: RegExpExecArray): TransactionSpec {
+function asItems(
+  spot: Spot,
+  items: string[],
+  marker: RegExpExecArray,
+  own: boolean,
+): TransactionSpec {
   const margin = marginAfter(spot.markers.slice(0, marker.index));
   const box = BOX.test(spot.before) ? "[ ] " : "";
+  const keepsKinds = own && items.some((item) => BOX.test(item));
   const isFirst = !spot.before.replace(BOX, "").trim();
   const rest = spot.after.trimStart();
   const markerOf = (index: number) =>
     marker[0].replace(/\d+/, (number) => String(Number(number) + index + Number(!isFirst)));
   const lines = items.map((item, index) => {
-    const text = BOX.test(item) ? item : box + item;
+    const text = keepsKinds || BOX.test(item) ? item : box + item;
     return markerOf(index) + continued(text, " ".repeat(markerOf(index).length));
   });
   // Words that were all of their item keep its box as it was.
@@ -102,11 +108,12 @@ function asBlocks(spot: Spot, { markdown, joins }: Content, plain: string): Tran
   return splitting(spot, lead + text, from, tail);
 }
 
-/** `plain` is the clipboard's plain text. */
+/** `plain` is the clipboard's plain text, and `own` says that it was copied from this editor. */
 export function placeRich(
   spot: Spot,
   content: Content,
   plain: string,
+  own = false,
 ): TransactionSpec | undefined {
   const { state, cell, heading, spans } = spot;
   if (cell) {
@@ -128,5 +135,5 @@ export function placeRich(
   if (content.isPhrase && !isAlone) return asPhrase(spot, spaced(spot, content.words, plain));
   const marker = /(?:[-+*]|\d+[.)])[ \t]+$/.exec(spot.markers);
   const items = marker && content.items;
-  return items ? asItems(spot, items, marker) : asBlocks(spot, content, plain);
+  return items ? asItems(spot, items, marker, own) : asBlocks(spot, content, plain);
 }

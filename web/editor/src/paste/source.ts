@@ -67,5 +67,5 @@ function blocksIn(spot: Spot, text: string, own: boolean): Content | undefined {
 
 export function placeText(spot: Spot, text: string, own = false): TransactionSpec | undefined {
   const blocks = blocksIn(spot, text, own);
-  return blocks ? placeRich(spot, blocks, text) : placePlain(spot, text, own);
+  return blocks ? placeRich(spot, blocks, text, own) : placePlain(spot, text, own);
 }

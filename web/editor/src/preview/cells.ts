@@ -2,6 +2,7 @@
 import { type EditorState, type Extension, Facet, Prec } from "@codemirror/state";
 import { type Command, EditorView, keymap } from "@codemirror/view";
 import { command } from "../commands/formatting";
+import { copyGuard } from "../structure/copies";
 import { fenceCloses } from "../structure/fences";
 import { gapGuard } from "../structure/gaps";
 import { cellAt, isEmpty, tableAt } from "../structure/grid";
@@ -73,6 +74,7 @@ export const cellMoves: Extension = [
   fenceCloses,
   headingGuard,
   tidyOnReplacing,
+  copyGuard,
   cellClicks,
   undoVeto.of((state, changes) =>
     strandsWords(state, changes)

@@ -75,6 +75,20 @@ function isFence(state: EditorState, line: Line): boolean {
   return node.to <= line.to && (node.name !== "FencedCode" || node.lastChild?.name === "CodeMark");
 }
 
+/** With words after it a closing fence closes nothing, and the rest of the text would be code. */
+function writtenAfterFence(tr: Transaction, edit: Edit): TransactionSpec | undefined {
+  const state = tr.startState;
+  const line = state.doc.lineAt(edit.from);
+  if (edit.from !== endOf(line) || !/^[ \t]*[^\s`~]/.test(edit.insert)) return undefined;
+  const close = nodeAt(state, startOf(line), 1, /^FencedCode$/)?.getChildren("CodeMark")[1];
+  if (!close || close.from < line.from || close.from > line.to) return undefined;
+  const below = `${state.sliceDoc(edit.from, line.to)}\n${marginOf(line)}`;
+  return instead(tr, {
+    changes: { ...edit, insert: below + edit.insert },
+    selection: { anchor: tr.newSelection.main.head + below.length },
+  });
+}
+
 function joined(tr: Transaction, edit: Edit): Transaction | TransactionSpec {
   const state = tr.startState;
   const { empty, head } = state.selection.main;
@@ -98,6 +112,7 @@ function joined(tr: Transaction, edit: Edit): Transaction | TransactionSpec {
 export const gapGuard = EditorState.transactionFilter.of((tr) => {
   const [edit, other] = isLocalEdit(tr) ? editsOf(tr.changes) : [];
   if (!edit || other) return tr;
-  if (tr.isUserEvent("input.type") || tr.isUserEvent("input.paste")) return writtenInGap(tr, edit);
+  if (tr.isUserEvent("input.type") || tr.isUserEvent("input.paste"))
+    return writtenAfterFence(tr, edit) ?? writtenInGap(tr, edit);
   return tr.isUserEvent("delete") && !edit.insert ? joined(tr, edit) : tr;
 });

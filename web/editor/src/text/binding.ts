@@ -42,8 +42,9 @@ export class Binding {
       if (tr.isUserEvent("select")) this.history.stopCapturing();
       if (!tr.docChanged || tr.annotation(unshared)) continue;
       // A command, a paste or a drop is an undo step of its own; typing is grouped by pauses.
+      // A move comes as a cut and a paste in one update, which are one step.
       const typed = tr.isUserEvent("input.type") || tr.isUserEvent("delete");
-      if (!typed) this.history.stopCapturing();
+      if (!typed && tr === transactions[0]) this.history.stopCapturing();
       if (tr.isUserEvent(FOR_GOOD)) this.history.removeTrackedOrigin(this);
       this.text.doc?.transact(() => {
         tr.changes.iterChanges((fromA, toA, fromB, _toB, inserted) => {

@@ -1,0 +1,74 @@
+// A selection begins and ends in words, so one of several lines misses the marks at its two ends.
+// What is cut or copied has them, and is the same heading, items or rows wherever it is pasted.
+import { EditorState, type Extension, Prec } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import type { Range } from "../text/anchors";
+import { barePipes, cellAt, endOf, type Place } from "./grid";
+import { wordsOn } from "./headings";
+import { itemOn } from "./items";
+import { editsOf, instead, isLocalEdit, suggests } from "./plans";
+
+/** False for one line, and when suggesting, where the view also holds struck text. */
+function isOfLines(state: EditorState): boolean {
+  const { from, to } = state.selection.main;
+  return to > state.doc.lineAt(from).to && !state.facet(suggests);
+}
+
+/** The selection, with the marks of the item, heading or table whose first word it starts at. */
+function withMarks(state: EditorState): Range {
+  const { from, to } = state.selection.main;
+  const table = cellAt(state, from)?.table;
+  const [first, last] = [state.doc.lineAt(from), state.doc.lineAt(to)];
+  if (table) {
+    const [start, end] = [table.cells(0)[0], table.cells(table.height - 1).at(-1)];
+    if (!start || !end || from > start.words.from || to < end.words.to) return { from, to };
+    const edge = endOf(state.doc.lineAt(table.to));
+    return { from: Math.min(from, table.start), to: Math.max(to, edge) };
+  }
+  const words = (line = first) => itemOn(state, line)?.words ?? wordsOn(state, line);
+  // The lines of one item's paragraph are only words.
+  const item = itemOn(state, first);
+  const isBlock = item ? to > item.wordsEnd.to : first.text.startsWith("#");
+  if (!isBlock || from > words() || /^\s*>/.test(first.text)) return { from, to };
+  return { from: first.from, to: to <= words(last) ? last.from : to };
+}
+
+/** Rows with their outer pipes, and with empty cells for those that were not selected. */
+function wholeRows(text: string, { table, column }: Place, from: number): string {
+  const lines = text.split(/\r?\n/).map((line, index) => {
+    if (index) return line.replace(/^[\s>]*\|?/, "");
+    // Nothing but the row's first pipe can come before the words of its first cell.
+    const start = table.cells(table.rowOf(table.state.doc.lineAt(from)))[0]?.words.from ?? 0;
+    return from < start ? line.replace(/^[\s>]*\|?/, "") : `${"  |".repeat(column)} ${line}`;
+  });
+  if (!lines.at(-1)?.trim()) lines.pop();
+  const rows = lines.map((line) => {
+    const row = `|${/^(\s|:?-+:?\|)/.test(line) ? "" : " "}${line.trimEnd()}`;
+    const closed = /(?<!\\)\|$/.test(row) ? row : `${row} |`;
+    return closed + "  |".repeat(Math.max(0, table.width + 1 - barePipes(closed).length));
+  });
+  return rows.join("\n");
+}
+
+function completed(text: string, state: EditorState): string {
+  if (!isOfLines(state)) return text;
+  const { main } = state.selection;
+  const place = cellAt(state, main.from);
+  if (place && main.to <= place.table.to) return wholeRows(text, place, main.from);
+  const { from, to } = withMarks(state);
+  const words = to < main.to ? text.slice(0, text.lastIndexOf("\n") + 1) : text;
+  return state.sliceDoc(from, main.from) + words;
+}
+
+const cutsMarks = EditorState.transactionFilter.of((tr) => {
+  const state = tr.startState;
+  if (!isLocalEdit(tr) || !tr.isUserEvent("delete.cut") || !isOfLines(state)) return tr;
+  const [edit, range] = [editsOf(tr.changes)[0], withMarks(state)];
+  if (edit?.from === range.from && edit.to === range.to) return tr;
+  return instead(tr, { changes: range, selection: { anchor: range.from } });
+});
+
+export const copyGuard: Extension = [
+  cutsMarks,
+  Prec.high(EditorView.clipboardOutputFilter.of(completed)),
+];
