@@ -237,6 +237,13 @@ AS_SOURCE = [
     ),
     Case("no first marker", plain("a\n- b"), "1. a\n2. b", "ol(li(a)li(b))", "1. ‸"),
     Case("in a task", plain("- [x] a\n- b"), "- [x] a\n- [ ] b", "ul(li(☑ a)li(☐ b))", "- [ ] ‸"),
+    Case(
+        "code in an empty task",
+        plain("```\na\n```"),
+        "- [ ]\n  ```\n  a\n  ```",
+        "ul(li(☐ pre(code(a\n))))",
+        "- [ ] ‸",
+    ),
     Case("a table", plain(GRID), f"x\n\n{GRID}\n\ny", f"p(x){GRID_SHOWN}p(y)", "x ‸ y"),
     Case("a table first", plain(GRID), f"{GRID}\n\ny", f"{GRID_SHOWN}p(y)", "‸y"),
     Case(

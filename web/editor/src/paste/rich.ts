@@ -97,7 +97,8 @@ function asBlocks(spot: Spot, { markdown, joins }: Content, plain: string): Tran
   if (before.trim() && joins.start) {
     lead = /^[ \u00a0]/.test(plain) && /\S$/.test(before) ? " " : "";
   } else if (before.trim()) {
-    lead = gap;
+    // A task with no words ends at a blank line.
+    lead = before.replace(BOX, "") ? gap : `\n${margin}`;
     from -= trailingSpace(before);
   } else if (margin === spot.markers && line.number > 1) {
     if (!isBlank(state.doc.line(line.number - 1).text)) lead = `\n${margin}`;
