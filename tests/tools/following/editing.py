@@ -40,6 +40,8 @@ class Editing:
             for _ in range(steps):
                 self._past.append((self.oracle.text, self.oracle.descent))
                 act = self.rng.choices((*acts, self._restart), (3, 3, 4, 6, 3, 5, 0.3))[0]
+                if self.oracle.text == _UNITS and act != self._restore:
+                    act = self._type  # no passage is left to work on
                 self.done[act.__name__[1:]] += 1
                 self.story.append(act.__name__[1:])
                 await act()

@@ -82,7 +82,8 @@ class Oracle:
                     raise Wrong("attached to its returned words", f"{detail}, not at {own}")
                 self.returns += bool(strangers)
             if words == mark.words:
-                mark.is_in_doubt = False
+                # If doubt has put it on its twin, the text never tells of that afterwards.
+                mark.is_in_doubt &= bool(is_on_twin)
             elif any(self._is_own(mark, at) for at in _places(self.text, mark.words)):
                 mark.is_in_doubt |= mark.has_twin
             mark.characters, mark.last_read = set(on), words
