@@ -115,13 +115,18 @@ def with_twins(text: str, trace: Trace, found: Sequence[int], own: int | None) -
     return trace._replace(twins=len(twins), likeness=likeness)
 
 
-def with_trace(traces: Sequence[Trace], new: Trace) -> tuple[Trace, ...]:
-    """The first and the newest always stay. What was only a step in deleting goes first."""
+def with_trace(traces: Sequence[Trace], new: Trace, source: str) -> tuple[Trace, ...]:
+    """The newest always stays, and the first that reads as the mark's `source`, or else the first.
+
+    What was only a step in deleting goes before any other.
+    """
     same = new.words, passage_of(new)
     kept = [*(trace for trace in traces if (trace.words, passage_of(trace)) != same), new]
     if len(kept) > MOST_TRACES:
-        middle = range(1, len(kept) - 1)
-        del kept[next((i for i in middle if is_remnant(kept[i].words, kept[i - 1].words)), 1)]
+        first = next((i for i, trace in enumerate(kept) if trace.words == source), 0)
+        spare = [i for i in range(len(kept) - 1) if i != first]
+        steps = (i for i in spare if i and is_remnant(kept[i].words, kept[i - 1].words))
+        del kept[next(steps, spare[0])]
     return tuple(kept)
 
 
@@ -140,6 +145,20 @@ def holds_most(text: str, words: str) -> bool:
     return 2 * sum(piece in text for piece in pieces) > len(pieces)
 
 
+def is_stranded(text: str, trace: Trace, span: Span) -> bool:
+    """Whether the words still stand there, but amid other text. A diff can leave them so."""
+    if text[span.start : span.end] != trace.words:
+        return False
+    if 2 * _agreement(text, trace, span.start) >= CONTEXT:
+        return False
+    return _is_distinctive(trace.words) or not reads_at(text, passage_of(trace), span.start)
+
+
+def reads_at(text: str, passage: Passage, start: int) -> bool:
+    """Whether the words at `start` have their whole passage around them."""
+    return text.startswith(passage.text, max(start - passage.lead, 0))
+
+
 def in_place(text: str, trace: Trace, left: Span, count_new: NewCount) -> int | None:
     """Where the words are again, if that is over or beside what is `left` of the mark."""
     size, places = len(trace.words), []
@@ -150,8 +169,12 @@ def in_place(text: str, trace: Trace, left: Span, count_new: NewCount) -> int | 
         end = start + size
         kept = max(min(end, left.end) - max(start, left.start), 0)
         new = count_new(start, end)
-        # A twin that lay beside the mark does not become its words by being edited.
-        if new and (not trace.twins or new + kept >= size) and _fits(text, trace, start):
+        # A twin that lay beside the mark does not become its words by being edited. But a diff
+        # may finish what is left of them with old letters from beside it.
+        is_own = not trace.twins or size - new - kept <= kept
+        if new and kept and not is_own:
+            is_own = _agreement(text, trace, start) >= trace.likeness + _CLEAR_LEAD
+        if new and is_own and _fits(text, trace, start):
             places.append(start)
     return places[0] if len(places) == 1 else None
 
@@ -191,6 +214,12 @@ def elsewhere(text: str, trace: Trace, places: Sequence[int], count_new: NewCoun
     is_complete = agreement == len(trace.before) + len(trace.after)
     lead = agreement - max([trace.likeness, *agreements.values()])
     return best if lead >= (1 if is_complete else _CLEAR_LEAD) else None
+
+
+def is_among_twins(trace: Trace, places: Sequence[int], count_new: NewCount) -> bool:
+    """Whether the words are back by their number, and a twin has come with them."""
+    new = sum(bool(count_new(at, at + len(trace.words))) for at in places)
+    return new > 1 and len(places) == trace.twins + 1
 
 
 def _copies_a_twin(text: str, trace: Trace, start: int, places: Sequence[int]) -> bool:

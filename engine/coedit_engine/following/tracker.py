@@ -17,7 +17,7 @@ from coedit_engine.crdt.updates import Update
 from coedit_engine.following import matching
 from coedit_engine.following.arrivals import Arrivals, locate_arrivals
 from coedit_engine.following.keys import KeyFilter
-from coedit_engine.following.matching import Passage, holds_most, is_remnant
+from coedit_engine.following.matching import CONTEXT, Passage, holds_most, is_remnant
 from coedit_engine.following.search import MOST_PLACES, find_all
 from coedit_engine.following.watchlist import Watchlist
 from coedit_engine.marks import Anchor, Mark, Trace
@@ -61,6 +61,7 @@ class Tracker:
     def __init__(self, document: Document, marks: Mapping[str, Mark]) -> None:
         self._document, self._marks = document, marks
         self._watched = Watchlist()
+        self._margins = Watchlist()  # the context of marks, which a diff may take from them
         self._unwatched: set[str] = set()
         self._sought: dict[str, list[tuple[Trace, Passage]]] = {}
         self._keys = KeyFilter(self._sought)
@@ -94,6 +95,7 @@ class Tracker:
 
     def _unwatch(self, mark_id: str) -> None:
         self._watched.remove(mark_id)
+        self._margins.remove(mark_id)
         self._keys.places.remove(mark_id)
         self._unwatched.add(mark_id)
 
@@ -115,11 +117,11 @@ class Tracker:
             if self._watch(self._marks[mark_id]):
                 touched.add(mark_id)
             yield
+        by_key = sum(end - start for _, start, end in deleted) <= _KEY_UNITS
         for ids in deleted:
-            touched.update(self._watched.on(*ids))
+            touched.update(self._watched.on(*ids), () if by_key else self._margins.on(*ids))
             yield
         if touched := touched - self._touched.keys():
-            by_key = sum(end - start for _, start, end in deleted) <= _KEY_UNITS
             yield from self._document.laying_out()
             yield from self._touch(touched, by_key)
 
@@ -129,6 +131,9 @@ class Tracker:
             return False
         self._watched.add(mark.id, self._ids(mark, held))
         text = self._document.text
+        if mark.source and held.end - held.start == len(mark.source):
+            wide = Span(max(held.start - CONTEXT, 0), min(held.end + CONTEXT, len(text)))
+            self._margins.add(mark.id, self._ids(mark, wide))
         if mark.traces and mark.anchor:
             around = Span(max(held.start - 1, 0), min(held.end + 1, len(text)))
             self._keys.places.add(mark.id, [*self._ids(mark, around), *anchored_ids(mark.anchor)])
@@ -190,17 +195,29 @@ class Tracker:
         arrivals = yield from locate_arrivals(self._document, added)
         text, sought = self._document.text, dict(self._sought) if arrivals else {}
         shaken: dict[str, _Touch] = {}  # those that did lose words
+        stranded = []  # words that need no context to be known, and have only now lost theirs
         for mark_id, touch in touched.items():
             self._unwatch(mark_id)
             mark, left = self._marks[mark_id], self._resolve(touch.anchor)
             rest = text[left.start : left.end] if left else ""
-            if rest != touch.words:
+            lost = [
+                trace
+                for trace in touch.traces
+                if trace.words != rest or (left and self._has_lost_sentence(mark, trace, left))
+            ]
+            if rest != touch.words or any(trace.words == rest for trace in lost):
                 shaken[mark_id] = touch
-            if (traced := _traced(mark, touch, rest)) != mark:
+            if (traced := _traced(mark, touch, lost, rest)) != mark:
                 outcome.moves[mark_id] = Move(traced)
             sought[mark_id] = _sought_for(traced)
+            for trace in touch.traces if arrivals and not mark.context else ():
+                if left and matching.is_stranded(text, trace, left):
+                    # They are still there, so their number tells nothing. Only the context can.
+                    uncounted = trace._replace(twins=MOST_PLACES)
+                    stranded.append((traced, uncounted, matching.passage_of(trace), False))
             yield
         away = yield from self._seek_in_place(sought, shaken, arrivals, outcome)
+        away += stranded
         found = yield from find_all(text, [passage.text for _, _, passage, _ in away])
         moved = set()
         for mark, trace, passage, is_gone in away:
@@ -212,6 +229,8 @@ class Tracker:
                 moved.add(mark.id)
             elif is_gone and not any(arrivals.count(at, at + len(trace.words)) for at in places):
                 outcome.copied.append(Copied(mark, trace, places))
+            elif matching.is_among_twins(trace, places, arrivals.count):
+                _count_as_twin(outcome, mark, trace)
             yield
         outcome.copied = [copied for copied in outcome.copied if copied.mark.id not in moved]
 
@@ -238,12 +257,13 @@ class Tracker:
                 if (start := matching.in_place(text, trace, held, arrivals.count)) is not None:
                     outcome.moves[mark_id] = self._move(mark, trace, start)
                     # These may be other words like them, if their sentence has come elsewhere.
-                    if not text.startswith(passage.text, max(start - passage.lead, 0)):
+                    if not matching.reads_at(text, passage, start):
                         unsure.append((mark, trace, passage, False))
                     break
                 # A mark that still has most of its words leaves them only in the write that
                 # changed them. A diff can make a move look like that.
                 is_held = holds_most(rest, trace.words)
+                is_held = is_held and not self._has_lost_sentence(mark, trace, held)
                 is_gone = bool(
                     touch and trace.twins and not is_held and holds_most(touch.words, trace.words)
                 )
@@ -251,6 +271,9 @@ class Tracker:
                 if is_gone or (may_have_come and (touch or not is_held)):
                     away.append((mark, trace, passage, is_gone))
         return [each for each in away if not _is_placed(outcome, each[0])] + unsure
+
+    def _has_lost_sentence(self, mark: Mark, trace: Trace, span: Span) -> bool:
+        return bool(mark.context) and matching.is_stranded(self._document.text, trace, span)
 
     def follow_copies(
         self, copied: Sequence[Copied], past: Document, outcome: Outcome
@@ -328,18 +351,32 @@ def _is_placed(outcome: Outcome, mark: Mark) -> bool:
     return mark.id in outcome.moves and outcome.moves[mark.id].utf16_span is not None
 
 
+def _count_as_twin(outcome: Outcome, mark: Mark, trace: Trace) -> None:
+    """Or else the first of those places to be deleted and brought back would pass for its own."""
+    move = outcome.moves.get(mark.id, Move(mark))
+    counted = trace._replace(twins=trace.twins + 1)
+    traces = tuple(counted if each == trace else each for each in move.mark.traces)
+    outcome.moves[mark.id] = move._replace(mark=replace(move.mark, traces=traces))
+
+
 def _sought_for(mark: Mark) -> list[tuple[Trace, Passage]]:
-    """The longest first, since a shorter wording may be a part of it."""
-    traces = sorted(mark.traces, key=lambda trace: len(trace.words))
+    """The longest first, since a shorter wording may be a part of it.
+
+    Of equals, that in the sentence that it was made in, and then the newest.
+    """
+    made = (mark.source, *mark.context)
+    traces = sorted(
+        mark.traces,
+        key=lambda each: (len(each.words), (each.words, each.before, each.after) == made),
+    )
     return [(trace, matching.passage_of(trace)) for trace in reversed(traces)]
 
 
-def _traced(mark: Mark, touch: _Touch, rest: str) -> Mark:
+def _traced(mark: Mark, touch: _Touch, lost: Iterable[Trace], rest: str) -> Mark:
     """The mark with the traces of what it has lost, now that `rest` is left of its words."""
     traces = mark.traces
-    for trace in touch.traces:
-        if trace.words != rest:
-            traces = matching.with_trace(traces, trace)
+    for trace in lost:
+        traces = matching.with_trace(traces, trace, mark.source)
     is_lost = mark.lost_place
     if not mark.source and rest != touch.words:
         is_lost |= not (rest.strip() if touch.by_key else holds_most(rest, touch.words))

@@ -223,6 +223,131 @@ async def test_a_word_goes_with_its_sentence_and_not_to_a_twin_that_takes_its_pl
     assert await place(doc, mark) == (len(RISKS + twin + COSTS), "A")
 
 
+async def test_its_first_wording_is_remembered_though_it_came_back_in_between(server):
+    doc = await server.create(TEXT)
+    mark, at = await comment(doc), TEXT.index("first")
+    async with Client(doc) as client:
+        await client.type("very ", at)
+        await client.type("", at, 5)
+        for word in ("third", "final", "worst"):
+            await client.saved()
+            await client.type(word, at, 5)
+        await client.saved()
+    await set_text(doc, RISKS + COSTS)
+    await set_text(doc, RISKS + COSTS + PLAN)
+    assert await is_on(doc, mark, WORDS)
+
+
+async def test_returning_words_may_end_in_an_old_letter_though_they_have_a_twin(server, edit):
+    doc = await server.create(f"{TEXT}Last year's note: {WORDS}\n")
+    mark, at = await comment(doc), TEXT.index("May.")
+    async with Client(doc) as client:
+        await client.type("", at, len("May. Each team gets 10 days to prepare"))
+        await client.saved()
+    await edit(doc, (at, 0, "May"))
+    assert await is_on(doc, mark, WORDS)
+
+
+async def test_words_put_together_around_their_remnant_are_told_from_a_twin_by_context(server):
+    old = "Our launch moves to our first "
+    doc = await server.create(f"{TEXT.replace(WORDS, old + WORDS)}Last year's note: {WORDS}\n")
+    mark, at = await comment(doc), TEXT.index(WORDS) + len(old)
+    async with Client(doc) as client:
+        for gone in ("The launch moves to ", "the first "):
+            await client.type("", at, len(gone))
+            await client.saved()
+        before = client.ydoc.get_state()
+        client.edit(at - len("our first "), "the", len("our"))
+        client.edit(at - len(old), "The", len("Our"))
+        await client.send_update(client.ydoc.get_update(before))
+        await client.saved()
+    assert await is_on(doc, mark, WORDS)
+
+
+async def test_a_word_that_was_left_in_other_text_returns_to_its_own_sentence(server):
+    own, other = "Each team gets 10 days to prepare.\n\n", "We must order 10 chairs for it.\n\n"
+    doc = await server.create(own + COSTS)
+    mark = await comment(doc, "10")
+    async with Client(doc) as client:
+        await client.type(" chairs for it", own.index(" days"), len(" days to prepare"))
+        await client.type("We must order", 0, len("Each team gets"))
+        await client.type("", 0, len(other))
+        await client.type(other + own)
+        await client.saved()
+    assert await place(doc, mark) == (len(COSTS + other) + own.index("10"), "10")
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+async def test_a_word_that_a_diff_keeps_for_other_text_goes_with_its_sentence(
+    server, edit, at_once
+):
+    own, other = "Each team gets 10 days to prepare.\n\n", "We must order 10 chairs for it.\n\n"
+    doc = await server.create(own + COSTS)
+    mark = await comment(doc, "10")
+    around = (own.index("days"), len("days to prepare"), "chairs for it"), (0, 14, "We must order")
+    back = (len(other + COSTS), 0, own)
+    if at_once:
+        await edit(doc, *around, back)
+    else:
+        await edit(doc, *around)
+        assert await place(doc, mark) == (other.index("10"), "10")
+        await server.restart()
+        await edit(doc, back)
+    assert await place(doc, mark) == (len(other + COSTS) + own.index("10"), "10")
+
+
+async def test_a_word_that_a_diff_writes_around_goes_with_its_sentence(server):
+    own = "Each team that comes gets 10 days to prepare.\n\n"
+    doc = await server.create(own + COSTS)
+    mark, at = await comment(doc, "10"), own.index("10")
+    async with Client(doc) as client:
+        before = client.ydoc.get_state()
+        client.edit(at + 2, " chairs and has two"), client.edit(at, "a room with ")
+        client.edit(0, "The", len("Each")), client.edit(len(client.text), own)
+        await client.send_update(client.ydoc.get_update(before))
+        await client.saved()
+    assert await place(doc, mark) == ((await doc.text()).index(own) + at, "10")
+
+
+@pytest.mark.parametrize("is_own", [True, False], ids=["its paragraph", "the twin's"])
+async def test_words_that_a_diff_keeps_for_a_twin_go_only_to_their_own_paragraph(server, is_own):
+    twin = f"Last year's note: {WORDS} It did not.\n\n"
+    doc = await server.create(PLAN + COSTS + twin)
+    mark, at = await comment(doc), PLAN.index(WORDS)
+    async with Client(doc) as client:
+        before = client.ydoc.get_state()
+        client.edit(len(PLAN + COSTS), PLAN if is_own else twin, len(twin))
+        client.edit(at + len(WORDS), " It did not.\n\n", len(PLAN) - at - len(WORDS))
+        client.edit(0, "Last year's note: ", at)
+        await client.send_update(client.ydoc.get_update(before))
+        await client.saved()
+    assert await place(doc, mark) == (
+        len(twin + COSTS) + at if is_own else twin.index(WORDS),
+        WORDS,
+    )
+
+
+async def test_a_twin_that_returned_with_the_words_is_still_a_twin(server, edit):
+    one, other = f"First: {WORDS}\n", f"Second: {WORDS}\n"
+    doc = await server.create(TEXT + other)
+    mark = await comment(doc)
+    await edit(doc, (len(TEXT), len(other), ""), (0, len(PLAN), ""))
+    await edit(doc, (len(RISKS + COSTS), 0, other), (len(RISKS), 0, one))
+    await edit(doc, (end := len(RISKS + one + COSTS), len(other), ""))
+    await edit(doc, (end, 0, other))
+    assert await place(doc, mark) is None
+    await edit(doc, (0, 0, PLAN))
+    assert await is_on(doc, mark, WORDS)
+
+
+async def test_a_word_stays_in_its_edited_sentence_when_the_old_one_is_quoted(server, edit):
+    doc = await server.create(TEXT)
+    mark = await comment(doc, "10")
+    await edit(doc, (TEXT.index("days"), 4, "weeks"))
+    await edit(doc, (len(TEXT) + 1, 0, PLAN))
+    assert await is_on(doc, mark, "10")
+
+
 async def test_a_short_line_is_its_own_context(server, edit):
     doc = await server.create(TEXT)
     mark = await comment(doc, "Rain")
