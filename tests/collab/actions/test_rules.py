@@ -158,7 +158,7 @@ async def test_no_writing_route_is_left_out_above(server):
         *("/title", "/file-format", "/access-links", "/versions", "/events/ack"),
         *("/presence", "/presence/disconnect", "/bridge/presence", "/bridge/comments/resolve"),
         *("/marks/resolve", "/marks/unresolve", "/bridge/marks/resolve"),
-        *("/attachments", "/attachments/{file:path}", "/tracking"),
+        *("/attachments", "/attachments/{file:path}", "/tracking", "/authors/rename"),
     }
     assert open_to_agents - tried == leave_the_text_alone
 
