@@ -9,6 +9,8 @@ from coedit_engine.text.lines import line_end, line_start
 from coedit_engine.text.spans import Edit, Span
 
 _ITEM = re.compile(r"[ \t>]*+(?:([-*+])|\d{1,9}([.)]))[ \t]")
+_MARKER = re.compile(r"((?:[ \t]*+>)*+)([ \t]*+)(?:[-*+]|\d{1,9}[.)])[ \t]++(?:\[.\] ++)?")
+_NEXT_LINE = re.compile(r"(?:[ \t>]*+\r?\n)*+(?:[ \t]*+>)*+([ \t]*+)")
 _SPACED_ITEM = re.compile(r"\n[ \t\r]*+\n ?(?:[-*+]|\d{1,9}[.)])[ \t]")
 
 
@@ -23,10 +25,12 @@ def continues(text: str, block: Block, item: str) -> bool:
 
 
 def without_gap(finder: Finder, text: str, edit: Edit) -> Edit:
-    """An edit of whole items leaves no blank line before the next one."""
+    """An edit of whole items leaves no blank line before the next one, and no bare marker."""
     start, end, new = edit
     if start == end or (new and not new.endswith("\n")) or end != line_end(text, end):
         return edit
+    if not new and (lines := _emptied_item(finder, text, edit)):
+        return Edit(*lines, "")
     first, following = line_start(text, start), text.find("\n", end) + 1
     if not following or text[first:start].strip("> \t") or not _ITEM.match(text, following):
         return edit
@@ -37,6 +41,18 @@ def without_gap(finder: Finder, text: str, edit: Edit) -> Edit:
         return Edit(start, end, new.rstrip("\r\n")) if one_line_end else edit
     above = text[line_start(text, first - 1) : first] if first else ""
     return Edit(first, following, "") if above.strip() or first < start else edit
+
+
+def _emptied_item(finder: Finder, text: str, edit: Edit) -> Span | None:
+    """The lines of the item whose words all go, unless more of it follows them."""
+    first, following = line_start(text, edit.start), text.find("\n", edit.end) + 1 or len(text)
+    marker = _MARKER.fullmatch(text, first, edit.start)
+    if not marker or not (below := _NEXT_LINE.match(text, following)):
+        return None
+    is_parted = "\n" in below[0] or following == len(text) or _ITEM.match(text, following)
+    if not is_parted or len(below[1]) > len(marker[2]) + 1 or not _is_item(finder, text, first):
+        return None
+    return Span(first, following)
 
 
 def _is_item(finder: Finder, text: str, line: int) -> bool:

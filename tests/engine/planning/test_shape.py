@@ -247,6 +247,13 @@ def test_pipes_in_code_are_no_table():
         ("- a\n  - b\n- c\n", edit("- b"), "- a\n- c\n"),
         ("- a\n- b\n- c\n", edit("- b", "- x\n"), "- a\n- x\n- c\n"),
         ("```\n- a\n- b\n- c\n```\n", edit("- b"), "```\n- a\n\n- c\n```\n"),
+        ("- a\n- **b**: c\n  d\n- e\n", edit("b: c d"), "- a\n- e\n"),
+        ("- a\n  1. b\n- c\n", edit("b"), "- a\n- c\n"),
+        ("- a\n- [ ] b\n\nc\n", edit("b"), "- a\n\nc\n"),
+        ("a\n\n- b\n- c\n", edit("b"), "a\n\n- c\n"),
+        ("- a\n- b\n  - c\n", edit("b"), "- a\n- \n  - c\n"),
+        ("- a\n- b\nc\n", edit("b"), "- a\n- \nc\n"),
+        ("```\n- a\n- b\n- c\n```\n", edit("b"), "```\n- a\n- \n- c\n```\n"),
     ],
 )
 def test_a_tight_list_stays_tight(text, op, expected):
