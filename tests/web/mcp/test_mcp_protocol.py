@@ -153,6 +153,23 @@ async def test_an_argument_that_is_filled_with_a_blank_is_as_if_left_out(server,
     )
 
 
+async def test_a_change_that_was_settled_is_read_by_the_id_that_its_event_gives(server):
+    doc = await server.create("A cat and a hen.")
+    agent = await doc.link(kind="agent")
+    ok(await doc.request("PUT", "tracking", {"enabled": True}))
+    for quote, content in (("cat", "dog"), ("hen", "owl")):
+        await succeeds(server, "edit", link=agent.url, quote=quote, content=content)
+    first, second = (each["id"] for each in ok(await doc.get("changes"))["changes"])
+    ok(await doc.op("change.revert", changeId=first))
+    ok(await doc.op("change.keep", changeId=second))
+    read = await succeeds(server, "read", link=agent.url, mark_id=first)
+    assert '"cat" to "dog" (reverted by' in read
+    (listed,) = ok(await doc.get(f"changes?status=settled&changeId={second}"))["changes"]
+    assert listed["status"] == "kept"
+    missing = await call_tool(server, "read", {"link": agent.url, "mark_id": "none"})
+    assert missing[0].startswith("NOT_FOUND")
+
+
 async def test_empty_content_deletes_and_null_content_does_not(server):
     doc = await server.create("A cat.")
     edit = {"link": doc.url, "quote": " cat"}

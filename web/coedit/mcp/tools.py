@@ -141,6 +141,9 @@ class Read(_OnDocument):
         if self.mark_id is None:
             part = self.section, self.start, self.skip_marks
             return await asyncio.to_thread(document_text, state | {"changes": changes}, *part)
+        if "tracking" in state and self.mark_id not in state["marks"]:
+            settled = await document.get("/changes", status="settled", changeId=self.mark_id)
+            changes += settled["changes"]
         for change in changes:
             if change["id"] == self.mark_id:
                 return f"At revision {state['revision']}:\n{change_text(change)}"
