@@ -50,6 +50,9 @@ Position = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_p
 Occurrence = Annotated[int, Field(ge=0, le=2**31)] | Literal["first", "last"]
 ChangeKind = Literal["insert", "delete", "replace"]
 _SUGGESTED = tuple(f"suggestion.{kind}.added" for kind in get_args(ChangeKind))
+_WORDS = ("text", "reason", "summary", "comment", "message", "note", "content")
+_PLACES = ("section", "heading", "anchor", "line", "find", "contextBefore", "contextAfter")
+_REPLY_INSTEAD = dict.fromkeys(_WORDS, "send those words as a `comment.reply`")
 
 
 class _Model(BaseModel):
@@ -86,6 +89,8 @@ class Op(_Model):
     # It settles a mark as that read at the base revision. No version is kept before a person's.
     is_verdict: ClassVar[bool] = False
     sets_whole_text: ClassVar[bool] = False
+    # Fields that it lacks, with what to send. They are refused even if it passes over other ones.
+    instead: ClassVar[Mapping[str, str]] = {}
 
     type: str
 
@@ -176,6 +181,7 @@ class CommentAdd(Targeted):
 
     model_config = ConfigDict(extra="ignore")
     events = ("comment.added",)
+    instead = dict.fromkeys(_PLACES, "aim it by `quote`, `target` or `ref`")
     is_quick = True
 
     type: Literal["comment.add"]
@@ -216,11 +222,14 @@ class CommentResolve(OnMark):
     """Resolves a comment, or opens it again."""
 
     events = ("comment.resolved", "comment.unresolved")
+    instead = _REPLY_INSTEAD
 
     type: Literal["comment.resolve", "comment.unresolve"]
 
 
 class Change(Targeted):
+    instead = dict.fromkeys(["reason"], "give the reason in `text`")
+
     kind: ChangeKind
     content: Text | None = Field(None, description="For an insert, it goes right after the target.")
     text: Text | None = Field(None, description="The reason for the change.")
@@ -296,6 +305,7 @@ class SuggestionDrop(OnMark):
     """An editor rejects any suggestion; the link that made one may withdraw it."""
 
     events = ("suggestion.rejected",)
+    instead = _REPLY_INSTEAD
 
     type: Literal["suggestion.reject", "suggestion.withdraw"]
 
@@ -494,6 +504,7 @@ class Review(Op):
 
     model_config = ConfigDict(extra="ignore")
     events = ("review.requested", "review.finished")
+    instead = dict.fromkeys(_WORDS[1:], "put those words in `text`")
 
     type: Literal["review.request", "review.finish"]
     text: Text | None = None
@@ -527,6 +538,11 @@ def parse_op(item: object, index: int) -> Op:
         raise InvalidRequest(
             f"`type` must be one of: {', '.join(OP_TYPES)}.", field="type", opIndex=index
         )
+    is_aimed = any(item.get(field) for field in Aim.model_fields)
+    for field, advice in OP_TYPES[name].instead.items():
+        if item.get(field) and not (is_aimed and field in _PLACES):
+            message = f"In `{name}`, `{field}` {_PROBLEMS['extra_forbidden']}; {advice}."
+            raise InvalidRequest(message, field=field, opIndex=index)
     try:
         return OP_TYPES[name].model_validate(item)
     except ValidationError as error:

@@ -149,7 +149,9 @@ class BlockIndex(Sequence[Block]):
             return found[0]
         if found:
             raise AnchorAmbiguous(
-                "Several headings have this title. Use a block's ref or a quote instead.",
+                "Several headings have this title. Use an op that takes a block's ref or a quote, "
+                "such as `text.insert`. A quoted heading is only that line: to move a section, "
+                "quote all of it.",
                 candidates=candidates(self.text, [Span(s.start, s.body) for s in found]),
             )
         outline = list(islice(self.sections(), 2000))

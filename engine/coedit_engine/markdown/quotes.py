@@ -4,7 +4,8 @@ import re
 from array import array
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple
 
@@ -23,11 +24,12 @@ from coedit_engine.text.characters import (
     whole_characters,
 )
 from coedit_engine.text.folding import fold, fold_character, folded_shape
-from coedit_engine.text.lines import UNSPACED
+from coedit_engine.text.lines import UNSPACED, line_end, line_start
 from coedit_engine.text.spans import Edit, Span
 
 MOST_CANDIDATES = 20
 _GAP = re.compile(rf" (?<=[{UNSPACED}] )(?=[{UNSPACED}])")
+_LAYOUT = re.compile(r"\A\s*+(?:[-*+]|\d{1,9}[.)]) |\|")  # an item's marker, or a row's pipes
 _CONTEXT = 40  # characters shown on each side of a candidate
 _CONTEXT_REACH = 200  # how far from a match a target's context may lie
 
@@ -98,7 +100,18 @@ class Finder:
                 "`candidates`.",
                 candidates=candidates(text, [match.span for match in elsewhere]),
             )
-        raise not_found(text, needle, scope)
+        raise not_found(text, needle, scope, self._laid_out(text, needle, scope))
+
+    def _laid_out(self, text: str, quote: str, scope: Span) -> list[Span]:
+        """The lines meant by a quote that is half source: shown words, with pipes or a marker."""
+        words = _LAYOUT.sub(" ", quote).strip()
+        if words and words != quote.strip():
+            with suppress(AnchorNotFound):
+                return [
+                    Span(line_start(text, start), line_end(text, end))
+                    for (start, end), *_ in islice(self.find_all(text, words, scope), 3)
+                ]
+        return []
 
     def find_all(self, text: str, quote: str, scope: Span | None = None) -> Iterator[Match]:
         scope = scope or Span(0, len(text))
@@ -250,8 +263,8 @@ def candidates(text: str, spans: Iterable[Span]) -> list[dict[str, Any]]:
     return found
 
 
-def not_found(text: str, quote: str, scope: Span) -> AnchorNotFound:
-    near = candidates(text, _near_matches(text, quote, scope))
+def not_found(text: str, quote: str, scope: Span, meant: Sequence[Span] = ()) -> AnchorNotFound:
+    near = candidates(text, meant or _near_matches(text, quote, scope))
     advice = "Use one of `candidates`, or read" if near else "Read"
     return AnchorNotFound(
         f"The quote was not found. {advice} the document again and copy its words.",

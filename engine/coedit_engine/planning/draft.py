@@ -70,10 +70,12 @@ class Draft:
     def mark(self, mark_id: str, *, or_settled: bool = False) -> Mark:
         mark = self._marks.get(mark_id) or self.context.marks.get(mark_id)
         if self._change(mark_id):
-            raise InvalidRequest(
-                "This is a tracked change. Use a `change.` op, or `comment.reply`.",
-                field="markId",
+            advice = (
+                "Use a `change.` op, or `comment.reply`."
+                if self.context.author.kind == "human"
+                else "Answer it with `comment.reply`. To take back your own, edit the words back."
             )
+            raise InvalidRequest(f"This is a tracked change. {advice}", field="markId")
         if mark is None or mark.status == "deleted":
             raise NotFound(
                 "There is no such comment or suggestion. It may have been deleted; "
@@ -83,7 +85,8 @@ class Draft:
         if mark.status != "pending":
             if or_settled:
                 return mark
-            raise NotFound("This mark has been settled. Reopen it first.", markId=mark_id)
+            advice = "Reopen it first." if self.context.may_edit else "Reply, or make a new one."
+            raise NotFound(f"This mark has been settled{_fate(mark)}. {advice}", markId=mark_id)
         return replace(mark, lost_place=True) if self._has_lost_place(mark) else mark
 
     def thread(self, mark_id: str) -> Mark:
@@ -252,6 +255,13 @@ class Draft:
         units += utf16_length(self.text[offset:start])
         self._counted = (start, units)
         return Span(units, units + utf16_length(self.text[start:end]))
+
+
+def _fate(mark: Mark) -> str:
+    if mark.settled is None:
+        return ""
+    verb = "resolved" if mark.resolved else "withdrew" if mark.settled.withdrawn else mark.status
+    return f": {mark.settled.author.by} {verb} it"
 
 
 @singledispatch

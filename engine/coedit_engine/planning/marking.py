@@ -4,10 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from coedit_engine import ops
-from coedit_engine.errors import Forbidden, InvalidRequest, Refusal, StaleBase, SuggestionOutdated
+from coedit_engine.errors import (
+    Forbidden,
+    InvalidRequest,
+    PolicyDenied,
+    Refusal,
+    StaleBase,
+    SuggestionOutdated,
+)
 from coedit_engine.following.applied import applied_by
 from coedit_engine.following.matching import hold_of
-from coedit_engine.marks import Mark, MarkKind
+from coedit_engine.marks import Mark, MarkKind, Reply
 from coedit_engine.planning import grouping, moving
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.editing import narrowed, resolve_again, resolve_change
@@ -69,7 +76,17 @@ def _add_move(op: ops.SuggestionMove, draft: Draft) -> Result:
         at = move.paste.start
         after = at > line_start(text, at)
         place = moving.edge_line(text, Span(at, at), after=after)
-    draft.decide(op, sorted([move.passage, place]), sorted([move.cut, move.paste]))
+    draft.decide(op, [move.passage], sorted([move.cut, move.paste]))
+    try:
+        draft.decide(op, sorted([move.passage, place]))
+    except PolicyDenied as denied:
+        raise PolicyDenied(
+            f"The rule `{denied.facts['rule']}` guards line {denied.facts['line']}, on which this "
+            "move would mark its `to`. Nothing was written. Aim `to` at the block or section on "
+            "the other side of that place, with the other `position`.",
+            **denied.facts,
+            field="to",
+        ) from None
     origin = _new_mark(draft, "delete", move.passage, "", op.text or "", "")
     origin = replace(origin.as_part(origin.id, 0, 2), move="from", by_words=words)
     goal = _new_mark(draft, "insert", place, "", "", "").as_part(origin.id, 1, 2)
@@ -113,7 +130,8 @@ def _drop(op: ops.SuggestionDrop, draft: Draft) -> Result:
     for mark in marks:
         draft.decide(op, draft.spans_of(mark))
     for mark in marks:
-        settled = draft.settlement()._replace(withdrawn=op.type == "suggestion.withdraw")
+        withdrawn = op.type == "suggestion.withdraw" and _is_own(draft, mark)
+        settled = draft.settlement()._replace(withdrawn=withdrawn)
         if (span := draft.span_of(mark)) and not mark.source:
             settled = settled._replace(beside=draft.text[slice(*hold_of(draft.text, span.start))])
         draft.put(replace(mark, status="rejected", settled=settled))
@@ -159,7 +177,7 @@ def _accepting(draft: Draft, mark: Mark) -> grouping.Part:
 
 @planner.register
 def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
-    mark = _no_move(_suggestion(draft, op))
+    mark = earlier = _no_move(_suggestion(draft, op))
     was = draft.span_of(mark)
     content = draft.with_line_ends(op.content)
     kind = op.kind or mark.kind
@@ -181,14 +199,33 @@ def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
     mark = _guarded(mark, quoted=not op.range)
     draft.decide(op, sorted({span, was or span}), [mark.edit_at(span)])
     draft.put(mark, span if op.range or span != was else None)
+    if not _is_own(draft, mark) and (was is None or mark.edit_at(span) != earlier.edit_at(was)):
+        _take_over(draft, mark)
     draft.emit("suggestion.modified", markId=mark.id, quote=quote, content=content)
     return {"markId": mark.id}
+
+
+def _take_over(draft: Draft, mark: Mark) -> None:
+    """Its author never proposed these words. The reason that they gave stays theirs, as a reply."""
+    context = draft.context
+    for part in grouping.parts_of(draft, mark):
+        replies = part.thread
+        if part.text:
+            reason = Reply(part.author, part.text, part.created_at, context.new_id())
+            replies = (reason._replace(edited_at=part.edited_at), *replies)
+        draft.put(replace(part, author=context.author, text="", edited_at=0, replies=replies))
 
 
 @planner.register
 def _attach(op: ops.MarkAttach, draft: Draft) -> Result:
     """It is placed as a new mark would be, and the rules against making one hold for it too."""
     mark = _no_move(_changeable(draft, draft.mark(op.mark_id)))
+    if draft.context.author.kind == "agent" and not _is_own(draft, mark):
+        raise Forbidden(
+            "Only a person may attach a mark that another link made, as it keeps its author's "
+            "name. Reply to it, or make one of your own.",
+            cause="agent-link",
+        )
     if not mark.orphaned(draft.span_of(mark)):
         raise InvalidRequest(
             "Only an orphaned mark can be attached, and this one is not orphaned. Its words may "
@@ -244,8 +281,12 @@ def _no_move(mark: Mark) -> Mark:
     return mark
 
 
+def _is_own(draft: Draft, mark: Mark) -> bool:
+    return mark.author.link == draft.context.author.link
+
+
 def _changeable(draft: Draft, mark: Mark) -> Mark:
-    if not draft.context.may_edit and mark.author.link != draft.context.author.link:
+    if not draft.context.may_edit and not _is_own(draft, mark):
         noun = "comment" if mark.kind == "comment" else "suggestion"
         raise Forbidden(
             f"Only an editor may change a {noun} that another link made.", requiredRole="editor"
@@ -268,12 +309,13 @@ def _require_seen(draft: Draft, mark: Mark) -> None:
 def _still_in_place(draft: Draft, mark: Mark, span: Span | None) -> Span:
     current = draft.text[span.start : span.end] if span else ""
     if span is None or mark.outdated(draft.text, span):
+        drop = "Reject" if draft.context.may_edit else "Withdraw"
         raise SuggestionOutdated(
             "What this suggestion adds before or after its words is in the text already. "
-            "Reject it, and suggest again if any of it is still missing."
+            f"{drop} it, and suggest again if any of it is still missing."
             if span and current == mark.source and not mark.lost_place
             else "The text of this suggestion has changed since it was made. "
-            "Reject it, and suggest again on the text as it is now.",
+            f"{drop} it, and suggest again on the text as it is now.",
             markId=mark.id,
             current=current[:500],
         )

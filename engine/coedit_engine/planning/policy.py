@@ -70,39 +70,60 @@ def enforce(
     for rule in rules:
         if rule.ops is not None and names.isdisjoint(rule.ops):
             continue
-        reached = spans
+        reached, from_outside = spans, False
         if rule.section is not None and spans:
-            reached = list(_reached(rule.section, spans, before(), after))
+            reached = list(_touched(rule.section, spans, before()))
+            if not reached:
+                reached, from_outside = _altered(rule.section, spans, before(), after), True
         if (rule.section is not None or rule.contains is not None) and not reached:
             continue
-        if rule.contains is None or _holds(before(), reached, rule.contains):
-            parts = [f"`{op.type}`" if rule.ops else "this link's writes"]
-            parts += [f"in the section “{rule.section}”"] if rule.section else []
-            parts += [f"on text that contains “{rule.contains}”"] if rule.contains else []
-            raise PolicyDenied(
-                f"The rule `{rule.id}` denies {' '.join(parts)}. Nothing was written. "
-                "Leave that part alone, or ask the document's owner.",
-                rule=rule.id,
-            )
+        if rule.contains is not None:
+            reached = list(islice(_holding(before(), reached, rule.contains), 1))
+            if not reached:
+                continue
+        line = None
+        if (rule.section or rule.contains) and not from_outside:
+            line = before().text.count("\n", 0, reached[0].start) + 1
+        raise _denial(rule, op, line, from_outside)
 
 
-def _reached(
+def _denial(rule: Rule, op: Op, line: int | None, from_outside: bool) -> PolicyDenied:
+    parts = [f"`{op.type}`" if rule.ops else "this link's writes"]
+    parts += [f"in the section “{rule.section}”"] if rule.section else []
+    parts += [f"on text that contains “{rule.contains}”"] if rule.contains else []
+    advice = f"This op touches line {line}. Leave that" if line else "Leave that"
+    if from_outside:
+        advice = (
+            "This op would change it from outside: by adding at its end, by adding, removing or "
+            "demoting a heading, by leaving a fence or a tag open, or by changing a link "
+            "definition or a footnote that it uses. Leave that"
+        )
+    return PolicyDenied(
+        f"The rule `{rule.id}` denies {' '.join(parts)}. Nothing was written. "
+        f"{advice} part alone, or ask the document's owner.",
+        rule=rule.id,
+        **({"line": line} if line else {}),
+    )
+
+
+def _touched(title: str, spans: Sequence[Span], blocks: BlockIndex) -> Iterator[Span]:
+    for section in blocks.sections(title):
+        for start, end in spans:
+            if start < section.end and section.start < end:
+                yield Span(max(start, section.start), min(end, section.end))
+
+
+def _altered(
     title: str, spans: Sequence[Span], before: BlockIndex, after: Callable[[], BlockIndex] | None
-) -> Iterator[Span]:
-    """The parts of the section that the op touches, or all of it if it changes it from outside.
+) -> Sequence[Span]:
+    """All of the section, if the op changes it from outside.
 
     A code fence or a tag opened above, a heading demoted below or a second heading of its title
     touch none of its characters, so the section is also compared before and after.
     """
-    sections = list(before.sections(title))
-    touched = False
-    for section in sections:
-        for start, end in spans:
-            if start < section.end and section.start < end:
-                touched = True
-                yield Span(max(start, section.start), min(end, section.end))
-    if not touched and after and _reading(before, title) != _reading(after(), title):
-        yield from [Span(section.start, section.end) for section in sections] or spans
+    if after and _reading(before, title) != _reading(after(), title):
+        return [Span(section.start, section.end) for section in before.sections(title)] or spans
+    return []
 
 
 def _reading(blocks: BlockIndex, title: str) -> tuple[object, ...]:
@@ -124,7 +145,7 @@ def _reading(blocks: BlockIndex, title: str) -> tuple[object, ...]:
     )
 
 
-def _holds(blocks: BlockIndex, spans: Sequence[Span], phrase: str) -> bool:
+def _holding(blocks: BlockIndex, spans: Sequence[Span], phrase: str) -> Iterator[Span]:
     seen = -1
     for span in spans:
         for index in blocks.touching(span):
@@ -134,5 +155,4 @@ def _holds(blocks: BlockIndex, spans: Sequence[Span], phrase: str) -> bool:
             if has_phrase(source, phrase) or has_phrase(
                 "".join(map(shown_text, pieces(source))), phrase
             ):
-                return True
-    return False
+                yield Span(max(span.start, blocks[index].start), span.end)
