@@ -89,8 +89,9 @@ class Op(_Model):
     # It settles a mark as that read at the base revision. No version is kept before a person's.
     is_verdict: ClassVar[bool] = False
     sets_whole_text: ClassVar[bool] = False
-    # Fields that it lacks, with what to send. They are refused even if it passes over other ones.
+    # Fields that it lacks, with what to send. A refusal or a result names those that were sent.
     instead: ClassVar[Mapping[str, str]] = {}
+    _ignored: Mapping[str, str] = {}
 
     type: str
 
@@ -99,6 +100,10 @@ class Op(_Model):
         for name in get_args(cls.model_fields["type"].annotation):
             if OP_TYPES.setdefault(name, cls) is not cls:
                 raise TypeError(f"Two models have the type `{name}`.")
+
+    @property
+    def ignored(self) -> Mapping[str, str]:
+        return self._ignored
 
     @property
     def changes_text(self) -> bool:
@@ -539,14 +544,20 @@ def parse_op(item: object, index: int) -> Op:
             f"`type` must be one of: {', '.join(OP_TYPES)}.", field="type", opIndex=index
         )
     is_aimed = any(item.get(field) for field in Aim.model_fields)
-    for field, advice in OP_TYPES[name].instead.items():
-        if item.get(field) and not (is_aimed and field in _PLACES):
-            message = f"In `{name}`, `{field}` {_PROBLEMS['extra_forbidden']}; {advice}."
-            raise InvalidRequest(message, field=field, opIndex=index)
+    ignored = {
+        field: f"In `{name}`, `{field}` {_PROBLEMS['extra_forbidden']}; {advice}."
+        for field, advice in OP_TYPES[name].instead.items()
+        if item.get(field) and not (is_aimed and field in _PLACES)
+    }
     try:
-        return OP_TYPES[name].model_validate(item)
+        op = OP_TYPES[name].model_validate(item)
     except ValidationError as error:
-        raise _invalid(name, error, index) from None
+        refusal = _invalid(name, error, index)
+        if (field := refusal.facts.get("field")) in ignored:
+            refusal = InvalidRequest(ignored[field], field=field, opIndex=index)
+        raise refusal from None
+    op._ignored = ignored
+    return op
 
 
 def field_name(name: object) -> str:

@@ -96,7 +96,8 @@ def plan_one(op: Op, index: int, draft: Draft) -> None:
                 f"This `{op.type}` needs the editor role. This link can comment and suggest.",
                 requiredRole="editor",
             )
-        draft.plan.results.append(planner(op, draft) or {})
+        result = planner(op, draft) or {}
+        draft.plan.results.append(result | ({"ignored": dict(op.ignored)} if op.ignored else {}))
     except Refusal as refusal:
         refusal.facts["opIndex"] = index
         if draft.target is not None:

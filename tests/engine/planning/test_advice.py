@@ -18,18 +18,22 @@ RULE = {"id": "legal", "section": "Legal"}
         ({"type": "suggestion.reject"}, "text", "`comment.reply`"),
         ({"type": "suggestion.withdraw"}, "reason", "`comment.reply`"),
         ({"type": "comment.resolve"}, "text", "`comment.reply`"),
-        (suggest("One", "Uno"), "reason", "`text`"),
     ],
 )
-def test_words_that_an_op_would_not_keep_are_refused(op, field, instead):
+def test_words_that_an_op_passes_over_are_named_in_its_result(op, field, instead):
     desk = Desk(TEXT)
     made = {"type": "comment.add", "text": "Hm"} if "resolve" in op["type"] else suggest("Two")
     if op["type"].endswith(("reject", "withdraw", "resolve")):
         op = op | {"markId": desk.add(made)}
-    with pytest.raises(InvalidRequest, match=instead) as refusal:
-        desk.do(op | {field: "Legal"})
-    assert refusal.value.facts["field"] == field
-    desk.do(op if "quote" in op else op | {"requestId": "passed over", field: ""})
+    plain = {"type": "comment.add", "text": "Hm", "requestId": "passed over", field: ""}
+    results = desk.do(op | {field: "Legal"}, plain if field != "text" else made).results
+    assert instead in results[0]["ignored"][field] and "ignored" not in results[1]
+
+
+def test_a_suggestion_with_a_reason_is_told_where_that_goes():
+    with pytest.raises(InvalidRequest, match="give the reason in `text`"):
+        Desk(TEXT).do(suggest("One", "Uno") | {"reason": "Shorter"})
+    Desk(TEXT).do(suggest("One", "Uno") | {"text": "Shorter"})
 
 
 def test_a_denial_says_which_line_is_guarded_or_that_the_op_reaches_in_from_outside():
