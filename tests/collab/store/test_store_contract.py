@@ -320,3 +320,11 @@ async def test_sqlite_writes_only_short_rows_on_the_event_loop(tmp_path, change,
 async def test_sqlite_syncs_through_the_drives_cache(tmp_path):
     async with opened(Settings(data=tmp_path)) as sqlite:
         assert sqlite._writer.execute("PRAGMA fullfsync").fetchall() == [(1,)]
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)  # PostgreSQL connects again
+async def test_a_write_that_outlives_the_store_is_an_outage_and_no_mistake_of_ours(settings):
+    async with opened(settings) as store:
+        await create(store, "doc")
+    with pytest.raises(StoreUnavailable):
+        await create(store, "late")

@@ -6,7 +6,7 @@ import json
 from coedit_engine.crdt.runs import marker_client
 from tests.tools.simulation.world import Pass, Sighting, tokens_in
 
-_NEVER = ("INTERNAL", "PROJECTION_STALE", "IDEMPOTENCY_KEY_REUSED", "ANCHOR_AMBIGUOUS")
+_NEVER = ("INTERNAL", "PROJECTION_STALE", "IDEMPOTENCY_KEY_REUSED")
 
 
 class Caller:
@@ -24,6 +24,10 @@ class Caller:
         outcome = reply.body.get("code", "ok") if reply else "no answer"
         world.tell(self.name, f"got {outcome}", method, route.partition("/")[0])
         assert outcome not in _NEVER, reply
+        # Only reverting one half of a move can leave a word in two places.
+        assert outcome != "ANCHOR_AMBIGUOUS" or any(each.brings_back for each in world.writes), (
+            reply
+        )
         if outcome == "ok":
             shown = set(tokens_in(json.dumps(reply.body, ensure_ascii=False)))
             world.sightings.append(Sighting(self.sheet.slug, self.link.id, shown, reply.step))

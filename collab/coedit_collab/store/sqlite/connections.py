@@ -138,6 +138,8 @@ def meaning(error: Exception) -> Exception:
     """What to raise in its place."""
     if _code(error) in _DUPLICATES:
         return Conflict(str(error))
+    if isinstance(error, sqlite3.ProgrammingError) and "closed database" in str(error):
+        return StoreUnavailable("the server is stopping, and has closed its store")
     mistake = _code(error) == sqlite3.SQLITE_ERROR and not str(error).startswith(_DAMAGE)
     if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError) and not mistake:
         return StoreUnavailable(f"SQLite: {error}")
