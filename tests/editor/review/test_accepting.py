@@ -48,6 +48,8 @@ async def test_accept_all_leaves_open_what_was_reworded_meanwhile(server, visit,
         await expect(tab.card("with 9000")).to_be_visible()
 
     await tab.button("Review").click()
+    # Its code is fetched apart, and what "all" means is fixed as the item is drawn.
+    await expect(tab.button("Accept all (2)")).to_be_visible()
     if moment == "menu open":
         await reword()
     await tab.button("Accept all (2)").click()
