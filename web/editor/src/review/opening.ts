@@ -49,11 +49,17 @@ function mayOpen(state: EditorState, placed: Placed, store: MarkStore): boolean 
   return conditionOf(state, placed) === "sound";
 }
 
-/** The drafts that no longer stand for a suggestion as it is. That at the caret is given leeway. */
-export function staleDrafts(state: EditorState, store: MarkStore): Draft[] {
+/**
+ * The drafts that no longer stand for a suggestion as it is. That at the caret is given leeway,
+ * unless its suggestion has gone elsewhere with its passage.
+ */
+export function staleDrafts({ state, composing }: EditorView, store: MarkStore): Draft[] {
   const drafts = state.field(draftsField);
   if (drafts.length === 0) return [];
   const places = new Map(state.field(placedMarks).map((placed) => [placed.mark.id, placed]));
+  // Deleting a passage brings all of its drafts to one point, where a key would join them.
+  const { head } = state.selection.main;
+  const [atCaret] = draftsAt(state, { from: head, to: head });
   return drafts.filter((draft) => {
     const id = store.currentId(draft.id);
     const [mark, placed] = [store.marks.get(id), places.get(id)];
@@ -62,12 +68,13 @@ export function staleDrafts(state: EditorState, store: MarkStore): Draft[] {
     // Retyping a word suggests nothing at the moment when it reads as before.
     if (!mark) return !(isHeld && readAlike(words, state.sliceDoc(draft.from, draft.mid)));
     if (!readAlike(words, mark.content ?? "")) return true;
-    if (isHeld || !placed || placed.mark !== mark) return false;
+    if (!placed || placed.mark !== mark) return false;
     const { from, to } = struckBy(placed);
     const isThere =
       toShared(state, to) === toShared(state, draft.mid) &&
       sharedText(state, from, to) === sharedText(state, draft.from, draft.mid);
-    return !isThere || !mayOpen(state, placed, store);
+    const mayStay = mayOpen(state, placed, store);
+    return draft === atCaret ? !isThere && mayStay && !composing : !isThere || !mayStay;
   });
 }
 

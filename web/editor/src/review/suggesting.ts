@@ -4,7 +4,7 @@ import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirr
 import type * as Y from "yjs";
 import type { Mark, Proposal } from "../lib/marks";
 import { absolute, anchorAt, locate, relative } from "../text/anchors";
-import { type Draft, draftsField, sharedText } from "../text/draft";
+import { type Draft, draftsAt, draftsField, sharedText } from "../text/draft";
 import { drafted, redirect, withoutStruck } from "./drafting";
 import { closeDrafts, openDrafts, staleDrafts } from "./opening";
 import { placedMarks } from "./placement";
@@ -49,8 +49,8 @@ class Suggester {
   private lastEdit = 0;
   private times = new WeakMap<Step, number>();
   private bearings = new Map<string, Bearings>();
-  /** After an undo: the suggestion that the caret goes into, and how far from its end. */
-  private undone: { id: string; tail: number } | undefined;
+  /** After an undo or a move: the suggestion that the caret goes into, and how far from its end. */
+  private caretGoal: { id: string; tail: number } | undefined;
   private scheduled = false;
   private stopped = false;
   private unsubscribe: (() => void)[];
@@ -107,10 +107,17 @@ class Suggester {
       let head = 0;
       while (head < now.length && now[head] === was[head]) head += 1;
       const tail = commonTail(now.slice(head), was.slice(head));
-      this.undone = proposal ? { id, tail } : undefined;
+      this.caretGoal = proposal ? { id, tail } : undefined;
     }
     target.push(reverse);
     this.times.set(reverse, performance.now());
+    this.lastEdit = 0;
+  }
+
+  /** An undo step of its own, however soon it follows a key. */
+  withdraw(id: string): void {
+    this.lastEdit = 0;
+    this.propose(id, null);
     this.lastEdit = 0;
   }
 
@@ -161,17 +168,22 @@ class Suggester {
 
   private keepInStep(): void {
     const { view, store } = this;
-    closeDrafts(view, staleDrafts(view.state, store));
+    const stale = staleDrafts(view, store);
+    const { main } = view.state.selection;
+    const [held] = draftsAt(view.state, main);
+    const isLeft = main.empty && held && stale.includes(held) && main.head >= held.mid;
+    const goal = this.caretGoal ?? (isLeft && { id: held.id, tail: held.to - main.head });
+    closeDrafts(view, stale);
     const opened = openDrafts(view, store);
     if (opened.size === 0) return;
     for (const draft of view.state.field(draftsField)) {
       if (!opened.has(draft.id)) continue;
       this.bearings.delete(draft.id);
       this.takeBearings(view.state, draft);
-      if (this.undone && store.currentId(this.undone.id) === draft.id)
-        view.dispatch({ selection: { anchor: Math.max(draft.mid, draft.to - this.undone.tail) } });
+      if (goal && store.currentId(goal.id) === draft.id)
+        view.dispatch({ selection: { anchor: Math.max(draft.mid, draft.to - goal.tail) } });
     }
-    this.undone = undefined;
+    this.caretGoal = undefined;
   }
 
   /** Someone settled the suggestion while it was being typed. What they did not see goes on. */
@@ -254,6 +266,13 @@ function travel(direction: "undo" | "redo"): Command {
 /** As `editTime`, and undefined outside Suggesting mode. */
 export function suggestionTime(view: EditorView, direction: "undo" | "redo"): number | undefined {
   return view.plugin(plugin)?.timeOf(direction);
+}
+
+/** In Suggesting mode, Undo takes it back. */
+export function withdraw(view: EditorView, store: MarkStore, id: string): void {
+  const suggester = view.plugin(plugin);
+  if (suggester) suggester.withdraw(id);
+  else store.suggest(id, null);
 }
 
 export const undoSuggestion = travel("undo");
