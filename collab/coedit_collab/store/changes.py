@@ -202,6 +202,9 @@ class Commit:
         if event.type.startswith("review."):
             self._add(Insert, tables.REVIEWS, *codecs.REVIEW.encode(Review(*event[:5])))
 
+    def rename_reviewer(self, review_id: int, name: str) -> None:
+        self._run("UPDATE reviews SET actor = $3 WHERE slug = $1 AND id = $2", review_id, name)
+
     def acknowledge_events(self, up_to: int, at: int, by: str) -> None:
         self.acknowledged_up_to = max(self.acknowledged_up_to, up_to)
         waiting = "slug = $1 AND id <= $2 AND acked_at IS NULL"

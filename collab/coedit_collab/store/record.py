@@ -1,7 +1,7 @@
 """Reads a document's record: settled marks and reviews, which no room holds in memory."""
 
-from collections.abc import Collection
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Any, Literal, NamedTuple
 
 from coedit_collab.records import Review
 from coedit_collab.store.codecs import REVIEW, UNREADABLE, decode_mark
@@ -85,8 +85,20 @@ async def read_reviews(
             (f"{rows} id > ({answered}) {last}", (slug, limit)),
         ]
     )
+    reviews, requests = (_reviews(reversed(each)) for each in found)
+    return reviews, requests
+
+
+async def read_reviews_among(reader: Reader, slug: str, ids: Collection[int]) -> list[Review]:
+    if not ids:
+        return []
+    places = ", ".join(f"${number + 2}" for number in range(len(ids)))
+    query = f"SELECT {REVIEW.names} FROM reviews WHERE slug = $1 AND id IN ({places})"
+    return _reviews(await reader.fetch(query, slug, *ids))
+
+
+def _reviews(rows: Iterable[Any]) -> list[Review]:
     try:
-        reviews, requests = ([REVIEW.decode(row) for row in reversed(each)] for each in found)
+        return [REVIEW.decode(row) for row in rows]
     except UNREADABLE as error:
         raise StoreUnavailable("a review of this document is damaged") from error
-    return reviews, requests

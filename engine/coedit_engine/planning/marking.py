@@ -259,11 +259,11 @@ def _attach(op: ops.MarkAttach, draft: Draft) -> Result:
 def _review(op: ops.Review, draft: Draft) -> None:
     draft.decide(op, [])
     text = draft.checked_comment(op.text or "")
-    kind = draft.context.author.kind
+    _, kind, link = draft.context.author
     if op.type == "review.request":
-        draft.emit("review.requested", text=text, authorKind=kind)
+        draft.emit("review.requested", text=text, authorKind=kind, link=link)
     else:
-        draft.emit("review.finished", text=text, authorKind=kind, verdict=op.verdict)
+        draft.emit("review.finished", text=text, authorKind=kind, link=link, verdict=op.verdict)
 
 
 def _suggestion(draft: Draft, op: ops.OnMark) -> Mark:

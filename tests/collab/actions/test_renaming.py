@@ -20,7 +20,12 @@ async def test_a_new_name_reaches_only_the_callers_own_work(start_server, either
     ok(await doc.op("suggestion.accept", markId=taken))
     ok(await doc.post("versions", {"name": "Before"}))
 
+    reviewers = [(link, "Guest"), (link, "Neighbour"), (other, "Guest")]
+    reviews = [ok(await caller.op("review.finish", by=by))["eventId"] for caller, by in reviewers]
+    ok(await link.op("review.finish", by="Guest"))
+
     body = {"by": "Writer", "formerly": ["Guest"], "markIds": [own, foreign, taken, "gone"]}
+    body["reviewIds"] = reviews
     agent = await doc.link(kind="agent")
     refused(await agent.post("authors/rename", body), 403, "FORBIDDEN")
     nameless = refused(await link.post("authors/rename", body | {"by": ""}), 400, "INVALID_REQUEST")
@@ -31,6 +36,8 @@ async def test_a_new_name_reaches_only_the_callers_own_work(start_server, either
     assert [marks[each]["by"] for each in (own, unlisted, foreign)] == ["Writer", "Guest", "Guest"]
     assert [reply["by"] for reply in marks[foreign]["replies"]] == ["Writer", "Neighbour", "Guest"]
     assert ok(await doc.get("marks", status="settled"))["marks"][taken]["by"] == "Writer"
+    listed = ok(await doc.get("reviews"))["reviews"]
+    assert [review["by"] for review in listed] == ["Writer", "Neighbour", "Guest", "Guest"]
     spans = ok(await doc.get("authors"))["spans"]
     assert [span["text"] for span in spans if span["by"] == "Writer"] == ["2"]
     names = {name for each in ok(await doc.get("versions"))["versions"] for name in each["authors"]}

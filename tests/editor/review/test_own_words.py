@@ -142,3 +142,79 @@ async def test_what_a_guest_wrote_takes_the_name_that_they_set(server, visit):
     await tab.page.reload()
     await tab.content.locator("mark", has_text="One").click()
     await expect(tab.button("Edit", tab.card("Writer").filter(has_text="Mine"))).to_be_visible()
+
+
+async def test_ones_own_words_go_along_with_a_passage_that_is_moved(server, visit):
+    passage = "The quick fox jumps over the dog.\nA small bird sings all day long.\n\n"
+    doc = await server.create(f"Start.\n\n{passage}Middle.\n\nEnd.\n")
+    tab, mover = await visit(await doc.link("commenter")), await visit(doc)
+    await tab.type(" loudly", after="bird sings")
+    await tab.type(" high", after="fox jumps")
+    await tab.saved()
+    await mover.select(passage)
+    await mover.press("Control+x")
+    await expect(tab.card("loudly")).to_contain_text("Orphaned")
+    # Only the one at the caret is still open to typing, or the next key would join the two.
+    await tab.shows("Start.\n\n highMiddle.\n\nEnd.\n")
+    await mover.select("End.", "start")
+    await mover.press("Control+v")
+    meant = passage.replace("jumps", "jumps high").replace("sings", "sings loudly")
+    await tab.shows(f"Start.\n\nMiddle.\n\n{meant}End.\n")
+    await tab.type("er")
+    marks = await marks_of(tab, doc)
+    assert [(mark["content"], mark["line"]) for mark in marks] == [(" loudly", 6), (" higher", 5)]
+
+
+async def test_undo_brings_back_what_was_withdrawn(server, visit):
+    doc = await server.create("One.\n\nTwo.\n")
+    ok(await doc.op("comment.add", quote="One", text="Settled before"))
+    tab = await visit(await doc.link("commenter"))
+    await tab.type(" and more", after="Two")
+    await tab.saved()
+    await tab.button("Resolve").click()
+    await expect(tab.cards).to_have_count(1)
+    await tab.button("Withdraw").click()
+    await tab.shows("One.\n\nTwo.\n")
+    await tab.saved()
+    await tab.press("Control+z")
+    await tab.shows("One.\n\nTwo and more.\n")
+    await expect(tab.cards).to_have_count(1)
+    await tab.saved()
+    (mark,) = ok(await doc.get("marks"))["marks"].values()
+    assert mark["content"] == " and more"
+    await tab.press("Control+y")
+    await tab.shows("One.\n\nTwo.\n")
+
+
+async def test_decisions_reviews_and_a_filter_follow_a_new_name(server, visit):
+    doc = await server.create("One.\n\nTwo.\n\nThree.\n", by="Owner")
+    ok(await doc.request("PUT", "tracking", {"enabled": True}))
+    agent = await doc.link(kind="agent", name="bot")
+    ok(await agent.op("document.set", content="One.\n\nSecond.\n\nThree.\n"))
+    ok(await agent.op("suggestion.add", kind="replace", quote="One", content="First"))
+    link = await doc.link("editor")
+    ok(await link.op("comment.add", by="Other", quote="Three", text="Not mine"))
+    tab, reader = await visit(link, "Guest 12"), await visit(doc)
+    await tab.button("Accept").click()
+    await tab.button("Revert").click()
+    await tab.shows("First.\n\nTwo.\n\nThree.\n")
+    await tab.choose("Review", "Finish review")
+    await tab.button("Send").click()
+    await expect(tab.dialog).to_be_hidden()
+    await tab.select("Three")
+    await tab.press("Control+Alt+m")
+    await tab.type("Mine\n")
+    await reader.choose("Review", "Filter")
+    authors = reader.page.get_by_label("Author", exact=True)
+    await authors.select_option(label="Guest 12 (1)")
+    await reader.choose("Review", "Review record (1 new)")
+    await expect(reader.dialog.get_by_text("Guest 12")).to_have_count(3)
+
+    await rename(tab, "Writer")
+    await expect(reader.dialog.get_by_text("Writer", exact=True)).to_have_count(3)
+    await reader.press("Escape")
+    await expect(authors.locator("option:checked")).to_have_text("Writer (1)")
+    await expect(authors).not_to_contain_text("Guest 12")
+    await expect(reader.cards).to_have_count(1)
+    assert "Guest 12" not in (await doc.get("versions")).text
+    assert "Guest 12" not in (await doc.get("authors")).text

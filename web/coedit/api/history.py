@@ -175,9 +175,13 @@ async def get_authors(call: Call) -> Json:
 class Renaming(Body):
     formerly: Annotated[list[Name], Field(min_length=1, max_length=20)]
     mark_ids: list[Name] = Field(
-        [], max_length=500, description="The marks that the caller made or replied to."
+        [], max_length=500, description="The marks that the caller made, replied to or settled."
     )
     clients: list[int] = Field([], max_length=500, description="The Yjs clients it typed as.")
+    revisions: list[int] = Field([], max_length=500, description="Those that its decisions made.")
+    review_ids: list[Annotated[int, Field(ge=0, lt=2**62)]] = Field(
+        [], max_length=500, description="The reviews that it finished or asked for."
+    )
 
 
 @routes.add("POST", "/authors/rename", "commenter", "author.rename", Renaming)
@@ -186,8 +190,8 @@ async def post_rename(call: Call) -> Json:
     body = await call.body(Renaming)
     if not call.claim:
         raise InvalidRequest("`by` is missing. Give the new name.", field="by")
-    clients = set(body.clients)
-    return await call.write(lambda turn: rename_author(turn, body.formerly, body.mark_ids, clients))
+    work = body.mark_ids, set(body.clients), set(body.revisions), set(body.review_ids)
+    return await call.write(lambda turn: rename_author(turn, body.formerly, *work))
 
 
 def _spans(pieces: list[Piece], lengths: bool) -> list[Json]:

@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { type Api, type AuthorKind, Refusal } from "../lib/api";
 import { clip } from "../lib/format";
 import { cardOf, isChange, type Mark } from "../lib/marks";
+import { noteSigned } from "../lib/signed";
 import type { Verdict } from "../net/feed";
 import { nameOf } from "../review/spoken";
 import { Byline, Thread, Words } from "../review/thread";
@@ -81,7 +82,8 @@ function useReload({ connection }: Page, kinds: RegExp, reload: () => void): voi
   const timer = useRef<number>(undefined);
   useListener([connection.messages], ({ events }) => {
     // With none listed, the page has been away, and cannot tell what has happened.
-    if (events?.length && !events.some(({ type }) => kinds.test(type))) return;
+    const matters = ({ type }: { type: string }) => kinds.test(type) || type === "author.renamed";
+    if (events?.length && !events.some(matters)) return;
     timer.current ??= setTimeout(() => {
       timer.current = undefined;
       reload();
@@ -182,13 +184,21 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
       ? { type: "change.reopen", changeId: mark.id }
       : { type: isComment ? "comment.unresolve" : "suggestion.reopen", markId: mark.id };
     const body = { ...op, by: page.connection.name, baseRevision: revision };
-    await attempt.send(page.api, "POST", "ops", body, "It was reopened.").catch((error) => {
+    const sent = attempt.send<{ revision: number }>(
+      page.api,
+      "POST",
+      "ops",
+      body,
+      "It was reopened.",
+    );
+    const reply = await sent.catch((error) => {
       const hasChanged =
         error instanceof Refusal && /OUTDATED|STALE_BASE|NOT_FOUND/.test(error.code);
       throw hasChanged
         ? new Error("It or its words have changed since, so it was not reopened.")
         : error;
     });
+    noteSigned(page.api, body.by, { revisions: [reply.revision] });
     announce("It was reopened.");
   };
   const shown = { ...mark, replies: [...(mark.replies ?? []), ...unsent] };

@@ -4,10 +4,14 @@ import { load, save } from "./storage";
 export interface Signed {
   /** The names that it may stand under. */
   names: string[];
-  /** The marks that it made or replied to. */
+  /** The marks that it made, replied to or settled. */
   markIds: string[];
   /** The Yjs clients that it typed as. */
   clients: number[];
+  /** The revisions of its decisions, in which the server may have typed for it. */
+  revisions?: number[];
+  /** The reviews that it finished or asked for. */
+  reviewIds?: number[];
 }
 
 interface Link {
@@ -23,15 +27,17 @@ export const signedKey = ({ slug, token }: Link) => `signed:${slug}:${token}`;
 export const signedBy = (link: Link): Signed =>
   load(signedKey(link)) ?? { names: [], markIds: [], clients: [] };
 
-const joined = <Item>(known: Item[], more: Item[] = [], most = MOST.others) =>
+const joined = <Item>(known: Item[] = [], more: Item[] = [], most = MOST.others) =>
   [...new Set([...known, ...more])].slice(-most);
 
 export function noteSigned(link: Link, name: string, more: Partial<Signed> = {}): void {
-  const { names, markIds, clients } = signedBy(link);
+  const { names, markIds, clients, revisions, reviewIds } = signedBy(link);
   save(signedKey(link), {
     names: joined(names, [name], MOST.names),
     markIds: joined(markIds, more.markIds),
     clients: joined(clients, more.clients),
+    revisions: joined(revisions, more.revisions),
+    reviewIds: joined(reviewIds, more.reviewIds),
   });
 }
 

@@ -6,7 +6,7 @@ import type { Page } from "../surface/page";
 import { announce } from "../ui/announce";
 import { IconButton } from "../ui/button";
 import { type Choices, Select } from "../ui/form";
-import { useSignals } from "../ui/hooks";
+import { useListener, useSignals } from "../ui/hooks";
 
 const KINDS: Choices<string> = [
   ["comment", "Comments"],
@@ -49,12 +49,36 @@ function choicesOf({ surface: { view, actions } }: Page, names: Map<string, stri
   };
 }
 
+/** Calls back with the old key and the new when all of an author's marks have taken a new name. */
+function useRenames({ surface }: Page, renamed: (from: string, to: string) => void): void {
+  const { store } = surface.actions;
+  const last = useRef(store.marks);
+  useListener([store.changed], () => {
+    const [before, now] = [last.current, store.marks];
+    last.current = now;
+    const present = new Set([...now.values()].map(authorKey));
+    for (const [id, was] of before) {
+      const [from, mark] = [authorKey(was), now.get(id)];
+      if (!mark || present.has(from)) continue;
+      present.add(from);
+      // The store can change while the view is updating.
+      queueMicrotask(() => renamed(from, authorKey(mark)));
+    }
+  });
+}
+
 export function FilterBar({ page }: { page: Page }) {
   const { view, updated, configured } = page.surface;
   const bar = useRef<HTMLDivElement>(null);
   // An author whose last mark is settled stays on the list, which may be set to them.
   const names = useRef(new Map<string, string>()).current;
   const data = useSignals([updated, configured], () => choicesOf(page, names));
+  useRenames(page, (from, to) => {
+    names.delete(from);
+    const filter = view.state.field(reviewFilter);
+    const author = filter?.author === from ? to : filter?.author;
+    if (filter) view.dispatch({ effects: setFilter.of({ ...filter, author }) });
+  });
   useLayoutEffect(() => bar.current?.querySelector("select")?.focus(), []);
   const set = (filter: Filter) => {
     const open = activePlaced(view.state);

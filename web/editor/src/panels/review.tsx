@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clip, count } from "../lib/format";
 import { COMPOSING, isChange, isSuggestion } from "../lib/marks";
 import { displayName } from "../lib/people";
+import { noteSigned } from "../lib/signed";
 import type { Verdict } from "../net/feed";
 import { oneEach } from "../review/groups";
 import {
@@ -107,7 +108,8 @@ function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENT
   const action = async (note: string, attempt: Attempt) => {
     const body = { type, by: page.connection.name, text: note.trim() || undefined, verdict };
     await everythingSaved(page, attempt.signal);
-    await attempt.send(page.api, "POST", "ops", body, done);
+    const reply = await attempt.send<{ eventId: number }>(page.api, "POST", "ops", body, done);
+    noteSigned(page.api, body.by, { reviewIds: [reply.eventId] });
     if (!attempt.signal.aborted) toast(done);
   };
   ask({

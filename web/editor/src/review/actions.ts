@@ -5,6 +5,7 @@ import { type Api, atLeast, Refusal } from "../lib/api";
 import { clip, count } from "../lib/format";
 import { COMPOSING, cardOf, isChange, isSuggestion, LOCAL, type Mark } from "../lib/marks";
 import { Signal } from "../lib/signal";
+import { noteSigned } from "../lib/signed";
 import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
 import { anchorAt } from "../text/anchors";
@@ -26,7 +27,7 @@ import {
   struckRange,
 } from "./placement";
 import type { MarkStore } from "./store";
-import { suggestionTime } from "./suggesting";
+import { suggestionTime, withdraw } from "./suggesting";
 
 export type Verb = "accept" | "reject" | "withdraw" | "resolve" | "unresolve" | "keep" | "revert";
 
@@ -248,7 +249,7 @@ export class Actions {
    */
   async settle(verb: Verb, marks: Mark[], revision?: number): Promise<number | undefined> {
     if (verb === "withdraw") {
-      for (const { id } of marks) this.store.suggest(id, null);
+      for (const { id } of marks) withdraw(this.view, this.store, id);
       return marks.length;
     }
     const open = marks.filter((mark) => !this.pending(mark));
@@ -341,8 +342,16 @@ export class Actions {
       const total = settled + batch.length;
       const landed = `${count(total, noun)} ${total === 1 ? "was" : "were"} ${done}.`;
       try {
-        const reply = await attempt.send<Outcome>(this.api, "POST", "ops", body, landed);
+        const reply = await attempt.send<{ revision: number }>(
+          this.api,
+          "POST",
+          "ops",
+          body,
+          landed,
+        );
         outcome.revision = reply.revision;
+        const markIds = this.withParts(batch).map(({ id }) => id);
+        noteSigned(this.api, body.by, { markIds, revisions: [reply.revision] });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         const reasons =
