@@ -132,3 +132,22 @@ async def test_a_phrase_is_found_across_a_hidden_wrap_and_markers_are_not(server
         await expect(tab.page.get_by_label("Find", exact=True)).to_have_value(sought)
         await tab.button("replace all").click()
     await tab.shows(f"> {long}$&\n\na (café)\nb\n\n$&\n\n1. $&$&$&\n\n---\n\n- c\n")
+
+
+async def test_a_backslash_is_itself_unless_regexp_is_ticked(server, visit):
+    tab = await visit(await server.create("$\\theta + \\nu$ here; there\n"))
+
+    async def replace(sought, replacement):
+        await tab.page.get_by_label("Find", exact=True).fill(sought)
+        await tab.page.get_by_label("Replace", exact=True).fill(replacement)
+        await tab.press("End")
+        await tab.button("replace all").click()
+
+    await tab.select("here", "start")
+    await tab.press("Control+f")
+    await replace(r"\theta", r"\tau")
+    await replace(r"+ \nu", r"\times \rho")
+    await tab.shows("$\\tau \\times \\rho$ here; there\n")
+    await tab.page.get_by_label("regexp").check()
+    await replace(r";\s", r"\n")
+    await tab.shows("$\\tau \\times \\rho$ here\nthere\n")

@@ -112,15 +112,15 @@ function flows(state: EditorState, from: number, to: number): boolean {
  * reported as all of 준, and gives itself away by being longer than what was sought.
  */
 function wholeCharacters(query: SearchQuery, withHidden = false): SearchQuery {
-  const sought = query.literal ? query.search : query.search.replace(/\\[nrt\\]/g, " ");
-  const { length } = fold(sought);
-  const isPhrase = !query.regexp && /\S \S/.test(query.search) && !query.search.includes("\\");
+  const { length } = fold(query.search);
+  const isPhrase = !query.regexp && /\S \S/.test(query.search);
   const test: SearchQuery["test"] = (match, state, from, to) =>
     (isPhrase ? flows(state, from, to) : query.regexp || fold(match).length === length) &&
     isBoundary(state, from) &&
     isBoundary(state, to) &&
     (withHidden || !isHidden(state, from, to));
-  const asked = new SearchQuery({ ...query, test });
+  // CodeMirror would read the `\t` of `\theta` as a tab.
+  const asked = new SearchQuery({ ...query, literal: !query.regexp, test });
   if (!isPhrase) return asked;
   // The panel shows what was typed, which it reads from `spec`. These two are how a query is run.
   const pattern = new SearchQuery({
@@ -216,6 +216,7 @@ export function find(undo: Command, redo: Command): Extension {
   return [
     search({
       top: true,
+      literal: true,
       scrollToMatch: reveal,
     }),
     EditorState.transactionExtender.of(({ effects, reconfigured, startState }) => {
