@@ -164,6 +164,8 @@ class Writer:
         match token.kind:
             case "Code":
                 return f"<code>{escape(token.text)}</code>"
+            case "Maths" if f"</{self._cell}>" in self._closers:
+                return self.formulas.stand_in(token.text.replace("\\|", "|"))
             case "Maths":
                 return self.formulas.stand_in(token.text)
             case "Task":

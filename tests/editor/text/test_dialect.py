@@ -106,6 +106,24 @@ async def test_maths_is_typeset_and_bad_maths_shows_its_source_and_fault(server,
     await expect(tab.page.locator(".md-maths.is-display")).to_have_text("ab=c+d")
 
 
+async def test_a_bar_typed_in_a_cells_formula_is_one_bar_everywhere(server, visit):
+    doc = await server.create(
+        "Top $\\|u\\|$\n\n| a | b |\n|---|---|\n| $\\\\|v\\\\|$ | $P(AB)$ |\n"
+    )
+    tab = await visit(doc)
+    await tab.type("|", after="P(A")
+    await tab.select("Top", "start")
+    shown = ["‖u‖", "‖v‖", "P(A|B)"]
+    await expect(tab.page.locator(".md-maths math")).to_have_text(shown)
+    await tab.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    await expect(tab.page.locator(".paper math")).to_have_text(shown)
+    await tab.saved()
+    exported = (await doc.get("export", format="html")).text
+    await tab.page.goto("about:blank")
+    await tab.page.set_content(exported)
+    await expect(tab.page.locator("math")).to_have_text(shown)
+
+
 async def test_a_word_in_a_tagged_formula_is_not_drawn_over_what_follows(server, visit):
     formula = r"$$\begin{align}\text{Transform}(a) &= b \tag{1}\end{align}$$"
     tab = await visit(await server.create(f"Top\n\n{formula}\n"))

@@ -126,6 +126,12 @@ function inCell(node: SyntaxNode | null): boolean {
   return node !== null && (node.name === "TableCell" || inCell(node.parent));
 }
 
+/** A formula's source, less the backslashes that keep its bars from ending a cell. */
+export function mathsOf(node: SyntaxNode, read: Read): string {
+  const written = read(node.from, node.to);
+  return inCell(node) ? written.replaceAll("\\|", "|") : written;
+}
+
 /** The HTML of a node, with the marks of the quote that it lies in made blank. */
 export function htmlOf(node: SyntaxNode, read: Read): string {
   let [html, at] = ["", node.from];

@@ -2,6 +2,7 @@
 import { syntaxTree } from "@codemirror/language";
 import { Decoration, type EditorView, WidgetType } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
+import { mathsOf } from "../markdown/shown";
 import { typesetter } from "../syntax/libraries";
 import { faultOf, optionsFor, texOf } from "../syntax/tex";
 import { h } from "../text/nodes";
@@ -94,7 +95,7 @@ function formulaOf({ state }: Canvas, source: string): Formula {
 }
 
 export function drawMaths(canvas: Canvas, node: SyntaxNode): void {
-  const source = canvas.source.read(node.from, node.to);
+  const source = mathsOf(node, canvas.source.read);
   const formula = typesetter() && formulaOf(canvas, source);
   if (!formula || formula.fault || canvas.showsSource(node)) {
     canvas.mark(node, "md-maths-source", { spellcheck: "false" });

@@ -6,7 +6,7 @@ import { escaped } from "../lib/escape";
 import { embedOf } from "../markdown/embed";
 import { attributesOf, markup } from "../markdown/html";
 import { noteKey, targetOf } from "../markdown/labels";
-import { definedTarget, idFor, type Source, swapsOf } from "../markdown/shown";
+import { definedTarget, idFor, mathsOf, type Source, swapsOf } from "../markdown/shown";
 import { unwrapped } from "../markdown/wraps";
 
 const TAGS: Record<string, string> = {
@@ -72,8 +72,10 @@ export class Inline {
         return "<br>";
       case "InlineCode":
         return `<code>${escaped(this.code(node))}</code>`;
-      case "Maths":
-        return `<span class="maths-source">${escaped(written.replace(/\n[ \t>]*/g, "\n"))}</span>`;
+      case "Maths": {
+        const maths = mathsOf(node, source.read).replace(/\n[ \t>]*/g, "\n");
+        return `<span class="maths-source">${escaped(maths)}</span>`;
+      }
       case "Link":
       case "Image":
         return this.link(node);
