@@ -126,7 +126,46 @@ const STORIES = {
     "# **‸a**\n\n- [ ] **b c d**\n\n| **e** | **f‸** |\n|-|-|",
   ],
   "bold comes off several blocks": ["‸**a**\n\n**b**‸", ["Bold"], "‸a\n\nb‸"],
+  "bold comes off several blocks that are italic too": [
+    "‸***a***\n\n***b***‸",
+    ["Bold"],
+    "*a*\n\n*b*",
+  ],
   "bold takes in a link that it would cut": ["‸a [b‸ c](d)", ["Bold"], "**‸a [b c](d)‸**"],
+  "bold leaves a callout its name": [
+    "‸a\n\n> [!NOTE]\n> b\n> c‸",
+    ["Bold"],
+    "**a**\n\n> [!NOTE]\n> **b\n> c**",
+  ],
+  "italic takes a callout's title apart from its body, and comes off again": [
+    "‸> [!faq] a\n> b‸",
+    ["Italic", "Bold", "Bold"],
+    "> [!faq] *a*\n> *b*",
+  ],
+  "bold leaves a heading its id": ["‸## a {#b}\n\nc‸", ["Bold"], "## **a** {#b}\n\n**c**"],
+  "a sign in a formula that is not closed yet starts no list": [
+    "",
+    ["$$", "Enter", "a", "Enter", "- b", "Enter", "+ c", "Enter", "$$"],
+    "$$\na\n- b\n+ c\n$$‸",
+  ],
+  "Enter in a formula stays in its item": [
+    "1. $$‸",
+    ["Enter", "- a", "Enter", "b", "Enter", "$$", "Enter", "c"],
+    "1. $$\n   - a\n   b\n   $$\n2. c‸",
+  ],
+  "Enter in a closed formula starts no item": ["- $$a‸$$", ["Enter"], "- $$a\n  ‸$$"],
+  "a list under a formula goes on": ["$$\na\n$$\n- b‸", ["Enter"], "$$\na\n$$\n- b\n- ‸"],
+  "a formula is quoted whole": ["$$\na‸\n+b\n$$", ["Quote"], "> $$\n> a‸\n> +b\n> $$"],
+  "a table goes below a formula": [
+    "$$\na‸\n$$",
+    ["Table"],
+    "$$\na\n$$\n\n| Column 1 | Column 2 | Column 3 |\n| --- | --- | --- |\n|  |  |  |",
+  ],
+  "a list passes over lines that are only markup": [
+    "‸a\n\n---\n\n[^1]: b\n\n[c]: d\n\n<!-- e -->\n\n> [!NOTE]\n> f\n\n:::tip\ng\n:::‸",
+    ["Bullets"],
+    "- a\n\n---\n\n[^1]: b\n\n[c]: d\n\n<!-- e -->\n\n> [!NOTE]\n> - f\n\n:::tip\n- g\n:::",
+  ],
   "Enter splits bold with its item": ["- **a‸ b**", ["Enter"], "- **a**\n- ‸**b**"],
   "code can hold a backtick": ["‸a`b‸", ["Code"], "`` a`b ``"],
   "a typed break in a wrapped paragraph is a hard one": [

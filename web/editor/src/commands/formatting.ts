@@ -14,6 +14,7 @@ import {
 import { type Command, keymap } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { newCodeLine } from "../structure/fences";
+import { newFormulaLine } from "../structure/formulas";
 import { endOf, marginOf, tableAt } from "../structure/grid";
 import { itemAt, itemOn } from "../structure/items";
 import * as list from "../structure/lists";
@@ -72,10 +73,11 @@ function linesBetween({ doc }: EditorState, from: number, to: number): Line[] {
 /** Blocks whose lines cannot be given a prefix one by one. */
 const SOLID = /^(Table|FencedCode|CodeBlock|FrontMatter|HTMLBlock)$/;
 
-/** The outermost list, table or code that a position's line is in. */
+/** The outermost list, table, code or formula that a position's line is in. */
 function blockAt(state: EditorState, position: number): SyntaxNode | undefined {
-  let block: SyntaxNode | undefined;
-  let node: SyntaxNode | null | undefined = nodeAt(state, state.doc.lineAt(position).to, -1, /./);
+  const line = state.doc.lineAt(position);
+  let block = inFormula(state, line) ? nodeAt(state, endOf(line), -1, /^Paragraph$/) : undefined;
+  let node: SyntaxNode | null | undefined = nodeAt(state, line.to, -1, /./);
   for (; node; node = node.parent)
     if (SOLID.test(node.name) || /List$/.test(node.name)) block = node;
   return block;
@@ -83,7 +85,7 @@ function blockAt(state: EditorState, position: number): SyntaxNode | undefined {
 
 const BLOCK_PREFIX = /^((?:\s*> ?)*[ \t]*)(#{1,6} )?/;
 
-const NOT_PROSE = "A table, a formula or code cannot hold a heading or a list.";
+const NOT_PROSE = "A table, a formula, code or a line of markup cannot hold a heading or a list.";
 
 const underlineOf = (state: EditorState, line: Line) =>
   nodeAt(state, line.to, -1, /^SetextHeading/)?.getChild("HeaderMark");
@@ -97,12 +99,20 @@ function inFormula(state: EditorState, line: Line): boolean {
   return node !== undefined && (node.from < line.from || node.to > line.to);
 }
 
+/** Whether the line opens something that a prefix would undo, or leave as an empty item. */
+function isMarkup(state: EditorState, line: Line): boolean {
+  const start = line.from + marginOf(line).length;
+  const kinds = /^(HorizontalRule|LinkReference|FootnoteLabel|CommentBlock|Callout(Fence|Title))$/;
+  return Boolean(nodeAt(state, start, 1, kinds)) || /^[\s>]*> *\[![a-z-]+\]/i.test(line.text);
+}
+
 /** Where the prefix of each selected line of prose goes, in place of a heading's or a task's box. */
 function prefixes(state: EditorState): { line: Line; from: number; to: number }[] {
   const lines = selectedLines(state).filter(
     (line) =>
       !nodeAt(state, line.to, -1, SOLID) &&
       !inFormula(state, line) &&
+      !isMarkup(state, line) &&
       !isWrap(state, line) &&
       !isUnderline(state, line),
   );
@@ -277,6 +287,7 @@ export const writingKeys: Extension = [
         first(dropSelection),
         first(betweenSpans),
         command(newCodeLine),
+        command(newFormulaLine),
         command(list.leaveItem),
         command(list.splitItem),
         leaveQuote,

@@ -10,9 +10,10 @@ import {
   type TransactionSpec,
 } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
+import { calloutOf, givenId, headingLevel } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import { unshared } from "../text/draft";
-import { cellAt } from "./grid";
+import { cellAt, marginOf } from "./grid";
 import {
   closest,
   editsOf,
@@ -56,6 +57,24 @@ function uncut(parent: SyntaxNode, range: Range): Range {
   return { from, to };
 }
 
+/** A block without its marks. A callout's first paragraph is its title and then its body. */
+function wordsOf(state: EditorState, node: SyntaxNode): Range[] {
+  const read = (from: number, to: number) => state.sliceDoc(from, to);
+  const [name] = (node.parent?.name === "Blockquote" && calloutOf(node.parent, read)?.marks) || [];
+  if (name?.from === node.from) {
+    const { to } = state.doc.lineAt(name.to);
+    const body = to < node.to ? to + 1 + marginOf(state.doc.lineAt(to + 1)).length : node.to;
+    return [
+      { from: name.to, to },
+      { from: body, to: node.to },
+    ];
+  }
+  const marks = [...node.getChildren("HeaderMark"), ...node.getChildren("TaskMarker")];
+  const id = headingLevel(node.name) ? givenId(node, read) : undefined;
+  const from = marks.find((mark) => mark.from === node.from)?.to ?? node.from;
+  return [{ from, to: (id ?? marks.find((mark) => mark.from > node.from))?.from ?? node.to }];
+}
+
 /** The words of the selection in each block or cell, as no marker can reach from one to the next. */
 function stretches(state: EditorState): Range[] {
   const { main } = state.selection;
@@ -67,14 +86,11 @@ function stretches(state: EditorState): Range[] {
     to,
     enter({ node }) {
       if (!HOLDS_WORDS.test(node.name)) return !NO_MARKUP.test(node.name);
-      const marks = [...node.getChildren("HeaderMark"), ...node.getChildren("TaskMarker")];
-      const start = marks.find((mark) => mark.from === node.from)?.to ?? node.from;
-      const end = marks.find((mark) => mark.from > node.from)?.from ?? node.to;
-      const words = trimmed(state, {
-        from: Math.max(from, start),
-        to: Math.max(Math.min(to, end), from, start),
-      });
-      if (words.from < words.to) found.push(uncut(node, words));
+      for (const part of wordsOf(state, node)) {
+        const start = Math.max(from, part.from);
+        const words = trimmed(state, { from: start, to: Math.max(Math.min(to, part.to), start) });
+        if (words.from < words.to) found.push(uncut(node, words));
+      }
       return false;
     },
   });
@@ -289,6 +305,17 @@ function unwrapped(state: EditorState, ranges: Range[], name: RegExp): Transacti
   return refusal(NOT_HERE);
 }
 
+/** The span of a kind that fills a range, within other emphasis that does. Or else the range. */
+function innermost(state: EditorState, range: Range, name: RegExp): Range {
+  for (let { from, to } = range; ; ) {
+    const node = nodeAt(state, from, 1, EMPHASIS);
+    const [open, close] = node?.from === from && node.to === to ? marksOf(node) : [];
+    if (!node || !open || !close) return range;
+    if (name.test(node.name)) return { from, to };
+    [from, to] = [open.to, close.from];
+  }
+}
+
 export function toggleSpan(name: RegExp, marker: string): Plan {
   return (state) => {
     const { main } = state.selection;
@@ -298,7 +325,7 @@ export function toggleSpan(name: RegExp, marker: string): Plan {
     if (inside && main.empty && !typing && !name.test(literal.name)) return refusal(NOT_HERE);
     const spec = main.empty && atCaret(state, name, marker);
     if (spec) return spec;
-    const ranges = stretches(state);
+    const ranges = stretches(state).map((range) => innermost(state, range, name));
     if (ranges.length === 0) return refusal(NOT_HERE);
     const plain = ranges.filter((range) => !around(state, range, name));
     if (plain.length === 0) return unwrapped(state, ranges, name);
