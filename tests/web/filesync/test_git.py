@@ -565,6 +565,42 @@ async def test_a_save_that_git_took_away_with_later_typing_can_come_back(
         await opened.reads(wanted.replace("two", "2"))
 
 
+@pytest.mark.parametrize("way", ["pull", "pull and restart", "two stashes", "deletion"])
+async def test_typing_that_is_popped_onto_another_text_is_no_change(
+    server, open_file, git, folder, way
+):
+    for branch, text in (("main", TEXT), ("upstream", TEXT.replace("Gamma", "Delta"))):
+        (folder / "notes.md").write_text(text)
+        git("checkout", "-qb", branch), git("add", "."), git("commit", "-qm", branch)
+    git("switch", "-q", "main")
+    opened = await open_file(server=server)
+    clean, typed = TEXT, await add_line(opened, "one.", "A typed line.")
+    if way == "deletion":
+        git("commit", "-qam", "Typed")
+        ok(await opened.doc.op("edit.apply", kind="delete", quote="A typed line."))
+        await until(lambda: "typed" not in opened.path.read_text())
+        clean, typed = typed, opened.path.read_text()
+    git("stash", "-q")
+    await opened.reads(clean)
+    if way == "two stashes":
+        await add_line(opened, "two.", "Another line.")
+        git("stash", "-q")
+        await opened.reads(clean)
+    git("merge", "-q", "--no-edit", "upstream")
+    await opened.reads(clean.replace("Gamma", "Delta"))
+    if way == "pull and restart":
+        await opened.stop()
+        await opened.start()
+
+    git("stash", "pop", "-q", "1" if way == "two stashes" else "0")
+
+    await opened.reads(popped := typed.replace("Gamma", "Delta"))
+    opened.path.write_text(saved := popped.replace("two", "2"))
+    await opened.reads(saved)
+    assert [each["after"] for each in ok(await opened.doc.get("changes"))["changes"]] == ["2"]
+    assert "older copy" not in opened.said()
+
+
 @pytest.mark.parametrize(
     ("commands", "by_git"),
     [

@@ -8,6 +8,8 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
+from coedit_engine.text.merge import merge
+
 _SECOND_NS = 10**9
 _LOCK_SECONDS = 3
 _OLD_LOCK_SECONDS = 10
@@ -96,6 +98,24 @@ def unseen_save(path: Path, known: bytes, since: int | None) -> bytes | None:
             elif second * _SECOND_NS > since:
                 break
     return None
+
+
+def stash_of(path: Path, known: bytes) -> str | None:
+    """The newest stash's commit, if it took `known` away. That outlasts the stash's name."""
+    with suppress(OSError, subprocess.SubprocessError):
+        commit = _git(path, "rev-parse", "--quiet", "--verify", "refs/stash").strip()
+        if _lines(path, commit) == _split(known) != _lines(path, f"{commit}^"):
+            return commit
+    return None
+
+
+def is_popped(path: Path, stash: str, latest: str, saved: str) -> bool:
+    """Whether `saved` is `latest` with the edits of that stash. The index shows nothing of that."""
+    with suppress(OSError, subprocess.SubprocessError):
+        base, stashed = ("\n".join(_split(_blob(path, each))) for each in (f"{stash}^", stash))
+        before, after = ("\n".join(text.splitlines()) for text in (latest, saved))
+        return before != after == merge(base, before, stashed).text
+    return False
 
 
 def _reflog(path: Path, ref: str = "HEAD") -> list[tuple[str, int, str]]:

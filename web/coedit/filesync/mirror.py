@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from coedit.filesync.disk.file import DiskFile
 from coedit.filesync.errors import FileError, SaveRefused
-from coedit.filesync.git import came_from_conflict, came_from_git, unseen_save
+from coedit.filesync.git import came_from_conflict, came_from_git, is_popped, stash_of, unseen_save
 from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit.filesync.merging.line_ends import conversion, eol_for, open_line, without_stray_returns
 from coedit.filesync.merging.reverts import Revert, with_reverts
@@ -25,6 +25,7 @@ from coedit_engine.text.merge import Conflict, merge
 from coedit_engine.text.spans import Edit
 
 _MAX_EDITS = 2000
+_MAX_STASHES = 3  # each costs every save a merge
 # Each write is of the whole file and its record: the larger they are, the longer the pause after.
 _BYTES_PER_SECOND = 800_000
 _MAX_PAUSE_SECONDS = 10
@@ -181,12 +182,13 @@ class Mirror:
         origin = earlier.origin_of(saved, latest, live, save.manner)
         base = latest if origin is None else texts[origin]
         whole = earlier.replaces_all(saved, base)
+        back = [each for each in record.stashes if is_popped(path, each, latest, saved)]
+        # Git's index shows nothing of a `stash pop`.
+        popped = bool(back) or (base == latest and digest(saved) == record.stashed)
         if came_from_conflict(path, saved, base):
             # Beside any earlier text, a save that takes the markers out would read as a stale one.
             save.fork, save.by_git = -1, True
         elif origin is not None or whole:
-            # Git's index shows nothing of a `stash pop`.
-            popped = base == latest and digest(saved) == record.stashed
             if popped or came_from_git(path, known, record.modified):
                 save.origin, save.by_git = self._unseen_origin(earlier, latest, live), True
                 save.fork = origin if save.origin is None else None
@@ -195,8 +197,10 @@ class Mirror:
                 if whole:
                     self._report.replaced(texts[0], base, saved)
         else:
-            popped = digest(saved) == record.stashed
             save.by_git = popped or came_from_git(path, known, record.modified, hurried=True)
+        if save.by_git:
+            stashes = dict.fromkeys([*record.stashes, stash_of(path, known)])
+            record.stashes = [each for each in stashes if each and each not in back][-_MAX_STASHES:]
         if save.origin is not None or whole:
             return
         if saved != latest and saved in texts:

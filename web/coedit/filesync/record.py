@@ -58,6 +58,7 @@ class Record(BaseModel):
     steps_aside: list[list[Edit]] = []
     modified: int | None = None  # the file's time when it came to hold `text`, in nanoseconds
     stashed: str | None = None  # a digest of the text that git last set aside
+    stashes: list[str] = []  # the commits that `git stash` made of it, and that are not back yet
     tracked: bool = False  # tracking was turned on once, and is now the editors' to set
     references: References | None = None  # release 1 kept none
     # Each is noted before it is begun, so that a crash neither loses nor repeats it.
