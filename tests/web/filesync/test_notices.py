@@ -106,6 +106,24 @@ async def test_both_say_what_was_left_out_of_a_save(server, open_file):
         await tab.type(" Done.", after="one.")
         await expect(notices).to_be_empty()
 
+        await opened.holds(typed := TEXT.replace("one.", "one. Done."))
+        opened.path.write_text(old := "Draft only.\n\n" + typed)
+        await opened.reads(old)
+        ok(await opened.doc.op("text.replace", find="Draft only.\n\n", content=""))
+        long = " This sentence goes on for rather longer than any quotation could."
+        ok(await opened.doc.op("edit.apply", kind="insert", quote="Done.", content=long))
+        await opened.holds(typed.replace("Done.", "Done." + long))
+
+        opened.path.write_text(old)
+
+        await expect(notices).to_contain_text("Text was left out. “Draft only.” was in a save")
+        quote = "“This sentence goes on for rather longer than any quotation…”"
+        await expect(notices).to_contain_text(f"Text was kept. {quote}")
+        await opened.says(quote)
+        await tab.button("Dismiss", notices).first.click()
+        await expect(notices).not_to_contain_text("Text was kept.")
+        await expect(notices).to_contain_text("Text was left out.")
+
 
 async def test_a_stale_save_gives_the_line_of_each_clash(server, open_file):
     text = "Intro.\n\nIt costs 30 euros.\n\nIt ships in May.\n"

@@ -26,6 +26,7 @@ class Report:
         self.error: FileError | None = None
         self._unlinked = False
         self._kept: Json | None = None
+        self._dropped: Json | None = None  # one save may have both
 
     def say(self, message: str) -> None:
         """Names and quotes come from others, and a terminal would obey their control codes."""
@@ -35,7 +36,7 @@ class Report:
     def presence(self) -> Json:
         """All who have the document open get this, so it has causes by name, and no paths."""
         cause = self.error.cause if self.error else "unlinked" if self._unlinked else None
-        return {"file": {"trouble": cause, "kept": self._kept}}
+        return {"file": {"trouble": cause, "kept": self._kept, "leftOut": self._dropped}}
 
     def set_error(self, error: FileError | None) -> None:
         self.error = error
@@ -57,7 +58,7 @@ class Report:
             )
 
     def forget_kept(self) -> None:
-        self._kept = None
+        self._kept = self._dropped = None
 
     def stale_save(self, saved: str, live: str, merged: str) -> None:
         message = (
@@ -67,9 +68,8 @@ class Report:
         left_out = _left_out(saved, merged)
         if found := self._keep("stale", saved, merged):
             message += f" They include “{found[0]}”, on line {found[1]}. {_HOW_TO_DELETE}"
-        elif left_out:
-            self._show("deleted", left_out)
         if left_out:
+            self._dropped = _notice("deleted", left_out)
             message += (
                 f" “{left_out}” was left out, as it had been deleted. "
                 "To have it back, add it in the browser."
@@ -91,8 +91,8 @@ class Report:
     def replaced(self, first: str, last: str, saved: str) -> None:
         """`saved` has nothing of the edits that led from `first` to `last`."""
         quotes = (_quote(edit.text) for edit in minimal_edits(first, last))
-        if quote := next((each for each in quotes if each not in saved), ""):
-            self._show("replaced", quote)
+        if quote := next((each for each in quotes if _words(each) not in saved), ""):
+            self._kept = _notice("replaced", quote)
             self.say(
                 f"This save of {self._name} is a whole new text. It replaced the edits before it, "
                 f"such as “{quote}”. They are kept in a version."
@@ -103,13 +103,15 @@ class Report:
         shift = 0
         for start, end, text in minimal_edits(old, new):
             if quote := _quote(text):
-                self._show(why, quote)
-                return quote, new.count("\n", 0, start + shift + text.index(quote)) + 1
+                self._kept = _notice(why, quote)
+                return quote, new.count("\n", 0, start + shift + text.index(_words(quote))) + 1
             shift += len(text) - (end - start)
         return None
 
-    def _show(self, why: Literal["stale", "clash", "deleted", "replaced"], quote: str) -> None:
-        self._kept = {"why": why, "quote": quote, "id": secrets.token_hex(4)}
+
+def _notice(why: Literal["stale", "clash", "deleted", "replaced"], quote: str) -> Json:
+    words = _words(quote)
+    return {"why": why, "quote": words, "cut": words != quote, "id": secrets.token_hex(4)}
 
 
 def _lines_after(old: str, new: str, offsets: list[int]) -> list[int]:
@@ -126,8 +128,16 @@ def _left_out(saved: str, merged: str) -> str:
     """The start of the first text of `saved` that has nothing in its place, and was not moved."""
     edits = minimal_edits(saved, merged)
     quotes = (_quote(saved[start:end]) for start, end, text in edits if not text.strip())
-    return next((each for each in quotes if each and merged.count(each) < saved.count(each)), "")
+    return next((q for q in quotes if q and merged.count(_words(q)) < saved.count(_words(q))), "")
 
 
 def _quote(text: str) -> str:
-    return "".join(text.strip().splitlines()[:1])[:_MAX_QUOTE].rstrip()
+    line = "".join(text.strip().splitlines()[:1]).rstrip()
+    if len(line) <= _MAX_QUOTE:
+        return line
+    return line[: _MAX_QUOTE + 1].rsplit(maxsplit=1)[0][:_MAX_QUOTE] + "…"
+
+
+def _words(quote: str) -> str:
+    """What the text itself has of a quote."""
+    return quote.removesuffix("…") or quote

@@ -74,18 +74,27 @@ const KEPT = new Map<unknown, typeof STAYED & { cause: string }>([
   ],
 ]);
 
+interface Quoted {
+  why?: unknown;
+  quote?: unknown;
+  cut?: unknown;
+  id?: unknown;
+}
+
 interface Report {
   trouble?: unknown;
-  kept?: { why?: unknown; quote?: unknown; id?: unknown };
+  kept?: Quoted;
+  leftOut?: Quoted;
 }
 
 /** What the report says of kept text, for as long as the document bears it out. */
-function keptIn({ replica }: Connection, { why, quote, id }: Report["kept"] = {}) {
+function keptIn({ replica }: Connection, { why, quote, cut, id }: Quoted) {
   const words = KEPT.get(why);
   if (!words || typeof quote !== "string") return undefined;
   const { stayed, title, cause, cure } = words;
   if (replica?.text.toString().includes(quote) !== stayed) return undefined;
-  return { id, title, quote: clip(quote, MAX_QUOTE_LENGTH), rest: `${cause} ${cure}` };
+  const shown = clip(cut ? `${quote}…` : quote, MAX_QUOTE_LENGTH);
+  return { id, title, quote: shown, rest: `${cause} ${cure}` };
 }
 
 /** It is drawn only once the command has been heard from, and shows after a while without it. */
@@ -115,37 +124,45 @@ export function FileNotices({ page: { connection } }: { page: Page }) {
     awareness.on("change", () => stirred.emit());
     text.observe(() => stirred.emit());
   });
-  const { present, live, trouble, kept } = useSignals([stirred, connection.changed], () => {
-    const states = [...(connection.replica?.awareness.getStates().values() ?? [])];
-    const report: Report | undefined = states.find((state) => state?.file)?.file;
-    const news = report?.kept && !dismissed.includes(report.kept.id);
-    return {
-      present: Boolean(report),
-      live: connection.state.name === "live",
-      trouble: TROUBLES.get(report?.trouble),
-      kept: news ? keptIn(connection, report.kept) : undefined,
-    };
-  });
+  const { present, live, trouble, kept, leftOut } = useSignals(
+    [stirred, connection.changed],
+    () => {
+      const states = [...(connection.replica?.awareness.getStates().values() ?? [])];
+      const report: Report | undefined = states.find((state) => state?.file)?.file;
+      const news = (quoted?: Quoted) =>
+        quoted && !dismissed.includes(quoted.id) ? keptIn(connection, quoted) : undefined;
+      return {
+        present: Boolean(report),
+        live: connection.state.name === "live",
+        trouble: TROUBLES.get(report?.trouble),
+        kept: news(report?.kept),
+        leftOut: news(report?.leftOut),
+      };
+    },
+  );
   useLayoutEffect(() => {
     if (present) setHeard(true);
   }, [present]);
+  const banner = (notice: typeof kept) =>
+    notice && (
+      <Banner
+        tone="info"
+        title={notice.title}
+        text={
+          <>
+            “<bdi>{notice.quote}</bdi>” {notice.rest}
+          </>
+        }
+      >
+        <DismissButton onClick={() => setDismissed([...dismissed, notice.id])} />
+      </Banner>
+    );
   return (
     <div class="banners file-notices" aria-live="polite">
       {heard && live && !present && <Away onDismiss={() => setHeard(false)} />}
       {trouble && <Banner tone="warning" title={trouble[0]} text={trouble[1]} />}
-      {kept && (
-        <Banner
-          tone="info"
-          title={kept.title}
-          text={
-            <>
-              “<bdi>{kept.quote}</bdi>” {kept.rest}
-            </>
-          }
-        >
-          <DismissButton onClick={() => setDismissed([...dismissed, kept.id])} />
-        </Banner>
-      )}
+      {banner(kept)}
+      {banner(leftOut)}
     </div>
   );
 }
