@@ -30,7 +30,7 @@ from coedit_collab.store.changes import Commit
 from coedit_collab.store.database import Database
 from coedit_collab.store.queries import NoSuchDocument, signing_key
 from coedit_engine.crdt.raw import check_units
-from coedit_engine.errors import Refusal
+from coedit_engine.errors import Refusal, StoreUnavailable
 
 _SLUG = re.compile(r"[a-z0-9]{1,64}")
 _KEEP_ALIVE_SECONDS = 10
@@ -116,7 +116,8 @@ class Hub:
             return await present(mutation.landed) | result
         except Exception as error:
             # The write is durable, and a refusal would say that it is not.
-            self.journal.log("error", "internal error", intent.slug, exc_info=error)
+            if not isinstance(error, StoreUnavailable):
+                self.journal.log("error", "internal error", intent.slug, exc_info=error)
             return result
 
     async def screen(self, intent: Intent) -> Link | None:

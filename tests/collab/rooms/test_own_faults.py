@@ -9,6 +9,7 @@ from coedit_collab.clients.audience import Audience
 from coedit_collab.document.batch import Batch
 from coedit_collab.observe.listeners import Watcher
 from coedit_collab.rooms import lanes, room
+from coedit_engine.errors import StoreUnavailable
 from tests.collab.rooms.test_lease import queued
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
@@ -68,7 +69,14 @@ async def test_a_write_that_landed_is_not_refused_for_a_fault_in_its_reply(
 
     assert ok(await edit(doc, "one", "two"))["revision"] == 2
     assert await doc.text() == "two"
-    assert server.logs("internal error")
+    assert len(server.logs("internal error")) == 1
+
+    def unreachable(view):
+        raise StoreUnavailable("it is away")
+
+    monkeypatch.setattr(ops, "list_current", unreachable)
+    assert ok(await edit(doc, "two", "three"))["revision"] == 3
+    assert len(server.logs("internal error")) == 1
 
 
 async def test_a_fault_halfway_through_a_write_is_internal_and_that_write_alone_fails(

@@ -120,7 +120,7 @@ export function Bulk({ actions, scope }: { actions: Actions; scope: Scope }) {
     const rest = isAll ? "" : "The others are outdated. ";
     ask({
       title: `Revert ${isAll ? "" : `${length} of `}${all}?`,
-      text: `${rest}The words that they replaced come back. What people have typed stays.${leftOut}`,
+      text: `${rest}The words that they replaced come back. What was typed among them stays. Undo takes this back.${leftOut}`,
       confirm: "Revert",
       action: () => void settle("revert"),
     });
