@@ -229,7 +229,9 @@ async def test_any_replica_shows_the_operator_them_all_and_counts_the_silent(rep
 
 
 async def test_replicas_that_started_together_made_one_schema_and_one_key(replicas, shared_cluster):
-    rows = await query(shared_cluster.database, "SELECT name FROM meta ORDER BY name")
+    # Other tests' uploads may have left their own row.
+    names = "SELECT name FROM meta WHERE name <> 'contents_turn' ORDER BY name"
+    rows = await query(shared_cluster.database, names)
     assert rows == [("schema",), ("signing_key",)]
     doc = await replicas[0].create("")
     session = await doc.session()

@@ -113,6 +113,7 @@ async def test_the_operators_page(server, visit, viewport):
     await tab.press("Enter")
     await expect(page.locator("#timeline")).to_contain_text("FORBIDDEN")
     await tour.check("all documents")
+    await tab.press("Tab")  # with no key between them, two quick Enters count as one
     await page.locator("#documents").get_by_role("link").press("Enter")
     await expect(page.locator("#title")).to_be_focused()
     await tab.button("New owner link").click()

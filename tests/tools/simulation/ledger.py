@@ -46,8 +46,9 @@ def revisions_of(slug, attempts):
                 access = head.epoch, head.share_state == "ACTIVE"
             if revision == head.run_revision:
                 ydoc, run = Doc(), marker_client(head.run)
-                snapshot = next(row for row in _rows(attempt, "snapshots") if row[0] == revision)
-                ydoc.apply_update(zlib.decompress(snapshot[2]))
+                snapshots = {row[0]: row[2] for row in _rows(attempt, "snapshots")}
+                assert revision in snapshots, f"the run at revision {revision} has no snapshot"
+                ydoc.apply_update(zlib.decompress(snapshots[revision]))
             if update:
                 ydoc.apply_update(update)
             for at, link, _, role, *_, revoked in _rows(attempt, "links"):
