@@ -122,6 +122,15 @@ for (const [cause, change] of REFUSALS) {
   });
 }
 
+test("a file's refusal reaches the other open tab", async (t) => {
+  const world = new World(t);
+  const tabs = [await world.open("ed"), await world.open("ed")];
+  world.server.diskIsFull = true;
+  await tabs[0].attach("a.png");
+  await world.pass();
+  for (const tab of tabs) deepEqual([tab.state, tab.offered], ["Not saved", ["a.png"]]);
+});
+
 test("a file on offer is sent again only when the person says so", async (t) => {
   const world = new World(t);
   const tab = await world.open("ed");

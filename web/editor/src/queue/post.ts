@@ -58,7 +58,8 @@ export class Post {
     this.entries = shelf.derived(["outbox"], () =>
       [...shelf.all<AnyEntry>("outbox")].map(fromShelf).sort((a, b) => a.order - b.order),
     );
-    shelf.arriving.on((value) => {
+    shelf.arriving.on(([kind, value]) => {
+      if (kind !== "outbox") return;
       const entry = value as AnyEntry;
       if (entry.receipt) {
         // The page that sent it may not have seen what this one added a moment ago.

@@ -23,7 +23,7 @@ const kindOf = (key: string) => KINDS.find((kind) => key.startsWith(`${kind}:`))
 export class Shelf {
   readonly changed = new Signal<Kind>();
   /** A value from another page, just before it takes its place. */
-  readonly arriving = new Signal<unknown>();
+  readonly arriving = new Signal<[Kind, unknown]>();
 
   private values = new Map(KINDS.map((kind) => [kind, new Map<string, unknown>()]));
   private versions = new Map<Kind, number>();
@@ -134,7 +134,8 @@ export class Shelf {
   }
 
   private receive(key: string, value: unknown): void {
-    if (value !== undefined && kindOf(key)) this.arriving.emit(value);
+    const kind = kindOf(key);
+    if (value !== undefined && kind) this.arriving.emit([kind, value]);
     this.place(key, value);
   }
 

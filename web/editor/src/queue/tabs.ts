@@ -36,7 +36,9 @@ export class Tabs {
     private shelf: Shelf,
     private browser: Browser,
   ) {
-    shelf.arriving.on((value) => (value as Beat).asks && this.beats.has(this.key) && this.beat());
+    shelf.arriving.on(
+      ([, value]) => (value as Beat).asks && this.beats.has(this.key) && this.beat(),
+    );
   }
 
   isOpen(tab: string | undefined): boolean {
