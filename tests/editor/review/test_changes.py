@@ -115,3 +115,34 @@ async def test_typing_above_lines_that_are_only_drawn_keeps_the_line_end(server,
     await tab.shows(text := text.replace("日本", "日本\n- Dog"))
     await tab.press("Delete")
     await tab.shows(text.replace("Dog\n- ", "Dog"))
+
+
+async def test_a_reply_that_is_begun_outlasts_the_keeping_of_its_change(server, visit):
+    doc = await server.create(TEXT)
+    ok(await doc.request("PUT", "tracking", {"enabled": True}))
+    agent = await doc.link(kind="agent", name="bot")
+    ok(await agent.op("text.replace", find="fox", content="hen"))
+    ok(await agent.op("text.replace", find="bird", content="lark"))
+    kept, _ = ok(await doc.get("changes"))["changes"]
+    tab = await visit(doc)
+
+    async def begin(word, reply):
+        await tab.card(word).click()
+        await tab.press("Control+Alt+r")
+        await expect(tab.card(word).get_by_label("Reply")).to_be_focused()
+        await tab.type(reply)
+
+    await begin("hen", "Why a hen?")
+    ok(await doc.op("change.keep", changeId=kept["id"]))
+    await expect(tab.card("hen")).to_contain_text("This change is no longer open")
+    await tab.press("Enter")
+    await tab.saved()
+    [settled] = ok(await doc.get("changes?status=settled"))["changes"]
+    assert [reply["text"] for reply in settled["replies"]] == ["Why a hen?"]
+
+    # A change whose old words are put back leaves no thread, so its reply is handed back.
+    await begin("lark", "Why a lark?")
+    ok(await agent.op("text.replace", find="lark", content="bird"))
+    await expect(tab.card("lark")).to_contain_text("This change is no longer open")
+    await tab.press("Enter")
+    await tab.offers("Why a lark?")

@@ -35,7 +35,7 @@ const NOTICES = {
 
 const CHANGE_NOTICES = {
   ...NOTICES,
-  settled: "This change is no longer open, so it takes no reply. Your text stays here.",
+  settled: "This change is no longer open. If it was kept or reverted, you can still reply.",
 };
 
 const noticesFor = (mark: Mark) => (isChange(mark) ? CHANGE_NOTICES : NOTICES);

@@ -3,7 +3,7 @@
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { createRef, render } from "preact";
-import { COMPOSING, cardOf, isSuggestion, type Mark } from "../lib/marks";
+import { COMPOSING, cardOf, type Mark } from "../lib/marks";
 import { announce } from "../ui/announce";
 import { IconButton, keepFocus } from "../ui/button";
 import type { Actions } from "./actions";
@@ -166,7 +166,7 @@ class Margin {
       const mark = marks.get(id);
       const settled = !mark && revision > 0;
       if (settled && id === COMPOSING) continue;
-      const fate = isSuggestion(item.mark) ? "settled" : "deleted";
+      const fate = item.mark.kind === "comment" ? "deleted" : "settled";
       const absence = mark?.resolved ? "resolved" : settled ? fate : "loading";
       stranded.set({ ...item, mark: mark ?? (settled ? asStored(item.mark) : item.mark) }, absence);
     }
