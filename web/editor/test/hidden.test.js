@@ -2,6 +2,8 @@
 import { equal } from "node:assert/strict";
 import { test } from "node:test";
 import { EditorView } from "@codemirror/view";
+import { placePlain } from "../src/paste/plain";
+import { Spot } from "../src/paste/spot";
 import { Typist } from "./typist";
 
 const code = (text) => `\`\`\`sh\n${text}\n\`\`\``;
@@ -74,6 +76,13 @@ const STORIES = {
   "Shift+Enter stays in its quote": ["> a‸b\r\n", ["Shift-Enter"], "> a  \r\n> ‸b\r\n"],
   "Shift+Enter goes after the span": ["**a‸**", ["Shift-Enter", "b"], "**a**  \nb‸"],
   "Shift+Enter adds no spaces to code": [code("a‸"), ["Shift-Enter"], code("a\n‸")],
+  "Shift+Enter in HTML is a tag": [
+    rows("<td>a‸</td>"),
+    ["Shift-Enter", "Shift-Enter", "b"],
+    rows("<td>a<br><br>b‸</td>"),
+  ],
+  "Shift+Enter puts no tag in a tag": ['<p‸ id="a">b</p>', ["Shift-Enter"], '<p\n‸id="a">b</p>'],
+  "Shift+Enter adds no tag after HTML": ["<p>a</p>‸", ["Shift-Enter"], "<p>a</p>\n‸"],
   "an empty line of code goes": [code("a\n‸"), BACK, code("a‸")],
   "words do not join front matter": ["---\na: b\n---\n‸c", BACK, "---\na: b\n---‸\nc"],
   "lines of a quote join without the mark": ["> a‸\n> b", ["Delete"], "> a‸b"],
@@ -183,4 +192,16 @@ test("emphasis outlasts a replacement by nothing", () => {
   }));
   typist.dispatch({ changes, userEvent: "input.replace.all" });
   equal(typist.text, "a  b  *c* ~~d~~  ");
+});
+
+test("a paste leaves no blank line in a formula", () => {
+  for (const [before, pasted, after] of [
+    ["$$\na‸\n$$", "+ b\n\n+ c\n", "$$\na+ b\n+ c‸\n$$"],
+    ["$$\n‸a\n$$", "\\pi\n\n", "$$\n\\pi\n‸a\n$$"],
+    [code("a‸"), "b\n\nc", code("ab\n\nc‸")],
+  ]) {
+    const typist = new Typist(before);
+    typist.dispatch(placePlain(new Spot(typist.state), pasted));
+    equal(typist.shown, after);
+  }
 });

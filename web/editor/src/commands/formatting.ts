@@ -231,14 +231,16 @@ const leaveQuote = command((state) => {
   return { changes: { from, to, insert }, selection: { anchor: from + insert.length } };
 });
 
-/** Shift+Enter. Without the two spaces, readers of the markdown would join the lines. */
+/** Shift+Enter. Without the two spaces, or in HTML the tag, readers would join the lines. */
 const hardBreak: Plan = (state) => {
   const { from } = state.selection.main;
   const line = state.doc.lineAt(from);
   const margin = marginOf(line);
-  const inProse = nodeAt(state, from, -1, /^(Paragraph|Maths)$/)?.name === "Paragraph";
-  if (!inProse || from <= line.from + margin.length) return undefined;
-  return { ...state.replaceSelection(`  \n${margin}`), userEvent: "input" };
+  const node = nodeAt(state, from, -1, /^(Paragraph|Maths|HTMLBlock)$/);
+  const inHtml = node?.name === "HTMLBlock" && /^[^>]*</.test(state.sliceDoc(from, node.to));
+  if (!(inHtml || node?.name === "Paragraph") || from <= line.from + margin.length)
+    return undefined;
+  return { ...state.replaceSelection(inHtml ? "<br>" : `  \n${margin}`), userEvent: "input" };
 };
 
 /** A hard break can be inside emphasis, but not against one of its markers. */

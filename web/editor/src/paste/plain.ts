@@ -100,7 +100,9 @@ function intoVerbatim(spot: Spot, node: SyntaxNode, text: string, own: boolean):
   // Lines copied from such a block in this text have their margin already.
   const margin = own || !/^[\s>\d.)*+-]*$/.test(markers) ? "" : marginAfter(markers);
   if (node.name === "FencedCode") return intoFence(spot, node, text, margin);
-  return spot.replace(continued(text, margin));
+  // A blank line would end a formula.
+  const blanks = spot.after ? /\n\s*(?=\n)/g : /\n\s*(?=\n|$)/g;
+  return spot.replace(continued(node.name === "Maths" ? text.replace(blanks, "") : text, margin));
 }
 
 /** `own` is text that was copied from this editor. Undefined leaves it to CodeMirror. */
