@@ -141,6 +141,20 @@ async def test_a_stale_save_gives_the_line_of_each_clash(server, open_file):
     assert "near lines 5, 7. Both were kept. The document had “45”" in opened.said()
 
 
+async def test_a_clash_quotes_no_words_that_the_save_deleted(server, open_file):
+    text = "Intro, which stays as it is.\n\nRetries have a budget.\n\nIt ships in May.\n"
+    opened = await open_file(text, server)
+    aside = opened.path.rename(opened.path.with_name("aside"))
+    await opened.says("deleted or moved")
+    ok(await opened.doc.op("text.replace", find="budget.", content="budget. Ask Ops."))
+    aside.write_text(text.replace("Retries have a budget.\n\n", ""))
+
+    aside.rename(opened.path)
+
+    await opened.says("Both were kept")
+    assert "The document had “Ask Ops.”" in opened.said()
+
+
 async def test_a_save_that_lands_as_it_is_is_called_no_clash(server, open_file, monkeypatch):
     monkeypatch.setattr("coedit.filesync.mirror._TYPING_SECONDS", 0)  # the typist has paused
     opened = await open_file(TEXT + "half a", server)

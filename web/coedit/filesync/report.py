@@ -7,7 +7,7 @@ from typing import Literal
 from coedit.filesync.errors import FileError, Notice
 from coedit_collab.records import Json
 from coedit_engine.text.diff import minimal_edits
-from coedit_engine.text.merge import Conflict
+from coedit_engine.text.merge import Conflict, merge
 
 _MAX_LINES = 10
 _MAX_QUOTE = 60
@@ -84,7 +84,7 @@ class Report:
         if len(conflicts) > _MAX_LINES:
             place += " and further on"
         message = f"Both sides changed {self._name} near {place}. Both were kept."
-        if found := self._keep("clash", conflicts[0].theirs, conflicts[0].ours):
+        if found := self._keep("clash", _lacking_kept(conflicts[0]), conflicts[0].ours):
             message += f" The document had “{found[0]}”. {_HOW_TO_DELETE}"
         self.say(message)
 
@@ -112,6 +112,13 @@ class Report:
 def _notice(why: Literal["stale", "clash", "deleted", "replaced"], quote: str) -> Json:
     words = _words(quote)
     return {"why": why, "quote": words, "cut": words != quote, "id": secrets.token_hex(4)}
+
+
+def _lacking_kept(conflict: Conflict) -> str:
+    """The text to hold ours against. Beside theirs, old words that they deleted would look kept."""
+    _, base, ours, theirs = conflict
+    quote = next(filter(None, (_quote(edit.text) for edit in minimal_edits(theirs, ours))), "")
+    return theirs if _words(quote) in merge(base, ours, theirs).text else base
 
 
 def _lines_after(old: str, new: str, offsets: list[int]) -> list[int]:
