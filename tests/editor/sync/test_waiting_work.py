@@ -146,3 +146,16 @@ async def test_a_comment_whose_words_went_before_it_arrived_says_so(server, visi
 
     await tab.offers("Cut this?")
     await expect(tab.banners).to_contain_text("The words there had changed by then")
+
+
+async def test_a_comment_whose_words_went_and_came_back_names_that_cause(server, visit):
+    tab = await visit(await server.create(TEXT))
+    await go_offline(tab)
+    await comment(tab, " big", "Cut this?")
+    await tab.select(" big")
+    await tab.press("Backspace", "Control+z")
+    await tab.shows(TEXT)
+    await tab.page.context.set_offline(False)
+
+    await tab.offers("Cut this?")
+    await expect(tab.banners).to_contain_text("had been moved or put back")
