@@ -5,7 +5,7 @@ that cannot be told. A mistake of the caller's is neither. A failed read is neve
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Sequence, Sized
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, Literal
 
@@ -14,6 +14,11 @@ from coedit_collab.store.changes import Change
 from coedit_collab.store.codecs import Row
 
 Query = tuple[str, Row]
+
+
+def after_slug(values: Sized) -> str:
+    """The parameters of an `IN` list, in a query whose `$1` is the slug."""
+    return ", ".join(f"${number + 2}" for number in range(len(values)))
 
 
 class Busy(Exception):

@@ -9,7 +9,7 @@ from coedit_collab.records import Attachment, AuditEntry, Chunk, Event, Head, Li
 from coedit_collab.store import codecs
 from coedit_collab.store.changes import Statement
 from coedit_collab.store.codecs import CHUNK, EVENT, HEAD, LINK, VERSION, Codec, Row, decode_mark
-from coedit_collab.store.database import Database, Reader
+from coedit_collab.store.database import Database, Reader, after_slug
 from coedit_engine.errors import NotFound, StoreUnavailable
 from coedit_engine.marks import Author, Mark
 
@@ -156,10 +156,9 @@ async def read_authors_named(
     """Each with its revision, client and clock."""
     if not names:
         return []
-    places = ", ".join(f"${number + 2}" for number in range(len(names)))
     rows = await reader.fetch(
         "SELECT revision, client, clock, name, kind, link FROM authors "
-        f"WHERE slug = $1 AND name IN ({places})",
+        f"WHERE slug = $1 AND name IN ({after_slug(names)})",
         slug,
         *names,
     )

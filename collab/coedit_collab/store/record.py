@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from coedit_collab.records import Review
 from coedit_collab.store.codecs import REVIEW, UNREADABLE, decode_mark
-from coedit_collab.store.database import Reader
+from coedit_collab.store.database import Reader, after_slug
 from coedit_engine.errors import StoreUnavailable
 from coedit_engine.marks import Mark
 
@@ -53,8 +53,7 @@ async def read_settled(
     """Those of them that are on record only. None if several pass `most` characters together."""
     if not ids:
         return {}
-    places = ", ".join(f"${number + 2}" for number in range(len(ids)))
-    rows = f"FROM marks WHERE slug = $1 AND settled = 1 AND id IN ({places})"
+    rows = f"FROM marks WHERE slug = $1 AND settled = 1 AND id IN ({after_slug(ids)})"
     if most is not None and len(ids) > 1:
         ((count, size),) = await reader.fetch(
             f"SELECT count(*), sum(length(data)) {rows}", slug, *ids
@@ -92,8 +91,7 @@ async def read_reviews(
 async def read_reviews_among(reader: Reader, slug: str, ids: Collection[int]) -> list[Review]:
     if not ids:
         return []
-    places = ", ".join(f"${number + 2}" for number in range(len(ids)))
-    query = f"SELECT {REVIEW.names} FROM reviews WHERE slug = $1 AND id IN ({places})"
+    query = f"SELECT {REVIEW.names} FROM reviews WHERE slug = $1 AND id IN ({after_slug(ids)})"
     return _reviews(await reader.fetch(query, slug, *ids))
 
 

@@ -14,6 +14,24 @@ async def marks_of(doc):
     return (await doc.state())["marks"]
 
 
+async def holding_back(tab, event):
+    """Reloads the page. Each frame that tells of the event waits in the list, to be called."""
+    held = []
+
+    def hold_the_news(route):
+        def relay(frame):
+            if event in frame:
+                held.append(lambda: route.send(frame))
+            else:
+                route.send(frame)
+
+        route.connect_to_server().on_message(relay)
+
+    await tab.page.route_web_socket("**/sync", hold_the_news)
+    await tab.page.reload()
+    return held
+
+
 async def suggested(tab, doc):
     await tab.saved()
     return [mark["content"] for mark in (await marks_of(doc)).values()]
@@ -95,19 +113,7 @@ async def test_typing_inside_a_suggestion_goes_on_at_that_place_once_it_is_accep
 async def test_a_key_between_the_accepted_text_and_the_news_of_it_goes_on_after_it(server, visit):
     doc = await server.create("The fox.")
     tab = await visit(await doc.link("commenter"))
-    held = []
-
-    def hold_the_news(route):
-        def relay(frame):
-            if b"suggestion.accepted" in frame:
-                held.append(lambda: route.send(frame))
-            else:
-                route.send(frame)
-
-        route.connect_to_server().on_message(relay)
-
-    await tab.page.route_web_socket("**/sync", hold_the_news)
-    await tab.page.reload()
+    held = await holding_back(tab, b"suggestion.accepted")
     await tab.shows("The fox.")
     await tab.saved()
     await tab.type(" ran", after="fox")
@@ -130,19 +136,7 @@ async def test_a_key_between_the_accepted_text_and_the_news_of_it_goes_on_after_
 async def test_a_reject_that_crosses_a_rewording_leaves_only_the_unseen_words(server, visit, first):
     doc = await server.create("The fox.")
     tab = await visit(await doc.link("commenter"))
-    news, requests = [], asyncio.Queue()
-
-    def hold_the_news(route):
-        def relay(frame):
-            if b"suggestion.rejected" in frame:
-                news.append(lambda: route.send(frame))
-            else:
-                route.send(frame)
-
-        route.connect_to_server().on_message(relay)
-
-    await tab.page.route_web_socket("**/sync", hold_the_news)
-    await tab.page.reload()
+    news, requests = await holding_back(tab, b"suggestion.rejected"), asyncio.Queue()
     await tab.shows("The fox.")
     await tab.type(" seen", after="fox")
     await tab.saved()
