@@ -21,6 +21,7 @@ DROP = """([name, bytes]) => {
 async def test_the_home_page_makes_documents_and_lists_them(server, visit):
     tab = await visit(server.url)
     await tab.button("New document").click()
+    await expect(tab.dialog.get_by_label("API key")).to_be_focused()
     await tab.type("not it\n")
     await expect(tab.dialog.locator(".problem")).to_contain_text("key")
     await tab.dialog.get_by_label("API key").fill("the-key-of-this-server")
