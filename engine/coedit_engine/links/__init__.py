@@ -1,0 +1,1 @@
+"""The links between a space's documents: where they are, where they lead, and mending them."""
