@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from coedit.settings import Settings
 from coedit_collab.cluster import replicas
-from coedit_collab.store.postgres import notices
+from coedit_collab.store.postgres import pool
 from coedit_collab.store.postgres.pool import Session
 from coedit_collab.store.sqlite import connections
 from tests.support.postgres import query
@@ -88,8 +88,8 @@ class TwoOnPostgres:
         )
 
     def pull_the_plug(self, database):
-        for pool in database._pools:
-            pool.close()
+        for each in database._pools:
+            each.close()
 
 
 _EMPTY_TABLES = """
@@ -110,10 +110,10 @@ def postgres_backend(url):
 
         return call
 
-    # Replicas tell each other of commits over a connection that the store's wrapper cannot see.
+    # The store's wrapper sees neither the replicas' notices nor the readers' looks at a head.
     with ExitStack() as patches:
         for owner, name in (
-            (notices, "connect"),
+            (pool, "_dial"),
             (Session, "run"),
             (Session, "fetch"),
             (Session, "listen"),

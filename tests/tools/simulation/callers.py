@@ -144,7 +144,7 @@ class Agent(Caller):
 
     async def _rewrite(self, quote):
         write, state = self.write("insert", run=marker_client(self.state["run"])), self.state
-        content = state["markdown"].replace(quote, f"{quote} {write.token}")
+        content = state["markdown"].replace(quote, f"{quote} {write.token}", 1)
         op = {"type": "rewrite.apply", "content": content, "baseRevision": state["revision"]}
         await self.send("ops", op, [write])
 
@@ -218,9 +218,8 @@ class Agent(Caller):
 class Owner(Caller):
     async def invite(self, role, kind):
         reply = await self.call("POST", "access-links", {"role": role, "kind": kind})
-        if reply and reply.status == 200:
-            return Pass(reply.body["tokenId"], reply.body["token"])
-        return None
+        assert reply and reply.status == 200, f"the set-up was refused a link: {reply}"
+        return Pass(reply.body["tokenId"], reply.body["token"])
 
     async def act(self):
         moves = (self._reset, self._change_role, self._revoke, self._pause, self._replace)

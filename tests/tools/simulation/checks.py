@@ -30,6 +30,9 @@ def landing(revisions, write):
     if write.kind == "delete":
         had = False
         for revision in revisions:
+            # If a move wrote the token anew meanwhile, the deletion acts on the old place.
+            if write.erases and write.run == revision.run and revision.has_deleted(*write.erases):
+                return revision
             if write.run in (None, revision.run) and write.removes in revision.tokens:
                 had = True
             elif had:

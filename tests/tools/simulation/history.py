@@ -179,7 +179,8 @@ class History:
         for _ in range(4):  # a stale session, an ended run and a lost role each cost one try
             if absent := [person for person in self.people if person.connection is None]:
                 await asyncio.gather(*(person.dial() for person in absent))
-            await asyncio.sleep(1.5 if world.backend.servers > 1 else 0.2)
+            # On PostgreSQL the wait counts real work too, which a busy machine stretches.
+            await asyncio.sleep(5 if world.backend.servers > 1 else 0.2)
         ledger = await self._read_ledger()
         self._check_record(ledger)
         for person in self.people:

@@ -1,6 +1,7 @@
 """What was stored, revision by revision, replayed from the commits with plain pycrdt."""
 
 import json
+import sys
 import zlib
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from coedit_collab.store.changes import RowChange
 from coedit_collab.store.codecs import HEAD
 from coedit_engine.crdt.encoding import read_clocks
 from coedit_engine.crdt.runs import marker_client
+from coedit_engine.crdt.updates import parse_update
 from tests.tools.simulation.world import tokens_in
 
 
@@ -26,6 +28,10 @@ class Revision:
     tokens: frozenset
     clocks: dict
     marks: dict  # the tokens that were ever a mark's own words, each with its mark's id
+    deleted: list  # Yjs ids, as a client and a range of its clocks
+
+    def has_deleted(self, client, clock):
+        return any(by == client and start <= clock < end for by, start, end in self.deleted)
 
     def lets_read(self, link):
         return link in self.roles and (self.active or self.roles[link] == "owner")
@@ -64,7 +70,8 @@ def revisions_of(slug, attempts):
             text = str(ydoc.get("markdown", type=Text))
             content = text, frozenset(tokens_in(text)), read_clocks(ydoc.get_state()), marks
             steps = attempt.durable_from, attempt.known_from
-            revisions.append(Revision(revision, *steps, run, *access, roles, *content))
+            deleted = list(parse_update(ydoc.get_update(), sys.maxsize).deletes)
+            revisions.append(Revision(revision, *steps, run, *access, roles, *content, deleted))
     return revisions
 
 

@@ -5,7 +5,7 @@ import json
 from collections import deque
 from math import inf
 
-from pycrdt import Doc, Text
+from pycrdt import Assoc, Doc, StickyIndex, Text
 
 from coedit_collab.clients import wire
 from coedit_engine.crdt.encoding import read_bytes, read_clocks, read_uint, sized
@@ -48,6 +48,8 @@ class Person:
         if delete and (tokens := [each for each in tokens_in(text) if each not in world.moving]):
             write.kind, write.removes = "delete", world.rng.choice(tokens)
             at = len(text[: text.index(write.removes)].encode())
+            item = StickyIndex.new(self.ytext, at, Assoc.AFTER).to_json()["item"]
+            write.erases = item["client"], item["clock"]
             del self.ytext[at : at + len(write.removes.encode())]
         else:
             write.token = world.new_token()

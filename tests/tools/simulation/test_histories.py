@@ -1,5 +1,9 @@
 """A short run of the simulation, and proof that it can fail."""
 
+import asyncio
+import time
+
+import asyncpg
 import pytest
 
 from coedit_collab.clients.audience import Audience
@@ -27,10 +31,27 @@ def test_the_promise_holds_in_random_histories(backend):
         assert sum(tally[deed] for tally in tallies), deed
 
 
-def test_the_promise_holds_across_two_servers_on_postgres(database):
+def test_the_promise_holds_across_two_servers_on_postgres(database, monkeypatch):
+    connect, skipped = asyncpg.connect, []
+
+    async def watched(*arguments, **options):
+        loop = asyncio.get_running_loop()
+        ahead = loop.time() - time.monotonic()
+        try:
+            return await connect(*arguments, **options)
+        finally:
+            skipped.append(loop.time() - time.monotonic() - ahead)
+
+    monkeypatch.setattr(asyncpg, "connect", watched)
     with postgres_backend(database) as backend:
         for seed in range(3):
             run_history(seed, backend)
+    assert max(skipped) < 0.1, "the clock jumped while PostgreSQL was being dialled"
+
+
+@pytest.mark.parametrize("seed", [1198, 1481], ids=["a deletion crosses it", "half is reverted"])
+def test_the_promise_holds_around_a_move(backend, seed):
+    assert run_history(seed, backend).tally["accepted a move"]
 
 
 def test_a_seed_repeats_its_history(backend):

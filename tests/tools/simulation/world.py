@@ -22,6 +22,7 @@ class Write:
     link: str
     token: str | None = None  # what it adds
     removes: str | None = None
+    erases: tuple[int, int] | None = None  # the Yjs id of the token that a person deleted
     brings_back: str = ""  # the tokens that a revert returns to the text
     run: str | None = None  # the only one that it may land in
     made_by: tuple[int, int] | None = None  # a person's Yjs client, and its clock afterwards
