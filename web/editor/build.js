@@ -1,6 +1,6 @@
 // Bundles the pages into the Python package, where the server finds them.
 import { copyFile, readFile, rm, writeFile } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 
 const outdir = "../coedit/static";
@@ -13,6 +13,23 @@ const withoutFonts = {
       contents: (await readFile(path, "utf8")).replace(/@font-face\s*\{[^}]*\}/g, ""),
       loader: type ?? "css",
     })),
+};
+
+// esbuild makes a chunk for each set of entries that share code, and small chunks compress badly.
+// So each part that is fetched later imports the whole editor, which then stays in one piece.
+const wholeEditor = {
+  name: "whole-editor",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import"
+        ? { path: relative("src", join(resolveDir, path)), namespace: "part" }
+        : undefined,
+    );
+    onLoad({ filter: /./, namespace: "part" }, ({ path }) => ({
+      contents: `import "./pages/editor"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: "src",
+    }));
+  },
 };
 
 const bundle = (pages, options) =>
@@ -30,7 +47,7 @@ const bundle = (pages, options) =>
   });
 
 await rm(outdir, { recursive: true, force: true });
-await bundle(["home", "editor"], { splitting: true });
+await bundle(["home", "editor"], { splitting: true, plugins: [withoutFonts, wholeEditor] });
 await bundle([], {
   entryPoints: ["src/diagrams/worker.ts"],
   outdir: `${outdir}/diagrams`,

@@ -4,7 +4,7 @@ import { Signal, sleep } from "../lib/signal";
 import { STORAGE_TIMEOUT_MS } from "../queue/replica";
 import { type NewUpload, tooLarge, type Upload } from "../queue/uploads";
 import type { Connection } from "../sync/connection";
-import { readAndHash, uploadPath } from "./naming";
+import { uploadPath } from "./naming";
 
 export const MOST_FILES = 200;
 
@@ -17,6 +17,7 @@ export interface Destination {
 }
 
 const UNREADABLE = "The browser cannot read it. It may have been moved, or be closed to you.";
+const UNFETCHED = "A part of this page did not arrive. Reload it once the server answers.";
 const DISPLACED = "The text was locked or replaced before it could go in.";
 
 export const notAdded = (name: string, among: number, why: string) =>
@@ -28,6 +29,8 @@ export class Attacher {
   /** Each waits for those before it, so that they are written in the order they came. */
   private last: Promise<unknown> = Promise.resolve();
   private unwritten = new Set<string>();
+  /** Fetched at once, so that a file can be added offline later. */
+  private hashing = import("./hashing").catch(() => undefined);
 
   constructor(private connection: Connection) {}
 
@@ -74,9 +77,11 @@ export class Attacher {
     const { queue, api, name: by } = this.connection;
     const { slug, token } = api;
     const uploads: NewUpload[] = [];
+    const hashing = await this.hashing;
     for (const source of files) {
       const { name } = source;
-      const { file, hash } = await readAndHash(source, signal).catch(() => {
+      if (!hashing) throw new Error(notAdded(name, files.length, UNFETCHED));
+      const { file, hash } = await hashing.readAndHash(source, signal).catch(() => {
         signal.throwIfAborted();
         throw new Error(notAdded(name, files.length, UNREADABLE));
       });

@@ -1,4 +1,4 @@
-// What opens only at a person's wish. It is one part: each more would split the first load further.
+// What opens only at a person's wish.
 export { openHelp } from "../dialogs/help";
 export { openHistory } from "../dialogs/history";
 export { openRecord } from "../dialogs/record";

@@ -3,12 +3,14 @@ import type { EditorView, ViewUpdate } from "@codemirror/view";
 import type { Files } from "../attachments/files";
 import type { OpenMark } from "../lib/marks";
 import { sharedText } from "../text/draft";
+import { h } from "../text/nodes";
 import { Action } from "../ui/action";
 import type { fileOf } from "./download";
-import { fit } from "./fit";
-import { paperOf } from "./paper";
-import { addOpenMarks } from "./review";
-import { MAY_NEED, Supplies } from "./supplies";
+import type { Supplies } from "./supplies";
+
+type Press = typeof import("./press") & { supplies: Supplies };
+
+const UNFETCHED = "A part of this page did not arrive. Reload it once the server answers.";
 
 /** How long Print and Download wait for images and diagrams. */
 const PATIENCE_MS = 20_000;
@@ -20,7 +22,9 @@ const QUIET_MS = 700;
 const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
 
 export class Printer {
-  private supplies: Supplies;
+  /** Unset until it has come. */
+  private press: Press | undefined;
+  private arrived: Promise<unknown>;
   private action: Action;
   private lastKey = -Infinity;
   private sliceEnd = 0;
@@ -34,7 +38,9 @@ export class Printer {
     private marks: () => OpenMark[],
     failed: (error: unknown) => void,
   ) {
-    this.supplies = new Supplies(files);
+    this.arrived = import("./press").then((part) => {
+      this.press = { ...part, supplies: new part.Supplies(files) };
+    }, console.warn);
     this.action = new Action(failed);
     addEventListener("beforeprint", () => this.layOut());
     addEventListener("afterprint", () => this.putAway?.());
@@ -48,15 +54,17 @@ export class Printer {
   }
 
   async html(title: string, write: typeof fileOf): Promise<string> {
-    await this.ready();
-    return write(this.paper(), title, this.supplies);
+    const { supplies } = await this.ready();
+    return write(this.paper(), title, supplies);
   }
 
   /** To be told of each update of the view. Most keys change nothing that must be fetched. */
   follow({ changes, state }: ViewUpdate): void {
+    if (!this.press) return;
+    const { supplies, MAY_NEED } = this.press;
     changes.iterChangedRanges((_fromA, _toA, from, to) => {
       const near = () => state.sliceDoc(Math.max(from - 500, 0), to + 500);
-      if (!this.stale && (this.supplies.diagrams.size > 0 || MAY_NEED.test(near())))
+      if (!this.stale && (supplies.diagrams.size > 0 || MAY_NEED.test(near())))
         void this.fetchAhead();
     });
   }
@@ -65,12 +73,13 @@ export class Printer {
     this.stale = true;
     if (this.fetching) return;
     this.fetching = true;
+    await this.arrived;
     for (let rest = REST_MS; this.stale; rest = QUIET_MS) {
       await this.rest(rest);
       this.stale = false;
       const started = performance.now();
       const pause = () => (performance.now() > this.sliceEnd ? this.rest(REST_MS) : undefined);
-      await Promise.race([this.supplies.fetch(this.text, pause), sleep(PATIENCE_MS)]);
+      await Promise.race([this.press?.supplies.fetch(this.text, pause), sleep(PATIENCE_MS)]);
       // Someone else may be typing all the while, so a long text is read again less often.
       if (this.stale) await sleep(performance.now() - started);
     }
@@ -87,15 +96,17 @@ export class Printer {
     this.sliceEnd = performance.now() + SLICE_MS;
   }
 
-  private ready(): Promise<void> {
-    return Promise.race([this.supplies.fetch(this.text), sleep(PATIENCE_MS)]);
+  private async ready(): Promise<Press> {
+    await this.arrived;
+    if (!this.press) throw new Error(UNFETCHED);
+    await Promise.race([this.press.supplies.fetch(this.text), sleep(PATIENCE_MS)]);
+    return this.press;
   }
 
   private paper(): HTMLElement {
-    const paper = paperOf(this.text, this.supplies);
-    addOpenMarks(paper, this.text, this.marks());
-    fit(paper);
-    return paper;
+    if (this.press) return this.press.press(this.text, this.press.supplies, this.marks());
+    // The browser's own Print cannot wait, so it gets the source.
+    return h("div", { class: "paper" }, h("pre", {}, this.text));
   }
 
   private onKey(event: KeyboardEvent): void {
