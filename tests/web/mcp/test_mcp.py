@@ -11,9 +11,10 @@ import pytest
 from click.testing import CliRunner
 from mcp import Client, StdioServerParameters
 
+from coedit.client import Connection, connection
+from coedit.client.errors import Refused
 from coedit.commands.mcp import mcp
 from coedit.mcp import stdio
-from coedit.mcp.api import Refused
 from coedit.mcp.tools import Comment
 from tests.support.documents import ok
 from tests.support.server import until
@@ -191,9 +192,9 @@ async def test_the_server_that_a_link_names_is_never_contacted(server, start_ser
     comment = Comment(link=elsewhere.url, text="Hello")
     assert "NOT_FOUND" in (await call_tool(server, "comment", comment.model_dump()))[0]
     with pytest.raises(Refused, match="NOT_FOUND"):
-        await comment.run(stdio.RemoteApi(server.http, None))
+        await comment.run(stdio.RemoteApi(Connection(server.http), None))
     assert (await elsewhere.state())["marks"] == {}
-    await comment.run(stdio.RemoteApi(elsewhere.server.http, None))
+    await comment.run(stdio.RemoteApi(Connection(elsewhere.server.http), None))
     assert len((await elsewhere.state())["marks"]) == 1
 
 
@@ -205,16 +206,16 @@ async def test_over_stdio_a_write_whose_answer_is_lost_lands_once(server, monkey
         if losses and losses.pop():
             raise httpx.ReadError("cut")
 
-    monkeypatch.setattr(stdio, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(connection, "_PAUSE_SECONDS", 0)
     hooks = {"response": [lose_answer]}
     async with httpx.AsyncClient(base_url=server.url, event_hooks=hooks, trust_env=False) as http:
-        await Comment(link=doc.url, text="Hello").run(stdio.RemoteApi(http, None))
+        await Comment(link=doc.url, text="Hello").run(stdio.RemoteApi(Connection(http), None))
         assert not losses
         assert len((await doc.state())["marks"]) == 1
         losses.append(1)
-        monkeypatch.setattr(stdio, "_PATIENCE_SECONDS", -1)
+        impatient = stdio.RemoteApi(Connection(http, patience=-1), None)
         with pytest.raises(Refused, match="SERVER_UNREACHABLE"):
-            await Comment(link=doc.url, text="Hello").run(stdio.RemoteApi(http, None))
+            await Comment(link=doc.url, text="Hello").run(impatient)
 
 
 def test_a_server_starts_without_the_sdk():

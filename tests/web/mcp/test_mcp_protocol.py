@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from coedit.client import Connection, connection
 from coedit.mcp import stdio
 from coedit.mcp.tools import TOOLS, WaitForEvents
 from tests.support.documents import ok
@@ -204,11 +205,11 @@ async def test_a_wait_ends_before_a_client_gives_up_even_if_it_is_sent_again(ser
         if len(waits) == 1:
             raise httpx.ReadError("cut")
 
-    monkeypatch.setattr(stdio, "_PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr(connection, "_PAUSE_SECONDS", 0.05)
     hooks = {"request": [lose_the_first]}
     async with httpx.AsyncClient(base_url=server.url, event_hooks=hooks, trust_env=False) as http:
         wait = WaitForEvents(link=doc.url, after=0, seconds=120)
-        assert "comment.added" in await wait.run(stdio.RemoteApi(http, None))
+        assert "comment.added" in await wait.run(stdio.RemoteApi(Connection(http), None))
     assert waits[1] + 0.04 < waits[0] <= 50
 
 

@@ -5,9 +5,10 @@ import re
 import httpx
 import pytest
 
+from coedit.client import Connection, connection
+from coedit.client.errors import Refused
 from coedit.http.replies import refusal_body
 from coedit.mcp import stdio
-from coedit.mcp.api import Refused
 from coedit.mcp.tools import Create, Edit
 from coedit_engine.errors import (
     AnchorNotFound,
@@ -35,21 +36,21 @@ class Troubled(httpx.AsyncBaseTransport):
         if isinstance(answer, int):
             return httpx.Response(answer)
         if not isinstance(answer, OutcomeUnknown) and answer is self.later:
-            stdio._PAUSE_SECONDS = 3600  # it runs out of patience
+            connection._PAUSE_SECONDS = 3600  # it runs out of patience
         return httpx.Response(503, json=refusal_body(answer))
 
 
 @pytest.fixture
 async def append(server, monkeypatch):
     """Appends through such trouble. It gives the document and the refusal."""
-    monkeypatch.setattr(stdio, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(connection, "_PAUSE_SECONDS", 0)
     doc = await server.create("Hello.\n")
 
     async def run(first, later):
         async with httpx.AsyncClient(base_url=server.url, transport=Troubled(first, later)) as http:
             with pytest.raises(Refused) as refused:
                 edit = Edit(link=doc.url, kind="append", content="Once.")
-                await edit.run(stdio.RemoteApi(http, None))
+                await edit.run(stdio.RemoteApi(Connection(http), None))
         return doc, refused.value.body
 
     return run
@@ -83,14 +84,14 @@ async def test_a_refusal_of_the_write_itself_ends_the_doubt(append):
 
 
 async def test_a_create_that_may_have_landed_is_repeated_under_its_key(server, monkeypatch):
-    monkeypatch.setattr(stdio, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(connection, "_PAUSE_SECONDS", 0)
     trouble = Troubled(httpx.ReadError("cut"), StoreUnavailable("away"))
     async with httpx.AsyncClient(base_url=server.url, transport=trouble) as http:
         with pytest.raises(Refused) as refused:
-            await Create(markdown="Once.").run(stdio.RemoteApi(http, None))
+            await Create(markdown="Once.").run(stdio.RemoteApi(Connection(http), None))
     [key] = re.findall(r"`key` set to (\S+)", refused.value.body["error"])
 
-    again, api = Create(markdown="Once.", key=key), stdio.RemoteApi(server.http, None)
+    again, api = Create(markdown="Once.", key=key), stdio.RemoteApi(Connection(server.http), None)
     links = await again.run(api)
     assert await again.run(api) == links
     [made] = server.logs("run started")

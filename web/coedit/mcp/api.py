@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from coedit.client.errors import Refused
 from coedit_collab.records import Json
 
 _LINK = re.compile(r"(?:^|/(?:d|documents|agent)/)([a-z0-9]{1,64})(?:/state|/)?(?:[?#]|$)")
@@ -14,21 +15,8 @@ _TOKEN = re.compile(r"[?&]token=([^&#]*)")
 A_FILE = "/attachments/-"  # its success has the bytes, as `data`
 
 
-class Refused(Exception):
-    """Holds a refusal as a route words it."""
-
-    def __init__(self, body: Json) -> None:
-        self.body = body
-
-
 def invalid(message: str) -> Refused:
     return Refused({"code": "INVALID_REQUEST", "error": message})
-
-
-def may_have_landed(refusal: Json) -> bool:
-    """An `INTERNAL` says so only in its words."""
-    unsure = refusal["code"] in ("OUTCOME_UNKNOWN", "INTERNAL", "SERVER_UNREACHABLE")
-    return unsure and "may have landed" in refusal["error"]
 
 
 @dataclass(frozen=True, slots=True)

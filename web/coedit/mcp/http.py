@@ -10,8 +10,9 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.types import Message
 
+from coedit.client.errors import Refused, refusal
 from coedit.http.endpoint import ENDPOINT_TABLE, RUNTIME, Call, token_of
-from coedit.mcp.api import A_FILE, Api, ApiRequest, Refused
+from coedit.mcp.api import A_FILE, Api, ApiRequest
 from coedit.mcp.server import Context, make_server
 from coedit_collab.records import Json
 from coedit_engine.errors import Refusal
@@ -47,7 +48,7 @@ class LocalApi(Api):
             ) from None
         body: Json = json.loads(bytes(reply.body))
         if not body["success"]:
-            raise Refused(body)
+            raise refusal(body)
         return body
 
     def _inner(self, request: ApiRequest) -> Request:

@@ -11,7 +11,8 @@ from mcp.server import Server, ServerRequestContext
 from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 
-from coedit.mcp.api import Api, Refused, invalid
+from coedit.client.errors import Refused
+from coedit.mcp.api import Api, invalid
 from coedit.mcp.reading import refusal_text
 from coedit.mcp.tools import INSTRUCTIONS, TOOLS, Picture, Tool
 from coedit_collab.records import Json

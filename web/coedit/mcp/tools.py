@@ -13,7 +13,8 @@ from typing import ClassVar, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_snake
 
-from coedit.mcp.api import A_FILE, Api, Document, Refused, invalid, may_have_landed
+from coedit.client.errors import Refused
+from coedit.mcp.api import A_FILE, Api, Document, invalid
 from coedit.mcp.ops import op_schema, without_blanks
 from coedit.mcp.reading import (
     change_text,
@@ -47,7 +48,7 @@ def _keyed(given: str | None) -> Iterator[str]:
     try:
         yield key
     except Refused as refused:
-        if may_have_landed(refused.body):
+        if refused.may_have_landed:
             said = refused.body["error"].partition(" Retry only")[0]
             advice = f"Retry only with the same arguments, and `key` set to {key}"
             raise Refused(refused.body | {"error": f"{said} {advice}"}) from None

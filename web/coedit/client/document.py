@@ -1,0 +1,84 @@
+"""One document, as the holder of a token sees it."""
+
+from collections.abc import AsyncIterator
+from typing import Self
+
+from coedit.client.connection import Connection
+from coedit.client.replies import Change, Json, Mark
+from coedit.client.resource import Resource
+
+_PAGE = 500
+_FILE = "/attachments/-"
+
+
+class Document(Resource):
+    def __init__(self, connection: Connection, slug: str, token: str) -> None:
+        super().__init__(connection, f"/documents/{slug}", token)
+        self.slug = slug
+
+    @classmethod
+    async def create(
+        cls, connection: Connection, file: bytes, title: str, by: str, api_key: str | None = None
+    ) -> Self:
+        """From a file's own bytes. The result has the owner's token."""
+        server = Resource(connection, "", api_key)
+        made = await server.write("POST", "/documents", file, title=title, by=by)
+        return cls(connection, made["slug"], made["ownerSecret"])
+
+    @property
+    def link(self) -> str:
+        return f"{self.connection.url}/d/{self.slug}?token={self.token}"
+
+    async def state(self) -> Json:
+        return await self.get("/state")
+
+    async def session(self) -> Json:
+        return await self.get("/collab-session")
+
+    async def apply(self, *ops: Json, by: str | None = None) -> list[Json]:
+        """One batch. It gives each op's result."""
+        body: Json = {"operations": ops} | ({"by": by} if by else {})
+        return list((await self.write("POST", "/ops", body))["results"])
+
+    async def marks(self) -> list[Mark]:
+        """The open comments and suggestions."""
+        return list((await self.get("/marks"))["marks"].values())
+
+    async def changes(self) -> list[Change]:
+        """The open ones, in the order of the text."""
+        return list((await self.get("/changes"))["changes"])
+
+    async def settled_changes(self) -> AsyncIterator[Change]:
+        """The last changed comes first."""
+        async for page in self.pages("/changes", status="settled", limit=_PAGE):
+            for change in page["changes"]:
+                yield change
+
+    async def track(self, base: str | None = None) -> None:
+        """Turns tracking on. The difference from `base` takes the place of all changes."""
+        body: Json = {"enabled": True} | ({} if base is None else {"base": base})
+        await self.write("PUT", "/tracking", body)
+
+    async def keep_version(self) -> None:
+        await self.tell("POST", "/versions")
+
+    async def set_format(self, form: Json) -> None:
+        await self.tell("PUT", "/file-format", form)
+
+    async def authors(self) -> list[Json]:
+        return list((await self.get("/authors"))["spans"])
+
+    async def export(self) -> bytes:
+        """The file, byte for byte."""
+        return await self.get_bytes("/export")
+
+    async def files(self) -> dict[str, str]:
+        """The hash of each, by its path."""
+        listing = await self.get("/attachments")
+        return {file["path"]: file["sha256"] for file in listing["attachments"]}
+
+    async def download(self, path: str) -> bytes:
+        return await self.get_bytes(_FILE, path=path)
+
+    async def put_file(self, path: str, data: bytes, by: str | None = None) -> None:
+        await self.write("PUT", _FILE, data, path=path, by=by)

@@ -1,0 +1,71 @@
+"""One space, as the holder of a token sees it."""
+
+from typing import Self, cast
+from urllib.parse import quote
+
+from coedit.client.connection import Connection
+from coedit.client.document import Document
+from coedit.client.replies import Found, Json, Trashed, Tree
+from coedit.client.resource import Resource
+
+
+class Space(Resource):
+    token: str
+
+    def __init__(self, connection: Connection, space_id: str, token: str) -> None:
+        super().__init__(connection, f"/spaces/{space_id}", token)
+        self.id = space_id
+
+    @classmethod
+    async def create(cls, connection: Connection, name: str, api_key: str | None = None) -> Self:
+        """The result has the owner's token."""
+        made = await Resource(connection, "", api_key).write("POST", "/spaces", {"name": name})
+        return cls(connection, made["spaceId"], made["ownerSecret"])
+
+    @property
+    def link(self) -> str:
+        return f"{self.connection.url}/s/{self.id}?token={self.token}"
+
+    def document(self, slug: str) -> Document:
+        return Document(self.connection, slug, self.token)
+
+    async def info(self) -> Json:
+        return await self.get("")
+
+    async def tree(self) -> Tree:
+        return cast(Tree, await self.get("/tree"))
+
+    async def search(self, words: str) -> list[Found]:
+        return list((await self.get("/search", q=words))["results"])
+
+    async def awaiting_review(self) -> list[Json]:
+        return list((await self.get("/review"))["documents"])
+
+    async def add_document(self, path: str, file: bytes, by: str | None = None) -> Document:
+        """From a file's own bytes."""
+        made = await self.write("POST", "/documents", file, path=path, by=by)
+        return self.document(made["slug"])
+
+    async def adopt(self, path: str, slug: str, owner_token: str) -> None:
+        await self.write("POST", "/adopt", {"path": path, "slug": slug, "token": owner_token})
+
+    async def move(self, source: str, target: str, mend_links: bool = False) -> Json:
+        body: Json = {"from": source, "to": target} | ({"mendLinks": True} if mend_links else {})
+        return await self.write("POST", "/move", body)
+
+    async def delete(self, path: str) -> Json:
+        """To the trash."""
+        return await self.write("POST", "/delete", {"path": path})
+
+    async def trash(self) -> list[Trashed]:
+        return [entry async for page in self.pages("/trash") for entry in page["entries"]]
+
+    async def restore(self, trash_id: str, path: str | None = None) -> Json:
+        body = {"id": trash_id} | ({"path": path} if path else {})
+        return await self.write("POST", "/restore", body)
+
+    async def download(self, path: str) -> bytes:
+        return await self.get_bytes(f"/files/{quote(path)}")
+
+    async def put_file(self, path: str, data: bytes, by: str | None = None) -> Json:
+        return await self.write("PUT", f"/files/{quote(path)}", data, by=by)
