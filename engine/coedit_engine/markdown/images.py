@@ -59,14 +59,22 @@ def _images(source: str, links: dict[str, tuple[str, str]]) -> Iterator[Image]:
     yield from _embeds("".join(prose))
 
 
+def addresses_in_tag(
+    tag: str, names: tuple[str, ...] = ("href", "src", "srcset")
+) -> Iterator[tuple[int, int]]:
+    """Where each address is written in those attributes of an HTML tag."""
+    for match in _ATTRIBUTE.finditer(tag):
+        if (name := match[1].lower()) in names and (value := match.lastindex or 1) > 1:
+            if name != "srcset":
+                yield match.span(value)
+                continue
+            for each in _CANDIDATE.finditer(tag, *match.span(value)):
+                yield each.start(), each.start() + len(each[1].rstrip(","))
+
+
 def _in_tag(tag: str) -> Iterator[Image]:
-    for name, *values in _ATTRIBUTE.findall(tag):
-        value = unescape("".join(values))
-        if name.lower() == "src":
-            yield from _at(value)
-        elif name.lower() == "srcset":
-            for address in _CANDIDATE.findall(value):
-                yield from _at(address.rstrip(","))
+    for start, end in addresses_in_tag(tag, ("src", "srcset")):
+        yield from _at(unescape(tag[start:end]))
 
 
 def _embeds(text: str) -> Iterator[Image]:

@@ -160,6 +160,16 @@ def definitions(text: str) -> dict[str, tuple[str, str]]:
     return found
 
 
+def definition_places(source: str) -> Iterator[tuple[int, int, str]]:
+    """Where each link reference definition of a piece is, in code points, and its destination."""
+    raw, done, offset = source.encode(), 0, 0
+    defined = pyromark.reference_definitions(source, options=_OPTIONS).values()
+    for link in sorted(defined, key=lambda link: link["span"]["start"]):
+        start, end = link["span"]["start"], link["span"]["end"]
+        done, offset = start, offset + len(raw[done:start].decode())
+        yield offset, offset + len(raw[start:end].decode()), link["dest"]
+
+
 def _let_others_run(source: str) -> None:
     """Hands the GIL over, so that a plan in a thread cannot starve the event loop.
 
