@@ -93,6 +93,21 @@ async def test_a_link_leads_to_the_heading_or_anchor_with_its_id(server, visit):
         assert await caret_line(tab) == line
 
 
+async def test_a_link_to_a_heading_that_is_gone_shows_as_broken_and_says_so(server, visit):
+    links = "[one](#set-up) [[#Set up]] [sound](#other) [top](#) note[^n]"
+    text = f'{links}\n\n<p><a href="#set-up">two</a></p>\n\n## Set up\n\n## Other\n\n[^n]: A note\n'
+    tab = await visit(await server.create(text))
+    broken = tab.page.locator(".md-broken")
+    await tab.type("per", after="## Set up")
+    await expect(broken).to_have_text(["one", "#Set up", "two"])
+    await broken.first.click(modifiers=["Control"])
+    said = "This link is broken: the document has no heading or anchor #set-up."
+    await expect(tab.page.locator(".toast")).to_have_text(said)
+    await expect(broken.first).to_have_attribute("title", said)
+    await tab.type(" {#set-up}", after="## Set upper")
+    await expect(broken).to_have_count(0)
+
+
 async def test_maths_is_typeset_and_bad_maths_shows_its_source_and_fault(server, visit):
     text = "Top.\n\n$p^*q^*$ for $5 and $10.\n\n$$\na \\\\\nb\n=\nc\n$$\n\nBad $\\oops$ here.\n"
     tab = await visit(await server.create(text))

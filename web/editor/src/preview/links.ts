@@ -9,6 +9,7 @@ import { placeNamed } from "../syntax/headings";
 import { sourceOf } from "../syntax/source";
 import { h } from "../text/nodes";
 import { roomAround } from "../text/scrolling";
+import { toast } from "../ui/toast";
 
 /** The address to open, if it is a web page, an e-mail address, a heading or an attached file. */
 export function safeLink(target: string): string | undefined {
@@ -26,6 +27,14 @@ export function jumpTo(view: EditorView, position: number): void {
   view.focus();
 }
 
+/** What a `#link` names. A `%` that starts no escape stands for itself. */
+export const idIn = (address: string) =>
+  new URLSearchParams(`id=${address.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("id") ??
+  "";
+
+export const leadsNowhere = (id: string) =>
+  `This link is broken: the document has no heading or anchor #${id}.`;
+
 function follow(view: EditorView, address: string): void {
   const attached = attachedAt(address);
   if (attached) {
@@ -36,10 +45,9 @@ function follow(view: EditorView, address: string): void {
     window.open(address, "_blank", "noopener,noreferrer");
     return;
   }
-  // A `%` that starts no escape stands for itself.
-  const id = new URLSearchParams(`id=${address.slice(1).replace(/[+&]/g, encodeURIComponent)}`);
-  const place = placeNamed(view.state, id.get("id") ?? "");
-  if (place !== undefined) jumpTo(view, place);
+  const place = placeNamed(view.state, idIn(address));
+  if (place === undefined) toast(leadsNowhere(idIn(address)));
+  else jumpTo(view, place);
 }
 
 function addressAt(element: EventTarget | null): string | undefined {

@@ -22,6 +22,7 @@ import {
   drawQuote,
 } from "./asides";
 import { drawCode, drawHeading, drawListItem } from "./blocks";
+import { brokenLinks } from "./broken";
 import { Canvas, commented, embedded, exposed } from "./canvas";
 import { cellMoves } from "./cells";
 import { drawTag } from "./html";
@@ -218,6 +219,7 @@ export const preview: Extension = [
   reflow,
   cellMoves,
   linkBubble,
+  brokenLinks,
   EditorView.editorAttributes.of({ class: "is-preview" }),
   linkClicks,
 ];

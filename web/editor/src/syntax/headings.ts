@@ -1,7 +1,7 @@
 // The outline, and the places that a link which starts with `#` can lead to.
 import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
-import { IterMode, type SyntaxNode } from "@lezer/common";
+import { IterMode, type SyntaxNode, type Tree } from "@lezer/common";
 import { attribute, markup } from "../markdown/html";
 import { noteKey } from "../markdown/labels";
 import { headingIds, headingLevel, shownText } from "../markdown/shown";
@@ -33,12 +33,18 @@ export function headings(state: EditorState): Heading[] {
   return found;
 }
 
-/** Where the heading, the HTML element or the footnote (`^label`) with this id is. */
-export function placeNamed(state: EditorState, id: string): number | undefined {
+/** Other tools make their ids with other punctuation. */
+const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+type Places = Record<"exact" | "alike", Map<string, number>>;
+
+const known = new WeakMap<Tree, Places>();
+
+function placesIn(state: EditorState, tree: Tree): Places {
   const source = sourceOf(state);
   const titles: SyntaxNode[] = [];
   const named: [id: string, at: number][] = [];
-  wholeTree(state).iterate({
+  tree.iterate({
     mode: IterMode.IgnoreMounts,
     enter({ name, from, to, node }) {
       if (headingLevel(name)) titles.push(node);
@@ -51,11 +57,17 @@ export function placeNamed(state: EditorState, id: string): number | undefined {
   });
   const ids = headingIds(titles, source);
   const places = titles.map(({ from }, i) => [ids[i] ?? "", state.doc.lineAt(from).to] as const);
-  const all = [...places, ...named].filter(([name]) => name);
-  // Other tools make their ids with other punctuation.
-  const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const place =
-    all.find(([name]) => name === id) ?? all.find(([name]) => loose(name) === loose(id));
-  if (place) return Math.min(place[1], state.doc.length);
+  // The first of a name counts.
+  const all = [...places, ...named].filter(([name]) => name).reverse();
+  return { exact: new Map(all), alike: new Map(all.map(([name, at]) => [loose(name), at])) };
+}
+
+/** Where the heading, the HTML element or the footnote (`^label`) with this id is. */
+export function placeNamed(state: EditorState, id: string): number | undefined {
+  const tree = wholeTree(state);
+  const places = known.get(tree) ?? placesIn(state, tree);
+  known.set(tree, places);
+  const place = places.exact.get(id) ?? places.alike.get(loose(id));
+  if (place !== undefined) return Math.min(place, state.doc.length);
   return /^(top)?$/i.test(id) ? 0 : undefined;
 }
