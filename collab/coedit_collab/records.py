@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from coedit_engine.marks import AuthorKind
+from coedit_engine.marks import Author, AuthorKind
 from coedit_engine.ops import OP_EVENTS
 
 Role = Literal["viewer", "commenter", "editor", "owner"]
@@ -59,12 +59,18 @@ EVENT_TYPES = OP_EVENTS | frozenset(
     for subject, happenings in {
         "document": "edited created replaced title.updated paused resumed revoked deleted",
         "document.tracking": "updated",
+        "change": "ended",
         "author": "renamed",
         "agent": "presence disconnected",
         "attachment": "added removed",
     }.items()
     for happening in happenings.split()
 )
+
+
+def signature(author: Author) -> Json:
+    """For an event's data. Agents often share a name, and then their links tell them apart."""
+    return {"link": author.link} if author.by.startswith("ai:") else {}
 
 
 class Event(NamedTuple):

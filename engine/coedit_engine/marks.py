@@ -11,6 +11,7 @@ from coedit_engine.text.utf16 import utf8_size
 AuthorKind = Literal["human", "agent"]
 MarkKind = Literal["comment", "insert", "delete", "replace", "change"]
 # Only a pending mark is in its document's state. A resolved comment stays so until it is archived.
+# So is a change that has a thread, when it ends with no decision.
 MarkStatus = Literal["pending", "accepted", "rejected", "archived", "deleted"]
 MoveEnd = Literal["", "from", "before", "after"]
 
@@ -51,6 +52,7 @@ class Settlement(NamedTuple):
     revision: int
     withdrawn: bool = False
     beside: str = ""  # the words that it went with, if it has none of its own
+    around: tuple[str, ...] = ()  # the text on each side of its words, if those had no twin
 
 
 class Applied(NamedTuple):
@@ -68,6 +70,7 @@ class Applied(NamedTuple):
     # Of a tracked change that was kept or reverted
     own: tuple[Span, ...] = ()  # where in `before` its words were. None if it was outdated
     row: tuple[str, ...] = ()  # its id, in order among those of the deletions that touched it
+    lone: bool = False  # its words had no twin, so they can be known wherever they are moved
 
 
 class Trace(NamedTuple):
@@ -109,6 +112,7 @@ class Mark:
     own: tuple[tuple[int, int, int], ...] = ()  # the Yjs ids of its words
     tie: int = 0  # its place among deletions that hold to the same character
     also_by: tuple[str, ...] = ()  # the earlier authors of edits that were folded into it
+    off_branch: bool = False  # a deletion whose place a checkout has taken away
     # Of a suggestion that has several parts
     group: str = ""  # the id of the first
     group_size: int = 0

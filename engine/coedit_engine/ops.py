@@ -230,6 +230,9 @@ class CommentResolve(OnMark):
     instead = _REPLY_INSTEAD
 
     type: Literal["comment.resolve", "comment.unresolve"]
+    unless_resolved_after: int | None = Field(
+        None, ge=1, description="A revision. A later resolve refuses `comment.unresolve`."
+    )
 
 
 class Change(Targeted):

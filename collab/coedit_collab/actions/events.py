@@ -7,7 +7,7 @@ from contextlib import suppress
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.auth.rights import Caller, author_of
 from coedit_collab.document.views import iso_time
-from coedit_collab.records import EVENT_TYPES, Event, Json, Link
+from coedit_collab.records import EVENT_TYPES, Event, Json, Link, signature
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.rooms.room import Room
@@ -20,11 +20,6 @@ PAGE = 500
 
 class InvalidAgentIdentity(InvalidRequest):
     code = "INVALID_AGENT_IDENTITY"
-
-
-def signature(author: Author) -> Json:
-    """For an event's data. Agents often share a name, and then their links tell them apart."""
-    return {"link": author.link} if author.by.startswith("ai:") else {}
 
 
 class Listener:

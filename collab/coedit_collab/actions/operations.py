@@ -5,9 +5,9 @@ from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from coedit_collab.actions.events import signature
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import reaches
+from coedit_collab.document.batch import EditKind
 from coedit_collab.document.editors import Deed, Editor
 from coedit_collab.document.past import text_at
 from coedit_collab.document.settled import archive_resolved, find_settled
@@ -15,7 +15,7 @@ from coedit_collab.document.tracking import placed_changes
 from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import breathe, unhurried
-from coedit_collab.records import Head, Json
+from coedit_collab.records import Head, Json, signature
 from coedit_collab.rooms.mutation import Action, Turn
 from coedit_collab.store.queries import read_revision_at
 from coedit_engine.crdt.anchors import find_character, resolve_position
@@ -100,8 +100,8 @@ class Ops(Action):
                 await keep_version_before(batch, ops, editor)
         settles = any(isinstance(op, ChangeSettle | ChangeReopen) for op in ops)
         if planned.text is not context.text and not settles:  # a revert is no edit
-            tracked = turn.author if turn.link.kind == "agent" else None
-            await batch.begin_edit(tracked, turn.config.limits)
+            kind: EditKind = "tracked" if turn.link.kind == "agent" else "untracked"
+            await batch.begin_edit(turn.author, turn.config.limits, kind)
         # Accepted words get a claim of their own, so that a new name reaches them and no others.
         if accepts := any(op.type == "suggestion.accept" for op in ops):
             state.last_written_for = None

@@ -41,7 +41,7 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
         await drop_unmentioned(turn, "\n".join([text, *said]))
         batch.commit.erase_past()
     # Changes quote the text that is being erased, and say nothing of the new one.
-    await batch.put_changes(Folded(gone=list(state.changes.values())))
+    await batch.put_changes(Folded(gone=list(state.changes.values())), None)
     batch.change_head(editors="[]")
     # Text that was read from `state` has lost its BOM and line ends, which are not meant to go.
     if file_format != FileFormat() or "\r" in text:

@@ -21,7 +21,8 @@ async def set_tracking(turn: Turn, enabled: bool, base: str | None) -> Json:
     if base is not None:
         check_size(base, limits)
         writer, placed = batch.writer(turn.author, limits), await placed_changes(state)
-        await batch.put_changes(await asyncio.to_thread(compare, base, state.text, placed, writer))
+        folded = await asyncio.to_thread(compare, base, state.text, placed, writer)
+        await batch.put_changes(folded, turn.author)
     if enabled != state.tracking or base is not None:
         batch.set_tracking(enabled)
         batch.emit("document.tracking.updated", {"enabled": enabled}, turn.author.by)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.editors import Editor, decode_editors, encode_editors
@@ -13,7 +13,7 @@ from coedit_collab.document.state import DocumentState
 from coedit_collab.document.tracking import Recording
 from coedit_collab.observe.log import Log
 from coedit_collab.pacing import breathe, in_steps, unhurried
-from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms
+from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, signature
 from coedit_collab.store.changes import Commit
 from coedit_collab.store.chunks import make_chunk, pack
 from coedit_collab.store.database import Reader
@@ -22,10 +22,12 @@ from coedit_engine.crdt.document import Document
 from coedit_engine.crdt.items import Range
 from coedit_engine.following.tracker import Tracker
 from coedit_engine.limits import Limits
-from coedit_engine.marks import Author, Mark
+from coedit_engine.marks import Author, Mark, Settlement
 from coedit_engine.text.spans import Edit, Span
 from coedit_engine.tracking.folding import Folded, Writer
-from coedit_engine.tracking.placing import anchored, ended, with_own_ids
+from coedit_engine.tracking.placing import anchored, change_facts, ended, erased, with_own_ids
+
+EditKind = Literal["tracked", "untracked", "checkout"]
 
 _MAX_EDITORS = 50
 _COMPRESS_INLINE_BYTES = 32 * 1024
@@ -60,6 +62,8 @@ class Batch:
         self._follows_changes = False
         self._recording: Recording | None = None
         self._writer: Writer | None = None
+        self._author: Author | None = None
+        self._is_checkout = False
 
     @property
     def revision(self) -> int:
@@ -124,9 +128,16 @@ class Batch:
         change = anchored(self.state.document, change, span, own)
         self.put_mark(replace(change, placed_in=self.revision))
 
-    async def put_changes(self, folded: Folded) -> None:
+    async def put_changes(self, folded: Folded, author: Author | None) -> None:
+        """With no author, the threads of those that are gone are erased too."""
+        threads = folded.threads_left()
         async for change in unhurried(folded.gone):
-            self.put_mark(ended(change))
+            if author and change.id in threads:
+                self.put_mark(ended(change, Settlement(author, self.now, self.revision)))
+                data = change_facts(change) | {"by": author.by} | signature(author)
+                self.emit("change.ended", data, author.by)
+            else:
+                self.put_mark(erased(change))
         if folded.put:
             await self.state.lay_out()
         async for change, span in unhurried(folded.put):
@@ -146,10 +157,10 @@ class Batch:
         """Keys make no changes. The changes that are there follow their words."""
         self._follows_changes = bool(self.state.changes)
 
-    async def begin_edit(self, tracked: Author | None, limits: Limits) -> None:
-        """An edit with an author makes changes, if tracking is on. Any other may take some back."""
-        state = self.state
-        self._writer = self.writer(tracked, limits) if tracked and state.tracking else None
+    async def begin_edit(self, author: Author, limits: Limits, kind: EditKind) -> None:
+        """A tracked edit makes changes, if tracking is on. Any other may take some back."""
+        state, self._author, self._is_checkout = self.state, author, kind == "checkout"
+        self._writer = self.writer(author, limits) if kind == "tracked" and state.tracking else None
         if self._writer or state.changes:
             await state.lay_out()
             self._recording, self._follows_changes = Recording(state), self._writer is None
@@ -189,13 +200,17 @@ class Batch:
         """Ends a write that may have changed the text, so its marks move in the same revision."""
         if recording := self._recording:
             self._recording = None
-            await self.put_changes(await recording.outcome(self._writer))
+            await self.put_changes(await recording.outcome(self._writer), self._author)
         for tracker in self.trackers:
             if tracker.is_due:
                 moves = await moves_of(self.state, tracker, self.reader, self.now)
                 async for mark, span in unhurried(moves):
+                    if mark.kind == "change":
+                        # A person who rewords its line can see where a revert would put the words.
+                        is_off = mark.off_branch or (self._is_checkout and mark.lost_place)
+                        mark = replace(mark, off_branch=is_off and span is None)
                     self._store_mark(mark, span)
-        self._follows_changes = False
+        self._follows_changes = self._is_checkout = False
 
     @property
     def editors(self) -> tuple[Editor, ...]:

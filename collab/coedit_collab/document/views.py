@@ -11,7 +11,7 @@ from coedit_collab.document.state import DocumentState
 from coedit_collab.document.tracking import place_all
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Event, Json, now_ms
-from coedit_engine.following.applied import find_applied
+from coedit_engine.following.applied import find_applied, find_dropped
 from coedit_engine.marks import Mark, Reply
 from coedit_engine.text.lines import Lines
 from coedit_engine.text.spans import Span
@@ -20,6 +20,7 @@ from coedit_engine.tracking.placing import Picture
 _AGENT_PRESENT_MS = 5 * 60 * 1000
 _READING_MS = 30 * 1000  # a read is soon over, and an agent that only read says no goodbye
 _RECENTLY_RESOLVED = 100
+_FATES = {"accepted": "kept", "rejected": "reverted", "archived": "ended"}
 
 
 def iso_time(ms: int) -> str:
@@ -40,7 +41,7 @@ def _reply_view(reply: Reply) -> Json:
 def _settlement_view(mark: Mark) -> Json:
     if mark.settled is None:
         return dict.fromkeys(("settledBy", "settledByKind", "settledAt"))
-    (by, kind, _), at, _, withdrawn, _ = mark.settled
+    (by, kind, _), at, _, withdrawn, *_ = mark.settled
     view = {"settledBy": by, "settledByKind": kind, "settledAt": iso_time(at)}
     return view | ({"withdrawn": True} if withdrawn else {})
 
@@ -89,6 +90,7 @@ def _placed_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
         found = mark.applied and find_applied(lines.text, mark.applied, span)
         view, span = {"orphaned": False, "outdated": not found}, found or span
     else:
+        span = find_dropped(lines.text, mark, span)
         view = {"orphaned": mark.orphaned(span), "outdated": mark.outdated(lines.text, span)}
     view["line"] = lines.at(span.start) if span else None
     if span:
@@ -151,6 +153,7 @@ def change_view(change: Mark) -> Json:
         "after": change.source,
         "alsoBy": change.also_by,
         "ids": change.own,
+        **({"orphaned": True} if change.off_branch else {}),
     }
 
 
@@ -160,7 +163,7 @@ def settled_change_view(change: Mark, span: Span | None, lines: Lines) -> Json:
     view = change_view(change) | _settlement_view(change)
     del view["ids"], view["kind"]
     return view | {
-        "status": "kept" if change.status == "accepted" else "reverted",
+        "status": _FATES[change.status],
         "line": lines.at(place.start) if place else None,
         "outdated": not found,
     }

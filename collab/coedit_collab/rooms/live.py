@@ -3,7 +3,7 @@
 from coedit_collab.clients import wire
 from coedit_collab.clients.connection import Connection
 from coedit_collab.clients.wire import Closing
-from coedit_collab.document.batch import Batch
+from coedit_collab.document.batch import Batch, EditKind
 from coedit_collab.document.editors import Editor
 from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.pacing import breathe, in_steps
@@ -108,8 +108,8 @@ class LiveWrite(Write):
         else:
             batch.seal()
             await keep_version_before(batch, (), editor)
-            tracked = connection.author if self._source is wire.Source.SAVE else None
-            await batch.begin_edit(tracked, room.config.limits)
+            kind: EditKind = "tracked" if self._source is wire.Source.SAVE else "checkout"
+            await batch.begin_edit(connection.author, room.config.limits, kind)
         try:
             await self._receive(batch, room.config.limits.max_document_bytes)
         except _ITS_OWN_FAULTS as error:

@@ -73,7 +73,7 @@ RECEIPT = Codec(Receipt, "digest result at", as_json="result")
 # while unset, because a release that does not know a field cannot read a mark with it.
 _MARK = "id kind author created_at quote source text content status resolved replies anchor"
 _MARK_WHEN_SET = (
-    *("own", "tie", "also_by"),
+    *("own", "tie", "also_by", "off_branch"),
     "modified_in",
     "adds_once",
     "keeps_shape",
@@ -125,7 +125,8 @@ def decode_mark(data: str) -> Mark:
     )
     named["context"] = tuple(named.get("context", ()))
     if settled := named.get("settled"):
-        named["settled"] = Settlement(Author(*settled[0]), *settled[1:])
+        settled = Settlement(Author(*settled[0]), *settled[1:])
+        named["settled"] = settled._replace(around=tuple(settled.around))
     if applied := named.get("applied"):
         before, after, *rest = applied
         before = named["source"] if before is None else before

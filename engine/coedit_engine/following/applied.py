@@ -1,7 +1,11 @@
-"""Notes what an accept did, and finds its words again when it is to be taken back."""
+"""Notes what a decision did, and finds its words again when it is to be taken back."""
 
-from coedit_engine.following.matching import CONTEXT
-from coedit_engine.marks import Applied
+from collections.abc import Iterator
+from itertools import islice
+
+from coedit_engine.following.matching import CONTEXT, passage_of, places_of, trace_at
+from coedit_engine.following.search import MOST_PLACES
+from coedit_engine.marks import Applied, Mark, Trace
 from coedit_engine.text.spans import Edit, Span
 
 
@@ -16,7 +20,8 @@ def applied_by(text: str, edit: Edit, suggested: Span) -> tuple[Applied, Span]:
     left, right = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
     alone = all(text.find(side, text.find(side) + 1) < 0 for side in (left, right) if side)
     applied = Applied(text[start:end], after, suggested.start - start, left, right, alone)
-    applied = applied._replace(head=edit.start - start, tail=end - edit.end)
+    lone = _places(text, Trace(left, after, right)) in ([], [start])
+    applied = applied._replace(head=edit.start - start, tail=end - edit.end, lone=lone)
     return applied, Span(start, start + len(after))
 
 
@@ -37,5 +42,38 @@ def find_applied(text: str, applied: Applied, anchored: Span | None) -> Span | N
         low, high = 0, len(text)
     found = text.find(passage, max(low, 0), high)
     if found < 0 or text.find(passage, found + 1, high) >= 0:
-        return None
+        return _moved(text, Trace(left, words, applied.right), anchored) if applied.lone else None
     return Span(found + len(left), found + len(left) + len(words))
+
+
+def around(text: str, span: Span) -> tuple[str, ...]:
+    """For the settlement of a mark that leaves the text alone."""
+    trace = trace_at(text, span, text[span.start : span.end])
+    return (trace.before, trace.after) if _places(text, trace) == [span.start] else ()
+
+
+def find_dropped(text: str, mark: Mark, anchored: Span | None) -> Span | None:
+    """Where a rejected suggestion or an archived comment is. No tracker has followed it."""
+    if anchored and mark.status != "pending" and mark.settled and mark.settled.around:
+        before, after = mark.settled.around
+        return _moved(text, Trace(before, mark.source, after), anchored) or anchored
+    return anchored
+
+
+def _moved(text: str, trace: Trace, anchored: Span) -> Span | None:
+    """The one place that has the words in their sentence, if none is left where they were."""
+    if text[anchored.start : anchored.end].strip() or len(places := _places(text, trace)) != 1:
+        return None
+    return Span(places[0], places[0] + len(trace.words))
+
+
+def _places(text: str, trace: Trace) -> list[int]:
+    passage = passage_of(trace)
+    found = list(islice(_starts(text, passage.text), MOST_PLACES))
+    return found if len(found) == MOST_PLACES else places_of(text, trace, passage, found)
+
+
+def _starts(text: str, words: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(words, start + 1)) >= 0:
+        yield start

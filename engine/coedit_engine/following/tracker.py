@@ -319,7 +319,13 @@ class Tracker:
         """The text that it goes with."""
         if (span := self._span(mark)) is None or mark.source or mark.lost_place:
             return span
-        return matching.hold_of(self._document.text, span.start)
+        text = self._document.text
+        if mark.kind == "change" and mark.content.endswith("\n"):
+            # Lines that were deleted belong to the section above them, and not to what follows.
+            point = len(text[max(span.start - CONTEXT, 0) : span.start].rstrip())
+            above = matching.hold_of(text, max(span.start - CONTEXT, 0) + point)
+            return Span(above.start, max(above.end, span.start))
+        return matching.hold_of(text, span.start)
 
     def _resolve(self, anchor: Anchor) -> Span | None:
         span, offset = resolve_anchor(self._document.layout(), anchor), self._document.index

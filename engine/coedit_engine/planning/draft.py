@@ -7,6 +7,7 @@ from functools import cache, singledispatch
 from typing import Any
 
 from coedit_engine.errors import InvalidRequest, NotFound, TooLarge
+from coedit_engine.following.applied import around
 from coedit_engine.following.matching import context_of, hold_of, holds_most
 from coedit_engine.markdown.blocks import BlockIndex, split_blocks
 from coedit_engine.markdown.quotes import Finder
@@ -120,8 +121,11 @@ class Draft:
         """For `decide`."""
         return [span] if (span := self.span_of(mark)) else []
 
-    def settlement(self) -> Settlement:
-        return Settlement(self.context.author, self.context.now, self.context.revision)
+    def settlement(self, left_alone: Mark | None = None) -> Settlement:
+        """Name the mark if its words stay as they are."""
+        settled = Settlement(self.context.author, self.context.now, self.context.revision)
+        span = left_alone and self.span_of(left_alone)
+        return settled._replace(around=around(self.text, span)) if span else settled
 
     def placed(self) -> Iterator[tuple[Mark, Span]]:
         """The pending marks whose spans are known."""

@@ -131,7 +131,7 @@ def _drop(op: ops.SuggestionDrop, draft: Draft) -> Result:
         draft.decide(op, draft.spans_of(mark))
     for mark in marks:
         withdrawn = op.type == "suggestion.withdraw" and _is_own(draft, mark)
-        settled = draft.settlement()._replace(withdrawn=withdrawn)
+        settled = draft.settlement(mark)._replace(withdrawn=withdrawn)
         if (span := draft.span_of(mark)) and not mark.source:
             settled = settled._replace(beside=draft.text[slice(*hold_of(draft.text, span.start))])
         draft.put(replace(mark, status="rejected", settled=settled))

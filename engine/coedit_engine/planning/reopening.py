@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from coedit_engine import ops
 from coedit_engine.errors import InvalidRequest, StaleBase, SuggestionOutdated
-from coedit_engine.following.applied import find_applied
+from coedit_engine.following.applied import find_applied, find_dropped
 from coedit_engine.following.matching import hold_of, holds_most
 from coedit_engine.marks import Applied, Mark
 from coedit_engine.planning import grouping
@@ -45,6 +45,9 @@ def reopen_in_place(draft: Draft, mark: Mark) -> None:
     if mark.anchor and span is None:  # it points into a run that has ended
         draft.put(opened, Span(0, 0))
         opened = replace(opened, lost_place=not mark.source)
+    elif (found := find_dropped(draft.text, mark, span)) != span:
+        draft.put(opened, found)
+        return
     elif span and beside:
         words = draft.text[slice(*hold_of(draft.text, span.start))]
         if words != beside and not holds_most(words, beside):

@@ -12,7 +12,7 @@ from coedit_engine.marks import Applied, Mark
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.reopening import reopened, require_seen
 from coedit_engine.text.spans import Edit, Span, apply_edits
-from coedit_engine.tracking.placing import Placed
+from coedit_engine.tracking.placing import Placed, change_facts
 
 _QUOTED = 500  # characters
 _LINE_ENDS = re.compile(r"(?:\r?\n){1,2}")
@@ -32,7 +32,10 @@ def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
     own, ahead, behind = _surroundings(draft, change, span)
     if not (keeps or own):
         raise SuggestionOutdated(
-            "The words of this change have been edited since, so it cannot be reverted. "
+            "The text that these words were deleted from is not in this checkout, so the change "
+            "cannot be reverted. Switch back, or keep it."
+            if change.off_branch
+            else "The words of this change have been edited since, so it cannot be reverted. "
             "Keep it, and edit the text.",
             changeId=change.id,
             current=draft.text[span.start : span.end][:_QUOTED],
@@ -54,7 +57,7 @@ def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
     if change.content and not keeps:
         # A deletion holds to the character before it, so the words that come back would pass it.
         _put_in_order(draft, behind, span.start + len(left))
-    _emit(draft, "change.kept" if keeps else "change.reverted", change)
+    draft.emit("change.kept" if keeps else "change.reverted", **change_facts(change))
     return {"changeId": change.id}
 
 
@@ -62,6 +65,12 @@ def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
 def _reopen(op: ops.ChangeReopen, draft: Draft) -> Result:
     _require_person(draft)
     change = draft.change_named(op.change_id, or_settled=True)
+    if change.status == "archived":
+        raise SuggestionOutdated(
+            "This change ended without being kept or reverted, so there is no decision to take "
+            "back. Edit the text, or restore a version.",
+            changeId=change.id,
+        )
     if (applied := change.applied) is None:  # it is open
         return {"changeId": change.id}
     require_seen(draft, change)
@@ -87,7 +96,7 @@ def _reopen(op: ops.ChangeReopen, draft: Draft) -> Result:
     else:
         _put_in_order(draft, ahead, span.start)
         _put_in_order(draft, behind, span.end)
-    _emit(draft, "change.reopened", change)
+    draft.emit("change.reopened", **change_facts(change))
     return {"changeId": change.id}
 
 
@@ -98,11 +107,6 @@ def _require_person(draft: Draft) -> None:
             "text.",
             cause="agent-link",
         )
-
-
-def _emit(draft: Draft, event_type: str, change: Mark) -> None:
-    before, after = change.content[:_QUOTED], change.source[:_QUOTED]
-    draft.emit(event_type, changeId=change.id, author=change.author.by, before=before, after=after)
 
 
 def _span(draft: Draft, change: Mark) -> Span:

@@ -1,9 +1,10 @@
 """Plans the ops on what is said in a thread, whether that is open or settled."""
 
 from dataclasses import replace
+from math import inf
 
 from coedit_engine import ops
-from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, TooLarge
+from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, StaleBase, TooLarge
 from coedit_engine.marks import Mark, Reply
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.grouping import parts_of, went_with_its_group
@@ -31,7 +32,13 @@ def _resolve(op: ops.CommentResolve, draft: Draft) -> Result:
     draft.decide(op, draft.spans_of(mark))
     if mark.resolved != (resolved := op.type == "comment.resolve"):
         if resolved:
-            draft.put(replace(mark, resolved=True, settled=draft.settlement()))
+            draft.put(replace(mark, resolved=True, settled=draft.settlement(mark)))
+        elif mark.settled and mark.settled.revision > (op.unless_resolved_after or inf):
+            raise StaleBase(
+                f"{mark.settled.author.by} resolved this comment after that revision. Read it, "
+                "and reopen it with a later one if you still want to.",
+                markId=mark.id,
+            )
         else:
             reopen_in_place(draft, mark)
         draft.emit(f"{op.type}d", markId=mark.id)

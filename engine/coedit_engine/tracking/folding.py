@@ -14,9 +14,11 @@ from coedit_engine.marks import Author, Mark
 from coedit_engine.text.diff import coalesce, minimal_edits
 from coedit_engine.text.spans import Edit, Span, apply_edits, joined
 from coedit_engine.tracking.hunks import paired, trimmed
+from coedit_engine.tracking.line_ends import uniform_at, with_line_feeds
 from coedit_engine.tracking.placing import Placed
 
 _MOST_NAMES = 20
+_Hunk = tuple[str, Span, str]  # what an edit replaces, and where and what its words are afterwards
 
 
 class Writer(NamedTuple):
@@ -32,6 +34,11 @@ class Folded:
     put: list[tuple[Mark, Span]] = field(default_factory=list)  # in the new text
     gone: list[Mark] = field(default_factory=list)
     own: dict[str, list[Span]] = field(default_factory=dict)  # of those with typing among them
+
+    def threads_left(self) -> set[str]:
+        """The ids of those that are gone with replies that no other has taken over."""
+        taken = {reply for change, _ in self.put for reply in change.replies}
+        return {change.id for change in self.gone if not taken.issuperset(change.replies)}
 
     def go_on(self, at: int, more: Mark, span: Span, is_edited: bool) -> None:
         """Adds the words of `more`, which replaced nothing, to that entry of `put`."""
@@ -67,6 +74,16 @@ class _Stretch:
     def edits(self) -> list[_Part]:
         return [part for part in self.parts if part.change is None]
 
+    def has_returns(self, old: str) -> bool:
+        return any("\r" in old[start:end] + text for start, end, text, _ in self.edits)
+
+    def is_edited(self, old: str) -> bool:
+        """In more than how its line ends are written."""
+        if not self.has_returns(old):
+            return bool(self.edits)
+        uniform = uniform_at(old, self.start, self.end)
+        return uniform(old[self.start : self.end]).text != uniform(self.readings(old)[1]).text
+
     def readings(self, old: str) -> tuple[str, str]:
         """With its changes reverted, and with its edits made."""
         text, at = old[self.start : self.end], self.start
@@ -95,12 +112,14 @@ def edits_between(deleted: Sequence[Span], new: str, added: Sequence[Span]) -> l
 
 def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writer) -> Folded:
     """`placed` has all the changes of `old`, in order."""
-    stretches = _stretches(_reaching(old, paired(old, edits), placed), placed, writer.author.by)
+    edits = list(with_line_feeds(old, paired(old, edits)))
+    stretches = _stretches(_reaching(old, edits, placed), placed, writer.author.by)
     folded = Folded()
     others = [each for each in placed if not each.own]
-    if len(stretches) + len(others) > writer.most_changes:
+    idle = sum(not (each.changes or each.is_edited(old)) for each in stretches)
+    if len(stretches) - idle + len(others) > writer.most_changes:
         folded.gone = [each.change for each in others if each.is_void]
-    room = max(writer.most_changes - len(others) + len(folded.gone), 1)
+    room = max(writer.most_changes - len(others) + len(folded.gone), 1) + idle
     _touch_whole_changes(stretches)
     stretches = _squeezed(stretches, room)
     _touch_whole_changes(stretches)
@@ -110,21 +129,21 @@ def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writ
     # would join what was typed to the next line. This has the entry in which each has come to rest.
     resting: dict[str, int] = {}
     for stretch in filter(lambda each: each.is_touched, stretches):
-        before, after = stretch.readings(old)
-        hunks = [Edit(0, len(before), after)] if before != after else []
-        if stretch.edits and stretch.changes:  # it may have put back some of what was there
-            hunks = _difference(before, after, spare + 1)
-        spare -= len(hunks) - 1
+        _, after = stretch.readings(old)
+        is_edited = stretch.is_edited(old)
+        hunks = _hunks(old, stretch, spare + 1 if is_edited else 1)
+        spare -= len(hunks) - (is_edited or bool(stretch.changes))
         earlier = [unused[change.id] for change in stretch.changes if change.id in unused]
         start, ids = stretch.start + growth, [change.id for change in stretch.changes]
         begun = [resting.pop(each) for each in ids if each in resting]
-        for replaced, span, words in _moved(before, hunks, start):
-            change = _new_change(writer, replaced, words, stretch.changes, bool(stretch.edits))
+        for replaced, (first, last), words in hunks:
+            span = Span(start + first, start + last)
+            change = _new_change(writer, replaced, words, stretch.changes, is_edited)
             goes_on = begun and span.start == start and not (replaced or earlier)
             if words and span.end == start + len(after):
                 resting |= dict.fromkeys(ids, begun[0] if goes_on else len(folded.put))
             if goes_on:
-                folded.go_on(begun[0], change, span, bool(stretch.edits))
+                folded.go_on(begun[0], change, span, is_edited)
                 continue
             if earlier:
                 change, earlier = _continuing(change, earlier), []
@@ -156,7 +175,7 @@ def compare(base: str, text: str, placed: Sequence[Placed], writer: Writer) -> F
     """The difference from `base`, in place of all changes. Those that it meets live on in it."""
     hunks = _difference(base, text, writer.most_changes)
     folded, waiting = Folded(), list(reversed(placed))
-    for replaced, span, words in _moved(base, hunks, 0):
+    for replaced, span, words in _moved(base, hunks):
         met = []
         while waiting and waiting[-1].span.start <= span.end:
             each = waiting.pop()
@@ -167,6 +186,22 @@ def compare(base: str, text: str, placed: Sequence[Placed], writer: Writer) -> F
     continued = {change.id for change, _ in folded.put}
     folded.gone = [each.change for each in placed if each.change.id not in continued]
     return folded
+
+
+def _hunks(old: str, stretch: _Stretch, most: int) -> list[_Hunk]:
+    before, after = stretch.readings(old)
+    if stretch.has_returns(old):
+        was, now = map(uniform_at(old, stretch.start, stretch.end), (before, after))
+        hunks, growth = [], 0
+        for replaced, span, words in _moved(was.text, _difference(was.text, now.text, most)):
+            start = span.start - growth
+            _, gone = was.original(Span(start, start + len(replaced)))
+            hunks.append((gone, *now.original(span if gone else now.after_return(span))))
+            growth += len(words) - len(replaced)
+        return hunks
+    if stretch.edits and stretch.changes:  # it may have put back some of what was there
+        return list(_moved(before, _difference(before, after, most)))
+    return list(_moved(before, [Edit(0, len(before), after)] if before != after else []))
 
 
 def _difference(old: str, new: str, most: int) -> list[Edit]:
@@ -250,8 +285,8 @@ def _squeezed(stretches: list[_Stretch], room: int) -> list[_Stretch]:
     return kept
 
 
-def _moved(old: str, edits: Sequence[Edit], shift: int) -> Iterator[tuple[str, Span, str]]:
-    """What each edit replaces, and where and what its words are once all are made."""
+def _moved(old: str, edits: Sequence[Edit]) -> Iterator[_Hunk]:
+    shift = 0
     for start, end, words in (trimmed(old, edit) for edit in edits):
         yield old[start:end], Span(start + shift, start + shift + len(words)), words
         shift += len(words) - (end - start)

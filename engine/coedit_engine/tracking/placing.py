@@ -12,9 +12,11 @@ from coedit_engine.crdt.document import Document
 from coedit_engine.crdt.items import Range
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.following.matching import context_of
-from coedit_engine.marks import Mark
+from coedit_engine.marks import Mark, Settlement
 from coedit_engine.text.spans import Span, joined
 from coedit_engine.text.utf16 import Utf16Index, utf16_length
+
+_QUOTED = 500  # characters
 
 
 class Placed(NamedTuple):
@@ -47,6 +49,8 @@ class Picture:
         if found is None:  # it points into history that is lost
             return Placed(change, Span(0, 0), ())
         span = Span(*map(self.index.from_utf16, found))
+        if change.off_branch:
+            return Placed(change, span, ())
         if span.end - span.start == len(change.source) and self.text.startswith(
             change.source, span.start
         ):
@@ -81,10 +85,22 @@ def anchored(document: Document, change: Mark, span: Span, own: Sequence[Span]) 
         context=context_of(document.text, span),
         traces=(),
         lost_place=False,
+        off_branch=False,
     )
 
 
-def ended(change: Mark) -> Mark:
+def change_facts(change: Mark) -> dict[str, str]:
+    """What its events say of it."""
+    before, after = change.content[:_QUOTED], change.source[:_QUOTED]
+    return {"changeId": change.id, "author": change.author.by, "before": before, "after": after}
+
+
+def ended(change: Mark, settled: Settlement) -> Mark:
+    """Nobody kept or reverted it. It is on record for the sake of its thread."""
+    return replace(change, status="archived", settled=settled, traces=())
+
+
+def erased(change: Mark) -> Mark:
     """An empty row, by which other servers and returning editors learn that it has gone."""
     return Mark(change.id, "change", change.author, change.created_at, "", "", status="deleted")
 

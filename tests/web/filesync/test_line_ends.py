@@ -105,3 +105,13 @@ async def test_the_export_has_the_form_that_the_file_has_now(server, open_file):
     for data in ((first + "Appended.\n").encode(), first.encode("utf-16"), TEXT.encode()):
         save_by_rename(opened.path, data)
         await until(exported)
+
+
+@pytest.mark.parametrize("eol", ["\r\n", "\r"])
+async def test_an_append_is_one_change_and_its_revert_gives_the_file_back(server, open_file, eol):
+    opened = await open_file(first := TEXT.replace("\n", eol), server)
+    await append(opened)
+    [change] = ok(await opened.doc.get("changes"))["changes"]
+    assert (change["before"], change["after"]) == ("", "Appended.\n")
+    ok(await opened.doc.op("change.revert", changeId=change["id"]))
+    await opened.holds(first)

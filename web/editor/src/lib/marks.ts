@@ -49,7 +49,7 @@ export interface Mark {
   settledBy?: string | null;
   settledByKind?: AuthorKind | null;
   settledAt?: string | null;
-  status?: "pending" | "accepted" | "rejected" | "kept" | "reverted";
+  status?: "pending" | "accepted" | "rejected" | "kept" | "reverted" | "ended";
   withdrawn?: boolean;
   replies?: Reply[];
   /** Null for a comment on the whole document. */
