@@ -35,6 +35,7 @@ _SLOW = (
     "tests/web/operators/test_backup_under_load.py",
     "tests/web/operators/test_deploy.py",
     "tests/web/operators/test_open_files.py",
+    "tests/web/review/",
     "tests/web/sockets/interop/",
     "tests/web/test_serving.py",
 )

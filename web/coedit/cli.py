@@ -2,9 +2,13 @@
 
 import click
 
-from coedit.commands import backup, mcp, open, serve
+from coedit.commands import backup, mcp, open, review, serve
 
-_COMMANDS = [serve.serve, open.open_file, mcp.mcp, backup.backup, backup.restore, backup.check]
+_COMMANDS = [
+    *(serve.serve, open.open_file, mcp.mcp),
+    *(review.review, review.comments, review.reply),
+    *(backup.backup, backup.restore, backup.check),
+]
 
 
 @click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})

@@ -63,6 +63,10 @@ class Connection:
     async def close(self) -> None:
         await self._http.aclose()
 
+    async def check(self) -> None:
+        """Raises `Refused` unless the server is ready."""
+        await self.send(Request("GET", "/readyz"))
+
     async def send(self, request: Request) -> Json:
         """The body of a success. Otherwise it raises `Refused`."""
         began, wait = time.monotonic(), float(request.query.get("wait", 0))

@@ -54,10 +54,10 @@ class Document(Resource):
             for change in page["changes"]:
                 yield change
 
-    async def track(self, base: str | None = None) -> None:
+    async def track(self, base: str | None = None, by: str | None = None) -> None:
         """Turns tracking on. The difference from `base` takes the place of all changes."""
         body: Json = {"enabled": True} | ({} if base is None else {"base": base})
-        await self.write("PUT", "/tracking", body)
+        await self.write("PUT", "/tracking", body | ({"by": by} if by else {}))
 
     async def keep_version(self) -> None:
         await self.tell("POST", "/versions")

@@ -27,6 +27,9 @@ class Mark(TypedDict):
     replies: list[Reply]
     content: NotRequired[str]
     orphaned: NotRequired[bool]
+    move: NotRequired[Json]
+    startRel: NotRequired[str]
+    endRel: NotRequired[str]
 
 
 class Change(TypedDict):
@@ -37,6 +40,9 @@ class Change(TypedDict):
     before: str
     after: str
     replies: list[Reply]
+    outdated: bool
+    startRel: NotRequired[str]
+    endRel: NotRequired[str]
     status: NotRequired[Literal["kept", "reverted"]]
     settledBy: NotRequired[str]
     settledByKind: NotRequired[AuthorKind]

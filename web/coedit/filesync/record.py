@@ -47,6 +47,7 @@ class Record(BaseModel):
     slug: str
     owner_token: str
     file_token: str | None = None  # of the link that saves are credited to
+    source: str | None = None  # the file, percent-encoded, if it was opened alone
     run: str | None = None
     text: str  # what the file holds, all of which the document has taken in
     format: FileFormat

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import quote
 
 from watchfiles import awatch
 
@@ -155,6 +156,9 @@ class Session:
             records.store(record)
         if record.file_token is None:
             record.file_token = await remote.add_link(record.slug, record.owner_token, name)
+            records.store(record)
+        if record.source is None:
+            record.source = quote(bytes(self._file.path))
             records.store(record)
         return record
 

@@ -1,0 +1,1 @@
+"""Review from a terminal: `coedit review`, `coedit comments` and `coedit reply`."""

@@ -1,0 +1,136 @@
+"""`coedit comments` and `coedit reply`. Neither writes a file, nor makes a document."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+
+from filelock import AsyncFileLock
+
+from coedit.client import Connection, Document
+from coedit.client.errors import NoAnswer, NotFound, Refused, Unauthorized
+from coedit.client.replies import Json
+from coedit.filesync.errors import FatalError, Unreachable
+from coedit.filesync.hosting import LocalServer
+from coedit.review.agent import Agent
+from coedit.review.notes import Notes
+from coedit.review.places import Item, Place, Places
+from coedit.review.printing import shown_path
+from coedit.review.threads import Thread, open_threads
+from coedit.settings import Settings
+
+_PATIENCE_SECONDS = 3
+_START_SECONDS = 15  # for a server on the same data that is starting or stopping
+_RETRY_SECONDS = 0.2
+
+
+@asynccontextmanager
+async def _connected(settings: Settings, server: str | None) -> AsyncIterator[Connection]:
+    """To the server that holds the data, which is started for the while if none does."""
+    try:
+        async with AsyncExitStack() as exits:
+            if server is None:
+                # Or one of these commands might stop the server while another is using it.
+                await exits.enter_async_context(AsyncFileLock(settings.data / "answering.lock"))
+                exits.push_async_callback((host := LocalServer(settings)).stop)
+                server = await _address(host)
+            yield await exits.enter_async_context(Connection(server, _PATIENCE_SECONDS))
+    except Refused as refused:
+        raise FatalError(refused.message) from None
+    except OSError as error:
+        raise FatalError(f"Cannot use {settings.data} for data: {error.strerror}.") from None
+
+
+async def _address(host: LocalServer) -> str:
+    deadline = time.monotonic() + _START_SECONDS
+    while True:
+        try:
+            async with Connection(await host.address(), patience=0) as connection:
+                await connection.check()
+                return connection.url
+        except (Unreachable, Refused) as cause:
+            if time.monotonic() > deadline:
+                raise FatalError(f"Cannot reach the documents: {cause}") from None
+        await asyncio.sleep(_RETRY_SECONDS)
+
+
+async def list_threads(
+    paths: list[Path], settings: Settings, server: str | None, say: Callable[[str], None]
+) -> list[Thread]:
+    places = await asyncio.to_thread(Places(settings.data, server).under, paths)
+    if not places:
+        names = ", ".join(map(shown_path, paths))
+        say(f"{names}: nothing there has been opened with this `--data` and `--server`.")
+        return []
+    threads = []
+    async with _connected(settings, server) as connection:
+        for place in places:
+            try:
+                for item in await place.with_marks(connection):
+                    threads += await open_threads(place.document(connection, item), item)
+            except NotFound:
+                say(f"The server no longer has what was opened as {shown_path(place.path)}.")
+    return sorted(threads, key=lambda thread: thread.file)
+
+
+async def reply(
+    mark_id: str,
+    text: str,
+    resolve: bool,
+    name: str,
+    settings: Settings,
+    server: str | None,
+) -> str:
+    """Says what it did."""
+    unknown = f"No thread has the id {mark_id}. `coedit comments` lists them."
+    if not (places := await asyncio.to_thread(Places(settings.data, server).all)):
+        raise FatalError(f"{unknown} Give the same `--data` and `--server` as for the review.")
+    async with _connected(settings, server) as connection:
+        if (found := await _find(connection, places, mark_id)) is None:
+            raise FatalError(unknown)
+        place, item, kind = found
+        ops: list[Json] = [{"type": "comment.reply", "markId": mark_id, "text": text}]
+        if resolve and kind == "comment":
+            ops.append({"type": "comment.resolve", "markId": mark_id})
+        agent = Agent(place, Notes(settings.data, server, place.name), name)
+        await agent.apply(connection, item, *ops)
+    done = f"Replied in {shown_path(item.file)}"
+    if resolve and kind != "comment":
+        return f"{done}. It is not resolved, as only a person settles a {kind}."
+    return f"{done}{', and resolved the thread' * resolve}."
+
+
+async def _find(
+    connection: Connection, places: list[Place], mark_id: str
+) -> tuple[Place, Item, str] | None:
+    """It looks where a mark is open before it looks for a settled one anywhere else."""
+    asked, trouble = set(), None
+    for everywhere in (False, True):
+        for place in places:
+            try:
+                for item in place.items() if everywhere else await place.with_marks(connection):
+                    if item.slug not in asked:
+                        asked.add(item.slug)
+                        if kind := await _kind(place.document(connection, item), mark_id):
+                            return place, item, kind
+            except NoAnswer:
+                raise
+            except (NotFound, Unauthorized):
+                continue
+            except Refused as refused:
+                trouble = refused
+    if trouble:
+        raise trouble
+    return None
+
+
+async def _kind(document: Document, mark_id: str) -> str | None:
+    with suppress(NotFound):
+        mark = (await document.get("/marks", markId=mark_id))["marks"][mark_id]
+        return "comment" if mark["kind"] == "comment" else "suggestion"
+    with suppress(NotFound):
+        settled = await document.get("/changes", status="settled", changeId=mark_id)
+        if settled["changes"] or any(each["id"] == mark_id for each in await document.changes()):
+            return "change"
+    return None

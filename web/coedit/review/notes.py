@@ -1,0 +1,71 @@
+"""What the data folder remembers about the reviews of one file or folder."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from coedit.filesync.disk.writing import write_durably
+from coedit.filesync.errors import FatalError
+from coedit.filesync.record import digest
+
+Note = TypeVar("Note", bound=BaseModel)
+
+
+class Agreed(BaseModel):
+    """Where a review against a base stood."""
+
+    branch: str
+    head: str
+    base: str  # the text at the merge base
+    text: str  # that, with all that the reviewer has kept or written
+
+
+class Round(BaseModel):
+    """The last round of one document."""
+
+    shown: list[str] | None = None  # the changes that the last verdict left waiting
+    agreed: Agreed | None = None
+
+
+class AgentLink(BaseModel):
+    token: str
+
+
+class Notes:
+    """Each is a file that is replaced whole, so commands may run side by side.
+
+    To lose one only shows a reviewer more than is new, or makes another link.
+    """
+
+    def __init__(self, data: Path, server: str | None, name: str) -> None:
+        self._folder = data / "reviews" / digest(f"{server or ''}\n{name}")[:32]
+
+    def agent_token(self) -> str | None:
+        link = self._load("agent", AgentLink)
+        return link.token if link else None
+
+    def set_agent_token(self, token: str) -> None:
+        self._store("agent", AgentLink(token=token))
+
+    def round(self, slug: str) -> Round | None:
+        return self._load(digest(slug)[:32], Round)
+
+    def set_round(self, slug: str, last: Round) -> None:
+        self._store(digest(slug)[:32], last)
+
+    def _load(self, name: str, kind: type[Note]) -> Note | None:
+        with suppress(OSError, ValidationError):
+            return kind.model_validate_json((self._folder / name).read_bytes())
+        return None
+
+    def _store(self, name: str, note: BaseModel) -> None:
+        draft = self._folder / f"{name}.{os.getpid()}"
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_durably(draft, note.model_dump_json().encode())
+            os.replace(draft, self._folder / name)
+        except OSError as error:
+            raise FatalError(f"Cannot write in {self._folder}: {error.strerror}.") from None
