@@ -1,4 +1,4 @@
-"""What is stored about a document, besides its text. Times are Unix milliseconds."""
+"""What is stored, besides the text of documents. Times are Unix milliseconds."""
 
 import json
 import time
@@ -44,6 +44,18 @@ class Head:
     editors: str = "[]"  # JSON: who has changed the text since its last version
 
 
+class Via(NamedTuple):
+    """What a link's access to a document owes to the space that the document is in.
+
+    A connection pins it beside the document's epoch, and is stale once either differs.
+    """
+
+    principal: str | None = None  # the one that it is, or the one that it ends with
+    epoch: int = 0  # that principal's
+    is_member: bool = False  # it is the space's, and not this document's alone
+    lies_in: Literal["tree", "trash", "nowhere"] = "tree"
+
+
 class Link(NamedTuple):
     id: str
     token_hash: str
@@ -52,12 +64,13 @@ class Link(NamedTuple):
     kind: AuthorKind
     created_at: int
     revoked: int = 0
+    via: Via = Via()  # not stored
 
 
 EVENT_TYPES = OP_EVENTS | frozenset(
     f"{subject}.{happening}"
     for subject, happenings in {
-        "document": "edited created replaced title.updated paused resumed revoked deleted",
+        "document": "edited created adopted replaced title.updated paused resumed revoked deleted",
         "document.tracking": "updated",
         "change": "ended",
         "author": "renamed",
@@ -65,6 +78,10 @@ EVENT_TYPES = OP_EVENTS | frozenset(
         "attachment": "added removed",
     }.items()
     for happening in happenings.split()
+)
+ENTRY_EVENT_TYPES = frozenset(
+    {f"entry.{happening}" for happening in ("added", "moved", "deleted", "restored", "updated")}
+    | {"entry.erased", "space.renamed"}
 )
 
 
@@ -163,3 +180,69 @@ class Chunk(NamedTuple):
     at: int
     data: bytes
     checksum: int
+
+
+@dataclass(slots=True)
+class SpaceHead:
+    """A row of `spaces`. Its id stands where a slug does in its events, receipts and audit rows."""
+
+    id: str
+    name: str
+    created_at: int
+    updated_at: int
+    deleted: int = 0
+    revision: int = 0  # counts its own writes, and not those of its documents
+    access: int = 0  # counts changes to its members
+    last_event: int = 0  # of its own
+
+
+class Principal(NamedTuple):
+    """One who acts on many documents. What it may do is apart from it, in its memberships."""
+
+    id: str
+    source: Literal["link"]
+    token_hash: str
+    name: str | None
+    kind: AuthorKind
+    created_at: int
+    made_by: str | None = None  # the principal that it ends with
+    epoch: int = 0
+    revoked: int = 0
+
+
+class Member(NamedTuple):
+    principal: Principal
+    role: Role
+
+
+class Entry(NamedTuple):
+    """A document or a file of a space. Folders are only the starts of paths."""
+
+    id: str
+    path: str
+    slug: str | None  # of a document
+    sha256: str | None  # of a file
+    size: int
+    author: str
+    at: int
+    trash: str = ""  # the id of the deletion that took it
+    erased: int = 0  # it is gone for good, and its rows are on their way out
+
+    @property
+    def kind(self) -> str:
+        return "document" if self.slug else "file"
+
+    @property
+    def file(self) -> Attachment:
+        return Attachment(self.path, self.sha256 or "", self.size, self.author, self.at)
+
+
+class Deletion(NamedTuple):
+    """What one request put in a space's trash."""
+
+    id: str
+    path: str
+    kind: str
+    slug: str | None
+    author: str
+    at: int

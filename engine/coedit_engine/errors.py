@@ -35,6 +35,10 @@ class Forbidden(Refusal):
     code = "FORBIDDEN"
 
 
+class InTrash(Forbidden):
+    code = "IN_TRASH"
+
+
 class PolicyDenied(Refusal):
     """Has `rule`, the id of the rule."""
 

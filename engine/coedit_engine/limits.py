@@ -16,3 +16,6 @@ class Limits:
     max_attachment_bytes: int = 25 * 1024 * 1024
     max_attachments: int = 2_000  # of one document
     max_attached_bytes: int = 1024 * 1024 * 1024  # all of a document's files
+    max_space_entries: int = 50_000  # the documents and files of one space, with its trash
+    max_space_bytes: int = 10 * 1024 * 1024 * 1024  # all of a space's files
+    max_import_bytes: int = 256 * 1024 * 1024  # a zip; what it unpacks to may be four times that

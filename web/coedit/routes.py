@@ -16,6 +16,7 @@ from coedit.api import (
     state,
 )
 from coedit.api.proof import surface as proof
+from coedit.api.spaces import links, space, tree
 from coedit.discovery import routes as discovery
 from coedit.mcp import route as mcp
 
@@ -34,8 +35,11 @@ _API = (
     attachments,
     pages,
     changes,
+    space,
+    tree,
+    links,
 )
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)
 # Each is entered once the hub has started, and left before it stops.
-SERVICES = (operators.service, mcp.service)
+SERVICES = (operators.service, mcp.service, space.service)

@@ -42,6 +42,9 @@ class Settings(BaseSettings):
     max_attachment_bytes: PositiveInt = _LIMITS.max_attachment_bytes
     max_attachments: PositiveInt = _LIMITS.max_attachments
     max_attached_bytes: PositiveInt = _LIMITS.max_attached_bytes
+    max_space_entries: PositiveInt = _LIMITS.max_space_entries
+    max_space_bytes: PositiveInt = _LIMITS.max_space_bytes
+    max_import_bytes: PositiveInt = _LIMITS.max_import_bytes
     max_backlog_bytes: PositiveInt = 8 * 1024 * 1024
 
     # 0 turns a rate limit off.

@@ -31,6 +31,7 @@ from coedit_collab.store.changes import Commit
 from coedit_collab.store.database import Busy, Conflict
 from coedit_collab.store.queries import Stored, read_head
 from coedit_engine.errors import Gone, LiveAuthorityUnavailable, TooLarge
+from coedit_engine.limits import Limits
 from coedit_engine.marks import Author, AuthorKind, Mark
 from coedit_engine.text.files import FileFormat
 from coedit_engine.text.spans import Span
@@ -62,8 +63,7 @@ def creator(kind: AuthorKind, claim: str | None) -> Author:
     return author_of(Link("", "", "editor", None, kind, 0), claim)
 
 
-async def create_document(hub: Hub, new: NewDocument, key: Idempotency | None = None) -> Created:
-    limits = hub.config.limits
+def check_new(new: NewDocument, limits: Limits) -> None:
     check_size(new.text, limits)
     if len(new.marks) > limits.max_open_marks:
         raise TooLarge("The number of marks", "max_open_marks", limits.max_open_marks)
@@ -71,6 +71,10 @@ async def create_document(hub: Hub, new: NewDocument, key: Idempotency | None = 
         raise TooLarge("The number of replies in a thread", "max_replies", limits.max_replies)
     if sum(mark.size for mark, _ in new.marks) > limits.max_marks_bytes:
         raise TooLarge("The size of all marks", "max_marks_bytes", limits.max_marks_bytes)
+
+
+async def create_document(hub: Hub, new: NewDocument, key: Idempotency | None = None) -> Created:
+    check_new(new, hub.config.limits)
     secret = f"{hub.signing_key}\n{key.key}\n{key.digest}" if key else secrets.token_hex(32)
     try:
         result = await _store(hub, new, secret, key)
@@ -115,21 +119,34 @@ async def _store(hub: Hub, new: NewDocument, secret: str, key: Idempotency | Non
     return result
 
 
+def new_slug(length: int = 12) -> str:
+    return "".join(secrets.choice(_SLUG_LETTERS) for _ in range(length))
+
+
 async def _first_batch(hub: Hub, new: NewDocument, secret: str) -> Batch:
-    now = now_ms()
-    head = Head(
-        slug="".join(secrets.choice(_SLUG_LETTERS) for _ in range(12)),
-        doc_id=str(uuid.uuid4()),
-        title=new.title,
-        created_at=now,
-        file_format=to_json(new.file_format.to_json()),
-    )
-    batch = Batch(DocumentState(Stored(head, [], [], [], [])), hub.database, hub.journal)
+    batch = empty_batch(hub, new)
+    now = batch.state.head.created_at
     owner = new_link(secret, "owner", None, "human", now)
     shared = new_link(secret, new.role, None, new.by_kind, now)
     batch.put_link(owner)
     batch.put_link(shared)
-    author = Author(new.by, new.by_kind, (shared if new.by_kind == "agent" else owner).id)
+    await fill(batch, new, (shared if new.by_kind == "agent" else owner).id)
+    return batch
+
+
+def empty_batch(hub: Hub, new: NewDocument) -> Batch:
+    head = Head(
+        slug=new_slug(),
+        doc_id=str(uuid.uuid4()),
+        title=new.title,
+        created_at=now_ms(),
+        file_format=to_json(new.file_format.to_json()),
+    )
+    return Batch(DocumentState(Stored(head, [], [], [], [])), hub.database, hub.journal)
+
+
+async def fill(batch: Batch, new: NewDocument, link_id: str) -> None:
+    head, author = batch.state.head, Author(new.by, new.by_kind, link_id)
     await batch.start_run(new_id(), [(new.text, author)], "created")
     async for mark, span in unhurried(new.marks):
         batch.put_mark(mark, batch.state.to_utf16(span))
@@ -137,6 +154,5 @@ async def _first_batch(hub: Hub, new: NewDocument, secret: str) -> Batch:
     await keep_version(batch)
     batch.emit("document.created", {"title": new.title}, new.by)
     entry = AuditEntry.now(head, new.by, author.link, "document.create")
-    batch.commit.add_audit(entry._replace(at=now))
+    batch.commit.add_audit(entry._replace(at=head.created_at))
     batch.commit.insert_head(head)
-    return batch

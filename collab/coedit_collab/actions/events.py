@@ -22,7 +22,37 @@ class InvalidAgentIdentity(InvalidRequest):
     code = "INVALID_AGENT_IDENTITY"
 
 
-class Listener:
+class Interest:
+    """Which events a caller wants."""
+
+    def __init__(
+        self, caller: Caller, types: Sequence[str], others_only: bool, known: frozenset[str]
+    ) -> None:
+        for name in types:
+            if not any(_covers(name, each) for each in known):
+                raise InvalidRequest(
+                    f"`types` has {name[:40]!a}, which no event's type starts with. "
+                    f"The types are {', '.join(sorted(known))}.",
+                    field="types",
+                )
+        self.left_out = 0  # of the events wanted, those that count as the caller's own
+        self._caller = caller
+        self._types = types
+        self._others_only = others_only
+
+    def _own(self, link: Link) -> Author | None:
+        """None where a person may write under the same name, since their events must not hide."""
+        distinct = link.kind == "agent" or (self._caller.claim and not link.name)
+        return author_of(link, self._caller.claim) if self._others_only and distinct else None
+
+    def _passes(self, event: Event, own: Author | None) -> bool:
+        if self._types and not any(_covers(name, event.type) for name in self._types):
+            return False
+        self.left_out += (is_own := _is_by(event, own))
+        return not is_own
+
+
+class Listener(Interest):
     """One caller's place in the events. Its access is checked anew each time it looks."""
 
     def __init__(
@@ -35,18 +65,9 @@ class Listener:
         others_only: bool = False,
     ) -> None:
         """With no `after` it starts from now."""
-        for name in types:
-            if not any(_covers(name, known) for known in EVENT_TYPES):
-                raise InvalidRequest(
-                    f"`types` has {name[:40]!a}, which no event's type starts with. "
-                    f"The types are {', '.join(sorted(EVENT_TYPES))}.",
-                    field="types",
-                )
+        super().__init__(caller, types, others_only, EVENT_TYPES)
         self.cursor = after
-        self.left_out = 0  # of the events wanted, those that count as the caller's own
-        self._hub, self._slug, self._caller = hub, slug, caller
-        self._types = types
-        self._others_only = others_only
+        self._hub, self._slug = hub, slug
 
     async def take(self, limit: int, seconds: float) -> list[Event]:
         """The next events. It is empty if the time runs out or the server stops first."""
@@ -62,29 +83,17 @@ class Listener:
             if self._hub.rooms.get(self._slug) is room:
                 await _wait(room, changed, deadline)
 
-    def _own(self, link: Link) -> Author | None:
-        """None where a person may write under the same name, since their events must not hide."""
-        distinct = link.kind == "agent" or (self._caller.claim and not link.name)
-        return author_of(link, self._caller.claim) if self._others_only and distinct else None
-
     async def _read(self, after: int, last: int, limit: int, own: Author | None) -> list[Event]:
         found: list[Event] = []
         size = PAGE if self._types or own else limit
         while after < last and len(found) < limit:
             page = await read_events(self._hub.database, self._slug, after, size)
             for event in page:
-                if event.id > last or len(found) == limit or not self._wants(event):
-                    continue
-                if _is_by(event, own):
-                    self.left_out += 1
-                else:
+                if event.id <= last and len(found) < limit and self._passes(event, own):
                     found.append(event)
             after = page[-1].id if len(page) == size else last
         self.cursor = found[-1].id if len(found) == limit else last
         return found
-
-    def _wants(self, event: Event) -> bool:
-        return not self._types or any(_covers(name, event.type) for name in self._types)
 
 
 def _is_by(event: Event, own: Author | None) -> bool:

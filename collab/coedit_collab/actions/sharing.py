@@ -38,42 +38,49 @@ def actor_of(turn: Turn) -> str:
 
 
 async def add_link(turn: Turn, secret: str, role: Role, name: str | None, kind: AuthorKind) -> Json:
-    if turn.link.kind == "agent":
+    check_maker(turn.link, role, kind, len(turn.state.working_links()))
+    link = new_link(secret, role, name, kind, turn.batch.now)
+    turn.batch.put_link(link)
+    if (place := turn.state.place) and (sponsor := turn.link.via.principal):
+        turn.batch.commit.add_sponsor(link.id, sponsor)
+        turn.state.place = place._replace(sponsors={**place.sponsors, link.id: sponsor})
+    turn.targets.append(link.id)
+    return link_view(link)
+
+
+def check_maker(maker: Link, role: Role, kind: AuthorKind, existing: int) -> None:
+    if maker.kind == "agent":
         raise Forbidden(
             "An agent link cannot make links. Ask a person who has access.", cause="agent-link"
         )
-    if not reaches(turn.link.role, role):
+    if not reaches(maker.role, role):
         raise Forbidden(
-            f"This link can make links up to its own role, {turn.link.role}.", requiredRole=role
+            f"This link can make links up to its own role, {maker.role}.", requiredRole=role
         )
-    _check_agent_role(kind, role)
-    if sum(not link.revoked for link in turn.state.links.values()) >= _MAX_LINKS:
+    check_agent_role(kind, role)
+    if existing >= _MAX_LINKS:
         raise TooLarge("The number of links", "max_links", _MAX_LINKS)
-    link = new_link(secret, role, name, kind, turn.batch.now)
-    turn.batch.put_link(link)
-    turn.targets.append(link.id)
-    return link_view(link)
 
 
 async def change_link(turn: Turn, link_id: str, role: Role | None) -> Json:
     """Gives it another role or, with none, revokes it."""
     link = turn.state.links.get(link_id)
-    if link is None or link.revoked:
+    if link is None or all(each.id != link_id for each in turn.state.working_links()):
         raise NotFound("This document has no such link. `GET access-links` lists them.")
     turn.targets.append(link.id)
     owners = [
         each for each in turn.state.links.values() if each.role == "owner" and not each.revoked
     ]
-    if owners == [link] and role != "owner":
+    if owners == [link] and role != "owner" and not turn.state.place:
         raise InvalidRequest("This is the only owner link. Make another owner link first.")
     link = link._replace(role=role) if role else link._replace(revoked=1)
-    _check_agent_role(link.kind, link.role)
+    check_agent_role(link.kind, link.role)
     turn.batch.put_link(link)
     turn.batch.bump_epoch("link-changed" if role else "link-revoked", actor_of(turn))
     return link_view(link) | {"accessEpoch": turn.state.head.epoch}
 
 
-def _check_agent_role(kind: AuthorKind, role: Role) -> None:
+def check_agent_role(kind: AuthorKind, role: Role) -> None:
     if kind == "agent" and role == "owner":
         raise InvalidRequest(
             "An agent link cannot have the `role` owner, which could lift its own rules.",
@@ -95,6 +102,8 @@ async def set_share_state(turn: Turn, share_state: ShareState) -> Json:
         state.marks.clear()
         state.changes.clear()
     batch.emit(f"document.{verb}d", {}, turn.author.by)
+    if share_state == "DELETED" and state.place:
+        batch.commit.leave_space()
     batch.bump_epoch(verb, actor_of(turn))
     return {"shareState": share_state, "snapshotUrl": None, "accessEpoch": state.head.epoch}
 
@@ -128,10 +137,10 @@ async def set_rules(turn: Turn, rules: Sequence[Rule]) -> Json:
                 "Leave it out to match all.",
                 field=part,
             )
-        if unknown := set(rule.links or ()) - turn.state.links.keys():
+        if unknown := {each for each in rule.links or () if not turn.state.link_by_id(each)}:
             raise InvalidRequest(
                 f"`links` in the rule {rule.id!a} has {min(unknown)[:40]!a}, which is not the "
-                "`tokenId` of a link of this document.",
+                "`tokenId` of a link of this document or of its space.",
                 field="links",
             )
     turn.batch.change_head(rules=to_json(stored))

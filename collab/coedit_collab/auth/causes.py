@@ -13,6 +13,8 @@ def lost_access(head: Head, link: Link | None, had: Role = "viewer") -> str | No
         return None
     if link.revoked:
         return "link-revoked"
+    if link.via.lies_in != "tree":
+        return "in-trash" if link.via.lies_in == "trash" else "deleted"
     if head.share_state != "ACTIVE":  # to the owners that it keeps, a revoked document is paused
         return "paused"
     return None if reaches(link.role, had) else "role-lowered"

@@ -20,6 +20,7 @@ class Session(NamedTuple):
     expires_at: int
     name: str | None
     role: Role = "viewer"  # its link's, when it was made
+    principal_epoch: int = 0
 
 
 def new_id() -> str:

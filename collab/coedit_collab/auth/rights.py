@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from coedit_collab.records import Head, Link, Role
-from coedit_engine.errors import Forbidden, Gone, Unauthorized
+from coedit_engine.errors import Forbidden, Gone, InTrash, Unauthorized
 from coedit_engine.marks import Author
 
 ROLES: tuple[Role, ...] = ("viewer", "commenter", "editor", "owner")
@@ -28,7 +28,13 @@ def reaches(role: Role, needed: Role) -> bool:
 
 
 def may(head: Head, link: Link, needed: Role) -> bool:
-    """While a document is paused or revoked, its owner can still manage it, but nobody writes."""
+    """While a document is paused or revoked, its owner can still manage it, but nobody writes.
+
+    In the trash it can only be read, and only by the space's own principals.
+    """
+    lies_in = link.via.lies_in
+    if lies_in != "tree" and not (lies_in == "trash" and link.via.is_member and needed == "viewer"):
+        return False
     if head.share_state == "ACTIVE":
         return reaches(link.role, needed)
     reading = needed == "viewer" and head.share_state == "PAUSED"
@@ -36,7 +42,7 @@ def may(head: Head, link: Link, needed: Role) -> bool:
 
 
 def admit(head: Head, link: Link | None, needed: Role) -> Link:
-    if head.share_state == "DELETED":
+    if head.share_state == "DELETED" or (link and link.via.lies_in == "nowhere"):
         raise Gone("This document was deleted, by its owner or the server's operator.")
     if link and link.revoked and link.role != "owner" and head.share_state == "REVOKED":
         raise Forbidden(
@@ -52,17 +58,27 @@ def admit(head: Head, link: Link | None, needed: Role) -> Link:
         )
     if may(head, link, needed):
         return link
+    if link.via.lies_in == "trash":
+        raise InTrash(
+            "This document is in its space's trash. An editor of the space can restore it.",
+        )
     if head.share_state != "ACTIVE":
         raise Forbidden(
             f"This document is {head.share_state.lower()}. Its owner can resume it.",
             shareState=head.share_state,
         )
-    raise Forbidden(
-        f"This needs the {needed} role, and this link's role is {link.role}. "
-        "Ask the owner for another link.",
-        role=link.role,
-        requiredRole=needed,
-    )
+    require_role(link, needed)
+    return link
+
+
+def require_role(link: Link, needed: Role) -> None:
+    if not reaches(link.role, needed):
+        raise Forbidden(
+            f"This needs the {needed} role, and this link's role is {link.role}. "
+            "Ask the owner for another link.",
+            role=link.role,
+            requiredRole=needed,
+        )
 
 
 def author_of(link: Link, claim: str | None) -> Author:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import replace
 
 from coedit_collab.backup.format import Progress, row_record
 from coedit_collab.document.authorship import Written, authored_pieces
@@ -17,7 +18,16 @@ from coedit_collab.store.database import Transaction
 from coedit_collab.store.migrations import missing_tables
 from coedit_collab.store.queries import read_content, read_setting
 from coedit_collab.store.record import read_settled_page
-from coedit_collab.store.tables import ATTACHMENTS, BY_RECORD, HISTORY, SET_ASIDE, Table
+from coedit_collab.store.tables import (
+    ATTACHED,
+    ATTACHMENTS,
+    BY_RECORD,
+    CONTENTS,
+    ENTRIES,
+    HISTORY,
+    SET_ASIDE,
+    Table,
+)
 from coedit_engine.text.characters import only_place
 from coedit_engine.text.spans import Span
 
@@ -38,6 +48,8 @@ class Survey:
         for kind, table in BY_RECORD.items():
             if table in missing:
                 continue
+            if table is CONTENTS and ENTRIES in missing:
+                table = replace(table, backed_up=ATTACHED)
             async for row in self._scan(table):
                 try:
                     table.read_row(row)

@@ -1,7 +1,7 @@
 """The connections of one room: who hears what, and who is put out."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from coedit_collab.auth.causes import lost_access
 from coedit_collab.clients import wire
@@ -116,6 +116,8 @@ class Audience:
         if head is None:
             return None
         replaced = Closing.HISTORY_REPLACED.reason if head.run != connection.run else None
+        if link is None and connection.via.is_member:  # the change was the document's own
+            link = Link(connection.author.link, "", connection.role, None, "human", 0)
         return lost_access(head, link, connection.role) or replaced
 
     def evict_at_bump(self, epoch: int) -> None:
@@ -129,22 +131,57 @@ class Audience:
             watcher.stale_write_dropped()
         if self._swept_epoch != epoch:
             self._swept_epoch = epoch
-            cause = self._cause_for(writer)
-            self._journal.log(
-                "warning",
-                "stale-epoch write dropped",
-                self._slug,
-                source=writer.protocol,
-                sessionAccessEpoch=writer.epoch,
-                currentAccessEpoch=epoch,
-                actor=writer.author.by,
-                link=writer.author.link,
-                cause=cause,
-            )
-            entry = self._audit_entry(writer, "live.edit", "refused", Closing.SESSION_STALE.reason)
-            self._journal.audit.add(entry._replace(cause=cause))
+            self._note_dropped(writer, epoch)
             self._log_eviction(epoch, self._evict_older(epoch), "stale-write")
         self._evict(writer)
+
+    def evict_outdated(self, head: Head, link_by_id: Callable[[str], Link | None]) -> None:
+        """The first guard, for what a space has changed. Nobody else is disturbed."""
+        if count := self._evict_outdated(head, link_by_id):
+            self._log_eviction(head.epoch, count, "bump")
+
+    def drop_outdated_write(
+        self, writer: Connection, head: Head, link_by_id: Callable[[str], Link | None]
+    ) -> None:
+        """The second guard, for the same."""
+        for watcher in self._journal.watchers:
+            watcher.stale_write_dropped()
+        link = link_by_id(writer.author.link)
+        self.note_access(head, [link] if link else [])
+        if not writer.at_fault:
+            writer.at_fault = True
+            epochs = {
+                "sessionPrincipalEpoch": writer.via.epoch,
+                "currentPrincipalEpoch": link.via.epoch if link else None,
+            }
+            self._note_dropped(writer, head.epoch, **epochs)
+            self._log_eviction(head.epoch, self._evict_outdated(head, link_by_id), "stale-write")
+
+    def _evict_outdated(self, head: Head, link_by_id: Callable[[str], Link | None]) -> int:
+        before = len(self.connections)
+        for connection in list(self.connections):
+            link = link_by_id(connection.author.link)
+            if link is None or link.via != connection.via:
+                self.note_access(head, [link] if link else [])
+                self._evict(connection)
+        return before - len(self.connections)
+
+    def _note_dropped(self, writer: Connection, epoch: int, **more: int | None) -> None:
+        cause = self._cause_for(writer)
+        self._journal.log(
+            "warning",
+            "stale-epoch write dropped",
+            self._slug,
+            source=writer.protocol,
+            sessionAccessEpoch=writer.epoch,
+            currentAccessEpoch=epoch,
+            actor=writer.author.by,
+            link=writer.author.link,
+            cause=cause,
+            **more,
+        )
+        entry = self._audit_entry(writer, "live.edit", "refused", Closing.SESSION_STALE.reason)
+        self._journal.audit.add(entry._replace(cause=cause))
 
     def _evict_older(self, epoch: int) -> int:
         older = [connection for connection in self.connections if connection.epoch < epoch]

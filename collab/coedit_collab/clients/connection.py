@@ -6,14 +6,14 @@ from coedit_collab.auth.credentials import new_id
 from coedit_collab.clients import wire
 from coedit_collab.clients.parts import Splitter
 from coedit_collab.clients.wire import Closing, Peer
-from coedit_collab.records import Head, Role, now_ms, to_json
+from coedit_collab.records import Head, Link, now_ms, to_json
 from coedit_engine.crdt.encoding import sized
 from coedit_engine.marks import Author
 
 
 class Connection:
     def __init__(
-        self, peer: Peer, prefix: bytes, author: Author, head: Head, role: Role, may_write: bool
+        self, peer: Peer, prefix: bytes, author: Author, head: Head, link: Link, may_write: bool
     ) -> None:
         self.id = new_id()
         self.opened_at = now_ms()
@@ -23,7 +23,8 @@ class Connection:
         self.author = author
         self.run = head.run
         self.epoch = head.epoch
-        self.role = role
+        self.via = link.via
+        self.role = link.role
         self.may_write = may_write
         self.source = wire.Source.TYPING
         self.closing: Closing | None = None  # set once the server has closed it

@@ -16,13 +16,20 @@ from coedit_collab.observe.listeners import Committed, Watcher
 from coedit_collab.records import Json
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.room import Room
-from coedit_collab.store.postgres.notices import Notify, count_listeners, listening, read_progress
+from coedit_collab.store.postgres.notices import (
+    Notify,
+    count_listeners,
+    listening,
+    read_progress,
+    read_space_progress,
+)
 from coedit_engine.crdt.encoding import read_bytes, read_uint
 from coedit_engine.errors import Refusal, StoreUnavailable
 
 # A notice is its sender's id, then words of the form `kind:subject:...`. Kinds that are not known
 # are passed over, since a newer replica may run beside this one.
 _COMMITTED, _PRESENT, _WHO_IS_THERE = "c", "p", "w"
+_FED, _SPACE_CHANGED = "e", "s"
 _MAX_NOTICE_BYTES = 7900
 _POLL_SECONDS = 1
 _COALESCE_SECONDS = 0.005
@@ -65,6 +72,11 @@ class Replicas(Watcher):
     def committed(self, batch: Committed) -> None:
         if batch.stored:
             self._say(f"{_COMMITTED}:{batch.slug}")
+        if batch.fed:
+            self._say(f"{_FED}:{batch.fed}")
+
+    def space_changed(self, space: str) -> None:
+        self._say(f"{_SPACE_CHANGED}:{space}")
 
     def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
         if slug not in self._present:
@@ -119,6 +131,12 @@ class Replicas(Watcher):
                 self.inquiries.hear_question(*subject.split(":"))
             elif kind == ANSWER:
                 self.inquiries.hear_answer(sender, *subject.split(":"))
+            elif kind == _FED:
+                self._hub.places.wake(subject)
+            elif kind == _SPACE_CHANGED:
+                self._hub.places.wake(subject)
+                for room in self._hub.rooms_in(subject):
+                    self._catch_up(room)
             else:
                 self._hear_of_room(kind, subject)
 
@@ -145,6 +163,22 @@ class Replicas(Watcher):
                     state = rooms[slug].state
                     if state and reached != (state.head.revision, state.head.last_event):
                         self._catch_up(rooms[slug])
+                await self._poll_spaces(rooms.values())
+
+    async def _poll_spaces(self, rooms: Iterable[Room]) -> None:
+        places = self._hub.places
+        placed = [
+            (room, room.state.place.space) for room in rooms if room.state and room.state.place
+        ]
+        gates = {space: gate for space, gate in places.gates.items() if gate.waiters}
+        if spaces := {*gates, *(head.id for _, head in placed)}:
+            reached = await read_space_progress(self._hub.database, list(spaces))
+            for room, head in placed:
+                if reached[head.id][0] != head.revision:
+                    self._catch_up(room)
+            for space, gate in gates.items():
+                if reached[space] != gate.seen:
+                    places.wake(space)
 
     def _catch_up(self, room: Room) -> None:
         self._behind.add(room)

@@ -51,6 +51,7 @@ class Batch:
         self.events: list[Event] = []
         self.afterwards: list[Callable[[], None]] = []
         self.access_changed = False
+        self.fed: str | None = None  # the space that its events go to as well
         self.receipts: dict[str, Receipt] = {}
         # Whether the state holds changes that no revision covers yet
         self.unsealed = False
@@ -151,6 +152,9 @@ class Batch:
         self.state.note_event(event)
         self.events.append(event)
         self.commit.add_event(event)
+        if place := self.state.place:
+            self.commit.add_to_feed(place.space.id, event, place.entry.path)
+            self.fed = place.space.id
         return event.id
 
     def begin_typing(self) -> None:

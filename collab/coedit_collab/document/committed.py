@@ -39,7 +39,7 @@ class Shared:
     """What all the views of one loaded document have in common."""
 
     listed: dict[str, Listed] = field(default_factory=dict)
-    builds: dict[tuple[object, int], "_Build[Any]"] = field(default_factory=dict)
+    builds: dict[tuple[object, int, int], "_Build[Any]"] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,7 @@ class View:
     shared: Shared
     changes: tuple[Mark, ...] = ()
     tracking: bool = False
+    access: int = 0  # of its space
 
     @cached_property
     def lines(self) -> Lines:
@@ -77,7 +78,7 @@ class View:
         All who wait together get one result, which none of them may change. A later view is never
         from another access epoch, so it shows nothing that this one's reader may not see.
         """
-        builds, key = self.shared.builds, (builder, self.head.epoch)
+        builds, key = self.shared.builds, (builder, self.head.epoch, self.access)
         build: _Build[T] = builds.setdefault(key, _Build(self))
         build.newest = max(build.newest, self, key=_age)
         build.waiting += 1

@@ -8,6 +8,8 @@ from weakref import ref
 
 from coedit_collab.auth.credentials import hash_token
 from coedit_collab.auth.rights import OPERATOR_LINK, Caller, Operator
+from coedit_collab.auth.roster import Place
+from coedit_collab.clients.connection import Connection
 from coedit_collab.document.committed import Shared, View
 from coedit_collab.document.editors import editors_of
 from coedit_collab.pacing import in_steps, unhurried
@@ -55,7 +57,8 @@ def sound_rows(log: list[Chunk], after: int, until: int) -> tuple[list[Chunk], s
 class DocumentState:
     def __init__(self, stored: Stored) -> None:
         self.head: Head = stored.head
-        self.links: dict[str, Link] = {}
+        self.links: dict[str, Link] = {}  # its own, as stored: see `link_by_id`
+        self.place: Place | None = None  # the room keeps it current
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
         self.changes: dict[str, Mark] = {}  # the tracked ones that are pending
         self.tracking = False
@@ -178,7 +181,26 @@ class DocumentState:
     def link_of(self, caller: Caller | Operator) -> Link | None:
         if isinstance(caller, Operator):
             return OPERATOR_LINK
-        return self._links_by_hash.get(hash_token(caller.token or ""))
+        link, place = self._links_by_hash.get(hash_token(caller.token or "")), self.place
+        if place and (link := link or place.roster.link_of(caller)):
+            return place.standing_of(link)
+        return link
+
+    def link_by_id(self, link_id: str) -> Link | None:
+        """One of its own or of its space's, with what the space gives or takes."""
+        link, place = self.links.get(link_id), self.place
+        if place and (link := link or place.roster.links.get(link_id)):
+            return place.standing_of(link)
+        return link
+
+    def is_outdated(self, connection: Connection) -> bool:
+        """Whether the space has changed its access since it was admitted."""
+        link = self.link_by_id(connection.author.link)
+        return link is None or link.via != connection.via
+
+    def working_links(self) -> list[Link]:
+        """Those of its own."""
+        return [link for link in map(self.link_by_id, self.links) if link and not link.revoked]
 
     def require_sound(self) -> None:
         if self.damage:
@@ -222,7 +244,9 @@ class DocumentState:
 
     def view_now(self, with_layout: bool = True) -> View:
         view = self._view() if self._view else None
-        if view is None or view.head != self.head or (with_layout and not view.layout):
+        access = self.place.roster.access if self.place else 0
+        is_current = view is not None and (view.head, view.access) == (self.head, access)
+        if view is None or not is_current or (with_layout and not view.layout):
             view = View(
                 copy(self.head),
                 self.text,
@@ -234,6 +258,7 @@ class DocumentState:
                 self._shared,
                 tuple(self.changes.values()),
                 self.tracking,
+                access,
             )
             self._view = ref(view)
         return view

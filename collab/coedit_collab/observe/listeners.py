@@ -12,6 +12,7 @@ class Committed(NamedTuple):
     stored: bool  # false if its writes changed nothing, and so needed no transaction
     waited_seconds: float  # by its first write, for the lease
     commit_seconds: float
+    fed: str | None = None  # the space that it gave events to
 
 
 class Watcher:
@@ -28,6 +29,9 @@ class Watcher:
 
     def committed(self, batch: Committed) -> None:
         """A batch is durable and published."""
+
+    def space_changed(self, space: str) -> None:
+        """A write to the space itself is durable: to its tree, its name or its links."""
 
     def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
         """Connections to this server changed their presence. `link_of` takes a client id."""

@@ -24,6 +24,7 @@ from coedit_collab.rooms.mutation import (
     audit_entry,
     find_receipt,
 )
+from coedit_collab.rooms.places import Places
 from coedit_collab.rooms.room import Room, Services
 from coedit_collab.rooms.upkeep import Upkeep
 from coedit_collab.store.changes import Commit
@@ -52,6 +53,7 @@ class Hub:
         self.config = config
         self.journal = Journal(database, log)
         self.rooms: dict[str, Room] = {}
+        self.places = Places()
         self.draining = False
         self.signing_key = ""
         self._chores: list[asyncio.Task[None]] = []
@@ -65,6 +67,8 @@ class Hub:
     async def drain(self) -> None:
         """Stores and acknowledges what sockets have sent, then sends them away to reconnect."""
         self.draining = True
+        for space in list(self.places.gates):
+            self.places.wake(space)
         for room in list(self.rooms.values()):
             await room.drain()
             room.audience.close_all(Closing.RESTARTING)
@@ -88,8 +92,19 @@ class Hub:
         if slug not in self.rooms:
             if not _SLUG.fullmatch(slug):
                 raise NoSuchDocument
-            self.rooms[slug] = Room(slug, Services(self.database, self.journal, self.config))
+            self.rooms[slug] = Room(
+                slug, Services(self.database, self.journal, self.config, self.places)
+            )
         return self.rooms[slug]
+
+    def rooms_in(self, space: str) -> list[Room]:
+        """Those that are in use, with any that is loading and so may turn out to be in it."""
+        return [
+            room
+            for room in self.rooms.values()
+            if room.in_use
+            and (room.state is None or (room.state.place and room.state.place.space.id == space))
+        ]
 
     @asynccontextmanager
     async def reading(

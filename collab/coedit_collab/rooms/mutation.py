@@ -184,6 +184,7 @@ class Landed(NamedTuple):
 class Mutation(Write):
     def __init__(self, intent: Intent, link: Link | None, step: Step, shown: bool = False) -> None:
         self.action = intent.action
+        self.principal = link.via.principal if link else None
         self.answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self.landed: Landed | None = None  # if it is to be `shown`, and its link may still look
         self._intent, self._link, self._step, self._shown = intent, link, step, shown

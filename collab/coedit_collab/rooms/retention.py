@@ -10,7 +10,7 @@ from coedit_collab.rooms.hub import Hub
 from coedit_collab.store.contents import drop_abandoned, erase_unused
 from coedit_collab.store.database import Busy, Database
 from coedit_collab.store.deleting import delete_before, erase, find_unerased, prune_log
-from coedit_collab.store.tables import AUDIT, EVENTS, RECEIPTS
+from coedit_collab.store.tables import AUDIT, EVENTS, FEED, RECEIPTS
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _SWEEP_SECONDS = 3600
@@ -42,7 +42,8 @@ async def enforce(hub: Hub, retention: Retention) -> None:
 
 
 async def sweep(database: Database, retention: Retention) -> None:
-    for table, seconds in zip((EVENTS, AUDIT, RECEIPTS), retention, strict=True):
+    kept = zip((FEED, EVENTS, AUDIT, RECEIPTS), (retention.events, *retention), strict=True)
+    for table, seconds in kept:
         await delete_before(database, table, round(max(now_ms() - seconds * 1000, 0)))
     await database.shrink()
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pycrdt import merge_updates
 
+from coedit_collab.auth.roster import Place
 from coedit_collab.clients.audience import Audience
 from coedit_collab.clients.connection import Connection
 from coedit_collab.clients.wire import Closing, closing_for_failure
@@ -24,6 +25,7 @@ from coedit_collab.observe.listeners import Committed
 from coedit_collab.pacing import breathe
 from coedit_collab.records import Event, Head
 from coedit_collab.rooms.lanes import Lanes
+from coedit_collab.rooms.places import Places
 from coedit_collab.store.database import Busy, Database, Lock, Reader
 from coedit_collab.store.queries import read_changes, read_document, read_head, read_typing
 from coedit_engine.errors import Internal, LiveAuthorityUnavailable, Refusal, StoreUnavailable
@@ -41,6 +43,7 @@ class Services(NamedTuple):
     database: Database
     journal: Journal
     config: Config
+    places: Places
 
 
 class Write(ABC):
@@ -50,6 +53,7 @@ class Write(ABC):
     queued_at = 0.0
     patient = False  # it can wait a few milliseconds to share a commit
     connection: Connection | None = None
+    principal: str | None = None  # of a space, if the write stands or falls with one
 
     @property
     def urgent(self) -> bool:
@@ -84,7 +88,7 @@ class Write(ABC):
 class Room:
     def __init__(self, slug: str, services: Services) -> None:
         self.slug = slug
-        self.database, self.journal, self.config = services
+        self.database, self.journal, self.config, self.places = services
         self.audience = Audience(slug, self.journal)
         self.queue: Lanes[Write] = Lanes()
         self.state: DocumentState | None = None  # safe to read only inside `reading` or a write
@@ -100,6 +104,8 @@ class Room:
         self._turnstile = asyncio.Lock()
         self._readers = asyncio.Semaphore(_MAX_READERS_AHEAD)
         self._located_as_of = self._looks = 0  # counts looks at the store's head
+        self._placed_as_of = 0  # of `Places.writes`
+        self._held: set[str] = set()  # the principals that the lease holds
         self._moved_at = 0.0  # when a batch last ended
         self._writer: asyncio.Task[None] | None = None
         self._deadline: asyncio.TimerHandle | None = None
@@ -131,7 +137,10 @@ class Room:
         self.holder = self.holder or "the store"
         patient = all(write.patient for write in self.queue)
         look = self._looks = self._looks + 1
-        lock = await self.database.lock(self.slug, self.config.lease_seconds / 5, patient)
+        self._held = self._principals() if self.database.shared else self._held
+        lock = await self.database.lock(
+            self.slug, self.config.lease_seconds / 5, patient, self._held
+        )
         try:
             self.holder = "a reader"
             async with self._turnstile:
@@ -141,6 +150,13 @@ class Room:
         finally:
             self.holder = None
             await lock.release()
+
+    def _principals(self) -> set[str]:
+        """Those who may write in the next batch or hear of it, and whom a space could remove."""
+        if self.state is not None and self.state.place is None:
+            return {write.principal for write in self.queue if write.principal}
+        connected = (connection.via.principal for connection in self.audience.connections)
+        return set(filter(None, (*connected, *(write.principal for write in self.queue))))
 
     async def _write_batch(self, lock: Lock) -> None:
         """The write path. The writes that are waiting act one by one, and share a commit."""
@@ -168,6 +184,9 @@ class Room:
     def _take_writes(self, batch: Batch, taken: list[Write]) -> Iterator[Write]:
         batch.started_at = self.loop.time()
         for write in self.queue.take_batch(self.loop.time):
+            if write.principal and self.database.shared and write.principal not in self._held:
+                self.queue.put_back([write])  # it came after the lease was taken
+                return
             taken.append(write)
             self.holder = write.action
             yield write
@@ -211,10 +230,12 @@ class Room:
                 self.audience.evict_at_bump(batch.state.head.epoch)
                 self.wake_waiters()
             await self._publish_marks(batch.state, batch.marks.values(), batch.events)
+        if fed := batch.fed:
+            self.places.wake(fed)
         for watcher in self.journal.watchers:
             with self._publishing():
                 stored = bool(batch.commit.changes)
-                watcher.committed(Committed(self.slug, batch.writes, stored, waited, took))
+                watcher.committed(Committed(self.slug, batch.writes, stored, waited, took, fed))
 
     def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:
         for write in writes:
@@ -294,9 +315,14 @@ class Room:
         if state.damage and self.loop.time() - self._loaded_at > _RELOAD_DAMAGED_SECONDS:
             return await self._load(reader)
         if head is None or head == state.head:
+            if state.place and (head or self._placed_as_of != self.places.writes):
+                await self._locate_in_space(reader, state, state.place)
             return state
         typing = await read_typing(reader, state.head, head)
         changes = typing or await read_changes(reader, state.head)
+        # After the changes are read, so that none made since a removal reaches who was removed.
+        if state.place if typing else changes.in_space:
+            await self._locate_in_space(reader, state, state.place if typing else None)
         try:
             self.audience.note_access(changes.head, changes.links)
             self._evict_after_catching_up(changes.head.epoch)
@@ -311,6 +337,23 @@ class Room:
             await self._publish_marks(state, changes.marks, changes.events)
         return state
 
+    async def _locate_in_space(
+        self, reader: Reader, state: DocumentState, known: Place | None
+    ) -> None:
+        writes, before = self.places.writes, state.place
+        place = await self.places.find(reader, self.slug, known)
+        if place is None:  # it has just been deleted, as its head is about to show
+            place = before and before._replace(entry=before.entry._replace(erased=1))
+        state.place, self._placed_as_of = place, writes
+        if before and place and place.changes_access_from(before):
+            for write in self.queue.urgent:
+                if write.connection and state.is_outdated(write.connection):
+                    self.audience.drop_outdated_write(
+                        write.connection, state.head, state.link_by_id
+                    )
+            self.audience.evict_outdated(state.head, state.link_by_id)
+            self.wake_waiters()
+
     def _evict_after_catching_up(self, epoch: int) -> None:
         for write in self.queue.urgent:
             if write.connection is not None and write.connection.epoch < epoch:
@@ -320,8 +363,11 @@ class Room:
         self.wake_waiters()
 
     async def _load(self, reader: Reader) -> DocumentState:
-        state = DocumentState(await read_document(reader, self.slug))
+        stored = await read_document(reader, self.slug)
+        state = DocumentState(stored)
         state.check_settings()
+        if stored.in_space:
+            await self._locate_in_space(reader, state, None)
         known_damage = self.state and self.state.damage
         self.unload(Closing.PROJECTION_STALE if state.damage else Closing.RESTARTING)
         self.state, self._loaded_at = state, self.loop.time()

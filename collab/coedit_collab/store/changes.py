@@ -202,6 +202,16 @@ class Commit:
         if event.type.startswith("review."):
             self._add(Insert, tables.REVIEWS, *codecs.REVIEW.encode(Review(*event[:5])))
 
+    def add_to_feed(self, space: str, event: Event, path: str | None) -> None:
+        values = (space, self.slug, event.id, path, event.at)
+        self.changes.append(Insert(tables.FEED, values, ("space", "slug", "event", "path", "at")))
+
+    def add_sponsor(self, link_id: str, principal: str) -> None:
+        self._add(Insert, tables.SPONSORS, link_id, principal)
+
+    def leave_space(self) -> None:
+        self._delete(tables.ENTRIES)
+
     def rename_reviewer(self, review_id: int, name: str) -> None:
         self._run("UPDATE reviews SET actor = $3 WHERE slug = $1 AND id = $2", review_id, name)
 

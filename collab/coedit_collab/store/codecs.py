@@ -14,11 +14,15 @@ from coedit_collab.records import (
     Attachment,
     AuditEntry,
     Chunk,
+    Deletion,
+    Entry,
     Event,
     Head,
     Link,
+    Principal,
     Receipt,
     Review,
+    SpaceHead,
     Version,
     to_json,
 )
@@ -40,6 +44,9 @@ class Codec(Generic[R]):
         self.names = ", ".join(self.columns)
         self._values = attrgetter(*self.columns)
         self._as_json = as_json
+
+    def names_in(self, table: str) -> str:
+        return ", ".join(f"{table}.{column}" for column in self.columns)
 
     def encode(self, record: R) -> Row:
         row: Row = self._values(record)
@@ -68,6 +75,10 @@ REVIEW = Codec(Review, "id type data actor at", as_json="data")
 AUDIT_ENTRY = Codec(AuditEntry, "slug at actor link action target outcome code run epoch")
 ATTACHMENT = Codec(Attachment, "path sha256 size author at")
 RECEIPT = Codec(Receipt, "digest result at", as_json="result")
+SPACE = Codec(SpaceHead, "id name created_at updated_at deleted revision access last_event")
+PRINCIPAL = Codec(Principal, "id source token_hash name kind created_at made_by epoch revoked")
+ENTRY = Codec(Entry, "id path slug sha256 size author at trash erased")
+DELETION = Codec(Deletion, "id path kind slug author at")
 
 # A mark is one JSON object. A field goes into the second list when it is added: those are left out
 # while unset, because a release that does not know a field cannot read a mark with it.

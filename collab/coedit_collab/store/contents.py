@@ -1,7 +1,7 @@
 """The bytes of files: kept once for each hash, in pieces so small that typing goes on between them.
 
-Content stays while an attachment or an upload names its hash. An upload is noted before its first
-piece is written, and the commit that makes it an attachment drops the note.
+Content stays while an attachment, an entry or an upload names its hash. An upload is noted before
+its first piece is written, and the commit that gives it a path drops the note.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ _ABANDONED_MS = 24 * 3600 * 1000
 _TURN = Put(META, ("contents_turn", ""))
 _UNUSED = " AND ".join(
     f"NOT EXISTS (SELECT 1 FROM {table} WHERE {table}.sha256 = contents.sha256)"
-    for table in ("attachments", "uploads")
+    for table in ("attachments", "entries", "uploads")
 )
 
 

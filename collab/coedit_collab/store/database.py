@@ -5,7 +5,7 @@ that cannot be told. A mistake of the caller's is neither. A failed read is neve
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Sequence, Sized
+from collections.abc import AsyncIterator, Collection, Sequence, Sized
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, Literal
 
@@ -77,6 +77,10 @@ class Lock(Reader):
     # The document's row as of the lock. None where this process is the only writer.
     head: Head | None = None
 
+    async def keep_out(self, principals: Collection[str]) -> None:
+        """Waits for other servers' leases that hold these, and lets no more begin until its end."""
+        return
+
     @abstractmethod
     async def commit(self, changes: Sequence[Change]) -> None:
         """Returns once all are durable. Otherwise none is applied."""
@@ -125,8 +129,17 @@ class Database(Reader):
     async def close(self) -> None: ...
 
     @abstractmethod
-    async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
-        """Raises `Busy`. A patient caller may be held a few milliseconds to share a commit."""
+    async def lock(
+        self, slug: str, timeout: float, patient: bool = False, principals: Collection[str] = ()
+    ) -> Lock:
+        """Raises `Busy`. A patient caller may be held a few milliseconds to share a commit.
+
+        While it is held, no other server takes anything away from those principals.
+        """
+
+    async def lock_space(self, space: str, timeout: float) -> Lock:
+        """It keeps other servers from writing to the space. It locks none of its documents."""
+        return await self.lock(space, timeout)
 
     @abstractmethod
     async def execute(self, changes: Sequence[Change], timeout: float) -> None:

@@ -12,6 +12,7 @@ from coedit_collab.store.tables import (
     ATTACHMENTS,
     CONTENTS,
     META,
+    OF_SPACES,
     REVIEWS,
     SETTINGS,
     UPLOADS,
@@ -102,6 +103,41 @@ _REVIEW_TABLE = f"""
         actor TEXT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (slug, id));
     {KEEP_REVIEWS.sql}"""
 
+_SPACE_TABLES = """
+    CREATE TABLE spaces (
+        id TEXT PRIMARY KEY, name TEXT NOT NULL, created_at BIGINT NOT NULL,
+        updated_at BIGINT NOT NULL, deleted INTEGER NOT NULL, revision BIGINT NOT NULL,
+        access BIGINT NOT NULL, last_event BIGINT NOT NULL);
+    CREATE TABLE principals (
+        id TEXT PRIMARY KEY, source TEXT NOT NULL, token_hash TEXT NOT NULL, name TEXT,
+        kind TEXT NOT NULL, created_at BIGINT NOT NULL, made_by TEXT, epoch BIGINT NOT NULL,
+        revoked INTEGER NOT NULL);
+    CREATE TABLE members (
+        space TEXT NOT NULL, principal TEXT NOT NULL, role TEXT NOT NULL,
+        PRIMARY KEY (space, principal));
+    CREATE TABLE sponsors (
+        slug TEXT NOT NULL, id TEXT NOT NULL, principal TEXT NOT NULL, PRIMARY KEY (slug, id));
+    CREATE TABLE entries (
+        space TEXT NOT NULL, id TEXT NOT NULL, path TEXT NOT NULL, slug TEXT UNIQUE, sha256 TEXT,
+        size BIGINT NOT NULL, author TEXT NOT NULL, at BIGINT NOT NULL, trash TEXT NOT NULL,
+        erased INTEGER NOT NULL, folded TEXT {bytewise} NOT NULL, name TEXT NOT NULL,
+        PRIMARY KEY (space, id), UNIQUE (space, trash, folded));
+    CREATE INDEX entries_by_name ON entries (space, name);
+    CREATE INDEX entries_by_content ON entries (sha256);
+    CREATE INDEX entries_erased ON entries (erased) WHERE erased = 1;
+    CREATE TABLE trash (
+        space TEXT NOT NULL, id TEXT NOT NULL, path TEXT NOT NULL, kind TEXT NOT NULL, slug TEXT,
+        author TEXT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (space, id));
+    CREATE TABLE feed (
+        arrival {serial}, space TEXT NOT NULL, id BIGINT, slug TEXT NOT NULL,
+        event BIGINT NOT NULL, path TEXT, at BIGINT NOT NULL, UNIQUE (slug, event));
+    CREATE INDEX feed_by_id ON feed (space, id, arrival);
+    CREATE TABLE feed_heads (space TEXT PRIMARY KEY, last_id BIGINT NOT NULL);
+    CREATE TABLE vouched (
+        slug TEXT NOT NULL, path TEXT NOT NULL, space TEXT NOT NULL, name TEXT NOT NULL,
+        embed INTEGER NOT NULL, PRIMARY KEY (slug, path));
+    CREATE INDEX vouched_by_name ON vouched (space, name)"""
+
 
 async def _create(tables: str, store: Transaction, **types: str) -> None:
     for sql in tables.format(**types).split(";"):
@@ -121,6 +157,11 @@ MIGRATIONS = [
         partial(_create, f"{_FILE_TABLES};{_REVIEW_TABLE}", bytes="BLOB"),
         partial(_create, f"{_FILE_TABLES};{_REVIEW_TABLE}", bytes="BYTEA"),
         only_adds=(ATTACHMENTS, CONTENTS, UPLOADS, REVIEWS, SETTINGS),
+    ),
+    Migration(
+        partial(_create, _SPACE_TABLES, bytewise="", serial="INTEGER PRIMARY KEY"),
+        partial(_create, _SPACE_TABLES, bytewise='COLLATE "C"', serial="BIGSERIAL"),
+        only_adds=OF_SPACES,
     ),
 ]
 

@@ -31,7 +31,10 @@ _CONTENT = (
     f"{_SNAPSHOTS} AND revision = ({_NEWEST})",
     _select(CHUNK, "projections"),
 )
-_TRACKING = "SELECT 1 FROM settings WHERE slug = $1 AND id = 'tracking' AND value = 'true'"
+_FLAGS = (
+    "SELECT id FROM settings WHERE slug = $1 AND id = 'tracking' AND value = 'true' "
+    "UNION ALL SELECT 'in a space' FROM entries WHERE slug = $1"
+)
 _OLDEST_FIRST = "ORDER BY revision, at, id"
 _RECENT_EVENTS = 100
 
@@ -52,6 +55,7 @@ class Stored(NamedTuple):
     snapshot: Chunk | None = None
     projection: Chunk | None = None
     tracking: bool | None = None  # None if it was not read
+    in_space: bool = False
 
 
 async def read_head(reader: Reader, slug: str) -> Head:
@@ -62,7 +66,7 @@ async def read_document(reader: Reader, slug: str) -> Stored:
     last_event = "SELECT last_event FROM documents WHERE slug = $1"
     links = f"{_LINKS} ORDER BY created_at, revision"
     events = f"{_EVENTS} AND id > ({last_event}) - {_RECENT_EVENTS} ORDER BY id"
-    queries = (READ_HEAD, _TRACKING, links, events, *_CONTENT)
+    queries = (READ_HEAD, _FLAGS, links, events, *_CONTENT)
     return _stored(await reader.read([(query, (slug,)) for query in queries]))
 
 
@@ -96,7 +100,7 @@ async def read_changes(reader: Reader, since: Head) -> Stored:
     newer = (since.slug, since.revision)
     queries = [
         (READ_HEAD, (since.slug,)),
-        (_TRACKING, (since.slug,)),
+        (_FLAGS, (since.slug,)),
         (f"{_LINKS} AND revision > $2 ORDER BY revision", newer),
         (f"{_EVENTS} AND id > $2 ORDER BY id", (since.slug, since.last_event)),
         (f"{_MARKS} AND revision > $2", newer),
@@ -249,7 +253,8 @@ def _first(codec: Codec[R], rows: list[Row]) -> R | None:
 
 
 def _stored(results: list[list[Row]]) -> Stored:
-    heads, tracking, links, events, marks, log, *single = results
+    heads, flagged, links, events, marks, log, *single = results
+    flags = {row[0] for row in flagged}
     snapshots, projections = single or ([], [])
     try:
         return Stored(
@@ -260,7 +265,8 @@ def _stored(results: list[list[Row]]) -> Stored:
             _all(CHUNK, log),
             _first(CHUNK, snapshots),
             _first(CHUNK, projections),
-            bool(tracking),
+            "tracking" in flags,
+            "in a space" in flags,
         )
     except codecs.UNREADABLE as error:
         raise StoreUnavailable("a stored mark or event of this document is damaged") from error

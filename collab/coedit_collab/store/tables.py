@@ -98,6 +98,10 @@ ATTACHMENTS = Table(
     record="attachment",
 )
 SETTINGS = Table("settings", ["slug", "id", "value"], content="value", record="setting")
+ATTACHED = (
+    "sha256 IN (SELECT sha256 FROM attachments WHERE slug IN "
+    "(SELECT slug FROM documents WHERE share_state <> 'DELETED'))"
+)
 # No document owns these rows: see `contents.py`.
 CONTENTS = Table(
     "contents",
@@ -105,11 +109,52 @@ CONTENTS = Table(
     key="sha256, number",
     erased=None,
     record="content",
-    backed_up="sha256 IN (SELECT sha256 FROM attachments WHERE slug IN "
-    "(SELECT slug FROM documents WHERE share_state <> 'DELETED'))",
+    backed_up=f"({ATTACHED} OR sha256 IN (SELECT sha256 FROM entries WHERE erased = 0))",
     binary=True,
 )
 UPLOADS = Table("uploads", ["slug", "id", "sha256", "at"], erased=None)
+
+SPACES = Table("spaces", codecs.SPACE.columns, key="id", erased=None, record="space")
+PRINCIPALS = Table(
+    "principals", codecs.PRINCIPAL.columns, key="id", erased=None, record="principal"
+)
+MEMBERS = Table(
+    "members", ["space", "principal", "role"], key="space, principal", erased=None, record="member"
+)
+# A link of a document that a space's principal made, itself or through other links.
+SPONSORS = Table("sponsors", ["slug", "id", "principal"], erased=None, record="sponsor")
+# `folded` and `name` are the keys of its path and of its last name: see the engine's `tree.py`.
+ENTRIES = Table(
+    "entries",
+    ["space", *codecs.ENTRY.columns, "folded", "name"],
+    key="space, id",
+    erased=None,
+    record="entry",
+)
+TRASH = Table(
+    "trash", ["space", *codecs.DELETION.columns], key="space, id", erased=None, record="deletion"
+)
+# Which events a space has, and under which ids: see `feeds.py`.
+FEED = Table(
+    "feed",
+    ["arrival", "space", "id", "slug", "event", "path", "at"],
+    key="slug, event",
+    order="event",
+    content="space",
+    erased=None,
+    record="feed",
+)
+FEED_HEADS = Table("feed_heads", ["space", "last_id"], key="space", erased=None, record="feed_head")
+# The references to files that a space's principals have written in a document.
+VOUCHED = Table(
+    "vouched",
+    ["slug", "path", "space", "name", "embed"],
+    key="slug, path",
+    order="path",
+    content="path",
+    record="vouched",
+)
+OF_SPACES = (SPACES, PRINCIPALS, MEMBERS, SPONSORS, ENTRIES, TRASH, FEED, FEED_HEADS, VOUCHED)
 
 # The text and its past, in rows with checksums.
 HISTORY = (SNAPSHOTS, LOG, PROJECTIONS)
@@ -130,5 +175,6 @@ TABLES = (
     CONTENTS,
     UPLOADS,
     SETTINGS,
+    *OF_SPACES,
 )
 BY_RECORD = {table.record: table for table in TABLES if table.record}

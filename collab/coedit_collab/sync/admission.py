@@ -25,14 +25,14 @@ async def join(
         room = hub.room(slug)
         async with room.reading() as state:
             head = state.head
-            link = state.links.get(session.link) if session else state.link_of(Caller(token))
+            link = state.link_by_id(session.link) if session else state.link_of(Caller(token))
             verdict = _judge(hub, room, state, session, link)
             if isinstance(verdict, Closing):
                 _record_refusal(hub, state, session, link, verdict)
                 return verdict
             author = author_of(verdict, session.name if session else None)
             may_write = verdict.kind == "human" and may(head, verdict, "editor")
-            connection = Connection(peer, prefix, author, head, verdict.role, may_write)
+            connection = Connection(peer, prefix, author, head, verdict, may_write)
             room.audience.add(connection)
             return room, connection
     except Refusal as refusal:
@@ -49,12 +49,12 @@ def _judge(
     hub: Hub, room: Room, state: DocumentState, session: Session | None, link: Link | None
 ) -> Link | Closing:
     head = state.head
-    if head.share_state == "DELETED":
+    if head.share_state == "DELETED" or (link and link.via.lies_in == "nowhere"):
         return Closing.NOT_FOUND
     if session is not None:
         if session.run != head.run:
             return Closing.HISTORY_REPLACED
-        if session.epoch != head.epoch:
+        if session.epoch != head.epoch or (link and session.principal_epoch != link.via.epoch):
             return Closing.SESSION_STALE
         if session.expires_at < now_ms():
             return Closing.SESSION_EXPIRED

@@ -139,8 +139,9 @@ class Channel:
                 submit_parsed(self.room, connection, update, step_2)
             else:
                 paused = state.head.share_state == "PAUSED"
+                cause = "in-trash" if connection.via.lies_in == "trash" else None
                 self.room.audience.refuse(
-                    connection, Closing.PAUSED if paused else Closing.READ_ONLY
+                    connection, Closing.PAUSED if paused else Closing.READ_ONLY, cause
                 )
         await self._wait_for_store()
 

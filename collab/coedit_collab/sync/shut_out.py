@@ -11,6 +11,7 @@ from coedit_collab.rooms.hub import Hub
 _CLOSINGS = {
     "deleted": Closing.NOT_FOUND,
     "paused": Closing.PAUSED,
+    "in-trash": Closing.PAUSED,
     "role-lowered": Closing.READ_ONLY,
 }
 

@@ -49,8 +49,8 @@ def fields_of(record):
 )
 def test_a_codec_stores_every_field_of_its_record(name):
     codec = getattr(codecs, name)
-    in_another_column = {"cause"} if codec is codecs.AUDIT_ENTRY else set()
-    assert set(codec.columns) == set(fields_of(codec.record)) - in_another_column
+    elsewhere = {"AUDIT_ENTRY": {"cause"}, "LINK": {"via"}}.get(name, set())
+    assert set(codec.columns) == set(fields_of(codec.record)) - elsewhere
 
 
 def test_a_mark_is_stored_as_release_1_stored_it_and_no_field_is_forgotten():

@@ -55,13 +55,15 @@ class FaultyDatabase(Database):
             await self.world.stall()
         return rows
 
-    async def lock(self, slug, timeout, patient=False):
+    async def lock(self, slug, timeout, patient=False, principals=()):
         if self.world.loop.time() < self.world.locked_until:
             await asyncio.sleep(timeout)
             raise Busy
         if self.world.strikes("failed lock"):
             raise StoreUnavailable("a lock that was made to fail")
-        return _FaultyLock(self, await self.call(self.real.lock(slug, timeout, patient)))
+        return _FaultyLock(
+            self, await self.call(self.real.lock(slug, timeout, patient, principals))
+        )
 
     async def execute(self, changes, timeout):
         await self.commit_with(lambda tagged: self.real.execute(tagged, timeout), changes)

@@ -119,7 +119,9 @@ def test_the_tables_have_every_route():
         return {route.partition("?")[0] for _, route, _ in table}
 
     assert routes(OF_DOCUMENTS) == {f"{e.method} {e.path}" for e in ENDPOINTS if e.role}
-    assert routes(OTHERS) == {f"{e.method} {e.path}" for e in ENDPOINTS if not e.role}
+    of_spaces = re.compile(r"/(spaces|s/|admin/spaces)")  # `spaces/test_tokens.py` has them
+    others = [e for e in ENDPOINTS if not e.role and not of_spaces.match(e.path)]
+    assert routes(OTHERS) == {f"{e.method} {e.path}" for e in others}
 
 
 async def furnished(server, role):

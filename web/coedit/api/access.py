@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from coedit.api.ops import Based
-from coedit.api.state import capabilities
+from coedit.api.state import capabilities, space_of
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions import sharing
@@ -45,13 +45,17 @@ class NewLink(NewRole):
     kind: AuthorKind = "human"
 
 
+async def link_secret(call: Call) -> str:
+    """The maker's token alone would let anyone who shares it work out the new one from its id."""
+    key = await call.idempotency()
+    return f"{call.hub.signing_key}\n{call.token}\n{key.key if key else secrets.token_hex(32)}"
+
+
 @routes.add("POST", "/access-links", "editor", "link.create", NewLink)
 async def add_link(call: Call) -> Json:
     """Makes a link, up to the caller's own role. Its token is shown only here."""
     new = await call.body(NewLink)
-    # The maker's token alone would let anyone who shares it work out the new one from its id.
-    key = await call.idempotency()
-    secret = f"{call.hub.signing_key}\n{call.token}\n{key.key if key else secrets.token_hex(32)}"
+    secret = await link_secret(call)
     link = await call.write(
         lambda turn: sharing.add_link(turn, secret, new.role, new.name or None, new.kind)
     )
@@ -64,12 +68,11 @@ async def add_link(call: Call) -> Json:
 async def list_links(call: Call) -> Json:
     """The links that work, without their tokens."""
     async with call.reading() as reading:
-        links, created = reading.state.links.values(), reading.state.head.created_at
+        links, created = reading.state.working_links(), reading.state.head.created_at
         return {
             "links": [
                 sharing.link_view(link) | {"madeWithDocument": link.created_at == created}
                 for link in links
-                if not link.revoked
             ]
         }
 
@@ -166,10 +169,13 @@ async def collab_session(call: Call) -> Json:
 
 
 async def _grant(call: Call, name: str | None) -> Json:
-    async with call.reading() as (_, state, link):
+    async with call.reading() as reading:
+        _, state, link = reading
         head = state.head
         expires = now_ms() + round(call.hub.config.session_seconds * 1000)
-        session = Session(head.slug, link.id, head.run, head.epoch, expires, name, link.role)
+        session = Session(
+            head.slug, link.id, head.run, head.epoch, expires, name, link.role, link.via.epoch
+        )
         return {
             "session": {
                 "docId": head.doc_id,
@@ -189,6 +195,7 @@ async def _grant(call: Call, name: str | None) -> Json:
             "fileFormat": state.file_format.to_json(),
             "tracking": state.tracking,
             "maxAttachmentBytes": call.hub.config.limits.max_attachment_bytes,
+            **space_of(reading),
         }
 
 

@@ -12,8 +12,9 @@ from coedit.http.origins import check_origin
 from coedit_collab.actions.creation import NewDocument, create_document, creator
 from coedit_collab.actions.replacement import check_size
 from coedit_collab.auth.credentials import new_id
+from coedit_collab.auth.rights import author_of
 from coedit_collab.document.views import iso_time
-from coedit_collab.records import Idempotency, Json, now_ms
+from coedit_collab.records import Idempotency, Json, Link, now_ms
 from coedit_engine.errors import InvalidRequest, Refusal
 from coedit_engine.limits import Limits
 from coedit_engine.markdown import front_matter
@@ -63,12 +64,9 @@ class Create(CreateOptions):
 async def create(call: Call, model: type[Create] = Create) -> Json:
     """Creates a document, with an owner link and a link to share."""
     try:
-        if not call.runtime.settings.api_key:
-            check_origin(call.request.headers, call.runtime.settings, "create documents")
-        key = call.request.headers.get("x-api-key") or call.token
-        call.runtime.admit_creator(address_of(call.request), key)
-        new = await _read_request(call, model)
-        created = await create_document(call.hub, new, await _idempotency(call))
+        admit_creator(call, "document")
+        new = await read_request(call, model)
+        created = await create_document(call.hub, new, await creation_key(call))
     except Refusal as refusal:
         call.hub.journal.log_refusal_without_document(refusal, "document.create", call.claim)
         raise
@@ -88,19 +86,37 @@ async def create(call: Call, model: type[Create] = Create) -> Json:
     }
 
 
-async def _idempotency(call: Call) -> Idempotency | None:
+def admit_creator(call: Call, what: str) -> None:
+    if not call.runtime.settings.api_key:
+        check_origin(call.request.headers, call.runtime.settings, f"create {what}s")
+    key = call.request.headers.get("x-api-key") or call.token
+    call.runtime.admit_creator(address_of(call.request), key, what)
+
+
+async def creation_key(call: Call) -> Idempotency | None:
     """There is no link yet to keep two callers' keys apart, so their names do."""
     given = await call.idempotency()
     return given and given._replace(key=f"{call.agent_header() or ''}\n{given.key}")
 
 
-async def _read_request(call: Call, model: type[Create]) -> NewDocument:
+def _content_type(call: Call) -> Message:
     content_type = Message()
     content_type["content-type"] = call.request.headers.get("content-type", "application/json")
+    return content_type
+
+
+def is_file(call: Call) -> bool:
+    return _content_type(call).get_content_type() in _FILE_TYPES
+
+
+async def read_request(
+    call: Call, model: type[Create], link: Link | None = None, untitled: str = "Untitled"
+) -> NewDocument:
+    """The text is credited to the link if there is one, and otherwise to the one to be made."""
     options = call.query(CreateOptions)
     refuse_stray_dry_run(call.request.query_params)
-    if content_type.get_content_type() in _FILE_TYPES:
-        text, file_format = decode_file(await call.raw(), content_type.get_content_charset())
+    if is_file(call):
+        text, file_format = decode_file(await call.raw(), _content_type(call).get_content_charset())
     else:
         refuse_stray_dry_run(await call.json())
         options = validate(model, options.model_dump(by_alias=True) | await call.json())
@@ -110,7 +126,8 @@ async def _read_request(call: Call, model: type[Create]) -> NewDocument:
         text, file_format = adopt_text(markdown)
     limits = call.hub.config.limits
     check_size(text, limits)
-    author = creator(options.access_kind, options.by or call.claim)
+    claim = options.by or call.claim
+    author = author_of(link, claim) if link else creator(options.access_kind, claim)
     placed: Placed = []
     if options.format == "critic":
         text, placed = await asyncio.to_thread(
@@ -118,15 +135,15 @@ async def _read_request(call: Call, model: type[Create]) -> NewDocument:
         )
     if isinstance(options, Create):
         placed += await options.placed(text, author, limits)
-    title = options.title or default_title(text)
+    title = options.title or default_title(text, untitled)
     return NewDocument(text, file_format, title, author.by, author.kind, options.role, placed)
 
 
-def default_title(text: str) -> str:
+def default_title(text: str, untitled: str = "Untitled") -> str:
     """The front matter's title, or else what the first top-level heading shows."""
     if title := front_matter.title(text):
         return title
     _, end = front_matter.extent(text) or (0, 0)
     start = text[: end + 4000]
     headings = (block.preview(start) for block in split_blocks(start) if block.level == 1)
-    return next(filter(None, headings), "Untitled")
+    return next(filter(None, headings), untitled)

@@ -1,7 +1,7 @@
 """Events by poll, long poll and stream; and presence, which is one of them."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated, TypeVar
 
@@ -48,15 +48,18 @@ class Pending(Filter):
         description=f"Seconds to wait for an event. It waits {_LONGEST_WAIT_SECONDS} at most.",
     )
 
+    async def poll(self, call: Call, take: Callable[[int, float], Awaitable[list[T]]]) -> list[T]:
+        taking = take(min(self.limit, PAGE), min(self.wait, _LONGEST_WAIT_SECONDS))
+        return await (while_connected(call.request.receive, taking) if self.wait else taking) or []
+
 
 @routes.add("GET", "/events/pending", "viewer", query=Pending)
 async def pending(call: Call) -> Json:
     """The events after a cursor. With `wait`, it answers as soon as there is one."""
     query = call.query(Pending)
     listener = query.listener(call, query.after)
-    taking = listener.take(min(query.limit, PAGE), min(query.wait, _LONGEST_WAIT_SECONDS))
-    events = await (_while_connected(call.request.receive, taking) if query.wait else taking)
-    reply = {"cursor": listener.cursor, "events": [event_view(event) for event in events or ()]}
+    events = await query.poll(call, listener.take)
+    reply = {"cursor": listener.cursor, "events": [event_view(event) for event in events]}
     return reply | ({"leftOut": listener.left_out} if listener.left_out else {})
 
 
@@ -90,7 +93,7 @@ class _EventStream(Response):
         headers = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         if scope["method"] != "HEAD":
-            await _while_connected(receive, self._relay(send))
+            await while_connected(receive, self._relay(send))
         await send({"type": "http.response.body"})
 
     async def _relay(self, send: Send) -> None:
@@ -112,7 +115,7 @@ def _frame(name: str, data: Json) -> str:
     return f"event: {name}\ndata: {to_json(data)}\n\n"
 
 
-async def _while_connected(receive: Receive, work: Awaitable[T]) -> T | None:
+async def while_connected(receive: Receive, work: Awaitable[T]) -> T | None:
     """Gives up when the client hangs up, so that it does not keep its room loaded."""
 
     async def hang_up() -> None:

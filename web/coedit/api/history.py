@@ -49,9 +49,13 @@ class Trail(Body):
 @routes.add("GET", "/audit", "owner", query=Trail)
 async def audit(call: Call) -> Json:
     """Every write that was applied, refused or failed, oldest first."""
-    async with call.reading():
-        query = call.query(Trail)
-    entries = await read_audit(call.hub, call.slug, query.after, min(query.limit, _MOST_ENTRIES))
+    await call.admit()
+    return await trail_reply(call, call.slug)
+
+
+async def trail_reply(call: Call, subject: str) -> Json:
+    query = call.query(Trail)
+    entries = await read_audit(call.hub, subject, query.after, min(query.limit, _MOST_ENTRIES))
     return {"entries": entries, "cursor": entries[-1]["id"] if entries else query.after}
 
 

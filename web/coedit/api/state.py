@@ -35,7 +35,17 @@ def standing(reading: Reading) -> Json:
         "name": link.name and author_of(link, None).by,
         "capabilities": allowed,
         "peoplePresent": room.audience.count_present(),
+        **space_of(reading),
     }
+
+
+def space_of(reading: Reading) -> Json:
+    """A link to one document is not told where that is."""
+    place = reading.state.place
+    if place is None or not reading.link.via.is_member:
+        return {}
+    where = {"spaceId": place.space.id, "name": place.space.name, "path": place.entry.path}
+    return {"space": where | ({"trashId": place.entry.trash} if place.entry.trash else {})}
 
 
 def readiness(reading: Reading) -> Json:

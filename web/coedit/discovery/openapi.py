@@ -12,6 +12,8 @@ from coedit.api.create import CreateOptions
 from coedit.api.ops import Envelope, Write
 from coedit.api.proof import surface as proof
 from coedit.api.schemas import REFUSAL_FACTS, STRING, json_object
+from coedit.api.spaces.space import CreateSpace
+from coedit.api.spaces.tree import DocumentOptions
 from coedit.http.bodies import RawBytes
 from coedit.http.endpoint import Endpoint
 from coedit.http.replies import STATUSES
@@ -70,28 +72,32 @@ def _operation(endpoint: Endpoint, path: str, refs: dict[type, Json]) -> Json:
         "parameters": list(_parameters(endpoint, path)),
         "responses": _responses(endpoint),
     }
-    if endpoint.role:
-        operation["description"] = f"The least role that may call it is {endpoint.role}."
+    if role := endpoint.role or endpoint.space_role:
+        operation["description"] = f"The least role that may call it is {role}."
     if endpoint.body is RawBytes:
         file = {"schema": STRING | {"format": "binary"}}
         operation["requestBody"] = {"required": True, "content": {"application/octet-stream": file}}
     elif endpoint.body:
         content = _json(refs[endpoint.body])
-        if endpoint.query is CreateOptions:
+        if endpoint.query in (CreateOptions, DocumentOptions):
             content["text/markdown"] = {"schema": STRING}
         operation["requestBody"] = {"required": True, "content": content}
     return operation
 
 
+def _creates(endpoint: Endpoint) -> bool:
+    return endpoint.query is CreateOptions or endpoint.body is CreateSpace
+
+
 def _security(endpoint: Endpoint) -> list[Json]:
     if endpoint.path.startswith(("/admin", "/metrics")):
         return [{"operator": []}]
-    if endpoint.query is CreateOptions:
+    if _creates(endpoint):
         return [{}, {"apiKey": []}]
     links: list[Json] = [{name: []} for name in _SECURITY if name.startswith("link")]
-    if endpoint.role:
+    if endpoint.role or endpoint.space_role:
         return links
-    return [{}, *links] if "{slug}" in endpoint.path else []
+    return [{}, *links] if re.search("{slug}|{spaceId}", endpoint.path) else []
 
 
 def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
@@ -105,7 +111,7 @@ def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
         schema = {key: value for key, value in schema.items() if value is not None}
         required = name in query.get("required", ())
         yield {"name": name, "in": "query", "required": required, "schema": schema}
-    if endpoint.action or endpoint.query is CreateOptions:
+    if endpoint.action or _creates(endpoint):
         yield _KEY
 
 

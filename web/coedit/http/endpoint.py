@@ -12,7 +12,16 @@ from pydantic import BaseModel
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
-from coedit.http.bodies import Body, Model, Name, may_be_large, parse_json, read_body, validate
+from coedit.http.bodies import (
+    Body,
+    Model,
+    Name,
+    RawBytes,
+    may_be_large,
+    parse_json,
+    read_body,
+    validate,
+)
 from coedit.http.replies import json_reply, refusal_body, refusal_reply
 from coedit.http.runtime import Runtime
 from coedit_collab.auth.rights import Caller
@@ -20,7 +29,9 @@ from coedit_collab.document.committed import View
 from coedit_collab.records import Idempotency, Json, Role, to_json
 from coedit_collab.rooms.hub import Hub, Present, Reading
 from coedit_collab.rooms.mutation import Intent, Step
+from coedit_collab.spaces import writing as spaces
 from coedit_collab.store.queries import NoSuchDocument
+from coedit_collab.store.spaces import NoSuchSpace
 from coedit_engine.errors import InvalidRequest, RateLimited, Refusal, Unauthorized
 
 Handler = Callable[["Call"], Awaitable[Json | Response]]
@@ -29,6 +40,7 @@ H = TypeVar("H", bound=Handler)
 RUNTIME = "coedit.runtime"  # keys of the ASGI scope, set by the app
 PREFIX = "coedit.prefix"
 ENDPOINT_TABLE = "coedit.endpoints"
+SPACE = "/spaces/{spaceId}"
 _MAX_KEY_LENGTH = 500
 
 
@@ -45,7 +57,10 @@ _USUAL_SHAPE = RefusalShape(refusal_body)
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
-    """With a role, it is a document's route and its path follows `/documents/{slug}`."""
+    """With a role, it is a document's route and its path follows `/documents/{slug}`.
+
+    With a `space_role`, it is a space's, and its path starts with `SPACE`.
+    """
 
     method: str
     path: str
@@ -55,6 +70,7 @@ class Endpoint:
     body: type[BaseModel] | None = None
     query: type[BaseModel] | None = None
     refusal: RefusalShape = _USUAL_SHAPE
+    space_role: Role | None = None
 
 
 class Routes(list[Endpoint]):
@@ -70,6 +86,25 @@ class Routes(list[Endpoint]):
     ) -> Callable[[H], H]:
         def register(handler: H) -> H:
             self.append(Endpoint(method, path, handler, role, action, body, query, refusal))
+            return handler
+
+        return register
+
+    def add_to_space(
+        self,
+        method: str,
+        path: str,
+        role: Role,
+        action: str | None = None,
+        body: type[BaseModel] | None = None,
+        query: type[BaseModel] | None = None,
+    ) -> Callable[[H], H]:
+        """Its handler reads with `call.space()`, or gives a step to `call.write_space`."""
+
+        def register(handler: H) -> H:
+            self.append(
+                Endpoint(method, SPACE + path, handler, None, action, body, query, space_role=role)
+            )
             return handler
 
         return register
@@ -111,10 +146,11 @@ class Call:
         self.runtime: Runtime = request.scope[RUNTIME]
         self.hub: Hub = self.runtime.hub
         self.slug: str = request.path_params.get("slug", "")
+        self.space_id: str = request.path_params.get("spaceId", "")
         self.token = token_of(request)
         self.claim = self.agent_header() or None  # until the body is read
         self.action = endpoint.action
-        self.role: Role = endpoint.role or "viewer"
+        self.role: Role = endpoint.role or endpoint.space_role or "viewer"
         self._endpoint = endpoint
         self._raw: bytes | None = None
         self._json: Json | None = None
@@ -123,11 +159,11 @@ class Call:
     async def answer(self) -> Response:
         address = address_of(self.request)
         try:
-            if self.slug:
-                self.runtime.pace(address, self.slug, self.token)
+            if self.slug or self.space_id:
+                self.runtime.pace(address, self.slug or self.space_id, self.token)
             result = await self._handle()
         except Refusal as refusal:
-            if isinstance(refusal, Unauthorized | NoSuchDocument):
+            if isinstance(refusal, Unauthorized | NoSuchDocument | NoSuchSpace):
                 self.runtime.failure_rate.count(address)
             if isinstance(refusal, RateLimited):
                 self.hub.journal.count_refusal(refusal.code)
@@ -138,15 +174,26 @@ class Call:
         if self._endpoint.role and may_be_large(self.request):
             # So that a stranger cannot make the server hold large bodies.
             await self.hub.screen(self._intent(self._key()))
+        elif self._endpoint.space_role and may_be_large(self.request):
+            await spaces.screen(self.hub, self._intent(self._key()))
         try:
             return await self._endpoint.handler(self)
         except Refusal as refusal:
             if self.action and self.slug and not self._submitted:
                 await self.hub.record_refusal(self._intent(None), refusal)
+            elif self.action and self.space_id and not self._submitted:
+                await spaces.record_refusal(self.hub, self._intent(None), refusal)
             raise
 
     def _intent(self, key: Idempotency | None, dry_run: bool = False) -> Intent:
-        return Intent(self.slug, self.caller, self.action or "request", self.role, key, dry_run)
+        return Intent(
+            self.slug or self.space_id,
+            self.caller,
+            self.action or "request",
+            self.role,
+            key,
+            dry_run,
+        )
 
     # What was sent
 
@@ -253,6 +300,27 @@ class Call:
         intent = self._intent(await self.idempotency(), dry_run)
         self._submitted = True
         return await self.hub.write(intent, step, present)
+
+    async def space(self) -> spaces.SpaceReading:
+        """Checks the link against the space as the store has it now. It holds nothing."""
+        return await spaces.enter(self.hub, self.space_id, self.caller, self.role)
+
+    async def space_intent(self, dry_run: bool = False) -> Intent:
+        """From here on, the write is for the space's path to refuse and to audit."""
+        body = await self.json() if self._endpoint.body is not RawBytes else {}
+        if not dry_run:
+            refuse_stray_dry_run(body)
+            refuse_stray_dry_run(self.request.query_params)
+        intent = self._intent(await self.idempotency(), dry_run)
+        self._submitted = True
+        return intent
+
+    async def write_space(self, step: spaces.SpaceStep, dry_run: bool = False) -> Json:
+        return await spaces.write_space(self.hub, await self.space_intent(dry_run), step)
+
+    def took_as_file(self) -> None:
+        """The body is not JSON, although the route also takes that."""
+        self._json = {"sha256": sha256(self._raw or b"").hexdigest()}
 
 
 def agent_name(agent_id: str) -> str:

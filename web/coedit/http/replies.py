@@ -16,6 +16,7 @@ STATUSES: Mapping[str, int] = {
     "INVALID_REQUEST": 400,
     "UNAUTHORIZED": 401,
     "FORBIDDEN": 403,
+    "IN_TRASH": 403,
     "POLICY_DENIED": 403,
     "NOT_FOUND": 404,
     "GONE": 410,

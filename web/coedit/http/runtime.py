@@ -33,7 +33,8 @@ class Runtime:
     def pace(self, address: str, slug: str, token: str | None) -> None:
         """Raises `RateLimited`. A token known to be good is not held to its address's failures."""
         room = self.hub.rooms.get(slug)
-        link = room and room.state and room.state.link_of(Caller(token))
+        known = (room and room.state) or self.hub.places.rosters.get(slug)
+        link = known.link_of(Caller(token)) if known else None
         if link and not link.revoked:
             self.link_rate.spend(link.id)
         elif session := read_session(self.hub.signing_key, token or ""):
@@ -47,8 +48,8 @@ class Runtime:
         if not hmac.compare_digest((given or "").encode(errors="replace"), secret.encode()):
             raise Unauthorized(how)
 
-    def admit_creator(self, address: str, key: str | None) -> None:
+    def admit_creator(self, address: str, key: str | None, what: str = "document") -> None:
         if self.settings.api_key is not None:
-            how = "Creating a document needs this server's API key, as `Authorization: Bearer KEY`."
+            how = f"Creating a {what} needs this server's API key, as `Authorization: Bearer KEY`."
             self.require_secret(address, key, self.settings.api_key, how)
         self.creation_rate.spend(address)

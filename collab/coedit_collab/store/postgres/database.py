@@ -1,7 +1,8 @@
 """PostgreSQL: any number of servers, and a document's row lock as the store's half of its lease."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from coedit_collab.store import migrations
@@ -18,6 +19,8 @@ from coedit_collab.store.database import (
 )
 from coedit_collab.store.postgres.address import read_address
 from coedit_collab.store.postgres.pool import (
+    ACTING,
+    ARRANGING,
     AUDITING,
     MIGRATING,
     Pool,
@@ -30,6 +33,7 @@ from coedit_collab.store.tables import AUDIT
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _LEASE_CONNECTIONS, _READ_CONNECTIONS, _PROMPT_CONNECTIONS, _OTHER_CONNECTIONS = 10, 3, 3, 3
+_SPACE_CONNECTIONS = 2
 # A wait for a row gives its connection back this often, so one stuck document starves no other.
 _WAIT_SLICE_SECONDS = 0.25
 _RETRY_SECONDS = 0.1
@@ -81,10 +85,13 @@ class PostgresDatabase(Database):
         self._patience = patience = max(2 * lease_seconds, 10)
         self._lease_seconds = lease_seconds
         self._idle_seconds = max(2 * lease_seconds, 3)
-        # Apart, because a lease holder may wait for a reader, and either for an outcome.
+        # Apart, because a lease holder may wait for a reader, and either for an outcome. Whoever
+        # holds a space may wait for a document's lease.
         sizes = (_LEASE_CONNECTIONS, _READ_CONNECTIONS, _PROMPT_CONNECTIONS, _OTHER_CONNECTIONS)
-        self._pools = [Pool(url, size, patience, self._idle_seconds) for size in sizes]
-        self._leases, self._reads, self._prompt_reads, self._others = self._pools
+        self._pools = [
+            Pool(url, size, patience, self._idle_seconds) for size in (*sizes, _SPACE_CONNECTIONS)
+        ]
+        self._leases, self._reads, self._prompt_reads, self._others, self._spaces = self._pools
         self.prompt = self._prompt_reads
 
     def outage(self) -> str | None:
@@ -118,14 +125,28 @@ class PostgresDatabase(Database):
     async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         return await self._reads.read(queries)
 
-    async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
+    async def lock(
+        self, slug: str, timeout: float, patient: bool = False, principals: Collection[str] = ()
+    ) -> Lock:
+        return await self._lock(
+            self._leases, timeout, lambda lock, wait: lock.take(slug, wait, principals)
+        )
+
+    async def lock_space(self, space: str, timeout: float) -> Lock:
+        return await self._lock(
+            self._spaces, timeout, lambda lock, wait: lock.take_space(space, wait)
+        )
+
+    async def _lock(
+        self, pool: Pool, timeout: float, take: Callable[["_RowLock", float], Awaitable[None]]
+    ) -> Lock:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + timeout
         while True:
-            lock = _RowLock(self, await self._leases.take())
+            lock = _RowLock(self, pool, await pool.take())
             try:
                 with self._noting_write_faults():
-                    await lock.take(slug, min(timeout, _WAIT_SLICE_SECONDS))
+                    await take(lock, min(timeout, _WAIT_SLICE_SECONDS))
                 return lock
             except BaseException as error:
                 await lock.release()
@@ -215,17 +236,29 @@ class PostgresDatabase(Database):
 
 
 class _RowLock(Lock):
-    def __init__(self, database: PostgresDatabase, session: Session) -> None:
+    def __init__(self, database: PostgresDatabase, pool: Pool, session: Session) -> None:
+        self._pool = pool
         self._database = database
         self._session = session
         self._turn = asyncio.Lock()
         self._heartbeat: asyncio.Task[None] | None = None
         self._held = True
 
-    async def take(self, slug: str, timeout: float) -> None:
-        await self._session.run(f"BEGIN; {_lock_timeout(timeout)}")
+    async def take(self, slug: str, timeout: float, principals: Collection[str]) -> None:
+        sharing = _advisory("pg_advisory_xact_lock_shared", ACTING, principals)
+        await self._session.run(f"BEGIN; {_lock_timeout(timeout)}{sharing}")
         self.head = only_head(await self._session.fetch(f"{READ_HEAD} FOR UPDATE", slug))
         self._heartbeat = asyncio.create_task(self._show_life())
+
+    async def take_space(self, space: str, timeout: float) -> None:
+        alone = _advisory("pg_advisory_xact_lock", ARRANGING, [space])
+        await self._session.run(f"BEGIN; {_lock_timeout(timeout)}{alone}")
+        self._heartbeat = asyncio.create_task(self._show_life())
+
+    async def keep_out(self, principals: Collection[str]) -> None:
+        alone = _advisory("pg_advisory_xact_lock", ACTING, principals)
+        async with self._turn:
+            await self._session.run(f"{_lock_timeout(self._database._lease_seconds)}{alone}")
 
     async def _show_life(self) -> None:
         """Long work under the lease must not be taken for a frozen server."""
@@ -256,13 +289,19 @@ class _RowLock(Lock):
             finally:
                 if self._heartbeat is not None:
                     self._heartbeat.cancel()
-                self._database._leases.give_back(self._session)
+                self._pool.give_back(self._session)
 
 
 async def _roll_back(session: Session) -> None:
     if not session.driver.is_closed() and session.driver.is_in_transaction():
         with suppress(StoreUnavailable):
             await session.run("ROLLBACK")
+
+
+def _advisory(function: str, kind: int, names: Collection[str]) -> str:
+    """Unlike a shared row lock it writes nothing, and newcomers cannot starve one who waits."""
+    keys = sorted({zlib.crc32(name.encode()) >> 1 for name in names})
+    return "".join(f"; SELECT {function}({kind}, {key})" for key in keys)
 
 
 def _lock_timeout(seconds: float) -> str:

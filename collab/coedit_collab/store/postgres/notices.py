@@ -33,3 +33,14 @@ async def read_progress(reader: Reader, slugs: list[str]) -> dict[str, tuple[int
     """Each document's revision and last event."""
     query = "SELECT slug, revision, last_event FROM documents WHERE slug = ANY($1::text[])"
     return {slug: (revision, event) for slug, revision, event in await reader.fetch(query, slugs)}
+
+
+async def read_space_progress(reader: Reader, spaces: list[str]) -> dict[str, tuple[int, int]]:
+    """Each space's revision, and its last event: one more than that, if any waits for its id."""
+    rows = await reader.fetch(
+        "SELECT spaces.id, revision, last_id + "
+        "(EXISTS (SELECT 1 FROM feed WHERE space = spaces.id AND feed.id IS NULL))::int "
+        "FROM spaces JOIN feed_heads ON feed_heads.space = spaces.id WHERE id = ANY($1::text[])",
+        spaces,
+    )
+    return {space: (revision, event) for space, revision, event in rows}

@@ -30,7 +30,7 @@ from coedit_collab.store.tables import Table
 from coedit_engine.errors import StoreUnavailable
 
 # First halves of advisory lock keys.
-SERVING, MIGRATING, AUDITING = range(0x636F6500, 0x636F6503)
+SERVING, MIGRATING, AUDITING, ARRANGING, ACTING = range(0x636F6500, 0x636F6505)
 
 _FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _MISTAKES = (

@@ -7,7 +7,7 @@ hand-over for each commit, where an async driver would need one for each stateme
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -151,7 +151,9 @@ class SqliteDatabase(Database):
 
     # Writing
 
-    async def lock(self, slug: str, timeout: float, patient: bool = False) -> Lock:
+    async def lock(
+        self, slug: str, timeout: float, patient: bool = False, principals: Collection[str] = ()
+    ) -> Lock:
         deadline = self._loop.time() + timeout
         while True:
             if self._flushing:

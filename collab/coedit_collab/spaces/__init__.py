@@ -1,0 +1,1 @@
+"""Spaces: trees of documents and files, with links of their own."""

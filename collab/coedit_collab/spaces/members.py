@@ -1,0 +1,97 @@
+"""A space's links. Taking something from one moves its epoch, and nobody else's."""
+
+from functools import partial
+
+from coedit_collab.actions.sharing import check_agent_role, check_maker, link_view
+from coedit_collab.auth.credentials import derive_token, hash_token, new_id
+from coedit_collab.auth.rights import reaches
+from coedit_collab.auth.roster import Roster, link_for
+from coedit_collab.records import Json, Member, Principal, Role
+from coedit_collab.spaces.writing import SpaceTurn
+from coedit_engine.errors import InvalidRequest, NotFound
+from coedit_engine.marks import AuthorKind
+
+
+def new_principal(secret: str, name: str | None, kind: AuthorKind, now: int) -> Principal:
+    """Its token is `derive_token(secret, principal.id)`."""
+    made = new_id()
+    return Principal(made, "link", hash_token(derive_token(secret, made)), name, kind, now)
+
+
+def member_view(member: Member) -> Json:
+    return link_view(link_for(member)) | {"madeBy": member.principal.made_by}
+
+
+async def add_link(
+    turn: SpaceTurn, secret: str, role: Role, name: str | None, kind: AuthorKind
+) -> Json:
+    check_maker(turn.link, role, kind, sum(not link.revoked for link in turn.roster.links.values()))
+    made = new_principal(secret, name, kind, turn.now)._replace(made_by=turn.link.via.principal)
+    turn.commit.put_member(made, role)
+    turn.head.access += 1
+    turn.targets.append(made.id)
+    return member_view(Member(made, role))
+
+
+async def change_link(turn: SpaceTurn, link_id: str, role: Role | None, keep: bool = False) -> Json:
+    """Gives it another role or, with none, revokes it.
+
+    The links that it made, through any chain, end with it or sink to its role. To `keep` them is
+    to make them stand alone.
+    """
+    member = turn.roster.members.get(link_id)
+    if member is None or member.principal.revoked:
+        raise NotFound("This space has no such link. `GET access-links` lists them.")
+    turn.targets.append(link_id)
+    check_agent_role(member.principal.kind, role or member.role)
+    changed = {link_id: _changed(member, role)}
+    for made in _made_by(turn.roster, link_id):
+        if keep and made.principal.made_by == link_id:
+            changed[made.principal.id] = Member(made.principal._replace(made_by=None), made.role)
+        elif not keep and not (role and reaches(role, made.role)):
+            changed[made.principal.id] = _changed(made, role)
+    after = (turn.roster.members | changed).values()
+    if not any(each.role == "owner" and not each.principal.revoked for each in after):
+        raise InvalidRequest(
+            "This would leave the space no owner link. Make another owner link first, and send "
+            "`keepLinks` so that it does not end with this one."
+        )
+    if keep:
+        turn.commit.free_sponsored(link_id)
+    for principal, its_role in changed.values():
+        turn.commit.put_member(principal, its_role)
+        if principal.epoch != turn.roster.members[principal.id].principal.epoch:
+            _note_bump(turn, principal, "link-changed" if role else "link-revoked")
+    turn.head.access += 1
+    turn.shuts_out = True
+    return member_view(changed[link_id]) | {"alsoChanged": sorted(turn.losing - {link_id})}
+
+
+def _changed(member: Member, role: Role | None) -> Member:
+    principal = member.principal._replace(epoch=member.principal.epoch + 1, revoked=int(not role))
+    return Member(principal, role or member.role)
+
+
+def _made_by(roster: Roster, maker: str) -> list[Member]:
+    """Those that work, through any chain."""
+    children: dict[str | None, list[Member]] = {}
+    for member in roster.members.values():
+        children.setdefault(member.principal.made_by, []).append(member)
+    found = list(children.get(maker, ()))
+    for member in found:  # it grows as it goes
+        found += children.get(member.principal.id, ())
+    return [member for member in found if not member.principal.revoked]
+
+
+def _note_bump(turn: SpaceTurn, principal: Principal, cause: str) -> None:
+    turn.losing.add(principal.id)
+    actor = "the owner" if turn.author.by == "Anonymous" else turn.author.by
+    fields = {
+        "link": principal.id,
+        "principalEpoch": principal.epoch,
+        "cause": cause,
+        "actor": actor,
+    }
+    turn.afterwards.append(
+        partial(turn.hub.journal.log, "info", "principal epoch bumped", turn.head.id, **fields)
+    )

@@ -1,0 +1,223 @@
+"""Steps that arrange a space: adding, moving, deleting and restoring its entries."""
+
+import json
+from collections.abc import Collection, Sequence
+
+from coedit_collab.actions.creation import NewDocument, check_new, empty_batch, fill
+from coedit_collab.auth.credentials import new_id
+from coedit_collab.document.views import iso_time
+from coedit_collab.pacing import unhurried
+from coedit_collab.records import Deletion, Entry, Json
+from coedit_collab.spaces.writing import SpaceTurn, entry_view
+from coedit_collab.store import spaces
+from coedit_collab.store.database import Reader
+from coedit_engine.errors import InvalidRequest, NotFound, PolicyDenied, TooLarge
+from coedit_engine.planning.policy import Rule
+from coedit_engine.text.tree import Names, check_path, is_same, key_of
+
+
+class NoSuchEntry(NotFound):
+    def __init__(self, path: str) -> None:
+        super().__init__(
+            f"This space has nothing at `{path}`. `GET tree` lists what it has.", path=path
+        )
+
+
+async def entries_at(reader: Reader, space: str, path: str) -> list[Entry]:
+    """The document or file at that path, or all that is in the folder."""
+    entry, depth = await spaces.find_entry(reader, space, path), path.count("/") + 1
+    found = [entry] if entry else await spaces.read_below(reader, space, path)
+    if not (found and is_same(_start(found[0].path, depth), path)):
+        raise NoSuchEntry(path)
+    return found
+
+
+def _start(path: str, depth: int) -> str:
+    return "/".join(path.split("/")[:depth])
+
+
+def _moved(entry: Entry, start: str, to: str) -> Entry:
+    below = entry.path.split("/")[start.count("/") + 1 :]
+    return entry._replace(path=check_path("/".join([to, *below]), "to"))
+
+
+async def names_near(
+    turn: SpaceTurn, paths: Collection[str], leaving: Collection[str] = ()
+) -> Names:
+    """Enough to tell whether those paths are free."""
+    near = await spaces.read_neighbours(turn.hub.database, turn.head.id, paths, len(leaving))
+    names = Names()
+    async for path in unhurried(set(near) - set(leaving)):
+        names.add(path)
+    return names
+
+
+async def require_free(
+    turn: SpaceTurn, paths: Collection[str], leaving: Collection[str] = ()
+) -> None:
+    names = await names_near(turn, paths, leaving)
+    async for path in unhurried(paths):
+        names.take(path)
+
+
+async def require_room(turn: SpaceTurn, entries: int, size: int = 0) -> None:
+    """For so many more entries, and so many more bytes of files."""
+    database, limits, space = turn.hub.database, turn.hub.config.limits, turn.head.id
+    if entries and entries + await spaces.count_entries(database, space) > limits.max_space_entries:
+        what = "The number of this space's documents and files, with those in its trash,"
+        raise TooLarge(what, "max_space_entries", limits.max_space_entries)
+    if size > 0 and size + await spaces.count_file_bytes(database, space) > limits.max_space_bytes:
+        what = "The size of this space's files, with those in its trash,"
+        raise TooLarge(what, "max_space_bytes", limits.max_space_bytes)
+
+
+def add_entry(
+    turn: SpaceTurn, path: str, slug: str | None, sha256: str | None = None, size: int = 0
+) -> Entry:
+    """The caller has found the path free."""
+    entry = Entry(new_id(), path, slug, sha256, size, turn.author.by, turn.now)
+    turn.commit.add_entry(entry)
+    turn.emit("entry.added", {}, entry)
+    return entry
+
+
+async def create_document(turn: SpaceTurn, path: str, new: NewDocument) -> Json:
+    turn.targets.append(path)
+    await require_free(turn, [path])
+    await require_room(turn, 1)
+    return await add_document(turn, path, new)
+
+
+async def add_document(turn: SpaceTurn, path: str, new: NewDocument) -> Json:
+    """The caller has found the path free. The document has no links of its own."""
+    check_new(new, turn.hub.config.limits)
+    batch = empty_batch(turn.hub, new)
+    try:
+        await fill(batch, new, turn.link.id)
+    finally:
+        batch.state.document.close()
+    head = batch.state.head
+    turn.commit.changes += batch.commit.changes
+    turn.afterwards += batch.afterwards
+    entry = add_entry(turn, path, head.slug)
+    return entry_view(entry) | {
+        "docId": head.doc_id,
+        "title": head.title,
+        "revision": head.revision,
+        "textRevision": head.text_revision,
+        "run": head.run,
+        "createdAt": iso_time(head.created_at),
+    }
+
+
+async def plan_move(turn: SpaceTurn, start: str, to: str) -> list[tuple[Entry, Entry]]:
+    """Each entry as it is, and as it will be. It raises if the move cannot be made."""
+    turn.targets += [start, to]
+    entries = await entries_at(turn.hub.database, turn.head.id, start)
+    is_folder = entries[0].path.count("/") > start.count("/")
+    if is_folder and key_of(to).startswith(f"{key_of(start)}/"):
+        raise InvalidRequest("A folder cannot move into itself.", field="to")
+    await _check_rules(turn, entries, any_rule=False)
+    moves = [(entry, _moved(entry, start, to)) async for entry in unhurried(entries)]
+    await require_free(turn, [new.path for _, new in moves], {old.path for old, _ in moves})
+    return [(old, new) for old, new in moves if old != new]
+
+
+async def apply_move(turn: SpaceTurn, moves: Sequence[tuple[Entry, Entry]]) -> Json:
+    # Shortest first: in a move upwards, one may take the path that another leaves.
+    async for old, new in unhurried(sorted(moves, key=lambda move: len(move[0].path))):
+        turn.commit.update_entry(new)
+        turn.emit("entry.moved", {"from": old.path, "to": new.path}, new)
+    return {"moved": [entry_view(new) | {"from": old.path, "to": new.path} for old, new in moves]}
+
+
+async def move(turn: SpaceTurn, start: str, to: str) -> Json:
+    return {"from": start, "to": to} | await apply_move(turn, await plan_move(turn, start, to))
+
+
+async def delete(turn: SpaceTurn, path: str) -> Json:
+    turn.targets.append(path)
+    entries = await entries_at(turn.hub.database, turn.head.id, path)
+    await _check_rules(turn, entries, any_rule=True)
+    first = entries[0]
+    path = _start(first.path, path.count("/") + 1)
+    kind, slug = (first.kind, first.slug) if first.path == path else ("folder", None)
+    deletion = Deletion(new_id(), path, kind, slug, turn.author.by, turn.now)
+    turn.commit.add_deletion(deletion)
+    async for entry in unhurried(entries):
+        turn.commit.update_entry(entry._replace(trash=deletion.id))
+        turn.emit("entry.deleted", {"trashId": deletion.id}, entry)
+    turn.shuts_out = True
+    return deletion_view(deletion)
+
+
+def deletion_view(deletion: Deletion) -> Json:
+    return {
+        "id": deletion.id,
+        "path": deletion.path,
+        "kind": deletion.kind,
+        **({"slug": deletion.slug} if deletion.slug else {}),
+        "deletedAt": iso_time(deletion.at),
+        "by": deletion.author,
+    }
+
+
+async def restore(turn: SpaceTurn, deletion_id: str, to: str | None) -> Json:
+    deletion, entries = await _take_from_trash(turn, deletion_id)
+    to = to or deletion.path
+    entries = [
+        _moved(each, deletion.path, to)._replace(trash="") async for each in unhurried(entries)
+    ]
+    await require_free(turn, [entry.path for entry in entries])
+    async for entry in unhurried(entries):
+        turn.commit.update_entry(entry)
+        turn.emit("entry.restored", {"trashId": deletion.id}, entry)
+    own = {"slug": deletion.slug} if deletion.slug else {}
+    return {"path": to, "kind": deletion.kind, **own, "restored": list(map(entry_view, entries))}
+
+
+async def erase(turn: SpaceTurn, deletion_id: str) -> Json:
+    """From this commit on they are gone. Their rows go afterwards: see `erasing.py`."""
+    deletion, entries = await _take_from_trash(turn, deletion_id)
+    turn.commit.erase_trashed(deletion.id)
+    turn.emit("entry.erased", {"trashId": deletion.id, "path": deletion.path})
+    return {"id": deletion.id, "path": deletion.path, "erased": len(entries)}
+
+
+async def _take_from_trash(turn: SpaceTurn, deletion_id: str) -> tuple[Deletion, list[Entry]]:
+    database, space = turn.hub.database, turn.head.id
+    if not (found := await spaces.read_trash(database, space, deletion_id)):
+        raise NotFound("This space's trash has no such entry. `GET trash` lists them.")
+    turn.targets.append(found[0].path)
+    turn.commit.drop_deletion(deletion_id)
+    turn.shuts_out = True
+    return found[0], await spaces.read_trashed(database, space, deletion_id)
+
+
+async def rename_space(turn: SpaceTurn, name: str) -> Json:
+    turn.head.name = name
+    turn.emit("space.renamed", {"name": name})
+    return {"name": name}
+
+
+async def delete_space(turn: SpaceTurn) -> Json:
+    turn.head.name, turn.head.deleted = "", 1
+    turn.commit.erase_all()
+    turn.losing.update(each.id for each in turn.roster.links.values() if not each.revoked)
+    turn.shuts_out = True
+    return {"spaceId": turn.head.id}
+
+
+async def _check_rules(turn: SpaceTurn, entries: Sequence[Entry], any_rule: bool) -> None:
+    """An agent cannot get round a document's deny rules by taking the whole document away."""
+    if turn.link.kind != "agent":
+        return
+    stored = await spaces.read_rules(turn.hub.database, turn.head.id)
+    for entry in entries:
+        for rule in map(Rule.model_validate, json.loads(stored.get(entry.slug or "", "[]"))):
+            if rule.binds(turn.link.id) and (any_rule or rule.denies_all):
+                raise PolicyDenied(
+                    f"The rule `{rule.id}` of `{entry.path}` binds this link. Ask a person.",
+                    rule=rule.id,
+                    path=entry.path,
+                )

@@ -1,0 +1,152 @@
+"""A space's tree: listing it, and adding, moving, deleting and restoring what is in it."""
+
+import posixpath
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from coedit.api.create import Create, is_file, read_request
+from coedit.http.bodies import Body, Name, Title, validate
+from coedit.http.endpoint import Call, Routes
+from coedit_collab.document.views import iso_time
+from coedit_collab.pacing import unhurried
+from coedit_collab.records import Json
+from coedit_collab.spaces import tree
+from coedit_collab.spaces.adoption import adopt
+from coedit_collab.spaces.events import event_cursor
+from coedit_collab.spaces.writing import SpaceTurn, entry_view
+from coedit_collab.store.spaces import Listed, read_trash, read_tree
+from coedit_engine.text.tree import check_path
+
+routes = Routes()
+Id = Annotated[Name, Field(min_length=1)]
+
+
+class AtPath(Body):
+    path: str = Field(description="From the space's top, such as `notes/plan.md`.")
+    by: Name | None = None
+
+
+@routes.add_to_space("GET", "/tree", "viewer")
+async def list_tree(call: Call) -> Json:
+    """Every document and file, by path. Folders are only the starts of paths."""
+    head = (await call.space()).head
+    cursor = await event_cursor(call.hub, head.id)
+    listed = await read_tree(call.hub.database, head.id)
+    entries = [_listed_view(each) async for each in unhurried(listed)]
+    return {"spaceId": head.id, "name": head.name, "entries": entries, "eventCursor": cursor}
+
+
+def _listed_view(listed: Listed) -> Json:
+    view = entry_view(listed.entry) | {"updatedAt": iso_time(listed.updated_at or listed.entry.at)}
+    if listed.entry.slug:
+        view |= {
+            "title": listed.title,
+            "revision": listed.revision,
+            "textRevision": listed.text_revision,
+            "shareState": listed.share_state,
+        }
+    return view
+
+
+class DocumentOptions(Body):
+    """With a raw `text/markdown` body, these go in the query."""
+
+    path: str | None = None
+    title: Title | None = None
+    by: Name | None = None
+
+
+class NewDocument(AtPath):
+    markdown: str
+    title: Title | None = None
+
+
+@routes.add_to_space("POST", "/documents", "editor", "entry.add", NewDocument, DocumentOptions)
+async def create_document(call: Call) -> Json:
+    """Creates a document at a path, from JSON or from a file's own bytes."""
+    fields: Json = dict(call.request.query_params)
+    if is_file(call):
+        await call.raw()
+        call.took_as_file()
+    else:
+        fields |= await call.json()
+    at = validate(AtPath, fields)
+    call.claim, path = at.by or call.claim, check_path(at.path)
+
+    async def step(turn: SpaceTurn) -> Json:
+        new = await read_request(call, Create, turn.link, untitled(path))
+        return await tree.create_document(turn, path, new)
+
+    made = await call.write_space(step)
+    return made | {"shareUrl": f"{call.base_url}/d/{made['slug']}"}
+
+
+def untitled(path: str) -> str:
+    """The title of a document that gives itself none."""
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+class Adoption(AtPath):
+    slug: Id
+    token: Name = Field(description="An owner link of that document.")
+
+
+@routes.add_to_space("POST", "/adopt", "editor", "entry.adopt", Adoption)
+async def adopt_document(call: Call) -> Json:
+    """Moves an existing document in, with its marks and history. Its own links keep working."""
+    body = await call.body(Adoption)
+    path = check_path(body.path)
+    return await call.write_space(partial(adopt, path=path, slug=body.slug, token=body.token))
+
+
+class Move(Body):
+    start: str = Field(alias="from")
+    to: str = Field(description="The whole new path, and not the folder to put it in.")
+    by: Name | None = None
+
+
+@routes.add_to_space("POST", "/move", "editor", "entry.move", Move)
+async def move(call: Call) -> Json:
+    """Moves or renames a document, a file or a folder. Slugs, links and marks stay as they are."""
+    body = await call.body(Move)
+    start, to = check_path(body.start, "from"), check_path(body.to, "to")
+    return await call.write_space(partial(tree.move, start=start, to=to))
+
+
+@routes.add_to_space("POST", "/delete", "editor", "entry.delete", AtPath)
+async def delete(call: Call) -> Json:
+    """Puts a document, a file or a folder in the trash, whole."""
+    path = check_path((await call.body(AtPath)).path)
+    return await call.write_space(partial(tree.delete, path=path))
+
+
+@routes.add_to_space("GET", "/trash", "viewer")
+async def list_trash(call: Call) -> Json:
+    """What was deleted, newest first."""
+    deletions = await read_trash(call.hub.database, (await call.space()).head.id)
+    return {"entries": [tree.deletion_view(each) async for each in unhurried(deletions)]}
+
+
+class Restoring(Body):
+    id: Id
+    path: str | None = Field(None, description="Where to put it, if not where it was.")
+    by: Name | None = None
+
+
+@routes.add_to_space("POST", "/restore", "editor", "entry.restore", Restoring)
+async def restore(call: Call) -> Json:
+    """Brings an entry of the trash back."""
+    body = await call.body(Restoring)
+    to = None if body.path is None else check_path(body.path)
+    return await call.write_space(partial(tree.restore, deletion_id=body.id, to=to))
+
+
+@routes.add_to_space("DELETE", "/trash/{id}", "owner", "entry.erase")
+async def erase(call: Call) -> Json:
+    """Erases an entry of the trash. This cannot be undone."""
+    step = partial(tree.erase, deletion_id=call.request.path_params["id"])
+    result = await call.write_space(step)
+    await call.runtime.services["eraser"].catch_up()
+    return result
