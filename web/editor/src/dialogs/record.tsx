@@ -2,9 +2,10 @@
 import { useRef, useState } from "preact/hooks";
 import { type Api, type AuthorKind, Refusal } from "../lib/api";
 import { clip } from "../lib/format";
-import { cardOf, isChange, type Mark } from "../lib/marks";
+import { type Change, cardOf, isChange, type Mark, markOf } from "../lib/marks";
 import { noteSigned } from "../lib/signed";
 import type { Verdict } from "../net/feed";
+import type { Decision } from "../review/decisions";
 import { nameOf } from "../review/spoken";
 import { Byline, Thread, Words } from "../review/thread";
 import type { Page } from "../surface/page";
@@ -43,7 +44,7 @@ const LISTS = {
     heading: "Settled comments and suggestions",
     events: /^(comment\.|suggestion\.(accepted|rejected|reopened))/,
   },
-  changes: { heading: "Kept and reverted changes", events: /^(comment|change)\./ },
+  changes: { heading: "Settled changes", events: /^(comment|change)\./ },
 };
 
 type List = keyof typeof LISTS;
@@ -54,13 +55,12 @@ async function readSettled(api: Api, list: List, pages: number): Promise<Listing
   for (let page = 0; page < pages && (page === 0 || after); page += 1) {
     const reply = await api.get<{
       marks?: Record<string, Settled>;
-      changes?: (Settled & { before: string; after: string })[];
+      changes?: Change<Settled>[];
       next: string | null;
       revision: number;
     }>(`${list}?status=settled&limit=${PAGE}${after && `&after=${after}`}`);
     for (const mark of Object.values(reply.marks ?? {})) marks.set(mark.id, mark);
-    for (const { before, after, ...change } of reply.changes ?? [])
-      marks.set(change.id, { ...change, kind: "change", source: after, content: before });
+    for (const change of reply.changes ?? []) marks.set(change.id, markOf(change));
     after = reply.next ?? "";
     revision ||= reply.revision;
   }
@@ -156,6 +156,16 @@ function ReplyBox({ page, id }: { page: Page; id: string }) {
   );
 }
 
+const DECIDED: Partial<Record<string, Decision>> = {
+  accepted: "accept",
+  rejected: "reject",
+  kept: "keep",
+  reverted: "revert",
+};
+
+const decisionOn = ({ withdrawn, status = "pending" }: Mark): Decision =>
+  withdrawn ? "withdraw" : (DECIDED[status] ?? "resolve");
+
 interface RowProps {
   page: Page;
   /** Several for a suggestion that has them. */
@@ -182,7 +192,9 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
   const reopen = async (attempt: Attempt) => {
     const op = isChange(mark)
       ? { type: "change.reopen", changeId: mark.id }
-      : { type: isComment ? "comment.unresolve" : "suggestion.reopen", markId: mark.id };
+      : isComment
+        ? { type: "comment.unresolve", markId: mark.id, unlessResolvedAfter: revision }
+        : { type: "suggestion.reopen", markId: mark.id };
     const body = { ...op, by: page.connection.name, baseRevision: revision };
     const sent = attempt.send<{ revision: number }>(
       page.api,
@@ -199,6 +211,8 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
         : error;
     });
     noteSigned(page.api, body.by, { revisions: [reply.revision] });
+    const outcome = Promise.resolve({ marks: [mark], revision: reply.revision });
+    actions.decisions.note(isComment ? "unresolve" : "reopen", outcome, decisionOn(mark));
     announce("It was reopened.");
   };
   const shown = { ...mark, replies: [...(mark.replies ?? []), ...unsent] };
@@ -212,7 +226,9 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
               , on <q dir="auto">{clip(mark.source, 140)}</q>
             </>
           )}
-          {isStuck && ". The text has changed there, so this cannot be taken back."}
+          {isStuck &&
+            mark.status !== "ended" &&
+            ". The text has changed there, so this cannot be taken back."}
         </p>
       )}
       <Thread

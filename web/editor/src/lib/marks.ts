@@ -75,6 +75,14 @@ export type Proposal = Pick<Mark, "source"> & {
   anchor: Anchor;
 };
 
+/** A tracked change, as the server gives it. */
+export type Change<Shape = Mark> = Omit<Shape, "source"> & { before: string; after: string };
+
+/** On the page a change is one more kind of mark. */
+export function markOf<Rest>({ before, after, ...rest }: Rest & { before: string; after: string }) {
+  return { ...rest, kind: "change" as const, source: after, content: before };
+}
+
 export const isChange = (mark: Mark) => mark.kind === "change";
 export const isSuggestion = (mark: Mark) => mark.kind !== "comment" && !isChange(mark);
 

@@ -1,5 +1,5 @@
 // What the server says about the document besides its text.
-import type { Mark } from "../lib/marks";
+import type { Change, Mark } from "../lib/marks";
 
 export type Verdict = "approve" | "changes";
 
@@ -19,7 +19,7 @@ export interface FeedMessage {
   revision: number;
   title?: string | null;
   marks?: Record<string, Mark>;
-  changes?: (Omit<Mark, "source"> & { before: string; after: string })[];
+  changes?: Change[];
   tracking?: boolean;
   /** Of marks and changes alike. */
   removed?: string[];

@@ -1,6 +1,7 @@
 // What a reviewer does: move between marks, comment, settle.
 import { EditorSelection } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
+import type { ID } from "yjs";
 import { type Api, atLeast, Refusal } from "../lib/api";
 import { clip, count } from "../lib/format";
 import { COMPOSING, cardOf, isChange, isSuggestion, LOCAL, type Mark } from "../lib/marks";
@@ -8,8 +9,9 @@ import { Signal } from "../lib/signal";
 import { noteSigned } from "../lib/signed";
 import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
-import { anchorAt } from "../text/anchors";
-import { editTime } from "../text/binding";
+import { adopt, idsUnder } from "../text/adopting";
+import { anchorAt, restsIn } from "../text/anchors";
+import { editHistory, editTime } from "../text/binding";
 import { draftsAt, sharedText } from "../text/draft";
 import { reveal } from "../text/scrolling";
 import { Action, type Attempt } from "../ui/action";
@@ -34,6 +36,7 @@ export type Verb = "accept" | "reject" | "withdraw" | "resolve" | "unresolve" | 
 const DECISIONS: Record<Decision, { noun: string; doing: string; done: string }> = {
   accept: { noun: "suggestion", doing: "Accepting", done: "accepted" },
   reject: { noun: "suggestion", doing: "Rejecting", done: "rejected" },
+  withdraw: { noun: "suggestion", doing: "Withdrawing", done: "withdrawn" },
   reopen: { noun: "suggestion", doing: "Reopening", done: "reopened" },
   keep: { noun: "change", doing: "Keeping", done: "kept" },
   revert: { noun: "change", doing: "Reverting", done: "reverted" },
@@ -87,6 +90,8 @@ export class Actions {
   private decided = new WeakMap<Mark, Decision>();
   /** A second try at a mark goes through the action of the first, which has its key. */
   private tries = new WeakMap<Mark, Action>();
+  /** The characters that each mark was on, when a decision here replaced them. */
+  private replaced = new Map<string, ID[]>();
   private attachings = new WeakMap<Mark, Action>();
 
   constructor(
@@ -211,12 +216,21 @@ export class Actions {
 
   /** Settles the open card from the keyboard, and moves on to the next. */
   async settleActive(verbs: Verb[]): Promise<void> {
-    const active = activePlaced(this.view.state);
+    const open = activePlaced(this.view.state);
+    const active = open ?? this.beingTyped();
     const verb = active && this.verbsFor(active).find((allowed) => verbs.includes(allowed));
     if (!active) return toast("No card is open. Go to one first.");
     if (!verb) return toast("That cannot be done to the open card.");
-    this.step(1);
+    if (open) this.step(1);
     await this.settle(verb, [active.mark]);
+  }
+
+  /** Typing opens no card, but the keys are meant for the suggestion at the caret. */
+  private beingTyped(): Placed | undefined {
+    const { state } = this.view;
+    const [draft] = draftsAt(state, state.selection.main);
+    const mark = draft && this.store.marks.get(this.store.currentId(draft.id));
+    return mark && { mark, from: draft.from, to: draft.mid };
   }
 
   /**
@@ -284,10 +298,47 @@ export class Actions {
     return [...marks, ...parts];
   }
 
-  /** Undoes or redoes a decision, unless an edit comes first. */
-  travel(direction: "undo" | "redo"): boolean {
-    const edited = suggestionTime(this.view, direction) ?? editTime(this.view, direction);
-    return this.decisions.travel(direction, this.view.state.readOnly ? 0 : edited);
+  /** Undoes or redoes a decision, or calls `edit` if an edit comes first. */
+  travel(direction: "undo" | "redo", edit: () => boolean): boolean {
+    const { view, decisions } = this;
+    const edited = suggestionTime(view, direction) ?? editTime(view, direction);
+    if (decisions.travel(direction, view.state.readOnly ? 0 : edited)) return true;
+    const ahead = direction === "undo" && decisions.ahead(edited);
+    if (!ahead) return edit();
+    const pressed = performance.now();
+    void ahead.then(() => {
+      // The key was not meant for what has been typed during the wait.
+      if ((suggestionTime(view, direction) ?? editTime(view, direction)) < pressed)
+        this.travel(direction, edit);
+    });
+    return true;
+  }
+
+  /** Notes the characters that a decision is about to replace, if Undo could want them. */
+  private noteReplaced(marks: Mark[]): void {
+    const history = editHistory(this.view);
+    if (!history?.canUndo()) return;
+    for (const { id } of this.withParts(marks)) {
+      const anchor = this.store.marks.get(id)?.anchor;
+      if (anchor) this.replaced.set(id, idsUnder(history, anchor));
+    }
+  }
+
+  private async adoptReturned({ marks, revision = 0 }: Outcome): Promise<void> {
+    const history = editHistory(this.view);
+    if (!history || !marks.some(({ id }) => this.replaced.has(id))) return;
+    const anchorOf = ({ id }: Mark) => this.store.marks.get(id)?.anchor;
+    const isDue = () =>
+      this.store.revision < revision ||
+      this.withParts(marks)
+        .map(anchorOf)
+        .some((anchor) => anchor && !restsIn(history.doc, anchor));
+    await waitOut(() => isDue() && "It was reopened, but this page has yet to hear of that.");
+    for (const mark of this.withParts(marks)) {
+      const [was, anchor] = [this.replaced.get(mark.id), anchorOf(mark)];
+      if (was && anchor) adopt(history, was, idsUnder(history, anchor));
+      this.replaced.delete(mark.id);
+    }
   }
 
   /** Gives nothing if it failed, and may be tried again. */
@@ -310,6 +361,7 @@ export class Actions {
         attempt.signal,
       );
       await this.decide(attempt, verb, marks, outcome, revision);
+      if (verb === "reopen") await this.adoptReturned(outcome);
     };
     const ended = await action.run({ doing: `${doing} ${count(marks.length, noun)}`, work });
     const part = outcome.marks.length < marks.length ? `${outcome.marks.length} of ` : "";
@@ -333,11 +385,17 @@ export class Actions {
     await waitOut(() => isBehind() && NOT_SAVED_YET, attempt.signal);
     const baseRevision = AS_SEEN.has(verb) ? revision : undefined;
     const field = noun === "change" ? "changeId" : "markId";
+    const guard = verb === "unresolve" ? { unlessResolvedAfter: revision } : {};
+    if (verb === "accept" || verb === "revert") this.noteReplaced(marks);
     let rest = marks;
     let settled = 0;
     while (rest.length > 0) {
       const batch = rest.slice(0, MAX_BATCH);
-      const operations = batch.map(({ id }) => ({ type: `${noun}.${verb}`, [field]: id }));
+      const operations = batch.map(({ id }) => ({
+        type: `${noun}.${verb}`,
+        [field]: id,
+        ...guard,
+      }));
       const body = { by: this.connection.name, baseRevision, operations };
       const total = settled + batch.length;
       const landed = `${count(total, noun)} ${total === 1 ? "was" : "were"} ${done}.`;
@@ -355,7 +413,11 @@ export class Actions {
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         const reasons =
-          verb === "reopen" ? LEFT_SETTLED : noun === "change" ? CHANGE_LEFT_OPEN : LEFT_OPEN;
+          verb === "reopen" || verb === "unresolve"
+            ? LEFT_SETTLED
+            : noun === "change"
+              ? CHANGE_LEFT_OPEN
+              : LEFT_OPEN;
         const reason = reasons[error.code];
         const culprit = batch[Number(error.facts.opIndex)];
         if (!reason || !culprit) throw error;

@@ -60,8 +60,9 @@ function asStored(mark: Mark): Mark {
   return replies?.length === mark.replies?.length ? mark : { ...mark, replies };
 }
 
-/** New cards go in at their place in reading order. Moving the others could drop their focus. */
+/** In reading order. While a card has the focus only new ones are, as moving it would drop that. */
 function inPageOrder(last: CardProps[], wanted: CardProps[]): CardProps[] {
+  if (!last.some(({ writing }) => writing.hasFocus)) return wanted;
   const cards = last.flatMap(
     ({ writing }) => wanted.find((card) => card.writing === writing) ?? [],
   );

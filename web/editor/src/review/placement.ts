@@ -106,7 +106,7 @@ export function conditionOf(state: EditorState, { mark, from, to }: Placed): Con
   const current = sharedText(state, from, to);
   if (isChange(mark)) {
     const isWhole = current === mark.source || (mark.ids?.length && allStand(state, mark.ids));
-    return isWhole ? "sound" : "outdated";
+    return isWhole && !mark.orphaned ? "sound" : "outdated";
   }
   if (mark.source ? !current : mark.orphaned) return "orphaned";
   // Whole lines move as they read by then.

@@ -65,10 +65,13 @@ const WARNINGS = {
 
 function Warning({ mark, condition }: { mark: Mark; condition: keyof typeof WARNINGS }) {
   const [label, text] = WARNINGS[condition];
+  const cause = mark.orphaned
+    ? "Its place is not in this checkout"
+    : "Its words have been edited since";
   return (
     <p class="card-warning">
       <b>{label}. </b>
-      {isChange(mark) ? "Its words have been edited since, so it cannot be reverted" : text}
+      {isChange(mark) ? `${cause}, so it cannot be reverted` : text}
       {mark.kind !== "comment" ? (
         "."
       ) : (

@@ -58,15 +58,11 @@ export function shortcutsOf(surface: Target, connection: Connection) {
       tick: shortcut("Tick a task", "Mod-Enter", format.tickTask),
       indent: shortcut("Indent, or next cell", "Tab", format.indent),
       outdent: shortcut("Outdent, or previous cell", "Shift-Tab", format.outdent),
-      undo: shortcut(
-        "Undo",
-        "Mod-z",
-        () => actions.travel("undo") || undoSuggestion(view) || undoEdit(view),
+      undo: shortcut("Undo", "Mod-z", () =>
+        actions.travel("undo", () => undoSuggestion(view) || undoEdit(view)),
       ),
-      redo: shortcut(
-        "Redo",
-        "Mod-Shift-z",
-        () => actions.travel("redo") || redoSuggestion(view) || redoEdit(view),
+      redo: shortcut("Redo", "Mod-Shift-z", () =>
+        actions.travel("redo", () => redoSuggestion(view) || redoEdit(view)),
       ),
     },
     Reviewing: {

@@ -1,6 +1,6 @@
 // Does what each state of the machine calls for: asks for sessions, opens sockets, swaps replicas.
 import { type Api, atLeast, ROLES, type Role, request } from "../lib/api";
-import { COMPOSING } from "../lib/marks";
+import { COMPOSING, markOf } from "../lib/marks";
 import { ownName } from "../lib/people";
 import { Signal, sleep } from "../lib/signal";
 import { findVisit, forgetVisit, saveVisit, type Visit } from "../lib/visits";
@@ -294,10 +294,9 @@ export class Connection {
 
   private receive(message: FeedMessage): void {
     if (!["document", "change"].includes(message.type)) return;
-    // From here on a change is one more kind of mark.
-    for (const { before, after, ...change } of message.changes ?? []) {
+    for (const change of message.changes ?? []) {
       message.marks ??= {};
-      message.marks[change.id] = { ...change, source: after, content: before };
+      message.marks[change.id] = markOf(change);
     }
     if (message.type === "document") {
       const { marks = {} } = message;

@@ -120,6 +120,8 @@ function travel(direction: "undo" | "redo"): Command {
   };
 }
 
+export const editHistory = (view: EditorView) => view.plugin(plugin)?.history;
+
 export function forgetEdits(view: EditorView): void {
   view.plugin(plugin)?.history.clear();
 }
