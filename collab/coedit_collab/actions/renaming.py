@@ -3,17 +3,15 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from coedit_collab.document.batch import Batch
 from coedit_collab.document.editors import Editor, editors_of, encode_editors
+from coedit_collab.document.settled import find_marks
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.store.queries import read_authors_named, read_versions
-from coedit_collab.store.record import read_reviews_among, read_settled
+from coedit_collab.store.record import read_reviews_among
 from coedit_engine.errors import Forbidden
 from coedit_engine.marks import Author, Mark
-
-_READ_AT_ONCE = 25
 
 
 async def rename_author(
@@ -30,7 +28,7 @@ async def rename_author(
         raise Forbidden("Only a person can change the name on their work.", cause="agent-link")
     state.require_sound()
     earlier = {author._replace(by=name) for name in formerly} - {author}
-    marks = await _marks(batch, mark_ids)
+    marks = await find_marks(batch, mark_ids)
     # The server typed the words of an accepted suggestion, in the revision that accepted it,
     # and those that a revert or an undone accept brought back.
     typed_in = set(revisions) | {
@@ -79,21 +77,6 @@ async def rename_author(
     batch.emit("author.renamed", {"formerly": list(formerly)}, author.by)
     turn.targets.extend(formerly)
     return {"marks": len(signed)}
-
-
-async def _marks(batch: Batch, ids: Sequence[str]) -> list[Mark]:
-    """Those that have been deleted are left out."""
-    state, found = batch.state, {}
-    for mark_id in ids:
-        if mark := state.marks.get(mark_id) or state.changes.get(mark_id):
-            found[mark_id] = mark
-    settled = [mark_id for mark_id in ids if mark_id not in found]
-    for start in range(0, len(settled), _READ_AT_ONCE):
-        some = settled[start : start + _READ_AT_ONCE]
-        found |= await read_settled(batch.reader, state.head.slug, some) or {}
-    # What this commit has done to a mark is not in the store yet.
-    marks = (batch.marks.get(mark_id, found.get(mark_id)) for mark_id in dict.fromkeys(ids))
-    return [mark for mark in marks if mark and mark.status != "deleted"]
 
 
 def _signed(mark: Mark, earlier: set[Author], author: Author) -> Mark:

@@ -1,6 +1,7 @@
 """Settled marks are in the store alone. This is how a write gets at them, and adds to them."""
 
-from collections.abc import Set
+from collections import ChainMap
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from coedit_collab.document.batch import Batch
@@ -12,6 +13,7 @@ from coedit_engine.limits import Limits
 from coedit_engine.marks import Mark
 
 _STORED_PER_BYTE = 8  # JSON writes a byte in up to six characters, and adds names
+_READ_AT_ONCE = 25
 _MOST_PARTS = 20_000  # each is a parameter of one query
 
 
@@ -26,12 +28,23 @@ async def find_settled(batch: Batch, ids: Set[str], limits: Limits) -> dict[str,
     return found | await _read(batch, others, limits)
 
 
-async def _read(batch: Batch, ids: Set[str], limits: Limits) -> dict[str, Mark]:
+async def find_marks(batch: Batch, ids: Sequence[str]) -> list[Mark]:
+    """Open or settled, however large. Those that have been deleted are left out."""
+    settled: dict[str, Mark] = {}
+    for start in range(0, len(ids), _READ_AT_ONCE):
+        settled |= await _read(batch, set(ids[start : start + _READ_AT_ONCE]), None)
+    found = ChainMap(batch.state.marks, batch.state.changes, settled)
+    marks = (found.get(mark_id) for mark_id in dict.fromkeys(ids))
+    return [mark for mark in marks if mark and mark.status != "deleted"]
+
+
+async def _read(batch: Batch, ids: Set[str], limits: Limits | None) -> dict[str, Mark]:
     """A read would not show what this batch has done."""
     ids = ids - batch.state.marks.keys() - batch.state.changes.keys()
     fresh = {mark_id: batch.marks[mark_id] for mark_id in ids if mark_id in batch.marks}
-    slug, most = batch.state.head.slug, limits.max_marks_bytes
-    stored = await read_settled(batch.reader, slug, ids - fresh.keys(), _STORED_PER_BYTE * most)
+    slug, most = batch.state.head.slug, limits.max_marks_bytes if limits else 0
+    room = _STORED_PER_BYTE * most if limits else None
+    stored = await read_settled(batch.reader, slug, ids - fresh.keys(), room)
     if stored is None:
         raise TooLarge("The size of the marks that one batch changes", "max_marks_bytes", most)
     return stored | fresh
