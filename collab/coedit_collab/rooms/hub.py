@@ -141,10 +141,10 @@ class Hub:
         link = head = None
         if room.state is not None:
             with suppress(Refusal):
-                return admit(room.state.head, room.state.link_of(intent.caller), intent.role)
+                return admit(room.state.head, intent.link_in(room.state), intent.role)
         try:
             async with room.reading() as state:
-                head, link = copy(state.head), state.link_of(intent.caller)
+                head, link = copy(state.head), intent.link_in(state)
             key = intent.receipt_id(link)
             landed = key and await find_receipt(self.database, Commit(head.slug), key, self.config)
             admit_or_replay(head, link, intent.role, bool(landed))

@@ -98,6 +98,13 @@ class Intent:
     role: Role
     idempotency: Idempotency | None = None
     dry_run: bool = False  # it changes nothing, so it leaves no receipt and no audit row
+    in_trash: bool = False  # the space's own principals may do it there too
+
+    def link_in(self, state: DocumentState) -> Link | None:
+        link = state.link_of(self.caller)
+        if self.in_trash and link and link.via.is_member and link.via.lies_in == "trash":
+            return link._replace(via=link.via._replace(lies_in="tree"))
+        return link
 
     def receipt_id(self, link: Link | None) -> str | None:
         if link is None or self.idempotency is None or self.dry_run:
@@ -207,7 +214,7 @@ class Mutation(Write):
         intent, state = self._intent, batch.state
         head = self._head = state.head
         self._untouched = (head.revision, head.last_event)
-        self._link, receipt = state.link_of(intent.caller), None
+        self._link, receipt = intent.link_in(state), None
         if key := intent.receipt_id(self._link):
             receipt = batch.receipts.get(key) or await find_receipt(
                 batch.reader, batch.commit, key, room.config

@@ -72,12 +72,21 @@ async def require_room(turn: SpaceTurn, entries: int, size: int = 0) -> None:
 
 
 def add_entry(
-    turn: SpaceTurn, path: str, slug: str | None, sha256: str | None = None, size: int = 0
+    turn: SpaceTurn,
+    path: str,
+    slug: str | None,
+    sha256: str | None = None,
+    size: int = 0,
+    trash: str = "",
 ) -> Entry:
     """The caller has found the path free."""
-    entry = Entry(new_id(), path, slug, sha256, size, turn.author.by, turn.now)
+    entry = Entry(new_id(), path, slug, sha256, size, turn.author.by, turn.now)._replace(
+        trash=trash
+    )
     turn.commit.add_entry(entry)
-    turn.emit("entry.added", {}, entry)
+    turn.emit(
+        "entry.deleted" if trash else "entry.added", {"trashId": trash} if trash else {}, entry
+    )
     return entry
 
 
@@ -88,7 +97,17 @@ async def create_document(turn: SpaceTurn, path: str, new: NewDocument) -> Json:
     return await add_document(turn, path, new)
 
 
-async def add_document(turn: SpaceTurn, path: str, new: NewDocument) -> Json:
+async def create_trashed(turn: SpaceTurn, path: str, new: NewDocument) -> Json:
+    """It is never in the tree, so no sync writes its file unless someone restores it."""
+    turn.targets.append(path)
+    await require_room(turn, 1)
+    made = await add_document(turn, path, new, trash := new_id())
+    by = turn.author.by
+    turn.commit.add_deletion(Deletion(trash, path, "document", made["slug"], by, turn.now))
+    return made | {"trashId": trash}
+
+
+async def add_document(turn: SpaceTurn, path: str, new: NewDocument, trash: str = "") -> Json:
     """The caller has found the path free. The document has no links of its own."""
     check_new(new, turn.hub.config.limits)
     batch = empty_batch(turn.hub, new)
@@ -99,7 +118,7 @@ async def add_document(turn: SpaceTurn, path: str, new: NewDocument) -> Json:
     head = batch.state.head
     turn.commit.changes += batch.commit.changes
     turn.afterwards += batch.afterwards
-    entry = add_entry(turn, path, head.slug)
+    entry = add_entry(turn, path, head.slug, trash=trash)
     return entry_view(entry) | {
         "docId": head.doc_id,
         "title": head.title,

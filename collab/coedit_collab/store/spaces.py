@@ -70,12 +70,15 @@ async def read_sponsors(reader: Reader, slug: str) -> dict[str, str]:
     return {row[0]: row[1] for row in rows}
 
 
-async def read_tree(reader: Reader, space: str) -> list[Listed]:
+async def read_tree(reader: Reader, space: str, path: str | None = None) -> list[Listed]:
+    """With a path, only what is at it or below it, whatever its case and form."""
+    only = "" if path is None else f"AND (folded = $2 OR ({_BELOW}))"
     rows = await reader.fetch(
         f"SELECT {ENTRY.names_in('entries')}, title, share_state, revision, text_revision, "
         "updated_at FROM entries LEFT JOIN documents ON documents.slug = entries.slug "
-        "WHERE space = $1 AND trash = '' ORDER BY folded",
+        f"WHERE space = $1 AND trash = '' {only} ORDER BY folded",
         space,
+        *([] if path is None else [key_of(path)]),
     )
     cut = len(ENTRY.columns)
     return [Listed(Entry(*row[:cut]), *row[cut:]) for row in rows]

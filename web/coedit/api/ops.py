@@ -13,7 +13,7 @@ from coedit_collab.document.views import current_marks, list_current, list_some
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Landed
 from coedit_engine.errors import InvalidRequest, Refusal, TooLarge
-from coedit_engine.ops import OnMark, Op, field_name, parse_op, parse_ops
+from coedit_engine.ops import OnMark, Op, Review, field_name, parse_op, parse_ops
 
 routes = Routes()
 
@@ -84,6 +84,8 @@ async def answer_ops(call: Call, body: Json, translate: Callable[[Json], Json] =
             marks = await list_some(view, current_marks(view, named))
         return {"marks": marks} | ({"markdown": await landed.text()} if with_text else {})
 
+    # A deletion can be reviewed.
+    call.in_trash = bool(ops) and all(isinstance(op, Review) for op in ops)
     dry_run = envelope.dry_run
     action = SentBatch(ops, basis, dry_run, sent=sent) if sent else Ops(ops, basis, dry_run)
     reply = await call.write(action, None if minimal else present, dry_run)

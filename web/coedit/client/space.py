@@ -46,6 +46,11 @@ class Space(Resource):
         made = await self.write("POST", "/documents", file, path=path, by=by)
         return self.document(made["slug"])
 
+    async def add_trashed(self, path: str, file: bytes, by: str | None = None) -> str:
+        """Makes a document in the trash, and gives its slug."""
+        made = await self.write("POST", "/documents", file, path=path, by=by, trashed="true")
+        return str(made["slug"])
+
     async def adopt(self, path: str, slug: str, owner_token: str) -> None:
         await self.write("POST", "/adopt", {"path": path, "slug": slug, "token": owner_token})
 

@@ -151,6 +151,7 @@ class Call:
         self.claim = self.agent_header() or None  # until the body is read
         self.action = endpoint.action
         self.role: Role = endpoint.role or endpoint.space_role or "viewer"
+        self.in_trash = False  # whether its write is one that a trashed document takes
         self._endpoint = endpoint
         self._raw: bytes | None = None
         self._json: Json | None = None
@@ -193,6 +194,7 @@ class Call:
             self.role,
             key,
             dry_run,
+            self.in_trash,
         )
 
     # What was sent

@@ -28,12 +28,17 @@ class AtPath(Body):
     by: Name | None = None
 
 
-@routes.add_to_space("GET", "/tree", "viewer")
+class Listing(Body):
+    path: str | None = Field(None, description="Lists only that entry, or what is in that folder.")
+
+
+@routes.add_to_space("GET", "/tree", "viewer", query=Listing)
 async def list_tree(call: Call) -> Json:
     """Every document and file, by path. Folders are only the starts of paths."""
     head = (await call.space()).head
     cursor = await event_cursor(call.hub, head.id)
-    listed = await read_tree(call.hub.database, head.id)
+    path = call.query(Listing).path
+    listed = await read_tree(call.hub.database, head.id, check_path(path) if path else None)
     entries = [_listed_view(each) async for each in unhurried(listed)]
     return {"spaceId": head.id, "name": head.name, "entries": entries, "eventCursor": cursor}
 
@@ -50,7 +55,11 @@ def _listed_view(listed: Listed) -> Json:
     return view
 
 
-class DocumentOptions(Body):
+class Placing(Body):
+    trashed: bool = Field(False, description="Makes it in the trash, as a deletion to review.")
+
+
+class DocumentOptions(Placing):
     """With a raw `text/markdown` body, these go in the query."""
 
     path: str | None = None
@@ -58,7 +67,7 @@ class DocumentOptions(Body):
     by: Name | None = None
 
 
-class NewDocument(AtPath):
+class NewDocument(AtPath, Placing):
     markdown: str
     title: Title | None = None
 
@@ -74,10 +83,13 @@ async def create_document(call: Call) -> Json:
         fields |= await call.json()
     at = validate(AtPath, fields)
     call.claim, path = at.by or call.claim, check_path(at.path)
+    create = (
+        tree.create_trashed if validate(Placing, fields, False).trashed else tree.create_document
+    )
 
     async def step(turn: SpaceTurn) -> Json:
         new = await read_request(call, Create, turn.link, untitled(path))
-        return await tree.create_document(turn, path, new)
+        return await create(turn, path, new)
 
     made = await call.write_space(step)
     return made | {"shareUrl": f"{call.base_url}/d/{made['slug']}"}
