@@ -1,5 +1,6 @@
 // The record: reviews with their verdicts, and all that was settled. It is fetched when first used.
 import { useRef, useState } from "preact/hooks";
+import { Byline, Thread, Words } from "../cards/thread";
 import { type Api, type AuthorKind, Refusal } from "../lib/api";
 import { clip } from "../lib/format";
 import { type Change, cardOf, isChange, type Mark, markOf } from "../lib/marks";
@@ -7,7 +8,6 @@ import { noteSigned } from "../lib/signed";
 import type { Verdict } from "../net/feed";
 import type { Decision } from "../review/decisions";
 import { nameOf } from "../review/spoken";
-import { Byline, Thread, Words } from "../review/thread";
 import type { Page } from "../surface/page";
 import type { Attempt } from "../ui/action";
 import { announce } from "../ui/announce";

@@ -1,9 +1,9 @@
 // The Review menu's items that settle many suggestions or comments at once.
 import { count, keyLabel } from "../lib/format";
 import type { Mark } from "../lib/marks";
+import { changeViews } from "../redline/tracking";
 import { type Placed, placedMarks } from "../review/placement";
 import { type Scope, scopesOf } from "../review/scopes";
-import { changeViews } from "../review/tracking";
 import type { Page } from "../surface/page";
 import { ask } from "../ui/dialog";
 import { MenuGroup, MenuItem } from "../ui/menu";

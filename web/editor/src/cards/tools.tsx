@@ -1,7 +1,7 @@
 // Edit and Delete, under what someone has said.
 import { LOCAL, type Mark, type Reply } from "../lib/marks";
+import type { Actions } from "../review/actions";
 import { withPart } from "../ui/lazy";
-import type { Actions } from "./actions";
 
 export interface Said {
   actions: Actions;

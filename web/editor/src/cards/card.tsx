@@ -1,14 +1,14 @@
 // One mark's card: its thread, its buttons and the box for a reply.
 import { Component, createRef } from "preact";
 import { COMPOSING, isChange, type Mark } from "../lib/marks";
+import type { Verb } from "../review/actions";
+import type { Condition } from "../review/placement";
+import { nameOf } from "../review/spoken";
 import { announce } from "../ui/announce";
 import { Button, CopyButton, IconButton, keepFocus } from "../ui/button";
 import { Form, Submit } from "../ui/form";
 import type { IconName } from "../ui/icon";
 import { toast } from "../ui/toast";
-import type { Verb } from "./actions";
-import type { Condition } from "./placement";
-import { nameOf } from "./spoken";
 import { Thread } from "./thread";
 import type { Writing } from "./writing";
 

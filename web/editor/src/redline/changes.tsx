@@ -4,15 +4,15 @@ import { Decoration } from "@codemirror/view";
 import { folded } from "../attachments/folding";
 import { clip, count } from "../lib/format";
 import { endsRow } from "../preview/cells";
+import type { Actions } from "../review/actions";
+import { activeMark, conditionOf, type Placed } from "../review/placement";
+import type { Scope } from "../review/scopes";
+import { nameOf } from "../review/spoken";
 import { h } from "../text/nodes";
 import { ask } from "../ui/dialog";
 import { MenuGroup, MenuItem } from "../ui/menu";
 import { toast } from "../ui/toast";
-import type { Actions } from "./actions";
 import { Inserted, InsertedRows } from "./inserted";
-import { activeMark, conditionOf, type Placed } from "./placement";
-import type { Scope } from "./scopes";
-import { nameOf } from "./spoken";
 
 // Fetched along with this, as a part of its own would split the first load into more files.
 export { inCells } from "./in-cells";

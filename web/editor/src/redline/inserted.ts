@@ -3,11 +3,11 @@ import { EditorSelection, Text } from "@codemirror/state";
 import { type EditorView, WidgetType } from "@codemirror/view";
 import { folded } from "../attachments/folding";
 import { drawImage } from "../attachments/image";
+import { setActive } from "../review/placement";
 import { cellsOf } from "../structure/grid";
 import { highlighted } from "../syntax/language";
 import { draftsAt } from "../text/draft";
 import { h } from "../text/nodes";
-import { setActive } from "./placement";
 
 /** One from another site is not fetched for a mere suggestion. */
 const OWN_IMAGE = /!\[((?:\\.|[^[\]\\\n])*)\]\(((?:attachments|data:image)\/[^\s()]+)\)/g;

@@ -5,15 +5,15 @@ import { cardOf, isChange, isSuggestion, type Mark } from "../lib/marks";
 import { exposed } from "../preview/canvas";
 import { drawn } from "../preview/cells";
 import { columnClasses } from "../preview/tables";
+import { addedBy, cardCondition } from "../review/groups";
+import { activeMark, type Placed, placedMarks, struckRange } from "../review/placement";
+import { nameOf } from "../review/spoken";
+import type { MarkStore } from "../review/store";
 import { withoutPipes } from "../structure/grid";
 import { type Draft, draftsAt, draftsField, struckOf, wordsOf } from "../text/draft";
-import { addedBy, cardCondition } from "./groups";
 import type { InCells } from "./in-cells";
 import { Inserted, InsertedRows } from "./inserted";
 import { keepLineEnds } from "./line-end";
-import { activeMark, type Placed, placedMarks, struckRange } from "./placement";
-import { nameOf } from "./spoken";
-import type { MarkStore } from "./store";
 import { changeViews } from "./tracking";
 
 /** A screen reader tells the element's kind, and whose it is. */

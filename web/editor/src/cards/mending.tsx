@@ -3,13 +3,13 @@ import { useState } from "preact/hooks";
 import { Refusal } from "../lib/api";
 import { clip } from "../lib/format";
 import { isSuggestion, type Mark, type Reply } from "../lib/marks";
+import type { Actions } from "../review/actions";
 import type { Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
 import { Button } from "../ui/button";
 import { ask, openDialog } from "../ui/dialog";
 import { Form, Submit } from "../ui/form";
 import { useAction } from "../ui/requests";
-import type { Actions } from "./actions";
 
 interface Said {
   actions: Actions;

@@ -2,9 +2,9 @@
 import type { EditorView } from "@codemirror/view";
 import { createRef } from "preact";
 import { COMPOSING, type Mark } from "../lib/marks";
+import type { Actions, Verb } from "../review/actions";
+import { setActive } from "../review/placement";
 import { toast } from "../ui/toast";
-import type { Actions, Verb } from "./actions";
-import { setActive } from "./placement";
 
 export class Writing {
   readonly card = createRef<HTMLElement>();

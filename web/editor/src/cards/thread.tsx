@@ -4,9 +4,9 @@ import type { AuthorKind } from "../lib/api";
 import { clip, count, when } from "../lib/format";
 import { COMPOSING, changeOf, isChange, type Mark, type Reply } from "../lib/marks";
 import { displayName } from "../lib/people";
+import type { Actions } from "../review/actions";
+import type { Condition } from "../review/placement";
 import { Avatar, NameTag } from "../ui/person";
-import type { Actions } from "./actions";
-import type { Condition } from "./placement";
 import { Tools } from "./tools";
 
 const EXCERPT_LENGTH = 140;

@@ -4,12 +4,9 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { createRef, render } from "preact";
 import { COMPOSING, cardOf, type Mark } from "../lib/marks";
-import { announce } from "../ui/announce";
-import { IconButton, keepFocus } from "../ui/button";
-import type { Actions } from "./actions";
-import { type Absence, Card, type CardProps, differ } from "./card";
-import { matches, positionOf } from "./filter";
-import { cardCondition, partsOf } from "./groups";
+import type { Actions } from "../review/actions";
+import { matches, positionOf } from "../review/filter";
+import { cardCondition, partsOf } from "../review/groups";
 import {
   activeMark,
   activePlaced,
@@ -17,8 +14,11 @@ import {
   type Placed,
   placedMarks,
   setActive,
-} from "./placement";
-import { summaryOf } from "./spoken";
+} from "../review/placement";
+import { summaryOf } from "../review/spoken";
+import { announce } from "../ui/announce";
+import { IconButton, keepFocus } from "../ui/button";
+import { type Absence, Card, type CardProps, differ } from "./card";
 import { Writing } from "./writing";
 
 const GAP_PX = 8;
