@@ -16,7 +16,7 @@ from coedit.api import (
     state,
 )
 from coedit.api.proof import surface as proof
-from coedit.api.spaces import links, space, tree
+from coedit.api.spaces import files, links, space, tree
 from coedit.discovery import routes as discovery
 from coedit.mcp import route as mcp
 
@@ -38,6 +38,7 @@ _API = (
     space,
     tree,
     links,
+    files,
 )
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)

@@ -1,12 +1,14 @@
 """What is done with every op, whichever route it came by: resolve, decide, apply."""
 
 import asyncio
+import re
 from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import reaches
+from coedit_collab.document import references
 from coedit_collab.document.batch import EditKind
 from coedit_collab.document.editors import Deed, Editor
 from coedit_collab.document.past import text_at
@@ -28,6 +30,7 @@ from coedit_engine.text.diff import minimal_edits
 
 _INLINE_CHARACTERS = 200_000
 _INLINE_OPS = 10
+_REFERRING = re.compile(r"\][(:\]]|src")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,7 @@ class Ops(Action):
     basis: Basis
     dry_run: bool = False
     restored: str | None = field(default=None, kw_only=True)  # the version that its op goes back to
+    mends: bool = field(default=False, kw_only=True)  # it only keeps links leading where they led
 
     async def resolve(self, turn: Turn) -> None:
         """Finds the marks, refs and base that they name, so that planning needs no CRDT."""
@@ -99,6 +103,13 @@ class Ops(Action):
             else:
                 await keep_version_before(batch, ops, editor)
         settles = any(isinstance(op, ChangeSettle | ChangeReopen) for op in ops)
+        if state.place and planned.text is not context.text:
+            is_insider = self._is_insiders(turn, planned, settles)
+            await references.take_pen(batch, is_insider, turn.config.limits)
+            if self.mends and is_insider:
+                await references.follow_mending(
+                    batch, context.text, planned.text, turn.config.limits
+                )
         if planned.text is not context.text and not settles:  # a revert is no edit
             kind: EditKind = "tracked" if turn.link.kind == "agent" else "untracked"
             await batch.begin_edit(turn.author, turn.config.limits, kind)
@@ -123,7 +134,29 @@ class Ops(Action):
         await archive_resolved(batch, turn.config.limits)
         for event_type, data in planned.events:
             batch.emit(event_type, data | signature(turn.author), turn.author.by)
-        return {"results": planned.results, "eventId": state.head.last_event}
+        result = {"results": planned.results, "eventId": state.head.last_event}
+        if state.place and _may_refer(planned):
+            await references.catch_up(batch, turn.config.limits)
+        return result
+
+    def _is_insiders(self, turn: Turn, planned: Plan, settles: bool) -> bool:
+        """Whether its words are surely those of the space's principals, and not brought back."""
+        state = turn.state
+        if not (state.links and turn.link.via.is_member):
+            return turn.link.via.is_member
+        authors = {step.author.link for step in planned.steps if isinstance(step, ChangeText)}
+        reworded = any(
+            step.mark.status == "accepted" and step.mark.modified_in
+            for step in planned.steps
+            if isinstance(step, PutMark)
+        )
+        reopens = any(op.type == "suggestion.reopen" for op in self.ops)
+        return not (self.restored or settles or reopens or reworded or authors & state.links.keys())
+
+
+def _may_refer(planned: Plan) -> bool:
+    changes = (step for step in planned.steps if isinstance(step, ChangeText))
+    return any(_REFERRING.search(edit.text) for step in changes for edit in step.utf16_edits)
 
 
 @dataclass

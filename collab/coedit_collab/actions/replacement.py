@@ -5,6 +5,7 @@ from dataclasses import replace
 from coedit_collab.actions.attachments import drop_unmentioned
 from coedit_collab.actions.sharing import actor_of
 from coedit_collab.auth.credentials import new_id
+from coedit_collab.document.references import take_pen
 from coedit_collab.document.versions import keep_version
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, to_json
@@ -40,6 +41,7 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
         said += [reply.text for mark, _ in placed for reply in mark.replies]
         await drop_unmentioned(turn, "\n".join([text, *said]))
         batch.commit.erase_past()
+    await take_pen(batch, turn.link.via.is_member, turn.config.limits)
     # Changes quote the text that is being erased, and say nothing of the new one.
     await batch.put_changes(Folded(gone=list(state.changes.values())), None)
     batch.change_head(editors="[]")

@@ -50,6 +50,7 @@ class Place(NamedTuple):
 
     space: SpaceHead
     entry: Entry
+    outsider_writes: bool  # the text's last writer was no principal of the space
     roster: Roster
     sponsors: Mapping[str, str]  # for a link of the document, the principal that it ends with
 

@@ -51,6 +51,7 @@ class Batch:
         self.events: list[Event] = []
         self.afterwards: list[Callable[[], None]] = []
         self.access_changed = False
+        self.ledger: str | None = None  # of references, once it has been read
         self.fed: str | None = None  # the space that its events go to as well
         self.receipts: dict[str, Receipt] = {}
         # Whether the state holds changes that no revision covers yet

@@ -59,6 +59,7 @@ class DocumentState:
         self.head: Head = stored.head
         self.links: dict[str, Link] = {}  # its own, as stored: see `link_by_id`
         self.place: Place | None = None  # the room keeps it current
+        self.referenced_as_of = (0, 0)  # the text's revision and the space's: see `references.py`
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
         self.changes: dict[str, Mark] = {}  # the tracked ones that are pending
         self.tracking = False

@@ -5,6 +5,7 @@ from coedit_collab.clients.connection import Connection
 from coedit_collab.clients.wire import Closing
 from coedit_collab.document.batch import Batch, EditKind
 from coedit_collab.document.editors import Editor
+from coedit_collab.document.references import take_pen
 from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.pacing import breathe, in_steps
 from coedit_collab.rooms.room import Room, Write
@@ -105,6 +106,8 @@ class LiveWrite(Write):
     async def apply(self, room: Room, batch: Batch) -> None:
         connection, typing = self.connection, self._source is wire.Source.TYPING
         editor = Editor(connection.author.by, connection.author.kind, "edit" if typing else "save")
+        if batch.state.place:
+            await take_pen(batch, connection.via.is_member, room.config.limits)
         if typing:
             await keep_version_before_typing(batch)
             batch.begin_typing()

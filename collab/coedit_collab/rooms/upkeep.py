@@ -1,5 +1,9 @@
 """What a room does for itself between edits: snapshots, versions and the typing event."""
 
+import asyncio
+from contextlib import suppress
+
+from coedit_collab.document import references
 from coedit_collab.document.batch import Batch, compress
 from coedit_collab.document.state import DocumentState
 from coedit_collab.document.versions import keep_version
@@ -10,6 +14,7 @@ from coedit_engine.errors import Refusal
 
 _LONGEST_TYPING_SECONDS = 30
 _RETRY_SECONDS = 10
+_READERS_PATIENCE_SECONDS = 2
 _MIN_LOG_ROWS, _MAX_LOG_ROWS = 2000, 20_000
 _MIN_LOG_BYTES = 64 * 1024
 
@@ -36,13 +41,19 @@ class Upkeep(Write):
         self._version = room.last_edited is not None and (
             unloading or quiet >= config.version_seconds
         )
+        edited = room.last_edited is not None and paused
+        self._references = edited and state is not None and references.is_behind(state)
         self.is_due = (
             state is not None
             and not state.damage
             and now >= room.upkeep_after
             and not room.database.write_fault  # a failed commit would put its readers out
             and bool(
-                self._announce or self._version or state.projection_fault or _needs_snapshot(state)
+                self._announce
+                or self._version
+                or self._references
+                or state.projection_fault
+                or _needs_snapshot(state)
             )
         )
 
@@ -69,6 +80,8 @@ class Upkeep(Write):
             batch.emit("document.edited", {"by": typists, "revision": head.revision}, typists[-1])
         if self._version:
             await keep_version(batch)
+        if self._references:
+            await references.catch_up(batch, room.config.limits)
         if state.projection_fault:
             cause, state.projection_fault = state.projection_fault, None
             projection = await compress(head.revision, batch.now, state.text.encode())
@@ -96,3 +109,32 @@ class Upkeep(Write):
 
     def failed(self, room: Room, refusal: Refusal) -> None:
         room.upkeep_after = room.loop.time() + _RETRY_SECONDS
+
+
+class _Referencing(Write):
+    action = "upkeep"
+
+    def __init__(self) -> None:
+        self.done = asyncio.Event()
+
+    async def admit(self, room: Room, batch: Batch) -> bool:
+        batch.seal()
+        return references.is_behind(batch.state)
+
+    async def apply(self, room: Room, batch: Batch) -> None:
+        await references.catch_up(batch, room.config.limits)
+
+    def stored(self, room: Room) -> None:
+        self.done.set()
+
+    def failed(self, room: Room, refusal: Refusal) -> None:
+        self.done.set()
+
+
+async def bring_files_up_to_date(room: Room) -> None:
+    """For a reader of a document's files. If the store takes no write, it gets those there are."""
+    if room.state and references.is_behind(room.state) and not room.database.write_fault:
+        room.submit(write := _Referencing())
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_READERS_PATIENCE_SECONDS):
+                await write.done.wait()

@@ -2,6 +2,7 @@
 
 from coedit_collab.auth.rights import Caller
 from coedit_collab.auth.roster import Place
+from coedit_collab.document.references import begin_adopted
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Intent, Turn
 from coedit_collab.spaces import tree
@@ -21,7 +22,8 @@ async def adopt(turn: SpaceTurn, path: str, slug: str, token: str) -> Json:
         inner.batch.change_head()  # so that other servers look at it again
         inner.batch.emit("document.adopted", {}, turn.author.by)
         inner.batch.commit.changes += turn.commit.changes
-        inner.state.place = Place(turn.head, entry, turn.roster, {})
+        inner.state.place = Place(turn.head, entry, False, turn.roster, {})
+        await begin_adopted(inner.batch)
         inner.targets.append(turn.head.id)
         return {}
 

@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from coedit_collab.actions.creation import NewDocument, check_new, empty_batch, fill
 from coedit_collab.auth.credentials import new_id
+from coedit_collab.auth.roster import Place
+from coedit_collab.document import references
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Deletion, Entry, Json
@@ -12,6 +15,7 @@ from coedit_collab.spaces.writing import SpaceTurn, entry_view
 from coedit_collab.store import spaces
 from coedit_collab.store.database import Reader
 from coedit_engine.errors import InvalidRequest, NotFound, PolicyDenied, TooLarge
+from coedit_engine.limits import Limits
 from coedit_engine.planning.policy import Rule
 from coedit_engine.text.tree import Names, check_path, is_same, key_of
 
@@ -60,15 +64,29 @@ async def require_free(
         names.take(path)
 
 
+class Usage(NamedTuple):
+    entries: int
+    size: int
+    limits: Limits
+
+    def require_room(self, entries: int, size: int) -> None:
+        """For so many more entries, and so many more bytes of files."""
+        if entries and self.entries + entries > self.limits.max_space_entries:
+            what = "The number of this space's documents and files, with those in its trash,"
+            raise TooLarge(what, "max_space_entries", self.limits.max_space_entries)
+        if size > 0 and self.size + size > self.limits.max_space_bytes:
+            what = "The size of this space's files, with those in its trash,"
+            raise TooLarge(what, "max_space_bytes", self.limits.max_space_bytes)
+
+
+async def usage_of(turn: SpaceTurn, with_size: bool = True) -> Usage:
+    database, space = turn.hub.database, turn.head.id
+    size = await spaces.count_file_bytes(database, space) if with_size else 0
+    return Usage(await spaces.count_entries(database, space), size, turn.hub.config.limits)
+
+
 async def require_room(turn: SpaceTurn, entries: int, size: int = 0) -> None:
-    """For so many more entries, and so many more bytes of files."""
-    database, limits, space = turn.hub.database, turn.hub.config.limits, turn.head.id
-    if entries and entries + await spaces.count_entries(database, space) > limits.max_space_entries:
-        what = "The number of this space's documents and files, with those in its trash,"
-        raise TooLarge(what, "max_space_entries", limits.max_space_entries)
-    if size > 0 and size + await spaces.count_file_bytes(database, space) > limits.max_space_bytes:
-        what = "The size of this space's files, with those in its trash,"
-        raise TooLarge(what, "max_space_bytes", limits.max_space_bytes)
+    (await usage_of(turn, size > 0)).require_room(entries, size)
 
 
 def add_entry(
@@ -80,9 +98,7 @@ def add_entry(
     trash: str = "",
 ) -> Entry:
     """The caller has found the path free."""
-    entry = Entry(new_id(), path, slug, sha256, size, turn.author.by, turn.now)._replace(
-        trash=trash
-    )
+    entry = Entry(new_id(), path, slug, sha256, size, turn.author.by, turn.now, trash)
     turn.commit.add_entry(entry)
     turn.emit(
         "entry.deleted" if trash else "entry.added", {"trashId": trash} if trash else {}, entry
@@ -113,12 +129,16 @@ async def add_document(turn: SpaceTurn, path: str, new: NewDocument, trash: str 
     batch = empty_batch(turn.hub, new)
     try:
         await fill(batch, new, turn.link.id)
+        entry = add_entry(turn, path, batch.commit.slug, trash=trash)
+        batch.state.place, batch.ledger = Place(turn.head, entry, False, turn.roster, {}), "{}"
+        await references.catch_up(batch, turn.hub.config.limits)
     finally:
         batch.state.document.close()
     head = batch.state.head
+    if batch.fed:
+        batch.commit.update_head(head)
     turn.commit.changes += batch.commit.changes
     turn.afterwards += batch.afterwards
-    entry = add_entry(turn, path, head.slug, trash=trash)
     return entry_view(entry) | {
         "docId": head.doc_id,
         "title": head.title,

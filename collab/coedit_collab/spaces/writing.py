@@ -113,6 +113,17 @@ async def record_refusal(hub: Hub, intent: Intent, refusal: Refusal) -> None:
     _record(hub, intent, await screen(hub, intent), refusal)
 
 
+async def replay(hub: Hub, intent: Intent) -> Json | None:
+    """For work that comes before its write: checks access, and gives the first answer if any."""
+    link = await screen(hub, intent)
+    receipt = await _receipt(hub, intent, link, SpaceCommit(intent.slug))
+    try:
+        return first_answer(receipt, intent.idempotency) if receipt and intent.idempotency else None
+    except Refusal as refusal:
+        _record(hub, intent, link, refusal)
+        raise
+
+
 async def write_space(hub: Hub, intent: Intent, step: SpaceStep) -> Json:
     """Returns the step's result once it is durable. A retry gets it again, so it holds no secret.
 

@@ -209,6 +209,12 @@ class Commit:
     def add_sponsor(self, link_id: str, principal: str) -> None:
         self._add(Insert, tables.SPONSORS, link_id, principal)
 
+    def put_ledger(self, ledger: str) -> None:
+        self._add(Put, tables.SETTINGS, "references", ledger)
+
+    def pass_pen(self, to_outsider: bool) -> None:
+        self._add(Put, tables.SETTINGS, "outsider_writes", to_json(to_outsider))
+
     def leave_space(self) -> None:
         self._delete(tables.ENTRIES)
 

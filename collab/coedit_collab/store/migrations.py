@@ -132,11 +132,7 @@ _SPACE_TABLES = """
         arrival {serial}, space TEXT NOT NULL, id BIGINT, slug TEXT NOT NULL,
         event BIGINT NOT NULL, path TEXT, at BIGINT NOT NULL, UNIQUE (slug, event));
     CREATE INDEX feed_by_id ON feed (space, id, arrival);
-    CREATE TABLE feed_heads (space TEXT PRIMARY KEY, last_id BIGINT NOT NULL);
-    CREATE TABLE vouched (
-        slug TEXT NOT NULL, path TEXT NOT NULL, space TEXT NOT NULL, name TEXT NOT NULL,
-        embed INTEGER NOT NULL, PRIMARY KEY (slug, path));
-    CREATE INDEX vouched_by_name ON vouched (space, name)"""
+    CREATE TABLE feed_heads (space TEXT PRIMARY KEY, last_id BIGINT NOT NULL)"""
 
 
 async def _create(tables: str, store: Transaction, **types: str) -> None:

@@ -7,7 +7,7 @@ from coedit_collab.records import Deletion, Entry, Member, Principal, Role, Shar
 from coedit_collab.store import tables
 from coedit_collab.store.changes import Commit, Delete, Insert, Put, Statement, Update
 from coedit_collab.store.codecs import DELETION, ENTRY, PRINCIPAL, SPACE, Row
-from coedit_collab.store.database import Reader
+from coedit_collab.store.database import Reader, after_slug
 from coedit_engine.errors import NotFound
 from coedit_engine.text.tree import key_of, name_key, prefixes
 
@@ -16,6 +16,7 @@ _LIVE = "FROM entries WHERE space = $1 AND trash = ''"
 # `0` is the character after `/`.
 _BELOW = "folded > $2 || '/' AND folded < $2 || '0'"
 _FEW_PREFIXES = 64
+_NAMES_AT_ONCE = 500
 
 
 class NoSuchSpace(NotFound):
@@ -26,6 +27,7 @@ class NoSuchSpace(NotFound):
 class Placed(NamedTuple):
     space: SpaceHead
     entry: Entry
+    outsider_writes: bool
 
 
 class Listed(NamedTuple):
@@ -56,12 +58,30 @@ async def read_members(reader: Reader, space: str) -> list[Member]:
 
 async def find_place(reader: Reader, slug: str) -> Placed | None:
     rows = await reader.fetch(
-        f"SELECT {SPACE.names_in('spaces')}, {ENTRY.names_in('entries')} "
+        f"SELECT {SPACE.names_in('spaces')}, {ENTRY.names_in('entries')}, "
+        "(SELECT value FROM settings WHERE slug = $1 AND id = 'outsider_writes') "
         "FROM entries JOIN spaces ON spaces.id = space WHERE slug = $1",
         slug,
     )
-    cut = len(SPACE.columns)
-    return Placed(SPACE.decode(rows[0][:cut]), ENTRY.decode(rows[0][cut:])) if rows else None
+    if not rows:
+        return None
+    row, cut = rows[0], len(SPACE.columns)
+    return Placed(SPACE.decode(row[:cut]), ENTRY.decode(row[cut:-1]), row[-1] == "true")
+
+
+async def read_ledger(reader: Reader, slug: str) -> str:
+    query = "SELECT value FROM settings WHERE slug = $1 AND id = 'references'"
+    return next((row[0] for row in await reader.fetch(query, slug)), "{}")
+
+
+async def read_files_named(reader: Reader, space: str, paths: Iterable[str]) -> list[Entry]:
+    """Those in any folder whose name is that of one of the paths, whatever its case."""
+    names, found = sorted({name_key(path) for path in paths}), []
+    for start in range(0, len(names), _NAMES_AT_ONCE):
+        some = names[start : start + _NAMES_AT_ONCE]
+        rows = await reader.fetch(f"{_ENTRIES} AND name IN ({after_slug(some)})", space, *some)
+        found += [entry for entry in _entries(rows) if entry.sha256 and not entry.trash]
+    return found
 
 
 async def read_sponsors(reader: Reader, slug: str) -> dict[str, str]:

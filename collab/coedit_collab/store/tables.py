@@ -145,16 +145,7 @@ FEED = Table(
     record="feed",
 )
 FEED_HEADS = Table("feed_heads", ["space", "last_id"], key="space", erased=None, record="feed_head")
-# The references to files that a space's principals have written in a document.
-VOUCHED = Table(
-    "vouched",
-    ["slug", "path", "space", "name", "embed"],
-    key="slug, path",
-    order="path",
-    content="path",
-    record="vouched",
-)
-OF_SPACES = (SPACES, PRINCIPALS, MEMBERS, SPONSORS, ENTRIES, TRASH, FEED, FEED_HEADS, VOUCHED)
+OF_SPACES = (SPACES, PRINCIPALS, MEMBERS, SPONSORS, ENTRIES, TRASH, FEED, FEED_HEADS)
 
 # The text and its past, in rows with checksums.
 HISTORY = (SNAPSHOTS, LOG, PROJECTIONS)

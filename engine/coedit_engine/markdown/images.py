@@ -89,10 +89,11 @@ def _at(address: str) -> Iterator[Image]:
 def new_lookalikes(old: str, new: str) -> set[Image]:
     """What a small edit could make an image, such as a link, or one that is in code or unclosed."""
     before, after = ({piece.source for piece in pieces(text)} for text in (old, new))
-    added = {image for source in after - before for image in _lookalikes(source)}
-    return added - {image for source in before - after for image in _lookalikes(source)}
+    added = {image for source in after - before for image in lookalikes(source)}
+    return added - {image for source in before - after for image in lookalikes(source)}
 
 
-def _lookalikes(text: str) -> set[Image]:
-    addresses = {"".join(found) for found in _LOOKS_LIKE_ADDRESS.findall(text)}
-    return {*_embeds(text), *(image for each in addresses for image in _at(unescape(each)))}
+def lookalikes(text: str) -> list[Image]:
+    """Each as often as it is there."""
+    addresses = ("".join(found) for found in _LOOKS_LIKE_ADDRESS.findall(text))
+    return [*_embeds(text), *(image for each in addresses for image in _at(unescape(each)))]

@@ -82,6 +82,13 @@ class Names:
         for prefix in prefixes(path):
             self._taken.setdefault(key_of(prefix), (prefix, prefix != path))
 
+    def respelled(self, path: str) -> str:
+        """With each of its folders spelled as the one that exists, if one does."""
+        for prefix in reversed(prefixes(path)[:-1]):
+            if there := self._taken.get(key_of(prefix)):
+                return there[0] + path[len(prefix) :]
+        return path
+
     def take(self, path: str) -> None:
         """Adds it, unless it clashes."""
         for prefix in prefixes(path):

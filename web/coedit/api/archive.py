@@ -17,7 +17,7 @@ from coedit_engine.text.files import FileFormat, encode_file
 from coedit_engine.text.paths import mentioned
 
 
-class _Outbox(RawIOBase):
+class Outbox(RawIOBase):
     def __init__(self) -> None:
         self._parts: list[bytes] = []
 
@@ -44,13 +44,13 @@ async def _zip(
     reader: Reader, files: list[Attachment], name: str, markdown: bytes, at: int
 ) -> AsyncIterator[bytes]:
     paths = [file.path for file in files]
-    folder, outbox = _folder(paths), _Outbox()
+    folder, outbox = _folder(paths), Outbox()
     with ZipFile(outbox, "w") as archive:
-        entry = _entry(posixpath.join(folder, _unused(name, ".md", paths)), len(markdown), at)
+        entry = zip_entry(posixpath.join(folder, _unused(name, ".md", paths)), len(markdown), at)
         await asyncio.to_thread(archive.writestr, entry, markdown)
         for file in files:
             place = posixpath.normpath(posixpath.join(folder, file.path)).lstrip("/")
-            with archive.open(_entry(place, file.size, file.at), "w") as writer:
+            with archive.open(zip_entry(place, file.size, file.at), "w") as writer:
                 async for piece in read_pieces(reader, file):
                     await asyncio.to_thread(writer.write, piece)
                     yield outbox.take()
@@ -71,7 +71,7 @@ def _unused(stem: str, extension: str, paths: Collection[str]) -> str:
     return stem + extension
 
 
-def _entry(name: str, size: int, at: int) -> ZipInfo:
+def zip_entry(name: str, size: int, at: int) -> ZipInfo:
     entry = ZipInfo(name, time.gmtime(at / 1000)[:6])
     entry.file_size, entry.compress_type = size, ZIP_DEFLATED
     entry.external_attr = (stat.S_IFREG | 0o644) << 16

@@ -13,9 +13,11 @@ from starlette.responses import Response, StreamingResponse
 from coedit.http.bodies import Body, Name, RawBytes, declared_size, may_be_large
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.actions import attachments
-from coedit_collab.records import Json
+from coedit_collab.records import Attachment, Json
 from coedit_collab.rooms.hub import Reading
+from coedit_collab.rooms.mutation import Intent, Step
 from coedit_collab.rooms.retention import freeing
+from coedit_collab.spaces.files import attach_in_space
 from coedit_collab.store.contents import read_pieces
 from coedit_collab.store.queries import find_attachment, read_attachments
 from coedit_engine.errors import Forbidden, Gone, InvalidRequest, TooLarge, Unauthorized
@@ -60,7 +62,7 @@ def _path(call: Call) -> str:
 @routes.add("GET", "/attachments", "viewer")
 async def list_files(call: Call) -> Json:
     """The document's files, by path."""
-    await call.admit()
+    await call.admit_to_files()
     files = await read_attachments(call.hub.database, call.slug)
     return {"attachments": [attachments.attachment_view(files[path]) for path in sorted(files)]}
 
@@ -93,22 +95,37 @@ async def _receive(call: Call, path: str | None) -> tuple[bytes, str]:
 
 
 async def _store(call: Call, path: str, data: bytes, sha256: str, replaces: bool) -> Json:
+    space: str | None = None
+
     async def look() -> Reading:
+        nonlocal space
         async with call.reading() as reading:
+            # A link to one document cannot choose a path in the tree.
+            if (place := reading.state.place) and (reading.link.via.is_member or not replaces):
+                space = place.space.id
             return reading
+
+    async def write(attach: Step) -> Json:
+        if space is None:
+            return await call.write(attach)
+        intent = Intent(call.slug, call.caller, "attachment.add", call.role)
+        return await attach_in_space(call.hub, space, intent, attach, call.write)
 
     await call.idempotency()  # a bad key is refused before anything is stored
     new = attachments.Upload(call.hub, call.slug, path, data, sha256, replaces)
-    return await new.run(look, call.write)
+    return await new.run(look, write)
 
 
 @routes.add("GET", _ONE, "viewer", query=At)
 async def download(call: Call) -> Response:
     """The file's bytes. A browser never runs them, whatever they are."""
-    await call.admit()
-    database = call.hub.database
-    if (file := await find_attachment(database, call.slug, _path(call))) is None:
+    await call.admit_to_files()
+    if (file := await find_attachment(call.hub.database, call.slug, _path(call))) is None:
         raise attachments.NoSuchAttachment
+    return await file_bytes(call, file)
+
+
+async def file_bytes(call: Call, file: Attachment) -> Response:
     kind, name = media_type(file.path), quote(posixpath.basename(file.path), safe="")
     shown = kind.startswith("image/") and kind != "image/svg+xml"
     headers = {
@@ -122,7 +139,7 @@ async def download(call: Call) -> Response:
     headers["Content-Length"] = str(file.size)
     if call.request.method == "HEAD":
         return Response(None, 200, headers, kind)
-    pieces = read_pieces(database, file)
+    pieces = read_pieces(call.hub.database, file)
     first = await anext(pieces, b"")  # while a fault can still be told as a refusal
 
     async def body() -> AsyncIterator[bytes]:

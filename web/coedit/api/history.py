@@ -216,6 +216,7 @@ class Export(Body):
 @routes.add("GET", "/export", "viewer", query=Export)
 async def export(call: Call) -> Response:
     """A download: the markdown, that with its open marks or its files, or sanitised HTML."""
+    await call.admit_to_files()
     async with call.reading() as (_, state, _):
         asked = call.query(Export)
         kind = asked.format

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
@@ -55,19 +55,27 @@ async def read_body(request: Request, limit: int, is_file: bool = False) -> byte
     named = (
         ("The file", "max_attachment_bytes") if is_file else ("The request", "max_request_bytes")
     )
-    too_large, declared = TooLarge(*named, limit), declared_size(request)
+    parts: list[bytes] = []
+    await receive_body(request, TooLarge(*named, limit), parts.append, is_file)
+    return b"".join(parts)
+
+
+async def receive_body(
+    request: Request, too_large: TooLarge, keep: Callable[[bytes], object], is_file: bool
+) -> None:
+    limit, declared = too_large.facts["maximum"], declared_size(request)
     if declared > limit:
         raise too_large
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise InvalidRequest("Send the body uncompressed, with no `Content-Encoding`.")
-    parts, size = [], 0
+    size = 0
     try:
         async with asyncio.timeout(_BODY_SECONDS) as deadline:
             async for part in request.stream():
                 size += len(part)
                 if size > limit:
                     raise too_large
-                parts.append(part)
+                keep(part)
                 if is_file:
                     deadline.reschedule(asyncio.get_running_loop().time() + _BODY_SECONDS)
     except TimeoutError:
@@ -81,7 +89,6 @@ async def read_body(request: Request, limit: int, is_file: bool = False) -> byte
             "The body is shorter than the request declares. Some servers drop the body of a "
             "request that has `Upgrade: h2c`, so try plain HTTP/1.1."
         )
-    return b"".join(parts)
 
 
 def parse_json(raw: bytes) -> Json:

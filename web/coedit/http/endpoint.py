@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple, TypeVar
@@ -29,6 +29,7 @@ from coedit_collab.document.committed import View
 from coedit_collab.records import Idempotency, Json, Role, to_json
 from coedit_collab.rooms.hub import Hub, Present, Reading
 from coedit_collab.rooms.mutation import Intent, Step
+from coedit_collab.rooms.upkeep import bring_files_up_to_date
 from coedit_collab.spaces import writing as spaces
 from coedit_collab.store.queries import NoSuchDocument
 from coedit_collab.store.spaces import NoSuchSpace
@@ -282,6 +283,11 @@ class Call:
         async with self.reading():
             pass
 
+    async def admit_to_files(self) -> None:
+        """The same, and the document gets the files of its space that it is owed."""
+        await self.admit()
+        await bring_files_up_to_date(self.hub.room(self.slug))
+
     async def view(self, with_layout: bool = False) -> View:
         async with self.reading() as reading:
             return await reading.state.view(with_layout)
@@ -308,21 +314,27 @@ class Call:
         return await spaces.enter(self.hub, self.space_id, self.caller, self.role)
 
     async def space_intent(self, dry_run: bool = False) -> Intent:
-        """From here on, the write is for the space's path to refuse and to audit."""
         body = await self.json() if self._endpoint.body is not RawBytes else {}
         if not dry_run:
             refuse_stray_dry_run(body)
             refuse_stray_dry_run(self.request.query_params)
-        intent = self._intent(await self.idempotency(), dry_run)
-        self._submitted = True
-        return intent
+        return self._intent(await self.idempotency(), dry_run)
 
     async def write_space(self, step: spaces.SpaceStep, dry_run: bool = False) -> Json:
-        return await spaces.write_space(self.hub, await self.space_intent(dry_run), step)
+        intent = await self.space_intent(dry_run)
+        with self.handed_over():
+            return await spaces.write_space(self.hub, intent, step)
 
-    def took_as_file(self) -> None:
-        """The body is not JSON, although the route also takes that."""
-        self._json = {"sha256": sha256(self._raw or b"").hexdigest()}
+    @contextmanager
+    def handed_over(self) -> Iterator[None]:
+        """Around work that puts its own refusals on record."""
+        self._submitted = True
+        yield
+        self._submitted = False
+
+    def took_as_file(self, digest: str | None = None) -> None:
+        """The body is not JSON. A retry is known by its SHA-256."""
+        self._json = {"sha256": digest or sha256(self._raw or b"").hexdigest()}
 
 
 def agent_name(agent_id: str) -> str:

@@ -1,6 +1,7 @@
 """A space's tree: listing it, and adding, moving, deleting and restoring what is in it."""
 
 import posixpath
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -15,8 +16,10 @@ from coedit_collab.records import Json
 from coedit_collab.spaces import tree
 from coedit_collab.spaces.adoption import adopt
 from coedit_collab.spaces.events import event_cursor
+from coedit_collab.spaces.files import hand_out_files
 from coedit_collab.spaces.writing import SpaceTurn, entry_view
 from coedit_collab.store.spaces import Listed, read_trash, read_tree
+from coedit_engine.errors import Refusal
 from coedit_engine.text.tree import check_path
 
 routes = Routes()
@@ -131,6 +134,8 @@ async def move(call: Call) -> Json:
 async def delete(call: Call) -> Json:
     """Puts a document, a file or a folder in the trash, whole."""
     path = check_path((await call.body(AtPath)).path)
+    with suppress(Refusal):  # the write refuses it
+        await hand_out_files(call.hub, (await call.space()).head.id)
     return await call.write_space(partial(tree.delete, path=path))
 
 
