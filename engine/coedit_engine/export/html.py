@@ -10,6 +10,7 @@ import nh3
 
 from coedit_engine.export.formulas import STAND_IN
 from coedit_engine.export.typesetter import Typesetter
+from coedit_engine.export.unclosed import Unclosed
 from coedit_engine.export.writer import CLASSES, Writer
 from coedit_engine.markdown.blocks import split_blocks
 from coedit_engine.markdown.parser import WINDOW, definitions, label_key, pieces
@@ -117,9 +118,10 @@ def _only_images_as_data(tag: str, attribute: str, value: str) -> str | None:
 
 
 def _body(text: str, writer: Writer) -> Iterator[str]:
-    links = definitions(text)
+    links, unclosed = definitions(text), Unclosed(text)
     for source in _sources(text):
-        html = writer.write(tokens(source, lambda label: links.get(label_key(label))))
+        read = tokens(source, lambda label: links.get(label_key(label)))
+        html = writer.write(unclosed.mended(source, read))
         too_deep = writer.deepest >= _DEEPEST and _too_deep(html)
         yield f"<pre>{escape(source)}</pre>\n" if too_deep else html
     yield from writer.finish()

@@ -67,7 +67,7 @@ CASES = {
     # Under a link definition
     "an indented line under a definition": ("[a]: u\n    B\n===", ["definition:", "h1: B"]),
     "a number under definitions": ("[a]: u\n[b]: v\n2. C\n---", ["definition:", "h2: 2. C"]),
-    "a tag under a definition": ("[a]: u\n<b>\n# C", ["definition:", "paragraph:", "h1: C"]),
+    "a tag under a definition": ("[a]: u\n<br>\n# C", ["definition:", "paragraph:", "h1: C"]),
     "an unquoted line under a definition": ("> [a]: u\nb\n===", ["blockquote: b ==="]),
     "a rule under a definition": ("[a]: u\n---\nb", ["definition:", "hr:", "paragraph: b"]),
     "many indented definitions": (

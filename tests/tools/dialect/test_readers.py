@@ -36,6 +36,27 @@ def test_a_different_reading_is_noticed(drawn):
     assert not github.difference(github.without_additions("A :tada:"))
 
 
+def test_a_tag_that_is_never_closed_ends_where_the_editor_ends_it():
+    long = "word " * 4000
+    cases = {
+        "a <b>b\n\nc": "<p>a b</p><p>c</p>",
+        "a <s>b <s>c</s>\n\nd</s>": "<p>a b <s>c</s></p><p>d</p>",
+        "- the <h1> and <details> tags\n\nc": "<ul><li>the  and  tags</li></ul><p>c</p>",
+        '<a name="x">a\n\nb': '<p><a name="x"></a>a</p><p>b</p>',
+        "<p><i>a</p><p>b</p>\n\nc": "<p><i>a</i></p><p>b</p><p>c</p>",
+        "<ul><li><b>a<li>b</ul>": "<ul><li><b>a</b></li><li>b</li></ul>",
+        "<h2><u>a\n\nb": "<h2>&lt;u&gt;a</h2><p>b</p>",
+        f"<b>\na\n\n{long}\n\n<b>c</b>": f"<b>a</b><p>{long.strip()}</p><p><b>c</b></p>",
+        # These are closed, or go on by design.
+        f"<sub>\n\n{long}\n\nb\n\n</sub>": f"<sub><p>{long.strip()}</p><p>b</p></sub>",
+        "<div>\n\na": "<div><p>a</p></div>",
+    }
+    for (text, html), drawn in zip(cases.items(), readers.editor([*cases]), strict=True):
+        exported = readers.export(text).replace("\n", "")
+        assert exported.replace(' rel="noopener noreferrer"', "") == html, text[:40]
+        assert paper.difference(text, drawn) is None, text[:40]
+
+
 def test_random_texts_have_the_same_blocks_and_headings_for_all():
     assert search.search(seed=0, count=1500) == {}
 

@@ -2,15 +2,9 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
 import { escaped } from "../lib/escape";
 import { noteKey } from "../markdown/labels";
-import {
-  calloutOf,
-  givenId,
-  headingIds,
-  headingLevel,
-  htmlOf,
-  type Source,
-} from "../markdown/shown";
+import { calloutOf, givenId, headingIds, headingLevel, type Source } from "../markdown/shown";
 import { childrenOf, Inline } from "./inline";
+import { Unclosed } from "./unclosed";
 
 const TONES = {
   tip: /^(tip|hint|success|check|done)$/,
@@ -46,7 +40,7 @@ class Blocks {
     private tree: Tree,
     private source: Source,
   ) {
-    this.inline = new Inline(source);
+    this.inline = new Inline(source, new Unclosed(tree, source.read));
     const headings: SyntaxNode[] = [];
     tree.iterate({
       enter(cursor) {
@@ -133,7 +127,7 @@ class Blocks {
         return "<hr>\n";
       case "HTMLBlock":
       case "CommentBlock":
-        return `${inline.html(htmlOf(node, source.read))}\n`;
+        return `${inline.block(node)}\n`;
       case "Footnote": {
         const key = noteKey(node.firstChild ?? node, source.read);
         this.notes.set(key, (this.notes.get(key) ?? "") + this.blocks(blocksOf(node)));

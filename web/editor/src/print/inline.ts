@@ -6,8 +6,9 @@ import { escaped } from "../lib/escape";
 import { embedOf } from "../markdown/embed";
 import { attributesOf, markup } from "../markdown/html";
 import { noteKey, targetOf } from "../markdown/labels";
-import { definedTarget, idFor, mathsOf, type Source, swapsOf } from "../markdown/shown";
+import { definedTarget, htmlOf, idFor, mathsOf, type Source, swapsOf } from "../markdown/shown";
 import { unwrapped } from "../markdown/wraps";
+import type { Unclosed } from "./unclosed";
 
 const TAGS: Record<string, string> = {
   Emphasis: "em",
@@ -28,7 +29,10 @@ export class Inline {
   readonly referred = new Set<number>();
   private inLink = false;
 
-  constructor(private source: Source) {}
+  constructor(
+    private source: Source,
+    private unclosed: Unclosed,
+  ) {}
 
   /** The part of a node between two positions. A child that lies across either is plain text. */
   words(node: SyntaxNode, from = node.from, to = node.to): string {
@@ -43,12 +47,14 @@ export class Inline {
   }
 
   /** Each safe tag is written anew, with only its safe attributes. The rest is text. */
-  html(written: string): string {
+  private html(written: string, from: number): string {
+    const { closers } = this.unclosed;
     const decoded = (text: string) => text.replace(/&#?\w{1,32};/g, this.source.entity);
     let [html, at] = ["", 0];
     for (const tag of markup(written)) {
       html += escaped(decoded(written.slice(at, tag.from)));
       at = tag.to;
+      html += this.closing(closers.get(from + tag.from));
       if (tag.source.startsWith("</")) html += `</${tag.name}>`;
       else if (tag.name) {
         const pairs = [...attributesOf(tag)].map(([name, value]) =>
@@ -59,6 +65,24 @@ export class Inline {
       if (tag.name === "a") this.inLink = !tag.source.startsWith("</");
     }
     return html + escaped(decoded(written.slice(at)));
+  }
+
+  /** A block of HTML, with the closing tags that it lacks. */
+  block(node: SyntaxNode): string {
+    const html = this.html(htmlOf(node, this.source.read), node.from);
+    return html + this.closing(this.unclosed.closers.get(node.to));
+  }
+
+  private closing(tags = ""): string {
+    if (tags.includes("</a>")) this.inLink = false;
+    return tags;
+  }
+
+  private tag({ from }: SyntaxNode, written: string): string {
+    if (this.unclosed.dropped.has(from)) return "";
+    const html = this.html(written.replace(/\n[ \t]*>(?=.)/g, "\n"), from);
+    const name = /^<(\w+)/.exec(html)?.[1];
+    return html + this.closing(this.unclosed.anchors.has(from) ? `</${name}>` : "");
   }
 
   private node(node: SyntaxNode): string {
@@ -89,9 +113,7 @@ export class Inline {
         return this.address(written);
       case "HTMLTag":
       case "Comment":
-        return swapsOf(node, source).length
-          ? this.html(written.replace(/\n[ \t]*>(?=.)/g, "\n"))
-          : escaped(written);
+        return swapsOf(node, source).length ? this.tag(node, written) : escaped(written);
       case "Escape":
         return escaped(written.slice(1));
       default: {
