@@ -18,8 +18,9 @@ from coedit_collab.records import Idempotency, Json, Link, now_ms
 from coedit_engine.errors import InvalidRequest, Refusal
 from coedit_engine.limits import Limits
 from coedit_engine.markdown import front_matter
-from coedit_engine.markdown.blocks import split_blocks
+from coedit_engine.markdown.blocks import Block, split_blocks
 from coedit_engine.markdown.critic import import_critic
+from coedit_engine.markdown.tags import markup
 from coedit_engine.marks import Author, AuthorKind, Mark
 from coedit_engine.text.files import adopt_text, decode_file
 from coedit_engine.text.spans import Span
@@ -145,5 +146,17 @@ def default_title(text: str, untitled: str = "Untitled") -> str:
         return title
     _, end = front_matter.extent(text) or (0, 0)
     start = text[: end + 4000]
-    headings = (block.preview(start) for block in split_blocks(start) if block.level == 1)
+    headings = (_heading(block, start) for block in split_blocks(start))
     return next(filter(None, headings), untitled)
+
+
+def _heading(block: Block, text: str) -> str:
+    """What a top-level heading shows, be it of markdown or of HTML."""
+    if block.level == 1:
+        return block.preview(text)
+    tags = markup(block.source(text)) if block.type == "html" else ()
+    edges = [start for start, _, name in tags if name == "h1"]
+    if not edges:
+        return ""
+    end = block.start + edges[1] if edges[1:] else block.end
+    return block._replace(start=block.start + edges[0], end=end).preview(text)
