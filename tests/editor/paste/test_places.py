@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.editor.paste.clipboard import START, Case, check, exported, paste, plain, rich
+from tests.editor.paste.clipboard import START, Case, check, exported, paste, plain, rich, said
 from tests.support.documents import ok
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -314,6 +314,31 @@ async def test_a_formula_takes_plain_text_and_the_place_after_it_rich(server, vi
         await tab.page.evaluate(START, start)
         await paste(tab, rich("<b>b</b>", " b"))
         assert await tab.text() == stored
+
+
+async def test_a_block_of_html_takes_rich_text_as_html_and_a_rule_takes_no_words(server, visit):
+    tab = await visit(await server.create(""))
+    words = '<b>a*</b> &amp; <a href="https://example.org/?a&amp;b">b</a> <code>1&lt;2</code>'
+    lost = "Not all could be pasted. A block of HTML takes only lines of text."
+    for start, clipboard, inserted, notice in [
+        ("<p>‸</p>", rich(words), words.replace("b>", "strong>"), ""),
+        ("<p>‸</p>", TWO, "One<br><strong>Two</strong>", ""),
+        ("<p>‸</p>", rich("<code>&lt;i&gt;a</code>", "<i>a"), "<i>a", ""),
+        ('<p title="‸">a</p>', rich("<b>b</b>", "b"), "b", ""),
+        ("<pre>‸</pre>", rich("<b>b</b>", "b"), "b", ""),
+        ("<p>‸</p>", RANGE, "a; b<br>1; 2", lost),
+    ]:
+        await tab.page.evaluate(START, start)
+        await paste(tab, clipboard)
+        assert (await tab.text(), await said(tab)) == (start.replace("‸", inserted), notice)
+
+    await tab.page.evaluate(START, "‸")
+    await paste(tab, rich("<p>a</p><hr>"))
+    await tab.type("x")
+    await tab.shows("a\n\n***\nx")
+    await tab.page.evaluate(START, "‸这是")
+    await paste(tab, rich("<b>注意：</b>"))
+    await tab.shows("<strong>注意：</strong>这是")
 
 
 async def test_cells_copied_from_the_text_fill_cells(server, visit):

@@ -48,6 +48,17 @@ async def test_a_composition_on_a_plain_line_survives_edits_around_it(server, vi
     await until(lambda: doc.reads(expected))
 
 
+async def test_bold_outlasts_chinese_that_is_composed_right_after_it(server, visit):
+    tab = await visit(await server.create("**注意：**\n"))
+    await tab.select("**注意：**", "end")
+    compose = await input_method(tab)
+    for text in "z", "zhe", "zheshi":
+        await compose(text)
+    await tab.page.keyboard.insert_text("这是")
+    await tab.shows("<strong>注意：</strong>这是\n")
+    await expect(tab.content.locator(".md-html-strong")).to_have_text("注意：")
+
+
 async def test_the_find_field_takes_an_input_method(server, visit):
     tab = await visit(await server.create("김민준 김민주\n"))
     await tab.select("김", "start")

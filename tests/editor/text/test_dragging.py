@@ -49,14 +49,18 @@ async def test_items_and_rows_are_moved_whole(server, visit):
     doc = await server.create(text)
     tab = await visit(doc)
     rows = "a1 | b1 |\n| a2 | b2"
+
+    def without(cells):
+        return text.replace(f"| {cells} |\n", "")
+
     moves = [
         (
             "one\n- [ ] ",
             "three",
             text.replace(items, "- [ ] two\n- [ ] three\n- [x] one\n- four\n"),
         ),
-        (rows, "b3", text.replace(rows, " | ").replace("b3 |", f"b3 |\n| {rows} |")),
-        ("a1 | b1", "b3", text.replace("a1 | b1", " | ").replace("b3 |", "b3 |\n| a1 | b1 |")),
+        (rows, "b3", without(rows).replace("b3 |", f"b3 |\n| {rows} |")),
+        ("a1 | b1", "b3", without("a1 | b1").replace("b3 |", "b3 |\n| a1 | b1 |")),
         (table[2:-2], "End", f"{items}\n\n\nEnd\n\n{table}\n"),
     ]
     for words, target, moved in moves:
@@ -67,12 +71,12 @@ async def test_items_and_rows_are_moved_whole(server, visit):
 
     await tab.select(rows)
     await tab.press("Control+x")
-    await tab.shows(text.replace(rows, " | "))
+    await tab.shows(without(rows))
     await tab.press("Control+v")
     await tab.shows(text)
     await tab.select("three\n- four")
     await tab.press("Control+x")
-    await tab.shows(text.replace("three\n- four", ""))
+    await tab.shows(text.replace("\n- [ ] three\n- four", ""))
     await tab.press("Control+v")
     await tab.shows(text)
     await tab.saved()

@@ -10,6 +10,8 @@ const code = (text) => `\`\`\`sh\n${text}\n\`\`\``;
 const rows = (...cells) => `<table>\n${cells.map((row) => `<tr>${row}</tr>\n`).join("")}</table>`;
 const LONG = "This line is about as long as the lines of a file that is wrapped";
 const BACK = ["Backspace"];
+const indented = (cell) => `<table>\n  <tr>\n    ${cell}\n    <td>z</td>\n  </tr>\n</table>`;
+const TWICE = ["Enter", "Enter"];
 
 const STORIES = {
   "a link goes with all its words": ["a ‸b [c‸](u) d", BACK, "a ‸ d"],
@@ -49,6 +51,58 @@ const STORIES = {
   ],
   "HTML can be typed": ["‸", ["<p>", "Enter", "a", "Enter", "</p>"], "<p>\na\n</p>‸"],
   "a line can be added to HTML": ["<p>a‸\nb</p>", ["Enter", "x"], "<p>a\nx‸\nb</p>"],
+  "a blank line in indented HTML is a break": [
+    indented("<td>a‸</td>"),
+    [...TWICE, "b"],
+    indented("<td>a\n    <br>\n    b‸</td>"),
+  ],
+  "so is one after a line of its words": [
+    indented("<td>\n      a‸\n    </td>"),
+    [...TWICE, "b"],
+    indented("<td>\n      a\n      <br>\n      b‸\n    </td>"),
+  ],
+  "so is one in a file of CRLF": [
+    indented("<td>a‸</td>").replaceAll("\n", "\r\n"),
+    TWICE,
+    indented("<td>a\n    <br>\n    ‸</td>").replaceAll("\n", "\r\n"),
+  ],
+  "no blank line stays between cells": [
+    indented("<td>a</td>‸"),
+    [...TWICE, "<td>"],
+    indented("<td>a</td>\n    <td>‸"),
+  ],
+  "a blank line in HTML goes with the caret": [
+    indented("<td>a</td>‸"),
+    ["Enter", "Right"],
+    indented("<td>a</td>").replace("    <td>z", "‸    <td>z"),
+  ],
+  "so does a line that was emptied": [
+    indented("<td>\n    a‸\n    </td>"),
+    [...BACK, "Right"],
+    indented("<td>\n‸    </td>"),
+  ],
+  "HTML can be opened for markdown": ["<div>‸\n</div>", [...TWICE, "a"], "<div>\n\na‸\n</div>"],
+  "code under HTML keeps its gap": ["<div>‸\n\n    <b>", TWICE, "<div>\n\n‸\n\n    <b>"],
+  "words after a rule go below it": ["a\n\n***‸\n\nb", ["xy"], "a\n\n***\nxy‸\n\nb"],
+  "words after an underline go below it": ["> a\n> ===‸", ["x"], "> a\n> ===\n> x‸"],
+  "words after front matter go below it": ["---\na: b\n---‸", ["x"], "---\na: b\n---\nx‸"],
+  "a rule can be made longer": ["---‸", ["-"], "----‸"],
+  "what begins like a rule can be typed": ["‸", ["***a", ...BACK, "b***"], "***b***‸"],
+  "Backspace joins an item to the one above": [
+    "- a\n- ‸b\n- c",
+    [...BACK, ...BACK, ...BACK],
+    "- a‸b\n- c",
+  ],
+  "Backspace takes an empty item out": [
+    "1. a\n2. ‸\n3. c",
+    [...BACK, ...BACK, ...BACK],
+    "1. a‸\n2. c",
+  ],
+  "a list with gaps keeps them": [
+    "- a\n\n- ‸b\n\n- c",
+    [...BACK, ...BACK, ...BACK],
+    "- a‸b\n\n- c",
+  ],
   "a rule stays a rule": ["a\n‸\n---", ["x"], "a\nx‸\n\n---"],
   "a definition stays one": ["a\n‸\n[b]: u", ["x"], "a\nx‸\n\n[b]: u"],
   "the gap under HTML stays": ["<p>a</p>\n\n‸# b", BACK, "<p>a</p>\n‸\n# b"],
@@ -120,6 +174,34 @@ const STORIES = {
     "a\r\n---\r\n‸b\r\n",
   ],
 
+  "bold between punctuation and Chinese is a tag": [
+    "‸注意：‸这是",
+    ["Bold"],
+    "<strong>‸注意：‸</strong>这是",
+  ],
+  "such a tag comes off again": [
+    "これは‸「重要」‸です",
+    ["Italic", "Italic"],
+    "これは‸「重要」‸です",
+  ],
+  "bold between Chinese letters has markers": ["‸注意‸这是", ["Bold"], "**‸注意‸**这是"],
+  "only the block that needs tags gets them": [
+    "‸一\n\n二：‸三",
+    ["Bold"],
+    "**‸一**\n\n<strong>二：‸</strong>三",
+  ],
+  "bold outlasts Chinese typed after it": [
+    "‸",
+    ["Bold", "注意：", "Bold", "这是"],
+    "<strong>注意：</strong>这是‸",
+  ],
+  "bold can be typed before Chinese": [
+    "。‸这是",
+    ["Bold", "注意：", "Bold"],
+    "。<strong>注意：</strong>‸这是",
+  ],
+  "bold outlasts the space after it": ["**注意：** ‸这是", BACK, "<strong>注意：</strong>‸这是"],
+  "bold can be typed by hand in Chinese": ["‸", ["这是**重要**的"], "这是**重要**的‸"],
   "bold comes off the selected words": ["**a ‸b‸ c**", ["Bold"], "**a** ‸b‸ **c**"],
   "italic comes off the first words": ["_‸a‸ b_", ["Italic"], "‸a‸ _b_"],
   "a strike comes off the last words": ["~~a ‸b‸~~", ["Strike"], "~~a~~ ‸b‸"],
@@ -182,6 +264,24 @@ test("a cut takes the marks that its copy has", () => {
   equal(cut("- [x] ‸a\n- [ ] ‸b").replace("‸", ""), "- [ ] b");
   equal(cut("a\n\n| ‸b |\n|---|\n| c‸ |\n\nd"), "a\n\n‸\n\nd");
   equal(cut("## ‸a‸\n\nb"), "## ‸\n\nb");
+  equal(cut("1. ‸a\n2. b‸\n3. c\n4. d"), "1. ‸c\n2. d");
+  equal(cut("- a\r\n- ‸b\r\n  - c‸\r\n\r\nd"), "- a‸\r\n\r\nd");
+  equal(cut("- ‸a\n- b‸c"), "- ‸c");
+  const head = "| a | b |\n|---|---|\n";
+  equal(cut(`${head}| c | d |\n| ‸e | f |\n| g | h‸ |\n| i | j |`), `${head}| c | d‸ |\n| i | j |`);
+  equal(cut(`${head}| c | ‸d |\n| e | f‸ |`), `${head}| c | ‸ |`);
+});
+
+test("pasted markdown is still read beside Chinese, and beside indented HTML", () => {
+  for (const [before, pasted, after] of [
+    ["‸这是", "**注意：**", "<strong>注意：</strong>‸这是"],
+    ["これ‸です", "*「a」*", "これ<em>「a」</em>‸です"],
+    [indented("<td>‸</td>"), "a\n\n# b", indented("<td>a\n    <br>\n# b‸</td>")],
+  ]) {
+    const typist = new Typist(before);
+    typist.type(pasted, "input.paste");
+    equal(typist.shown, after);
+  }
 });
 
 test("emphasis outlasts a replacement by nothing", () => {

@@ -33,22 +33,26 @@ const boxOf = ({ checked }: Item) => (checked === undefined ? "" : checked ? "[x
 
 /** Without block syntax, a line for each paragraph, item or row. */
 export function wordsOf(blocks: Block[], around = ALONE): string {
+  const within = { ...ALONE, isHtml: around.isHtml };
   const lines = blocks.map((block) => {
     switch (block.kind) {
       case "paragraph":
       case "heading":
         return inline(block.runs, around);
       case "code":
+        if (around.isHtml) return inline([{ text: block.text.trim(), code: true }], within);
         return block.text.trim().split("\n").map(codeSpan).join("\n");
       case "quote":
-        return wordsOf(block.blocks);
+        return wordsOf(block.blocks, within);
       case "item": {
         const bullet = block.checked === undefined ? "•" : block.checked ? "☑" : "☐";
         const marker = typeof block.number === "number" ? `${block.number}.` : bullet;
-        return `${marker} ${wordsOf(block.blocks)}`;
+        return `${marker} ${wordsOf(block.blocks, within)}`;
       }
       case "table":
-        return block.rows.map((row) => row.map((cell) => wordsOf(cell)).join("; ")).join("\n");
+        return block.rows
+          .map((row) => row.map((cell) => wordsOf(cell, within)).join("; "))
+          .join("\n");
       default:
         return "";
     }

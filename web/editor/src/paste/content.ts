@@ -6,6 +6,8 @@ export interface Surroundings {
   after: string;
   /** The styles that hold there already, such as "bold" or "link". */
   inside: string[];
+  /** Whether it is in a block of HTML, where markdown is not read. */
+  isHtml?: boolean;
 }
 
 /** The path under which an `<img>` is attached, if it is. */

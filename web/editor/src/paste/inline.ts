@@ -1,5 +1,6 @@
 // Styled runs of text, written as one paragraph of markdown that reads the same.
 import { parser, Strikethrough } from "@lezer/markdown";
+import { escaped as escapedHtml } from "../lib/escape";
 import type { Surroundings } from "./content";
 import { codeSpan, escaped } from "./escapes";
 import type { Look } from "./styles";
@@ -9,6 +10,8 @@ export interface Run extends Look {
   text: string;
   /** It is markdown already: a picture or a formula. */
   written?: boolean;
+  /** What such a run is in a block of HTML, if not its text. */
+  html?: string;
 }
 
 export const ALONE: Surroundings = { before: "", after: "", inside: [] };
@@ -32,6 +35,7 @@ class Writer {
   constructor(
     private useTags: boolean,
     private escapesDollars: boolean,
+    private isHtml = false,
   ) {}
 
   write(runs: Run[], layers: readonly Layer[]): string {
@@ -51,14 +55,16 @@ class Writer {
       }
       const rest = layers.filter((name) => name !== layer);
       const piece = layer ? this.styled(runs.slice(at, end), layer, rest) : this.text(first);
-      if (piece.startsWith("[") && markdown.endsWith("!")) markdown = `${markdown.slice(0, -1)}\\!`;
+      if (!this.isHtml && piece.startsWith("[") && markdown.endsWith("!"))
+        markdown = `${markdown.slice(0, -1)}\\!`;
       markdown += piece;
       at = end;
     }
     return markdown;
   }
 
-  private text({ text, written }: Run): string {
+  private text({ text, written, html }: Run): string {
+    if (this.isHtml) return html ?? escapedHtml(text);
     if (written) return text;
     return this.escapesDollars ? escaped(text).replaceAll("$", "\\$") : escaped(text);
   }
@@ -75,6 +81,8 @@ class Writer {
   }
 
   private wrap(words: string, layer: Layer, { link = "", script = "sup" }: Run, shown: string) {
+    if (this.isHtml && layer === "code") return `<code>${escapedHtml(words)}</code>`;
+    if (this.isHtml && layer === "link") return `<a href="${escapedHtml(link)}">${words}</a>`;
     // At the start of a line, a link with `]:` in its code would be read as a definition.
     if (layer === "code" && link && words.includes("]:")) return `<code>${escaped(words)}</code>`;
     if (layer === "code") return words.split("\n").map(codeSpan).join("\n");
@@ -117,9 +125,10 @@ function joined(runs: Run[]): Run[] {
 }
 
 /** Line breaks stay "\n". Where markers would not be read as such, as in `**(a)**b`, tags are used. */
-export function inline(given: Run[], { before, after, inside } = ALONE): string {
+export function inline(given: Run[], { before, after, inside, isHtml } = ALONE): string {
   const runs = joined(given);
   const layers = LAYERS.filter((name) => !inside.includes(name));
+  if (isHtml) return new Writer(true, false, true).write(runs, layers);
   // Prices are left alone: a dollar between a space and a digit closes no formula.
   const mayBeMaths = /\$[^$]*(?:[^ $]\$|\$(?!\d))|\$\$/.test(runs.map(({ text }) => text).join(""));
   const writer = new Writer(false, mayBeMaths);

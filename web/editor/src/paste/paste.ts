@@ -73,7 +73,7 @@ function clipOf(data: DataTransfer): Clip {
 
 /** A spreadsheet also offers a picture of its cells, and a file manager the names of its files. */
 function isOfFiles({ files, html, text }: Clip, spot: Spot, dropped: boolean): boolean {
-  if (files.length === 0 || (html && !spot.verbatim)) return false;
+  if (files.length === 0 || (html && (!spot.verbatim || spot.inHtml))) return false;
   const names = files.flatMap(({ file: { name } }) => [name, encodeURIComponent(name)]);
   const lines = text.split("\n").filter(Boolean);
   return dropped || lines.every((line) => names.includes(line.replace(/.*[/\\]/, "")));
@@ -82,7 +82,8 @@ function isOfFiles({ files, html, text }: Clip, spot: Spot, dropped: boolean): b
 const isAddress = (text: string) => /^(https?:\/\/|mailto:|www\.)\S+$/.test(text);
 
 function isRich({ text, html, language }: Clip, spot: Spot): boolean {
-  if (spot.verbatim) return false;
+  // Text that has tags of its own is meant as source.
+  if (spot.verbatim && (language || !spot.inHtml || /<\/?[a-z][^<>]*>/i.test(text))) return false;
   if (language) return !/^(markdown|mdx|plaintext)$/.test(language);
   return Boolean(html) && (!isAddress(text) || /<img\b/i.test(html));
 }
@@ -196,7 +197,7 @@ class Paster {
       selection: { anchor: position },
       userEvent: "select.pointer",
     });
-    const cut = view.state.update({ changes: { from, to }, userEvent: "delete.cut" });
+    const cut = view.state.update({ changes: { from, to }, userEvent: "delete.cut.drag" });
     const anchor = cut.changes.mapPos(click.newSelection.main.head);
     const step = cut.state.update({ selection: { anchor } });
     const spot = new Spot(step.state);
@@ -318,6 +319,8 @@ class Paster {
     else if (text.trim()) places.land(spot, placeText(spot, text));
     const losses = [...content.losses, ...reasons];
     if (spot.cell && content.isFlattened) losses.push("A cell holds only lines of text.");
+    else if (spot.inHtml && (content.isFlattened || content.grid?.flat()[1] !== undefined))
+      losses.push("A block of HTML takes only lines of text.");
     if (losses.length > 0) notice.lasting(`Not all could be pasted. ${losses.join(" ")}`);
   }
 }

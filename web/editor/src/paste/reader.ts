@@ -1,4 +1,5 @@
 // Reads clipboard HTML into blocks, as the program that it came from showed it.
+import { escaped as escapedHtml } from "../lib/escape";
 import type { Block, Item } from "./blocks";
 import type { PathOf } from "./content";
 import { escaped } from "./escapes";
@@ -191,7 +192,8 @@ export class Reader {
       this.losses.count("picture");
       return { text: "" };
     }
-    return { text: `![${escaped(alt)}](${destination(address)})`, written: true };
+    const html = `<img src="${escapedHtml(address)}" alt="${escapedHtml(alt)}">`;
+    return { text: `![${escaped(alt)}](${destination(address)})`, written: true, html };
   }
 
   private address(link: Element): string | undefined {

@@ -117,6 +117,7 @@ export function placeRich(
   own = false,
 ): TransactionSpec | undefined {
   const { state, cell, heading, spans } = spot;
+  if (spot.inHtml) return spot.replace(spaced(spot, content.words, plain).replaceAll("\n", "<br>"));
   if (cell) {
     const { grid } = content;
     if (grid) return fillCells(state, spot.from, grid);

@@ -3,6 +3,7 @@ import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState, Line, TransactionSpec } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import { cellAt, endOf, type Place, RULE } from "../structure/grid";
+import { isAmongWords } from "../structure/html";
 import type { Range } from "../text/anchors";
 import type { Surroundings } from "./content";
 
@@ -65,6 +66,12 @@ export class Spot {
     return VERBATIM.test(node.name);
   }
 
+  /** Whether it is among the words of a block of HTML. */
+  get inHtml(): boolean {
+    const { verbatim, state, from } = this;
+    return verbatim?.name === "HTMLBlock" && isAmongWords(state, verbatim, from);
+  }
+
   /** The line's words before the selection, and those after it. */
   get before(): string {
     return this.state.sliceDoc(this.line.from + this.markers.length, this.from);
@@ -81,6 +88,7 @@ export class Spot {
       before: plain(this.before.slice(-1)),
       after: plain(this.after.slice(0, 1)),
       inside: [...this.spans.map(({ name }) => STYLES[name] ?? ""), this.heading ? "bold" : ""],
+      isHtml: this.inHtml,
     };
   }
 

@@ -8,11 +8,13 @@ import { gapGuard } from "../structure/gaps";
 import { cellAt, isEmpty, tableAt } from "../structure/grid";
 import { strandsWords, tableGuard } from "../structure/guard";
 import { headingGuard } from "../structure/headings";
+import { htmlGuard } from "../structure/html";
 import { listGuard } from "../structure/markers";
 import * as move from "../structure/moves";
 import { pairGuard } from "../structure/pairs";
 import { clamp } from "../structure/plans";
 import { tidyOnReplacing } from "../structure/spans";
+import { unspacedGuard } from "../structure/unspaced";
 import { undoVeto } from "../text/binding";
 
 /** Present while tables are drawn, and not shown as their source. */
@@ -68,6 +70,8 @@ export const cellMoves: Extension = [
   // Filters run from the last to the first, so that of tables sees what the others made of an edit.
   Prec.high(tableGuard),
   move.caretInWords,
+  htmlGuard,
+  unspacedGuard,
   gapGuard,
   pairGuard,
   listGuard,

@@ -1,12 +1,12 @@
 // A selection begins and ends in words, so one of several lines misses the marks at its two ends.
 // What is cut or copied has them, and is the same heading, items or rows wherever it is pasted.
-import { EditorState, type Extension, Prec } from "@codemirror/state";
+import { EditorState, type Extension, Prec, type TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { Range } from "../text/anchors";
 import { barePipes, cellAt, endOf, type Place } from "./grid";
 import { wordsOn } from "./headings";
-import { itemOn } from "./items";
-import { editsOf, instead, isLocalEdit, suggests } from "./plans";
+import { type Item, itemOn, laidOut } from "./items";
+import { editsOf, instead, isLocalEdit, reshapes, suggests } from "./plans";
 
 /** False for one line, and when suggesting, where the view also holds struck text. */
 function isOfLines(state: EditorState): boolean {
@@ -60,9 +60,55 @@ function completed(text: string, state: EditorState): string {
   return state.sliceDoc(from, main.from) + words;
 }
 
+/** Takes out the rows whose words are all selected. A paste at the caret puts them back. */
+function withoutRows(state: EditorState): TransactionSpec | undefined {
+  const { from, to } = state.selection.main;
+  const [start, end] = [cellAt(state, from), cellAt(state, to)];
+  if (!start || !end || start.row < 1 || start.table.from !== end.table.from) return undefined;
+  const { table } = start;
+  const edge = (row: number, index: 0 | -1) => table.cells(row).at(index)?.words ?? { from, to };
+  const stopsShort = end.row > start.row && to <= edge(end.row, 0).from;
+  if (from > edge(start.row, 0).from || (!stopsShort && to < edge(end.row, -1).to))
+    return undefined;
+  return {
+    changes: {
+      from: table.line(start.row).from - 1,
+      to: table.line(end.row - Number(stopsShort)).to,
+    },
+    selection: { anchor: edge(start.row - 1, -1).to },
+  };
+}
+
+/** The same for the items of a list. */
+function withoutItems(state: EditorState, { from, to }: Range): TransactionSpec | undefined {
+  const first = itemOn(state, state.doc.lineAt(from));
+  const endOfItem = ({ node }: Item) => endOf(state.doc.lineAt(node.to));
+  const last =
+    first?.line.from === from &&
+    first.opensLine &&
+    [first, ...first.followers].find((item) => endOfItem(item) === to);
+  if (!first || !last) return undefined;
+  const [{ previous }, [next]] = [first, last.followers];
+  if (next) {
+    // The next item takes the first one's number, and those after it follow.
+    const changes = state.changes([
+      { from, to: next.line.from },
+      laidOut(last.followers, first.counter()),
+    ]);
+    return { changes, selection: { anchor: changes.mapPos(next.words, 1) } };
+  }
+  const start = previous ? endOfItem(previous) : from;
+  return { changes: { from: start, to }, selection: { anchor: start } };
+}
+
 const cutsMarks = EditorState.transactionFilter.of((tr) => {
   const state = tr.startState;
-  if (!isLocalEdit(tr) || !tr.isUserEvent("delete.cut") || !isOfLines(state)) return tr;
+  if (!isLocalEdit(tr) || !tr.isUserEvent("delete.cut")) return tr;
+  // The cells of one row are pasted over other cells, so only a drag takes their row.
+  const rows = (isOfLines(state) || tr.isUserEvent("delete.cut.drag")) && withoutRows(state);
+  const whole = rows || (isOfLines(state) && withoutItems(state, withMarks(state)));
+  if (whole) return instead(tr, { ...whole, annotations: reshapes.of(true) });
+  if (!isOfLines(state)) return tr;
   const [edit, range] = [editsOf(tr.changes)[0], withMarks(state)];
   if (edit?.from === range.from && edit.to === range.to) return tr;
   return instead(tr, { changes: range, selection: { anchor: range.from } });

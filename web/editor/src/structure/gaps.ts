@@ -2,13 +2,17 @@
 import {
   type ChangeSet,
   EditorState,
+  type Extension,
   type Line,
+  StateField,
   type Transaction,
   type TransactionSpec,
 } from "@codemirror/state";
 import { elementsOf } from "../markdown/elements";
+import { unshared } from "../text/draft";
 import { endOf, marginOf } from "./grid";
 import { wordsOn } from "./headings";
+import { cutsHtml } from "./html";
 import { type Edit, editsOf, instead, isLocalEdit, nodeAt, trial } from "./plans";
 
 const BLOCK =
@@ -49,7 +53,7 @@ function writtenInGap(tr: Transaction, edit: Edit): Transaction | TransactionSpe
   const state = tr.startState;
   const line = state.doc.lineAt(edit.from);
   const [letter] = edit.insert.trim();
-  if (!letter || edit.to > line.to || !isBlank(line)) return tr;
+  if (!letter || edit.to > line.to || !isBlank(line) || cutsHtml(state, line)) return tr;
   const gap = state.sliceDoc(line.from, edit.from);
   const end = `${state.sliceDoc(endOf(line), line.to)}\n`;
   const underHtml = line.from > 0 && endsHtml(state, state.doc.lineAt(line.from - 1));
@@ -75,13 +79,34 @@ function isFence(state: EditorState, line: Line): boolean {
   return node.to <= line.to && (node.name !== "FencedCode" || node.lastChild?.name === "CodeMark");
 }
 
-/** With words after it a closing fence closes nothing, and the rest of the text would be code. */
+/** Whether keys have just made the caret's line what it is. A `***` may then be half of `***a***`. */
+const typing = StateField.define<boolean>({
+  create: () => false,
+  update(was, tr) {
+    if (tr.annotation(unshared) || !(tr.docChanged || tr.selection)) return was;
+    const [edit] = editsOf(tr.changes);
+    const inLine =
+      edit && !edit.insert.includes("\n") && edit.to <= tr.startState.doc.lineAt(edit.from).to;
+    return Boolean(inLine) && !tr.isUserEvent("input.paste");
+  },
+});
+
+/** Whether the line is a closing fence, a rule or an underline, which more words would undo. */
+function takesNoWords(state: EditorState, line: Line, insert: string): boolean {
+  const close = nodeAt(state, startOf(line), 1, /^FencedCode$/)?.getChildren("CodeMark")[1];
+  if (close)
+    return close.from >= line.from && close.from <= line.to && /^[ \t]*[^\s`~]/.test(insert);
+  const node = nodeAt(state, endOf(line), -1, /^(HorizontalRule|SetextHeading\d|FrontMatter)$/);
+  if (!node || node.to > line.to || state.field(typing, false)) return false;
+  const words = /^[ \t]*(\S.*)/.exec(insert)?.[1] ?? "";
+  return [...words.trim()].some((sign) => sign !== line.text.trim().at(-1));
+}
+
+/** With words after it a closing fence closes nothing, and a rule is a rule no more. */
 function writtenAfterFence(tr: Transaction, edit: Edit): TransactionSpec | undefined {
   const state = tr.startState;
   const line = state.doc.lineAt(edit.from);
-  if (edit.from !== endOf(line) || !/^[ \t]*[^\s`~]/.test(edit.insert)) return undefined;
-  const close = nodeAt(state, startOf(line), 1, /^FencedCode$/)?.getChildren("CodeMark")[1];
-  if (!close || close.from < line.from || close.from > line.to) return undefined;
+  if (edit.from !== endOf(line) || !takesNoWords(state, line, edit.insert)) return undefined;
   const below = `${state.sliceDoc(edit.from, line.to)}\n${marginOf(line)}`;
   return instead(tr, {
     changes: { ...edit, insert: below + edit.insert },
@@ -109,10 +134,12 @@ function joined(tr: Transaction, edit: Edit): Transaction | TransactionSpec {
   return instead(tr, { changes: { from: head, to }, selection: { anchor: head } });
 }
 
-export const gapGuard = EditorState.transactionFilter.of((tr) => {
+const keepGaps = EditorState.transactionFilter.of((tr) => {
   const [edit, other] = isLocalEdit(tr) ? editsOf(tr.changes) : [];
   if (!edit || other) return tr;
   if (tr.isUserEvent("input.type") || tr.isUserEvent("input.paste"))
     return writtenAfterFence(tr, edit) ?? writtenInGap(tr, edit);
   return tr.isUserEvent("delete") && !edit.insert ? joined(tr, edit) : tr;
 });
+
+export const gapGuard: Extension = [typing, keepGaps];

@@ -1,5 +1,5 @@
 // The commands of a list. An item takes its children along, and the numbers after it follow.
-import type { ChangeSpec, EditorState, Line } from "@codemirror/state";
+import { type ChangeSpec, type EditorState, type Line, StateEffect } from "@codemirror/state";
 import { draftsAt } from "../text/draft";
 import { endOf } from "./grid";
 import { counting, type Item, isBare, itemAt, laidOut, selectedItems } from "./items";
@@ -105,11 +105,22 @@ const atWords = ({ state, words, mark }: Item) => {
   return empty && head === words && words > mark.to;
 };
 
-/** Backspace where an item's words begin. */
-export const liftItem = onItems((item, ...rest) => {
+const lift = onItems((item, ...rest) => {
   if (!atWords(item)) return undefined;
   return item.isTask ? item.box : lifted(item, ...rest);
 });
+
+/** Where the item is that a blank line was put above, to keep it out of a new paragraph. */
+export const parted = StateEffect.define<number>();
+
+/** Backspace where an item's words begin. */
+export const liftItem: Plan = (state) => {
+  const spec = lift(state);
+  const item = spec?.changes && itemAt(state, state.selection.main.head);
+  const [next] = item && !item.parent && !item.isTask ? item.followers : [];
+  if (!spec || !next || !hasWords(state, next.line.number - 1)) return spec;
+  return { ...spec, effects: parted.of(state.changes(spec.changes).mapPos(next.words, 1)) };
+};
 
 /** Enter in an empty item. */
 export const leaveItem: Plan = (state) =>

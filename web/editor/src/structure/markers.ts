@@ -11,7 +11,7 @@ import {
 import { unshared } from "../text/draft";
 import { endOf, marginOf } from "./grid";
 import { Item, isBare, itemAt, itemOn, laidOut } from "./items";
-import { withLetter } from "./lists";
+import { parted, withLetter } from "./lists";
 import { type Edit, editsOf, instead, isLocalEdit, nodeAt, suggests, trial } from "./plans";
 
 const caretInWords = EditorState.transactionFilter.of((tr) => {
@@ -150,4 +150,34 @@ const emptyItemStays = EditorState.transactionFilter.of((tr) => {
   return changes.length ? [tr, { changes, sequential: true }] : tr;
 });
 
-export const listGuard: Extension = [editing, emptyItemStays, markersStay, caretInWords];
+/** The item below one that Backspace took out of its list, for as long as only deleting follows. */
+const below = StateField.define<number | undefined>({
+  create: () => undefined,
+  update(at, tr) {
+    for (const effect of tr.effects) if (effect.is(parted)) return effect.value;
+    const goesOn = tr.isUserEvent("delete") || tr.annotation(unshared) || !tr.selection;
+    return at !== undefined && goesOn ? tr.changes.mapPos(at, 1) : undefined;
+  },
+});
+
+/** Once Backspace has gone on into the item above, the list closes up again. */
+const closesUp = EditorState.transactionFilter.of((tr) => {
+  const at = tr.startState.field(below, false);
+  if (at === undefined || !isLocalEdit(tr) || !tr.isUserEvent("delete")) return tr;
+  const { newDoc, newSelection } = tr;
+  const { number } = newDoc.lineAt(tr.changes.mapPos(at, 1));
+  const caret = newDoc.lineAt(newSelection.main.head);
+  if (caret.number !== number - 2 || !/[^\s>]/.test(caret.text)) return tr;
+  const gap = newDoc.line(number - 1);
+  if (/[^\s>]/.test(gap.text) || !itemAt(tr.state, endOf(caret))) return tr;
+  return [tr, { changes: { from: gap.from, to: gap.to + 1 }, sequential: true }];
+});
+
+export const listGuard: Extension = [
+  editing,
+  below,
+  closesUp,
+  emptyItemStays,
+  markersStay,
+  caretInWords,
+];

@@ -25,6 +25,7 @@ import {
   suggests,
   trial,
 } from "./plans";
+import { asTags, meetsLetter, tagsAround, tagsFor } from "./unspaced";
 
 const EMPHASIS = /^(Emphasis|StrongEmphasis|Strikethrough)$/;
 const HOLDS_WORDS = /^(Paragraph|Task|TableCell|(ATX|Setext)Heading\d)$/;
@@ -191,13 +192,21 @@ function tidied(state: EditorState, { open, close }: Pair): ChangeSpec {
   ];
 }
 
+function needsTags(state: EditorState, { open, close }: Pair): boolean {
+  const whole = { from: open.from, to: close.to };
+  const isEmphasis = /^[*_~]+$/.test(state.sliceDoc(open.from, open.to));
+  return isEmphasis && meetsLetter(state, whole) && !around(state, whole, EMPHASIS);
+}
+
 const tidyOnLeaving = EditorState.transactionFilter.of((tr) => {
   const state = tr.startState;
   const pair = state.field(typedIn);
   if (!pair || !tr.selection || tr.docChanged || tr.annotation(unshared)) return tr;
   const { from, to } = tr.selection.main;
   if (from >= pair.open.to && to <= pair.close.from) return tr;
-  const changes = state.changes(tidied(state, pair));
+  let changes = state.changes(tidied(state, pair));
+  if (changes.empty && needsTags(state, pair))
+    changes = state.changes(asTags(state, pair.open, pair.close));
   if (changes.empty) return tr;
   return { changes, selection: tr.selection.map(changes, 1), userEvent: "input.format" };
 });
@@ -327,27 +336,47 @@ export function toggleSpan(name: RegExp, marker: string): Plan {
     if (spec) return spec;
     const ranges = stretches(state).map((range) => innermost(state, range, name));
     if (ranges.length === 0) return refusal(NOT_HERE);
-    const plain = ranges.filter((range) => !around(state, range, name));
-    if (plain.length === 0) return unwrapped(state, ranges, name);
-    // Between a letter and punctuation a marker is not read as one, so the whole word is tried next.
-    for (const each of [plain, plain.map((range) => wholeWords(state, range))]) {
+    const tags = ranges.map((range) => tagsAround(state, range, marker));
+    const marked = ranges.filter((_, i) => !tags[i]);
+    const plain = marked.filter((range) => !around(state, range, name));
+    if (plain.length === 0) {
+      const { changes, effects } = unwrapped(state, marked, name);
+      return changes ? { changes: [changes, tags.flatMap((pair) => pair ?? [])] } : { effects };
+    }
+    const unread = (each: Range[]) => {
       const changes = state.changes(each.map((range) => wrapped(state, range, name, marker)));
       const after = trial(state, changes);
-      const parses = each.every(({ from, to }) => {
+      return each.filter(({ from, to }) => {
         const span = { from: changes.mapPos(from, -1), to: changes.mapPos(to, 1) };
         const within = { from: span.from + marker.length, to: span.to - marker.length };
         const node = around(after, within, name);
         return (
-          node &&
-          !/^[*~]/.test(after.sliceDoc(node.to, span.to).replace(/[*~]+$/, "")) &&
-          node.from >= span.from
+          !node ||
+          /^[*~]/.test(after.sliceDoc(node.to, span.to).replace(/[*~]+$/, "")) ||
+          node.from < span.from
         );
       });
-      if (!parses) continue;
-      const [from, to] = [each[0]?.from ?? 0, each.at(-1)?.to ?? 0];
+    };
+    // Between a letter and punctuation a marker is not read as one. Where words have no spaces,
+    // tags are used, and elsewhere the whole word is tried next.
+    const tagged = marker === "`" ? [] : unread(plain).filter((range) => meetsLetter(state, range));
+    const rest = plain.filter((range) => !tagged.includes(range));
+    const [opener, closer] = tagsFor(marker);
+    for (const each of [rest, rest.map((range) => wholeWords(state, range))]) {
+      if (unread(each).length > 0) continue;
+      const changes = state.changes([
+        each.map((range) => wrapped(state, range, name, marker)),
+        tagged.map((range) => [
+          { from: range.from, insert: opener },
+          marksWithin(state, range, name),
+          { from: range.to, insert: closer },
+        ]),
+      ]);
+      const all = [...each, ...tagged].sort((a, b) => a.from - b.from);
+      const [first, last] = [all[0], all.at(-1)] as [Range, Range];
       const [anchor, head] = [
-        changes.mapPos(from, -1) + marker.length,
-        changes.mapPos(to, 1) - marker.length,
+        changes.mapPos(first.from, -1) + (tagged.includes(first) ? opener : marker).length,
+        changes.mapPos(last.to, 1) - (tagged.includes(last) ? closer : marker).length,
       ];
       return { changes, selection: main.empty ? state.selection.map(changes) : { anchor, head } };
     }
