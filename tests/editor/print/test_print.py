@@ -90,6 +90,17 @@ def assert_whole(pdf):
     assert (37, 23) in pdf.images
 
 
+async def test_without_the_part_that_makes_paper_print_says_so_or_has_the_source(server, visit):
+    tab = await visit(await server.create("Some **bold** words.\n"))
+    await tab.page.route("**/press-*.js", lambda route: route.abort())
+    await tab.page.reload()
+    await tab.saved()
+    await tab.select("words", "end")
+    await tab.press("Control+p")
+    await expect(tab.page.get_by_text("A part of this page did not arrive").first).to_be_visible()
+    assert "Some **bold** words." in Pdf(await tab.page.pdf()).text
+
+
 async def test_the_browsers_own_print_has_the_whole_document_and_nothing_else(server, visit):
     doc = await rich(server)
     ok(await doc.op("suggestion.add", kind="insert", quote="Report", content="MAYBE"))
