@@ -1,9 +1,13 @@
 // No key breaks the markup that the preview hides. `‸` is the caret, and two are a selection.
 import { equal } from "node:assert/strict";
 import { test } from "node:test";
+import { EditorState, Prec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { placePlain } from "../src/paste/plain";
 import { Spot } from "../src/paste/spot";
+import { redirect } from "../src/review/drafting";
+import { suggests } from "../src/structure/plans";
+import { draftsField } from "../src/text/draft";
 import { Typist } from "./typist";
 
 const code = (text) => `\`\`\`sh\n${text}\n\`\`\``;
@@ -220,6 +224,21 @@ const STORIES = {
 for (const [name, [before, keys, after]] of Object.entries(STORIES)) {
   test(name, () => equal(new Typist(before).press(...keys).shown, after));
 }
+
+test("rules and indented HTML are written in the same way when suggesting", () => {
+  const store = { marks: new Map(), currentId: (id) => id };
+  const drafting = Prec.highest(EditorState.transactionFilter.of((tr) => redirect(tr, store)));
+  for (const [before, keys, after] of [
+    ["‸", ["***a***"], "***a***‸"],
+    STORIES["words after a rule go below it"],
+    STORIES["so is one after a line of its words"],
+    STORIES["no blank line stays between cells"],
+    STORIES["a blank line in HTML goes with the caret"],
+  ]) {
+    const typist = new Typist(before, [draftsField, suggests.of(true), drafting]);
+    equal(typist.press(...keys).shown, after);
+  }
+});
 
 function copied(text) {
   const { state } = new Typist(text);

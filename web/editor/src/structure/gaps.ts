@@ -9,11 +9,10 @@ import {
   type TransactionSpec,
 } from "@codemirror/state";
 import { elementsOf } from "../markdown/elements";
-import { unshared } from "../text/draft";
 import { endOf, marginOf } from "./grid";
 import { wordsOn } from "./headings";
 import { cutsHtml } from "./html";
-import { type Edit, editsOf, instead, isLocalEdit, nodeAt, trial } from "./plans";
+import { type Edit, editsOf, instead, isLocalEdit, isOwn, nodeAt, trial } from "./plans";
 
 const BLOCK =
   /^(Paragraph|(ATX|Setext)Heading\d|HorizontalRule|LinkReference|Footnote|CodeBlock|FencedCode|HTMLBlock|ListItem|Table)$/;
@@ -83,7 +82,7 @@ function isFence(state: EditorState, line: Line): boolean {
 const typing = StateField.define<boolean>({
   create: () => false,
   update(was, tr) {
-    if (tr.annotation(unshared) || !(tr.docChanged || tr.selection)) return was;
+    if (!isOwn(tr) || !(tr.docChanged || tr.selection)) return was;
     const [edit] = editsOf(tr.changes);
     const inLine =
       edit && !edit.insert.includes("\n") && edit.to <= tr.startState.doc.lineAt(edit.from).to;

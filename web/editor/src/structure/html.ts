@@ -14,7 +14,7 @@ import { markup } from "../markdown/html";
 import type { Range } from "../text/anchors";
 import { unshared } from "../text/draft";
 import { endOf, marginOf } from "./grid";
-import { editsOf, isLocalEdit, nodeAt } from "./plans";
+import { editsOf, isLocalEdit, isOwn, nodeAt } from "./plans";
 
 const PARSE_MS = 200;
 
@@ -22,7 +22,7 @@ const isBlank = ({ text }: Line) => !/[^\s>]/.test(text);
 
 /** The block of HTML that an edit is made in, as it lies afterwards. */
 function blockOf(tr: Transaction, known: Range | undefined): Range | undefined {
-  const [edit] = isLocalEdit(tr) ? editsOf(tr.changes) : [];
+  const [edit] = isOwn(tr) ? editsOf(tr.changes) : [];
   const holds = known && (!edit || (known.from <= edit.from && edit.from <= known.to));
   const block = holds ? known : edit && nodeAt(tr.startState, edit.from, -1, /^HTMLBlock$/);
   return block && { from: tr.changes.mapPos(block.from, -1), to: tr.changes.mapPos(block.to, -1) };

@@ -65,6 +65,10 @@ export function editsOf(changes: ChangeSet): Edit[] {
 export const isLocalEdit = (tr: Transaction) =>
   tr.docChanged && !tr.annotation(unshared) && !tr.annotation(reshapes);
 
+/** Whether a finished transaction is this person's doing. A suggested edit is unshared by then. */
+export const isOwn = (tr: Transaction) =>
+  !tr.annotation(unshared) || tr.annotation(Transaction.userEvent) !== undefined;
+
 /** Other changes in place of a transaction's own, as the same kind of event. */
 export const instead = (tr: Transaction, spec: TransactionSpec): TransactionSpec => ({
   userEvent: tr.annotation(Transaction.userEvent),
