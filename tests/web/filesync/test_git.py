@@ -8,9 +8,11 @@ import time
 
 import pytest
 from playwright.async_api import expect
+from pycrdt import UndoManager
 
 from coedit.filesync.git import came_from_git, unseen_save
 from tests.support.browser import chromium, open_tab
+from tests.support.clients import Client
 from tests.support.documents import ok
 from tests.support.server import until
 from tests.web.filesync.opening import OpenProcess
@@ -76,6 +78,22 @@ async def test_switching_branches_takes_no_edit_along(server, open_file, folder,
         git("checkout", "-q", branch)
         await opened.reads(text)
         assert git("status", "--porcelain") == ""
+
+
+async def test_undo_of_a_line_that_a_checkout_took_leaves_the_others_apart(server, open_file, git):
+    opened = await open_file(TEXT, server)
+    git("add", "."), git("commit", "-qm", "Start"), git("branch", "without")
+    async with Client(opened.doc) as client:
+        history = UndoManager(scopes=[client.ytext])
+        history.include_origin("keys")
+        with client.ydoc.transaction(origin="keys"):
+            client.ytext.insert(TEXT.index("\n"), "\n\nTyped here.")
+        await client.send_update(client.ydoc.get_update())
+        await opened.holds(TEXT.replace("one.", "one.\n\nTyped here."))
+        git("commit", "-qam", "More"), git("checkout", "-q", "without")
+        await client.sees(TEXT)
+        history.undo()
+        assert client.text == TEXT
 
 
 async def test_discarding_with_git_discards_and_keeps_a_version(edited, git):

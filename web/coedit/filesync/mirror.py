@@ -158,7 +158,7 @@ class Mirror:
             merged = await asyncio.to_thread(self._merge, base, ours, text, base != latest)
             edits = await asyncio.to_thread(_edits, live, merged)
             if edits:
-                save.update = replica.edit(edits)
+                save.update = replica.edit(await replica.as_inserted(edits))
                 self._record.sending = save
                 with suppress(FileError):  # raised below, as here it would leave the replica held
                     await self._store()

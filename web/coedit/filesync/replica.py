@@ -14,7 +14,9 @@ from coedit.filesync.errors import Disconnected
 from coedit_collab.clients import wire
 from coedit_collab.records import Json
 from coedit_engine.crdt.encoding import read_bytes, read_clocks
+from coedit_engine.crdt.follower import Follower
 from coedit_engine.crdt.raw import new_doc
+from coedit_engine.crdt.seams import along_seams, may_slide
 from coedit_engine.crdt.surrogates import Pairs, split_by
 from coedit_engine.crdt.updates import ROOT, parse_update
 from coedit_engine.text.spans import Edit
@@ -76,6 +78,14 @@ class Replica(Channel):
     async def name_source(self, by_git: bool) -> None:
         """Says what the next edits are. A save is tracked as changes, and a checkout is not."""
         await self.send(bytes((wire.SOURCE, wire.Source.CHECKOUT if by_git else wire.Source.SAVE)))
+
+    async def as_inserted(self, edits: Sequence[Edit]) -> Sequence[Edit]:
+        """A diff's edits, made to delete text as it was inserted. Call it while held."""
+        if not may_slide(text := self.text, edits):
+            return edits
+        follower = Follower(self._doc.get_update())
+        await asyncio.to_thread(follower.advance, sys.maxsize)
+        return await asyncio.to_thread(list, along_seams(text, follower.layout, edits))
 
     def edit(self, edits: Sequence[Edit]) -> bytes:
         """Returns the update. Nothing is sent until `sync`."""
