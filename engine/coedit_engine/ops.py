@@ -71,11 +71,21 @@ class Target(_Model):
     )
 
 
+class Seen(_Model):
+    """How a range read at a revision, by which it is found if its words have moved since."""
+
+    revision: Annotated[int, Field(ge=0, le=2**53)]
+    before: Title
+    words: Text
+    after: Title
+
+
 class Range(_Model):
     """Two Yjs relative positions, in base64."""
 
     start: Position
     end: Position
+    seen: Seen | None = None
 
 
 OP_TYPES: dict[str, type["Op"]] = {}

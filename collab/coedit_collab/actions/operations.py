@@ -11,8 +11,10 @@ from coedit_collab.auth.rights import reaches
 from coedit_collab.document import references
 from coedit_collab.document.batch import EditKind
 from coedit_collab.document.editors import Deed, Editor
+from coedit_collab.document.following import strayed_ranges
 from coedit_collab.document.past import text_at
 from coedit_collab.document.settled import archive_resolved, find_settled
+from coedit_collab.document.state import DocumentState
 from coedit_collab.document.tracking import placed_changes
 from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.document.views import iso_time
@@ -21,12 +23,14 @@ from coedit_collab.records import Head, Json, signature
 from coedit_collab.rooms.mutation import Action, Turn
 from coedit_collab.store.queries import read_revision_at
 from coedit_engine.crdt.anchors import find_character, resolve_position
+from coedit_engine.crdt.seams import along_seams
 from coedit_engine.errors import Refusal, StaleBase
 from coedit_engine.ops import ChangeReopen, ChangeSettle, Op
 from coedit_engine.planning.context import Base, ChangeText, Context, Plan, PutMark
 from coedit_engine.planning.plan import needs, plan
 from coedit_engine.planning.problems import with_problems
 from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.spans import Edit
 
 _INLINE_CHARACTERS = 200_000
 _INLINE_OPS = 10
@@ -118,7 +122,8 @@ class Ops(Action):
             state.last_written_for = None
         async for step in unhurried(planned.steps):
             if isinstance(step, ChangeText):
-                await batch.edit(step.utf16_edits, step.author)
+                edits = await _as_inserted(state, step) if step.is_diff else step.utf16_edits
+                await batch.edit(edits, step.author)
                 is_own = settles or step.author == turn.author
                 if not is_own:
                     batch.note_editor(Editor(step.author.by, step.author.kind, "suggestion"))
@@ -178,6 +183,19 @@ class SentBatch(Ops):
             raise refusal from None
 
 
+async def _as_inserted(state: DocumentState, step: ChangeText) -> list[Edit]:
+    await state.lay_out()
+    document, index = state.document, state.document.index
+    edits = [
+        Edit(index.from_utf16(start), index.from_utf16(end), text)
+        async for start, end, text in unhurried(step.utf16_edits)
+    ]
+    return [
+        Edit(index.to_utf16(start), index.to_utf16(end), text)
+        async for start, end, text in unhurried(along_seams(state.text, document.layout(), edits))
+    ]
+
+
 async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     state, document, wanted = turn.state, turn.state.document, needs(ops)
     base = basis.standing(state.head)
@@ -225,6 +243,7 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
         base_text=base_text,
         mark_spans=mark_spans,
         positions=positions,
+        strayed=await strayed_ranges(state, wanted.seen_ranges, turn.batch.reader),
         characters=characters,
     )
 

@@ -12,17 +12,23 @@ _STEP = 8192
 Places = dict[str, list[int]]
 
 
+def find_one(text: str, string: str) -> list[int]:
+    starts: list[int] = []
+    start = -1
+    while len(starts) < MOST_PLACES and (start := text.find(string, start + 1)) >= 0:
+        starts.append(start)
+    return starts
+
+
 def find_all(text: str, strings: Collection[str]) -> Generator[None, None, Places]:
     """Where each string starts."""
     places: Places = {string: [] for string in strings}
     together = [string for string in places if len(string) >= _HEAD]
     if len(together) > PASSES:
         yield from _find_together(text, together, places)
-    for string, starts in places.items():
+    for string in places:
         if len(together) <= PASSES or len(string) < _HEAD:
-            start = -1
-            while len(starts) < MOST_PLACES and (start := text.find(string, start + 1)) >= 0:
-                starts.append(start)
+            places[string] = find_one(text, string)
             yield
     return places
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from coedit_engine.limits import Limits
 from coedit_engine.marks import Author, Mark
+from coedit_engine.ops import Range
 from coedit_engine.planning.policy import Rule
 from coedit_engine.text.spans import Edit, Span
 from coedit_engine.tracking.placing import Placed
@@ -43,6 +44,8 @@ class Context:
     # the position is unknown to this run, or the character is deleted.
     mark_spans: Mapping[str, Span] = field(default_factory=dict)
     positions: Mapping[bytes, int] = field(default_factory=dict)
+    # Ranges whose words have left them: where those are now, or None for a point that is lost.
+    strayed: Mapping[Range, Span | None] = field(default_factory=dict)
     characters: Mapping[tuple[int, int], int] = field(default_factory=dict)
     placed_changes: Sequence[Placed] = ()  # all of them, in order
 
@@ -53,6 +56,7 @@ class Needs:
 
     marks: set[str] = field(default_factory=set)
     positions: set[bytes] = field(default_factory=set)  # encoded Yjs relative positions
+    seen_ranges: set[Range] = field(default_factory=set)
     characters: set[tuple[int, int]] = field(default_factory=set)  # Yjs (client, clock)
     changes: bool = False
     base_text: bool = False
@@ -73,6 +77,7 @@ class ChangeText:
 
     utf16_edits: Sequence[Edit]
     author: Author
+    is_diff: bool = False  # only the text that they make was asked for, not these very places
 
 
 @dataclass(slots=True)

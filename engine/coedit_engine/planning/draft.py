@@ -190,12 +190,12 @@ class Draft:
             raise TooLarge("The comment", "max_comment_bytes", most)
         return text
 
-    def change(self, edits: list[Edit], author: Author) -> None:
+    def change(self, edits: list[Edit], author: Author, *, is_diff: bool = False) -> None:
         if not edits:
             return
         edits = coalesce(self.text, edits, MOST_EDITS)
         counted = [Edit(*self._in_utf16(start, end), text) for start, end, text in edits]
-        self.plan.steps.append(ChangeText(counted, author))
+        self.plan.steps.append(ChangeText(counted, author, is_diff))
         if self._blocks is not None and self._blocks.text is not self.text:
             self._blocks = None  # it was not asked for since the last change
         self.plan.text = apply_edits(self.text, edits)

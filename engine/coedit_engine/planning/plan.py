@@ -33,6 +33,7 @@ def needs(ops: Sequence[Op]) -> Needs:
     for name, value in (field for op in ops for field in _fields(op)):
         if isinstance(value, Range):
             wanted.positions |= {position_bytes(value.start), position_bytes(value.end)}
+            wanted.seen_ranges |= {value} if value.seen else set()
         elif name == "mark_id":
             wanted.marks.add(value)
         elif name == "change_id":

@@ -27,7 +27,7 @@ def _rewrite(op: RewriteApply | DocumentSet, draft: Draft) -> Result:
     draft.decide(op, [Span(edit.start, edit.end) for edit in edits], edits)
     if not op.changes_text:
         return {"markIds": [suggest(draft, *each).id for each in as_suggestions(draft.text, edits)]}
-    draft.change(edits, draft.context.author)
+    draft.change(edits, draft.context.author, is_diff=True)
     if op.type == "version.restore":
         draft.emit("document.restored")
     else:

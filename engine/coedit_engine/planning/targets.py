@@ -128,7 +128,11 @@ def range_span(draft: Draft, given: Range, quote: str | None = None) -> Span:
             candidates=[],
         )
     # The two ends of an empty range cross once something is typed between them.
-    span = draft.moved(Span(min(start, end), end))
+    if (span := draft.context.strayed.get(given, Span(min(start, end), end))) is None:
+        raise AnchorNotFound(
+            "The words that this place was beside are gone. Choose the place again.", candidates=[]
+        )
+    span = draft.moved(span)
     if quote is not None and draft.text[span.start : span.end] != quote:
         raise AnchorNotFound(
             "The range no longer reads as the quote does. Select the text again.",

@@ -77,6 +77,79 @@ def edit(request):
     return edit
 
 
+async def test_undo_of_a_line_that_a_rewrite_took_leaves_the_others_apart(server):
+    doc = await server.create(TEXT)
+    async with Client(doc) as client:
+        history = UndoManager(scopes=[client.ytext])
+        history.include_origin("keys")
+        with client.ydoc.transaction(origin="keys"):
+            client.ytext.insert(TEXT.index("Rain") + 4, "\n- Snow")
+        await client.send_update(client.ydoc.get_update())
+        await client.saved()
+        await set_text(doc, TEXT)
+        await client.sees(TEXT)
+        history.undo()
+        assert client.text == TEXT
+
+
+async def range_as_seen(doc, start, end):
+    """As the editor makes it, some time before it can send it."""
+    state = await doc.state()
+    text = state["markdown"]
+    async with Client(doc) as client:
+        edges = {
+            name: b64encode(StickyIndex.new(client.ytext, at, side).encode()).decode()
+            for name, at, side in (("start", start, Assoc.AFTER), ("end", end, Assoc.BEFORE))
+        }
+    seen = {"before": text[:start][-40:], "words": text[start:end], "after": text[end:][:40]}
+    return edges | {"seen": seen | {"revision": state["revision"]}}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [[RISKS + COSTS, TEXT], [RISKS + COSTS + PLAN], ["New.\n\n" + TEXT]],
+    ids=["gone and back", "moved", "still there"],
+)
+async def test_marks_that_arrive_late_find_their_words(server, texts):
+    doc = await server.create(TEXT)
+    point, ten = TEXT.index(" of May"), TEXT.index("10")
+    at, on = await range_as_seen(doc, point, point), await range_as_seen(doc, ten, ten + 2)
+    for text in texts:
+        await set_text(doc, text)
+    for op in (
+        {"kind": "insert", "range": at, "content": " or so"},
+        {"kind": "replace", "range": on, "quote": "10", "content": "12"},
+    ):
+        ok(await doc.op("suggestion.add", status="accepted", **op))
+    assert await doc.text() == texts[-1].replace("week", "week or so").replace("10", "12")
+
+
+@pytest.mark.parametrize("lookalike", ["", f"As we said. {WORDS}\n"], ids=["alone", "with a twin"])
+@pytest.mark.parametrize("revision", [None, 0], ids=["revision known", "unknown"])
+async def test_a_late_insertion_whose_sentence_is_gone_is_refused(server, lookalike, revision):
+    doc = await server.create(TEXT + lookalike)
+    point = TEXT.index(" Each team")
+    at = await range_as_seen(doc, point, point)
+    if revision is not None:
+        at["seen"]["revision"] = revision
+    insert = {"kind": "insert", "range": at, "content": " Really."}
+    await set_text(doc, RISKS + COSTS + lookalike)
+    refused(await doc.op("suggestion.add", **insert), 409, "ANCHOR_NOT_FOUND")
+    await set_text(doc, TEXT + lookalike)
+    mark = ok(await doc.op("suggestion.add", **insert))["markId"]
+    assert await place(doc, mark) == (point, "")
+
+
+async def test_a_late_insertion_stays_in_a_sentence_that_was_only_added_to(server):
+    doc = await server.create(TEXT)
+    point = TEXT.index(" Each team")
+    at = await range_as_seen(doc, point, point)
+    longer = TEXT.replace("of May", "of what is " + "really " * 30 + "May")
+    await set_text(doc, longer)
+    mark = ok(await doc.op("suggestion.add", kind="insert", range=at, content=" So."))["markId"]
+    assert await place(doc, mark) == (longer.index(" Each team"), "")
+
+
 @pytest.mark.parametrize("order", ["cut first", "paste first", "at once"])
 async def test_marks_move_with_their_section(server, edit, order):
     doc = await server.create(TEXT)

@@ -56,3 +56,32 @@ async def test_an_orphan_is_attached_to_the_selection(server, visit):
     await phone.button("Attach to selection").tap()
     await expect(tab.card("Which?")).not_to_contain_text("Orphaned")
     assert [mark["source"] for mark in (await doc.state())["marks"].values()] == ["dog"]
+
+
+async def test_work_that_is_not_stored_yet_follows_its_words(server, visit):
+    doc = await server.create(TEXT)
+    tab, moved = await visit(doc), f"{DOG}The end.\n\n{FOX}"
+    await tab.select("fox")
+    await tab.press("Control+Alt+m")
+    await tab.page.get_by_role("textbox", name="Comment").fill("Which?")
+    ok(await doc.op("text.replace", find=FOX, content=""))
+    await expect(tab.cards).to_contain_text("Orphaned")
+    ok(await doc.op("document.set", content=moved))
+    await tab.shows(moved)
+    await expect(tab.cards).not_to_contain_text("Orphaned")
+    await tab.press("Enter")
+    await expect(tab.card("Which?")).to_be_visible()
+    await tab.saved()
+    [mark] = (await doc.state())["marks"].values()
+    assert (mark["source"], mark["startRel"]) == ("fox", f"char:{moved.index('fox')}")
+
+    await tab.switch_to("Suggesting")
+    await tab.page.context.set_offline(True)
+    await expect(tab.status).to_have_text("Offline")
+    await tab.type(" soundly", after="sleeps")
+    for text in (moved.replace(DOG, ""), moved):
+        ok(await doc.op("document.set", content=text))
+    await tab.page.context.set_offline(False)
+    await tab.saved()
+    await tab.button("Accept").click()
+    await tab.shows(moved.replace("sleeps", "sleeps soundly"))

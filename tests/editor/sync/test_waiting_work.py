@@ -148,8 +148,9 @@ async def test_a_comment_whose_words_went_before_it_arrived_says_so(server, visi
     await expect(tab.banners).to_contain_text("The words there had changed by then")
 
 
-async def test_a_comment_whose_words_went_and_came_back_names_that_cause(server, visit):
-    tab = await visit(await server.create(TEXT))
+async def test_a_comment_whose_words_went_and_came_back_is_on_them(server, visit):
+    doc = await server.create(TEXT)
+    tab = await visit(doc)
     await go_offline(tab)
     await comment(tab, " big", "Cut this?")
     await tab.select(" big")
@@ -157,5 +158,6 @@ async def test_a_comment_whose_words_went_and_came_back_names_that_cause(server,
     await tab.shows(TEXT)
     await tab.page.context.set_offline(False)
 
-    await tab.offers("Cut this?")
-    await expect(tab.banners).to_contain_text("had been moved or put back")
+    await tab.saved()
+    [mark] = (await doc.state())["marks"].values()
+    assert (mark["text"], mark["source"], mark["orphaned"]) == ("Cut this?", " big", False)

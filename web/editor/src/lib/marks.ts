@@ -4,7 +4,19 @@ import type { AuthorKind } from "./api";
 export interface Anchor {
   start: string;
   end: string;
+  /** Only on one made here. By this its words are found, if they move before it is stored. */
+  seen?: Seen;
 }
+
+export interface Seen {
+  revision: number;
+  before: string;
+  words: string;
+  after: string;
+}
+
+/** What stands on each side of some words. */
+export type Passage = [lead: string, trail: string];
 
 export interface Reply {
   /** Unset until the server has told of it. */

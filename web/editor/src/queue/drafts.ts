@@ -1,6 +1,6 @@
 // Comments and replies that are half written. Each tab has its own, and they outlast it.
 
-import type { Anchor } from "../lib/marks";
+import type { Anchor, Passage } from "../lib/marks";
 import { COMPOSING } from "../lib/marks";
 import type { Keeping } from "./context";
 import type { Offer } from "./offers";
@@ -8,7 +8,13 @@ import type { Offer } from "./offers";
 export interface Draft {
   text: string;
   /** What a new comment is on. With `thread`, that is the new words of this suggestion. */
-  target?: { run: string; source: string; anchor: Anchor | null; thread?: string };
+  target?: {
+    run: string;
+    source: string;
+    anchor: Anchor | null;
+    thread?: string;
+    passages?: Passage[];
+  };
 }
 
 export interface StoredDraft extends Draft {

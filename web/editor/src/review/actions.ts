@@ -10,7 +10,7 @@ import { noteSigned } from "../lib/signed";
 import type { Connection } from "../sync/connection";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
 import { adopt, idsUnder } from "../text/adopting";
-import { anchorAt, restsIn } from "../text/anchors";
+import { anchorAt, restsIn, seenAt } from "../text/anchors";
 import { editHistory, editTime } from "../text/binding";
 import { draftsAt, sharedText } from "../text/draft";
 import { reveal } from "../text/scrolling";
@@ -19,6 +19,7 @@ import { announce } from "../ui/announce";
 import { toast } from "../ui/toast";
 import { type Decision, Decisions, type Outcome } from "./decisions";
 import { following, narrows } from "./filter";
+import { passagesOf } from "./following";
 import { cardCondition, oneEach, partsOf } from "./groups";
 import {
   activePlaced,
@@ -191,8 +192,13 @@ export class Actions {
       const words = state.sliceDoc(place.from, place.to).trim();
       const isPart = words && words !== state.sliceDoc(draft.mid, draft.to).trim();
       const anchor = anchorAt(state, { from: draft.mid, to: draft.mid });
-      this.store.compose("", anchor, draft.id, isPart ? `“${clip(words, QUOTED)}”: ` : "");
-    } else this.store.compose(source, range && source ? anchorAt(state, range) : null);
+      const opening = isPart ? `“${clip(words, QUOTED)}”: ` : "";
+      this.store.compose({ source: "", anchor, thread: draft.id }, opening);
+    } else {
+      const anchor = range && source ? seenAt(state, range, this.store.revision) : null;
+      const passages = anchor?.seen && passagesOf(sharedText(state), anchor.seen);
+      this.store.compose({ source, anchor, passages });
+    }
     const scroll = reveal(source || draft ? place.from : 0, this.view);
     this.view.dispatch({ effects: [setActive.of(COMPOSING), scroll] });
     this.wantsText.emit(COMPOSING);

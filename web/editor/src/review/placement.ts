@@ -13,6 +13,7 @@ import {
 import { commented } from "../preview/canvas";
 import { allStand, locate, type Range } from "../text/anchors";
 import { draftsAt, draftsField, sharedText, toShared, toView } from "../text/draft";
+import { followComposed } from "./following";
 import type { MarkStore } from "./store";
 
 export interface Placed extends Range {
@@ -237,6 +238,7 @@ export function placement(store: MarkStore, filter: Filter | null = null): Exten
     showResolved,
     reviewFilter.init(() => filter),
     commented.from(placedMarks),
+    followComposed.of(store),
     ViewPlugin.define((view) => new Placer(view, store)),
   ];
 }

@@ -1,6 +1,6 @@
 // The marks as this person should see them: the server's, with their own unsent work laid over.
 
-import type { Anchor } from "../lib/marks";
+import type { Anchor, Passage } from "../lib/marks";
 import { COMPOSING, LOCAL, type Mark, type Proposal } from "../lib/marks";
 import { Signal } from "../lib/signal";
 import { signedBy } from "../lib/signed";
@@ -111,10 +111,19 @@ export class MarkStore {
   }
 
   /** Opens the box for a new comment. Text left in it from before stays. */
-  compose(source: string, anchor: Anchor | null, thread?: string, opening = ""): void {
-    this.begun = { run: this.connection.visit?.run ?? "", source, anchor, thread };
+  compose(target: Omit<NonNullable<Draft["target"]>, "run">, opening = ""): void {
+    this.begun = { run: this.connection.visit?.run ?? "", ...target };
     this.jot(COMPOSING, this.jotted(COMPOSING) || opening);
     this.touch();
+  }
+
+  /** Those by which the words of the comment being written can be found again. */
+  get passages(): Passage[] | undefined {
+    return this.target?.passages;
+  }
+
+  moveComposed(anchor: Anchor): void {
+    if (this.target) this.compose({ ...this.target, anchor });
   }
 
   jotted(id: string): string {

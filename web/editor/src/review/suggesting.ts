@@ -3,7 +3,7 @@ import { EditorState, type Extension, Prec } from "@codemirror/state";
 import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type * as Y from "yjs";
 import type { Mark, Proposal } from "../lib/marks";
-import { absolute, anchorAt, locate, relative } from "../text/anchors";
+import { absolute, locate, relative, seenAt } from "../text/anchors";
 import { type Draft, draftsAt, draftsField, sharedText } from "../text/draft";
 import { drafted, redirect, withoutStruck } from "./drafting";
 import { closeDrafts, openDrafts, staleDrafts } from "./opening";
@@ -24,11 +24,15 @@ interface Bearings {
   struck: string;
 }
 
-function proposalAt(state: EditorState, { from, mid, to }: Draft): Proposal | null {
+function proposalAt(
+  state: EditorState,
+  { from, mid, to }: Draft,
+  revision: number,
+): Proposal | null {
   const [source, content] = [sharedText(state, from, mid), state.sliceDoc(mid, to)];
   if (source === content) return null;
   const kind = source ? (content ? "replace" : "delete") : "insert";
-  return { kind, source, content, anchor: anchorAt(state, { from, to: mid }) };
+  return { kind, source, content, anchor: seenAt(state, { from, to: mid }, revision) };
 }
 
 function proposalOf(mark: Mark | undefined): Proposal | null {
@@ -75,7 +79,7 @@ class Suggester {
       const drafts = new Map(tr.state.field(draftsField).map((draft) => [draft.id, draft]));
       for (const id of ids) {
         const draft = drafts.get(id);
-        this.propose(id, draft ? proposalAt(tr.state, draft) : null);
+        this.propose(id, draft ? proposalAt(tr.state, draft, this.store.revision) : null);
         if (draft) this.takeBearings(tr.state, draft);
       }
     }

@@ -3,7 +3,7 @@ import { type EditorState, Facet } from "@codemirror/state";
 import { fromBase64, toBase64 } from "lib0/buffer";
 import * as Y from "yjs";
 import type { Anchor, Mark } from "../lib/marks";
-import { toShared, toView } from "./draft";
+import { sharedText, toShared, toView } from "./draft";
 
 export interface Range {
   from: number;
@@ -28,6 +28,27 @@ export function absolute(state: EditorState, position: Y.RelativePosition): numb
 export function anchorAt(state: EditorState, { from, to }: Range): Anchor {
   const encode = (position: Y.RelativePosition) => toBase64(Y.encodeRelativePosition(position));
   return { start: encode(relative(state, from)), end: encode(relative(state, to, -1)) };
+}
+
+const CONTEXT = 40;
+/** A longer range goes without its words, which would swell the queue and the request. */
+const MOST_SEEN = 100_000;
+
+/** The anchor of a mark that the server does not have yet. */
+export function seenAt(state: EditorState, range: Range, revision: number): Anchor {
+  const [from, to] = [toShared(state, range.from), toShared(state, range.to)];
+  if (to - from > MOST_SEEN) return anchorAt(state, range);
+  const { length } = state.facet(sharedType);
+  const slice = (start: number, end: number) =>
+    sharedText(
+      state,
+      toView(state, Math.max(0, start), -1),
+      toView(state, Math.min(length, end), 1),
+    );
+  // Half an emoji is no text.
+  const before = slice(from - CONTEXT, from).replace(/^[\udc00-\udfff]/, "");
+  const after = slice(to, to + CONTEXT).replace(/[\ud800-\udbff]$/, "");
+  return { ...anchorAt(state, range), seen: { revision, before, words: slice(from, to), after } };
 }
 
 function locateEdge(state: EditorState, encoded: string): number | undefined {
