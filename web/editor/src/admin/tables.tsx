@@ -128,13 +128,13 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
       {documents && !slug && (
         <Listing
           id="documents"
-          title="Documents"
+          title={documents.some((row) => row.isSpace) ? "Documents and spaces" : "Documents"}
           rows={documents}
           keyOf={(row) => row.slug}
           empty={filtered ? NO_MATCH : "None yet."}
           columns={{
             Title: (row) => documentLink(row.slug, row.title || UNTITLED),
-            Slug: (row) => code(row.slug),
+            Slug: (row) => (row.isSpace ? <>{code(row.slug)} (space)</> : code(row.slug)),
             State: (row) => tag(row.shareState.toLowerCase(), TONES[row.shareState]),
             Epoch: (row) => row.accessEpoch,
             Revision: (row) => row.revision,
