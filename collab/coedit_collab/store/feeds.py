@@ -78,5 +78,8 @@ async def lift_feeds(store: Transaction, spaces: Collection[str], now: int) -> N
         while (await read_feed_head(store, space))[1]:
             await store.write([Statement(sql, (space,)) for sql in _NUMBERING])
     await store.write(
-        [Statement("UPDATE feed_heads SET last_id = $1 WHERE last_id < $1", (now,)), Statement(_REPLACED, (now,))]
+        [
+            Statement("UPDATE feed_heads SET last_id = $1 WHERE last_id < $1", (now,)),
+            Statement(_REPLACED, (now,)),
+        ]
     )

@@ -21,6 +21,7 @@ from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Intent, Step
 from coedit_collab.rooms.retention import erasing
 from coedit_collab.spaces import members, tree
+from coedit_collab.spaces.erasing import Eraser
 from coedit_collab.spaces.writing import SpaceStep, write_space
 from coedit_engine.errors import NotFound, Refusal, StoreUnavailable, Unauthorized
 
@@ -161,9 +162,10 @@ async def _act_on_space(call: Call, action: str, step: SpaceStep) -> Json:
 @routes.add("POST", "/admin/spaces/{spaceId}/delete")
 async def operator_delete_space(call: Call) -> Json:
     """Erases a space with all that is in it, as the operator. This cannot be undone."""
-    result = await _act_on_space(call, "space.delete", tree.delete_space)
-    await call.runtime.services["eraser"].catch_up()
-    return result
+    _admit_write(call, "space.delete")
+    eraser: Eraser = call.runtime.services["eraser"]
+    write = partial(_act_on_space, call, "space.delete", tree.delete_space)
+    return await eraser.around(call.space_id, write)
 
 
 @routes.add("POST", "/admin/spaces/{spaceId}/links/{tokenId}/revoke")

@@ -148,7 +148,10 @@ export function Dashboard(session: Session) {
     ask({ title, text, confirm, action: () => void perform(operation) });
   };
   const revoke = (link: Link) =>
-    choose(revoking(link, !!shown?.documents?.[0]?.isSpace), `${link.name ?? "Unnamed"}, ${link.role}, ${link.id}`);
+    choose(
+      revoking(link, !!shown?.documents?.[0]?.isSpace),
+      `${link.name ?? "Unnamed"}, ${link.role}, ${link.id}`,
+    );
 
   return (
     <Frame trouble={trouble} totals={shown && totalsOf(shown)} signOut={session.signOut}>

@@ -90,7 +90,9 @@ interface DocumentProps {
 }
 
 function factsOf({ shareState, isSpace, accessEpoch, revision, run }: Head): string[] {
-  const own = isSpace ? ["a space"] : [`epoch ${accessEpoch}`, `revision ${revision}`, `run ${run}`];
+  const own = isSpace
+    ? ["a space"]
+    : [`epoch ${accessEpoch}`, `revision ${revision}`, `run ${run}`];
   return [shareState.toLowerCase(), ...own];
 }
 
@@ -128,13 +130,13 @@ export function DocumentHead({
       </p>
       {head && head.shareState !== "DELETED" && onChoose && (
         <div class="row">
-          {operations.filter(({ offered }) => offered?.(head.shareState) ?? true).map(
-            (operation) => (
+          {operations
+            .filter(({ offered }) => offered?.(head.shareState) ?? true)
+            .map((operation) => (
               <Button key={operation.path} onClick={() => onChoose(operation, title)}>
                 {operation.label}
               </Button>
-            ),
-          )}
+            ))}
         </div>
       )}
       <p id="outcome" role="status" ref={status}>

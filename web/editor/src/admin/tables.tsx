@@ -97,7 +97,7 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
             Who: (row) => row.actor,
             Link: (row) => code(row.link),
             Epoch: ({ accessEpoch: epoch }) =>
-              head && epoch < head.accessEpoch ? tag(`${epoch}, stale`, "bad") : epoch,
+              head && epoch < (head.accessEpoch ?? 0) ? tag(`${epoch}, stale`, "bad") : epoch,
             May: (row) => (row.mayWrite ? "write" : "read"),
             Unstored: (row) => row.unstoredUpdates,
             Protocol: (row) => row.protocol,
