@@ -70,7 +70,8 @@ class Link(NamedTuple):
 EVENT_TYPES = OP_EVENTS | frozenset(
     f"{subject}.{happening}"
     for subject, happenings in {
-        "document": "edited created adopted replaced title.updated paused resumed revoked deleted",
+        "document": "opened edited created adopted replaced paused resumed revoked deleted",
+        "document.title": "updated",
         "document.tracking": "updated",
         "change": "ended",
         "author": "renamed",
@@ -131,10 +132,6 @@ class AuditEntry(NamedTuple):
         outcome: Outcome = "refused" if code else "applied"
         run, epoch = head.run, head.epoch
         return cls(head.slug, now_ms(), actor, link, action, None, outcome, code, run, epoch)
-
-    @classmethod
-    def of_space(cls, space: str, actor: str, link: str, action: str) -> "AuditEntry":
-        return cls(space, now_ms(), actor, link, action, None, "applied", None, None, None)
 
 
 class Idempotency(NamedTuple):

@@ -48,6 +48,7 @@ class NewDocument:
     by_kind: AuthorKind = "human"  # also that of the link for sharing
     role: Role = "editor"  # of the link for sharing
     marks: Sequence[tuple[Mark, Span | None]] = ()
+    tracking: bool = False
 
 
 class Created(NamedTuple):
@@ -150,6 +151,8 @@ async def fill(batch: Batch, new: NewDocument, link_id: str) -> None:
     await batch.start_run(new_id(), [(new.text, author)], "created")
     async for mark, span in unhurried(new.marks):
         batch.put_mark(mark, batch.state.to_utf16(span))
+    if new.tracking:
+        batch.set_tracking(True)
     batch.seal()
     await keep_version(batch)
     batch.emit("document.created", {"title": new.title}, new.by)

@@ -22,6 +22,9 @@ class InvalidAgentIdentity(InvalidRequest):
     code = "INVALID_AGENT_IDENTITY"
 
 
+_ON_REQUEST = ("document.opened",)  # no news to one who waits for work
+
+
 class Interest:
     """Which events a caller wants."""
 
@@ -47,6 +50,8 @@ class Interest:
 
     def _passes(self, event: Event, own: Author | None) -> bool:
         if self._types and not any(_covers(name, event.type) for name in self._types):
+            return False
+        if event.type in _ON_REQUEST and event.type not in self._types:
             return False
         self.left_out += (is_own := _is_by(event, own))
         return not is_own

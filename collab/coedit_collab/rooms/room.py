@@ -99,6 +99,7 @@ class Room:
         self.last_used = self._loaded_at = self.loop.time()
         self.last_edited: float | None = None  # until a version is kept
         self.typists: dict[str, None] = {}  # since the last `document.edited`
+        self.opened_by: str | None = None  # until a `document.opened`
         self.typing_since = self.upkeep_after = 0.0
         self.changed = asyncio.Event()  # set, and replaced, on new events or a new epoch
         self._turnstile = asyncio.Lock()

@@ -52,6 +52,7 @@ class Upkeep(Write):
                 self._announce
                 or self._version
                 or self._references
+                or room.opened_by
                 or state.projection_fault
                 or _needs_snapshot(state)
             )
@@ -67,6 +68,7 @@ class Upkeep(Write):
 
     async def admit(self, room: Room, batch: Batch) -> bool:
         self._typists = list(room.typists) if self._announce else []
+        self._opened_by, room.opened_by = room.opened_by, None
         if self._announce:
             room.typists.clear()
         if self._version:
@@ -78,6 +80,8 @@ class Upkeep(Write):
         state, head = batch.state, batch.state.head
         if typists := self._typists:
             batch.emit("document.edited", {"by": typists, "revision": head.revision}, typists[-1])
+        if self._opened_by:
+            batch.emit("document.opened", {}, self._opened_by)
         if self._version:
             await keep_version(batch)
         if self._references:

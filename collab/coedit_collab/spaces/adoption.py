@@ -4,21 +4,31 @@ from coedit_collab.auth.rights import Caller
 from coedit_collab.auth.roster import Place
 from coedit_collab.document.references import begin_adopted
 from coedit_collab.records import Json
+from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent, Turn
 from coedit_collab.spaces import tree
-from coedit_collab.spaces.writing import SpaceTurn, entry_view
+from coedit_collab.spaces.writing import SpaceTurn, entry_view, locate, write_space
+from coedit_collab.store.spaces import Placed, find_place
 from coedit_engine.errors import Forbidden, InvalidRequest, Unauthorized
 
 
 async def adopt(turn: SpaceTurn, path: str, slug: str, token: str) -> Json:
+    """From another space it takes an owner of that one, whose links then lose the document."""
     turn.targets.append(path)
     await tree.require_free(turn, [path])
     await tree.require_room(turn, 1)
-    entry = tree.add_entry(turn, path, slug)
+    entry, hub, caller = tree.add_entry(turn, path, slug), turn.hub, Caller(token)
+    leaving: list[SpaceTurn] = []
 
     async def step(inner: Turn) -> Json:
-        if inner.state.place:
-            raise InvalidRequest("This document is in a space already.", field="slug")
+        if place := inner.state.place:
+            if [place.space.id] != [each.head.id for each in leaving]:
+                raise InvalidRequest("This document is in a space already.", field="slug")
+            for link in list(inner.state.links.values()):
+                if link.id in place.sponsors and not link.revoked:
+                    inner.batch.put_link(link._replace(revoked=True))
+            inner.batch.bump_epoch("left-space", turn.author.by)
+            inner.batch.commit.changes += leaving[0].commit.changes
         inner.batch.change_head()  # so that other servers look at it again
         inner.batch.emit("document.adopted", {}, turn.author.by)
         inner.batch.commit.changes += turn.commit.changes
@@ -27,9 +37,29 @@ async def adopt(turn: SpaceTurn, path: str, slug: str, token: str) -> Json:
         inner.targets.append(turn.head.id)
         return {}
 
+    async def enter() -> None:
+        await hub.write(Intent(slug, caller, "document.adopt", "owner"), step)
+
+    async def leave(old: SpaceTurn) -> Json:
+        placed = await find_place(hub.database, slug)
+        if placed is None or placed.space.id != old.head.id or placed.entry.trash:
+            raise InvalidRequest("This document is not in its space's tree.", field="slug")
+        old.targets.append(placed.entry.path)
+        old.commit.drop_entries([placed.entry.id])
+        old.emit("entry.deleted", {}, placed.entry)
+        old.commit_by = enter
+        leaving.append(old)
+        return {}
+
     async def commit() -> None:
+        placed = await find_place(hub.database, slug)
         try:
-            await turn.hub.write(Intent(slug, Caller(token), "document.adopt", "owner"), step)
+            if placed and placed.space.id != turn.head.id and await _owns(hub, placed, caller):
+                await write_space(
+                    hub, Intent(placed.space.id, caller, "entry.leave", "owner"), leave
+                )
+            else:
+                await enter()
         except Unauthorized:  # which would be taken to be about the space's token
             raise Forbidden(
                 "`token` is not a current owner link of that document.", field="token"
@@ -37,3 +67,8 @@ async def adopt(turn: SpaceTurn, path: str, slug: str, token: str) -> Json:
 
     turn.commit_by = commit
     return entry_view(entry)
+
+
+async def _owns(hub: Hub, placed: Placed, caller: Caller) -> bool:
+    link = (await locate(hub, placed.space.id))[1].link_of(caller)
+    return link is not None and link.role == "owner"

@@ -36,6 +36,14 @@ async def entries_at(reader: Reader, space: str, path: str) -> list[Entry]:
     return found
 
 
+async def require_document(turn: SpaceTurn, path: str, slug: str | None) -> None:
+    """For a caller who means one document, which may have left that path since it looked."""
+    if slug is not None:
+        found = await entries_at(turn.hub.database, turn.head.id, path)
+        if [entry.slug for entry in found] != [slug]:
+            raise NotFound(f"That document is no longer at `{path}`.", path=path)
+
+
 def _start(path: str, depth: int) -> str:
     return "/".join(path.split("/")[:depth])
 
@@ -201,8 +209,20 @@ def deletion_view(deletion: Deletion) -> Json:
     }
 
 
-async def restore(turn: SpaceTurn, deletion_id: str, to: str | None) -> Json:
+async def restore(
+    turn: SpaceTurn, deletion_id: str, to: str | None, slug: str | None = None
+) -> Json:
+    """With a `slug`, only that document comes back, and the rest of its folder stays."""
     deletion, entries = await _take_from_trash(turn, deletion_id)
+    if slug is not None:
+        if not (chosen := [each for each in entries if each.slug == slug]):
+            raise NotFound("That entry of the trash has no such document.", field="slug")
+        if len(entries) > 1:
+            turn.commit.add_deletion(deletion)
+        deletion, entries = (
+            deletion._replace(path=chosen[0].path, kind="document", slug=slug),
+            chosen,
+        )
     to = to or deletion.path
     entries = [
         _moved(each, deletion.path, to)._replace(trash="") async for each in unhurried(entries)

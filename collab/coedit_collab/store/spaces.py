@@ -165,6 +165,10 @@ async def read_trashed(reader: Reader, space: str, deletion: str) -> list[Entry]
     return _entries(await reader.fetch(f"{_ENTRIES} AND trash = $2", space, deletion))
 
 
+async def read_all_trashed(reader: Reader, space: str) -> list[Entry]:
+    return _entries(await reader.fetch(f"{_ENTRIES} AND trash <> ''", space))
+
+
 async def read_erased(reader: Reader, limit: int) -> list[tuple[str, Entry]]:
     """Each with its space."""
     query = f"SELECT space, {ENTRY.names} FROM entries WHERE erased = 1 LIMIT $1"

@@ -13,6 +13,7 @@ from coedit_collab.clients.wire import Closing
 from coedit_collab.document.feed import catch_up
 from coedit_collab.rooms.live import closing_for, submit_parsed, submit_update
 from coedit_collab.rooms.room import INTERRUPTS, Room
+from coedit_collab.rooms.upkeep import Upkeep
 from coedit_engine.crdt.document import OtherRun
 from coedit_engine.crdt.encoding import Malformed, read_bytes, read_uint, sized
 from coedit_engine.crdt.updates import parse_update
@@ -151,6 +152,10 @@ class Channel:
         async with self.room.reading() as state:
             view = await state.view()
             connection.subscribed, connection.held_changes = True, []
+            if state.place:  # a folder's sync then wakes that file, ahead of the first key
+                self.room.opened_by = connection.author.by
+        if self.room.opened_by:
+            Upkeep(self.room, unloading=False).submit_if_due(self.room)
         revision, answer = await catch_up(self.room.database, view, since)
         held, connection.held_changes = connection.held_changes, None
         if connection.closing is None:

@@ -32,8 +32,9 @@ class Document(Resource):
     async def state(self) -> Json:
         return await self.get("/state")
 
-    async def session(self) -> Json:
-        return await self.get("/collab-session")
+    async def session(self, name: str | None = None) -> Json:
+        """`name` is who writes, if the link has none."""
+        return await self.get("/collab-session", name=name)
 
     async def apply(self, *ops: Json, by: str | None = None) -> list[Json]:
         """One batch. It gives each op's result."""

@@ -89,6 +89,7 @@ class Trashed(TypedDict):
     deletedAt: str
     by: str
     slug: NotRequired[str]
+    contents: NotRequired[list[Json]]
 
 
 class Found(TypedDict):

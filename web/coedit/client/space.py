@@ -51,23 +51,38 @@ class Space(Resource):
         made = await self.write("POST", "/documents", file, path=path, by=by, trashed="true")
         return str(made["slug"])
 
+    async def add_tracked(self, path: str, file: bytes, by: str) -> Json:
+        """The same with tracking on. It gives the reply, and is refused if it is sent again."""
+        query = {"path": path, "by": by, "tracking": "true"}
+        headers = {"content-type": "application/octet-stream"}
+        return await self._send("POST", "/documents", {**query}, file, headers)
+
     async def adopt(self, path: str, slug: str, owner_token: str) -> None:
         await self.write("POST", "/adopt", {"path": path, "slug": slug, "token": owner_token})
 
-    async def move(self, source: str, target: str, mend_links: bool = False) -> Json:
+    async def move(
+        self, source: str, target: str, mend_links: bool = False, slug: str | None = None
+    ) -> Json:
+        """With a `slug`, it is refused unless that document is at `source`."""
         body: Json = {"from": source, "to": target} | ({"mendLinks": True} if mend_links else {})
-        return await self.write("POST", "/move", body)
+        return await self.write("POST", "/move", body | ({"slug": slug} if slug else {}))
 
-    async def delete(self, path: str) -> Json:
-        """To the trash."""
-        return await self.write("POST", "/delete", {"path": path})
+    async def delete(self, path: str, slug: str | None = None) -> Json:
+        """To the trash. With a `slug`, it is refused unless that document is at the path."""
+        return await self.write(
+            "POST", "/delete", {"path": path} | ({"slug": slug} if slug else {})
+        )
 
-    async def trash(self) -> list[Trashed]:
-        return [entry async for page in self.pages("/trash") for entry in page["entries"]]
+    async def trash(self, contents: bool = False) -> list[Trashed]:
+        pages = self.pages("/trash", contents="true" if contents else None)
+        return [entry async for page in pages for entry in page["entries"]]
 
-    async def restore(self, trash_id: str, path: str | None = None) -> Json:
-        body = {"id": trash_id} | ({"path": path} if path else {})
-        return await self.write("POST", "/restore", body)
+    async def restore(
+        self, trash_id: str, path: str | None = None, slug: str | None = None
+    ) -> Json:
+        """With a `slug`, only that document of a folder."""
+        given = {name: value for name, value in {"path": path, "slug": slug}.items() if value}
+        return await self.write("POST", "/restore", {"id": trash_id} | given)
 
     async def download(self, path: str) -> bytes:
         return await self.get_bytes(f"/files/{quote(path)}")

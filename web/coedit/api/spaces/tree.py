@@ -1,14 +1,15 @@
 """A space's tree: listing it, and adding, moving, deleting and restoring what is in it."""
 
 import posixpath
+from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
 from coedit.api.create import Create, is_file, read_request
-from coedit.api.spaces.space import write_and_erase
 from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.document.views import iso_time
@@ -19,12 +20,13 @@ from coedit_collab.spaces.adoption import adopt
 from coedit_collab.spaces.events import event_cursor
 from coedit_collab.spaces.files import hand_out_files
 from coedit_collab.spaces.writing import SpaceTurn, entry_view
-from coedit_collab.store.spaces import Listed, read_trash, read_tree
+from coedit_collab.store.spaces import Listed, read_all_trashed, read_trash, read_tree
 from coedit_engine.errors import Refusal
 from coedit_engine.text.tree import check_path
 
 routes = Routes()
 Id = Annotated[Name, Field(min_length=1)]
+Meant = Annotated[Id | None, Field(description="Refuses it unless this document is at the path.")]
 
 
 class AtPath(Body):
@@ -69,11 +71,13 @@ class DocumentOptions(Placing):
     path: str | None = None
     title: Title | None = None
     by: Name | None = None
+    tracking: bool = False
 
 
 class NewDocument(AtPath, Placing):
     markdown: str
     title: Title | None = None
+    tracking: bool = Field(False, description="Changes are tracked from the start.")
 
 
 @routes.add_to_space("POST", "/documents", "editor", "entry.add", NewDocument, DocumentOptions)
@@ -86,6 +90,7 @@ async def create_document(call: Call) -> Json:
     else:
         fields |= await call.json()
     at = validate(AtPath, fields)
+    tracking = validate(DocumentOptions, {"tracking": fields.get("tracking", False)}, strict=False)
     call.claim, path = at.by or call.claim, check_path(at.path)
     create = (
         tree.create_trashed if validate(Placing, fields, False).trashed else tree.create_document
@@ -93,7 +98,7 @@ async def create_document(call: Call) -> Json:
 
     async def step(turn: SpaceTurn) -> Json:
         new = await read_request(call, Create, turn.link, untitled(path))
-        return await create(turn, path, new)
+        return await create(turn, path, replace(new, tracking=tracking.tracking))
 
     made = await call.write_space(step)
     return made | {"shareUrl": f"{call.base_url}/d/{made['slug']}"}
@@ -120,6 +125,7 @@ async def adopt_document(call: Call) -> Json:
 class Move(Body):
     start: str = Field(alias="from")
     to: str = Field(description="The whole new path, and not the folder to put it in.")
+    slug: Meant = None
     by: Name | None = None
 
 
@@ -128,28 +134,55 @@ async def move(call: Call) -> Json:
     """Moves or renames a document, a file or a folder. Slugs, links and marks stay as they are."""
     body = await call.body(Move)
     start, to = check_path(body.start, "from"), check_path(body.to, "to")
-    return await call.write_space(partial(tree.move, start=start, to=to))
+
+    async def step(turn: SpaceTurn) -> Json:
+        await tree.require_document(turn, start, body.slug)
+        return await tree.move(turn, start, to)
+
+    return await call.write_space(step)
 
 
-@routes.add_to_space("POST", "/delete", "editor", "entry.delete", AtPath)
+class Deleting(AtPath):
+    slug: Meant = None
+
+
+@routes.add_to_space("POST", "/delete", "editor", "entry.delete", Deleting)
 async def delete(call: Call) -> Json:
     """Puts a document, a file or a folder in the trash, whole."""
-    path = check_path((await call.body(AtPath)).path)
+    body = await call.body(Deleting)
+    path = check_path(body.path)
     with suppress(Refusal):  # the write refuses it
         await hand_out_files(call.hub, (await call.space()).head.id)
-    return await call.write_space(partial(tree.delete, path=path))
+
+    async def step(turn: SpaceTurn) -> Json:
+        await tree.require_document(turn, path, body.slug)
+        return await tree.delete(turn, path)
+
+    return await call.write_space(step)
 
 
-@routes.add_to_space("GET", "/trash", "viewer")
+class TrashOptions(Body):
+    contents: bool = Field(False, description="Also lists the documents and files of each entry.")
+
+
+@routes.add_to_space("GET", "/trash", "viewer", query=TrashOptions)
 async def list_trash(call: Call) -> Json:
     """What was deleted, newest first."""
-    deletions = await read_trash(call.hub.database, (await call.space()).head.id)
-    return {"entries": [tree.deletion_view(each) async for each in unhurried(deletions)]}
+    database, space = call.hub.database, (await call.space()).head.id
+    deletions = await read_trash(database, space)
+    views = [tree.deletion_view(each) async for each in unhurried(deletions)]
+    if call.query(TrashOptions).contents:
+        contents = defaultdict(list)
+        async for entry in unhurried(await read_all_trashed(database, space)):
+            contents[entry.trash].append(entry_view(entry))
+        views = [view | {"contents": contents[view["id"]]} for view in views]
+    return {"entries": views}
 
 
 class Restoring(Body):
     id: Id
     path: str | None = Field(None, description="Where to put it, if not where it was.")
+    slug: Id | None = Field(None, description="Only this document of a deleted folder.")
     by: Name | None = None
 
 
@@ -158,11 +191,13 @@ async def restore(call: Call) -> Json:
     """Brings an entry of the trash back."""
     body = await call.body(Restoring)
     to = None if body.path is None else check_path(body.path)
-    return await call.write_space(partial(tree.restore, deletion_id=body.id, to=to))
+    return await call.write_space(partial(tree.restore, deletion_id=body.id, to=to, slug=body.slug))
 
 
 @routes.add_to_space("DELETE", "/trash/{id}", "owner", "entry.erase")
 async def erase(call: Call) -> Json:
     """Erases an entry of the trash. This cannot be undone."""
     step = partial(tree.erase, deletion_id=call.request.path_params["id"])
-    return await write_and_erase(call, step)
+    result = await call.write_space(step)
+    await call.runtime.services["eraser"].catch_up()
+    return result
