@@ -42,6 +42,11 @@ def is_image(path: str) -> bool:
     return media_type(path).startswith("image/")
 
 
+def is_media(path: str) -> bool:
+    """An image, a video, a sound or a PDF: nothing that a tool would run or take for settings."""
+    return posixpath.splitext(path)[1][1:].lower() in _TYPES
+
+
 def upload_path(name: str, sha256: str) -> str:
     """It needs no escape in a markdown address, and every file system takes it."""
     name = re.split(r"[/\\]", unicodedata.normalize("NFC", name))[-1]

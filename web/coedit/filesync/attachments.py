@@ -10,16 +10,18 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 from coedit.filesync.disk.beside import Beside, Stamp, Unusable
 from coedit.filesync.errors import Disconnected, FatalError, FileError, FileRefused
 from coedit.filesync.merging.ancestry import EarlierTexts
-from coedit.filesync.record import Record, RecordFile
+from coedit.filesync.record import Record, StoredRecord
 from coedit.filesync.references import References
 from coedit.filesync.remote import Remote
 from coedit_engine.markdown.images import Image
 from coedit_engine.text.paths import is_image, is_upload, mentioned
 
+R = TypeVar("R", bound=References)
 _POLL_SECONDS = 1
 # Until a transfer that failed is tried again, unless its file changes
 _RETRY_SECONDS, _REFUSED_SECONDS = 2, 30
@@ -35,7 +37,7 @@ _ERASED = "it was erased from the document. The file stays here, and is shared a
 
 class Attachments:
     def __init__(
-        self, file: Path, record: Record, records: RecordFile, say: Callable[[str], None]
+        self, file: Path, record: Record, records: StoredRecord, say: Callable[[str], None]
     ) -> None:
         self._disk, self._record, self._records, self._say = Beside(file), record, records, say
         self._done = records.load_transfers()
@@ -241,12 +243,11 @@ async def _hash(data: bytes) -> str:
     return (await asyncio.to_thread(sha256, data)).hexdigest()
 
 
-async def past_references(remote: Remote, record: Record, name: str) -> References:
-    """For a record of release 1. The document knows which of its text came from the file."""
+async def past_references(remote: Remote, record: Record, name: str, references: R) -> R:
+    """For a record that has kept none. The document knows which of its text came from the file."""
     spans = await remote.authors(record.slug, record.file_token or "")
     own = "".join(span["text"] if span["by"] == name else "\ufffd" for span in spans)
     earlier = EarlierTexts([*record.steps_aside, *record.steps_back], record.text).texts
-    references = References()
     await asyncio.to_thread(
         references.note_past, own, [*earlier, record.text, record.writing or ""]
     )

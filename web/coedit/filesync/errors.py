@@ -57,6 +57,10 @@ class Notice:
         self._over = over
         self._told: str | None = None
 
+    @property
+    def is_posted(self) -> bool:
+        return self._told is not None
+
     def post(self, message: str) -> None:
         if message != self._told:
             self._say(message)

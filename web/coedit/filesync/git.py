@@ -209,9 +209,13 @@ def _git(path: Path, *arguments: str) -> str:
 
 
 def _output(path: Path, *arguments: str) -> bytes:
+    return run_git(path.parent, *arguments)
+
+
+def run_git(folder: Path, *arguments: str) -> bytes:
     return subprocess.run(
         ["git", "--literal-pathspecs", "-c", "core.fsmonitor=", *arguments],
-        cwd=path.parent,
+        cwd=folder,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         check=True,

@@ -2,17 +2,23 @@
 
 import asyncio
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
-from coedit.filesync.errors import FatalError, Unreachable
+from coedit.filesync.errors import Disconnected, FatalError, Unreachable
+from coedit.filesync.remote import Remote
 from coedit.server import ADDRESS_FILE, CannotServe, FolderInUse, PortInUse, Server
 from coedit.settings import Settings
+
+T = TypeVar("T")
+RETRY_SECONDS = 0.5
+_START_SECONDS = 10  # for a server on the same folder that is starting or stopping
 
 
 def user_data_folder() -> Path:
@@ -84,3 +90,39 @@ class LocalServer:
             server, task, _ = self._own
             server.should_exit = True
             await task
+
+
+class Host(LocalServer):
+    """The server that was named, or else that of the data folder."""
+
+    def __init__(self, settings: Settings, server: str | None) -> None:
+        super().__init__(settings)
+        self._server = server
+        self.remote: Remote | None = None
+
+    async def reach(self) -> Remote:
+        url = self._server or await self.address()
+        if self.remote is None or self.remote.url != url:
+            old, self.remote = self.remote, Remote(url)
+            if old is not None:
+                await old.close()
+        return self.remote
+
+    async def retrying(
+        self, attempt: Callable[[], Awaitable[T]], name: str, stopping: asyncio.Event
+    ) -> T:
+        """For the first calls about the file or folder of that name."""
+        deadline = time.monotonic() + (0 if self._server else _START_SECONDS)
+        while True:
+            try:
+                return await attempt()
+            except Disconnected as cause:
+                waiting = time.monotonic() < deadline and not stopping.is_set()
+                if not (waiting and isinstance(cause, Unreachable)):
+                    raise FatalError(f"Cannot open {name}: {cause}.") from None
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def stop(self) -> None:
+        if self.remote is not None:
+            await self.remote.close()
+        await super().stop()

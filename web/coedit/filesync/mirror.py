@@ -16,7 +16,7 @@ from coedit.filesync.git import came_from_conflict, came_from_git, is_popped, st
 from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit.filesync.merging.line_ends import conversion, eol_for, open_line, without_stray_returns
 from coedit.filesync.merging.reverts import Revert, with_reverts
-from coedit.filesync.record import Record, RecordFile, Save, digest
+from coedit.filesync.record import Record, Save, StoredRecord, digest
 from coedit.filesync.replica import Replica
 from coedit.filesync.report import Report
 from coedit_engine.text.diff import coalesce, minimal_edits
@@ -36,7 +36,9 @@ _Reverts = Callable[[], Awaitable[list[Revert]]]
 
 
 class Mirror:
-    def __init__(self, file: DiskFile, record: Record, records: RecordFile, report: Report) -> None:
+    def __init__(
+        self, file: DiskFile, record: Record, records: StoredRecord, report: Report
+    ) -> None:
         self._file = file
         self._record = record
         self._records = records
@@ -267,11 +269,9 @@ class Mirror:
         if not await asyncio.to_thread(self._file.is_ready, known):
             return False
         data = encode_file(text, self._format_for(text))
-        references = record.references
-        if references is not None and await asyncio.to_thread(
-            references.note_write, record.text, text
-        ):
-            await self._store()
+        for references in filter(None, (record.references, record.links)):
+            if await asyncio.to_thread(references.note_write, record.text, text):
+                await self._store()
         await asyncio.to_thread(self._records.begin_write, record.text, text)
         try:
             written = await asyncio.to_thread(self._file.replace, known, data)

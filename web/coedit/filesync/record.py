@@ -14,12 +14,13 @@ from coedit.filesync.disk.beside import Stamp
 from coedit.filesync.disk.writing import sync_folder, write_durably
 from coedit.filesync.errors import FatalError, file_error
 from coedit.filesync.merging.ancestry import SaveMethod
-from coedit.filesync.references import References
+from coedit.filesync.references import Links, References
 from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.files import FileFormat
 from coedit_engine.text.spans import Edit, apply_edits
 
 _LOCK_ERRORS = (OSError, ValueError, sqlite3.Error)
+_PARTS = (".writing", ".transfers", ".json")
 
 
 class Save(BaseModel):
@@ -62,6 +63,7 @@ class Record(BaseModel):
     stashes: list[str] = []  # the commits that `git stash` made of it, and that are not back yet
     tracked: bool = False  # tracking was turned on once, and is now the editors' to set
     references: References | None = None  # release 1 kept none
+    links: Links | None = None  # only in a folder
     # Each is noted before it is begun, so that a crash neither loses nor repeats it.
     sending: Save | None = None
     writing: str | None = None
@@ -76,33 +78,45 @@ class Transfers(BaseModel):
     written: dict[str, Literal["kept", "dropped"]] = {}
 
 
-class RecordFile:
-    """Only the process that has claimed it may write it."""
+def path_key(server: str | None, path: Path) -> str:
+    return sha256(f"{server or ''}\n".encode() + os.fsencode(path)).hexdigest()[:32]
 
-    def __init__(self, data: Path, server: str | None, file: Path) -> None:
-        key = sha256(f"{server or ''}\n".encode() + os.fsencode(file)).hexdigest()[:32]
-        self.path = data / "files" / f"{key}.json"
-        self._write_path = self.path.with_suffix(".writing")
+
+def record_path(data: Path, server: str | None, file: Path) -> Path:
+    """Of a file that is opened alone."""
+    return data / "files" / f"{path_key(server, file)}.json"
+
+
+class Claim:
+    """The right to write some records. It ends with its process."""
+
+    def __init__(self, data: Path, path: Path) -> None:
+        self._path = path
         try:
-            for folder in (data, self.path.parent):
+            for folder in (data, path.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # Not `FileLock`: release 1 holds a SQLite transaction, and only this kind sees that.
-            self._lock = ReadWriteLock(self.path.with_suffix(".lock"), is_singleton=False)
+            self._lock = ReadWriteLock(path, is_singleton=False)
         except _LOCK_ERRORS as error:
             raise FatalError(f"Cannot use {data} for data: {error}.") from None
 
-    def claim(self) -> bool:
-        """The claim ends with its process."""
+    def take(self) -> bool:
         try:
             self._lock.acquire_write(blocking=False)
         except Timeout:
             return False
         except _LOCK_ERRORS as error:
-            raise FatalError(f"Cannot lock {self.path}: {error}.") from None
+            raise FatalError(f"Cannot lock {self._path}: {error}.") from None
         return True
 
     def close(self) -> None:
         self._lock.close()
+
+
+class StoredRecord:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._write_path = path.with_suffix(".writing")
 
     def load(self) -> Record | None:
         try:
@@ -152,16 +166,47 @@ class RecordFile:
         self._write(path, data)
         return path
 
-    def _write(self, path: Path, data: bytes, draft_suffix: str = ".tmp") -> None:
-        draft = self.path.with_suffix(draft_suffix)
-        try:
-            write_durably(draft, data)
-            os.replace(draft, path)
-        except OSError as error:
+    def copy_to(self, other: "StoredRecord") -> None:
+        """The record goes last, so a copy that has it is whole."""
+        for suffix in _PARTS:
+            with suppress(FileNotFoundError):
+                data = self.path.with_suffix(suffix).read_bytes()
+                other._write(other.path.with_suffix(suffix), data)
+
+    def erase(self) -> None:
+        """What was set aside stays."""
+        for suffix in reversed(_PARTS):
             with suppress(OSError):
-                draft.unlink()
-            raise file_error(f"Cannot write {path}", error) from None
-        sync_folder(path.parent)
+                self.path.with_suffix(suffix).unlink()
+
+    def _write(self, path: Path, data: bytes, draft_suffix: str = ".tmp") -> None:
+        write_whole(path, data, self.path.with_suffix(draft_suffix))
+
+
+class RecordFile(StoredRecord):
+    """Of a file that is opened alone. Only the process that has claimed it may write it."""
+
+    def __init__(self, data: Path, server: str | None, file: Path) -> None:
+        super().__init__(record_path(data, server, file))
+        self._claim = Claim(data, self.path.with_suffix(".lock"))
+
+    def claim(self) -> bool:
+        return self._claim.take()
+
+    def close(self) -> None:
+        self._claim.close()
+
+
+def write_whole(path: Path, data: bytes, draft: Path) -> None:
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        write_durably(draft, data)
+        os.replace(draft, path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise file_error(f"Cannot write {path}", error) from None
+    sync_folder(path.parent)
 
 
 def digest(text: str) -> str:

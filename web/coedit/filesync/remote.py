@@ -88,9 +88,9 @@ class Remote:
         with self.document(slug, token) as document:
             return await document.add_link("editor", name)
 
-    async def session(self, slug: str, token: str) -> Json:
+    async def session(self, slug: str, token: str, name: str | None = None) -> Json:
         with self.document(slug, token) as document:
-            return await document.session()
+            return await document.session(name)
 
     async def keep_version(self, slug: str, token: str) -> None:
         with self.document(slug, token) as document:

@@ -68,6 +68,11 @@ class Replica(Channel):
     def text(self) -> str:
         return str(self._text)
 
+    @property
+    def has_company(self) -> bool:
+        """Whether anyone else has the document open."""
+        return any(client != self._doc.client_id for client in self._awareness.states)
+
     @contextmanager
     def held(self) -> Iterator[None]:
         """Nothing comes or goes meanwhile. After an error it stays so, and no edit slips out."""
@@ -174,6 +179,8 @@ class Replica(Channel):
                 await self._listening.wait()
             if message[0] == wire.SYNC:
                 self._note(message[1], read_bytes(message, 2)[0])
+            elif message[0] == wire.AWARENESS:
+                self._awareness.apply_awareness_update(read_bytes(message, 1)[0], "remote")
         except ConnectionClosed as closed:
             self._end = cause_of(closed)
         except OutOfSync as error:

@@ -17,6 +17,11 @@ _HOW_TO_DELETE = (
 )
 
 
+def printable(message: str) -> str:
+    """Names and quotes come from others, and a terminal would obey their control codes."""
+    return "".join(each if each.isprintable() else " " for each in message)
+
+
 class Report:
     def __init__(self, name: str, say: Callable[[str], None]) -> None:
         self._name = name
@@ -29,8 +34,7 @@ class Report:
         self._dropped: Json | None = None  # one save may have both
 
     def say(self, message: str) -> None:
-        """Names and quotes come from others, and a terminal would obey their control codes."""
-        self._terminal("".join(each if each.isprintable() else " " for each in message))
+        self._terminal(printable(message))
 
     @property
     def presence(self) -> Json:

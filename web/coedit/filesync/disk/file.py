@@ -34,14 +34,17 @@ class _Snapshot(NamedTuple):
     inode: int
 
 
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".coedit-{sha256(os.fsencode(path.name)).hexdigest()[:8]}.tmp")
+
+
 class DiskFile:
     def __init__(self, path: Path) -> None:
         self.path = Path(os.path.realpath(path))
         self.name = os.fsencode(path.name).decode(errors="replace")
         self.manner: SaveMethod = "unknown"  # of the save that `read` last returned
         self._opened_as = path.absolute()
-        mark = sha256(os.fsencode(self.path.name)).hexdigest()[:8]
-        self._draft = self.path.with_name(f".coedit-{mark}.tmp")
+        self._draft = draft_of(self.path)
         self._last: _Snapshot | None = None
         self._streaming = False
         self._displaced: list[DisplacedFile] = []
@@ -53,6 +56,20 @@ class DiskFile:
             # Only an upload can declare a charset.
             cause = refusal.message.partition(", or declare")[0].removesuffix(".")
             raise FileError("not-text", f"{self.name}: {cause}.") from None
+
+    @property
+    def inode(self) -> int | None:
+        """Of the file as it was last read or written."""
+        return self._last.inode if self._last else None
+
+    @property
+    def is_watching(self) -> bool:
+        """Whether a program may yet write to a file that this one has displaced."""
+        return bool(self._displaced)
+
+    def remember(self, data: bytes, inode: int) -> None:
+        """It was last seen like this, which tells the manner of the next save."""
+        self._last = _Snapshot(data, False, inode)
 
     def is_unlinked(self) -> bool:
         """Whether the name that was opened now belongs to another file, as after `sed -i`."""

@@ -1,6 +1,7 @@
 """What some systems can tell or do about a file, beyond the portable calls."""
 
 import ctypes
+import errno
 import os
 import signal
 import stat
@@ -12,7 +13,7 @@ from pathlib import Path
 if sys.platform == "linux":
     import fcntl
 
-_AT_FDCWD, _SWAP = -100, 2
+_AT_FDCWD, _NO_REPLACE, _SWAP = -100, 1, 2
 # These refuse a lease whenever their server has not granted one, whoever has the file open.
 _NETWORK_FILE_SYSTEMS = ("nfs", "nfs4", "cifs", "smb3")
 # The kernel works these out from the content.
@@ -28,6 +29,19 @@ def exchange(one: Path, other: Path) -> bool:
     if sys.platform == "darwin":
         return bool(ctypes.CDLL(None).renamex_np(first, second, _SWAP) == 0)
     return False
+
+
+def rename_new(source: Path, target: Path) -> None:
+    """Never in the place of another file. Where the system can, that is checked in one step."""
+    if sys.platform == "linux" and (rename := getattr(ctypes.CDLL(None), "renameat2", None)):
+        if rename(_AT_FDCWD, os.fsencode(source), _AT_FDCWD, os.fsencode(target), _NO_REPLACE) == 0:
+            return
+    # A disk that is blind to case finds the file itself under its new name.
+    if target.name in os.listdir(target.parent) or (
+        os.path.lexists(target) and not os.path.samestat(source.lstat(), target.lstat())
+    ):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+    os.rename(source, target)
 
 
 def copy_access(source: Path, target: Path) -> None:

@@ -55,10 +55,8 @@ export interface Head {
   slug: string;
   title: string | null;
   shareState: string;
-  /** A space has no run and no epoch, and its id is in `slug`. */
-  isSpace: 0 | 1;
-  run: string | null;
-  accessEpoch: number | null;
+  run: string;
+  accessEpoch: number;
   revision: number;
   updatedAt: string;
   /** Given only while the disk is full. */
@@ -77,7 +75,7 @@ export interface Link {
 export interface AuditRow extends Actor {
   slug: string;
   at: string;
-  accessEpoch: number | null;
+  accessEpoch: number;
   link: string | null;
   action: string;
   target: string | null;

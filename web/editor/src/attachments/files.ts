@@ -1,6 +1,6 @@
 // The document's files as this page can show or save them: from the queue, or from the server.
 import { Facet } from "@codemirror/state";
-import { type Api, messageOf, Refusal } from "../lib/api";
+import { messageOf, Refusal } from "../lib/api";
 import { Signal } from "../lib/signal";
 import type { Upload } from "../queue/uploads";
 import type { Connection } from "../sync/connection";
@@ -43,8 +43,6 @@ export class Files {
   readonly sizes = new Map<string, { width: number; height: number }>();
   /** Someone has opened a link to the file with this path. */
   readonly opened = new Signal<string>();
-  /** In a space, its own files come before the document's. */
-  private inSpace: ((path: string) => Promise<{ api: Api; route: string } | undefined>) | undefined;
   private entries = new Map<string, Entry>();
   private queued = new Set<string>();
   private fetching = 0;
@@ -86,12 +84,6 @@ export class Files {
       entry.watchers -= 1;
       if (!entry.watchers && !entry.src && !entry.cause && !entry.busy) this.entries.delete(path);
     };
-  }
-
-  /** Call it again whenever it would give other answers. */
-  lookIn(space: Files["inSpace"]): void {
-    this.inSpace = space;
-    this.doubt(this.entries.keys());
   }
 
   /** Resolves once the image has come or has failed to. */
@@ -160,11 +152,9 @@ export class Files {
     this.fetching += 1;
     try {
       const unsent = this.unsent(path);
-      const own = { api: this.connection.api, route: routeOf(path) };
-      const { api, route } = (!unsent && (await this.inSpace?.(path))) || own;
       const found = unsent
         ? { file: unsent.file, tag: `"${unsent.hash}"` }
-        : await api.newer(route, entry.tag);
+        : await this.connection.api.newer(routeOf(path), entry.tag);
       if (found && (!found.tag || found.tag !== entry.tag)) {
         const file = await asImage(found.file);
         Object.assign(entry, {

@@ -12,7 +12,6 @@ const FINAL = [
   "deleted",
   "not-found",
   "paused",
-  "in-trash",
   "projection-stale",
 ] as const;
 

@@ -27,12 +27,10 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
-export const Icon = ({ name }: { name: IconName }) => <Strokes path={PATHS[name]} />;
-
-export function Strokes({ path }: { path: string }) {
+export function Icon({ name }: { name: IconName }) {
   return (
     <svg viewBox="0 0 20 20" class="icon" aria-hidden="true">
-      <path d={path} />
+      <path d={PATHS[name]} />
     </svg>
   );
 }

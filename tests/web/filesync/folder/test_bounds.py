@@ -1,0 +1,118 @@
+"""What a folder never reads or writes, and the files that it does share."""
+
+import os
+
+from tests.support.documents import ok
+from tests.web.filesync.folder.opening import append, files_in, write
+
+
+async def test_a_file_that_cannot_be_taken_is_named_and_stops_no_other(open_folder, folder):
+    odd = {
+        "latin.md": b"caf\xe9",
+        "A.md": "One",
+        "a.md": "Two",
+        "back\\slash.md": "",
+        ".trash/x.md": "",
+    }
+    opened = await open_folder(odd | {os.fsdecode(b"\xe9.md"): "", "e\u0301.md": "Kept apart."})
+
+    assert await opened.slugs() and set(await opened.slugs()) == {"A.md", "e\u0301.md"}
+    for words in (
+        "latin.md is skipped: The file's encoding is not UTF-8",
+        "a.md is skipped: `a.md` differs only by case from `A.md`",
+        "back\\slash.md is skipped: `path` has a backslash",
+        "\\xe9.md is skipped: its name is not UTF-8",
+        "Left out, as hidden and not tracked by git: .trash",
+    ):
+        assert opened.said().count(words) == 1, opened.said()
+
+    write(folder, {os.fsdecode(b"\xe8.md"): "The watcher cannot name this.", "latin.md": "café"})
+    (folder / "A.md").unlink()
+    await opened.lists({"a.md", "e\u0301.md", "latin.md"})
+
+
+async def test_the_space_writes_nothing_hidden_ignored_or_outside(open_folder, folder, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (folder / "linked").symlink_to(tmp_path / "outside")
+    files = {".gitignore": "secret.md\nbuild/\n", "secret.md": "Mine.\n", "a.md": "A\n"}
+    opened = await open_folder(files)
+    space, refused = opened.space, [".claude/x.md", "build/x.md", "linked/x.md", "secret.md"]
+
+    for path in [*refused, "fine.md"]:
+        await space.add(path, "Planted.\n")
+    for path in ["run.sh", ".vscode/logo.png", "logo.png"]:
+        ok(await space.put(path, b"bytes"))
+    ok(await space.move("a.md", ".github/a.md"))
+
+    for path in [*refused, "run.sh", ".vscode/logo.png"]:
+        await opened.says(f"{path} is in the space, but not written here")
+    await opened.says("It is a.md again in the space")
+    await opened.holds(files | {"fine.md": "Planted.\n", "logo.png": "bytes"})
+    assert files_in(tmp_path / "outside") == {}
+    assert await (await space.at("secret.md")).text() == "Planted.\n"
+
+
+async def test_only_files_that_the_disk_refers_to_are_shared(open_folder, folder, tmp_path):
+    text = "![](img/a.png) ![[b.png]] [Terms](LICENSE) ![](.assets/c.png)\n\n"
+    text += "![](build/d.png) ![](../e.png) [Key](.env) ![](link.png)\n\nEnd\n"
+    shared = ["img/a.png", "far/b.png", "LICENSE", ".assets/c.png"]
+    private = ["build/d.png", "../e.png", ".env", "typed.png", "typed.txt", "saved.txt"]
+    write(folder, {path: path for path in [*shared, *private]} | {".gitignore": "build\n"})
+    (folder / "link.png").symlink_to(tmp_path / "e.png")
+    opened = await open_folder({"a.md": text})
+    doc = await opened.space.at("a.md")
+
+    assert set(await opened.slugs()) == {"a.md", *shared}
+    await append(await doc.link(), "End", " ![](typed.png) [x](typed.txt)")
+    await opened.says("typed.png is not shown")
+    write(folder, {"a.md": await doc.text() + "\n[More](saved.txt)\n", "img/a.png": "changed"})
+
+    await opened.lists({"a.md", *shared, "saved.txt"})
+    reader = await doc.link("viewer")
+
+    async def images():
+        replies = [
+            await opened.space.get("files/img/a.png"),
+            await reader.get("attachments/-", path="img/a.png"),
+        ]
+        return [each.content for each in replies]
+
+    await opened.comes_to(images, [b"changed"] * 2)
+    attached = {each["path"] for each in ok(await reader.get("attachments"))["attachments"]}
+    assert {"img/a.png", "b.png"} <= attached and not any("typed" in path for path in attached)
+
+
+async def test_images_move_and_go_with_either_side(open_folder, folder):
+    text = "![](a.png) ![](b.png) ![](c.png) [Code](run.sh)\n"
+    files = {"a.md": text, "a.png": "a", "b.png": "b", "c.png": "c", "run.sh": "exit"}
+    opened = await open_folder(files)
+
+    ok(await opened.space.move("a.png", "img/a.png"))
+    for path in ("b.png", "run.sh"):
+        ok(await opened.space.post("delete", {"path": path}))
+    (folder / "c.png").unlink()
+
+    await opened.holds({"a.md": text, "img/a.png": "a", "run.sh": "exit"})
+    await opened.lists({"a.md", "img/a.png"})
+
+
+async def test_a_file_that_becomes_ignored_leaves_the_space(open_folder, folder):
+    opened = await open_folder({"a.md": "A\n", "notes/b.md": "B\n"})
+    before = await opened.slugs()
+
+    write(folder, {".gitignore": "notes\n"})
+    await opened.lists({"a.md"})
+    (folder / ".gitignore").unlink()
+
+    await opened.lists(before)
+
+
+async def test_an_upload_is_written_once_its_file_names_it(open_folder, folder):
+    opened = await open_folder({"docs/a.md": "Start\n"})
+    doc = await (await opened.space.at("docs/a.md")).link()
+    data, unnamed = [ok(await doc.upload(name, name.encode())) for name in ("data.csv", "x.png")]
+
+    await append(doc, "Start", f" [Data]({data['path']})")
+
+    await opened.holds({"docs/a.md": await doc.text(), f"docs/{data['path']}": "data.csv"})
+    assert f"docs/{unnamed['path']}" in await opened.slugs()
