@@ -133,6 +133,10 @@ class AuditEntry(NamedTuple):
         run, epoch = head.run, head.epoch
         return cls(head.slug, now_ms(), actor, link, action, None, outcome, code, run, epoch)
 
+    @classmethod
+    def of_space(cls, space: str, actor: str, link: str, action: str) -> "AuditEntry":
+        return cls(space, now_ms(), actor, link, action, None, "applied", None, None, None)
+
 
 class Idempotency(NamedTuple):
     """A request's key and the route and digest of its body."""

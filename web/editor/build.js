@@ -48,6 +48,8 @@ const bundle = (pages, options) =>
 
 await rm(outdir, { recursive: true, force: true });
 await bundle(["home", "editor"], { splitting: true, plugins: [withoutFonts, wholeEditor] });
+// By itself, or what it shares with the editor would be cut out of that.
+await bundle(["space"]);
 await bundle([], {
   entryPoints: ["src/diagrams/worker.ts"],
   outdir: `${outdir}/diagrams`,
@@ -59,7 +61,7 @@ await bundle([], {
   outdir: `${outdir}/export`,
   format: "iife",
 });
-for (const name of ["home.html", "editor.html", "icon.svg"]) {
+for (const name of ["home.html", "editor.html", "space.html", "icon.svg"]) {
   await copyFile(`src/pages/${name}`, `${outdir}/${name}`);
 }
 

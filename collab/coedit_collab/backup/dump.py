@@ -12,7 +12,7 @@ from coedit_collab.document.tracking import placed_changes
 from coedit_collab.records import Attachment, Chunk, Head, Json
 from coedit_collab.store import bulk
 from coedit_collab.store.chunks import is_sound
-from coedit_collab.store.codecs import HEAD, UNREADABLE, decode_mark, encode_mark
+from coedit_collab.store.codecs import ENTRY, HEAD, UNREADABLE, decode_mark, encode_mark
 from coedit_collab.store.contents import has_content
 from coedit_collab.store.database import Transaction
 from coedit_collab.store.migrations import missing_tables
@@ -40,6 +40,7 @@ class Survey:
         self.problems: list[str] = []
         self._store = store
         self._progress = progress
+        self._is_whole: dict[str, bool] = {}  # by hash
 
     async def records(self) -> AsyncIterator[Json]:
         if key := await read_setting(self._store, "signing_key"):
@@ -58,9 +59,12 @@ class Survey:
                     self.problems.append(f"{row['slug']}: {name} {row['id']} is unreadable.")
                 else:
                     yield row_record(table, row)
-        if ATTACHMENTS not in missing:
-            await self._check_files()
         heads = await bulk.read_heads(self._store)
+        if ATTACHMENTS not in missing:
+            for row in [row async for row in self._scan(ATTACHMENTS)]:
+                await self._check_file(row.pop("slug"), Attachment(**row))
+        if ENTRIES not in missing:
+            await self._check_entries({head.slug for head in heads})
         for head in heads:
             async for record in self._document(head):
                 yield record
@@ -74,15 +78,19 @@ class Survey:
             done += 1
             self._progress(f"Rows of {table.name}", done, total)
 
-    async def _check_files(self) -> None:
-        is_whole: dict[str, bool] = {}
-        for row in [row async for row in self._scan(ATTACHMENTS)]:
-            slug = row.pop("slug")
-            file = Attachment(**row)
-            if file.sha256 not in is_whole:
-                is_whole[file.sha256] = await has_content(self._store, file)
-            if not is_whole[file.sha256]:
-                self.problems.append(f"{slug}: the bytes of the file {file.path!r} are damaged.")
+    async def _check_file(self, owner: str, file: Attachment) -> None:
+        if file.sha256 not in self._is_whole:
+            self._is_whole[file.sha256] = await has_content(self._store, file)
+        if not self._is_whole[file.sha256]:
+            self.problems.append(f"{owner}: the bytes of the file {file.path!r} are damaged.")
+
+    async def _check_entries(self, slugs: set[str]) -> None:
+        for row in [row async for row in self._scan(ENTRIES) if not row["erased"]]:
+            owner, entry = f"space {row['space']}", ENTRY.decode([row[c] for c in ENTRY.columns])
+            if entry.slug is None:
+                await self._check_file(owner, entry.file)
+            elif entry.slug not in slugs:
+                self.problems.append(f"{owner}: the document at {entry.path!r} is missing.")
 
     async def _document(self, head: Head) -> AsyncIterator[Json]:
         for name in damaged_settings(head):

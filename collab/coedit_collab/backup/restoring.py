@@ -15,6 +15,7 @@ from coedit_collab.store import bulk
 from coedit_collab.store.changes import Change, Commit, Put, audit_row, size_of
 from coedit_collab.store.codecs import HEAD, decode_mark
 from coedit_collab.store.database import Transaction
+from coedit_collab.store.feeds import lift_feeds
 from coedit_collab.store.migrations import KEEP_REVIEWS
 from coedit_collab.store.queries import Stored
 from coedit_collab.store.record import read_settled
@@ -37,6 +38,7 @@ async def restore(
     await store.write(bulk.emptying())
     waiting: list[Change] = []
     audit: list[AuditEntry] = []
+    spaces: list[str] = []
     size = 0
     for record in records:
         if record["record"] == "document":
@@ -51,6 +53,7 @@ async def restore(
             changes = [Put(META, ("signing_key", record["value"]))]
         else:
             changes = [bulk.insert_row(*record_row(record))]
+            spaces += [record["id"]] if record["record"] == "space" else []
         waiting += changes
         size += size_of(changes)
         if len(waiting) >= _CHANGES_AT_ONCE or size >= _BYTES_AT_ONCE:
@@ -58,6 +61,8 @@ async def restore(
             waiting, size = [], 0
         progress("Documents", len(audit), documents)
     await store.write([*waiting, KEEP_REVIEWS])
+    await lift_feeds(store, spaces, now_ms())
+    audit += [AuditEntry.of_space(space, _ACTOR, _ACTOR, "backup.restore") for space in spaces]
     await store.number_audit_after(_lifted(await bulk.last_audit_id(store)))
     await store.write([audit_row(entry) for entry in audit])
 

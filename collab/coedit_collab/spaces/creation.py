@@ -58,9 +58,7 @@ async def _store(hub: Hub, new: NewSpace, secret: str, key: Idempotency | None) 
     commit.start_feed()
     commit.put_member(owner, "owner")
     commit.put_member(shared, new.role)
-    commit.add_audit(
-        AuditEntry(head.id, now, new.by, owner.id, "space.create", None, "applied", *[None] * 3)
-    )
+    commit.add_audit(AuditEntry.of_space(head.id, new.by, owner.id, "space.create"))
     result = {"spaceId": head.id, "createdAt": now, "links": [owner.id, shared.id]}
     if key:
         receipts.add_receipt(receipt_id("", key), Receipt(key.digest, result, now))

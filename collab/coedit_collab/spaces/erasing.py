@@ -1,17 +1,19 @@
 """Takes the rows of erased entries out of the store. A crash only puts that off."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from coedit_collab.actions.sharing import set_share_state
 from coedit_collab.auth.rights import Operator
+from coedit_collab.records import Entry, Json
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent
 from coedit_collab.rooms.retention import attempt
 from coedit_collab.store import deleting
 from coedit_collab.store.contents import erase_unused
+from coedit_collab.store.queries import NoSuchDocument
 from coedit_collab.store.spaces import SpaceCommit, read_erased
 from coedit_engine.errors import Gone
 
@@ -34,6 +36,13 @@ class Eraser:
             task.cancel()
             await asyncio.wait([task])
 
+    async def around(self, space: str, write: Callable[[], Awaitable[Json]]) -> Json:
+        """For an owner's write that marks entries as erased. It works on a full disk too."""
+        async with self._hub.database.making_room(space):
+            result = await write()
+        await self.catch_up()
+        return result
+
     async def catch_up(self) -> None:
         """It waits for a little work. A lot goes on after it has returned."""
         self._done.clear()
@@ -53,18 +62,26 @@ class Eraser:
                     await self._wanted.wait()
 
     async def _erase(self) -> None:
-        hub, database, found = self._hub, self._hub.database, False
+        database = self._hub.database
         while entries := await read_erased(database, _ENTRIES_AT_ONCE):
-            found, changes = True, []
-            for space, entry in entries:
-                if entry.slug:
-                    intent = Intent(entry.slug, Operator("the space"), "document.delete", "owner")
-                    with suppress(Gone):  # another replica was first
-                        await hub.write(intent, partial(set_share_state, share_state="DELETED"))
-                    await deleting.erase(database, entry.slug)
-                commit = SpaceCommit(space)
-                commit.drop_entries([entry.id])
-                changes += commit.changes
-            await database.execute(changes, hub.config.lease_seconds)
-        if found:
-            await erase_unused(database)
+            for space in {space for space, _ in entries}:
+                await self._erase_from(space, [entry for its, entry in entries if its == space])
+
+    async def _erase_from(self, space: str, entries: list[Entry]) -> None:
+        hub, database = self._hub, self._hub.database
+        for slug in filter(None, (entry.slug for entry in entries)):
+            intent = Intent(slug, Operator("the space"), "document.delete", "owner")
+            async with database.making_room(slug):
+                with suppress(Gone, NoSuchDocument):  # another replica was first
+                    await hub.write(intent, partial(set_share_state, share_state="DELETED"))
+                await deleting.erase(database, slug)
+        commit = SpaceCommit(space)
+        commit.drop_entries([entry.id for entry in entries])
+        async with database.making_room(space):
+            lock = await database.lock_space(space, hub.config.lease_seconds)
+            try:
+                await lock.commit(commit.changes)
+            finally:
+                await lock.release()
+            # Only SQLite has room to lend, and it takes any name for a lock.
+            await erase_unused(database, None if database.shared else space)

@@ -1,7 +1,5 @@
 """A space's links. Taking something from one moves its epoch, and nobody else's."""
 
-from functools import partial
-
 from coedit_collab.actions.sharing import check_agent_role, check_maker, link_view
 from coedit_collab.auth.credentials import derive_token, hash_token, new_id
 from coedit_collab.auth.rights import reaches
@@ -86,12 +84,8 @@ def _made_by(roster: Roster, maker: str) -> list[Member]:
 def _note_bump(turn: SpaceTurn, principal: Principal, cause: str) -> None:
     turn.losing.add(principal.id)
     actor = "the owner" if turn.author.by == "Anonymous" else turn.author.by
-    fields = {
-        "link": principal.id,
-        "principalEpoch": principal.epoch,
-        "cause": cause,
-        "actor": actor,
-    }
+    fields = {"link": principal.id, "principalEpoch": principal.epoch, "cause": cause}
+    journal, space = turn.hub.journal, turn.head.id
     turn.afterwards.append(
-        partial(turn.hub.journal.log, "info", "principal epoch bumped", turn.head.id, **fields)
+        lambda: journal.log("info", "principal epoch bumped", space, actor=actor, **fields)
     )

@@ -25,6 +25,9 @@ _NUMBERING = (
     """UPDATE feed_heads SET last_id = coalesce(
         (SELECT max(id) FROM feed WHERE space = $1 AND id > last_id), last_id) WHERE space = $1""",
 )
+_REPLACED = """INSERT INTO feed (space, slug, event, path, at)
+    SELECT space, entries.slug, last_event, path, CAST($1 AS BIGINT)
+    FROM entries JOIN documents ON documents.slug = entries.slug WHERE share_state <> 'DELETED'"""
 
 
 class Fed(NamedTuple):
@@ -66,11 +69,17 @@ async def read_feed(reader: Reader, space: str, after: int, limit: int) -> list[
     return [Fed(row[0], EVENT.decode(row[4:]), *row[1:4]) for row in rows]
 
 
-async def lift_feeds(store: Transaction, spaces: Collection[str], least: int) -> None:
-    """For a restore: new ids start past any that a client can have seen since the backup."""
+async def lift_feeds(store: Transaction, spaces: Collection[str], now: int) -> None:
+    """For a restore: new ids start past any that a client can have seen since the backup.
+
+    The first go to each document's last event, which says that its history was replaced.
+    """
     for space in spaces:
         while (await read_feed_head(store, space))[1]:
             await store.write([Statement(sql, (space,)) for sql in _NUMBERING])
     await store.write(
-        [Statement("UPDATE feed_heads SET last_id = $1 WHERE last_id < $1", (least,))]
+        [
+            Statement("UPDATE feed_heads SET last_id = $1 WHERE last_id < $1", (now,)),
+            Statement(_REPLACED, (now,)),
+        ]
     )

@@ -20,10 +20,12 @@ class Listing(NamedTuple):
 
 
 _HEADS = """SELECT slug, title, share_state AS "shareState", run, epoch AS "accessEpoch", revision,
-    updated_at AS "updatedAt" FROM documents"""
+    updated_at AS "updatedAt", 0 AS "isSpace" FROM documents
+    UNION ALL SELECT id, name, CASE deleted WHEN 0 THEN 'ACTIVE' ELSE 'DELETED' END, NULL, NULL,
+    revision, updated_at, 1 FROM spaces"""
 NEWEST = Listing(
     _HEADS,
-    "slug title shareState run accessEpoch revision updatedAt",
+    "slug title shareState run accessEpoch revision updatedAt isSpace",
     "slug title",
     '"updatedAt" DESC',
     50,
@@ -32,26 +34,35 @@ _SIZE = " + ".join(
     f"(SELECT coalesce(sum(length(data)), 0) FROM {table} WHERE slug = heads.slug)"
     for table in ("snapshots", "projections", "versions")
 )
-_FILES = "(SELECT CAST(coalesce(sum(size), 0) AS BIGINT) FROM attachments WHERE slug = heads.slug)"
+_FILES = " + ".join(
+    f"(SELECT CAST(coalesce(sum(size), 0) AS BIGINT) FROM {rows} = heads.slug)"
+    for rows in ("attachments WHERE slug", "entries WHERE space")
+)
 LARGEST = NEWEST._replace(
     source=f"SELECT *, {_SIZE} + {_FILES} AS bytes FROM ({_HEADS}) AS heads",
     fields=f"{NEWEST.fields} bytes",
     order="bytes DESC",
 )
 LINKS = Listing(
-    'SELECT slug, id, name, role, kind, revoked, created_at AS "createdAt" FROM links',
+    'SELECT slug, id, name, role, kind, revoked, created_at AS "createdAt" FROM links '
+    "UNION ALL SELECT space, id, name, role, kind, revoked, created_at "
+    "FROM members JOIN principals ON id = principal",
     "id name role kind revoked createdAt",
     "id name role kind",
     '"createdAt" DESC, id',
 )
 # A row is also found by the name of the link that acted, or that was changed.
 TRAIL = Listing(
-    """SELECT audit.id, audit.slug, at, epoch AS "accessEpoch", link, action, outcome, code,
-        coalesce(actor, used.name, CASE used.role WHEN 'owner' THEN 'the owner' END) AS actor,
-        used.name AS "linkName", coalesce('the link of ' || changed.name, target) AS target
+    """SELECT audit.id, audit.slug, at, audit.epoch AS "accessEpoch", link, action, outcome, code,
+        coalesce(actor, used.name, acting.name, CASE used.role WHEN 'owner' THEN 'the owner' END)
+            AS actor,
+        coalesce(used.name, acting.name) AS "linkName",
+        coalesce('the link of ' || coalesce(changed.name, member.name), target) AS target
     FROM audit
     LEFT JOIN links used ON used.slug = audit.slug AND used.id = link
-    LEFT JOIN links changed ON changed.slug = audit.slug AND changed.id = target""",
+    LEFT JOIN links changed ON changed.slug = audit.slug AND changed.id = target
+    LEFT JOIN principals acting ON acting.id = link
+    LEFT JOIN principals member ON member.id = target""",
     "slug at accessEpoch actor link linkName action target outcome code",
     "slug actor link linkName action target outcome code",
     "id DESC",

@@ -20,6 +20,7 @@ from tests.support.documents import ok, refused
 from tests.support.faults import sql
 from tests.support.postgres import query
 from tests.support.server import ServerProcess, until
+from tests.support.spaces import create_space
 from tests.web.operators.tools import OPERATOR, OPERATOR_TOKEN, passes, scrape
 
 MB = 1024 * 1024
@@ -256,3 +257,20 @@ async def test_an_operator_gets_out_of_it_from_the_admin_page_while_others_keep_
             await expect(tab.banners).to_be_hidden()
         await trying
         await all_landed(doc, writers)
+
+
+async def test_a_space_can_be_read_and_erased_on_a_full_disk(disk, tmp_path):
+    with served_from(disk, tmp_path) as server:
+        space = await create_space(server, {"a.md": noise(MB)})
+        ok(await space.put("a.bin", random.randbytes(4 * MB)))
+        other = await server.create("Kept")
+        fill(disk)
+        refused(await space.put("b.bin", random.randbytes(MB)), 503, "STORE_UNAVAILABLE")
+        assert list(await space.tree()) == ["a.bin", "a.md"]
+        ok(await space.request("DELETE", ""))
+
+        async def takes_writes():
+            return (await other.op("comment.add", text="Again")).is_success
+
+        await until(takes_writes)
+        assert sql(server, "SELECT count(*) FROM contents") == [(0,)]

@@ -19,6 +19,7 @@ _ASSIGNMENT = re.compile(r"^([A-Z]+)=", re.MULTILINE)
 # What the pages tell their reader to keep from a reply
 _KEPT = {
     "SLUG": "slug",
+    "SPACE": "spaceId",
     "TOKEN": "accessToken",
     "OWNER": "ownerSecret",
     "CURSOR": "eventCursor",

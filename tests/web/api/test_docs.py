@@ -1,5 +1,6 @@
 import re
 
+from coedit.http.endpoint import SPACE
 from coedit.http.replies import STATUSES
 from coedit.mcp.tools import TOOLS
 from coedit.routes import ENDPOINTS
@@ -67,3 +68,13 @@ def test_the_reference_has_every_route_op_code_and_tool():
     assert [name for name in (*OP_TYPES, *TOOLS) if f"`{name}`" not in page] == []
     for code, status in STATUSES.items():
         assert re.search(rf"^\| {status} \|[^|]*`{code}`", page, re.MULTILINE), code
+
+
+async def test_the_reference_of_spaces_has_every_route_and_its_examples_work(server):
+    page = read_page("docs/api-spaces.md")
+    paths = ((e.method, e.path.replace(SPACE, "S")) for e in ENDPOINTS if e.space_role)
+    routes = {re.sub(r"{(\w+).*?}", r":\1", f"{method} {path}") for method, path in paths}
+    assert set(re.findall(r"^\| `([A-Z]+ S[^`?]*)", page, re.MULTILINE)) == routes
+    reader = Reader(server)
+    for code, shown in blocks(page, "sh"):
+        await reader.run(code, shown)

@@ -43,6 +43,18 @@ def prepare(http):
     return made["ownerSecret"], real | {"quote": "two", "ref": "b2", "section": "Title"}
 
 
+def prepare_space(http):
+    made = ok(http.post("/spaces", json={"name": "Notes"}))
+    path, query = f"/spaces/{made['spaceId']}", {"token": made["ownerSecret"]}
+
+    def post(route, **body):
+        return ok(http.post(f"{path}/{route}", params=query, json=body))
+
+    post("documents", path="a/b.md", markdown="[c](c.md)")
+    real = {"spaceId": made["spaceId"], "tokenId": post("access-links", role="viewer")["tokenId"]}
+    return made["ownerSecret"], real | {"from": "a", "file": "a/b.md"}
+
+
 def with_real(value, real):
     if isinstance(value, dict):
         return {key: real.get(key) or with_real(each, real) for key, each in value.items()}
@@ -57,7 +69,9 @@ def explore(operation, server, http, session, statuses):
     @given(modes, st.booleans())
     def run(case, as_generated):
         token, real = prepare(http) if "{slug}" in operation.path else (OPERATOR, {})
-        known = {"slug": real.get("slug")} if as_generated else real
+        if "{spaceId}" in operation.path:
+            token, real = prepare_space(http)
+        known = {name: real.get(name) for name in ("slug", "spaceId")} if as_generated else real
         case.path_parameters = with_real(case.path_parameters, known)
         case.body = with_real(case.body, known)
         case.query = with_real(case.query, known)

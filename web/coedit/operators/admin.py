@@ -20,6 +20,9 @@ from coedit_collab.auth.rights import Operator
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Intent, Step
 from coedit_collab.rooms.retention import erasing
+from coedit_collab.spaces import members, tree
+from coedit_collab.spaces.erasing import Eraser
+from coedit_collab.spaces.writing import SpaceStep, write_space
 from coedit_engine.errors import NotFound, Refusal, StoreUnavailable, Unauthorized
 
 routes = Routes()
@@ -149,3 +152,37 @@ async def operator_owner_link(call: Call) -> Json:
     link = await _act(call, "link.create", step)
     token = derive_token(secret, link["tokenId"])
     return link | {"token": token, "webShareUrl": f"{call.base_url}/d/{call.slug}?token={token}"}
+
+
+async def _act_on_space(call: Call, action: str, step: SpaceStep) -> Json:
+    _admit_write(call, action)
+    return await write_space(call.hub, Intent(call.space_id, Operator(), action, "owner"), step)
+
+
+@routes.add("POST", "/admin/spaces/{spaceId}/delete")
+async def operator_delete_space(call: Call) -> Json:
+    """Erases a space with all that is in it, as the operator. This cannot be undone."""
+    _admit_write(call, "space.delete")
+    eraser: Eraser = call.runtime.services["eraser"]
+    write = partial(_act_on_space, call, "space.delete", tree.delete_space)
+    return await eraser.around(call.space_id, write)
+
+
+@routes.add("POST", "/admin/spaces/{spaceId}/links/{tokenId}/revoke")
+async def operator_revoke_space_link(call: Call) -> Json:
+    """Revokes a space's link and the links that it made, as the operator."""
+    step = partial(members.change_link, link_id=call.request.path_params["tokenId"], role=None)
+    return await _act_on_space(call, "link.revoke", step)
+
+
+@routes.add("POST", "/admin/spaces/{spaceId}/owner-link")
+async def operator_space_owner_link(call: Call) -> Json:
+    """Makes another owner link of a space, as the operator."""
+    secret = secrets.token_hex(32)
+    step = partial(members.add_link, secret=secret, role="owner", name=None, kind="human")
+    link = await _act_on_space(call, "link.create", step)
+    token = derive_token(secret, link["tokenId"])
+    return link | {
+        "token": token,
+        "webShareUrl": f"{call.base_url}/s/{call.space_id}?token={token}",
+    }

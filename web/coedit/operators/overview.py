@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _KINDS = {
     "access epoch bumped": "bump",
+    "principal epoch bumped": "bump",
     "stale-epoch write dropped": "dropped",
     "connections evicted": "eviction",
     "access lost": "refusal",

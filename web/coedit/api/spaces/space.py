@@ -22,6 +22,7 @@ from coedit_collab.spaces import tree
 from coedit_collab.spaces.creation import NewSpace, create_space
 from coedit_collab.spaces.erasing import Eraser
 from coedit_collab.spaces.events import SpaceListener, event_cursor
+from coedit_collab.spaces.writing import SpaceStep
 from coedit_engine.errors import Refusal
 from coedit_engine.marks import AuthorKind
 
@@ -116,9 +117,16 @@ async def rename(call: Call) -> Json:
 @routes.add_to_space("DELETE", "", "owner", "space.delete")
 async def delete(call: Call) -> Json:
     """Erases the space with all its documents and files. This cannot be undone."""
-    result = await call.write_space(tree.delete_space)
-    await call.runtime.services["eraser"].catch_up()
-    return result
+    return await write_and_erase(call, tree.delete_space)
+
+
+async def write_and_erase(call: Call, step: SpaceStep) -> Json:
+    try:
+        await call.space()
+    except Refusal:  # only an owner may touch the reserve; the write refuses anyone else
+        return await call.write_space(step)
+    eraser: Eraser = call.runtime.services["eraser"]
+    return await eraser.around(call.space_id, partial(call.write_space, step))
 
 
 @routes.add_to_space("GET", "/events/pending", "viewer", query=Pending)

@@ -10,6 +10,7 @@ from typing import Annotated
 from pydantic import Field
 
 from coedit.api.create import Create, is_file, read_request
+from coedit.api.spaces.space import write_and_erase
 from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.document.views import iso_time
@@ -198,6 +199,4 @@ async def restore(call: Call) -> Json:
 async def erase(call: Call) -> Json:
     """Erases an entry of the trash. This cannot be undone."""
     step = partial(tree.erase, deletion_id=call.request.path_params["id"])
-    result = await call.write_space(step)
-    await call.runtime.services["eraser"].catch_up()
-    return result
+    return await write_and_erase(call, step)

@@ -22,7 +22,7 @@ const REFRESH_MS = 1500;
 const TYPING_PAUSE_MS = 150;
 
 /** A slug is whole once something follows it, or once it has all its twelve letters. */
-const ADDRESS = /\/(?:d|documents)\/([a-z0-9]+(?=[?/#\s])|[a-z0-9]{12,})/;
+const ADDRESS = /\/(?:d|documents|s|spaces)\/([a-z0-9]+(?=[?/#\s])|[a-z0-9]{12,})/;
 
 const KINDS: Choices<string> = [
   ["", "All events"],
@@ -136,7 +136,8 @@ export function Dashboard(session: Session) {
         return new Map(last).set(subject, { text, ownerLink });
       });
     tell("Waiting for the server…");
-    const route = `documents/${encodeURIComponent(subject)}/${path}`;
+    const root = shown?.documents?.[0]?.isSpace ? "spaces" : "documents";
+    const route = `${root}/${encodeURIComponent(subject)}/${path}`;
     const answer = await call<{ webShareUrl?: string }>(session.token, "POST", route);
     if (answer.success) tell(done, answer.webShareUrl);
     else tell(answer.error);
@@ -147,7 +148,10 @@ export function Dashboard(session: Session) {
     ask({ title, text, confirm, action: () => void perform(operation) });
   };
   const revoke = (link: Link) =>
-    choose(revoking(link), `${link.name ?? "Unnamed"}, ${link.role}, ${link.id}`);
+    choose(
+      revoking(link, !!shown?.documents?.[0]?.isSpace),
+      `${link.name ?? "Unnamed"}, ${link.role}, ${link.id}`,
+    );
 
   return (
     <Frame trouble={trouble} totals={shown && totalsOf(shown)} signOut={session.signOut}>

@@ -1,9 +1,9 @@
-// One document: its facts, and what the operator can do to it.
+// One document or space: its facts, and what the operator can do to it.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { UNTITLED } from "../lib/visits";
 import { Button } from "../ui/button";
 import { Readout } from "../ui/form";
-import { addressOf, type Link, type Shown } from "./overview";
+import { addressOf, type Head, type Link, type Shown } from "./overview";
 
 export interface Operation {
   /** Under the document's route. */
@@ -52,10 +52,27 @@ const OPERATIONS: Operation[] = [
   },
 ];
 
-export const revoking = ({ id }: Link): Operation => ({
+const SPACE_OPERATIONS: Operation[] = [
+  {
+    path: "owner-link",
+    label: "New owner link",
+    question: "Make another owner link? Whoever has it controls the whole space. This is audited.",
+    done: "Copy the link now: it is shown only once. If an old one was lost, revoke it under Links.",
+  },
+  {
+    path: "delete",
+    label: "Delete",
+    question: "Delete this space? All its documents and files are erased for good.",
+    done: "It is deleted.",
+  },
+];
+
+export const revoking = ({ id }: Link, ofSpace: boolean): Operation => ({
   path: `links/${encodeURIComponent(id)}/revoke`,
   label: "Revoke",
-  question: "Revoke this link for good? Whoever uses it is put out.",
+  question: ofSpace
+    ? "Revoke this link for good, and every link that it made? Whoever uses them is put out."
+    : "Revoke this link for good? Whoever uses it is put out.",
   done: "The link is revoked.",
   keepsOwnerLink: true,
 });
@@ -72,6 +89,13 @@ interface DocumentProps {
   onChoose?: (operation: Operation, subject: string) => void;
 }
 
+function factsOf({ shareState, isSpace, accessEpoch, revision, run }: Head): string[] {
+  const own = isSpace
+    ? ["a space"]
+    : [`epoch ${accessEpoch}`, `revision ${revision}`, `run ${run}`];
+  return [shareState.toLowerCase(), ...own];
+}
+
 export function DocumentHead({
   shown: { slug, documents, storeFault },
   outcome,
@@ -79,14 +103,8 @@ export function DocumentHead({
 }: DocumentProps) {
   const head = documents?.[0];
   const title = head ? head.title || UNTITLED : storeFault ? slug : "No such document";
-  const facts = head
-    ? [
-        head.shareState.toLowerCase(),
-        `epoch ${head.accessEpoch}`,
-        `revision ${head.revision}`,
-        `run ${head.run}`,
-      ]
-    : [];
+  const facts = head ? factsOf(head) : [];
+  const operations = head?.isSpace ? SPACE_OPERATIONS : OPERATIONS;
 
   const status = useRef<HTMLParagraphElement>(null);
   const ownerLink = useRef<HTMLInputElement>(null);
@@ -112,13 +130,13 @@ export function DocumentHead({
       </p>
       {head && head.shareState !== "DELETED" && onChoose && (
         <div class="row">
-          {OPERATIONS.filter(({ offered }) => offered?.(head.shareState) ?? true).map(
-            (operation) => (
+          {operations
+            .filter(({ offered }) => offered?.(head.shareState) ?? true)
+            .map((operation) => (
               <Button key={operation.path} onClick={() => onChoose(operation, title)}>
                 {operation.label}
               </Button>
-            ),
-          )}
+            ))}
         </div>
       )}
       <p id="outcome" role="status" ref={status}>

@@ -55,8 +55,10 @@ export interface Head {
   slug: string;
   title: string | null;
   shareState: string;
-  run: string;
-  accessEpoch: number;
+  /** A space has no run and no epoch, and its id is in `slug`. */
+  isSpace: 0 | 1;
+  run: string | null;
+  accessEpoch: number | null;
   revision: number;
   updatedAt: string;
   /** Given only while the disk is full. */
@@ -75,7 +77,7 @@ export interface Link {
 export interface AuditRow extends Actor {
   slug: string;
   at: string;
-  accessEpoch: number;
+  accessEpoch: number | null;
   link: string | null;
   action: string;
   target: string | null;

@@ -97,7 +97,7 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
             Who: (row) => row.actor,
             Link: (row) => code(row.link),
             Epoch: ({ accessEpoch: epoch }) =>
-              head && epoch < head.accessEpoch ? tag(`${epoch}, stale`, "bad") : epoch,
+              head && epoch < (head.accessEpoch ?? 0) ? tag(`${epoch}, stale`, "bad") : epoch,
             May: (row) => (row.mayWrite ? "write" : "read"),
             Unstored: (row) => row.unstoredUpdates,
             Protocol: (row) => row.protocol,
@@ -128,13 +128,13 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
       {documents && !slug && (
         <Listing
           id="documents"
-          title="Documents"
+          title={documents.some((row) => row.isSpace) ? "Documents and spaces" : "Documents"}
           rows={documents}
           keyOf={(row) => row.slug}
           empty={filtered ? NO_MATCH : "None yet."}
           columns={{
             Title: (row) => documentLink(row.slug, row.title || UNTITLED),
-            Slug: (row) => code(row.slug),
+            Slug: (row) => (row.isSpace ? <>{code(row.slug)} (space)</> : code(row.slug)),
             State: (row) => tag(row.shareState.toLowerCase(), TONES[row.shareState]),
             Epoch: (row) => row.accessEpoch,
             Revision: (row) => row.revision,

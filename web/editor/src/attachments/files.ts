@@ -1,6 +1,6 @@
 // The document's files as this page can show or save them: from the queue, or from the server.
 import { Facet } from "@codemirror/state";
-import { messageOf, Refusal } from "../lib/api";
+import { type Api, messageOf, Refusal } from "../lib/api";
 import { Signal } from "../lib/signal";
 import type { Upload } from "../queue/uploads";
 import type { Connection } from "../sync/connection";
@@ -43,6 +43,8 @@ export class Files {
   readonly sizes = new Map<string, { width: number; height: number }>();
   /** Someone has opened a link to the file with this path. */
   readonly opened = new Signal<string>();
+  /** In a space, its own files come before the document's. */
+  private inSpace: ((path: string) => Promise<{ api: Api; route: string } | undefined>) | undefined;
   private entries = new Map<string, Entry>();
   private queued = new Set<string>();
   private fetching = 0;
@@ -84,6 +86,12 @@ export class Files {
       entry.watchers -= 1;
       if (!entry.watchers && !entry.src && !entry.cause && !entry.busy) this.entries.delete(path);
     };
+  }
+
+  /** Call it again whenever it would give other answers. */
+  lookIn(space: Files["inSpace"]): void {
+    this.inSpace = space;
+    this.doubt(this.entries.keys());
   }
 
   /** Resolves once the image has come or has failed to. */
@@ -152,9 +160,11 @@ export class Files {
     this.fetching += 1;
     try {
       const unsent = this.unsent(path);
+      const own = { api: this.connection.api, route: routeOf(path) };
+      const { api, route } = (!unsent && (await this.inSpace?.(path))) || own;
       const found = unsent
         ? { file: unsent.file, tag: `"${unsent.hash}"` }
-        : await this.connection.api.newer(routeOf(path), entry.tag);
+        : await api.newer(route, entry.tag);
       if (found && (!found.tag || found.tag !== entry.tag)) {
         const file = await asImage(found.file);
         Object.assign(entry, {

@@ -1,4 +1,4 @@
-// On the home page: what this browser holds for any document. The page sends it, or offers it.
+// On the home page and a space's: what this browser holds for any document. The page sends it, or offers it.
 import { documentUrl } from "../lib/api";
 import { UNTITLED, visitsTo } from "../lib/visits";
 import type { Queue } from "../queue/queue";
@@ -30,27 +30,37 @@ function Waiting({ queue, slug, token }: { queue: Queue; slug: string; token: st
   );
 }
 
-export function LeftWork({ queue }: { queue: Queue }) {
+/** With `about`, only for the documents that it picks. */
+export function LeftWork({
+  queue,
+  about = () => true,
+}: {
+  queue: Queue;
+  about?: (slug: string) => boolean;
+}) {
   useSignals([queue.changed]);
-  const left = queue.waiting().filter(({ tab }) => !queue.tabs.isOpen(tab));
+  const left = queue.waiting().filter(({ slug, tab }) => about(slug) && !queue.tabs.isOpen(tab));
   const tokens = new Map(left.map(({ slug, token }) => [slug, token]));
   return (
     <section class="left-work" aria-live="polite">
       {[...tokens].map(([slug, token]) => (
         <Waiting key={slug} queue={queue} slug={slug} token={token} />
       ))}
-      {queue.offered().map((offer) => {
-        const title = () => titleOf(queue, offer.slug);
-        return (
-          <OfferBanner
-            key={identityOf(offer)}
-            queue={queue}
-            offer={offer}
-            title={title}
-            about={title()}
-          />
-        );
-      })}
+      {queue
+        .offered()
+        .filter(({ slug }) => about(slug))
+        .map((offer) => {
+          const title = () => titleOf(queue, offer.slug);
+          return (
+            <OfferBanner
+              key={identityOf(offer)}
+              queue={queue}
+              offer={offer}
+              title={title}
+              about={title()}
+            />
+          );
+        })}
     </section>
   );
 }

@@ -43,6 +43,7 @@ export function Remedies({ page, cause }: { page: Page; cause: Notice["cause"] }
   const retry = <Button onClick={() => connection.retry()}>Try again</Button>;
   switch (cause) {
     case "paused":
+    case "in-trash":
       return retry;
     case "projection-stale":
       return (

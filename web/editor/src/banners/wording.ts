@@ -78,6 +78,11 @@ export const STATE_WORDS: Partial<Record<Reason, Words>> = {
     title: "Sharing is paused.",
     text: "The owner has paused this document, so editing is locked until they resume it.",
   },
+  "in-trash": {
+    tone: "warning",
+    title: "This document is in the trash.",
+    text: "Someone who can edit its space can restore it. It then opens here by itself.",
+  },
   unauthorized: {
     tone: "danger",
     title: "Your access was removed.",
@@ -202,6 +207,7 @@ const CAUSES: Record<Cause, string> = {
   "too-large": "They were too large for this server's size limit. Add less, or split the document.",
   "bad-update": "The server could not read them.",
   paused: "Sharing was paused before they arrived.",
+  "in-trash": "The document was put in the trash before they arrived.",
   unauthorized: "Their link was revoked.",
   "unknown-link": "The server did not know the link any more.",
   deleted: "The document was deleted.",

@@ -32,9 +32,20 @@ export function AgentSetup({ api, token, role }: { api: Api; token: string; role
     `Read the document: GET ${api.url("state")}`,
     `Send this header with each request: Authorization: Bearer ${token}`,
   ].join("\n");
+  return <Snippets api={api} token={token} prompt={prompt} scope="document" />;
+}
+
+interface SnippetsProps {
+  api: Api;
+  token: string;
+  prompt: string;
+  scope: "document" | "space";
+}
+
+export function Snippets({ api, token, prompt, scope }: SnippetsProps) {
   const server = {
     type: "http",
-    url: new URL(`mcp?${new URLSearchParams({ document: api.slug })}`, api.root),
+    url: new URL(`mcp?${new URLSearchParams({ [scope]: api.slug })}`, api.root),
     headers: { Authorization: `Bearer ${token}` },
   };
   const settings = JSON.stringify({ mcpServers: { coedit: server } }, null, 2);

@@ -3,7 +3,7 @@ import type { Page } from "../surface/page";
 import type { Shortcut } from "../surface/shortcuts";
 import { openDialog } from "../ui/dialog";
 
-function Keys({ title, shortcuts }: { title: string; shortcuts: Shortcut[] }) {
+function Keys({ title, shortcuts }: { title: string; shortcuts: Omit<Shortcut, "run">[] }) {
   return (
     <section>
       <h3>{title}</h3>
@@ -28,6 +28,9 @@ export function openHelp({ surface }: Page): void {
         {Object.entries(surface.shortcuts).map(([title, group]) => (
           <Keys key={title} title={title} shortcuts={Object.values(group)} />
         ))}
+        {surface.spaceShortcuts.length > 0 && (
+          <Keys title="In the space" shortcuts={surface.spaceShortcuts} />
+        )}
       </div>
       <p class="hint">
         To leave the text from inside a list, a table or code, press Escape and then Tab. In

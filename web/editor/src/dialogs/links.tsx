@@ -1,8 +1,8 @@
-// The links that a document has, for its owner to change and revoke.
+// The links that a document or a space has, for its owner to change and revoke.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { AuthorKind, Role } from "../lib/api";
+import type { Api, AuthorKind, Role } from "../lib/api";
 import { when } from "../lib/format";
-import type { Page } from "../surface/page";
+import type { Connection } from "../sync/connection";
 import type { Attempt } from "../ui/action";
 import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
@@ -16,7 +16,8 @@ export interface Link {
   name: string | null;
   kind: AuthorKind;
   createdAt: string;
-  madeWithDocument: boolean;
+  madeWithDocument?: boolean;
+  madeWithSpace?: boolean;
 }
 
 export const ROLE_NAMES: Choices<Role> = [
@@ -26,19 +27,29 @@ export const ROLE_NAMES: Choices<Role> = [
 ];
 
 interface LinkProps {
-  page: Page;
+  api: Api;
+  /** Of the open document, whose own session a change of its links ends. Unset for a space's links. */
+  connection?: Connection;
   link: Link;
+  inUse: boolean;
   /** The list is to be read again. */
   reload: () => void;
 }
 
-const labelOf = ({ name, role, madeWithDocument }: Link) =>
-  name || (role === "owner" ? "Owner" : madeWithDocument ? "Default link" : "Unnamed link");
+const labelOf = ({ name, role, madeWithDocument, madeWithSpace }: Link) =>
+  name ||
+  (role === "owner"
+    ? "Owner"
+    : madeWithDocument || madeWithSpace
+      ? "Default link"
+      : "Unnamed link");
 
-function LinkControls({ page: { api, connection }, link, reload }: LinkProps) {
+function LinkControls({ api, connection, link, reload }: LinkProps) {
   const path = `access-links/${encodeURIComponent(link.tokenId)}`;
-  const send = (attempt: Attempt, method: string, body: object, done: string) =>
-    connection.changingAccess(attempt.send(api, method, path, body, done));
+  const send = (attempt: Attempt, method: string, body: object, done: string) => {
+    const request = attempt.send(api, method, path, body, done);
+    return connection?.changingAccess(request) ?? request;
+  };
 
   const { action, busy, run } = useAction();
   const [role, setRole] = useState(link.role);
@@ -64,17 +75,28 @@ function LinkControls({ page: { api, connection }, link, reload }: LinkProps) {
     reload();
   };
 
-  const revoke = () =>
+  const revoke = () => {
+    let keepLinks: true | undefined;
     ask({
       title: `Revoke “${labelOf(link)}”?`,
       text: "Everyone using this link loses access at once. It cannot be brought back.",
+      more: !connection && (
+        <label class="row">
+          <input
+            type="checkbox"
+            onChange={({ currentTarget }) => (keepLinks = currentTarget.checked || undefined)}
+          />
+          Keep the links that were made with it, which otherwise end too
+        </label>
+      ),
       confirm: "Revoke",
       doing: "Revoking the link",
       action: async (_answer, attempt) => {
-        await send(attempt, "DELETE", {}, "The link was revoked.");
+        await send(attempt, "DELETE", { keepLinks }, "The link was revoked.");
         reload();
       },
     });
+  };
   return (
     <>
       <Select
@@ -92,10 +114,9 @@ function LinkControls({ page: { api, connection }, link, reload }: LinkProps) {
 }
 
 export function LinkRow(props: LinkProps) {
-  const { page, link } = props;
+  const { link, inUse } = props;
   const person = { name: labelOf(link), kind: link.kind };
   const made = `Made ${link.madeWithDocument ? "with the document, " : ""}${when(link.createdAt)}`;
-  const inUse = link.tokenId === page.connection.visit?.link;
   return (
     <li>
       <Avatar {...person} />

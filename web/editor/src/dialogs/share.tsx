@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Api, type AuthorKind, documentUrl, type Role } from "../lib/api";
+import type { Api, AuthorKind, Role } from "../lib/api";
 import { MAX_NAME_LENGTH } from "../lib/people";
 import type { Page } from "../surface/page";
 import type { Attempt } from "../ui/action";
@@ -31,7 +31,7 @@ const RESUME = {
   text: "Sharing is paused. Only the owner can open this document.",
 };
 
-function Section({ title, children }: { title: string; children: ComponentChildren }) {
+export function Section({ title, children }: { title: string; children: ComponentChildren }) {
   return (
     <section class="stack" aria-label={title}>
       <h3>{title}</h3>
@@ -41,7 +41,7 @@ function Section({ title, children }: { title: string; children: ComponentChildr
 }
 
 function Address({ api, token }: { api: Api; token: string }) {
-  const address = documentUrl(api.root, api.slug, token);
+  const address = api.address(token);
   return (
     <div class="row">
       <Readout label="New link" value={address} />
@@ -52,7 +52,15 @@ function Address({ api, token }: { api: Api; token: string }) {
 
 const accessOf = (role: Role) => `“${new Map(ROLE_NAMES).get(role)}”`;
 
-function LinkMaker({ api, kind, onMade }: { api: Api; kind: AuthorKind; onMade: () => void }) {
+interface LinkMakerProps {
+  api: Api;
+  kind: AuthorKind;
+  onMade: () => void;
+  /** What an agent is handed. */
+  Setup?: typeof AgentSetup;
+}
+
+export function LinkMaker({ api, kind, onMade, Setup = AgentSetup }: LinkMakerProps) {
   const isAgent = kind === "agent";
   const placeholder = isAgent ? "reviewer" : "Who is it for?";
   const [name, setName] = useState("");
@@ -115,7 +123,7 @@ function LinkMaker({ api, kind, onMade }: { api: Api; kind: AuthorKind; onMade: 
             was made with <b>{accessOf(made.role)}</b>.
             {role !== made.role && ` For ${accessOf(role)}, make another.`}
           </p>
-          {isAgent ? <AgentSetup api={api} {...made} /> : <Address api={api} token={made.token} />}
+          {isAgent ? <Setup api={api} {...made} /> : <Address api={api} token={made.token} />}
           <p class="hint">
             Copy it now: it is shown only once. Anyone who has it gets this access.
           </p>
@@ -147,12 +155,18 @@ function Pausing({ page: { api, connection } }: { page: Page }) {
 }
 
 function Share({ page, isOwner }: { page: Page; isOwner: boolean }) {
-  const { api } = page;
+  const { api, connection } = page;
   const links = useRead(async () =>
     isOwner ? (await api.get<{ links: Link[] }>("access-links")).links : [],
   );
   return (
     <>
+      {connection.visit?.spaceId && (
+        <p class="hint scope">
+          Links made here open this document alone. The one in your address bar opens the whole
+          space, so keep it to yourself.
+        </p>
+      )}
       <Section title="Invite people">
         <LinkMaker api={api} kind="human" onMade={links.reload} />
       </Section>
@@ -165,7 +179,14 @@ function Share({ page, isOwner }: { page: Page; isOwner: boolean }) {
             <Unread problem={links.problem} />
             <ul class="items" aria-busy={links.busy}>
               {links.data?.map((link) => (
-                <LinkRow key={link.tokenId} page={page} link={link} reload={links.reload} />
+                <LinkRow
+                  key={link.tokenId}
+                  api={api}
+                  connection={connection}
+                  link={link}
+                  inUse={link.tokenId === connection.visit?.link}
+                  reload={links.reload}
+                />
               ))}
             </ul>
           </Section>

@@ -188,6 +188,11 @@ export class Api {
     return new URL(`documents/${encodeURIComponent(this.slug)}/${path}`, this.root);
   }
 
+  /** The page that a link of this document opens. */
+  address(token: string): string {
+    return documentUrl(this.root, this.slug, token);
+  }
+
   async file(path: string, signal?: AbortSignal): Promise<Blob> {
     return (await this.call(path, { signal })).body;
   }

@@ -16,6 +16,8 @@ export interface Visit {
   format?: FileFormat;
   /** The server's limit on an attachment. */
   maxFileBytes?: number;
+  /** Set if the link is a space's. */
+  spaceId?: string;
   openedAt: number;
 }
 
@@ -46,10 +48,10 @@ export function forgetDocument(slug: string): void {
 }
 
 /** Newest first, each document once, by its strongest link. */
-export function recentVisits(): Visit[] {
+export function recentVisits(counts = (_visit: Visit) => true): Visit[] {
   const best = new Map<string, Visit>();
   const visits = [...loadAll<Visit>("visit:").values()].sort((a, b) => b.openedAt - a.openedAt);
-  for (const visit of visits) {
+  for (const visit of visits.filter(counts)) {
     const known = best.get(visit.slug);
     if (!known) best.set(visit.slug, visit);
     else if (ROLES.indexOf(visit.role) > ROLES.indexOf(known.role)) {

@@ -13,6 +13,9 @@ export interface Grant {
   name: string | null;
   format?: FileFormat;
   maxFileBytes?: number;
+  spaceId?: string;
+  /** Set while the document is in its space's trash, where only a space's link can read it. */
+  trashId?: string;
 }
 
 interface Reply {
@@ -20,11 +23,12 @@ interface Reply {
   link: { id: string; name: string | null; kind: AuthorKind };
   fileFormat?: FileFormat;
   maxAttachmentBytes?: number;
+  space?: { spaceId: string; trashId?: string };
 }
 
 export async function askForGrant(api: Api, name: string): Promise<Grant> {
   const path = `collab-session?${new URLSearchParams({ name })}`;
-  const { session, link, fileFormat, maxAttachmentBytes } = await api.get<Reply>(path);
+  const { session, link, fileFormat, maxAttachmentBytes, space } = await api.get<Reply>(path);
   if (!session) throw signInNeeded();
   // An agent's link cannot write over a socket, so in a browser it can only suggest.
   const lowered = link.kind === "agent" && atLeast(session.role, "editor");
@@ -37,6 +41,8 @@ export async function askForGrant(api: Api, name: string): Promise<Grant> {
     name: link.name,
     format: fileFormat,
     maxFileBytes: maxAttachmentBytes,
+    spaceId: space?.spaceId,
+    trashId: space?.trashId,
   };
 }
 
@@ -48,6 +54,7 @@ export function reportUnsent(api: Api, name: string): void {
 /** Why edits that were made in `run` cannot be sent under this grant, if they cannot. */
 export function bars(grant: Grant, run: string): Cause | undefined {
   if (grant.run !== run) return "history-replaced";
+  if (grant.trashId) return "in-trash";
   if (grant.paused) return "paused";
   return atLeast(grant.role, "editor") ? undefined : "read-only";
 }

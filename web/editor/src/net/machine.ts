@@ -12,6 +12,7 @@ const FINAL = [
   "deleted",
   "not-found",
   "paused",
+  "in-trash",
   "projection-stale",
 ] as const;
 

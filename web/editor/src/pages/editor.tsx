@@ -10,6 +10,7 @@ import { Header } from "../panels/header";
 import { fetchLater } from "../panels/opening";
 import { Outline } from "../panels/outline";
 import { Filtering } from "../panels/review";
+import { fetchSpace, SpacePart } from "../panels/space";
 import { Toolbar } from "../panels/toolbar";
 import { startQueue } from "../queue/start";
 import { MarkStore } from "../review/store";
@@ -47,10 +48,12 @@ function Editor({ page }: { page: Page }) {
         <Header page={page} />
         <Toolbar page={page} />
         <Filtering page={page} />
+        <SpacePart name="banner" />
         <Banners page={page} />
         <FileNotices page={page} />
       </header>
       <main>
+        <SpacePart name="panel" />
         <Outline page={page} />
         <div class="text-holder" ref={(holder) => holder?.append(page.surface.view.dom)} />
         <Toast />
@@ -76,4 +79,5 @@ addEventListener("online", () => page.connection.retry());
 addEventListener("focus", () => page.connection.retry());
 addEventListener("offline", () => page.connection.cut());
 fetchLater(page);
+fetchSpace(page);
 page.connection.start();

@@ -1,13 +1,15 @@
-// The page at /: make a document, or go back to one.
+// The page at /: make a document or a space, or go back to one.
 import { render } from "preact";
 import { useContext, useRef, useState } from "preact/hooks";
 import { LeftWork } from "../banners/left";
-import { documentUrl, messageOf, Refusal, readJson, request } from "../lib/api";
+import { documentUrl, messageOf, Refusal, type Role, readJson, request } from "../lib/api";
 import { type Dropped, droppedIn, whyNotText } from "../lib/dropped";
 import { when } from "../lib/format";
+import { forgetSpace, recentSpaces, spaceUrl } from "../lib/spaces";
 import { applyTheme } from "../lib/theme";
-import { forgetDocument, recentVisits, UNTITLED, type Visit } from "../lib/visits";
+import { forgetDocument, recentVisits, UNTITLED } from "../lib/visits";
 import { startQueue } from "../queue/start";
+import { SpaceIcon } from "../space/icons";
 import type { Attempt } from "../ui/action";
 import { Button, IconButton } from "../ui/button";
 import { ask } from "../ui/dialog";
@@ -22,26 +24,45 @@ const queue = startQueue(root);
 /** The key can make documents for anyone, so it is kept only for as long as the tab. */
 const API_KEY = "coedit:api-key";
 
-const CREATING = "Creating the document";
+/** A request that makes a document or a space. */
+interface Making {
+  noun: "document" | "space";
+  url: URL;
+  body: File | object;
+}
 
-async function post(attempt: Attempt, file: File | undefined, key: string | null): Promise<void> {
+function documentFrom(file?: File): Making {
   const url = new URL("documents", root);
   if (file) url.searchParams.set("title", file.name.replace(/\.(md|markdown|txt)$/i, ""));
-  const body = file ?? JSON.stringify({ markdown: "" });
+  return { noun: "document", url, body: file ?? { markdown: "" } };
+}
+
+async function post(
+  attempt: Attempt,
+  { noun, url, body }: Making,
+  key: string | null,
+): Promise<void> {
+  const file = body instanceof File ? body : undefined;
   const send = async (idempotencyKey: string) => {
     const headers = {
       "Content-Type": file ? "text/markdown" : "application/json",
       "Idempotency-Key": idempotencyKey,
       ...(key && { Authorization: `Bearer ${key}` }),
     };
-    const reply = await request(url, { method: "POST", headers, body });
-    const { slug, ownerSecret } = await readJson<{ slug: string; ownerSecret: string }>(reply);
-    return documentUrl(root, slug, ownerSecret);
+    const reply = await request(url, {
+      method: "POST",
+      headers,
+      body: file ?? JSON.stringify(body),
+    });
+    const made = await readJson<{ slug: string; spaceId: string; ownerSecret: string }>(reply);
+    return noun === "space"
+      ? spaceUrl(root, made.spaceId, made.ownerSecret)
+      : documentUrl(root, made.slug, made.ownerSecret);
   };
-  const identity = JSON.stringify([file?.name, file?.size, file?.lastModified]);
+  const identity = JSON.stringify(file ? [file.name, file.size, file.lastModified] : body);
   const address = await attempt.write(identity, send, (made) => (
     <>
-      The document was created. <a href={made}>Open it</a>
+      The {noun} was created. <a href={made}>Open it</a>
     </>
   ));
   if (key) sessionStorage.setItem(API_KEY, key);
@@ -54,32 +75,50 @@ async function post(attempt: Attempt, file: File | undefined, key: string | null
   });
 }
 
-function askForKey(file: File | undefined): void {
+function askForKey(making: Making): void {
   ask({
     title: "API key",
-    text: "This server needs its API key to make a document. Whoever runs it can give you the key.",
-    confirm: "Create document",
-    doing: CREATING,
+    text: `This server needs its API key to make a ${making.noun}. Whoever runs it can give you the key.`,
+    confirm: `Create ${making.noun}`,
+    doing: `Creating the ${making.noun}`,
     input: { label: "API key", secret: true },
     action: (key, attempt) => {
       if (!/^[ -~]+$/.test(key.trim()))
         throw new Error("An API key is plain letters, digits and signs.");
-      return post(attempt, file, key.trim());
+      return post(attempt, making, key.trim());
     },
   });
 }
 
-function creating(file?: File) {
-  const work = async (attempt: Attempt) => {
-    try {
-      await post(attempt, file, sessionStorage.getItem(API_KEY));
-    } catch (error) {
-      if (attempt.signal.aborted) throw error;
-      if (error instanceof Refusal && error.status === 401) return askForKey(file);
-      throw new Error(`${file?.name ?? "The document"} could not be added. ${messageOf(error)}`);
-    }
-  };
-  return { doing: CREATING, work };
+async function make(attempt: Attempt, making: Making): Promise<void> {
+  try {
+    await post(attempt, making, sessionStorage.getItem(API_KEY));
+  } catch (error) {
+    if (attempt.signal.aborted) throw error;
+    if (error instanceof Refusal && error.status === 401) return askForKey(making);
+    const name = making.body instanceof File ? making.body.name : `The ${making.noun}`;
+    throw new Error(`${name} could not be added. ${messageOf(error)}`);
+  }
+}
+
+const creating = (file?: File) => ({
+  doing: "Creating the document",
+  work: (attempt: Attempt) => make(attempt, documentFrom(file)),
+});
+
+function askForSpace(): void {
+  ask({
+    title: "New space",
+    text: "A space holds a tree of documents and files, with links between them and one search.",
+    confirm: "Create space",
+    doing: "Creating the space",
+    input: { label: "Name" },
+    action: (name, attempt) => {
+      if (!name.trim()) throw new Error("Give the space a name.");
+      const url = new URL("spaces", root);
+      return make(attempt, { noun: "space", url, body: { name: name.trim() } });
+    },
+  });
 }
 
 function DropZone() {
@@ -120,6 +159,7 @@ function DropZone() {
         <Button busy={fromFile.busy} onClick={() => picker.current?.click()}>
           Open a file
         </Button>
+        <Button onClick={askForSpace}>New space</Button>
       </div>
       <p class="hint">or drop a markdown file anywhere on this page</p>
       <input
@@ -133,48 +173,89 @@ function DropZone() {
   );
 }
 
-function VisitRow({ visit, onForgotten }: { visit: Visit; onForgotten: () => void }) {
-  const { slug, token, title, role, openedAt } = visit;
-  const name = title || UNTITLED;
-  const forget = () =>
+interface VisitRowProps {
+  noun: "document" | "space";
+  name: string;
+  address: string;
+  visit: { role: Role; openedAt: number };
+  forget: () => void;
+}
+
+function VisitRow({ noun, name, address, visit: { role, openedAt }, forget }: VisitRowProps) {
+  const askToForget = () =>
     ask({
       title: `Remove “${name}” from this list?`,
-      text: `The document stays on the server, but you will need its link to open it again${role === "owner" ? ", and an owner's link cannot be recovered" : ""}.`,
+      text: `The ${noun} stays on the server, but you will need its link to open it again${role === "owner" ? ", and an owner's link cannot be recovered" : ""}.`,
       confirm: "Remove",
-      action: () => {
-        forgetDocument(slug);
-        onForgotten();
-      },
+      action: forget,
     });
   return (
     <li>
-      <a href={documentUrl(root, slug, token)}>
-        <Icon name="home" />
+      <a href={address}>
+        {noun === "space" ? <SpaceIcon name="folder" /> : <Icon name="home" />}
         <bdi>{name}</bdi>
         <small>{`${role} · ${when(openedAt)}`}</small>
       </a>
-      <IconButton icon="close" label={`Remove ${name} from this list`} onClick={forget} />
+      <IconButton icon="close" label={`Remove ${name} from this list`} onClick={askToForget} />
     </li>
   );
 }
 
+/** A document that was opened with a space's link is found through that space. */
+const readRecent = () => ({
+  spaces: recentSpaces(),
+  documents: recentVisits(({ spaceId }) => !spaceId),
+});
+
 function Recent() {
-  const [visits, setVisits] = useState(recentVisits);
-  const reread = () => setVisits(recentVisits());
+  const [{ spaces, documents }, setRecent] = useState(readRecent);
+  const reread = () => setRecent(readRecent());
   useWindowEvent("pageshow", reread);
   return (
-    <section class="recent">
-      <h2>Recent documents</h2>
-      {visits.length === 0 ? (
-        <p class="hint">Documents you open in this browser are listed here.</p>
-      ) : (
-        <ul>
-          {visits.map((visit) => (
-            <VisitRow key={visit.slug} visit={visit} onForgotten={reread} />
-          ))}
-        </ul>
+    <>
+      {spaces.length > 0 && (
+        <section class="recent">
+          <h2>Recent spaces</h2>
+          <ul>
+            {spaces.map((visit) => (
+              <VisitRow
+                key={visit.spaceId}
+                noun="space"
+                name={visit.name}
+                address={spaceUrl(root, visit.spaceId, visit.token)}
+                visit={visit}
+                forget={() => {
+                  forgetSpace(visit.spaceId);
+                  reread();
+                }}
+              />
+            ))}
+          </ul>
+        </section>
       )}
-    </section>
+      <section class="recent">
+        <h2>Recent documents</h2>
+        {documents.length === 0 ? (
+          <p class="hint">Documents you open in this browser are listed here.</p>
+        ) : (
+          <ul>
+            {documents.map((visit) => (
+              <VisitRow
+                key={visit.slug}
+                noun="document"
+                name={visit.title || UNTITLED}
+                address={documentUrl(root, visit.slug, visit.token)}
+                visit={visit}
+                forget={() => {
+                  forgetDocument(visit.slug);
+                  reread();
+                }}
+              />
+            ))}
+          </ul>
+        )}
+      </section>
+    </>
   );
 }
 

@@ -6,6 +6,7 @@ import { Icon } from "../ui/icon";
 import { DocumentMenu } from "./menu";
 import { withLater } from "./opening";
 import { Presence } from "./presence";
+import { SpacePart } from "./space";
 import { Status } from "./status";
 import { Title } from "./title";
 
@@ -23,6 +24,7 @@ export function Header({ page }: { page: Page }) {
       >
         <Icon name="home" />
       </a>
+      <SpacePart name="opener" />
       <div class="identity">
         <Title page={page} />
         <Status page={page} />

@@ -7,10 +7,10 @@ import type { ImageSpec } from "../attachments/image";
 import { keyLabel } from "../lib/format";
 import { embedOf } from "../markdown/embed";
 import { noteKey, targetOf } from "../markdown/labels";
-import { definedTarget, idFor, swapsOf } from "../markdown/shown";
+import { swapsOf } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import type { Canvas } from "./canvas";
-import { safeLink } from "./links";
+import { addressFor, neighbours, wikiTarget } from "./links";
 import { Glyph, Picture } from "./widgets";
 
 /** Hides or swaps what the dialect says the node does, unless its source must show. */
@@ -20,12 +20,19 @@ export function drawSwaps(canvas: Canvas, node: SyntaxNode): void {
   for (const swap of swaps) canvas.replace(swap, swap.text ? new Glyph("", swap.text) : undefined);
 }
 
-export function linkAttributes({ readOnly }: EditorState, target: string): Record<string, string> {
-  const address = safeLink(target);
+export function linkAttributes(state: EditorState, target: string): Record<string, string> {
+  const { readOnly } = state;
+  const address = addressFor(state, target);
   if (!address) return { title: target };
   const keys = `${keyLabel("Mod")}+click or ${keyLabel("Alt-Enter")}`;
-  const title = readOnly ? address : `${address}\n${keys} to open`;
-  return { "data-href": address, title, role: "link", ...(readOnly && { tabindex: "0" }) };
+  const { label = address, missing } = state.facet(neighbours)(target) ?? {};
+  return {
+    "data-href": address,
+    title: readOnly ? label : `${label}\n${keys} to open`,
+    role: "link",
+    ...(missing && { "data-missing": "" }),
+    ...(readOnly && { tabindex: "0" }),
+  };
 }
 
 export function markLink(canvas: Canvas, range: Range, target: string): void {
@@ -54,8 +61,12 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
 }
 
 function drawEmbed(canvas: Canvas, node: SyntaxNode): void {
-  const image = embedOf(canvas.source.read(node.from, node.to));
+  const written = canvas.source.read(node.from, node.to);
+  const image = embedOf(written);
   if (image) drawPicture(canvas, node, image);
+  // Any other embed is a link to what it names.
+  else if (written.startsWith("![[") && canvas.state.facet(neighbours)(written.slice(1)))
+    markLink(canvas, node, written.slice(1));
 }
 
 function drawPicture(canvas: Canvas, node: SyntaxNode, image: ImageSpec): void {
@@ -68,12 +79,12 @@ function drawPicture(canvas: Canvas, node: SyntaxNode, image: ImageSpec): void {
   }
 }
 
-/** Only one to a heading of this document leads anywhere. */
+/** Outside a space, only one to a heading of this document leads anywhere. */
 export function drawWikiLink(canvas: Canvas, node: SyntaxNode): void {
   const [page = ""] = canvas.source.read(node.from + 2, node.to - 2).split("|");
-  const heading = page.startsWith("#") ? `#${idFor(page)}` : undefined;
-  const target = definedTarget(node, canvas.source) ?? heading;
-  if (target === undefined) canvas.mark(node, "md-wiki-link", { title: page });
+  const target = wikiTarget(node, canvas.source);
+  if (target.startsWith("[[") && !canvas.state.facet(neighbours)(target))
+    canvas.mark(node, "md-wiki-link", { title: page });
   else markLink(canvas, node, target);
   drawSwaps(canvas, node);
 }

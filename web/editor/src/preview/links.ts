@@ -1,10 +1,12 @@
 // Where links point, and which of those addresses are safe to follow.
-import { type EditorState, Prec, StateField } from "@codemirror/state";
+import { type EditorState, Facet, Prec, StateField } from "@codemirror/state";
 import { EditorView, showTooltip, type Tooltip } from "@codemirror/view";
+import type { SyntaxNode } from "@lezer/common";
 import { attachedAt } from "../attachments/addresses";
 import { documentFiles } from "../attachments/files";
 import { enclosing } from "../commands/formatting";
 import { noteKey, targetOf } from "../markdown/labels";
+import { definedTarget, idFor, type Source } from "../markdown/shown";
 import { placeNamed } from "../syntax/headings";
 import { sourceOf } from "../syntax/source";
 import { h } from "../text/nodes";
@@ -17,6 +19,24 @@ export function safeLink(target: string): string | undefined {
   if (/^www\./i.test(target)) return `https://${target}`;
   return /^[\w.+-]+@[\w.-]+$/.test(target) ? `mailto:${target}` : undefined;
 }
+
+/** What a link leads to in the space around the document. */
+export interface Neighbour {
+  /** What following the link does, or why nothing. */
+  label: string;
+  missing?: boolean;
+  open(): void;
+}
+
+type Find = (address: string) => Neighbour | undefined;
+
+const nowhere = () => undefined;
+
+/** It is given a wiki link with its brackets. Outside a space, it finds nothing. */
+export const neighbours = Facet.define<Find, Find>({ combine: ([find]) => find ?? nowhere });
+
+export const addressFor = (state: EditorState, target: string) =>
+  state.facet(neighbours)(target) ? target : safeLink(target);
 
 export function jumpTo(view: EditorView, position: number): void {
   view.dispatch({
@@ -36,6 +56,11 @@ export const leadsNowhere = (id: string) =>
   `This link is broken: the document has no heading or anchor #${id}.`;
 
 function follow(view: EditorView, address: string): void {
+  const neighbour = view.state.facet(neighbours)(address);
+  if (neighbour) {
+    neighbour.open();
+    return;
+  }
   const attached = attachedAt(address);
   if (attached) {
     view.state.facet(documentFiles)?.opened.emit(attached);
@@ -50,13 +75,20 @@ function follow(view: EditorView, address: string): void {
   else jumpTo(view, place);
 }
 
+/** A definition of its label, or a heading of this document, or else the link as it is written. */
+export function wikiTarget(node: SyntaxNode, source: Source): string {
+  const written = source.read(node.from, node.to);
+  const [page = ""] = written.slice(2, -2).split("|");
+  return definedTarget(node, source) ?? (page.startsWith("#") ? `#${idFor(page)}` : written);
+}
+
 function addressAt(element: EventTarget | null): string | undefined {
   if (!(element instanceof Element)) return undefined;
   return element.closest<HTMLElement>("[data-href]")?.dataset.href;
 }
 
 function linkAtCaret(state: EditorState): { address: string; from: number } | undefined {
-  const node = enclosing(state, /^(Link|FootnoteRef)$/) ?? enclosing(state, /^URL$/);
+  const node = enclosing(state, /^(Link|WikiLink|FootnoteRef)$/) ?? enclosing(state, /^URL$/);
   if (!node) return undefined;
   const { read, labels } = sourceOf(state);
   if (node.name === "FootnoteRef") {
@@ -64,8 +96,13 @@ function linkAtCaret(state: EditorState): { address: string; from: number } | un
     const address = `#^${encodeURIComponent(key)}`;
     return labels().notes.has(key) ? { address, from: node.from } : undefined;
   }
-  const target = node.name === "URL" ? read(node.from, node.to) : targetOf(node, read, labels);
-  const address = safeLink(target ?? "");
+  const target =
+    node.name === "Link"
+      ? targetOf(node, read, labels)
+      : node.name === "URL"
+        ? read(node.from, node.to)
+        : wikiTarget(node, sourceOf(state));
+  const address = addressFor(state, target ?? "");
   return address ? { address, from: node.from } : undefined;
 }
 
@@ -75,7 +112,9 @@ export function followLinkAtCaret(view: EditorView): boolean {
   return Boolean(link);
 }
 
-const labelFor = (address: string) => `${attachedAt(address) ? "Download" : "Open"} ${address}`;
+const labelFor = (state: EditorState, address: string) =>
+  state.facet(neighbours)(address)?.label ??
+  `${attachedAt(address) ? "Download" : "Open"} ${address}`;
 
 /** Moving the caret into a link offers to open it, since a phone has no Ctrl key. */
 export const linkBubble = StateField.define<Tooltip | null>({
@@ -93,7 +132,7 @@ export const linkBubble = StateField.define<Tooltip | null>({
         dom: h(
           "button",
           { type: "button", tabindex: -1, class: "link-bubble", ...handlers },
-          link.address.startsWith("#^") ? "Go to the footnote" : labelFor(link.address),
+          link.address.startsWith("#^") ? "Go to the footnote" : labelFor(view.state, link.address),
         ),
       };
     };

@@ -27,7 +27,7 @@ import { Canvas, commented, embedded, exposed } from "./canvas";
 import { cellMoves } from "./cells";
 import { drawTag } from "./html";
 import { drawLink, drawNoteReference, drawSwaps, drawWikiLink, markLink } from "./inline";
-import { linkBubble, linkClicks } from "./links";
+import { linkBubble, linkClicks, neighbours } from "./links";
 import { drawMaths, drawMathsFence } from "./maths";
 import { drawList } from "./nesting";
 import { reflow } from "./reflow";
@@ -164,6 +164,7 @@ class Preview {
       state.facet(exposed) !== startState.facet(exposed) ||
       state.facet(commented) !== startState.facet(commented) ||
       state.facet(embedded) !== startState.facet(embedded) ||
+      state.facet(neighbours) !== startState.facet(neighbours) ||
       update.transactions.some(({ effects }) => effects.some((effect) => effect.is(redraw))) ||
       syntaxTree(state) !== syntaxTree(startState)
     ) {

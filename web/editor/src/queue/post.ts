@@ -34,6 +34,8 @@ function wordsFor(error: unknown, type: string): string {
     return "The thread was deleted before this arrived.";
   if (isSettled(error)) return "The suggestion was settled before this arrived.";
   if (reasonFor(error) === "paused") return "Sharing was paused before it arrived.";
+  if (reasonFor(error) === "in-trash")
+    return "The document was put in the trash before it arrived.";
   if (isUnplaced(error))
     return "The words there had changed by then, had been moved or put back, or were never saved.";
   return messageOf(error);

@@ -51,6 +51,7 @@ const keyOf = (upload: NewUpload) => `upload:${laneOf(upload)}:${upload.path}`;
 
 const REFUSALS: Partial<Record<Reason, string>> = {
   paused: "Sharing was paused before it arrived.",
+  "in-trash": "The document was put in the trash before it arrived.",
   unauthorized: "Its link was revoked.",
   "unknown-link": "The server did not know the link any more.",
   deleted: "The document was deleted.",

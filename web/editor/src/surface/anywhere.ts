@@ -24,11 +24,14 @@ export function chordOf(press: Press, platform: string): string | undefined {
   return /[A-Z]/.test(letter) ? `Mod-Alt-${letter.toLowerCase()}` : undefined;
 }
 
-export function listenAnywhere(text: HTMLElement, find: (key: string) => (() => void) | undefined) {
+export function listenAnywhere(
+  text: HTMLElement | undefined,
+  find: (key: string) => (() => void) | undefined,
+) {
   const listener = (event: KeyboardEvent) => {
     // CodeMirror takes in what was typed as it sees a key. Any other box could act on an Enter.
     const isEarly = event.eventPhase === Event.CAPTURING_PHASE;
-    if (isEarly === text.contains(event.target as Node)) return;
+    if (isEarly === Boolean(text?.contains(event.target as Node))) return;
     const key = chordOf(event, navigator.platform);
     const run = key && find(key);
     if (!run || event.isComposing || document.querySelector("dialog[open]")) return;

@@ -50,7 +50,7 @@ import { readable, writable } from "./access";
 import { listenAnywhere } from "./anywhere";
 import type { Mode, Options } from "./options";
 import { removeReferences } from "./references";
-import { shortcutsOf } from "./shortcuts";
+import { type Shortcut, shortcutsOf } from "./shortcuts";
 
 const READ_ONLY: Extension = [
   EditorState.readOnly.of(true),
@@ -69,6 +69,8 @@ export class Surface {
   readonly attacher: Attacher;
   readonly printer: Printer;
   readonly shortcuts: ReturnType<typeof shortcutsOf>;
+  /** The keys of the space around the document, for the help. */
+  spaceShortcuts: Omit<Shortcut, "run">[] = [];
   readonly updated = new Signal<ViewUpdate>();
   /** The mode, an option or the whole text was switched. */
   readonly configured = new Signal();
@@ -78,6 +80,8 @@ export class Surface {
   mode: Mode = "viewing";
 
   private switchable = new Compartment();
+  private added = new Compartment();
+  private addition: Extension = [];
   private modes: Record<Mode, Extension>;
   private tint: Extension;
   private optionsKey: string;
@@ -164,6 +168,12 @@ export class Surface {
     this.options = { ...this.options, ...options };
     save(this.optionsKey, this.options);
     this.configure();
+  }
+
+  /** For a part that is fetched later. It takes the place of what was added before. */
+  extend(addition: Extension): void {
+    this.addition = addition;
+    this.view.dispatch({ effects: this.added.reconfigure(addition) });
   }
 
   /** Moves the focus to a box whose text is on offer, so that the next keys go nowhere else. */
@@ -258,6 +268,7 @@ export class Surface {
       wordCount,
       placement(this.store, this.view.state.field(reviewFilter, false)),
       this.switchable.of(this.switched()),
+      this.added.of(this.addition),
       inlineMarks(this.store),
       margin(this.actions),
       replica ? cursors(replica.awareness) : [],

@@ -34,6 +34,7 @@ import type { Origin } from "../queue/unsent";
 
 const FIRST_RECHECK_MS = 3000;
 const MAX_RECHECK_MS = 15_000;
+const MAY_END: Final[] = ["paused", "in-trash"];
 
 /** Something that happened on the way, which the person should hear of even once it is over. */
 export type News =
@@ -47,6 +48,8 @@ export class Connection {
   visit: Visit | undefined;
   /** Only an owner is connected while this is true. */
   paused = false;
+  /** Set while the document is in its space's trash. */
+  trashId: string | undefined;
   transfer: Transfer | undefined;
   readonly api: Api;
   readonly drafts: Drafts;
@@ -80,7 +83,7 @@ export class Connection {
   /** What this person may do right now: nothing, while there is no document to do it to. */
   get role(): Role | undefined {
     if (!this.replica?.filled) return undefined;
-    return this.paused ? "viewer" : this.visit?.role;
+    return this.paused || this.trashId ? "viewer" : this.visit?.role;
   }
 
   /** A link with a name of its own signs everything with it. */
@@ -169,7 +172,7 @@ export class Connection {
         this.drafts.offerInherited("This link cannot post it now.");
         if (state.reason === "unauthorized") forgetVisit(this.api.slug, this.api.token);
         // A link that has never worked here is a wrong address, which will not mend.
-        else if (this.visit ? state.reason !== "deleted" : state.reason === "paused") {
+        else if (this.visit ? state.reason !== "deleted" : MAY_END.includes(state.reason)) {
           this.recheck(state, state.reason, FIRST_RECHECK_MS);
         }
     }
@@ -228,9 +231,12 @@ export class Connection {
   }
 
   private adopt(grant: Grant): Visit {
-    const { run, role, link, name, format, maxFileBytes } = grant;
+    const { run, role, link, name, format, maxFileBytes, spaceId } = grant;
     const { replica, visit: before } = this;
     this.paused = grant.paused;
+    // Its own banner tells of the trash better than one about the session would.
+    if (this.trashId !== grant.trashId) this.stale = undefined;
+    this.trashId = grant.trashId;
     const cause = replica && bars(grant, replica.origin.run);
     if (cause === "history-replaced") this.reject(cause);
     else if (cause && replica?.unsaved) {
@@ -245,11 +251,11 @@ export class Connection {
     this.session = grant.session;
     const { slug, token } = this.api;
     const title = before?.title ?? "";
-    const openedAt = Date.now();
-    this.visit = { slug, token, link, name, run, role, title, format, maxFileBytes, openedAt };
+    const details = { title, format, maxFileBytes, spaceId, openedAt: Date.now() };
+    this.visit = { slug, token, link, name, run, role, ...details };
     saveVisit(this.visit);
     this.replica?.rename(this.name);
-    if (grant.paused || !atLeast(role, "commenter")) {
+    if (grant.paused || grant.trashId || !atLeast(role, "commenter")) {
       this.drafts.offerInherited("This link cannot post it now.");
     }
     this.changed.emit();

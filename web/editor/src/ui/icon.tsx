@@ -27,10 +27,12 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
-export function Icon({ name }: { name: IconName }) {
+export const Icon = ({ name }: { name: IconName }) => <Strokes path={PATHS[name]} />;
+
+export function Strokes({ path }: { path: string }) {
   return (
     <svg viewBox="0 0 20 20" class="icon" aria-hidden="true">
-      <path d={PATHS[name]} />
+      <path d={path} />
     </svg>
   );
 }

@@ -1,0 +1,103 @@
+// The page at /s/:spaceId.
+import { render } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { LeftWork } from "../banners/left";
+import { recentSpaces } from "../lib/spaces";
+import { applyTheme } from "../lib/theme";
+import { visitsTo } from "../lib/visits";
+import { startQueue } from "../queue/start";
+import { openImport } from "../space/importing";
+import { useMedia } from "../space/media";
+import { SpaceMenu } from "../space/menu";
+import { Overview } from "../space/overview";
+import { shortcutsOf, Views, viewWanted } from "../space/panel";
+import { droppedOn } from "../space/picking";
+import { openSharing } from "../space/sharing";
+import { Space } from "../space/space";
+import { listenAnywhere } from "../surface/anywhere";
+import { Button } from "../ui/button";
+import { Unread } from "../ui/form";
+import { useSignals, useWindowEvent } from "../ui/hooks";
+import { Icon } from "../ui/icon";
+import { raiseNotices } from "../ui/notice";
+
+function openSpace(): Space {
+  const id = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
+  const token =
+    new URLSearchParams(location.search).get("token") ??
+    recentSpaces().find(({ spaceId }) => spaceId === id)?.token;
+  return new Space(startQueue(new URL("..", location.href)), id, token ?? "");
+}
+
+function useDrops(space: Space): void {
+  useWindowEvent("dragover", (event) => event.preventDefault());
+  useWindowEvent("drop", (event) => {
+    const { dataTransfer } = event;
+    if (!dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (space.canEdit && !document.querySelector("dialog[open]"))
+      openImport(space, "", droppedOn(dataTransfer));
+  });
+}
+
+const followFragment = () => location.hash === "#review" && viewWanted.emit("Review");
+
+function Content({ space }: { space: Space }) {
+  const isWide = useMedia("(min-width: 801px)");
+  useLayoutEffect(() => void followFragment(), []);
+  useWindowEvent("hashchange", followFragment);
+  return (
+    <>
+      <nav class="space-panel" aria-label="Space">
+        <Views space={space} views={isWide ? ["Files", "Search"] : ["Files", "Search", "Review"]} />
+      </nav>
+      {isWide && <Overview space={space} />}
+    </>
+  );
+}
+
+function SpacePage({ space }: { space: Space }) {
+  useSignals([space.changed]);
+  useDrops(space);
+  const name = space.name || "Space";
+  useLayoutEffect(() => {
+    document.title = `${name} · coedit`;
+  }, [name]);
+  const isOurs = (slug: string) => visitsTo(slug).some(({ spaceId }) => spaceId === space.id);
+  return (
+    <>
+      <header>
+        <div class="topbar">
+          <a
+            class="icon-button home-link"
+            href={space.api.root.href}
+            aria-label="All documents"
+            title="All documents"
+          >
+            <Icon name="home" />
+          </a>
+          <h1 class="grow">
+            <bdi>{name}</bdi>
+          </h1>
+          <Button kind="primary" hidden={!space.canEdit} onClick={() => openSharing(space)}>
+            Share
+          </Button>
+          <SpaceMenu space={space} />
+        </div>
+        <div class="banners">
+          <Unread problem={space.problem} />
+          <LeftWork queue={space.queue} about={isOurs} />
+        </div>
+      </header>
+      <main>{space.role && <Content space={space} />}</main>
+    </>
+  );
+}
+
+applyTheme();
+const space = openSpace();
+render(<SpacePage space={space} />, document.body);
+raiseNotices();
+const shortcuts = shortcutsOf(space);
+listenAnywhere(undefined, (pressed) => shortcuts.find(({ key }) => key === pressed)?.run);
+void space.follow();

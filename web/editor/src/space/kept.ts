@@ -1,0 +1,30 @@
+// What the panel shows is kept for the tab, since each document is a page of its own.
+import { useState } from "preact/hooks";
+import type { Space } from "./space";
+
+const keyOf = (space: Space, name: string) => `coedit:panel:${space.id}:${name}`;
+
+export function recall<Value>(space: Space, name: string): Value | undefined {
+  try {
+    return JSON.parse(sessionStorage.getItem(keyOf(space, name)) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function keep(space: Space, name: string, value: unknown): void {
+  try {
+    sessionStorage.setItem(keyOf(space, name), JSON.stringify(value));
+  } catch {
+    // Without storage, the next page starts afresh.
+  }
+}
+
+export function useKept<Value>(space: Space, name: string, first: Value) {
+  const [value, set] = useState(() => recall<Value>(space, name) ?? first);
+  const change = (next: Value) => {
+    keep(space, name, next);
+    set(next);
+  };
+  return [value, change] as const;
+}

@@ -1,0 +1,69 @@
+// Going to the place that a fragment names: a heading, a block, a line or a mark.
+import { type EditorState, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { idIn, jumpTo, leadsNowhere } from "../preview/links";
+import { listed } from "../review/filter";
+import { placedMarks, setShowResolved } from "../review/placement";
+import type { Surface } from "../surface/surface";
+import { placeNamed } from "../syntax/headings";
+import { sharedText, toView } from "../text/draft";
+import { toast } from "../ui/toast";
+
+const pointAt = StateEffect.define<number>();
+const POINTED = Decoration.line({ class: "pointed-line" });
+
+/** Tints the line that was gone to until the caret moves, as Viewing has no caret to show it. */
+export const pointedLine = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(lines, { effects, state, selection, changes }) {
+    const at = effects.find((effect) => effect.is(pointAt))?.value;
+    if (at !== undefined) return Decoration.set(POINTED.range(state.doc.lineAt(at).from));
+    return selection ? Decoration.none : lines.map(changes);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+/** Lines are counted as the server does, without the person's own drafts. */
+function startOfLine(state: EditorState, line: number): number {
+  const above = sharedText(state)
+    .split("\n")
+    .slice(0, Math.max(0, line - 1));
+  const start = above.reduce((sum, text) => sum + text.length + 1, 0);
+  return Math.min(toView(state, start, 1), state.doc.length);
+}
+
+/** Obsidian's `^id`, at the end of a line. */
+function blockNamed(state: EditorState, id: string): number | undefined {
+  if (!/^\^[\w-]+$/.test(id)) return undefined;
+  const at = state.doc.toString().search(new RegExp(`(?<!\\S)\\${id}[ \\r]*$`, "m"));
+  return at < 0 ? undefined : state.doc.lineAt(at).from;
+}
+
+/** Without an id, the first that is open. */
+function showMark({ view, actions }: Surface, id: string): void {
+  if (actions.store.marks.get(id)?.resolved) view.dispatch({ effects: setShowResolved.of(true) });
+  const placed = id
+    ? view.state.field(placedMarks).find(({ mark }) => mark.id === id)
+    : listed(view.state)[0];
+  if (placed) actions.show(placed);
+  view.focus();
+}
+
+export function goTo(surface: Surface, fragment: string): void {
+  const { view } = surface;
+  const id = idIn(`#${fragment}`);
+  const [, mark] = /^:mark=(.*)/.exec(id) ?? [];
+  const [, line] = /^L(\d+)(?:-L\d+)?$/.exec(id) ?? [];
+  if (mark !== undefined) showMark(surface, mark);
+  else if (line) {
+    const anchor = startOfLine(view.state, Number(line));
+    const effects = EditorView.scrollIntoView(anchor, { y: "center" });
+    view.dispatch({ selection: { anchor }, effects: [effects, pointAt.of(anchor)] });
+    view.focus();
+  } else if (!id) view.focus();
+  else {
+    const place = blockNamed(view.state, id) ?? placeNamed(view.state, id);
+    if (place === undefined) toast(leadsNowhere(id));
+    else jumpTo(view, place);
+  }
+}
