@@ -21,6 +21,7 @@ class Session(NamedTuple):
     name: str | None
     role: Role = "viewer"  # its link's, when it was made
     principal_epoch: int = 0
+    lay_in: str = "tree"  # or its space's trash, when it was made
 
 
 def new_id() -> str:

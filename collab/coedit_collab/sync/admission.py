@@ -56,6 +56,8 @@ def _judge(
             return Closing.HISTORY_REPLACED
         if session.epoch != head.epoch or (link and session.principal_epoch != link.via.epoch):
             return Closing.SESSION_STALE
+        if link and session.lay_in != link.via.lies_in:
+            return Closing.SESSION_STALE
         if session.expires_at < now_ms():
             return Closing.SESSION_EXPIRED
     if link is None or link.revoked:

@@ -173,8 +173,17 @@ async def _grant(call: Call, name: str | None) -> Json:
         _, state, link = reading
         head = state.head
         expires = now_ms() + round(call.hub.config.session_seconds * 1000)
+        via = link.via
         session = Session(
-            head.slug, link.id, head.run, head.epoch, expires, name, link.role, link.via.epoch
+            head.slug,
+            link.id,
+            head.run,
+            head.epoch,
+            expires,
+            name,
+            link.role,
+            via.epoch,
+            via.lies_in,
         )
         return {
             "session": {

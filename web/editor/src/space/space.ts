@@ -40,6 +40,9 @@ const whenVisible = () =>
     else resolve();
   });
 
+const whenOnline = (signal: AbortSignal) =>
+  new Promise((resolve) => addEventListener("online", resolve, { signal }));
+
 export class Space {
   readonly api: SpaceApi;
   readonly changed = new Signal();
@@ -141,7 +144,7 @@ export class Space {
         while (!document.hidden) await this.poll(signal);
       } catch (error) {
         if (!signal.aborted && this.isFinal(error)) return;
-        if (!signal.aborted) await sleep(RETRY_MS);
+        if (!signal.aborted) await Promise.race([sleep(RETRY_MS), whenOnline(signal)]);
       }
       hiding.abort();
       await whenVisible();
