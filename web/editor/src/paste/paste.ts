@@ -1,5 +1,5 @@
 // Takes what is pasted or dropped into the text, and says what could not be kept.
-import type { Extension, TransactionSpec } from "@codemirror/state";
+import { type EditorState, type Extension, Facet, type TransactionSpec } from "@codemirror/state";
 import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { Attacher } from "../attachments/attacher";
 import { type Dropped, droppedIn } from "../lib/dropped";
@@ -62,10 +62,15 @@ let copied: string | undefined;
 let copiedCells: string[] | undefined;
 const notice = new Notice();
 
-function clipOf(data: DataTransfer): Clip {
+/** Each is given the text and the HTML of whatever comes in, and may take something out. */
+export const pasteFilters = Facet.define<(pasted: string) => string>();
+
+function clipOf(data: DataTransfer, state: EditorState): Clip {
+  const read = (type: string) =>
+    state.facet(pasteFilters).reduce((pasted, filter) => filter(pasted), data.getData(type));
   return {
-    text: cleaned(data.getData("text/plain") || data.getData("text/uri-list")),
-    html: data.getData("text/html"),
+    text: cleaned(read("text/plain") || read("text/uri-list")),
+    html: read("text/html"),
     language: /"mode":\s*"([\w+#-]+)"/.exec(data.getData("vscode-editor-data"))?.[1],
     files: droppedIn(data),
   };
@@ -166,14 +171,14 @@ class Paster {
   /** False, as for `drop`, leaves it to the handlers after this one. */
   paste({ clipboardData: data }: ClipboardEvent): boolean {
     if (!data) return false;
-    const clip = clipOf(data);
+    const clip = clipOf(data, this.view.state);
     return this.view.state.readOnly ? this.refuseLocked(clip) : this.take(clip, false);
   }
 
   drop(event: DragEvent): boolean {
     const { dataTransfer: data, clientX: x, clientY: y } = event;
     if (!data) return false;
-    const [{ view }, clip] = [this, clipOf(data)];
+    const [{ view }, clip] = [this, clipOf(data, this.view.state)];
     if (view.state.readOnly) return this.refuseLocked(clip);
     const anchor = view.posAtCoords({ x, y }, false);
     if (clip.text === copied && clip.files.length === 0) {

@@ -1,6 +1,6 @@
 // Links from the panel to the space's documents.
 import type { AnchorHTMLAttributes, ComponentChildren } from "preact";
-import { folderOf, nameOf } from "./paths";
+import { addressOf, folderOf, nameOf, withoutEnding } from "./paths";
 import type { Space } from "./space";
 
 /** Fragments that a document's page understands, besides its headings. */
@@ -10,6 +10,18 @@ export const atMark = (id = "") => `:mark=${encodeURIComponent(id)}`;
 /** With a modifier, a click is the browser's: a new tab or window. */
 export const isPlain = (event: MouseEvent) =>
   event.button === 0 && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+
+/** The type under which a drag holds the path of an entry or a folder. */
+export const DRAGGED_PATH = "application/x-coedit-path";
+
+/** In place of the address, which holds the space's token, a drag gets a link for the open document. */
+export function carry({ current }: Space, path: string, transfer: DataTransfer): void {
+  const label = withoutEnding(nameOf(path)).replace(/[[\]\\*_`<]/g, "\\$&");
+  transfer.clearData();
+  transfer.effectAllowed = "copyMove";
+  transfer.setData("text/plain", `[${label}](${addressOf(current?.path ?? "", path)})`);
+  transfer.setData(DRAGGED_PATH, path);
+}
 
 interface DocumentLinkProps extends Pick<AnchorHTMLAttributes, "class" | "tabIndex"> {
   space: Space;
@@ -24,7 +36,13 @@ export function DocumentLink({ space, slug, fragment, ...rest }: DocumentLinkPro
     event.preventDefault();
     void space.open(slug, fragment);
   };
-  return <a href={space.urlOf(slug, fragment)} onClick={onClick} {...rest} />;
+  const onDragStart = ({ dataTransfer }: DragEvent) => {
+    const path = space.documents.find((entry) => entry.slug === slug)?.path;
+    if (path && dataTransfer) carry(space, path, dataTransfer);
+  };
+  return (
+    <a href={space.urlOf(slug, fragment)} onClick={onClick} onDragStart={onDragStart} {...rest} />
+  );
 }
 
 export function PathName({ path }: { path: string }) {

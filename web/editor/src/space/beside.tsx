@@ -2,6 +2,7 @@
 import { Signal } from "../lib/signal";
 import { load, save } from "../lib/storage";
 import { visitsTo } from "../lib/visits";
+import { pasteFilters } from "../paste/paste";
 import { neighbours } from "../preview/links";
 import { listenAnywhere } from "../surface/anywhere";
 import type { Page } from "../surface/page";
@@ -14,7 +15,7 @@ import { completion } from "./completion";
 import { SpaceIcon } from "./icons";
 import { recall } from "./kept";
 import { SpaceMenu } from "./menu";
-import { imageIn, neighboursOf } from "./neighbours";
+import { imageIn, neighboursOf, withoutToken } from "./neighbours";
 import { shortcutsOf, Views, viewWanted } from "./panel";
 import { goTo, pointedLine } from "./places";
 import { Space } from "./space";
@@ -139,7 +140,11 @@ function Panel({ page: { surface }, space, drawer }: { page: Page; space: Space;
 
 /** The text is drawn again only when a link or an image could lead elsewhere. */
 function resolveLinks({ surface }: Page, space: Space): void {
-  const lasting = [completion(space, surface.view), pointedLine];
+  const lasting = [
+    completion(space, surface.view),
+    pointedLine,
+    pasteFilters.of((pasted) => withoutToken(space, pasted)),
+  ];
   const lookForImages = () => surface.files.lookIn((path) => imageIn(space, path));
   let links: unknown[] = [];
   let images = "";

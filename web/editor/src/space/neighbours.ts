@@ -14,6 +14,8 @@ import { openSwitcher } from "./switcher";
 /** An ending with a letter in it, other than markdown's. `v1.2` has none. */
 const OTHER_FILE = /\.(?!md$|markdown$)\d*[a-z][a-z\d]{0,4}$/i;
 
+const fragmentOf = (address: string) => /#(.*)/s.exec(address)?.[1] ?? "";
+
 function present(space: Space, path: string, fragment: string): Neighbour {
   const slug = space.byPath.get(path)?.slug;
   if (!slug) return { label: `Download ${path}`, open: () => downloadFile(space, path) };
@@ -37,6 +39,8 @@ function absent(space: Space, path: string | undefined): Neighbour {
 export function neighboursOf(space: Space, source: string) {
   const { paths } = space;
   const folders = new Set([...space.byPath.keys()].flatMap(foldersAbove));
+  const pages = new URL("d/", space.api.root).href;
+  const bySlug = new Map(space.documents.map(({ slug, path }) => [slug, path]));
   const named = (link: string) => {
     const { name, headings } = wikiParts(link);
     const path = paths.named(source, link);
@@ -44,9 +48,12 @@ export function neighboursOf(space: Space, source: string) {
     return name ? absent(space, fromTop(source, name)) : undefined;
   };
   const addressed = (address: string) => {
+    const own =
+      address.startsWith(pages) && bySlug.get(address.slice(pages.length).replace(/#.*/s, ""));
+    if (own) return present(space, own, fragmentOf(address));
     if (/^\s*([#?]|$)/.test(address) || isElsewhere(address)) return undefined;
     const path = paths.atAddress(source, address);
-    if (path) return present(space, path, /#(.*)/s.exec(address)?.[1] ?? "");
+    if (path) return present(space, path, fragmentOf(address));
     // Such as `www.example.com`, or a file that only this document has.
     if (safeLink(address)) return undefined;
     const spelled = spelledBy(source, address);
@@ -58,6 +65,13 @@ export function neighboursOf(space: Space, source: string) {
     /^\[\[.*\]\]$/s.test(address)
       ? named(address.slice(2, -2))
       : addressed(unescaped(address, entity));
+}
+
+/** A pasted address would hand the whole space to anyone who can read this document. */
+export function withoutToken({ api: { token } }: Space, pasted: string): string {
+  const rest = pasted.replaceAll(`?token=${token}&`, "?").replaceAll(`?token=${token}`, "");
+  if (rest !== pasted) toast("The space's token was left out of the pasted link.");
+  return rest;
 }
 
 /** An image's path does not tell whether it was written as an address or as an embed. */

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { count } from "../lib/format";
 import { IconButton } from "../ui/button";
 import { Menu, MenuGroup, MenuItem } from "../ui/menu";
-import { DocumentLink } from "./anchors";
+import { carry, DocumentLink, DRAGGED_PATH } from "./anchors";
 import { downloadFile } from "./downloads";
 import { SpaceIcon } from "./icons";
 import { openImport } from "./importing";
@@ -83,7 +83,12 @@ function TreeRow({ space, row, top, isOpen, isStop, activate, onFocus }: TreeRow
         </DocumentLink>
       ) : (
         // biome-ignore lint/a11y: the tree takes the keys
-        <span class="tree-name" onClick={activate}>
+        <span
+          class="tree-name"
+          draggable
+          onClick={activate}
+          onDragStart={({ dataTransfer }) => dataTransfer && carry(space, item.path, dataTransfer)}
+        >
           {content}
         </span>
       )}
@@ -108,6 +113,24 @@ function useWindow(space: Space, scroller: { current: HTMLElement | null }) {
     return () => observer.disconnect();
   }, []);
   return { seen, measure };
+}
+
+/** A row that is dropped on a folder, or on anything in one, is offered a move there. */
+function dropsOn(space: Space) {
+  const takes = ({ dataTransfer }: DragEvent) =>
+    space.canEdit && dataTransfer?.types.includes(DRAGGED_PATH);
+  return {
+    onDragOver: (event: DragEvent) => takes(event) && event.preventDefault(),
+    onDrop(event: DragEvent) {
+      if (!takes(event)) return;
+      event.preventDefault();
+      const from = event.dataTransfer?.getData(DRAGGED_PATH) ?? "";
+      const on = (event.target as Element).closest<HTMLElement>(".tree-row")?.dataset.path ?? "";
+      const folder = space.byPath.has(on) ? folderOf(on) : on;
+      if (folder !== folderOf(from) && !`${folder}/`.startsWith(`${from}/`))
+        askToMove(space, from, folder);
+    },
+  };
 }
 
 export function Tree({ space }: { space: Space }) {
@@ -214,6 +237,7 @@ export function Tree({ space }: { space: Space }) {
       role="tree"
       aria-label="Documents and files"
       style={{ "--row": `${height}px`, "--rows": rows.length }}
+      {...dropsOn(space)}
       onScroll={measure}
       onKeyDown={onKeyDown}
       onFocusIn={({ target }) => (lastFocused.current = target as Element)}
