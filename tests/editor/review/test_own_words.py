@@ -207,6 +207,7 @@ async def test_decisions_reviews_and_a_filter_follow_a_new_name(server, visit):
     await reader.choose("Review", "Filter")
     authors = reader.page.get_by_label("Author", exact=True)
     await authors.select_option(label="Guest 12 (1)")
+    await expect(reader.page.locator(".news-dot")).to_be_visible()  # an open menu is not redrawn
     await reader.choose("Review", "Review record (1 new)")
     await expect(reader.dialog.get_by_text("Guest 12")).to_have_count(3)
 
