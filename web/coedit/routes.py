@@ -16,7 +16,7 @@ from coedit.api import (
     state,
 )
 from coedit.api.proof import surface as proof
-from coedit.api.spaces import files, links, space, tree
+from coedit.api.spaces import files, finding, links, moving, space, tree
 from coedit.discovery import routes as discovery
 from coedit.mcp import route as mcp
 
@@ -37,10 +37,12 @@ _API = (
     changes,
     space,
     tree,
+    moving,
+    finding,
     links,
     files,
 )
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)
 # Each is entered once the hub has started, and left before it stops.
-SERVICES = (operators.service, mcp.service, space.service)
+SERVICES = (operators.service, mcp.service, space.service, finding.service)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from coedit_collab.records import Head, Link, Role
+from coedit_collab.records import Head, Link, Role, ShareState
 from coedit_engine.errors import Forbidden, Gone, InTrash, Unauthorized
 from coedit_engine.marks import Author
 
@@ -39,6 +39,11 @@ def may(head: Head, link: Link, needed: Role) -> bool:
         return reaches(link.role, needed)
     reading = needed == "viewer" and head.share_state == "PAUSED"
     return link.role == "owner" and (needed == "owner" or reading)
+
+
+def may_read(share_state: ShareState, link: Link) -> bool:
+    """For a space's link, and a document that is in its tree."""
+    return share_state == "ACTIVE" or (share_state == "PAUSED" and link.role == "owner")
 
 
 def admit(head: Head, link: Link | None, needed: Role) -> Link:

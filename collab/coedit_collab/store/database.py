@@ -90,6 +90,7 @@ class Lock(Reader):
 
 
 class Database(Reader):
+    dialect: Literal["sqlite", "postgres"]
     # Whether other servers may write to it.
     shared: bool
     # Who `Busy` means, for the refusal and the log.

@@ -12,6 +12,7 @@ from coedit_collab.store.tables import (
     ATTACHMENTS,
     CONTENTS,
     META,
+    OF_INDEX,
     OF_SPACES,
     REVIEWS,
     SETTINGS,
@@ -134,6 +135,26 @@ _SPACE_TABLES = """
     CREATE INDEX feed_by_id ON feed (space, id, arrival);
     CREATE TABLE feed_heads (space TEXT PRIMARY KEY, last_id BIGINT NOT NULL)"""
 
+_INDEX_TABLES = """
+    CREATE TABLE index_documents (
+        number {serial}, slug TEXT NOT NULL UNIQUE, space TEXT NOT NULL, path TEXT NOT NULL,
+        run TEXT NOT NULL, revision BIGINT NOT NULL, stamp TEXT NOT NULL, layout TEXT NOT NULL);
+    CREATE INDEX index_documents_by_space ON index_documents (space);
+    CREATE TABLE index_parts (
+        id {id} PRIMARY KEY, words {words} NOT NULL, links TEXT NOT NULL, data {bytes} NOT NULL,
+        terms TEXT NOT NULL);
+    CREATE INDEX pending_marks ON marks (slug) WHERE settled = 0"""
+# FTS5 holds no copy of a row, so it must be given the same terms again to take them out.
+_FTS5 = (
+    "CREATE VIRTUAL TABLE index_terms USING fts5(terms, content = '', tokenize = 'ascii')",
+    """CREATE TRIGGER index_part_added AFTER INSERT ON index_parts BEGIN
+        INSERT INTO index_terms (rowid, terms)
+        VALUES (new.id, new.words || replace(new.terms, ' ', ' ' || new.words)); END""",
+    """CREATE TRIGGER index_part_dropped AFTER DELETE ON index_parts BEGIN
+        INSERT INTO index_terms (index_terms, rowid, terms)
+        VALUES ('delete', old.id, old.words || replace(old.terms, ' ', ' ' || old.words)); END""",
+)
+
 
 async def _create(tables: str, store: Transaction, **types: str) -> None:
     for sql in tables.format(**types).split(";"):
@@ -141,6 +162,22 @@ async def _create(tables: str, store: Transaction, **types: str) -> None:
 
 
 _SERIAL = "INTEGER PRIMARY KEY AUTOINCREMENT"
+
+
+async def _spaces_on_sqlite(store: Transaction) -> None:
+    await _create(_SPACE_TABLES, store, bytewise="", serial="INTEGER PRIMARY KEY")
+    await _create(_INDEX_TABLES, store, serial=_SERIAL, id="INTEGER", words="TEXT", bytes="BLOB")
+    for sql in _FTS5:
+        await store.run(sql)
+
+
+async def _spaces_on_postgres(store: Transaction) -> None:
+    await _create(_SPACE_TABLES, store, bytewise='COLLATE "C"', serial="BIGSERIAL")
+    serial = "BIGSERIAL PRIMARY KEY"
+    await _create(_INDEX_TABLES, store, serial=serial, id="BIGINT", words="tsvector", bytes="BYTEA")
+    await store.run("CREATE INDEX index_terms ON index_parts USING gin (words)")
+
+
 # A store's version is the number of these that it has had.
 MIGRATIONS = [
     Migration(
@@ -154,11 +191,7 @@ MIGRATIONS = [
         partial(_create, f"{_FILE_TABLES};{_REVIEW_TABLE}", bytes="BYTEA"),
         only_adds=(ATTACHMENTS, CONTENTS, UPLOADS, REVIEWS, SETTINGS),
     ),
-    Migration(
-        partial(_create, _SPACE_TABLES, bytewise="", serial="INTEGER PRIMARY KEY"),
-        partial(_create, _SPACE_TABLES, bytewise='COLLATE "C"', serial="BIGSERIAL"),
-        only_adds=OF_SPACES,
-    ),
+    Migration(_spaces_on_sqlite, _spaces_on_postgres, only_adds=(*OF_SPACES, *OF_INDEX)),
 ]
 
 

@@ -104,6 +104,10 @@ async def read_tree(reader: Reader, space: str, path: str | None = None) -> list
     return [Listed(Entry(*row[:cut]), *row[cut:]) for row in rows]
 
 
+async def read_paths(reader: Reader, space: str) -> list[str]:
+    return [row[0] for row in await reader.fetch(f"SELECT path {_LIVE}", space)]
+
+
 async def find_entry(reader: Reader, space: str, path: str) -> Entry | None:
     """Whatever its case and form."""
     query = f"SELECT {ENTRY.names} {_LIVE} AND folded = $2"
@@ -121,7 +125,7 @@ async def read_neighbours(
     """Enough of the space's paths to show any clash with these, after so many have left."""
     keys = {key_of(prefix) for path in paths for prefix in prefixes(path)}
     if len(keys) > _FEW_PREFIXES:
-        return [row[0] for row in await reader.fetch(f"SELECT path {_LIVE}", space)]
+        return await read_paths(reader, space)
     query = (
         f"SELECT path {_LIVE} AND folded = $2 UNION ALL SELECT path FROM "
         f"(SELECT path {_LIVE} AND {_BELOW} ORDER BY folded LIMIT $3) AS below"

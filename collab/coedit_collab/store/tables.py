@@ -145,6 +145,14 @@ FEED = Table(
     record="feed",
 )
 FEED_HEADS = Table("feed_heads", ["space", "last_id"], key="space", erased=None, record="feed_head")
+# The indexer takes a document's rows out: see `index/schema.py`.
+INDEX_DOCUMENTS = Table(
+    "index_documents",
+    ["number", "slug", "space", "path", "run", "revision", "stamp", "layout"],
+    erased=None,
+)
+INDEX_PARTS = Table("index_parts", ["id", "words", "terms", "links", "data"], erased=None)
+OF_INDEX = (INDEX_DOCUMENTS, INDEX_PARTS)
 OF_SPACES = (SPACES, PRINCIPALS, MEMBERS, SPONSORS, ENTRIES, TRASH, FEED, FEED_HEADS)
 
 # The text and its past, in rows with checksums.
@@ -167,5 +175,6 @@ TABLES = (
     UPLOADS,
     SETTINGS,
     *OF_SPACES,
+    *OF_INDEX,
 )
 BY_RECORD = {table.record: table for table in TABLES if table.record}

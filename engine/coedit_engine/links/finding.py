@@ -6,7 +6,7 @@ from html import unescape
 from typing import Literal, NamedTuple
 
 from coedit_engine.markdown.images import addresses_in_tag
-from coedit_engine.markdown.parser import definition_places, pieces
+from coedit_engine.markdown.parser import Piece, definition_places, pieces
 from coedit_engine.markdown.tokens import tokens
 from coedit_engine.text.paths import referenced_path
 
@@ -31,17 +31,19 @@ class Reference(NamedTuple):
 
 def references(text: str) -> list[Reference]:
     """In order. It leaves out code, comments, other sites and the text's own headings."""
-    found = []
-    for piece in pieces(text):
-        if _MAY_LINK.search(piece.source):
-            source, shift = piece.fence + piece.source, piece.start - len(piece.fence)
-            inside = map(_wiki, _PROPERTY.finditer(source)) if piece.literal else _in(source)
-            found += [
-                each._replace(start=each.start + shift, end=each.end + shift)
-                for each in inside
-                if _is_local(each)
-            ]
-    return sorted(found)
+    return [each for piece in pieces(text) for each in references_in(piece)]
+
+
+def references_in(piece: Piece) -> list[Reference]:
+    if not _MAY_LINK.search(piece.source):
+        return []
+    source, shift = piece.fence + piece.source, piece.start - len(piece.fence)
+    found = map(_wiki, _PROPERTY.finditer(source)) if piece.literal else _in(source)
+    return sorted(
+        each._replace(start=each.start + shift, end=each.end + shift)
+        for each in found
+        if _is_local(each)
+    )
 
 
 def _is_local(reference: Reference) -> bool:

@@ -83,6 +83,8 @@ async def test_the_registry_has_every_table_and_column_that_the_migrations_make(
     for (name,) in sql(server, "SELECT name FROM sqlite_master WHERE type = 'table'"):
         made[name] = {row[0] for row in sql(server, "SELECT name FROM pragma_table_info(?)", name)}
     del made["sqlite_sequence"]
+    # FTS5's tables follow `index_parts` by triggers.
+    made = {name: columns for name, columns in made.items() if not name.startswith("index_terms")}
     assert made == {table.name: set(table.columns) for table in (tables.META, *tables.TABLES)}
 
 

@@ -65,6 +65,7 @@ class Space(Resource):
     ) -> Json:
         """With a `slug`, it is refused unless that document is at `source`."""
         body: Json = {"from": source, "to": target} | ({"mendLinks": True} if mend_links else {})
+        body["checkLinks"] = mend_links
         return await self.write("POST", "/move", body | ({"slug": slug} if slug else {}))
 
     async def delete(self, path: str, slug: str | None = None) -> Json:

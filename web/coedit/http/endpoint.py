@@ -132,7 +132,7 @@ def refuse_stray_dry_run(fields: Mapping[str, object]) -> None:
         if fields.get(name) not in (None, False, "false"):
             raise InvalidRequest(
                 "A dry run is asked for by `dryRun` at the top of the body, and only of `ops`, "
-                "the edit routes and the bridge. Nothing was written.",
+                "the edit routes, the bridge and `move`. Nothing was written.",
                 field=name,
             )
 

@@ -77,6 +77,7 @@ async def migrate(session: Session) -> None:
 
 
 class PostgresDatabase(Database):
+    dialect = "postgres"
     shared = True
     lock_holder = "another replica or program, with the document's row lock"
 

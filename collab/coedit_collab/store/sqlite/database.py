@@ -57,6 +57,7 @@ class Claimed(CannotOpen):
 
 
 class SqliteDatabase(Database):
+    dialect = "sqlite"
     shared = False
     lock_holder = "another program, with the database's write lock"
 

@@ -17,6 +17,10 @@ OF_SPACES = [
         ("viewer", f"GET {S}{path}", None)
         for path in ("", "/tree", "/trash", "/export", "/events/pending", "/files/{file:path}")
     ),
+    *(
+        ("viewer", f"GET {S}/{path}", None)
+        for path in ("search?q=a", "backlinks?path=a.md", "review")
+    ),
     ("viewer", "GET /s/{spaceId}", None),
     ("editor", f"PUT {S}/name", {"name": "New"}),
     ("editor", f"POST {S}/documents", {"path": "new.md", "markdown": ""}),

@@ -1,4 +1,4 @@
-"""A space's tree: listing it, and adding, moving, deleting and restoring what is in it."""
+"""A space's tree: listing it, and adding, deleting and restoring what is in it."""
 
 import posixpath
 from collections import defaultdict
@@ -21,6 +21,7 @@ from coedit_collab.spaces.adoption import adopt
 from coedit_collab.spaces.events import event_cursor
 from coedit_collab.spaces.files import hand_out_files
 from coedit_collab.spaces.writing import SpaceTurn, entry_view
+from coedit_collab.store.awaiting import OpenMarks, count_open_marks
 from coedit_collab.store.spaces import Listed, read_all_trashed, read_trash, read_tree
 from coedit_engine.errors import Refusal
 from coedit_engine.text.tree import check_path
@@ -46,11 +47,13 @@ async def list_tree(call: Call) -> Json:
     cursor = await event_cursor(call.hub, head.id)
     path = call.query(Listing).path
     listed = await read_tree(call.hub.database, head.id, check_path(path) if path else None)
-    entries = [_listed_view(each) async for each in unhurried(listed)]
+    only = listed[0].entry.slug if len(listed) == 1 else None
+    marks = await count_open_marks(call.hub.database, head.id, only)
+    entries = [_listed_view(each, marks) async for each in unhurried(listed)]
     return {"spaceId": head.id, "name": head.name, "entries": entries, "eventCursor": cursor}
 
 
-def _listed_view(listed: Listed) -> Json:
+def _listed_view(listed: Listed, marks: dict[str, OpenMarks]) -> Json:
     view = entry_view(listed.entry) | {"updatedAt": iso_time(listed.updated_at or listed.entry.at)}
     if listed.entry.slug:
         view |= {
@@ -58,6 +61,7 @@ def _listed_view(listed: Listed) -> Json:
             "revision": listed.revision,
             "textRevision": listed.text_revision,
             "shareState": listed.share_state,
+            "openMarks": sum(marks.get(listed.entry.slug, ())),
         }
     return view
 
@@ -121,26 +125,6 @@ async def adopt_document(call: Call) -> Json:
     body = await call.body(Adoption)
     path = check_path(body.path)
     return await call.write_space(partial(adopt, path=path, slug=body.slug, token=body.token))
-
-
-class Move(Body):
-    start: str = Field(alias="from")
-    to: str = Field(description="The whole new path, and not the folder to put it in.")
-    slug: Meant = None
-    by: Name | None = None
-
-
-@routes.add_to_space("POST", "/move", "editor", "entry.move", Move)
-async def move(call: Call) -> Json:
-    """Moves or renames a document, a file or a folder. Slugs, links and marks stay as they are."""
-    body = await call.body(Move)
-    start, to = check_path(body.start, "from"), check_path(body.to, "to")
-
-    async def step(turn: SpaceTurn) -> Json:
-        await tree.require_document(turn, start, body.slug)
-        return await tree.move(turn, start, to)
-
-    return await call.write_space(step)
 
 
 class Deleting(AtPath):

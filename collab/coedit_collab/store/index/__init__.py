@@ -1,0 +1,1 @@
+"""The search index. All of it is derived, so a backup leaves it out."""

@@ -1,0 +1,94 @@
+"""The links that a move breaks, and mending them."""
+
+from tests.support.clients import Client
+from tests.support.documents import ok, refused
+from tests.support.spaces import create_space
+from tests.web.api.spaces.test_files import append, shown
+from tests.web.api.spaces.test_search import found
+
+TEXTS = {
+    "README.md": "# Top\r\n\r\nSee [the plan](docs/plan.md#goals) and [[plan]].\r\n",
+    "docs/plan.md": "[Top](../README.md) ![](shot.png)\n",
+    "other.md": "`[code](docs/plan.md)`\n",
+}
+
+
+def told(reply, *names):
+    return [tuple(link.get(name) for name in names) for link in ok(reply)["links"]]
+
+
+async def test_a_move_names_the_links_that_it_breaks_and_mends_them(start_server, either_store):
+    server = await start_server(**either_store)
+    space = await create_space(server, TEXTS)
+    ok(await space.put("docs/shot.png", b"image"))
+    assert await found(space, "plan")
+    late = await space.add("late.md", "[[docs/plan|the plan]]")  # the index has not seen it yet
+    trial = await space.move("docs/plan.md", "road map.md", dryRun=True, mendLinks=True)
+    assert told(trial, "path", "line", "before", "after") == [
+        ("docs/plan.md", 1, "../README.md", "README.md"),
+        ("docs/plan.md", 1, "shot.png", "docs/shot.png"),
+        ("late.md", 1, "docs/plan", "road map"),
+        ("README.md", 3, "docs/plan.md#goals", "road%20map.md#goals"),
+        ("README.md", 3, "plan", "road map"),
+    ]
+    assert ("docs/plan.md" in await space.tree(), server.hub.rooms) == (True, {})
+    refused(await space.move("docs/plan.md", "other.md", dryRun=True), 409, "PATH_TAKEN")
+
+    top = await space.at("README.md")
+    ok(await top.op("comment.add", quote="the plan", text="Which?"))
+    body = {"from": "docs/plan.md", "to": "road map.md", "mendLinks": True}
+    async with Client(top) as client:
+        await client.type("Typed.")
+        await client.saved()
+        moved = await space.post("move", body, {"Idempotency-Key": "once"})
+        await client.sees("# Top\n\nSee [the plan](road%20map.md#goals) and [[road map]].\nTyped.")
+    assert told(moved, "mended") == [(True,)] * 5
+    assert told(moved, "path")[0] == ("road map.md",)
+    assert ok(await space.post("move", body, {"Idempotency-Key": "once"})) == ok(moved)
+    assert (await space.get("files/README.md")).content.count(b"\r\n") == 3
+    assert [mark["orphaned"] for mark in (await top.state())["marks"].values()] == [False]
+    assert await late.text() == "[[road map|the plan]]"
+    assert await shown(await space.at("road map.md"), "docs/shot.png") == b"image"
+
+    assert told(await space.move("docs", "img"), "before", "mended") == [("docs/shot.png", None)]
+    assert "docs/shot.png" in await (await space.at("road map.md")).text()
+    assert "links" not in ok(await space.move("img", "docs", checkLinks=False))
+    assert not server.logs("internal error")
+
+
+async def test_mending_obeys_roles_and_rules_and_says_what_it_left(server):
+    link = "[x](a.md)"
+    ruled = f"# Open\n\n{link}\n\n# Legal\n\n[x](a.md#terms)\n"
+    texts = {"a.md": "", "paused.md": link, "ruled.md": ruled, "shut.md": link, "wiki.md": "[[a]]"}
+    space = await create_space(server, texts)
+    for path, rule in (("ruled.md", {"section": "Legal"}), ("shut.md", {})):
+        ok(await (await space.at(path)).request("PUT", "policy", {"rules": [{"id": "r", **rule}]}))
+    ok(await (await space.at("paused.md")).post("pause"))
+    commenter, agent = await space.link("commenter"), await space.link(kind="agent")
+    refused(await commenter.move("a.md", "b.md", dryRun=True), 403, "FORBIDDEN")
+
+    moved = await agent.move("a.md", "c#.md", mendLinks=True)
+    assert told(moved, "path", "line", "mended", "code") == [
+        ("ruled.md", 3, True, None),
+        ("ruled.md", 7, False, "POLICY_DENIED"),
+        ("shut.md", 1, False, "POLICY_DENIED"),
+        ("wiki.md", 1, False, "INVALID_REQUEST"),
+    ]
+    assert [each["path"] for each in ok(moved)["unchecked"]] == ["paused.md"]
+    assert await (await space.at("ruled.md")).text() == ruled.replace(link, "[x](c%23.md)")
+
+    # No rule binds a person. An owner reads a paused document, but nobody writes it.
+    ok(await space.move("c#.md", "a.md"))
+    moved = await space.move("a.md", "b.md", mendLinks=True)
+    assert told(moved, "mended") == [(False,), (True,), (True,), (True,)]
+
+
+async def test_mending_gives_a_documents_own_link_no_file_that_it_lacked(server):
+    space = await create_space(server, {"a.md": "![](img/open.png)"})
+    for name in ("open", "secret"):
+        ok(await space.put(f"img/{name}.png", name.encode()))
+    outsider = await (await space.at("a.md")).link()
+    await append(outsider, "![](img/secret.png)")
+    assert told(await space.move("img", "new", mendLinks=True), "mended") == [(True,), (True,)]
+    assert await shown(outsider, "new/open.png") == b"open"
+    assert await shown(outsider, "new/secret.png") is None

@@ -1,0 +1,63 @@
+"""Moving what is in a space, and mending the links that this breaks."""
+
+from contextlib import suppress
+
+from pydantic import Field
+
+from coedit.api.spaces.tree import Meant
+from coedit.http.bodies import Body, Name
+from coedit.http.endpoint import Call, Routes
+from coedit_collab.index.mending import find_broken, mend
+from coedit_collab.records import Json
+from coedit_collab.spaces import tree
+from coedit_collab.spaces.writing import SpaceTurn
+from coedit_engine.errors import Refusal
+from coedit_engine.text.tree import check_path
+
+routes = Routes()
+
+
+class Move(Body):
+    start: str = Field(alias="from")
+    to: str = Field(description="The whole new path, and not the folder to put it in.")
+    slug: Meant = None
+    dry_run: bool = Field(False, description="Only says what would move, and which links break.")
+    mend_links: bool = Field(False, description="Edits the links that the move breaks.")
+    check_links: bool = Field(True, description="False saves looking for them, if none is mended.")
+    by: Name | None = None
+
+
+@routes.add_to_space("POST", "/move", "editor", "entry.move", Move)
+async def move(call: Call) -> Json:
+    """Moves or renames a document, a file or a folder. Slugs, tokens and marks stay as they are."""
+    body, hub = await call.body(Move), call.hub
+    start, to = check_path(body.start, "from"), check_path(body.to, "to")
+    checks = body.check_links or body.mend_links
+    # Links are found ahead of the space's lock, and again under it only if the tree has changed.
+    found: dict[int, Json] = {}
+    with suppress(Refusal):  # the write refuses it, or has its first answer
+        if checks:
+            head, _, link = await call.space()
+            found[head.revision] = await find_broken(hub, head.id, link, start, to)
+
+    async def step(turn: SpaceTurn) -> Json:
+        await tree.require_document(turn, start, body.slug)
+        result = await tree.move(turn, start, to)
+        if not checks:
+            return result
+        broken = found.get(turn.head.revision)
+        return result | (broken or await find_broken(hub, turn.head.id, turn.link, start, to))
+
+    result = await call.write_space(step, body.dry_run)
+    if body.dry_run:
+        return result | {"dryRun": True}
+    if not checks:
+        return result
+    paths = {each["from"]: each["to"] for each in result["moved"]}
+    links, unchecked = (
+        [each | {"path": paths.get(each["path"], each["path"])} for each in result[name]]
+        for name in ("links", "unchecked")
+    )
+    if body.mend_links:
+        links = await mend(hub, await call.space_intent(), links)
+    return result | {"links": links, "unchecked": unchecked}
