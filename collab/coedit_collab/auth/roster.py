@@ -67,5 +67,7 @@ class Place(NamedTuple):
         return link._replace(via=link.via._replace(lies_in="trash")) if self.entry.trash else link
 
     def changes_access_from(self, other: "Place") -> bool:
-        mine, its = ((p.roster.access, p.entry.trash, p.entry.erased) for p in (self, other))
+        mine, its = (
+            (p.space.id, p.roster.access, p.entry.trash, p.entry.erased) for p in (self, other)
+        )
         return mine != its

@@ -17,7 +17,7 @@ from coedit_collab.store.queries import read_attachments
 from coedit_collab.store.spaces import read_files_named, read_ledger
 from coedit_engine.limits import Limits
 from coedit_engine.links.resolving import Paths
-from coedit_engine.links.vouching import Counts, Ledger, count_references, target_of, written_path
+from coedit_engine.links.vouching import Counts, Ledger, target_of, written_path
 
 _INLINE_CHARACTERS = 50_000
 
@@ -34,7 +34,7 @@ async def take_pen(batch: Batch, is_insider: bool, limits: Limits) -> None:
     state = batch.state
     if (place := state.place) is None or place.outsider_writes != is_insider:
         return
-    counts = await _count(state.text)
+    counts = await _count(state)
     async with _ledger(batch) as ledger:
         await _give(batch, ledger, ledger.account(counts, place.outsider_writes), limits)
         if not is_insider:
@@ -47,7 +47,7 @@ async def catch_up(batch: Batch, limits: Limits) -> None:
     state = batch.state
     if (place := state.place) is None:
         return
-    counts = await _count(state.text)
+    counts = await _count(state)
     async with _ledger(batch) as ledger:
         await _give(batch, ledger, ledger.account(counts, place.outsider_writes), limits)
     state.referenced_as_of = (state.head.text_revision, place.space.revision)
@@ -55,12 +55,13 @@ async def catch_up(batch: Batch, limits: Limits) -> None:
 
 async def begin_adopted(batch: Batch) -> None:
     """Outsiders wrote all of its text. What shows the space's own bytes already opens nothing."""
-    place, counts = batch.state.place, await _count(batch.state.text)
+    place, counts = batch.state.place, await _count(batch.state)
     assert place is not None
     own = await read_attachments(batch.reader, batch.commit.slug)
     targets = await _targets(batch, list(counts.real))
+    batch.commit.pass_pen(to_outsider=False)
     async with _ledger(batch) as ledger:
-        ledger.account(counts, by_outsider=True)
+        ledger.barred, ledger.given = dict(counts.possible), {}
         for reference, file in targets.items():
             if file.path in own and own[file.path].sha256 == file.sha256:
                 del ledger.barred[reference]
@@ -74,10 +75,10 @@ async def follow_mending(batch: Batch, before: str, after: str, limits: Limits) 
             await asyncio.to_thread(ledger.follow_mending, before, after)
 
 
-async def _count(text: str) -> Counts:
-    if len(text) < _INLINE_CHARACTERS:
-        return count_references(text)
-    return await asyncio.to_thread(count_references, text)
+async def _count(state: DocumentState) -> Counts:
+    if len(state.text) < _INLINE_CHARACTERS:
+        return state.count_references(state.text)
+    return await asyncio.to_thread(state.count_references, state.text)
 
 
 @asynccontextmanager

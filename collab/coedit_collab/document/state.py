@@ -21,6 +21,7 @@ from coedit_engine.crdt.anchors import resolve_anchor
 from coedit_engine.crdt.document import Document
 from coedit_engine.errors import ProjectionStale, StoreUnavailable
 from coedit_engine.following.tracker import Tracker
+from coedit_engine.links.vouching import ReferenceCounter
 from coedit_engine.marks import Author, Mark
 from coedit_engine.planning.policy import Rule
 from coedit_engine.text.files import FileFormat
@@ -60,6 +61,7 @@ class DocumentState:
         self.links: dict[str, Link] = {}  # its own, as stored: see `link_by_id`
         self.place: Place | None = None  # the room keeps it current
         self.referenced_as_of = (0, 0)  # the text's revision and the space's: see `references.py`
+        self.count_references = ReferenceCounter()
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
         self.changes: dict[str, Mark] = {}  # the tracked ones that are pending
         self.tracking = False

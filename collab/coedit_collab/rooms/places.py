@@ -52,7 +52,7 @@ class Places:
         """Give the place that is `known` only if the document has made no link since."""
         if (found := await find_place(reader, slug)) is None:
             return None
-        if known and known.roster.access >= found.space.access:
+        if known and known.space.id == found.space.id and known.roster.access >= found.space.access:
             return Place(*found, known.roster, known.sponsors)
         return Place(
             *found, await self.roster(reader, found.space), await read_sponsors(reader, slug)

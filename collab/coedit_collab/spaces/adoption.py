@@ -26,7 +26,7 @@ async def adopt(turn: SpaceTurn, path: str, slug: str, token: str) -> Json:
                 raise InvalidRequest("This document is in a space already.", field="slug")
             for link in list(inner.state.links.values()):
                 if link.id in place.sponsors and not link.revoked:
-                    inner.batch.put_link(link._replace(revoked=True))
+                    inner.batch.put_link(link._replace(revoked=1))
             inner.batch.bump_epoch("left-space", turn.author.by)
             inner.batch.commit.changes += leaving[0].commit.changes
         inner.batch.change_head()  # so that other servers look at it again

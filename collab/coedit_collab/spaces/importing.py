@@ -9,6 +9,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from coedit_collab.actions.creation import NewDocument, check_new
+from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent
@@ -51,7 +52,7 @@ class Import:
         """It overwrites nothing. Once a part has landed, a fault is told as the rest's skipping."""
         hub, intent = self._hub, self._intent
         # Files go first, so that each document finds those that it shows.
-        incoming = sorted(incoming, key=lambda each: is_markdown(each.path))
+        incoming = sorted(incoming, key=lambda each: (is_markdown(each.path), each.path))
         try:
             async with staging(hub, intent.slug) as staged:
                 async for some in self._parts(incoming, staged):
@@ -108,7 +109,7 @@ class Import:
     async def _add(self, turn: SpaceTurn, some: list[_Ready], staged: Staging) -> Json:
         names, size = await tree.names_near(turn, [each.path for each in some]), 0
         usage = await tree.usage_of(turn)
-        for path, document, digest, its_size in some:
+        async for path, document, digest, its_size in unhurried(some):
             try:
                 usage.require_room(len(turn.targets) + 1, its_size and size + its_size)
                 names.take(path)

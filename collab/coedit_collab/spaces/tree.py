@@ -13,9 +13,11 @@ from coedit_collab.pacing import unhurried
 from coedit_collab.records import Deletion, Entry, Json
 from coedit_collab.spaces.writing import SpaceTurn, entry_view
 from coedit_collab.store import spaces
+from coedit_collab.store.changes import Delete
 from coedit_collab.store.database import Reader
 from coedit_engine.errors import InvalidRequest, NotFound, PolicyDenied, TooLarge
 from coedit_engine.limits import Limits
+from coedit_engine.links.vouching import seems_to_refer
 from coedit_engine.planning.policy import Rule
 from coedit_engine.text.tree import Names, check_path, is_same, key_of
 
@@ -139,13 +141,15 @@ async def add_document(turn: SpaceTurn, path: str, new: NewDocument, trash: str 
         await fill(batch, new, turn.link.id)
         entry = add_entry(turn, path, batch.commit.slug, trash=trash)
         batch.state.place, batch.ledger = Place(turn.head, entry, False, turn.roster, {}), "{}"
-        await references.catch_up(batch, turn.hub.config.limits)
+        if seems_to_refer(new.text):  # if not, the first reader of its files makes sure
+            await references.catch_up(batch, turn.hub.config.limits)
     finally:
         batch.state.document.close()
     head = batch.state.head
     if batch.fed:
         batch.commit.update_head(head)
-    turn.commit.changes += batch.commit.changes
+    # It has no rows to delete, and without deletes the rows of many documents share their trips.
+    turn.commit.changes += [each for each in batch.commit.changes if not isinstance(each, Delete)]
     turn.afterwards += batch.afterwards
     return entry_view(entry) | {
         "docId": head.doc_id,

@@ -15,7 +15,7 @@ _ENTRIES = f"SELECT {ENTRY.names} FROM entries WHERE space = $1"
 _LIVE = "FROM entries WHERE space = $1 AND trash = ''"
 # `0` is the character after `/`.
 _BELOW = "folded > $2 || '/' AND folded < $2 || '0'"
-_FEW_PREFIXES = 64
+_FEW_PREFIXES = 128
 _NAMES_AT_ONCE = 500
 
 

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import quote
 
-from coedit_engine.links.finding import references
+from coedit_engine.links.finding import Reference, references, references_in
 from coedit_engine.links.resolving import Paths
 from coedit_engine.markdown.images import lookalikes
+from coedit_engine.markdown.parser import pieces
 from coedit_engine.text.paths import normal_path, referenced_path
 from coedit_engine.text.tree import MAX_PATH_LENGTH, is_markdown
 
@@ -27,13 +28,39 @@ class Counts(NamedTuple):
     possible: Counter[str]  # with those that are in code, or not yet closed
 
 
-def count_references(text: str) -> Counts:
-    real = Counter(filter(None, _in_order(text)))
-    return Counts(real, real | Counter(filter(None, (_key(*each) for each in lookalikes(text)))))
+class ReferenceCounter:
+    """It reads again only the pieces that have changed since its last text."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str, bool], tuple[list[str], list[str]]] = {}
+
+    def __call__(self, text: str) -> Counts:
+        real: Counter[str] = Counter()
+        alike: Counter[str] = Counter()
+        known = {}
+        for piece in pieces(text):
+            key = (piece.fence, piece.source, piece.literal)
+            known[key] = self._known.get(key) or (
+                list(filter(None, _keys(references_in(piece)))),
+                _alike(piece.source),
+            )
+            real.update(known[key][0])
+            alike.update(known[key][1])
+        self._known = known
+        return Counts(real, real | alike)
 
 
-def _in_order(text: str) -> Iterator[str | None]:
-    for _, _, style, address in references(text):
+def seems_to_refer(text: str) -> bool:
+    """Quick, and seldom wrong."""
+    return bool(_alike(text))
+
+
+def _alike(text: str) -> list[str]:
+    return list(filter(None, (_key(*each) for each in lookalikes(text))))
+
+
+def _keys(found: list[Reference]) -> Iterator[str | None]:
+    for _, _, style, address in found:
         if style == "wiki":
             yield _key(normal_path(address.partition("#")[0].strip()), True)
         else:
@@ -81,7 +108,7 @@ class Ledger:
 
     def follow_mending(self, before: str, after: str) -> None:
         """Mending rewrites addresses and keeps their order. It vouches for none."""
-        pairs = list(zip(_in_order(before), _in_order(after), strict=False))
+        pairs = zip(_keys(references(before)), _keys(references(after)), strict=False)
         for old, new in pairs:
             if new and new != old and (old is None or old in self.barred):
                 self.barred[new] = self.barred.get(new, 0) + 1

@@ -112,6 +112,13 @@ async def test_an_adopted_text_opens_nothing(server):
     assert await shown(doc, "../private/secret.png") is None
     assert await shown(doc, "/private/secret.png") == b"secret"
 
+    # To the next space, the principals of this one are outsiders too.
+    await append(space.doc(doc.slug), "![](next.png)")
+    await append(doc, "A turn of the pen.")
+    ok(await (other := await create_space(server)).put("next.png", b"next"))
+    ok(await other.post("adopt", {"path": "a.md", "slug": doc.slug, "token": space.token}))
+    assert await shown(doc, "next.png") is None
+
 
 async def test_an_upload_shows_in_the_tree_and_outlasts_its_document(server):
     space = await create_space(server, {"a.md": "", "b.md": "B"})
@@ -163,16 +170,16 @@ async def test_a_hostile_zip_adds_only_what_is_safe_and_names_the_rest(start_ser
     link.external_attr, odd.compress_type, dos.create_system = stat.S_IFLNK << 16, ZIP_BZIP2, 0
     invalid = ["../up.md", "/top.md", "a/../../b.md", ".git/config", "__MACOSX/._a.md", link, odd]
     files = dict.fromkeys(
-        [*invalid, "fine.md", "FINE.md", "taken.md", "nXme.md", "uYYf.md", dos], "x"
+        [*invalid, "Fine.md", "fine.MD", "taken.md", "nXme.md", "uYYf.md", dos], "x"
     )
     data = zipped(files | {"big.png": bytes(1001), "binary.md": b"\0\1"})
     data = data.replace(b"nXme", b"n\xe9me").replace(b"uYYf", "uéf".encode())
     result = ok(await space.request("POST", "import", data=data, path="in"))
-    assert result["added"] == ["in/dos/fine.md", "in/fine.md", "in/uéf.md"]
+    assert result["added"] == ["in/Fine.md", "in/dos/fine.md", "in/uéf.md"]
     codes = {each["path"].removeprefix("in/"): each["code"] for each in result["skipped"]}
     names = [getattr(each, "filename", each) for each in invalid]
     assert codes == dict.fromkeys([*names, "n\ufffdme.md", "binary.md"], "INVALID_REQUEST") | {
-        "FINE.md": "PATH_TAKEN",
+        "fine.MD": "PATH_TAKEN",
         "taken.md": "PATH_TAKEN",
         "big.png": "TOO_LARGE",
     }
