@@ -109,6 +109,8 @@ class Ledger:
     def follow_mending(self, before: str, after: str) -> None:
         """Mending rewrites addresses and keeps their order. It vouches for none."""
         pairs = zip(_keys(references(before)), _keys(references(after)), strict=False)
+        left = Counter(self.barred)
         for old, new in pairs:
-            if new and new != old and (old is None or old in self.barred):
+            if new and new != old and (old is None or left[old] > 0):
+                left[old or ""] -= 1
                 self.barred[new] = self.barred.get(new, 0) + 1

@@ -104,6 +104,20 @@ async def test_only_an_insiders_reference_opens_a_file(start_server, either_stor
     assert await shown(outsider, "../private/secret.png") == b"secret"
 
 
+async def test_mending_a_reference_does_not_vouch_for_it(server):
+    space = await create_space(server, {"docs/a.md": "![](../private/own.png)"})
+    for name in ("secret", "own"):
+        ok(await space.put(f"private/{name}.png", name.encode()))
+    outsider = await (await space.at("docs/a.md")).link()
+    await append(outsider, f"{SECRET} ![](../private/own.png)")
+    ok(await space.move("private", "kept", mendLinks=True))
+    assert "../kept/secret.png" in await outsider.text()
+    assert [await shown(outsider, f"../kept/{name}.png") for name in ("own", "secret")] == [
+        b"own",
+        None,
+    ]
+
+
 async def test_an_adopted_text_opens_nothing(server):
     space, doc = await create_space(server), await server.create(SECRET)
     ok(await space.put("private/secret.png", b"secret"))
