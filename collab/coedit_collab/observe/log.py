@@ -12,6 +12,7 @@ from coedit_collab.observe.listeners import Watcher
 class Log:
     def __init__(self, stream: TextIO | None = None) -> None:
         self.watchers: list[Watcher] = []
+        self.is_terse = False  # only warnings and errors are written
         stream = stream or sys.stderr
         last: list[Any] = [
             structlog.processors.format_exc_info,
@@ -36,4 +37,6 @@ class Log:
     def _tell_watchers(self, logger: object, method: str, line: Any) -> Any:
         for watcher in self.watchers:
             watcher.logged({key: value for key, value in line.items() if key != "exc_info"})
+        if self.is_terse and method == "info":
+            raise structlog.DropEvent
         return line

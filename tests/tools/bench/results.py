@@ -89,6 +89,9 @@ def targets(results):
         "many: peak memory over Hocuspocus's": (against("many", "rss", "hocuspocus"), "×", "<", 1),
         "many: median latency": (own("many", "p50"), " ms", "<", 10),
         f"crash: updates lost in {crashes} kills": (own("crash", "lost"), "", "≤", 0),
+        "folder: memory of 2,000 files at rest": (own("folder", "rss"), " MB", "<", 200),
+        "folder: CPU at rest": (own("folder", "rest"), "%", "<", 1),
+        "folder: reopening": (own("folder", "again"), " s", "<", 10),
         "suggestions: one over a `/healthz` round trip": (
             ratio(own("suggestions", "suggestion"), own("suggestions", "health")),
             *("×", "≤", 5),

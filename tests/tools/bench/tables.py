@@ -22,6 +22,14 @@ _ROWS = {
         "joins": "joins a second",
         "join_cpu": "CPU per join, ms",
     },
+    "folder": {
+        "first": "the first open, s",
+        "first_cpu": "its CPU, s",
+        "again": "reopening, s",
+        "rss": "memory at rest, MB",
+        "rest": "CPU at rest, % of a core",
+        "save": "from a resting file's save to its document, ms",
+    },
     "crash": {"seen": "updates seen", "lost": "of those, lost"},
     "suggestions": {"suggestion": "one suggestion, ms", "health": "one `/healthz`, ms"},
     "burst": {

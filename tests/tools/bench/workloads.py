@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from tests.tools.bench.crowd import post_at_once
+from tests.tools.bench.folder import folder
 from tests.tools.bench.servers import Failed
 
 _RIVALS = ("coedit", "hocuspocus", "coedit-y", "y-websocket")
@@ -268,6 +269,7 @@ WORKLOADS = {
     "growth": Workload(growth, ("coedit",)),
     "orphans": Workload(orphans, ("coedit",)),
     "changes": Workload(changes, ("coedit",)),
+    "folder": Workload(folder, once=("coedit",)),
     "idle": Workload(idle, once=("coedit", *_PEERS)),
     "crash": Workload(crash, once=(*["coedit"] * 10, *_PEERS, *_POSTGRES)),
 }

@@ -82,6 +82,8 @@ class LocalServer:
             raise
         if task.done():
             task.result()
+        if server.app.runtime is not None:  # or a line for each file would bury the messages
+            server.app.runtime.hub.journal.is_terse = True
         self._own = (server, task, ready.result())
         return ready.result()
 
