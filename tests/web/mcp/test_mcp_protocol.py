@@ -15,6 +15,7 @@ from coedit.mcp import stdio
 from coedit.mcp.tools import TOOLS, WaitForEvents
 from tests.support.documents import ok
 from tests.support.faults import sql
+from tests.support.spaces import create_space
 from tests.web.api.tools import call_tool, succeeds
 from tests.web.sockets.interop.node import NODE, install_packages
 
@@ -97,6 +98,7 @@ async def test_the_tools_that_only_read_leave_no_audit_row_and_no_receipt(server
     doc = await server.create("cat")
     agent = await doc.link(kind="agent")
     ok(await doc.request("PUT", "policy", {"rules": rules}))
+    space = await create_space(server, {"a.md": "cat"})
 
     async def traces():
         return ok(await doc.get("audit"))["cursor"], sql(server, "SELECT count(*) FROM receipts")
@@ -104,9 +106,14 @@ async def test_the_tools_that_only_read_leave_no_audit_row_and_no_receipt(server
     before = await traces()
     calls = {"read": {}, "view_file": {}, "wait_for_events": {"after": 0, "seconds": 0}}
     calls["read_record"] = {}
-    assert calls.keys() == {name for name, tool in TOOLS.items() if tool.read_only}
+    on_space = {"list": {}, "search": {"query": "cat"}}
+    assert calls.keys() | on_space.keys() == {
+        name for name, tool in TOOLS.items() if tool.read_only
+    }
     for name, arguments in calls.items():
         await succeeds(server, name, link=agent.url, **arguments)
+    for name, arguments in on_space.items():
+        await succeeds(server, name, link=space.url, **arguments)
     assert await traces() == before
     await succeeds(server, "comment", link=doc.url, text="?")
     assert all(now > then for now, then in zip(await traces(), before, strict=True))

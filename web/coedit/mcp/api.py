@@ -1,18 +1,20 @@
 """The HTTP API as the tools see it."""
 
-import json
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from typing import NamedTuple
-from urllib.parse import unquote
+from dataclasses import dataclass, field, replace
+from urllib.parse import quote, unquote
 
-from coedit.client.errors import Refused
+from coedit.client.connection import Request
+from coedit.client.errors import Refused, refusal
 from coedit_collab.records import Json
 
 _LINK = re.compile(r"(?:^|/(?:d|documents|agent)/)([a-z0-9]{1,64})(?:/state|/)?(?:[?#]|$)")
+_SPACE_LINK = re.compile(r"/(?:s|spaces)/([a-z0-9]{1,64})(?:/tree|/)?(?:[?#]|$)")
 _TOKEN = re.compile(r"[?&]token=([^&#]*)")
-A_FILE = "/attachments/-"  # its success has the bytes, as `data`
+# These two take the file as `path` in the query. Their success has the bytes, as `data`.
+A_FILE = "/attachments/-"
+A_SPACE_FILE = "/files/-"
 
 
 def invalid(message: str) -> Refused:
@@ -22,16 +24,19 @@ def invalid(message: str) -> Refused:
 @dataclass(frozen=True, slots=True)
 class ApiRequest:
     method: str
-    path: str  # after `/documents/{slug}`, if there is a slug
+    path: str  # after `/documents/{slug}` or `/spaces/{space}`, if there is either
     slug: str | None
     headers: dict[str, str]
     body: Json | bytes | None = None
     query: dict[str, str] = field(default_factory=dict)
+    space: str | None = None
 
     @property
-    def content(self) -> bytes:
-        body = b"" if self.body is None else self.body
-        return body if isinstance(body, bytes) else json.dumps(body).encode()
+    def whole(self) -> Request:
+        start = f"/spaces/{self.space}" if self.space else self.slug and f"/documents/{self.slug}"
+        end = f"/files/{quote(self.query['path'])}" if self.path == A_SPACE_FILE else self.path
+        raw = self.path in (A_FILE, A_SPACE_FILE)
+        return Request(self.method, f"{start or ''}{end}", self.headers, self.body, self.query, raw)
 
 
 class Api(ABC):
@@ -40,6 +45,7 @@ class Api(ABC):
     api_key: str | None = None
     # For a call whose link leaves them out
     slug: str | None = None
+    space_id: str | None = None
     token: str | None = None
 
     @abstractmethod
@@ -50,33 +56,81 @@ class Api(ABC):
         headers = _headers(self.api_key, key)
         return await self.send(ApiRequest("POST", "/documents", None, headers, body))
 
-    def document(self, link: str | None) -> "Document":
-        """Only the slug and the token are taken from a link. Its host is never contacted."""
-        link = (link or self.slug or "").strip().strip("<>")
-        slug, given = _LINK.search(link), _TOKEN.search(link)
+    def named(self, link: str | None) -> "Document | Space":
+        """Only an id and the token are taken from a link. Its host is never contacted."""
+        link = link or self.slug or (self.space_id and f"/s/{self.space_id}")
+        link = (link or "").strip().strip("<>")
+        slug, space, given = _LINK.search(link), _SPACE_LINK.search(link), _TOKEN.search(link)
         token = unquote(given[1]) if given else self.token
-        if not slug or not token or not re.fullmatch(r"[!-~]+", token):
-            raise invalid("`link` must be a whole share link, such as http://HOST/d/SLUG?token=….")
-        return Document(self, slug[1], token)
+        if token and re.fullmatch(r"[!-~]+", token):
+            if slug:
+                return Document(self, slug[1], token)
+            if space:
+                return Space(self, space[1], token)
+        raise invalid("`link` must be a whole share link, such as http://HOST/d/SLUG?token=….")
+
+    def space(self, link: str | None) -> "Space":
+        if isinstance(named := self.named(link), Space):
+            return named
+        raise invalid(
+            "This link is of one document, which has no paths and no others beside it. "
+            "A space's link looks like http://HOST/s/ID?token=…."
+        )
+
+    async def document(self, link: str | None, path: str | None) -> "Document":
+        if path is not None:
+            return await self.space(link).document(path)
+        if isinstance(named := self.named(link), Document):
+            return named
+        raise invalid("This link is of a space, so give the document's `path`. `list` has them.")
 
 
-class Document(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Linked(ABC):
     api: Api
-    slug: str
-    token: str
+    id: str
+    token: str = field(repr=False)
+
+    @abstractmethod
+    def _aimed(self, request: ApiRequest) -> ApiRequest: ...
 
     async def get(self, path: str, /, **query: str) -> Json:
         headers = {"authorization": f"Bearer {self.token}"}
-        return await self.api.send(ApiRequest("GET", path, self.slug, headers, query=query))
+        return await self.api.send(self._aimed(ApiRequest("GET", path, None, headers, None, query)))
 
     async def tell(self, path: str, body: Json) -> None:
         """For a write that is harmless to repeat, so the server need keep no receipt of it."""
         headers = {"authorization": f"Bearer {self.token}"}
-        await self.api.send(ApiRequest("POST", path, self.slug, headers, body))
+        await self.api.send(self._aimed(ApiRequest("POST", path, None, headers, body)))
 
     async def post(self, path: str, body: Json | bytes, key: str, **query: str) -> Json:
-        headers = _headers(self.token, key)
-        return await self.api.send(ApiRequest("POST", path, self.slug, headers, body, query))
+        request = ApiRequest("POST", path, None, _headers(self.token, key), body, query)
+        return await self.api.send(self._aimed(request))
+
+
+class Document(_Linked):
+    def _aimed(self, request: ApiRequest) -> ApiRequest:
+        return replace(request, slug=self.id)
+
+
+class Space(_Linked):
+    def _aimed(self, request: ApiRequest) -> ApiRequest:
+        return replace(request, space=self.id)
+
+    async def entry(self, path: str) -> Json:
+        """The document or the file at that path."""
+        entries = (await self.get("/tree", path=path))["entries"] if path else []
+        if not entries:
+            error = f"This space has nothing at `{path}`. `list` and `search` give its paths."
+            raise refusal({"code": "NOT_FOUND", "error": error})
+        if entries[0]["path"].count("/") > path.count("/"):
+            raise invalid(f"`{path}` is a folder. `list` gives what is in it.")
+        return dict(entries[0])
+
+    async def document(self, path: str) -> Document:
+        if "slug" not in (entry := await self.entry(path)):
+            raise invalid(f"`{path}` is a file, and not a document. `view_file` shows it.")
+        return Document(self.api, entry["slug"], self.token)
 
 
 def _headers(token: str | None, key: str) -> dict[str, str]:

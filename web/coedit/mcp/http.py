@@ -11,14 +11,15 @@ from starlette.responses import StreamingResponse
 from starlette.types import Message
 
 from coedit.client.errors import Refused, refusal
-from coedit.http.endpoint import ENDPOINT_TABLE, RUNTIME, Call, token_of
-from coedit.mcp.api import A_FILE, Api, ApiRequest
+from coedit.http.endpoint import ENDPOINT_TABLE, RUNTIME, SPACE, Call, token_of
+from coedit.mcp.api import A_FILE, A_SPACE_FILE, Api, ApiRequest
 from coedit.mcp.server import Context, make_server
 from coedit_collab.records import Json
 from coedit_engine.errors import Refusal
 
 # The routes judge a request by where it came from, so these go along.
 _INHERITED = (b"host", b"origin", b"sec-fetch-site")
+_PATTERNS = {A_FILE: "/attachments/{file:path}", A_SPACE_FILE: "/files/{file:path}"}
 
 
 class LocalApi(Api):
@@ -27,10 +28,11 @@ class LocalApi(Api):
         assert isinstance(outer, Request)
         self._scope = outer.scope
         self.slug, self.token = outer.query_params.get("document"), token_of(outer)
+        self.space_id = outer.query_params.get("space")
         self.api_key = outer.headers.get("x-api-key") or self.token
 
     async def send(self, request: ApiRequest) -> Json:
-        route = "/attachments/{file:path}" if request.path == A_FILE else request.path
+        route = SPACE * bool(request.space) + _PATTERNS.get(request.path, request.path)
         wanted = (request.method, route, request.slug is not None)
         table = self._scope[ENDPOINT_TABLE]
         endpoint = next(e for e in table if (e.method, e.path, bool(e.role)) == wanted)
@@ -53,14 +55,17 @@ class LocalApi(Api):
 
     def _inner(self, request: ApiRequest) -> Request:
         messages: asyncio.Queue[Message] = asyncio.Queue()
-        messages.put_nowait({"type": "http.request", "body": request.content})
+        messages.put_nowait({"type": "http.request", "body": request.whole.content})
         headers = [pair for pair in self._scope["headers"] if pair[0] in _INHERITED]
         headers += [(name.encode(), v.encode("latin-1")) for name, v in request.headers.items()]
+        named = {"slug": request.slug, "spaceId": request.space}
+        if request.path == A_SPACE_FILE:
+            named["file"] = request.query["path"]
         own = {
             "method": request.method,
             "headers": headers,
             "query_string": urlencode(request.query, errors="replace").encode(),
-            "path_params": {"slug": request.slug} if request.slug else {},
+            "path_params": {name: value for name, value in named.items() if value},
         }
         return Request({**self._scope, **own}, messages.get)
 

@@ -17,7 +17,7 @@ _CLIP = 300
 def document_text(state: Json, section: str | None, start: int | None, skip_marks: int) -> str:
     text = state["markdown"]
     parts = [
-        f"{_quoted(state['title'])}: {len(text):,} characters, revision {state['revision']}. "
+        f"{quoted(state['title'])}: {len(text):,} characters, revision {state['revision']}. "
         f"Your role is {state['role']}. People present: {state['peoplePresent']}. "
         f"Event cursor: {state['eventCursor']}."
     ]
@@ -99,7 +99,7 @@ def _changes(changes: list[Json]) -> list[str]:
 def change_text(change: Json, clip: int = PAGE, replies: int = 100) -> str:
     line = (
         f"- {change['id']}: on line {change['line']}, {change['by']} changed "
-        f"{_quoted(change['before'], clip)} to {_quoted(change['after'], clip)}"
+        f"{quoted(change['before'], clip)} to {quoted(change['after'], clip)}"
     )
     if "status" in change:
         line += f" ({change['status']} by {change['settledBy']})"
@@ -109,19 +109,19 @@ def change_text(change: Json, clip: int = PAGE, replies: int = 100) -> str:
 
 
 def mark_text(mark: Json, clip: int = PAGE, replies: int = 100) -> str:
-    place = _quoted(mark["quote"], clip) if mark["anchor"] else "the whole document"
+    place = quoted(mark["quote"], clip) if mark["anchor"] else "the whole document"
     words = [f"- {mark['id']}: {mark['kind']} by {mark['by']} on {place}"]
     if move := mark.get("move"):
         end = move["end"]
         words.append("(moves this)" if end == "from" else f"(the moved text goes {end} this)")
     elif "content" in mark:
-        words.append(f"with {_quoted(mark['content'], clip)}")
+        words.append(f"with {quoted(mark['content'], clip)}")
     words += [f"(settled with all of group {mark['group']})"] if "group" in mark else []
     words += [f"({flag})" for flag in ("resolved", "orphaned", "outdated") if mark.get(flag)]
     if mark.get("status", "pending") != "pending":
         words.append("(withdrawn)" if mark.get("withdrawn") else f"({mark['status']})")
     words += [f"settled by {mark['settledBy']}"] if mark.get("settledBy") else []
-    words += [f"says {_quoted(mark['text'], clip)}"] if mark["text"] else []
+    words += [f"says {quoted(mark['text'], clip)}"] if mark["text"] else []
     return _with_replies(" ".join(words), mark, clip, replies)
 
 
@@ -130,7 +130,7 @@ def _with_replies(first: str, mark: Json, clip: int, replies: int) -> str:
     if (earlier := len(mark["replies"]) - replies) > 0:
         lines.append(f"  ({earlier} earlier replies)")
     lines += (
-        f"  {each['by']}: {_quoted(each['text'], clip)}"
+        f"  {each['by']}: {quoted(each['text'], clip)}"
         + f" (replyId {each['id']})" * ("id" in each)
         for each in mark["replies"][-replies:]
     )
@@ -141,11 +141,11 @@ def record_text(settled: Json, reviews: Json | None, changes: list[Json]) -> str
     lines = [f"At revision {settled['revision']}."]
     if reviews:
         lines += (
-            f"- {each['by']} reviewed ({each['verdict'] or 'no verdict'}): {_quoted(each['text'])}"
+            f"- {each['by']} reviewed ({each['verdict'] or 'no verdict'}): {quoted(each['text'])}"
             for each in reviews["reviews"]
         )
         lines += (
-            f"- {each['by']} asks for a review: {_quoted(each['text'])}"
+            f"- {each['by']} asks for a review: {quoted(each['text'])}"
             for each in reviews["requests"]
         )
     if changes:
@@ -162,19 +162,20 @@ def events_text(reply: Json) -> str:
     lines = []
     for event in reply["events"]:
         facts = (
-            f"{'mark_id' if name == 'markId' else name}={_quoted(value, 1000)}"
+            f"{'mark_id' if name == 'markId' else name}={quoted(value, 1000)}"
             for name, value in event["data"].items()
-            if name not in ("by", "link", "replyId") and value and isinstance(value, str)
+            if name not in ("by", "link", "replyId", "slug") and value and isinstance(value, str)
         )
-        lines.append(" ".join([f"- {event['type']} by {event['actor']}", *facts]))
+        where = f" in {quoted(event['path'], 2000)}" if event.get("path") else ""
+        lines.append(" ".join([f"- {event['type']} by {event['actor']}{where}", *facts]))
     return "\n".join([*(lines or ["Nothing yet."]), f"Event cursor: {reply['cursor']}."])
 
 
-def files_text(files: list[Json]) -> str:
-    lines = [f"- {_quoted(file['path'], 500)}, {file['size']:,} bytes" for file in files[:200]]
+def files_text(files: list[Json], holder: str) -> str:
+    lines = [f"- {quoted(file['path'], 500)}, {file['size']:,} bytes" for file in files[:200]]
     if more := len(files) - len(lines):
         lines.append(f"And {more:,} more.")
-    return "\n".join(lines) or "The document has no files."
+    return "\n".join(lines) or f"The {holder} has no files."
 
 
 def refusal_text(body: Json) -> str:
@@ -195,17 +196,17 @@ def _fault_text(body: Json) -> str:
         message += f" (`{field}`)"
     lines = [f"{body['code']}: {message}"]
     lines += (
-        f"- conflict: {_quoted(each['base'])} now reads {_quoted(each['current'])}, and you "
-        f"proposed {_quoted(each['proposed'])}, in {_quoted(each['context'])}"
+        f"- conflict: {quoted(each['base'])} now reads {quoted(each['current'])}, and you "
+        f"proposed {quoted(each['proposed'])}, in {quoted(each['context'])}"
         for each in body.get("conflicts", ())[:10]
     )
     lines += (
-        f"- line {each['line']}: {_quoted(each['quote'])} in {_quoted(each['context'])}"
+        f"- line {each['line']}: {quoted(each['quote'])} in {quoted(each['context'])}"
         for each in body.get("candidates", ())[:10]
     )
     return "\n".join(lines)
 
 
-def _quoted(text: str, clip: int = _CLIP) -> str:
+def quoted(text: str, clip: int = _CLIP) -> str:
     clip = character_end(text, clip)
     return json.dumps(text[:clip], ensure_ascii=False) + ("…" if len(text) > clip else "")

@@ -75,7 +75,10 @@ _REFUSED = json_object({"jsonrpc": {"const": "2.0"}, "error": _ERROR}, "jsonrpc"
 
 @routes.add("POST", "/mcp", refusal=RefusalShape(_refusal, "JsonRpcRefusal", _REFUSED))
 async def mcp(call: Call) -> Response:
-    """The Model Context Protocol, stateless. `?document=SLUG` and a token stand in for a link."""
+    """The Model Context Protocol, stateless.
+
+    `?document=SLUG` or `?space=ID`, and a token, stand in for a link.
+    """
     try:
         check_origin(call.request.headers, call.runtime.settings, "use MCP")
         body = await call.raw()

@@ -14,7 +14,8 @@ from pydantic import ValidationError
 from coedit.client.errors import Refused
 from coedit.mcp.api import Api, invalid
 from coedit.mcp.reading import refusal_text
-from coedit.mcp.tools import INSTRUCTIONS, TOOLS, Picture, Tool
+from coedit.mcp.tool import Picture, Tool
+from coedit.mcp.tools import INSTRUCTIONS, TOOLS
 from coedit_collab.records import Json
 from coedit_engine.errors import Refusal
 from coedit_engine.ops import field_name

@@ -9,8 +9,8 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
-from coedit.client.connection import Connection, Request
-from coedit.mcp.api import A_FILE, Api, ApiRequest
+from coedit.client.connection import Connection
+from coedit.mcp.api import Api, ApiRequest
 from coedit.mcp.server import make_server
 from coedit_collab.records import Json
 
@@ -23,11 +23,7 @@ class RemoteApi(Api):
         self.api_key = api_key
 
     async def send(self, request: ApiRequest) -> Json:
-        path = f"/documents/{request.slug}{request.path}" if request.slug else request.path
-        raw = request.path == A_FILE
-        return await self._connection.send(
-            Request(request.method, path, request.headers, request.body, request.query, raw)
-        )
+        return await self._connection.send(request.whole)
 
 
 async def serve_stdio(url: str, api_key: str | None) -> None:
