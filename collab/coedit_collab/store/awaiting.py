@@ -1,7 +1,9 @@
 """What awaits review in a space. It is counted from the marks' own rows, so it never lags."""
 
+import json
 from typing import NamedTuple
 
+from coedit_collab.records import ShareState
 from coedit_collab.store.database import Reader
 
 # Within a string, JSON escapes its quotes, so no text of a mark can match these patterns.
@@ -14,9 +16,16 @@ _OPEN_MARKS = """
     WHERE space = $1 AND trash = '' {only} AND data NOT LIKE '%"resolved":true%'
     AND (data NOT LIKE '%"group":"%' OR data LIKE '%"group":"' || marks.id || '"%')
     GROUP BY marks.slug"""
+# One that is in the trash counts only if it was asked for there: then its deletion is under review.
 _REQUESTED = """
-    SELECT slug FROM entries WHERE space = $1 AND trash = '' AND 'review.requested' =
-        (SELECT type FROM reviews WHERE reviews.slug = entries.slug ORDER BY id DESC LIMIT 1)"""
+    SELECT entries.slug, reviews.data, entries.path, title, share_state, entries.trash
+    FROM entries JOIN documents ON documents.slug = entries.slug
+    JOIN reviews ON reviews.slug = entries.slug
+        AND reviews.id = (SELECT max(id) FROM reviews AS own WHERE own.slug = entries.slug)
+    LEFT JOIN trash AS deleted ON deleted.space = entries.space AND deleted.id = entries.trash
+    WHERE entries.space = $1 AND erased = 0 AND reviews.type = 'review.requested'
+    AND (entries.trash = '' OR reviews.at >= deleted.at) ORDER BY folded"""
+_NOTE = 300  # characters
 
 
 class OpenMarks(NamedTuple):
@@ -37,6 +46,17 @@ async def count_open_marks(
     }
 
 
-async def read_requested(reader: Reader, space: str) -> set[str]:
-    """The documents whose review was asked for, and has not been given since."""
-    return {row[0] for row in await reader.fetch(_REQUESTED, space)}
+class Requested(NamedTuple):
+    note: str  # the start of the request's text
+    path: str
+    title: str
+    share_state: ShareState
+    trash: str
+
+
+async def read_requested(reader: Reader, space: str) -> dict[str, Requested]:
+    """The documents whose review was asked for, and has not been given since, by slug."""
+    return {
+        slug: Requested((json.loads(data).get("text") or "")[:_NOTE], *rest)
+        for slug, data, *rest in await reader.fetch(_REQUESTED, space)
+    }

@@ -11,6 +11,7 @@ from coedit.review.review import Options, Review
 from coedit.settings import Settings
 from tests.support.documents import Doc, ok
 from tests.support.server import PATIENCE, until
+from tests.support.spaces import Space
 from tests.web.filesync.opening import _Named
 
 
@@ -22,8 +23,11 @@ class Reviewer:
         self.server = _Named(f"http://{self.link.netloc.decode()}")
         self.token = self.link.params["token"]
 
-    def doc(self, slug=None):
-        return Doc(self.server, slug or self.link.path.removeprefix("/d/"), self.token, self.token)
+    def doc(self):
+        return Doc(self.server, self.link.path.removeprefix("/d/"), self.token, self.token)
+
+    def space(self):
+        return Space(self.server, self.link.path.removeprefix("/s/"), self.token, self.token)
 
 
 class Running(Reviewer):

@@ -10,7 +10,8 @@ from click.testing import CliRunner
 
 from coedit.cli import main
 from coedit.filesync.errors import FatalError
-from coedit.review import review as reviewing
+from coedit.review import catching_up
+from coedit.review.outcome import Outcome, Verdict
 from coedit.review.printing import outcome_text, threads_json, threads_text
 from coedit.review.threads import Thread
 from tests.support.documents import ok
@@ -44,8 +45,7 @@ async def comment(doc, quote, text):
 async def test_the_commands_from_a_review_to_a_reply(terminal, plan):
     options = ("--no-browser", "--port", "0", "--base", "main")
     process = await terminal.start("review", "plan.md", *options)
-    while (link := await asyncio.wait_for(process.stderr.readline(), 2 * PATIENCE))[:1] == b"{":
-        pass
+    link = await asyncio.wait_for(process.stderr.readline(), 2 * PATIENCE)
     doc = Reviewer(link.decode().strip()).doc()
     mark = await comment(doc, "Ask", "Who?")
     ok(await doc.op("change.revert", changeId=(await changes(doc))["Friday", "Monday"], by="Sam"))
@@ -159,12 +159,12 @@ async def test_what_is_kept_between_rounds_is_not_shown_again(terminal, plan, op
 
 async def test_a_revert_that_cannot_be_written_is_named(terminal, plan, monkeypatch):
     running = await terminal.review("plan.md", base="main")
-    monkeypatch.setattr(reviewing, "_IN_STEP_SECONDS", 0)
+    monkeypatch.setattr(catching_up, "_STUCK_SECONDS", 0)
     doc = running.doc()
     with plan.open("a"):  # no write is made while another program has it open
         ok(await doc.op("change.revert", changeId=(await changes(doc))["ten", "twenty"]))
         outcome = await running.finish("approve")
-    assert (outcome.behind, plan.read_text()) == ([Path("plan.md")], NEW)
+    assert (outcome.behind, plan.read_text()) == ([plan], NEW)
 
 
 async def test_a_reply_goes_only_to_the_server_that_has_the_thread(
@@ -196,7 +196,7 @@ def test_users_text_stays_text():
     reply = {"by": text, "authorKind": "human", "text": text}
     thread = Thread("id", "comment", Path("a\n\x1b.md"), 1, text, "human", text, [reply], text)
     revert = replace(thread, kind="revert", before=text, after=text)
-    outcome = reviewing.Outcome(reviewing.Verdict("changes", text, text), [thread], [revert])
+    outcome = Outcome(Verdict("changes", text, text), [thread], [revert])
     lines = outcome_text(outcome).splitlines()
     assert all(line.isprintable() for line in lines)
     assert [line[:8] for line in lines if line[0] != " "] == ["Verdict:", r"a\n\x1b.", "Reverted"]

@@ -39,7 +39,7 @@ class Unauthorized(Refused):
 
 
 class Forbidden(Refused):
-    codes = ("FORBIDDEN", "POLICY_DENIED")
+    codes = ("FORBIDDEN", "POLICY_DENIED", "IN_TRASH")
 
 
 class NotFound(Refused):

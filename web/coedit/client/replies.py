@@ -43,7 +43,7 @@ class Change(TypedDict):
     outdated: bool
     startRel: NotRequired[str]
     endRel: NotRequired[str]
-    status: NotRequired[Literal["kept", "reverted"]]
+    status: NotRequired[Literal["kept", "reverted", "ended"]]
     settledBy: NotRequired[str]
     settledByKind: NotRequired[AuthorKind]
     settledAt: NotRequired[str]

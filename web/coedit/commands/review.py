@@ -26,13 +26,6 @@ def _name(context: click.Context, option: click.Parameter, name: str) -> str:
     return name.strip()
 
 
-_paths_argument = click.argument(
-    "paths",
-    metavar="[PATH]...",
-    nargs=-1,
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _name_option = click.option(
     "--name", default="agent", callback=_name, help="The agent's name, shown as ai:NAME."
@@ -52,7 +45,7 @@ def _print(text: str) -> None:
 
 
 @click.command()
-@_paths_argument
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option(
     "--base", metavar="REF", help="Show all that changed since the merge base with this git ref."
 )
@@ -80,6 +73,8 @@ def review(
 ) -> None:
     """Ask a person to review markdown files, and wait for the verdict.
 
+    A PATH is a file or a folder: by default the repository's top, or else the current folder.
+
     Prints the link on standard error. Then prints the verdict, and each open thread as
     `path:line: author: text`. What the reviewer reverted or typed is in the files by then.
 
@@ -90,7 +85,7 @@ def review(
 
     def show_link(link: str) -> None:
         _say(link)
-        _say("Waiting for a verdict. In the page, choose Review, then Finish review.")
+        _say("Waiting for a person to approve in the page, or to ask for changes.")
         if not no_browser:
             syncing.open_browser(link)
 
@@ -116,12 +111,17 @@ def review(
 
 
 @click.command()
-@_paths_argument
+@click.argument(
+    "paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
+)
 @_json_option
 @syncing.server_option
 @syncing.data_option
 def comments(paths: tuple[Path, ...], as_json: bool, server: str | None, data: Path | None) -> None:
-    """List the open threads, each as `path:line: author: text` with its id below."""
+    """List the open threads, each as `path:line: author: text` with its id below.
+
+    A PATH is a file or a folder: by default the repository's top, or else the current folder.
+    """
     from coedit.review.answering import list_threads
     from coedit.review.printing import threads_json, threads_text
 

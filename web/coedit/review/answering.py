@@ -4,25 +4,28 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from filelock import AsyncFileLock
 
 from coedit.client import Connection, Document
-from coedit.client.errors import NoAnswer, NotFound, Refused, Unauthorized
+from coedit.client.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
 from coedit.client.replies import Json
 from coedit.filesync.errors import FatalError, Unreachable
 from coedit.filesync.hosting import LocalServer
 from coedit.review.agent import Agent
 from coedit.review.notes import Notes
-from coedit.review.places import Item, Place, Places
+from coedit.review.places import Item, Place, Places, Standing
 from coedit.review.printing import shown_path
+from coedit.review.scope import Scope
 from coedit.review.threads import Thread, open_threads
 from coedit.settings import Settings
 
 _PATIENCE_SECONDS = 3
 _START_SECONDS = 15  # for a server on the same data that is starting or stopping
 _RETRY_SECONDS = 0.2
+_MOST_WITHOUT_MARKS = 100  # each that is asked has to be loaded
 
 
 @asynccontextmanager
@@ -58,20 +61,25 @@ async def _address(host: LocalServer) -> str:
 async def list_threads(
     paths: list[Path], settings: Settings, server: str | None, say: Callable[[str], None]
 ) -> list[Thread]:
-    places = await asyncio.to_thread(Places(settings.data, server).under, paths)
+    scope = Scope(paths)
+    places = await asyncio.to_thread(Places(settings.data, server).within, scope)
     if not places:
-        names = ", ".join(map(shown_path, paths))
+        names = ", ".join(map(shown_path, scope.paths))
         say(f"{names}: nothing there has been opened with this `--data` and `--server`.")
         return []
-    threads = []
+    threads: dict[str, list[Thread]] = {}  # by slug, as a file may be on its way into a space
     async with _connected(settings, server) as connection:
         for place in places:
             try:
-                for item in await place.with_marks(connection):
-                    threads += await open_threads(place.document(connection, item), item)
+                documents = (await place.documents(connection)).values()
             except NotFound:
                 say(f"The server no longer has what was opened as {shown_path(place.path)}.")
-    return sorted(threads, key=lambda thread: thread.file)
+                continue
+            for item, _, may_have_marks, _ in documents:
+                if may_have_marks and scope.covers(item.file):
+                    document = place.document(connection, item)
+                    threads[item.slug] = await open_threads(document, item)
+    return sorted(chain(*threads.values()), key=lambda thread: thread.file)
 
 
 async def reply(
@@ -84,7 +92,7 @@ async def reply(
 ) -> str:
     """Says what it did."""
     unknown = f"No thread has the id {mark_id}. `coedit comments` lists them."
-    if not (places := await asyncio.to_thread(Places(settings.data, server).all)):
+    if not (places := await asyncio.to_thread(Places(settings.data, server).all, Scope([]))):
         raise FatalError(f"{unknown} Give the same `--data` and `--server` as for the review.")
     async with _connected(settings, server) as connection:
         if (found := await _find(connection, places, mark_id)) is None:
@@ -104,22 +112,26 @@ async def reply(
 async def _find(
     connection: Connection, places: list[Place], mark_id: str
 ) -> tuple[Place, Item, str] | None:
-    """It looks where a mark is open before it looks for a settled one anywhere else."""
-    asked, trouble = set(), None
-    for everywhere in (False, True):
-        for place in places:
-            try:
-                for item in place.items() if everywhere else await place.with_marks(connection):
-                    if item.slug not in asked:
-                        asked.add(item.slug)
-                        if kind := await _kind(place.document(connection, item), mark_id):
-                            return place, item, kind
-            except NoAnswer:
-                raise
-            except (NotFound, Unauthorized):
-                continue
-            except Refused as refused:
-                trouble = refused
+    """It looks where a mark is open and then for a settled one in the documents changed last."""
+    documents: list[tuple[Place, Standing]] = []
+    trouble = None
+    for place in places:
+        try:
+            documents += ((place, each) for each in (await place.documents(connection)).values())
+        except NoAnswer:
+            raise
+        except (NotFound, Unauthorized):
+            continue
+        except Refused as refused:
+            trouble = refused
+    documents.sort(key=lambda each: (each[1].may_have_marks, each[1].updated_at), reverse=True)
+    marked = sum(each.may_have_marks for _, each in documents)
+    for place, (item, *_) in documents[: marked + _MOST_WITHOUT_MARKS]:
+        try:
+            if kind := await _kind(place.document(connection, item), mark_id):
+                return place, item, kind
+        except Forbidden as refused:
+            trouble = refused
     if trouble:
         raise trouble
     return None

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coedit.filesync.errors import FatalError
+from coedit.review.scope import repository_top
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import decode_file
 
@@ -61,6 +62,21 @@ class Base:
             found.append(Difference(old if self.has(old) else None, None if status == "D" else new))
         return found
 
+    @property
+    def author(self) -> str:
+        """Whom the differences are credited to."""
+        return os.fsencode(self.branch or self.head[:12]).decode(errors="replace")[:100]
+
+    def path_of(self, file: Path) -> str | None:
+        """None if it is in another repository, as in a submodule."""
+        is_own = repository_top(file.parent) == self.top
+        return file.relative_to(self.top).as_posix() if is_own else None
+
+    def had(self, place: Path) -> bool:
+        """Whether it was a file or a folder."""
+        path = self.path_of(place)
+        return any(each == path or each.startswith(f"{path}/") for each in self._blobs)
+
     def has(self, path: str) -> bool:
         return path in self._blobs
 
@@ -87,10 +103,6 @@ class Base:
             cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise FatalError(f"`git {arguments[0]}` failed: {cause}")
         return done.stdout
-
-
-def repository_top(within: Path) -> Path | None:
-    return next((up for up in (within, *within.parents) if os.path.lexists(up / ".git")), None)
 
 
 def _answer(top: Path, *arguments: str) -> str:

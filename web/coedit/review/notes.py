@@ -27,6 +27,7 @@ class Round(BaseModel):
     """The last round of one document."""
 
     shown: list[str] | None = None  # the changes that the last verdict left waiting
+    approved: str | None = None  # what was said of it, such as that it is new, if it was approved
     agreed: Agreed | None = None
 
 

@@ -18,5 +18,6 @@ class Outcome:
     verdict: Verdict | None = None
     threads: list[Thread] = field(default_factory=list)
     reverts: list[Thread] = field(default_factory=list)
+    restored: list[Path] = field(default_factory=list)  # files that the branch had deleted
     changed: list[Path] = field(default_factory=list)  # by anyone, while it waited
     behind: list[Path] = field(default_factory=list)  # files that lack some of that

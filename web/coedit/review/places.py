@@ -2,32 +2,46 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from pydantic import BaseModel, ValidationError
 
-from coedit.client import Connection, Document
-from coedit.client.resource import Resource
+from coedit.client import Connection, Document, Space
+from coedit.client.replies import Entry
 from coedit.filesync.errors import FatalError
+from coedit.filesync.folder.ledger import Ledger, LedgerFile
+from coedit.filesync.folder.listing import Listing
+from coedit.filesync.record import record_path
+from coedit.review.scope import Scope
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import decode_file
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    file: Path
+    file: Path  # its real path
     slug: str
 
     def text(self) -> str | None:
         """What the file holds, if it can be read."""
         with suppress(OSError, InvalidRequest):
-            if self.file.is_file():
+            if self.file.is_file() and not self.file.is_symlink():
                 return decode_file(self.file.read_bytes())[0]
         return None
+
+
+class Standing(NamedTuple):
+    """A document as the server has it."""
+
+    item: Item
+    text_version: int  # moves with the text
+    may_have_marks: bool
+    updated_at: str
 
 
 @dataclass(frozen=True)
@@ -38,75 +52,120 @@ class Place(ABC):
     owner_token: str
     path: Path  # what was opened
 
-    @abstractmethod
-    def resource(self, connection: Connection) -> Resource: ...
-
     def document(self, connection: Connection, item: Item) -> Document:
         return Document(connection, item.slug, self.owner_token)
 
     @abstractmethod
-    def items(self) -> list[Item]: ...
+    def resource(self, connection: Connection) -> Document | Space: ...
 
-    async def with_marks(self, connection: Connection) -> list[Item]:
-        """Those that may have an open mark."""
-        return self.items()
+    @abstractmethod
+    async def documents(self, connection: Connection) -> dict[str, Standing]:
+        """By slug."""
 
 
-@dataclass(frozen=True)
 class Alone(Place):
     """A file that was opened by itself."""
 
-    def resource(self, connection: Connection) -> Resource:
+    def resource(self, connection: Connection) -> Document:
         return Document(connection, self.name, self.owner_token)
 
-    def items(self) -> list[Item]:
-        return [Item(self.path, self.name)]
+    async def documents(self, connection: Connection) -> dict[str, Standing]:
+        state, item = await self.resource(connection).state(), Item(self.path, self.name)
+        return {self.name: Standing(item, hash(state["markdown"]), True, state["updatedAt"])}
+
+
+@dataclass(frozen=True)
+class Together(Place):
+    """A folder, whose files are a space's documents."""
+
+    kept: LedgerFile
+
+    def resource(self, connection: Connection) -> Space:
+        return Space(connection, self.name, self.owner_token)
+
+    async def documents(self, connection: Connection) -> dict[str, Standing]:
+        entries = (await self.resource(connection).tree())["entries"]
+        return {each["slug"]: self._standing(each) for each in entries if "slug" in each}
+
+    def _standing(self, entry: Entry) -> Standing:
+        item = Item(self.path / entry["path"], entry["slug"])
+        return Standing(
+            item, entry["textRevision"], bool(entry.get("openMarks")), entry["updatedAt"]
+        )
+
+    def ledger(self) -> Ledger:
+        if (ledger := self.kept.load()) is None:
+            raise FatalError(f"{self.path} has become a part of another space. Run this again.")
+        return ledger
 
 
 class _Head(BaseModel):
-    """Of a record."""
+    """Of a record or a ledger."""
 
-    slug: str
+    slug: str = ""
+    space_id: str = ""
     owner_token: str
     source: str | None = None
 
+    @property
+    def path(self) -> Path:
+        return Path(os.fsdecode(unquote_to_bytes(self.source or "")))
+
 
 class Places:
-    """Of one server. A record of another is never taken, so no token goes astray."""
+    """Of one server. A record of another is never taken, so no token goes astray. This blocks."""
 
     def __init__(self, data: Path, server: str | None) -> None:
-        self.data, self.server = data, server
+        self._data, self._server = data, server
 
-    def _record_path(self, file: Path) -> Path:
-        key = sha256(f"{self.server or ''}\n".encode() + os.fsencode(file)).hexdigest()[:32]
-        return self.data / "files" / f"{key}.json"
+    def alone(self, file: Path) -> Alone | None:
+        head = _read(record_path(self._data, self._server, file))
+        return Alone(head.slug, head.owner_token, file) if head else None
 
-    def of_file(self, file: Path) -> Place | None:
-        path = self._record_path(file.resolve())
-        try:
-            head = _Head.model_validate_json(path.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError as error:
-            raise FatalError(f"Cannot read {path}: {error.strerror}.") from None
-        except ValidationError:
-            raise FatalError(f"{path} is damaged. Move it away, and open the file again.") from None
-        return Alone(head.slug, head.owner_token, file)
+    def together(self, folder: Path) -> Together | None:
+        head = _read((kept := LedgerFile(self._data, self._server, folder)).path)
+        return Together(head.space_id, head.owner_token, folder, kept) if head else None
 
-    def under(self, paths: list[Path]) -> list[Place]:
-        found = (self.of_file(path) for path in paths)
+    def all(self, near: Scope) -> list[Place]:
+        """The one that was last in use comes first."""
+        found: list[Place | None] = []
+        unnamed = False
+        paths = [*self._data.glob("folders/*/ledger"), *self._data.glob("files/*.json")]
+        for path in sorted(paths, key=_modified, reverse=True):
+            with suppress(FatalError):
+                if (head := _read(path)) and head.source:
+                    found.append((self.together if head.space_id else self.alone)(head.path))
+                else:
+                    unnamed = True
+        if unnamed:  # release 1 did not note whose record it was
+            found += (self.alone(file) for file in _files_in(near))
         return list({place.name: place for place in found if place}.values())
 
-    def all(self) -> list[Place]:
-        """The one that was last in use comes first."""
-        places: list[Place] = []
-        for path in sorted(self.data.glob("files/*.json"), key=_modified, reverse=True):
-            with suppress(OSError, ValidationError):
-                head = _Head.model_validate_json(path.read_bytes())
-                file = Path(os.fsdecode(unquote_to_bytes(head.source or "")))
-                if self._record_path(file) == path:
-                    places.append(Alone(head.slug, head.owner_token, file))
-        return places
+    def within(self, scope: Scope) -> list[Place]:
+        """Those that may have one of its files. A damaged record of such a path is an error."""
+        for path in scope.paths:
+            self.together(path) if path.is_dir() else self.alone(path)
+        return [place for place in self.all(scope) if scope.meets(place.path)]
+
+
+def _read(path: Path) -> _Head | None:
+    try:
+        return _Head.model_validate_json(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise FatalError(f"Cannot read {path}: {error.strerror}.") from None
+    except ValidationError:
+        raise FatalError(f"{path} is damaged. `coedit open` says what to do.") from None
+
+
+def _files_in(scope: Scope) -> Iterator[Path]:
+    for path in scope.paths:
+        if path.is_dir():
+            (listing := Listing(path)).refresh()
+            yield from (path / each for each in listing.documents)
+        else:
+            yield path
 
 
 def _modified(path: Path) -> float:

@@ -49,6 +49,7 @@ def outcome_text(outcome: Outcome) -> str:
         place, what = _place(thread), _replacing(thread.before or "", thread.after or "")
         lines.append(f"Reverted by {plain(thread.by)} at {place}: the change {what}")
         lines += [f"  id {thread.id}", *_replies(thread)] if thread.replies else []
+    lines += (f"Restored by the reviewer: {plain(shown_path(file))}" for file in outcome.restored)
     lines += (f"Changed during the review: {plain(shown_path(file))}" for file in outcome.changed)
     return "".join(f"{line}\n" for line in lines)
 
@@ -61,6 +62,7 @@ def outcome_json(outcome: Outcome) -> str:
             | {
                 "threads": [_as_json(thread) for thread in outcome.threads],
                 "reverted": [_as_json(thread) for thread in outcome.reverts],
+                "restored": [shown_path(file) for file in outcome.restored],
                 "changed": [shown_path(file) for file in outcome.changed],
             }
         )

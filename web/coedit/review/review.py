@@ -1,31 +1,34 @@
 """One `coedit review`: it keeps the files in step, asks for a verdict and waits for it."""
 
 import asyncio
-import time
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+import os
+import re
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from coedit.client import Connection
-from coedit.client.errors import NotFound, Refused
-from coedit.client.replies import Event, Json
-from coedit.filesync.errors import FatalError, Notice
-from coedit.filesync.session import Session
+from coedit.client.errors import Forbidden, Refused
+from coedit.filesync.disk.tree import Tree
+from coedit.filesync.errors import FatalError
+from coedit.filesync.folder.ignoring import is_hidden
+from coedit.filesync.opening import Opening
+from coedit.review import catching_up
 from coedit.review.agent import Agent
 from coedit.review.base import Base
-from coedit.review.notes import Agreed, Notes, Round
-from coedit.review.outcome import Outcome, Verdict
-from coedit.review.places import Item, Place, Places
+from coedit.review.choosing import Comparison, Subject, left_out, without_base
+from coedit.review.listening import Listener
+from coedit.review.notes import Notes
+from coedit.review.outcome import Outcome
+from coedit.review.places import Alone, Item, Place, Places, Standing
 from coedit.review.printing import shown_path
-from coedit.review.rounds import fingerprint, news, show_difference, without
-from coedit.review.threads import of_revert, open_threads, read_text
+from coedit.review.rounds import Rounds
+from coedit.review.scope import Scope
+from coedit.review.threads import open_threads, reverts_among
 from coedit.settings import Settings
 
-_IN_STEP_SECONDS = 30  # the longest pause between two writes of a file is 10
-_LOOK_SECONDS = 0.05
-_RETRY_SECONDS = 0.5
-_BATCH = 100
+_PAGE = re.compile(r"/[ds]/\w+\?token=\w+$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,23 +46,20 @@ class Review:
     """If another process keeps the files in step, it leaves that to it, and takes over at need."""
 
     _place: Place
-    _notes: Notes
     _agent: Agent
+    _rounds: Rounds
 
     def __init__(
         self, options: Options, show_link: Callable[[str], None], say: Callable[[str], None]
     ) -> None:
         self._options, self._show_link, self._say = options, show_link, say
-        self._path = options.paths[0]
-        self._session = Session(self._path, options.settings, options.server, self._linked, say)
+        self._scope = Scope(options.paths)
         self._connections: dict[str, Connection] = {}
-        self._url = ""
+        self._link = ""
         self._is_linked, self._stopping = asyncio.Event(), asyncio.Event()
-        self._base: Base | None = None
-        self._base_texts: dict[str, str] = {}
-        self._first_texts: dict[str, str] = {}
-        self._reverted: dict[str, None] = {}
-        self._cursor = 0
+        self._subjects: dict[str, Subject] = {}  # by slug
+        self._asked: dict[str, Item] = {}
+        self._listener = Listener(lambda: self._place.resource(self._connection), self._counts, say)
 
     def stop(self) -> None:
         """`run` ends as it does on the timeout."""
@@ -67,11 +67,11 @@ class Review:
 
     async def run(self) -> Outcome:
         """Raises `FatalError`."""
-        if self._options.base is not None:
-            folder = self._path.resolve().parent
-            self._base = await asyncio.to_thread(Base, folder, self._options.base)
-        syncing = asyncio.create_task(self._session.run())
-        reviewing = asyncio.create_task(self._review())
+        options, holder = self._options, self._scope.holder()
+        base = await asyncio.to_thread(self._check_paths, holder)
+        opening = Opening(holder, options.settings, options.server, self._linked, self._say)
+        syncing = asyncio.create_task(opening.run())
+        reviewing = asyncio.create_task(self._review(opening, base))
         try:
             await asyncio.wait([syncing, reviewing], return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -79,163 +79,165 @@ class Review:
             await asyncio.wait([reviewing])
             for connection in self._connections.values():
                 await connection.close()
-            self._session.stop()
+            opening.stop()
             await syncing
         try:
             return reviewing.result()
         except Refused as refused:
             raise FatalError(refused.message) from None
 
+    def _check_paths(self, holder: Path) -> Base | None:
+        ref = self._options.base
+        base = None if ref is None else Base(holder if holder.is_dir() else holder.parent, ref)
+        for path in self._scope.paths:
+            if not (path.exists() or (base and base.had(path))):
+                raise FatalError(f"{shown_path(path)} does not exist.")
+            if path.exists() and not (path.is_file() or path.is_dir()):
+                raise FatalError(f"{shown_path(path)} is not a regular file.")
+        if holder not in self._scope.paths:
+            self._say(f"Opening all of {holder}, as one review has one space.")
+        return base
+
     def _linked(self, link: str) -> None:
-        self._url = link.rpartition("/d/")[0]
+        self._link = link
         self._is_linked.set()
 
     @property
     def _connection(self) -> Connection:
         """The address changes if whoever serves next finds the port taken."""
-        if self._url not in self._connections:
-            self._connections[self._url] = Connection(self._url)
-        return self._connections[self._url]
+        if (url := _PAGE.sub("", self._link)) not in self._connections:
+            self._connections[url] = Connection(url)
+        return self._connections[url]
 
-    async def _review(self) -> Outcome:
+    async def _review(self, opening: Opening, base: Base | None) -> Outcome:
         await _first(self._is_linked.wait(), self._stopping.wait())
-        if not self._url:
+        if not self._link:
             return Outcome()
-        options = self._options
-        place = Places(options.settings.data, options.server).of_file(self._path)
-        assert place is not None
-        self._place, self._notes = place, Notes(options.settings.data, options.server, place.name)
-        self._agent = Agent(place, self._notes, options.name)
-        items = place.items()
-        for file in await self._behind(items, self._stopping):
+        await self._find_place(opening, base)
+        place, scope = self._place, self._scope
+        for file in await catching_up.to_server(place, self._connection, scope, self._stopping):
             self._say(f"{shown_path(file)} is not in step, so the reviewer may see an older text.")
-        self._cursor = (await place.resource(self._connection).poll(None))["cursor"]
-        for item in items:
-            await self._begin(item)
-        self._show_link(place.document(self._connection, items[0]).link)
-        outcome = Outcome()
+        await self._listener.start(place.name if isinstance(place, Alone) else None)
+        before = await place.documents(self._connection)
+        await self._ask(before, base)
+        self._show_link(self._link)
         with suppress(TimeoutError):
-            async with asyncio.timeout(options.timeout):
-                await _first(self._listen(outcome), self._stopping.wait())
-        if outcome.verdict is None:
-            await self._catch_up(outcome)
-        outcome.behind = await self._behind(items)
-        for item in items:
-            await self._end(item, outcome)
+            async with asyncio.timeout(self._options.timeout):
+                await _first(self._listener.wait(), self._stopping.wait())
+        await self._listener.finish(self._asked)
+        return await self._conclude(before)
+
+    async def _find_place(self, opening: Opening, base: Base | None) -> None:
+        options = self._options
+        places, folder = Places(options.settings.data, options.server), opening.folder
+        place = places.together(folder) if folder else places.alone(self._scope.paths[0])
+        if place is None:
+            raise FatalError("Another coedit has just taken these files in. Run this again.")
+        if paths := await asyncio.to_thread(left_out, place, self._scope):
+            raise FatalError(
+                f"{shown_path(paths[0])} is hidden or ignored by git, so it is no part of "
+                f"the space of {place.path}. Review it by itself."
+            )
+        notes = Notes(options.settings.data, options.server, place.name)
+        self._place, self._agent = place, Agent(place, notes, options.name)
+        self._rounds = Rounds(notes, base, options.fresh)
+
+    # Asking
+
+    async def _ask(self, documents: dict[str, Standing], base: Base | None) -> None:
+        connection, scope = self._connection, self._scope
+        covered = [each for each in documents.values() if scope.covers(each.item.file)]
+        if base is None:
+            subjects = without_base(covered, scope)
+        else:
+            comparison = Comparison(base, self._place, scope, self._say)
+            subjects = await comparison.subjects(connection, covered)
+        for subject in subjects:
+            item = subject.item
+            self._subjects[item.slug] = subject
+            about = await self._rounds.begin(self._place.document(connection, item), subject)
+            if subject.is_asked and about is not None:
+                await self._request(item, about)
+        if self._asked:
+            return
+        # The page takes a verdict only on a document.
+        items = [each.item for each in subjects] + [each.item for each in covered]
+        if not items:
+            names = ", ".join(map(shown_path, scope.paths))
+            raise FatalError(f"There is no markdown file to review in {names}.")
+        if base:
+            self._say(f"No document has a change from {base.ref} that is not approved yet.")
+        await self._request(min(items, key=_prominence), "")
+
+    async def _request(self, item: Item, about: str) -> None:
+        self._asked[item.slug] = item
+        with self._trying(item):
+            op = {"type": "review.request", "text": about}
+            await self._agent.apply(self._connection, item, op)
+
+    @contextmanager
+    def _trying(self, item: Item) -> Iterator[None]:
+        """A document that is paused, or closed to agents, holds up no verdict."""
+        try:
+            yield
+        except Forbidden as refused:
+            self._say(f"{shown_path(item.file)}: {refused.message}")
+
+    def _counts(self, slug: str, path: str) -> bool:
+        return slug in self._asked or self._scope.covers(self._place.path / path)
+
+    # Concluding
+
+    async def _conclude(self, before: dict[str, Standing]) -> Outcome:
+        place, connection, verdict = self._place, self._connection, self._listener.verdict
+        now = await place.documents(connection)
+        outcome = Outcome(verdict)
+        for slug, subject in self._subjects.items():
+            if subject.deleted is not None and slug in now:
+                outcome.restored.append(now[slug].item.file)
+                await asyncio.to_thread(self._restore_hidden, subject, now[slug].item)
+        changed, outcome.behind = await catching_up.to_disk(place, connection, before, now)
+        outcome.changed = [file for file in changed if file not in outcome.restored]
+        for slug, (item, _, may_have_marks, _) in now.items():
+            with self._trying(item):
+                if may_have_marks and (slug in self._subjects or self._scope.covers(item.file)):
+                    outcome.threads += await open_threads(place.document(connection, item), item)
+                if ids := self._listener.reverted.get(slug):
+                    outcome.reverts += await reverts_among(
+                        place.document(connection, item), item, ids
+                    )
+        await self._rounds.before_the_end()
+        for slug, subject in self._subjects.items():
+            if (slug in now) == (subject.deleted is None):
+                with self._trying(subject.item):
+                    await self._rounds.end(
+                        place.document(connection, subject.item), subject, verdict
+                    )
+        if verdict:
+            await self._close_requests(f"{verdict.by} gave the verdict on another document.")
         return outcome
 
-    async def _behind(self, items: list[Item], hurry: asyncio.Event | None = None) -> list[Path]:
-        """Waits until each file has caught up with its document, and gives those that never did."""
-        deadline, pause = time.monotonic() + _IN_STEP_SECONDS, _LOOK_SECONDS
-        seen: dict[Item, set[int]] = {item: set() for item in items}
-        while items := [item for item in items if not await self._is_in_step(item, seen[item])]:
-            if time.monotonic() > deadline or (hurry and hurry.is_set()):
-                break
-            await asyncio.sleep(pause := min(1.5 * pause, 1))
-        return [item.file for item in items]
-
-    async def _is_in_step(self, item: Item, seen: set[int]) -> bool:
-        """Any text since the wait began will do, as someone may type on.
-
-        A file is spared the carriage returns that would mix its line ends.
-        """
-        state = await self._place.document(self._connection, item).state()
-        seen.add(hash(state["markdown"].replace("\r", "")))
-        text = await asyncio.to_thread(item.text)
-        return text is not None and hash(text.replace("\r", "")) in seen
-
-    async def _begin(self, item: Item) -> None:
-        document = self._place.document(self._connection, item)
-        last = None if self._options.fresh else self._notes.round(item.slug)
-        about = ""
-        if base := self._base:
-            path = item.file.resolve().relative_to(base.top).as_posix()
-            differences = await asyncio.to_thread(base.differences)
-            old = next((old for old, new in differences if new == path and old), path)
-            text = await asyncio.to_thread(base.text, old) if base.has(old) else ""
-            self._base_texts[item.slug] = text or ""
-            await show_difference(document, base, text or "", last.agreed if last else None)
-            about = (
-                f"Renamed from {old}." if old != path else "" if base.has(old) else "A new file."
-            )
-        state, changes = await read_text(document)
-        self._first_texts[item.slug] = state["markdown"]
-        about = f"{about} {news(changes, last.shown if last else None)}".strip()
-        await self._note_round(item, has_verdict=False)
-        await self._agent.apply(self._connection, item, {"type": "review.request", "text": about})
-
-    async def _note_round(self, item: Item, has_verdict: bool) -> None:
-        state, changes = await read_text(self._place.document(self._connection, item))
-        last = self._notes.round(item.slug) or Round()
-        if has_verdict:
-            last.shown = [fingerprint(change) for change in changes]
-        base, text = self._base, self._base_texts.get(item.slug)
-        # After a checkout, text that has no changes is no longer text that was agreed to.
+    def _restore_hidden(self, subject: Subject, item: Item) -> None:
+        """Sync makes no file in a hidden folder. But git's bytes at git's path plant nothing."""
+        path = item.file.relative_to(self._place.path)
         if (
-            base
-            and text is not None
-            and (await asyncio.to_thread(base.checked_out))[0] == base.branch
+            item == subject.item
+            and any(map(is_hidden, path.parts))
+            and not os.path.lexists(item.file)
         ):
-            agreed = without(state["markdown"], changes)
-            last.agreed = Agreed(branch=base.branch, head=base.head, base=text, text=agreed)
-        await asyncio.to_thread(self._notes.set_round, item.slug, last)
+            with suppress(OSError):  # it is then named among those that are behind
+                Tree(self._place.path, lambda: True).create(path.as_posix(), subject.deleted or b"")
 
-    async def _listen(self, outcome: Outcome) -> None:
-        notice = Notice(self._say, "Waiting for a verdict again.")
-        while outcome.verdict is None:
-            try:
-                await self._take_events(outcome, wait=45)
-                notice.clear()
-            except Refused as refused:
-                if not refused.may_pass:
-                    raise
-                notice.post(f"{refused.message} Trying again.")
-                await asyncio.sleep(_RETRY_SECONDS)
+    async def _close_requests(self, note: str) -> None:
+        for slug, item in self._asked.items():
+            if slug not in self._listener.finished:
+                with suppress(Refused):  # one that stays open only stays listed
+                    op = {"type": "review.finish", "text": note}
+                    await self._agent.apply(self._connection, item, op)
 
-    async def _catch_up(self, outcome: Outcome) -> None:
-        while outcome.verdict is None and await self._take_events(outcome, wait=0):
-            pass
 
-    async def _take_events(self, outcome: Outcome, wait: float) -> bool:
-        resource = self._place.resource(self._connection)
-        page = await resource.poll(self._cursor, "review.finished,change.reverted", wait)
-        for event in page["events"]:
-            if event["type"] == "change.reverted":
-                self._reverted[event["data"]["changeId"]] = None
-            elif outcome.verdict is None:
-                outcome.verdict = self._verdict_of(event)
-        self._cursor = page["cursor"]
-        return bool(page["events"])
-
-    def _verdict_of(self, event: Event) -> Verdict | None:
-        data = event["data"]
-        if data.get("authorKind") != "human":
-            return None
-        if not data.get("verdict"):
-            said = f": {data['text']}" if data.get("text") else "."
-            self._say(f"Still waiting. {event['actor']} finished a review with no verdict{said}")
-            return None
-        return Verdict(data["verdict"], event["actor"], data.get("text") or "")
-
-    async def _end(self, item: Item, outcome: Outcome) -> None:
-        document = self._place.document(self._connection, item)
-        outcome.threads += await open_threads(document, item)
-        if self._reverted:
-            reverts = [
-                of_revert(change, item)
-                async for change in document.settled_changes()
-                if change["id"] in self._reverted and change["status"] == "reverted"
-            ]
-            outcome.reverts += sorted(reverts, key=lambda thread: thread.line)
-        state, changes = await read_text(document)
-        if state["markdown"] != self._first_texts[item.slug]:
-            outcome.changed.append(item.file)
-        if outcome.verdict and outcome.verdict.verdict == "approve":
-            ops: list[Json] = [{"type": "change.keep", "changeId": each["id"]} for each in changes]
-            for start in range(0, len(ops), _BATCH):
-                with suppress(NotFound):  # someone is settling them too
-                    await document.apply(*ops[start : start + _BATCH], by=outcome.verdict.by)
-        await self._note_round(item, has_verdict=outcome.verdict is not None)
+def _prominence(item: Item) -> tuple[int, bool, Path]:
+    return len(item.file.parts), item.file.stem.lower() != "readme", item.file
 
 
 async def _first(*works: Coroutine[object, object, object]) -> None:

@@ -1,59 +1,120 @@
 """What a round of review shows of one document: all that the reviewer has not yet agreed to."""
 
 import asyncio
+from contextlib import suppress
 
 from coedit.client import Document
-from coedit.client.replies import Change
+from coedit.client.errors import NotFound
+from coedit.client.replies import Change, Json
 from coedit.filesync.record import digest
 from coedit.review.base import Base
-from coedit.review.notes import Agreed
+from coedit.review.choosing import Subject
+from coedit.review.notes import Agreed, Notes, Round
+from coedit.review.outcome import Verdict
 from coedit.review.threads import read_text, span_of
 from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit, apply_edits
 
 _MAX_LINES = 10
+_BATCH = 100
 
 
-async def show_difference(document: Document, base: Base, text: str, last: Agreed | None) -> None:
-    """Makes the difference from the base's `text` the changes, but for what was agreed to."""
-    by = (base.branch or base.head[:12])[:100]
-    if last is None or not await asyncio.to_thread(base.continues, last.branch, last.head):
-        return await document.track(text, by)
-    merged = await asyncio.to_thread(merge, last.base, last.text, text)
-    await document.track(text if merged.conflicts else merged.text, by)
-    # Some may have been kept after the last round had ended, or was killed.
-    kept = {
-        _wording(change)
-        async for change in document.settled_changes()
-        if change["status"] == "kept" and not change["outdated"]
-    }
-    state, changes = await read_text(document)
-    waiting = [change for change in changes if _wording(change) not in kept]
-    if len(waiting) < len(changes):
-        await document.track(without(state["markdown"], waiting), by)
-    return None
+class Rounds:
+    def __init__(self, notes: Notes, base: Base | None, fresh: bool) -> None:
+        self._notes, self._base, self._fresh = notes, base, fresh
+        self._continues: dict[tuple[str, str], bool] = {}
+        self._is_on_branch = True
+
+    async def begin(self, document: Document, subject: Subject) -> str | None:
+        """Gives what to tell the reviewer, or None if they have approved all that it has."""
+        last = await asyncio.to_thread(self._last, subject)
+        if subject.base_text is not None:
+            await self._show_difference(document, subject.base_text, last.agreed)
+        changes = await self._note(document, subject, last)
+        if last.approved == subject.about and not changes:
+            return None
+        return f"{subject.about} {_news(changes, last.shown)}".strip()
+
+    async def before_the_end(self) -> None:
+        """After a checkout, text that has no changes is no longer text that was agreed to."""
+        if base := self._base:
+            self._is_on_branch = (await asyncio.to_thread(base.checked_out))[0] == base.branch
+
+    async def end(self, document: Document, subject: Subject, verdict: Verdict | None) -> None:
+        last = self._notes.round(subject.item.slug) or Round()
+        if verdict:
+            changes = await document.changes() if subject.deleted is None else []
+            last.shown = [_fingerprint(change) for change in changes]
+            last.approved = subject.about if verdict.verdict == "approve" else None
+            ops: list[Json] = [{"type": "change.keep", "changeId": each["id"]} for each in changes]
+            for start in range(0, len(ops) if verdict.verdict == "approve" else 0, _BATCH):
+                with suppress(NotFound):  # someone is settling them too
+                    await document.apply(*ops[start : start + _BATCH], by=verdict.by)
+        if self._is_on_branch:
+            await self._note(document, subject, last)
+
+    def _last(self, subject: Subject) -> Round:
+        last, base = self._notes.round(subject.item.slug), self._base
+        if last is None or self._fresh or (base and not last.agreed):
+            return Round()
+        if base and last.agreed:
+            if (at := (last.agreed.branch, last.agreed.head)) not in self._continues:
+                self._continues[at] = base.continues(*at)
+            return last if self._continues[at] else Round()
+        return last
+
+    async def _show_difference(self, document: Document, text: str, last: Agreed | None) -> None:
+        """Makes the difference from the base's `text` the changes, but for what was agreed to."""
+        assert self._base is not None
+        by = self._base.author
+        if last is None:
+            await document.track(text, by)
+            return
+        merged = await asyncio.to_thread(merge, last.base, last.text, text)
+        await document.track(text if merged.conflicts else merged.text, by)
+        # Some may have been kept after the last round had ended, or was killed.
+        kept = {
+            _wording(change)
+            async for change in document.settled_changes()
+            if change["status"] == "kept" and not change["outdated"]
+        }
+        state, changes = await read_text(document)
+        waiting = [change for change in changes if _wording(change) not in kept]
+        if len(waiting) < len(changes):
+            await document.track(_without(state["markdown"], waiting), by)
+
+    async def _note(self, document: Document, subject: Subject, last: Round) -> list[Change]:
+        """Stores where the document stands, and gives the changes that wait."""
+        state, changes = await read_text(document)
+        changes = changes if subject.deleted is None else []
+        if base := self._base:
+            text, agreed = subject.base_text, _without(state["markdown"], changes)
+            text = agreed if text is None else text
+            last.agreed = Agreed(branch=base.branch, head=base.head, base=text, text=agreed)
+        await asyncio.to_thread(self._notes.set_round, subject.item.slug, last)
+        return changes
 
 
 def _wording(change: Change) -> tuple[int | None, str, str]:
     return change["line"], change["before"], change["after"]
 
 
-def without(text: str, changes: list[Change]) -> str:
+def _without(text: str, changes: list[Change]) -> str:
     spans = ((span_of(change), change["before"]) for change in changes)
     return apply_edits(text, [Edit(*span, before) for span, before in spans if span])
 
 
-def fingerprint(change: Change) -> str:
+def _fingerprint(change: Change) -> str:
     return digest(f"{change['id']}\0{change['before']}\0{change['after']}")[:16]
 
 
-def news(changes: list[Change], shown: list[str] | None) -> str:
-    """For the reviewer. `shown` has the fingerprints of the last round's changes."""
+def _news(changes: list[Change], shown: list[str] | None) -> str:
+    """`shown` has the fingerprints of the changes at the last verdict."""
     if shown is None:
         return ""
     seen = set(shown)
-    lines = list(dict.fromkeys(each["line"] for each in changes if fingerprint(each) not in seen))
+    lines = list(dict.fromkeys(each["line"] for each in changes if _fingerprint(each) not in seen))
     if not lines:
-        return "No change is new since the last round."
+        return "Nothing is new since the last round."
     listed = ", ".join(map(str, lines[:_MAX_LINES])) + " and further on" * (len(lines) > _MAX_LINES)
     return f"New since the last round: line{'s' * (len(lines) > 1)} {listed}."

@@ -59,7 +59,17 @@ async def open_threads(document: Document, item: Item) -> list[Thread]:
     return sorted(threads, key=lambda thread: thread.line)
 
 
-def of_revert(change: Change, item: Item) -> Thread:
+async def reverts_among(document: Document, item: Item, ids: set[str]) -> list[Thread]:
+    """Those that have not been taken back since."""
+    reverts = [
+        _of_revert(change, item)
+        async for change in document.settled_changes()
+        if change["id"] in ids and change["status"] == "reverted"
+    ]
+    return sorted(reverts, key=lambda thread: thread.line)
+
+
+def _of_revert(change: Change, item: Item) -> Thread:
     return Thread(
         id=change["id"],
         kind="revert",

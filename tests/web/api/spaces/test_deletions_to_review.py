@@ -29,3 +29,17 @@ async def test_a_trashed_document_takes_reviews_and_nothing_else(server):
     assert (await own.op("review.request")).status_code in (403, 410)
     refused(await viewer.doc(doc.slug).op("review.request"), 403, "FORBIDDEN")
     assert ok(await doc.get("reviews"))["requests"] == []
+
+
+async def test_it_awaits_review_only_if_that_was_asked_for_in_the_trash(start_server, either_store):
+    space = await create_space(await start_server(**either_store))
+    made = ok(await space.post("documents", {"path": "a.md", "markdown": "", "trashed": True}))
+    ok(await space.doc(made["slug"]).op("review.request", text="May it go?"))
+    [listed] = ok(await space.get("review"))["documents"]
+    assert (listed["trashId"], listed["request"]) == (made["trashId"], "May it go?")
+
+    ok(await space.post("restore", {"id": made["trashId"]}))
+    [listed] = ok(await space.get("review"))["documents"]
+    assert "trashId" not in listed
+    ok(await space.post("delete", {"path": "a.md"}))
+    assert ok(await space.get("review"))["documents"] == []

@@ -71,7 +71,7 @@ async def list_awaiting(call: Call) -> Json:
     database, (head, _, link) = call.hub.database, await call.space()
     marks = await count_open_marks(database, head.id)
     requested = await read_requested(database, head.id)
-    documents = [
+    documents: list[Json] = [
         {"slug": slug, "path": each.entry.path, "title": each.title, "requested": slug in requested}
         | marks.get(slug, OpenMarks())._asdict()
         async for each in unhurried(
@@ -80,4 +80,13 @@ async def list_awaiting(call: Call) -> Json:
         if (slug := each.entry.slug) and (slug in marks or slug in requested)
         if each.share_state and may_read(each.share_state, link)
     ]
+    documents += (
+        {"slug": slug, "path": each.path, "title": each.title, "requested": True}
+        | {"trashId": each.trash, **OpenMarks()._asdict()}
+        for slug, each in requested.items()
+        if each.trash and may_read(each.share_state, link)
+    )
+    for document in documents:
+        if document["requested"]:
+            document["request"] = requested[document["slug"]].note
     return {"documents": documents}

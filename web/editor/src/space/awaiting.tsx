@@ -24,6 +24,8 @@ interface Awaiting {
   suggestions: number;
   changes: number;
   requested: unknown;
+  request?: string;
+  trashId?: string;
 }
 
 const readAwaiting = async ({ api }: Space) =>
@@ -81,8 +83,9 @@ function askForVerdict(space: Space, list: Awaiting[], verdict: Verdict): void {
   });
 }
 
-function tallyOf({ comments, suggestions, changes, requested }: Awaiting): string {
+function tallyOf({ comments, suggestions, changes, requested, trashId }: Awaiting): string {
   const parts = [
+    trashId && "in the trash",
     suggestions && count(suggestions, "suggestion"),
     changes && count(changes, "change"),
     comments && count(comments, "comment"),
@@ -124,6 +127,7 @@ export function AwaitingReview({ space }: { space: Space }) {
             <DocumentLink space={space} slug={each.slug} fragment={atMark()}>
               <PathName path={each.path} />
               <span class="passage">{tallyOf(each)}</span>
+              {each.request && <bdi class="passage">{each.request}</bdi>}
             </DocumentLink>
           </li>
         ))}

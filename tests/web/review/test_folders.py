@@ -1,0 +1,177 @@
+"""The review commands on folders, and on a branch that changes, adds, renames and deletes."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from coedit.filesync.errors import FatalError
+from coedit.filesync.opening import Opening
+from tests.support.documents import ok
+from tests.support.server import until
+from tests.web.review.terminal import changes
+
+GUIDE = "# Guide\n\nFirst install it.\n\nThen run it twice, and read all that it prints.\n"
+BASE = {
+    "README.md": "# Home\n\nWe ship on Friday.\n",
+    "docs/guide.md": GUIDE,
+    "docs/old.md": "\ufeff# Old\r\n\r\nNobody reads this.\r\n",
+    "docs/same.md": "# Same\n",
+    ".github/ISSUE.md": "Say what broke.\n",
+}
+
+
+def write(folder, files):
+    for path, text in files.items():
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_bytes(text.encode())
+
+
+@pytest.fixture
+def work(folder, git):
+    """Leaves the branch's work uncommitted, and unknown to git's index."""
+    write(folder, BASE)
+    git("add", ".")
+    git("commit", "-qm", "Begin")
+    git("switch", "-qc", "work")
+
+    def work():
+        for path in ("docs/guide.md", "docs/old.md", ".github/ISSUE.md"):
+            (folder / path).unlink()
+        write(
+            folder,
+            {
+                "README.md": "# Home\n\nWe ship on Monday.\n",
+                "docs/manual.md": GUIDE.replace("twice", "once"),
+                "docs/new.md": "# Prices\n",
+            },
+        )
+
+    return work
+
+
+@asynccontextmanager
+async def opened(terminal, path):
+    links = []
+    opening = Opening(path, terminal.settings, None, links.append, lambda message: None)
+    task = asyncio.create_task(opening.run())
+    try:
+        await until(lambda: links)
+        yield
+    finally:
+        opening.stop()
+        await task
+
+
+async def awaiting(space):
+    """Those whose review is asked for, by path."""
+    listed = ok(await space.get("review"))["documents"]
+    return {each["path"]: each for each in listed if each["requested"]}
+
+
+async def notes(space):
+    return {path: each["request"] for path, each in (await awaiting(space)).items()}
+
+
+async def test_a_branch_is_reviewed_in_two_rounds(terminal, folder, git, work, monkeypatch):
+    work()
+    git("add", "-A")
+    git("commit", "-qm", "Work")
+    monkeypatch.chdir(folder / "docs")
+    first = await terminal.review(base="main")
+    space = first.space()
+    assert await notes(space) == {
+        ".github/ISSUE.md": "Deleted on this branch.",
+        "README.md": "",
+        "docs/manual.md": "Renamed from docs/guide.md.",
+        "docs/new.md": "Added on this branch.",
+        "docs/old.md": "Deleted on this branch.",
+    }
+    assert git("status", "--porcelain") == ""
+    home, manual = await space.at("README.md"), await space.at("docs/manual.md")
+    assert list(await changes(manual)) == [("twice", "once")]
+    assert list(await changes(await space.at("docs/new.md"))) == [("", "# Prices\n")]
+    listed = await awaiting(space)
+    assert await space.doc(listed["docs/old.md"]["slug"]).text() == "# Old\n\nNobody reads this.\n"
+
+    mark = ok(await manual.op("comment.add", quote="install", text="How?", by="Sam"))["markId"]
+    revert = (await changes(home))["Friday", "Monday"]
+    ok(await home.op("change.revert", changeId=revert))
+    for path in ("docs/old.md", ".github/ISSUE.md"):
+        ok(await space.post("restore", {"id": listed[path]["trashId"]}))
+    outcome = await first.finish("changes", manual)
+    for path in ("README.md", "docs/old.md", ".github/ISSUE.md"):
+        assert (folder / path).read_bytes() == BASE[path].encode()
+    assert (outcome.behind, outcome.changed) == ([], [folder / "README.md"])
+    assert outcome.restored == [folder / ".github/ISSUE.md", folder / "docs/old.md"]
+    assert [(each.id, each.file.name, each.line) for each in outcome.threads + outcome.reverts] == [
+        (mark, "manual.md", 3),
+        (revert, "README.md", 3),
+    ]
+
+    assert [each.id for each in await terminal.comments()] == [mark]
+    assert await terminal.comments("new.md", "../README.md") == []
+    await terminal.reply(mark, "With uv.", resolve=True)
+    await terminal.reply(revert, "Friday it is.")
+    write(folder, {"docs/manual.md": GUIDE.replace("twice", "once").replace("it.", "it with uv.")})
+    git("add", "-A")
+    git("commit", "-qm", "Answer")
+    second = await terminal.review(base="main")
+    space = second.space()
+    assert await notes(space) == {
+        "docs/manual.md": "Renamed from docs/guide.md. New since the last round: line 3.",
+        "docs/new.md": "Added on this branch. Nothing is new since the last round.",
+    }
+    outcome = await second.finish("approve", await space.at("docs/new.md"))
+    assert (outcome.verdict.verdict, outcome.threads, outcome.changed) == ("approve", [], [])
+    assert git("status", "--porcelain") == ""
+
+
+async def test_uncommitted_work_beside_a_running_open(terminal, folder, work):
+    async with opened(terminal, folder):
+        work()
+        running = await terminal.review("docs", base="main")
+        space = running.space()
+        assert await notes(space) == {
+            "docs/manual.md": "Renamed from docs/guide.md.",
+            "docs/new.md": "Added on this branch.",
+            "docs/old.md": "Deleted on this branch.",
+        }
+        assert len(ok(await space.get("trash"))["entries"]) == 2  # none is there twice
+        ok(await (await space.at("README.md")).op("review.finish", verdict="changes"))
+        manual = await space.at("docs/manual.md")
+        ok(await manual.op("change.revert", changeId=(await changes(manual))["twice", "once"]))
+        ok(await space.post("delete", {"path": "docs/new.md"}))
+        deleted = space.doc((await awaiting(space))["docs/old.md"]["slug"])
+        outcome = await running.finish("approve", deleted)
+        assert outcome.verdict.verdict == "approve"  # the other was not on what is under review
+        assert (folder / "docs/manual.md").read_text() == GUIDE
+        assert not (folder / "docs/new.md").exists()
+        assert await awaiting(space) == {}
+
+        # A file of a known folder is reviewed in its document there.
+        write(folder, {"docs/same.md": "# Same\n\nBut longer.\n"})
+        running = await terminal.review("docs/same.md")
+        assert running.doc().slug == (await space.at("docs/same.md")).slug
+        assert list(await changes(running.doc())) == [("", "\nBut longer.\n")]
+        assert (await running.finish("changes")).verdict.verdict == "changes"
+
+
+async def test_several_files_share_a_link_and_keep_their_threads(terminal, folder, open_file):
+    write(folder, {"a.md": "A\n", "b.md": "B\n", "c.md": "C\n", ".gitignore": "d.md", "d.md": ""})
+    alone = await open_file(name="a.md")
+    mark = ok(await alone.doc.op("comment.add", text="?"))["markId"]
+    await alone.stop()
+    assert [each.id for each in await terminal.comments()] == [mark]
+    with pytest.raises(FatalError, match=r"d\.md is hidden or ignored"):
+        await terminal.review("a.md", "d.md")
+    (elsewhere := folder.parent / "elsewhere").mkdir()
+    write(elsewhere, {"e.md": ""})
+    with pytest.raises(FatalError, match="One review has one space"):
+        await terminal.review("a.md", elsewhere / "e.md")
+
+    running = await terminal.review("a.md", "b.md")
+    assert list(await awaiting(running.space())) == ["a.md", "b.md"]
+    running.review.stop()
+    outcome = await running.outcome()
+    assert (outcome.verdict, [each.id for each in outcome.threads]) == (None, [mark])

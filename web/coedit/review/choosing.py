@@ -1,0 +1,133 @@
+"""Which documents a review puts before the reviewer, and what each is compared with."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from coedit.client import Connection
+from coedit.filesync.folder.listing import Listing
+from coedit.filesync.folder.matching import Seen, match
+from coedit.filesync.record import digest
+from coedit.review.base import Base
+from coedit.review.places import Item, Place, Standing, Together
+from coedit.review.printing import shown_path
+from coedit.review.scope import Scope
+from coedit_engine.text.tree import is_markdown
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    item: Item
+    is_asked: bool = True  # whether its review is requested
+    base_text: str | None = None  # to compare it with
+    about: str = ""  # what its changes do not show
+    deleted: bytes | None = None  # as the base has it. Its document is in the trash
+
+
+def without_base(documents: list[Standing], scope: Scope) -> list[Subject]:
+    return [
+        Subject(each.item)
+        for each in documents
+        if each.may_have_marks or each.item.file in scope.paths
+    ]
+
+
+class Comparison:
+    """Of the files as they are on the disk, whether git has heard of them or not."""
+
+    def __init__(self, base: Base, place: Place, scope: Scope, say: Callable[[str], None]) -> None:
+        self._base, self._place, self._scope, self._say = base, place, scope, say
+
+    async def subjects(self, connection: Connection, documents: list[Standing]) -> list[Subject]:
+        subjects, deleted = await asyncio.to_thread(self._compare, documents)
+        if not (deleted and isinstance(place := self._place, Together)):
+            return subjects
+        space = place.resource(connection)
+        # The newest comes first, and has the threads that the file had.
+        trashed = {each["path"]: each.get("slug") for each in reversed(await space.trash())}
+        for old in deleted:
+            file, data = self._base.top / old, await asyncio.to_thread(self._base.data, old)
+            path = file.relative_to(place.path).as_posix()
+            slug = trashed.get(path) or await space.add_trashed(path, data, self._base.author)
+            subjects.append(
+                Subject(Item(file, slug), about="Deleted on this branch.", deleted=data)
+            )
+        return subjects
+
+    def _compare(self, documents: list[Standing]) -> tuple[list[Subject], list[str]]:
+        """Also the paths of the deleted files. Paths are from the repository's top."""
+        base, differences = self._base, self._base.differences()
+        present = {
+            path: each for each in documents if (path := base.path_of(each.item.file)) is not None
+        }
+        olds = {new: old for old, new in differences if old and new and old != new}
+        olds = {new: old for new, old in olds.items() if not (base.top / old).exists()}
+        touched = {path for pair in differences for path in pair if path}
+        gone = {path for path in touched if self._is_deleted(path)}
+        gone -= {old for new, old in olds.items() if new in present}
+        added = {path: each.item for path, each in present.items() if not base.has(path)}
+        olds |= self._renames(gone, {path: added[path] for path in added.keys() - olds.keys()})
+        gone -= {old for new, old in olds.items() if new in present}
+        self._name_unseen(touched - present.keys())
+        subjects = []
+        for path, (item, _, may_have_marks, _) in present.items():
+            is_named = item.file in self._scope.paths
+            if not (is_named or may_have_marks or path in touched or path in added):
+                continue
+            old = olds.get(path, path)
+            text = (base.text(old) or "") if base.has(old) else ""
+            about = (
+                f"Renamed from {old}."
+                if old != path
+                else "Added on this branch."
+                if path in added
+                else ""
+            )
+            is_asked = is_named or bool(about) or text != item.text()
+            subjects.append(Subject(item, is_asked, text, about))
+        return subjects, sorted(path for path in gone if self._is_shown(path))
+
+    def _is_deleted(self, path: str) -> bool:
+        return self._base.has(path) and is_markdown(path) and not (self._base.top / path).exists()
+
+    def _is_shown(self, deleted: str) -> bool:
+        file = self._base.top / deleted
+        if not (self._scope.covers(file) and file.is_relative_to(self._place.path)):
+            return False
+        if self._base.text(deleted) is None:
+            self._say(f"{shown_path(file)} is deleted, and is not shown as it was not text.")
+            return False
+        return True
+
+    def _renames(self, gone: set[str], added: dict[str, Item]) -> dict[str, str]:
+        """Git sees none whose new file it does not track yet. The old path of each, by the new."""
+        if not (gone and added):
+            return {}
+
+        def seen(path: str, text: str | None) -> Seen:
+            return Seen(path, None, digest(text or ""), (text or "").__str__)
+
+        lost = {path: seen(path, self._base.text(path)) for path in gone}
+        pairs = match(lost, [seen(path, item.text()) for path, item in added.items()])
+        return {new: old for old, new in pairs.items()}
+
+    def _name_unseen(self, paths: set[str]) -> None:
+        for file in sorted(self._base.top / path for path in paths if is_markdown(path)):
+            if self._scope.covers(file) and file.exists():
+                self._say(f"{shown_path(file)} has changed, but has no document to show that in.")
+
+
+def left_out(place: Place, scope: Scope) -> list[Path]:
+    """The paths that were given, but that the folder's space does not take in. This blocks."""
+    if not isinstance(place, Together):
+        return []
+    listing = Listing(place.path)
+    return [
+        path
+        for path in scope.paths
+        if path != place.path
+        and path.exists()
+        and (path.is_dir() or is_markdown(path.name))
+        and listing.omits(path.relative_to(place.path).as_posix(), path.is_dir())
+    ]
