@@ -13,15 +13,18 @@ MERGED = "\ufeffOpening 😀 line.\r\n\r\nChanged line.\r\n\r\nFinal line.\r\n"
 
 
 @pytest.mark.parametrize(
-    ("story", "noted", "stale"),
+    ("story", "noted", "stale", "in_folder"),
     [
-        ("resting", "steps_back", False),
-        ("resting", "steps_back", True),
-        ("sending", "sending", False),
-        ("writing", "writing", False),
+        ("resting", "steps_back", False, False),
+        ("resting", "steps_back", True, False),
+        ("sending", "sending", False, False),
+        ("writing", "writing", False, False),
+        ("sending", "sending", False, True),
     ],
 )
-async def test_it_merges_what_each_side_did_meanwhile(release, tmp_path, story, noted, stale):
+async def test_it_merges_what_each_side_did_meanwhile(
+    release, tmp_path, story, noted, stale, in_folder
+):
     """The folder is where the release keeps it by default. A stale save lacks the last write."""
     frozen, data, file = release / "open", tmp_path / "coedit", tmp_path.resolve() / f"{story}.md"
     load_sqlite(frozen / "sqlite.sql", data)
@@ -37,8 +40,11 @@ async def test_it_merges_what_each_side_did_meanwhile(release, tmp_path, story, 
         ok(await doc.op("text.replace", find="First", content="Opening"))
 
     options = ("--port", 0, "--no-browser")
+    if in_folder:  # from then on the file opens with it, under the link of its space
+        async with OpenProcess(file.parent, tmp_path / "log", *options, XDG_DATA_HOME=tmp_path):
+            pass
     async with OpenProcess(file, tmp_path / "log", *options, XDG_DATA_HOME=tmp_path) as opened:
-        assert (opened.doc.slug, opened.doc.token) == (doc.slug, doc.token)
+        assert (opened.doc.slug, opened.doc.token == doc.token) == (doc.slug, not in_folder)
         await opened.holds(MERGED)
         assert (await opened.doc.get("export")).content == MERGED.encode()
         [mark] = (await opened.doc.state())["marks"].values()

@@ -21,7 +21,7 @@ def known_folder(path: Path, data: Path, server: str | None) -> Path | None:
     for root in (*reversed(real.parents), real):
         if LedgerFile(data, server, root).path.exists():
             below = real.relative_to(root).as_posix()
-            if root == real or not Listing(root).omits(below, is_folder):
+            if root == real or not Listing(root, data).omits(below, is_folder):
                 return root
     return None
 

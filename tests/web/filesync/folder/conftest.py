@@ -15,6 +15,7 @@ async def open_folder(tmp_path, folder, server, monkeypatch):
     monkeypatch.setattr("coedit.filesync.folder.survey._VANISHED_SECONDS", 0.2)
     monkeypatch.setattr("coedit.filesync.folder.survey._NEW_SECONDS", 0.05)
     monkeypatch.setattr("coedit.filesync.folder.waking.LINGER_SECONDS", 0)
+    monkeypatch.setattr("coedit.filesync.folder.waking._COMPANY_SECONDS", 0)
     monkeypatch.setattr("coedit.filesync.disk.displaced._WATCH_SECONDS", 0)
     opened = []
 

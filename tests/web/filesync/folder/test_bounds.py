@@ -22,7 +22,7 @@ async def test_a_file_that_cannot_be_taken_is_named_and_stops_no_other(open_fold
         "a.md is skipped: `a.md` differs only by case from `A.md`",
         "back\\slash.md is skipped: `path` has a backslash",
         "\\xe9.md is skipped: its name is not UTF-8",
-        "Left out, as hidden and not tracked by git: .trash",
+        "Left out, as hidden: .trash",
     ):
         assert opened.said().count(words) == 1, opened.said()
 

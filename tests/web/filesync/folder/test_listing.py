@@ -145,3 +145,12 @@ def test_reading_one_folder_again_finds_all_that_its_change_brings(folder):
 def test_a_repository_that_is_blind_to_case_ignores_so():
     assert Patterns(b"Draft*", any_case=True).verdict(b"draft.md", False)
     assert Patterns(b"Draft*").verdict(b"draft.md", False) is None
+
+
+def test_a_data_folder_inside_is_left_out(folder):
+    write(folder, {"data/files/copy.md": "", "database.md": ""})
+    listing = Listing(folder, folder / "data")
+    listing.refresh()
+
+    assert listing.documents.keys() == {"database.md"}
+    assert listing.omits("data/new.md") and not listing.omits("docs/new.md")

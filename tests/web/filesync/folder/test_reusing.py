@@ -14,12 +14,17 @@ async def test_a_file_that_was_opened_alone_keeps_its_document(
     running = await open_file("Two.\n", server, "two.md")
     await comment(closed.doc, "One")
     await closed.stop()
-    write(folder, {"one.md": "One. More.\n"})
+    pasted = ok(await closed.doc.upload("pasted.png", b"image"))["path"]
+    await append(closed.doc, "One.", f" ![]({pasted})")
+    write(folder, {"one.md": "More. One.\n"})
 
     opened = await open_folder()
 
-    assert await opened.slugs() == {"one.md": closed.doc.slug, "two.md": running.doc.slug}
-    assert await closed.doc.text() == "One. More.\n"
+    await opened.lists({"one.md": closed.doc.slug, "two.md": running.doc.slug, pasted: None})
+    await opened.holds(
+        {"one.md": f"More. One. ![]({pasted})\n", "two.md": "Two.\n", pasted: "image"}
+    )
+    assert "not shown" not in opened.said()
     assert await threads(await opened.space.at("one.md")) == ["Why?"]
     await append(running.doc, "Two.", " Three.")
     await running.holds("Two. Three.\n")

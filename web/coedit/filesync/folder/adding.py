@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from coedit.client import Space
+from coedit.client import Document, Space
 from coedit.client.errors import Forbidden, NotFound, PathTaken, Unauthorized
 from coedit.filesync.errors import FatalError
 from coedit.filesync.folder.catalogue import Catalogue
@@ -23,6 +23,8 @@ from coedit.filesync.folder.state import (
 from coedit.filesync.folder.survey import MAX_FILE_BYTES, Survey
 from coedit.filesync.folder.waking import Waking, writer_of
 from coedit.filesync.record import Record, RecordFile, StoredRecord, record_path
+from coedit_engine.links.resolving import from_top
+from coedit_engine.text.paths import is_upload
 
 _BATCH, _BATCH_BYTES = 200, 16 * 1024 * 1024
 _AT_ONCE = 8
@@ -56,7 +58,7 @@ class Adder:
         progress: Callable[[int], None],
     ) -> None:
         folder, left = self._folder, paths[::-1]
-        while left and not (folder.stopping.is_set() and len(paths) > _BATCH):
+        while left and not (folder.stopping.is_set() and len(left) < len(paths)):
             progress(len(paths) - len(left))
             batch = await self._next_batch(left, space)
             if batch:
@@ -177,7 +179,8 @@ class Adder:
     async def _adopt(self, path: str, space: Catalogue) -> bool:
         """The document that the file has from being opened alone."""
         folder, place = self._folder, self._folder.root / path
-        record = StoredRecord(record_path(self._data, self._server, place)).load()
+        alone = StoredRecord(record_path(self._data, self._server, place))
+        record = alone.load()
         if record is None or record.slug in folder.ledger.present():
             return False
         if (listed := space.documents.get(record.slug)) is None:
@@ -186,6 +189,7 @@ class Adder:
                 raise NotPossible("it has a document of its own, and the space another at its path")
             await self._files.send_ahead(path, references_of(record)[0], space)
             try:
+                await self._send_uploads(path, record, alone, space)
                 await folder.space.adopt(path, record.slug, record.owner_token)
             except PathTaken:
                 self._clashing.add(path)
@@ -205,6 +209,19 @@ class Adder:
         if not await self.take_over(record.slug, entry):
             folder.say(f"{path} is already open. This takes over if that one ends.")
         return True
+
+    async def _send_uploads(
+        self, path: str, record: Record, alone: StoredRecord, space: Catalogue
+    ) -> None:
+        """What was pasted in its page joins the tree, unless it was deleted from the disk."""
+        folder, written = self._folder, alone.load_transfers().written
+        document = Document(folder.remote.connection, record.slug, record.owner_token)
+        for name, digest in (await document.files()).items():
+            target = from_top(path, name)
+            is_deleted = name in written and not (folder.root / target).exists()
+            if is_upload(name, digest) and not (is_deleted or space.at(target)):
+                with folder.trying(target, f"{target} is not in the space"):
+                    await folder.space.put_file(target, await document.download(name))
 
     async def take_over(self, slug: str, entry: Entry) -> bool:
         """Moves its record here, unless another process has it open."""

@@ -268,7 +268,9 @@ class Arranger:
 
     async def _write(self, slug: str, path: str) -> None:
         folder, records = self._folder, self._folder.kept.record(slug)
-        self._check(path)
+        entry = self._entries.get(slug)
+        if not (entry and entry.path == path) or folder.listing.omits(path):
+            self._check(path)  # or it only returns to where it was listed before
         if os.path.lexists(folder.root / path):
             raise NotPossible("another file is in its place")
         record = await asyncio.to_thread(records.load) if slug in self._entries else None

@@ -6,6 +6,7 @@ From the space only media and uploads reach the disk, never in the place of anot
 import asyncio
 import os
 import posixpath
+import re
 import stat
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -20,9 +21,10 @@ from coedit.filesync.folder.state import Folder, NotPossible, digest_of
 from coedit.filesync.folder.waking import writer_of
 from coedit_engine.links.resolving import Paths, from_top
 from coedit_engine.markdown.images import Image
-from coedit_engine.text.paths import is_image, is_media, is_upload
+from coedit_engine.text.paths import UPLOADS, is_image, is_media, is_upload
 from coedit_engine.text.tree import is_markdown
 
+_UPLOAD = re.compile(rf"(^|/){UPLOADS}/[^/]*-[0-9a-f]{{12}}\.\w+$")  # the space has those already
 _MAX_UNSHOWN = 20  # messages
 _TYPED = (
     "its reference was first written in the document, and only a save can share a file from this "
@@ -77,7 +79,7 @@ class Files:
                     self._named.add(path)
                     if reference in entry.references and self._may_read(path):
                         self._wanted.add(path)
-                    elif is_image(path) and path not in self._shared:
+                    elif is_image(path) and not (path in self._shared or _UPLOAD.search(path)):
                         unread.append((entry.path, path))
         for source, path in unread:
             if path not in self._wanted:

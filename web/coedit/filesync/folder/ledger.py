@@ -60,12 +60,12 @@ class LedgerFile:
     """Only the process that has claimed it may write it, or the records beside it."""
 
     def __init__(self, data: Path, server: str | None, root: Path) -> None:
-        self._data = data
+        self.data = data
         self.folder = data / "folders" / path_key(server, root)
         self.path = self.folder / "ledger"
 
     def claim(self) -> Claim:
-        return Claim(self._data, self.folder.with_suffix(".lock"))
+        return Claim(self.data, self.folder.with_suffix(".lock"))
 
     def record(self, slug: str) -> StoredRecord:
         if not slug.isalnum():

@@ -41,8 +41,15 @@ class _Folder:
 class Listing:
     """Paths start at the root, whose own is empty. No symlink is followed."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, data: Path | None = None) -> None:
+        """If the `data` folder is inside, its records are left out as if they were ignored."""
         self.root = root
+        own = (
+            [Path(os.path.realpath(data / name)) for name in ("", "files", "folders")]
+            if data
+            else []
+        )
+        self._own = tuple(f"{at.relative_to(root).as_posix()}/" for at in own if root in at.parents)
         self.ignoring = Ignoring(root)
         self.documents: dict[str, Stamp] = {}
         self.names_version = 0  # moves when a file that is no markdown comes or goes
@@ -80,6 +87,8 @@ class Listing:
 
     def omits(self, path: str, is_folder: bool = False) -> Omission | None:
         """The path need not exist. Where the rules cannot be read, all is ignored."""
+        if f"{path}/".startswith(self._own):
+            return "ignored"
         folder, name = posixpath.split(path)
         try:
             listed = self._folders.get(folder)
@@ -154,6 +163,7 @@ class Listing:
                     _sort(entry, posixpath.join(path, name), is_folder, rules, found)
             elif entry.is_file(follow_symlinks=False):
                 others.append(name)
+        found.folders -= {each.removesuffix("/") for each in self._own}
         found.rules, found.others = rules, frozenset(others)
 
 

@@ -22,7 +22,9 @@ from coedit.settings import Settings
 
 SETTLING_SECONDS = 0.15
 _RESCAN_SECONDS = 60  # for what sends no event, such as a network drive or a global ignore file
+_TREE_SECONDS = 600  # for an event that a replica never got to make
 _AWAY_SECONDS = 1
+_MANY = 50  # new files, whose events are not worth reading
 # Those that change the tree, the text or who may write it, and a person's arrival
 _EVENTS = (
     "entry,agent.edit,suggestion.accepted,suggestion.reopened,change.reverted,"
@@ -53,7 +55,8 @@ class Rounds:
         self._looked: set[str] = set()  # for a survey, with no reason to doubt their stamps
         self._tree_outdated = True
         self._cursor: int | None = None
-        self._rescan_at = 0.0
+        self._rescan_at = self._tree_at = 0.0
+        self._is_deaf = True  # until the tree is next read, which covers the events before it
         self._listener = asyncio.create_task(self._listen())
 
     @property
@@ -88,15 +91,15 @@ class Rounds:
         """What is wrong with the connection or the space is for the next round to tell."""
         while True:
             try:
-                if self._cursor is not None:
-                    page = await self._folder.space.poll(self._cursor, _EVENTS)
-                    self._cursor = page["cursor"]
+                if not self._is_deaf:
+                    page = await self._folder.space.poll(after := self._cursor, _EVENTS)
+                    self._cursor = page["cursor"] if self._cursor == after else self._cursor
                     for event in page["events"]:
                         self._note_event(event)
                     continue
             except (Refused, RuntimeError):  # the second if the server has moved to another port
                 self._doubt()
-            await asyncio.sleep(SETTLING_SECONDS if self._cursor is None else RETRY_SECONDS)
+            await asyncio.sleep(SETTLING_SECONDS if self._is_deaf else RETRY_SECONDS)
 
     def _note_event(self, event: Event) -> None:
         kind, slug = event["type"], event.get("slug") or ""
@@ -116,7 +119,8 @@ class Rounds:
         if time.monotonic() > self._rescan_at:
             self._rescan_at = time.monotonic() + _RESCAN_SECONDS
             folder.listing.ignoring.forget()
-            self._touched, self._tree_outdated = None, True
+            self._touched = None
+            self._tree_outdated |= time.monotonic() - self._tree_at > _TREE_SECONDS
         touched = await self._read_disk()
         if self._check_away(is_first):
             await self.waking.pause()
@@ -173,7 +177,7 @@ class Rounds:
             folder.skip(path, f"{path} is skipped: {cause}.")
         if self._cursor is None and (hidden := listing.hidden):
             names = ", ".join(hidden[:10]) + f" and {len(hidden) - 10:,} more" * (len(hidden) > 10)
-            folder.say_once(folder.name, f"Left out, as hidden and not tracked by git: {names}.")
+            folder.say_once(folder.name, f"Left out, as hidden: {names}.")
         return paths
 
     def _check_away(self, is_first: bool) -> bool:
@@ -202,15 +206,20 @@ class Rounds:
         return False
 
     async def _read_space(self) -> Catalogue:
-        self._tree_outdated = False
+        self._tree_outdated, self._tree_at = False, time.monotonic()
         space = Catalogue(self._folder.space, await self._folder.space.tree())
-        self._cursor = space.cursor if self._cursor is None else self._cursor
+        if self._is_deaf:
+            self._cursor, self._is_deaf = space.cursor, False
         self._adder.note_tree(space)
         return space
 
     async def _arrange(self, space: Catalogue, found: Findings) -> bool:
         """True if another round has more to do."""
         folder, files, changes = self._folder, self._files, self._folder.disk.changes
+        if len(found.added) + len(files.changed) > _MANY:
+            self._is_deaf = self._tree_outdated = True
+            if folder.stopping.is_set():
+                found.added.clear()
         arranger = Arranger(folder, self.waking, space, found)
         await arranger.note_findings()
         await arranger.tell_deletes()
@@ -237,7 +246,7 @@ class Rounds:
         if has_changed and folder.is_unstored:
             await folder.store()
         self._tree_outdated |= found.waiting  # what had to wait is seen to afterwards
-        return arranger.again or has_changed
+        return arranger.again or has_changed or (self._is_deaf and not folder.stopping.is_set())
 
     def _count(self, what: str, total: int, done: int) -> None:
         if done:

@@ -32,7 +32,7 @@ class Folder:
         self.root, self.ledger, self.kept, self.say = root, ledger, kept, say
         self.name = name_of(root)
         self.orphans: dict[str, Record] = {}  # by path, of files whose document is no more
-        self.listing, self.disk = Listing(root), Tree(root, self.is_here)
+        self.listing, self.disk = Listing(root, kept.data), Tree(root, self.is_here)
         self.stopping = asyncio.Event()
         self.is_unstored = False
         self.references_version = 0

@@ -23,6 +23,7 @@ from coedit.filesync.replica import OutOfSync, Replica
 from coedit.filesync.report import Report
 
 LINGER_SECONDS = 5  # the next save is seldom far behind
+_COMPANY_SECONDS = 90  # a tab in the background renews its presence only once a minute
 _SURVEY_SECONDS = 2  # for the survey to pass a file
 _MAX_STARTING = 6
 _MAX_AWAKE = 48  # beside those that someone has open
@@ -73,6 +74,7 @@ class _Awake:
         self.follower: _Listed | None = None
         self.starting, self.ending, self.accompanied = True, False, False
         self.active_at = time.monotonic()
+        self.expected_until = 0.0
         self.text: str | None = None
 
     def end(self) -> None:
@@ -252,11 +254,14 @@ class Waking:
         quiet = time.monotonic() - awake.active_at
         awake.starting &= not awake.follower.has_begun and quiet < _SURVEY_SECONDS
         awake.accompanied = replica.has_company
+        if awake.accompanied:
+            awake.expected_until = time.monotonic() + _COMPANY_SECONDS
         is_stuck = report.error is not None and report.error.cause != "busy"
         is_quiet = quiet > LINGER_SECONDS and not awake.starting
         is_crowded = len(self._wanted) > len(self._held)
         may_rest = is_quiet if report.error is None else is_stuck or (is_quiet and is_crowded)
-        is_needed = awake.accompanied or awake.follower.file.is_watching
+        is_expected = time.monotonic() < awake.expected_until and not is_crowded
+        is_needed = awake.accompanied or is_expected or awake.follower.file.is_watching
         if not is_needed and (may_rest or (in_step and is_crowded)):
             awake.end()
         self._fill()
