@@ -18,6 +18,7 @@ class Gate:
     def __init__(self) -> None:
         self.writing = asyncio.Lock()
         self.changed = asyncio.Event()  # set, and replaced, on new events or a change of access
+        self.turns = 0  # that writers have had
         self.waiters = 0
         self.seen = (0, 0)  # the space's revision and last event, as they know them
 

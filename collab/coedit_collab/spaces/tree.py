@@ -1,4 +1,4 @@
-"""Steps that arrange a space: adding, moving, deleting and restoring its entries."""
+"""Steps that arrange a space: naming it, and adding and moving its entries."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -10,7 +10,7 @@ from coedit_collab.auth.roster import Place
 from coedit_collab.document import references
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import unhurried
-from coedit_collab.records import Deletion, Entry, Json
+from coedit_collab.records import Entry, Json
 from coedit_collab.spaces.writing import SpaceTurn, entry_view
 from coedit_collab.store import spaces
 from coedit_collab.store.changes import Delete
@@ -33,7 +33,7 @@ async def entries_at(reader: Reader, space: str, path: str) -> list[Entry]:
     """The document or file at that path, or all that is in the folder."""
     entry, depth = await spaces.find_entry(reader, space, path), path.count("/") + 1
     found = [entry] if entry else await spaces.read_below(reader, space, path)
-    if not (found and is_same(_start(found[0].path, depth), path)):
+    if not (found and is_same(start_of(found[0].path, depth), path)):
         raise NoSuchEntry(path)
     return found
 
@@ -46,11 +46,11 @@ async def require_document(turn: SpaceTurn, path: str, slug: str | None) -> None
             raise NotFound(f"That document is no longer at `{path}`.", path=path)
 
 
-def _start(path: str, depth: int) -> str:
+def start_of(path: str, depth: int) -> str:
     return "/".join(path.split("/")[:depth])
 
 
-def _moved(entry: Entry, start: str, to: str) -> Entry:
+def moved_to(entry: Entry, start: str, to: str) -> Entry:
     below = entry.path.split("/")[start.count("/") + 1 :]
     return entry._replace(path=check_path("/".join([to, *below]), "to"))
 
@@ -123,16 +123,6 @@ async def create_document(turn: SpaceTurn, path: str, new: NewDocument) -> Json:
     return await add_document(turn, path, new)
 
 
-async def create_trashed(turn: SpaceTurn, path: str, new: NewDocument) -> Json:
-    """It is never in the tree, so no sync writes its file unless someone restores it."""
-    turn.targets.append(path)
-    await require_room(turn, 1)
-    made = await add_document(turn, path, new, trash := new_id())
-    by = turn.author.by
-    turn.commit.add_deletion(Deletion(trash, path, "document", made["slug"], by, turn.now))
-    return made | {"trashId": trash}
-
-
 async def add_document(turn: SpaceTurn, path: str, new: NewDocument, trash: str = "") -> Json:
     """The caller has found the path free. The document has no links of its own."""
     check_new(new, turn.hub.config.limits)
@@ -168,8 +158,8 @@ async def plan_move(turn: SpaceTurn, start: str, to: str) -> list[tuple[Entry, E
     is_folder = entries[0].path.count("/") > start.count("/")
     if is_folder and key_of(to).startswith(f"{key_of(start)}/"):
         raise InvalidRequest("A folder cannot move into itself.", field="to")
-    await _check_rules(turn, entries, any_rule=False)
-    moves = [(entry, _moved(entry, start, to)) async for entry in unhurried(entries)]
+    await check_rules(turn, entries, any_rule=False)
+    moves = [(entry, moved_to(entry, start, to)) async for entry in unhurried(entries)]
     await require_free(turn, [new.path for _, new in moves], {old.path for old, _ in moves})
     return [(old, new) for old, new in moves if old != new]
 
@@ -186,92 +176,13 @@ async def move(turn: SpaceTurn, start: str, to: str) -> Json:
     return {"from": start, "to": to} | await apply_move(turn, await plan_move(turn, start, to))
 
 
-async def delete(turn: SpaceTurn, path: str) -> Json:
-    turn.targets.append(path)
-    entries = await entries_at(turn.hub.database, turn.head.id, path)
-    await _check_rules(turn, entries, any_rule=True)
-    first = entries[0]
-    path = _start(first.path, path.count("/") + 1)
-    kind, slug = (first.kind, first.slug) if first.path == path else ("folder", None)
-    deletion = Deletion(new_id(), path, kind, slug, turn.author.by, turn.now)
-    turn.commit.add_deletion(deletion)
-    async for entry in unhurried(entries):
-        turn.commit.update_entry(entry._replace(trash=deletion.id))
-        turn.emit("entry.deleted", {"trashId": deletion.id}, entry)
-    turn.shuts_out = True
-    return deletion_view(deletion)
-
-
-def deletion_view(deletion: Deletion) -> Json:
-    return {
-        "id": deletion.id,
-        "path": deletion.path,
-        "kind": deletion.kind,
-        **({"slug": deletion.slug} if deletion.slug else {}),
-        "deletedAt": iso_time(deletion.at),
-        "by": deletion.author,
-    }
-
-
-async def restore(
-    turn: SpaceTurn, deletion_id: str, to: str | None, slug: str | None = None
-) -> Json:
-    """With a `slug`, only that document comes back, and the rest of its folder stays."""
-    deletion, entries = await _take_from_trash(turn, deletion_id)
-    if slug is not None:
-        if not (chosen := [each for each in entries if each.slug == slug]):
-            raise NotFound("That entry of the trash has no such document.", field="slug")
-        if len(entries) > 1:
-            turn.commit.add_deletion(deletion)
-        deletion, entries = (
-            deletion._replace(path=chosen[0].path, kind="document", slug=slug),
-            chosen,
-        )
-    to = to or deletion.path
-    entries = [
-        _moved(each, deletion.path, to)._replace(trash="") async for each in unhurried(entries)
-    ]
-    await require_free(turn, [entry.path for entry in entries])
-    async for entry in unhurried(entries):
-        turn.commit.update_entry(entry)
-        turn.emit("entry.restored", {"trashId": deletion.id}, entry)
-    own = {"slug": deletion.slug} if deletion.slug else {}
-    return {"path": to, "kind": deletion.kind, **own, "restored": list(map(entry_view, entries))}
-
-
-async def erase(turn: SpaceTurn, deletion_id: str) -> Json:
-    """From this commit on they are gone. Their rows go afterwards: see `erasing.py`."""
-    deletion, entries = await _take_from_trash(turn, deletion_id)
-    turn.commit.erase_trashed(deletion.id)
-    turn.emit("entry.erased", {"trashId": deletion.id, "path": deletion.path})
-    return {"id": deletion.id, "path": deletion.path, "erased": len(entries)}
-
-
-async def _take_from_trash(turn: SpaceTurn, deletion_id: str) -> tuple[Deletion, list[Entry]]:
-    database, space = turn.hub.database, turn.head.id
-    if not (found := await spaces.read_trash(database, space, deletion_id)):
-        raise NotFound("This space's trash has no such entry. `GET trash` lists them.")
-    turn.targets.append(found[0].path)
-    turn.commit.drop_deletion(deletion_id)
-    turn.shuts_out = True
-    return found[0], await spaces.read_trashed(database, space, deletion_id)
-
-
 async def rename_space(turn: SpaceTurn, name: str) -> Json:
     turn.head.name = name
     turn.emit("space.renamed", {"name": name})
     return {"name": name}
 
 
-async def delete_space(turn: SpaceTurn) -> Json:
-    turn.head.name, turn.head.deleted = "", 1
-    turn.commit.erase_all()
-    turn.losing.update(each.id for each in turn.roster.links.values() if not each.revoked)
-    turn.shuts_out = True
-    return {"spaceId": turn.head.id}
-
-
-async def _check_rules(turn: SpaceTurn, entries: Sequence[Entry], any_rule: bool) -> None:
+async def check_rules(turn: SpaceTurn, entries: Sequence[Entry], any_rule: bool) -> None:
     """An agent cannot get round a document's deny rules by taking the whole document away."""
     if turn.link.kind != "agent":
         return

@@ -24,6 +24,7 @@ from coedit_collab.records import (
 )
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent, audit_entry, find_receipt, first_answer
+from coedit_collab.rooms.places import Gate
 from coedit_collab.rooms.room import Room
 from coedit_collab.store.database import Busy, Lock
 from coedit_collab.store.spaces import NoSuchSpace, SpaceCommit, read_space
@@ -147,8 +148,10 @@ async def _answer(hub: Hub, intent: Intent, link: Link | None, step: SpaceStep) 
 async def holding(hub: Hub, space: str) -> AsyncIterator[Lock]:
     """The right to write the space. Whatever goes wrong inside comes out as a refusal."""
     gate, seconds = hub.places.gate(space), hub.config.lease_seconds
+    holder = _HOLDER
     try:
-        await _wait_for_turn(hub, gate.writing, seconds)
+        await _wait_for_turn(gate, seconds)
+        holder = hub.database.lock_holder
         try:
             lock = await hub.database.lock_space(space, seconds)
             try:
@@ -156,9 +159,9 @@ async def holding(hub: Hub, space: str) -> AsyncIterator[Lock]:
             finally:
                 await lock.release()
         finally:
+            gate.turns += 1
             gate.writing.release()
     except Busy:
-        holder = hub.database.lock_holder if not gate.writing.locked() else _HOLDER
         fields = {"waitedMs": round(seconds * 1000), "holder": holder, "queued": 1}
         hub.journal.log("warning", "live authority unavailable", space, **fields)
         raise LiveAuthorityUnavailable(holder) from None
@@ -169,15 +172,15 @@ async def holding(hub: Hub, space: str) -> AsyncIterator[Lock]:
         raise Internal(error) from None
 
 
-async def _wait_for_turn(hub: Hub, turn: asyncio.Lock, seconds: float) -> None:
+async def _wait_for_turn(gate: Gate, seconds: float) -> None:
     """It gives up only if the queue stands still."""
     while True:
-        writes = hub.places.writes
+        turns = gate.turns
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await turn.acquire()
+                await gate.writing.acquire()
                 return
-        if hub.places.writes == writes:
+        if gate.turns == turns:
             raise Busy
 
 

@@ -44,9 +44,13 @@ LARGEST = NEWEST._replace(
     order="bytes DESC",
 )
 LINKS = Listing(
-    'SELECT slug, id, name, role, kind, revoked, created_at AS "createdAt" FROM links '
-    "UNION ALL SELECT space, id, name, role, kind, revoked, created_at "
-    "FROM members JOIN principals ON id = principal",
+    """SELECT links.slug, links.id, links.name, role, links.kind, links.created_at AS "createdAt",
+        CASE maker.revoked WHEN 1 THEN 1 ELSE links.revoked END AS revoked
+    FROM links
+    LEFT JOIN sponsors ON sponsors.slug = links.slug AND sponsors.id = links.id
+    LEFT JOIN principals maker ON maker.id = principal
+    UNION ALL SELECT space, id, name, role, kind, created_at, revoked
+    FROM members JOIN principals ON id = principal""",
     "id name role kind revoked createdAt",
     "id name role kind",
     '"createdAt" DESC, id',
@@ -54,15 +58,16 @@ LINKS = Listing(
 # A row is also found by the name of the link that acted, or that was changed.
 TRAIL = Listing(
     """SELECT audit.id, audit.slug, at, audit.epoch AS "accessEpoch", link, action, outcome, code,
-        coalesce(actor, used.name, acting.name, CASE used.role WHEN 'owner' THEN 'the owner' END)
-            AS actor,
+        coalesce(actor, used.name, acting.name,
+            CASE coalesce(used.role, members.role) WHEN 'owner' THEN 'the owner' END) AS actor,
         coalesce(used.name, acting.name) AS "linkName",
-        coalesce('the link of ' || coalesce(changed.name, member.name), target) AS target
+        coalesce('the link of ' || coalesce(changed.name, altered.name), target) AS target
     FROM audit
     LEFT JOIN links used ON used.slug = audit.slug AND used.id = link
     LEFT JOIN links changed ON changed.slug = audit.slug AND changed.id = target
     LEFT JOIN principals acting ON acting.id = link
-    LEFT JOIN principals member ON member.id = target""",
+    LEFT JOIN members ON members.space = audit.slug AND members.principal = link
+    LEFT JOIN principals altered ON altered.id = target""",
     "slug at accessEpoch actor link linkName action target outcome code",
     "slug actor link linkName action target outcome code",
     "id DESC",

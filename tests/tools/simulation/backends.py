@@ -32,7 +32,8 @@ class Sqlite:
                 database.execute("PRAGMA synchronous=OFF")
                 tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'meta'"
                 for (table,) in database.execute(tables).fetchall():
-                    database.execute(f"DELETE FROM {table}")
+                    if not table.startswith("index_terms"):  # FTS5's, which no history fills
+                        database.execute(f"DELETE FROM {table}")
                 database.execute("DELETE FROM meta WHERE name != 'schema'")
 
     async def join_peers(self, runtime, exits):

@@ -109,4 +109,5 @@ async def test_the_operator_finds_who_was_refused_in_a_space_and_why(start_serve
     its = await overview(slug=space.id)
     assert (its["documents"][0]["title"], len(its["links"])) == ("Handbook", 3)
     assert its["audit"][1]["target"] == "the link of Leaver"
+    assert its["audit"][2]["actor"] == "the owner"
     assert link.token not in server.log_text()

@@ -20,7 +20,7 @@ from coedit_collab.auth.rights import Operator
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Intent, Step
 from coedit_collab.rooms.retention import erasing
-from coedit_collab.spaces import members, tree
+from coedit_collab.spaces import members, trash
 from coedit_collab.spaces.erasing import Eraser
 from coedit_collab.spaces.writing import SpaceStep, write_space
 from coedit_engine.errors import NotFound, Refusal, StoreUnavailable, Unauthorized
@@ -164,7 +164,7 @@ async def operator_delete_space(call: Call) -> Json:
     """Erases a space with all that is in it, as the operator. This cannot be undone."""
     _admit_write(call, "space.delete")
     eraser: Eraser = call.runtime.services["eraser"]
-    write = partial(_act_on_space, call, "space.delete", tree.delete_space)
+    write = partial(_act_on_space, call, "space.delete", trash.delete_space)
     return await eraser.around(call.space_id, write)
 
 

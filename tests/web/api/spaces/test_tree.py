@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.documents import ok, refused
+from tests.support.faults import write_lock_held
 from tests.support.server import until
 from tests.support.spaces import create_space
 
@@ -136,3 +137,15 @@ async def test_one_long_poll_follows_the_tree_and_every_document(server):
         "entry.added",
         "document.paused",
     ]
+
+
+async def test_a_busy_store_is_named_and_reads_go_on(start_server):
+    server = await start_server(lease_seconds=0.2)
+    space = await create_space(server, {"a.md": "A"})
+    with write_lock_held(server):
+        body = refused(await space.move("a.md", "b.md"), 409, "LIVE_AUTHORITY_UNAVAILABLE")
+        assert "another program" in body["holder"]
+        assert list(await space.tree()) == ["a.md"]
+    ok(await space.move("a.md", "b.md"))
+    trail = [row["outcome"] for row in ok(await space.get("audit"))["entries"]]
+    assert sorted(trail[-2:]) == ["applied", "failed"]

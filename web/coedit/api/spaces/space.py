@@ -18,7 +18,7 @@ from coedit.http.runtime import Runtime
 from coedit_collab.actions.creation import creator
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json
-from coedit_collab.spaces import tree
+from coedit_collab.spaces import trash, tree
 from coedit_collab.spaces.creation import NewSpace, create_space
 from coedit_collab.spaces.erasing import Eraser
 from coedit_collab.spaces.events import SpaceListener, event_cursor
@@ -117,7 +117,7 @@ async def rename(call: Call) -> Json:
 @routes.add_to_space("DELETE", "", "owner", "space.delete")
 async def delete(call: Call) -> Json:
     """Erases the space with all its documents and files. This cannot be undone."""
-    return await write_and_erase(call, tree.delete_space)
+    return await write_and_erase(call, trash.delete_space)
 
 
 async def write_and_erase(call: Call, step: SpaceStep) -> Json:

@@ -16,7 +16,7 @@ from coedit.http.endpoint import Call, Routes
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json
-from coedit_collab.spaces import tree
+from coedit_collab.spaces import trash, tree
 from coedit_collab.spaces.adoption import adopt
 from coedit_collab.spaces.events import event_cursor
 from coedit_collab.spaces.files import hand_out_files
@@ -98,7 +98,7 @@ async def create_document(call: Call) -> Json:
     tracking = validate(DocumentOptions, {"tracking": fields.get("tracking", False)}, strict=False)
     call.claim, path = at.by or call.claim, check_path(at.path)
     create = (
-        tree.create_trashed if validate(Placing, fields, False).trashed else tree.create_document
+        trash.create_trashed if validate(Placing, fields, False).trashed else tree.create_document
     )
 
     async def step(turn: SpaceTurn) -> Json:
@@ -141,7 +141,7 @@ async def delete(call: Call) -> Json:
 
     async def step(turn: SpaceTurn) -> Json:
         await tree.require_document(turn, path, body.slug)
-        return await tree.delete(turn, path)
+        return await trash.delete(turn, path)
 
     return await call.write_space(step)
 
@@ -155,7 +155,7 @@ async def list_trash(call: Call) -> Json:
     """What was deleted, newest first."""
     database, space = call.hub.database, (await call.space()).head.id
     deletions = await read_trash(database, space)
-    views = [tree.deletion_view(each) async for each in unhurried(deletions)]
+    views = [trash.deletion_view(each) async for each in unhurried(deletions)]
     if call.query(TrashOptions).contents:
         contents = defaultdict(list)
         async for entry in unhurried(await read_all_trashed(database, space)):
@@ -176,11 +176,13 @@ async def restore(call: Call) -> Json:
     """Brings an entry of the trash back."""
     body = await call.body(Restoring)
     to = None if body.path is None else check_path(body.path)
-    return await call.write_space(partial(tree.restore, deletion_id=body.id, to=to, slug=body.slug))
+    return await call.write_space(
+        partial(trash.restore, deletion_id=body.id, to=to, slug=body.slug)
+    )
 
 
 @routes.add_to_space("DELETE", "/trash/{id}", "owner", "entry.erase")
 async def erase(call: Call) -> Json:
     """Erases an entry of the trash. This cannot be undone."""
-    step = partial(tree.erase, deletion_id=call.request.path_params["id"])
+    step = partial(trash.erase, deletion_id=call.request.path_params["id"])
     return await write_and_erase(call, step)

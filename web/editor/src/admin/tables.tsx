@@ -70,23 +70,25 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
           }}
         />
       )}
-      <Listing
-        id="rooms"
-        title="Rooms"
-        rows={rooms}
-        keyOf={(room) => `${room.replica} ${room.slug}`}
-        empty="Not in memory: nobody has used it lately."
-        columns={{
-          Document,
-          Connections: (room) => room.connectionCount,
-          Epoch: (room) => room.accessEpoch,
-          Revision: (room) => room.revision,
-          Lease: lease,
-          Queue: queue,
-          Replica,
-        }}
-      />
-      {slug && (
+      {!(slug && head?.isSpace) && (
+        <Listing
+          id="rooms"
+          title="Rooms"
+          rows={rooms}
+          keyOf={(room) => `${room.replica} ${room.slug}`}
+          empty="Not in memory: nobody has used it lately."
+          columns={{
+            Document,
+            Connections: (room) => room.connectionCount,
+            Epoch: (room) => room.accessEpoch,
+            Revision: (room) => room.revision,
+            Lease: lease,
+            Queue: queue,
+            Replica,
+          }}
+        />
+      )}
+      {slug && !head?.isSpace && (
         <Listing
           id="connections"
           title="Connections"
