@@ -6,7 +6,7 @@ import { matching, splitAtWords } from "../src/space/matching";
 import { addressOf } from "../src/space/paths";
 import { chosenIn, inBatches } from "../src/space/picking";
 import { Paths } from "../src/space/resolving";
-import { rowsOf, treeOf } from "../src/space/rows";
+import { rowsOf, treeOf, treeOrder } from "../src/space/rows";
 
 const paths = new Paths(targets.paths);
 const entries = targets.paths.map((path) => ({
@@ -92,6 +92,11 @@ test("the tree has folders first, in natural order, with the marks of all that i
     rows.map(({ item, level }) => `${level} ${item.name} ${item.marks}`),
     ["1 z 5", "2 deep 2", "2 a.md 3", "1 2.md 1", "1 10.md 0"],
   );
+});
+
+test("a list of paths sorts as the tree does", () => {
+  const inTree = rowsOf(treeOf(entries), () => true).flatMap(({ item }) => item.entry ?? []);
+  deepEqual([...entries].sort(treeOrder), inTree);
 });
 
 test("a chosen folder's hidden parts are named once, and a large file is sent alone", () => {

@@ -11,8 +11,9 @@ import { Unread } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { useRead } from "../ui/requests";
 import { atMark, DocumentLink, PathName } from "./anchors";
-import { inTreeOrder } from "./rows";
-import { stepThrough } from "./search";
+import { keep } from "./kept";
+import { treeOrder } from "./rows";
+import { stepThrough, useCurrentInView } from "./search";
 import type { Space } from "./space";
 
 export const NEXT_KEY = "Mod-Alt-n";
@@ -29,19 +30,25 @@ interface Awaiting {
 }
 
 const readAwaiting = async ({ api }: Space) =>
-  inTreeOrder((await api.get<{ documents: Awaiting[] }>("review")).documents);
+  (await api.get<{ documents: Awaiting[] }>("review")).documents.sort(treeOrder);
 
 /** The open document may have left the list by now, with its last mark settled. */
-function nextOf({ current }: Space, list: Awaiting[]): Awaiting | undefined {
-  const others = list.filter(({ slug }) => slug !== current?.slug);
-  const all = current ? inTreeOrder<{ path: string }>([...others, current]) : [];
-  return others[current ? all.indexOf(current) : 0] ?? others[0];
+function nextOf({ slug, current }: Space, list: Awaiting[]): Awaiting | undefined {
+  const at = list.findIndex((each) => each.slug === slug);
+  if (at >= 0) return list[at + 1] ?? (at > 0 ? list[0] : undefined);
+  return list.find((each) => current && treeOrder(each, current) > 0) ?? list[0];
+}
+
+/** The list stays in view on the next page. */
+function review(space: Space, { slug }: Awaiting): Promise<void> {
+  keep(space, "view", "Review");
+  return space.open(slug, atMark());
 }
 
 export async function goToNext(space: Space): Promise<void> {
   try {
     const next = nextOf(space, await readAwaiting(space));
-    if (next) await space.open(next.slug, atMark());
+    if (next) await review(space, next);
     else new Notice().passing(`No ${space.slug ? "other " : ""}document awaits review.`);
   } catch (error) {
     new Notice().lasting(messageOf(error));
@@ -99,17 +106,13 @@ export function AwaitingReview({ space }: { space: Space }) {
   const next = data && nextOf(space, data);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its links
-    <div class="panel-list" onKeyDown={stepThrough}>
+    <div class="panel-list" onKeyDown={stepThrough} onClick={() => keep(space, "view", "Review")}>
       <Unread problem={problem} />
       {data?.length === 0 && <p class="hint">Nothing awaits review.</p>}
       {data && data.length > 0 && (
         <div class="row wraps verdicts">
           {next && (
-            <Button
-              kind="primary"
-              title={keyLabel(NEXT_KEY)}
-              onClick={() => space.open(next.slug, atMark())}
-            >
+            <Button kind="primary" title={keyLabel(NEXT_KEY)} onClick={() => review(space, next)}>
               {space.slug ? "Next document" : "Start reviewing"}
             </Button>
           )}
@@ -121,7 +124,11 @@ export function AwaitingReview({ space }: { space: Space }) {
             ))}
         </div>
       )}
-      <ul class="results" aria-busy={!data && !problem ? true : undefined}>
+      <ul
+        ref={useCurrentInView(data)}
+        class="results"
+        aria-busy={!data && !problem ? true : undefined}
+      >
         {data?.map((each) => (
           <li key={each.slug} aria-current={each.slug === space.slug ? "page" : undefined}>
             <DocumentLink space={space} slug={each.slug} fragment={atMark()}>

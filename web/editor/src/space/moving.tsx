@@ -8,7 +8,7 @@ import { ask, openDialog } from "../ui/dialog";
 import { Field, Form, Input, Submit } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { useAction } from "../ui/requests";
-import { asDocument, folderOf, foldersAbove, joined, nameOf, tidied } from "./paths";
+import { asDocument, folderOf, foldersAbove, isWithin, joined, nameOf, tidied } from "./paths";
 import type { Space } from "./space";
 
 const MOST_LISTED = 100;
@@ -17,11 +17,39 @@ interface BrokenLink {
   path: string;
   line: number;
   before: string;
-  after: string;
+  /** Null if no link of its kind can name the new path. */
+  after: string | null;
+  /** These two are set once mending has been tried. */
+  mended?: boolean;
+  error?: string;
 }
 
 interface Moved {
-  links?: BrokenLink[];
+  links: BrokenLink[];
+  /** The documents that this link may not read. */
+  unchecked: unknown[];
+}
+
+function LinkList({ label, links }: { label: string; links: BrokenLink[] }) {
+  return (
+    <ul class="listing" tabIndex={0} aria-label={label}>
+      {links.slice(0, MOST_LISTED).map(({ path, line, before, after, error }) => (
+        <li>
+          <small>{`${path}:${line}`}</small>
+          <code>{before}</code>{" "}
+          {error ??
+            (after === null ? (
+              "cannot be mended"
+            ) : (
+              <>
+                becomes <code>{after}</code>
+              </>
+            ))}
+        </li>
+      ))}
+      {links.length > MOST_LISTED && <li>and {links.length - MOST_LISTED} more</li>}
+    </ul>
+  );
 }
 
 function Broken({ links }: { links: BrokenLink[] }) {
@@ -31,17 +59,25 @@ function Broken({ links }: { links: BrokenLink[] }) {
       <p role="alert">
         This would break {count(links.length, "link")} in {count(documents, "document")}.
       </p>
-      <ul class="listing" tabIndex={0} aria-label="Links to mend">
-        {links.slice(0, MOST_LISTED).map(({ path, line, before, after }) => (
-          <li>
-            <small>{`${path}:${line}`}</small>
-            <code>{before}</code> becomes <code>{after}</code>
-          </li>
-        ))}
-        {links.length > MOST_LISTED && <li>and {links.length - MOST_LISTED} more</li>}
-      </ul>
+      <LinkList label="Links to mend" links={links} />
     </>
   );
+}
+
+/** The move stands, whatever became of the links. */
+function tellWhatIsLeft(done: string, { links, unchecked }: Moved): void {
+  const left = links.filter(({ mended }) => mended === false);
+  if (unchecked.length > 0)
+    new Notice().lasting(
+      `The links in ${count(unchecked.length, "paused document")} could not be checked.`,
+    );
+  if (left.length === 0) return;
+  openDialog({ title: "Some links are still broken", class: "moving" }, () => (
+    <div class="stack">
+      <p>{`${done} ${count(left.length, "link")} could not be mended.`}</p>
+      <LinkList label="Broken links" links={left} />
+    </div>
+  ));
 }
 
 interface MovingProps {
@@ -60,27 +96,47 @@ function Moving({ space, from, verb, label, start, folders, target, close }: Mov
   const [typed, setTyped] = useState(start);
   const [broken, setBroken] = useState<BrokenLink[]>();
   const { busy, run } = useAction();
+  // Someone else may put another document at this path while the dialog is open.
+  const [slug] = useState(space.byPath.get(from)?.slug);
   const move = async (mendLinks: boolean) => {
-    let found: BrokenLink[] = [];
+    let end = close;
     const work = async (attempt: Attempt) => {
       const to = target(typed);
       if (to === from) return;
       // A link that was just typed may be among those to mend.
       await space.everythingSent(attempt.signal);
       if (!broken) {
-        const trial = { from, to, dryRun: true };
-        found =
-          (await space.api.send<Moved>("POST", "move", trial, undefined, attempt.signal)).links ??
-          [];
-        if (found.length > 0) return setBroken(found);
+        const trial = { from, to, slug, dryRun: true };
+        const { links } = await space.api.send<Moved>(
+          "POST",
+          "move",
+          trial,
+          undefined,
+          attempt.signal,
+        );
+        if (links.length > 0) {
+          end = () => setBroken(links);
+          return;
+        }
       }
       const done = `${from} is now ${to}.`;
-      await attempt.send<Moved>(space.api, "POST", "move", { from, to, mendLinks }, done);
+      const moved = await attempt.send<Moved>(
+        space.api,
+        "POST",
+        "move",
+        { from, to, slug, mendLinks },
+        done,
+      );
       announce(done);
       await space.refresh();
+      end = () => {
+        close();
+        space.arranged.emit({ from, to });
+        tellWhatIsLeft(done, moved);
+      };
     };
     const doing = verb === "Move" ? "Moving" : "Renaming";
-    if ((await run({ doing, hasCancel: true, work })) && found.length === 0) close();
+    if (await run({ doing, hasCancel: true, work })) end();
   };
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
@@ -133,13 +189,14 @@ export function askToRename(space: Space, from: string): void {
 
 export function askToMove(space: Space, from: string, start = folderOf(from)): void {
   const all = new Set([...space.byPath.keys()].flatMap(foldersAbove));
-  const folders = [...all].filter((folder) => !`${folder}/`.startsWith(`${from}/`)).sort();
+  const folders = [...all].filter((folder) => !isWithin(folder, from)).sort();
   const target = (typed: string) => joined(tidied(typed), nameOf(from));
   openMoving({ space, from, verb: "Move", label: "To the folder", start, folders, target });
 }
 
 export function askToDelete(space: Space, path: string): void {
   const inside = [...space.byPath.keys()].filter((each) => each.startsWith(`${path}/`)).length;
+  const slug = space.byPath.get(path)?.slug;
   const what = inside > 0 ? `The folder's ${count(inside, "file")} will go` : "It will go";
   ask({
     title: `Delete “${nameOf(path)}”?`,
@@ -149,9 +206,11 @@ export function askToDelete(space: Space, path: string): void {
     action: async (_answer, attempt) => {
       const done = `${path} is in the trash.`;
       await space.everythingSent(attempt.signal);
-      await attempt.send(space.api, "POST", "delete", { path }, done);
+      await attempt.send(space.api, "POST", "delete", { path, slug }, done);
       new Notice().passing(done);
       await space.refresh();
+      // Once the dialog has closed.
+      setTimeout(() => space.arranged.emit({ from: path }));
     },
   });
 }

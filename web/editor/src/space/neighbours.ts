@@ -6,13 +6,13 @@ import { toast } from "../ui/toast";
 import { fileRoute } from "./api";
 import { downloadFile } from "./downloads";
 import { askForDocument } from "./new";
-import { asDocument, foldersAbove } from "./paths";
+import { asDocument, foldersAbove, isMarkdown } from "./paths";
 import { fromTop, isElsewhere, spelledBy, wikiParts } from "./resolving";
 import type { Space } from "./space";
 import { openSwitcher } from "./switcher";
 
-/** An ending with a letter in it, other than markdown's. `v1.2` has none. */
-const OTHER_FILE = /\.(?!md$|markdown$)\d*[a-z][a-z\d]{0,4}$/i;
+/** An ending with a letter in it. `v1.2` has none. */
+const ENDING = /\.\d*[a-z][a-z\d]{0,4}$/i;
 
 const fragmentOf = (address: string) => /#(.*)/s.exec(address)?.[1] ?? "";
 
@@ -24,7 +24,7 @@ function present(space: Space, path: string, fragment: string): Neighbour {
 
 function absent(space: Space, path: string | undefined): Neighbour {
   const why = path ? `This space has no ${path}.` : "This link leads out of the space.";
-  if (!path || !space.canEdit || OTHER_FILE.test(path))
+  if (!path || !space.canEdit || (ENDING.test(path) && !isMarkdown(path)))
     return { label: why, missing: true, open: () => toast(why) };
   const wanted = asDocument(path);
   return {

@@ -4,6 +4,8 @@ export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastInd
 export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 export const joined = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
 
+export const isWithin = (path: string, folder: string) => `${path}/`.startsWith(`${folder}/`);
+
 /** The folders that hold a path, outermost first. */
 export function foldersAbove(path: string): string[] {
   const parts = path.split("/");
@@ -16,9 +18,9 @@ export function tidied(typed: string): string {
   return parts.filter(Boolean).join("/");
 }
 
-const MARKDOWN = /\.(md|markdown)$/i;
+export const isMarkdown = (path: string) => /\.(md|markdown|mdown|mkd|mdx)$/i.test(path);
 
-export const asDocument = (path: string) => (MARKDOWN.test(path) ? path : `${path}.md`);
+export const asDocument = (path: string) => (isMarkdown(path) ? path : `${path}.md`);
 export const withoutEnding = (path: string) => path.replace(/\.md$/i, "");
 
 /** How the document at `source` names `target`, as the address of a markdown link. */

@@ -52,9 +52,11 @@ export function rowsOf(items: Item[], isOpen: (folder: string) => boolean, level
   });
 }
 
-/** In the order of the tree. */
-export function inTreeOrder<Listed extends { path: string }>(list: Listed[]): Listed[] {
-  const byPath = new Map(list.map((each) => [each.path, each]));
-  const entries = list.map(({ path }): Entry => ({ path, kind: "document", updatedAt: "" }));
-  return rowsOf(treeOf(entries), () => true).flatMap(({ item }) => byPath.get(item.path) ?? []);
+/** Compares two paths as the tree orders them. */
+export function treeOrder({ path: a }: { path: string }, { path: b }: { path: string }): number {
+  const [left, right] = [a.split("/"), b.split("/")];
+  const at = left.findIndex((part, index) => part !== right[index]);
+  if (at < 0) return left.length - right.length;
+  const isFolder = (parts: string[]) => Number(parts.length > at + 1);
+  return isFolder(right) - isFolder(left) || compare(left[at] ?? "", right[at] ?? "");
 }

@@ -1,14 +1,16 @@
 // Search over the whole space, and the links to the open document. Each result opens at its line.
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../lib/format";
 import { Input, Unread } from "../ui/form";
-import { useRead } from "../ui/requests";
+import { type Reading, useRead } from "../ui/requests";
 import { atLine, atMark, DocumentLink, PathName } from "./anchors";
 import { useKept } from "./kept";
 import { splitAtWords } from "./matching";
 import type { Space } from "./space";
 
 const PAUSE_MS = 200;
+const RECHECK_MS = 1000;
+const MOST_RESULTS = "50";
 
 interface Passage {
   slug: string;
@@ -17,6 +19,25 @@ interface Passage {
   /** Set if the words are in a comment. */
   markId?: string | null;
   snippet: string;
+}
+
+interface Extent {
+  /** There are others, which are not listed. */
+  more: boolean;
+  /** How many documents the index still lags behind. */
+  indexing: number;
+}
+
+/** Reads again until the index has caught up. It gives what to say until then. */
+function useLag({ data, reload }: Pick<Reading<Extent | undefined>, "data" | "reload">): string {
+  useLayoutEffect(() => {
+    if (!data?.indexing) return;
+    const timer = setTimeout(reload, RECHECK_MS);
+    return () => clearTimeout(timer);
+  }, [data]);
+  return data?.indexing
+    ? `Still reading ${count(data.indexing, "document")}, so there may be more.`
+    : "";
 }
 
 /** Arrow keys go from a field through the links under it. */
@@ -30,6 +51,16 @@ export function stepThrough(event: KeyboardEvent): void {
   stops[at + step]?.focus();
 }
 
+/** A list comes anew with each page, so it is scrolled to where the person was in it. */
+export function useCurrentInView(items: unknown) {
+  const list = useRef<HTMLUListElement>(null);
+  useLayoutEffect(
+    () => list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }),
+    [Boolean(items)],
+  );
+  return list;
+}
+
 function Passages({
   space,
   found,
@@ -40,9 +71,9 @@ function Passages({
   query?: string;
 }) {
   return (
-    <ul class="results">
-      {found.map(({ slug, path, line, markId, snippet }, index) => (
-        <li key={`${slug} ${line} ${found[index - 1]?.slug === slug ? index : ""}`}>
+    <ul ref={useCurrentInView(found)} class="results">
+      {found.map(({ slug, path, line, markId, snippet }) => (
+        <li key={`${slug} ${line}`} aria-current={slug === space.slug ? "page" : undefined}>
           <DocumentLink
             space={space}
             slug={slug}
@@ -71,8 +102,8 @@ export function Search({ space }: { space: Space }) {
   }, [typed]);
   const { data, problem, reload } = useRead(async () => {
     if (!query) return undefined;
-    const route = `search?${new URLSearchParams({ q: query })}`;
-    return { query, ...(await space.api.get<{ results: Passage[]; more?: boolean }>(route)) };
+    const route = `search?${new URLSearchParams({ q: query, prefix: "true", limit: MOST_RESULTS })}`;
+    return { query, ...(await space.api.get<Extent & { results: Passage[] }>(route)) };
   }, [query, space.paths]);
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.isComposing) return;
@@ -80,6 +111,7 @@ export function Search({ space }: { space: Space }) {
     reload();
   };
   const found = data?.results.length ?? 0;
+  const lag = useLag({ data, reload });
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its field and links
     <div class="panel-list" onKeyDown={stepThrough}>
@@ -101,6 +133,7 @@ export function Search({ space }: { space: Space }) {
               ? `The best ${found} results`
               : count(found, "result"))}
       </p>
+      {lag && <p class="hint">{lag}</p>}
       {data && <Passages space={space} found={data.results} query={data.query} />}
     </div>
   );
@@ -110,23 +143,23 @@ type Backlink = Omit<Passage, "snippet"> & { text: string };
 
 export function Backlinks({ space }: { space: Space }) {
   const path = space.current?.path;
-  const { data, problem } = useRead(async () => {
-    if (!path) return undefined;
-    const route = `backlinks?${new URLSearchParams({ path })}`;
-    const { links } = await space.api.get<{ links: Backlink[] }>(route);
-    return links.map((link) => ({ ...link, snippet: link.text }));
+  const { data, problem, reload } = useRead(async () => {
+    const route = path && `backlinks?${new URLSearchParams({ path })}`;
+    return route ? space.api.get<Extent & { links: Backlink[] }>(route) : undefined;
   }, [space.entries]);
+  const lag = useLag({ data, reload });
+  const found = data?.links.map((link) => ({ ...link, snippet: link.text }));
+  const amount = `${data?.more ? "The first " : ""}${count(found?.length ?? 0, "link")}`;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its links
     <div class="panel-list" onKeyDown={stepThrough}>
       <Unread problem={problem} />
       <p class="hint">
-        {data &&
-          (data.length === 0
-            ? "No document links to this one."
-            : `${count(data.length, "link")} to this document`)}
+        {found &&
+          (found.length === 0 ? "No document links to this one." : `${amount} to this document`)}
       </p>
-      {data && <Passages space={space} found={data} />}
+      {lag && <p class="hint">{lag}</p>}
+      {found && <Passages space={space} found={found} />}
     </div>
   );
 }

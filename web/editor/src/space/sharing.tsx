@@ -2,7 +2,7 @@
 import { Snippets } from "../dialogs/agent";
 import { type Link, LinkRow } from "../dialogs/links";
 import { LinkMaker, Section } from "../dialogs/share";
-import type { Api, Role } from "../lib/api";
+import { type Api, ROLES, type Role } from "../lib/api";
 import { openDialog } from "../ui/dialog";
 import { Unread } from "../ui/form";
 import { useRead } from "../ui/requests";
@@ -26,9 +26,13 @@ function AgentSetup({ api, token, role }: { api: Api; token: string; role: Role 
   return <Snippets api={api} token={token} prompt={prompt} scope="space" />;
 }
 
+const byAge = (a: Link, b: Link) =>
+  Date.parse(a.createdAt) - Date.parse(b.createdAt) ||
+  ROLES.indexOf(b.role) - ROLES.indexOf(a.role);
+
 function Sharing({ space: { api, role, linkId } }: { space: Space }) {
   const links = useRead(async () =>
-    role === "owner" ? (await api.get<{ links: Link[] }>("access-links")).links : [],
+    role === "owner" ? (await api.get<{ links: Link[] }>("access-links")).links.sort(byAge) : [],
   );
   return (
     <>

@@ -48,6 +48,8 @@ export class Space {
   readonly changed = new Signal();
   /** The fragment of a place in the open document, which someone wants to see. */
   readonly jumped = new Signal<string>();
+  /** This page has moved something, or without `to` deleted it. */
+  readonly arranged = new Signal<{ from: string; to?: string }>();
   name: string;
   role: Role | undefined;
   linkId: string | undefined;

@@ -2,16 +2,17 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { count } from "../lib/format";
 import { IconButton } from "../ui/button";
+import { useListener } from "../ui/hooks";
 import { Menu, MenuGroup, MenuItem } from "../ui/menu";
 import { carry, DocumentLink, DRAGGED_PATH } from "./anchors";
 import { downloadFile } from "./downloads";
 import { SpaceIcon } from "./icons";
 import { openImport } from "./importing";
-import { keep, recall, useKept } from "./kept";
+import { keep, recall } from "./kept";
 import { folded } from "./matching";
 import { askToDelete, askToMove, askToRename } from "./moving";
 import { askForDocument } from "./new";
-import { folderOf, foldersAbove } from "./paths";
+import { folderOf, foldersAbove, isWithin } from "./paths";
 import { type Item, type Row, rowsOf, treeOf } from "./rows";
 import type { Space } from "./space";
 
@@ -57,8 +58,7 @@ function TreeRow({ space, row, top, isOpen, isStop, activate, onFocus }: TreeRow
   const content = (
     <>
       <SpaceIcon name={entry?.kind ?? (isOpen ? "opened" : "closed")} />
-      <bdi>{name}</bdi>
-      {marks > 0 && <span class="badge">{marks}</span>}
+      <bdi>{name}</bdi> {marks > 0 && <span class="badge">{marks}</span>}
     </>
   );
   return (
@@ -127,30 +127,33 @@ function dropsOn(space: Space) {
       const from = event.dataTransfer?.getData(DRAGGED_PATH) ?? "";
       const on = (event.target as Element).closest<HTMLElement>(".tree-row")?.dataset.path ?? "";
       const folder = space.byPath.has(on) ? folderOf(on) : on;
-      if (folder !== folderOf(from) && !`${folder}/`.startsWith(`${from}/`))
-        askToMove(space, from, folder);
+      if (folder !== folderOf(from) && !isWithin(folder, from)) askToMove(space, from, folder);
     },
   };
 }
 
 export function Tree({ space }: { space: Space }) {
   const scroller = useRef<HTMLDivElement>(null);
-  const [open, setOpen] = useKept<string[]>(space, "folders", []);
+  const currentPath = space.current?.path;
+  const [open, setOpen] = useState(() => [
+    ...(recall<string[]>(space, "folders") ?? []),
+    ...foldersAbove(currentPath ?? ""),
+  ]);
   const items = useMemo(() => treeOf(space.entries ?? []), [space.entries]);
   const opened = useMemo(() => new Set(open), [open]);
+  useLayoutEffect(() => keep(space, "folders", [...opened]), [opened]);
   const rows = useMemo(() => rowsOf(items, (path) => opened.has(path)), [items, opened]);
   const { seen, measure } = useWindow(space, scroller);
   const height = rowHeight();
 
   /** The one row that Tab stops at. When it goes, the row in its place takes over. */
-  const [wanted, setWanted] = useState(space.current?.path);
+  const [wanted, setWanted] = useState(currentPath);
   const place = useRef(0);
   const found = useMemo(() => rows.findIndex(({ item }) => item.path === wanted), [rows, wanted]);
   const stop = found >= 0 ? found : Math.min(place.current, rows.length - 1);
   place.current = stop;
 
   const pending = useRef<"show" | "focus">(undefined);
-  const currentPath = space.current?.path;
   useLayoutEffect(() => {
     if (!currentPath) return;
     setOpen([...new Set([...open, ...foldersAbove(currentPath)])]);
@@ -158,13 +161,24 @@ export function Tree({ space }: { space: Space }) {
     pending.current ??= "show";
   }, [currentPath]);
 
-  const lastFocused = useRef<Element>(undefined);
+  useListener([space.arranged], ({ from, to = from }) => {
+    const renamed = open.map((path) =>
+      isWithin(path, from) ? to + path.slice(from.length) : path,
+    );
+    setOpen([...new Set([...renamed, ...foldersAbove(to)])]);
+    setWanted(to);
+    pending.current = "focus";
+  });
+
+  const focused = useRef<Element>(undefined);
   useLayoutEffect(() => {
+    // Someone else may have moved or deleted the row that had the focus.
+    if (focused.current?.isConnected === false) {
+      focused.current = undefined;
+      if (document.activeElement === document.body) pending.current = "focus";
+    }
+    if (!pending.current || (pending.current === "show" && found < 0)) return;
     const row = scroller.current?.querySelector<HTMLElement>('[tabindex="0"]');
-    const lost = lastFocused.current?.isConnected === false;
-    if (lost && document.activeElement === document.body) row?.focus();
-    if (lost && !document.querySelector("dialog[open]")) lastFocused.current = undefined;
-    if (!pending.current || found < 0) return;
     row?.scrollIntoView({ block: "nearest" });
     if (pending.current === "focus") row?.focus();
     pending.current = undefined;
@@ -240,7 +254,7 @@ export function Tree({ space }: { space: Space }) {
       {...dropsOn(space)}
       onScroll={measure}
       onKeyDown={onKeyDown}
-      onFocusIn={({ target }) => (lastFocused.current = target as Element)}
+      onFocusIn={({ target }) => (focused.current = target as Element)}
     >
       {drawn.map((index) => {
         const row = rows[index];
