@@ -90,6 +90,7 @@ async def test_a_thread_is_mended_settled_read_answered_and_reopened(server, vis
     ok(await agent.op("comment.reply", markId=mark, text="Prices rose"))
     await expect(tab.page.locator(".toast")).to_contain_text("settled thread: Prices rose")
     ok(await agent.op("review.finish", verdict="changes", text="See the price"))
+    await expect(tab.page.locator(".toast")).to_contain_text("See the price")
     await tab.choose("Review", "Review record (2 new)")
     row = tab.dialog.get_by_role("article", name="Suggestion by Bot")
     for words in ("Rejected by Ann", "Too much", "Prices rose"):
