@@ -252,6 +252,37 @@ PAGES_AND_CODE = [
         "p(<img http://127.0.0.1/a%20b.png>)",
     ),
     Case(
+        "the parts of a flex box",
+        rich('<p style="display: flex"><b>Price</b><span>20</span>EUR<i>net</i></p>'),
+        "**Price** 20 EUR *net*",
+        "p(strong(Price) 20 EUR em(net))",
+    ),
+    Case(
+        "one run of text and an icon in a flex box",
+        rich('<p><b style="display: inline-flex">1<!-- x -->0<svg aria-hidden=true></svg></b>, a'),
+        "**10**, a",
+        "p(strong(10), a)",
+    ),
+    Case(
+        "code beside its line numbers",
+        rich("<table><tr><td><pre> 9\n10</pre><td><pre>a\n  b</pre></table>"),
+        "```\na\n  b\n```",
+        "pre(code(a\n  b\n))",
+    ),
+    Case(
+        "code beside other code",
+        rich("<table><tr><td><pre>a</pre><td><pre>b</pre></table>"),
+        "| `a` | `b` |\n| --- | --- |",
+        "table(tr([code(a)][code(b)]))",
+    ),
+    Case(
+        "a formula that MathJax drew with styles alone",
+        rich("<p>a <mjx-container><mjx-math><mjx-c></mjx-c></mjx-math></mjx-container> b</p>"),
+        "a b",
+        "p(a b)",
+        said="1 formula was left out.",
+    ),
+    Case(
         "VS Code",
         rich(VS_CODE, CODE, **{"vscode-editor-data": '{"version":1,"mode":"python"}'}),
         f"```python\n{CODE}\n```",

@@ -7,6 +7,7 @@ const COUNTED = {
     "pictures with no web address were left out",
   ],
   link: ["link with no web address became text", "links with no web address became text"],
+  formula: ["formula was left out", "formulas were left out"],
   drawing: ["drawing was left out", "drawings were left out"],
   linkedEmbed: ["video or other embed became a link", "videos or other embeds became links"],
   embed: ["video or other embed was left out", "videos or other embeds were left out"],

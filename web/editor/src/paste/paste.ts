@@ -254,10 +254,12 @@ class Paster {
     }
     notice.remove();
     if (!isRich(clip, spot)) {
-      const becomesLink = isAddress(clip.text) && spot.from < spot.to && !spot.verbatim;
+      const address = clip.text.trim();
+      const becomesLink =
+        isAddress(address) && spot.from < spot.to && (!spot.verbatim || spot.inHtml);
       if (!clip.text) return true;
       return this.apply(
-        (becomesLink && linkTo(spot.state, clip.text)) ||
+        (becomesLink && linkTo(spot.state, address, spot.inHtml)) ||
           (clip.text === copied ? placeOwn : placeText)(spot, clip.text),
       );
     }

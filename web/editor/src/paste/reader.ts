@@ -1,6 +1,6 @@
 // Reads clipboard HTML into blocks, as the program that it came from showed it.
 import { escaped as escapedHtml } from "../lib/escape";
-import type { Block, Item } from "./blocks";
+import type { Block, Item, Table } from "./blocks";
 import type { PathOf } from "./content";
 import { escaped } from "./escapes";
 import { destination, type Run } from "./inline";
@@ -84,7 +84,15 @@ export class Reader {
   }
 
   private children(element: Element, look: Look, flow: Flow): void {
+    // The parts of a flex box or a grid stand apart with no space between their tags.
+    const apart = /flex|grid/.test(this.source.styleOf(element).display ?? "");
+    let last: Node | undefined;
     for (const node of element.childNodes) {
+      if (apart && node.nodeType !== Node.COMMENT_NODE && node.textContent?.trim()) {
+        if (last && (isElement(last) || isElement(node)))
+          flow.add({ ...look, text: " ", keepsSpaces: false });
+        last = node;
+      }
       if (isElement(node)) this.element(node, look, flow);
       else if (node.nodeType === Node.TEXT_NODE) this.text(node.textContent ?? "", look, flow);
     }
@@ -170,6 +178,11 @@ export class Reader {
       const sign = element.closest(".katex-display, math[display=block]") ? "$$" : "$";
       if (tex) return { text: sign + tex + sign, written: true };
       this.losses.note("A formula lost its layout.");
+    }
+    // MathJax draws its signs with styles or paths, which leave no text.
+    if (tag === "mjx-container" && !element.textContent.trim()) {
+      this.losses.count("formula");
+      return { text: "" };
     }
     if (/^(video|audio|iframe|embed|object)$/.test(tag)) {
       const link = (element.querySelector("source") ?? element).getAttribute("src") ?? "";
@@ -294,12 +307,22 @@ export class Reader {
     if (cells.length <= 1 || element.getAttribute("role") === "presentation") {
       return [...caption, ...cells.flat()];
     }
+    if (isNumberedCode(table)) return [...caption, ...cells.slice(1).flat()];
     if (table.merged) this.losses.note("Merged cells were split, with the value in the first.");
     if (cells.flat().some(({ kind }) => /table|heading|quote/.test(kind))) {
       this.losses.note("Tables, headings and quotes inside a cell became lines of text.");
     }
     return [...caption, table];
   }
+}
+
+/** Pygments and others put a block's line numbers in a cell beside it. */
+function isNumberedCode({ rows }: Table): boolean {
+  const [numbers, code, ...more] = rows.flat(2);
+  if (rows.length > 1 || more.length > 0 || numbers?.kind !== "code" || code?.kind !== "code")
+    return false;
+  const lines = numbers.text.trim().split("\n").map(Number);
+  return !numbers.byFont && lines.every((number, i) => number === (lines[0] ?? 0) + i);
 }
 
 function headingLevel(element: Element): number {

@@ -8,7 +8,7 @@ import type { Range } from "../text/anchors";
 import type { Surroundings } from "./content";
 
 const PARSE_MS = 500;
-const MARKERS = /^(?:[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)])(?=[ \t])))*[ \t]*/;
+const MARKERS = /^(?:[ \t]*(?:>|\[\^[^[\]]+\]:|(?:[-+*]|\d{1,9}[.)])(?=[ \t])))*[ \t]*/;
 const VERBATIM = /^(FencedCode|CodeBlock|FrontMatter|HTMLBlock|CommentBlock|LinkReference)$/;
 const VERBATIM_INLINE = /^(InlineCode|Autolink|HTMLTag|Comment|Maths)$/;
 const STYLES: Record<string, string> = {
@@ -19,8 +19,9 @@ const STYLES: Record<string, string> = {
   Image: "link",
 };
 
-/** What keeps a later line in the quotes and list items that these markers open. */
-export const marginAfter = (markers: string) => markers.replace(/[^>\s]/g, " ");
+/** What keeps a later line in the quotes, list items and footnote that these markers open. */
+export const marginAfter = (markers: string) =>
+  markers.replace(/\[.*\]:[ \t]*/, "    ").replace(/[^>\s]/g, " ");
 
 export class Spot {
   readonly from: number;

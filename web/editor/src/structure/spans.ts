@@ -10,6 +10,8 @@ import {
   type TransactionSpec,
 } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
+import { escaped } from "../lib/escape";
+import { labelsIn, targetOf } from "../markdown/labels";
 import { calloutOf, givenId, headingLevel } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import { unshared } from "../text/draft";
@@ -235,7 +237,19 @@ const tidyOnDeleting = EditorState.transactionFilter.of((tr) => {
   return instead(tr, { changes: { from, to: pair.close.to }, selection: { anchor: from } });
 });
 
-export const spans: Extension = [typedIn, tidyOnLeaving, tidyOnDeleting];
+/** The words of `[a]` and `[a][]` are also the label, which is written out before they are marked. */
+const keepLabel = EditorState.transactionFilter.of((tr) => {
+  const state = tr.startState;
+  const [edit] = isLocalEdit(tr) && tr.isUserEvent("input.format") ? editsOf(tr.changes) : [];
+  const link = edit && nodeAt(state, edit.from, -1, /^Link$/);
+  const close = link?.getChildren("LinkMark")[1];
+  if (!edit || !link || !close || edit.to >= close.to) return tr;
+  if (!/^(\[\])?$/.test(state.sliceDoc(close.to, link.to)) || !isLink(state, link)) return tr;
+  const insert = state.sliceDoc(link.from, close.to);
+  return [tr, { changes: { from: close.to, to: link.to, insert } }];
+});
+
+export const spans: Extension = [typedIn, tidyOnLeaving, tidyOnDeleting, keepLabel];
 
 /** Markers for the words about to be typed, or the way out of those that the caret ends. */
 function atCaret(state: EditorState, name: RegExp, marker: string): TransactionSpec | undefined {
@@ -393,32 +407,75 @@ function wholeWords(state: EditorState, range: Range): Range {
   return block ? uncut(block, { from, to }) : range;
 }
 
-const escapedBrackets = (text: string, from: number) =>
-  [...text.matchAll(/\\.|`[^`]*`|[[\]]/g)]
-    .filter(([found]) => found.length === 1)
-    .map(({ index }) => ({ from: from + index, insert: "\\" }));
+/** Brackets that the parser takes for a link are one only if they have an address. */
+function isLink(state: EditorState, node: SyntaxNode): boolean {
+  const read = (from: number, to: number) => state.sliceDoc(from, to);
+  const labels = () => labelsIn(syntaxTree(state), read);
+  return node.name === "Link" && targetOf(node, read, labels) !== undefined;
+}
+
+/** The escapes that a link's words need for their loose brackets. Undefined if they hold a link. */
+function escapedBrackets(state: EditorState, { from, to }: Range) {
+  let text = state.sliceDoc(from, to);
+  let nests = false;
+  syntaxTree(state).iterate({
+    from,
+    to,
+    enter({ node, name }) {
+      if (node.from < from || node.to > to) return;
+      nests ||= name === "FootnoteRef" || isLink(state, node);
+      if (/^(InlineCode|Maths|Image|HTMLTag|Escape)$/.test(name))
+        text = text.slice(0, node.from - from).padEnd(node.to - from) + text.slice(node.to - from);
+    },
+  });
+  if (nests) return undefined;
+  return [...text.matchAll(/[[\]]/g)].map(({ index }) => ({ from: from + index, insert: "\\" }));
+}
+
+const NESTED = "A link cannot hold another link or a footnote.";
+/** The address of an `<a>` that is still open at the end. */
+const OPEN_ANCHOR = /<a\s[^<>]*?href=("[^"]*"|'[^']*'|[^\s>]+)(?!.*<\/a>)/dis;
 
 /** Gives the selected words a pasted address. Undefined if they cannot be one link's words. */
-export function linkTo(state: EditorState, address: string): TransactionSpec | undefined {
+export function linkTo(
+  state: EditorState,
+  address: string,
+  inHtml?: boolean,
+): TransactionSpec | undefined {
   const { main } = state.selection;
-  const [words, more] = stretches(state);
-  if (!words || more || around(state, main, NO_MARKUP)) return undefined;
-  const text = state.sliceDoc(words.from, words.to);
-  const isAddress = /^<?(https?:\/\/|www\.)\S+$/.test(text);
-  const insert = address
-    .replace(/^www\./, "https://www.")
-    .replace(/\([^()]*\)|[()]/g, (found) => (found.length > 1 ? found : `\\${found}`));
-  const link = around(state, words, /^Link$/);
-  const marks = link?.getChildren("LinkMark") ?? [];
-  const url = link?.getChildren("URL").find(({ from }) => from >= (marks[2]?.to ?? Infinity));
-  if (url) {
-    const shown = isAddress ? { ...words, insert: address } : [];
-    return { changes: [shown, { from: url.from, to: url.to, insert }] };
-  }
-  if (link || isAddress || /\][([]/.test(text)) return undefined;
+  const [words, more] = inHtml ? [trimmed(state, main)] : stretches(state);
+  if (!words || more || (!inHtml && around(state, main, NO_MARKUP))) return undefined;
   const { from, to } = words;
-  const changes = [{ from, insert: "[" }, escapedBrackets(text, from)];
-  return { changes: [changes, { from: to, insert: `](${insert})` }] };
+  const text = state.sliceDoc(from, to);
+  if (inHtml && /[<>]/.test(text)) return undefined;
+  const isAddress = /^<?(https?:\/\/|www\.)\S+$/.test(text);
+  const shown = isAddress ? { from, to, insert: address } : [];
+  const full = address.replace(/^www\./, "https://www.");
+  const quoted = `"${escaped(full)}"`;
+  const start = around(state, words, /^HTMLBlock$/)?.from ?? state.doc.lineAt(from).from;
+  const old = OPEN_ANCHOR.exec(state.sliceDoc(start, from))?.indices?.[1];
+  if (old && (inHtml || nodeAt(state, start + old[0], 1, /^HTMLTag$/)))
+    return { changes: [shown, { from: start + old[0], to: start + old[1], insert: quoted }] };
+  const insert = full.replace(/\([^()]*\)|[()]/g, (found) =>
+    found.length > 1 ? found : `\\${found}`,
+  );
+  const link = around(state, words, /^Link$/);
+  const [, close, paren] = link?.getChildren("LinkMark") ?? [];
+  const url = link?.getChildren("URL").find(({ from }) => paren && from >= paren.to);
+  if (url) return { changes: [shown, { from: url.from, to: url.to, insert }] };
+  // A definition may serve other links, so only this one leaves it.
+  if (link && close && to <= close.from && isLink(state, link))
+    return { changes: [shown, { from: close.to, to: link.to, insert: `(${insert})` }] };
+  if (link || isAddress) return undefined;
+  const brackets = escapedBrackets(state, words);
+  if (!brackets) return refusal(NESTED);
+  return {
+    changes: [
+      { from, insert: inHtml ? `<a href=${quoted}>` : "[" },
+      inHtml ? [] : brackets,
+      { from: to, insert: inHtml ? "</a>" : `](${insert})` },
+    ],
+  };
 }
 
 export const makeLink: Plan = (state) => {
@@ -429,14 +486,13 @@ export const makeLink: Plan = (state) => {
     const url = link.getChildren("URL").find(({ from }) => from >= paren.to);
     return { selection: { anchor: url?.from ?? paren.to, head: url?.to ?? paren.to } };
   }
-  if (link?.getChild("LinkLabel")) return refusal("This link's address is in its definition.");
+  if (link && isLink(state, link)) return refusal("This link's address is in its definition.");
   const [words] = stretches(state);
   if (!words && (!main.empty || around(state, main, NO_MARKUP))) return refusal(NOT_HERE);
   const { from, to } = words ?? main;
-  const text = state.sliceDoc(from, to);
-  if (/\]\(/.test(text)) return refusal("A link cannot hold another link.");
-  const isAddress = /^https?:\/\/\S+$/.test(text);
-  const brackets = isAddress ? [] : escapedBrackets(text, from);
+  const isAddress = /^https?:\/\/\S+$/.test(state.sliceDoc(from, to));
+  const brackets = isAddress ? [] : escapedBrackets(state, { from, to });
+  if (!brackets) return refusal(NESTED);
   return {
     changes: [
       { from, insert: isAddress ? "[](" : "[" },
@@ -472,6 +528,7 @@ export const leaveLink: Plan = (state) => {
             { from: end - 1, insert: ">" },
           ]
         : [],
+      address.startsWith("www.") ? { from: opening, insert: "https://" } : [],
     ]);
     return { changes, selection: { anchor: changes.mapPos(end) } };
   }
