@@ -7,14 +7,14 @@ from coedit_collab.auth.rights import may_read
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, Link
 from coedit_collab.store.database import Database
-from coedit_collab.store.index.reading import Held, find_linking, find_words, read_parts
+from coedit_collab.store.index.reading import Held, Linking, find_linking, find_words, read_parts
 from coedit_collab.store.index.schema import NAME_PART
 from coedit_collab.store.index.writing import Place
 from coedit_collab.store.spaces import read_paths
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.links.mending import names_for, target_of
 from coedit_engine.links.resolving import Paths
-from coedit_engine.search.snippets import snippet
+from coedit_engine.search.snippets import line_around, snippet
 from coedit_engine.search.terms import MAX_WORDS, query_words
 
 MOST_BACKLINKS = 2000
@@ -73,7 +73,7 @@ def _about(held: Held) -> Json:
 async def backlinks(database: Database, space: str, link: Link, path: str) -> Page:
     """By path and line. A line is listed once, and a document's links to itself are not."""
     names = names_for(path)
-    found: dict[tuple[str, int], Json] = {}
+    found: dict[tuple[str, int], tuple[Linking, int]] = {}
     linking = await find_linking(database, space, names)
     paths = Paths(await read_paths(database, space) if linking else ())
     starts: dict[str, dict[int, int]] = {}  # of each document's parts
@@ -86,7 +86,11 @@ async def backlinks(database: Database, space: str, link: Link, path: str) -> Pa
         for each in part.links:
             if each.name in names and target_of(paths, held.path, each.style, each.address) == path:
                 line = starts[held.slug][part.part] + each.lines_down
-                found.setdefault(
-                    (held.path, line), _about(held) | {"line": line, "text": each.text}
-                )
-    return Page([found[key] for key in sorted(found)[:MOST_BACKLINKS]], len(found) > MOST_BACKLINKS)
+                found.setdefault((held.path, line), (part, each.offset))
+    listed = [(key[1], *found[key]) for key in sorted(found)[:MOST_BACKLINKS]]
+    texts = await read_parts(database, [(part.number, part.part) for _, part, _ in listed])
+    links = [
+        _about(part.document) | {"line": line, "text": line_around(text, offset)}
+        async for (line, part, offset), text in unhurried(zip(listed, texts, strict=True))
+    ]
+    return Page(links, len(found) > MOST_BACKLINKS)

@@ -91,7 +91,7 @@ class Update:
             number = NAME_PART if part.is_name else next(free)
             added.append(self._writer.row_of(source.space, number, part))
             layout[digest] = Place(number, part.line, part.mark)
-            self._size += len(part.text) + _ROW_CHARACTERS
+            self._size += len(part.text) + len(added[-1].links) + _ROW_CHARACTERS
         return write(source)
 
     async def commit(self) -> None:

@@ -9,7 +9,6 @@ from coedit_engine.links.finding import references_in
 from coedit_engine.links.mending import name_in
 from coedit_engine.markdown.parser import Piece, pieces
 from coedit_engine.marks import Mark
-from coedit_engine.search.snippets import excerpt
 from coedit_engine.search.terms import terms
 
 _SIZE = 8000
@@ -22,7 +21,7 @@ class Link(NamedTuple):
     name: str  # what it is filed under
     style: str
     address: str
-    text: str  # around it
+    offset: int  # in its part
 
 
 class Part(NamedTuple):
@@ -53,9 +52,7 @@ class Part(NamedTuple):
         for reference in references_in(self.piece._replace(start=0)):
             at = reference.start
             lines_down, counted = lines_down + text.count("\n", counted, at), at
-            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
-            around = excerpt(text[start : end if end >= 0 else None], at - start)
-            yield Link(lines_down, name_in(reference), reference.style, reference.address, around)
+            yield Link(lines_down, name_in(reference), reference.style, reference.address, at)
 
 
 def name_part(title: str, path: str) -> Part:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coedit_engine.search.terms import Word, fold
+from coedit_engine.text.lines import line_end, line_start
 
 _LENGTH = 200
 _LEAD = 50
@@ -25,17 +26,22 @@ def snippet(text: str, words: Sequence[Word]) -> Snippet:
             lines.setdefault(folded.rfind("\n", 0, at) + 1, {}).setdefault(word, at)
     if not lines:
         blank = len(text) - len(text.lstrip())
-        return Snippet(text.count("\n", 0, blank), excerpt(text[blank:].partition("\n")[0], 0))
+        return Snippet(text.count("\n", 0, blank), _excerpt(text[blank:].partition("\n")[0], 0))
     start = min(lines, key=lambda start: (-len(lines[start]), start))
     number = folded.count("\n", 0, start)
     line = text.split("\n", number + 1)[number]
     at = lines[start][max(lines[start], key=lambda word: len(word.text))] - start
     if len(line) > _LENGTH and not line.isascii():
         at = bisect_right(range(len(line)), at, key=lambda end: len(fold(line[:end]))) - 1
-    return Snippet(number, excerpt(line, at))
+    return Snippet(number, _excerpt(line, at))
 
 
-def excerpt(line: str, at: int) -> str:
+def line_around(text: str, at: int) -> str:
+    start = line_start(text, at)
+    return _excerpt(text[start : line_end(text, at)], at - start)
+
+
+def _excerpt(line: str, at: int) -> str:
     """A long line is cut down to what is around that place, between words if it can be."""
     start = max(min(at - _LEAD, len(line) - _LENGTH), 0)
     end = start + _LENGTH

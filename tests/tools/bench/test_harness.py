@@ -7,7 +7,9 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
+from tests.support.paths import ROOT
 from tests.tools.bench import __main__ as command
+from tests.tools.bench import search
 from tests.tools.bench.results import Results, targets
 from tests.tools.bench.rounds import beside_other_checkout, schedule
 from tests.tools.bench.servers import KINDS, NODE_FOLDER, Server
@@ -102,3 +104,10 @@ def test_rounds_take_turns_to_go_first_and_coedit_is_killed_ten_times():
     first, second = schedule(["many", "crash"], ["coedit", "hocuspocus"], 2)
     assert first[:2] == second[::-1] == [("many", "coedit"), ("many", "hocuspocus")]
     assert first.count(("crash", "coedit")) == 10
+
+
+def test_the_search_benchmark_checks_and_reports_each_query():
+    options = ["--documents", "30", "--cut", "2000", "--rounds", "1"]
+    run = CliRunner().invoke(search.main, [str(ROOT / "docs"), *options], catch_exceptions=False)
+    assert run.output.startswith("30 documents")
+    assert run.output.count(" ms |") >= 4 * 5

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from coedit_collab.pacing import unhurried
 from coedit_collab.records import Head, ShareState
 from coedit_collab.store.codecs import HEAD
 from coedit_collab.store.database import Database, Reader
@@ -169,12 +170,13 @@ async def read_parts(reader: Reader, parts: Sequence[tuple[int, int]]) -> list[s
     if not (ids := [document * PARTS + part for document, part in parts]):
         return []
     rows = await reader.fetch(f"SELECT id, data FROM index_parts WHERE id IN ({_among(ids)})", *ids)
-    texts = {row[0]: zlib.decompress(row[1]).decode() for row in rows}
+    texts = {row[0]: zlib.decompress(row[1]).decode() async for row in unhurried(rows)}
     return [texts.get(each, "") for each in ids]
 
 
 class Linking(NamedTuple):
     document: Held
+    number: int
     part: int
     stored_links: str
 
@@ -196,5 +198,6 @@ async def find_linking(database: Database, space: str, names: Collection[str]) -
             f"WHERE part.id IN (SELECT {sql.id_and_score()[0]} FROM {parts})",
             *sql.values,
         )
-        found |= {row[0]: Linking(Held(*row[2:]), row[0] % PARTS, row[1]) for row in rows}
+        for part, links, *about in rows:
+            found[part] = Linking(Held(*about), part // PARTS, part % PARTS, links)
     return [each for each in found.values() if each.document.space == space]
