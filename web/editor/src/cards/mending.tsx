@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { Refusal } from "../lib/api";
 import { clip } from "../lib/format";
-import { isSuggestion, type Mark, type Reply } from "../lib/marks";
+import { isChange, isSuggestion, type Mark, type Reply } from "../lib/marks";
 import type { Actions } from "../review/actions";
 import type { Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
@@ -72,14 +72,16 @@ export function edit(said: Said): void {
 
 export function remove(said: Said): void {
   const { mark, reply } = said;
-  const noun = reply ? "reply" : isSuggestion(mark) ? "suggestion" : "comment";
+  const kind = isSuggestion(mark) ? "suggestion" : "comment";
+  const noun = reply ? "reply" : isChange(mark) ? "record of this change" : kind;
+  const stays = reply || mark.kind === "comment" ? "" : " The text stays as it is.";
   const { text } = reply ?? mark;
   const replies = reply ? 0 : (mark.replies?.length ?? 0);
   const also = replies > 1 ? `, with its ${replies} replies` : replies ? ", with its reply" : "";
   const op = { type: "comment.delete" };
   ask({
     title: `Delete the ${noun}?`,
-    text: `${text ? `“${clip(text, 80)}”` : "It"} goes for everyone${also}. This cannot be undone.`,
+    text: `${text ? `“${clip(text, 80)}”` : "It"} goes for everyone${also}.${stays} This cannot be undone.`,
     confirm: "Delete",
     doing: `Deleting the ${noun}`,
     action: (_answer, attempt) =>
