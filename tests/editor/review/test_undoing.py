@@ -56,3 +56,54 @@ async def test_a_move_is_undone_whole_after_a_decision_in_it(server, visit):
     await tab.press("Control+Alt+Backspace")
     await expect(tab.content).not_to_contain_text("Bye")
     await expect(tab.cards).to_have_count(2)
+
+
+async def test_undo_takes_back_all_of_a_bulk_decision_but_what_others_decided(server, visit):
+    doc = await server.create("Ant, bee and cow.\n")
+    ids = {
+        word: ok(await doc.op("comment.add", quote=word, text=f"On {word}"))["markId"]
+        for word in ("Ant", "bee", "cow")
+    }
+    tab = await visit(doc)
+    await expect(tab.cards).to_have_count(3)
+    await tab.choose("Review", "Resolve all comments (3)")
+    await tab.button("Resolve", tab.dialog).click()
+    await expect(tab.cards).to_have_count(0)
+    for verb in ("unresolve", "resolve"):
+        ok(await doc.op(f"comment.{verb}", markId=ids["cow"], by="Bob"))
+    await tab.choose("Review", "Show resolved comments")
+    await expect(tab.card("On cow")).to_contain_text("Bob")
+    await tab.button("Reopen", tab.card("On bee")).click()
+    await expect(tab.button("Resolve")).to_have_count(1)
+    await tab.press("Control+z", "Control+z")
+    await expect(tab.page.locator(".toast")).to_contain_text("2 of 3 comments reopened")
+    marks = (await doc.state())["marks"]
+    assert [word for word in ids if marks[ids[word]]["resolved"]] == ["cow"]
+
+
+async def test_a_reopened_suggestion_is_undone_before_an_earlier_one(server, visit):
+    doc = await server.create("Ant, bee and cow.\n")
+    tab = await visit(doc)
+    await tab.switch_to("Suggesting")
+    await tab.type("1", after="Ant")
+    await tab.type("2", after="cow")
+    # An undo and a redo end the step, however fast the keys come.
+    await tab.press("Control+z", "Control+Shift+Z")
+    await tab.shows("Ant1, bee and cow2.\n")
+    await tab.type("3", after="bee")
+    await tab.saved()
+    await tab.button("Reject", tab.card("Add 3")).click()
+    await tab.shows("Ant1, bee and cow2.\n")
+    await tab.press("Control+z")
+    await tab.shows("Ant1, bee3 and cow2.\n")
+    await tab.press("Control+z")
+    await tab.shows("Ant1, bee and cow2.\n")
+
+    # One that stays settled is passed over.
+    await tab.type("4", after="and")
+    await tab.saved()
+    [mark_id] = [id for id, mark in (await doc.state())["marks"].items() if mark["content"] == "4"]
+    ok(await doc.op("suggestion.reject", markId=mark_id))
+    await tab.shows("Ant1, bee and cow2.\n")
+    await tab.press("Control+z")
+    await expect(tab.card("Add 2")).to_have_count(0)

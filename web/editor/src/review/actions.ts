@@ -17,7 +17,7 @@ import { reveal } from "../text/scrolling";
 import { Action, type Attempt } from "../ui/action";
 import { announce } from "../ui/announce";
 import { toast } from "../ui/toast";
-import { type Decision, Decisions, type Outcome } from "./decisions";
+import { type Decision, Decisions, type Outcome, type Seen } from "./decisions";
 import { following, narrows } from "./filter";
 import { passagesOf } from "./following";
 import { cardCondition, oneEach, partsOf } from "./groups";
@@ -285,7 +285,7 @@ export class Actions {
     const outcome: Outcome = { marks: [] };
     const running = action.run({
       doing: `${doing} ${count(open.length, noun)}`,
-      work: (attempt) => this.decide(attempt, verb, open, outcome, revision ?? seen),
+      work: (attempt) => this.decide(attempt, verb, open, outcome, () => revision ?? seen),
     });
     this.decisions.note(
       verb,
@@ -332,7 +332,9 @@ export class Actions {
 
   private async adoptReturned({ marks, revision = 0 }: Outcome): Promise<void> {
     const history = editHistory(this.view);
-    if (!history || !marks.some(({ id }) => this.replaced.has(id))) return;
+    // The next Undo may be of the typing of a suggestion, which must be back by then.
+    const isAwaited = (mark: Mark) => this.replaced.has(mark.id) || this.store.isOwn(mark);
+    if (!history || !marks.some(isAwaited)) return;
     const anchorOf = ({ id }: Mark) => this.store.marks.get(id)?.anchor;
     const isDue = () =>
       this.store.revision < revision ||
@@ -348,11 +350,7 @@ export class Actions {
   }
 
   /** Gives nothing if it failed, and may be tried again. */
-  private async revise(
-    verb: Decision,
-    marks: Mark[],
-    revision?: number,
-  ): Promise<Outcome | undefined> {
+  private async revise(verb: Decision, marks: Mark[], seen: Seen): Promise<Outcome | undefined> {
     const { doing, noun, done } = wordsFor(verb, marks);
     const outcome: Outcome = { marks: [] };
     let isFinal = false;
@@ -366,7 +364,7 @@ export class Actions {
         () => Boolean(this.connection.replica?.unsaved) && NOT_SAVED_YET,
         attempt.signal,
       );
-      await this.decide(attempt, verb, marks, outcome, revision);
+      await this.decide(attempt, verb, marks, outcome, seen);
       if (verb === "reopen") await this.adoptReturned(outcome);
     };
     const ended = await action.run({ doing: `${doing} ${count(marks.length, noun)}`, work });
@@ -381,7 +379,7 @@ export class Actions {
     verb: Decision,
     marks: Mark[],
     outcome: Outcome,
-    revision?: number,
+    seen: Seen,
   ) {
     const { noun, done } = wordsFor(verb, marks);
     // Whoever hears of the decision must have the reply that was written before it.
@@ -389,14 +387,17 @@ export class Actions {
     const { post } = this.connection.queue;
     const isBehind = () => post.waiting.some(({ markId }) => ids.has(markId));
     await waitOut(() => isBehind() && NOT_SAVED_YET, attempt.signal);
-    const baseRevision = AS_SEEN.has(verb) ? revision : undefined;
     const field = noun === "change" ? "changeId" : "markId";
-    const guard = verb === "unresolve" ? { unlessResolvedAfter: revision } : {};
     if (verb === "accept" || verb === "revert") this.noteReplaced(marks);
     let rest = marks;
     let settled = 0;
-    while (rest.length > 0) {
-      const batch = rest.slice(0, MAX_BATCH);
+    while (rest[0]) {
+      // A request has one base, and some of these may have been decided here again since.
+      const revision = seen(rest[0]);
+      const end = rest.findIndex((mark, i) => i === MAX_BATCH || seen(mark) !== revision);
+      const batch = end < 0 ? rest : rest.slice(0, end);
+      const baseRevision = AS_SEEN.has(verb) ? revision : undefined;
+      const guard = verb === "unresolve" ? { unlessResolvedAfter: revision } : {};
       const operations = batch.map(({ id }) => ({
         type: `${noun}.${verb}`,
         [field]: id,
@@ -441,7 +442,7 @@ export class Actions {
       outcome.marks.push(...batch);
       if (!attempt.signal.aborted) announce(landed);
       settled = total;
-      rest = rest.slice(MAX_BATCH);
+      rest = rest.slice(batch.length);
     }
   }
 }

@@ -19,8 +19,11 @@ interface Step {
   outcome: Promise<Outcome>;
 }
 
+/** The revision at which the person last knew how a mark stood. */
+export type Seen = (mark: Mark) => number | undefined;
+
 /** Gives nothing if it failed, and may be tried again. */
-type Send = (verb: Decision, marks: Mark[], revision?: number) => Promise<Outcome | undefined>;
+type Send = (verb: Decision, marks: Mark[], seen: Seen) => Promise<Outcome | undefined>;
 
 const OPPOSITES: Partial<Record<Decision, Decision>> = {
   resolve: "unresolve",
@@ -60,7 +63,7 @@ export class Decisions {
     // One at a time, since an accept is taken back only from the text that it left.
     const outcome = this.travelling.then(async () => {
       const { marks } = await step.outcome;
-      const seen = Math.min(...marks.map(({ id }) => this.revisions.get(id) ?? 0));
+      const seen: Seen = ({ id }) => this.revisions.get(id) ?? 0;
       const verb = step.verbs[direction];
       const done = marks.length > 0 && (await this.send(verb, marks.toReversed(), seen));
       this.undoing.delete(step.at);

@@ -50,6 +50,8 @@ function commonTail(a: string, b: string): number {
 class Suggester {
   private past: Step[] = [];
   private future: Step[] = [];
+  /** Undo passes over the steps of these suggestions, until they are reopened. */
+  private settled = new Set<string>();
   private lastEdit = 0;
   private times = new WeakMap<Step, number>();
   private bearings = new Map<string, Bearings>();
@@ -65,7 +67,10 @@ class Suggester {
   ) {
     this.unsubscribe = [
       store.settled.on((mark) => this.carryOn(mark)),
-      store.changed.on(() => this.schedule()),
+      store.changed.on(() => {
+        for (const id of this.settled) if (store.marks.has(id)) this.settled.delete(id);
+        this.schedule();
+      }),
       // Its text is in a banner now, and must not go on looking like a suggestion.
       store.refused.on(({ markId }) => this.close(markId)),
     ];
@@ -96,8 +101,9 @@ class Suggester {
   travel(direction: "undo" | "redo"): void {
     const [source, target] =
       direction === "undo" ? [this.past, this.future] : [this.future, this.past];
-    const step = source.pop();
+    const step = this.last(source);
     if (!step) return;
+    source.splice(source.lastIndexOf(step), 1);
     const reverse: Step = new Map();
     for (const [id, proposal] of step) {
       const current = this.current(id);
@@ -126,8 +132,13 @@ class Suggester {
   }
 
   timeOf(direction: "undo" | "redo"): number {
-    const step = (direction === "undo" ? this.past : this.future).at(-1);
+    const step = this.last(direction === "undo" ? this.past : this.future);
     return (step && this.times.get(step)) ?? 0;
+  }
+
+  private last(steps: Step[]): Step | undefined {
+    const isSettled = (id: string) => this.settled.has(this.store.currentId(id));
+    return steps.findLast((step) => ![...step.keys()].some(isSettled));
   }
 
   private current(id: string): Proposal | null {
@@ -138,7 +149,7 @@ class Suggester {
     if (Date.now() - this.lastEdit > GROUP_MS) this.past.push(new Map());
     this.lastEdit = Date.now();
     this.future = [];
-    const step = this.past.at(-1);
+    const step = this.last(this.past);
     if (step) this.times.set(step, performance.now());
     if (step && !step.has(id)) step.set(id, this.current(id));
     this.store.suggest(id, proposal);
@@ -193,8 +204,7 @@ class Suggester {
   /** Someone settled the suggestion while it was being typed. What they did not see goes on. */
   private carryOn(mark: Mark): void {
     const { view, store } = this;
-    const isThis = (id: string) => store.currentId(id) === mark.id;
-    this.past = this.past.filter((step) => ![...step.keys()].some(isThis));
+    this.settled.add(mark.id);
     this.future = [];
     const draft = this.draftOf(mark.id);
     const bearings = draft && this.bearings.get(draft.id);
