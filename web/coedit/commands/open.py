@@ -8,13 +8,13 @@ from coedit.commands import syncing
 
 
 @click.command("open")
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.argument("file", metavar="PATH", type=click.Path(exists=True, path_type=Path))
 @syncing.server_option
 @syncing.port_option
 @syncing.data_option
 @syncing.no_browser_option
 def open_file(
-    path: Path, server: str | None, port: int | None, data: Path | None, no_browser: bool
+    file: Path, server: str | None, port: int | None, data: Path | None, no_browser: bool
 ) -> None:
     """Make a file a live document, or a folder a space, and keep the two in step until stopped.
 
@@ -23,6 +23,7 @@ def open_file(
     """
     from coedit.filesync.opening import Opening
 
+    path = file  # the argument keeps the name that it was released with
     if not (path.is_file() or path.is_dir()):
         raise click.ClickException(f"{click.format_filename(path)} is not a regular file.")
 
