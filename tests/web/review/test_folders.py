@@ -1,6 +1,7 @@
 """The review commands on folders, and on a branch that changes, adds, renames and deletes."""
 
 import asyncio
+import json
 from contextlib import asynccontextmanager
 
 import pytest
@@ -120,7 +121,7 @@ async def test_a_branch_is_reviewed_in_two_rounds(terminal, folder, git, work, m
     space = second.space()
     assert await notes(space) == {
         "docs/manual.md": "Renamed from docs/guide.md. New since the last round: line 3.",
-        "docs/new.md": "Added on this branch. Nothing is new since the last round.",
+        "docs/new.md": "Added on this branch. No new changes.",
     }
     outcome = await second.finish("approve", await space.at("docs/new.md"))
     assert (outcome.verdict.verdict, outcome.threads, outcome.changed) == ("approve", [], [])
@@ -163,6 +164,9 @@ async def test_several_files_share_a_link_and_keep_their_threads(terminal, folde
     mark = ok(await alone.doc.op("comment.add", text="?"))["markId"]
     await alone.stop()
     assert [each.id for each in await terminal.comments()] == [mark]
+    [record] = terminal.settings.data.glob("files/*.json")
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"source": None}))
+    await terminal.reply(mark, "Release 1 did not note a record's file.")
     with pytest.raises(FatalError, match=r"d\.md is hidden or ignored"):
         await terminal.review("a.md", "d.md")
     (elsewhere := folder.parent / "elsewhere").mkdir()
@@ -170,7 +174,8 @@ async def test_several_files_share_a_link_and_keep_their_threads(terminal, folde
     with pytest.raises(FatalError, match="One review has one space"):
         await terminal.review("a.md", elsewhere / "e.md")
 
-    running = await terminal.review("a.md", "b.md")
+    running = await terminal.review("a.md", "b.md", ".gitignore")
+    assert ".gitignore is not markdown, and is left out." in terminal.said
     assert list(await awaiting(running.space())) == ["a.md", "b.md"]
     running.review.stop()
     outcome = await running.outcome()

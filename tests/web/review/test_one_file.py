@@ -65,6 +65,9 @@ async def test_the_commands_from_a_review_to_a_reply(terminal, plan):
     assert [code for code, *_ in await asyncio.gather(*replies)] == [0, 0]
     code, output, _ = await terminal.run("review", "plan.md", *options, "--json", "--timeout", "0")
     outcome = json.loads(output)
+    assert json.loads((await terminal.run("comments", "--json"))[1]) == {
+        "threads": outcome["threads"]
+    }
     assert (code, outcome["verdict"]) == (4, None)
     said = {tuple(each.values()) for each in outcome["threads"][0]["replies"]}
     assert said == {("ai:agent", "agent", "- the team"), ("ai:agent", "agent", "Or me.")}

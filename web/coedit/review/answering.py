@@ -64,7 +64,7 @@ async def list_threads(
     scope = Scope(paths)
     places = await asyncio.to_thread(Places(settings.data, server).within, scope)
     if not places:
-        names = ", ".join(map(shown_path, scope.paths))
+        names = ", ".join(map(str, scope.paths))
         say(f"{names}: nothing there has been opened with this `--data` and `--server`.")
         return []
     threads: dict[str, list[Thread]] = {}  # by slug, as a file may be on its way into a space

@@ -27,6 +27,7 @@ from coedit.review.rounds import Rounds
 from coedit.review.scope import Scope
 from coedit.review.threads import open_threads, reverts_among
 from coedit.settings import Settings
+from coedit_engine.text.tree import is_markdown
 
 _PAGE = re.compile(r"/[ds]/\w+\?token=\w+$")
 
@@ -94,6 +95,8 @@ class Review:
                 raise FatalError(f"{shown_path(path)} does not exist.")
             if path.exists() and not (path.is_file() or path.is_dir()):
                 raise FatalError(f"{shown_path(path)} is not a regular file.")
+            if path != holder and path.is_file() and not is_markdown(path.name):
+                self._say(f"{shown_path(path)} is not markdown, and is left out.")
         if holder not in self._scope.paths:
             self._say(f"Opening all of {holder}, as one review has one space.")
         return base
@@ -163,7 +166,7 @@ class Review:
         # The page takes a verdict only on a document.
         items = [each.item for each in subjects] + [each.item for each in covered]
         if not items:
-            names = ", ".join(map(shown_path, scope.paths))
+            names = ", ".join(map(str, scope.paths))
             raise FatalError(f"There is no markdown file to review in {names}.")
         if base:
             self._say(f"No document has a change from {base.ref} that is not approved yet.")
@@ -227,6 +230,7 @@ class Review:
         ):
             with suppress(OSError):  # it is then named among those that are behind
                 Tree(self._place.path, lambda: True).create(path.as_posix(), subject.deleted or b"")
+                self._say(f"{shown_path(item.file)} is written after all, as the base has it.")
 
     async def _close_requests(self, note: str) -> None:
         for slug, item in self._asked.items():

@@ -115,6 +115,6 @@ def _news(changes: list[Change], shown: list[str] | None) -> str:
     seen = set(shown)
     lines = list(dict.fromkeys(each["line"] for each in changes if _fingerprint(each) not in seen))
     if not lines:
-        return "Nothing is new since the last round."
+        return "No new changes."
     listed = ", ".join(map(str, lines[:_MAX_LINES])) + " and further on" * (len(lines) > _MAX_LINES)
     return f"New since the last round: line{'s' * (len(lines) > 1)} {listed}."
