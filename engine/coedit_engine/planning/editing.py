@@ -61,7 +61,9 @@ def resolve_change(draft: Draft, op: ops.Change) -> tuple[Span, Edit]:
         return _inserting(draft, span, content, direct=direct)
     if match.span.start == match.span.end:
         raise InvalidRequest(
-            f"The range is empty, so there is nothing to {op.kind}.", field="range"
+            f"The range is empty, so there is nothing to {op.kind}.",
+            field="range",
+            cause="empty-range",
         )
     quote = op.sought
     if op.ref and not quote:

@@ -36,7 +36,9 @@ def _add_comment(op: ops.CommentAdd, draft: Draft) -> Result:
 def _commented(draft: Draft, op: ops.Targeted) -> Span:
     span = whole(draft, locate(draft, op, trim=True))
     if span.start == span.end:
-        raise InvalidRequest("The range is empty. Select the text to comment on.", field="range")
+        raise InvalidRequest(
+            "The range is empty. Select the text to comment on.", field="range", cause="empty-range"
+        )
     return span
 
 
@@ -189,7 +191,11 @@ def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
         raise InvalidRequest("`content` is empty. Withdraw the suggestion.", field="content")
     span = range_span(draft, op.range, op.quote) if op.range else _still_in_place(draft, mark, was)
     if kind != "insert" and span.start == span.end:
-        raise InvalidRequest(f"The range is empty, so there is nothing to {kind}.", field="range")
+        raise InvalidRequest(
+            f"The range is empty, so there is nothing to {kind}.",
+            field="range",
+            cause="empty-range",
+        )
     if not op.range:
         span, content = resolve_again(draft, replace(mark, kind=kind, content=content), span)
     source = draft.text[span.start : span.end]

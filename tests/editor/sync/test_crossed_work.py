@@ -53,6 +53,21 @@ async def test_striking_on_from_a_suggestion_that_was_accepted_is_offered(server
     await tab.offers("big hall")
 
 
+async def test_a_comment_on_words_deleted_since_is_logged_with_that_cause(server, visit):
+    doc = await server.create(TEXT)
+    tab = await visit(doc)
+    await go_offline(tab)
+    await tab.select("Friday")
+    await tab.press("Control+Alt+m")
+    await expect(tab.page.get_by_role("textbox", name="Comment", exact=True)).to_be_focused()
+    await tab.type("Why?\n")
+    ok(await doc.op("document.set", content=TEXT.replace("Friday ", "")))
+    await tab.page.context.set_offline(False)
+
+    await tab.offers("Why?")
+    assert [line.get("cause") for line in server.logs("mutation refused")] == ["empty-range"]
+
+
 async def test_a_reworded_suggestion_strikes_no_words_that_its_author_never_saw(server, visit):
     doc = await server.create(TEXT)
     tab, other = await visit(await doc.link("commenter")), await visit(doc)
