@@ -53,6 +53,7 @@ def admit(head: Head, link: Link | None, needed: Role) -> Link:
         raise Forbidden(
             "This document is revoked, and this link with it. Ask its owner for a new link.",
             shareState=head.share_state,
+            revoked=True,
         )
     if link is None or link.revoked:
         cause = "was revoked" if link else "is missing, or is not one of this document's"

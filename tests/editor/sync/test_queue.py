@@ -232,6 +232,19 @@ async def test_a_pause_is_told_in_a_persons_words_and_ends_by_itself(server, vis
     await expect(tab.banners).not_to_contain_text("Bearer")
 
 
+async def test_revoking_a_document_costs_its_owner_no_link(server, visit):
+    doc = await server.create("Text", title="Mine")
+    owner, guest = await visit(doc), await visit(await doc.link())
+    ok(await doc.post("revoke"))
+    await expect(guest.banners).to_contain_text("Your access was removed.")
+    await expect(owner.banners).to_contain_text("The owner or the server's operator has paused")
+    home = await owner.beside(server.url)
+    await expect(home.page.get_by_role("link", name="Mine")).to_be_visible()
+
+    ok(await doc.post("resume"))
+    await owner.saved()
+
+
 async def test_nothing_was_lost_is_never_said_beside_an_offer(server, visit):
     doc = await server.create("Text")
     tab = await visit(await doc.link())

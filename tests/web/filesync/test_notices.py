@@ -50,6 +50,13 @@ async def test_the_page_says_what_holds_the_file_up_for_as_long_as_it_does(serve
         await tab.press("Delete")
         await passes()
 
+        ok(await opened.doc.post("pause"))
+        await shows("coedit open is shut out while sharing is paused.")
+        await expect(tab.banners).to_contain_text("Nobody can write")
+        ok(await opened.doc.post("resume"))
+        await opened.says("Connected again.")
+        await passes()
+
         await opened.stop()
         await shows("coedit open has stopped")
         await opened.start()

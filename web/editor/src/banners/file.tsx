@@ -98,7 +98,7 @@ function keptIn({ replica }: Connection, { why, quote, cut, id }: Quoted) {
 }
 
 /** It is drawn only once the command has been heard from, and shows after a while without it. */
-function Away({ onDismiss }: { onDismiss: () => void }) {
+function Away({ paused, onDismiss }: { paused: boolean; onDismiss: () => void }) {
   const [long, setLong] = useState(false);
   useLayoutEffect(() => {
     const timer = setTimeout(() => setLong(true), AWAY_MS);
@@ -109,7 +109,11 @@ function Away({ onDismiss }: { onDismiss: () => void }) {
     <Banner
       tone="warning"
       title={NOT_WRITTEN}
-      text="coedit open has stopped, or has lost its connection."
+      text={
+        paused
+          ? "coedit open is shut out while sharing is paused."
+          : "coedit open has stopped, or has lost its connection or its right to edit."
+      }
     >
       <DismissButton onClick={onDismiss} />
     </Banner>
@@ -159,7 +163,9 @@ export function FileNotices({ page: { connection } }: { page: Page }) {
     );
   return (
     <div class="banners file-notices" aria-live="polite">
-      {heard && live && !present && <Away onDismiss={() => setHeard(false)} />}
+      {heard && live && !present && (
+        <Away paused={connection.paused} onDismiss={() => setHeard(false)} />
+      )}
       {trouble && <Banner tone="warning" title={trouble[0]} text={trouble[1]} />}
       {banner(kept)}
       {banner(leftOut)}

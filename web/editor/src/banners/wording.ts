@@ -76,7 +76,7 @@ export const STATE_WORDS: Partial<Record<Reason, Words>> = {
   paused: {
     tone: "warning",
     title: "Sharing is paused.",
-    text: "The owner has paused this document, so editing is locked until they resume it.",
+    text: "The owner or the server's operator has paused this document, so editing is locked until it is resumed.",
   },
   "in-trash": {
     tone: "warning",
@@ -139,7 +139,7 @@ export const UNREACHABLE: Words = {
 export const OWN_PAUSE: Words = {
   tone: "info",
   title: "Sharing is paused.",
-  text: "Only the owner can open this document. Resume sharing under Share.",
+  text: "Nobody can write, and only the owner can open this document. Resume sharing under Share.",
 };
 
 const ABILITIES: Record<Role, string> = {

@@ -28,7 +28,7 @@ const RESUME = {
   label: "Resume sharing",
   doing: "Resuming",
   done: "Sharing was resumed.",
-  text: "Sharing is paused. Only the owner can open this document.",
+  text: "Sharing is paused. Nobody can write, and only the owner can open this document.",
 };
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }) {

@@ -65,7 +65,8 @@ export function reasonFor(error: unknown): Reason {
   switch (error.code) {
     case "FORBIDDEN":
       if (!shareState) return "forbidden";
-      return shareState === "PAUSED" ? "paused" : "unauthorized";
+      // To a link that outlasts it, a revoked document is a paused one.
+      return revoked ? "unauthorized" : "paused";
     case "UNAUTHORIZED":
       return revoked === false ? "unknown-link" : "unauthorized";
     case "GONE":
