@@ -175,7 +175,9 @@ async def _spaces_on_postgres(store: Transaction) -> None:
     await _create(_SPACE_TABLES, store, bytewise='COLLATE "C"', serial="BIGSERIAL")
     serial = "BIGSERIAL PRIMARY KEY"
     await _create(_INDEX_TABLES, store, serial=serial, id="BIGINT", words="tsvector", bytes="BYTEA")
-    await store.run("CREATE INDEX index_terms ON index_parts USING gin (words)")
+    # Each search reads the whole list of pending entries, so that is kept short.
+    gin = "USING gin (words) WITH (gin_pending_list_limit = 256)"
+    await store.run(f"CREATE INDEX index_terms ON index_parts {gin}")
 
 
 # A store's version is the number of these that it has had.

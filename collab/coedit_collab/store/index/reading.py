@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Head, ShareState
-from coedit_collab.store.codecs import HEAD
+from coedit_collab.store.codecs import HEAD, Row
 from coedit_collab.store.database import Database, Reader
 from coedit_collab.store.index.schema import NAME_PART, PARTS, link_term, prefix_of
 from coedit_collab.store.index.writing import Layout, decode_layout
@@ -103,6 +103,9 @@ class _Sqlite:
     def id_and_score(self) -> tuple[str, str]:
         return "rowid", "-bm25(index_terms)"
 
+    async def fetch(self, reader: Reader, query: str) -> list[Row]:
+        return await reader.fetch(query, *self.values)
+
     @staticmethod
     def _endings(word: Word, star: str) -> tuple[str, ...]:
         """A whole word counts for more than one that only starts the same."""
@@ -128,6 +131,13 @@ class _Postgres(_Sqlite):
         """Of the last `having`."""
         return "id", f"ts_rank(words, {self._query}, 1)"
 
+    async def fetch(self, reader: Reader, query: str) -> list[Row]:
+        """Vectors are stored out of line, so the planner takes reading them all to be cheap."""
+        by_index = (
+            "SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
+        )
+        return (await reader.read([(by_index, ()), (query, self.values)]))[1]
+
 
 def _dialect(database: Database, spaces: Collection[str]) -> _Sqlite:
     return (_Sqlite if database.dialect == "sqlite" else _Postgres)(spaces)
@@ -144,7 +154,8 @@ async def find_words(
         each = (f"SELECT {part_id} / {PARTS} FROM {sql.having([word])}" for word in words)
         parts += f" AND {part_id} / {PARTS} IN ({' INTERSECT '.join(each)})"
     # A part's score and its number share one integer, so that `max` finds both.
-    rows = await database.fetch(
+    rows = await sql.fetch(
+        database,
         f"""WITH parts AS MATERIALIZED (
             SELECT {part_id} AS id, CAST({score} * 1e9 AS BIGINT) AS score FROM {parts}
         ), scored AS (
@@ -160,7 +171,6 @@ async def find_words(
         SELECT ranked.number, ({PARTS} - best % {PARTS}) % {PARTS}, {_ABOUT} FROM ranked
         LEFT JOIN index_documents held ON held.number = ranked.number
         {_SHOWN.replace("JOIN", "LEFT JOIN")} ORDER BY rank DESC, ranked.number""",
-        *sql.values,
     )
     return [Hit(row[0], row[1], Held(*row[2:]) if row[6] else None) for row in rows]
 
@@ -192,11 +202,11 @@ async def find_linking(database: Database, space: str, names: Collection[str]) -
     for start in range(0, len(words), _NAMES_AT_ONCE):
         sql = _dialect(database, [space])
         parts = sql.having(words[start : start + _NAMES_AT_ONCE])
-        rows = await database.fetch(
+        rows = await sql.fetch(
+            database,
             f"SELECT part.id, links, {_ABOUT} FROM index_parts part "
             f"JOIN index_documents held ON held.number = part.id / {PARTS} {_SHOWN} "
             f"WHERE part.id IN (SELECT {sql.id_and_score()[0]} FROM {parts})",
-            *sql.values,
         )
         for part, links, *about in rows:
             found[part] = Linking(Held(*about), part // PARTS, part % PARTS, links)

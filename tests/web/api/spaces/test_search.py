@@ -10,6 +10,7 @@ from coedit.settings import Settings
 from coedit_collab.auth.rights import OPERATOR_LINK
 from coedit_collab.index import indexer, updating
 from coedit_collab.index.search import search
+from coedit_collab.store.changes import Statement
 from coedit_collab.store.index.reading import find_stale
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
@@ -268,3 +269,22 @@ async def test_a_replica_finds_what_another_wrote_and_never_indexed(start_server
     ok(await (await space.at("a.md")).op("text.replace", find="one", content="two"))
     await until(lambda: found(space.on(second), "two"))
     assert second.hub.rooms == {}
+
+
+async def test_postgres_searches_by_its_index_however_small_the_table_seems(
+    start_server, database, monkeypatch
+):
+    server = await start_server(database=database)
+    space = await create_space(server, {"a.md": "one"})
+    assert await found(space, "one")
+    await server.hub.database.execute([Statement("ANALYZE")], 5)
+    read, plans = server.hub.database.read, []
+
+    async def explained(queries):
+        if "@@" in queries[-1][0]:
+            plans.append(await read([(f"EXPLAIN (ANALYZE) {q}", v) for q, v in queries]))
+        return await read(queries)
+
+    monkeypatch.setattr(server.hub.database, "read", explained)
+    assert await found(space, "one")
+    assert "Bitmap Index Scan on index_terms" in "".join(row[0] for row in plans[0][-1])
