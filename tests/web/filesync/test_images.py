@@ -208,6 +208,7 @@ async def test_an_upload_is_written_beside_the_file_once(server, folder, open_fi
     ok(await doc.request("DELETE", f"attachments/{path}"))
     await opened.says("erased from the document")
     await opened.stop()
+    (folder / path).write_bytes(b"cropped")  # a new time is no change
     await opened.start()
     await save_and_settle(opened, doc)
     assert (await shown(doc, path), (folder / path).read_bytes()) == (None, b"cropped")

@@ -205,7 +205,11 @@ class Attachments:
             if listed == sent[1]:
                 return
         data = await asyncio.to_thread(self._disk.read, real, self._limit)
-        if (digest := await _hash(data)) != listed:
+        digest = await _hash(data)
+        if sent and sent[1] == digest and listed is None:  # only its stamp is new
+            self._done.sent[path] = (stamp, digest)
+            raise Unusable(_ERASED)
+        if digest != listed:
             record = self._record
             await self._remote.put_file(record.slug, record.owner_token, path, data, self._by)
             self._listed[path] = digest
