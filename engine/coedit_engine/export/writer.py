@@ -48,7 +48,7 @@ _NOT_A_WORD = regex.compile(r"[^\p{L}\p{N}]")
 _FRAGMENT = re.compile(r"""#(?<=[(<"' ]#)([^\s#()<>"']{1,200}+)""")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]")
 _EMBED = re.compile(
-    r"!\[\[([^|\[\]\n]+\.(?:avif|bmp|gif|jpe?g|png|svg|webp))"
+    r"!\[\[([^|\[\]\n]+\.(?:avif|bmp|gif|jpe?g|png|svg|webp))(?:#[\w-]*)?"
     r"(?:\|(?:([0-9]{1,4})(?:x[0-9]+)?|([^\[\]\n]*+)))?\]\]",
     re.IGNORECASE,
 )

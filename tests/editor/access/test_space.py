@@ -55,7 +55,7 @@ async def test_a_space_and_all_that_opens_in_it(server, visit, viewport):
 
     await tab.dialog.get_by_role("option", name="README.md").click()
     await arrives(tab, docs["README.md"])
-    await expect(tab.content.locator("[data-missing]")).to_be_attached()
+    await expect(tab.content.locator("[data-missing]").first).to_be_attached()
     await tab.type(" [[", after="The end.")
     await expect(page.get_by_role("option", name="Plan.md")).to_be_visible()
     await closing("completion")

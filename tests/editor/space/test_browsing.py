@@ -75,7 +75,8 @@ async def test_links_and_images_resolve_and_are_completed(server, visit):
     _, docs = await wiki(server)
     tab = await visit(docs["README.md"])
     missing = tab.content.locator("[data-missing]")
-    await expect(missing).to_have_text(["the rules"])
+    await expect(missing).to_have_text(["the rules", re.compile("gone")])
+    await expect(tab.content.locator('[data-href="[[Plan]]"]')).to_have_count(2)
     await expect(tab.content.locator("img[src^='blob:']")).to_have_count(2)
 
     offers = tab.page.get_by_role("listbox", name="Links").get_by_role("option")
@@ -95,7 +96,7 @@ async def test_links_and_images_resolve_and_are_completed(server, visit):
 
     await tab.page.go_back()
     await arrives(tab, docs["README.md"])
-    await missing.click(modifiers=["Control"])
+    await missing.first.click(modifiers=["Control"])
     await expect(tab.dialog.get_by_label("Name")).to_have_value("rules.md")
     async with tab.page.expect_navigation():
         await tab.button("Create").click()

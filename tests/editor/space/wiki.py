@@ -8,7 +8,10 @@ HOME = """# Handbook
 
 Start with [the setup](guides/setup.md#tools), read [[Plan]] or [the rules](rules.md).
 
-![A chart](/assets/chart.png) ![[chart.png]]
+![A chart](/assets/chart.png) ![[chart.png#icon|20]]
+
+| Also ![[Plan]] | [[Nothing\\|gone]] |
+|---|---|
 
 The end.
 """

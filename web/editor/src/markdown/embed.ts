@@ -2,7 +2,7 @@
 
 /** In a table, the bar has a backslash before it. */
 const EMBED =
-  /^!\[\[([^|[\]\n]+\.(?:avif|bmp|gif|jpe?g|png|svg|webp))(?:\\?\|(?:(\d{1,4})(?:x\d+)?|([^[\]\n]*)))?\]\]$/i;
+  /^!\[\[([^|[\]\n]+\.(?:avif|bmp|gif|jpe?g|png|svg|webp))(?:#[\w-]*)?(?:\\?\|(?:(\d{1,4})(?:x\d+)?|([^[\]\n]*)))?\]\]$/i;
 
 export function embedOf(written: string) {
   const [, name, width, alt] = EMBED.exec(written) ?? [];

@@ -10,7 +10,7 @@ import { noteKey, targetOf } from "../markdown/labels";
 import { swapsOf } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import type { Canvas } from "./canvas";
-import { addressFor, neighbours, wikiTarget } from "./links";
+import { addressFor, looseWikiLink, neighbours, wikiTarget } from "./links";
 import { Glyph, Picture } from "./widgets";
 
 /** Hides or swaps what the dialect says the node does, unless its source must show. */
@@ -44,6 +44,8 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
   const [open, close] = node.getChildren("LinkMark");
   const target = targetOf(node, read, labels);
   if (target === undefined && node.name === "Image") drawEmbed(canvas, node);
+  const loose = target === undefined && looseWikiLink(node, read);
+  if (loose && canvas.state.facet(neighbours)(loose)) markLink(canvas, node, loose);
   if (!open || !close || target === undefined) return;
   const label = { from: open.to, to: close.from };
   const tail = { from: close.from, to: node.to };
@@ -61,12 +63,8 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
 }
 
 function drawEmbed(canvas: Canvas, node: SyntaxNode): void {
-  const written = canvas.source.read(node.from, node.to);
-  const image = embedOf(written);
+  const image = embedOf(canvas.source.read(node.from, node.to));
   if (image) drawPicture(canvas, node, image);
-  // Any other embed is a link to what it names.
-  else if (written.startsWith("![[") && canvas.state.facet(neighbours)(written.slice(1)))
-    markLink(canvas, node, written.slice(1));
 }
 
 function drawPicture(canvas: Canvas, node: SyntaxNode, image: ImageSpec): void {

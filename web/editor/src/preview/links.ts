@@ -5,7 +5,8 @@ import type { SyntaxNode } from "@lezer/common";
 import { attachedAt } from "../attachments/addresses";
 import { documentFiles } from "../attachments/files";
 import { enclosing } from "../commands/formatting";
-import { noteKey, targetOf } from "../markdown/labels";
+import { embedOf } from "../markdown/embed";
+import { noteKey, type Read, targetOf } from "../markdown/labels";
 import { definedTarget, idFor, type Source } from "../markdown/shown";
 import { placeNamed } from "../syntax/headings";
 import { sourceOf } from "../syntax/source";
@@ -82,6 +83,16 @@ export function wikiTarget(node: SyntaxNode, source: Source): string {
   return definedTarget(node, source) ?? (page.startsWith("#") ? `#${idFor(page)}` : written);
 }
 
+/**
+ * Brackets in brackets that the dialect shows as they are written: `[[R&D]]`, a table's
+ * `[[Name\|label]]`, or an embed of anything but an image. A space can still follow them.
+ */
+export function looseWikiLink({ name, from, to }: SyntaxNode, read: Read): string | undefined {
+  const around = read(Math.max(0, from - 2), to + 1);
+  if (name !== "Link" || embedOf(around)) return undefined;
+  return /\[\[[^[\]]+\]\]$/.exec(around)?.[0];
+}
+
 function addressAt(element: EventTarget | null): string | undefined {
   if (!(element instanceof Element)) return undefined;
   return element.closest<HTMLElement>("[data-href]")?.dataset.href;
@@ -98,7 +109,7 @@ function linkAtCaret(state: EditorState): { address: string; from: number } | un
   }
   const target =
     node.name === "Link"
-      ? targetOf(node, read, labels)
+      ? (targetOf(node, read, labels) ?? looseWikiLink(node, read))
       : node.name === "URL"
         ? read(node.from, node.to)
         : wikiTarget(node, sourceOf(state));

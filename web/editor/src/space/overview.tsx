@@ -46,7 +46,7 @@ export function Overview({ space }: { space: Space }) {
           <p class="hint">
             {count(documents.length, "document")}
             {files > 0 && ` and ${count(files, "other file")}`}.
-            {space.canEdit && " Drop a folder or a zip on this page to add to them."}
+            {space.canEdit && " Drop a folder or a zip on this page to import it."}
           </p>
         </div>
       </section>
