@@ -40,6 +40,13 @@ _STEPS = {
 }
 
 
+def _landed(reply):
+    """It may only be refused because the sync has just moved, changed or deleted the document."""
+    raced = ("NOT_FOUND", "IN_TRASH", "ANCHOR_NOT_FOUND")
+    assert reply.is_success or reply.json()["code"] in raced, reply.text
+    return reply.is_success
+
+
 class Mixing:
     def __init__(self, scratch, seed):
         self.rng, self.root = random.Random(seed), scratch / "project"
@@ -49,6 +56,7 @@ class Mixing:
         self.saved = set()  # words that were written to the disk
         self.sent = {}  # words that the server has acknowledged, each with its document's slug
         self.discarded = set()  # words that were in a file when it was deleted on the disk
+        self.deleted = set()  # words that were in a document when it was deleted in the space
         self.threads = {}  # the slug and the quote of each, by its id
         self.slugs = set()
 
@@ -173,15 +181,15 @@ class Mixing:
         self.git("switch", "-q", branch, check=False)
         return self.git("branch", "--show-current").strip()
 
-    # In the space. A refusal means that the sync has just moved or deleted the document.
+    # In the space
 
     async def edit(self):
         entry, word = await self.some_document(), self.new_word()
         doc = self.space.doc(entry["slug"])
         if words := _WORD.findall(await doc.text()):
-            place = {"quote": self.rng.choice(words), "position": "before"}
-            reply = await doc.op("edit.apply", kind="insert", content=self.new_line(word), **place)
-            if reply.is_success:
+            below = self.rng.choice(words)
+            reply = await doc.op("text.replace", find=below, content=self.new_line(word) + below)
+            if _landed(reply):
                 self.sent[word] = doc.slug
                 return f"{entry['path']} {doc.slug} {word}"
         return None
@@ -190,7 +198,7 @@ class Mixing:
         doc = self.space.doc((await self.some_document())["slug"])
         if words := _WORD.findall(await doc.text()):
             reply = await doc.op("comment.add", quote=(word := self.rng.choice(words)), text="Why?")
-            if reply.is_success:
+            if _landed(reply):
                 self.threads[reply.json()["markId"]] = (doc.slug, word)
                 return f"{doc.slug} {word}"
         return None
@@ -211,7 +219,12 @@ class Mixing:
 
     async def delete(self):
         path = await self.some_path()
-        return f"{path} {(await self.space.post('delete', {'path': path})).status_code}"
+        if not _landed(reply := await self.space.post("delete", {"path": path})):
+            return None
+        for deletion in ok(await self.space.get("trash", contents="true"))["entries"]:
+            for entry in deletion["contents"] if deletion["id"] == reply.json()["id"] else ():
+                self.deleted.update(_WORD.findall(await self.space.doc(entry["slug"]).text()))
+        return path
 
     async def restore(self):
         if not (trash := ok(await self.space.get("trash"))["entries"]):
@@ -263,12 +276,24 @@ class Mixing:
         committed = self.git("log", "--all", "--patch", "--no-renames")
         found = set(_WORD.findall(committed + "".join(texts.values())))
         lost = (self.saved | self.sent.keys()) - found - (self.discarded - self.sent.keys())
+        # A checkout can bring a deleted file back in an older state, and a version then has them.
+        if lost & (self.deleted | self.discarded):
+            lost -= (self.deleted | self.discarded) & await self.words_in_versions(texts)
         assert not lost, f"These words are lost: {sorted(lost)}"
         for mark_id, (slug, word) in self.threads.items():
             mark = states[slug]["marks"].get(mark_id)
             assert mark, f"The thread on {word} is lost."
             is_there = word in _WORD.findall(texts[slug])
             assert not (is_there and mark["orphaned"]), f"The thread on {word} is off its word."
+
+    async def words_in_versions(self, slugs):
+        words = set()
+        for doc in map(self.space.doc, slugs):
+            for version in ok(await doc.get("versions"))["versions"]:
+                words.update(
+                    _WORD.findall(ok(await doc.get(f"versions/{version['id']}"))["markdown"])
+                )
+        return words
 
     def check_leftovers(self):
         strays = [path for path in self.files() if not path.endswith(".md")]

@@ -2,9 +2,12 @@
 
 import os
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
+from coedit.filesync.errors import FatalError
+from coedit.filesync.folder.adding import Adder
 from tests.support.clients import Client
 from tests.support.documents import ok
 from tests.support.server import until
@@ -228,3 +231,33 @@ async def test_a_folder_that_is_swapped_for_an_empty_one_is_left_alone(open_fold
     await opened.comes_to(plan.text, merged)
     assert (await opened.slugs()).items() >= before.items()
     assert ok(await opened.space.get("trash"))["entries"] == []
+
+
+async def test_a_deleted_file_gets_the_edits_that_it_missed_when_it_returns(open_folder, folder):
+    opened = await open_folder(TWO)
+    await opened.stop()
+    await append(await opened.space.at("Plans/plan.md"), "in May", " or so")
+    (folder / "Plans/plan.md").unlink()
+
+    await opened.start()
+    assert "plan.md is gone. Its document has edits that the file never got" in opened.said()
+    write(folder, TWO)
+
+    await opened.holds(TWO | {"Plans/plan.md": PLAN.replace("May", "May or so")})
+
+
+async def test_a_first_scan_shows_progress_and_goes_on_after_a_crash(
+    open_folder, folder, monkeypatch
+):
+    monkeypatch.setattr("coedit.filesync.folder.session._PROGRESS_SECONDS", 0)
+    monkeypatch.setattr("coedit.filesync.folder.adding._BATCH", 1)
+    with monkeypatch.context() as patch, pytest.raises(FatalError, match="crash"):
+        patch.setattr(Adder, "_enter", Mock(side_effect=FatalError("crash")))
+        await open_folder(TWO | {"third.md": "Third.\n"})
+    (folder / "Plans/plan.md").rename(folder / "moved.md")
+
+    opened = await open_folder()
+
+    assert set(await opened.slugs()) == {"moved.md", "Plans/risks.md", "third.md"}
+    assert len(await opened.space.events(types="entry.added")) == 3
+    assert "Adding documents: 1 of 2." in opened.said()

@@ -87,12 +87,18 @@ class Arranger:
                 ):
                     if listed := self._space.documents.get(slug):
                         await self._space.delete(listed["path"])
-                        if entry.gone_at and listed.get("textRevision", 0) > entry.revision:
+                        if entry.gone_at and await self._is_ahead(
+                            slug, listed.get("textRevision", 0)
+                        ):
                             self._folder.say(
-                                f"{entry.path} is gone. Its document, which may have had edits "
-                                "that the file lacked, is in the space's trash."
+                                f"{entry.path} is gone. Its document has edits that the file "
+                                "never got, and is in the space's trash."
                             )
                     entry.listed, self._folder.is_unstored = "", True
+
+    async def _is_ahead(self, slug: str, text_revision: int) -> bool:
+        entry, document = self._entries[slug], self._folder.space.document(slug)
+        return text_revision > entry.revision and digest_of(await document.export()) != entry.digest
 
     async def tell_folder_moves(self) -> None:
         """One call moves a whole folder. Only that can change the case of its name."""
