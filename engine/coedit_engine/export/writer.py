@@ -19,6 +19,7 @@ from coedit_engine.markdown.tokens import Token
 _TONES = {
     "tip": ("tip", "hint", "success", "check", "done"),
     "warning": ("warning", "attention", "question", "help", "faq"),
+    "important": ("important",),
     "caution": ("caution", "danger", "error", "failure", "fail", "missing", "bug"),
 }
 CLASSES = {

@@ -258,3 +258,26 @@ async def test_a_long_formula_in_a_sentence_scrolls_on_a_phone(server, visit, tm
     (file := tmp_path / "page.html").write_bytes(downloaded)
     await tab.page.goto(file.as_uri())
     await check(tab.page)
+
+
+async def test_a_tall_diagram_goes_over_pages_and_paper_looks_like_the_screen(server, visit):
+    messages = "".join(f"A->>B: message{n}x\n" for n in range(60))
+    text = "Top\n\n2. [ ] task\n\n> [!NOTE]\n> a\n\n> [!IMPORTANT]\n> b\n\n"
+    text += "<dl><dt>Term</dt><dd>c</dd></dl>\n\n```diff\n-gone\n```\n\n"
+    tab = await visit(await server.create(f"{text}```mermaid\nsequenceDiagram\n{messages}```\n"))
+    red, purple = "rgb(168, 38, 32)", "rgb(154, 42, 150)"
+    await expect(tab.content.locator(".cm-line", has_text="task")).to_contain_text("2.")
+    await expect(tab.content.get_by_text("-gone")).to_have_css("color", red)
+    await expect(tab.content.locator(".md-callout-title").last).to_have_css("color", purple)
+
+    await tab.page.evaluate("() => { window.prints = 0; window.print = () => prints++; }")
+    await tab.press("Control+p")
+    await tab.page.wait_for_function("() => prints === 1")
+    paper = tab.page.locator(".paper")
+    await tab.page.evaluate("() => dispatchEvent(new Event('beforeprint'))")
+    await expect(paper.locator("dt")).to_have_css("font-weight", "650")
+    await expect(paper.get_by_text("-gone")).to_have_css("color", red)
+    await expect(paper.locator(".callout-title").last).to_have_css("color", purple)
+    pdf = Pdf(await tab.page.pdf(format="A4"))
+    assert [n for n in range(60) if f"message{n}x" not in pdf.letters] == []
+    assert sum("message" in page for page in pdf.pages) >= 3

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { EditorState, Prec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { placePlain } from "../src/paste/plain";
+import { placeText } from "../src/paste/source";
 import { Spot } from "../src/paste/spot";
 import { redirect } from "../src/review/drafting";
 import { suggests } from "../src/structure/plans";
@@ -271,6 +272,7 @@ test("a copy of several rows is whole rows, with each cell in its column", () =>
   equal(copied("> a | b\n> --|--\n> ‸c | d\n> e\\|f | g‸"), "| c | d |\n| e\\|f | g |");
   equal(copied(table("| c | d‸ |").replace("a", "‸a")), table("| c | d |"));
   equal(copied(table("| ‸c | d‸ |")), "c | d");
+  equal(copied("> - ‸a\n>   - b\n> - c‸"), "- a\n  - b\n- c");
 });
 
 test("a cut takes the marks that its copy has", () => {
@@ -288,6 +290,11 @@ test("a cut takes the marks that its copy has", () => {
   equal(cut("- ‸a\n- b‸c"), "- ‸c");
   const head = "| a | b |\n|---|---|\n";
   equal(cut(`${head}| c | d |\n| ‸e | f |\n| g | h‸ |\n| i | j |`), `${head}| c | d‸ |\n| i | j |`);
+  equal(cut(`${head}| c | d |\n| ‸e | f‸ |`), `${head}| c | d‸ |`);
+  equal(cut("| a |\n|-|\n| ‸b‸ |"), "| a |\n|-|\n| ‸ |");
+  equal(cut("> 1. ‸a\n> 2. b‸\n> 3. c"), "> 1. ‸c");
+  equal(cut("> - a\n> - ‸b\n> - c‸"), "> - a‸");
+  equal(cut("> - ‸a\n> - b‸"), "> ‸");
   equal(cut(`${head}| c | ‸d |\n| e | f‸ |`), `${head}| c | ‸ |`);
 });
 
@@ -321,6 +328,18 @@ test("a paste leaves no blank line in a formula", () => {
   ]) {
     const typist = new Typist(before);
     typist.dispatch(placePlain(new Spot(typist.state), pasted));
+    equal(typist.shown, after);
+  }
+});
+
+test("the numbers after pasted items follow", () => {
+  for (const [before, after] of [
+    ["1. a‸\n2. b\n3. c", "1. a\n2. x\n3. y‸\n4. b\n5. c"],
+    ["7. ‸a\n8. b\n   - c", "7. x\n8. y‸\n9. a\n10. b\n    - c"],
+    ["1. a‸\n1. b", "1. a\n1. x\n1. y‸\n1. b"],
+  ]) {
+    const typist = new Typist(before);
+    typist.dispatch(placeText(new Spot(typist.state), "- x\n- y"));
     equal(typist.shown, after);
   }
 });

@@ -167,6 +167,31 @@ const STORIES = {
     "- a\n\n---\n\n[^1]: b\n\n[c]: d\n\n<!-- e -->\n\n> [!NOTE]\n> - f\n\n:::tip\n- g\n:::",
   ],
   "Enter splits bold with its item": ["- **a‸ b**", ["Enter"], "- **a**\n- ‸**b**"],
+  "Enter keeps the rest of a footnote in it": [
+    "[^1]: a‸ b",
+    ["Enter", "Enter"],
+    "[^1]: a\n\n    ‸b",
+  ],
+  "Enter keeps a footnote's later paragraphs": [
+    "[^1]: a‸\n\n    c",
+    ["Enter", "Enter", "b"],
+    "[^1]: a\n\n    b‸\n\n    c",
+  ],
+  "Enter keeps a quoted footnote whole": [
+    "> [^1]: a‸ b",
+    ["Enter", "Enter"],
+    "> [^1]: a\n>\n>     ‸b",
+  ],
+  "Enter after a callout's title stays in it": [
+    "!!! note‸\n    b",
+    ["Enter", "a"],
+    "!!! note\n    a‸\n    b",
+  ],
+  "Enter at a footnote's end makes room for the next": [
+    "[^1]: a‸",
+    ["Enter", "[^2]: b"],
+    "[^1]: a\n[^2]: b‸",
+  ],
   "code can hold a backtick": ["‸a`b‸", ["Code"], "`` a`b ``"],
   "a typed break in a wrapped paragraph is a hard one": [
     "",

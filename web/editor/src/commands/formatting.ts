@@ -20,6 +20,7 @@ import { itemAt, itemOn } from "../structure/items";
 import * as list from "../structure/lists";
 import { flowsOn, keepingCaret, nodeAt, type Plan, refusal, reshapes } from "../structure/plans";
 import { betweenSpans, leaveLink, makeLink, spans, toggleSpan } from "../structure/spans";
+import { leaveAnchor, makeAnchor, toggleTag } from "./tags";
 
 export function command(plan: Plan): Command {
   return (view) => {
@@ -39,11 +40,14 @@ export function enclosing(state: EditorState, name: RegExp): SyntaxNode | undefi
   return undefined;
 }
 
-export const toggleBold = command(toggleSpan(/^StrongEmphasis$/, "**"));
-export const toggleItalic = command(toggleSpan(/^Emphasis$/, "*"));
-export const toggleStrike = command(toggleSpan(/^Strikethrough$/, "~~"));
-export const toggleCode = command(toggleSpan(/^InlineCode$/, "`"));
-export const insertLink = command(makeLink);
+const either = (inHtml: Plan, inMarkdown: Plan) =>
+  command((state) => inHtml(state) ?? inMarkdown(state));
+
+export const toggleBold = either(toggleTag("strong", "b"), toggleSpan(/^StrongEmphasis$/, "**"));
+export const toggleItalic = either(toggleTag("em", "i"), toggleSpan(/^Emphasis$/, "*"));
+export const toggleStrike = either(toggleTag("del", "s"), toggleSpan(/^Strikethrough$/, "~~"));
+export const toggleCode = either(toggleTag("code"), toggleSpan(/^InlineCode$/, "`"));
+export const insertLink = either(makeAnchor, makeLink);
 
 const isWrap = (state: EditorState, line: Line) =>
   line.from > 0 && state.facet(flowsOn).some((flows) => flows(state, line));
@@ -231,6 +235,33 @@ const leaveQuote = command((state) => {
   return { changes: { from, to, insert }, selection: { anchor: from + insert.length } };
 });
 
+/** Enter keeps the rest of a footnote or a `!!!` callout in it, which takes an indent. */
+const newNoteLine: Plan = (state) => {
+  const { from, to } = state.selection.main;
+  const note = nodeAt(
+    state,
+    from,
+    -1,
+    /^(Footnote|Callout|ListItem|Blockquote|Table)$|Code$|Block$/,
+  );
+  if (!note?.firstChild || !/^(Footnote|Callout)$/.test(note.name)) return undefined;
+  if (from < note.firstChild.to || !/[^\s>]/.test(state.sliceDoc(to, Math.max(to, note.to))))
+    return undefined;
+  const line = state.doc.lineAt(from);
+  const outer = state.sliceDoc(state.doc.lineAt(note.from).from, note.from).replace(/[^\s>]/g, " ");
+  const isBlank = from <= line.from + marginOf(line).length;
+  const start = isBlank ? line.from : from;
+  const insert = `${isBlank ? outer.trimEnd() : ""}\n${outer}    `;
+  const last = state.doc.lineAt(to);
+  const words = Math.max(to, Math.min(last.from + marginOf(last).length, endOf(last)));
+  const end = words + state.sliceDoc(words, last.to).search(/[^ \t]|$/);
+  return {
+    changes: { from: start, to: end, insert },
+    selection: { anchor: start + insert.length },
+    userEvent: "input",
+  };
+};
+
 /** Shift+Enter. Without the two spaces, or in HTML the tag, readers would join the lines. */
 const hardBreak: Plan = (state) => {
   const { from } = state.selection.main;
@@ -282,7 +313,9 @@ const dropSelection: Plan = (state) => {
 export const writingKeys: Extension = [
   spans,
   // These come before the keys of a table.
-  Prec.highest(keymap.of(["Enter", "Tab"].map((key) => ({ key, run: command(leaveLink) })))),
+  Prec.highest(
+    keymap.of(["Enter", "Tab"].map((key) => ({ key, run: either(leaveAnchor, leaveLink) }))),
+  ),
   Prec.high(
     keymap.of([
       ...[
@@ -292,6 +325,7 @@ export const writingKeys: Extension = [
         command(newFormulaLine),
         command(list.leaveItem),
         command(list.splitItem),
+        command(newNoteLine),
         leaveQuote,
         insertNewlineContinueMarkupCommand({ nonTightLists: false }),
       ].map((run) => ({ key: "Enter", run })),

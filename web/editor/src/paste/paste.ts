@@ -4,7 +4,7 @@ import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirr
 import type { Attacher } from "../attachments/attacher";
 import { type Dropped, droppedIn } from "../lib/dropped";
 import { BARE_PIPE, cellAt, isEmpty } from "../structure/grid";
-import { suggests } from "../structure/plans";
+import { reshapes, suggests } from "../structure/plans";
 import { linkTo } from "../structure/spans";
 import { fillCells } from "../structure/tables";
 import { h } from "../text/nodes";
@@ -60,6 +60,8 @@ function load(): Promise<void> {
 let copied: string | undefined;
 /** Its cells, if it was several of one row. */
 let copiedCells: string[] | undefined;
+/** Whether those cells were cut, and their row with them. */
+let tookRow = false;
 const notice = new Notice();
 
 /** Each is given the text and the HTML of whatever comes in, and may take something out. */
@@ -115,10 +117,15 @@ function converted({ text, html, language }: Clip, spot: Spot, pictures: Picture
   }
 }
 
+const rowOf = (cells: string[], column = 0) =>
+  `|${"  |".repeat(column)}${cells.map((words) => ` ${words.trim()} |`).join("")}`;
+
 /** Text that was copied from this editor. */
 function placeOwn(spot: Spot, text: string): TransactionSpec | undefined {
   if (copiedCells && spot.cell && !spot.verbatim)
-    return fillCells(spot.state, spot.from, [copiedCells]);
+    return tookRow
+      ? placeText(spot, rowOf(copiedCells))
+      : fillCells(spot.state, spot.from, [copiedCells]);
   return placeText(spot, text, true);
 }
 
@@ -126,7 +133,7 @@ function placeOwn(spot: Spot, text: string): TransactionSpec | undefined {
 function rowInstead({ cell }: Spot, column = 0): string | undefined {
   const under = cell?.table.cells(cell.row).slice(cell.column);
   if (!copiedCells || !under || under.slice(0, copiedCells.length).every(isEmpty)) return undefined;
-  return `|${"  |".repeat(column)}${copiedCells.map((words) => ` ${words.trim()} |`).join("")}`;
+  return rowOf(copiedCells, column);
 }
 
 class Paster {
@@ -159,6 +166,9 @@ class Paster {
 
   update(update: ViewUpdate): void {
     this.places.update(update);
+    tookRow ||= update.transactions.some(
+      (tr) => tr.isUserEvent("delete.cut") && tr.annotation(reshapes),
+    );
   }
 
   destroy(): void {
@@ -361,6 +371,7 @@ export function pasting(attacher: Attacher, refuse: Helpers["refuse"]): Extensio
   return [
     EditorView.clipboardOutputFilter.of((text, state) => {
       copied = cleaned(text);
+      tookRow = false;
       const { from, to } = state.selection.main;
       // A whole row, with its outer pipes, is pasted as a new row.
       const inRow = cellAt(state, from) && from < to && !/\n|^\s*\|.*\|\s*$/.test(copied);

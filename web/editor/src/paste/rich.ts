@@ -1,6 +1,8 @@
 // Puts converted content in the form that suits the place where it lands.
 import type { TransactionSpec } from "@codemirror/state";
 import { endOf } from "../structure/grid";
+import { counting, itemAt, laidOut } from "../structure/items";
+import { suggests } from "../structure/plans";
 import { fillCells } from "../structure/tables";
 import type { Content } from "./content";
 import { continued, escapeStart } from "./escapes";
@@ -61,8 +63,10 @@ function asItems(
   const keepsKinds = own && items.some((item) => BOX.test(item));
   const isFirst = !spot.before.replace(BOX, "").trim();
   const rest = spot.after.trimStart();
-  const markerOf = (index: number) =>
-    marker[0].replace(/\d+/, (number) => String(Number(number) + index + Number(!isFirst)));
+  const found = itemAt(spot.state, spot.from);
+  const host = found?.mark.from === spot.line.from + marker.index ? found : undefined;
+  const counter = host?.counter(marker[0]) ?? counting(marker[0]);
+  const markerOf = (index: number) => counter(index + Number(!isFirst));
   const lines = items.map((item, index) => {
     const text = keepsKinds || BOX.test(item) ? item : box + item;
     return markerOf(index) + continued(text, " ".repeat(markerOf(index).length));
@@ -72,7 +76,13 @@ function asItems(
   const tail = rest && `\n${margin}${markerOf(items.length)}${restBox}${escapeStart(rest)}`;
   const text = continued((isFirst ? "" : "\n") + lines.join("\n"), margin);
   const from = isFirst ? spot.line.from + marker.index : spot.from - trailingSpace(spot.before);
-  return splitting(spot, text, from, tail);
+  const spec = splitting(spot, text, from, tail);
+  // Readers count for themselves, so a suggestion need not take in the rest of the list.
+  if (!host?.isOrdered || spot.state.facet(suggests)) return spec;
+  const later = host.followers.filter(({ line }) => line.from > spot.to);
+  const count = items.length + Number(Boolean(tail));
+  const numbers = laidOut(later, (index) => markerOf(count + index).trimEnd());
+  return { ...spec, changes: [spec.changes ?? [], numbers] };
 }
 
 const trailingSpace = (text: string) => text.length - text.trimEnd().length;

@@ -72,6 +72,14 @@ function numberOf(canvas: Canvas, item: SyntaxNode): number {
   return first + count;
 }
 
+function drawNumber(canvas: Canvas, item: SyntaxNode, mark: Range, marker: Range): void {
+  const number = String(numberOf(canvas, item));
+  const digits = { from: mark.from, to: mark.to - 1 };
+  if (canvas.state.sliceDoc(digits.from, digits.to) !== number)
+    canvas.replace(digits, new Glyph("", number));
+  canvas.wrap(marker, "md-marker");
+}
+
 export function drawListItem(canvas: Canvas, item: SyntaxNode): void {
   const { state } = canvas;
   const mark = item.getChild("ListMark");
@@ -101,19 +109,18 @@ export function drawListItem(canvas: Canvas, item: SyntaxNode): void {
 
   const shown =
     canvas.hasCaret({ from: marker.from, to: marker.to - 1 }) || canvas.isExposed([marker]);
+  const isOrdered = item.parent?.name === "OrderedList";
   if (task && box && !shown) {
     const checked = state.sliceDoc(box.from, box.to) !== "[ ]";
     const label = state.sliceDoc(marker.to, first.to) || "Task";
-    canvas.replace(marker, new TaskBox(checked, label, state.readOnly));
+    if (isOrdered) drawNumber(canvas, item, mark, { from: marker.from, to: box.from });
+    const from = isOrdered ? box.from : marker.from;
+    canvas.replace({ from, to: marker.to }, new TaskBox(checked, label, state.readOnly));
     if (checked) canvas.mark({ from: marker.to, to: task.to }, "md-done");
   } else if (shown) {
     canvas.wrap(marker, "md-marker");
-  } else if (item.parent?.name === "OrderedList") {
-    const number = String(numberOf(canvas, item));
-    const digits = { from: mark.from, to: mark.to - 1 };
-    if (state.sliceDoc(digits.from, digits.to) !== number)
-      canvas.replace(digits, new Glyph("", number));
-    canvas.wrap(marker, "md-marker");
+  } else if (isOrdered) {
+    drawNumber(canvas, item, mark, marker);
   } else {
     canvas.replace(marker, new Glyph("md-marker md-bullet", BULLETS[(depth - 1) % 3] ?? ""));
   }

@@ -9,6 +9,7 @@ import { cellAt, isEmpty, tableAt } from "../structure/grid";
 import { strandsWords, tableGuard } from "../structure/guard";
 import { headingGuard } from "../structure/headings";
 import { htmlGuard } from "../structure/html";
+import { labelGuard } from "../structure/labels";
 import { listGuard } from "../structure/markers";
 import * as move from "../structure/moves";
 import { pairGuard } from "../structure/pairs";
@@ -74,6 +75,7 @@ export const cellMoves: Extension = [
   unspacedGuard,
   gapGuard,
   pairGuard,
+  labelGuard,
   listGuard,
   fenceCloses,
   headingGuard,

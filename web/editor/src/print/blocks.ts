@@ -9,6 +9,7 @@ import { Unclosed } from "./unclosed";
 const TONES = {
   tip: /^(tip|hint|success|check|done)$/,
   warning: /^(warning|attention|question|help|faq)$/,
+  important: /^important$/,
   caution: /^(caution|danger|error|failure|fail|missing|bug)$/,
 };
 const DEEPEST_FENCE = 20;

@@ -6,6 +6,7 @@ import { typesetter } from "../syntax/libraries";
 import { faultOf, optionsFor, texOf } from "../syntax/tex";
 import { h } from "../text/nodes";
 import { htmlOfTree } from "./blocks";
+import { inStrips } from "./strips";
 import { parser, type Supplies, sourceFor } from "./supplies";
 
 /** For all of a text's maths and code. Past it they stay plain, and the page still prints. */
@@ -38,7 +39,7 @@ function drawDiagram(code: Element, { diagrams }: Supplies, paper: HTMLElement):
     const { width, alt } = diagram;
     const image = Object.assign(take(diagram.image, paper), { width, alt, className: "diagram" });
     image.dataset.source = code.textContent;
-    code.parentElement?.replaceWith(image);
+    code.parentElement?.replaceWith(inStrips(image, diagram));
   } else {
     const cause = diagram && "fault" in diagram ? diagram.fault : "It was not drawn in time.";
     const caption = h("p", { class: "caption" }, "The source of a Mermaid diagram. ", fault(cause));

@@ -50,11 +50,28 @@ function wholeRows(text: string, { table, column }: Place, from: number): string
   return rows.join("\n");
 }
 
+const endOfItem = ({ state, node }: Item) => endOf(state.doc.lineAt(node.to));
+
+/** The first of the whole items that are selected in a quote. */
+function quotedItem(state: EditorState): Item | undefined {
+  const { from, to } = state.selection.main;
+  const item = itemOn(state, state.doc.lineAt(from));
+  if (!item?.margin.includes(">") || from > item.words || to <= item.wordsEnd.to) return undefined;
+  return item.opensLine && [item, ...item.followers].some((one) => endOfItem(one) === to)
+    ? item
+    : undefined;
+}
+
 function completed(text: string, state: EditorState): string {
   if (!isOfLines(state)) return text;
   const { main } = state.selection;
   const place = cellAt(state, main.from);
   if (place && main.to <= place.table.to) return wholeRows(text, place, main.from);
+  const quoted = quotedItem(state);
+  if (quoted) {
+    const quotes = new RegExp(`^([ \\t]*> ?){${quoted.margin.split(">").length - 1}}`, "gm");
+    return (state.sliceDoc(quoted.line.from, main.from) + text).replace(quotes, "");
+  }
   const { from, to } = withMarks(state);
   const words = to < main.to ? text.slice(0, text.lastIndexOf("\n") + 1) : text;
   return state.sliceDoc(from, main.from) + words;
@@ -82,7 +99,6 @@ function withoutRows(state: EditorState): TransactionSpec | undefined {
 /** The same for the items of a list. */
 function withoutItems(state: EditorState, { from, to }: Range): TransactionSpec | undefined {
   const first = itemOn(state, state.doc.lineAt(from));
-  const endOfItem = ({ node }: Item) => endOf(state.doc.lineAt(node.to));
   const last =
     first?.line.from === from &&
     first.opensLine &&
@@ -97,16 +113,26 @@ function withoutItems(state: EditorState, { from, to }: Range): TransactionSpec 
     ]);
     return { changes, selection: { anchor: changes.mapPos(next.words, 1) } };
   }
-  const start = previous ? endOfItem(previous) : from;
+  const start = previous
+    ? endOfItem(previous)
+    : first.margin.includes(">")
+      ? first.mark.from
+      : from;
   return { changes: { from: start, to }, selection: { anchor: start } };
 }
 
 const cutsMarks = EditorState.transactionFilter.of((tr) => {
   const state = tr.startState;
   if (!isLocalEdit(tr) || !tr.isUserEvent("delete.cut")) return tr;
-  // The cells of one row are pasted over other cells, so only a drag takes their row.
-  const rows = (isOfLines(state) || tr.isUserEvent("delete.cut.drag")) && withoutRows(state);
-  const whole = rows || (isOfLines(state) && withoutItems(state, withMarks(state)));
+  const { from, to } = state.selection.main;
+  // The words of one cell are only words, even in a table of one column.
+  const ofCells =
+    cellAt(state, from)?.column !== cellAt(state, to)?.column && !state.facet(suggests);
+  const rows =
+    (isOfLines(state) || ofCells || tr.isUserEvent("delete.cut.drag")) && withoutRows(state);
+  const quoted = quotedItem(state);
+  const items = quoted ? { from: quoted.line.from, to } : withMarks(state);
+  const whole = rows || (isOfLines(state) && withoutItems(state, items));
   if (whole) return instead(tr, { ...whole, annotations: reshapes.of(true) });
   if (!isOfLines(state)) return tr;
   const [edit, range] = [editsOf(tr.changes)[0], withMarks(state)];

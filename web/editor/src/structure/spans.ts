@@ -16,6 +16,7 @@ import { calloutOf, givenId, headingLevel } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import { unshared } from "../text/draft";
 import { cellAt, marginOf } from "./grid";
+import { labelsOnFormatting } from "./labels";
 import {
   closest,
   editsOf,
@@ -33,14 +34,18 @@ const EMPHASIS = /^(Emphasis|StrongEmphasis|Strikethrough)$/;
 const HOLDS_WORDS = /^(Paragraph|Task|TableCell|(ATX|Setext)Heading\d)$/;
 const NO_MARKUP = /Code$|^CodeBlock$|^FrontMatter$|^HTMLBlock$|Math/;
 
-function trimmed(state: EditorState, { from, to }: Range): Range {
+export function trimmed(state: EditorState, { from, to }: Range): Range {
   const text = state.sliceDoc(from, to);
   const start = to - text.trimStart().length;
   return { from: start, to: start + text.trim().length };
 }
 
 /** The node of that kind around a whole range. */
-function around(state: EditorState, { from, to }: Range, name: RegExp): SyntaxNode | undefined {
+export function around(
+  state: EditorState,
+  { from, to }: Range,
+  name: RegExp,
+): SyntaxNode | undefined {
   return ([1, -1] as const)
     .map((side) => nodeAt(state, from, side, name))
     .find((node) => node && node.to >= to);
@@ -237,19 +242,7 @@ const tidyOnDeleting = EditorState.transactionFilter.of((tr) => {
   return instead(tr, { changes: { from, to: pair.close.to }, selection: { anchor: from } });
 });
 
-/** The words of `[a]` and `[a][]` are also the label, which is written out before they are marked. */
-const keepLabel = EditorState.transactionFilter.of((tr) => {
-  const state = tr.startState;
-  const [edit] = isLocalEdit(tr) && tr.isUserEvent("input.format") ? editsOf(tr.changes) : [];
-  const link = edit && nodeAt(state, edit.from, -1, /^Link$/);
-  const close = link?.getChildren("LinkMark")[1];
-  if (!edit || !link || !close || edit.to >= close.to) return tr;
-  if (!/^(\[\])?$/.test(state.sliceDoc(close.to, link.to)) || !isLink(state, link)) return tr;
-  const insert = state.sliceDoc(link.from, close.to);
-  return [tr, { changes: { from: close.to, to: link.to, insert } }];
-});
-
-export const spans: Extension = [typedIn, tidyOnLeaving, tidyOnDeleting, keepLabel];
+export const spans: Extension = [typedIn, tidyOnLeaving, tidyOnDeleting, labelsOnFormatting];
 
 /** Markers for the words about to be typed, or the way out of those that the caret ends. */
 function atCaret(state: EditorState, name: RegExp, marker: string): TransactionSpec | undefined {
@@ -288,7 +281,7 @@ function atCaret(state: EditorState, name: RegExp, marker: string): TransactionS
   };
 }
 
-const NOT_HERE = "Markdown has no way to format that.";
+export const NOT_HERE = "Markdown has no way to format that.";
 
 /** Takes a span off a range, and leaves it on the words to either side, less a `gap` next to those. */
 function lifted(state: EditorState, range: Range, node: SyntaxNode, gap: RegExp) {
@@ -432,7 +425,7 @@ function escapedBrackets(state: EditorState, { from, to }: Range) {
   return [...text.matchAll(/[[\]]/g)].map(({ index }) => ({ from: from + index, insert: "\\" }));
 }
 
-const NESTED = "A link cannot hold another link or a footnote.";
+export const NESTED = "A link cannot hold another link or a footnote.";
 /** The address of an `<a>` that is still open at the end. */
 const OPEN_ANCHOR = /<a\s[^<>]*?href=("[^"]*"|'[^']*'|[^\s>]+)(?!.*<\/a>)/dis;
 

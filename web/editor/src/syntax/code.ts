@@ -55,7 +55,8 @@ export const highlighting = HighlightStyle.define([
   { tag: tags.strikethrough, class: "tok-strike" },
   { tag: [tags.processingInstruction, tags.contentSeparator, tags.labelName], class: "tok-syntax" },
   { tag: [tags.comment, tags.meta], class: "tok-comment" },
-  { tag: [tags.keyword, tags.tagName, tags.deleted], class: "tok-keyword" },
+  { tag: [tags.keyword, tags.tagName], class: "tok-keyword" },
+  { tag: tags.deleted, class: "tok-deleted" },
   { tag: [tags.string, tags.regexp, tags.inserted], class: "tok-string" },
   { tag: [tags.number, tags.bool, tags.null, tags.atom], class: "tok-number" },
   {
