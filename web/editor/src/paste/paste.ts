@@ -2,6 +2,7 @@
 import { type EditorState, type Extension, Facet, type TransactionSpec } from "@codemirror/state";
 import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { Attacher } from "../attachments/attacher";
+import type { Content } from "../convert/content";
 import { type Dropped, droppedIn } from "../lib/dropped";
 import { BARE_PIPE, cellAt, isEmpty } from "../structure/grid";
 import { reshapes, suggests } from "../structure/plans";
@@ -9,7 +10,6 @@ import { linkTo } from "../structure/spans";
 import { fillCells } from "../structure/tables";
 import { h } from "../text/nodes";
 import { Notice } from "../ui/notice";
-import type { Content } from "./content";
 import { cleaned, FileTaker, LOCKED } from "./files";
 import { lengthOfMarkup, Pictures } from "./pictures";
 import { Places } from "./places";
@@ -17,7 +17,7 @@ import { placeRich } from "./rich";
 import { placeText } from "./source";
 import { Spot } from "./spot";
 
-type Converter = typeof import("./convert");
+type Converter = typeof import("../convert/convert");
 
 interface Clip {
   text: string;
@@ -45,7 +45,7 @@ let loading: Promise<void> | undefined;
 
 /** Begun when the text gets the focus, so that it is there for a paste made offline later. */
 function load(): Promise<void> {
-  loading ??= import("./convert").then(
+  loading ??= import("../convert/convert").then(
     (loaded) => {
       converter = loaded;
     },

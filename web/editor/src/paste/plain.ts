@@ -1,10 +1,10 @@
 // Plain text is taken as markdown source, and changed only so that its place stays whole.
 import type { TransactionSpec } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
+import { codeSpan, continued, longerThanIn } from "../convert/escapes";
 import { cellsOf, endOf, isEmpty, type Place, RULE } from "../structure/grid";
 import { refusal, reshapes, suggests } from "../structure/plans";
 import { fillCells, widened } from "../structure/tables";
-import { codeSpan, continued, longerThanIn } from "./escapes";
 import { marginAfter, type Spot } from "./spot";
 
 const ITEM = /^[ \t]*(?:[-+*]|\d{1,9}[.)]) /;

@@ -1,9 +1,9 @@
 // Writes the references to attached files, in the form that suits the place.
 import type { TransactionSpec } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
+import { continued, escaped } from "../convert/escapes";
 import { endOf } from "../structure/grid";
 import { nodeAt } from "../structure/plans";
-import { continued, escaped } from "./escapes";
 import { gapAfter, placeRich } from "./rich";
 import { marginAfter, Spot } from "./spot";
 

@@ -1,11 +1,11 @@
 // Puts converted content in the form that suits the place where it lands.
 import type { TransactionSpec } from "@codemirror/state";
+import type { Content } from "../convert/content";
+import { continued, escapeStart } from "../convert/escapes";
 import { endOf } from "../structure/grid";
 import { counting, itemAt, laidOut } from "../structure/items";
 import { suggests } from "../structure/plans";
 import { fillCells } from "../structure/tables";
-import type { Content } from "./content";
-import { continued, escapeStart } from "./escapes";
 import { intoCell } from "./plain";
 import { marginAfter, type Spot } from "./spot";
 

@@ -1,6 +1,6 @@
 // Finds the lists, tables and code in plain text, so that they land as converted ones do.
 import type { TransactionSpec } from "@codemirror/state";
-import type { Content } from "./content";
+import type { Content } from "../convert/content";
 import { placePlain } from "./plain";
 import { placeRich } from "./rich";
 import type { Spot } from "./spot";

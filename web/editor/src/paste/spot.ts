@@ -2,10 +2,10 @@
 import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState, Line, TransactionSpec } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
+import type { Surroundings } from "../convert/content";
 import { cellAt, endOf, type Place, RULE } from "../structure/grid";
 import { isAmongWords } from "../structure/html";
 import type { Range } from "../text/anchors";
-import type { Surroundings } from "./content";
 
 const PARSE_MS = 500;
 const MARKERS = /^(?:[ \t]*(?:>|\[\^[^[\]]+\]:|(?:[-+*]|\d{1,9}[.)])(?=[ \t])))*[ \t]*/;
