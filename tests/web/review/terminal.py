@@ -61,6 +61,11 @@ class Terminal:
             task.result()
         return Running(links[0], review, task, self.said)
 
+    async def review_briefly(self, *paths, **options):
+        """The outcome of one that does not wait."""
+        options = Options([*map(Path, paths)], self.settings, self.server, timeout=0, **options)
+        return await Review(options, lambda link: None, self.said.append).run()
+
     async def comments(self, *paths):
         paths = [*map(Path, paths)]
         return await answering.list_threads(paths, self.settings, self.server, self.said.append)

@@ -16,7 +16,7 @@ from coedit.filesync.errors import FatalError, Unreachable
 from coedit.filesync.hosting import LocalServer
 from coedit.review.agent import Agent
 from coedit.review.notes import Notes
-from coedit.review.places import Item, Place, Places, Standing
+from coedit.review.places import Item, Place, Places, Standing, Together
 from coedit.review.printing import shown_path
 from coedit.review.scope import Scope
 from coedit.review.threads import Thread, open_threads
@@ -25,7 +25,6 @@ from coedit.settings import Settings
 _PATIENCE_SECONDS = 3
 _START_SECONDS = 15  # for a server on the same data that is starting or stopping
 _RETRY_SECONDS = 0.2
-_MOST_WITHOUT_MARKS = 100  # each that is asked has to be loaded
 
 
 @asynccontextmanager
@@ -75,7 +74,7 @@ async def list_threads(
             except NotFound:
                 say(f"The server no longer has what was opened as {shown_path(place.path)}.")
                 continue
-            for item, _, may_have_marks, _ in documents:
+            for item, _, may_have_marks, *_ in documents:
                 if may_have_marks and scope.covers(item.file):
                     document = place.document(connection, item)
                     threads[item.slug] = await open_threads(document, item)
@@ -102,7 +101,10 @@ async def reply(
         if resolve and kind == "comment":
             ops.append({"type": "comment.resolve", "markId": mark_id})
         agent = Agent(place, Notes(settings.data, server, place.name), name)
-        await agent.apply(connection, item, *ops)
+        try:
+            await agent.apply(connection, item, *ops)
+        except Forbidden as refused:
+            raise FatalError(f"{shown_path(item.file)}: {refused.message}") from None
     done = f"Replied in {shown_path(item.file)}"
     if resolve and kind != "comment":
         return f"{done}. It is not resolved, as only a person settles a {kind}."
@@ -112,12 +114,15 @@ async def reply(
 async def _find(
     connection: Connection, places: list[Place], mark_id: str
 ) -> tuple[Place, Item, str] | None:
-    """It looks where a mark is open and then for a settled one in the documents changed last."""
+    """Each document that is asked has to be loaded, so the likeliest come first."""
     documents: list[tuple[Place, Standing]] = []
+    trashed: list[tuple[Place, Item]] = []
     trouble = None
     for place in places:
         try:
             documents += ((place, each) for each in (await place.documents(connection)).values())
+            if isinstance(place, Together):
+                trashed += ((place, item) for item in await place.trashed(connection))
         except NoAnswer:
             raise
         except (NotFound, Unauthorized):
@@ -125,8 +130,8 @@ async def _find(
         except Refused as refused:
             trouble = refused
     documents.sort(key=lambda each: (each[1].may_have_marks, each[1].updated_at), reverse=True)
-    marked = sum(each.may_have_marks for _, each in documents)
-    for place, (item, *_) in documents[: marked + _MOST_WITHOUT_MARKS]:
+    written = [(place, each.item) for place, each in documents if not each.is_untouched]
+    for place, item in written + trashed:
         try:
             if kind := await _kind(place.document(connection, item), mark_id):
                 return place, item, kind

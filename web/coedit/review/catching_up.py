@@ -68,17 +68,17 @@ def _digest(file: Path) -> str:
 
 async def to_disk(
     place: Place, connection: Connection, then: dict[str, Standing], now: dict[str, Standing]
-) -> tuple[list[Path], list[Path]]:
-    """The files that have changed in between, and those of them that are still behind."""
+) -> list[Path]:
+    """Gives the files that still lack what has changed in between."""
     items = [
         each.item for slug, each in now.items() if slug not in then or each[:2] != then[slug][:2]
     ]
     taken = {each.item.file for each in now.values()}
-    gone = [each.item.file for each in then.values() if each.item.file not in taken]
-    behind, staying = await _same_text(place, connection, items, None), [*gone]
+    staying = [each.item.file for each in then.values() if each.item.file not in taken]
+    behind = await _same_text(place, connection, items, None)
     async for _ in _looks(staying, None):
         staying[:] = [file for file in staying if _is_listed(file)]
-    return sorted([*(item.file for item in items), *gone]), sorted(behind + staying)
+    return sorted(behind + staying)
 
 
 def _is_listed(file: Path) -> bool:

@@ -23,6 +23,7 @@ class Subject:
     base_text: str | None = None  # to compare it with
     about: str = ""  # what its changes do not show
     deleted: bytes | None = None  # as the base has it. Its document is in the trash
+    is_added: bool = False  # the base has no such file, under any name
 
 
 def without_base(documents: list[Standing], scope: Scope) -> list[Subject]:
@@ -71,7 +72,7 @@ class Comparison:
         gone -= {old for new, old in olds.items() if new in present}
         self._name_unseen(touched - present.keys())
         subjects = []
-        for path, (item, _, may_have_marks, _) in present.items():
+        for path, (item, _, may_have_marks, *_) in present.items():
             is_named = item.file in self._scope.paths
             if not (is_named or may_have_marks or path in touched or path in added):
                 continue
@@ -85,7 +86,7 @@ class Comparison:
                 else ""
             )
             is_asked = is_named or bool(about) or text != item.text()
-            subjects.append(Subject(item, is_asked, text, about))
+            subjects.append(Subject(item, is_asked, text, about, is_added=not base.has(old)))
         return subjects, sorted(path for path in gone if self._is_shown(path))
 
     def _is_deleted(self, path: str) -> bool:

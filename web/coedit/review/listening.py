@@ -7,9 +7,10 @@ from coedit.client.errors import Refused
 from coedit.client.replies import Event
 from coedit.client.resource import Resource
 from coedit.filesync.errors import Notice
+from coedit.review.notes import Run
 from coedit.review.outcome import Verdict
 
-_TYPES = "review.finished,change.reverted"
+_TYPES = "review.finished,change.reverted,comment.replied"
 _POLL_SECONDS = 45
 _RETRY_SECONDS = 0.5
 _BETWEEN_DOCUMENTS_SECONDS = 1.5
@@ -25,15 +26,27 @@ class Listener:
         say: Callable[[str], None],
     ) -> None:
         self._source, self._counts, self._say = source, counts, say
-        self._cursor = 0
+        self.cursor = self.started = 0
+        self._asked_at: int | None = None
         self._only: str | None = None
         self.verdict: Verdict | None = None
+        self.earlier: Verdict | None = None  # the last that was given while no command waited
         self.finished: set[str] = set()  # the slugs whose requests have an answer
         self.reverted: dict[str, set[str]] = {}  # the ids of changes, by slug
+        self.answered: dict[str, set[str]] = {}  # the ids of threads that got a reply, by slug
 
-    async def start(self, only: str | None) -> None:
-        """Nothing before this is heard. `only` is the slug, if the source is one document."""
-        self._cursor, self._only = (await self._source().poll(None))["cursor"], only
+    async def start(self, only: str | None, last: Run | None) -> None:
+        """It hears on from where the `last` run stopped, or else from now.
+
+        `only` is the slug, if the source is one document.
+        """
+        self.started, self._only = (await self._source().poll(None))["cursor"], only
+        self.cursor = min(last.cursor, self.started) if last else self.started
+        self._asked_at = last.waiting.since if last and last.waiting else None
+
+    async def catch_up(self) -> None:
+        while await self._take(0):
+            pass
 
     async def wait(self) -> None:
         notice = Notice(self._say, "Waiting for a verdict again.")
@@ -55,17 +68,26 @@ class Listener:
             pass
 
     async def _take(self, seconds: float) -> bool:
-        page = await self._source().poll(self._cursor, _TYPES, seconds)
+        page = await self._source().poll(self.cursor, _TYPES, seconds)
         for event in page["events"]:
             slug = self._only or event.get("slug") or ""
             if event["type"] == "change.reverted":
                 self.reverted.setdefault(slug, set()).add(event["data"]["changeId"])
-                continue
-            self.finished.add(slug)
-            if self.verdict is None and self._counts(slug, event.get("path") or ""):
-                self.verdict = self._verdict_of(event)
-        self._cursor = page["cursor"]
+            elif event["type"] == "comment.replied":
+                self.answered.setdefault(slug, set()).add(event["data"]["markId"])
+            else:
+                self._take_finish(event, slug)
+        self.cursor = page["cursor"]
         return bool(page["events"])
+
+    def _take_finish(self, event: Event, slug: str) -> None:
+        counts = self.verdict is None and self._counts(slug, event.get("path") or "")
+        if event["id"] > self.started:
+            self.finished.add(slug)
+            if counts:
+                self.verdict = self._verdict_of(event)
+        elif counts and self._asked_at is not None and event["id"] > self._asked_at:
+            self.earlier = self._verdict_of(event) or self.earlier
 
     def _verdict_of(self, event: Event) -> Verdict | None:
         data = event["data"]

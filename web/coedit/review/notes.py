@@ -31,6 +31,29 @@ class Round(BaseModel):
     agreed: Agreed | None = None
 
 
+class Files(BaseModel):
+    """By slug. A path is its bytes in hex, as it need not be UTF-8."""
+
+    present: dict[str, tuple[str, int]]  # with the version of its text
+    deleted: dict[str, str]  # by the branch
+
+
+class Waiting(BaseModel):
+    """A request that has had no verdict."""
+
+    since: int  # the cursor when it was last made
+    shown: set[str]  # fingerprints of all that it put before the reviewer
+    files: Files
+
+
+class Run(BaseModel):
+    """How much the last command has told the agent, so that the next one goes on from there."""
+
+    of: str  # a digest of what was reviewed
+    cursor: int
+    waiting: Waiting | None = None
+
+
 class AgentLink(BaseModel):
     token: str
 
@@ -38,7 +61,8 @@ class AgentLink(BaseModel):
 class Notes:
     """Each is a file that is replaced whole, so commands may run side by side.
 
-    To lose one only shows a reviewer more than is new, or makes another link.
+    To lose one only shows a reviewer more than is new, makes another link, or tells the
+    agent only of what happens from then on.
     """
 
     def __init__(self, data: Path, server: str | None, name: str) -> None:
@@ -50,6 +74,13 @@ class Notes:
 
     def set_agent_token(self, token: str) -> None:
         self._store("agent", AgentLink(token=token))
+
+    def last_run(self, of: str) -> Run | None:
+        run = self._load("run", Run)
+        return run if run and run.of == of else None
+
+    def set_last_run(self, run: Run) -> None:
+        self._store("run", run)
 
     def round(self, slug: str) -> Round | None:
         return self._load(digest(slug)[:32], Round)

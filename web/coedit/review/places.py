@@ -16,7 +16,7 @@ from coedit.client.replies import Entry
 from coedit.filesync.errors import FatalError
 from coedit.filesync.folder.ledger import Ledger, LedgerFile
 from coedit.filesync.folder.listing import Listing
-from coedit.filesync.record import record_path
+from coedit.filesync.record import digest, record_path
 from coedit.review.scope import Scope
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import decode_file
@@ -42,6 +42,7 @@ class Standing(NamedTuple):
     text_version: int  # moves with the text
     may_have_marks: bool
     updated_at: str
+    is_untouched: bool = False  # since it was made, so it has never had a thread
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Alone(Place):
 
     async def documents(self, connection: Connection) -> dict[str, Standing]:
         state, item = await self.resource(connection).state(), Item(self.path, self.name)
-        return {self.name: Standing(item, hash(state["markdown"]), True, state["updatedAt"])}
+        version = int(digest(state["markdown"])[:15], 16)
+        return {self.name: Standing(item, version, True, state["updatedAt"])}
 
 
 @dataclass(frozen=True)
@@ -89,9 +91,14 @@ class Together(Place):
 
     def _standing(self, entry: Entry) -> Standing:
         item = Item(self.path / entry["path"], entry["slug"])
-        return Standing(
-            item, entry["textRevision"], bool(entry.get("openMarks")), entry["updatedAt"]
-        )
+        version, has_marks = entry["textRevision"], bool(entry.get("openMarks"))
+        is_untouched = entry["revision"] == 1 and not has_marks
+        return Standing(item, version, has_marks, entry["updatedAt"], is_untouched)
+
+    async def trashed(self, connection: Connection) -> list[Item]:
+        entries = await self.resource(connection).trash(contents=True)
+        inner = (each for entry in entries for each in entry["contents"])
+        return [Item(self.path / each["path"], each["slug"]) for each in inner if "slug" in each]
 
     def ledger(self) -> Ledger:
         if (ledger := self.kept.load()) is None:

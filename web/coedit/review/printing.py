@@ -29,6 +29,10 @@ def shown_path(file: Path) -> str:
         return str(file)
 
 
+def _named(file: Path) -> str:
+    return plain(shown_path(file))
+
+
 def threads_text(threads: list[Thread]) -> str:
     return "".join(f"{line}\n" for thread in threads for line in _lines(thread))
 
@@ -44,13 +48,23 @@ def outcome_text(outcome: Outcome) -> str:
         words = "approved" if verdict.verdict == "approve" else "asks for changes"
         start = f"Verdict: {verdict.verdict}. {plain(verdict.by)} {words}"
         lines = _said(f"{start}: ", verdict.text) if verdict.text else [f"{start}."]
-    lines += (line for thread in outcome.threads for line in _lines(thread))
+    lines += (line for thread in outcome.threads + outcome.settled for line in _lines(thread))
     for thread in outcome.reverts:
         place, what = _place(thread), _replacing(thread.before or "", thread.after or "")
         lines.append(f"Reverted by {plain(thread.by)} at {place}: the change {what}")
         lines += [f"  id {thread.id}", *_replies(thread)] if thread.replies else []
-    lines += (f"Restored by the reviewer: {plain(shown_path(file))}" for file in outcome.restored)
-    lines += (f"Changed during the review: {plain(shown_path(file))}" for file in outcome.changed)
+    for words, files in (
+        ("Left empty, as all that the branch added was reverted", outcome.emptied),
+        ("Restored by the reviewer", outcome.restored),
+        ("Deleted during the review", outcome.deleted),
+    ):
+        lines += (f"{words}: {_named(file)}" for file in files)
+    lines += (f"Moved during the review: {_named(a)} to {_named(b)}" for a, b in outcome.moved)
+    lines += (f"Changed during the review: {_named(file)}" for file in outcome.changed)
+    lines += (
+        f"Has changes that the approval does not cover: {_named(file)}"
+        for file in outcome.unapproved
+    )
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -62,6 +76,11 @@ def outcome_json(outcome: Outcome) -> str:
             | {
                 "threads": [_as_json(thread) for thread in outcome.threads],
                 "reverted": [_as_json(thread) for thread in outcome.reverts],
+                "settled": [_as_json(thread) for thread in outcome.settled],
+                "emptied": [shown_path(file) for file in outcome.emptied],
+                "deleted": [shown_path(file) for file in outcome.deleted],
+                "moved": [{"from": shown_path(a), "to": shown_path(b)} for a, b in outcome.moved],
+                "unapproved": [shown_path(file) for file in outcome.unapproved],
                 "restored": [shown_path(file) for file in outcome.restored],
                 "changed": [shown_path(file) for file in outcome.changed],
             }
@@ -83,6 +102,7 @@ def _as_json(thread: Thread) -> Json:
         "quote": thread.quote,
         **words,
         **({"move": thread.move} if thread.move else {}),
+        **({"status": thread.status} if thread.status else {}),
         "orphaned": thread.orphaned,
         "replies": [
             {"by": each["by"], "authorKind": each["authorKind"], "text": each["text"]}
@@ -92,13 +112,13 @@ def _as_json(thread: Thread) -> Json:
 
 
 def _lines(thread: Thread) -> list[str]:
-    about = _about(thread)
+    about = _about(thread) + f", {thread.status}" * bool(thread.status)
     first = _said(f"{_place(thread)}: {plain(thread.by)}: ", thread.text or f"({about})")
     return [*first, f"  id {thread.id}" + f", {about}" * bool(thread.text), *_replies(thread)]
 
 
 def _place(thread: Thread) -> str:
-    return f"{plain(shown_path(thread.file))}:{thread.line}"
+    return f"{_named(thread.file)}:{thread.line}"
 
 
 def _about(thread: Thread) -> str:

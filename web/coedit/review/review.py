@@ -1,31 +1,30 @@
 """One `coedit review`: it keeps the files in step, asks for a verdict and waits for it."""
 
 import asyncio
-import os
 import re
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from coedit.client import Connection
-from coedit.client.errors import Forbidden, Refused
-from coedit.filesync.disk.tree import Tree
+from coedit.client.errors import Refused
 from coedit.filesync.errors import FatalError
-from coedit.filesync.folder.ignoring import is_hidden
 from coedit.filesync.opening import Opening
+from coedit.filesync.record import digest
 from coedit.review import catching_up
 from coedit.review.agent import Agent
 from coedit.review.base import Base
 from coedit.review.choosing import Comparison, Subject, left_out, without_base
+from coedit.review.concluding import Conclusion, files_of, trying
 from coedit.review.listening import Listener
-from coedit.review.notes import Notes
+from coedit.review.notes import Notes, Run, Waiting
 from coedit.review.outcome import Outcome
 from coedit.review.places import Alone, Item, Place, Places, Standing
 from coedit.review.printing import shown_path
 from coedit.review.rounds import Rounds
 from coedit.review.scope import Scope
-from coedit.review.threads import open_threads, reverts_among
+from coedit.review.threads import read_text
 from coedit.settings import Settings
 from coedit_engine.text.tree import is_markdown
 
@@ -48,6 +47,7 @@ class Review:
 
     _place: Place
     _agent: Agent
+    _notes: Notes
     _rounds: Rounds
 
     def __init__(
@@ -120,15 +120,53 @@ class Review:
         place, scope = self._place, self._scope
         for file in await catching_up.to_server(place, self._connection, scope, self._stopping):
             self._say(f"{shown_path(file)} is not in step, so the reviewer may see an older text.")
-        await self._listener.start(place.name if isinstance(place, Alone) else None)
+        listener, of = self._listener, self._fingerprint(base)
+        last = None if self._options.fresh else await asyncio.to_thread(self._notes.last_run, of)
+        await listener.start(place.name if isinstance(place, Alone) else None, last)
         before = await place.documents(self._connection)
         await self._ask(before, base)
-        self._show_link(self._link)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._options.timeout):
-                await _first(self._listener.wait(), self._stopping.wait())
-        await self._listener.finish(self._asked)
-        return await self._conclude(before)
+        asking = self._waiting(before)
+        run = Run(of=of, cursor=listener.cursor, waiting=asking)
+        if last and last.waiting:
+            asking.files.present = last.waiting.files.present
+            asking.files.deleted |= last.waiting.files.deleted
+            await self._take_earlier_verdict(last.waiting)
+        if listener.verdict is None:
+            await asyncio.to_thread(self._notes.set_last_run, run)  # in case this is killed
+            self._show_link(self._link)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._options.timeout):
+                    await _first(listener.wait(), self._stopping.wait())
+        judged = await place.documents(self._connection)
+        await listener.finish(self._asked)
+        conclusion = Conclusion(
+            place, self._connection, scope, base, self._subjects, listener, self._say
+        )
+        outcome, now = await conclusion.outcome(before, asking.files)
+        await self._end_round(outcome, judged, now)
+        waiting = None if outcome.verdict else self._waiting(now)
+        run = Run(of=of, cursor=listener.cursor, waiting=waiting)
+        await asyncio.to_thread(self._notes.set_last_run, run)
+        return outcome
+
+    def _fingerprint(self, base: Base | None) -> str:
+        """The same for each run of one review."""
+        return digest(ascii((sorted(self._scope.paths), base and (base.ref, base.branch))))
+
+    def _waiting(self, documents: dict[str, Standing]) -> Waiting:
+        files = files_of(documents, self._subjects)
+        return Waiting(since=self._listener.started, shown=self._rounds.shown, files=files)
+
+    async def _take_earlier_verdict(self, waiting: Waiting) -> None:
+        """The page may have stayed up since the last run gave up waiting."""
+        await (listener := self._listener).catch_up()
+        if listener.verdict or not (verdict := listener.earlier):
+            return
+        if verdict.verdict == "changes" or self._rounds.shown <= waiting.shown:
+            listener.verdict = verdict
+        else:
+            said = f" They said: {verdict.text}" * bool(verdict.text)
+            self._say(f"{verdict.by} approved, but there are new changes, so it asks again.{said}")
 
     async def _find_place(self, opening: Opening, base: Base | None) -> None:
         options = self._options
@@ -141,7 +179,7 @@ class Review:
                 f"{shown_path(paths[0])} is hidden or ignored by git, so it is no part of "
                 f"the space of {place.path}. Review it by itself."
             )
-        notes = Notes(options.settings.data, options.server, place.name)
+        self._notes = notes = Notes(options.settings.data, options.server, place.name)
         self._place, self._agent = place, Agent(place, notes, options.name)
         self._rounds = Rounds(notes, base, options.fresh)
 
@@ -174,63 +212,41 @@ class Review:
 
     async def _request(self, item: Item, about: str) -> None:
         self._asked[item.slug] = item
-        with self._trying(item):
+        with trying(item, self._say):
             op = {"type": "review.request", "text": about}
             await self._agent.apply(self._connection, item, op)
-
-    @contextmanager
-    def _trying(self, item: Item) -> Iterator[None]:
-        """A document that is paused, or closed to agents, holds up no verdict."""
-        try:
-            yield
-        except Forbidden as refused:
-            self._say(f"{shown_path(item.file)}: {refused.message}")
 
     def _counts(self, slug: str, path: str) -> bool:
         return slug in self._asked or self._scope.covers(self._place.path / path)
 
     # Concluding
 
-    async def _conclude(self, before: dict[str, Standing]) -> Outcome:
-        place, connection, verdict = self._place, self._connection, self._listener.verdict
-        now = await place.documents(connection)
-        outcome = Outcome(verdict)
-        for slug, subject in self._subjects.items():
-            if subject.deleted is not None and slug in now:
-                outcome.restored.append(now[slug].item.file)
-                await asyncio.to_thread(self._restore_hidden, subject, now[slug].item)
-        changed, outcome.behind = await catching_up.to_disk(place, connection, before, now)
-        outcome.changed = [file for file in changed if file not in outcome.restored]
-        for slug, (item, _, may_have_marks, _) in now.items():
-            with self._trying(item):
-                if may_have_marks and (slug in self._subjects or self._scope.covers(item.file)):
-                    outcome.threads += await open_threads(place.document(connection, item), item)
-                if ids := self._listener.reverted.get(slug):
-                    outcome.reverts += await reverts_among(
-                        place.document(connection, item), item, ids
-                    )
+    async def _end_round(
+        self, outcome: Outcome, judged: dict[str, Standing], now: dict[str, Standing]
+    ) -> None:
+        """`judged` is how the documents stood at the verdict, which covers no later text."""
+        place, connection, verdict = self._place, self._connection, outcome.verdict
         await self._rounds.before_the_end()
+        latest = await place.documents(connection)
         for slug, subject in self._subjects.items():
             if (slug in now) == (subject.deleted is None):
-                with self._trying(subject.item):
-                    await self._rounds.end(
-                        place.document(connection, subject.item), subject, verdict
-                    )
+                is_judged = _version(judged, slug) == _version(latest, slug)
+                with trying(subject.item, self._say):
+                    document = place.document(connection, subject.item)
+                    await self._rounds.end(document, subject, verdict if is_judged else None)
         if verdict:
             await self._close_requests(f"{verdict.by} gave the verdict on another document.")
-        return outcome
+        if verdict and verdict.verdict == "approve":
+            outcome.unapproved = await self._with_changes()
 
-    def _restore_hidden(self, subject: Subject, item: Item) -> None:
-        """Sync makes no file in a hidden folder. But git's bytes at git's path plant nothing."""
-        path = item.file.relative_to(self._place.path)
-        if (
-            item == subject.item
-            and any(map(is_hidden, path.parts))
-            and not os.path.lexists(item.file)
-        ):
-            with suppress(OSError):  # it is then named among those that are behind
-                Tree(self._place.path, lambda: True).create(path.as_posix(), subject.deleted or b"")
-                self._say(f"{shown_path(item.file)} is written after all, as the base has it.")
+    async def _with_changes(self) -> list[Path]:
+        files = []
+        for item, _, may_have_marks, *_ in (await self._place.documents(self._connection)).values():
+            if may_have_marks and self._scope.covers(item.file):
+                with trying(item, self._say):
+                    if (await read_text(self._place.document(self._connection, item)))[1]:
+                        files.append(item.file)
+        return sorted(files)
 
     async def _close_requests(self, note: str) -> None:
         for slug, item in self._asked.items():
@@ -238,6 +254,10 @@ class Review:
                 with suppress(Refused):  # one that stays open only stays listed
                     op = {"type": "review.finish", "text": note}
                     await self._agent.apply(self._connection, item, op)
+
+
+def _version(documents: dict[str, Standing], slug: str) -> int | None:
+    return documents[slug].text_version if slug in documents else None
 
 
 def _prominence(item: Item) -> tuple[int, bool, Path]:

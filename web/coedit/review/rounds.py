@@ -24,6 +24,7 @@ class Rounds:
         self._notes, self._base, self._fresh = notes, base, fresh
         self._continues: dict[tuple[str, str], bool] = {}
         self._is_on_branch = True
+        self.shown: set[str] = set()  # fingerprints of all that this round asks about
 
     async def begin(self, document: Document, subject: Subject) -> str | None:
         """Gives what to tell the reviewer, or None if they have approved all that it has."""
@@ -33,6 +34,9 @@ class Rounds:
         changes = await self._note(document, subject, last)
         if last.approved == subject.about and not changes:
             return None
+        self.shown |= {*map(_fingerprint, changes)}
+        if subject.about:
+            self.shown.add(digest(f"{subject.item.slug}\0{subject.about}")[:16])
         return f"{subject.about} {_news(changes, last.shown)}".strip()
 
     async def before_the_end(self) -> None:

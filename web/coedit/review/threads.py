@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, cast
 
 from coedit.client import Document
+from coedit.client.errors import NotFound
 from coedit.client.replies import AuthorKind, Change, Json, Mark, Reply
 from coedit.review.places import Item
 from coedit_engine.text.diff import minimal_edits
@@ -27,6 +29,7 @@ class Thread:
     after: str | None = None
     orphaned: bool = False
     move: str | None = None  # which end of a suggested move it is
+    status: str | None = None  # how it was settled
 
 
 async def read_text(document: Document) -> tuple[Json, list[Change]]:
@@ -59,14 +62,32 @@ async def open_threads(document: Document, item: Item) -> list[Thread]:
     return sorted(threads, key=lambda thread: thread.line)
 
 
-async def reverts_among(document: Document, item: Item, ids: set[str]) -> list[Thread]:
-    """Those that have not been taken back since."""
-    reverts = [
-        _of_revert(change, item)
-        async for change in document.settled_changes()
-        if change["id"] in ids and change["status"] == "reverted"
-    ]
-    return sorted(reverts, key=lambda thread: thread.line)
+async def settled_among(
+    document: Document, item: Item, reverted: set[str], answered: set[str]
+) -> list[Thread]:
+    """The reverts that still stand, and the settled threads in which a person has the last word."""
+    threads, left = [], answered - reverted
+    if not (reverted or answered):
+        return []
+    async for change in document.settled_changes():
+        if change["id"] in reverted and change["status"] == "reverted":
+            threads.append(_of_revert(change, item))
+        elif change["id"] in answered and _awaits_answer(change):
+            thread = _of_change(change, item, change["line"] or 1)
+            threads.append(replace(thread, status=change["status"]))
+        left.discard(change["id"])
+    for mark_id in sorted(left):
+        with suppress(NotFound):  # it was deleted, or is a change that still waits
+            mark = (await document.get("/marks", markId=mark_id))["marks"][mark_id]
+            status = "resolved" if mark.get("resolved") else mark.get("status", "pending")
+            if status != "pending" and _awaits_answer(mark):
+                thread = _of_mark(mark, item, mark.get("line") or 1)
+                threads.append(replace(thread, status=status))
+    return sorted(threads, key=lambda thread: thread.line)
+
+
+def _awaits_answer(thread: Mark | Change) -> bool:
+    return bool(thread["replies"]) and thread["replies"][-1]["authorKind"] == "human"
 
 
 def _of_revert(change: Change, item: Item) -> Thread:
