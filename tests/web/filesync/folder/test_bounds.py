@@ -116,3 +116,20 @@ async def test_an_upload_is_written_once_its_file_names_it(open_folder, folder):
 
     await opened.holds({"docs/a.md": await doc.text(), f"docs/{data['path']}": "data.csv"})
     assert f"docs/{unnamed['path']}" in await opened.slugs()
+
+
+async def test_a_file_in_trouble_holds_up_no_other_and_catches_up(open_folder, folder):
+    opened = await open_folder({"a.md": "A\n", "b.md": "B\n", "c.md": "C\n"})
+    a, b, c = [await opened.space.at(f"{name}.md") for name in "abc"]
+    ok(await b.post("pause"))
+
+    write(folder, {"a.md": b"A caf\xe9\n", "b.md": "B more\n", "c.md": "C more\n"})
+    await opened.says("a.md: The file's encoding is not UTF-8")
+    await opened.comes_to(c.text, "C more\n")
+    write(folder, {"a.md": "A café\n"})
+    ok(await b.post("resume"))
+
+    await opened.comes_to(a.text, "A café\n")
+    await opened.comes_to(b.text, "B more\n")
+    await opened.says("a.md is in step again")
+    assert opened.said().count("not UTF-8") == 1
