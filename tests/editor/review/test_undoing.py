@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.editor.review.test_record import TEXT, suggest
+from tests.support.browser import PHONE
 from tests.support.documents import ok
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -107,3 +108,91 @@ async def test_a_reopened_suggestion_is_undone_before_an_earlier_one(server, vis
     await tab.shows("Ant1, bee and cow2.\n")
     await tab.press("Control+z")
     await expect(tab.card("Add 2")).to_have_count(0)
+
+
+async def test_undo_and_redo_claim_nothing_that_someone_else_did(server, visit):
+    doc = await server.create("Ant, bee and cow.\n")
+    comment = {"markId": ok(await doc.op("comment.add", quote="Ant", text="Which?"))["markId"]}
+    tab = await visit(doc)
+    await tab.button("Resolve").click()
+    await expect(tab.cards).to_have_count(0)
+    await tab.press("Control+z")
+    await expect(tab.page.locator(".toast")).to_contain_text("1 comment reopened")
+    await expect(tab.cards).to_have_count(1)
+    ok(await doc.op("comment.resolve", **comment, by="Bob"))
+    await expect(tab.cards).to_have_count(0)
+    await tab.press("Control+Shift+Z")
+    await expect(tab.banners).to_contain_text("again since, and resolved it")
+    await tab.press("Control+z")
+
+    added = await doc.op("suggestion.add", kind="replace", quote="cow", content="ox")
+    named = {"markId": ok(added)["markId"]}
+    await tab.button("Reject").click()
+    await expect(tab.cards).to_have_count(0)
+    ok(await doc.op("suggestion.reopen", **named, by="Bob"))
+    await expect(tab.cards).to_have_count(1)
+    await tab.press("Control+z")
+    await expect(tab.banners).to_contain_text("again since, and reopened it")
+
+    await tab.button("Reject").click()
+    await expect(tab.cards).to_have_count(0)
+    await tab.press("Control+z")
+    await expect(tab.cards).to_have_count(1)
+    ok(await doc.op("suggestion.modify", **named, content="yak"))
+    await expect(tab.cards).to_contain_text("yak")
+    await tab.press("Control+Shift+Z")
+    await expect(tab.banners).to_contain_text("has been reworded since")
+    marks = (await doc.state())["marks"]
+    assert marks[named["markId"]]["status"] == "pending"
+    assert marks[comment["markId"]]["settledBy"].endswith("Bob")
+
+
+async def test_the_record_shares_a_reply_with_its_card_and_keeps_the_keys(server, visit):
+    doc = await server.create("Ant, bee and cow.\n")
+    named = {"markId": ok(await doc.op("comment.add", quote="Ant", text="Which?"))["markId"]}
+    tab = await visit(doc)
+    await tab.type("s", after="cow")
+    await tab.cards.focus()
+    on_card, on_record = tab.cards.locator("textarea"), tab.dialog.get_by_role("textbox")
+    await on_card.fill("I think")
+    ok(await doc.op("comment.resolve", **named, by="Bob"))
+    await tab.choose("Review", "Review record")
+    await expect(on_record).to_have_value("I think")
+    await on_record.fill("I think so")
+    await expect(on_card).to_have_value("I think so")
+    await on_record.press("Enter")
+    await expect(tab.cards).to_have_count(0)
+    await expect(tab.button("Edit", tab.dialog)).to_be_visible()
+
+    await tab.button("Reopen", tab.dialog).click()
+    await expect(tab.dialog.get_by_role("article")).to_have_count(0)
+    await expect(tab.dialog.locator(".dialog-body")).to_be_focused()
+    await tab.page.evaluate("document.activeElement.blur()")
+    await tab.press("Control+z", "Control+z", "Escape")
+    await expect(tab.dialog).to_have_count(0)
+    await tab.type("!", after="bee")
+    await tab.shows("Ant, bee! and cows.\n")
+    await tab.saved()
+    assert not (await doc.state())["marks"][named["markId"]]["resolved"]
+
+
+async def test_on_a_phone_delete_and_undo_leave_the_focus_with_the_cards(server, visit):
+    doc = await server.create("Ant, bee and cow.\n")
+    named = {"markId": ok(await doc.op("comment.add", quote="Ant", text="Which?"))["markId"]}
+    ok(await doc.op("comment.reply", **named, text="That one"))
+    await suggest(doc, "cow", "ox")
+    tab = await visit(doc, viewport=PHONE, has_touch=True, is_mobile=True)
+    margin, card = tab.page.locator(".margin"), tab.page.locator(".card.is-active")
+    step = tab.page.get_by_role("button", name="Next comment or suggestion")
+    await step.tap()
+    for left, holder in ((1, card), (0, margin)):
+        await tab.button("Delete", card).last.tap()
+        await tab.button("Delete", tab.dialog).tap()
+        await expect(tab.button("Delete")).to_have_count(left)
+        await expect(holder).to_be_focused()
+    await step.tap()
+    await tab.button("Accept").tap()
+    await tab.shows("Ant, bee and ox.\n")
+    await tab.button("Undo").tap()
+    await tab.shows("Ant, bee and cow.\n")
+    await expect(margin).to_be_focused()

@@ -17,7 +17,7 @@ import {
 } from "../review/placement";
 import { summaryOf } from "../review/spoken";
 import { announce } from "../ui/announce";
-import { IconButton, keepFocus } from "../ui/button";
+import { IconButton, isTouched, keepFocus } from "../ui/button";
 import { type Absence, Card, type CardProps, differ } from "./card";
 import { Writing } from "./writing";
 
@@ -29,9 +29,6 @@ const MAX_DRIFT_PX = 400;
 
 /** More cards than this could not stand anywhere near their lines. */
 const MAX_CARDS = 60;
-
-/** The focus in the text would then raise the keyboard. */
-const isTouched = () => matchMedia("(pointer: coarse)").matches;
 
 interface Slot {
   card: HTMLElement;
@@ -102,6 +99,7 @@ class Margin {
       // After the marks are placed again, which also waits for a microtask.
       queueMicrotask(() => this.writings.get(id)?.focusText()),
     );
+    actions.rewritten.on((id) => this.writings.get(id)?.refill());
     actions.stepped.on(() => this.followStep());
     actions.waited.on(() => this.drawSoon());
     actions.store.changed.on(() => {

@@ -70,8 +70,11 @@ export function edit(said: Said): void {
   if (box instanceof HTMLTextAreaElement) box.selectionStart = box.value.length;
 }
 
-export function remove(said: Said): void {
+export function remove(said: Said, button: HTMLElement): void {
   const { mark, reply } = said;
+  const holders = [".card", ".margin, .dialog-body"].map((it) => button.closest<HTMLElement>(it));
+  // The button goes, and the focus must not go with it.
+  const refocus = () => holders.find((it) => it?.isConnected)?.focus({ preventScroll: true });
   const kind = isSuggestion(mark) ? "suggestion" : "comment";
   const noun = reply ? "reply" : isChange(mark) ? "record of this change" : kind;
   const stays = reply || mark.kind === "comment" ? "" : " The text stays as it is.";
@@ -84,9 +87,12 @@ export function remove(said: Said): void {
     text: `${text ? `“${clip(text, 80)}”` : "It"} goes for everyone${also}.${stays} This cannot be undone.`,
     confirm: "Delete",
     doing: `Deleting the ${noun}`,
-    action: (_answer, attempt) =>
-      send(said, attempt, op, `The ${noun} was deleted.`).catch((error) => {
+    action: async (_answer, attempt) => {
+      await send(said, attempt, op, `The ${noun} was deleted.`).catch((error) => {
         if (!isGone(error)) throw error;
-      }),
+      });
+      // Once this dialog has closed, and has given the focus back.
+      if (!attempt.signal.aborted) setTimeout(refocus);
+    },
   });
 }

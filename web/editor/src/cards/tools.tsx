@@ -19,10 +19,10 @@ export function Tools(said: Said) {
   const tool = (label: string, name: "edit" | "remove") => (
     <button
       type="button"
-      onClick={() =>
+      onClick={({ currentTarget }) =>
         withPart(
           () => import("./mending"),
-          (part) => part[name](said),
+          (part) => part[name](said, currentTarget),
         )
       }
     >

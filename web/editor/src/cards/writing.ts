@@ -40,6 +40,12 @@ export class Writing {
     this.box.current = box;
   };
 
+  /** The record has a box for the same reply. */
+  refill(): void {
+    if (this.box.current) this.box.current.value = this.actions.store.jotted(this.id);
+    this.released();
+  }
+
   focusText(): void {
     const [card, box] = [this.card.current, this.box.current];
     box?.focus({ preventScroll: true });

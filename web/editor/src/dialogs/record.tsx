@@ -124,11 +124,15 @@ function Reviews({ page }: { page: Page }) {
 
 /** The reply goes through the queue, as a card's does, and its draft is kept likewise. */
 function ReplyBox({ page, id }: { page: Page; id: string }) {
-  const { store } = page.surface.actions;
+  const { store, rewritten } = page.surface.actions;
   const [text, setText] = useState(() => store.jotted(id));
+  const show = () => {
+    setText(store.jotted(id));
+    rewritten.emit(id);
+  };
   const post = () => {
     store.post(id);
-    setText(store.jotted(id));
+    show();
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.shiftKey || event.altKey || event.isComposing) return;
@@ -145,7 +149,7 @@ function ReplyBox({ page, id }: { page: Page; id: string }) {
         value={text}
         onInput={({ currentTarget: { value } }) => {
           store.jot(id, value);
-          setText(value);
+          show();
         }}
         onKeyDown={onKeyDown}
       />
@@ -189,7 +193,9 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
     (mark.status === "accepted" || isChange(mark)) && parts.some(({ outdated }) => outdated);
   const isComment = mark.kind === "comment";
   const mayReopen = !hasLeft && (isComment ? actions.canComment : actions.canEdit);
+  const row = useRef<HTMLElement>(null);
   const reopen = async (attempt: Attempt) => {
+    const list = row.current?.closest<HTMLElement>(".dialog-body");
     const op = isChange(mark)
       ? { type: "change.reopen", changeId: mark.id }
       : isComment
@@ -214,10 +220,12 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
     const outcome = Promise.resolve({ marks: [mark], revision: reply.revision });
     actions.decisions.note(isComment ? "unresolve" : "reopen", outcome, decisionOn(mark));
     announce("It was reopened.");
+    // The button goes, and the focus must not go with it.
+    if (document.activeElement?.matches("body, [aria-busy]")) list?.focus({ preventScroll: true });
   };
   const shown = { ...mark, replies: [...(mark.replies ?? []), ...unsent] };
   return (
-    <article aria-label={nameOf(mark)}>
+    <article ref={row} aria-label={nameOf(mark)}>
       {mark.line && (
         <p class="card-note record-place">
           Line {mark.line}

@@ -5,7 +5,7 @@ import { placedMarks } from "../review/placement";
 import { MODE_NAMES, type Mode } from "../surface/options";
 import type { Page } from "../surface/page";
 import type { Shortcut } from "../surface/shortcuts";
-import { type ButtonProps, IconButton, keepFocus } from "../ui/button";
+import { type ButtonProps, IconButton, isTouched, keepFocus } from "../ui/button";
 import { Select } from "../ui/form";
 import { useSignals } from "../ui/hooks";
 import type { IconName } from "../ui/icon";
@@ -26,6 +26,8 @@ const FORMATS = [
   "task",
   "quote",
 ] as const;
+
+type Format = (typeof FORMATS)[number] | "table";
 
 /** Undo and Next are pressed many times in a row. A second Table or Link is a slip. */
 const REPEATABLE: IconName[] = ["undo", "redo", "up", "down"];
@@ -52,18 +54,19 @@ function Tool({ page, icon, shortcut: { label, key, run }, ...rest }: ToolProps)
 
 function Formatting({ page }: { page: Page }) {
   const { view, shortcuts, mode } = page.surface;
-  const apply = ({ run }: Shortcut) => {
-    run(view);
-    view.focus();
+  const apply = (name: Format) => {
+    shortcuts.Writing[name].run(view);
+    // Undo may be of a decision, and then no typing follows.
+    if (!(isTouched() && REPEATABLE.includes(name))) view.focus();
   };
-  const tool = (name: (typeof FORMATS)[number] | "table") => (
+  const tool = (name: Format) => (
     <Tool
       key={name}
       page={page}
       icon={name}
       shortcut={shortcuts.Writing[name]}
       disabled={mode === "viewing"}
-      onClick={() => apply(shortcuts.Writing[name])}
+      onClick={() => apply(name)}
     />
   );
   return (

@@ -81,6 +81,8 @@ export class Actions {
   readonly failed = new Signal<unknown>();
   /** The id of a mark whose text box should take the focus. */
   readonly wantsText = new Signal<string>();
+  /** The id of a mark whose half-written reply was changed outside its card. */
+  readonly rewritten = new Signal<string>();
   /** Next or Previous has opened a card. */
   readonly stepped = new Signal();
   /** A decision began or ended waiting. */
@@ -306,6 +308,8 @@ export class Actions {
 
   /** Undoes or redoes a decision, or calls `edit` if an edit comes first. */
   travel(direction: "undo" | "redo", edit: () => boolean): boolean {
+    // A dialog hides what would change. The browser's own Undo gets here from inside one too.
+    if (document.querySelector("dialog[open]")) return true;
     const { view, decisions } = this;
     const edited = suggestionTime(view, direction) ?? editTime(view, direction);
     if (decisions.travel(direction, view.state.readOnly ? 0 : edited)) return true;
@@ -349,6 +353,17 @@ export class Actions {
     }
   }
 
+  /** Why an Undo or a Redo must leave the mark, where the server would not refuse it. */
+  private overtaken(verb: Decision, mark: Mark, seen: Seen): string | undefined {
+    const now = this.store.marks.get(mark.id);
+    if (!now || (now.knownAt ?? 0) <= (seen(mark) ?? 0)) return undefined;
+    if (verb === "reject" && now.content !== mark.content)
+      return "A suggestion has been reworded since, so it stays open.";
+    const isDone = now.resolved ? verb === "resolve" : verb === "reopen" || verb === "unresolve";
+    const { done } = DECISIONS[verb];
+    return isDone ? `Someone has decided on it again since, and ${done} it.` : undefined;
+  }
+
   /** Gives nothing if it failed, and may be tried again. */
   private async revise(verb: Decision, marks: Mark[], seen: Seen): Promise<Outcome | undefined> {
     const { doing, noun, done } = wordsFor(verb, marks);
@@ -364,7 +379,10 @@ export class Actions {
         () => Boolean(this.connection.replica?.unsaved) && NOT_SAVED_YET,
         attempt.signal,
       );
-      await this.decide(attempt, verb, marks, outcome, seen);
+      const causes = marks.map((mark) => this.overtaken(verb, mark, seen));
+      const own = marks.filter((_, i) => !causes[i]);
+      if (own.length === 0) throw new Left(causes[0]);
+      await this.decide(attempt, verb, own, outcome, seen);
       if (verb === "reopen") await this.adoptReturned(outcome);
     };
     const ended = await action.run({ doing: `${doing} ${count(marks.length, noun)}`, work });

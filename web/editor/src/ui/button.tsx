@@ -64,3 +64,6 @@ export function CopyButton({ text, label = "Copy", ...rest }: CopyButtonProps) {
 
 /** For `onMouseDown` on a button that leaves the focus and the selection where they are. */
 export const keepFocus = (event: Event) => event.preventDefault();
+
+/** The focus in the text would then raise the keyboard. */
+export const isTouched = () => matchMedia("(pointer: coarse)").matches;
