@@ -8,11 +8,14 @@ import structlog
 
 from coedit_collab.observe.listeners import Watcher
 
+# Whoever is refused is told why, and the watchers still hear of it.
+_REFUSALS = ("session refused", "mutation refused", "stale-epoch write dropped")
+
 
 class Log:
     def __init__(self, stream: TextIO | None = None) -> None:
         self.watchers: list[Watcher] = []
-        self.is_terse = False  # only warnings and errors are written
+        self.is_terse = False  # only warnings and errors are written, and no refusals
         stream = stream or sys.stderr
         last: list[Any] = [
             structlog.processors.format_exc_info,
@@ -37,6 +40,6 @@ class Log:
     def _tell_watchers(self, logger: object, method: str, line: Any) -> Any:
         for watcher in self.watchers:
             watcher.logged({key: value for key, value in line.items() if key != "exc_info"})
-        if self.is_terse and method == "info":
+        if self.is_terse and (method == "info" or line["event"] in _REFUSALS):
             raise structlog.DropEvent
         return line

@@ -5,7 +5,9 @@ from click.testing import CliRunner
 
 from coedit.cli import main
 from coedit.filesync.errors import FatalError
+from tests.support.documents import ok
 from tests.support.server import until
+from tests.web.filesync.opening import OpenProcess
 
 
 async def test_a_second_file_shares_the_server_and_takes_it_over(open_file):
@@ -68,6 +70,21 @@ async def test_a_server_that_needs_a_key_or_is_away_says_so(start_server, open_f
     await server.stop()
     with pytest.raises(FatalError, match="no answer from"):
         await opened.start()
+
+
+async def test_the_terminal_tells_of_a_pause_in_its_own_words(folder, tmp_path):
+    (path := folder / "notes.md").write_text("One.\n")
+    options = ("--no-browser", "--data", tmp_path / "data", "--port", 0)
+    async with OpenProcess(path, tmp_path / "log", *options) as opened:
+        await opened.says("Keeping notes.md in step.")
+        ok(await opened.doc.post("pause"))
+        await opened.says("This document is paused")
+        await opened.stop()
+        assert "session refused" not in opened.said()
+
+        await opened.start()
+        await opened.says("Waiting to keep notes.md in step.")
+        assert opened.said().count("Keeping") == 1
 
 
 @pytest.mark.parametrize(

@@ -235,6 +235,21 @@ async def test_a_revoked_link_ends_it_and_a_clash_meanwhile_keeps_both_sides(ser
     assert "Both sides changed notes.md near line 5" in opened.said()
 
 
+async def test_revoking_the_document_ends_it_too_and_the_next_start_waits(server, open_file):
+    opened = await open_file(TEXT, server)
+    ok(await opened.doc.post("revoke"))
+    await until(opened.task.done)
+    with pytest.raises(FatalError, match="link was revoked"):
+        await opened.task
+    opened.path.write_text("Later.\n")
+
+    await opened.start()
+    await opened.says("Its owner can resume it")
+    ok(await opened.doc.post("resume"))
+
+    await opened.reads("Later.\n")
+
+
 async def test_a_paused_document_still_gives_its_owner_the_link(server, open_file):
     opened = await open_file(TEXT, server)
     ok(await opened.doc.post("pause"))

@@ -32,7 +32,8 @@ def open_file(
         kept = click.format_filename(path)
         if opening.folder not in (None, path.resolve()):
             kept += f" and the rest of {click.format_filename(str(opening.folder))}"
-        say(f"Keeping {kept} in step. Press Ctrl-C to stop.")
+        doing = "Waiting to keep" if opening.is_waiting else "Keeping"
+        say(f"{doing} {kept} in step. Press Ctrl-C to stop.")
         if not no_browser:
             syncing.open_browser(link)
 

@@ -66,6 +66,11 @@ class Opening:
         """The one that is kept in step, which may be above the path."""
         return self._session.root if isinstance(self._session, FolderSession) else None
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the file's document cannot be followed just now, as in a pause."""
+        return isinstance(self._session, Session) and self._session.is_waiting
+
     def documents(self) -> dict[Path, str]:
         """The slug of each file that has one, by its real path. It may lag by a second."""
         return self._session.documents()

@@ -7,7 +7,7 @@ from websockets import ClientConnection, WebSocketException, connect
 
 from coedit.client import Connection, Document
 from coedit.client.connection import is_direct
-from coedit.client.errors import NoAnswer, NotFound, Refused, Unauthorized
+from coedit.client.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
 from coedit.filesync.errors import (
     Disconnected,
     DocumentGone,
@@ -58,7 +58,9 @@ class Remote:
         with self.calling():
             try:
                 yield Document(self.connection, slug, token)
-            except Unauthorized:
+            except (Unauthorized, Forbidden) as refused:
+                if isinstance(refused, Forbidden) and not refused.body.get("revoked"):
+                    raise
                 raise LinkRevoked(
                     "The file's link was revoked. Open the file again to get a new one."
                 ) from None

@@ -29,6 +29,8 @@ from coedit.filesync.replica import OutOfSync, Replica
 from coedit.filesync.report import Report
 from coedit.settings import Settings
 
+_MAX_NAME = 190
+
 
 class Session:
     def __init__(
@@ -50,6 +52,7 @@ class Session:
         self._stopping = asyncio.Event()
         self._changed = asyncio.Event()
         self._server_notice = Notice(self._say, "Connected again.")
+        self.is_waiting = False  # the document could not be followed at the last try
         self.is_superseded: Callable[[], bool] = lambda: False  # by a folder, so `run` returns
 
     def documents(self) -> dict[Path, str]:
@@ -80,7 +83,7 @@ class Session:
                     attachments = Attachments(self._file.path, record, records, self._say)
                     follower = Follower(self._file, record, records, self._report, attachments)
                     follower.changed, follower.stopping = self._changed, self._stopping
-                    await self._follow(follower)
+                    await self._follow(follower, records)
         except FileError as error:  # once it is in step, it waits for these to pass
             raise FatalError(str(error)) from None
 
@@ -105,7 +108,7 @@ class Session:
         return True
 
     async def _find_document(self, records: RecordFile, data: bytes) -> Record:
-        remote, record, name = await self._host.reach(), records.load(), self._file.name[:190]
+        remote, record, name = await self._host.reach(), records.load(), self._file.name[:_MAX_NAME]
         references = References()
         if record is not None:
             try:
@@ -133,13 +136,17 @@ class Session:
                 references=references,
             )
             records.store(record)
-        if record.file_token is None:
-            record.file_token = await remote.add_link(record.slug, record.owner_token, name)
-            records.store(record)
         if record.source is None:
             record.source = quote(bytes(self._file.path))
             records.store(record)
         return record
+
+    async def _ensure_link(self, remote: Remote, records: RecordFile, record: Record) -> None:
+        """A revoked document gives none until its owner resumes it, so this may have to wait."""
+        if record.file_token is None:
+            name = self._file.name[:_MAX_NAME]
+            record.file_token = await remote.add_link(record.slug, record.owner_token, name)
+            records.store(record)
 
     def _announce(self, remote: Remote, record: Record) -> None:
         link = f"{remote.url}/d/{record.slug}?token={record.owner_token}"
@@ -164,10 +171,10 @@ class Session:
             ):
                 self._changed.set()
 
-    async def _follow(self, follower: Follower) -> None:
+    async def _follow(self, follower: Follower, records: RecordFile) -> None:
         while True:
             try:
-                return await self._stay_connected(follower)
+                return await self._stay_connected(follower, records)
             except OutOfSync:
                 pass
             except FileError as error:
@@ -176,6 +183,7 @@ class Session:
                     return None
                 await asyncio.sleep(RETRY_SECONDS)
             except Disconnected as cause:
+                self.is_waiting = True
                 if self._host.remote is not None:
                     self._announce(self._host.remote, follower.record)
                 if self._stopping.is_set():
@@ -186,11 +194,13 @@ class Session:
                 )
                 await asyncio.sleep(RETRY_SECONDS)
 
-    async def _stay_connected(self, follower: Follower) -> None:
+    async def _stay_connected(self, follower: Follower, records: RecordFile) -> None:
         async def stepped(replica: Replica, in_step: bool) -> None:
+            self.is_waiting = False
             self._server_notice.clear()
             self._announce(remote, follower.record)
 
         remote = await self._host.reach()
+        await self._ensure_link(remote, records, follower.record)
         if not await follower.follow(remote, stepped):
             self._say(f"Stopped before {self._file.name} was in step. Open it again to catch up.")
