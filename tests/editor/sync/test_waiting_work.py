@@ -74,6 +74,43 @@ async def test_a_title_that_was_taken_back_unsent_undoes_nobodys_rename(server, 
     await expect(title).to_have_value("Final plan")
 
 
+async def test_a_title_field_that_rests_follows_a_rename_and_escape_leaves_that(server, visit):
+    doc = await server.create(TEXT, title="Plan")
+    tab = await visit(doc)
+    title = tab.page.get_by_label("Title")
+    await title.fill("Plan  B ")
+    await tab.saved()
+    await expect(title).to_have_value("Plan  B ")
+    ok(await doc.request("PUT", "title", {"title": "Theirs"}))
+    await expect(title).to_have_value("Theirs")
+
+    await title.fill("Mine")
+    await tab.saved()
+    ok(await doc.request("PUT", "title", {"title": "Final"}))
+    await expect(tab.page).to_have_title("Final · coedit")
+    await title.press("Escape")
+    await tab.saved()
+    assert (await doc.state())["title"] == await title.input_value() == "Final"
+
+
+async def test_leaving_warns_of_a_comment_that_is_being_reworded(server, visit):
+    doc = await server.create(TEXT)
+    tab = await visit(doc, "Ann")
+    await tab.select("Friday")
+    await tab.press("Control+Alt+m")
+    await tab.page.get_by_role("textbox", name="Comment").fill("Sure?")
+    await tab.press("Enter")
+    await expect(tab.card("Sure?").locator("time")).to_be_visible()
+    for keys, warnings in ("", 0), (" Really?", 1):
+        await tab.saved()
+        await tab.card("Sure?").locator(".card-who").click()
+        await tab.button("Edit", tab.cards).click()
+        await expect(tab.dialog.get_by_label("Text")).to_be_focused()
+        await tab.type(keys)
+        await tab.page.reload()
+        assert tab.leave_warnings == warnings
+
+
 async def test_a_page_without_the_text_downloads_no_empty_file(server, visit):
     doc = await server.create(TEXT)
     link = await doc.link()

@@ -2,6 +2,7 @@
 import { deepEqual, doesNotMatch, equal, match, notEqual } from "node:assert/strict";
 import { test } from "node:test";
 import { offerWords } from "../src/banners/wording";
+import { transition } from "../src/net/machine";
 import { World } from "./world";
 
 const PASSING = {
@@ -121,4 +122,22 @@ test("what held a comment up is not said once the server is out of reach", async
   world.cut();
   await world.pass(5000);
   deepEqual([tab.notice, tab.state], [undefined, "Offline"]);
+});
+
+test("the end of a text on offer is quoted from the start of a word", () => {
+  const ending = (text) => offerWords({ kind: "edits", text }, "noon").text.split("ending ")[1];
+  equal(ending("In the big hall."), "“In the big hall.”.");
+  equal(
+    ending("In the big hall. Bring the slides and a pen.\n\nLast line here.\n"),
+    "“…Bring the slides and a pen. Last line here.”.",
+  );
+});
+
+test("a session found stale after a time offline is renewed at once, but not over and over", () => {
+  const delay = (reason) =>
+    transition(
+      { name: "joining", reason, failures: 9 },
+      { type: "dropped", reason: "session-stale" },
+    ).delayMs;
+  deepEqual([delay("offline"), delay("session-stale")], [0, 5000]);
 });

@@ -217,6 +217,9 @@ const CAUSES: Record<Cause, string> = {
 
 const quoted = (text: string) => `“${clip(text.trim().replace(/\s+/g, " "), 60)}”`;
 
+const endOf = (text: string) =>
+  text.length > 50 ? `…${text.slice(-51).replace(/^\S*\s+(?=\S)/, "")}` : text;
+
 /** `time` is when it was set aside, in the reader's own words for a time. */
 export function offerWords({ kind, cause, why, text, typed, on }: Offer, time: string): Words {
   const reason = why ?? (cause ? CAUSES[cause] : "");
@@ -224,7 +227,7 @@ export function offerWords({ kind, cause, why, text, typed, on }: Offer, time: s
   const kept = `Here is the text as you had it at ${time} (${size})`;
   switch (kind) {
     case "edits": {
-      const mark = typed?.trim() ? `with ${quoted(typed)}` : `ending ${quoted(text.slice(-50))}`;
+      const mark = typed?.trim() ? `with ${quoted(typed)}` : `ending ${quoted(endOf(text))}`;
       return {
         tone: "danger",
         title: "Some of your edits were not saved.",

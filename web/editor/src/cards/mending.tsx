@@ -9,6 +9,7 @@ import { announce } from "../ui/announce";
 import { Button } from "../ui/button";
 import { ask, openDialog } from "../ui/dialog";
 import { Form, Submit } from "../ui/form";
+import { useWindowEvent } from "../ui/hooks";
 import { useAction } from "../ui/requests";
 
 interface Said {
@@ -25,7 +26,10 @@ function send({ actions, mark, reply }: Said, attempt: Attempt, op: object, done
 }
 
 function Editing({ said, noun, close }: { said: Said; noun: string; close: () => void }) {
-  const [text, setText] = useState((said.reply ?? said.mark).text ?? "");
+  const before = (said.reply ?? said.mark).text ?? "";
+  const [text, setText] = useState(before);
+  // The new words are not queued, so they end with the page.
+  useWindowEvent("beforeunload", (event) => text !== before && event.preventDefault());
   const { busy, run } = useAction();
   const work = async (attempt: Attempt) => {
     if (!text.trim()) throw new Error(`The ${noun} cannot be empty.`);

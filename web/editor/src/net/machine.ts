@@ -99,10 +99,12 @@ export function transition(state: State, event: Event): State {
       if (state.name === "waiting" || state.name === "stopped") return state;
       if (isFinal(event.reason)) return { name: "stopped", reason: event.reason, failures: 0 };
       const keepsSession = state.name !== "authorizing" && among(PASSING, event.reason);
+      // The server has just answered, so the failures before that are no cause to wait.
+      const newlyStale = event.reason === "session-stale" && reason === "offline";
       return {
         name: "waiting",
         next: keepsSession ? "joining" : "authorizing",
-        delayMs: failures === 0 ? 0 : Math.min(MAX_DELAY_MS, 100 * 2 ** failures),
+        delayMs: failures === 0 || newlyStale ? 0 : Math.min(MAX_DELAY_MS, 100 * 2 ** failures),
         reason: event.reason,
         failures: failures + 1,
       };

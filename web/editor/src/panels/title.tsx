@@ -7,6 +7,11 @@ import { Input } from "../ui/form";
 import { useListener, useSignals } from "../ui/hooks";
 
 const MAX_LENGTH = 500;
+/** Someone else's title waits this long, so as not to come between two keys. */
+const REST_MS = 2000;
+
+/** The server tidies the spaces of a title. */
+const bare = (title: string) => title.replace(/\s/g, "") || UNTITLED;
 
 /** Has the connection remember the newest title that the server has told of. */
 function followTitle({ api, connection }: Page): Signal {
@@ -48,18 +53,24 @@ export function Title({ page }: { page: Page }) {
     setLocked(!canEdit);
   });
 
-  /** Set from the first key until the field is left. */
+  /** Set from the first key until the field is left or gives way to another title. */
   const [typing, setTyping] = useState<{ text: string; before: string }>();
+  const outdated = typing && bare(typing.text) !== bare(title);
+  useLayoutEffect(() => {
+    if (!outdated) return;
+    const timer = setTimeout(() => setTyping(undefined), REST_MS);
+    return () => clearTimeout(timer);
+  }, [outdated]);
   const known = () => (titleOf(page) === UNTITLED ? "" : titleOf(page));
   const enter = (text: string) => text.trim() !== known() && outbox.retitle(text.trim());
   const type = (text: string) => {
-    setTyping({ text, before: typing?.before ?? known() });
+    setTyping({ text, before: typing && !outdated ? typing.before : known() });
     enter(text);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
     event.preventDefault();
-    if (event.key === "Escape" && typing) enter(typing.before);
+    if (event.key === "Escape" && typing && !outdated) enter(typing.before);
     surface.view.focus();
   };
   return (
