@@ -128,6 +128,7 @@ async def test_an_approval_names_what_it_does_not_cover(terminal, folder, work, 
         home, same = await space.at("README.md"), await space.at("docs/same.md")
         early, late = [await each.link("editor", kind="agent") for each in (same, home)]
         ok(await early.op("edit.apply", kind="replace", quote="Same", content="Other"))
+        ok(await space.post("documents", {"path": "made.md", "markdown": "New.\n"}))
         finish = listening.Listener.finish
 
         async def edit_after_the_verdict(*arguments):
@@ -138,9 +139,10 @@ async def test_an_approval_names_what_it_does_not_cover(terminal, folder, work, 
         outcome = await running.finish("approve", home)
         assert ("Home", "Unseen") in await changes(home)
         assert await changes(await space.at("docs/manual.md")) == {}
-        assert outcome_text(outcome).splitlines()[-2:] == [
+        assert outcome_text(outcome).splitlines()[-3:] == [
             "Has changes that the approval does not cover: README.md",
             "Has changes that the approval does not cover: docs/same.md",
+            "Has changes that the approval does not cover: made.md",
         ]
 
 

@@ -24,5 +24,5 @@ class Outcome:
     deleted: list[Path] = field(default_factory=list)
     moved: list[tuple[Path, Path]] = field(default_factory=list)
     emptied: list[Path] = field(default_factory=list)  # added files, of which a revert left nothing
-    unapproved: list[Path] = field(default_factory=list)  # changes still wait in them
+    unapproved: list[Path] = field(default_factory=list)  # not covered by an approval
     behind: list[Path] = field(default_factory=list)  # files that lack some of that

@@ -144,6 +144,9 @@ class Review:
         )
         outcome, now = await conclusion.outcome(before, asking.files)
         await self._end_round(outcome, judged, now)
+        if outcome.verdict and outcome.verdict.verdict == "approve":
+            made = now.keys() - before.keys() - self._subjects.keys() if base else set()
+            outcome.unapproved = await self._unapproved(made)
         waiting = None if outcome.verdict else self._waiting(now)
         run = Run(of=of, cursor=listener.cursor, waiting=waiting)
         await asyncio.to_thread(self._notes.set_last_run, run)
@@ -236,13 +239,16 @@ class Review:
                     await self._rounds.end(document, subject, verdict if is_judged else None)
         if verdict:
             await self._close_requests(f"{verdict.by} gave the verdict on another document.")
-        if verdict and verdict.verdict == "approve":
-            outcome.unapproved = await self._with_changes()
 
-    async def _with_changes(self) -> list[Path]:
+    async def _unapproved(self, made: set[str]) -> list[Path]:
+        """A document that was `made` meanwhile differs from the base, though it has no changes."""
         files = []
         for item, _, may_have_marks, *_ in (await self._place.documents(self._connection)).values():
-            if may_have_marks and self._scope.covers(item.file):
+            if not self._scope.covers(item.file):
+                continue
+            if item.slug in made:
+                files.append(item.file)
+            elif may_have_marks:
                 with trying(item, self._say):
                     if (await read_text(self._place.document(self._connection, item)))[1]:
                         files.append(item.file)

@@ -1,5 +1,6 @@
 // Which one thing the page says about its connection, above whatever is on offer.
 
+import { ENDED, hasReviewEnded } from "../lib/ending";
 import type { Reason } from "../net/machine";
 import type { Connection, News } from "../sync/connection";
 import { obstacleOf } from "../sync/saving";
@@ -79,6 +80,7 @@ export class Notices {
 
   private wordsFor(reason: Reason): Words | undefined {
     const { visit, role, queue, state } = this.connection;
+    if (["offline", "restarting"].includes(reason) && hasReviewEnded()) return ENDED;
     if (reason === "offline") return role || state.reason !== reason ? undefined : UNREACHABLE;
     if (!visit && ["unauthorized", "unknown-link"].includes(reason)) return NO_ACCESS;
     if (!visit && reason === "not-found") return NO_DOCUMENT;

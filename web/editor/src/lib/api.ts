@@ -1,3 +1,5 @@
+import { ENDED_MESSAGE, hasReviewEnded, noteAnswer } from "./ending";
+
 export type Role = "viewer" | "commenter" | "editor" | "owner";
 export type AuthorKind = "human" | "agent";
 
@@ -34,8 +36,10 @@ const NOT_MODIFIED = 304;
 /** `fetch` says nothing of an upload's progress, so a body is given the time it takes at this pace. */
 const SLOWEST_BYTES_PER_MS = 5;
 
+const UNREACHABLE = "The server cannot be reached. Check your connection.";
+
 const unreachable = (facts = {}) =>
-  new Refusal(0, "OFFLINE", "The server cannot be reached. Check your connection.", facts);
+  new Refusal(0, "OFFLINE", hasReviewEnded() ? ENDED_MESSAGE : UNREACHABLE, facts);
 
 /** Something between the browser and the server answered in its place. */
 export const signInNeeded = () =>
@@ -78,6 +82,7 @@ async function exchange(url: URL, init: RequestInit, silenceMs: number): Promise
   const { headers } = response;
   const isPage = headers.get("Content-Type")?.startsWith("text/html");
   if (isPage && !headers.has("Content-Disposition")) throw signInNeeded();
+  noteAnswer();
   return { body, response };
 }
 

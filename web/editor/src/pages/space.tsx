@@ -1,7 +1,9 @@
 // The page at /s/:spaceId.
+
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { LeftWork } from "../banners/left";
+import { ENDED, ENDED_MESSAGE } from "../lib/ending";
 import { recentSpaces } from "../lib/spaces";
 import { applyTheme } from "../lib/theme";
 import { visitsTo } from "../lib/visits";
@@ -15,6 +17,7 @@ import { droppedOn } from "../space/picking";
 import { openSharing } from "../space/sharing";
 import { Space } from "../space/space";
 import { listenAnywhere } from "../surface/anywhere";
+import { Banner } from "../ui/banner";
 import { Button } from "../ui/button";
 import { Unread } from "../ui/form";
 import { useSignals, useWindowEvent } from "../ui/hooks";
@@ -85,7 +88,13 @@ function SpacePage({ space }: { space: Space }) {
           <SpaceMenu space={space} />
         </div>
         <div class="banners">
-          <Unread problem={space.problem} />
+          {space.problem === ENDED_MESSAGE ? (
+            <div role="status">
+              <Banner {...ENDED} />
+            </div>
+          ) : (
+            <Unread problem={space.problem} />
+          )}
           <LeftWork queue={space.queue} about={isOurs} />
         </div>
       </header>

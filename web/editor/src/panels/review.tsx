@@ -1,6 +1,7 @@
 // The review as a whole: how much is open, its menu, and telling the agents.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { noteVerdict } from "../lib/ending";
 import { clip, count } from "../lib/format";
 import { COMPOSING, isChange, isSuggestion } from "../lib/marks";
 import { displayName } from "../lib/people";
@@ -110,6 +111,7 @@ function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENT
     await everythingSaved(page, attempt.signal);
     const reply = await attempt.send<{ eventId: number }>(page.api, "POST", "ops", body, done);
     noteSigned(page.api, body.by, { reviewIds: [reply.eventId] });
+    if (verdict) noteVerdict();
     if (!attempt.signal.aborted) toast(done);
   };
   ask({

@@ -1,5 +1,6 @@
 // All that awaits review in the space, the way from one document to the next, and the verdict.
 import { messageOf } from "../lib/api";
+import { ENDED_MESSAGE, noteVerdict } from "../lib/ending";
 import { count, keyLabel } from "../lib/format";
 import { ownName } from "../lib/people";
 import { noteSigned } from "../lib/signed";
@@ -74,6 +75,7 @@ function askForVerdict(space: Space, list: Awaiting[], verdict: Verdict): void {
       const sent = `The verdict was given on ${next.path}, and on those before it.`;
       const { eventId } = await attempt.send<{ eventId: number }>(api, "POST", "ops", body, sent);
       noteSigned(api, body.by, { reviewIds: [eventId] });
+      noteVerdict();
       left.shift();
     }
     new Notice().passing(done);
@@ -107,9 +109,9 @@ export function AwaitingReview({ space }: { space: Space }) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its links
     <div class="panel-list" onKeyDown={stepThrough} onClick={() => keep(space, "view", "Review")}>
-      <Unread problem={problem} />
+      {problem !== ENDED_MESSAGE && <Unread problem={problem} />}
       {data?.length === 0 && <p class="hint">Nothing awaits review.</p>}
-      {data && data.length > 0 && (
+      {data && data.length > 0 && space.problem !== ENDED_MESSAGE && (
         <div class="row wraps verdicts">
           {next && (
             <Button kind="primary" title={keyLabel(NEXT_KEY)} onClick={() => review(space, next)}>

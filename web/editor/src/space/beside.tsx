@@ -1,4 +1,5 @@
 // The space around an open document: its panel, and the document's links into it.
+import { ENDED_MESSAGE } from "../lib/ending";
 import { Signal } from "../lib/signal";
 import { load, save } from "../lib/storage";
 import { visitsTo } from "../lib/visits";
@@ -120,7 +121,7 @@ function Panel({ page: { surface }, space, drawer }: { page: Page; space: Space;
         </a>
         <SpaceMenu space={space} />
       </div>
-      <Unread problem={space.problem} />
+      {space.problem !== ENDED_MESSAGE && <Unread problem={space.problem} />}
       {workLeft && (
         <p class="panel-note">
           Work of yours in another document was not saved.{" "}
