@@ -111,6 +111,20 @@ async def test_files_that_are_deleted_moved_or_reverted_whole(terminal, folder, 
         await terminal.reply(mark, "Done.")
 
 
+async def test_a_revert_removes_an_added_file_at_the_verdict_and_only_once(terminal, folder, work):
+    work()
+    async with opened(terminal, folder):
+        running = await terminal.review(base="main")
+        new, file = await running.space().at("docs/new.md"), folder / "docs/new.md"
+        ok(await new.op("change.revert", changeId=(await changes(new))["", "# Prices\n"]))
+        running.review.stop()
+        assert ((await running.outcome()).emptied, file.read_text()) == ([file], "")
+        assert (await (await terminal.review(base="main")).finish("changes", new)).deleted == [file]
+        file.touch()  # it is wanted after all
+        await (await terminal.review(base="main")).finish("approve", new)
+        assert file.exists()
+
+
 async def test_a_file_alone_that_a_revert_empties_is_named(terminal, folder, work):
     work()
     running = await terminal.review("docs/new.md", base="main")

@@ -70,7 +70,7 @@ class Conclusion:
             if slug in now and now[slug].item.file == _file(noted):
                 await asyncio.to_thread(self._restore_hidden, now[slug].item.file)
         outcome.behind = await catching_up.to_disk(place, connection, before, now)
-        now = await self._see_to_emptied(outcome, now)
+        now = await self._see_to_emptied(outcome, told, now)
         gone = self._compare(outcome, told, now)
         for item in sorted([*(each.item for each in now.values()), *gone], key=_path):
             may_have_marks = item.slug not in now or now[item.slug].may_have_marks
@@ -109,12 +109,13 @@ class Conclusion:
         return gone
 
     async def _see_to_emptied(
-        self, outcome: Outcome, now: dict[str, Standing]
+        self, outcome: Outcome, told: Files, now: dict[str, Standing]
     ) -> dict[str, Standing]:
         """To revert all of an added file is to want none. Until a verdict, that may be undone."""
         place, left = self.place, dict(now)
         for slug, subject in self.subjects.items():
-            if not (subject.is_added and slug in now):
+            is_reverted = slug in self.heard.reverted or slug in told.emptied
+            if not (subject.is_added and is_reverted and slug in now):
                 continue
             with trying(item := now[slug].item, self.say), suppress(NotFound):
                 if not await self._is_emptied(item):

@@ -36,6 +36,7 @@ class Files(BaseModel):
 
     present: dict[str, tuple[str, int]]  # with the version of its text
     deleted: dict[str, str]  # by the branch
+    emptied: set[str] = set()  # added files that a revert has left empty, until the verdict
 
 
 class Waiting(BaseModel):

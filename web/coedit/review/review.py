@@ -130,6 +130,7 @@ class Review:
         if last and last.waiting:
             asking.files.present = last.waiting.files.present
             asking.files.deleted |= last.waiting.files.deleted
+            asking.files.emptied = last.waiting.files.emptied
             await self._take_earlier_verdict(last.waiting)
         if listener.verdict is None:
             await asyncio.to_thread(self._notes.set_last_run, run)  # in case this is killed
@@ -148,6 +149,8 @@ class Review:
             made = now.keys() - before.keys() - self._subjects.keys() if base else set()
             outcome.unapproved = await self._unapproved(made)
         waiting = None if outcome.verdict else self._waiting(now)
+        if waiting:
+            waiting.files.emptied = {slug for slug in now if now[slug].item.file in outcome.emptied}
         run = Run(of=of, cursor=listener.cursor, waiting=waiting)
         await asyncio.to_thread(self._notes.set_last_run, run)
         return outcome
