@@ -78,7 +78,7 @@ async def restore(
     async for entry in unhurried(entries):
         turn.commit.update_entry(entry)
         turn.emit("entry.restored", {"trashId": deletion.id}, entry)
-    own = {"slug": deletion.slug} if deletion.slug else {}
+    own = {"slug": deletion.slug, "from": deletion.path} if deletion.slug else {}
     return {"path": to, "kind": deletion.kind, **own, "restored": list(map(entry_view, entries))}
 
 

@@ -92,3 +92,31 @@ async def test_mending_gives_a_documents_own_link_no_file_that_it_lacked(server)
     assert told(await space.move("img", "new", mendLinks=True), "mended") == [(True,), (True,)]
     assert await shown(outsider, "new/open.png") == b"open"
     assert await shown(outsider, "new/secret.png") is None
+
+
+async def test_a_title_that_came_from_the_name_follows_it(server):
+    texts = {"a/plain.md": "Words", "a/Headed.md": "# Headed", "a/chosen.md": ""}
+    space = await create_space(server, texts)
+    ok(await (await space.at("a/chosen.md")).request("PUT", "title", {"title": "Mine"}))
+
+    async def titles():
+        return {path: entry["title"] for path, entry in (await space.tree()).items()}
+
+    ok(await space.move("a", "b"))
+    ok(await space.move("b/plain.md", "trial.md", dryRun=True))
+    first = {"from": "b/plain.md", "to": "one.md", "mendLinks": True}, {"Idempotency-Key": "once"}
+    ok(await space.post("move", *first))
+    ok(await space.move("b/Headed.md", "two.md"))
+    ok(await space.move("b/chosen.md", "three.md"))
+    others = {"two.md": "Headed", "three.md": "Mine"}
+    assert await titles() == {"one.md": "one"} | others
+
+    ok(await space.move("one.md", "plain.md", checkLinks=False))
+    ok(await space.post("move", *first))  # a late retry
+    assert await titles() == {"plain.md": "plain"} | others
+
+    trashed = ok(await space.post("delete", {"path": "plain.md"}))
+    ok(await space.post("restore", {"id": trashed["id"], "path": "back.md"}))
+    assert await titles() == {"back.md": "back"} | others
+    told_of = await space.events(types="document.title.updated")
+    assert [each["data"]["title"] for each in told_of] == ["Mine", "one", "plain", "back"]

@@ -110,7 +110,7 @@ async def test_a_document_moves_in_with_its_owners_token(server):
 
 
 async def test_one_long_poll_follows_the_tree_and_every_document(server):
-    space = await create_space(server, {f"{name}.md": "Text" for name in "abcd"})
+    space = await create_space(server, {f"{name}.md": "# Text" for name in "abcd"})
     docs = [space.doc(each["slug"]) for each in (await space.tree()).values()]
     cursor = ok(await space.get("tree"))["eventCursor"]
     waiting = asyncio.create_task(space.events(cursor, wait=30))

@@ -10,7 +10,7 @@ from starlette.responses import Response, StreamingResponse
 
 from coedit.api.attachments import file_bytes
 from coedit.api.create import default_title
-from coedit.api.spaces.tree import untitled
+from coedit.api.spaces.titles import untitled
 from coedit.api.spaces.zips import read_zip, write_zip
 from coedit.http.bodies import Body, Name, RawBytes, receive_body
 from coedit.http.endpoint import Call, Routes

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from pydantic import Field
 
+from coedit.api.spaces.titles import follow_name
 from coedit.api.spaces.tree import Meant
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
@@ -51,6 +52,8 @@ async def move(call: Call) -> Json:
     result = await call.write_space(step, body.dry_run)
     if body.dry_run:
         return result | {"dryRun": True}
+    if len(moved := result["moved"]) == 1:
+        await follow_name(call, moved[0]["from"], moved[0]["to"])
     if not checks:
         return result
     paths = {each["from"]: each["to"] for each in result["moved"]}

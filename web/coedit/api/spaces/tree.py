@@ -1,6 +1,5 @@
 """A space's tree: listing it, and adding, deleting and restoring what is in it."""
 
-import posixpath
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +10,7 @@ from pydantic import Field
 
 from coedit.api.create import Create, is_file, read_request
 from coedit.api.spaces.space import write_and_erase
+from coedit.api.spaces.titles import follow_name, untitled
 from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.document.views import iso_time
@@ -109,11 +109,6 @@ async def create_document(call: Call) -> Json:
     return made | {"shareUrl": f"{call.base_url}/d/{made['slug']}"}
 
 
-def untitled(path: str) -> str:
-    """The title of a document that gives itself none."""
-    return posixpath.splitext(posixpath.basename(path))[0]
-
-
 class Adoption(AtPath):
     slug: Id
     token: Name = Field(description="An owner link of that document.")
@@ -176,9 +171,12 @@ async def restore(call: Call) -> Json:
     """Brings an entry of the trash back."""
     body = await call.body(Restoring)
     to = None if body.path is None else check_path(body.path)
-    return await call.write_space(
+    result = await call.write_space(
         partial(trash.restore, deletion_id=body.id, to=to, slug=body.slug)
     )
+    if "from" in result:
+        await follow_name(call, result["from"], result["path"])
+    return result
 
 
 @routes.add_to_space("DELETE", "/trash/{id}", "owner", "entry.erase")
