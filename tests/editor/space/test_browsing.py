@@ -103,6 +103,35 @@ async def test_links_and_images_resolve_and_are_completed(server, visit):
     await expect(row(tab, "rules.md")).to_have_attribute("aria-current", "page")
 
 
+async def test_wiki_links_show_their_words_and_reach_blocks_and_nested_headings(server, visit):
+    text = (
+        "Top\n\n![[Plan]] ![[Plan|300]] [[R&D]] [[Plan|`code`]] \\[[a&b]] [[Node.js]] [[a.pdf]]\n\n"
+        "| [[Plan\\|label]] |\n|---|\n\n"
+        "[[#^b|block]] [[#Two#B|nested]] [[#C# too|sharp]] [[Links#Two#B|named]] [[#^two|none]]\n\n"
+        "# One\n\n## B\n\n# Two\n\n### B\n\n# C# too\n\nA block ^b\n"
+    )
+    space = await create_space(server, {"Plan.md": ""})
+    tab = await visit(await space.add("Links.md", text))
+    await expect(tab.content.locator(".cm-line").nth(2)).to_have_text(
+        "Plan Plan R&D code [[a&b]] Node.js a.pdf"
+    )
+    await expect(tab.content.locator(".cm-line", has_text="label")).to_have_text("label")
+    await expect(tab.content.locator(".md-broken")).to_have_text(["none"])
+    places = {"block": "A block ^b", "nested": "### B", "sharp": "# C# too", "named": "### B"}
+    for words, line in places.items():
+        await tab.select(f"|{words}", "end")
+        await tab.press("Alt+Enter")
+        await caret_is_on(tab, line)
+
+    await tab.select("R&D", "end")
+    await expect(tab.content).to_contain_text("[[R&D]]")
+    await tab.select("a.pdf", "end")
+    await expect(tab.page.locator(".link-bubble")).to_have_text("This space has no a.pdf.")
+    await tab.select("Node.js", "end")
+    await tab.press("Alt+Enter")
+    await expect(tab.dialog.get_by_label("Name")).to_have_value("Node.js.md")
+
+
 async def test_a_review_goes_from_document_to_document_and_ends_in_a_verdict(server, visit):
     space, docs = await wiki(server)
     setup, plan = docs["guides/setup.md"], docs["notes/Plan.md"]
@@ -152,6 +181,27 @@ async def test_a_link_made_for_one_document_shows_nothing_of_its_space(server, v
     await row(owner, "notes").click()
     await row(owner, "notes/Plan.md").drag_to(owner.content.locator(".cm-line").last)
     await owner.shows(HOME.replace("end.", f"end. {bare}") + "[Plan](notes/Plan.md)")
+
+    # Nor by a phone keyboard's clipboard, which types it, nor into a comment or the title.
+    await owner.type(" ", after="(notes/Plan.md)")
+    await owner.page.keyboard.insert_text(plan.url)
+    await owner.shows(HOME.replace("end.", f"end. {bare}") + f"[Plan](notes/Plan.md) {bare}")
+    await owner.select("Start")
+    await owner.press("Control+Alt+m")
+    await expect(owner.cards.locator("textarea")).to_be_focused()
+    await owner.page.evaluate("(url) => navigator.clipboard.writeText(url)", plan.url)
+    await owner.type("See .")
+    await owner.press("ArrowLeft", "Control+v")
+    await owner.type(" too")
+    await expect(owner.cards.locator("textarea")).to_have_value(f"See {bare} too.")
+    await owner.press("Control+Enter")
+    await owner.page.get_by_label("Title").fill(plan.url)
+    await expect(owner.page.get_by_label("Title")).to_have_value(bare)
+    await owner.press("Enter")
+    await owner.saved()
+    state = await docs["README.md"].state()
+    assert [mark["text"] for mark in state["marks"].values()] == [f"See {bare} too."]
+    assert state["title"] == bare
 
     guest = await (await visit(address)).saved()
     await expect(guest.content.locator(".md-wiki-link")).to_have_text("Plan")

@@ -100,10 +100,17 @@ async def test_a_move_offers_to_mend_links_and_a_delete_can_be_taken_back(server
     await space.add("Plan.md", "In its place")
     await tab.choose("Space menu", "Trash")
     await tab.button("Restore").click()
-    await tab.page.locator("dialog.small").get_by_label("Name").fill("Old plan.md")
+    await tab.page.locator("dialog.small").get_by_label("Name").fill("Old plan")
     await tab.button("Restore", tab.page.locator("dialog.small")).click()
     await expect(tab.dialog).to_contain_text("The trash is empty.")
     await expect(row(tab, "Old plan.md").locator("a")).to_have_attribute("href", plan.url)
+
+    # A bad name is refused without the names of the API's fields.
+    await tab.button("Close", tab.dialog).click()
+    await row(tab, "Old plan.md").press("F2")
+    await tab.dialog.get_by_label("Name").fill("../Plan")
+    await tab.press("Enter")
+    await expect(tab.dialog).to_contain_text("The path has a name of only dots")
 
 
 async def test_unsent_work_outlasts_leaving_a_move_and_the_trash(server, visit):
@@ -155,3 +162,10 @@ async def test_unsent_work_outlasts_leaving_a_move_and_the_trash(server, visit):
     await tab.type("!", after="July")
     await guest.shows(text.replace("July", "July!"))
     await tab.offers(text.replace("July", "July at last"))
+
+    # Erased: there is nothing left to restore.
+    trashed = ok(await space.post("delete", {"path": "Plan.md"}))
+    await expect(tab.button("Restore")).to_be_visible()
+    ok(await space.request("DELETE", f"trash/{trashed['id']}"))
+    await expect(tab.page.get_by_text("This document is gone.")).to_be_visible()
+    await expect(tab.button("Restore")).to_have_count(0)

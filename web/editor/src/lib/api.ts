@@ -165,7 +165,8 @@ const FOR_A_PERSON: Record<string, string> = {
 };
 
 function reworded(error: unknown): never {
-  if (error instanceof Refusal) error.message = FOR_A_PERSON[error.code] ?? error.message;
+  if (error instanceof Refusal)
+    error.message = FOR_A_PERSON[error.code] ?? error.message.replace(/^`(path|to)`/, "The path");
   throw error;
 }
 

@@ -16,6 +16,7 @@ import { shortcutsOf, Views, viewWanted } from "../space/panel";
 import { droppedOn } from "../space/picking";
 import { openSharing } from "../space/sharing";
 import { Space } from "../space/space";
+import { keepTokenFromFields } from "../space/token";
 import { listenAnywhere } from "../surface/anywhere";
 import { Banner } from "../ui/banner";
 import { Button } from "../ui/button";
@@ -29,7 +30,9 @@ function openSpace(): Space {
   const token =
     new URLSearchParams(location.search).get("token") ??
     recentSpaces().find(({ spaceId }) => spaceId === id)?.token;
-  return new Space(startQueue(new URL("..", location.href)), id, token ?? "");
+  const space = new Space(startQueue(new URL("..", location.href)), id, token ?? "");
+  keepTokenFromFields(space);
+  return space;
 }
 
 function useDrops(space: Space): void {

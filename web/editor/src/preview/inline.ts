@@ -45,7 +45,7 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
   const target = targetOf(node, read, labels);
   if (target === undefined && node.name === "Image") drawEmbed(canvas, node);
   const loose = target === undefined && looseWikiLink(node, read);
-  if (loose && canvas.state.facet(neighbours)(loose)) markLink(canvas, node, loose);
+  if (loose && canvas.state.facet(neighbours)(loose)) drawLooseLink(canvas, node, loose);
   if (!open || !close || target === undefined) return;
   const label = { from: open.to, to: close.from };
   const tail = { from: close.from, to: node.to };
@@ -60,6 +60,21 @@ export function drawLink(canvas: Canvas, node: SyntaxNode): void {
     address: unescaped(target, canvas.source.entity),
     alt: unescaped(read(label.from, label.to), canvas.source.entity),
   });
+}
+
+/** The node is the inner pair of brackets. What follows an embed's bar may be a size. */
+function drawLooseLink(canvas: Canvas, node: SyntaxNode, written: string): void {
+  const start = node.from - 1;
+  const isEmbed = node.parent?.name === "Image" && node.parent.from === start - 1;
+  const whole = { from: isEmbed ? start - 1 : start, to: node.to + 1 };
+  const size = isEmbed ? written.search(/\\?\|\d+(x\d+)?\]\]$/) : -1;
+  const name = (size < 0 && /^[^|]*\|(?!\s*\]\])/.exec(written)?.[0]) || "[[";
+  const words = { from: start + name.length, to: size < 0 ? node.to - 1 : start + size };
+  markLink(canvas, words, written);
+  canvas.conceal(whole, [
+    { from: whole.from, to: words.from },
+    { from: words.to, to: whole.to },
+  ]);
 }
 
 function drawEmbed(canvas: Canvas, node: SyntaxNode): void {

@@ -76,21 +76,25 @@ function follow(view: EditorView, address: string): void {
   else jumpTo(view, place);
 }
 
-/** A definition of its label, or a heading of this document, or else the link as it is written. */
+/** A definition of its label, or a place in this document, or else the link as it is written. */
 export function wikiTarget(node: SyntaxNode, source: Source): string {
   const written = source.read(node.from, node.to);
   const [page = ""] = written.slice(2, -2).split("|");
-  return definedTarget(node, source) ?? (page.startsWith("#") ? `#${idFor(page)}` : written);
+  // A block's `^` is escaped, as `#^` is the address of a footnote.
+  const place = page.startsWith("#^")
+    ? page.trim().replace("^", "%5E")
+    : page.split("#").map(idFor).join("#");
+  return definedTarget(node, source) ?? (page.startsWith("#") ? place : written);
 }
 
 /**
  * Brackets in brackets that the dialect shows as they are written: `[[R&D]]`, a table's
- * `[[Name\|label]]`, or an embed of anything but an image. A space can still follow them.
+ * `[[Name\|label]]`, or an embed of anything but an image. In a space they are links.
  */
 export function looseWikiLink({ name, from, to }: SyntaxNode, read: Read): string | undefined {
   const around = read(Math.max(0, from - 2), to + 1);
-  if (name !== "Link" || embedOf(around)) return undefined;
-  return /\[\[[^[\]]+\]\]$/.exec(around)?.[0];
+  if (name !== "Link" || embedOf(around) || read(to + 1, to + 2) === "(") return undefined;
+  return /(?<!\\)\[\[[^[\]]+\]\]$/.exec(around)?.[0];
 }
 
 function addressAt(element: EventTarget | null): string | undefined {

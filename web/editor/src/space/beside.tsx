@@ -1,4 +1,5 @@
 // The space around an open document: its panel, and the document's links into it.
+import { EditorView } from "@codemirror/view";
 import { ENDED_MESSAGE } from "../lib/ending";
 import { Signal } from "../lib/signal";
 import { load, save } from "../lib/storage";
@@ -16,10 +17,11 @@ import { completion } from "./completion";
 import { SpaceIcon } from "./icons";
 import { recall } from "./kept";
 import { SpaceMenu } from "./menu";
-import { imageIn, neighboursOf, withoutToken } from "./neighbours";
+import { imageIn, neighboursOf } from "./neighbours";
 import { shortcutsOf, Views, viewWanted } from "./panel";
 import { goTo, pointedLine } from "./places";
 import { Space } from "./space";
+import { keepTokenFromFields, withoutToken } from "./token";
 import { readTrash, restore } from "./trash";
 
 const CLOSED = "space-panel-closed";
@@ -57,7 +59,11 @@ function Opener({ space, drawer }: { space: Space; drawer: Drawer }) {
 }
 
 function Trashed({ page: { connection }, space }: { page: Page; space: Space }) {
-  const id = useSignals([connection.changed], () => connection.trashId);
+  const id = useSignals([connection.changed], () => {
+    const { name, reason } = connection.state;
+    // Once it is erased, or the link is revoked, there is nothing to restore.
+    return name === "stopped" && reason !== "paused" ? undefined : connection.trashId;
+  });
   useSignals([space.changed]);
   const work = async (attempt: Attempt) => {
     const entry = (await readTrash(space)).find((each) => each.id === id);
@@ -139,12 +145,23 @@ function Panel({ page: { surface }, space, drawer }: { page: Page; space: Space;
   );
 }
 
+/** A phone's keyboard types what is on its clipboard, with no paste. */
+const typedWithoutToken = (space: Space) =>
+  EditorView.inputHandler.of((view, from, to, text) => {
+    const insert = withoutToken(space, text);
+    if (insert === text) return false;
+    const selection = { anchor: from + insert.length };
+    view.dispatch({ changes: { from, to, insert }, selection, userEvent: "input.type" });
+    return true;
+  });
+
 /** The text is drawn again only when a link or an image could lead elsewhere. */
 function resolveLinks({ surface }: Page, space: Space): void {
   const lasting = [
     completion(space, surface.view),
     pointedLine,
     pasteFilters.of((pasted) => withoutToken(space, pasted)),
+    typedWithoutToken(space),
   ];
   const lookForImages = () => surface.files.lookIn((path) => imageIn(space, path));
   let links: unknown[] = [];
@@ -188,6 +205,7 @@ export function surround(page: Page, spaceId: string) {
   const drawer = new Drawer();
   resolveLinks(page, space);
   followFragments(page, space);
+  keepTokenFromFields(space);
 
   const shortcuts = shortcutsOf(space);
   surface.spaceShortcuts = shortcuts;

@@ -13,6 +13,9 @@ import { openSwitcher } from "./switcher";
 
 /** An ending with a letter in it. `v1.2` has none. */
 const ENDING = /\.\d*[a-z][a-z\d]{0,4}$/i;
+/** A wiki link names a document, such as `[[Node.js]]`, unless it has one of these. */
+const ATTACHED =
+  /\.(avif|base|bmp|canvas|csv|docx?|flac|gif|jpe?g|m4a|mkv|mov|mp[34]|og[gv]|pdf|png|pptx?|svg|txt|wav|web[mp]|xlsx?|zip)$/i;
 
 const fragmentOf = (address: string) => /#(.*)/s.exec(address)?.[1] ?? "";
 
@@ -22,9 +25,9 @@ function present(space: Space, path: string, fragment: string): Neighbour {
   return { label: `Open ${path}`, open: () => void space.open(slug, fragment) };
 }
 
-function absent(space: Space, path: string | undefined): Neighbour {
+function absent(space: Space, path: string | undefined, fileEnding = ENDING): Neighbour {
   const why = path ? `This space has no ${path}.` : "This link leads out of the space.";
-  if (!path || !space.canEdit || (ENDING.test(path) && !isMarkdown(path)))
+  if (!path || !space.canEdit || (fileEnding.test(path) && !isMarkdown(path)))
     return { label: why, missing: true, open: () => toast(why) };
   const wanted = asDocument(path);
   return {
@@ -44,8 +47,8 @@ export function neighboursOf(space: Space, source: string) {
   const named = (link: string) => {
     const { name, headings } = wikiParts(link);
     const path = paths.named(source, link);
-    if (path) return present(space, path, encodeURIComponent(headings.at(-1)?.trim() ?? ""));
-    return name ? absent(space, fromTop(source, name)) : undefined;
+    if (path) return present(space, path, encodeURIComponent(headings.join("#").trim()));
+    return name ? absent(space, fromTop(source, name), ATTACHED) : undefined;
   };
   const addressed = (address: string) => {
     const own =
@@ -65,13 +68,6 @@ export function neighboursOf(space: Space, source: string) {
     /^\[\[.*\]\]$/s.test(address)
       ? named(address.slice(2, -2))
       : addressed(unescaped(address, entity));
-}
-
-/** A pasted address would hand the whole space to anyone who can read this document. */
-export function withoutToken({ api: { token } }: Space, pasted: string): string {
-  const rest = pasted.replaceAll(`?token=${token}&`, "?").replaceAll(`?token=${token}`, "");
-  if (rest !== pasted) toast("The space's token was left out of the pasted link.");
-  return rest;
 }
 
 /** An image's path does not tell whether it was written as an address or as an embed. */

@@ -5,7 +5,7 @@ import { idIn, jumpTo, leadsNowhere } from "../preview/links";
 import { listed } from "../review/filter";
 import { placedMarks, setShowResolved } from "../review/placement";
 import type { Surface } from "../surface/surface";
-import { placeNamed } from "../syntax/headings";
+import { blockNamed, placeNamed } from "../syntax/headings";
 import { sharedText, toView } from "../text/draft";
 import { toast } from "../ui/toast";
 
@@ -30,13 +30,6 @@ function startOfLine(state: EditorState, line: number): number {
     .slice(0, Math.max(0, line - 1));
   const start = above.reduce((sum, text) => sum + text.length + 1, 0);
   return Math.min(toView(state, start, 1), state.doc.length);
-}
-
-/** Obsidian's `^id`, at the end of a line. */
-function blockNamed(state: EditorState, id: string): number | undefined {
-  if (!/^\^[\w-]+$/.test(id)) return undefined;
-  const at = state.doc.toString().search(new RegExp(`(?<!\\S)\\${id}[ \\r]*$`, "m"));
-  return at < 0 ? undefined : state.doc.lineAt(at).from;
 }
 
 /** Without an id, the first that is open. */

@@ -11,7 +11,7 @@ import { ActionButton, Field, Input, Unread } from "../ui/form";
 import { useSignals } from "../ui/hooks";
 import { useRead } from "../ui/requests";
 import { matching } from "./matching";
-import { nameOf, tidied } from "./paths";
+import { asDocument, nameOf, tidied } from "./paths";
 import type { Space } from "./space";
 
 const MOST_LISTED = 100;
@@ -29,7 +29,7 @@ export const readTrash = async ({ api }: Space) =>
   (await api.get<{ entries: Trashed[] }>("trash")).entries;
 
 /** If its path has been taken meanwhile, this asks for another. */
-export async function restore(space: Space, { id, path }: Trashed, attempt: Attempt) {
+export async function restore(space: Space, { id, path, slug }: Trashed, attempt: Attempt) {
   const send = async (attempt: Attempt, to?: string) => {
     const done = `${to ?? path} was restored.`;
     await attempt.send(space.api, "POST", "restore", { id, path: to }, done);
@@ -46,7 +46,11 @@ export async function restore(space: Space, { id, path }: Trashed, attempt: Atte
       confirm: "Restore",
       doing: "Restoring",
       input: { label: "Name", value: path },
-      action: (typed, attempt) => send(attempt, tidied(typed)),
+      action: async (typed, attempt) => {
+        const to = tidied(typed);
+        if (!to) throw new Error("Give it a name.");
+        await send(attempt, slug ? asDocument(to) : to);
+      },
     });
   }
 }

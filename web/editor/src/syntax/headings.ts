@@ -36,7 +36,9 @@ export function headings(state: EditorState): Heading[] {
 /** Other tools make their ids with other punctuation. */
 const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-type Places = Record<"exact" | "alike", Map<string, number>>;
+interface Places extends Record<"exact" | "alike", Map<string, number>> {
+  titles: SyntaxNode[];
+}
 
 const known = new WeakMap<Tree, Places>();
 
@@ -59,15 +61,38 @@ function placesIn(state: EditorState, tree: Tree): Places {
   const places = titles.map(({ from }, i) => [ids[i] ?? "", state.doc.lineAt(from).to] as const);
   // The first of a name counts.
   const all = [...places, ...named].filter(([name]) => name).reverse();
-  return { exact: new Map(all), alike: new Map(all.map(([name, at]) => [loose(name), at])) };
+  const alike = new Map(all.map(([name, at]) => [loose(name), at]));
+  return { exact: new Map(all), alike, titles };
 }
 
-/** Where the heading, the HTML element or the footnote (`^label`) with this id is. */
+/** Obsidian's `^id`, at the end of a line. */
+export function blockNamed(state: EditorState, id: string): number | undefined {
+  if (!/^\^[\w-]+$/.test(id)) return undefined;
+  const at = state.doc.toString().search(new RegExp(`(?<!\\S)\\${id}[ \\r]*$`, "im"));
+  return at < 0 ? undefined : state.doc.lineAt(at).from;
+}
+
+/** Obsidian's `A#B` is the first B after A. If A is gone, any B will do. */
+function headingBelow(state: EditorState, titles: SyntaxNode[], id: string): number | undefined {
+  const source = sourceOf(state);
+  const names = titles.map((title) => loose(shownText(title, source)));
+  let at = -1;
+  for (const name of id.split("#")) at = names.indexOf(loose(name), at + 1);
+  const title = titles[at];
+  return title && state.doc.lineAt(title.from).to;
+}
+
+/** Where the heading, the HTML element, the footnote or the block (`^label`) with this id is. */
 export function placeNamed(state: EditorState, id: string): number | undefined {
   const tree = wholeTree(state);
   const places = known.get(tree) ?? placesIn(state, tree);
   known.set(tree, places);
-  const place = places.exact.get(id) ?? places.alike.get(loose(id));
+  const { exact, alike, titles } = places;
+  const place =
+    exact.get(id) ??
+    (id.startsWith("^")
+      ? (blockNamed(state, id) ?? exact.get(id.toUpperCase()))
+      : (alike.get(loose(id)) ?? (id.includes("#") ? headingBelow(state, titles, id) : undefined)));
   if (place !== undefined) return Math.min(place, state.doc.length);
   return /^(top)?$/i.test(id) ? 0 : undefined;
 }
