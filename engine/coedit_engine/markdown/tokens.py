@@ -21,7 +21,6 @@ _IN_TEXT = re.compile(
 )
 _HTML_TEXT = re.compile(r"&#?\w{1,32};|&|[^&\n]++|\n")
 _JOINED = re.compile(rf"[{UNSPACED}][\s>]*+[*_~`\[]*+[{UNSPACED}]")
-_QUOTE_MARKS = re.compile(r"\n[ \t>]*+")
 
 
 class Token(NamedTuple):
@@ -86,6 +85,7 @@ def tokens(source: str, links: Links | None = None) -> Iterator[Token]:
 def _parsed(source: str, links: Links | None) -> Iterator[Token]:
     offsets = None if source.isascii() else _code_point_offsets(source)
     done, opened, literal = 0, "", False
+    quotes = 0  # how many are open
     for event, where in events(source, links):
         start, end = where["start"], where["end"]
         if offsets:
@@ -101,6 +101,8 @@ def _parsed(source: str, links: Links | None) -> Iterator[Token]:
             if first := label and links and links(label):
                 data = {**data, "dest_url": first[0], "title": first[1]}
             literal = kind == "Start" and name == "CodeBlock"
+            if name == "BlockQuote":
+                quotes += 1 if kind == "Start" else -1
             yield Token(kind, start, end, name, data)
         elif kind == "Text":
             if len(value) == end - start and "%" in value:
@@ -112,7 +114,8 @@ def _parsed(source: str, links: Links | None) -> Iterator[Token]:
             if value:
                 yield Token("Text", start, end, value)
         elif kind in ("InlineMath", "DisplayMath"):
-            yield Token("Maths", start, end, _QUOTE_MARKS.sub("\n", source[start:end]))
+            margin = rf"\n(?:[ \t]*+>){{0,{quotes}}}[ \t]*+"  # any further `>` is a sign
+            yield Token("Maths", start, end, re.sub(margin, "\n", source[start:end]))
         elif kind == "SoftBreak" and offsets and _joins(source, start):
             yield Token(kind, start, end, data="joins")
         elif kind == "FootnoteReference":

@@ -25,6 +25,22 @@ IN_PROSE = [
     Case("paragraphs", TWO, "x One\n\n**Two** y", "p(x One)p(strong(Two) y)", "x ‸old‸ y"),
     Case("edge spaces", rich("<b> b </b>", " b "), "a **b** c", "p(a strong(b) c)", "a‸c"),
     Case("against a word", rich("<b>(b)</b>"), "a<strong>(b)</strong>", "p(astrong((b)))", "a‸"),
+    Case(
+        "after bold", rich("<b>b</b>"), "**a**<strong>b</strong>", "p(strong(a)strong(b))", "**a**‸"
+    ),
+    Case("before italics", rich("<i>b</i>"), "x <em>b</em>*a*", "p(x em(b)em(a))", "x ‸*a*"),
+    Case("italics in bold", rich("<i>b</i>"), "**a *b***", "p(strong(a em(b)))", "**a ‸x‸**"),
+    Case(
+        "after code", rich("<code>*b</code>"), "`a`<code>\\*b</code>", "p(code(a)code(*b))", "`a`‸"
+    ),
+    Case("after a bracket", rich("(b) <b>c</b>"), "[1]\\(b) **c**", "p([1](b) strong(c))", "[1]‸"),
+    Case(
+        "a link after an exclamation mark",
+        rich('<a href="https://example.org">b</a>'),
+        "a\\![b](https://example.org)",
+        "p(a!a https://example.org(b))",
+        "a!‸",
+    ),
     Case("a heading's words", rich("<h1>Big</h1>"), "a Big", "p(a Big)", "a ‸"),
     Case("a line of code", rich("<pre>a_b`</pre>"), "Run `` a_b` ``", "p(Run code(a_b`))", "Run ‸"),
     Case("bold in bold", rich("<b>b</b>"), "**a b c**", "p(strong(a b c))", "**a ‸ c**"),
@@ -106,6 +122,48 @@ IN_PROSE = [
         ),
         "$$a \\% + b$$",
         "p(a%+b)",
+    ),
+    Case(
+        "a formula of KaTeX, which Chromium copies without its TeX",
+        rich(
+            'a <span class="katex"><span class="katex-mathml"><math><semantics><mrow><mfrac>'
+            "<msubsup><mi>x</mi><mi>i</mi><mn>10</mn></msubsup><msqrt><mi>y</mi></msqrt></mfrac>"
+            '<mo>≤</mo><mi>sin</mi><mi mathvariant="normal">%</mi></mrow></semantics></math></span>'
+            '<span class="katex-html" aria-hidden="true"><div>y</div><div>x</div></span></span> b'
+        ),
+        "a $\\frac{x_i^{10}}{\\sqrt{y}} ≤ \\sin \\%$ b",
+        "p(a xi10y≤sin\u2061% b)",
+    ),
+    Case(
+        "a formula between bars, against a word",
+        rich("<math><mo fence=true>∣</mo><mi>n</mi><mo fence=true>∣</mo></math>th"),
+        "$\\left\\vert n \\right\\vert$<wbr>th",
+        "p(|n|th)",
+    ),
+    Case(
+        "a formula of Wikipedia",
+        rich(
+            '<span class="mwe-math-element"><img class="mwe-math-fallback-image-inline" '
+            'src="https://example.org/1" alt="{\\displaystyle x^{2}}"></span>'
+        ),
+        "${\\displaystyle x^{2}}$",
+        "p(x2)",
+    ),
+    Case(
+        "a formula of the export",
+        rich('<span class="maths display" title="$$x^{2}$$"><math display="block"></math></span>'),
+        "$$x^{2}$$",
+        "p(x2)",
+    ),
+    Case(
+        "a formula that has no TeX form",
+        rich(
+            'a <span class="katex"><math><mmultiscripts><mi>x</mi><mn>2</mn></mmultiscripts></math>'
+            '<span class="katex-html"><div>2</div><div>x</div></span></span> b'
+        ),
+        "a x2 b",
+        "p(a x2 b)",
+        said="A formula lost its layout.",
     ),
     Case(
         "plain paragraphs in bold",

@@ -3,6 +3,7 @@
 import re
 import struct
 import zlib
+from html import unescape
 
 import pytest
 from playwright.async_api import expect
@@ -281,3 +282,28 @@ async def test_a_tall_diagram_goes_over_pages_and_paper_looks_like_the_screen(se
     pdf = Pdf(await tab.page.pdf(format="A4"))
     assert [n for n in range(60) if f"message{n}x" not in pdf.letters] == []
     assert sum("message" in page for page in pdf.pages) >= 3
+
+
+async def test_a_formula_keeps_a_sign_that_starts_its_line(server, visit):
+    doc = await server.create(
+        "Top\n\n```math\n1\n> 2\n```\n\n$$\n3\n    > 4\n$$\n\n"
+        "> > $$\n> > 5\n> >     > 6\n> > $$\n\n> $7\n> 8$\n"
+    )
+    tab = await visit(doc)
+    signs = ["1>2", "3>4", "5>6", "78"]
+    await expect(tab.content.locator("math")).to_have_text(signs)
+    downloaded = await tab.download(tab.choose("Document menu", "Download HTML"))
+    for html in downloaded.decode(), (await doc.get("export", format="html")).text:
+        formulas = re.findall(r"<math\b.*?</math>", html.partition("<body")[2], re.DOTALL)
+        assert [unescape(re.sub(r"<[^>]*>", "", each)) for each in formulas] == signs
+
+
+async def test_long_words_do_not_squeeze_a_picture_out_of_its_cell(server, visit, tmp_path):
+    doc = await server.create(f'Top\n\n| | a |\n|-|-|\n| <img src="a.png" width="120"> | {LINE} |')
+    ok(await doc.send("PUT", "attachments/a.png", png(200, 50)))
+    tab = await visit(doc)
+    downloaded = await tab.download(tab.choose("Document menu", "Download HTML"))
+    (file := tmp_path / "page.html").write_bytes(downloaded)
+    page = (await visit(file.as_uri())).page
+    await page.emulate_media(media="print")
+    await expect(page.locator("img")).to_have_css("width", "120px")

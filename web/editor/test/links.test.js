@@ -125,3 +125,11 @@ test("words in a block of HTML are formatted and linked with tags", () => {
       "Markdown has no way to format that.",
     ]);
 });
+
+test("a link that is made after an exclamation mark is no image", () => {
+  deepEqual(after("Wow!‸x‸"), [`Wow\\![x](${ADDRESS})`]);
+  deepEqual(after("Wow\\!‸x‸"), [`Wow\\![x](${ADDRESS})`]);
+  deepEqual(after("Wow!‸x‸", "Link", "u"), ["Wow\\![x](u)"]);
+  deepEqual(after("Wow!‸", "Link", "x"), ["Wow\\![x]()"]);
+  deepEqual(after("Wow! ‸x‸", "Link", "u"), ["Wow! [x](u)"]);
+});

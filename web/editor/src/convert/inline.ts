@@ -36,6 +36,7 @@ class Writer {
     private useTags: boolean,
     private escapesDollars: boolean,
     private isHtml = false,
+    private tagsCode = false,
   ) {}
 
   write(runs: Run[], layers: readonly Layer[]): string {
@@ -57,6 +58,9 @@ class Writer {
       const piece = layer ? this.styled(runs.slice(at, end), layer, rest) : this.text(first);
       if (!this.isHtml && piece.startsWith("[") && markdown.endsWith("!"))
         markdown = `${markdown.slice(0, -1)}\\!`;
+      // A dollar that runs into a word closes no formula.
+      if (runs[at - 1]?.written && /[^$]\$$/.test(markdown) && /^[A-Za-z\d]/.test(piece))
+        markdown += "<wbr>";
       markdown += piece;
       at = end;
     }
@@ -84,7 +88,8 @@ class Writer {
     if (this.isHtml && layer === "code") return `<code>${escapedHtml(words)}</code>`;
     if (this.isHtml && layer === "link") return `<a href="${escapedHtml(link)}">${words}</a>`;
     // At the start of a line, a link with `]:` in its code would be read as a definition.
-    if (layer === "code" && link && words.includes("]:")) return `<code>${escaped(words)}</code>`;
+    if (layer === "code" && (this.tagsCode || (link && words.includes("]:"))))
+      return `<code>${escaped(words)}</code>`;
     if (layer === "code") return words.split("\n").map(codeSpan).join("\n");
     if (layer === "link") {
       const bare = shown === link && words === link && /^https?:[^\s<>|]+$/.test(link);
@@ -133,7 +138,19 @@ export function inline(given: Run[], { before, after, inside, isHtml } = ALONE):
   const mayBeMaths = /\$[^$]*(?:[^ $]\$|\$(?!\d))|\$\$/.test(runs.map(({ text }) => text).join(""));
   const writer = new Writer(false, mayBeMaths);
   const markdown = writer.write(runs, layers);
+  const meets = (sign: string) =>
+    (before === sign && markdown.startsWith(sign)) || (after === sign && markdown.endsWith(sign));
+  // Two spans that touch would run their markers together. One that is around this does no harm.
+  const touches = (meets("*") || meets("~")) && !inside.some((name) => name in EMPHASIS);
+  // A marker next to the selection would be counted as one of the paste's own.
+  const plain = (character: string) => character.replace(/[*_~`\\]/, ".");
   const sound =
-    !writer.spans.length || `${spansRead(before + markdown + after)}` === `${writer.spans}`;
-  return sound ? markdown : new Writer(true, mayBeMaths).write(runs, layers);
+    !writer.spans.length ||
+    `${spansRead(plain(before) + markdown + plain(after))}` === `${writer.spans}`;
+  const written =
+    sound && !touches && !meets("`")
+      ? markdown
+      : new Writer(true, mayBeMaths, false, meets("`")).write(runs, layers);
+  // After a bracket, it would be read as a link's address.
+  return before === "]" ? written.replace(/^\(/, "\\(") : written;
 }

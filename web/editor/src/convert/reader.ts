@@ -3,6 +3,7 @@ import { escaped as escapedHtml } from "../lib/escape";
 import type { Block, Item, Table } from "./blocks";
 import type { PathOf } from "./content";
 import { escaped } from "./escapes";
+import { FORMULA, signsIn, texIn } from "./formulas";
 import { destination, type Run } from "./inline";
 import { Losses } from "./losses";
 import { type Look, lookOf, type Source, type Style } from "./styles";
@@ -12,7 +13,6 @@ const BLOCK =
   /^(address|article|aside|caption|center|dd|details|div|dl|dt|fieldset|figcaption|figure|footer|form|header|li|main|nav|p|section|summary|tr)$/;
 const WEB = /^https?:\/\//i;
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight-source|highlight)-([\w+#]+)/;
-const TEX = "annotation[encoding='application/x-tex']";
 const LETTERS = "A list's letters became numbers.";
 
 const isElement = (node: Node): node is HTMLElement => node.nodeType === Node.ELEMENT_NODE;
@@ -171,13 +171,14 @@ export class Reader {
         return { text: element.getAttribute("value") ?? "" };
       return { text: "" };
     }
-    if (element.matches("math, .katex, .mwe-math-element")) {
-      // On one line, a comment would run to the formula's end.
-      const source = element.querySelector(TEX)?.textContent.replace(/(\\.)|%.*/g, "$1");
-      const tex = source?.trim().replace(/\s+/g, " ");
-      const sign = element.closest(".katex-display, math[display=block]") ? "$$" : "$";
+    if (element.matches(FORMULA)) {
+      const tex = texIn(element);
+      const isDisplay = element.closest(".katex-display, .maths.display, math[display=block]");
+      const sign = isDisplay ? "$$" : "$";
       if (tex) return { text: sign + tex + sign, written: true };
       this.losses.note("A formula lost its layout.");
+      const text = signsIn(element);
+      if (text) return { text };
     }
     // MathJax draws its signs with styles or paths, which leave no text.
     if (tag === "mjx-container" && !element.textContent.trim()) {

@@ -128,7 +128,7 @@ function inCell(node: SyntaxNode | null): boolean {
 
 /** A formula's source, less the backslashes that keep its bars from ending a cell. */
 export function mathsOf(node: SyntaxNode, read: Read): string {
-  const written = read(node.from, node.to);
+  const written = htmlOf(node, read);
   return inCell(node) ? written.replaceAll("\\|", "|") : written;
 }
 

@@ -13,7 +13,7 @@ import { Notice } from "../ui/notice";
 import { cleaned, FileTaker, LOCKED } from "./files";
 import { lengthOfMarkup, Pictures } from "./pictures";
 import { Places } from "./places";
-import { placeRich } from "./rich";
+import { keepingLink, placeRich } from "./rich";
 import { placeText } from "./source";
 import { Spot } from "./spot";
 
@@ -332,7 +332,7 @@ class Paster {
       if (content) notice.lasting(`${text ? AS_PLAIN : "Nothing was pasted"}: ${content}`);
       return;
     }
-    if (!content.isEmpty) places.land(spot, placeRich(spot, content, text));
+    if (!content.isEmpty) places.land(spot, keepingLink(spot, placeRich(spot, content, text)));
     else if (text.trim()) places.land(spot, placeText(spot, text));
     const losses = [...content.losses, ...reasons];
     if (spot.cell && content.isFlattened) losses.push("A cell holds only lines of text.");

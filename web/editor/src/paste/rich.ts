@@ -5,6 +5,7 @@ import { continued, escapeStart } from "../convert/escapes";
 import { endOf } from "../structure/grid";
 import { counting, itemAt, laidOut } from "../structure/items";
 import { suggests } from "../structure/plans";
+import { escapedBang } from "../structure/spans";
 import { fillCells } from "../structure/tables";
 import { intoCell } from "./plain";
 import { marginAfter, type Spot } from "./spot";
@@ -117,6 +118,17 @@ function asBlocks(spot: Spot, { markdown, joins }: Content, plain: string): Tran
   if (rest && joins.end) return spot.replace(lead + text, { from });
   const tail = rest ? gap + escapeStart(rest) : gapAfter(spot, spot.to, margin);
   return splitting(spot, lead + text, from, tail);
+}
+
+/** A link that opens converted content stays one after an exclamation mark. */
+export function keepingLink({ state, from, inHtml }: Spot, spec: TransactionSpec | undefined) {
+  const bang = escapedBang(state, from);
+  if (!spec?.selection || inHtml || bang.length === 0) return spec;
+  const changes = state.changes(spec.changes);
+  const at = changes.mapPos(from, -1);
+  if (changes.apply(state.doc).sliceString(at - 1, at + 1) !== "![") return spec;
+  const { anchor } = "main" in spec.selection ? spec.selection.main : spec.selection;
+  return { ...spec, changes: [changes, bang], selection: { anchor: anchor + 1 } };
 }
 
 /** `plain` is the clipboard's plain text, and `own` says that it was copied from this editor. */

@@ -83,11 +83,9 @@ export class Spot {
   }
 
   get surroundings(): Surroundings {
-    // A marker next to the selection would be counted as one of the paste's own.
-    const plain = (character: string) => character.replace(/[*_~`\\]/, ".");
     return {
-      before: plain(this.before.slice(-1)),
-      after: plain(this.after.slice(0, 1)),
+      before: this.before.slice(-1),
+      after: this.after.slice(0, 1),
       inside: [...this.spans.map(({ name }) => STYLES[name] ?? ""), this.heading ? "bold" : ""],
       isHtml: this.inHtml,
     };

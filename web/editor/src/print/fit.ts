@@ -3,6 +3,8 @@
 /** A table that would have to be smaller than this breaks its words first. */
 const SMALLEST = 0.4;
 const CROWDED = 0.55;
+/** In pixels: a picture's own width, up to this, is not given to the words beside it. */
+const PICTURE = 150;
 const LONG_WORD = /\S{25}/;
 
 /** How much room each has, as a share of the room that it needs. All are measured at once. */
@@ -33,6 +35,10 @@ export function fit(paper: HTMLElement): void {
   if (tables.length + formulas.length === 0) return;
   for (const cell of paper.querySelectorAll("td, th"))
     if (LONG_WORD.test(cell.textContent)) cell.classList.add("long-word");
+  for (const image of paper.querySelectorAll<HTMLElement>(".table-frame img[width]")) {
+    const width = Number.parseFloat(image.getAttribute("width")?.replace(/.*%/, "") ?? "");
+    if (width) image.style.setProperty("--least", `${Math.min(width, PICTURE)}px`);
+  }
   for (const table of paper.querySelectorAll("table")) table.classList.add("fitted");
   paper.classList.add("measured");
   document.body.prepend(paper);

@@ -97,7 +97,7 @@ export class Inline {
       case "InlineCode":
         return `<code>${escaped(this.code(node))}</code>`;
       case "Maths": {
-        const maths = mathsOf(node, source.read).replace(/\n[ \t>]*/g, "\n");
+        const maths = mathsOf(node, source.read).replace(/\n[ \t]*/g, "\n");
         return `<span class="maths-source">${escaped(maths)}</span>`;
       }
       case "Link":

@@ -425,6 +425,12 @@ function escapedBrackets(state: EditorState, { from, to }: Range) {
   return [...text.matchAll(/[[\]]/g)].map(({ index }) => ({ from: from + index, insert: "\\" }));
 }
 
+/** A link that starts right after an exclamation mark would be read as an image. */
+export const escapedBang = (state: EditorState, from: number) =>
+  /(?<!\\)(\\\\)*!$/.test(state.sliceDoc(Math.max(0, from - 40), from))
+    ? [{ from: from - 1, insert: "\\" }]
+    : [];
+
 export const NESTED = "A link cannot hold another link or a footnote.";
 /** The address of an `<a>` that is still open at the end. */
 const OPEN_ANCHOR = /<a\s[^<>]*?href=("[^"]*"|'[^']*'|[^\s>]+)(?!.*<\/a>)/dis;
@@ -465,7 +471,7 @@ export function linkTo(
   return {
     changes: [
       { from, insert: inHtml ? `<a href=${quoted}>` : "[" },
-      inHtml ? [] : brackets,
+      inHtml ? [] : [escapedBang(state, from), brackets],
       { from: to, insert: inHtml ? "</a>" : `](${insert})` },
     ],
   };
@@ -486,13 +492,16 @@ export const makeLink: Plan = (state) => {
   const isAddress = /^https?:\/\/\S+$/.test(state.sliceDoc(from, to));
   const brackets = isAddress ? [] : escapedBrackets(state, { from, to });
   if (!brackets) return refusal(NESTED);
+  const bang = escapedBang(state, from);
+  const anchor = isAddress || from === to ? from + 1 : to + brackets.length + 3;
   return {
     changes: [
+      bang,
       { from, insert: isAddress ? "[](" : "[" },
       brackets,
       { from: to, insert: isAddress ? ")" : "]()" },
     ],
-    selection: { anchor: isAddress || from === to ? from + 1 : to + brackets.length + 3 },
+    selection: { anchor: anchor + bang.length },
   };
 };
 

@@ -38,11 +38,11 @@ function escapedOnce(written: string): string {
     );
 }
 
-/** Without its dollars, the marks of the quote that it lies in, and markdown's escapes. */
+/** Without its dollars and markdown's escapes. */
 export function texOf(source: string): string {
   const [, dollars, backtick, inner = source] = DOLLARS.exec(source) ?? [];
   const tex = (backtick ? inner : escapedOnce(inner))
-    .replace(/\n[ \t>]*/g, "\n")
+    .replace(/\n[ \t]*/g, "\n")
     .replace(/\\./g, (escaped) => (escaped === "\\*" ? "*" : escaped));
   return named(tex, dollars === "$$");
 }
