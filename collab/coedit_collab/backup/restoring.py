@@ -96,7 +96,7 @@ async def _document(record: Json, store: Transaction, log: Log) -> tuple[Head, l
             batch.place_change(change, Span(*placed["span"]), [Span(*own) for own in placed["own"]])
         batch.bump_epoch("restore", _ACTOR)
         batch.seal()
-        batch.emit("document.replaced", {"run": head.run}, _ACTOR)
+        batch.emit("document.replaced", {"run": head.run, "restoredAs": head.text_revision}, _ACTOR)
     batch.commit.insert_head(head)
     state.document.close()
     return head, batch.commit.changes

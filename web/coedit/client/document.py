@@ -63,6 +63,9 @@ class Document(Resource):
     async def keep_version(self) -> None:
         await self.tell("POST", "/versions")
 
+    async def name_version(self, name: str) -> None:
+        await self.write("POST", "/versions", {"name": name})
+
     async def set_format(self, form: Json) -> None:
         await self.tell("PUT", "/file-format", form)
 

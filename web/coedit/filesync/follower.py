@@ -62,7 +62,8 @@ class Follower:
             await remote.start_tracking(record.slug, token)
             record.tracked = True
             await asyncio.to_thread(self._records.store, record)
-        await mirror.enter_run(granted["session"]["run"])
+        if (run := granted["session"]["run"]) != record.run:
+            await mirror.enter_run(run, await self.common_text(remote) if record.run else None)
         keep_version = partial(remote.keep_version, record.slug, token)
         exported_as = granted.get("fileFormat")  # a server of release 1 cannot be told of another
 
@@ -100,6 +101,10 @@ class Follower:
                 if attachments:
                     await attachments.finish()
                 return in_step
+
+    async def common_text(self, remote: Remote) -> str | None:
+        """What the file and a new history both grew from, if that is known."""
+        return None
 
     async def may_step(self) -> bool:
         """Whether what is at the file's path is to be taken for the file."""

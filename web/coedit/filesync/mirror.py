@@ -58,15 +58,20 @@ class Mirror:
         self._blocked_since: float | None = None
         self._typing_until = 0.0  # in the file's last line
 
-    async def enter_run(self, run: str) -> None:
-        """A new history may lack text that only the file still has, and the file will follow it."""
+    async def enter_run(self, run: str, common: str | None) -> None:
+        """A new history may lack text that only the file still has.
+
+        The file will follow it, unless both grew from the text `common`: then they are merged.
+        """
         record = self._record
-        if record.run == run:
-            return
-        if record.run is not None:
+        if common is not None:
+            if common != record.text:
+                record.text, record.writing, self._earlier = common, None, EarlierTexts()
+                self._records.end_write()
+        elif record.run is not None:
             copy = self._records.set_aside(f"{record.run}.md", self._known())
             self._report.say(
-                f"The document's history was replaced. The file's text is kept in {copy}."
+                f"The document's history was replaced. {self._file.name}'s text is kept in {copy}."
             )
         record.run, record.sending = run, None
         await self._store()

@@ -8,6 +8,7 @@ import pytest
 
 from coedit.filesync.errors import FatalError
 from coedit.filesync.folder.adding import Adder
+from tests.editor.attachments.pictures import path_of, png
 from tests.support.clients import Client
 from tests.support.documents import ok
 from tests.support.server import until
@@ -142,6 +143,27 @@ async def test_a_checkout_hides_documents_and_brings_them_back(open_folder, fold
     assert git("status", "--porcelain", "--ignored") == ""
 
 
+async def test_a_checkout_over_a_deleted_document_keeps_its_text_for_good(open_folder, folder, git):
+    write(folder, TWO)
+    git("add", "."), git("commit", "-qm", "First")
+    opened = await open_folder()
+    plan, risks = [await opened.space.at(path) for path in TWO]
+    await append(plan, "in May", " or so")
+    await opened.holds(TWO | {"Plans/plan.md": (typed := PLAN.replace("May", "May or so"))})
+    ok(await opened.space.post("delete", {"path": "Plans"}))
+    await opened.holds({})
+
+    git("checkout", "-q", "--", ".")
+
+    await opened.lists(set(TWO))
+    await opened.comes_to(plan.text, PLAN)
+    [kept] = [each for each in ok(await plan.get("versions"))["versions"] if each["name"]]
+    assert ok(await plan.get(f"versions/{kept['id']}"))["markdown"] == typed
+    assert kept["name"] in opened.said()
+    assert not any(each["name"] for each in ok(await risks.get("versions"))["versions"])
+    assert git("status", "--porcelain") == ""
+
+
 @pytest.mark.parametrize("stopped", [False, True])
 async def test_the_disk_follows_the_space(open_folder, folder, stopped):
     opened = await open_folder(TWO | {"a.md": "A\n", "b.md": "B\n", "old/c.md": "C\n"})
@@ -261,3 +283,20 @@ async def test_a_first_scan_shows_progress_and_goes_on_after_a_crash(
     assert set(await opened.slugs()) == {"moved.md", "Plans/risks.md", "third.md"}
     assert len(await opened.space.events(types="entry.added")) == 3
     assert "Adding documents: 1 of 2." in opened.said()
+
+
+async def test_a_pasted_picture_returns_with_its_bytes_and_no_other(open_folder, folder):
+    opened = await open_folder({"plan.md": PLAN})
+    shot = path_of("shot.png", data := png(5))
+    ok(await opened.space.put(shot, data))
+    await append(await opened.space.at("plan.md"), "in May.", f" ![]({shot}) ![](b/{shot})")
+    await opened.comes_to((folder / shot).exists, True)
+    (folder / shot).unlink()
+    await opened.lists({"plan.md"})
+
+    write(folder, {f"b/{shot}": png(6), shot: data})
+
+    await opened.lists({"plan.md", shot})
+    await opened.stop()
+    assert set(await opened.slugs()) == {"plan.md", shot}
+    assert f": {shot} is not shown" not in opened.said()

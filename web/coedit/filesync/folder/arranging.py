@@ -7,16 +7,19 @@ import asyncio
 import os
 import time
 from collections import defaultdict
+from contextlib import suppress
 
-from coedit.client.errors import Refused
+from coedit.client.errors import NoAnswer, Refused
 from coedit.filesync.folder.catalogue import Catalogue
 from coedit.filesync.folder.ledger import Entry
 from coedit.filesync.folder.pairing import decode, new_record
 from coedit.filesync.folder.state import Folder, NotPossible, bytes_of, digest_of
-from coedit.filesync.folder.survey import Findings
+from coedit.filesync.folder.survey import MAX_FILE_BYTES, Findings
 from coedit.filesync.folder.waking import Waking
 from coedit.filesync.record import Record
 from coedit_engine.text.tree import is_markdown
+
+_FROM_TRASH = "As it was in the trash"
 
 
 class Arranger:
@@ -152,7 +155,26 @@ class Arranger:
                     elif trashed:
                         await self._space.restore(trashed, slug, path)
                         self._waking.wake(slug)
+                if not entry.listed:
+                    await self._keep_trashed_text(slug, entry)
                 entry.listed, self._folder.is_unstored = path, True
+
+    async def _keep_trashed_text(self, slug: str, entry: Entry) -> None:
+        """The trash would have kept it for good, and automatic versions are thinned out."""
+        folder = self._folder
+        with suppress(OSError):  # its own sync says why
+            data = await asyncio.to_thread(folder.disk.read, entry.path, MAX_FILE_BYTES)
+            if digest_of(data) == entry.digest:
+                return
+        try:
+            await folder.space.document(slug).name_version(_FROM_TRASH)
+        except Refused as refused:
+            if refused.may_pass or isinstance(refused, NoAnswer):
+                raise
+            kept = f"is only kept as an automatic version: {refused.message}"
+        else:
+            kept = f"is kept as the version “{_FROM_TRASH}”."
+        folder.say(f"{entry.path} is back with other text. What the trash had {kept}")
 
     async def make_room_for(self, paths: list[str]) -> None:
         """For new files, where the space has moved another file's document."""

@@ -73,17 +73,32 @@ class Files:
         entries = [e for e in self._folder.ledger.present().values() if e.references or e.typed]
         locate = self._locator() if entries else None
         self._wanted, self._named, unread = set(), set(), []
+        departed = {name for name, _ in self._folder.ledger.departed}
         for entry in entries:
             for reference in (*entry.references, *entry.typed):
                 if locate and (path := locate(reference, entry.path)):
                     self._named.add(path)
-                    if reference in entry.references and self._may_read(path):
+                    is_own = reference in entry.references and self._may_read(path)
+                    if is_own or (posixpath.basename(path) in departed and self._is_back(path)):
                         self._wanted.add(path)
                     elif is_image(path) and not (path in self._shared or _UPLOAD.search(path)):
                         unread.append((entry.path, path))
         for source, path in unread:
             if path not in self._wanted:
                 self._explain(source, path)
+
+    def _is_back(self, path: str) -> bool:
+        """Whether the space has had these very bytes, so that any reference may share them."""
+        if path not in self._shared and self._stamp(path):
+            with suppress(OSError):
+                digest = digest_of(self._folder.disk.read(path, self._most_bytes))
+                return (posixpath.basename(path), digest) in self._folder.ledger.departed
+        return False
+
+    def _let_go(self, path: str) -> None:
+        if shared := self._shared.pop(path, None):
+            self._folder.ledger.departed.add((posixpath.basename(path), shared.sha256))
+            self._resolved_at = (-1, -1)
 
     def _locator(self) -> Callable[[Image, str], str | None]:
         """A path that is not listed may be in a hidden folder, so it is given as it is written."""
@@ -140,7 +155,7 @@ class Files:
                 shared, listed = self._shared.get(path), space.at(path)
                 if shared and listed and listed.get("sha256") == shared.sha256:
                     await space.delete(listed["path"])
-            self._shared.pop(path, None)
+            self._let_go(path)
             self._folder.is_unstored = True
             del self.changed[path]
 
@@ -211,8 +226,7 @@ class Files:
         is_trashed = (path, shared.sha256) in await space.trashed_files()
         folder.is_unstored = True
         if not (twins or is_trashed):  # as after a backup was restored, so it is sent again
-            del self._shared[path]
-            self._resolved_at = (-1, -1)
+            self._let_go(path)
             return
         shared.withdrawn = True
         self._check(path, shared.sha256)
@@ -222,7 +236,7 @@ class Files:
             self._shared[target] = Shared(stamp=None, sha256=new.pop(twins[0]))
         elif not await asyncio.to_thread(folder.disk.remove, path, shared.sha256):
             return
-        del self._shared[path]
+        self._let_go(path)
 
     async def _write(self, path: str, digest: str) -> None:
         folder = self._folder

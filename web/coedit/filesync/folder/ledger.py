@@ -23,6 +23,7 @@ class Entry(BaseModel):
     references: list[Image] = []  # those that may be read from the disk
     typed: list[Image] = []  # its other references
     alone: str | None = None  # the path under which another process still keeps it in step
+    restored_as: int | None = None  # the revision at which an older backup brought its text back
 
     @property
     def is_moved(self) -> bool:
@@ -45,6 +46,9 @@ class Ledger(BaseModel):
     identity: tuple[int, int] = (0, 0)  # the folder's device and inode
     entries: dict[str, Entry] = {}  # by slug
     files: dict[str, Shared] = {}  # by path on the disk
+    departed: set[tuple[str, str]] = set()  # the name and the hash of each that was among those
+    cursor: int | None = None  # it has heard the space's events up to here
+    is_ahead: bool = False  # of the tree that a restore has left
     adding: dict[str, str] = {}  # the digest of each file that may just have got a document
     skipped: dict[str, str] = {}  # why each of these files is not in step, for other processes
 

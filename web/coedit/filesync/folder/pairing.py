@@ -47,14 +47,14 @@ async def pair(folder: Folder, slug: str, path: str) -> Record:
         )
     except OSError as error:
         raise file_error(f"Cannot read {path}", error) from None
-    record = new_record(folder, slug, await asyncio.to_thread(_shared_lines, ours, theirs), form)
+    record = new_record(folder, slug, await asyncio.to_thread(shared_lines, ours, theirs), form)
     await asyncio.to_thread(folder.kept.record(slug).store, record)
     if ours != theirs:
         folder.say(f"{path} was made both here and in the space. It gets the lines of both.")
     return record
 
 
-def _shared_lines(one: str, other: str) -> str:
+def shared_lines(one: str, other: str) -> str:
     if one == other:
         return one
     lines = one.splitlines(keepends=True)

@@ -8,11 +8,12 @@ from functools import partial
 
 from coedit.client.errors import Refused
 from coedit.client.replies import Event
-from coedit.filesync.errors import Notice
+from coedit.filesync.errors import FileError, Notice
 from coedit.filesync.folder.adding import Adder
 from coedit.filesync.folder.arranging import Arranger
 from coedit.filesync.folder.catalogue import Catalogue
 from coedit.filesync.folder.files import Files
+from coedit.filesync.folder.restoring import EVENTS, is_restore, notice_restore, rewind_tree
 from coedit.filesync.folder.state import Folder
 from coedit.filesync.folder.survey import Findings, Survey
 from coedit.filesync.folder.waking import Waking
@@ -25,12 +26,6 @@ _RESCAN_SECONDS = 60  # for what sends no event, such as a network drive or a gl
 _TREE_SECONDS = 600  # for an event that a replica never got to make
 _AWAY_SECONDS = 1
 _MANY = 50  # new files, whose events are not worth reading
-# Those that change the tree, the text or who may write it, and a person's arrival
-_EVENTS = (
-    "entry,agent.edit,suggestion.accepted,suggestion.reopened,change.reverted,"
-    "change.reopened,document.opened,document.edited,document.rewritten,document.restored,"
-    "document.replaced,document.resumed,document.deleted"
-)
 
 
 class Rounds:
@@ -92,14 +87,24 @@ class Rounds:
         while True:
             try:
                 if not self._is_deaf:
-                    page = await self._folder.space.poll(after := self._cursor, _EVENTS)
+                    page = await self._folder.space.poll(after := self._cursor, EVENTS)
+                    if any(map(is_restore, page["events"])):
+                        await notice_restore(self._folder)
+                        self.rescan()
+                    if page["events"]:
+                        self._note_heard(page["cursor"])
                     self._cursor = page["cursor"] if self._cursor == after else self._cursor
                     for event in page["events"]:
                         self._note_event(event)
                     continue
-            except (Refused, RuntimeError):  # the second if the server has moved to another port
+            except (Refused, FileError, RuntimeError):  # the last if the server has another port
                 self._doubt()
             await asyncio.sleep(SETTLING_SECONDS if self._is_deaf else RETRY_SECONDS)
+
+    def _note_heard(self, cursor: int) -> None:
+        ledger = self._folder.ledger
+        if ledger.cursor is None or ledger.cursor < cursor:
+            ledger.cursor, self._folder.is_unstored = cursor, True
 
     def _note_event(self, event: Event) -> None:
         kind, slug = event["type"], event.get("slug") or ""
@@ -208,6 +213,12 @@ class Rounds:
     async def _read_space(self) -> Catalogue:
         self._tree_outdated, self._tree_at = False, time.monotonic()
         space = Catalogue(self._folder.space, await self._folder.space.tree())
+        if space.cursor != self._folder.ledger.cursor:
+            await notice_restore(self._folder)
+            self._note_heard(space.cursor)
+        if self._folder.ledger.is_ahead:
+            await rewind_tree(self._folder, space)
+            self.rescan()
         if self._is_deaf:
             self._cursor, self._is_deaf = space.cursor, False
         self._adder.note_tree(space)

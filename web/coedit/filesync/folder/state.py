@@ -34,6 +34,7 @@ class Folder:
         self.orphans: dict[str, Record] = {}  # by path, of files whose document is no more
         self.listing, self.disk = Listing(root, kept.data), Tree(root, self.is_here)
         self.stopping = asyncio.Event()
+        self.noticing = asyncio.Lock()  # a restore
         self.is_unstored = False
         self.references_version = 0
         self._host = host

@@ -13,6 +13,7 @@ from coedit.filesync.disk.file import DiskFile
 from coedit.filesync.errors import Disconnected, FatalError, FileError, Unreachable
 from coedit.filesync.folder.ledger import Entry
 from coedit.filesync.folder.pairing import pair
+from coedit.filesync.folder.restoring import common_text
 from coedit.filesync.folder.state import Folder, bytes_of, digest_of, references_of
 from coedit.filesync.folder.survey import Survey
 from coedit.filesync.follower import Follower
@@ -48,7 +49,12 @@ class _Listed(Follower):
         self.writer = writer_of(entry.path)
         self.revision = entry.revision
         self.has_begun = False
+        self._entry = entry
         self._folder, self._place, self._is_accepted = folder, folder.root / entry.path, is_accepted
+
+    async def common_text(self, remote: Remote) -> str | None:
+        with remote.calling():
+            return await common_text(self._folder, self._entry, self.record)
 
     async def may_step(self) -> bool:
         with suppress(OSError):
@@ -231,7 +237,7 @@ class Waking:
         try:
             stepped = partial(self._stepped, entry, awake, report)
             if in_step := await follower.follow(folder.remote, stepped):
-                entry.revision = follower.revision
+                entry.revision, entry.restored_as = follower.revision, None
         finally:
             awake.ending, awake.text = True, None
             await self._note_text(entry, awake)
