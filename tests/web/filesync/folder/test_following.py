@@ -300,3 +300,15 @@ async def test_a_pasted_picture_returns_with_its_bytes_and_no_other(open_folder,
     await opened.stop()
     assert set(await opened.slugs()) == {"plan.md", shot}
     assert f": {shot} is not shown" not in opened.said()
+
+
+async def test_an_upload_reaches_a_folder_that_is_spelled_with_a_capital(open_folder, folder):
+    plan = PLAN + "![](Attachments/a.png)\n"
+    opened = await open_folder({"plan.md": plan, "Attachments/a.png": png(1)})
+    doc = await opened.space.at("plan.md")
+    path = ok(await doc.upload("figures.csv", b"1,2\n"))["path"]
+
+    await append(doc, "in May.", f" [Figures]({path})")
+
+    await opened.comes_to((folder / path.capitalize()).exists, True)
+    assert "not written" not in opened.said()

@@ -24,7 +24,9 @@ from coedit_engine.markdown.images import Image
 from coedit_engine.text.paths import UPLOADS, is_image, is_media, is_upload
 from coedit_engine.text.tree import is_markdown
 
-_UPLOAD = re.compile(rf"(^|/){UPLOADS}/[^/]*-[0-9a-f]{{12}}\.\w+$")  # the space has those already
+_UPLOAD = re.compile(
+    rf"(^|/)(?i:{UPLOADS})/[^/]*-[0-9a-f]{{12}}\.\w+$"
+)  # the space has those already
 _MAX_UNSHOWN = 20  # messages
 _TYPED = (
     "its reference was first written in the document, and only a save can share a file from this "
@@ -37,7 +39,7 @@ class Files:
         self._folder, self._most_bytes = folder, most_bytes
         self._shared = folder.ledger.files
         self._wanted: set[str] = set()  # those that a reference from the disk leads to
-        self._named: set[str] = set()  # those that any reference leads to
+        self._named: set[str] = set()  # those that any reference leads to, in folded case
         self._awaited: set[str] = set()  # uploads that no file names yet
         self._unshown: set[tuple[str, str]] = set()
         self._resolved_at = (-1, -1)
@@ -46,7 +48,7 @@ class Files:
 
     @property
     def is_due(self) -> bool:
-        return bool(self.changed or self._awaited & self._named)
+        return bool(self.changed) or any(path.casefold() in self._named for path in self._awaited)
 
     # Looking at the disk. This blocks.
 
@@ -77,7 +79,7 @@ class Files:
         for entry in entries:
             for reference in (*entry.references, *entry.typed):
                 if locate and (path := locate(reference, entry.path)):
-                    self._named.add(path)
+                    self._named.add(path.casefold())
                     is_own = reference in entry.references and self._may_read(path)
                     if is_own or (posixpath.basename(path) in departed and self._is_back(path)):
                         self._wanted.add(path)
@@ -211,7 +213,8 @@ class Files:
             elif not (shared.withdrawn or path in self.changed):
                 with folder.trying(path, f"{path} has left the space, but stays here"):
                     await self._follow_departure(path, shared, new, space)
-        self._awaited = {path for path in new if _is_upload(path, new[path])} - self._named
+        uploads = (path for path in new if _is_upload(path, new[path]))
+        self._awaited = {path for path in uploads if path.casefold() not in self._named}
         for path, digest in new.items():
             if path not in self.changed and path not in self._awaited:
                 with folder.trying(path, f"{path} is in the space, but not written here"):
@@ -259,4 +262,5 @@ class Files:
 
 def _is_upload(path: str, digest: str) -> bool:
     """Whether it was pasted or dropped in a page. No tool has a use for such a name."""
-    return is_upload("/".join(path.split("/")[-2:]), digest)
+    parent, name = posixpath.split(path)  # it joins a folder that differs only by case
+    return is_upload(f"{posixpath.basename(parent).lower()}/{name}", digest)
