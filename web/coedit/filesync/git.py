@@ -13,6 +13,7 @@ from coedit_engine.text.merge import merge
 _SECOND_NS = 10**9
 _LOCK_SECONDS = 3
 _OLD_LOCK_SECONDS = 10
+_STASH_SECONDS = 10  # from its look at the files until it has reset them
 _MAX_MOVES = 200
 # What the reflog calls the moves of HEAD that take the files along. A reset may not.
 _CHECKOUTS = ("checkout", "rebase", "pull", "merge", "cherry-pick", "revert")
@@ -106,6 +107,15 @@ def stash_of(path: Path, known: bytes) -> str | None:
         commit = _git(path, "rev-parse", "--quiet", "--verify", "refs/stash").strip()
         if _lines(path, commit) == _split(known) != _lines(path, f"{commit}^"):
             return commit
+    return None
+
+
+def fresh_stash(path: Path) -> tuple[str, list[str] | None] | None:
+    """The commit of a stash that may only now have reset the file, and the lines that it took."""
+    with suppress(OSError, subprocess.SubprocessError):
+        for commit, second, _ in _reflog(path, "refs/stash")[:1]:
+            if time.time() - second <= _STASH_SECONDS:
+                return commit, _lines(path, commit)
     return None
 
 

@@ -12,14 +12,21 @@ from dataclasses import replace
 
 from coedit.filesync.disk.file import DiskFile
 from coedit.filesync.errors import FileError, SaveRefused
-from coedit.filesync.git import came_from_conflict, came_from_git, is_popped, stash_of, unseen_save
+from coedit.filesync.git import (
+    came_from_conflict,
+    came_from_git,
+    fresh_stash,
+    is_popped,
+    stash_of,
+    unseen_save,
+)
 from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit.filesync.merging.line_ends import conversion, eol_for, open_line, without_stray_returns
 from coedit.filesync.merging.reverts import Revert, with_reverts
 from coedit.filesync.record import Record, Save, StoredRecord, digest
 from coedit.filesync.replica import Replica
 from coedit.filesync.report import Report
-from coedit_engine.text.diff import coalesce, minimal_edits
+from coedit_engine.text.diff import coalesce, common_prefix, common_suffix, minimal_edits
 from coedit_engine.text.files import FileFormat, encode_file
 from coedit_engine.text.merge import Conflict, merge
 from coedit_engine.text.spans import Edit
@@ -57,6 +64,7 @@ class Mirror:
         self._next_write = 0.0
         self._blocked_since: float | None = None
         self._typing_until = 0.0  # in the file's last line
+        self._stash: str | None = None  # the newest at the last save
 
     async def enter_run(self, run: str, common: str | None) -> None:
         """A new history may lack text that only the file still has.
@@ -148,6 +156,7 @@ class Mirror:
         self, replica: Replica, text: str, file_format: FileFormat, reverts: _Reverts
     ) -> None:
         save = Save(text=text, format=file_format, update=b"", manner=self._file.manner)
+        await asyncio.to_thread(self._rewind_to_stash)
         await asyncio.to_thread(self._earlier.recall, text)
         earlier, latest, convert = self._seen_from(text, file_format)
         ours = convert(self._for_file(replica.text))
@@ -164,6 +173,8 @@ class Mirror:
             base = await asyncio.to_thread(with_reverts, base, ours, text, reverted)
             merged = await asyncio.to_thread(self._merge, base, ours, text, base != latest)
             edits = await asyncio.to_thread(_edits, live, merged)
+            if save.by_git and ours != latest:
+                edits = [_as_deletion(live, edit) for edit in edits]
             if edits:
                 save.update = replica.edit(await replica.as_inserted(edits))
                 self._record.sending = save
@@ -172,6 +183,16 @@ class Mirror:
         if self._unstored:
             await self._store()
         await self._deliver(replica, save)
+
+    def _rewind_to_stash(self) -> None:
+        """A stash reads the file, and resets it later. Writes in between count as never made."""
+        path, record = self._file.path, self._record
+        if (stash := fresh_stash(path)) is None or stash[0] == self._stash:
+            return
+        self._stash, lines = stash
+        if lines != record.text.splitlines() and came_from_git(path, hurried=True):
+            stashed = self._earlier.rewind(lines)
+            record.text = record.text if stashed is None else stashed
 
     def _seen_from(
         self, text: str, form: FileFormat
@@ -316,6 +337,14 @@ class Mirror:
 
 def _is_reworded(conflict: Conflict) -> bool:
     return all(text.strip() for text in (conflict.base, conflict.ours, conflict.theirs))
+
+
+def _as_deletion(live: str, edit: Edit) -> Edit:
+    """Git may take half of a word that is being typed. The rest stays, and so does the caret."""
+    start, end, text = edit
+    head = common_prefix(old := live[start:end], text)
+    tail = common_suffix(old, text, min(len(old), len(text)) - head)
+    return Edit(start + head, end - tail, "") if head + tail == len(text) else edit
 
 
 def _edits(live: str, merged: str) -> list[Edit]:

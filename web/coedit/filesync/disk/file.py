@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coedit.filesync.disk.displaced import DisplacedFile
+from coedit.filesync.disk.git_lock import GitLock
 from coedit.filesync.disk.native import copy_access, exchange, has_writer, writers_of
 from coedit.filesync.disk.writing import is_torn, overwrite, sync_folder, write_durably
 from coedit.filesync.errors import FileError, file_error
@@ -45,6 +46,7 @@ class DiskFile:
         self.manner: SaveMethod = "unknown"  # of the save that `read` last returned
         self._opened_as = path.absolute()
         self._draft = draft_of(self.path)
+        self._git_lock = GitLock(self.path.parent)
         self._last: _Snapshot | None = None
         self._streaming = False
         self._displaced: list[DisplacedFile] = []
@@ -81,6 +83,8 @@ class DiskFile:
         return 0
 
     def busy(self) -> FileError:
+        if self._git_lock.is_held():
+            return FileError("busy", f"Waiting for {self.name}: git is at work in its repository.")
         writers = []
         with suppress(OSError):
             writers = writers_of(self.path.stat())
@@ -161,7 +165,7 @@ class DiskFile:
     # Writing
 
     def is_ready(self, expected: bytes) -> bool:
-        """Whether it holds what is `expected`, and no program is writing it."""
+        """Whether it holds what is `expected`, and no program is writing it or about to."""
         try:
             if not (self.path.stat().st_mode & 0o222 and os.access(self.path, os.W_OK)):
                 raise FileError("read-only", f"Cannot write {self.name}: it is read-only.")
@@ -170,7 +174,7 @@ class DiskFile:
             return False
         except OSError as error:
             raise file_error(f"Cannot write {self.name}", error) from None
-        return snapshot.data == expected and not snapshot.held
+        return snapshot.data == expected and not snapshot.held and not self._git_lock.is_held()
 
     def replace(self, expected: bytes, data: bytes) -> bool:
         """Puts `data` there, if the file `is_ready`.

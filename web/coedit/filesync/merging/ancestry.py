@@ -191,6 +191,15 @@ class EarlierTexts:
         self._remember(text)
         self._settle(latest)
 
+    def rewind(self, lines: list[str] | None) -> str | None:
+        """Makes the text with these lines the latest again, if no save has come after it."""
+        entries = self._entries
+        for index in reversed(range(self.last_save, len(entries))):
+            if (text := entries[index].text).splitlines() == lines:
+                del entries[index:]
+                return text
+        return None
+
     def add_save(self, text: str, saved: str, origin: int | None, manner: SaveMethod) -> None:
         """`text` was the latest, until `saved` took its place in the file."""
         entries, returned = self._entries, self._take_back(saved)

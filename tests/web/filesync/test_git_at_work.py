@@ -1,0 +1,91 @@
+"""Typing that arrives after git has looked at the file, and before it writes there."""
+
+import asyncio
+
+import pytest
+
+from tests.support.clients import Client
+from tests.support.documents import ok
+from tests.support.server import until
+
+TEXT = "Alpha one.\n\nBeta two.\n\nGamma three.\n"
+
+
+class Gate:
+    """A shell command that holds git up until it is opened."""
+
+    def __init__(self, folder):
+        self.reached, self.opened = folder / "reached", folder / "opened-gate"
+        self.command = f"touch '{self.reached}'; until [ -e '{self.opened}' ]; do sleep 0.02; done"
+
+
+@pytest.fixture
+def gate(tmp_path):
+    gate = Gate(tmp_path)
+    yield gate
+    gate.opened.touch()
+
+
+async def add(opened, quote, content):
+    ok(await opened.doc.op("edit.apply", kind="insert", quote=quote, content=content))
+
+
+async def test_what_is_typed_during_a_slow_checkout_is_kept(server, open_file, folder, git, gate):
+    other = TEXT.replace("one", "1")
+    (folder / ".gitattributes").write_text("large.bin filter=slow\n")
+    for branch, text in (("other", other), ("main", TEXT)):
+        (folder / "notes.md").write_text(text), (folder / "large.bin").write_text(branch)
+        git("checkout", "-qb", branch), git("add", "."), git("commit", "-qm", branch)
+    git("config", "filter.slow.smudge", f"{gate.command}; cat")
+    opened = await open_file(server=server)
+    switching = asyncio.create_task(asyncio.to_thread(git, "checkout", "-q", "other"))
+    await until(gate.reached.exists)
+
+    await add(opened, "three", " and more")
+    await until(lambda: "git is at work" in opened.said() or "more" in opened.path.read_text())
+    gate.opened.touch()
+    await switching
+
+    await opened.holds(other.replace("three", "three and more"))
+    assert "Waiting for notes.md: git is at work" in opened.said()
+
+
+async def test_a_lock_that_git_has_left_holds_up_no_write(server, open_file, folder, git):
+    opened = await open_file(TEXT, server)
+    (folder / ".git/index.lock").touch()
+
+    await add(opened, "three", " and more")
+
+    await opened.holds(TEXT.replace("three", "three and more"))
+    assert "Waiting" not in opened.said()
+
+
+async def test_what_a_stash_missed_is_kept_with_its_caret(server, open_file, folder, git, gate):
+    opened = await open_file(TEXT, server)
+    git("add", "."), git("commit", "-qm", "Start")
+    hook = folder / ".git/hooks/reference-transaction"
+    hook.write_text(f"#!/bin/sh\nif grep -q refs/stash; then {gate.command}; fi\n")
+    hook.chmod(0o700)
+    async with Client(opened.doc) as client:
+        end = TEXT.index("\n")
+
+        async def type_at(offset, keys):
+            client.ytext.insert(offset, keys)
+            await client.send_update(client.ydoc.get_update())
+            await opened.holds(client.text)
+
+        await type_at(end, " type")
+        stashing = asyncio.create_task(asyncio.to_thread(git, "stash", "-q"))
+        await until(gate.reached.exists)
+        await type_at(end + len(" type"), "writer")
+        in_the_word = client.ytext.sticky_index(end + len(" typewr"))
+        gate.opened.touch()
+        await stashing
+
+        await client.sees(kept := TEXT.replace("one.", "one.writer"))
+        await opened.holds(kept)
+        assert git("show", "stash:notes.md") == TEXT.replace("one.", "one. type")
+        assert in_the_word.get_index() == end + len("wr")
+
+    git("checkout", "-q", "--", "notes.md")  # that stash explains no second write
+    await opened.reads(TEXT)
