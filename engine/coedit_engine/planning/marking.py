@@ -204,7 +204,11 @@ def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
     mark = replace(mark, modified_in=draft.context.revision).proposed_in(draft.text, span)
     mark = _guarded(mark, quoted=not op.range)
     draft.decide(op, sorted({span, was or span}), [mark.edit_at(span)])
-    draft.put(mark, span if op.range or span != was else None)
+    if op.range and mark.traces and span == was and not (source or earlier.source):
+        # It is reworded where it lies, and still goes back to its words if they return.
+        draft.put(replace(mark, lost_place=False), span, carried=True)
+    else:
+        draft.put(mark, span if op.range or span != was else None)
     if not _is_own(draft, mark) and (was is None or mark.edit_at(span) != earlier.edit_at(was)):
         _take_over(draft, mark)
     draft.emit("suggestion.modified", markId=mark.id, quote=quote, content=content)

@@ -449,6 +449,20 @@ async def test_an_insertion_never_lands_in_the_next_paragraph(server, edit, offs
     assert (await doc.text()).startswith(f"{line[:offset]}+{line[offset:]}")
 
 
+async def test_an_insertion_that_is_typed_on_while_its_words_are_away_returns_to_them(server):
+    longer = TEXT.replace("hall yet.", "hall yet. Ask")
+    doc, point = await server.create(longer), TEXT.index("yet.") + len("yet.")
+    mark = await suggest_at(doc, point + len(" Ask"), " the")
+    await set_text(doc, TEXT)
+    assert await place(doc, mark) is None
+    for content in (" the care", " the caretaker."):
+        at = await range_as_seen(doc, point, point)
+        ok(await doc.op("suggestion.modify", markId=mark, range=at, content=content))
+    assert await place(doc, mark) == (point, "")
+    await set_text(doc, longer)
+    assert await place(doc, mark) == (point + len(" Ask"), "")
+
+
 async def test_a_new_history_keeps_no_trace_and_orphans_follow_by_their_source(server):
     doc = await server.create(TEXT)
     mark, kept = await comment(doc), await suggest_at(doc, TEXT.index(" yet"))
