@@ -103,3 +103,14 @@ def test_an_edit_follows_a_line_that_the_other_side_moved(eol):
 def test_a_stale_save_edits_a_moved_line_where_it_now_is():
     edited = [ITEMS[0].replace("release", "launch"), *ITEMS[1:]]
     assert file_of(ITEMS, moved(ITEMS, 0, 4)).save(plan(edited)) == plan(moved(edited, 0, 4))
+
+
+@pytest.mark.parametrize("word", ["inside", "under the hood"])
+def test_a_save_that_moves_and_rewords_a_paragraph_has_seen_the_edit_that_it_carries(word):
+    old = "We could use `Arc` instead of `Box` internally. This would let us restore `Clone`.\n"
+    new = old.replace("internally", word)
+    reworded = new.replace("`Box`", "a box").replace("restore", "bring back")
+    saved = plan([reworded, *ITEMS])
+    assert file_of([*ITEMS, old], [*ITEMS, new]).save(saved) == saved
+    stale = saved.replace(word, "internally")
+    assert word in file_of([*ITEMS, old], [*ITEMS, new]).save(stale)

@@ -101,6 +101,8 @@ def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
         return True
     if _share_wording(old, written, own) or _leaves_alone(old, new, saved, written, own):
         return True
+    if _moves_along(old, written, own):
+        return True
     # A few words may be alike by chance, so they only count where nothing would be lost by it.
     if unfinished and any(_starts_line(old, edit) for edit in written):
         return False
@@ -166,6 +168,21 @@ def _leaves_alone(old: str, new: str, saved: str, written: list[Edit], own: list
     if not places or size_of(onward := minimal_edits(new, saved)) >= size_of(own):
         return False
     return not all(_meeting(new, place, onward) for place in places)
+
+
+def _moves_along(old: str, written: list[Edit], own: list[Edit]) -> bool:
+    """Whether `own` takes away a passage, and has it elsewhere with an edit that was made in it."""
+    for start, end, text in nlargest(_MAX_LEFT_ALONE, written, key=lambda edit: len(edit.text)):
+        at = bisect_right(own, start, key=lambda edit: edit.start) - 1
+        if at < 0 or own[at].end < end or not _WORD.search(text):
+            continue
+        before = old[max(start - _FEW_CHARACTERS, own[at].start) : start]
+        after = old[end : min(end + _FEW_CHARACTERS, own[at].end)]
+        for passage in (before + text + after[:1], before[-1:] + text + after):
+            is_telling = len(passage) > len(text) + _FEW_CHARACTERS and passage not in old
+            if is_telling and any(passage in edit.text for edit in own if edit is not own[at]):
+                return True
+    return False
 
 
 def _share_wording(old: str, written: list[Edit], own: list[Edit]) -> bool:
