@@ -11,7 +11,7 @@ from coedit_collab.document.state import DocumentState
 from coedit_collab.document.tracking import place_all
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Event, Json, now_ms
-from coedit_engine.following.applied import find_applied, find_dropped
+from coedit_engine.following.applied import find_applied, find_dropped, has_lost_place
 from coedit_engine.marks import Mark, Reply
 from coedit_engine.text.lines import Lines
 from coedit_engine.text.spans import Span
@@ -29,6 +29,19 @@ def iso_time(ms: int) -> str:
 
 def mark_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
     return _fixed_view(mark) | _placed_view(mark, span, lines)
+
+
+def record_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
+    """As `mark_view`, and whether the line of a settled one is only where it used to be."""
+    view = mark_view(mark, span, lines)
+    if mark.is_open or (mark.status == "accepted" and not view["outdated"]):
+        return view
+    place = span if mark.status == "accepted" else find_dropped(lines.text, mark, span)
+    return view | _lost_view(mark, place, lines)
+
+
+def _lost_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
+    return {"placeLost": True} if span and has_lost_place(lines.text, mark, span) else {}
 
 
 def _reply_view(reply: Reply) -> Json:
@@ -166,6 +179,7 @@ def settled_change_view(change: Mark, span: Span | None, lines: Lines) -> Json:
         "status": _FATES[change.status],
         "line": lines.at(place.start) if place else None,
         "outdated": not found,
+        **({} if found else _lost_view(change, span, lines)),
     }
 
 

@@ -3,10 +3,19 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from coedit_engine.following.matching import CONTEXT, passage_of, places_of, trace_at
+from coedit_engine.following.matching import (
+    CONTEXT,
+    hold_of,
+    holds_most,
+    passage_of,
+    places_of,
+    trace_at,
+)
 from coedit_engine.following.search import MOST_PLACES
 from coedit_engine.marks import Applied, Mark, Trace
 from coedit_engine.text.spans import Edit, Span
+
+_NEIGHBOURS = 12  # characters of its line by which a place is known
 
 
 def applied_by(text: str, edit: Edit, suggested: Span) -> tuple[Applied, Span]:
@@ -58,6 +67,33 @@ def find_dropped(text: str, mark: Mark, anchored: Span | None) -> Span | None:
         before, after = mark.settled.around
         return _moved(text, Trace(before, mark.source, after), anchored) or anchored
     return anchored
+
+
+def has_lost_place(text: str, mark: Mark, span: Span) -> bool:
+    """Whether nothing shows that a settled mark, whose words were not found, belongs at `span`.
+
+    Its anchor stays behind when its sentence is moved, as it does when its words are retyped.
+    """
+    words, sides, beside = mark.source, mark.context, ""
+    if mark.settled:
+        sides, beside = mark.settled.around or sides, mark.settled.beside
+    if applied := mark.applied:
+        words = applied.after[applied.head : len(applied.after) - applied.tail]
+        sides = applied.left, applied.right
+    elif mark.kind == "change":  # it ended, as the earlier words came back
+        words, reach = mark.content.strip(), len(mark.content)
+        return not (words and words in text[max(span.start - reach, 0) : span.end + reach])
+    if words.strip() and holds_most(text[span.start : span.end], words):
+        return False
+    if beside and holds_most(text[slice(*hold_of(text, span.start))], beside):
+        return False
+    before, after = sides or ("", "")
+    # The lines above and below stay where they are when this one leaves.
+    near = before.rpartition("\n")[2][-_NEIGHBOURS:], after.partition("\n")[0][:_NEIGHBOURS]
+    first = text.rfind("\n", 0, span.start) + 1
+    last = text.find("\n", span.end)
+    line = text[first : last if last >= 0 else None]
+    return not any(len(side) == _NEIGHBOURS and side in line for side in near)
 
 
 def _moved(text: str, trace: Trace, anchored: Span) -> Span | None:

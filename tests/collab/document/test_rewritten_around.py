@@ -150,3 +150,31 @@ async def test_an_unresolve_can_leave_a_later_resolve_alone(server):
     ok(await doc.op("comment.resolve", **named))
     refused(await doc.op("comment.unresolve", **named, unlessResolvedAfter=mine), 409, "STALE_BASE")
     ok(await doc.op("comment.unresolve", **named, baseRevision=mine))
+
+
+@pytest.mark.parametrize("verb", ["accept", "reject", "keep", "revert", "resolve"])
+@pytest.mark.parametrize("words", ["The quick", "jumps"])
+async def test_the_record_tells_a_lost_place_from_words_changed_in_place(server, verb, words):
+    doc, agent = await tracked(server, BOOK)
+    if verb in ("keep", "revert"):
+        await swap(agent, words, "Runs")
+        kind, listing, named = "change", "changes", {"changeId": (await changes(doc))[0]["id"]}
+    else:
+        kind, listing = "comment" if verb == "resolve" else "suggestion", "marks"
+        said = {"text": "Why?"} if verb == "resolve" else {"kind": "replace", "content": "Runs"}
+        named = {"markId": ok(await agent.op(f"{kind}.add", quote=words, **said))["markId"]}
+    ok(await doc.op(f"{kind}.{verb}", **named))
+
+    async def place():
+        listed = ok(await doc.get(listing, status="settled"))[listing]
+        [settled] = listed if kind == "change" else listed.values()
+        return None if settled.get("placeLost") else settled["line"]
+
+    assert await place() == 3
+    now = "Runs" if verb in ("accept", "keep") else words
+    await type_at(doc, now, "Zz", len(now))
+    assert await place() == 3
+    line = (await doc.text()).splitlines()[2] + "\n\n"
+    await type_at(doc, line, "", len(line))
+    await type_at(doc, "## Fish", line)
+    assert await place() is None

@@ -196,3 +196,44 @@ async def test_on_a_phone_delete_and_undo_leave_the_focus_with_the_cards(server,
     await tab.button("Undo").tap()
     await tab.shows("Ant, bee and cow.\n")
     await expect(margin).to_be_focused()
+
+
+async def test_the_page_claims_no_decision_place_or_reply_that_it_lacks(server, visit):
+    line = "Ant and bee went for a walk.\n"
+    doc = await server.create(f"{line}\nThe cow stayed at home.\n")
+    ids = {
+        word: ok(await doc.op("comment.add", quote=word, text=f"On {word}"))["markId"]
+        for word in ("Ant", "cow")
+    }
+    tab = await visit(doc)
+    await expect(tab.cards).to_have_count(2)
+    await tab.choose("Review", "Resolve all comments (2)")
+    ok(await doc.op("comment.resolve", markId=ids["Ant"], by="Bob"))
+    await expect(tab.cards).to_have_count(1)
+    await tab.button("Resolve", tab.dialog).click()
+    await expect(tab.cards).to_have_count(0)
+    await tab.press("Control+z")
+    await expect(tab.page.locator(".toast")).to_contain_text("1 comment reopened")
+    assert (await doc.state())["marks"][ids["Ant"]]["settledBy"].endswith("Bob")
+
+    agent = await doc.link(kind="agent", name="writer")
+    added = await agent.op("suggestion.add", kind="replace", quote="home", content="sea")
+    ok(await agent.op("suggestion.withdraw", markId=ok(added)["markId"]))
+    ok(await doc.op("text.replace", find=line, content=""))
+    await tab.choose("Review", "Review record")
+    await expect(tab.dialog.locator(".record-place")).to_have_text(["Was on Ant", "Line 2"])
+    await tab.button("Reopen", tab.dialog.get_by_role("article", name="Suggestion")).click()
+    await expect(tab.dialog.get_by_role("article")).to_have_count(1)
+    await tab.button("Close").click()
+    await expect(tab.dialog).to_have_count(0)
+    await tab.press("Control+z")
+    await expect(tab.page.locator(".toast")).to_contain_text("1 suggestion rejected")
+
+    await tab.choose("Review", "Finish review")
+    await expect(tab.dialog).to_contain_text("Verdict")
+    await expect(tab.dialog).not_to_contain_text("not posted")
+    await tab.button("Cancel", tab.dialog).click()
+    await tab.card("On cow").click()
+    await tab.card("On cow").get_by_label("Reply").fill("Not yet")
+    await tab.choose("Review", "Finish review")
+    await expect(tab.dialog).to_contain_text("You have not posted “Not yet”")

@@ -7,7 +7,7 @@ from pydantic import Field
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
 from coedit_collab.document.committed import View
-from coedit_collab.document.views import iso_time, list_open, mark_view
+from coedit_collab.document.views import iso_time, list_open, record_view
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, Review
 from coedit_collab.store.record import (
@@ -80,7 +80,7 @@ async def marks(call: Call) -> Json:
 
 
 async def _shown(view: View, found: list[Mark]) -> Json:
-    return {mark.id: mark_view(mark, span, view.lines) async for mark, span in view.placed(found)}
+    return {mark.id: record_view(mark, span, view.lines) async for mark, span in view.placed(found)}
 
 
 class Reviews(Body):

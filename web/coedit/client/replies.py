@@ -30,6 +30,7 @@ class Mark(TypedDict):
     move: NotRequired[Json]
     startRel: NotRequired[str]
     endRel: NotRequired[str]
+    placeLost: NotRequired[bool]
 
 
 class Change(TypedDict):
@@ -43,6 +44,7 @@ class Change(TypedDict):
     outdated: bool
     startRel: NotRequired[str]
     endRel: NotRequired[str]
+    placeLost: NotRequired[bool]
     status: NotRequired[Literal["kept", "reverted", "ended"]]
     settledBy: NotRequired[str]
     settledByKind: NotRequired[AuthorKind]

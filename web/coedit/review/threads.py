@@ -73,7 +73,7 @@ async def settled_among(
         if change["id"] in reverted and change["status"] == "reverted":
             threads.append(_of_revert(change, item))
         elif change["id"] in answered and _awaits_answer(change):
-            thread = _of_change(change, item, change["line"] or 1)
+            thread = _of_change(change, item, _settled_line(change))
             threads.append(replace(thread, status=change["status"]))
         left.discard(change["id"])
     for mark_id in sorted(left):
@@ -81,9 +81,13 @@ async def settled_among(
             mark = (await document.get("/marks", markId=mark_id))["marks"][mark_id]
             status = "resolved" if mark.get("resolved") else mark.get("status", "pending")
             if status != "pending" and _awaits_answer(mark):
-                thread = _of_mark(mark, item, mark.get("line") or 1)
+                thread = _of_mark(mark, item, _settled_line(mark))
                 threads.append(replace(thread, status=status))
     return sorted(threads, key=lambda thread: thread.line)
+
+
+def _settled_line(settled: Mark | Change) -> int:
+    return 1 if settled.get("placeLost") else settled.get("line") or 1
 
 
 def _awaits_answer(thread: Mark | Change) -> bool:
@@ -95,7 +99,7 @@ def _of_revert(change: Change, item: Item) -> Thread:
         id=change["id"],
         kind="revert",
         file=item.file,
-        line=change["line"] or 1,
+        line=_settled_line(change),
         by=change["settledBy"],
         author_kind=change["settledByKind"],
         text="",

@@ -29,7 +29,7 @@ interface Review {
   createdAt: string;
 }
 
-type Settled = Mark & { quote: string; line: number | null; outdated: boolean };
+type Settled = Mark & { quote: string; line: number | null; outdated: boolean; placeLost?: true };
 
 interface Listing {
   marks: Settled[];
@@ -167,8 +167,12 @@ const DECIDED: Partial<Record<string, Decision>> = {
   reverted: "revert",
 };
 
-const decisionOn = ({ withdrawn, status = "pending" }: Mark): Decision =>
-  withdrawn ? "withdraw" : (DECIDED[status] ?? "resolve");
+/** Only its own link withdraws a suggestion. From any other that is a reject. */
+const decisionOn = (
+  { withdrawn, link, status = "pending" }: Mark,
+  { connection }: Page,
+): Decision =>
+  withdrawn && link === connection.visit?.link ? "withdraw" : (DECIDED[status] ?? "resolve");
 
 interface RowProps {
   page: Page;
@@ -218,7 +222,7 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
     });
     noteSigned(page.api, body.by, { revisions: [reply.revision] });
     const outcome = Promise.resolve({ marks: [mark], revision: reply.revision });
-    actions.decisions.note(isComment ? "unresolve" : "reopen", outcome, decisionOn(mark));
+    actions.decisions.note(isComment ? "unresolve" : "reopen", outcome, decisionOn(mark, page));
     announce("It was reopened.");
     // The button goes, and the focus must not go with it.
     if (document.activeElement?.matches("body, [aria-busy]")) list?.focus({ preventScroll: true });
@@ -228,10 +232,11 @@ function SettledRow({ page, parts, revision, hasLeft }: RowProps) {
     <article ref={row} aria-label={nameOf(mark)}>
       {mark.line && (
         <p class="card-note record-place">
-          Line {mark.line}
+          {mark.placeLost ? isComment || "Its place is no longer known" : `Line ${mark.line}`}
           {isComment && (
             <>
-              , on <q dir="auto">{clip(mark.source, 140)}</q>
+              {mark.placeLost ? "Was on " : ", on "}
+              <q dir="auto">{clip(mark.source, 140)}</q>
             </>
           )}
           {isStuck &&

@@ -114,13 +114,26 @@ function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENT
     if (verdict) noteVerdict();
     if (!attempt.signal.aborted) toast(done);
   };
+  // On a narrow screen a closed card hides what was begun in it.
+  const begun = [...page.connection.drafts.all().values()].flatMap(({ text }) =>
+    text.trim() ? `“${clip(text, 60)}”` : [],
+  );
   ask({
     title,
     text,
     confirm: "Send",
     doing: "Sending",
     input: { label: "Note (optional)" },
-    more: type === "review.finish" && <VerdictField chosen={chosen} />,
+    more: (
+      <>
+        {type === "review.finish" && <VerdictField chosen={chosen} />}
+        {begun.length > 0 && (
+          <p class="card-warning">
+            You have not posted {begun.join(", ")}. Nobody else can read that yet.
+          </p>
+        )}
+      </>
+    ),
     action,
   });
 }

@@ -274,7 +274,9 @@ export class Actions {
       for (const { id } of marks) withdraw(this.view, this.store, id);
       return marks.length;
     }
-    const open = marks.filter((mark) => !this.pending(mark));
+    // The server lets a second resolve pass, and Undo would then take back someone else's.
+    const isDone = ({ id }: Mark) => verb === "resolve" && this.store.marks.get(id)?.resolved;
+    const open = marks.filter((mark) => !this.pending(mark) && !isDone(mark));
     const [first] = open;
     if (!first) return 0;
     const action = this.tries.get(first) ?? new Action((error) => this.failed.emit(error));
