@@ -278,8 +278,11 @@ class Mixing:
         lost = (self.saved | self.sent.keys()) - found - (self.discarded - self.sent.keys())
         # A checkout can bring a deleted file back in an older state. The trash then no longer
         # has them, so a version must that is never thinned out.
-        if lost & (self.deleted | self.discarded):
-            lost -= (self.deleted | self.discarded) & await self.words_in_named_versions(texts)
+        if lost & self.deleted:
+            lost -= self.deleted & await self.words_in_versions(texts, named=True)
+        # One that was deleted on the disk may be back before that is seen: a plain checkout.
+        if lost & self.discarded:
+            lost -= self.discarded & await self.words_in_versions(texts, named=False)
         assert not lost, f"These words are lost: {sorted(lost)}"
         for mark_id, (slug, word) in self.threads.items():
             mark = states[slug]["marks"].get(mark_id)
@@ -287,11 +290,11 @@ class Mixing:
             is_there = word in _WORD.findall(texts[slug])
             assert not (is_there and mark["orphaned"]), f"The thread on {word} is off its word."
 
-    async def words_in_named_versions(self, slugs):
+    async def words_in_versions(self, slugs, named):
         words = set()
         for doc in map(self.space.doc, slugs):
             versions = ok(await doc.get("versions"))["versions"]
-            for version in (each for each in versions if each["name"]):
+            for version in (each for each in versions if each["name"] or not named):
                 words.update(
                     _WORD.findall(ok(await doc.get(f"versions/{version['id']}"))["markdown"])
                 )
