@@ -9,6 +9,7 @@ from importlib.resources import files
 import nh3
 
 from coedit_engine.export.formulas import STAND_IN
+from coedit_engine.export.pictures import with_least_widths
 from coedit_engine.export.typesetter import Typesetter
 from coedit_engine.export.unclosed import Unclosed
 from coedit_engine.export.writer import CLASSES, Writer
@@ -56,7 +57,7 @@ def render_html(
     for blocks in _parts(_body(text, writer)):
         shallow = writer.deepest < _DEEPEST
         cleaned = cleaner.clean("".join(blocks)) if shallow else _cleaned(blocks, cleaner)
-        part = writer.formulas.put_back(cleaned)
+        part = writer.formulas.put_back(with_least_widths(cleaned))
         yield from _with_images(part, images) if images else (part,)
     yield from appendix
     yield "</body>\n</html>\n"

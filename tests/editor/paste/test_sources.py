@@ -197,6 +197,43 @@ PAGES_AND_CODE = [
         "**Run** it on a List\\<String>:\n\n```\ndef f(a_b):\n    return a_b * 2\n```",
         "p(strong(Run) it on a List<String>:)pre(code(def f(a_b):\n    return a_b * 2\n))",
     ),
+    *(
+        Case(html, rich(html), f"```{language}\na\nb\n```", "pre(code(a\nb\n))")
+        for opening, language in [
+            ('<div class="highlight-pycon notranslate"><div class="highlight"><pre>', "pycon"),
+            ('<div class="highlight-default"><div class="highlight"><pre>', ""),
+            ('<pre lang="toml">', "toml"),
+            ('<div class="highlight highlight-text-html-basic"><pre>', "html"),
+            ('<div class="highlight highlight-source-css-scss"><pre>', "css"),
+            ('<pre class="language-objective-c">', "objective-c"),
+        ]
+        for html in [f"{opening}a\nb</pre>"]
+    ),
+    Case(
+        "empty items among numbers",
+        rich("<ol><li>a<li><li>c<li></ol>"),
+        "1. a\n2.\n3. c",
+        "ol(li(a)li()li(c))",
+    ),
+    Case(
+        "an alert of GitHub",
+        rich(
+            '<div class="markdown-alert markdown-alert-warning">'
+            '<p class="markdown-alert-title"><svg></svg>Warning</p><p>a</p></div>'
+        ),
+        "> [!WARNING]\n> a",
+        "blockquote(p(strong(Warning)a))",
+    ),
+    Case(
+        "callouts of the export",
+        rich(
+            '<blockquote class="callout "><p><strong class="callout-title">Note</strong>\na</p>'
+            '</blockquote><div class="callout tip"><strong class="callout-title">My way</strong>'
+            "<p>b</p></div>"
+        ),
+        "> [!NOTE]\n> a\n\n> [!TIP] My way\n> b",
+        "blockquote(p(strong(Note)a))blockquote(p(strong( My way)b))",
+    ),
     Case(
         "a fence in code, in an item",
         rich('<ol><li>Write<pre><code class="language-md">```\nx\n```</code></pre></li></ol>'),

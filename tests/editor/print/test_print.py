@@ -303,7 +303,9 @@ async def test_long_words_do_not_squeeze_a_picture_out_of_its_cell(server, visit
     ok(await doc.send("PUT", "attachments/a.png", png(200, 50)))
     tab = await visit(doc)
     downloaded = await tab.download(tab.choose("Document menu", "Download HTML"))
-    (file := tmp_path / "page.html").write_bytes(downloaded)
-    page = (await visit(file.as_uri())).page
-    await page.emulate_media(media="print")
-    await expect(page.locator("img")).to_have_css("width", "120px")
+    exported = (await doc.get("export", format="html")).content
+    for name, html in ("downloaded", downloaded), ("exported", exported):
+        (file := tmp_path / f"{name}.html").write_bytes(html)
+        page = (await visit(file.as_uri())).page
+        await page.emulate_media(media="print")
+        await expect(page.locator("img")).to_have_css("width", "120px")

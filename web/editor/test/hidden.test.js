@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { EditorState, Prec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { placePlain } from "../src/paste/plain";
+import { placeReferences } from "../src/paste/references";
 import { placeText } from "../src/paste/source";
 import { Spot } from "../src/paste/spot";
 import { redirect } from "../src/review/drafting";
@@ -340,6 +341,28 @@ test("the numbers after pasted items follow", () => {
   ]) {
     const typist = new Typist(before);
     typist.dispatch(placeText(new Spot(typist.state), "- x\n- y"));
+    equal(typist.shown, after);
+  }
+});
+
+test("what is pasted or dropped on a callout's name goes into its body", () => {
+  for (const [before, pasted, after] of [
+    ["> [!NOTE]‸\n> b", "a", "> [!NOTE]\n> a‸\n> b"],
+    ["> ‸[!NOTE]", "a\n\nb", "> [!NOTE]\n> a\n>\n> b‸"],
+    ["- > [!TIP]‸", "a", "- > [!TIP]\n  > a‸"],
+    ["> [!NOTE]‸\r\n> b", "a", "> [!NOTE]\r\n> a‸\r\n> b"],
+    ["!!! note‸\n    b", "a", "!!! note\n    a‸\n    b"],
+    ['!!! note "T"‸', "a", '!!! note "T"\n    a‸'],
+    [":::tip‸\nb\n:::", "a", ":::tip\na‸\nb\n:::"],
+    ["> [!NOTE]‸\n> b", ["![a](a.png)"], "> [!NOTE]\n> ![a](a.png)‸\n> b"],
+    ["!!! note‸", ["![a](a.png)"], "!!! note\n    ![a](a.png)‸"],
+    ["> [!NOTE] T‸", "a", "> [!NOTE] Ta‸"],
+    ["> [!NOTE]\n> b‸", "a", "> [!NOTE]\n> ba‸"],
+    ["> [!‸NOTE‸]", "TIP", "> [!TIP‸]"],
+  ]) {
+    const typist = new Typist(before);
+    const place = Array.isArray(pasted) ? placeReferences : placeText;
+    typist.dispatch(place(new Spot(typist.state), pasted));
     equal(typist.shown, after);
   }
 });

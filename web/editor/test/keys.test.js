@@ -182,6 +182,11 @@ const STORIES = {
     ["Enter", "Enter"],
     "> [^1]: a\n>\n>     ‸b",
   ],
+  "Enter above an item's code counts the later items on": [
+    "1. a‸\n   ```sh\n   x\n   ```\n2. b",
+    ["Enter", "c"],
+    "1. a\n2. c‸\n   ```sh\n   x\n   ```\n3. b",
+  ],
   "Enter after a callout's title stays in it": [
     "!!! note‸\n    b",
     ["Enter", "a"],

@@ -24,7 +24,7 @@ export type Block =
   | { kind: "heading"; level: number; runs: Run[] }
   /** `byFont` is a paragraph in a fixed-width font, which the next such paragraph continues. */
   | { kind: "code"; text: string; language: string; byFont?: boolean }
-  | { kind: "quote"; blocks: Block[] }
+  | { kind: "quote"; blocks: Block[]; callout?: { kind: string; title: Block[] } }
   | { kind: "rule" }
   | Item
   | Table;
@@ -42,8 +42,11 @@ export function wordsOf(blocks: Block[], around = ALONE): string {
       case "code":
         if (around.isHtml) return inline([{ text: block.text.trim(), code: true }], within);
         return block.text.trim().split("\n").map(codeSpan).join("\n");
-      case "quote":
-        return wordsOf(block.blocks, within);
+      case "quote": {
+        const { kind = "", title = [] } = block.callout ?? {};
+        const name = wordsOf(title, within) || kind.replace(/./, (first) => first.toUpperCase());
+        return [name, wordsOf(block.blocks, within)].filter(Boolean).join("\n");
+      }
       case "item": {
         const bullet = block.checked === undefined ? "•" : block.checked ? "☑" : "☐";
         const marker = typeof block.number === "number" ? `${block.number}.` : bullet;
@@ -98,15 +101,16 @@ function listOf(items: Item[]): string {
     }
     previous = number;
     const marker = number === undefined ? "- " : `${number}${sign} `;
-    return marker + continued(itemText(item), " ".repeat(marker.length));
+    const text = itemText(item);
+    return text ? marker + continued(text, " ".repeat(marker.length)) : marker.trimEnd();
   });
   return lines.join("\n");
 }
 
-function blockOf(block: Exclude<Block, Item>): string {
+function blockOf(block: Exclude<Block, Item>, around = ALONE): string {
   switch (block.kind) {
     case "paragraph":
-      return inline(block.runs).split("\n").map(escapeStart).join("\\\n");
+      return inline(block.runs, around).split("\n").map(escapeStart).join("\\\n");
     case "heading": {
       const words = inline(block.runs, { ...ALONE, inside: ["bold"] }).replaceAll("\n", " ");
       return `${"#".repeat(block.level)} ${words.replace(/(^| )(#+)$/, "$1\\$2")}`;
@@ -117,8 +121,14 @@ function blockOf(block: Exclude<Block, Item>): string {
       const fence = longerThanIn(text, 3);
       return `${fence}${block.language}\n${text}\n${fence}`;
     }
-    case "quote":
-      return `> ${continued(markdownOf(block.blocks), "> ")}`;
+    case "quote": {
+      const { callout, blocks } = block;
+      if (!callout) return `> ${continued(markdownOf(blocks), "> ")}`;
+      const title = wordsOf(callout.title, { ...ALONE, inside: ["bold"] }).replaceAll("\n", " ");
+      const head = `[!${callout.kind.toUpperCase()}] ${title}`.trimEnd();
+      const gap = blocks[0]?.kind === "paragraph" ? "\n" : "\n\n";
+      return `> ${continued((head + gap + markdownOf(blocks)).trimEnd(), "> ")}`;
+    }
     case "table":
       return tableOf(block);
     default:
@@ -126,13 +136,19 @@ function blockOf(block: Exclude<Block, Item>): string {
   }
 }
 
-export function markdownOf(blocks: Block[], inItem = false): string {
+/** A first or a last paragraph joins the text that is `around` the blocks. */
+export function markdownOf(blocks: Block[], inItem = false, around = ALONE): string {
   let markdown = "";
   for (let at = 0; at < blocks.length; ) {
     const block = blocks[at] as Block;
     const start = at++;
     while (block.kind === "item" && blocks[at]?.kind === "item") at++;
-    const text = block.kind === "item" ? listOf(blocks.slice(start, at) as Item[]) : blockOf(block);
+    const before = start === 0 ? around.before : "";
+    const after = at === blocks.length ? around.after : "";
+    const text =
+      block.kind === "item"
+        ? listOf(blocks.slice(start, at) as Item[])
+        : blockOf(block, { ...ALONE, before, after });
     // Only a list that starts with a bullet or at 1 may follow a paragraph with no blank line.
     const tight = inItem && block.kind === "item" && /^(-|1\.) /.test(text);
     markdown += (markdown && (tight ? "\n" : "\n\n")) + text;

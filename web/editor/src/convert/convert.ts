@@ -15,7 +15,7 @@ function contentOf(blocks: Block[], around: Surroundings, losses: string[]): Con
   // Only the form that suits the place is ever written.
   return {
     get markdown() {
-      return markdownOf(blocks);
+      return markdownOf(blocks, false, around);
     },
     get words() {
       return wordsOf(blocks, around);

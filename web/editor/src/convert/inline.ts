@@ -151,6 +151,8 @@ export function inline(given: Run[], { before, after, inside, isHtml } = ALONE):
     sound && !touches && !meets("`")
       ? markdown
       : new Writer(true, mayBeMaths, false, meets("`")).write(runs, layers);
+  // Before a link, it would make an image of that.
+  const ended = after === "[" ? written.replace(/!$/, "\\!") : written;
   // After a bracket, it would be read as a link's address.
-  return before === "]" ? written.replace(/^\(/, "\\(") : written;
+  return before === "]" ? ended.replace(/^\(/, "\\(") : ended;
 }

@@ -12,7 +12,10 @@ import { readTable } from "./tables";
 const BLOCK =
   /^(address|article|aside|caption|center|dd|details|div|dl|dt|fieldset|figcaption|figure|footer|form|header|li|main|nav|p|section|summary|tr)$/;
 const WEB = /^https?:\/\//i;
-const LANGUAGE = /(?:^|\s)(?:language|lang|highlight-source|highlight)-([\w+#]+)/;
+/** GitHub names a grammar's scope, whose later parts are no part of the language's name. */
+const SCOPE = /(?:^|\s)highlight-(?:source|text)-([\w+#]+)/;
+const LANGUAGE = /(?:^|\s)(?:language|lang|highlight)-(?!(?:default|none)\b)([\w+#-]+)/;
+const CALLOUT_TITLE = ".markdown-alert-title, .callout-title";
 const LETTERS = "A list's letters became numbers.";
 
 const isElement = (node: Node): node is HTMLElement => node.nodeType === Node.ELEMENT_NODE;
@@ -67,6 +70,23 @@ function trimmed(all: Run[]): Run[] {
   });
 }
 
+/** An empty item stays only between others, where it keeps the count. */
+function withoutEmptyEnds(blocks: Block[]): Block[] {
+  const kept: Block[] = [];
+  let empty: Block[] = [];
+  for (const block of blocks) {
+    if (block.kind === "item" && block.blocks.length === 0) {
+      empty.push(block);
+      continue;
+    }
+    const last = kept.at(-1);
+    if (block.kind === "item" && last?.kind === "item") for (const item of empty) kept.push(item);
+    kept.push(block);
+    empty = [];
+  }
+  return kept;
+}
+
 export class Reader {
   readonly losses = new Losses();
   /** The ticked state of a checkbox that the item being read began with. */
@@ -80,7 +100,7 @@ export class Reader {
   read(element: Element, look: Look = {}): Block[] {
     const flow = new Flow();
     this.children(element, look, flow);
-    return flow.endParagraph();
+    return withoutEmptyEnds(flow.endParagraph());
   }
 
   private children(element: Element, look: Look, flow: Flow): void {
@@ -149,12 +169,25 @@ export class Reader {
     if (tag === "hr") return [{ kind: "rule" }];
     if (tag === "ul" || tag === "ol") return this.list(element, look, 1);
     if (tag === "table") return this.table(element as HTMLTableElement, look);
+    const title =
+      element.matches(".markdown-alert, .callout") && element.querySelector(CALLOUT_TITLE);
+    if (title) return [this.callout(element, title, look)];
     if (tag === "blockquote" || element.matches(".MsoQuote, .MsoIntenseQuote")) {
       const blocks = this.read(element, look);
       return blocks.length ? [{ kind: "quote", blocks }] : [];
     }
     const wordLevel = /level(\d+)/.exec(style["mso-list"] ?? "")?.[1];
     return wordLevel ? this.wordItem(element, look, Number(wordLevel)) : undefined;
+  }
+
+  /** An alert of GitHub, or a callout of the export. A title that only names its kind is left out. */
+  private callout(element: Element, title: Element, look: Look): Block {
+    const kind = /\b(tip|important|warning|caution)\b/.exec(element.className)?.[1] ?? "note";
+    for (const icon of title.querySelectorAll("svg")) icon.remove();
+    const isOwn = title.textContent.trim().toLowerCase() !== kind;
+    const words = isOwn ? this.read(title, look) : [];
+    title.remove();
+    return { kind: "quote", blocks: this.read(element, look), callout: { kind, title: words } };
   }
 
   /** What stands for an element whose children are not read as text. */
@@ -293,7 +326,9 @@ export class Reader {
     const blocks = this.read(element, { ...look, keepsSpaces: false });
     const { checked } = this;
     this.checked = outer;
-    return blocks.length ? [{ kind: "item", level, number, checked, blocks }] : [];
+    return blocks.length || number !== undefined
+      ? [{ kind: "item", level, number, checked, blocks }]
+      : [];
   }
 
   private table(element: HTMLTableElement, look: Look): Block[] {
@@ -334,8 +369,10 @@ function headingLevel(element: Element): number {
 }
 
 function languageOf(pre: Element): string {
-  const classes = [pre.querySelector("code"), pre, pre.parentElement].map(
-    (each) => each?.className,
-  );
-  return LANGUAGE.exec(classes.join(" "))?.[1] ?? "";
+  const [code, frame] = [pre.querySelector("code"), pre.parentElement];
+  // Sphinx names it on a second frame.
+  const outer = frame?.matches(".highlight") ? frame.parentElement : undefined;
+  const classes = [code, pre, frame, outer].map((each) => each?.className).join(" ");
+  const stated = code?.getAttribute("data-language") || pre.getAttribute("lang") || "";
+  return (SCOPE.exec(classes) ?? LANGUAGE.exec(classes) ?? /^([\w+#-]+)$/.exec(stated))?.[1] ?? "";
 }

@@ -10,6 +10,7 @@ import { linkTo } from "../structure/spans";
 import { fillCells } from "../structure/tables";
 import { h } from "../text/nodes";
 import { Notice } from "../ui/notice";
+import { bodyMargin } from "./callouts";
 import { cleaned, FileTaker, LOCKED } from "./files";
 import { lengthOfMarkup, Pictures } from "./pictures";
 import { Places } from "./places";
@@ -193,7 +194,9 @@ class Paster {
     const anchor = view.posAtCoords({ x, y }, false);
     if (clip.text === copied && clip.files.length === 0) {
       // CodeMirror moves words, and makes the suggestion of a move.
-      if (!(copiedCells || copied.includes("\n")) || view.state.facet(suggests)) return false;
+      const onCallout = bodyMargin(new Spot(view.state, { from: anchor, to: anchor }));
+      const isWords = !copiedCells && !copied.includes("\n") && onCallout === undefined;
+      if (isWords || view.state.facet(suggests)) return false;
       const copies = /Mac/.test(navigator.platform) ? event.altKey : event.ctrlKey;
       if (this.dragging && !copies) return this.move(copied, anchor);
     }

@@ -4,6 +4,7 @@ import type { SyntaxNode } from "@lezer/common";
 import { continued, escaped } from "../convert/escapes";
 import { endOf } from "../structure/grid";
 import { nodeAt } from "../structure/plans";
+import { intoBody } from "./callouts";
 import { gapAfter, placeRich } from "./rich";
 import { marginAfter, Spot } from "./spot";
 
@@ -69,6 +70,8 @@ export function placeReferences(given: Spot, references: string[]): TransactionS
   const paragraphs = references.join("\n\n");
   const block = closedBlock(given);
   if (block) return besideBlock(given, block, paragraphs);
+  const inBody = intoBody(given, (body) => body.replace(references.join(" ")));
+  if (inBody) return inBody;
   const around = inlineAround(given);
   const spot = around ? new Spot(state, { from: around.to, to: around.to }) : given;
   // After `!`, `]` or a backslash, a reference would be read as something else.

@@ -7,6 +7,7 @@ import { counting, itemAt, laidOut } from "../structure/items";
 import { suggests } from "../structure/plans";
 import { escapedBang } from "../structure/spans";
 import { fillCells } from "../structure/tables";
+import { intoBody } from "./callouts";
 import { intoCell } from "./plain";
 import { marginAfter, type Spot } from "./spot";
 
@@ -138,6 +139,8 @@ export function placeRich(
   plain: string,
   own = false,
 ): TransactionSpec | undefined {
+  const inBody = intoBody(spot, (body) => placeRich(body, content, plain, own));
+  if (inBody) return inBody;
   const { state, cell, heading, spans } = spot;
   if (spot.inHtml) return spot.replace(spaced(spot, content.words, plain).replaceAll("\n", "<br>"));
   if (cell) {

@@ -1,6 +1,7 @@
 // Finds the lists, tables and code in plain text, so that they land as converted ones do.
 import type { TransactionSpec } from "@codemirror/state";
 import type { Content } from "../convert/content";
+import { intoBody } from "./callouts";
 import { placePlain } from "./plain";
 import { placeRich } from "./rich";
 import type { Spot } from "./spot";
@@ -66,6 +67,10 @@ function blocksIn(spot: Spot, text: string, own: boolean): Content | undefined {
 }
 
 export function placeText(spot: Spot, text: string, own = false): TransactionSpec | undefined {
+  const inBody =
+    !text.startsWith("\n") &&
+    intoBody(spot, (body) => placeText(body, text, own) ?? body.replace(text));
+  if (inBody) return inBody;
   const blocks = blocksIn(spot, text, own);
   return blocks ? placeRich(spot, blocks, text, own) : placePlain(spot, text, own);
 }

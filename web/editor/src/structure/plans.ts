@@ -80,7 +80,10 @@ const PARSE_MS = 200;
 
 /** The innermost node of a kind on one side of a position, even if the parser was lagging. */
 export function nodeAt(state: EditorState, position: number, side: -1 | 1, name: RegExp) {
-  const tree = ensureSyntaxTree(state, position, PARSE_MS) ?? syntaxTree(state);
+  const had = syntaxTree(state);
+  const parsed = ensureSyntaxTree(state, position, PARSE_MS);
+  // While the grammar of some code is loading, it parses anew and stops at the position.
+  const tree = parsed && parsed.length >= had.length ? parsed : had;
   return closest(tree.resolve(position, side), name);
 }
 
