@@ -21,6 +21,7 @@ async def test_a_space_and_all_that_opens_in_it(server, visit, viewport):
     page, tour = tab.page, Tour(tab.page)
 
     async def closing(screen):
+        await expect(page.locator("[aria-busy]")).to_have_count(0)
         await tour.check(screen)
         await tab.press("Escape")
 

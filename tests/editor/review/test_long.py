@@ -127,6 +127,7 @@ async def test_the_filter_governs_the_cards_the_keys_and_what_all_means(server, 
     await tab.button("Accept all shown (49)").click()
     await expect(tab.dialog).to_contain_text("The filter leaves out 51 other suggestions")
     await tab.button("Accept", tab.dialog).click()
+    await expect(tab.page.locator(".toast")).to_have_text("Accepted 49 suggestions.")
     await expect(bar).to_contain_text("0 of 251 shown")
     text = await doc.text()
     assert [n for n in range(100) if f"new{n}," in text] == [n for n in range(0, 100, 2) if n != 8]
