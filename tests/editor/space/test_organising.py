@@ -36,6 +36,7 @@ async def test_a_new_space_takes_a_folder_and_a_document_and_gives_them_back(
     await expect(tab.dialog).to_contain_text("Added 3 files, and skipped 1.")
     skipped = tab.dialog.get_by_label("Skipped files")
     await expect(skipped).to_have_text(".gitIt is hidden.")
+    await expect(tab.button("Done")).to_be_visible()
 
     with zipfile.ZipFile(tmp_path / "more.zip", "w") as packing:
         packing.writestr("a.md", "Another")

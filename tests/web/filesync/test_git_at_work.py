@@ -89,3 +89,20 @@ async def test_what_a_stash_missed_is_kept_with_its_caret(server, open_file, fol
 
     git("checkout", "-q", "--", "notes.md")  # that stash explains no second write
     await opened.reads(TEXT)
+
+
+async def test_a_stash_of_other_files_carries_no_commit_to_the_next_branch(
+    server, open_file, folder, git
+):
+    opened = await open_file(TEXT, server)
+    (folder / "other.txt").write_text("Committed\n")
+    git("add", "."), git("commit", "-qm", "Start"), git("branch", "before")
+    await add(opened, "three", " and more")
+    await opened.holds(TEXT.replace("three", "three and more"))
+
+    (folder / "other.txt").write_text("Stashed\n")
+    git("stash", "push", "-q", "other.txt"), git("commit", "-qam", "More")
+    git("switch", "-q", "before")
+
+    await opened.reads(TEXT)
+    assert opened.path.read_text() == TEXT

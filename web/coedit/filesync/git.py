@@ -111,11 +111,21 @@ def stash_of(path: Path, known: bytes) -> str | None:
 
 
 def fresh_stash(path: Path) -> tuple[str, list[str] | None] | None:
-    """The commit of a stash that may only now have reset the file, and the lines that it took."""
+    """The commit of a stash that may only now have reset the file, and the lines that it took.
+
+    There is none once a commit has followed it, since that has whatever the stash left.
+    """
     with suppress(OSError, subprocess.SubprocessError):
         for commit, second, _ in _reflog(path, "refs/stash")[:1]:
-            if time.time() - second <= _STASH_SECONDS:
-                return commit, _lines(path, commit)
+            if time.time() - second > _STASH_SECONDS:
+                break
+            base = _git(path, "rev-parse", f"{commit}^").strip()
+            for head, moved, action in _reflog(path):
+                if moved < second or (head == base and action.startswith(_COMMITS)):
+                    break
+                if action.startswith(_COMMITS):
+                    return None
+            return commit, _lines(path, commit)
     return None
 
 
