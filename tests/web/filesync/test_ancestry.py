@@ -447,3 +447,17 @@ def test_an_edit_that_was_undone_does_not_stand_in_the_way_for_ever(restores):
     assert after_another_save().save(held) == held
     stale = after_another_save().save(passing.replace("two", "2"))
     assert stale == "First.\n" + held.replace("two", "2")
+
+
+SENTENCE = "Reviewers asked whether the multicast calls belong in a module of their own for now."
+
+
+@pytest.mark.parametrize(
+    ("words", "instead"),
+    [("belong in", "should live in"), ("asked", "wondered"), ("multicast calls", "calls")],
+)
+def test_a_save_may_reword_the_sentence_that_was_typed_last(words, instead):
+    file = File()
+    file.type(f"\n\n{SENTENCE}", before="\n\nGamma")
+    saved = file.text.replace(words, instead)
+    assert file.save(saved) == saved

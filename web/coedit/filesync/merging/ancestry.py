@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Literal
 
 from coedit.filesync.merging.evidence import (
+    ends_alike,
     has_later_lines,
     has_seen,
     removes_added_words,
@@ -143,6 +144,8 @@ class EarlierTexts:
             if index in gaps:
                 old = without_passing_text(gaps[index], old, latest, saved)
             if any(has_seen(old, texts[i], saved, texts[i] != live) for i in later):
+                continue
+            if index > self.last_save and ends_alike(old, latest, saved):
                 continue
             if index < self.last_save and not _resembles(entry.text, saved):
                 continue

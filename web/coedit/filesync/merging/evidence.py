@@ -13,7 +13,7 @@ from itertools import accumulate, pairwise, takewhile
 
 from rapidfuzz.distance import OSA
 
-from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.diff import common_prefix, minimal_edits
 from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit, apply_edits
 
@@ -24,6 +24,7 @@ _OPENING = re.compile(r"[ \t>]*(?:(?:```|~~~)[^`]*|(?:\d+[.)]|[-+*] *\[[xX]\]) *
 _FEW_CHARACTERS = 16  # with which two lines may begin by chance
 _MAX_COMMON = 8  # each is a pass over the texts
 _MANY_PAIRS = 10  # of neighbouring words: more than two lines have in common by chance
+_MANY_WORDS = 5  # with which two people do not end the same half-typed line by chance
 _MAX_LEFT_ALONE = 5  # edits that are looked for, each in a pass over three texts
 _REACH = 4  # how much white space may lie between two edits of one place
 
@@ -107,6 +108,21 @@ def has_seen(old: str, new: str, saved: str, unfinished: bool) -> bool:
     if unfinished and any(_starts_line(old, edit) for edit in written):
         return False
     return all(_is_carried(old, edit, _meeting(old, edit, own)) for edit in written)
+
+
+def ends_alike(old: str, new: str, saved: str) -> bool:
+    """Whether `new` only finishes a line of `old`, and `saved` ends it with the same many words."""
+    start = common_prefix(old, new)
+    added = new[start : start + len(new) - len(old)]
+    if new != old[:start] + added + old[start:] or _starts_line(old, Edit(start, start, added)):
+        return False
+    if len(words := added.split(" ")) <= _MANY_WORDS:
+        return False
+    ending = " ".join(words[-_MANY_WORDS:])
+    return ending not in old and any(
+        ending in edit.text
+        for edit in _meeting(old, Edit(start, start, ""), minimal_edits(old, saved))
+    )
 
 
 def settles_order(old: str, new: str, saved: str) -> bool:
