@@ -21,8 +21,28 @@ async def create_document(server, markdown, **fields):
     return Doc(server, created["slug"], owner, owner)
 
 
+class Holder:
+    """What the holder of a token does alike with a document and with a space."""
+
+    @property
+    def owner(self):
+        return self.with_token(self.owner_token)
+
+    def with_token(self, token):
+        return replace(self, token=token, link_id=None)
+
+    def on(self, server):
+        return replace(self, server=server)
+
+    async def get(self, path, /, **params):
+        return await self.request("GET", path, **params)
+
+    async def post(self, path, body=None, headers=None):
+        return await self.request("POST", path, body, headers)
+
+
 @dataclass(frozen=True)
-class Doc:
+class Doc(Holder):
     """It acts with `token`, which is the owner's unless it came from `link`."""
 
     server: object
@@ -35,28 +55,12 @@ class Doc:
     def url(self):
         return f"{self.server.url}/d/{self.slug}?token={self.token}"
 
-    @property
-    def owner(self):
-        return self.with_token(self.owner_token)
-
-    def with_token(self, token):
-        return replace(self, token=token, link_id=None)
-
-    def on(self, server):
-        return replace(self, server=server)
-
     async def request(self, method, path, /, body=None, headers=None, **params):
         auth = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         url = f"/documents/{self.slug}/{path}".rstrip("/")
         return await self.server.http.request(
             method, url, json=body, params=params or None, headers=auth | (headers or {})
         )
-
-    async def get(self, path, /, **params):
-        return await self.request("GET", path, **params)
-
-    async def post(self, path, body=None, headers=None):
-        return await self.request("POST", path, body, headers)
 
     async def send(self, method, path, /, data, headers=None, **params):
         """With raw bytes as the body."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tests.support.documents import Doc, ok
+from tests.support.documents import Doc, Holder, ok
 
 
 async def create_space(server, documents=None, name="Notes"):
@@ -15,7 +15,7 @@ async def create_space(server, documents=None, name="Notes"):
 
 
 @dataclass(frozen=True)
-class Space:
+class Space(Holder):
     """It acts with `token`, which is the owner's unless it came from `link`."""
 
     server: object
@@ -28,16 +28,6 @@ class Space:
     def url(self):
         return f"{self.server.url}/s/{self.id}?token={self.token}"
 
-    @property
-    def owner(self):
-        return self.with_token(self.owner_token)
-
-    def with_token(self, token):
-        return replace(self, token=token, link_id=None)
-
-    def on(self, server):
-        return replace(self, server=server)
-
     async def request(self, method, path, /, body=None, headers=None, data=None, **params):
         """`data` is raw bytes, in place of a JSON `body`."""
         auth = {"Authorization": f"Bearer {self.token}"} if self.token else {}
@@ -49,12 +39,6 @@ class Space:
             params=params or None,
             headers=auth | (headers or {}),
         )
-
-    async def get(self, path, /, **params):
-        return await self.request("GET", path, **params)
-
-    async def post(self, path, body=None, headers=None):
-        return await self.request("POST", path, body, headers)
 
     async def link(self, role="editor", **fields):
         """It is made by the owner."""

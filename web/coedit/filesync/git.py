@@ -1,6 +1,7 @@
 """Tells a checkout from an editor's save. Nothing in the repository is changed. This blocks."""
 
 import codecs
+import os
 import re
 import subprocess
 import time
@@ -31,7 +32,7 @@ def came_from_git(
     """
     with suppress(OSError, subprocess.SubprocessError):
         # Git writes the files first and the index last, and holds this lock in between.
-        lock = path.parent / _git(path, "rev-parse", "--git-path", "index.lock").rstrip("\n")
+        lock = git_path(path.parent, "index.lock")
         deadline = time.monotonic() + _LOCK_SECONDS
         with suppress(FileNotFoundError):
             if hurried and time.time() - lock.stat().st_mtime > _OLD_LOCK_SECONDS:
@@ -64,7 +65,7 @@ def came_from_conflict(path: Path, saved: str, base: str) -> bool:
         if _git(path, "ls-files", "--unmerged", "--", path.name):
             if set(_CONFLICT_END.findall(saved)) - set(_CONFLICT_END.findall(base)):
                 # An editor's undo brings markers back too, but git writes its index afterwards.
-                index = path.parent / _git(path, "rev-parse", "--git-path", "index").rstrip("\n")
+                index = git_path(path.parent, "index")
                 return index.stat().st_mtime_ns >= path.stat().st_mtime_ns
             return saved.splitlines() in (_lines(path, ":2"), _lines(path, ":3"))
     return False
@@ -195,9 +196,9 @@ def _was_staged(path: Path, written: int) -> bool:
     second, newer = written // _SECOND_NS, False
     with suppress(OSError, subprocess.SubprocessError):
         blob = _git(path, "rev-parse", f":0:./{path.name}").strip()
-        stored = _git(path, "rev-parse", "--git-path", f"objects/{blob[:2]}/{blob[2:]}")
+        stored = git_path(path.parent, f"objects/{blob[:2]}/{blob[2:]}")
         try:
-            made = (path.parent / stored.rstrip("\n")).stat().st_mtime_ns
+            made = stored.stat().st_mtime_ns
             # One tick of the clock can hold a save and its `git add`, or a merge and its checkout.
             newer = made > written or (made == written and not _was_merged(path, second))
         except FileNotFoundError:
@@ -230,6 +231,11 @@ def _git(path: Path, *arguments: str) -> str:
 
 def _output(path: Path, *arguments: str) -> bytes:
     return run_git(path.parent, *arguments)
+
+
+def git_path(folder: Path, name: str) -> Path:
+    """Where the folder's repository keeps that file of its own."""
+    return folder / os.fsdecode(run_git(folder, "rev-parse", "--git-path", name)).rstrip("\n")
 
 
 def run_git(folder: Path, *arguments: str) -> bytes:

@@ -1,13 +1,12 @@
 """Whether git is between its look at the work tree and its writes there. These calls block."""
 
-import os
 import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from coedit.filesync.disk.native import has_writer
-from coedit.filesync.git import run_git
+from coedit.filesync.git import git_path
 
 _RECHECK_SECONDS = 10  # a repository may be made or moved at any time
 
@@ -30,6 +29,5 @@ class GitLock:
 
     def _find(self) -> Path | None:
         with suppress(OSError, subprocess.SubprocessError):
-            found = run_git(self._folder, "rev-parse", "--git-path", "index.lock")
-            return self._folder / os.fsdecode(found).rstrip("\n")
+            return git_path(self._folder, "index.lock")
         return None
