@@ -205,14 +205,34 @@ class Principal(NamedTuple):
     """One who acts on many documents. What it may do is apart from it, in its memberships."""
 
     id: str
-    source: Literal["link"]
-    token_hash: str
+    source: Literal["link", "account", "pass"]
+    token_hash: str  # of a link. The others have credentials.
     name: str | None
     kind: AuthorKind
     created_at: int
     made_by: str | None = None  # the principal that it ends with
     epoch: int = 0
     revoked: int = 0
+
+
+CredentialKind = Literal["cookie", "token", "pass"]
+
+
+class Credential(NamedTuple):
+    """One way to act as an account, or as the user of a host product."""
+
+    token_hash: str
+    id: str
+    principal: str
+    kind: CredentialKind
+    name: str | None
+    created_at: int
+    expires_at: int | None = None
+    ended: int = 0
+    # Of a pass
+    scope: str | None = None  # the slug or the space's id
+    role: Role | None = None
+    made_by: str | None = None  # the principal that it ends with
 
 
 class Member(NamedTuple):

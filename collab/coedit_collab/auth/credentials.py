@@ -1,4 +1,4 @@
-"""Link tokens and sessions. Links are stored as hashes; sessions are signed and not stored."""
+"""Tokens and sessions. Tokens are stored as hashes; sessions are signed and not stored."""
 
 import hmac
 import json
@@ -7,9 +7,11 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from hashlib import sha256
 from typing import NamedTuple
 
-from coedit_collab.records import Role, to_json
+from coedit_collab.records import Credential, CredentialKind, Role, now_ms, to_json
 
 _SESSION_PREFIX = "s."
+# A link's token has no prefix, so it is never looked for among the credentials.
+ACCOUNT_PREFIX, PASS_PREFIX = "acct_", "pass_"
 
 
 class Session(NamedTuple):
@@ -35,6 +37,15 @@ def hash_token(token: str) -> str:
 def derive_token(secret: str, link_id: str) -> str:
     """Lets a retried request get the same token again, although no record holds it."""
     return hmac.digest(secret.encode(errors="replace"), link_id.encode(), "sha256")[:20].hex()
+
+
+def new_credential(
+    principal: str, kind: CredentialKind, name: str | None, expires_at: int | None = None
+) -> tuple[str, Credential]:
+    """With its token, which no record holds."""
+    token = (PASS_PREFIX if kind == "pass" else ACCOUNT_PREFIX) + secrets.token_hex(20)
+    made = Credential(hash_token(token), new_id(), principal, kind, name, now_ms(), expires_at)
+    return token, made
 
 
 def sign_session(key: str, session: Session) -> str:

@@ -14,6 +14,7 @@ from coedit_collab.records import (
     Attachment,
     AuditEntry,
     Chunk,
+    Credential,
     Deletion,
     Entry,
     Event,
@@ -77,6 +78,9 @@ ATTACHMENT = Codec(Attachment, "path sha256 size author at")
 RECEIPT = Codec(Receipt, "digest result at", as_json="result")
 SPACE = Codec(SpaceHead, "id name created_at updated_at deleted revision access last_event")
 PRINCIPAL = Codec(Principal, "id source token_hash name kind created_at made_by epoch revoked")
+CREDENTIAL = Codec(
+    Credential, "token_hash id principal kind name created_at expires_at ended scope role made_by"
+)
 ENTRY = Codec(Entry, "id path slug sha256 size author at trash erased")
 DELETION = Codec(Deletion, "id path kind slug author at")
 

@@ -14,6 +14,7 @@ from coedit_collab.store.tables import (
     META,
     OF_INDEX,
     OF_SPACES,
+    OF_TEAMS,
     REVIEWS,
     SETTINGS,
     UPLOADS,
@@ -155,6 +156,23 @@ _FTS5 = (
         VALUES ('delete', old.id, old.words || replace(old.terms, ' ', ' ' || old.words)); END""",
 )
 
+_CREDENTIAL_TABLES = """
+    CREATE TABLE credentials (
+        token_hash TEXT PRIMARY KEY, id TEXT NOT NULL UNIQUE, principal TEXT NOT NULL,
+        kind TEXT NOT NULL, name TEXT, created_at BIGINT NOT NULL, expires_at BIGINT,
+        ended INTEGER NOT NULL, scope TEXT, role TEXT, made_by TEXT);
+    CREATE INDEX credentials_by_principal ON credentials (principal);
+    CREATE INDEX credentials_by_expiry ON credentials (expires_at);
+    CREATE TABLE grants (
+        slug TEXT NOT NULL, principal TEXT NOT NULL, role TEXT NOT NULL,
+        PRIMARY KEY (slug, principal));
+    CREATE INDEX grants_by_principal ON grants (principal);
+    CREATE INDEX members_by_principal ON members (principal)"""
+
+_TEAM_TABLES = [
+    _CREDENTIAL_TABLES,
+]
+
 
 async def _create(tables: str, store: Transaction, **types: str) -> None:
     for sql in tables.format(**types).split(";"):
@@ -194,6 +212,11 @@ MIGRATIONS = [
         only_adds=(ATTACHMENTS, CONTENTS, UPLOADS, REVIEWS, SETTINGS),
     ),
     Migration(_spaces_on_sqlite, _spaces_on_postgres, only_adds=(*OF_SPACES, *OF_INDEX)),
+    Migration(
+        partial(_create, ";".join(_TEAM_TABLES), bytes="BLOB", serial=_SERIAL),
+        partial(_create, ";".join(_TEAM_TABLES), bytes="BYTEA", serial="BIGSERIAL PRIMARY KEY"),
+        only_adds=OF_TEAMS,
+    ),
 ]
 
 

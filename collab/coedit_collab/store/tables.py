@@ -155,6 +155,23 @@ INDEX_PARTS = Table("index_parts", ["id", "words", "terms", "links", "data"], er
 OF_INDEX = (INDEX_DOCUMENTS, INDEX_PARTS)
 OF_SPACES = (SPACES, PRINCIPALS, MEMBERS, SPONSORS, ENTRIES, TRASH, FEED, FEED_HEADS)
 
+CREDENTIALS = Table(
+    "credentials", codecs.CREDENTIAL.columns, key="token_hash", erased=None, record="credential"
+)
+# An account's role on one document. Its role in a space is a row of `members`.
+GRANTS = Table(
+    "grants",
+    ["slug", "principal", "role"],
+    key="slug, principal",
+    order="principal",
+    content="role",
+    record="grant",
+)
+OF_TEAMS = (
+    CREDENTIALS,
+    GRANTS,
+)
+
 # The text and its past, in rows with checksums.
 HISTORY = (SNAPSHOTS, LOG, PROJECTIONS)
 # All but `meta`, which is about the store itself. A backup has their rows in this order.
@@ -176,5 +193,6 @@ TABLES = (
     SETTINGS,
     *OF_SPACES,
     *OF_INDEX,
+    *OF_TEAMS,
 )
 BY_RECORD = {table.record: table for table in TABLES if table.record}
