@@ -50,12 +50,13 @@ def breaks(then, now, path, sent=True):
 
 
 def _breaks(then, now, path, sent):
-    if now.get("type", then.get("type")) != then.get("type"):
+    told_more = not sent and "type" not in then  # a reply may be described more closely
+    if now.get("type", then.get("type")) != then.get("type") and not told_more:
         yield f"{path} is no longer of type {then.get('type')}"
     for name, field in then.get("properties", {}).items():
         if name in now.get("properties", {}):
             yield from breaks(field, now["properties"][name], f"{path}.{name}", sent)
-        else:
+        elif name != "*/*" or not now.get("properties"):
             yield f"{path}.{name} is gone"
     for part in ("items", "additionalProperties"):
         if isinstance(then.get(part), dict) and isinstance(now.get(part), dict):

@@ -1,12 +1,11 @@
-"""Builds `/openapi.json` from the table of routes and the models that check their requests."""
+"""Builds `/openapi.json` from the table of routes and the models of their requests and replies."""
 
 import inspect
 import re
 from collections.abc import Iterator, Sequence
-from typing import get_type_hints
+from typing import Any, get_type_hints
 
-from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
+from pydantic import TypeAdapter
 
 from coedit.api.create import CreateOptions
 from coedit.api.ops import Envelope, Write
@@ -17,6 +16,7 @@ from coedit.api.spaces.tree import DocumentOptions
 from coedit.http.bodies import RawBytes
 from coedit.http.endpoint import Endpoint
 from coedit.http.replies import STATUSES
+from coedit.replies.common import Success
 from coedit_collab.records import Json
 from coedit_engine.ops import OP_TYPES
 
@@ -43,9 +43,12 @@ _ABOUT = (
 
 def describe(endpoints: Sequence[Endpoint]) -> Json:
     bodies = (endpoint.body for endpoint in endpoints if endpoint.body not in (None, RawBytes))
-    models: list[type[BaseModel]] = [Write, *OP_TYPES.values(), *filter(None, bodies)]
-    keyed, definitions = models_json_schema(
-        [(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}"
+    replies = (each for endpoint in endpoints for each in endpoint.replies)
+    models: list[Any] = [Write, *OP_TYPES.values(), *filter(None, bodies), Success]
+    models += [each for each in replies if not isinstance(each, str)]
+    keyed, definitions = TypeAdapter.json_schemas(
+        [(model, "validation", TypeAdapter(model)) for model in dict.fromkeys(models)],
+        ref_template=_SCHEMAS + "{model}",
     )
     refs: dict[type, Json] = {model: ref for (model, _), ref in keyed.items()}
     schemas = definitions["$defs"]
@@ -70,7 +73,7 @@ def _operation(endpoint: Endpoint, path: str, refs: dict[type, Json]) -> Json:
         "summary": " ".join((inspect.getdoc(endpoint.handler) or "").split()),
         "security": _security(endpoint),
         "parameters": list(_parameters(endpoint, path)),
-        "responses": _responses(endpoint),
+        "responses": _responses(endpoint, refs),
     }
     if role := endpoint.role or endpoint.space_role:
         operation["description"] = f"The least role that may call it is {role}."
@@ -115,9 +118,15 @@ def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
         yield _KEY
 
 
-def _responses(endpoint: Endpoint) -> Json:
-    only_json = get_type_hints(endpoint.handler).get("return") == Json
-    success = _json(_ref("Success")) if only_json else {"*/*": {}}
+def _responses(endpoint: Endpoint, refs: dict[type, Json]) -> Json:
+    models = [refs[each] for each in endpoint.replies if not isinstance(each, str)]
+    success: Json = {each: {} for each in endpoint.replies if isinstance(each, str)}
+    if not endpoint.replies:
+        only_json = get_type_hints(endpoint.handler).get("return") == Json
+        models, success = ([refs[Success]], {}) if only_json else ([], {"*/*": {}})
+    only_json = not success
+    if models:
+        success |= _json(models[0] if len(models) == 1 else {"anyOf": models})
     refusal = _json(_ref(endpoint.refusal.name))
     responses = {"200": {"description": "Done.", "content": success}}
     for status in sorted(set(STATUSES.values())):
@@ -145,7 +154,6 @@ def _reply_schemas(endpoints: Sequence[Endpoint]) -> Json:
     failed = REFUSAL_FACTS | {"success": {"const": False}, "error": STRING}
     shapes = (endpoint.refusal for endpoint in endpoints if endpoint.refusal.schema)
     return {
-        "Success": json_object({"success": {"const": True}}, "success"),
         "Refusal": json_object(failed, "success", "code", "error", "retryable"),
         # A request that never reaches its route is refused in the usual shape.
         **{shape.name: {"anyOf": [shape.schema, _ref("Refusal")]} for shape in shapes},

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from coedit.discovery.openapi import describe
 from coedit.http.endpoint import ENDPOINT_TABLE, Call, Routes
 from coedit.http.replies import json_reply
+from coedit.replies.service import AgentCard
 from coedit_collab.records import Json
 
 routes = Routes()
@@ -36,7 +37,7 @@ async def openapi(call: Call) -> Response:
     return json_reply(description | {"servers": [{"url": call.base_url}]})
 
 
-@routes.add("GET", "/.well-known/agent.json")
+@routes.add("GET", "/.well-known/agent.json", reply=AgentCard)
 async def agent_card(call: Call) -> Json:
     """Where the API and its descriptions are, and whether creating needs a key."""
     return {

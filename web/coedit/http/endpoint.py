@@ -37,6 +37,8 @@ from coedit_engine.errors import InvalidRequest, RateLimited, Refusal, Unauthori
 
 Handler = Callable[["Call"], Awaitable[Json | Response]]
 H = TypeVar("H", bound=Handler)
+# What a route answers with: a model from `coedit.replies`, a media type, or several of those.
+Reply = type | str | tuple[type | str, ...]
 
 RUNTIME = "coedit.runtime"  # keys of the ASGI scope, set by the app
 PREFIX = "coedit.prefix"
@@ -72,6 +74,11 @@ class Endpoint:
     query: type[BaseModel] | None = None
     refusal: RefusalShape = _USUAL_SHAPE
     space_role: Role | None = None
+    reply: Reply = ()  # only OpenAPI and the tests read it
+
+    @property
+    def replies(self) -> tuple[type | str, ...]:
+        return self.reply if isinstance(self.reply, tuple) else (self.reply,)
 
 
 class Routes(list[Endpoint]):
@@ -84,9 +91,13 @@ class Routes(list[Endpoint]):
         body: type[BaseModel] | None = None,
         query: type[BaseModel] | None = None,
         refusal: RefusalShape = _USUAL_SHAPE,
+        *,
+        reply: Reply = (),
     ) -> Callable[[H], H]:
         def register(handler: H) -> H:
-            self.append(Endpoint(method, path, handler, role, action, body, query, refusal))
+            self.append(
+                Endpoint(method, path, handler, role, action, body, query, refusal, reply=reply)
+            )
             return handler
 
         return register
@@ -99,13 +110,14 @@ class Routes(list[Endpoint]):
         action: str | None = None,
         body: type[BaseModel] | None = None,
         query: type[BaseModel] | None = None,
+        *,
+        reply: Reply = (),
     ) -> Callable[[H], H]:
         """Its handler reads with `call.space()`, or gives a step to `call.write_space`."""
 
         def register(handler: H) -> H:
-            self.append(
-                Endpoint(method, SPACE + path, handler, None, action, body, query, space_role=role)
-            )
+            named = (method, SPACE + path, handler)
+            self.append(Endpoint(*named, None, action, body, query, space_role=role, reply=reply))
             return handler
 
         return register
