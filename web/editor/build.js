@@ -15,6 +15,18 @@ const withoutFonts = {
     })),
 };
 
+// Four unused values in lib0's `dom.js` would bring its whole schema library into the first load.
+const withoutSchemas = {
+  name: "without-schemas",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /lib0[\\/]dom\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replaceAll(
+        "= $.$custom(",
+        "= /* @__PURE__ */ $.$custom(",
+      ),
+    })),
+};
+
 // esbuild makes a chunk for each set of entries that share code, and small chunks compress badly.
 // So each part that is fetched later imports the whole editor, which then stays in one piece.
 const wholeEditor = {
@@ -47,7 +59,10 @@ const bundle = (pages, options) =>
   });
 
 await rm(outdir, { recursive: true, force: true });
-await bundle(["home", "editor"], { splitting: true, plugins: [withoutFonts, wholeEditor] });
+await bundle(["home", "editor"], {
+  splitting: true,
+  plugins: [withoutFonts, withoutSchemas, wholeEditor],
+});
 // By itself, or what it shares with the editor would be cut out of that.
 await bundle(["space"]);
 await bundle([], {

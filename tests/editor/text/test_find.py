@@ -1,5 +1,6 @@
 """No match begins or ends inside a character as a reader sees it."""
 
+import asyncio
 import unicodedata
 
 import pytest
@@ -151,3 +152,24 @@ async def test_a_backslash_is_itself_unless_regexp_is_ticked(server, visit):
     await tab.page.get_by_label("regexp").check()
     await replace(r";\s", r"\n")
     await tab.shows("$\\tau \\times \\rho$ here\nthere\n")
+
+
+async def test_keys_meant_for_a_find_that_has_yet_to_arrive_stay_out_of_the_text(server, visit):
+    doc = await server.create("one two")
+    tab, release = await visit("about:blank"), asyncio.Event()
+
+    async def hold(route):
+        await release.wait()
+        await route.continue_()
+
+    await tab.page.route("**/find-*.js", hold)
+    await tab.page.goto(doc.url)
+    await tab.saved()
+    await tab.select("two", "start")
+    await tab.press("Control+f")
+    await tab.page.keyboard.type("x")
+    release.set()
+    await expect(tab.page.get_by_label("Find", exact=True)).to_be_focused()
+    await tab.page.keyboard.type("one")
+    await expect(tab.content.locator(".cm-searchMatch")).to_have_text(["one"])
+    await tab.shows("one two")

@@ -4,20 +4,23 @@ import {
   getSearchQuery,
   SearchQuery,
   search,
+  searchKeymap,
   searchPanelOpen,
   setSearchQuery,
 } from "@codemirror/search";
-import { EditorState, type Extension, Facet, StateField } from "@codemirror/state";
+import { EditorState, type Extension, StateField } from "@codemirror/state";
 import { type Command, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { characterStart } from "../lib/characters";
 import { debounce } from "../lib/signal";
 import { markup } from "../markdown/html";
 import { calloutOf } from "../markdown/shown";
-import { closest, flowsOn } from "../structure/plans";
+import { closest, flowsOn, markupHidden } from "../structure/plans";
 import type { Range } from "../text/anchors";
 import { h } from "../text/nodes";
 import { reveal } from "../text/scrolling";
 import { announce } from "../ui/announce";
+
+export { openSearchPanel, searchPanelOpen } from "@codemirror/search";
 
 /** More than any character is long. A whole line could be a megabyte. */
 const CONTEXT = 128;
@@ -32,13 +35,6 @@ function isBoundary({ doc }: EditorState, position: number): boolean {
 }
 
 const fold = (text: string) => text.normalize("NFKD");
-
-type IsEmoji = (code: string) => boolean;
-
-const hidden = Facet.define<IsEmoji>();
-
-/** Goes with the preview, which does not show addresses, tags or codes. */
-export const markupHidden = (isEmoji: IsEmoji) => hidden.of(isEmoji);
 
 const PARSE_MS = 5000;
 
@@ -65,7 +61,7 @@ function inTag(state: EditorState, start: number, from: number, to: number): boo
 const BLOCK_MARK = /^(ListMark|QuoteMark|HeaderMark|HorizontalRule|TableDelimiter)$/;
 
 function isHidden(state: EditorState, from: number, to: number): boolean {
-  const [isEmoji] = state.facet(hidden);
+  const [isEmoji] = state.facet(markupHidden);
   if (!isEmoji) return false;
   const tree =
     syntaxTree(state).length >= to
@@ -227,6 +223,7 @@ export function find(undo: Command, redo: Command): Extension {
       return query ? { effects: setSearchQuery.of(wholeCharacters(query)) } : null;
     }),
     counter,
+    keymap.of(searchKeymap),
     justReplaced,
     keymap.of([inPanel("Mod-z", undo), inPanel("Mod-Shift-z", redo), inPanel("Mod-y", redo)]),
   ];

@@ -1,7 +1,7 @@
 // Collects the preview's decorations for the lines in view, and decides which syntax stays visible.
-import { searchPanelOpen } from "@codemirror/search";
 import { type EditorState, Facet, type Line, type Range as Placed } from "@codemirror/state";
 import { BlockWrapper, Decoration, type EditorView, type WidgetType } from "@codemirror/view";
+import { isFinding } from "../commands/finding";
 import type { Source } from "../markdown/shown";
 import { sourceOf } from "../syntax/source";
 import type { Range } from "../text/anchors";
@@ -76,7 +76,7 @@ export class Canvas {
       items.filter((r) => r.to >= viewport.from && r.from <= viewport.to);
     this.exposed = inView(state.facet(exposed));
     // While Find has the focus there is no caret to show its match.
-    if (!view.hasFocus && searchPanelOpen(state)) this.exposed.push(state.selection.main);
+    if (!view.hasFocus && isFinding(state)) this.exposed.push(state.selection.main);
     const { frames, drawn, cells, hidden } = state.facet(embedded);
     this.embedded = {
       frames: inView(frames),

@@ -29,6 +29,9 @@ export const suggests = Facet.define<true, boolean>({ combine: (values) => value
 /** Whether the line break before a line is hidden, so that the line flows on from the one above. */
 export const flowsOn = Facet.define<(state: EditorState, line: Line) => boolean>();
 
+/** Goes with the preview, which shows no addresses, tags or codes. It tells which codes are emoji. */
+export const markupHidden = Facet.define<(code: string) => boolean>();
+
 export const refused = StateEffect.define<string>();
 
 /** Changes nothing, and tells the person why. */

@@ -1,6 +1,6 @@
 // Every command with a key. The keymap, the toolbar, the menus and the help all read this table.
-import { openSearchPanel } from "@codemirror/search";
 import type { Command, EditorView } from "@codemirror/view";
+import { openFind } from "../commands/finding";
 import * as format from "../commands/formatting";
 import { tableOrMenu } from "../commands/tables";
 import { pickFiles } from "../paste/paste";
@@ -82,7 +82,7 @@ export function shortcutsOf(surface: Target, connection: Connection) {
       }),
     },
     Reading: {
-      find: shortcut("Find and replace", "Mod-f", openSearchPanel),
+      find: shortcut("Find and replace", "Mod-f", openFind),
       source: always("Markdown source", "Mod-/", () => {
         surface.set({ source: !surface.options.source });
         announce(surface.options.source ? "Markdown source" : "Live preview");

@@ -1,6 +1,5 @@
 // The editing surface: one CodeMirror view, set up for the current replica, role and options.
 import { standardKeymap } from "@codemirror/commands";
-import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import {
   EditorView,
@@ -16,7 +15,7 @@ import { documentFiles, Files } from "../attachments/files";
 import { dataFolds } from "../attachments/folding";
 import { margin } from "../cards/margin";
 import { dragCopies } from "../commands/dragging";
-import { find, markupHidden } from "../commands/find";
+import { finding } from "../commands/finding";
 import { embedding } from "../embeds/embeds";
 import { type Api, atLeast } from "../lib/api";
 import { characterStart } from "../lib/characters";
@@ -33,7 +32,7 @@ import { closeDrafts } from "../review/opening";
 import { openMarks, placement, reviewFilter } from "../review/placement";
 import type { MarkStore } from "../review/store";
 import { suggesting } from "../review/suggesting";
-import { sayRefusals, suggests } from "../structure/plans";
+import { markupHidden, sayRefusals, suggests } from "../structure/plans";
 import type { Connection } from "../sync/connection";
 import { language } from "../syntax/language";
 import { emojiCodes } from "../syntax/libraries";
@@ -57,7 +56,7 @@ const READ_ONLY: Extension = [
   EditorView.editable.of(false),
   readable,
 ];
-const HIDDEN_MARKUP = markupHidden((code) => Boolean(emojiCodes()?.has(code)));
+const HIDDEN_MARKUP = markupHidden.of((code) => Boolean(emojiCodes()?.has(code)));
 const WRITING: Extension = [placeholder("Start writing, or paste some text…"), writable];
 
 const HAS_OWN_UNDO = "input, textarea, dialog, .cm-content";
@@ -248,7 +247,6 @@ export class Surface {
         ...Object.values(Reading).filter((shortcut) => shortcut !== Reading.outline),
         { key: "Mod-y", run: Writing.redo.run, scope: "editor undo" },
         ...[Writing.undo, Writing.redo].map((shortcut) => ({ ...shortcut, scope: "undo" })),
-        ...searchKeymap,
         ...standardKeymap,
       ]),
       EditorView.domEventHandlers({
@@ -264,7 +262,7 @@ export class Surface {
       sayRefusals,
       language,
       definitions,
-      find(Writing.undo.run, Writing.redo.run),
+      finding(Writing.undo.run, Writing.redo.run),
       wordCount,
       placement(this.store, this.view.state.field(reviewFilter, false)),
       this.switchable.of(this.switched()),
