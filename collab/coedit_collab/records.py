@@ -235,6 +235,34 @@ class Credential(NamedTuple):
     made_by: str | None = None  # the principal that it ends with
 
 
+class Account(NamedTuple):
+    """What an account has besides its principal, whose id it shares."""
+
+    id: str
+    handle: str
+    email: str | None = None  # in lower case
+    admin: int = 0
+    password_hash: str | None = None
+    rules: str = "[]"  # JSON: an agent's deny rules
+    mail: int = 1  # it wants its notices by mail
+    invitation_hash: str | None = None
+    invited_until: int | None = None
+    signed_in_at: int | None = None  # the last time
+
+
+class Identity(NamedTuple):
+    """Someone whom an OpenID provider vouches for. It opens its account once it is joined."""
+
+    id: str
+    issuer: str
+    subject: str
+    account: str
+    email: str
+    name: str | None
+    joined: int
+    at: int
+
+
 class Member(NamedTuple):
     principal: Principal
     role: Role

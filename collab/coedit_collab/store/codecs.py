@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from coedit_collab.records import (
+    Account,
     Attachment,
     AuditEntry,
     Chunk,
@@ -19,6 +20,7 @@ from coedit_collab.records import (
     Entry,
     Event,
     Head,
+    Identity,
     Link,
     Principal,
     Receipt,
@@ -81,6 +83,11 @@ PRINCIPAL = Codec(Principal, "id source token_hash name kind created_at made_by 
 CREDENTIAL = Codec(
     Credential, "token_hash id principal kind name created_at expires_at ended scope role made_by"
 )
+ACCOUNT = Codec(
+    Account,
+    "id handle email admin password_hash rules mail invitation_hash invited_until signed_in_at",
+)
+IDENTITY = Codec(Identity, "id issuer subject account email name joined at")
 ENTRY = Codec(Entry, "id path slug sha256 size author at trash erased")
 DELETION = Codec(Deletion, "id path kind slug author at")
 

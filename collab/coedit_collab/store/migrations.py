@@ -169,7 +169,18 @@ _CREDENTIAL_TABLES = """
     CREATE INDEX grants_by_principal ON grants (principal);
     CREATE INDEX members_by_principal ON members (principal)"""
 
+_ACCOUNT_TABLES = """
+    CREATE TABLE accounts (
+        id TEXT PRIMARY KEY, handle TEXT NOT NULL UNIQUE, email TEXT, admin INTEGER NOT NULL,
+        password_hash TEXT, rules TEXT NOT NULL, mail INTEGER NOT NULL,
+        invitation_hash TEXT UNIQUE, invited_until BIGINT, signed_in_at BIGINT);
+    CREATE TABLE identities (
+        id TEXT PRIMARY KEY, issuer TEXT NOT NULL, subject TEXT NOT NULL, account TEXT NOT NULL,
+        email TEXT NOT NULL, name TEXT, joined INTEGER NOT NULL, at BIGINT NOT NULL,
+        UNIQUE (issuer, subject))"""
+
 _TEAM_TABLES = [
+    _ACCOUNT_TABLES,
     _CREDENTIAL_TABLES,
 ]
 

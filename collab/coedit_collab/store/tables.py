@@ -167,7 +167,11 @@ GRANTS = Table(
     content="role",
     record="grant",
 )
+ACCOUNTS = Table("accounts", codecs.ACCOUNT.columns, key="id", erased=None, record="account")
+IDENTITIES = Table("identities", codecs.IDENTITY.columns, key="id", erased=None, record="identity")
 OF_TEAMS = (
+    ACCOUNTS,
+    IDENTITIES,
     CREDENTIALS,
     GRANTS,
 )
