@@ -12,6 +12,17 @@ from coedit.api.ops import Based
 from coedit.api.state import capabilities, space_of
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.access import (
+    AccessChanged,
+    HistoryReplaced,
+    LinkChanged,
+    LinkMade,
+    Links,
+    Rules,
+    RulesSet,
+    SessionGranted,
+    ShareStateSet,
+)
 from coedit_collab.actions import sharing
 from coedit_collab.actions.replacement import replace_history
 from coedit_collab.auth.credentials import Session, derive_token, sign_session
@@ -51,7 +62,7 @@ async def link_secret(call: Call) -> str:
     return f"{call.hub.signing_key}\n{call.token}\n{key.key if key else secrets.token_hex(32)}"
 
 
-@routes.add("POST", "/access-links", "editor", "link.create", NewLink)
+@routes.add("POST", "/access-links", "editor", "link.create", NewLink, reply=LinkMade)
 async def add_link(call: Call) -> Json:
     """Makes a link, up to the caller's own role. Its token is shown only here."""
     new = await call.body(NewLink)
@@ -64,7 +75,7 @@ async def add_link(call: Call) -> Json:
     return link | {"slug": call.slug, "accessToken": token, "token": token, "webShareUrl": url}
 
 
-@routes.add("GET", "/access-links", "owner")
+@routes.add("GET", "/access-links", "owner", reply=Links)
 async def list_links(call: Call) -> Json:
     """The links that work, without their tokens."""
     async with call.reading() as reading:
@@ -77,40 +88,40 @@ async def list_links(call: Call) -> Json:
         }
 
 
-@routes.add("PATCH", "/access-links/{tokenId}", "owner", "link.change", NewRole)
+@routes.add("PATCH", "/access-links/{tokenId}", "owner", "link.change", NewRole, reply=LinkChanged)
 async def change_link(call: Call) -> Json:
     """Changes a link's role, and ends every session."""
     role, link_id = (await call.body(NewRole)).role, call.request.path_params["tokenId"]
     return await call.write(partial(sharing.change_link, link_id=link_id, role=role))
 
 
-@routes.add("DELETE", "/access-links/{tokenId}", "owner", "link.revoke")
+@routes.add("DELETE", "/access-links/{tokenId}", "owner", "link.revoke", reply=LinkChanged)
 async def revoke_link(call: Call) -> Json:
     """Revokes a link, and ends every session."""
     link_id = call.request.path_params["tokenId"]
     return await call.write(partial(sharing.change_link, link_id=link_id, role=None))
 
 
-@routes.add("POST", "/pause", "owner", "document.pause")
+@routes.add("POST", "/pause", "owner", "document.pause", reply=ShareStateSet)
 async def pause(call: Call) -> Json:
     """Shuts everyone out until it is resumed. The owner can still read."""
     return await call.write(partial(sharing.set_share_state, share_state="PAUSED"))
 
 
-@routes.add("POST", "/resume", "owner", "document.resume")
+@routes.add("POST", "/resume", "owner", "document.resume", reply=ShareStateSet)
 async def resume(call: Call) -> Json:
     """Opens a paused or revoked document again."""
     return await call.write(partial(sharing.set_share_state, share_state="ACTIVE"))
 
 
-@routes.add("POST", "/revoke", "owner", "document.revoke")
+@routes.add("POST", "/revoke", "owner", "document.revoke", reply=ShareStateSet)
 async def revoke(call: Call) -> Json:
     """Closes the document, and revokes for good every link but the owner's."""
     return await call.write(partial(sharing.set_share_state, share_state="REVOKED"))
 
 
-@routes.add("DELETE", "", "owner", "document.delete")
-@routes.add("POST", "/delete", "owner", "document.delete")
+@routes.add("DELETE", "", "owner", "document.delete", reply=ShareStateSet)
+@routes.add("POST", "/delete", "owner", "document.delete", reply=ShareStateSet)
 async def delete(call: Call) -> Json:
     """Erases the text, its marks, files and history. This cannot be undone."""
     async with AsyncExitStack() as exits:
@@ -121,20 +132,20 @@ async def delete(call: Call) -> Json:
         return await call.write(partial(sharing.set_share_state, share_state="DELETED"))
 
 
-@routes.add("POST", "/sessions/reset", "owner", "sessions.reset")
+@routes.add("POST", "/sessions/reset", "owner", "sessions.reset", reply=AccessChanged)
 async def reset_sessions(call: Call) -> Json:
     """Ends every session. Links stay good."""
     return await call.write(sharing.reset_sessions)
 
 
-class Replacement(Based):
+class NewHistory(Based):
     markdown: str
 
 
-@routes.add("POST", "/replace", "owner", "document.replace", Replacement)
+@routes.add("POST", "/replace", "owner", "document.replace", NewHistory, reply=HistoryReplaced)
 async def replace(call: Call) -> Json:
     """Erases the history and starts a new run from this text. Links and open marks stay."""
-    body = await call.body(Replacement)
+    body = await call.body(NewHistory)
     (text, file_format), basis = adopt_text(body.markdown), body.basis()
 
     async def step(turn: Turn) -> Json:
@@ -152,8 +163,8 @@ class SessionFor(Body):
     )
 
 
-@routes.add("POST", "/collab-refresh", "viewer", query=SessionFor)
-@routes.add("GET", "/collab-session", "viewer", query=SessionFor)
+@routes.add("POST", "/collab-refresh", "viewer", query=SessionFor, reply=SessionGranted)
+@routes.add("GET", "/collab-session", "viewer", query=SessionFor, reply=SessionGranted)
 async def collab_session(call: Call) -> Json:
     """A short-lived token for a socket, good for this run and this access epoch only."""
     asked = call.query(SessionFor)
@@ -212,7 +223,7 @@ class Policy(Body):
     rules: Annotated[list[Rule], Field(max_length=100)]
 
 
-@routes.add("PUT", "/policy", "owner", "policy.set", Policy)
+@routes.add("PUT", "/policy", "owner", "policy.set", Policy, reply=RulesSet)
 async def set_policy(call: Call) -> Json:
     """Sets the deny rules that bind agent links."""
     rules = (await call.body(Policy)).rules
@@ -226,7 +237,7 @@ async def set_policy(call: Call) -> Json:
     return await call.write(partial(sharing.set_rules, rules=rules), present)
 
 
-@routes.add("GET", "/policy", "owner")
+@routes.add("GET", "/policy", "owner", reply=Rules)
 async def read_policy(call: Call) -> Json:
     """The deny rules, those whose `section` no heading has, and the headings to choose from."""
     async with call.reading() as reading:

@@ -12,6 +12,7 @@ from starlette.responses import Response, StreamingResponse
 
 from coedit.http.bodies import Body, Name, RawBytes, declared_size, may_be_large
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.documents import AttachmentRemoved, Attachments, AttachmentStored
 from coedit_collab.actions import attachments
 from coedit_collab.records import Attachment, Json
 from coedit_collab.rooms.hub import Reading
@@ -59,7 +60,7 @@ def _path(call: Call) -> str:
     return path
 
 
-@routes.add("GET", "/attachments", "viewer")
+@routes.add("GET", "/attachments", "viewer", reply=Attachments)
 async def list_files(call: Call) -> Json:
     """The document's files, by path."""
     await call.admit_to_files()
@@ -67,7 +68,9 @@ async def list_files(call: Call) -> Json:
     return {"attachments": [attachments.attachment_view(files[path]) for path in sorted(files)]}
 
 
-@routes.add("POST", "/attachments", "editor", "attachment.add", RawBytes, NewFile)
+@routes.add(
+    "POST", "/attachments", "editor", "attachment.add", RawBytes, NewFile, reply=AttachmentStored
+)
 async def upload(call: Call) -> Json:
     """Stores the body as a file, and gives the `path` to write in the markdown."""
     asked = call.query(NewFile)
@@ -76,7 +79,7 @@ async def upload(call: Call) -> Json:
     return await _store(call, upload_path(asked.name, sha256), data, sha256, replaces=False)
 
 
-@routes.add("PUT", _ONE, "owner", "attachment.put", RawBytes, At)
+@routes.add("PUT", _ONE, "owner", "attachment.put", RawBytes, At, reply=AttachmentStored)
 async def put(call: Call) -> Json:
     """Stores the body at a path that the text already uses, in place of what is there."""
     path = _path(call)
@@ -116,7 +119,7 @@ async def _store(call: Call, path: str, data: bytes, sha256: str, replaces: bool
     return await new.run(look, write)
 
 
-@routes.add("GET", _ONE, "viewer", query=At)
+@routes.add("GET", _ONE, "viewer", query=At, reply="*/*")
 async def download(call: Call) -> Response:
     """The file's bytes. A browser never runs them, whatever they are."""
     await call.admit_to_files()
@@ -150,7 +153,7 @@ async def file_bytes(call: Call, file: Attachment) -> Response:
     return StreamingResponse(body(), 200, headers, kind)
 
 
-@routes.add("DELETE", _ONE, "editor", "attachment.remove", query=At)
+@routes.add("DELETE", _ONE, "editor", "attachment.remove", query=At, reply=AttachmentRemoved)
 async def remove(call: Call) -> Json:
     """Erases the file. The text stays as it is. This cannot be undone."""
     path = _path(call)

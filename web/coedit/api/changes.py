@@ -7,6 +7,7 @@ from pydantic import Field
 from coedit.api.record import Paging
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.marks import Changes, TrackingSet
 from coedit_collab.actions.tracking import set_tracking
 from coedit_collab.document.views import list_changes, settled_change_view
 from coedit_collab.records import Json
@@ -24,7 +25,7 @@ class Tracking(Body):
     )
 
 
-@routes.add("PUT", "/tracking", "editor", "document.tracking", Tracking)
+@routes.add("PUT", "/tracking", "editor", "document.tracking", Tracking, reply=TrackingSet)
 async def put_tracking(call: Call) -> Json:
     """Sets whether agents' direct edits and saves of the file make changes. For a person only."""
     body = await call.body(Tracking)
@@ -40,7 +41,7 @@ class Listing(Paging):
     change_id: Name | None = Field(None, description="For `settled`: gives only this one.")
 
 
-@routes.add("GET", "/changes", "viewer", query=Listing)
+@routes.add("GET", "/changes", "viewer", query=Listing, reply=Changes)
 async def read_changes(call: Call) -> Json:
     """The open tracked changes in the order of the text, or a page of the settled ones."""
     if (query := call.query(Listing)).status == "settled":

@@ -9,6 +9,7 @@ from pydantic import Field
 from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes, address_of, refuse_stray_dry_run
 from coedit.http.origins import check_origin
+from coedit.replies.documents import Created
 from coedit_collab.actions.creation import NewDocument, create_document, creator
 from coedit_collab.actions.replacement import check_size
 from coedit_collab.auth.credentials import new_id
@@ -61,7 +62,7 @@ class Create(CreateOptions):
         return []
 
 
-@routes.add("POST", "/documents", body=Create, query=CreateOptions)
+@routes.add("POST", "/documents", body=Create, query=CreateOptions, reply=Created)
 async def create(call: Call, model: type[Create] = Create) -> Json:
     """Creates a document, with an owner link and a link to share."""
     try:

@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes
 from coedit.http.replies import refusal_body
+from coedit.replies.events import Acknowledged, Announced, Events
 from coedit_collab.actions.events import PAGE, Listener, acknowledge, announce
 from coedit_collab.document.views import event_view
 from coedit_collab.records import Json, to_json
@@ -53,7 +54,7 @@ class Pending(Filter):
         return await (while_connected(call.request.receive, taking) if self.wait else taking) or []
 
 
-@routes.add("GET", "/events/pending", "viewer", query=Pending)
+@routes.add("GET", "/events/pending", "viewer", query=Pending, reply=Events)
 async def pending(call: Call) -> Json:
     """The events after a cursor. With `wait`, it answers as soon as there is one."""
     query = call.query(Pending)
@@ -73,7 +74,7 @@ class _Resumption(Body):
     last_event_id: Cursor = Field(alias="Last-Event-ID")
 
 
-@routes.add("GET", "/events/stream", "viewer", query=Stream)
+@routes.add("GET", "/events/stream", "viewer", query=Stream, reply="text/event-stream")
 async def stream(call: Call) -> Response:
     """Server-sent events, each named by its type. If access is lost, the last is `refused`."""
     query = call.query(Stream)
@@ -136,7 +137,7 @@ class Acknowledgement(Body):
     by: Name | None = None
 
 
-@routes.add("POST", "/events/ack", "commenter", "events.ack", Acknowledgement)
+@routes.add("POST", "/events/ack", "commenter", "events.ack", Acknowledgement, reply=Acknowledged)
 async def ack(call: Call) -> Json:
     """Marks events as handled, for all who read them. They are still listed."""
     return await call.write(partial(acknowledge, up_to=(await call.body(Acknowledgement)).up_to_id))
@@ -153,7 +154,7 @@ class Presence(Body):
     by: Name | None = None
 
 
-@routes.add("POST", "/presence", "commenter", "presence", Presence)
+@routes.add("POST", "/presence", "commenter", "presence", Presence, reply=Announced)
 async def presence(call: Call) -> Json:
     """Shows an agent and what it is doing to the people in the editor, for five minutes.
 

@@ -4,6 +4,7 @@ import asyncio
 
 from coedit.http.endpoint import Call, Routes
 from coedit.http.listener import TooManyOpenFiles
+from coedit.replies.service import Health
 from coedit_collab.records import Json
 from coedit_collab.store.migrations import stored_version
 from coedit_engine.errors import StoreUnavailable
@@ -12,14 +13,14 @@ routes = Routes()
 _STORE_SECONDS = 2
 
 
-@routes.add("GET", "/health")
-@routes.add("GET", "/healthz")
+@routes.add("GET", "/health", reply=Health)
+@routes.add("GET", "/healthz", reply=Health)
 async def alive(call: Call) -> Json:
     """Answers for as long as the process runs."""
     return {"ok": True, "status": "ok"}
 
 
-@routes.add("GET", "/readyz")
+@routes.add("GET", "/readyz", reply=Health)
 async def readiness(call: Call) -> Json:
     """Is 503 while the store does not answer, or the server is stopping or out of files.
 

@@ -17,6 +17,16 @@ from coedit.api.ops import Based
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
 from coedit.http.replies import file_reply
+from coedit.replies.history import (
+    AuditTrail,
+    AuthorRenamed,
+    Authorship,
+    Diff,
+    VersionKept,
+    VersionRestored,
+    Versions,
+    VersionText,
+)
 from coedit_collab.actions.audit import read_audit
 from coedit_collab.actions.operations import Ops
 from coedit_collab.actions.renaming import rename_author
@@ -46,7 +56,7 @@ class Trail(Body):
     limit: int = Field(200, ge=1, description=f"A page has at most {_MOST_ENTRIES:,} entries.")
 
 
-@routes.add("GET", "/audit", "owner", query=Trail)
+@routes.add("GET", "/audit", "owner", query=Trail, reply=AuditTrail)
 async def audit(call: Call) -> Json:
     """Every write that was applied, refused or failed, oldest first."""
     await call.admit()
@@ -79,7 +89,7 @@ def _version_view(version: Version) -> Json:
     }
 
 
-@routes.add("GET", "/versions", "viewer")
+@routes.add("GET", "/versions", "viewer", reply=Versions)
 async def get_versions(call: Call) -> Json:
     """The versions, oldest first. Automatic ones have no name. `current` is what none has yet."""
     async with call.reading() as reading:
@@ -100,7 +110,7 @@ class NewVersion(Body):
     by: Name | None = None
 
 
-@routes.add("POST", "/versions", "editor", "version.create", NewVersion)
+@routes.add("POST", "/versions", "editor", "version.create", NewVersion, reply=VersionKept)
 async def add_version(call: Call) -> Json:
     """Keeps the current text as a version. A named one is never thinned."""
     name = (await call.body(NewVersion)).name or None
@@ -115,7 +125,7 @@ async def add_version(call: Call) -> Json:
     return await call.write(step)
 
 
-@routes.add("GET", "/versions/{id}", "viewer")
+@routes.add("GET", "/versions/{id}", "viewer", reply=VersionText)
 async def get_version(call: Call) -> Json:
     """A version, with its `markdown`."""
     await call.admit()
@@ -123,7 +133,9 @@ async def get_version(call: Call) -> Json:
     return _version_view(version) | {"markdown": text}
 
 
-@routes.add("POST", "/versions/{id}/restore", "editor", "version.restore", Based)
+@routes.add(
+    "POST", "/versions/{id}/restore", "editor", "version.restore", Based, reply=VersionRestored
+)
 async def restore_version(call: Call) -> Json:
     """Edits the text back to a version. The text before is kept as a version too."""
     basis = (await call.body(Based)).basis(binding=True)
@@ -144,7 +156,7 @@ class Between(Body):
     to: Name | None = Field(None, description="A version's id. Without it, the current text.")
 
 
-@routes.add("GET", "/diff", "viewer", query=Between)
+@routes.add("GET", "/diff", "viewer", query=Between, reply=Diff)
 async def get_diff(call: Call) -> Json:
     """The changes, word by word, from one version to another or to the current text."""
     async with call.reading() as reading:
@@ -162,7 +174,7 @@ class Authors(Body):
     )
 
 
-@routes.add("GET", "/authors", "viewer", query=Authors)
+@routes.add("GET", "/authors", "viewer", query=Authors, reply=Authorship)
 async def get_authors(call: Call) -> Json:
     """Who wrote what: `spans` whose texts join to the document."""
     pieces = None
@@ -188,7 +200,7 @@ class Renaming(Body):
     )
 
 
-@routes.add("POST", "/authors/rename", "commenter", "author.rename", Renaming)
+@routes.add("POST", "/authors/rename", "commenter", "author.rename", Renaming, reply=AuthorRenamed)
 async def post_rename(call: Call) -> Json:
     """Puts the name `by` on what this link wrote under earlier names. For a person only."""
     body = await call.body(Renaming)
@@ -213,7 +225,13 @@ class Export(Body):
     authors: bool = Field(False, description="For `critic`: names every suggestion's author.")
 
 
-@routes.add("GET", "/export", "viewer", query=Export)
+@routes.add(
+    "GET",
+    "/export",
+    "viewer",
+    query=Export,
+    reply=("text/markdown", "text/html", "application/zip"),
+)
 async def export(call: Call) -> Response:
     """A download: the markdown, that with its open marks or its files, or sanitised HTML."""
     await call.admit_to_files()

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from coedit.http.bodies import Body, Name, validate
 from coedit.http.endpoint import Call, Routes, agent_name, refuse_stray_dry_run
+from coedit.replies.ops import Applied
 from coedit_collab.actions.operations import Basis, Ops, SentBatch
 from coedit_collab.document.views import current_marks, list_current, list_some
 from coedit_collab.records import Json
@@ -53,7 +54,7 @@ class Envelope(Write):
 _ENVELOPE_FIELDS = frozenset(field.alias for field in Envelope.model_fields.values())
 
 
-@routes.add("POST", "/ops", "commenter", "ops", Envelope)
+@routes.add("POST", "/ops", "commenter", "ops", Envelope, reply=Applied)
 async def post_ops(call: Call) -> Json:
     """Applies one op, or a batch of `operations` that lands whole or not at all."""
     return await answer_ops(call, await call.json())

@@ -6,24 +6,25 @@ from coedit.api.state import readiness, standing
 from coedit.http.assets import asset_reply, page_reply
 from coedit.http.endpoint import Call, Routes
 from coedit.http.replies import file_reply
+from coedit.replies.documents import SharedDocument
 from coedit_collab.records import Json
 
 routes = Routes()
 
 
-@routes.add("GET", "/")
+@routes.add("GET", "/", reply="text/html")
 async def home(call: Call) -> Response:
     """The page that makes a new document."""
     return page_reply(call.request, "home.html")
 
 
-@routes.add("GET", "/static/{name:path}")
+@routes.add("GET", "/static/{name:path}", reply="*/*")
 async def static(call: Call) -> Response:
     """The pages' scripts and styles."""
     return await asset_reply(call.request, call.request.path_params["name"])
 
 
-@routes.add("GET", "/d/{slug}")
+@routes.add("GET", "/d/{slug}", reply=(SharedDocument, "text/html", "text/markdown"))
 async def share_link(call: Call) -> Json | Response:
     """The editor; with `Accept: text/markdown` the file, byte for byte; otherwise JSON."""
     accept = call.request.headers.get("accept", "")

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.marks import Marks, ReviewList
 from coedit_collab.document.committed import View
 from coedit_collab.document.views import iso_time, list_open, record_view
 from coedit_collab.pacing import unhurried
@@ -55,7 +56,7 @@ class Listing(Paging):
     mark_id: Name | None = Field(None, description="Gives only this one, whatever its status.")
 
 
-@routes.add("GET", "/marks", "viewer", query=Listing)
+@routes.add("GET", "/marks", "viewer", query=Listing, reply=Marks)
 async def marks(call: Call) -> Json:
     """The open comments and suggestions, or a page of the settled ones, last changed first."""
     query, store = call.query(Listing), call.hub.database
@@ -88,7 +89,7 @@ class Reviews(Body):
     limit: int = Field(100, ge=1, description="More than 100 counts as 100.")
 
 
-@routes.add("GET", "/reviews", "viewer", query=Reviews)
+@routes.add("GET", "/reviews", "viewer", query=Reviews, reply=ReviewList)
 async def reviews(call: Call) -> Json:
     """The latest finished reviews, oldest first, and the requests that none has answered yet."""
     query = call.query(Reviews)

@@ -5,6 +5,7 @@ from pydantic import Field
 from coedit.api.state import readiness
 from coedit.http.bodies import Body
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.documents import Snapshot
 from coedit_collab.document.blocks import MOST_BLOCKS, blocks_view
 from coedit_collab.document.committed import View
 from coedit_collab.document.views import iso_time
@@ -19,7 +20,7 @@ class Part(Body):
     limit: int = Field(MOST_BLOCKS, ge=1, le=MOST_BLOCKS)
 
 
-@routes.add("GET", "/snapshot", "viewer", query=Part)
+@routes.add("GET", "/snapshot", "viewer", query=Part, reply=Snapshot)
 async def read_snapshot(call: Call) -> Json:
     """The top-level blocks. A `stableRef` holds until its block changes; a `ref` needs a base."""
     async with call.reading() as reading:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from coedit.http.bodies import Body, Title
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.documents import FileFormatSet, State, Titled
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.auth.rights import author_of, may
 from coedit_collab.document.views import iso_time, list_marks
@@ -55,8 +56,8 @@ def readiness(reading: Reading) -> Json:
     return ready | {"lastGoodRevision": damage[1]} if damage else ready
 
 
-@routes.add("GET", "", "viewer")
-@routes.add("GET", "/state", "viewer")
+@routes.add("GET", "", "viewer", reply=State)
+@routes.add("GET", "/state", "viewer", reply=State)
 async def read_state(call: Call) -> Json:
     """The text, the marks and the revision. It answers even while writes are blocked."""
     async with call.reading() as reading:
@@ -85,7 +86,7 @@ class NewTitle(Body):
     title: Title
 
 
-@routes.add("PUT", "/title", "editor", "document.title", NewTitle)
+@routes.add("PUT", "/title", "editor", "document.title", NewTitle, reply=Titled)
 async def set_title(call: Call) -> Json:
     """Renames the document."""
     return await call.write(partial(rename, title=(await call.body(NewTitle)).title))
@@ -106,7 +107,9 @@ class NewFileFormat(Body):
     eol: Literal["\n", "\r\n", "\r"]
 
 
-@routes.add("PUT", "/file-format", "editor", "document.file_format", NewFileFormat)
+@routes.add(
+    "PUT", "/file-format", "editor", "document.file_format", NewFileFormat, reply=FileFormatSet
+)
 async def set_file_format(call: Call) -> Json:
     """Sets the encoding and the line ends that the text is exported with."""
     form = await call.body(NewFileFormat)

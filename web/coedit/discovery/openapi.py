@@ -10,17 +10,17 @@ from pydantic import TypeAdapter
 from coedit.api.create import CreateOptions
 from coedit.api.ops import Envelope, Write
 from coedit.api.proof import surface as proof
-from coedit.api.schemas import REFUSAL_FACTS, STRING, json_object
 from coedit.api.spaces.space import CreateSpace
 from coedit.api.spaces.tree import DocumentOptions
 from coedit.http.bodies import RawBytes
 from coedit.http.endpoint import Endpoint
 from coedit.http.replies import STATUSES
-from coedit.replies.common import Success
+from coedit.replies.refusals import Refusal
 from coedit_collab.records import Json
 from coedit_engine.ops import OP_TYPES
 
 _SCHEMAS = "#/components/schemas/"
+_STRING = {"type": "string"}
 _KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -44,15 +44,16 @@ _ABOUT = (
 def describe(endpoints: Sequence[Endpoint]) -> Json:
     bodies = (endpoint.body for endpoint in endpoints if endpoint.body not in (None, RawBytes))
     replies = (each for endpoint in endpoints for each in endpoint.replies)
-    models: list[Any] = [Write, *OP_TYPES.values(), *filter(None, bodies), Success]
+    models: list[Any] = [Write, *OP_TYPES.values(), *filter(None, bodies)]
     models += [each for each in replies if not isinstance(each, str)]
+    models += [endpoint.refusal.model for endpoint in endpoints]
     keyed, definitions = TypeAdapter.json_schemas(
         [(model, "validation", TypeAdapter(model)) for model in dict.fromkeys(models)],
         ref_template=_SCHEMAS + "{model}",
     )
     refs: dict[type, Json] = {model: ref for (model, _), ref in keyed.items()}
     schemas = definitions["$defs"]
-    schemas |= _op_schemas(schemas) | _reply_schemas(endpoints)
+    schemas |= _op_schemas(schemas)
     paths: dict[str, Json] = {}
     for endpoint in endpoints:
         prefix = "/documents/{slug}" if endpoint.role else ""
@@ -78,12 +79,12 @@ def _operation(endpoint: Endpoint, path: str, refs: dict[type, Json]) -> Json:
     if role := endpoint.role or endpoint.space_role:
         operation["description"] = f"The least role that may call it is {role}."
     if endpoint.body is RawBytes:
-        file = {"schema": STRING | {"format": "binary"}}
+        file = {"schema": _STRING | {"format": "binary"}}
         operation["requestBody"] = {"required": True, "content": {"application/octet-stream": file}}
     elif endpoint.body:
         content = _json(refs[endpoint.body])
         if endpoint.query in (CreateOptions, DocumentOptions):
-            content["text/markdown"] = {"schema": STRING}
+            content["text/markdown"] = {"schema": _STRING}
         operation["requestBody"] = {"required": True, "content": content}
     return operation
 
@@ -105,7 +106,7 @@ def _security(endpoint: Endpoint) -> list[Json]:
 
 def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
     for name in re.findall(r"{(\w+)}", path):
-        yield {"name": name, "in": "path", "required": True, "schema": STRING}
+        yield {"name": name, "in": "path", "required": True, "schema": _STRING}
     query = endpoint.query.model_json_schema() if endpoint.query else {}
     for name, schema in query.get("properties", {}).items():
         # A query has no null: a parameter is given or it is not.
@@ -121,13 +122,12 @@ def _parameters(endpoint: Endpoint, path: str) -> Iterator[Json]:
 def _responses(endpoint: Endpoint, refs: dict[type, Json]) -> Json:
     models = [refs[each] for each in endpoint.replies if not isinstance(each, str)]
     success: Json = {each: {} for each in endpoint.replies if isinstance(each, str)}
-    if not endpoint.replies:
-        only_json = get_type_hints(endpoint.handler).get("return") == Json
-        models, success = ([refs[Success]], {}) if only_json else ([], {"*/*": {}})
-    only_json = not success
+    only_json = get_type_hints(endpoint.handler).get("return") == Json
     if models:
-        success |= _json(models[0] if len(models) == 1 else {"anyOf": models})
-    refusal = _json(_ref(endpoint.refusal.name))
+        success |= _json(_any_of(models))
+    # A request that never reaches its route is refused in the usual shape.
+    shapes = dict.fromkeys([endpoint.refusal.model, Refusal])
+    refusal = _json(_any_of([refs[each] for each in shapes]))
     responses = {"200": {"description": "Done.", "content": success}}
     for status in sorted(set(STATUSES.values())):
         codes = ", ".join(code for code, each in STATUSES.items() if each == status)
@@ -143,21 +143,16 @@ def _op_schemas(schemas: Json) -> Json:
     shared = schemas[Write.__name__]["properties"]
     alone = [schemas[name] | {"properties": schemas[name]["properties"] | shared} for name in names]
     operations = {"type": "array", "minItems": 1, "items": _ref("Op")}
-    batch = json_object(shared | {"operations": operations}, "operations")
+    fields = shared | {"operations": operations}
+    batch = {"type": "object", "properties": fields, "required": ["operations"]}
     return {
         "Op": {"oneOf": [_ref(name) for name in names]},
         Envelope.__name__: {"oneOf": [*alone, batch | {"additionalProperties": False}]},
     }
 
 
-def _reply_schemas(endpoints: Sequence[Endpoint]) -> Json:
-    failed = REFUSAL_FACTS | {"success": {"const": False}, "error": STRING}
-    shapes = (endpoint.refusal for endpoint in endpoints if endpoint.refusal.schema)
-    return {
-        "Refusal": json_object(failed, "success", "code", "error", "retryable"),
-        # A request that never reaches its route is refused in the usual shape.
-        **{shape.name: {"anyOf": [shape.schema, _ref("Refusal")]} for shape in shapes},
-    }
+def _any_of(schemas: list[Json]) -> Json:
+    return schemas[0] if len(schemas) == 1 else {"anyOf": schemas}
 
 
 def _ref(name: str) -> Json:

@@ -8,13 +8,13 @@ from starlette.responses import Response
 from coedit.discovery.openapi import describe
 from coedit.http.endpoint import ENDPOINT_TABLE, Call, Routes
 from coedit.http.replies import json_reply
-from coedit.replies.service import AgentCard
+from coedit.replies.service import AgentCard, ApiDescription
 from coedit_collab.records import Json
 
 routes = Routes()
 
 
-@routes.add("GET", "/agent-docs")
+@routes.add("GET", "/agent-docs", reply=("text/markdown", "text/plain"))
 async def agent_docs(call: Call) -> Response:
     """One page of markdown that is enough for an agent to work from."""
     page = files("coedit.discovery").joinpath("agent-docs.md").read_text(encoding="utf-8")
@@ -26,7 +26,7 @@ async def agent_docs(call: Call) -> Response:
     )
 
 
-@routes.add("GET", "/openapi.json")
+@routes.add("GET", "/openapi.json", reply=ApiDescription)
 async def openapi(call: Call) -> Response:
     """This description of the API."""
     kept = call.runtime.services

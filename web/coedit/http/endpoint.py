@@ -24,6 +24,7 @@ from coedit.http.bodies import (
 )
 from coedit.http.replies import json_reply, refusal_body, refusal_reply
 from coedit.http.runtime import Runtime
+from coedit.replies import refusals
 from coedit_collab.auth.rights import Caller
 from coedit_collab.document.committed import View
 from coedit_collab.records import Idempotency, Json, Role, to_json
@@ -48,11 +49,10 @@ _MAX_KEY_LENGTH = 500
 
 
 class RefusalShape(NamedTuple):
-    """How a route words a refusal. With a schema, OpenAPI describes it under the name."""
+    """How a route words a refusal. OpenAPI describes it by the model."""
 
     body: Callable[[Refusal], Json]
-    name: str = "Refusal"
-    schema: Json | None = None
+    model: type = refusals.Refusal
 
 
 _USUAL_SHAPE = RefusalShape(refusal_body)

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from coedit.api.schemas import INTEGER, STRING, json_object
 from coedit.http.bodies import parse_json
 from coedit.http.endpoint import Call, RefusalShape, Routes
 from coedit.http.origins import check_origin
 from coedit.http.replies import refusal_body
 from coedit.http.runtime import Runtime
+from coedit.replies.refusals import RpcRefusal
+from coedit.replies.service import RpcReply
 from coedit_collab.records import Json
 from coedit_engine.errors import Internal, InvalidRequest, Refusal
 
@@ -69,11 +70,7 @@ def _refusal(refusal: Refusal) -> Json:
     return {"jsonrpc": "2.0", "id": None, "error": error}
 
 
-_ERROR = json_object({"code": INTEGER, "message": STRING}, "code", "message")
-_REFUSED = json_object({"jsonrpc": {"const": "2.0"}, "error": _ERROR}, "jsonrpc", "error")
-
-
-@routes.add("POST", "/mcp", refusal=RefusalShape(_refusal, "JsonRpcRefusal", _REFUSED))
+@routes.add("POST", "/mcp", refusal=RefusalShape(_refusal, RpcRefusal), reply=RpcReply)
 async def mcp(call: Call) -> Response:
     """The Model Context Protocol, stateless.
 

@@ -14,6 +14,9 @@ from coedit.http.endpoint import Call, Routes, address_of
 from coedit.operators import listings
 from coedit.operators.overview import Overview
 from coedit.operators.search import words_of
+from coedit.replies.access import AccessChanged, LinkChanged, OwnerLinkMade, ShareStateSet
+from coedit.replies.operators import AdminOverview
+from coedit.replies.spaces import SpaceDeleted, SpaceLinkChanged, SpaceOwnerLinkMade
 from coedit_collab.actions import sharing
 from coedit_collab.auth.credentials import derive_token
 from coedit_collab.auth.rights import Operator
@@ -37,7 +40,7 @@ def _admit(call: Call) -> None:
     call.runtime.require_secret(address_of(call.request), call.token, secret, how)
 
 
-@routes.add("GET", "/metrics")
+@routes.add("GET", "/metrics", reply="text/plain")
 async def metrics(call: Call) -> Response:
     """Metrics for Prometheus. It needs the operator token."""
     _admit(call)
@@ -49,7 +52,7 @@ async def metrics(call: Call) -> Response:
     return reply
 
 
-@routes.add("GET", "/admin")
+@routes.add("GET", "/admin", reply="text/html")
 async def page(call: Call) -> Response:
     """The operator's page. A browser without the operator token is asked for it."""
     reply = page_reply(call.request, "admin.html")
@@ -69,7 +72,7 @@ class Question(Body):
     kind: Literal["bump", "dropped", "eviction", "refusal", "other"] | None = None
 
 
-@routes.add("GET", "/admin/overview", query=Question)
+@routes.add("GET", "/admin/overview", query=Question, reply=AdminOverview)
 async def overview(call: Call) -> Json:
     """What the operator's page shows. Its shape may change."""
     _admit(call)
@@ -108,27 +111,27 @@ async def _act(call: Call, action: str, step: Step) -> Json:
     return await call.hub.write(Intent(call.slug, Operator(), action, "owner"), step)
 
 
-@routes.add("POST", "/admin/documents/{slug}/sessions/reset")
+@routes.add("POST", "/admin/documents/{slug}/sessions/reset", reply=AccessChanged)
 async def operator_reset_sessions(call: Call) -> Json:
     """Ends every session of a document, as the operator."""
     return await _act(call, "sessions.reset", sharing.reset_sessions)
 
 
-@routes.add("POST", "/admin/documents/{slug}/pause")
+@routes.add("POST", "/admin/documents/{slug}/pause", reply=ShareStateSet)
 async def operator_pause(call: Call) -> Json:
     """Pauses a document, as the operator."""
     step = partial(sharing.set_share_state, share_state="PAUSED")
     return await _act(call, "document.pause", step)
 
 
-@routes.add("POST", "/admin/documents/{slug}/resume")
+@routes.add("POST", "/admin/documents/{slug}/resume", reply=ShareStateSet)
 async def operator_resume(call: Call) -> Json:
     """Resumes a document, as the operator."""
     step = partial(sharing.set_share_state, share_state="ACTIVE")
     return await _act(call, "document.resume", step)
 
 
-@routes.add("POST", "/admin/documents/{slug}/delete")
+@routes.add("POST", "/admin/documents/{slug}/delete", reply=ShareStateSet)
 async def operator_delete(call: Call) -> Json:
     """Erases a document, as the operator. This cannot be undone."""
     _admit_write(call, "document.delete")
@@ -137,14 +140,14 @@ async def operator_delete(call: Call) -> Json:
         return await _act(call, "document.delete", step)
 
 
-@routes.add("POST", "/admin/documents/{slug}/links/{tokenId}/revoke")
+@routes.add("POST", "/admin/documents/{slug}/links/{tokenId}/revoke", reply=LinkChanged)
 async def operator_revoke_link(call: Call) -> Json:
     """Revokes a link, as the operator."""
     step = partial(sharing.change_link, link_id=call.request.path_params["tokenId"], role=None)
     return await _act(call, "link.revoke", step)
 
 
-@routes.add("POST", "/admin/documents/{slug}/owner-link")
+@routes.add("POST", "/admin/documents/{slug}/owner-link", reply=OwnerLinkMade)
 async def operator_owner_link(call: Call) -> Json:
     """Makes another owner link, as the operator. The old ones stay good until revoked."""
     secret = secrets.token_hex(32)
@@ -159,7 +162,7 @@ async def _act_on_space(call: Call, action: str, step: SpaceStep) -> Json:
     return await write_space(call.hub, Intent(call.space_id, Operator(), action, "owner"), step)
 
 
-@routes.add("POST", "/admin/spaces/{spaceId}/delete")
+@routes.add("POST", "/admin/spaces/{spaceId}/delete", reply=SpaceDeleted)
 async def operator_delete_space(call: Call) -> Json:
     """Erases a space with all that is in it, as the operator. This cannot be undone."""
     _admit_write(call, "space.delete")
@@ -168,14 +171,14 @@ async def operator_delete_space(call: Call) -> Json:
     return await eraser.around(call.space_id, write)
 
 
-@routes.add("POST", "/admin/spaces/{spaceId}/links/{tokenId}/revoke")
+@routes.add("POST", "/admin/spaces/{spaceId}/links/{tokenId}/revoke", reply=SpaceLinkChanged)
 async def operator_revoke_space_link(call: Call) -> Json:
     """Revokes a space's link and the links that it made, as the operator."""
     step = partial(members.change_link, link_id=call.request.path_params["tokenId"], role=None)
     return await _act_on_space(call, "link.revoke", step)
 
 
-@routes.add("POST", "/admin/spaces/{spaceId}/owner-link")
+@routes.add("POST", "/admin/spaces/{spaceId}/owner-link", reply=SpaceOwnerLinkMade)
 async def operator_space_owner_link(call: Call) -> Json:
     """Makes another owner link of a space, as the operator."""
     secret = secrets.token_hex(32)

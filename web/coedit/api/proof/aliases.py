@@ -12,6 +12,7 @@ from coedit.api.proof.ops import MARK_OPS, OneOp, body_of, handler_of
 from coedit.api.state import read_state, rename
 from coedit.http.bodies import Body, Name, Title
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.proof import Disconnected, DocumentInfo, OpenContext, ProofApplied, Updated
 from coedit_collab.actions.events import end_presence
 from coedit_collab.actions.operations import Ops
 from coedit_collab.actions.sharing import check_blanket_rules
@@ -29,7 +30,8 @@ _OF_DOCUMENT = (
 )
 
 for _path, (_role, _type, _kind) in _OPS.items():
-    routes.add("POST", _path, _role, _type, body_of(_type, _kind))(handler_of(_type, _kind, {}))
+    _handler, _body = handler_of(_type, _kind, {}), body_of(_type, _kind)
+    routes.add("POST", _path, _role, _type, _body, reply=ProofApplied)(_handler)
 
 
 class Departure(Body):
@@ -39,7 +41,14 @@ class Departure(Body):
     by: Name | None = None
 
 
-@routes.add("POST", "/presence/disconnect", "commenter", "presence.disconnect", Departure)
+@routes.add(
+    "POST",
+    "/presence/disconnect",
+    "commenter",
+    "presence.disconnect",
+    Departure,
+    reply=Disconnected,
+)
 async def disconnect(call: Call) -> Json:
     """Stops showing an agent to the people in the editor."""
     body = await call.body(Departure)
@@ -59,7 +68,7 @@ class Update(Based):
     by: Name | None = None
 
 
-@routes.add("PUT", "", "editor", "document.update", Update)
+@routes.add("PUT", "", "editor", "document.update", Update, reply=Updated)
 async def update(call: Call) -> Json:
     """Sets the text as the op `document.set` does, or the title, or both at once."""
     body = await call.body(Update)
@@ -91,14 +100,14 @@ async def update(call: Call) -> Json:
     return await call.write(step)
 
 
-@routes.add("GET", "/info", "viewer")
+@routes.add("GET", "/info", "viewer", reply=DocumentInfo)
 async def info(call: Call) -> Json:
     """The title and the share state."""
     async with call.reading() as reading:
         return {"title": reading.state.head.title, "shareState": reading.state.head.share_state}
 
 
-@routes.add("GET", "/open-context", "viewer", query=SessionFor)
+@routes.add("GET", "/open-context", "viewer", query=SessionFor, reply=OpenContext)
 async def open_context(call: Call) -> Json:
     """The state, as `doc`, together with what `collab-session` gives."""
     state, session = replies.state(call, await read_state(call)), await collab_session(call)

@@ -13,6 +13,7 @@ from coedit.api.create import Placed
 from coedit.api.proof import replies
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.proof import ProofCreated
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.records import Json, now_ms
 from coedit_engine.errors import Refusal
@@ -68,7 +69,7 @@ async def create(call: Call) -> Json:
 
 
 for _path in ("/documents", "/api/documents", "/share/markdown", "/api/share/markdown"):
-    routes.add("POST", _path, body=Create, query=native.CreateOptions)(create)
+    routes.add("POST", _path, body=Create, query=native.CreateOptions, reply=ProofCreated)(create)
 
 
 def _place(text: str, marks: dict[str, ProofMark], author: Author, limits: Limits) -> Placed:

@@ -9,6 +9,7 @@ from coedit.api.proof import replies
 from coedit.api.proof.translation import Operation, Operations, read_request
 from coedit.api.snapshot import snapshot_view
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.proof import BlocksEdited, TextEdited
 from coedit_collab.actions.operations import Basis, Ops
 from coedit_collab.document.committed import View
 from coedit_collab.document.views import iso_time
@@ -79,7 +80,7 @@ class TextEdit(Write):
     operations: Operations[SearchReplace | InsertLines | Append]
 
 
-@routes.add("POST", "/edit", "editor", "edit", TextEdit)
+@routes.add("POST", "/edit", "editor", "edit", TextEdit, reply=TextEdited)
 async def edit(call: Call) -> Json:
     """Replaces, inserts and appends. It needs a base, and is refused if the text changed since."""
     body = await read_request(call, TextEdit, InvalidOperations)
@@ -160,7 +161,7 @@ class BlockEdit(Write):
     operations: Operations[_BlockOperation]
 
 
-@routes.add("POST", "/edit/v2", "editor", "edit.v2", BlockEdit)
+@routes.add("POST", "/edit/v2", "editor", "edit.v2", BlockEdit, reply=BlocksEdited)
 async def edit_blocks(call: Call) -> Json:
     """Edits by the refs of a snapshot, and answers with the next snapshot."""
     body = await read_request(call, BlockEdit, InvalidOperations)

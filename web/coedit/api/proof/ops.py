@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from coedit.api.ops import Envelope, Write, answer_ops, post_ops
 from coedit.http.bodies import Body, validate
 from coedit.http.endpoint import Call, Handler, Routes
+from coedit.replies.proof import ProofApplied
 from coedit_collab.records import Json, Role
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.ops import OP_TYPES, Quote, Target
@@ -54,7 +55,7 @@ class _Described(Write):
     model_config = ConfigDict(defer_build=True)
 
 
-@routes.add("POST", "/ops", "commenter", "ops", Envelope)
+@routes.add("POST", "/ops", "commenter", "ops", Envelope, reply=ProofApplied)
 @wraps(post_ops)
 async def _post_ops(call: Call) -> Json:
     return await _answer(call, await call.json())

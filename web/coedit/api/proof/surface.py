@@ -9,6 +9,13 @@ from starlette.responses import Response
 from coedit.api.proof import aliases, bridge, creation, edits, ops, replies, v3
 from coedit.http.bodies import Body, RawBytes
 from coedit.http.endpoint import Call, Endpoint
+from coedit.replies.proof import (
+    ProofAgentCard,
+    ProofAnnounced,
+    ProofSharedDocument,
+    ProofSnapshot,
+    ProofState,
+)
 from coedit_collab.records import Json
 from coedit_engine.errors import NotFound, StaleBase
 
@@ -18,13 +25,14 @@ ABOUT = "Each route under `/documents/{{slug}}` is also served under `{}` and `{
     *DOCUMENT_PREFIXES
 )
 _HEADERS = {b"x-bridge-token": b"x-share-token", b"x-idempotency-key": b"idempotency-key"}
+# What adds their fields to a reply of ours, and the model of the result
 _REPLIES = {
-    ("GET", ""): replies.state,
-    ("GET", "/state"): replies.state,
-    ("GET", "/snapshot"): replies.snapshot,
-    ("POST", "/presence"): replies.presence,
-    ("GET", "/d/{slug}"): replies.share_link,
-    ("GET", "/.well-known/agent.json"): replies.agent_card,
+    ("GET", ""): (replies.state, ProofState),
+    ("GET", "/state"): (replies.state, ProofState),
+    ("GET", "/snapshot"): (replies.snapshot, ProofSnapshot),
+    ("POST", "/presence"): (replies.presence, ProofAnnounced),
+    ("GET", "/d/{slug}"): (replies.share_link, ProofSharedDocument),
+    ("GET", "/.well-known/agent.json"): (replies.agent_card, ProofAgentCard),
 }
 
 
@@ -44,7 +52,7 @@ def extend(native: Iterable[Endpoint]) -> tuple[Endpoint, ...]:
 
 
 def _adapted(endpoint: Endpoint) -> Endpoint:
-    add_fields = _REPLIES.get((endpoint.method, endpoint.path))
+    add_fields, model = _REPLIES.get((endpoint.method, endpoint.path), (None, None))
 
     @wraps(endpoint.handler)
     async def handler(call: Call) -> Json | Response:
@@ -59,7 +67,8 @@ def _adapted(endpoint: Endpoint) -> Endpoint:
             raise
         return add_fields(call, reply) if add_fields and isinstance(reply, dict) else reply
 
-    return replace(endpoint, handler=handler)
+    shapes = (each if isinstance(each, str) else model or each for each in endpoint.replies)
+    return replace(endpoint, handler=handler, reply=tuple(shapes))
 
 
 def native_headers(headers: list[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:

@@ -6,10 +6,11 @@ from pydantic import Field, model_validator
 
 from coedit.api.ops import Write, prefers_minimal, read_ops
 from coedit.api.proof.translation import Operation, Operations, read_request
-from coedit.api.schemas import REFUSAL_FACTS, STRING, json_object
 from coedit.api.state import readiness
 from coedit.http.endpoint import Call, RefusalShape, Routes
 from coedit.http.replies import status_of
+from coedit.replies.proof import V3Document, V3Edited
+from coedit.replies.refusals import V3Refusal
 from coedit_collab.actions.operations import Ops
 from coedit_collab.document.committed import View
 from coedit_collab.document.encoded import Encoded, encode
@@ -48,9 +49,7 @@ def _refusal(refusal: Refusal) -> Json:
     return {"ok": False, "error": Encoded.object(error | refusal.facts)}
 
 
-_FACTS = REFUSAL_FACTS | {"message": STRING, "detail": STRING}
-_FAILED = {"ok": {"const": False}, "error": json_object(_FACTS, "code", "message", "retryable")}
-_REFUSAL = RefusalShape(_refusal, "V3Refusal", json_object(_FAILED, "ok", "error"))
+_REFUSAL = RefusalShape(_refusal, V3Refusal)
 
 
 class _Finding(Operation):
@@ -186,7 +185,7 @@ class V3Edit(Write):
     operations: Operations[_Content | _Review]
 
 
-@routes.add("GET", "/v3/document", "viewer", refusal=_REFUSAL)
+@routes.add("GET", "/v3/document", "viewer", refusal=_REFUSAL, reply=V3Document)
 async def read_document(call: Call) -> Json:
     """The text, with its comments and suggestions as lists."""
     async with call.reading() as reading:
@@ -194,7 +193,7 @@ async def read_document(call: Call) -> Json:
     return {"ok": True} | (await view.build(_document))[1] | ready
 
 
-@routes.add("POST", "/v3/edit", "commenter", "edit.v3", V3Edit, refusal=_REFUSAL)
+@routes.add("POST", "/v3/edit", "commenter", "edit.v3", V3Edit, refusal=_REFUSAL, reply=V3Edited)
 async def edit_document(call: Call) -> Json:
     """Applies the content ops and then the review ops. They land whole or not at all."""
     body = await read_request(call, V3Edit, InvalidRequest)

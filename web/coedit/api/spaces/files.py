@@ -15,6 +15,7 @@ from coedit.api.spaces.zips import read_zip, write_zip
 from coedit.http.bodies import Body, Name, RawBytes, receive_body
 from coedit.http.endpoint import Call, Routes
 from coedit.http.replies import file_reply
+from coedit.replies.spaces import FileStored, Imported
 from coedit_collab.records import Json
 from coedit_collab.spaces import files
 from coedit_collab.spaces.importing import Import
@@ -32,7 +33,7 @@ class Sender(Body):
     by: Name | None = None
 
 
-@routes.add_to_space("PUT", _ONE, "editor", "entry.put", RawBytes, Sender)
+@routes.add_to_space("PUT", _ONE, "editor", "entry.put", RawBytes, Sender, reply=FileStored)
 async def put(call: Call) -> Json:
     """Stores the body as a file, in place of the one there unless `If-None-Match: *` is sent."""
     call.claim = call.query(Sender).by or call.claim
@@ -55,7 +56,7 @@ async def _replay(call: Call) -> Json | None:
         return await replay(call.hub, intent)
 
 
-@routes.add_to_space("GET", _ONE, "viewer")
+@routes.add_to_space("GET", _ONE, "viewer", reply="*/*")
 async def download(call: Call) -> Response:
     """The bytes of a file, or of a document. A browser never runs them, whatever they are."""
     space = (await call.space()).head.id
@@ -72,7 +73,7 @@ class Into(Sender):
     path: str = Field("", description="The folder to unpack it in. Without it, the top.")
 
 
-@routes.add_to_space("POST", "/import", "editor", "space.import", RawBytes, Into)
+@routes.add_to_space("POST", "/import", "editor", "space.import", RawBytes, Into, reply=Imported)
 async def import_zip(call: Call) -> Json:
     """Adds what is in a zip, and names what it skips. It overwrites nothing."""
     into, limits, digest = call.query(Into), call.hub.config.limits, sha256()
@@ -109,7 +110,7 @@ def _title_of(text: str, path: str) -> str:
     return default_title(text, untitled(path))
 
 
-@routes.add_to_space("GET", "/export", "viewer")
+@routes.add_to_space("GET", "/export", "viewer", reply="application/zip")
 async def export(call: Call) -> Response:
     """A zip of its documents and files, byte for byte."""
     head, _, link = await call.space()

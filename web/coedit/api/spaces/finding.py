@@ -8,6 +8,7 @@ from pydantic import Field
 from coedit.http.bodies import Body
 from coedit.http.endpoint import Call, Routes
 from coedit.http.runtime import Runtime
+from coedit.replies.spaces import Awaiting, Backlinks, SearchResults
 from coedit_collab.auth.rights import may_read
 from coedit_collab.index import search
 from coedit_collab.index.indexer import Indexer
@@ -39,7 +40,7 @@ class Search(Body):
     prefix: bool = Field(False, description="The last word may be the start of a word.")
 
 
-@routes.add_to_space("GET", "/search", "viewer", query=Search)
+@routes.add_to_space("GET", "/search", "viewer", query=Search, reply=SearchResults)
 async def search_space(call: Call) -> Json:
     """The documents with all the words in their text, title, path or comments, best first."""
     progress = await _catch_up(call)
@@ -54,7 +55,7 @@ class Target(Body):
     path: str = Field(description="Of a document or a file.")
 
 
-@routes.add_to_space("GET", "/backlinks", "viewer", query=Target)
+@routes.add_to_space("GET", "/backlinks", "viewer", query=Target, reply=Backlinks)
 async def list_backlinks(call: Call) -> Json:
     """The lines of other documents that link to a document or a file."""
     progress = await _catch_up(call)
@@ -65,7 +66,7 @@ async def list_backlinks(call: Call) -> Json:
     return {"links": found.items, "more": found.more} | progress
 
 
-@routes.add_to_space("GET", "/review", "viewer")
+@routes.add_to_space("GET", "/review", "viewer", reply=Awaiting)
 async def list_awaiting(call: Call) -> Json:
     """The documents with open comments, suggestions or changes, or whose review was asked for."""
     database, (head, _, link) = call.hub.database, await call.space()

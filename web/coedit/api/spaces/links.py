@@ -7,6 +7,7 @@ from pydantic import Field
 from coedit.api.access import NewLink, NewRole, link_secret
 from coedit.http.bodies import Body
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.spaces import SpaceLinkChanged, SpaceLinkMade, SpaceLinks
 from coedit_collab.auth.credentials import derive_token
 from coedit_collab.records import Json
 from coedit_collab.spaces import members
@@ -15,7 +16,7 @@ routes = Routes()
 _KEEP = "Lets the links that it made stand alone, as they are."
 
 
-@routes.add_to_space("POST", "/access-links", "editor", "link.create", NewLink)
+@routes.add_to_space("POST", "/access-links", "editor", "link.create", NewLink, reply=SpaceLinkMade)
 async def add_link(call: Call) -> Json:
     """Makes a link, up to the caller's own role. Its token is shown only here."""
     new, secret = await call.body(NewLink), await link_secret(call)
@@ -32,7 +33,7 @@ async def add_link(call: Call) -> Json:
     }
 
 
-@routes.add_to_space("GET", "/access-links", "owner")
+@routes.add_to_space("GET", "/access-links", "owner", reply=SpaceLinks)
 async def list_links(call: Call) -> Json:
     """The links that work, without their tokens."""
     head, roster, _ = await call.space()
@@ -54,7 +55,9 @@ class NewSpaceRole(NewRole):
     keep_links: bool = Field(False, description=_KEEP)
 
 
-@routes.add_to_space("PATCH", "/access-links/{tokenId}", "owner", "link.change", NewSpaceRole)
+@routes.add_to_space(
+    "PATCH", "/access-links/{tokenId}", "owner", "link.change", NewSpaceRole, reply=SpaceLinkChanged
+)
 async def change_link(call: Call) -> Json:
     """Changes a link's role and ends its sessions. Links that it made sink to that role."""
     body, link_id = await call.body(NewSpaceRole), call.request.path_params["tokenId"]
@@ -62,7 +65,14 @@ async def change_link(call: Call) -> Json:
     return await call.write_space(step)
 
 
-@routes.add_to_space("DELETE", "/access-links/{tokenId}", "owner", "link.revoke", query=Keeping)
+@routes.add_to_space(
+    "DELETE",
+    "/access-links/{tokenId}",
+    "owner",
+    "link.revoke",
+    query=Keeping,
+    reply=SpaceLinkChanged,
+)
 async def revoke_link(call: Call) -> Json:
     """Revokes a link and ends its sessions. Links that it made end with it."""
     keep = call.query(Keeping).keep_links or (await call.body(Keeping)).keep_links

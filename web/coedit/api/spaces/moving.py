@@ -8,6 +8,7 @@ from coedit.api.spaces.titles import follow_name
 from coedit.api.spaces.tree import Meant
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.spaces import Moved
 from coedit_collab.index.mending import find_broken, mend
 from coedit_collab.records import Json
 from coedit_collab.spaces import tree
@@ -28,7 +29,7 @@ class Move(Body):
     by: Name | None = None
 
 
-@routes.add_to_space("POST", "/move", "editor", "entry.move", Move)
+@routes.add_to_space("POST", "/move", "editor", "entry.move", Move, reply=Moved)
 async def move(call: Call) -> Json:
     """Moves or renames a document, a file or a folder. Slugs, tokens and marks stay as they are."""
     body, hub = await call.body(Move), call.hub

@@ -15,6 +15,9 @@ from coedit.http.assets import page_reply
 from coedit.http.bodies import Body, Name, Title
 from coedit.http.endpoint import Call, Routes, refuse_stray_dry_run
 from coedit.http.runtime import Runtime
+from coedit.replies.events import Events
+from coedit.replies.history import AuditTrail
+from coedit.replies.spaces import SharedSpace, SpaceCreated, SpaceDeleted, SpaceInfo, SpaceRenamed
 from coedit_collab.actions.creation import creator
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json
@@ -45,7 +48,7 @@ class CreateSpace(Body):
     by: Name | None = None
 
 
-@routes.add("POST", "/spaces", body=CreateSpace)
+@routes.add("POST", "/spaces", body=CreateSpace, reply=SpaceCreated)
 async def create(call: Call) -> Json:
     """Creates an empty space, with an owner link and a link to share."""
     try:
@@ -71,7 +74,7 @@ async def create(call: Call) -> Json:
     }
 
 
-@routes.add("GET", "/s/{spaceId}")
+@routes.add("GET", "/s/{spaceId}", reply=(SharedSpace, "text/html"))
 async def share_link(call: Call) -> Json | Response:
     """The space's page for a browser; otherwise JSON."""
     docs = f"{call.base_url}/agent-docs"
@@ -86,7 +89,7 @@ async def share_link(call: Call) -> Json | Response:
     return {"hint": hint} | await read_space(call)
 
 
-@routes.add_to_space("GET", "", "viewer")
+@routes.add_to_space("GET", "", "viewer", reply=SpaceInfo)
 async def read_space(call: Call) -> Json:
     """The space's name, and who the caller is in it."""
     head, _, link = await call.space()
@@ -107,14 +110,14 @@ class NewName(Body):
     name: Title
 
 
-@routes.add_to_space("PUT", "/name", "editor", "space.rename", NewName)
+@routes.add_to_space("PUT", "/name", "editor", "space.rename", NewName, reply=SpaceRenamed)
 async def rename(call: Call) -> Json:
     """Renames the space."""
     name = (await call.body(NewName)).name or _UNNAMED
     return await call.write_space(partial(tree.rename_space, name=name))
 
 
-@routes.add_to_space("DELETE", "", "owner", "space.delete")
+@routes.add_to_space("DELETE", "", "owner", "space.delete", reply=SpaceDeleted)
 async def delete(call: Call) -> Json:
     """Erases the space with all its documents and files. This cannot be undone."""
     return await write_and_erase(call, trash.delete_space)
@@ -129,7 +132,7 @@ async def write_and_erase(call: Call, step: SpaceStep) -> Json:
     return await eraser.around(call.space_id, partial(call.write_space, step))
 
 
-@routes.add_to_space("GET", "/events/pending", "viewer", query=Pending)
+@routes.add_to_space("GET", "/events/pending", "viewer", query=Pending, reply=Events)
 async def pending(call: Call) -> Json:
     """The events of its tree and of all its documents, each with a `slug` and a `path`."""
     query = call.query(Pending)
@@ -140,7 +143,7 @@ async def pending(call: Call) -> Json:
     return reply | ({"leftOut": listener.left_out} if listener.left_out else {})
 
 
-@routes.add_to_space("GET", "/audit", "owner", query=Trail)
+@routes.add_to_space("GET", "/audit", "owner", query=Trail, reply=AuditTrail)
 async def audit(call: Call) -> Json:
     """Every write to the space itself that was applied, refused or failed, oldest first."""
     return await trail_reply(call, (await call.space()).head.id)

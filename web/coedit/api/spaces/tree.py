@@ -13,6 +13,7 @@ from coedit.api.spaces.space import write_and_erase
 from coedit.api.spaces.titles import follow_name, untitled
 from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes
+from coedit.replies.spaces import Adopted, DocumentAdded, Erased, PutInTrash, Restored, Trash, Tree
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json
@@ -40,7 +41,7 @@ class Listing(Body):
     path: str | None = Field(None, description="Lists only that entry, or what is in that folder.")
 
 
-@routes.add_to_space("GET", "/tree", "viewer", query=Listing)
+@routes.add_to_space("GET", "/tree", "viewer", query=Listing, reply=Tree)
 async def list_tree(call: Call) -> Json:
     """Every document and file, by path. Folders are only the starts of paths."""
     head = (await call.space()).head
@@ -85,7 +86,9 @@ class NewDocument(AtPath, Placing):
     tracking: bool = Field(False, description="Changes are tracked from the start.")
 
 
-@routes.add_to_space("POST", "/documents", "editor", "entry.add", NewDocument, DocumentOptions)
+@routes.add_to_space(
+    "POST", "/documents", "editor", "entry.add", NewDocument, DocumentOptions, reply=DocumentAdded
+)
 async def create_document(call: Call) -> Json:
     """Creates a document at a path, from JSON or from a file's own bytes."""
     fields: Json = dict(call.request.query_params)
@@ -114,7 +117,7 @@ class Adoption(AtPath):
     token: Name = Field(description="An owner link of that document.")
 
 
-@routes.add_to_space("POST", "/adopt", "editor", "entry.adopt", Adoption)
+@routes.add_to_space("POST", "/adopt", "editor", "entry.adopt", Adoption, reply=Adopted)
 async def adopt_document(call: Call) -> Json:
     """Moves an existing document in, with its marks and history. Its own links keep working."""
     body = await call.body(Adoption)
@@ -126,7 +129,7 @@ class Deleting(AtPath):
     slug: Meant = None
 
 
-@routes.add_to_space("POST", "/delete", "editor", "entry.delete", Deleting)
+@routes.add_to_space("POST", "/delete", "editor", "entry.delete", Deleting, reply=PutInTrash)
 async def delete(call: Call) -> Json:
     """Puts a document, a file or a folder in the trash, whole."""
     body = await call.body(Deleting)
@@ -145,7 +148,7 @@ class TrashOptions(Body):
     contents: bool = Field(False, description="Also lists the documents and files of each entry.")
 
 
-@routes.add_to_space("GET", "/trash", "viewer", query=TrashOptions)
+@routes.add_to_space("GET", "/trash", "viewer", query=TrashOptions, reply=Trash)
 async def list_trash(call: Call) -> Json:
     """What was deleted, newest first."""
     database, space = call.hub.database, (await call.space()).head.id
@@ -166,7 +169,7 @@ class Restoring(Body):
     by: Name | None = None
 
 
-@routes.add_to_space("POST", "/restore", "editor", "entry.restore", Restoring)
+@routes.add_to_space("POST", "/restore", "editor", "entry.restore", Restoring, reply=Restored)
 async def restore(call: Call) -> Json:
     """Brings an entry of the trash back."""
     body = await call.body(Restoring)
@@ -179,7 +182,7 @@ async def restore(call: Call) -> Json:
     return result
 
 
-@routes.add_to_space("DELETE", "/trash/{id}", "owner", "entry.erase")
+@routes.add_to_space("DELETE", "/trash/{id}", "owner", "entry.erase", reply=Erased)
 async def erase(call: Call) -> Json:
     """Erases an entry of the trash. This cannot be undone."""
     step = partial(trash.erase, deletion_id=call.request.path_params["id"])
