@@ -13,4 +13,5 @@ class Config:
     idle_seconds: float = 60  # until a room with no connections unloads
     pause_seconds: float = 2  # of quiet after typing, until `document.edited`
     version_seconds: float = 60  # of quiet after an edit, until an automatic version
+    stream_seconds: float = 60  # of quiet, until a stream closes by itself
     idempotency_seconds: float = 24 * 3600

@@ -79,6 +79,18 @@ class SuggestionOutdated(Refusal):
     code = "SUGGESTION_OUTDATED"
 
 
+class StreamOffset(Refusal):
+    """Has `offset`: the code points that the stream has had."""
+
+    code = "STREAM_OFFSET"
+
+
+class StreamClosed(Refusal):
+    """Has `offset`, and `cause`: `closed`, `stopped`, `abandoned` or `history-replaced`."""
+
+    code = "STREAM_CLOSED"
+
+
 class IdempotencyKeyReused(Refusal):
     code = "IDEMPOTENCY_KEY_REUSED"
 

@@ -12,6 +12,7 @@ class Limits:
     max_comment_bytes: int = 64 * 1024
     max_replies: int = 1_000  # in one thread
     max_marks_bytes: int = 32 * 1024 * 1024  # all of a document's comments and suggestions
+    max_open_streams: int = 100
     max_connections: int = 1_000
     max_attachment_bytes: int = 25 * 1024 * 1024
     max_attachments: int = 2_000  # of one document

@@ -517,6 +517,67 @@ class BlockReplace(DirectEdit):
     blocks: Blocks
 
 
+class StreamOp(Op):
+    """What a stream wrote is told of, and kept as a version, when it ends."""
+
+    is_quick = True
+
+
+class StreamOpen(Targeted, StreamOp):
+    """Opens a place for text that comes in pieces: beside a quote, or as a new block."""
+
+    type: Literal["stream.open"]
+    section: Title | None = None
+    position: Literal["before", "after"] = "after"
+    suggest: bool = False
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if self.has_target and self.section is not None:
+            raise ValueError("give either a target or `section`")
+        return self
+
+    @property
+    def needs_editor(self) -> bool:
+        return not self.suggest
+
+    @property
+    def acts_as(self) -> tuple[str, ...]:
+        return ("stream.append", "suggestion.add" if self.suggest else "edit.apply")
+
+
+class StreamAppend(StreamOp):
+    """Adds text as it is. `offset` counts the code points sent before."""
+
+    events = ("agent.edit", "suggestion.insert.added")
+    changes_text: ClassVar[bool] = True
+    needs_editor: ClassVar[bool] = False  # that depends on its stream
+    _suggests: bool = False
+
+    type: Literal["stream.append"]
+    stream_id: Name
+    offset: Annotated[int, Field(ge=0, le=2**53)]
+    text: Text
+
+    def to_stream(self, suggests: bool) -> Self:
+        """As the deny rules are to see it."""
+        op = self.model_copy()
+        op._suggests = suggests
+        return op
+
+    @property
+    def acts_as(self) -> tuple[str, ...]:
+        return ("stream.open", "suggestion.add" if self._suggests else "edit.apply")
+
+
+class StreamClose(StreamOp):
+    """Ends a stream. Its text stays."""
+
+    type: Literal["stream.close"]
+    stream_id: Name
+    stop: bool = False
+
+
 class Review(Op):
     """Tells those who wait for events that a review is wanted, or is finished."""
 

@@ -69,7 +69,9 @@ FIELDS = {
 
 
 WITHOUT_MARKS = [
-    name for name, model in OP_TYPES.items() if not {"mark_id", "change_id"} & {*model.model_fields}
+    name
+    for name, model in OP_TYPES.items()
+    if not {"mark_id", "change_id"} & {*model.model_fields} and not name.startswith("stream.")
 ]
 
 

@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     max_comment_bytes: PositiveInt = _LIMITS.max_comment_bytes
     max_replies: PositiveInt = _LIMITS.max_replies
     max_marks_bytes: PositiveInt = _LIMITS.max_marks_bytes
+    max_open_streams: PositiveInt = _LIMITS.max_open_streams
     max_connections: PositiveInt = _LIMITS.max_connections
     max_attachment_bytes: PositiveInt = _LIMITS.max_attachment_bytes
     max_attachments: PositiveInt = _LIMITS.max_attachments
@@ -56,6 +57,7 @@ class Settings(BaseSettings):
     session_seconds: PositiveFloat = _CONFIG.session_seconds
     idle_seconds: PositiveFloat = _CONFIG.idle_seconds
     version_seconds: PositiveFloat = _CONFIG.version_seconds
+    stream_seconds: PositiveFloat = _CONFIG.stream_seconds
     idempotency_hours: PositiveFloat = _CONFIG.idempotency_seconds / 3600
     event_retention_days: PositiveFloat = 30
     audit_retention_days: PositiveFloat = 365
@@ -92,6 +94,7 @@ def hub_config(settings: Settings) -> Config:
         session_seconds=settings.session_seconds,
         idle_seconds=settings.idle_seconds,
         version_seconds=settings.version_seconds,
+        stream_seconds=settings.stream_seconds,
         idempotency_seconds=settings.idempotency_hours * 3600,
     )
 

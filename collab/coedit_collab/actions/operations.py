@@ -15,6 +15,7 @@ from coedit_collab.document.following import strayed_ranges
 from coedit_collab.document.past import text_at
 from coedit_collab.document.settled import archive_resolved, find_settled
 from coedit_collab.document.state import DocumentState
+from coedit_collab.document.streaming import find_streams, wind_up
 from coedit_collab.document.tracking import placed_changes
 from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.document.views import iso_time
@@ -25,12 +26,12 @@ from coedit_collab.store.queries import read_revision_at
 from coedit_engine.crdt.anchors import find_character, resolve_position
 from coedit_engine.crdt.seams import along_seams
 from coedit_engine.errors import Refusal, StaleBase
-from coedit_engine.ops import ChangeReopen, ChangeSettle, Op
-from coedit_engine.planning.context import Base, ChangeText, Context, Plan, PutMark
+from coedit_engine.ops import ChangeReopen, ChangeSettle, Op, StreamAppend
+from coedit_engine.planning.context import Base, ChangeText, Context, Plan, PutMark, PutStream
 from coedit_engine.planning.plan import needs, plan
 from coedit_engine.planning.problems import with_problems
 from coedit_engine.text.diff import minimal_edits
-from coedit_engine.text.spans import Edit
+from coedit_engine.text.spans import Edit, Span
 
 _INLINE_CHARACTERS = 200_000
 _INLINE_OPS = 10
@@ -101,7 +102,11 @@ class Ops(Action):
         by_hand = turn.link.kind == "human" and all(op.is_verdict for op in ops)
         did: Deed = "restore" if self.restored else "edit"
         editor = Editor(turn.author.by, turn.author.kind, did, self.restored)
-        if any(op.changes_text for op in ops):
+        # A stream is audited, and becomes a tracked change, when it ends.
+        edits_itself = any(op.changes_text and not isinstance(op, StreamAppend) for op in ops)
+        if all(isinstance(op, StreamAppend) for op in ops) and ops:
+            turn.audited = False
+        if edits_itself or planned.text is not context.text:
             if by_hand:
                 await keep_version_before_typing(batch)
             else:
@@ -115,7 +120,9 @@ class Ops(Action):
                     batch, context.text, planned.text, turn.config.limits
                 )
         if planned.text is not context.text and not settles:  # a revert is no edit
-            kind: EditKind = "tracked" if turn.link.kind == "agent" else "untracked"
+            kind: EditKind = (
+                "tracked" if turn.link.kind == "agent" and edits_itself else "untracked"
+            )
             await batch.begin_edit(turn.author, turn.config.limits, kind)
         # Accepted words get a claim of their own, so that a new name reaches them and no others.
         if accepts := any(op.type == "suggestion.accept" for op in ops):
@@ -124,11 +131,16 @@ class Ops(Action):
             if isinstance(step, ChangeText):
                 edits = await _as_inserted(state, step) if step.is_diff else step.utf16_edits
                 await batch.edit(edits, step.author)
+                if step.is_streamed:
+                    batch.note_editor(Editor(step.author.by, step.author.kind))
+                    continue
                 is_own = settles or step.author == turn.author
                 if not is_own:
                     batch.note_editor(Editor(step.author.by, step.author.kind, "suggestion"))
                 if is_own or editor.stands_apart:
                     batch.note_editor(editor)
+            elif isinstance(step, PutStream):
+                batch.put_stream(step.stream, step.utf16_span, step.utf16_written)
             else:
                 batch.put_mark(step.mark, step.utf16_span, step.utf16_own)
                 await breathe(len(step.mark.source) + len(step.mark.content))
@@ -137,6 +149,7 @@ class Ops(Action):
         if planned.text is not context.text and state.text != planned.text:
             raise RuntimeError("The edits did not make the planned text.")
         await archive_resolved(batch, turn.config.limits)
+        await wind_up(batch)
         for event_type, data in planned.events:
             batch.emit(event_type, data | signature(turn.author), turn.author.by)
         result = {"results": planned.results, "eventId": state.head.last_event}
@@ -200,6 +213,11 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     state, document, wanted = turn.state, turn.state.document, needs(ops)
     base = basis.standing(state.head)
     mark_spans, positions, characters = {}, {}, {}
+    streams = await find_streams(turn.batch, wanted.streams)
+    named = [stream for stream in map(state.streams.get, wanted.streams) if stream]
+    wanted.marks |= {stream.mark_id for stream in named if stream.mark_id}
+    end = Span(len(state.text), len(state.text)) if named else Span(0, 0)
+    stream_spans = {stream.id: state.span_of(stream) or end for stream in named}
     settled = await find_settled(turn.batch, wanted.marks, turn.config.limits)
     marks = ChainMap(state.marks, settled)
     async for mark_id in unhurried(wanted.marks_among(marks)):
@@ -234,6 +252,8 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
         rules=turn.rules,
         marks=marks,
         changes=state.changes,
+        streams=streams,
+        stream_spans=stream_spans,
         placed_changes=placed,
         open_marks=state.open_marks,
         marks_bytes=state.marks_bytes,

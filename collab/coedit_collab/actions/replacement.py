@@ -6,6 +6,7 @@ from coedit_collab.actions.attachments import drop_unmentioned
 from coedit_collab.actions.sharing import actor_of
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.references import take_pen
+from coedit_collab.document.streaming import end_streams
 from coedit_collab.document.versions import keep_version
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, to_json
@@ -44,6 +45,8 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
     await take_pen(batch, turn.link.via.is_member, turn.config.limits)
     # Changes quote the text that is being erased, and say nothing of the new one.
     await batch.put_changes(Folded(gone=list(state.changes.values())), None)
+    end_streams(batch, state.streams.values(), "history-replaced")
+    batch.ended_streams.clear()  # they leave nothing to tell of
     batch.change_head(editors="[]")
     # Text that was read from `state` has lost its BOM and line ends, which are not meant to go.
     if file_format != FileFormat() or "\r" in text:

@@ -1,7 +1,7 @@
 """Changes on their way into one commit. Each method changes the state and records the change."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
@@ -23,6 +23,7 @@ from coedit_engine.crdt.items import Range
 from coedit_engine.following.tracker import Tracker
 from coedit_engine.limits import Limits
 from coedit_engine.marks import Author, Mark, Settlement
+from coedit_engine.streams import Stream
 from coedit_engine.text.spans import Edit, Span
 from coedit_engine.tracking.folding import Folded, Writer
 from coedit_engine.tracking.placing import anchored, change_facts, ended, erased, with_own_ids
@@ -39,6 +40,15 @@ async def compress(revision: int, at: int, data: bytes) -> Chunk:
     return await asyncio.to_thread(pack, revision, at, data)
 
 
+def _extended(ids: Sequence[Range], more: Iterable[Range]) -> tuple[Range, ...]:
+    joined = list(ids)
+    for client, start, end in more:
+        if joined and joined[-1][::2] == (client, start):
+            start = joined.pop()[1]
+        joined.append((client, start, end))
+    return tuple(joined)
+
+
 class Batch:
     def __init__(self, state: DocumentState, reader: Reader, log: Log) -> None:
         self.state = state
@@ -48,6 +58,7 @@ class Batch:
         # What to publish once it is durable
         self.updates: list[bytes] = []
         self.marks: dict[str, Mark] = {}
+        self.streams: dict[str, Stream] = {}
         self.events: list[Event] = []
         self.afterwards: list[Callable[[], None]] = []
         self.access_changed = False
@@ -61,6 +72,7 @@ class Batch:
         self.started_at = self.committing_at = 0.0  # by the loop's clock, once it has got that far
         self._log = log
         # For the write in hand
+        self.ended_streams: list[Stream] = []  # see `streaming.wind_up`
         self._follows_changes = False
         self._recording: Recording | None = None
         self._writer: Writer | None = None
@@ -117,6 +129,24 @@ class Batch:
         self.state.put_mark(mark)
         self.marks[mark.id] = mark
         self.commit.put_mark(self.revision, mark)
+
+    def put_stream(
+        self, stream: Stream, utf16_span: Span | None = None, utf16_written: Span | None = None
+    ) -> None:
+        self.unsealed = True
+        state, document = self.state, self.state.document
+        before = state.streams.get(stream.id, stream)
+        anchor = before.anchor if utf16_span is None else make_anchor(document, utf16_span)
+        own = before.own
+        if utf16_written and state.tracking and stream.author.kind == "agent":
+            own = _extended(own, document.layout().ranges(*utf16_written))
+        stream = replace(stream, anchor=anchor, own=own)
+        if stream.ended:
+            self.ended_streams.append(stream)
+            stream = replace(stream, own=())
+        state.put_stream(stream)
+        self.streams[stream.id] = stream
+        self.commit.put_stream(self.revision, stream)
 
     def set_tracking(self, enabled: bool) -> None:
         self.unsealed = True

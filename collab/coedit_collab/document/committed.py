@@ -11,6 +11,7 @@ from coedit_collab.records import Head, Json
 from coedit_engine.crdt.anchors import resolve_anchor
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.marks import Mark
+from coedit_engine.streams import Stream
 from coedit_engine.text.lines import Lines
 from coedit_engine.text.spans import Span
 from coedit_engine.text.utf16 import Utf16Index
@@ -54,6 +55,7 @@ class View:
     shared: Shared
     changes: tuple[Mark, ...] = ()
     tracking: bool = False
+    streams: tuple[Stream, ...] = ()
     access: int = 0  # of its space
 
     @cached_property

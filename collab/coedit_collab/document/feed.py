@@ -2,7 +2,13 @@
 
 from coedit_collab.document.committed import View
 from coedit_collab.document.encoded import encode
-from coedit_collab.document.views import agents_view, change_view, mark_view, subscription
+from coedit_collab.document.views import (
+    agents_view,
+    change_view,
+    mark_view,
+    streams_view,
+    subscription,
+)
 from coedit_collab.pacing import unhurried
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import read_changed_marks
@@ -27,6 +33,7 @@ async def catch_up(reader: Reader, view: View, since: int | None) -> tuple[int, 
         "events": [],
         "changes": list(changes.values()),
         "tracking": view.tracking,
+        "streams": streams_view(view.streams),
         "title": head.title,
         "agents": agents_view(view.agents),
     }

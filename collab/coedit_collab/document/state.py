@@ -24,6 +24,7 @@ from coedit_engine.following.tracker import Tracker
 from coedit_engine.links.vouching import ReferenceCounter
 from coedit_engine.marks import Author, Mark
 from coedit_engine.planning.policy import Rule
+from coedit_engine.streams import Stream
 from coedit_engine.text.files import FileFormat
 from coedit_engine.text.spans import Span
 
@@ -64,6 +65,7 @@ class DocumentState:
         self.count_references = ReferenceCounter()
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
         self.changes: dict[str, Mark] = {}  # the tracked ones that are pending
+        self.streams: dict[str, Stream] = {}  # the open ones
         self.tracking = False
         self.open_marks = self.marks_bytes = self.resolved_bytes = 0
         self.agents: dict[str, tuple[int, Json]] = {}  # when each was last heard, and its presence
@@ -137,6 +139,8 @@ class DocumentState:
             self.put_link(link)
         for mark in stored.marks:
             self.put_mark(mark)
+        for stream in stored.streams:
+            self.put_stream(stream)
         for event in stored.events:
             self.note_event(event)
 
@@ -171,6 +175,22 @@ class DocumentState:
             self.marks_bytes += change.size
             self.changes[change.id] = change
         self.change_tracker.note(change, before)
+
+    def put_stream(self, stream: Stream) -> None:
+        if stream.ended:
+            self.streams.pop(stream.id, None)
+        else:
+            self.streams[stream.id] = stream
+
+    @property
+    def is_streamed_into(self) -> bool:
+        """While it is, all edits share the version that the stream will end."""
+        return any(stream.has_written for stream in self.streams.values())
+
+    @property
+    def awaits_streams(self) -> bool:
+        """Whether it has any that its room would have to end."""
+        return bool(self.streams) and not self.damage and self.head.share_state != "DELETED"
 
     def note_event(self, event: Event) -> None:
         if event.type == "agent.disconnected":
@@ -225,7 +245,7 @@ class DocumentState:
             self._rules = (self.head.rules, rules)
         return self._rules[1]
 
-    def span_of(self, mark: Mark) -> Span | None:
+    def span_of(self, mark: Mark | Stream) -> Span | None:
         """Where it is now, in code points."""
         return self._code_points(mark.anchor and resolve_anchor(self.document, mark.anchor))
 
@@ -261,6 +281,7 @@ class DocumentState:
                 self._shared,
                 tuple(self.changes.values()),
                 self.tracking,
+                tuple(self.streams.values()),
                 access,
             )
             self._view = ref(view)

@@ -13,7 +13,7 @@ from coedit_collab.records import Version, VersionSize
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import find_version, read_version_sizes
 from coedit_engine.errors import NotFound, StoreUnavailable
-from coedit_engine.ops import Op
+from coedit_engine.ops import Op, StreamOp
 
 # What bounds a document's automatic versions. The first and the newest few always stay.
 _NEWEST = 10
@@ -44,14 +44,18 @@ async def keep_version(batch: Batch, name: str | None = None) -> str | None:
 
 async def keep_version_before(batch: Batch, ops: Sequence[Op], editor: Editor) -> None:
     """A run of one author's edits is one version. A rewrite or a restore can always be undone."""
-    if batch.editors != (editor,) or any(op.sets_whole_text for op in ops):
+    begins_stream = any(isinstance(op, StreamOp) for op in ops)
+    is_new = not batch.state.is_streamed_into and (begins_stream or batch.editors != (editor,))
+    if is_new or any(op.sets_whole_text for op in ops):
         await keep_version(batch)
 
 
 async def keep_version_before_typing(batch: Batch) -> None:
     """People share a version with each other, but not with an agent, a save or a restore."""
     editors = batch.editors
-    if any(each.stands_apart for each in editors) and not any(each.is_by_hand for each in editors):
+    if any(each.is_by_hand for each in editors) or batch.state.is_streamed_into:
+        return
+    if any(each.stands_apart for each in editors):
         batch.seal()
         await keep_version(batch)
 

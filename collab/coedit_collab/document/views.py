@@ -13,6 +13,7 @@ from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Event, Json, now_ms
 from coedit_engine.following.applied import find_applied, find_dropped, has_lost_place
 from coedit_engine.marks import Mark, Reply
+from coedit_engine.streams import Stream
 from coedit_engine.text.lines import Lines
 from coedit_engine.text.spans import Span
 from coedit_engine.tracking.placing import Picture
@@ -198,6 +199,22 @@ async def list_changes(view: View) -> Encoded:
     return Encoded.array(items)
 
 
+def streams_view(streams: Iterable[Stream]) -> list[Json]:
+    """The open ones, for an editor's carets. That of a suggestion is at the end of its words."""
+    return [
+        {
+            "id": stream.id,
+            "by": stream.author.by,
+            "authorKind": stream.author.kind,
+            "link": stream.author.link,
+            "at": b64encode(stream.anchor[stream.after]).decode(),
+            "markId": stream.mark_id or None,
+        }
+        for stream in streams
+        if stream.anchor
+    ]
+
+
 def event_view(event: Event) -> Json:
     return {
         "id": event.id,
@@ -225,14 +242,18 @@ async def _document_message(view: View) -> bytes:
         "marks": await list_marks(view),
         "agents": agents_view(view.agents),
     }
+    if view.streams:
+        message["streams"] = streams_view(view.streams)
     if view.tracking or view.changes:
         changes = [encode(change_view(change)) async for change in unhurried(view.changes)]
         message |= {"tracking": view.tracking, "changes": Encoded.array(changes)}
     return b"".join(Encoded.object(message).parts)
 
 
-async def change_message(state: DocumentState, marks: Iterable[Mark], events: list[Event]) -> Json:
-    """What it gets after each commit with marks or events."""
+async def change_message(
+    state: DocumentState, marks: Iterable[Mark], events: list[Event], with_streams: bool
+) -> Json:
+    """What it gets after each commit with marks, events or streams."""
     changed, changes, removed, lines = {}, [], [], None
     async for mark in unhurried(marks):
         if mark.status != "pending":
@@ -252,6 +273,8 @@ async def change_message(state: DocumentState, marks: Iterable[Mark], events: li
     types = {event.type for event in events}
     if changes:
         message["changes"] = changes
+    if with_streams:
+        message["streams"] = streams_view(state.streams.values())
     if "document.tracking.updated" in types:
         message["tracking"] = state.tracking
     if "document.title.updated" in types:

@@ -188,6 +188,7 @@ class Hub:
 
     def _tend(self, room: Room, cutoff: float) -> None:
         unwanted = room.state is None or room.last_used <= cutoff
-        unloading = unwanted and not room.in_use
+        has_streams = room.state is not None and room.state.awaits_streams
+        unloading = unwanted and not (room.in_use or has_streams)
         if not Upkeep(room, unloading).submit_if_due(room) and unloading:
             self.rooms.pop(room.slug).close()

@@ -96,7 +96,7 @@ class Room:
         self.blocked = False  # writes have timed out, and the lease has not been had since
         self.visitors = 0  # readers and waiters, who keep it loaded
         self.loop = asyncio.get_running_loop()
-        self.last_used = self._loaded_at = self.loop.time()
+        self.last_used = self.loaded_at = self.loop.time()
         self.last_edited: float | None = None  # until a version is kept
         self.typists: dict[str, None] = {}  # since the last `document.edited`
         self.opened_by: str | None = None  # until a `document.opened`
@@ -230,7 +230,9 @@ class Room:
                 self.audience.note_access(batch.state.head, batch.state.links.values())
                 self.audience.evict_at_bump(batch.state.head.epoch)
                 self.wake_waiters()
-            await self._publish_marks(batch.state, batch.marks.values(), batch.events)
+            await self._publish_marks(
+                batch.state, batch.marks.values(), batch.events, bool(batch.streams)
+            )
         if fed := batch.fed:
             self.places.wake(fed)
         for watcher in self.journal.watchers:
@@ -313,7 +315,7 @@ class Room:
         state = self.state
         if state is None:
             return await self._load(reader)
-        if state.damage and self.loop.time() - self._loaded_at > _RELOAD_DAMAGED_SECONDS:
+        if state.damage and self.loop.time() - self.loaded_at > _RELOAD_DAMAGED_SECONDS:
             return await self._load(reader)
         if head is None or head == state.head:
             if state.place and (head or self._placed_as_of != self.places.writes):
@@ -335,7 +337,7 @@ class Room:
             return await self._load(reader)
         with self._publishing():
             self._publish_text([row.data for row in changes.log if row.data])
-            await self._publish_marks(state, changes.marks, changes.events)
+            await self._publish_marks(state, changes.marks, changes.events, bool(changes.streams))
         return state
 
     async def _locate_in_space(
@@ -371,12 +373,12 @@ class Room:
             await self._locate_in_space(reader, state, None)
         known_damage = self.state and self.state.damage
         self.unload(Closing.PROJECTION_STALE if state.damage else Closing.RESTARTING)
-        self.state, self._loaded_at = state, self.loop.time()
+        self.state, self.loaded_at = state, self.loop.time()
         if state.damage and state.damage != known_damage:
             cause, revision = state.damage
             self.journal.log("error", "projection stale", self.slug, revision=revision, cause=cause)
         if state.head.editors != "[]":
-            self.last_edited = self._loaded_at
+            self.last_edited = self.loaded_at
         await breathe(state.snapshot_bytes)
         return state
 
@@ -413,12 +415,12 @@ class Room:
                 self.audience.send_update(update, sender)
 
     async def _publish_marks(
-        self, state: DocumentState, marks: Iterable[Mark], events: list[Event]
+        self, state: DocumentState, marks: Iterable[Mark], events: list[Event], with_streams: bool
     ) -> None:
         if events:
             self.wake_waiters()
-        if (marks or events) and self.audience.has_subscribers:
-            self.audience.send_change(await change_message(state, marks, events))
+        if (marks or events or with_streams) and self.audience.has_subscribers:
+            self.audience.send_change(await change_message(state, marks, events, with_streams))
 
     def wake_waiters(self) -> None:
         self.changed.set()

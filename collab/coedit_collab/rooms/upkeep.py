@@ -1,4 +1,4 @@
-"""What a room does for itself between edits: snapshots, versions and the typing event."""
+"""What a room does for itself between edits: snapshots, versions, events and ending streams."""
 
 import asyncio
 from contextlib import suppress
@@ -6,11 +6,14 @@ from contextlib import suppress
 from coedit_collab.document import references
 from coedit_collab.document.batch import Batch, compress
 from coedit_collab.document.state import DocumentState
+from coedit_collab.document.streaming import end_streams, wind_up
 from coedit_collab.document.versions import keep_version
 from coedit_collab.pacing import breathe
+from coedit_collab.records import AuditEntry, now_ms
 from coedit_collab.rooms.room import Room, Write
 from coedit_engine.crdt.document import Document
 from coedit_engine.errors import Refusal
+from coedit_engine.streams import Stream
 
 _LONGEST_TYPING_SECONDS = 30
 _RETRY_SECONDS = 10
@@ -26,8 +29,20 @@ def _needs_snapshot(state: DocumentState) -> bool:
     return long_log or state.rows_since_snapshot > rows
 
 
+def _abandoned(room: Room) -> list[Stream]:
+    """Time for which the server was down is not held against their writers."""
+    patience = room.config.stream_seconds
+    if (
+        not (room.state and room.state.awaits_streams)
+        or room.loop.time() - room.loaded_at < patience
+    ):
+        return []
+    since = now_ms() - patience * 1000
+    return [stream for stream in room.state.streams.values() if stream.heard_at < since]
+
+
 class Upkeep(Write):
-    """It takes the write path like any other write, but makes no revision."""
+    """It takes the write path like any other write. It makes a revision only to end a stream."""
 
     action = "upkeep"
     patient = True
@@ -53,6 +68,7 @@ class Upkeep(Write):
                 or self._version
                 or self._references
                 or room.opened_by
+                or _abandoned(room)
                 or state.projection_fault
                 or _needs_snapshot(state)
             )
@@ -82,7 +98,15 @@ class Upkeep(Write):
             batch.emit("document.edited", {"by": typists, "revision": head.revision}, typists[-1])
         if self._opened_by:
             batch.emit("document.opened", {}, self._opened_by)
-        if self._version:
+        for stream in _abandoned(room):
+            end_streams(batch, [stream], "abandoned")
+            await wind_up(batch)
+            batch.seal()
+            by, _, link = stream.author
+            entry = AuditEntry.now(head, by, link, "stream.close")
+            batch.commit.add_audit(entry._replace(target=f"stream {stream.id}", cause="abandoned"))
+            batch.log_afterwards("stream abandoned", actor=by, link=link, length=stream.sent)
+        if self._version and not state.is_streamed_into:
             await keep_version(batch)
         if self._references:
             await references.catch_up(batch, room.config.limits)

@@ -24,6 +24,7 @@ from coedit_collab.store import codecs, tables
 from coedit_collab.store.codecs import Row
 from coedit_collab.store.tables import Table
 from coedit_engine.marks import Author, Mark
+from coedit_engine.streams import Stream
 
 _SNAPSHOT_PERIOD_MS = 10 * 60 * 1000
 _SIZED = frozenset((bytes, str))
@@ -164,6 +165,13 @@ class Commit:
     def put_mark(self, revision: int, mark: Mark) -> None:
         settled = {"pending": 0, "deleted": 2}.get(mark.status, 1)
         self._add(Put, tables.MARKS, revision, mark.id, settled, codecs.encode_mark(mark))
+
+    def put_stream(self, revision: int, stream: Stream) -> None:
+        ended_at = stream.heard_at if stream.ended else 0
+        self._add(Put, tables.STREAMS, revision, stream.id, ended_at, codecs.encode_stream(stream))
+
+    def forget_streams(self, ended_before: int) -> None:
+        self._delete(tables.STREAMS, "ended_at > 0 AND ended_at < $2", ended_before)
 
     def set_tracking(self, enabled: bool) -> None:
         self._add(Put, tables.SETTINGS, "tracking", to_json(enabled))

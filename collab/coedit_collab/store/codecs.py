@@ -30,6 +30,7 @@ from coedit_collab.records import (
     to_json,
 )
 from coedit_engine.marks import Anchor, Applied, Author, Mark, Reply, Settlement, Trace
+from coedit_engine.streams import Stream
 from coedit_engine.text.spans import Span
 
 R = TypeVar("R")
@@ -133,6 +134,20 @@ def encode_mark(mark: Mark) -> str:
     if len(mark.source) > _LONG_SOURCE and mark.quote == mark.source:
         del named["quote"]  # other documents' keys wait while a huge row is written
     return to_json({k: value for k, value in named.items() if (k, value) not in _UNSET.items()})
+
+
+def encode_stream(stream: Stream) -> str:
+    named = {field.name: getattr(stream, field.name) for field in fields(Stream)}
+    named["anchor"] = stream.anchor and [b64encode(position).decode() for position in stream.anchor]
+    return to_json(named)
+
+
+def decode_stream(data: str) -> Stream:
+    named = json.loads(data)
+    named["author"] = Author(*named["author"])
+    named["anchor"] = named["anchor"] and Anchor(*map(b64decode, named["anchor"]))
+    named["own"] = tuple(map(tuple, named["own"]))
+    return Stream(**named)
 
 
 def decode_mark(data: str) -> Mark:

@@ -179,8 +179,15 @@ _ACCOUNT_TABLES = """
         email TEXT NOT NULL, name TEXT, joined INTEGER NOT NULL, at BIGINT NOT NULL,
         UNIQUE (issuer, subject))"""
 
+_STREAM_TABLE = """
+    CREATE TABLE streams (
+        slug TEXT NOT NULL, revision BIGINT NOT NULL, id TEXT NOT NULL, ended_at BIGINT NOT NULL,
+        data TEXT NOT NULL, PRIMARY KEY (slug, id));
+    CREATE INDEX streams_by_revision ON streams (slug, revision)"""
+
 _TEAM_TABLES = [
     _ACCOUNT_TABLES,
+    _STREAM_TABLE,
     _CREDENTIAL_TABLES,
 ]
 

@@ -1,7 +1,7 @@
 """The reads that the hub makes, each by its name."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from coedit_collab import records
@@ -12,6 +12,7 @@ from coedit_collab.store.codecs import CHUNK, EVENT, HEAD, LINK, VERSION, Codec,
 from coedit_collab.store.database import Database, Reader, after_slug
 from coedit_engine.errors import NotFound, StoreUnavailable
 from coedit_engine.marks import Author, Mark
+from coedit_engine.streams import Stream
 
 R = TypeVar("R")
 
@@ -24,6 +25,7 @@ READ_HEAD = _select(HEAD, "documents")
 _LOG, _SNAPSHOTS = _select(CHUNK, "log"), _select(CHUNK, "snapshots")
 _EVENTS, _LINKS = _select(EVENT, "events"), _select(LINK, "links")
 _MARKS = "SELECT id, data FROM marks WHERE slug = $1"
+_STREAMS = "SELECT data FROM streams WHERE slug = $1"
 _NEWEST = "SELECT max(revision) FROM snapshots WHERE slug = $1"
 _CONTENT = (
     f"{_MARKS} AND settled = 0",
@@ -55,6 +57,7 @@ class Stored(NamedTuple):
     snapshot: Chunk | None = None
     projection: Chunk | None = None
     tracking: bool | None = None  # None if it was not read
+    streams: Sequence[Stream] = ()
     in_space: bool = False
 
 
@@ -66,7 +69,7 @@ async def read_document(reader: Reader, slug: str) -> Stored:
     last_event = "SELECT last_event FROM documents WHERE slug = $1"
     links = f"{_LINKS} ORDER BY created_at, revision"
     events = f"{_EVENTS} AND id > ({last_event}) - {_RECENT_EVENTS} ORDER BY id"
-    queries = (READ_HEAD, _FLAGS, links, events, *_CONTENT)
+    queries = (READ_HEAD, _FLAGS, links, events, f"{_STREAMS} AND ended_at = 0", *_CONTENT)
     return _stored(await reader.read([(query, (slug,)) for query in queries]))
 
 
@@ -90,6 +93,7 @@ async def read_typing(reader: Reader, since: Head, head: Head) -> Stored | None:
     query = (
         f"{_LOG} AND revision > $2 AND revision <= $3 "
         "AND NOT EXISTS (SELECT 1 FROM marks WHERE slug = $1 AND revision > $2) "
+        "AND NOT EXISTS (SELECT 1 FROM streams WHERE slug = $1 AND revision > $2) "
         "AND NOT EXISTS (SELECT 1 FROM links WHERE slug = $1 AND revision > $2) ORDER BY revision"
     )
     log = _all(CHUNK, await reader.fetch(query, head.slug, since.revision, head.revision))
@@ -103,10 +107,18 @@ async def read_changes(reader: Reader, since: Head) -> Stored:
         (_FLAGS, (since.slug,)),
         (f"{_LINKS} AND revision > $2 ORDER BY revision", newer),
         (f"{_EVENTS} AND id > $2 ORDER BY id", (since.slug, since.last_event)),
+        (f"{_STREAMS} AND revision > $2", newer),
         (f"{_MARKS} AND revision > $2", newer),
         (f"{_LOG} AND revision > $2 ORDER BY revision", newer),
     ]
     return _stored(await reader.read(queries))
+
+
+async def read_streams(reader: Reader, slug: str, ids: Collection[str]) -> dict[str, Stream]:
+    if not ids:
+        return {}
+    rows = await reader.fetch(f"{_STREAMS} AND id IN ({after_slug(ids)})", slug, *ids)
+    return {stream.id: stream for stream in (codecs.decode_stream(data) for (data,) in rows)}
 
 
 async def read_past(
@@ -253,7 +265,7 @@ def _first(codec: Codec[R], rows: list[Row]) -> R | None:
 
 
 def _stored(results: list[list[Row]]) -> Stored:
-    heads, flagged, links, events, marks, log, *single = results
+    heads, flagged, links, events, streams, marks, log, *single = results
     flags = {row[0] for row in flagged}
     snapshots, projections = single or ([], [])
     try:
@@ -266,6 +278,7 @@ def _stored(results: list[list[Row]]) -> Stored:
             _first(CHUNK, snapshots),
             _first(CHUNK, projections),
             "tracking" in flags,
+            tuple(codecs.decode_stream(data) for (data,) in streams),
             "in a space" in flags,
         )
     except codecs.UNREADABLE as error:

@@ -169,9 +169,12 @@ GRANTS = Table(
 )
 ACCOUNTS = Table("accounts", codecs.ACCOUNT.columns, key="id", erased=None, record="account")
 IDENTITIES = Table("identities", codecs.IDENTITY.columns, key="id", erased=None, record="identity")
+# A backup has none: a restore begins another run, in which their places would mean nothing.
+STREAMS = Table("streams", ["slug", "revision", "id", "ended_at", "data"])
 OF_TEAMS = (
     ACCOUNTS,
     IDENTITIES,
+    STREAMS,
     CREDENTIALS,
     GRANTS,
 )

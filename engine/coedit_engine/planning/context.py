@@ -12,6 +12,7 @@ from coedit_engine.limits import Limits
 from coedit_engine.marks import Author, Mark
 from coedit_engine.ops import Range
 from coedit_engine.planning.policy import Rule
+from coedit_engine.streams import Stream
 from coedit_engine.text.spans import Edit, Span
 from coedit_engine.tracking.placing import Placed
 
@@ -34,6 +35,7 @@ class Context:
     rules: Sequence[Rule] = ()  # only those that bind the acting link
     marks: Mapping[str, Mark] = field(default_factory=dict)  # the state's, and any that an op names
     changes: Mapping[str, Mark] = field(default_factory=dict)
+    streams: Mapping[str, Stream] = field(default_factory=dict)  # the open ones, and any named
     open_marks: int = 0
     marks_bytes: int = 0
     revision: int = 0  # the one that this batch will get
@@ -43,6 +45,7 @@ class Context:
     # What `Needs` asked for. A key is absent when there is no answer: the mark has no anchor,
     # the position is unknown to this run, or the character is deleted.
     mark_spans: Mapping[str, Span] = field(default_factory=dict)
+    stream_spans: Mapping[str, Span] = field(default_factory=dict)
     positions: Mapping[bytes, int] = field(default_factory=dict)
     # Ranges whose words have left them: where those are now, or None for a point that is lost.
     strayed: Mapping[Range, Span | None] = field(default_factory=dict)
@@ -55,6 +58,7 @@ class Needs:
     """What must be looked up in the CRDT and the log before a batch can be planned."""
 
     marks: set[str] = field(default_factory=set)
+    streams: set[str] = field(default_factory=set)
     positions: set[bytes] = field(default_factory=set)  # encoded Yjs relative positions
     seen_ranges: set[Range] = field(default_factory=set)
     characters: set[tuple[int, int]] = field(default_factory=set)  # Yjs (client, clock)
@@ -78,6 +82,7 @@ class ChangeText:
     utf16_edits: Sequence[Edit]
     author: Author
     is_diff: bool = False  # only the text that they make was asked for, not these very places
+    is_streamed: bool = False
 
 
 @dataclass(slots=True)
@@ -89,10 +94,19 @@ class PutMark:
     utf16_own: Sequence[Span] = ()  # a change's own words, if others lie among them
 
 
+@dataclass(frozen=True, slots=True)
+class PutStream:
+    """Stores a stream. With a span it is anchored there; without one it keeps its anchor."""
+
+    stream: Stream
+    utf16_span: Span | None = None
+    utf16_written: Span | None = None  # what it has just put in the text
+
+
 @dataclass(slots=True)
 class Plan:
     text: str  # what the document reads once every step is taken
-    steps: list[ChangeText | PutMark] = field(default_factory=list)
+    steps: list[ChangeText | PutMark | PutStream] = field(default_factory=list)
     results: list[dict[str, Any]] = field(default_factory=list)  # one per op, with wire names
     events: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # type and data
     targets: list[str] = field(default_factory=list)  # what each op resolved to, for the audit

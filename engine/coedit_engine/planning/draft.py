@@ -13,9 +13,10 @@ from coedit_engine.markdown.blocks import BlockIndex, split_blocks
 from coedit_engine.markdown.quotes import Finder
 from coedit_engine.marks import Author, Mark, Settlement
 from coedit_engine.ops import Op
-from coedit_engine.planning.context import ChangeText, Context, Plan, PutMark
+from coedit_engine.planning.context import ChangeText, Context, Plan, PutMark, PutStream
 from coedit_engine.planning.policy import enforce
 from coedit_engine.planning.tables import Tables
+from coedit_engine.streams import Stream
 from coedit_engine.text.diff import coalesce
 from coedit_engine.text.spans import Edit, Span, apply_edits
 from coedit_engine.text.utf16 import utf8_size, utf16_length
@@ -42,6 +43,8 @@ class Draft:
         self._marks: dict[str, Mark] = {}
         self._last_put: dict[str, PutMark] = {}
         self._spans: dict[str, tuple[Span, int]] = {}  # with the length of the history then
+        self._streams = dict(context.streams)
+        self._stream_spans = {name: (span, 0) for name, span in context.stream_spans.items()}
         self._open = {
             "open comments and suggestions": context.open_marks,
             "open changes": len(context.changes),
@@ -190,12 +193,14 @@ class Draft:
             raise TooLarge("The comment", "max_comment_bytes", most)
         return text
 
-    def change(self, edits: list[Edit], author: Author, *, is_diff: bool = False) -> None:
+    def change(
+        self, edits: list[Edit], author: Author, *, is_diff: bool = False, is_streamed: bool = False
+    ) -> None:
         if not edits:
             return
         edits = coalesce(self.text, edits, MOST_EDITS)
         counted = [Edit(*self._in_utf16(start, end), text) for start, end, text in edits]
-        self.plan.steps.append(ChangeText(counted, author, is_diff))
+        self.plan.steps.append(ChangeText(counted, author, is_diff, is_streamed))
         if self._blocks is not None and self._blocks.text is not self.text:
             self._blocks = None  # it was not asked for since the last change
         self.plan.text = apply_edits(self.text, edits)
@@ -247,6 +252,25 @@ class Draft:
         if self._stored_bytes and self._stored_bytes + size > most:
             raise TooLarge("The size of the marks that one batch changes", "max_marks_bytes", most)
         self._stored_bytes += size
+
+    def stream(self, stream_id: str) -> Stream | None:
+        return self._streams.get(stream_id)
+
+    def count_streams(self) -> int:
+        return sum(not stream.ended for stream in self._streams.values())
+
+    def place_of(self, stream: Stream) -> Span:
+        """Of one that is open."""
+        return self.moved(*self._stream_spans[stream.id])
+
+    def put_stream(
+        self, stream: Stream, span: Span | None = None, written: Span | None = None
+    ) -> None:
+        self._streams[stream.id] = stream
+        if span is not None:
+            self._stream_spans[stream.id] = span, len(self._history)
+        counted = written and self._in_utf16(*written)
+        self.plan.steps.append(PutStream(stream, span and self._in_utf16(*span), counted))
 
     def emit(self, event_type: str, **data: Any) -> None:
         self.plan.events.append((event_type, {**data, "by": self.context.author.by}))

@@ -160,7 +160,7 @@ def _insertion(draft: Draft, op: ops.TextInsert) -> Edit:
         end = section.end if op.heading is None else section.body
         return joining(draft, beside(text, Span(section.start, end), content, op.position))
     if not op.has_target:
-        return joining(draft, _at_end(text, content) if after else _at_start(text, content))
+        return joining(draft, at_end(text, content) if after else at_start(text, content))
     span = whole(draft, locate(draft, op))
     offset = span.end if after else span.start
     if op.layout == "inline":
@@ -239,13 +239,13 @@ def item_end(text: str, block: Block, offset: int, deeper: int) -> int:
 def _append(op: ops.SectionAppend, draft: Draft) -> Result:
     content, title = draft.with_line_ends(op.content), " ".join(op.section.split())
     if not title:
-        make_edits(draft, op, in_shape(draft, joining(draft, _at_end(draft.text, content))))
+        make_edits(draft, op, in_shape(draft, joining(draft, at_end(draft.text, content))))
         return None
     try:
         section = draft.blocks().section(title)
     except AnchorNotFound:
         heading = title if re.match(r"#{1,6} ", title) else f"## {title}"
-        make_edits(draft, op, _at_end(draft.text, heading + "\n\n" + content.lstrip("\r\n")))
+        make_edits(draft, op, at_end(draft.text, heading + "\n\n" + content.lstrip("\r\n")))
         return {"sectionCreated": True}
     edit = beside(draft.text, Span(section.start, section.end), content, "after")
     make_edits(draft, op, in_shape(draft, joining(draft, edit, section.start)))
@@ -305,16 +305,16 @@ def beside(text: str, blocks: Span, content: str, position: str) -> Edit:
     return Edit(blocks.start, blocks.start, f"{_gap_before(text, blocks.start)}{content}\n\n")
 
 
-def _at_start(text: str, content: str) -> Edit:
+def at_start(text: str, content: str) -> Edit:
     if front := front_matter(text):
         return beside(text, Span(front.start, front.end), content, "after")
     start = int(text.startswith(BOM))
     if start == len(text):
-        return _at_end(text, content)
+        return at_end(text, content)
     return beside(text, Span(start, start), content, "before")
 
 
-def _at_end(text: str, content: str) -> Edit:
+def at_end(text: str, content: str) -> Edit:
     if (end := len(text.rstrip("\r\n"))) == 0:
         return Edit(0, 0, content.strip("\r\n") + ("" if text else "\n"))
     return beside(text, Span(end, end), content, "after")

@@ -27,7 +27,7 @@ from coedit_engine.text.spans import Edit, Span
 def _add_comment(op: ops.CommentAdd, draft: Draft) -> Result:
     span = _commented(draft, op) if op.has_target else None
     draft.decide(op, [span] if span else [])
-    mark = _new_mark(draft, "comment", span, op.sought.strip(), op.text, "")
+    mark = new_mark(draft, "comment", span, op.sought.strip(), op.text, "")
     draft.put(mark, span)
     draft.emit("comment.added", markId=mark.id, quote=mark.quote, text=mark.text)
     return _placed(draft, mark)
@@ -48,7 +48,7 @@ def _add_suggestion(op: ops.SuggestionAdd, draft: Draft) -> Result:
     draft.decide(op, [span], [edit])
     # Keeping the markup whole can leave a deletion with something to put back.
     kind = "replace" if op.kind == "delete" and edit.text else op.kind
-    mark = _new_mark(draft, kind, span, op.sought, op.text or "", edit.text)
+    mark = new_mark(draft, kind, span, op.sought, op.text or "", edit.text)
     mark = grouping.joined(draft, _guarded(mark, quoted=bool(op.sought)), op.group, edit)
     if op.status == "accepted":
         _announce(draft, mark)
@@ -89,9 +89,9 @@ def _add_move(op: ops.SuggestionMove, draft: Draft) -> Result:
             **denied.facts,
             field="to",
         ) from None
-    origin = _new_mark(draft, "delete", move.passage, "", op.text or "", "")
+    origin = new_mark(draft, "delete", move.passage, "", op.text or "", "")
     origin = replace(origin.as_part(origin.id, 0, 2), move="from", by_words=words)
-    goal = _new_mark(draft, "insert", place, "", "", "").as_part(origin.id, 1, 2)
+    goal = new_mark(draft, "insert", place, "", "", "").as_part(origin.id, 1, 2)
     goal = replace(goal, move="after" if after else "before", by_words=inline)
     for mark, span in (
         (origin, move.passage),
@@ -118,7 +118,7 @@ def _placed(draft: Draft, mark: Mark, **more: object) -> Result:
 def suggest(draft: Draft, span: Span, edit: Edit) -> Mark:
     """Records an edit that was already decided on as a suggestion."""
     kind: MarkKind = "insert" if edit.start == edit.end else "replace" if edit.text else "delete"
-    mark = _new_mark(draft, kind, span, "", "", edit.text)
+    mark = new_mark(draft, kind, span, "", "", edit.text)
     draft.put(mark, span)
     _announce(draft, mark)
     return mark
@@ -353,7 +353,7 @@ def _announce(draft: Draft, mark: Mark) -> None:
     draft.emit(f"suggestion.{mark.kind}.added", markId=mark.id, **facts)
 
 
-def _new_mark(
+def new_mark(
     draft: Draft, kind: MarkKind, span: Span | None, quote: str, text: str, content: str
 ) -> Mark:
     context = draft.context

@@ -14,6 +14,7 @@ from coedit_engine.planning import (  # noqa: F401 (they hold the planners)
     reopening,
     rewriting,
     settling,
+    streaming,
     threads,
 )
 from coedit_engine.planning.context import Context, Needs, Plan
@@ -36,6 +37,8 @@ def needs(ops: Sequence[Op]) -> Needs:
             wanted.seen_ranges |= {value} if value.seen else set()
         elif name == "mark_id":
             wanted.marks.add(value)
+        elif name == "stream_id":
+            wanted.streams.add(value)
         elif name == "change_id":
             wanted.marks.add(value)
             wanted.changes = wanted.base_revision = True

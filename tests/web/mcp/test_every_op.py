@@ -56,6 +56,8 @@ async def test_every_op_is_in_openapi_and_lands_through_mcp(server, filler):
             base, values["changeId"] = listed["revision"], listed["changes"][0]["id"]
         if name == "change.reopen":
             base = ok(await doc.op("change.revert", changeId=values["changeId"]))["revision"]
+        if name.startswith("stream."):
+            values |= ok(await doc.op("stream.open", section="Pets"))
         text = await doc.text()
         wanted = {*schema["required"], "content", *["quote"] * hasattr(model, "has_target")}
         op = {field: values[field] for field in wanted & schema["properties"].keys() - {"type"}}

@@ -14,7 +14,7 @@ from coedit_collab.document.views import current_marks, list_current, list_some
 from coedit_collab.records import Json
 from coedit_collab.rooms.mutation import Landed
 from coedit_engine.errors import InvalidRequest, Refusal, TooLarge
-from coedit_engine.ops import OnMark, Op, Review, field_name, parse_op, parse_ops
+from coedit_engine.ops import OnMark, Op, Review, StreamOp, field_name, parse_op, parse_ops
 
 routes = Routes()
 
@@ -74,7 +74,8 @@ async def answer_ops(call: Call, body: Json, translate: Callable[[Json], Json] =
     else:
         sent = _read_batch(call, envelope.operations, envelope, translate)
         ops = _named(call, [op for op in sent if isinstance(op, Op)])
-    minimal = prefers_minimal(call) or envelope.dry_run
+    only_streams = bool(ops) and all(isinstance(op, StreamOp) for op in ops)
+    minimal = prefers_minimal(call) or envelope.dry_run or only_streams
     with_text, basis = any(op.needs_editor for op in ops), envelope.basis()
     named = {op.mark_id for op in ops if isinstance(op, OnMark)}
 
