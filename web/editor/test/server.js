@@ -14,6 +14,8 @@ export class Server {
   marks = [];
   title = "Untitled";
   paused = false;
+  /** The account whose cookie the browser has. */
+  signedIn = undefined;
   /** Set to a function that answers in its place, as a proxy would. */
   proxy = undefined;
   /** Set to the reason with which every socket is closed. */
@@ -52,6 +54,13 @@ export class Server {
     this.drop("access-changed");
   }
 
+  /** Returns the stand-in with which its pages open. With no id, it is a sign-out. */
+  signIn(id) {
+    this.changeAccess(() => Object.assign(this, { signedIn: id }));
+    if (id && !this.links.has(`@${id}`)) this.link(`@${id}`);
+    return `@${id}`;
+  }
+
   revoke(token) {
     this.changeAccess(() => Object.assign(this.links.get(token), { revoked: true }));
   }
@@ -81,10 +90,14 @@ export class Server {
     if (!url.pathname.startsWith(`/documents/${SLUG}/`) || this.lost)
       return refusal(404, "NOT_FOUND");
     if (this.deleted) return refusal(410, "GONE");
-    const token = headers.Authorization.slice("Bearer ".length);
+    const token = headers.Authorization?.slice("Bearer ".length) ?? `@${this.signedIn}`;
+    if (!headers.Authorization && (headers["Coedit-Account"] ?? this.signedIn) !== this.signedIn)
+      return refusal(401, "UNAUTHORIZED", { cause: "signed-out" });
     const link = this.links.get(token);
     const key = `${token} ${headers["Idempotency-Key"]}`;
     if (this.#receipts.has(key)) return Response.json(this.#receipts.get(key));
+    if (link?.revoked && !headers.Authorization)
+      return refusal(401, "UNAUTHORIZED", { cause: "member-removed" });
     if (!link || link.revoked) return refusal(401, "UNAUTHORIZED", { revoked: Boolean(link) });
     if (this.paused) return refusal(403, "FORBIDDEN", { shareState: "PAUSED" });
     if (isFile) return body ? this.#store(url, body, link) : this.#serve(url, headers);

@@ -3,6 +3,7 @@ import * as Y from "yjs";
 import { Attacher } from "../src/attachments/attacher";
 import { Files } from "../src/attachments/files";
 import { Notices } from "../src/banners/notices";
+import { accountIn } from "../src/lib/standin";
 import { Queue } from "../src/queue/queue";
 import { Connection } from "../src/sync/connection";
 import { Outbox } from "../src/sync/outbox";
@@ -94,7 +95,8 @@ class Tab {
   constructor(world, token) {
     this.world = world;
     const port = world.tabs.push(this);
-    this.queue = new Queue(this.#browser(new URL(`http://coedit.test:${port}/`)));
+    const browser = this.#browser(new URL(`http://coedit.test:${port}/`));
+    this.queue = new Queue({ ...browser, account: accountIn(token) });
     if (!token) return;
     this.connection = new Connection(this.queue, { slug: SLUG, token });
     this.outbox = new Outbox(this.connection);

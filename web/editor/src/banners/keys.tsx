@@ -17,7 +17,8 @@ interface KeyCatcherProps {
 /** It takes the focus as it is drawn, and is out of sight until the first key. */
 export function KeyCatcher({ page, offerKey: key, onDone }: KeyCatcherProps) {
   const { queue } = page.connection;
-  const blank: Offer = { key, slug: page.api.slug, kind: "keys", at: 0, text: "" };
+  const { slug, account } = page.api;
+  const blank: Offer = { key, slug, account, kind: "keys", at: 0, text: "" };
   const [offer, setOffer] = useState(blank);
   const box = useRef<HTMLTextAreaElement>(null);
   const unseen = offer.at === 0;

@@ -1,6 +1,7 @@
 // Which one thing the page says about its connection, above whatever is on offer.
 
 import { ENDED, hasReviewEnded } from "../lib/ending";
+import { NOBODY } from "../lib/standin";
 import type { Reason } from "../net/machine";
 import type { Connection, News } from "../sync/connection";
 import { obstacleOf } from "../sync/saving";
@@ -8,10 +9,12 @@ import {
   KEPT,
   NO_ACCESS,
   NO_DOCUMENT,
+  NO_MEMBER,
   NO_STORAGE,
   NOT_KEPT,
   newsWords,
   OWN_PAUSE,
+  SIGN_IN_FIRST,
   STATE_WORDS,
   UNREACHABLE,
   type Words,
@@ -79,10 +82,12 @@ export class Notices {
   }
 
   private wordsFor(reason: Reason): Words | undefined {
-    const { visit, role, queue, state } = this.connection;
+    const { api, visit, role, queue, state } = this.connection;
     if (["offline", "restarting"].includes(reason) && hasReviewEnded()) return ENDED;
     if (reason === "offline") return role || state.reason !== reason ? undefined : UNREACHABLE;
-    if (!visit && ["unauthorized", "unknown-link"].includes(reason)) return NO_ACCESS;
+    if (api.token === NOBODY && reason === "signed-out") return SIGN_IN_FIRST;
+    if (["unauthorized", "unknown-link"].includes(reason) && (api.account || !visit))
+      return api.account ? NO_MEMBER : NO_ACCESS;
     if (!visit && reason === "not-found") return NO_DOCUMENT;
     const words = STATE_WORDS[reason];
     if (!words || !role || !HOLDS.includes(reason)) return words;

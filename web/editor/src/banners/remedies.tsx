@@ -1,5 +1,6 @@
 // The buttons of a notice: what the person can do about its cause.
 import { useLayoutEffect, useState } from "preact/hooks";
+import { signInUrl } from "../lib/account";
 import { type Page, titleOf } from "../surface/page";
 import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
@@ -59,8 +60,16 @@ export function Remedies({ page, cause }: { page: Page; cause: Notice["cause"] }
           Sign in
         </a>
       );
+    case "signed-out":
+      return (
+        <a class="button" href={signInUrl(api.root)}>
+          Sign in
+        </a>
+      );
     case "client-too-old":
       return <Button onClick={() => location.reload()}>Reload</Button>;
+    case "member-removed":
+    case "account-disabled":
     case "unauthorized":
     case "unknown-link":
     case "deleted":

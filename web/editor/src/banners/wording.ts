@@ -93,6 +93,21 @@ export const STATE_WORDS: Partial<Record<Reason, Words>> = {
     title: "The server no longer knows this link.",
     text: "It may have gone back to a backup from before the link was made. Ask the owner for a new one.",
   },
+  "member-removed": {
+    tone: "danger",
+    title: "You are no longer a member.",
+    text: "An owner removed you from this document or its space. It opens here again if they add you back.",
+  },
+  "account-disabled": {
+    tone: "danger",
+    title: "Your account was disabled.",
+    text: "An admin of this server can enable it again.",
+  },
+  "signed-out": {
+    tone: "warning",
+    title: "You are signed out.",
+    text: "Your session was ended, here or on another device, or it has expired. Sign in to go on.",
+  },
   deleted: {
     tone: "danger",
     title: "This document is gone.",
@@ -116,6 +131,18 @@ export const NO_ACCESS: Words = {
   tone: "danger",
   title: "This link gives no access.",
   text: "It is incomplete or was revoked. Ask the owner for a link that ends in ?token=…",
+};
+
+export const SIGN_IN_FIRST: Words = {
+  tone: "info",
+  title: "Sign in to open this document.",
+  text: "With no account, ask its owner for a link that ends in ?token=…",
+};
+
+export const NO_MEMBER: Words = {
+  tone: "warning",
+  title: "You are not a member of this document.",
+  text: "Ask its owner to add you under Share.",
 };
 
 export const NO_DOCUMENT: Words = {
@@ -210,6 +237,9 @@ const CAUSES: Record<Cause, string> = {
   "in-trash": "The document was put in the trash before they arrived.",
   unauthorized: "Their link was revoked.",
   "unknown-link": "The server did not know the link any more.",
+  "member-removed": "You were removed from the document before they arrived.",
+  "account-disabled": "Your account was disabled before they arrived.",
+  "signed-out": "You were signed out before they arrived.",
   deleted: "The document was deleted.",
   "not-found": "The server did not have the document any more.",
   "projection-stale": "The document's stored history was damaged.",
@@ -221,8 +251,10 @@ const endOf = (text: string) =>
   text.length > 50 ? `…${text.slice(-51).replace(/^\S*\s+(?=\S)/, "")}` : text;
 
 /** `time` is when it was set aside, in the reader's own words for a time. */
-export function offerWords({ kind, cause, why, text, typed, on }: Offer, time: string): Words {
-  const reason = why ?? (cause ? CAUSES[cause] : "");
+export function offerWords(offer: Offer, time: string): Words {
+  const { kind, cause, why, text, typed, on, account } = offer;
+  const lowered = account && cause === "read-only" && "Your role did not allow editing by then.";
+  const reason = why ?? (lowered || (cause ? CAUSES[cause] : ""));
   const size = `${text.length.toLocaleString("en")} characters`;
   const kept = `Here is the text as you had it at ${time} (${size})`;
   switch (kind) {

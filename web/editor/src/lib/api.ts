@@ -1,4 +1,5 @@
 import { ENDED_MESSAGE, hasReviewEnded, noteAnswer } from "./ending";
+import { accountIn, pageUrl } from "./standin";
 
 export type Role = "viewer" | "commenter" | "editor" | "owner";
 export type AuthorKind = "human" | "agent";
@@ -159,6 +160,9 @@ export async function readJson<Reply>(body: Blob): Promise<Reply> {
 
 /** The server words these for programs, with headers to send and routes to call. */
 const FOR_A_PERSON: Record<string, string> = {
+  "signed-out": "You are not signed in any more.",
+  "member-removed": "You are not a member any more.",
+  "account-disabled": "Your account was disabled.",
   UNAUTHORIZED: "The link no longer opens the document. Ask the owner for a new link.",
   PROJECTION_STALE: "The stored history of the document is damaged, so nothing was written.",
   OUTCOME_UNKNOWN: "The server's storage failed just then, so this may or may not have been saved.",
@@ -166,12 +170,15 @@ const FOR_A_PERSON: Record<string, string> = {
 
 function reworded(error: unknown): never {
   if (error instanceof Refusal)
-    error.message = FOR_A_PERSON[error.code] ?? error.message.replace(/^`(path|to)`/, "The path");
+    error.message =
+      FOR_A_PERSON[String(error.facts.cause)] ??
+      FOR_A_PERSON[error.code] ??
+      error.message.replace(/^`(path|to)`/, "The path");
   throw error;
 }
 
 export function documentUrl(root: URL, slug: string, token: string): string {
-  return new URL(`d/${encodeURIComponent(slug)}?${new URLSearchParams({ token })}`, root).href;
+  return pageUrl(root, `d/${encodeURIComponent(slug)}`, token);
 }
 
 const MAX_DOUBLINGS = 4;
@@ -241,7 +248,14 @@ export class Api {
     return readJson((await this.call(path, { method, headers, body: signed, signal })).body);
   }
 
-  private get authorization() {
+  /** Unset for a link. */
+  get account(): string | undefined {
+    return accountIn(this.token);
+  }
+
+  private get authorization(): Record<string, string> {
+    // The cookie may be the next person's by now. The server then refuses the request.
+    if (this.account) return { "Coedit-Account": this.account };
     // A mangled link may hold characters that a header cannot carry.
     return { Authorization: `Bearer ${encodeURI(this.token)}` };
   }

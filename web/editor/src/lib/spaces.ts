@@ -1,5 +1,6 @@
 // The spaces that this browser has opened, by their links.
 import { ROLES, type Role } from "./api";
+import { accountIn, pageUrl } from "./standin";
 import { loadAll, save } from "./storage";
 import { forgetVisit, type Visit } from "./visits";
 
@@ -14,17 +15,19 @@ export interface SpaceVisit {
 const PREFIX = "space:";
 
 export function spaceUrl(root: URL, spaceId: string, token: string): string {
-  return new URL(`s/${encodeURIComponent(spaceId)}?${new URLSearchParams({ token })}`, root).href;
+  return pageUrl(root, `s/${encodeURIComponent(spaceId)}`, token);
 }
 
 export const spaceVisits = () => [...loadAll<SpaceVisit>(PREFIX).values()];
 
 export function saveSpaceVisit(visit: SpaceVisit): void {
-  save(PREFIX + visit.token, visit);
+  // The server lists an account's spaces.
+  if (!accountIn(visit.token)) save(PREFIX + visit.token, visit);
 }
 
 /** The visits to its documents go too, since each holds the same token. */
 export function forgetSpaceLink(token: string): void {
+  if (accountIn(token)) return;
   save(PREFIX + token, undefined);
   for (const visit of loadAll<Visit>("visit:").values())
     if (visit.token === token) forgetVisit(visit.slug, token);

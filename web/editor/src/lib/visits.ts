@@ -2,6 +2,7 @@
 import { ROLES, type Role } from "./api";
 import type { FileFormat } from "./files";
 import { signedKey } from "./signed";
+import { accountIn } from "./standin";
 import { load, loadAll, save } from "./storage";
 
 export interface Visit {
@@ -47,11 +48,11 @@ export function forgetDocument(slug: string): void {
     for (const key of loadAll(prefix).keys()) save(key, undefined);
 }
 
-/** Newest first, each document once, by its strongest link. */
+/** Newest first, each document once, by its strongest link. An account's visits are left out. */
 export function recentVisits(counts = (_visit: Visit) => true): Visit[] {
   const best = new Map<string, Visit>();
   const visits = [...loadAll<Visit>("visit:").values()].sort((a, b) => b.openedAt - a.openedAt);
-  for (const visit of visits.filter(counts)) {
+  for (const visit of visits.filter((each) => !accountIn(each.token) && counts(each))) {
     const known = best.get(visit.slug);
     if (!known) best.set(visit.slug, visit);
     else if (ROLES.indexOf(visit.role) > ROLES.indexOf(known.role)) {

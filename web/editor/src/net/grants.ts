@@ -1,7 +1,7 @@
 // Asking the server what a link may do now.
 import { type Api, type AuthorKind, atLeast, Refusal, type Role, signInNeeded } from "../lib/api";
 import type { FileFormat } from "../lib/files";
-import { type Cause, parseReason, type Reason } from "./machine";
+import { type Cause, isFinal, parseReason, type Reason } from "./machine";
 
 export interface Grant {
   session: string;
@@ -61,7 +61,8 @@ export function bars(grant: Grant, run: string): Cause | undefined {
 
 export function reasonFor(error: unknown): Reason {
   if (!(error instanceof Refusal)) return "offline";
-  const { shareState, revoked } = error.facts;
+  const { shareState, revoked, cause } = error.facts;
+  if (typeof cause === "string" && isFinal(cause)) return cause;
   switch (error.code) {
     case "FORBIDDEN":
       if (!shareState) return "forbidden";

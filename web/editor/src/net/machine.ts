@@ -9,6 +9,9 @@
 const FINAL = [
   "unauthorized",
   "unknown-link",
+  "member-removed",
+  "account-disabled",
+  "signed-out",
   "deleted",
   "not-found",
   "paused",

@@ -2,6 +2,7 @@
 import { render } from "preact";
 import { Banners } from "../banners/banners";
 import { FileNotices } from "../banners/file";
+import { withToken } from "../lib/account";
 import { Api } from "../lib/api";
 import { applyTheme } from "../lib/theme";
 import { recentVisits } from "../lib/visits";
@@ -22,13 +23,12 @@ import { followName } from "../sync/renaming";
 import { raiseNotices } from "../ui/notice";
 import { Toast } from "../ui/toast";
 
-function openPage(): Page {
-  const slug = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
-  const token =
-    new URLSearchParams(location.search).get("token") ??
-    recentVisits().find((visit) => visit.slug === slug)?.token;
-  const api = new Api(new URL("..", location.href), slug, token ?? "");
-  const connection = new Connection(startQueue(api.root), api);
+const root = new URL("..", location.href);
+const slug = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
+
+function openPage(token: string): Page {
+  const api = new Api(root, slug, token);
+  const connection = new Connection(startQueue(root, api.account), api);
   api.signer = () => connection.name;
   const outbox = new Outbox(connection);
   followName(connection, outbox);
@@ -63,21 +63,26 @@ function Editor({ page }: { page: Page }) {
   );
 }
 
-applyTheme();
-const page = openPage();
-const { view } = page.surface;
-render(<Editor page={page} />, document.body);
-raiseNotices();
+function start(token: string): void {
+  const page = openPage(token);
+  const { view } = page.surface;
+  render(<Editor page={page} />, document.body);
+  raiseNotices();
 
-// An empty document is there to be typed in. Only at first: later, keys may be meant for elsewhere.
-const stopFocusing = page.surface.configured.on(() => {
-  if (view.state.readOnly) return;
-  stopFocusing();
-  if (view.state.doc.length === 0 && document.activeElement === document.body) view.focus();
-});
-addEventListener("online", () => page.connection.retry());
-addEventListener("focus", () => page.connection.retry());
-addEventListener("offline", () => page.connection.cut());
-fetchLater(page);
-fetchSpace(page);
-page.connection.start();
+  // An empty document is there to be typed in. Only at first: later, keys may be meant for elsewhere.
+  const stopFocusing = page.surface.configured.on(() => {
+    if (view.state.readOnly) return;
+    stopFocusing();
+    if (view.state.doc.length === 0 && document.activeElement === document.body) view.focus();
+  });
+  addEventListener("online", () => page.connection.retry());
+  addEventListener("focus", () => page.connection.retry());
+  addEventListener("offline", () => page.connection.cut());
+  fetchLater(page);
+  fetchSpace(page);
+  page.connection.start();
+}
+
+applyTheme();
+const kept = recentVisits().find((visit) => visit.slug === slug)?.token;
+void withToken(root, kept, `documents/${encodeURIComponent(slug)}/members`, start);

@@ -3,8 +3,10 @@
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { LeftWork } from "../banners/left";
+import { signInUrl, withToken } from "../lib/account";
 import { ENDED, ENDED_MESSAGE } from "../lib/ending";
 import { recentSpaces } from "../lib/spaces";
+import { accountIn } from "../lib/standin";
 import { applyTheme } from "../lib/theme";
 import { visitsTo } from "../lib/visits";
 import { startQueue } from "../queue/start";
@@ -25,15 +27,8 @@ import { useSignals, useWindowEvent } from "../ui/hooks";
 import { Icon } from "../ui/icon";
 import { raiseNotices } from "../ui/notice";
 
-function openSpace(): Space {
-  const id = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
-  const token =
-    new URLSearchParams(location.search).get("token") ??
-    recentSpaces().find(({ spaceId }) => spaceId === id)?.token;
-  const space = new Space(startQueue(new URL("..", location.href)), id, token ?? "");
-  keepTokenFromFields(space);
-  return space;
-}
+const root = new URL("..", location.href);
+const id = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
 
 function useDrops(space: Space): void {
   useWindowEvent("dragover", (event) => event.preventDefault());
@@ -98,6 +93,13 @@ function SpacePage({ space }: { space: Space }) {
           ) : (
             <Unread problem={space.problem} />
           )}
+          {space.needsSignIn && (
+            <p class="sign-in-first">
+              <a class="button primary" href={signInUrl(root)}>
+                Sign in
+              </a>
+            </p>
+          )}
           <LeftWork queue={space.queue} about={isOurs} />
         </div>
       </header>
@@ -106,10 +108,16 @@ function SpacePage({ space }: { space: Space }) {
   );
 }
 
+function start(token: string): void {
+  const space = new Space(startQueue(root, accountIn(token)), id, token);
+  keepTokenFromFields(space);
+  render(<SpacePage space={space} />, document.body);
+  raiseNotices();
+  const shortcuts = shortcutsOf(space);
+  listenAnywhere(undefined, (pressed) => shortcuts.find(({ key }) => key === pressed)?.run);
+  void space.follow();
+}
+
 applyTheme();
-const space = openSpace();
-render(<SpacePage space={space} />, document.body);
-raiseNotices();
-const shortcuts = shortcutsOf(space);
-listenAnywhere(undefined, (pressed) => shortcuts.find(({ key }) => key === pressed)?.run);
-void space.follow();
+const kept = recentSpaces().find(({ spaceId }) => spaceId === id)?.token;
+void withToken(root, kept, `spaces/${encodeURIComponent(id)}`, start);

@@ -117,7 +117,13 @@ function Everyone({ page: { connection, surface }, company }: { page: Page; comp
       <MenuGroup>
         <button type="button" disabled={linkIsNamed} onClick={rename}>
           <Human name={connection.name} />
-          <kbd>{linkIsNamed ? "You, as your link is named" : "Change your name"}</kbd>
+          <kbd>
+            {connection.api.account
+              ? "You"
+              : linkIsNamed
+                ? "You, as your link is named"
+                : "Change your name"}
+          </kbd>
         </button>
         {peers.map((peer) => (
           <button type="button" title="Go to their cursor" onClick={() => goTo(peer)}>

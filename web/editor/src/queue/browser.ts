@@ -18,6 +18,8 @@ export type Listener = (key: string, value: unknown) => void;
 export interface Browser {
   /** The server's address. */
   root: URL;
+  /** The account that this page acts for. It is shown no other account's work, and sends none. */
+  account?: string;
   hidden(): boolean;
   /** Written at once, so that it outlasts a closing tab, but small. */
   local: {

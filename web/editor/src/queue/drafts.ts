@@ -23,6 +23,7 @@ export interface StoredDraft extends Draft {
   id: string;
   at: number;
   tab?: string;
+  account?: string;
 }
 
 /** The first release kept all the drafts of a document in one value. */
@@ -55,6 +56,7 @@ export class Drafts {
   constructor(
     private queue: Keeping,
     private slug: string,
+    private account?: string,
   ) {
     for (const [key, { slug: of, id, text, target }] of leftDrafts(queue)) {
       if (of !== slug || this.own.has(id)) continue;
@@ -95,7 +97,8 @@ export class Drafts {
     this.own.delete(id);
     this.inherited.delete(id);
     const replaces = { keys: [this.keyOf(id)] };
-    void this.queue.offers.setAside({ slug: this.slug, kind: "draft", text, why, replaces });
+    const { slug, account } = this;
+    void this.queue.offers.setAside({ slug, account, kind: "draft", text, why, replaces });
   }
 
   /** Offers what a closed tab left and this one has no box for. */
@@ -109,7 +112,8 @@ export class Drafts {
 
   private store(id: string, draft: Draft): Promise<boolean> {
     const { shelf, tabs } = this.queue;
-    const stored: StoredDraft = { ...draft, slug: this.slug, id, at: Date.now(), tab: tabs.sign() };
+    const { slug, account } = this;
+    const stored: StoredDraft = { ...draft, slug, account, id, at: Date.now(), tab: tabs.sign() };
     return shelf.set(this.keyOf(id), stored);
   }
 }

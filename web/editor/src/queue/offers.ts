@@ -8,6 +8,8 @@ export interface Offer {
   /** Its key on the shelf. */
   key: string;
   slug: string;
+  /** Set if it is an account's, and then shown to that account alone. */
+  account?: string;
   /** `edits` and `copy` are the whole text, with and without unsent edits in it. */
   kind:
     | "edits"
@@ -56,7 +58,7 @@ export class Offers {
 
   /** Tabs that set the same text aside make one offer of it. */
   async setAside(given: Omit<Offer, "key" | "at">, at = Date.now()): Promise<boolean> {
-    const key = `offer:${given.slug}:${fingerprint(given.text)}`;
+    const key = `offer:${given.slug}:${fingerprint(given.text)}${given.account ?? ""}`;
     const same = this.find(key);
     const keys = [...(same?.replaces?.keys ?? []), ...(given.replaces?.keys ?? [])];
     const offer = { ...(same && given.kind === "copy" ? same : given), key, at };

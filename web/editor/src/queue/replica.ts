@@ -4,6 +4,7 @@ import { Awareness } from "y-protocols/awareness";
 import * as Y from "yjs";
 import { Signal, sleep } from "../lib/signal";
 import { noteSigned } from "../lib/signed";
+import { accountIn } from "../lib/standin";
 import { findVisit } from "../lib/visits";
 import { type Cause, isRefusedEdit } from "../net/machine";
 import type { StoredCopy } from "./browser";
@@ -102,6 +103,7 @@ export class Replica {
     if (this.unsaved || (LOSSES.includes(cause) && whole)) {
       await offers.setAside({
         slug,
+        account: accountIn(token),
         kind: this.unsaved ? "edits" : "copy",
         cause,
         text: gaps ? [whole, typed].filter(Boolean).join("\n\n") : whole,

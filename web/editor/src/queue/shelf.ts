@@ -1,5 +1,6 @@
 // The values that make up the queue, as every open page sees them. A key begins with its kind.
 import { Signal } from "../lib/signal";
+import { accountIn } from "../lib/standin";
 import type { Browser } from "./browser";
 
 /** `unsaved` and `jottings` are what the first release left. */
@@ -133,17 +134,24 @@ export class Shelf {
     else for (const keys of [this.spilled, this.unstored]) keys.delete(key);
   }
 
+  /** Another account's work stays in the browser, but this page knows nothing of it. */
+  private isForUs(value: unknown): boolean {
+    if (value === undefined) return false;
+    const { token, account = accountIn(token) } = value as { token?: string; account?: string };
+    return !account || account === this.browser.account;
+  }
+
   private receive(key: string, value: unknown): void {
     const kind = kindOf(key);
-    if (value !== undefined && kind) this.arriving.emit([kind, value]);
+    if (this.isForUs(value) && kind) this.arriving.emit([kind, value]);
     this.place(key, value);
   }
 
   private place(key: string, value: unknown): void {
     const kind = kindOf(key);
     if (!kind) return;
-    if (value === undefined) this.values.get(kind)?.delete(key);
-    else this.values.get(kind)?.set(key, value);
+    if (this.isForUs(value)) this.values.get(kind)?.set(key, value);
+    else this.values.get(kind)?.delete(key);
     this.newer?.add(key);
     this.versions.set(kind, (this.versions.get(kind) ?? 0) + 1);
     this.announce(kind);

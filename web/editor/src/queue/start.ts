@@ -4,11 +4,12 @@ import { Socket } from "../net/socket";
 import { copies, moveRescued, spill } from "./databases";
 import { Queue } from "./queue";
 
-export function startQueue(root: URL): Queue {
+export function startQueue(root: URL, account?: string): Queue {
   // The page's own address is right behind any proxy and under any prefix.
   const url = new URL("sync", root).href.replace(/^http/, "ws");
   const queue = new Queue({
     root,
+    account,
     hidden: () => document.hidden,
     local: { all: () => loadAll(""), set: save, watch },
     spill: spill(),

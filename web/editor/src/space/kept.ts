@@ -2,7 +2,8 @@
 import { useState } from "preact/hooks";
 import type { Space } from "./space";
 
-const keyOf = (space: Space, name: string) => `coedit:panel:${space.id}:${name}`;
+const keyOf = (space: Space, name: string) =>
+  `coedit:panel:${space.id}${space.api.account ?? ""}:${name}`;
 
 export function recall<Value>(space: Space, name: string): Value | undefined {
   try {

@@ -3,6 +3,7 @@ import { Api, atLeast, documentUrl, messageOf, Refusal, type Role } from "../lib
 import { ownName } from "../lib/people";
 import { Signal, sleep } from "../lib/signal";
 import { forgetSpaceLink, saveSpaceVisit, spaceVisits } from "../lib/spaces";
+import type { Link } from "../queue/context";
 import type { Queue } from "../queue/queue";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
 import { type DocumentEntry, type Entry, isDocument, SpaceApi } from "./api";
@@ -32,6 +33,15 @@ const SHUT_OUT: Record<string, string> = {
   FORBIDDEN: "This link does not open the space. Ask its owner for a new one.",
   NOT_FOUND: "There is no such space. Check the address with whoever sent it.",
   GONE: "This space was deleted.",
+};
+
+/** By the cause of a refusal, and then by its code. */
+const ACCOUNT_SHUT_OUT: Record<string, string> = {
+  "signed-out": "Sign in to open this space.",
+  "member-removed": "You are no longer a member of this space. An owner can add you back.",
+  "account-disabled": "Your account was disabled. An admin of this server can enable it again.",
+  UNAUTHORIZED: "You are not a member of this space. Ask its owner to add you under Share.",
+  FORBIDDEN: "You are not a member of this space. Ask its owner to add you under Share.",
 };
 
 const whenVisible = () =>
@@ -90,6 +100,10 @@ export class Space {
     return atLeast(this.role, "editor");
   }
 
+  get needsSignIn(): boolean {
+    return this.problem === ACCOUNT_SHUT_OUT["signed-out"];
+  }
+
   get documents(): DocumentEntry[] {
     return this.entries?.filter(isDocument) ?? [];
   }
@@ -119,7 +133,10 @@ export class Space {
 
   /** For requests that must come after all that this browser holds for the space. */
   everythingSent(signal: AbortSignal): Promise<void> {
-    const isOurs = ({ token }: { token: string }) => token === this.api.token;
+    // An account has the same stand-in for its documents outside the space.
+    const isOurs = ({ token, slug }: Link) =>
+      token === this.api.token &&
+      (!this.api.account || this.documents.some((each) => each.slug === slug));
     return waitOut(() => this.queue.waiting().some(isOurs) && NOT_SAVED_YET, signal);
   }
 
@@ -189,7 +206,9 @@ export class Space {
 
   /** Tells of the error either way. */
   private isFinal(error: unknown): boolean {
-    const words = error instanceof Refusal && SHUT_OUT[error.code];
+    const known = { ...SHUT_OUT, ...(this.api.account && ACCOUNT_SHUT_OUT) };
+    const words =
+      error instanceof Refusal && (known[String(error.facts.cause)] ?? known[error.code]);
     this.problem = words || messageOf(error);
     if (!words) {
       this.changed.emit();

@@ -34,7 +34,7 @@ import type { Origin } from "../queue/unsent";
 
 const FIRST_RECHECK_MS = 3000;
 const MAX_RECHECK_MS = 15_000;
-const MAY_END: Final[] = ["paused", "in-trash"];
+const MAY_END: Final[] = ["paused", "in-trash", "member-removed", "account-disabled"];
 
 /** Something that happened on the way, which the person should hear of even once it is over. */
 export type News =
@@ -74,7 +74,7 @@ export class Connection {
     link: Pick<Api, "slug" | "token">,
   ) {
     this.api = queue.api(link);
-    this.drafts = new Drafts(queue, link.slug);
+    this.drafts = new Drafts(queue, link.slug, this.api.account);
     this.visit = findVisit(link.slug, link.token);
     queue.connection = this;
     this.changed.on(() => queue.flush());
@@ -169,13 +169,17 @@ export class Connection {
         this.queue.offers.dropStored(this.api.slug, () => this.replica?.text.toString() ?? "");
         break;
       case "stopped":
-        this.drafts.offerInherited("This link cannot post it now.");
+        this.offerDrafts();
         if (state.reason === "unauthorized") forgetVisit(this.api.slug, this.api.token);
         // A link that has never worked here is a wrong address, which will not mend.
         else if (this.visit ? state.reason !== "deleted" : MAY_END.includes(state.reason)) {
           this.recheck(state, state.reason, FIRST_RECHECK_MS);
         }
     }
+  }
+
+  private offerDrafts(): void {
+    this.drafts.offerInherited(`${this.api.account ? "You" : "This link"} cannot post it now.`);
   }
 
   /** A socket cannot tell that a sign-in page turned it away. A request can. */
@@ -256,7 +260,7 @@ export class Connection {
     saveVisit(this.visit);
     this.replica?.rename(this.name);
     if (grant.paused || grant.trashId || !atLeast(role, "commenter")) {
-      this.drafts.offerInherited("This link cannot post it now.");
+      this.offerDrafts();
     }
     this.changed.emit();
     return this.visit;
