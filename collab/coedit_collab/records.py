@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -299,3 +300,31 @@ class Deletion(NamedTuple):
     slug: str | None
     author: str
     at: int
+
+
+WebhookFormat = Literal["standard", "slack"]
+
+
+class Webhook(NamedTuple):
+    id: str
+    slug: str  # or the id of a space
+    of_space: int
+    url: str
+    types: str  # with spaces between. Empty for all.
+    format: WebhookFormat
+    made_by: str  # the link or the principal whose access it has
+    created_at: int
+    sent: int  # the last event that it is not owed, but for those set aside
+    aside: Sequence[tuple[int, int, int]] = ()  # each refused event's id, since when, the status
+    aside_at: int | None = None  # when those are next tried
+
+
+class Delivery(NamedTuple):
+    """A destination that is being sent to, or that has failed."""
+
+    id: str
+    holder: str | None  # the server that is sending
+    due_at: int  # when the hold ends, or it is next tried
+    failures: int = 0
+    failing_since: int | None = None
+    error: str | None = None

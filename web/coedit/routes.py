@@ -6,6 +6,7 @@ from coedit.api import (
     attachments,
     changes,
     create,
+    delivery,
     events,
     health,
     history,
@@ -14,6 +15,7 @@ from coedit.api import (
     record,
     snapshot,
     state,
+    webhooks,
 )
 from coedit.api.proof import surface as proof
 from coedit.api.spaces import files, finding, links, moving, space, tree
@@ -41,8 +43,9 @@ _API = (
     finding,
     links,
     files,
+    webhooks,
 )
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)
 # Each is entered once the hub has started, and left before it stops.
-SERVICES = (operators.service, mcp.service, space.service, finding.service)
+SERVICES = (operators.service, mcp.service, space.service, finding.service, delivery.service)

@@ -1,7 +1,7 @@
 """Every setting. Each is also a variable: `port` is `COEDIT_PORT`."""
 
 from dataclasses import fields
-from ipaddress import ip_address
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     operator_token: str | None = Field(None, repr=False)
     allow_open_creation: bool = False
     trusted_proxies: str = "127.0.0.1,::1"
+    webhook_networks: str = ""
 
     max_document_bytes: PositiveInt = _LIMITS.max_document_bytes
     max_request_bytes: PositiveInt = _LIMITS.max_request_bytes
@@ -62,6 +63,16 @@ class Settings(BaseSettings):
     event_retention_days: PositiveFloat = 30
     audit_retention_days: PositiveFloat = 365
 
+    @field_validator("webhook_networks")
+    @classmethod
+    def _networks(cls, listed: str) -> str:
+        _read_networks(listed)
+        return listed
+
+    @property
+    def allowed_networks(self) -> list[IPv4Network | IPv6Network]:
+        return _read_networks(self.webhook_networks)
+
     @field_validator("public_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
@@ -78,6 +89,10 @@ class Settings(BaseSettings):
         if url is not None and not url.startswith(("postgresql://", "postgres://")):
             raise ValueError("must start with postgresql:// (for SQLite, give a folder as `data`)")
         return url
+
+
+def _read_networks(listed: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(each, strict=False) for each in listed.replace(",", " ").split()]
 
 
 def is_loopback(host: str) -> bool:

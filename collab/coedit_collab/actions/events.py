@@ -25,19 +25,29 @@ class InvalidAgentIdentity(InvalidRequest):
 _ON_REQUEST = ("document.opened",)  # no news to one who waits for work
 
 
+def check_types(types: Sequence[str], known: frozenset[str]) -> None:
+    for name in types:
+        if not any(_covers(name, each) for each in known):
+            raise InvalidRequest(
+                f"`types` has {name[:40]!a}, which no event's type starts with. "
+                f"The types are {', '.join(sorted(known))}.",
+                field="types",
+            )
+
+
+def is_wanted(types: Sequence[str], event_type: str) -> bool:
+    if event_type in _ON_REQUEST:
+        return event_type in types
+    return not types or any(_covers(name, event_type) for name in types)
+
+
 class Interest:
     """Which events a caller wants."""
 
     def __init__(
         self, caller: Caller, types: Sequence[str], others_only: bool, known: frozenset[str]
     ) -> None:
-        for name in types:
-            if not any(_covers(name, each) for each in known):
-                raise InvalidRequest(
-                    f"`types` has {name[:40]!a}, which no event's type starts with. "
-                    f"The types are {', '.join(sorted(known))}.",
-                    field="types",
-                )
+        check_types(types, known)
         self.left_out = 0  # of the events wanted, those that count as the caller's own
         self._caller = caller
         self._types = types
@@ -49,9 +59,7 @@ class Interest:
         return author_of(link, self._caller.claim) if self._others_only and distinct else None
 
     def _passes(self, event: Event, own: Author | None) -> bool:
-        if self._types and not any(_covers(name, event.type) for name in self._types):
-            return False
-        if event.type in _ON_REQUEST and event.type not in self._types:
+        if not is_wanted(self._types, event.type):
             return False
         self.left_out += (is_own := _is_by(event, own))
         return not is_own

@@ -20,6 +20,7 @@ from coedit_collab.store.migrations import KEEP_REVIEWS
 from coedit_collab.store.queries import Stored
 from coedit_collab.store.record import read_settled
 from coedit_collab.store.tables import META
+from coedit_collab.store.webhooks import SKIP_TO_RESTORE
 from coedit_engine.crdt.anchors import make_anchor
 from coedit_engine.marks import Author
 from coedit_engine.text.spans import Span
@@ -62,6 +63,7 @@ async def restore(
         progress("Documents", len(audit), documents)
     await store.write([*waiting, KEEP_REVIEWS])
     await lift_feeds(store, spaces, now_ms())
+    await store.write(SKIP_TO_RESTORE)
     audit += [AuditEntry.of_space(space, _ACTOR, _ACTOR, "backup.restore") for space in spaces]
     await store.number_audit_after(_lifted(await bulk.last_audit_id(store)))
     await store.write([audit_row(entry) for entry in audit])

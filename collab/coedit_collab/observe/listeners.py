@@ -13,6 +13,7 @@ class Committed(NamedTuple):
     waited_seconds: float  # by its first write, for the lease
     commit_seconds: float
     fed: str | None = None  # the space that it gave events to
+    events: int = 0
 
 
 class Watcher:

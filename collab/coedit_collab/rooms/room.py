@@ -238,7 +238,8 @@ class Room:
         for watcher in self.journal.watchers:
             with self._publishing():
                 stored = bool(batch.commit.changes)
-                watcher.committed(Committed(self.slug, batch.writes, stored, waited, took, fed))
+                done = Committed(self.slug, batch.writes, stored, waited, took, fed)
+                watcher.committed(done._replace(events=len(batch.events)))
 
     def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:
         for write in writes:

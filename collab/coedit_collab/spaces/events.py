@@ -22,7 +22,7 @@ from coedit_engine.errors import (
 
 _CURSOR_SECONDS = 0.25
 # These say why a document's other events are not shown.
-_ALWAYS_SHOWN = ("document.paused", "document.resumed", "document.revoked", "document.deleted")
+ALWAYS_SHOWN = ("document.paused", "document.resumed", "document.revoked", "document.deleted")
 
 
 async def event_cursor(hub: Hub, space: str) -> int:
@@ -60,7 +60,7 @@ class SpaceListener(Interest):
             # A cursor from the future would hide every event until the ids reached it.
             found = await self._read(min(self.cursor, last), last, limit, link)
             if found or hub.draining or clock() >= deadline:
-                return [_view(each) for each in found]
+                return [fed_view(each) for each in found]
             gate.seen = (head.revision, last)
             await self._wait(gate, changed, deadline - clock())
 
@@ -79,7 +79,7 @@ class SpaceListener(Interest):
         while after < last and len(found) < limit:
             page = await read_feed(self._hub.database, self._space, after, PAGE)
             for each in page:
-                is_due = each.id <= last and len(found) < limit and _may_see(link, each)
+                is_due = each.id <= last and len(found) < limit and may_see(link, each)
                 if is_due and self._passes(each.event, own):
                     found.append(each)
             after = page[-1].id if len(page) == PAGE else last
@@ -98,12 +98,12 @@ class SpaceListener(Interest):
             gate.waiters -= 1
 
 
-def _may_see(link: Link, fed: Fed) -> bool:
-    is_open = fed.share_state in (None, "ACTIVE") or fed.event.type in _ALWAYS_SHOWN
+def may_see(link: Link, fed: Fed) -> bool:
+    is_open = fed.share_state in (None, "ACTIVE") or fed.event.type in ALWAYS_SHOWN
     return is_open or (fed.share_state == "PAUSED" and link.role == "owner")
 
 
-def _view(fed: Fed) -> Json:
+def fed_view(fed: Fed) -> Json:
     slug = fed.slug or fed.event.data.get("slug")
     own = {"documentEventId": fed.event.id} if fed.slug else {}
     return event_view(fed.event) | {"id": fed.id, "slug": slug, "path": fed.path, **own}

@@ -17,6 +17,7 @@ from coedit_collab.records import (
     Chunk,
     Credential,
     Deletion,
+    Delivery,
     Entry,
     Event,
     Head,
@@ -27,6 +28,7 @@ from coedit_collab.records import (
     Review,
     SpaceHead,
     Version,
+    Webhook,
     to_json,
 )
 from coedit_engine.marks import Anchor, Applied, Author, Mark, Reply, Settlement, Trace
@@ -91,6 +93,12 @@ ACCOUNT = Codec(
 IDENTITY = Codec(Identity, "id issuer subject account email name joined at")
 ENTRY = Codec(Entry, "id path slug sha256 size author at trash erased")
 DELETION = Codec(Deletion, "id path kind slug author at")
+WEBHOOK = Codec(
+    Webhook,
+    "id slug of_space url types format made_by created_at sent aside aside_at",
+    as_json="aside",
+)
+DELIVERY = Codec(Delivery, "id holder due_at failures failing_since error")
 
 # A mark is one JSON object. A field goes into the second list when it is added: those are left out
 # while unset, because a release that does not know a field cannot read a mark with it.

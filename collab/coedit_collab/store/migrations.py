@@ -184,8 +184,18 @@ _STREAM_TABLE = """
         slug TEXT NOT NULL, revision BIGINT NOT NULL, id TEXT NOT NULL, ended_at BIGINT NOT NULL,
         data TEXT NOT NULL, PRIMARY KEY (slug, id));
     CREATE INDEX streams_by_revision ON streams (slug, revision)"""
+_DELIVERY_TABLES = """
+    CREATE TABLE webhooks (
+        id TEXT PRIMARY KEY, slug TEXT NOT NULL, of_space INTEGER NOT NULL, url TEXT NOT NULL,
+        types TEXT NOT NULL, format TEXT NOT NULL, made_by TEXT NOT NULL,
+        created_at BIGINT NOT NULL, sent BIGINT NOT NULL, aside TEXT NOT NULL, aside_at BIGINT);
+    CREATE INDEX webhooks_by_slug ON webhooks (slug);
+    CREATE TABLE deliveries (
+        id TEXT PRIMARY KEY, holder TEXT, due_at BIGINT NOT NULL, failures INTEGER NOT NULL,
+        failing_since BIGINT, error TEXT)"""
 
 _TEAM_TABLES = [
+    _DELIVERY_TABLES,
     _ACCOUNT_TABLES,
     _STREAM_TABLE,
     _CREDENTIAL_TABLES,

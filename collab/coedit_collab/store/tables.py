@@ -171,7 +171,19 @@ ACCOUNTS = Table("accounts", codecs.ACCOUNT.columns, key="id", erased=None, reco
 IDENTITIES = Table("identities", codecs.IDENTITY.columns, key="id", erased=None, record="identity")
 # A backup has none: a restore begins another run, in which their places would mean nothing.
 STREAMS = Table("streams", ["slug", "revision", "id", "ended_at", "data"])
+# A deleted document's webhook is dropped once it has been told.
+WEBHOOKS = Table(
+    "webhooks",
+    codecs.WEBHOOK.columns,
+    key="id",
+    erased=None,
+    record="webhook",
+    read_row=lambda row: json.loads(row["aside"]),
+)
+DELIVERIES = Table("deliveries", codecs.DELIVERY.columns, key="id", erased=None)
 OF_TEAMS = (
+    WEBHOOKS,
+    DELIVERIES,
     ACCOUNTS,
     IDENTITIES,
     STREAMS,

@@ -1,0 +1,1 @@
+"""Tells people and programs what has happened: the inbox, mail and webhooks."""
