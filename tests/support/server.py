@@ -96,6 +96,7 @@ class LocalServer(_Running):
 
 @asynccontextmanager
 async def local_server(data, **settings):
+    settings.setdefault("webhook_networks", "127.0.0.1")
     server = LocalServer(Settings(data=data, port=0, **settings))
     await server.start()
     try:

@@ -66,8 +66,10 @@ class Channel(ABC):
 
 class Dispatcher(Watcher):
     def __init__(self, hub: Hub, channels: Sequence[Channel]) -> None:
-        self.counts: Counter[tuple[str, str]] = Counter()  # by channel, `sent` or `failed`
-        self.failing: Counter[str] = Counter()  # destinations, by channel
+        # By channel
+        self.sent: Counter[str] = Counter()
+        self.failed: Counter[str] = Counter()
+        self.failing: Counter[str] = Counter()  # destinations
         self._hub, self._channels = hub, channels
         self._id = new_id()
         self._hold_seconds = max(2 * hub.config.lease_seconds, 3)
@@ -188,7 +190,7 @@ class Dispatcher(Watcher):
         finally:
             sending.cancel()
             await asyncio.gather(sending, return_exceptions=True)
-            self.counts[channel.name, "sent"] += attempt.sent
+            self.sent[channel.name] += attempt.sent
 
     async def _keep_hold(self, attempt: Attempt) -> bool:
         await self._update(attempt.delivery._replace(due_at=self._held_until()))
@@ -199,7 +201,7 @@ class Dispatcher(Watcher):
         self, channel: Channel, key: str, attempt: Attempt, error: Undelivered
     ) -> None:
         row, now = attempt.delivery, now_ms()
-        self.counts[channel.name, "failed"] += 1
+        self.failed[channel.name] += 1
         if row.error != str(error):
             fields = {"channel": channel.name, "destination": key, "fault": str(error)}
             self._hub.journal.log("warning", "delivery failing", attempt.slug, **fields)

@@ -73,7 +73,8 @@ def explore(operation, server, http, session, statuses):
             token, real = prepare_space(http)
         known = {name: real.get(name) for name in ("slug", "spaceId")} if as_generated else real
         case.path_parameters = with_real(case.path_parameters, known)
-        case.body = with_real(case.body, known)
+        # A made-up address would be looked up. This one is refused, and never connected to.
+        case.body = with_real(case.body, known | {"url": "http://127.0.0.1/"})
         case.query = with_real(case.query, known)
         for name in ("token", "wait"):
             (case.query or {}).pop(name, None)

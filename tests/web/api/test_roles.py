@@ -12,6 +12,7 @@ TEXT = "A cat.\n"
 CHANGE = {"kind": "replace", "quote": "cat", "content": "dog"}
 AGENT = {"agentId": "a"}
 NEW = {"markdown": ""}
+HOOK = {"url": "http://127.0.0.1/", "types": ["mark.attached"]}  # nothing here makes that event
 
 
 def operation(**fields):
@@ -81,6 +82,9 @@ OF_DOCUMENTS = [
     ("owner", "PATCH /access-links/{tokenId}", {"role": "editor"}),
     ("owner", "PUT /policy", {"rules": []}),
     ("owner", "POST /replace", NEW),
+    ("owner", "POST /webhooks", HOOK),
+    ("owner", "GET /webhooks", None),
+    ("owner", "DELETE /webhooks/{webhookId}", None),
     *(("owner", f"GET {path}", None) for path in ("/access-links", "/policy", "/audit")),
     *(("owner", f"DELETE {path}", None) for path in ("", "/access-links/{tokenId}")),
     *(
@@ -133,6 +137,7 @@ async def furnished(server, role):
     version = ok(await doc.post("versions", {"name": "First"}))
     comment, suggestion = (result["markId"] for result in made["results"])
     names = {"comment": comment, "suggestion": suggestion, "revision": made["revision"]}
+    names["webhookId"] = ok(await doc.post("webhooks", HOOK))["id"]
     names["file:path"] = ok(await doc.upload("a.png", b"image"))["path"]
     return link, names | {"slug": doc.slug, "id": version["id"], "tokenId": link.link_id}
 

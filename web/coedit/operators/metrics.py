@@ -1,6 +1,6 @@
 """What Prometheus reads. No label holds a document or a person."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from prometheus_client import (
     CollectorRegistry,
@@ -10,8 +10,11 @@ from prometheus_client import (
     ProcessCollector,
     generate_latest,
 )
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
 from starlette.responses import Response
 
+from coedit.api.delivery import notices_of
 from coedit.http.replies import STATUSES
 from coedit.http.runtime import Runtime
 from coedit_collab.clients.wire import Closing
@@ -23,11 +26,29 @@ _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _SIZES = (1, 2, 5, 10, 25, 50, 100, 250, 1000)
 
 
+class _Deliveries(Collector):
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+
+    def collect(self) -> Iterator[Metric]:
+        dispatcher = notices_of(self._runtime).dispatcher
+        for kind, name, meaning, counts in (
+            (CounterMetricFamily, "deliveries", "Messages delivered.", dispatcher.sent),
+            (CounterMetricFamily, "delivery_failures", "Tries that failed.", dispatcher.failed),
+            (GaugeMetricFamily, "failing_destinations", "Being retried.", dispatcher.failing),
+        ):
+            family = kind(f"coedit_{name}", meaning, labels=["channel"])
+            for channel in ("webhook", "mail"):
+                family.add_metric([channel], counts[channel])
+            yield family
+
+
 class Metrics(Watcher):
     def __init__(self, runtime: Runtime) -> None:
         hub = runtime.hub
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
+        registry.register(_Deliveries(runtime))
 
         def gauge(name: str, meaning: str, of_room: Callable[[Room], int]) -> None:
             total = Gauge(f"coedit_{name}", meaning, registry=registry)

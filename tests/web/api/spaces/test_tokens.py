@@ -7,7 +7,7 @@ from tests.support.clients import Client
 from tests.support.documents import ok
 from tests.support.spaces import create_space
 from tests.web.api.spaces.test_files import zipped
-from tests.web.api.test_roles import CHANGE, OF_DOCUMENTS, ROLES, TEXT, filled, status
+from tests.web.api.test_roles import CHANGE, HOOK, OF_DOCUMENTS, ROLES, TEXT, filled, status
 
 S = "/spaces/{spaceId}"
 # The least role, written out apart from the routes' own, and a request that is otherwise good.
@@ -35,6 +35,9 @@ OF_SPACES = [
     *(("owner", f"GET {S}/{path}", None) for path in ("access-links", "audit")),
     ("owner", f"PATCH {S}/access-links/{{tokenId}}", {"role": "editor"}),
     ("owner", f"DELETE {S}/access-links/{{tokenId}}", None),
+    ("owner", f"POST {S}/webhooks", HOOK),
+    ("owner", f"GET {S}/webhooks", None),
+    ("owner", f"DELETE {S}/webhooks/{{webhookId}}", None),
     ("owner", f"DELETE {S}/trash/{{id}}", None),
     ("owner", f"DELETE {S}", None),
 ]
@@ -86,6 +89,7 @@ async def furnished_space(server):
     return space, {
         "spaceId": space.id,
         "file:path": "a.png",
+        "webhookId": ok(await space.post("webhooks", HOOK))["id"],
         "alone": alone.slug,
         "its_token": alone.token,
         "tokenId": (await space.link("viewer")).link_id,
@@ -122,6 +126,7 @@ async def furnished_document(space, path):
     return doc, {
         "slug": doc.slug,
         "comment": comment,
+        "webhookId": ok(await doc.post("webhooks", HOOK))["id"],
         "suggestion": suggestion,
         "revision": made["revision"],
         "id": ok(await doc.post("versions", {"name": "First"}))["id"],

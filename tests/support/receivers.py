@@ -1,0 +1,116 @@
+"""A webhook receiver and a mail server, both real and both on loopback."""
+
+import asyncio
+import json
+import socket
+import threading
+from email import message_from_bytes, policy
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+from tests.support.server import until
+
+
+class Posted(NamedTuple):
+    path: str
+    headers: dict
+    body: bytes
+    status: int
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+class Receiver:
+    """`answer` takes a request's body, and gives a status, or one with headers."""
+
+    def __init__(self, host="127.0.0.1", tls=None):
+        self.posts, self.answer, self.reached = [], lambda body: 200, 0
+        receiver = self
+
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+
+            def do_POST(self):
+                body = self.rfile.read(int(self.headers.get("content-length", 0)))
+                receiver.reached += 1
+                answer = receiver.answer(body)
+                status, more = answer if isinstance(answer, tuple) else (answer, {})
+                headers = {name.lower(): value for name, value in self.headers.items()}
+                receiver.posts.append(Posted(self.path, headers, body, status))
+                self.send_response(status)
+                for name, value in {"Content-Length": "0", **more}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+
+            do_GET = do_POST
+
+            def log_message(self, *words):
+                pass
+
+        self._server = ThreadingHTTPServer((host, 0), Handler)
+        self._server.handle_error = lambda *whose: None  # its client may have been killed
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.port = self._server.server_port
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.port}/hook"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self._server.shutdown()
+        self._server.server_close()
+
+    @property
+    def events(self):
+        """Those that it took."""
+        return [post.json for post in self.posts if post.status == 200]
+
+    @property
+    def texts(self):
+        return [event["data"]["text"] for event in self.events if "text" in event["data"]]
+
+    async def gets(self, text):
+        await until(lambda: text in self.texts)
+
+
+class Mailbox:
+    """`refusal` is its answer to each recipient, if it has one."""
+
+    def __init__(self, **options):
+        self.messages, self.refusal, self.refused = [], lambda address: None, 0
+        self._options = options
+
+    async def __aenter__(self):
+        from aiosmtpd.smtp import SMTP
+
+        listener = socket.create_server(("127.0.0.1", 0))
+        self.port = listener.getsockname()[1]
+        self._server = await asyncio.get_running_loop().create_server(
+            lambda: SMTP(self, hostname="localhost", **self._options), sock=listener
+        )
+        return self
+
+    async def __aexit__(self, *error):
+        self._server.close()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if refusal := self.refusal(address):
+            self.refused += 1
+            return refusal
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        message = message_from_bytes(envelope.content, policy=policy.default)
+        self.messages += [(address, message) for address in envelope.rcpt_tos]
+        return "250 OK"
+
+    def to(self, address):
+        return [message for recipient, message in self.messages if recipient == address]
+
+    def text(self, address):
+        return "".join(message.get_content() for message in self.to(address))
