@@ -45,7 +45,7 @@ class Server(uvicorn.Server):
                 f"On {settings.host}, anyone who can reach this server could create documents. "
                 "Set COEDIT_API_KEY, or pass --allow-open-creation if that is what you want."
             )
-        self.app = App(settings)
+        self.app = App(settings, is_guest=False)
         self._on_ready = on_ready
         config = uvicorn.Config(
             self.app,

@@ -48,6 +48,8 @@ class AuditWriter:
             await asyncio.wait([self._writer], timeout=timeout)
 
     async def close(self) -> None:
+        if self._writer is not None and self._writer.cancelled():  # as a closing loop does
+            self._writer = asyncio.create_task(self._write_waiting())
         await self.flush(2)
         if self._writer is not None:
             self._writer.cancel()

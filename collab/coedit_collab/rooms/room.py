@@ -435,7 +435,7 @@ class Room:
 
     async def drain(self) -> None:
         """Waits until every queued write has its answer."""
-        while self._writer is not None:
+        while self._writer is not None and not self._writer.cancelled():  # as a closing loop does
             self.blocked = False
             await asyncio.wait([self._writer], timeout=0.05)
 
