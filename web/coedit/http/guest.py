@@ -65,7 +65,8 @@ async def draining_with_host(hub: Hub) -> AsyncIterator[None]:
     finally:
         waiting.cancel()
         for number, ours in chained.items():
-            if signal.getsignal(number) is ours:
+            is_still_ours = signal.getsignal(number) is ours
+            if is_still_ours:
                 signal.signal(number, ours.handler)
 
 
