@@ -60,7 +60,7 @@ async def test_a_spaces_webhook_takes_types_and_slacks_format(server, receiver):
     page = f"http://127.0.0.1/docs/d/{doc.slug}"
     assert receiver.events == [
         {"text": f"Ann commented on <{page}|a>\n> cat\n&lt;!channel&gt; &amp; co"},
-        {"text": f"Anonymous moved <{page}|b>"},
+        {"text": f"Anonymous moved <{page}|b.md>"},
     ]
 
 
