@@ -2,12 +2,12 @@
 
 import click
 
-from coedit.commands import backup, mcp, open, review, serve
+from coedit.commands import admin, backup, mcp, open, review, serve
 
 _COMMANDS = [
     *(serve.serve, open.open_file, mcp.mcp),
     *(review.review, review.comments, review.reply),
-    *(backup.backup, backup.restore, backup.check),
+    *(backup.backup, backup.restore, backup.check, admin.admin),
 ]
 
 

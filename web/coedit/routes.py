@@ -17,6 +17,7 @@ from coedit.api import (
     state,
     webhooks,
 )
+from coedit.api.accounts import directory, guessing, own, signing_in, single_sign_on
 from coedit.api.proof import surface as proof
 from coedit.api.spaces import files, finding, links, moving, space, tree
 from coedit.discovery import routes as discovery
@@ -44,8 +45,20 @@ _API = (
     links,
     files,
     webhooks,
+    signing_in,
+    single_sign_on,
+    own,
+    directory,
 )
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)
 # Each is entered once the hub has started, and left before it stops.
-SERVICES = (operators.service, mcp.service, space.service, finding.service, delivery.service)
+SERVICES = (
+    operators.service,
+    mcp.service,
+    space.service,
+    finding.service,
+    delivery.service,
+    guessing.service,
+    single_sign_on.service,
+)

@@ -5,7 +5,14 @@ from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from coedit_collab.config import Config
@@ -32,6 +39,13 @@ class Settings(BaseSettings):
     trusted_proxies: str = "127.0.0.1,::1"
     webhook_networks: str = ""
 
+    accounts: bool = False
+    sign_in_days: float = Field(30, gt=0, le=400)  # a browser keeps no cookie for longer
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = Field(None, validate_default=True)
+    oidc_client_secret: str | None = Field(None, repr=False)
+    oidc_domains: str = ""
+
     max_document_bytes: PositiveInt = _LIMITS.max_document_bytes
     max_request_bytes: PositiveInt = _LIMITS.max_request_bytes
     max_batch_ops: PositiveInt = _LIMITS.max_batch_ops
@@ -53,6 +67,7 @@ class Settings(BaseSettings):
     link_requests_per_minute: NonNegativeInt = 120_000
     creations_per_minute: NonNegativeInt = 12_000
     failed_auths_per_minute: NonNegativeInt = 600
+    failed_sign_ins_per_minute: NonNegativeInt = 10
 
     lease_seconds: PositiveFloat = _CONFIG.lease_seconds
     session_seconds: PositiveFloat = _CONFIG.session_seconds
@@ -82,6 +97,27 @@ class Settings(BaseSettings):
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
             raise ValueError("must look like https://docs.example.org or https://example.org/docs")
         return url.rstrip("/")
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _issuer(cls, url: str | None) -> str | None:
+        parts = urlsplit(url or "")
+        is_local = parts.scheme == "http" and is_loopback(parts.hostname or "")
+        if url is not None and not (is_local or (parts.scheme == "https" and parts.hostname)):
+            raise ValueError("must look like https://login.example.org (http only on loopback)")
+        return url
+
+    @field_validator("oidc_client_id")
+    @classmethod
+    def _client_with_issuer(cls, client: str | None, others: ValidationInfo) -> str | None:
+        if "oidc_issuer" in others.data and (client is None) != (not others.data["oidc_issuer"]):
+            raise ValueError("must be set together with COEDIT_OIDC_ISSUER")
+        return client
+
+    @field_validator("oidc_domains")
+    @classmethod
+    def _domains(cls, domains: str) -> str:
+        return " ".join(each.removeprefix("@") for each in domains.replace(",", " ").split())
 
     @field_validator("database")
     @classmethod

@@ -121,6 +121,10 @@ class _Outsider:
 class Hocuspocus(Socket):
     """Each frame starts with a document's name, and each document has its own token."""
 
+    def __init__(self, hub: Hub, peer: Peer, gatekeeper: Gatekeeper, cookie: str = "") -> None:
+        super().__init__(hub, peer, gatekeeper)
+        self._cookie = cookie  # for a document that brings no token
+
     async def open(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._opened_at = self._loop.time()
@@ -185,7 +189,7 @@ class Hocuspocus(Socket):
             if end < len(frame):
                 self._patience = _STOCK_PATIENCE_SECONDS
             slug = name.partition(b"\0")[0].decode(errors="replace")
-            return self._authenticate(slug, token, prefix)
+            return self._authenticate(slug, token or self._cookie, prefix)
         if kind == wire.CLOSE:
             self._forget(prefix)
         elif kind == wire.SYNC and (outsider := self._outsider(prefix)):

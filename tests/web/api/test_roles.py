@@ -11,6 +11,8 @@ ROLES = ("viewer", "commenter", "editor", "owner")
 TEXT = "A cat.\n"
 CHANGE = {"kind": "replace", "quote": "cat", "content": "dog"}
 AGENT = {"agentId": "a"}
+# `accounts/test_routes.py` has these.
+OF_ACCOUNTS = re.compile(r"/auth/|/accounts|/me($|/password|/tokens|/sessions)")
 NEW = {"markdown": ""}
 HOOK = {"url": "http://127.0.0.1/", "types": ["mark.attached"]}  # nothing here makes that event
 
@@ -125,6 +127,7 @@ def test_the_tables_have_every_route():
     assert routes(OF_DOCUMENTS) == {f"{e.method} {e.path}" for e in ENDPOINTS if e.role}
     of_spaces = re.compile(r"/(spaces|s/|admin/spaces)")  # `spaces/test_tokens.py` has them
     others = [e for e in ENDPOINTS if not e.role and not of_spaces.match(e.path)]
+    others = [e for e in others if not OF_ACCOUNTS.match(e.path)]
     assert routes(OTHERS) == {f"{e.method} {e.path}" for e in others}
 
 

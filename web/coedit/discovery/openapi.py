@@ -31,6 +31,8 @@ _SECURITY = {
     "link": {"type": "http", "scheme": "bearer", "description": "The token of a share link."},
     "linkHeader": {"type": "apiKey", "in": "header", "name": "x-share-token"},
     "linkQuery": {"type": "apiKey", "in": "query", "name": "token"},
+    "account": {"type": "http", "scheme": "bearer", "description": "An account's token."},
+    "cookie": {"type": "apiKey", "in": "cookie", "name": "coedit"},
     "apiKey": {"type": "http", "scheme": "bearer", "description": "COEDIT_API_KEY, if it is set."},
     "operator": {"type": "http", "scheme": "bearer", "description": "COEDIT_OPERATOR_TOKEN."},
 }
@@ -96,9 +98,12 @@ def _creates(endpoint: Endpoint) -> bool:
 def _security(endpoint: Endpoint) -> list[Json]:
     if endpoint.path.startswith(("/admin", "/metrics")):
         return [{"operator": []}]
+    accounts: list[Json] = [{"account": []}, {"cookie": []}]
+    if re.match(r"/(me|accounts)\b", endpoint.path) and not endpoint.role:
+        return accounts + [{"operator": []}] * endpoint.path.startswith("/accounts")
     if _creates(endpoint):
-        return [{}, {"apiKey": []}]
-    links: list[Json] = [{name: []} for name in _SECURITY if name.startswith("link")]
+        return [{}, {"apiKey": []}, *accounts]
+    links: list[Json] = [{name: []} for name in _SECURITY if name.startswith("link")] + accounts
     if endpoint.role or endpoint.space_role:
         return links
     return [{}, *links] if re.search("{slug}|{spaceId}", endpoint.path) else []

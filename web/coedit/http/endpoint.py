@@ -22,6 +22,7 @@ from coedit.http.bodies import (
     read_body,
     validate,
 )
+from coedit.http.cookies import Cookies, OtherSite
 from coedit.http.replies import json_reply, refusal_body, refusal_reply
 from coedit.http.runtime import Runtime
 from coedit.replies import refusals
@@ -160,7 +161,10 @@ class Call:
         self.hub: Hub = self.runtime.hub
         self.slug: str = request.path_params.get("slug", "")
         self.space_id: str = request.path_params.get("spaceId", "")
-        self.token = token_of(request)
+        self.cookies = Cookies(request, self.runtime.settings, request.scope[PREFIX])
+        self.sent_token = token_of(request)  # if there is one, it alone decides
+        self.by_cookie = not self.sent_token and self.cookies.has_session
+        self.token = self.cookies.credential() if self.by_cookie else self.sent_token
         self.claim = self.agent_header() or None  # until the body is read
         self.action = endpoint.action
         self.role: Role = endpoint.role or endpoint.space_role or "viewer"
@@ -185,6 +189,10 @@ class Call:
         return result if isinstance(result, Response) else json_reply({"success": True} | result)
 
     async def _handle(self) -> Json | Response:
+        if self.by_cookie and self.token is None and _writes_by_cookie(self._endpoint):
+            refused = OtherSite()
+            self.hub.journal.log_refusal_without_document(refused, self.action or "request", None)
+            raise refused
         if self._endpoint.role and may_be_large(self.request):
             # So that a stranger cannot make the server hold large bodies.
             await self.hub.screen(self._intent(self._key()))
@@ -347,6 +355,12 @@ class Call:
     def took_as_file(self, digest: str | None = None) -> None:
         """The body is not JSON. A retry is known by its SHA-256."""
         self._json = {"sha256": digest or sha256(self._raw or b"").hexdigest()}
+
+
+def _writes_by_cookie(endpoint: Endpoint) -> bool:
+    """Signing in takes no cookie, and so does not mind an old one."""
+    signs_in = endpoint.path.startswith("/auth/") and endpoint.path != "/auth/sign-out"
+    return endpoint.method != "GET" and not signs_in
 
 
 def agent_name(agent_id: str) -> str:

@@ -1,6 +1,6 @@
 """Keeps pages on other sites away from a server that has no API key, and from MCP on any.
 
-Routes with a token need none of this: there are no cookies for a browser to send along.
+Routes with a token need none of this. `cookies.py` has the rule for those with a cookie.
 """
 
 from ipaddress import ip_address

@@ -39,6 +39,11 @@ class Rate:
             if len(self._full_at) > _MAX_KEYS or next(iter(self._full_at.values())) < now:
                 self._full_at.popitem(last=False)
 
+    def refund(self, caller: str) -> None:
+        """Takes back one that was counted."""
+        if (key := self._key_of(caller)) in self._full_at:
+            self._full_at[key] -= 60 / self._per_minute
+
     def spend(self, caller: str) -> None:
         self.check(caller)
         self.count(caller)

@@ -37,7 +37,7 @@ def _admit(call: Call) -> None:
     if secret is None:
         raise NotFound("This route is off. Start the server with COEDIT_OPERATOR_TOKEN set.")
     how = "This needs the server's operator token, as `Authorization: Bearer TOKEN`."
-    call.runtime.require_secret(address_of(call.request), call.token, secret, how)
+    call.runtime.require_secret(address_of(call.request), call.sent_token, secret, how)
 
 
 @routes.add("GET", "/metrics", reply="text/plain")
@@ -59,7 +59,7 @@ async def page(call: Call) -> Response:
     try:
         _admit(call)
     except Unauthorized:
-        if call.token or "text/html" not in call.request.headers.get("accept", ""):
+        if call.sent_token or "text/html" not in call.request.headers.get("accept", ""):
             raise
         reply.status_code = 401
         reply.headers["WWW-Authenticate"] = "Bearer"

@@ -3,7 +3,8 @@
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
 
-from coedit.http.endpoint import RUNTIME, address_of, token_of
+from coedit.http.cookies import Cookies
+from coedit.http.endpoint import PREFIX, RUNTIME, address_of, token_of
 from coedit.http.runtime import Runtime
 from coedit.sockets.plain import CARRIER, PlainCarrier
 from coedit_collab.clients.wire import Closing
@@ -39,11 +40,12 @@ class SocketRoute:
         make_carrier = (scope.get("extensions") or {}).get(CARRIER, PlainCarrier)
         carrier = make_carrier(receive, send, runtime.settings)
         limiter = RateLimiter(runtime, address_of(request))
+        cookie = Cookies(request, runtime.settings, scope[PREFIX]).credential() or ""
         socket: Socket
         if slug := request.path_params.get("slug"):
-            socket = YWebsocket(runtime.hub, carrier, limiter, slug, token_of(request) or "")
+            socket = YWebsocket(runtime.hub, carrier, limiter, slug, token_of(request) or cookie)
         else:
-            socket = Hocuspocus(runtime.hub, carrier, limiter)
+            socket = Hocuspocus(runtime.hub, carrier, limiter, cookie)
         try:
             await carrier.serve(socket)
         finally:

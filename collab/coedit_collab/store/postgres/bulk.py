@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, closing
 
 from coedit_collab.store.database import CannotOpen, Transaction
 from coedit_collab.store.migrations import require_readable
-from coedit_collab.store.postgres.database import migrate
+from coedit_collab.store.postgres.database import arranging, migrate
 from coedit_collab.store.postgres.pool import SERVING, Session, connect, require_own_sessions
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
@@ -38,6 +38,20 @@ async def replacing_postgres(url: str) -> AsyncIterator[Transaction]:
         if not (await session.fetch("SELECT pg_try_advisory_xact_lock($1, 0)", SERVING))[0][0]:
             raise CannotOpen("Another coedit is using this database. Stop every replica first.")
         await migrate(session)
+        yield session
+        try:
+            await session.run("COMMIT")
+        except StoreUnavailable as refusal:
+            raise OutcomeUnknown(refusal.facts["fault"]) from None
+
+
+@asynccontextmanager
+async def amending_postgres(url: str, lock: str) -> AsyncIterator[Transaction]:
+    """For a small write beside any replicas. It holds what `lock_space` would, of that name."""
+    with closing(await _connect(url)) as session:
+        await session.run("BEGIN")
+        await migrate(session)
+        await session.run(arranging(lock))
         yield session
         try:
             await session.run("COMMIT")

@@ -252,8 +252,7 @@ class _RowLock(Lock):
         self._heartbeat = asyncio.create_task(self._show_life())
 
     async def take_space(self, space: str, timeout: float) -> None:
-        alone = _advisory("pg_advisory_xact_lock", ARRANGING, [space])
-        await self._session.run(f"BEGIN; {_lock_timeout(timeout)}{alone}")
+        await self._session.run(f"BEGIN; {_lock_timeout(timeout)}{arranging(space)}")
         self._heartbeat = asyncio.create_task(self._show_life())
 
     async def keep_out(self, principals: Collection[str]) -> None:
@@ -297,6 +296,10 @@ async def _roll_back(session: Session) -> None:
     if not session.driver.is_closed() and session.driver.is_in_transaction():
         with suppress(StoreUnavailable):
             await session.run("ROLLBACK")
+
+
+def arranging(space: str) -> str:
+    return _advisory("pg_advisory_xact_lock", ARRANGING, [space])
 
 
 def _advisory(function: str, kind: int, names: Collection[str]) -> str:

@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 
 from coedit_collab.store.database import CannotOpen, Transaction
-from coedit_collab.store.migrations import require_readable
+from coedit_collab.store.migrations import MIGRATIONS, require_readable, stored_version
 from coedit_collab.store.sqlite.connections import SqliteTransaction, connect, make_durable
 from coedit_collab.store.sqlite.database import SqliteDatabase
 from coedit_engine.errors import StoreUnavailable
@@ -31,6 +31,21 @@ async def replacing_sqlite(folder: Path) -> AsyncIterator[Transaction]:
             yield store
     finally:
         await claim.close()
+
+
+@asynccontextmanager
+async def amending_sqlite(folder: Path) -> AsyncIterator[Transaction]:
+    """For a small write, whether or not a server runs."""
+    path, is_current = folder / "coedit.db", False
+    if path.is_file():
+        with suppress(StoreUnavailable), _transaction(path, "BEGIN") as store:
+            is_current = await stored_version(store) == len(MIGRATIONS)
+    if not is_current:
+        claim = SqliteDatabase(folder)
+        await claim.open()
+        await claim.close()
+    with _transaction(path, "BEGIN IMMEDIATE") as store:
+        yield store
 
 
 @contextmanager

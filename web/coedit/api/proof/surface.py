@@ -58,7 +58,7 @@ def _adapted(endpoint: Endpoint) -> Endpoint:
     async def handler(call: Call) -> Json | Response:
         if endpoint.role and endpoint.action and endpoint.body is not RawBytes:
             secret = (await call.body(_Owner)).owner_secret
-            if secret and (endpoint.role == "owner" or not call.token):
+            if secret and (endpoint.role == "owner" or not call.sent_token):
                 call.token = secret
         try:
             reply = await endpoint.handler(call)

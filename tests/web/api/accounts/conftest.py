@@ -1,0 +1,17 @@
+import pytest
+
+from tests.support.accounts import WITH_ACCOUNTS
+
+
+@pytest.fixture
+async def server(start_server):
+    server = await start_server(**WITH_ACCOUNTS)
+    yield server
+    assert not server.logs("internal error")
+
+
+@pytest.fixture
+async def on_either(start_server, either_store):
+    server = await start_server(**WITH_ACCOUNTS, **either_store)
+    yield server
+    assert not server.logs("internal error")
