@@ -41,12 +41,11 @@ async def compress(revision: int, at: int, data: bytes) -> Chunk:
 
 
 def _extended(ids: Sequence[Range], more: Iterable[Range]) -> tuple[Range, ...]:
-    joined = list(ids)
+    """In no order, so that two servers which take turns need a range each."""
+    starts = {(client, end): start for client, start, end in ids}
     for client, start, end in more:
-        if joined and joined[-1][::2] == (client, start):
-            start = joined.pop()[1]
-        joined.append((client, start, end))
-    return tuple(joined)
+        starts[client, end] = starts.pop((client, start), start)
+    return tuple((client, start, end) for (client, end), start in starts.items())
 
 
 class Batch:

@@ -43,6 +43,10 @@ class EventData(_From, total=False):
     mode: Literal["changes", "content"]
     operations: list[EditMade]
     formerly: list[str]
+    # The end of a stream
+    streamId: str
+    length: int
+    ended: str
     # Presence
     id: str
     name: str

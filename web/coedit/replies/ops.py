@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from coedit.replies.common import Candidate, Written
 from coedit.replies.marks import Mark
+from coedit_engine.streams import Ending
 
 
 class OpResult(TypedDict, total=False):
@@ -20,6 +21,9 @@ class OpResult(TypedDict, total=False):
     replaced: int
     skipped: list[Candidate]
     sectionCreated: bool
+    streamId: str
+    offset: int
+    ended: Ending
     ignored: dict[str, str]
 
 

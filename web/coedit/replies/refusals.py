@@ -27,6 +27,8 @@ class Facts(TypedDict, total=False):
     markId: str
     replyId: str
     changeId: str
+    streamId: str
+    offset: int
     path: str
     existing: str
     content: str

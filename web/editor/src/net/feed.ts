@@ -1,4 +1,5 @@
 // What the server says about the document besides its text.
+import type { AuthorKind } from "../lib/api";
 import type { Change, Mark } from "../lib/marks";
 
 export type Verdict = "approve" | "changes";
@@ -13,6 +14,17 @@ export interface Agent {
   secondsLeft: number;
 }
 
+/** Text that is arriving in pieces. */
+export interface Stream {
+  id: string;
+  by: string;
+  authorKind: AuthorKind;
+  /** Where the next piece goes, as an encoded position. */
+  at: string;
+  /** Of the suggestion that takes its text. */
+  markId: string | null;
+}
+
 /** A `document` message holds everything; a `change` holds only what changed. */
 export interface FeedMessage {
   type: "document" | "change";
@@ -24,6 +36,8 @@ export interface FeedMessage {
   /** Of marks and changes alike. */
   removed?: string[];
   agents?: Agent[];
+  /** All that are open. */
+  streams?: Stream[];
   events?: {
     type: string;
     actor: string;

@@ -8,6 +8,7 @@ import { tints } from "../text/authors";
 import { countWords, wordCount } from "../text/words";
 import { useSignals, useWindowEvent } from "../ui/hooks";
 import { NameTag } from "../ui/person";
+import { Streams } from "./streams";
 
 /** A selection is counted again on every move, so a huge one is not counted. */
 const MAX_COUNTED = 200_000;
@@ -18,8 +19,8 @@ function wordsIn(state: EditorState): string {
   return part + count(state.field(wordCount), "word");
 }
 
-export function Footer({ page: { surface } }: { page: Page }) {
-  const { view, updated, configured } = surface;
+export function Footer({ page }: { page: Page }) {
+  const { view, updated, configured } = page.surface;
   const { words, authors } = useSignals([updated, configured], () => ({
     words: wordsIn(view.state),
     authors: view.state.field(tints, false)?.authors,
@@ -39,6 +40,7 @@ export function Footer({ page: { surface } }: { page: Page }) {
         ))}
       </span>
       {tabTaken && <span class="way-out">{WAY_OUT}</span>}
+      <Streams page={page} />
     </footer>
   );
 }

@@ -91,7 +91,7 @@ export class Surface {
   constructor(
     api: Api,
     private connection: Connection,
-    private store: MarkStore,
+    readonly store: MarkStore,
     private nonce: string,
   ) {
     this.view = new EditorView({ extensions: EditorView.cspNonce.of(nonce) });

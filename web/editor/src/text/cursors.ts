@@ -84,7 +84,7 @@ function drawnNear(view: EditorView, position: number): number {
   return probes.flat().find((at) => at >= line.from && at <= line.to && isDrawn(at)) ?? position;
 }
 
-function markersOf(view: EditorView, peer: Peer): LayerMarker[] {
+function markersOf(view: EditorView, peer: Peer, more = ""): LayerMarker[] {
   const selection = selectionOf(view, peer);
   if (!selection) return [];
   const { from, to } = selection;
@@ -96,7 +96,7 @@ function markersOf(view: EditorView, peer: Peer): LayerMarker[] {
   }
   if (to >= view.viewport.from && to <= view.viewport.to) {
     const caret = EditorSelection.cursor(drawnNear(view, to));
-    for (const box of RectangleMarker.forRange(view, `peer-caret ${hue}`, caret)) {
+    for (const box of RectangleMarker.forRange(view, `peer-caret ${hue} ${more}`, caret)) {
       markers.push(new Caret(box, peer.name, box.left > view.dom.clientWidth - LABEL_ROOM_PX));
     }
   }
@@ -105,6 +105,14 @@ function markersOf(view: EditorView, peer: Peer): LayerMarker[] {
 
 const peersMoved = StateEffect.define();
 const SHARE_EVERY_MS = 80;
+
+const writers = new WeakMap<EditorView, Peer[]>();
+
+/** The carets of those who stream text in. They have no presence of their own. */
+export function showWriters(view: EditorView, shown: Peer[]): void {
+  writers.set(view, shown);
+  view.dispatch({ effects: peersMoved.of(null) });
+}
 
 export function cursors(awareness: Awareness): Extension {
   const exchange = ViewPlugin.define((view) => {
@@ -134,7 +142,10 @@ export function cursors(awareness: Awareness): Extension {
   const drawing = layer({
     above: true,
     class: "peer-layer",
-    markers: (view) => peersOf(awareness).flatMap((peer) => markersOf(view, peer)),
+    markers: (view) => [
+      ...peersOf(awareness).flatMap((peer) => markersOf(view, peer)),
+      ...(writers.get(view) ?? []).flatMap((peer) => markersOf(view, peer, "is-writing")),
+    ],
     update: (update) =>
       update.docChanged ||
       update.selectionSet ||
