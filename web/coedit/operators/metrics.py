@@ -66,6 +66,7 @@ class Metrics(Watcher):
 
         gauge("connections", "Open connections.", lambda room: len(room.audience.connections))
         gauge("rooms", "Documents in memory.", lambda room: room.state is not None)
+        gauge("streams", "Open streams.", lambda room: len(room.state.streams) if room.state else 0)
         gauge("queued_writes", "Writes waiting for a lease.", lambda room: len(room.queue))
         gauge("blocked_rooms", "Documents whose lease is not to be had.", lambda room: room.blocked)
         gauge(
