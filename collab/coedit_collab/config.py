@@ -15,3 +15,4 @@ class Config:
     version_seconds: float = 60  # of quiet after an edit, until an automatic version
     stream_seconds: float = 60  # of quiet, until a stream closes by itself
     idempotency_seconds: float = 24 * 3600
+    accounts: bool = False

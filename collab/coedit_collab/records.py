@@ -8,10 +8,12 @@ from typing import Any, Literal, NamedTuple
 
 from coedit_engine.marks import Author, AuthorKind
 from coedit_engine.ops import OP_EVENTS
+from coedit_engine.planning.policy import Rule
 
 Role = Literal["viewer", "commenter", "editor", "owner"]
 ShareState = Literal["ACTIVE", "PAUSED", "REVOKED", "DELETED"]
 Outcome = Literal["applied", "refused", "failed"]
+Source = Literal["link", "account", "pass"]
 Json = dict[str, Any]
 
 
@@ -46,15 +48,22 @@ class Head:
 
 
 class Via(NamedTuple):
-    """What a link's access to a document owes to the space that the document is in.
+    """What a link's access to a document owes to a principal, or to the document's space.
 
-    A connection pins it beside the document's epoch, and is stale once either differs.
+    A connection pins it beside the document's epoch: see `Link.differs_from`.
     """
 
     principal: str | None = None  # the one that it is, or the one that it ends with
     epoch: int = 0  # that principal's
     is_member: bool = False  # it is the space's, and not this document's alone
     lies_in: Literal["tree", "trash", "nowhere"] = "tree"
+    credential: str | None = None  # the id of the one that an account or a host's user came with
+    maker: str | None = None  # the principal that its pass ends with
+
+    @property
+    def principals(self) -> tuple[str, ...]:
+        """Those whose removal would end it."""
+        return tuple(filter(None, (self.principal, self.maker))) if self.principal else ()
 
 
 class Link(NamedTuple):
@@ -65,7 +74,25 @@ class Link(NamedTuple):
     kind: AuthorKind
     created_at: int
     revoked: int = 0
-    via: Via = Via()  # not stored
+    # The rest is not stored.
+    via: Via = Via()
+    source: Source = "link"
+    ended: str = ""  # why a credential counts as `revoked` here
+    handle: str = ""
+    rules: tuple[Rule, ...] = ()  # an agent account's own
+
+    @property
+    def key(self) -> str:
+        """What a room finds it by. A principal's credentials share an `id`, but not this."""
+        return self.via.credential or self.id
+
+    def differs_from(self, via: Via, role: Role) -> bool:
+        """Whether a session or a connection that was admitted with those is now stale.
+
+        An account's epoch moves for any of its documents and credentials, so alone it is no cause.
+        """
+        pinned = via._replace(epoch=self.via.epoch) if via.credential else via
+        return bool(self.revoked) or (self.role, self.via) != (role, pinned)
 
 
 EVENT_TYPES = OP_EVENTS | frozenset(
@@ -206,7 +233,7 @@ class Principal(NamedTuple):
     """One who acts on many documents. What it may do is apart from it, in its memberships."""
 
     id: str
-    source: Literal["link", "account", "pass"]
+    source: Source
     token_hash: str  # of a link. The others have credentials.
     name: str | None
     kind: AuthorKind
@@ -262,6 +289,16 @@ class Identity(NamedTuple):
     name: str | None
     joined: int
     at: int
+
+
+class Guest(NamedTuple):
+    """An account or a host's user, as one document or space knows it."""
+
+    principal: Principal
+    handle: str = ""
+    rules: str = "[]"  # JSON
+    granted: Role | None = None  # on that document itself
+    removed: bool = False  # it once had a role there
 
 
 class Member(NamedTuple):

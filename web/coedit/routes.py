@@ -10,8 +10,10 @@ from coedit.api import (
     events,
     health,
     history,
+    members,
     ops,
     pages,
+    passes,
     record,
     snapshot,
     state,
@@ -49,6 +51,8 @@ _API = (
     single_sign_on,
     own,
     directory,
+    members,
+    passes,
 )
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)

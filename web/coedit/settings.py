@@ -147,6 +147,7 @@ def hub_config(settings: Settings) -> Config:
         version_seconds=settings.version_seconds,
         stream_seconds=settings.stream_seconds,
         idempotency_seconds=settings.idempotency_hours * 3600,
+        accounts=settings.accounts,
     )
 
 

@@ -117,11 +117,10 @@ def set_rules(turn: Turn, user: User, rules: Sequence[Rule]) -> User:
     return turn.put(user, rules=stored)
 
 
-async def disable(turn: Turn, user: User) -> User:
+async def disable(turn: Turn, user: User, keep_links: bool = False) -> User:
     """Its sessions, tokens and invitation end for good. Its password and its roles wait."""
     _refuse_own(turn, user, "disable your own account")
-    turn.disables = True
-    turn.ending += await all_credentials(turn, user)
+    turn.disables, turn.keeps_links = True, keep_links
     user = user._replace(principal=user.principal._replace(revoked=1))
     return turn.put(user, invitation_hash=None, invited_until=None)
 

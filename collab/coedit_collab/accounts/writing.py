@@ -7,10 +7,11 @@ from typing import TypeVar
 
 from coedit_collab.accounts.access import SignedIn, require_admin, signed_in
 from coedit_collab.auth.rights import OPERATOR_LINK, Caller, Operator
+from coedit_collab.principals.eviction import Eviction
 from coedit_collab.records import AuditEntry, Credential, now_ms
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.spaces.writing import holding
-from coedit_collab.store.accounts import User, put_account, shut_out
+from coedit_collab.store.accounts import User, put_account
 from coedit_collab.store.changes import Change, audit_row
 from coedit_collab.store.database import Reader
 
@@ -30,6 +31,7 @@ class Turn:
     user: User | None = None  # the account that it is about
     ending: list[Credential] = field(default_factory=list)  # of that account
     disables: bool = False
+    keeps_links: bool = False  # those that it made, if it is disabled
     alters_principal: bool = False  # its name or rules, which open documents hold
 
     @property
@@ -81,11 +83,18 @@ async def _write(hub: Hub, action: str, caller: Caller | Operator | None, step: 
         result = await step(turn)
         if turn.user is None:
             return result
-        entry = turn.audit()
+        entry, eviction = turn.audit(), None
+        turn.changes.append(audit_row(entry))
         if turn.ending or turn.disables or turn.alters_principal:
-            await lock.keep_out([entry.slug])
-            turn.changes += shut_out(entry.slug, turn.ending, turn.disables)
-        await lock.commit([*turn.changes, audit_row(entry)])
+            ending, who = [each.id for each in turn.ending], turn.user.principal
+            eviction = Eviction(
+                hub, who, entry.actor or "", ending, turn.disables, turn.keeps_links
+            )
+            await eviction.commit(lock, turn.changes)
+        else:
+            await lock.commit(turn.changes)
+    if eviction:
+        await eviction.publish()
     fields = {"action": turn.action, "account": entry.slug, "handle": turn.user.account.handle}
     hub.journal.log("info", "account changed", None, **fields, actor=entry.actor)
     return result

@@ -29,6 +29,7 @@ from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import find_receipt, first_answer, receipt_id
 from coedit_collab.store.changes import Commit
 from coedit_collab.store.database import Busy, Conflict
+from coedit_collab.store.members import grant
 from coedit_collab.store.queries import Stored, read_head
 from coedit_engine.errors import Gone, LiveAuthorityUnavailable, TooLarge
 from coedit_engine.limits import Limits
@@ -45,10 +46,11 @@ class NewDocument:
     file_format: FileFormat
     title: str
     by: str
-    by_kind: AuthorKind = "human"  # also that of the link for sharing
+    by_kind: AuthorKind = "human"
     role: Role = "editor"  # of the link for sharing
     marks: Sequence[tuple[Mark, Span | None]] = ()
     tracking: bool = False
+    access_kind: AuthorKind | None = None  # of the link for sharing, if not `by_kind`
 
 
 class Created(NamedTuple):
@@ -74,19 +76,24 @@ def check_new(new: NewDocument, limits: Limits) -> None:
         raise TooLarge("The size of all marks", "max_marks_bytes", limits.max_marks_bytes)
 
 
-async def create_document(hub: Hub, new: NewDocument, key: Idempotency | None = None) -> Created:
+async def create_document(
+    hub: Hub, new: NewDocument, key: Idempotency | None = None, account: Link | None = None
+) -> Created:
+    """An account owns it, and its two links end with that account."""
     check_new(new, hub.config.limits)
     secret = f"{hub.signing_key}\n{key.key}\n{key.digest}" if key else secrets.token_hex(32)
     try:
-        result = await _store(hub, new, secret, key)
+        result = await _store(hub, new, secret, key, account)
     except Conflict:
         # The same key was sent twice at once, and the other request won.
-        result = await _store(hub, new, secret, key)
+        result = await _store(hub, new, secret, key, account)
     owner, shared = (derive_token(secret, link_id) for link_id in result["links"])
     return Created(result["slug"], result["docId"], result["createdAt"], owner, shared)
 
 
-async def _store(hub: Hub, new: NewDocument, secret: str, key: Idempotency | None) -> Json:
+async def _store(
+    hub: Hub, new: NewDocument, secret: str, key: Idempotency | None, account: Link | None
+) -> Json:
     receipts = Commit("")
     if key and (
         found := await find_receipt(hub.database, receipts, receipt_id("", key), hub.config)
@@ -95,7 +102,7 @@ async def _store(hub: Hub, new: NewDocument, secret: str, key: Idempotency | Non
         if (await read_head(hub.database, first["slug"])).share_state == "DELETED":
             raise Gone("The document that this key made was deleted. Use a new key for a new one.")
         return first
-    batch = await _first_batch(hub, new, secret)
+    batch = await _first_batch(hub, new, secret, account)
     head = batch.state.head
     result = {
         "slug": head.slug,
@@ -124,14 +131,18 @@ def new_slug(length: int = 12) -> str:
     return "".join(secrets.choice(_SLUG_LETTERS) for _ in range(length))
 
 
-async def _first_batch(hub: Hub, new: NewDocument, secret: str) -> Batch:
+async def _first_batch(hub: Hub, new: NewDocument, secret: str, account: Link | None) -> Batch:
     batch = empty_batch(hub, new)
     now = batch.state.head.created_at
     owner = new_link(secret, "owner", None, "human", now)
-    shared = new_link(secret, new.role, None, new.by_kind, now)
+    shared = new_link(secret, new.role, None, new.access_kind or new.by_kind, now)
     batch.put_link(owner)
     batch.put_link(shared)
-    await fill(batch, new, (shared if new.by_kind == "agent" else owner).id)
+    await fill(batch, new, (account or (shared if new.by_kind == "agent" else owner)).id)
+    if account:
+        batch.commit.changes += grant(batch.commit.slug, account.id, "owner")
+        for link in (owner, shared):
+            batch.commit.add_sponsor(link.id, account.id)
     return batch
 
 

@@ -22,6 +22,7 @@ from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Head, Json, signature
 from coedit_collab.rooms.mutation import Action, Turn
+from coedit_collab.store.members import has_had_guests
 from coedit_collab.store.queries import read_revision_at
 from coedit_engine.crdt.anchors import find_character, resolve_position
 from coedit_engine.crdt.seams import along_seams
@@ -113,7 +114,7 @@ class Ops(Action):
                 await keep_version_before(batch, ops, editor)
         settles = any(isinstance(op, ChangeSettle | ChangeReopen) for op in ops)
         if state.place and planned.text is not context.text:
-            is_insider = self._is_insiders(turn, planned, settles)
+            is_insider = await self._is_insiders(turn, planned, settles)
             await references.take_pen(batch, is_insider, turn.config.limits)
             if self.mends and is_insider:
                 await references.follow_mending(
@@ -157,11 +158,13 @@ class Ops(Action):
             await references.catch_up(batch, turn.config.limits)
         return result
 
-    def _is_insiders(self, turn: Turn, planned: Plan, settles: bool) -> bool:
+    async def _is_insiders(self, turn: Turn, planned: Plan, settles: bool) -> bool:
         """Whether its words are surely those of the space's principals, and not brought back."""
-        state = turn.state
-        if not (state.links and turn.link.via.is_member):
-            return turn.link.via.is_member
+        state, place = turn.state, turn.state.place
+        if not (place and turn.link.via.is_member):
+            return False
+        if not (state.links or await has_had_guests(turn.batch.reader, state.head.slug)):
+            return True
         authors = {step.author.link for step in planned.steps if isinstance(step, ChangeText)}
         reworded = any(
             step.mark.status == "accepted" and step.mark.modified_in
@@ -169,7 +172,8 @@ class Ops(Action):
             if isinstance(step, PutMark)
         )
         reopens = any(op.type == "suggestion.reopen" for op in self.ops)
-        return not (self.restored or settles or reopens or reworded or authors & state.links.keys())
+        others = authors - {turn.link.id, *place.roster.members, *place.roster.accounts}
+        return not (self.restored or settles or reopens or reworded or others)
 
 
 def _may_refer(planned: Plan) -> bool:

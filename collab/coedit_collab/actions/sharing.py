@@ -7,6 +7,7 @@ from coedit_collab.auth.rights import reaches
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json, Link, Role, ShareState, to_json
 from coedit_collab.rooms.mutation import Turn
+from coedit_collab.store.members import find_account, read_granted
 from coedit_engine.crdt.document import Document
 from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, PolicyDenied, TooLarge
 from coedit_engine.marks import AuthorKind
@@ -41,9 +42,12 @@ async def add_link(turn: Turn, secret: str, role: Role, name: str | None, kind: 
     check_maker(turn.link, role, kind, len(turn.state.working_links()))
     link = new_link(secret, role, name, kind, turn.batch.now)
     turn.batch.put_link(link)
-    if (place := turn.state.place) and (sponsor := turn.link.via.principal):
+    if sponsor := turn.link.via.principal:
         turn.batch.commit.add_sponsor(link.id, sponsor)
-        turn.state.place = place._replace(sponsors={**place.sponsors, link.id: sponsor})
+        if sponsor in turn.state.guests.people:
+            turn.state.guests.sponsors[link.id] = sponsor
+        if place := turn.state.place:
+            turn.state.place = place._replace(sponsors={**place.sponsors, link.id: sponsor})
     turn.targets.append(link.id)
     return link_view(link)
 
@@ -53,6 +57,7 @@ def check_maker(maker: Link, role: Role, kind: AuthorKind, existing: int) -> Non
         raise Forbidden(
             "An agent link cannot make links. Ask a person who has access.", cause="agent-link"
         )
+    refuse_pass(maker, "make links")
     if not reaches(maker.role, role):
         raise Forbidden(
             f"This link can make links up to its own role, {maker.role}.", requiredRole=role
@@ -62,17 +67,23 @@ def check_maker(maker: Link, role: Role, kind: AuthorKind, existing: int) -> Non
         raise TooLarge("The number of links", "max_links", _MAX_LINKS)
 
 
+def refuse_pass(link: Link, wanted: str) -> None:
+    """What a pass gave to others would outlast it."""
+    if link.source == "pass":
+        raise Forbidden(f"A pass cannot {wanted}. Only the product that gave it can.", cause="pass")
+
+
 async def change_link(turn: Turn, link_id: str, role: Role | None) -> Json:
     """Gives it another role or, with none, revokes it."""
     link = turn.state.links.get(link_id)
     if link is None or all(each.id != link_id for each in turn.state.working_links()):
         raise NotFound("This document has no such link. `GET access-links` lists them.")
     turn.targets.append(link.id)
-    owners = [
-        each for each in turn.state.links.values() if each.role == "owner" and not each.revoked
-    ]
-    if owners == [link] and role != "owner" and not turn.state.place:
-        raise InvalidRequest("This is the only owner link. Make another owner link first.")
+    owners = [each.id for each in turn.state.working_links() if each.role == "owner"]
+    if owners == [link.id] and role != "owner" and not turn.state.place:
+        members = await read_granted(turn.batch.reader, turn.state.head.slug)
+        if not any(each.role == "owner" and not each.account.revoked for each in members):
+            raise InvalidRequest("This is the only owner link. Make another owner link first.")
     link = link._replace(role=role) if role else link._replace(revoked=1)
     check_agent_role(link.kind, link.role)
     turn.batch.put_link(link)
@@ -137,12 +148,16 @@ async def set_rules(turn: Turn, rules: Sequence[Rule]) -> Json:
                 "Leave it out to match all.",
                 field=part,
             )
-        if unknown := {each for each in rule.links or () if not turn.state.link_by_id(each)}:
+        if unknown := {each for each in rule.links or () if not await _is_known(turn, each)}:
             raise InvalidRequest(
                 f"`links` in the rule {rule.id!a} has {min(unknown)[:40]!a}, which is not the "
-                "`tokenId` of a link of this document or of its space.",
+                "`tokenId` of a link of this document or of its space, nor an `accountId`.",
                 field="links",
             )
     turn.batch.change_head(rules=to_json(stored))
     turn.targets.extend(rule.id for rule in rules)
     return {"rules": stored}
+
+
+async def _is_known(turn: Turn, link_id: str) -> bool:
+    return bool(turn.state.link_by_id(link_id) or await find_account(turn.batch.reader, link_id))

@@ -12,7 +12,7 @@ def lost_access(head: Head, link: Link | None, had: Role = "viewer") -> str | No
     if link is None:
         return None
     if link.revoked:
-        return "link-revoked"
+        return link.ended or "link-revoked"
     if link.via.lies_in != "tree":
         return "in-trash" if link.via.lies_in == "trash" else "deleted"
     if head.share_state != "ACTIVE":  # to the owners that it keeps, a revoked document is paused

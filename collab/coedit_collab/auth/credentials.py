@@ -5,7 +5,7 @@ import json
 import secrets
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from coedit_collab.records import Credential, CredentialKind, Role, now_ms, to_json
 
@@ -23,7 +23,8 @@ class Session(NamedTuple):
     name: str | None
     role: Role = "viewer"  # its link's, when it was made
     principal_epoch: int = 0
-    lay_in: str = "tree"  # or its space's trash, when it was made
+    lay_in: Literal["tree", "trash", "nowhere"] = "tree"  # or its space's trash, when it was made
+    credential: str | None = None  # its id, if an account or a host's user asked for it
 
 
 def new_id() -> str:
@@ -32,6 +33,11 @@ def new_id() -> str:
 
 def hash_token(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()
+
+
+def is_credential(token: str | None) -> bool:
+    """Whether it has the form of an account's token or of a pass."""
+    return token is not None and token.startswith((ACCOUNT_PREFIX, PASS_PREFIX))
 
 
 def derive_token(secret: str, link_id: str) -> str:

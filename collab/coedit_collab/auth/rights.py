@@ -23,6 +23,34 @@ class Operator(NamedTuple):
 OPERATOR_LINK = Link("operator", "", "owner", "operator", "human", 0)
 
 
+_ENDINGS = {
+    "accounts-off": "This token is an account's, and accounts are off on this server. "
+    "Use a share link, or ask the operator to set COEDIT_ACCOUNTS.",
+    "account-disabled": "This account is disabled. An admin of this server can enable it.",
+    "signed-out": "This session or token has ended. Sign in again, or make a new token.",
+    "pass-ended": "This pass was ended by the product that gave it. Ask that for a new one.",
+    "pass-expired": "This pass has expired. Ask the product that gave it for a new one.",
+}
+
+
+def refuse_if_ended(link: Link, what: str = "document") -> None:
+    """For an account or a pass. Signing in again would not help one who is only no member."""
+    if link.ended in _ENDINGS:
+        raise Unauthorized(_ENDINGS[link.ended], revoked=True, cause=link.ended)
+    if link.ended:
+        removed = link.ended == "member-removed"
+        raise Forbidden(
+            f"This account {'was removed from' if removed else 'is not a member of'} this {what}. "
+            "Ask an owner to add it.",
+            revoked=removed,
+            cause=link.ended,
+        )
+
+
+def highest(*roles: Role | None) -> Role | None:
+    return max(filter(None, roles), key=ROLES.index, default=None)
+
+
 def reaches(role: Role, needed: Role) -> bool:
     return ROLES.index(role) >= ROLES.index(needed)
 
@@ -49,6 +77,8 @@ def may_read(share_state: ShareState, link: Link) -> bool:
 def admit(head: Head, link: Link | None, needed: Role) -> Link:
     if head.share_state == "DELETED" or (link and link.via.lies_in == "nowhere"):
         raise Gone("This document was deleted, by its owner or the server's operator.")
+    if link and link.ended:
+        refuse_if_ended(link)
     if link and link.revoked and link.role != "owner" and head.share_state == "REVOKED":
         raise Forbidden(
             "This document is revoked, and this link with it. Ask its owner for a new link.",
@@ -79,9 +109,10 @@ def admit(head: Head, link: Link | None, needed: Role) -> Link:
 
 def require_role(link: Link, needed: Role) -> None:
     if not reaches(link.role, needed):
+        whose = "link" if link.source == "link" else link.source
         raise Forbidden(
-            f"This needs the {needed} role, and this link's role is {link.role}. "
-            "Ask the owner for another link.",
+            f"This needs the {needed} role, and this {whose}'s role is {link.role}. "
+            f"Ask the owner for another {'link' if whose == 'link' else 'role'}.",
             role=link.role,
             requiredRole=needed,
         )

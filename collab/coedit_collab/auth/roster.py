@@ -4,7 +4,14 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from coedit_collab.auth.credentials import hash_token
-from coedit_collab.auth.rights import OPERATOR_LINK, Caller, Operator, reaches, require_role
+from coedit_collab.auth.rights import (
+    OPERATOR_LINK,
+    Caller,
+    Operator,
+    reaches,
+    refuse_if_ended,
+    require_role,
+)
 from coedit_collab.records import Entry, Link, Member, Role, SpaceHead, Via
 from coedit_engine.errors import Gone, Unauthorized
 
@@ -14,11 +21,17 @@ class Roster:
 
     def __init__(self, access: int, members: Iterable[Member]) -> None:
         self.access = access
-        self.members = {member.principal.id: member for member in members}
+        everyone = {member.principal.id: member for member in members}
+        self.members = {k: each for k, each in everyone.items() if each.principal.source == "link"}
+        self.accounts = {k: each for k, each in everyone.items() if k not in self.members}
         self.links = {each: link_for(member) for each, member in self.members.items()}
         self._by_hash = {link.token_hash: link for link in self.links.values()}
 
+    def role_of(self, account: str) -> Role | None:
+        return member.role if (member := self.accounts.get(account)) else None
+
     def link_of(self, caller: Caller | Operator) -> Link | None:
+        """Among its own links. For any caller, see `link_in_space`."""
         if isinstance(caller, Operator):
             return OPERATOR_LINK
         return self._by_hash.get(hash_token(caller.token or ""))
@@ -34,6 +47,8 @@ def link_for(member: Member) -> Link:
 def admit_to_space(head: SpaceHead, link: Link | None, needed: Role) -> Link:
     if head.deleted:
         raise Gone("This space was deleted, by its owner or the server's operator.")
+    if link and link.ended:
+        refuse_if_ended(link, "space")
     if link is None or link.revoked:
         cause = "was revoked" if link else "is missing, or is not one of this space's"
         raise Unauthorized(

@@ -108,15 +108,16 @@ class Audience:
     def note_access(self, head: Head, links: Iterable[Link]) -> None:
         """Give it at least the links that changed, so that evictions can name their cause."""
         self._head = head
-        self._links.update((link.id, link) for link in links)
+        self._links.update((link.key, link) for link in links)
 
     def _cause_for(self, connection: Connection) -> str | None:
         """None if the change was about someone else."""
-        head, link = self._head, self._links.get(connection.author.link)
+        head, link = self._head, self._links.get(connection.key)
         if head is None:
             return None
         replaced = Closing.HISTORY_REPLACED.reason if head.run != connection.run else None
-        if link is None and connection.via.is_member:  # the change was the document's own
+        if link is None and (connection.via.is_member or connection.via.credential):
+            # The change was the document's own.
             link = Link(connection.author.link, "", connection.role, None, "human", 0)
         return lost_access(head, link, connection.role) or replaced
 
@@ -136,7 +137,7 @@ class Audience:
         self._evict(writer)
 
     def evict_outdated(self, head: Head, link_by_id: Callable[[str], Link | None]) -> None:
-        """The first guard, for what a space has changed. Nobody else is disturbed."""
+        """The first guard, for a change to a principal or a space. Nobody else is disturbed."""
         if count := self._evict_outdated(head, link_by_id):
             self._log_eviction(head.epoch, count, "bump")
 
@@ -146,7 +147,7 @@ class Audience:
         """The second guard, for the same."""
         for watcher in self._journal.watchers:
             watcher.stale_write_dropped()
-        link = link_by_id(writer.author.link)
+        link = link_by_id(writer.key)
         self.note_access(head, [link] if link else [])
         if not writer.at_fault:
             writer.at_fault = True
@@ -160,10 +161,11 @@ class Audience:
     def _evict_outdated(self, head: Head, link_by_id: Callable[[str], Link | None]) -> int:
         before = len(self.connections)
         for connection in list(self.connections):
-            link = link_by_id(connection.author.link)
-            if link is None or link.via != connection.via:
+            link = link_by_id(connection.key)
+            if connection.is_outdated_by(link):
                 self.note_access(head, [link] if link else [])
                 self._evict(connection)
+                self._links.pop(connection.key, None)  # it may be let in again
         return before - len(self.connections)
 
     def _note_dropped(self, writer: Connection, epoch: int, **more: int | None) -> None:

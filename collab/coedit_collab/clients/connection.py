@@ -23,6 +23,7 @@ class Connection:
         self.author = author
         self.run = head.run
         self.epoch = head.epoch
+        self.key = link.key
         self.via = link.via
         self.role = link.role
         self.may_write = may_write
@@ -44,6 +45,10 @@ class Connection:
     @property
     def protocol(self) -> str:
         return "hocuspocus" if self.prefix else "y-websocket"
+
+    def is_outdated_by(self, link: Link | None) -> bool:
+        """`link` is the one that it came with, as that stands now."""
+        return link is None or link.differs_from(self.via, self.role)
 
     def send(self, message: bytes) -> None:
         if self.splitter:

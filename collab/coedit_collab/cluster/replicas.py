@@ -29,7 +29,7 @@ from coedit_engine.errors import Refusal, StoreUnavailable
 # A notice is its sender's id, then words of the form `kind:subject:...`. Kinds that are not known
 # are passed over, since a newer replica may run beside this one.
 _COMMITTED, _PRESENT, _WHO_IS_THERE = "c", "p", "w"
-_FED, _SPACE_CHANGED = "e", "s"
+_FED, _SPACE_CHANGED, _PRINCIPAL_CHANGED = "e", "s", "u"
 _MAX_NOTICE_BYTES = 7900
 _POLL_SECONDS = 1
 _COALESCE_SECONDS = 0.005
@@ -77,6 +77,9 @@ class Replicas(Watcher):
 
     def space_changed(self, space: str) -> None:
         self._say(f"{_SPACE_CHANGED}:{space}")
+
+    def principal_changed(self, principal: str) -> None:
+        self._say(f"{_PRINCIPAL_CHANGED}:{principal}")
 
     def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
         if slug not in self._present:
@@ -136,6 +139,10 @@ class Replicas(Watcher):
             elif kind == _SPACE_CHANGED:
                 self._hub.places.wake(subject)
                 for room in self._hub.rooms_in(subject):
+                    self._catch_up(room)
+            elif kind == _PRINCIPAL_CHANGED:
+                self._hub.places.wake_all()
+                for room in self._hub.rooms_with(subject):
                     self._catch_up(room)
             else:
                 self._hear_of_room(kind, subject)

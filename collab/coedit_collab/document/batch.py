@@ -61,6 +61,7 @@ class Batch:
         self.events: list[Event] = []
         self.afterwards: list[Callable[[], None]] = []
         self.access_changed = False
+        self.guests_changed = False
         self.ledger: str | None = None  # of references, once it has been read
         self.fed: str | None = None  # the space that its events go to as well
         self.receipts: dict[str, Receipt] = {}
@@ -104,6 +105,10 @@ class Batch:
             cause=cause,
             actor=actor,
         )
+
+    def change_guests(self) -> None:
+        """Ends the batch. The room then reads its guests again, and evicts who has lost access."""
+        self.access_changed = self.guests_changed = True
 
     def put_link(self, link: Link) -> None:
         self.unsealed = True

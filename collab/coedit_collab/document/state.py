@@ -7,6 +7,7 @@ from typing import Any
 from weakref import ref
 
 from coedit_collab.auth.credentials import hash_token
+from coedit_collab.auth.guests import Guests
 from coedit_collab.auth.rights import OPERATOR_LINK, Caller, Operator
 from coedit_collab.auth.roster import Place
 from coedit_collab.clients.connection import Connection
@@ -61,6 +62,7 @@ class DocumentState:
         self.head: Head = stored.head
         self.links: dict[str, Link] = {}  # its own, as stored: see `link_by_id`
         self.place: Place | None = None  # the room keeps it current
+        self.guests = Guests(self.head.slug)  # and this
         self.referenced_as_of = (0, 0)  # the text's revision and the space's: see `references.py`
         self.count_references = ReferenceCounter()
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
@@ -202,24 +204,33 @@ class DocumentState:
                 del self.agents[next(iter(self.agents))]
 
     def link_of(self, caller: Caller | Operator) -> Link | None:
+        """The room must first `meet` an account or a pass."""
         if isinstance(caller, Operator):
             return OPERATOR_LINK
-        link, place = self._links_by_hash.get(hash_token(caller.token or "")), self.place
-        if place and (link := link or place.roster.link_of(caller)):
-            return place.standing_of(link)
-        return link
+        token_hash, place = hash_token(caller.token or ""), self.place
+        if credential := self.guests.id_of(token_hash):
+            return self.link_by_id(credential)
+        link = self._links_by_hash.get(token_hash) or (place and place.roster.link_of(caller))
+        return self._standing_of(link) if link else None
 
     def link_by_id(self, link_id: str) -> Link | None:
-        """One of its own or of its space's, with what the space gives or takes."""
-        link, place = self.links.get(link_id), self.place
-        if place and (link := link or place.roster.links.get(link_id)):
-            return place.standing_of(link)
-        return link
+        """One of its own, of its space's or of a guest's, by `Link.key`."""
+        place = self.place
+        link = (
+            self.links.get(link_id)
+            or (place and place.roster.links.get(link_id))
+            or self.guests.link_of(link_id, place)
+        )
+        return self._standing_of(link) if link else None
+
+    def _standing_of(self, link: Link) -> Link:
+        """With what its maker and the space give or take."""
+        link = self.guests.standing_of(link, self.place)
+        return self.place.standing_of(link) if self.place else link
 
     def is_outdated(self, connection: Connection) -> bool:
-        """Whether the space has changed its access since it was admitted."""
-        link = self.link_by_id(connection.author.link)
-        return link is None or link.via != connection.via
+        """Whether its principal or the space has changed its access since it was admitted."""
+        return connection.is_outdated_by(self.link_by_id(connection.key))
 
     def working_links(self) -> list[Link]:
         """Those of its own."""

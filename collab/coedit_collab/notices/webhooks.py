@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 
 from coedit_collab.actions.events import is_wanted
+from coedit_collab.actions.sharing import refuse_pass
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Delivery, Json, Webhook, WebhookFormat, now_ms
@@ -34,6 +35,7 @@ async def add(
 ) -> Json:
     """A space's starts `after` that event. The result lacks the address, which may be a secret."""
     reader, commit = _store_of(turn)
+    refuse_pass(turn.link, "make webhooks")
     if len(await store.read_webhooks(reader, commit.slug)) >= _MAX_WEBHOOKS:
         raise TooLarge("The number of webhooks", "max_webhooks", _MAX_WEBHOOKS)
     hook = Webhook(

@@ -34,5 +34,8 @@ class Watcher:
     def space_changed(self, space: str) -> None:
         """A write to the space itself is durable: to its tree, its name or its links."""
 
+    def principal_changed(self, principal: str) -> None:
+        """This server has ended credentials of an account, disabled it, or changed it."""
+
     def presence_changed(self, slug: str, update: bytes, link_of: Callable[[int], str]) -> None:
         """Connections to this server changed their presence. `link_of` takes a client id."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from copy import copy
 from typing import NamedTuple, TextIO
@@ -29,12 +29,14 @@ from coedit_collab.rooms.room import Room, Services
 from coedit_collab.rooms.upkeep import Upkeep
 from coedit_collab.store.changes import Commit
 from coedit_collab.store.database import Database
+from coedit_collab.store.guests import read_epochs
 from coedit_collab.store.queries import NoSuchDocument, signing_key
 from coedit_engine.crdt.raw import check_units
 from coedit_engine.errors import Refusal, StoreUnavailable
 
 _SLUG = re.compile(r"[a-z0-9]{1,64}")
 _KEEP_ALIVE_SECONDS = 10
+_GUEST_SECONDS = 1
 _MAX_IDLE_ROOMS = 500  # past this, the longest unused unload early
 
 
@@ -62,13 +64,15 @@ class Hub:
         check_units()
         await self.database.open()
         self.signing_key = await signing_key(self.database, self.config.lease_seconds)
-        self._chores = [asyncio.create_task(self._tend_rooms())]
+        self._chores = [
+            asyncio.create_task(self._tend_rooms()),
+            asyncio.create_task(self._tend_guests()),
+        ]
 
     async def drain(self) -> None:
         """Stores and acknowledges what sockets have sent, then sends them away to reconnect."""
         self.draining = True
-        for space in list(self.places.gates):
-            self.places.wake(space)
+        self.places.wake_all()
         for room in list(self.rooms.values()):
             await room.drain()
             room.audience.close_all(Closing.RESTARTING)
@@ -106,13 +110,29 @@ class Hub:
             and (room.state is None or (room.state.place and room.state.place.space.id == space))
         ]
 
+    def rooms_with(self, principal: str) -> list[Room]:
+        """Those in use that know it, with any that may be about to."""
+        return [
+            room
+            for room in self.rooms.values()
+            if room.in_use
+            and (
+                room.state is None or room.doorway.meeting or principal in room.state.guests.people
+            )
+        ]
+
+    async def look_again(self, rooms: Iterable[Room]) -> None:
+        """Returns once each has ended its batch in hand, and has evicted who has lost access."""
+        if looks := [asyncio.create_task(room.look_again()) for room in rooms]:
+            await asyncio.wait(looks, timeout=self.config.lease_seconds)
+
     @asynccontextmanager
     async def reading(
         self, slug: str, caller: Caller | Operator, role: Role = "viewer"
     ) -> AsyncIterator[Reading]:
         """Writes to the document wait while this is open, so take what is needed and leave."""
         room = self.room(slug)
-        async with room.reading() as state:
+        async with room.reading(caller) as state:
             yield Reading(room, state, admit(state.head, state.link_of(caller), role))
 
     async def write(self, intent: Intent, step: Step, present: Present | None = None) -> Json:
@@ -143,7 +163,7 @@ class Hub:
             with suppress(Refusal):
                 return admit(room.state.head, intent.link_in(room.state), intent.role)
         try:
-            async with room.reading() as state:
+            async with room.reading(intent.caller) as state:
                 head, link = copy(state.head), intent.link_in(state)
             key = intent.receipt_id(link)
             landed = key and await find_receipt(self.database, Commit(head.slug), key, self.config)
@@ -185,6 +205,23 @@ class Hub:
             if now >= keep_alive_at:
                 keep_alive_at = now + _KEEP_ALIVE_SECONDS
             await high_water.note(len(self.rooms))
+
+    async def _tend_guests(self) -> None:
+        """Notices what nobody told this server of: an expiry, or a change by another program."""
+        while True:
+            await asyncio.sleep(_GUEST_SECONDS)
+            hosts = [(r, r.state) for r in self.rooms.values() if r.state and r.state.guests.people]
+            for room, state in hosts:
+                room.doorway.forget_absent(state, {c.key for c in room.audience.connections})
+            epochs: dict[str, int] = {}
+            if people := {each for _, state in hosts for each in state.guests.people}:
+                with suppress(Refusal):
+                    epochs = await read_epochs(self.database.prompt, people)
+            await self.look_again(
+                room
+                for room, state in hosts
+                if state.guests.some_expired or state.guests.are_behind(epochs)
+            )
 
     def _tend(self, room: Room, cutoff: float) -> None:
         unwanted = room.state is None or room.last_used <= cutoff

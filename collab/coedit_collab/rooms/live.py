@@ -56,7 +56,7 @@ class LiveWrite(Write):
         self, connection: Connection, parsed: Update | None = None, step_2: bool = False
     ) -> None:
         self.connection = connection
-        self.principal = connection.via.principal
+        self.principals = connection.via.principals
         self._source = connection.source
         self._parsed = parsed
         self._step_2 = step_2
@@ -82,7 +82,7 @@ class LiveWrite(Write):
         connection, state = self.connection, batch.state
         if self._is_stale(batch):
             room.audience.drop_stale_write(connection, state.head.epoch)
-        elif state.place and state.is_outdated(connection):
+        elif (state.place or self.principals) and state.is_outdated(connection):
             room.audience.drop_outdated_write(connection, state.head, state.link_by_id)
         elif state.damage:
             room.audience.refuse(connection, Closing.PROJECTION_STALE)

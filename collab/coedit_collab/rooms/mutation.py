@@ -64,7 +64,9 @@ class Turn:
 
 def binding_rules(state: DocumentState, link: Link) -> list[Rule]:
     """The deny rules that bind the link. None binds a person."""
-    return [rule for rule in state.rules if link.kind == "agent" and rule.binds(link.id)]
+    if link.kind != "agent":
+        return []
+    return [*(rule for rule in state.rules if rule.binds(link.id)), *link.rules]
 
 
 class Action(ABC):
@@ -146,6 +148,13 @@ def admit_or_replay(head: Head, link: Link | None, role: Role, landed: bool) -> 
     return None
 
 
+def actor_in(intent: Intent, link: Link | None) -> str | None:
+    """An account or a host's user is never on record under a name that it claims."""
+    if link and link.source != "link":
+        return link.name
+    return intent.caller.claim or (link.name if link else None)
+
+
 def audit_entry(
     intent: Intent, link: Link | None, head: Head | None, error: Refusal | None, target: str = ""
 ) -> AuditEntry:
@@ -157,7 +166,7 @@ def audit_entry(
     return AuditEntry(
         intent.slug,
         now_ms(),
-        intent.caller.claim or (link.name if link else None),
+        actor_in(intent, link),
         link.id if link else None,
         intent.action,
         target[:_MAX_TARGET] or None,
@@ -191,7 +200,7 @@ class Landed(NamedTuple):
 class Mutation(Write):
     def __init__(self, intent: Intent, link: Link | None, step: Step, shown: bool = False) -> None:
         self.action = intent.action
-        self.principal = link.via.principal if link else None
+        self.principals = link.via.principals if link else ()
         self.answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self.landed: Landed | None = None  # if it is to be `shown`, and its link may still look
         self._intent, self._link, self._step, self._shown = intent, link, step, shown
@@ -214,6 +223,7 @@ class Mutation(Write):
         intent, state = self._intent, batch.state
         head = self._head = state.head
         self._untouched = (head.revision, head.last_event)
+        await room.doorway.meet(batch.reader, state, intent.caller)
         self._link, receipt = intent.link_in(state), None
         if key := intent.receipt_id(self._link):
             receipt = batch.receipts.get(key) or await find_receipt(

@@ -25,8 +25,8 @@ class Gate:
 
 class Places:
     def __init__(self) -> None:
-        # Counts this server's writes to spaces. With no other server, a place that was read at the
-        # same count is current.
+        # Counts this server's writes to spaces and principals. With no other server, what was read
+        # of them at the same count is current.
         self.writes = 0
         self.gates: WeakValueDictionary[str, Gate] = WeakValueDictionary()
         self.rosters: OrderedDict[str, Roster] = OrderedDict()  # the last that was read of each
@@ -38,6 +38,10 @@ class Places:
         if gate := self.gates.get(space):
             gate.changed.set()
             gate.changed = asyncio.Event()
+
+    def wake_all(self) -> None:
+        for space in list(self.gates):
+            self.wake(space)
 
     async def roster(self, reader: Reader, head: SpaceHead) -> Roster:
         roster = self.rosters.get(head.id)

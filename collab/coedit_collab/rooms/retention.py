@@ -9,13 +9,20 @@ from coedit_collab.records import now_ms
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.store.contents import drop_abandoned, erase_unused
 from coedit_collab.store.database import Busy, Database
-from coedit_collab.store.deleting import delete_before, erase, find_unerased, prune_log
+from coedit_collab.store.deleting import (
+    delete_before,
+    delete_expired,
+    erase,
+    find_unerased,
+    prune_log,
+)
 from coedit_collab.store.tables import AUDIT, EVENTS, FEED, RECEIPTS
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _SWEEP_SECONDS = 3600
 _PRUNE_SECONDS = 600
 _RETRY_SECONDS = 60
+_EXPIRED_MS = 7 * 24 * 3600 * 1000  # for so long, a credential is still told that it has expired
 
 
 class Retention(NamedTuple):
@@ -45,6 +52,7 @@ async def sweep(database: Database, retention: Retention) -> None:
     kept = zip((FEED, EVENTS, AUDIT, RECEIPTS), (retention.events, *retention), strict=True)
     for table, seconds in kept:
         await delete_before(database, table, round(max(now_ms() - seconds * 1000, 0)))
+    await delete_expired(database, now_ms() - _EXPIRED_MS)
     await database.shrink()
 
 

@@ -7,12 +7,12 @@ joiners take the same turnstile, so nobody sees uncommitted state.
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import NamedTuple
 
 from pycrdt import merge_updates
 
-from coedit_collab.auth.roster import Place
+from coedit_collab.auth.rights import Caller, Operator
 from coedit_collab.clients.audience import Audience
 from coedit_collab.clients.connection import Connection
 from coedit_collab.clients.wire import Closing, closing_for_failure
@@ -24,10 +24,11 @@ from coedit_collab.observe.journal import Journal
 from coedit_collab.observe.listeners import Committed
 from coedit_collab.pacing import breathe
 from coedit_collab.records import Event, Head
+from coedit_collab.rooms.guests import Doorway
 from coedit_collab.rooms.lanes import Lanes
 from coedit_collab.rooms.places import Places
 from coedit_collab.store.database import Busy, Database, Lock, Reader
-from coedit_collab.store.queries import read_changes, read_document, read_head, read_typing
+from coedit_collab.store.queries import Stored, read_changes, read_document, read_head, read_typing
 from coedit_engine.errors import Internal, LiveAuthorityUnavailable, Refusal, StoreUnavailable
 from coedit_engine.marks import Mark
 
@@ -53,7 +54,7 @@ class Write(ABC):
     queued_at = 0.0
     patient = False  # it can wait a few milliseconds to share a commit
     connection: Connection | None = None
-    principal: str | None = None  # of a space, if the write stands or falls with one
+    principals: tuple[str, ...] = ()  # those that it stands or falls with
 
     @property
     def urgent(self) -> bool:
@@ -90,6 +91,7 @@ class Room:
         self.slug = slug
         self.database, self.journal, self.config, self.places = services
         self.audience = Audience(slug, self.journal)
+        self.doorway = Doorway(slug, self.config.accounts)
         self.queue: Lanes[Write] = Lanes()
         self.state: DocumentState | None = None  # safe to read only inside `reading` or a write
         self.holder: str | None = None  # who has the lease, or is in its way
@@ -153,11 +155,11 @@ class Room:
             await lock.release()
 
     def _principals(self) -> set[str]:
-        """Those who may write in the next batch or hear of it, and whom a space could remove."""
-        if self.state is not None and self.state.place is None:
-            return {write.principal for write in self.queue if write.principal}
-        connected = (connection.via.principal for connection in self.audience.connections)
-        return set(filter(None, (*connected, *(write.principal for write in self.queue))))
+        """Those who may write in the next batch or hear of it, and who could be removed."""
+        held = {each for write in self.queue for each in write.principals}
+        if self.state is None or self.state.place or self.state.guests.people:
+            held.update(each for c in self.audience.connections for each in c.via.principals)
+        return held
 
     async def _write_batch(self, lock: Lock) -> None:
         """The write path. The writes that are waiting act one by one, and share a commit."""
@@ -185,7 +187,7 @@ class Room:
     def _take_writes(self, batch: Batch, taken: list[Write]) -> Iterator[Write]:
         batch.started_at = self.loop.time()
         for write in self.queue.take_batch(self.loop.time):
-            if write.principal and self.database.shared and write.principal not in self._held:
+            if write.principals and self.database.shared and not self._held >= {*write.principals}:
                 self.queue.put_back([write])  # it came after the lease was taken
                 return
             taken.append(write)
@@ -230,6 +232,9 @@ class Room:
                 self.audience.note_access(batch.state.head, batch.state.links.values())
                 self.audience.evict_at_bump(batch.state.head.epoch)
                 self.wake_waiters()
+            if batch.guests_changed:
+                self._placed_as_of = -1
+                await self._locate_access(self.database.prompt, batch.state)
             await self._publish_marks(
                 batch.state, batch.marks.values(), batch.events, bool(batch.streams)
             )
@@ -280,16 +285,24 @@ class Room:
     # Locating
 
     @asynccontextmanager
-    async def reading(self) -> AsyncIterator[DocumentState]:
+    async def reading(
+        self, caller: Caller | Operator | None = None, credential: str | None = None
+    ) -> AsyncIterator[DocumentState]:
         """The committed state, as the store has it now. It does not wait for the store's lock.
 
-        Writes wait while this is open: take what is needed, and work on it afterwards.
+        Writes wait while this is open: take what is needed, and work on it afterwards. Give the
+        caller, or the id of its credential, if the state is to know it.
         """
         self.visitors += 1
         looks_before = self._looks
         try:
             async with self._readers, self._turnstile:
-                yield await self._locate_for_reader(looks_before)
+                state = await self._locate_for_reader(looks_before)
+                if credential:
+                    await self.doorway.meet_again(self.database.prompt, state, credential)
+                elif caller:
+                    await self.doorway.meet(self.database.prompt, state, caller)
+                yield state
         finally:
             self.visitors -= 1
             self.last_used = self.loop.time()
@@ -319,14 +332,15 @@ class Room:
         if state.damage and self.loop.time() - self.loaded_at > _RELOAD_DAMAGED_SECONDS:
             return await self._load(reader)
         if head is None or head == state.head:
-            if state.place and (head or self._placed_as_of != self.places.writes):
-                await self._locate_in_space(reader, state, state.place)
+            if (state.place or state.guests.people) and (
+                head or self._placed_as_of != self.places.writes or state.guests.some_expired
+            ):
+                await self._locate_access(reader, state)
             return state
         typing = await read_typing(reader, state.head, head)
         changes = typing or await read_changes(reader, state.head)
         # After the changes are read, so that none made since a removal reaches who was removed.
-        if state.place if typing else changes.in_space:
-            await self._locate_in_space(reader, state, state.place if typing else None)
+        await self._locate_access(reader, state, None if typing else changes)
         try:
             self.audience.note_access(changes.head, changes.links)
             self._evict_after_catching_up(changes.head.epoch)
@@ -341,15 +355,21 @@ class Room:
             await self._publish_marks(state, changes.marks, changes.events, bool(changes.streams))
         return state
 
-    async def _locate_in_space(
-        self, reader: Reader, state: DocumentState, known: Place | None
+    async def _locate_access(
+        self, reader: Reader, state: DocumentState, news: Stored | None = None
     ) -> None:
-        writes, before = self.places.writes, state.place
-        place = await self.places.find(reader, self.slug, known)
-        if place is None:  # it has just been deleted, as its head is about to show
-            place = before and before._replace(entry=before.entry._replace(erased=1))
+        """Learns what its space and its guests' principals say now, and evicts by that."""
+        writes, before, place = self.places.writes, state.place, state.place
+        if news.in_space if news else before:
+            place = await self.places.find(reader, self.slug, None if news else before)
+            if place is None:  # it has just been deleted, as its head is about to show
+                place = before and before._replace(entry=before.entry._replace(erased=1))
+        changed = await self.doorway.refresh(
+            reader, state, new_links=bool(news and news.sponsored and news.links)
+        )
         state.place, self._placed_as_of = place, writes
-        if before and place and place.changes_access_from(before):
+        changed = changed or bool(place and (not before or place.changes_access_from(before)))
+        if changed and state is self.state:
             for write in self.queue.urgent:
                 if write.connection and state.is_outdated(write.connection):
                     self.audience.drop_outdated_write(
@@ -357,6 +377,14 @@ class Room:
                     )
             self.audience.evict_outdated(state.head, state.link_by_id)
             self.wake_waiters()
+
+    async def look_again(self) -> None:
+        """It waits for the batch in hand. The room then learns of any change of access."""
+        self._placed_as_of = -1
+        with suppress(Refusal):
+            if self.in_use:
+                async with self.reading():
+                    pass
 
     def _evict_after_catching_up(self, epoch: int) -> None:
         for write in self.queue.urgent:
@@ -370,8 +398,7 @@ class Room:
         stored = await read_document(reader, self.slug)
         state = DocumentState(stored)
         state.check_settings()
-        if stored.in_space:
-            await self._locate_in_space(reader, state, None)
+        await self._locate_access(reader, state, stored)
         known_damage = self.state and self.state.damage
         self.unload(Closing.PROJECTION_STALE if state.damage else Closing.RESTARTING)
         self.state, self.loaded_at = state, self.loop.time()

@@ -1,5 +1,6 @@
 """Moves a document into a space. Its own links keep working."""
 
+from coedit_collab.actions.sharing import refuse_pass
 from coedit_collab.auth.rights import Caller
 from coedit_collab.auth.roster import Place
 from coedit_collab.document.references import begin_adopted
@@ -7,7 +8,7 @@ from coedit_collab.records import Json
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent, Turn
 from coedit_collab.spaces import tree
-from coedit_collab.spaces.writing import SpaceTurn, entry_view, locate, write_space
+from coedit_collab.spaces.writing import SpaceTurn, entry_view, link_in_space, locate, write_space
 from coedit_collab.store.spaces import Placed, find_place
 from coedit_engine.errors import Forbidden, InvalidRequest, Unauthorized
 
@@ -21,14 +22,17 @@ async def adopt(turn: SpaceTurn, path: str, slug: str, token: str) -> Json:
     leaving: list[SpaceTurn] = []
 
     async def step(inner: Turn) -> Json:
+        refuse_pass(inner.link, "move a document to a space")
         if place := inner.state.place:
             if [place.space.id] != [each.head.id for each in leaving]:
                 raise InvalidRequest("This document is in a space already.", field="slug")
             for link in list(inner.state.links.values()):
-                if link.id in place.sponsors and not link.revoked:
+                if place.sponsors.get(link.id) in place.roster.links and not link.revoked:
                     inner.batch.put_link(link._replace(revoked=1))
             inner.batch.bump_epoch("left-space", turn.author.by)
             inner.batch.commit.changes += leaving[0].commit.changes
+        if inner.state.guests.people:
+            inner.batch.change_guests()
         inner.batch.change_head()  # so that other servers look at it again
         inner.batch.emit("document.adopted", {}, turn.author.by)
         inner.batch.commit.changes += turn.commit.changes
@@ -70,5 +74,5 @@ async def adopt(turn: SpaceTurn, path: str, slug: str, token: str) -> Json:
 
 
 async def _owns(hub: Hub, placed: Placed, caller: Caller) -> bool:
-    link = (await locate(hub, placed.space.id))[1].link_of(caller)
-    return link is not None and link.role == "owner"
+    link = await link_in_space(hub, *await locate(hub, placed.space.id), caller)
+    return link is not None and link.role == "owner" and not link.ended

@@ -1,11 +1,15 @@
 """A space's links. Taking something from one moves its epoch, and nobody else's."""
 
+from collections.abc import Iterable
+
 from coedit_collab.actions.sharing import check_agent_role, check_maker, link_view
 from coedit_collab.auth.credentials import derive_token, hash_token, new_id
 from coedit_collab.auth.rights import reaches
 from coedit_collab.auth.roster import Roster, link_for
 from coedit_collab.records import Json, Member, Principal, Role
 from coedit_collab.spaces.writing import SpaceTurn
+from coedit_collab.store.members import end_passes_made_by, free_passes_made_by
+from coedit_collab.store.spaces import SpaceCommit
 from coedit_engine.errors import InvalidRequest, NotFound
 from coedit_engine.marks import AuthorKind
 
@@ -42,27 +46,48 @@ async def change_link(turn: SpaceTurn, link_id: str, role: Role | None, keep: bo
         raise NotFound("This space has no such link. `GET access-links` lists them.")
     turn.targets.append(link_id)
     check_agent_role(member.principal.kind, role or member.role)
-    changed = {link_id: _changed(member, role)}
-    for made in _made_by(turn.roster, link_id):
-        if keep and made.principal.made_by == link_id:
-            changed[made.principal.id] = Member(made.principal._replace(made_by=None), made.role)
-        elif not keep and not (role and reaches(role, made.role)):
-            changed[made.principal.id] = _changed(made, role)
-    after = (turn.roster.members | changed).values()
-    if not any(each.role == "owner" and not each.principal.revoked for each in after):
-        raise InvalidRequest(
-            "This would leave the space no owner link. Make another owner link first, and send "
-            "`keepLinks` so that it does not end with this one."
-        )
+    changed = {link_id: _changed(member, role)} | following(turn.roster, link_id, role, keep)
+    require_owner([*(turn.roster.members | changed).values(), *turn.roster.accounts.values()])
     if keep:
         turn.commit.free_sponsored(link_id)
-    for principal, its_role in changed.values():
-        turn.commit.put_member(principal, its_role)
-        if principal.epoch != turn.roster.members[principal.id].principal.epoch:
-            _note_bump(turn, principal, "link-changed" if role else "link-revoked")
+        turn.commit.changes += free_passes_made_by(link_id, None)
+    for principal in put_links(turn.commit, turn.roster, changed):
+        note_bump(turn, principal, "link-changed" if role else "link-revoked")
     turn.head.access += 1
     turn.shuts_out = True
     return member_view(changed[link_id]) | {"alsoChanged": sorted(turn.losing - {link_id})}
+
+
+def following(roster: Roster, maker: str, role: Role | None, keep: bool) -> dict[str, Member]:
+    """What becomes of the links that it made, once it has that role or none."""
+    changed = {}
+    for made in _made_by(roster, maker):
+        if keep and made.principal.made_by == maker:
+            changed[made.principal.id] = Member(made.principal._replace(made_by=None), made.role)
+        elif not keep and not (role and reaches(role, made.role)):
+            changed[made.principal.id] = _changed(made, role)
+    return changed
+
+
+def require_owner(members: Iterable[Member]) -> None:
+    if not any(each.role == "owner" and not each.principal.revoked for each in members):
+        raise InvalidRequest(
+            "This would leave the space no owner. Make another owner link or member first, and "
+            "send `keepLinks` so that a link does not end with its maker."
+        )
+
+
+def put_links(commit: SpaceCommit, roster: Roster, changed: dict[str, Member]) -> list[Principal]:
+    """Returns those whose epoch has moved. The passes of one that is no owner now end."""
+    moved = []
+    for principal, role in changed.values():
+        commit.put_member(principal, role)
+        before = roster.members[principal.id]
+        if principal.epoch != before.principal.epoch:
+            moved.append(principal)
+            if before.role == "owner" and (principal.revoked or role != "owner"):
+                commit.changes += end_passes_made_by(principal.id, None)
+    return moved
 
 
 def _changed(member: Member, role: Role | None) -> Member:
@@ -81,10 +106,11 @@ def _made_by(roster: Roster, maker: str) -> list[Member]:
     return [member for member in found if not member.principal.revoked]
 
 
-def _note_bump(turn: SpaceTurn, principal: Principal, cause: str) -> None:
+def note_bump(turn: SpaceTurn, principal: Principal, cause: str) -> None:
     turn.losing.add(principal.id)
     actor = "the owner" if turn.author.by == "Anonymous" else turn.author.by
     fields = {"link": principal.id, "principalEpoch": principal.epoch, "cause": cause}
+    fields |= {"name": principal.name} if principal.source == "account" else {}
     journal, space = turn.hub.journal, turn.head.id
     turn.afterwards.append(
         lambda: journal.log("info", "principal epoch bumped", space, actor=actor, **fields)

@@ -16,6 +16,7 @@ from coedit_collab.spaces.tree import (
 )
 from coedit_collab.spaces.writing import SpaceTurn, entry_view
 from coedit_collab.store import spaces
+from coedit_collab.store.members import read_pass_holders
 from coedit_engine.errors import NotFound
 
 
@@ -104,5 +105,8 @@ async def delete_space(turn: SpaceTurn) -> Json:
     turn.head.name, turn.head.deleted = "", 1
     turn.commit.erase_all()
     turn.losing.update(each.id for each in turn.roster.links.values() if not each.revoked)
+    turn.losing.update(
+        turn.roster.accounts, await read_pass_holders(turn.hub.database, turn.head.id)
+    )
     turn.shuts_out = True
     return {"spaceId": turn.head.id}

@@ -188,7 +188,8 @@ async def check_rules(turn: SpaceTurn, entries: Sequence[Entry], any_rule: bool)
         return
     stored = await spaces.read_rules(turn.hub.database, turn.head.id)
     for entry in entries:
-        for rule in map(Rule.model_validate, json.loads(stored.get(entry.slug or "", "[]"))):
+        rules = map(Rule.model_validate, json.loads(stored.get(entry.slug or "", "[]")))
+        for rule in (*rules, *(turn.link.rules if entry.slug else ())):
             if rule.binds(turn.link.id) and (any_rule or rule.denies_all):
                 raise PolicyDenied(
                     f"The rule `{rule.id}` of `{entry.path}` binds this link. Ask a person.",

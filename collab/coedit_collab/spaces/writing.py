@@ -3,10 +3,12 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from coedit_collab.auth.credentials import hash_token, is_credential
+from coedit_collab.auth.guests import link_at
 from coedit_collab.auth.rights import Caller, Operator, author_of
 from coedit_collab.auth.roster import Roster, admit_to_space
 from coedit_collab.document.views import iso_time
@@ -25,8 +27,8 @@ from coedit_collab.records import (
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent, audit_entry, find_receipt, first_answer
 from coedit_collab.rooms.places import Gate
-from coedit_collab.rooms.room import Room
 from coedit_collab.store.database import Busy, Lock
+from coedit_collab.store.guests import find_guest
 from coedit_collab.store.spaces import NoSuchSpace, SpaceCommit, read_space
 from coedit_engine.errors import Gone, Internal, LiveAuthorityUnavailable, Refusal
 from coedit_engine.marks import Author
@@ -85,11 +87,21 @@ async def locate(hub: Hub, space: str) -> tuple[SpaceHead, Roster]:
     return head, await hub.places.roster(hub.database.prompt, head)
 
 
+async def link_in_space(
+    hub: Hub, head: SpaceHead, roster: Roster, caller: Caller | Operator
+) -> Link | None:
+    if isinstance(caller, Operator) or not is_credential(caller.token):
+        return roster.link_of(caller)
+    found = await find_guest(hub.database.prompt, head.id, hash_token(caller.token or ""))
+    return found and link_at(*found, hub.config.accounts, None, (head.id, roster))
+
+
 async def enter(
     hub: Hub, space: str, caller: Caller | Operator, role: Role = "viewer"
 ) -> SpaceReading:
     head, roster = await locate(hub, space)
-    return SpaceReading(head, roster, admit_to_space(head, roster.link_of(caller), role))
+    link = await link_in_space(hub, head, roster, caller)
+    return SpaceReading(head, roster, admit_to_space(head, link, role))
 
 
 async def screen(hub: Hub, intent: Intent) -> Link | None:
@@ -97,7 +109,7 @@ async def screen(hub: Hub, intent: Intent) -> Link | None:
     link = None
     try:
         head, roster = await locate(hub, intent.slug)
-        link = roster.link_of(intent.caller)
+        link = await link_in_space(hub, head, roster, intent.caller)
         try:
             admit_to_space(head, link, intent.role)
         except Refusal:
@@ -147,20 +159,14 @@ async def _answer(hub: Hub, intent: Intent, link: Link | None, step: SpaceStep) 
 @asynccontextmanager
 async def holding(hub: Hub, space: str) -> AsyncIterator[Lock]:
     """The right to write the space. Whatever goes wrong inside comes out as a refusal."""
-    gate, seconds = hub.places.gate(space), hub.config.lease_seconds
-    holder = _HOLDER
+    seconds, holder = hub.config.lease_seconds, _HOLDER
     try:
-        await _wait_for_turn(gate, seconds)
-        holder = hub.database.lock_holder
-        try:
+        async with AsyncExitStack() as held:
+            await take_turns(hub, held, [space])
+            holder = hub.database.lock_holder
             lock = await hub.database.lock_space(space, seconds)
-            try:
-                yield lock
-            finally:
-                await lock.release()
-        finally:
-            gate.turns += 1
-            gate.writing.release()
+            held.push_async_callback(lock.release)
+            yield lock
     except Busy:
         fields = {"waitedMs": round(seconds * 1000), "holder": holder, "queued": 1}
         hub.journal.log("warning", "live authority unavailable", space, **fields)
@@ -170,6 +176,18 @@ async def holding(hub: Hub, space: str) -> AsyncIterator[Lock]:
     except Exception as error:
         hub.journal.log("error", "internal error", space, exc_info=error)
         raise Internal(error) from None
+
+
+async def take_turns(hub: Hub, held: AsyncExitStack, spaces: list[str]) -> None:
+    """This server's half of holding them. Raises `Busy`."""
+    for gate in map(hub.places.gate, spaces):
+        await _wait_for_turn(gate, hub.config.lease_seconds)
+        held.callback(_end_turn, gate)
+
+
+def _end_turn(gate: Gate) -> None:
+    gate.turns += 1
+    gate.writing.release()
 
 
 async def _wait_for_turn(gate: Gate, seconds: float) -> None:
@@ -186,7 +204,7 @@ async def _wait_for_turn(gate: Gate, seconds: float) -> None:
 
 async def _write(hub: Hub, intent: Intent, step: SpaceStep, lock: Lock, targets: list[str]) -> Json:
     head, roster = await locate(hub, intent.slug)
-    link, commit = roster.link_of(intent.caller), SpaceCommit(head.id)
+    link, commit = await link_in_space(hub, head, roster, intent.caller), SpaceCommit(head.id)
     if (receipt := await _receipt(hub, intent, link, commit)) and intent.idempotency:
         return first_answer(receipt, intent.idempotency)
     link = admit_to_space(head, link, intent.role)
@@ -225,17 +243,8 @@ async def publish(turn: SpaceTurn) -> None:
     hub.places.wake(space)
     for watcher in hub.journal.watchers:
         watcher.space_changed(space)
-    if turn.shuts_out and (rooms := hub.rooms_in(space)):
-        looks = [asyncio.create_task(_look(room)) for room in rooms]
-        await asyncio.wait(looks, timeout=hub.config.lease_seconds)
-
-
-async def _look(room: Room) -> None:
-    """It waits for the batch in hand. The room then learns of the change, and evicts."""
-    with suppress(Refusal):
-        if room.in_use:
-            async with room.reading():
-                pass
+    if turn.shuts_out:
+        await hub.look_again(hub.rooms_in(space))
 
 
 async def _receipt(
@@ -253,7 +262,7 @@ def _record(
         return
     cause = "role-too-low" if "requiredRole" in refusal.facts else refusal.facts.get("cause")
     if isinstance(refusal, Gone) or refusal.facts.get("revoked"):
-        cause = "deleted" if isinstance(refusal, Gone) else "link-revoked"
+        cause = "deleted" if isinstance(refusal, Gone) else cause or "link-revoked"
     entry = audit_entry(intent, link, None, refusal, "; ".join(targets or ()))._replace(cause=cause)
     hub.journal.log_refused_request(entry, refusal, link)
     hub.journal.audit.add(entry)

@@ -1,10 +1,9 @@
 """The reads and changes of accounts, and of the single sign-ons that lead to them."""
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from coedit_collab.records import Account, Credential, Identity, Principal
-from coedit_collab.store.changes import Change, Delete, Put, Statement
+from coedit_collab.records import Account, Identity, Principal
+from coedit_collab.store.changes import Change, Delete, Put
 from coedit_collab.store.codecs import ACCOUNT, IDENTITY, PRINCIPAL, Row
 from coedit_collab.store.database import Reader
 from coedit_collab.store.tables import ACCOUNTS, CREDENTIALS, IDENTITIES
@@ -78,12 +77,3 @@ def drop_identity(identity: Identity) -> Change:
 def drop_cookies(account: str, expired_before: int) -> Change:
     where = "principal = $1 AND kind = 'cookie' AND expires_at < $2"
     return Delete(CREDENTIALS, (account, expired_before), where)
-
-
-def shut_out(account: str, credentials: Iterable[Credential], disables: bool) -> list[Change]:
-    ended = (
-        Statement("UPDATE credentials SET ended = 1 WHERE id = $1", (c.id,)) for c in credentials
-    )
-    revoked = ", revoked = 1" if disables else ""
-    moved = f"UPDATE principals SET epoch = epoch + 1{revoked} WHERE id = $1"
-    return [*ended, Statement(moved, (account,))]

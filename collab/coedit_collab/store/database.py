@@ -81,6 +81,10 @@ class Lock(Reader):
         """Waits for other servers' leases that hold these, and lets no more begin until its end."""
         return
 
+    async def take_spaces(self, spaces: Collection[str]) -> None:
+        """For the lock of a space: it keeps other servers from writing to these too."""
+        return
+
     @abstractmethod
     async def commit(self, changes: Sequence[Change]) -> None:
         """Returns once all are durable. Otherwise none is applied."""

@@ -7,6 +7,7 @@ from functools import partial
 from coedit_collab.store.changes import Change, Delete
 from coedit_collab.store.codecs import Row
 from coedit_collab.store.database import Database
+from coedit_collab.store.principals import forget_expired, has_expired
 from coedit_collab.store.tables import AUDIT, LOG, SNAPSHOTS, TABLES, Table
 
 _ROWS_AT_ONCE = 1000
@@ -37,6 +38,13 @@ async def delete_before(database: Database, table: Table, time: int) -> None:
     if table is AUDIT:  # the largest by far, and its ids follow time
         source = f"(SELECT * FROM audit ORDER BY id LIMIT {_ROWS_AT_ONCE}) AS oldest"
     await _delete(database, table, "at < $1", (time,), source)
+
+
+async def delete_expired(database: Database, before: int) -> None:
+    """Credentials."""
+    while await has_expired(database, before):
+        await database.execute([forget_expired(before, _ROWS_AT_ONCE)], _PATIENCE_SECONDS)
+        await asyncio.sleep(_REST_SECONDS)
 
 
 async def erase(database: Database, slug: str) -> None:

@@ -167,7 +167,10 @@ _CREDENTIAL_TABLES = """
         slug TEXT NOT NULL, principal TEXT NOT NULL, role TEXT NOT NULL,
         PRIMARY KEY (slug, principal));
     CREATE INDEX grants_by_principal ON grants (principal);
-    CREATE INDEX members_by_principal ON members (principal)"""
+    CREATE TABLE removals (slug TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (slug, id));
+    CREATE INDEX credentials_by_maker ON credentials (made_by);
+    CREATE INDEX members_by_principal ON members (principal);
+    CREATE INDEX sponsors_by_principal ON sponsors (principal)"""
 
 _ACCOUNT_TABLES = """
     CREATE TABLE accounts (

@@ -1,7 +1,9 @@
 """The reads and changes of principals and their credentials."""
 
+from collections.abc import Collection
+
 from coedit_collab.records import Credential, CredentialKind, Principal, now_ms
-from coedit_collab.store.changes import Change, Insert, Statement
+from coedit_collab.store.changes import Change, Delete, Insert, Statement
 from coedit_collab.store.codecs import CREDENTIAL, PRINCIPAL
 from coedit_collab.store.database import Reader
 from coedit_collab.store.tables import CREDENTIALS, PRINCIPALS
@@ -38,17 +40,56 @@ async def read_credentials(
     return [CREDENTIAL.decode(row) for row in rows]
 
 
+async def read_spaces_of(reader: Reader, principal: str) -> list[str]:
+    query = (
+        "SELECT space FROM members JOIN spaces ON id = space "
+        "WHERE principal = $1 AND deleted = 0 ORDER BY space"
+    )
+    return [row[0] for row in await reader.fetch(query, principal)]
+
+
 def add_principal(principal: Principal) -> Change:
     return Insert(PRINCIPALS, PRINCIPAL.encode(principal))
 
 
 def rename_principal(principal: str, name: str) -> Change:
-    return Statement("UPDATE principals SET name = $2 WHERE id = $1", (principal, name))
+    return Statement(
+        "UPDATE principals SET name = $2, epoch = epoch + 1 WHERE id = $1", (principal, name)
+    )
 
 
 def enable_principal(principal: str) -> Change:
-    return Statement("UPDATE principals SET revoked = 0 WHERE id = $1", (principal,))
+    return Statement(
+        "UPDATE principals SET revoked = 0, epoch = epoch + 1 WHERE id = $1", (principal,)
+    )
 
 
 def add_credential(credential: Credential) -> Change:
     return Insert(CREDENTIALS, CREDENTIAL.encode(credential))
+
+
+def move_epoch(principal: str) -> Change:
+    """Any change to what a principal may do needs this, or rooms go on with what they knew."""
+    return Statement("UPDATE principals SET epoch = epoch + 1 WHERE id = $1", (principal,))
+
+
+def disable_principal(principal: str) -> list[Change]:
+    return [
+        Statement("UPDATE principals SET revoked = 1 WHERE id = $1", (principal,)),
+        Statement("UPDATE credentials SET ended = 1 WHERE principal = $1", (principal,)),
+    ]
+
+
+def end_credentials(principal: str, ids: Collection[str]) -> list[Change]:
+    update = "UPDATE credentials SET ended = 1 WHERE principal = $1 AND id = $2"
+    return [Statement(update, (principal, each)) for each in ids]
+
+
+def forget_expired(before: int, most: int) -> Change:
+    some = "token_hash IN (SELECT token_hash FROM credentials WHERE expires_at < $1 LIMIT $2)"
+    return Delete(CREDENTIALS, (before, most), some)
+
+
+async def has_expired(reader: Reader, before: int) -> bool:
+    query = "SELECT 1 FROM credentials WHERE expires_at < $1 LIMIT 1"
+    return bool(await reader.fetch(query, before))

@@ -35,7 +35,8 @@ _CONTENT = (
 )
 _FLAGS = (
     "SELECT id FROM settings WHERE slug = $1 AND id = 'tracking' AND value = 'true' "
-    "UNION ALL SELECT 'in a space' FROM entries WHERE slug = $1"
+    "UNION ALL SELECT 'in a space' FROM entries WHERE slug = $1 "
+    "UNION ALL SELECT 'sponsored' WHERE EXISTS (SELECT 1 FROM sponsors WHERE slug = $1)"
 )
 _OLDEST_FIRST = "ORDER BY revision, at, id"
 _RECENT_EVENTS = 100
@@ -59,6 +60,7 @@ class Stored(NamedTuple):
     tracking: bool | None = None  # None if it was not read
     streams: Sequence[Stream] = ()
     in_space: bool = False
+    sponsored: bool = False  # some of its links end with a principal
 
 
 async def read_head(reader: Reader, slug: str) -> Head:
@@ -280,6 +282,7 @@ def _stored(results: list[list[Row]]) -> Stored:
             "tracking" in flags,
             tuple(codecs.decode_stream(data) for (data,) in streams),
             "in a space" in flags,
+            "sponsored" in flags,
         )
     except codecs.UNREADABLE as error:
         raise StoreUnavailable("a stored mark or event of this document is damaged") from error

@@ -228,3 +228,4 @@ class SpaceCommit(Commit):
         self.changes += [Delete(t, (self.slug,), "space = $1") for t in (tables.TRASH, tables.FEED)]
         self._delete(tables.EVENTS)
         self._delete(tables.RECEIPTS)
+        self._delete(tables.REMOVALS)

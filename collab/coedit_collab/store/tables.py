@@ -121,7 +121,8 @@ PRINCIPALS = Table(
 MEMBERS = Table(
     "members", ["space", "principal", "role"], key="space, principal", erased=None, record="member"
 )
-# A link of a document that a space's principal made, itself or through other links.
+# A link of a document that a principal made, itself or through other links. `principal` is empty
+# once the link has ended with an account.
 SPONSORS = Table("sponsors", ["slug", "id", "principal"], erased=None, record="sponsor")
 # `folded` and `name` are the keys of its path and of its last name: see the engine's `tree.py`.
 ENTRIES = Table(
@@ -181,6 +182,8 @@ WEBHOOKS = Table(
     read_row=lambda row: json.loads(row["aside"]),
 )
 DELIVERIES = Table("deliveries", codecs.DELIVERY.columns, key="id", erased=None)
+# An account that a document or a space once had as a member, so that it can be told so.
+REMOVALS = Table("removals", ["slug", "id"], keeps_first=True, content="id", record="removal")
 OF_TEAMS = (
     WEBHOOKS,
     DELIVERIES,
@@ -189,6 +192,7 @@ OF_TEAMS = (
     STREAMS,
     CREDENTIALS,
     GRANTS,
+    REMOVALS,
 )
 
 # The text and its past, in rows with checksums.

@@ -23,9 +23,12 @@ async def join(
         session = None
     try:
         room = hub.room(slug)
-        async with room.reading() as state:
+        async with room.reading(Caller(token), session.credential if session else None) as state:
             head = state.head
-            link = state.link_by_id(session.link) if session else state.link_of(Caller(token))
+            if session:
+                link = state.link_by_id(session.credential or session.link)
+            else:
+                link = state.link_of(Caller(token))
             verdict = _judge(hub, room, state, session, link)
             if isinstance(verdict, Closing):
                 _record_refusal(hub, state, session, link, verdict)
@@ -54,9 +57,12 @@ def _judge(
     if session is not None:
         if session.run != head.run:
             return Closing.HISTORY_REPLACED
-        if session.epoch != head.epoch or (link and session.principal_epoch != link.via.epoch):
+        if session.epoch != head.epoch:
             return Closing.SESSION_STALE
-        if link and session.lay_in != link.via.lies_in:
+        if link and link.differs_from(
+            link.via._replace(epoch=session.principal_epoch, lies_in=session.lay_in),
+            session.role if link.via.principal else link.role,
+        ):
             return Closing.SESSION_STALE
         if session.expires_at < now_ms():
             return Closing.SESSION_EXPIRED

@@ -18,7 +18,7 @@ _CLOSINGS = {
 
 async def record_if_shut_out(hub: Hub, slug: str, caller: Caller, unsent: bool) -> None:
     """With `unsent` the caller holds edits, so it is shut out too if it may only read."""
-    async with hub.room(slug).reading() as state:
+    async with hub.room(slug).reading(caller) as state:
         head, link = copy(state.head), state.link_of(caller)
         cause = lost_access(head, link, "editor" if unsent else "viewer")
     if link is not None and cause is None:

@@ -49,7 +49,8 @@ def fields_of(record):
 )
 def test_a_codec_stores_every_field_of_its_record(name):
     codec = getattr(codecs, name)
-    elsewhere = {"AUDIT_ENTRY": {"cause"}, "LINK": {"via"}}.get(name, set())
+    of_its_principal = {"via", "source", "ended", "handle", "rules"}
+    elsewhere = {"AUDIT_ENTRY": {"cause"}, "LINK": of_its_principal}.get(name, set())
     assert set(codec.columns) == set(fields_of(codec.record)) - elsewhere
 
 

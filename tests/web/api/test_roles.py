@@ -15,6 +15,7 @@ AGENT = {"agentId": "a"}
 OF_ACCOUNTS = re.compile(r"/auth/|/accounts|/me($|/password|/tokens|/sessions)")
 NEW = {"markdown": ""}
 HOOK = {"url": "http://127.0.0.1/", "types": ["mark.attached"]}  # nothing here makes that event
+PASS = {"user": "7", "name": "Guest", "role": "viewer"}
 
 
 def operation(**fields):
@@ -87,12 +88,23 @@ OF_DOCUMENTS = [
     ("owner", "POST /webhooks", HOOK),
     ("owner", "GET /webhooks", None),
     ("owner", "DELETE /webhooks/{webhookId}", None),
+    ("owner", "GET /members", None),
+    ("owner", "POST /passes", PASS),
+    ("owner", "DELETE /passes/{user:path}", None),
     *(("owner", f"GET {path}", None) for path in ("/access-links", "/policy", "/audit")),
     *(("owner", f"DELETE {path}", None) for path in ("", "/access-links/{tokenId}")),
     *(
         ("owner", f"POST {path}", None)
         for path in ("/pause", "/resume", "/revoke", "/delete", "/sessions/reset")
     ),
+]
+# These need accounts. `test_principals.py` tries them, and all the others, as every principal.
+OF_MEMBERS = [
+    ("owner", "PUT /members/{accountId}", {"role": "editor"}),
+    ("owner", "DELETE /members/{accountId}", None),
+]
+OF_ONES_OWN = [
+    ("account", "POST /me/claim", {"slug": "{alone}", "token": "{its_token}"}),
 ]
 OTHERS = [
     *(
@@ -124,11 +136,13 @@ def test_the_tables_have_every_route():
     def routes(table):
         return {route.partition("?")[0] for _, route, _ in table}
 
-    assert routes(OF_DOCUMENTS) == {f"{e.method} {e.path}" for e in ENDPOINTS if e.role}
+    assert routes(OF_DOCUMENTS + OF_MEMBERS) == {
+        f"{e.method} {e.path}" for e in ENDPOINTS if e.role
+    }
     of_spaces = re.compile(r"/(spaces|s/|admin/spaces)")  # `spaces/test_tokens.py` has them
     others = [e for e in ENDPOINTS if not e.role and not of_spaces.match(e.path)]
     others = [e for e in others if not OF_ACCOUNTS.match(e.path)]
-    assert routes(OTHERS) == {f"{e.method} {e.path}" for e in others}
+    assert routes(OTHERS + OF_ONES_OWN) == {f"{e.method} {e.path}" for e in others}
 
 
 async def furnished(server, role):
@@ -142,6 +156,7 @@ async def furnished(server, role):
     names = {"comment": comment, "suggestion": suggestion, "revision": made["revision"]}
     names["webhookId"] = ok(await doc.post("webhooks", HOOK))["id"]
     names["file:path"] = ok(await doc.upload("a.png", b"image"))["path"]
+    names["user:path"] = PASS["user"]
     return link, names | {"slug": doc.slug, "id": version["id"], "tokenId": link.link_id}
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from coedit.api.ops import Based
-from coedit.api.state import capabilities, space_of
+from coedit.api.state import capabilities, space_of, who_is
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
 from coedit.replies.access import (
@@ -195,6 +195,7 @@ async def _grant(call: Call, name: str | None) -> Json:
             link.role,
             via.epoch,
             via.lies_in,
+            via.credential,
         )
         return {
             "session": {
@@ -211,7 +212,7 @@ async def _grant(call: Call, name: str | None) -> Json:
                 "expiresAt": iso_time(expires),
             },
             "capabilities": capabilities(head, link),
-            "link": {"id": link.id, "name": link.name, "kind": link.kind, "role": link.role},
+            "link": who_is(link),
             "fileFormat": state.file_format.to_json(),
             "tracking": state.tracking,
             "maxAttachmentBytes": call.hub.config.limits.max_attachment_bytes,

@@ -12,9 +12,10 @@ from coedit.http.origins import check_origin
 from coedit.replies.documents import Created
 from coedit_collab.actions.creation import NewDocument, create_document, creator
 from coedit_collab.actions.replacement import check_size
-from coedit_collab.auth.credentials import new_id
+from coedit_collab.auth.credentials import ACCOUNT_PREFIX, new_id
 from coedit_collab.auth.rights import author_of
 from coedit_collab.document.views import iso_time
+from coedit_collab.principals.identity import account_of, refuse_known_account
 from coedit_collab.records import Idempotency, Json, Link, now_ms
 from coedit_engine.errors import InvalidRequest, Refusal
 from coedit_engine.limits import Limits
@@ -66,9 +67,9 @@ class Create(CreateOptions):
 async def create(call: Call, model: type[Create] = Create) -> Json:
     """Creates a document, with an owner link and a link to share."""
     try:
-        admit_creator(call, "document")
-        new = await read_request(call, model)
-        created = await create_document(call.hub, new, await creation_key(call))
+        account = await admit_creator(call, "document")
+        new = await read_request(call, model, account)
+        created = await create_document(call.hub, new, await creation_key(call, account), account)
     except Refusal as refusal:
         call.hub.journal.log_refusal_without_document(refusal, "document.create", call.claim)
         raise
@@ -88,17 +89,26 @@ async def create(call: Call, model: type[Create] = Create) -> Json:
     }
 
 
-def admit_creator(call: Call, what: str) -> None:
-    if not call.runtime.settings.api_key:
-        check_origin(call.request.headers, call.runtime.settings, f"create {what}s")
+async def admit_creator(call: Call, what: str) -> Link | None:
+    """Returns the caller's account, if it has one. That needs no API key."""
+    settings, token = call.runtime.settings, call.token or ""
+    if settings.accounts and token.startswith(ACCOUNT_PREFIX) and token != settings.api_key:
+        account = await account_of(call.hub, token)
+        call.runtime.creation_rate.spend(address_of(call.request))
+        return account
+    await refuse_known_account(call.hub, token)
+    if not settings.api_key:
+        check_origin(call.request.headers, settings, f"create {what}s")
     key = call.request.headers.get("x-api-key") or call.token
     call.runtime.admit_creator(address_of(call.request), key, what)
+    return None
 
 
-async def creation_key(call: Call) -> Idempotency | None:
+async def creation_key(call: Call, account: Link | None) -> Idempotency | None:
     """There is no link yet to keep two callers' keys apart, so their names do."""
     given = await call.idempotency()
-    return given and given._replace(key=f"{call.agent_header() or ''}\n{given.key}")
+    caller = f"\n{account.id}" if account else call.agent_header() or ""
+    return given and given._replace(key=f"{caller}\n{given.key}")
 
 
 def _content_type(call: Call) -> Message:
@@ -138,7 +148,16 @@ async def read_request(
     if isinstance(options, Create):
         placed += await options.placed(text, author, limits)
     title = options.title or default_title(text, untitled)
-    return NewDocument(text, file_format, title, author.by, author.kind, options.role, placed)
+    return NewDocument(
+        text,
+        file_format,
+        title,
+        author.by,
+        author.kind,
+        options.role,
+        placed,
+        access_kind=options.access_kind,
+    )
 
 
 def default_title(text: str, untitled: str = "Untitled") -> str:

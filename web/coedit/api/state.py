@@ -11,7 +11,7 @@ from coedit_collab.auth.rights import author_of, may
 from coedit_collab.document.views import iso_time, list_marks
 from coedit_collab.records import Head, Json, Link, to_json
 from coedit_collab.rooms.hub import Reading
-from coedit_collab.rooms.mutation import Turn
+from coedit_collab.rooms.mutation import Turn, binding_rules
 from coedit_engine.errors import InvalidRequest
 
 routes = Routes()
@@ -29,7 +29,7 @@ def standing(reading: Reading) -> Json:
     """Who the caller is, what it may do, and whether anyone is there to answer it."""
     room, state, link = reading
     allowed = capabilities(state.head, link)
-    if link.kind == "agent" and any(r.denies_all and r.binds(link.id) for r in state.rules):
+    if any(rule.denies_all for rule in binding_rules(state, link)):
         allowed |= {"canComment": False, "canEdit": False}
     return {
         "role": link.role,
@@ -38,6 +38,13 @@ def standing(reading: Reading) -> Json:
         "peoplePresent": room.audience.count_present(),
         **space_of(reading),
     }
+
+
+def who_is(link: Link) -> Json:
+    """For an account, `id` is its `accountId`. A host's user has the same under all its passes."""
+    known = {"source": link.source} if link.source != "link" else {}
+    named = {"id": link.id, "name": link.name, "kind": link.kind, "role": link.role}
+    return named | known | ({"handle": link.handle} if link.handle else {})
 
 
 def space_of(reading: Reading) -> Json:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
+from hmac import compare_digest
 from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
@@ -26,7 +27,7 @@ from coedit.http.cookies import Cookies, OtherSite
 from coedit.http.replies import json_reply, refusal_body, refusal_reply
 from coedit.http.runtime import Runtime
 from coedit.replies import refusals
-from coedit_collab.auth.rights import Caller
+from coedit_collab.auth.rights import Caller, Operator
 from coedit_collab.document.committed import View
 from coedit_collab.records import Idempotency, Json, Role, to_json
 from coedit_collab.rooms.hub import Hub, Present, Reading
@@ -169,6 +170,7 @@ class Call:
         self.action = endpoint.action
         self.role: Role = endpoint.role or endpoint.space_role or "viewer"
         self.in_trash = False  # whether its write is one that a trashed document takes
+        self.is_operator = False
         self._endpoint = endpoint
         self._raw: bytes | None = None
         self._json: Json | None = None
@@ -210,7 +212,7 @@ class Call:
     def _intent(self, key: Idempotency | None, dry_run: bool = False) -> Intent:
         return Intent(
             self.slug or self.space_id,
-            self.caller,
+            self._acting,
             self.action or "request",
             self.role,
             key,
@@ -223,6 +225,17 @@ class Call:
     @property
     def caller(self) -> Caller:
         return Caller(self.token, self.claim)
+
+    @property
+    def _acting(self) -> Caller | Operator:
+        return Operator() if self.is_operator else self.caller
+
+    def let_operator_in(self) -> None:
+        """On this route, the operator token acts as an owner."""
+        secret, given = self.runtime.settings.operator_token, self.token or ""
+        self.is_operator = bool(
+            secret and compare_digest(given.encode(errors="replace"), secret.encode())
+        )
 
     async def raw(self) -> bytes:
         if self._raw is None:
@@ -296,7 +309,7 @@ class Call:
     # Reading and writing
 
     def reading(self) -> AbstractAsyncContextManager[Reading]:
-        return self.hub.reading(self.slug, self.caller, self.role)
+        return self.hub.reading(self.slug, self._acting, self.role)
 
     async def admit(self) -> None:
         """Only checks the link, so that writes need not wait while a route reads the store."""
@@ -331,7 +344,7 @@ class Call:
 
     async def space(self) -> spaces.SpaceReading:
         """Checks the link against the space as the store has it now. It holds nothing."""
-        return await spaces.enter(self.hub, self.space_id, self.caller, self.role)
+        return await spaces.enter(self.hub, self.space_id, self._acting, self.role)
 
     async def space_intent(self, dry_run: bool = False) -> Intent:
         body = await self.json() if self._endpoint.body is not RawBytes else {}

@@ -81,6 +81,8 @@ class OwnLink(TypedDict):
     name: str | None
     kind: AuthorKind
     role: Role
+    source: NotRequired[Literal["account", "pass"]]  # left out for a link
+    handle: NotRequired[str]
 
 
 class SessionGranted(Success):

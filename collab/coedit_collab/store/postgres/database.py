@@ -256,7 +256,13 @@ class _RowLock(Lock):
         self._heartbeat = asyncio.create_task(self._show_life())
 
     async def keep_out(self, principals: Collection[str]) -> None:
-        alone = _advisory("pg_advisory_xact_lock", ACTING, principals)
+        await self._take_alone(ACTING, principals)
+
+    async def take_spaces(self, spaces: Collection[str]) -> None:
+        await self._take_alone(ARRANGING, spaces)
+
+    async def _take_alone(self, kind: int, names: Collection[str]) -> None:
+        alone = _advisory("pg_advisory_xact_lock", kind, names)
         async with self._turn:
             await self._session.run(f"{_lock_timeout(self._database._lease_seconds)}{alone}")
 

@@ -7,7 +7,17 @@ from tests.support.clients import Client
 from tests.support.documents import ok
 from tests.support.spaces import create_space
 from tests.web.api.spaces.test_files import zipped
-from tests.web.api.test_roles import CHANGE, HOOK, OF_DOCUMENTS, ROLES, TEXT, filled, status
+from tests.web.api.test_roles import (
+    CHANGE,
+    HOOK,
+    OF_DOCUMENTS,
+    OF_MEMBERS,
+    PASS,
+    ROLES,
+    TEXT,
+    filled,
+    status,
+)
 
 S = "/spaces/{spaceId}"
 # The least role, written out apart from the routes' own, and a request that is otherwise good.
@@ -32,7 +42,9 @@ OF_SPACES = [
     ("editor", f"POST {S}/restore", {"id": "{restored}"}),
     ("editor", f"POST {S}/access-links", {"role": "viewer"}),
     ("owner", f"POST {S}/access-links", {"role": "owner"}),
-    *(("owner", f"GET {S}/{path}", None) for path in ("access-links", "audit")),
+    *(("owner", f"GET {S}/{path}", None) for path in ("access-links", "audit", "members")),
+    ("owner", f"POST {S}/passes", PASS),
+    ("owner", f"DELETE {S}/passes/{{user:path}}", None),
     ("owner", f"PATCH {S}/access-links/{{tokenId}}", {"role": "editor"}),
     ("owner", f"DELETE {S}/access-links/{{tokenId}}", None),
     ("owner", f"POST {S}/webhooks", HOOK),
@@ -41,6 +53,7 @@ OF_SPACES = [
     ("owner", f"DELETE {S}/trash/{{id}}", None),
     ("owner", f"DELETE {S}", None),
 ]
+OF_ITS_MEMBERS = [(least, route.replace(" ", f" {S}"), body) for least, route, body in OF_MEMBERS]
 FOR_THE_OPERATOR = [
     f"POST /admin{S}/{path}" for path in ("owner-link", "links/{tokenId}/revoke", "delete")
 ]
@@ -49,7 +62,7 @@ STRANGERS = ("none", "revoked", "of another space", "of one document", "of anoth
 
 
 def test_the_tables_have_every_route():
-    listed = {route.partition("?")[0] for _, route, _ in OF_SPACES}
+    listed = {route.partition("?")[0] for _, route, _ in OF_SPACES + OF_ITS_MEMBERS}
     routes = {f"{e.method} {e.path}" for e in ENDPOINTS if "{spaceId}" in e.path}
     assert listed | {*FOR_THE_OPERATOR} == routes
 
@@ -90,6 +103,7 @@ async def furnished_space(server):
         "spaceId": space.id,
         "file:path": "a.png",
         "webhookId": ok(await space.post("webhooks", HOOK))["id"],
+        "user:path": PASS["user"],
         "alone": alone.slug,
         "its_token": alone.token,
         "tokenId": (await space.link("viewer")).link_id,
@@ -127,6 +141,7 @@ async def furnished_document(space, path):
         "slug": doc.slug,
         "comment": comment,
         "webhookId": ok(await doc.post("webhooks", HOOK))["id"],
+        "user:path": PASS["user"],
         "suggestion": suggestion,
         "revision": made["revision"],
         "id": ok(await doc.post("versions", {"name": "First"}))["id"],

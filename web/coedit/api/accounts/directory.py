@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from coedit.api.accounts.asking import admit, is_operator, me, write
+from coedit.api.spaces.links import Keeping
 from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
 from coedit.replies.accounts import Accounts, InvitedAccount, ManagedAccount
@@ -121,11 +122,14 @@ async def change_account(call: Call) -> Json:
     return await _manage(call, "account.change", caller, change)
 
 
-@routes.add("POST", f"{ACCOUNT}/disable", reply=ManagedAccount)
+@routes.add("POST", f"{ACCOUNT}/disable", body=Keeping, reply=ManagedAccount)
 async def disable_account(call: Call) -> Json:
     """Ends all of an account's access, as an admin. It answers once that holds everywhere."""
     caller = await admit(call, "account.disable", as_admin=True)
-    return await _manage(call, "account.disable", caller, managing.disable)
+    keep = call.query(Keeping).keep_links or (await call.body(Keeping)).keep_links
+    return await _manage(
+        call, "account.disable", caller, partial(managing.disable, keep_links=keep)
+    )
 
 
 @routes.add("POST", f"{ACCOUNT}/enable", reply=ManagedAccount)

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from coedit.api.create import admit_creator, creation_key
 from coedit.api.events import Pending
 from coedit.api.history import Trail, trail_reply
+from coedit.api.state import who_is
 from coedit.http.assets import page_reply
 from coedit.http.bodies import Body, Name, Title
 from coedit.http.endpoint import Call, Routes, refuse_stray_dry_run
@@ -19,6 +20,7 @@ from coedit.replies.events import Events
 from coedit.replies.history import AuditTrail
 from coedit.replies.spaces import SharedSpace, SpaceCreated, SpaceDeleted, SpaceInfo, SpaceRenamed
 from coedit_collab.actions.creation import creator
+from coedit_collab.auth.rights import author_of
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json
 from coedit_collab.spaces import trash, tree
@@ -52,12 +54,12 @@ class CreateSpace(Body):
 async def create(call: Call) -> Json:
     """Creates an empty space, with an owner link and a link to share."""
     try:
-        admit_creator(call, "space")
+        account = await admit_creator(call, "space")
         body = await call.body(CreateSpace)
         refuse_stray_dry_run(await call.json())
-        by = creator(body.access_kind, call.claim).by
+        by = (author_of(account, None) if account else creator(body.access_kind, call.claim)).by
         new = NewSpace(body.name or _UNNAMED, by, body.role, body.access_kind)
-        created = await create_space(call.hub, new, await creation_key(call))
+        created = await create_space(call.hub, new, await creation_key(call, account), account)
     except Refusal as refusal:
         call.hub.journal.log_refusal_without_document(refusal, "space.create", call.claim)
         raise
@@ -98,7 +100,7 @@ async def read_space(call: Call) -> Json:
         "name": head.name,
         "role": link.role,
         "kind": link.kind,
-        "link": {"id": link.id, "name": link.name, "kind": link.kind, "role": link.role},
+        "link": who_is(link),
         "createdAt": iso_time(head.created_at),
         "eventCursor": await event_cursor(call.hub, head.id),
         "maxFileBytes": call.hub.config.limits.max_attachment_bytes,

@@ -14,6 +14,7 @@ from coedit.api.spaces.titles import follow_name, untitled
 from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes
 from coedit.replies.spaces import Adopted, DocumentAdded, Erased, PutInTrash, Restored, Trash, Tree
+from coedit_collab.auth.credentials import is_credential
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json
@@ -24,7 +25,7 @@ from coedit_collab.spaces.files import hand_out_files
 from coedit_collab.spaces.writing import SpaceTurn, entry_view
 from coedit_collab.store.awaiting import OpenMarks, count_open_marks
 from coedit_collab.store.spaces import Listed, read_all_trashed, read_trash, read_tree
-from coedit_engine.errors import Refusal
+from coedit_engine.errors import InvalidRequest, Refusal
 from coedit_engine.text.tree import check_path
 
 routes = Routes()
@@ -114,7 +115,9 @@ async def create_document(call: Call) -> Json:
 
 class Adoption(AtPath):
     slug: Id
-    token: Name = Field(description="An owner link of that document.")
+    token: Name | None = Field(
+        None, description="An owner link of that document. An account that owns it needs none."
+    )
 
 
 @routes.add_to_space("POST", "/adopt", "editor", "entry.adopt", Adoption, reply=Adopted)
@@ -122,7 +125,11 @@ async def adopt_document(call: Call) -> Json:
     """Moves an existing document in, with its marks and history. Its own links keep working."""
     body = await call.body(Adoption)
     path = check_path(body.path)
-    return await call.write_space(partial(adopt, path=path, slug=body.slug, token=body.token))
+    if not (token := body.token or (call.token if is_credential(call.token) else None)):
+        raise InvalidRequest(
+            "`token` is missing. Send an owner link of that document.", field="token"
+        )
+    return await call.write_space(partial(adopt, path=path, slug=body.slug, token=token))
 
 
 class Deleting(AtPath):
