@@ -187,7 +187,51 @@ VS_CODE = (
 CODE = "# sum\n\n    a_b * 2"
 DARK = "color: rgb(230, 230, 230); background-color: rgb(13, 17, 23)"
 
+LINES = ["if a:", "    b()", " ", "c()"]
+FENCED = ("```\nif a:\n    b()\n \nc()\n```", "pre(code(if a:\n    b()\n \nc()\n))")
+MONO = "font-family: monospace; white-space: pre"
+
+
+def spans(style="", between=""):
+    return between.join(f'<span style="{style}">{line}</span>' for line in LINES)
+
+
+def numbered(lines, marker=lambda _: ""):
+    rows = (
+        f'<tr><td data-line-number="{n}"></td><td style="{MONO}"><span {marker(n)}>{line}</span>'
+        for n, line in enumerate(lines, 1)
+    )
+    return rich(f"<table>{''.join(rows)}</table>")
+
+
+LAID_OUT = [
+    Case("a grid", rich(f'<pre><code style="display: grid">{spans()}</code></pre>'), *FENCED),
+    Case("blocks", rich(f"<pre>{spans('display: block')}</pre>"), *FENCED),
+    Case("blocks and line ends", rich(f"<pre>{spans('display: block', chr(10))}</pre>"), *FENCED),
+    Case("from inside a grid", rich(spans(MONO), "\n".join(LINES)), *FENCED),
+    Case("a row for each line", numbered(LINES), *FENCED),
+    Case(
+        "a row for each line of a diff",
+        numbered(["a", "b"], lambda n: f'data-code-marker="{" -+"[n]}"'),
+        "```diff\n-a\n+b\n```",
+        "pre(code(-a\n+b\n))",
+    ),
+    Case(
+        "cells that are spans",
+        rich('<span style="display: table-cell">10</span><span style="display: table-cell">20'),
+        "10 20",
+        "p(10 20)",
+    ),
+    Case(
+        "a countdown",
+        rich("<ol reversed><li>b<li>a</ol>"),
+        "2. b\n1) a",
+        "ol 2(li(b))ol(li(a))",
+    ),
+]
+
 PAGES_AND_CODE = [
+    *LAID_OUT,
     Case(
         "code with no code element, and text like a tag",
         rich(

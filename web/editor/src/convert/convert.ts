@@ -42,13 +42,27 @@ export function fromCode(text: string, language: string, around: Surroundings): 
   return contentOf([{ kind: "code", text, language }], around, []);
 }
 
+/** A copy from inside a grid of lines has their ends only in its plain text. */
+function withLinesOf(plain: string, blocks: Block[]): Block[] {
+  const [only, other] = blocks;
+  if (other || only?.kind !== "code" || only.text.trim().includes("\n")) return blocks;
+  const signs = (text: string) => text.replace(/\s/g, "");
+  if (!plain.trim().includes("\n") || signs(plain) !== signs(only.text)) return blocks;
+  return [{ ...only, text: plain.replaceAll("\u00a0", " ") }];
+}
+
 /** Undefined where the HTML says nothing that the plain text does not. */
-export function fromHtml(html: string, around: Surroundings, pathOf: PathOf): Content | undefined {
+export function fromHtml(
+  html: string,
+  plain: string,
+  around: Surroundings,
+  pathOf: PathOf,
+): Content | undefined {
   const source = new Source(html);
   if (!source.body.querySelector(":not(div, span, br, meta), [data-css], [class]"))
     return undefined;
   const reader = new Reader(source, pathOf);
-  const blocks = reader.read(source.body);
+  const blocks = withLinesOf(plain, reader.read(source.body));
   const losses = reader.losses.sentences;
   return blocks.length || losses.length ? contentOf(blocks, around, losses) : undefined;
 }

@@ -139,7 +139,9 @@ export class Reader {
       return;
     }
     if (element.localName === "a") look.link = this.address(element);
-    const isBlock = BLOCK.test(element.localName) || style.display === "block";
+    const isBlock =
+      BLOCK.test(element.localName) || /^(block|table-row)$/.test(style.display ?? "");
+    if (style.display === "table-cell") flow.add({ ...look, text: " ", keepsSpaces: false });
     const quote = element.localName === "q";
     if (isBlock) flow.endParagraph();
     if (quote) flow.add({ ...look, text: "“" });
@@ -252,23 +254,54 @@ export class Reader {
 
   private codeIn(element: Element): string {
     let code = "";
+    // A span that its style made a line may have a line end after it too.
+    let ended = false;
     for (const node of element.childNodes) {
-      if (!isElement(node)) code += node.nodeType === Node.TEXT_NODE ? node.textContent : "";
-      else if (node.localName === "br") code += "\n";
-      else if (this.source.isHidden(node) || node.localName === "button") continue;
-      else if (!BLOCK.test(node.localName)) code += this.codeIn(node);
-      else {
-        const line = this.codeIn(node).replace(/\n$/, "");
-        code += `${code && !code.endsWith("\n") ? "\n" : ""}${line}\n`;
-      }
+      const text = node.nodeType === Node.TEXT_NODE ? (node.textContent ?? "") : "";
+      code += ended ? text.replace(/^\n/, "") : text;
+      ended = false;
+      if (!isElement(node) || this.source.isHidden(node) || node.localName === "button") continue;
+      const inner = node.localName === "br" ? "\n" : this.codeIn(node);
+      const isBlock = BLOCK.test(node.localName);
+      if (isBlock || this.isStyledAsLine(node, element)) {
+        code += `${code && !code.endsWith("\n") ? "\n" : ""}${inner.replace(/\n$/, "")}\n`;
+        ended = !isBlock && !inner.endsWith("\n");
+      } else code += inner;
     }
     return code;
+  }
+
+  /** Chromium copies none of the line ends between the items of a grid. */
+  private isStyledAsLine(element: Element, parent: Element): boolean {
+    const { display = "", float = "", position = "" } = this.source.styleOf(element);
+    if (element.localName === "br" || /left|right|absolute/.test(float + position)) return false;
+    const around = parent.matches("pre, code") ? this.source.styleOf(parent) : {};
+    const stacks = around.display === "grid" || around["flex-direction"] === "column";
+    return stacks || /^(block|flex|grid|list-item|table-row)$/.test(display);
+  }
+
+  /** GitHub gives each line of a gist or a diff a row, and draws its number and sign with styles. */
+  private codeInRows(table: HTMLTableElement): Block | undefined {
+    if (!table.querySelector("[data-line-number]")) return undefined;
+    const lines: string[] = [];
+    for (const row of table.rows) {
+      const cells = [...row.cells];
+      const last = cells.pop();
+      if (!last || this.source.isHidden(row)) continue;
+      if (cells.some((cell) => cell.textContent.trim())) return undefined;
+      const sign = row.querySelector("[data-code-marker]")?.getAttribute("data-code-marker") ?? "";
+      lines.push(sign + this.codeIn(last).replace(/^\n+|\n\s*$/g, ""));
+    }
+    const language = table.querySelector("[data-code-marker]") ? "diff" : "";
+    return { kind: "code", text: lines.join("\n").replaceAll("\u00a0", " "), language };
   }
 
   /** Google Docs puts a list directly in a list, and Word for the web makes one for each item. */
   private list(list: Element, look: Look, depth: number): Block[] {
     const ordered = list.localName === "ol";
+    const step = list.hasAttribute("reversed") ? -1 : 1;
     let next = (list as HTMLOListElement).start ?? 1;
+    if (step < 0 && !list.hasAttribute("start")) next = list.querySelectorAll(":scope > li").length;
     const blocks: Block[][] = [];
     for (const node of list.childNodes) {
       if (node.nodeType !== Node.TEXT_NODE && !isElement(node)) continue;
@@ -294,7 +327,8 @@ export class Reader {
       next = Math.max(0, Number.parseInt(child.getAttribute("value") ?? "", 10) || next);
       // A list of Word for the web that names no start goes on from the one before.
       const goesOn = child.hasAttribute("data-listid") && !list.hasAttribute("start");
-      const number = goesOn ? "next" : next++;
+      const number = goesOn ? "next" : next;
+      if (!goesOn) next += step;
       blocks.push(this.item(child, inner, Number(stated) || depth, ordered ? number : undefined));
     }
     return blocks.flat();
@@ -343,6 +377,8 @@ export class Reader {
     if (cells.length <= 1 || element.getAttribute("role") === "presentation") {
       return [...caption, ...cells.flat()];
     }
+    const code = cells.flat().every(({ kind }) => kind === "code") && this.codeInRows(element);
+    if (code) return [...caption, code];
     if (isNumberedCode(table)) return [...caption, ...cells.slice(1).flat()];
     if (table.merged) this.losses.note("Merged cells were split, with the value in the first.");
     if (cells.flat().some(({ kind }) => /table|heading|quote/.test(kind))) {

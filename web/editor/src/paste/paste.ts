@@ -110,7 +110,7 @@ function converted({ text, html, language }: Clip, spot: Spot, pictures: Picture
   if (lengthOfMarkup(html) > MOST_HTML)
     return "formatting is kept for up to 5 million characters of HTML.";
   try {
-    return converter.fromHtml(cleaned(html), spot.surroundings, pictures.pathOf);
+    return converter.fromHtml(cleaned(html), text, spot.surroundings, pictures.pathOf);
   } catch (error) {
     if (error instanceof converter.TooManyCells) return "a table can have up to 50,000 cells.";
     reportError(error);
