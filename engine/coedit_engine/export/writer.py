@@ -310,7 +310,7 @@ class Writer:
 
 
 def _letters(name: str) -> str:
-    return _NOT_A_WORD.sub("", name.lower())
+    return _NOT_A_WORD.sub("", name.lower().removeprefix("user-content-"))  # GitHub's prefix
 
 
 def _callout(name: str | None) -> str:

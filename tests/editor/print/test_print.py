@@ -216,6 +216,30 @@ async def test_each_image_of_the_editor_is_on_paper_and_in_both_files(server, vi
         )
 
 
+async def test_paper_has_a_pictures_light_source_and_follows_githubs_ids(server, visit, tmp_path):
+    light = '<picture><source media="(prefers-color-scheme: light)" srcset="{}.png 1x">'
+    doc = await server.create(
+        "[Down](#user-content-end)\n\n"
+        f'{light.format("day")}<img src="night.png"></picture>\n'
+        f'{light.format("noon")}<img alt="No address"></picture>\n'
+        f'{light.format("gone")}<img src="spare.png"></picture>\n\n## End\n'
+    )
+    for name, width in {"day": 31, "night": 32, "noon": 33, "spare": 34}.items():
+        ok(await doc.send("PUT", f"attachments/{name}.png", png(width, 9)))
+    tab = await visit(doc, color_scheme="dark")
+    downloaded = await tab.download(tab.choose("Document menu", "Download HTML"))
+    pdf = Pdf(await tab.page.pdf())
+    assert pdf.images == [(31, 9), (33, 9), (34, 9)]
+    assert "end" in pdf.places
+    assert 'name="user-content-end"' in (await doc.get("export", format="html")).text
+
+    (file := tmp_path / "page.html").write_bytes(downloaded)
+    for scheme, first in {"light": 31, "dark": 32}.items():
+        page = (await visit(file.as_uri(), color_scheme=scheme, offline=True)).page
+        widths = await page.locator("img").evaluate_all("all => all.map((i) => i.naturalWidth)")
+        assert widths == [first, 33, 34]
+
+
 async def test_one_themes_image_shows_and_two_footnotes_stay_apart(server, visit, tmp_path):
     doc = await server.create(
         "Top[^a][^b]\n\n![Day](day.png#gh-light-mode-only) ![Night](night.png#gh-dark-mode-only)"

@@ -84,10 +84,12 @@ async def test_a_link_leads_to_the_heading_or_anchor_with_its_id(server, visit):
         "notes-1": "## *Notes*",
         "caf%C3%A9": "## Café",
         "own": "# B {#own}",
+        "user-content-notes": "## Notes",
         "a": 'A <a id="a">',
     }
     top = " ".join(f"[go](#{name})" for name in links)
-    tab = await visit(await server.create(f"{top}\n\n## Notes\n\n" + "\n\n".join(links.values())))
+    rest = "\n\n".join(line for line in links.values() if line != "## Notes")
+    tab = await visit(await server.create(f"{top}\n\n## Notes\n\n{rest}"))
     for index, line in enumerate(links.values()):
         await tab.page.locator(".md-link").nth(index).click(modifiers=["Control"])
         assert await caret_line(tab) == line

@@ -7,7 +7,7 @@ import { faultOf, optionsFor, texOf } from "../syntax/tex";
 import { h } from "../text/nodes";
 import { htmlOfTree } from "./blocks";
 import { inStrips } from "./strips";
-import { parser, type Supplies, sourceFor } from "./supplies";
+import { lightAddress, parser, type Supplies, sourceFor } from "./supplies";
 
 /** For all of a text's maths and code. Past it they stay plain, and the page still prints. */
 const TYPESETTING_MS = 20_000;
@@ -47,6 +47,18 @@ function drawDiagram(code: Element, { diagrams }: Supplies, paper: HTMLElement):
   }
 }
 
+/** Paper is light. The image's own address becomes the last source, for a file read in the dark. */
+function chooseLight(picture: Element, { images }: Supplies): void {
+  const image = picture.querySelector("img");
+  const address = [...picture.querySelectorAll("source")]
+    .map(({ media, srcset }) => lightAddress(media, srcset))
+    .find(Boolean);
+  if (!image || !address || !images.has(address)) return;
+  const own = image.dataset.src?.trim();
+  if (own) image.before(h("source", { srcset: own.replace(/\s/g, encodeURIComponent) }));
+  image.dataset.src = address;
+}
+
 function drawImage(written: HTMLImageElement, { images }: Supplies, paper: HTMLElement): void {
   const address = written.dataset.src ?? "";
   const held = images.get(address);
@@ -65,7 +77,7 @@ function drawImage(written: HTMLImageElement, { images }: Supplies, paper: HTMLE
   }
 }
 
-const letters = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const letters = (name: string) => name.toLowerCase().replace(/^user-content-|[^\p{L}\p{N}]/gu, "");
 
 /** A relative address would be read against the editor's own, which has the person's token in it. */
 function checkLinks(paper: HTMLElement): void {
@@ -73,7 +85,7 @@ function checkLinks(paper: HTMLElement): void {
     (named) => named.id || (named.getAttribute("name") ?? ""),
   );
   const exact = new Set(names);
-  // Other tools make their ids with other punctuation.
+  // Other tools make their ids with other punctuation, and GitHub with a prefix.
   const loose = new Map(names.toReversed().map((name) => [letters(name), name]));
   for (const link of paper.querySelectorAll<HTMLElement>("a[href]")) {
     const address = link.getAttribute("href") ?? "";
@@ -94,6 +106,7 @@ export function paperOf(text: string, supplies: Supplies): HTMLElement {
   const tree = parser.parse(text);
   const paper = h("div", { class: "paper", id: "top-of-document" });
   paper.innerHTML = htmlOfTree(tree, sourceFor(text, tree));
+  for (const picture of paper.querySelectorAll("picture")) chooseLight(picture, supplies);
   for (const image of paper.querySelectorAll("img")) drawImage(image, supplies, paper);
   for (const code of paper.querySelectorAll('[data-language="mermaid"]'))
     drawDiagram(code, supplies, paper);

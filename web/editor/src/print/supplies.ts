@@ -29,6 +29,12 @@ export function sourceFor(text: string, tree: Tree): Source {
   return { read, labels, entity, emoji: (code) => emojiCodes()?.get(code) };
 }
 
+/** The first address of a picture's `source`, if that is meant for the light theme or for any. */
+export function lightAddress(media: string, srcset: string): string | undefined {
+  const isLight = /^\s*(all|\(\s*prefers-color-scheme\s*:\s*light\s*\))?\s*$/i.test(media);
+  return isLight ? /\S*[^\s,]/.exec(srcset)?.[0] : undefined;
+}
+
 interface Needs {
   libraries: Set<Promise<unknown>>;
   images: Set<string>;
@@ -49,8 +55,11 @@ function note(needs: Needs, node: SyntaxNode, source: Source): void {
     const library = language === "math" ? typesetter.fetched() : grammarOf(language)?.load();
     if (library) needs.libraries.add(library.catch(() => {}));
   } else if (node.name === "HTMLTag" || node.name === "HTMLBlock") {
-    for (const tag of markup(read(node.from, node.to)))
-      if (tag.name === "img") needs.images.add(attribute(tag, "src").replace(/&#?\w+;/g, entity));
+    for (const tag of markup(read(node.from, node.to))) {
+      const value = (name: string) => attribute(tag, name).replace(/&#?\w+;/g, entity);
+      const light = tag.name === "source" && lightAddress(value("media"), value("srcset"));
+      if (light || tag.name === "img") needs.images.add(light || value("src"));
+    }
   }
 }
 

@@ -33,8 +33,8 @@ export function headings(state: EditorState): Heading[] {
   return found;
 }
 
-/** Other tools make their ids with other punctuation. */
-const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+/** Other tools make their ids with other punctuation, and GitHub with a prefix. */
+const loose = (name: string) => name.toLowerCase().replace(/^user-content-|[^\p{L}\p{N}]/gu, "");
 
 interface Places extends Record<"exact" | "alike", Map<string, number>> {
   titles: SyntaxNode[];
