@@ -21,6 +21,7 @@ _SLOW = (
     "tests/tools/",
     "tests/web/api/test_export.py::test_real_files",
     "tests/web/api/test_openapi.py",
+    "tests/web/client/test_proofreader.py",
     "tests/web/filesync/folder/",
     "tests/web/filesync/test_git.py",
     "tests/web/filesync/test_images.py",

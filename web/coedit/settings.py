@@ -1,7 +1,7 @@
 """Every setting. Each is also a variable: `port` is `COEDIT_PORT`."""
 
 from dataclasses import fields
-from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,6 +15,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from coedit.hosts import is_loopback as is_loopback
 from coedit_collab.config import Config
 from coedit_collab.store.database import CannotOpen, Database
 from coedit_collab.store.sqlite.database import SqliteDatabase
@@ -129,13 +130,6 @@ class Settings(BaseSettings):
 
 def _read_networks(listed: str) -> list[IPv4Network | IPv6Network]:
     return [ip_network(each, strict=False) for each in listed.replace(",", " ").split()]
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def hub_config(settings: Settings) -> Config:

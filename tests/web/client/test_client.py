@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from coedit.client import Connection, Document, connection, document
-from coedit.client.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
+from coedit.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
 
 
 @pytest.fixture

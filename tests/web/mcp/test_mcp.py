@@ -12,8 +12,8 @@ from click.testing import CliRunner
 from mcp import Client, StdioServerParameters
 
 from coedit.client import Connection, connection
-from coedit.client.errors import Refused
 from coedit.commands.mcp import mcp
+from coedit.errors import Refused
 from coedit.mcp import stdio
 from coedit.mcp.tools import Comment
 from tests.support.documents import ok

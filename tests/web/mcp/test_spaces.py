@@ -6,7 +6,7 @@ import re
 import pytest
 
 from coedit.client import Connection
-from coedit.client.errors import Refused
+from coedit.errors import Refused
 from coedit.mcp import spaces
 from coedit.mcp.reading import refusal_text
 from coedit.mcp.stdio import RemoteApi

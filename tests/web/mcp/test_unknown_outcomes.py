@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from coedit.client import Connection, connection
-from coedit.client.errors import Refused
+from coedit.errors import Refused
 from coedit.http.replies import refusal_body
 from coedit.mcp import stdio
 from coedit.mcp.tools import Create, Edit

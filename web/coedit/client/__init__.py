@@ -1,4 +1,4 @@
-"""The client through which every command reaches a server. It is not public yet."""
+"""How Python reaches a server. `public.py` and `blocking.py` have the classes that are public."""
 
 from coedit.client.connection import Connection
 from coedit.client.document import Document

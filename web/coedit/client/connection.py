@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from coedit.client.errors import NoAnswer, Refused, refusal
-from coedit.client.replies import Json
-from coedit.settings import is_loopback
+from coedit.errors import NoAnswer, Refused, refusal
+from coedit.hosts import is_loopback
+from coedit.replies.common import Json
 
 PATIENCE_SECONDS = 20  # enough for a server to restart
 _PAUSE_SECONDS = 0.5
@@ -48,10 +48,12 @@ class Connection:
         server: str | httpx.AsyncClient,
         patience: float = PATIENCE_SECONDS,
         timeout: float = 60,
+        advice: str = "Check `--server`.",
     ) -> None:
         if isinstance(server, str):
             server = httpx.AsyncClient(base_url=server, trust_env=not is_direct(server))
         self._http, self._patience, self._timeout = server, patience, timeout
+        self._advice = advice  # for when nothing answers
         self.url = str(server.base_url.copy_with(userinfo=b"")).rstrip("/")
 
     async def __aenter__(self) -> Self:
@@ -103,7 +105,7 @@ class Connection:
             )
         except httpx.RequestError as error:
             unsent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
-            raise NoAnswer(self.url, type(error).__name__, sent=not unsent) from None
+            raise NoAnswer(self.url, type(error).__name__, not unsent, None, self._advice) from None
         if request.raw and reply.is_success:
             return {"success": True, "data": reply.content}
         try:
@@ -113,7 +115,7 @@ class Connection:
         if isinstance(body, dict) and body.get("success"):
             return body
         if isinstance(body, dict) and {"code", "error"} <= body.keys():
-            raise refusal(body)
+            raise refusal(body, reply.status_code)
         status = reply.status_code
         cause = f"status {status}, from something other than coedit"
-        raise NoAnswer(self.url, cause, sent=status >= 500, status=status)
+        raise NoAnswer(self.url, cause, status >= 500, status, self._advice)

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator
 from typing import Self
 
 from coedit.client.connection import Connection
-from coedit.client.replies import Change, Json, Mark
 from coedit.client.resource import Resource
+from coedit.replies.common import Json
+from coedit.replies.marks import Change, Mark
 
 _PAGE = 500
 _FILE = "/attachments/-"

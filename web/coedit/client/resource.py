@@ -1,15 +1,20 @@
 """What a document and a space have in common: an address, a token, links and events."""
 
+import asyncio
 import secrets
+import time
 from collections.abc import AsyncIterator
+from hashlib import sha256
 from typing import cast
 
 from coedit.client.connection import Connection, Request
-from coedit.client.replies import AuthorKind, Event, Events, Json, Role
+from coedit.replies.common import AuthorKind, Json, Role
+from coedit.replies.events import Event, Events
 
 Value = str | int | float | None  # in a query, None leaves the parameter out
 _LAST_EVENT = 2**62 - 1  # the server takes a cursor from the future for now
 _POLL_SECONDS = 45
+_LEAST_POLL_SECONDS = 0.5
 
 
 class Resource:
@@ -26,7 +31,14 @@ class Resource:
         self, method: str, route: str, body: Json | bytes | None = None, /, **query: Value
     ) -> Json:
         """With an idempotency key, so it lands once however often it is sent. Bytes are a file."""
-        headers = {"idempotency-key": secrets.token_hex(16), "prefer": "return=minimal"}
+        return await self.write_as(None, method, route, body, **query)
+
+    async def write_as(
+        self, key: str | None, method: str, route: str, body: Json | bytes | None, /, **query: Value
+    ) -> Json:
+        """The caller's own key may be any text, which a header could not hold."""
+        key = sha256(key.encode()).hexdigest() if key else secrets.token_hex(16)
+        headers = {"idempotency-key": key, "prefer": "return=minimal"}
         if isinstance(body, bytes):
             headers["content-type"] = "application/octet-stream"
         return await self._send(method, route, query, body, headers)
@@ -63,11 +75,26 @@ class Resource:
         body = {"role": role, "name": name, "kind": kind}
         return str((await self.write("POST", "/access-links", body))["token"])
 
-    async def poll(self, after: int | None, types: str = "", wait: float = _POLL_SECONDS) -> Events:
+    async def poll(
+        self, after: int | None, types: str = "", wait: float = _POLL_SECONDS, **query: Value
+    ) -> Events:
         """Waits for events after a cursor. With none, it gives the present cursor at once."""
         after, wait = (_LAST_EVENT, 0) if after is None else (after, wait)
-        reply = await self.get("/events/pending", after=after, types=types or None, wait=wait)
+        reply = await self.get(
+            "/events/pending", after=after, types=types or None, wait=wait, **query
+        )
         return cast(Events, reply)
+
+    async def wait(self, after: int | None, types: str = "", /, **query: Value) -> list[Event]:
+        """Polls until there are some."""
+        while True:
+            began = time.monotonic()
+            page = await self.poll(after, types, _POLL_SECONDS, **query)
+            if page["events"]:
+                return page["events"]
+            if after is not None:  # a server that is stopping answers at once
+                await asyncio.sleep(began + _LEAST_POLL_SECONDS - time.monotonic())
+            after = page["cursor"]
 
     async def events(self, after: int, types: str = "") -> AsyncIterator[Event]:
         """Each event after a cursor, once and without end."""

@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 from coedit.client.connection import Connection
 from coedit.client.document import Document
-from coedit.client.replies import Found, Json, Trashed, Tree
 from coedit.client.resource import Resource
+from coedit.replies.common import Json
+from coedit.replies.spaces import Found, Trashed, Tree
 
 
 class Space(Resource):

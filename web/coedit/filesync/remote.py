@@ -7,7 +7,7 @@ from websockets import ClientConnection, WebSocketException, connect
 
 from coedit.client import Connection, Document
 from coedit.client.connection import is_direct
-from coedit.client.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
+from coedit.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
 from coedit.filesync.errors import (
     Disconnected,
     DocumentGone,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import quote, unquote
 
 from coedit.client.connection import Request
-from coedit.client.errors import Refused, refusal
+from coedit.errors import Refused, refusal
 from coedit_collab.records import Json
 
 _LINK = re.compile(r"(?:^|/(?:d|documents|agent)/)([a-z0-9]{1,64})(?:/state|/)?(?:[?#]|$)")

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.types import Message
 
-from coedit.client.errors import Refused, refusal
+from coedit.errors import Refused, refusal
 from coedit.http.endpoint import ENDPOINT_TABLE, RUNTIME, SPACE, Call, token_of
 from coedit.mcp.api import A_FILE, A_SPACE_FILE, Api, ApiRequest
 from coedit.mcp.server import Context, make_server

@@ -11,7 +11,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 
-from coedit.client.errors import Refused
+from coedit.errors import Refused
 from coedit.mcp.api import Api, invalid
 from coedit.mcp.reading import refusal_text
 from coedit.mcp.tool import Picture, Tool

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from coedit.client.errors import Refused
+from coedit.errors import Refused
 from coedit.mcp.api import Api
 
 

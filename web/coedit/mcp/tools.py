@@ -13,7 +13,7 @@ from typing import Literal
 from pydantic import Field
 from pydantic.alias_generators import to_snake
 
-from coedit.client.errors import Refused
+from coedit.errors import Refused
 from coedit.mcp.api import A_FILE, A_SPACE_FILE, Api, Document, Space, invalid
 from coedit.mcp.ops import op_schema, without_blanks
 from coedit.mcp.reading import (

@@ -4,7 +4,8 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from coedit.replies.common import AuthorKind, Json, Success
+from coedit.replies.access import DenyRule
+from coedit.replies.common import AuthorKind, Success
 
 
 class SignInOptions(Success):
@@ -50,7 +51,7 @@ class _ForAdmins(TypedDict, total=False):
     createdAt: str
     signedInAt: str | None
     invitedUntil: str | None
-    rules: list[Json]
+    rules: list[DenyRule]
     identities: list[SingleSignOn]
     waiting: list[SingleSignOn]
 

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 Json = dict[str, Any]
 Role = Literal["viewer", "commenter", "editor", "owner"]
 AuthorKind = Literal["human", "agent"]
+Verdict = Literal["approve", "changes"]
 ShareState = Literal["ACTIVE", "PAUSED", "REVOKED", "DELETED"]
 
 

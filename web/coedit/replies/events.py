@@ -4,7 +4,8 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from coedit.replies.common import AuthorKind, Success, Written
+from coedit.replies.common import AuthorKind, Success, Verdict, Written
+from coedit.replies.ops import Ending
 
 _From = TypedDict("_From", {"from": str}, total=False)
 
@@ -28,7 +29,7 @@ class EventData(_From, total=False):
     status: str
     was: str
     authorKind: AuthorKind
-    verdict: str
+    verdict: Verdict | None
     # Tracked changes
     changeId: str
     author: str
@@ -46,7 +47,7 @@ class EventData(_From, total=False):
     # The end of a stream
     streamId: str
     length: int
-    ended: str
+    ended: Ending
     # Presence
     id: str
     name: str

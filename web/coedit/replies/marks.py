@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from coedit.replies.common import AuthorKind, Success, Written
+from coedit.replies.common import AuthorKind, Success, Verdict, Written
 
 
 class Authored(TypedDict):
@@ -37,9 +37,6 @@ class Thread(Authored):
     startRel: NotRequired[str]
     endRel: NotRequired[str]
     placeLost: NotRequired[bool]
-    settledBy: NotRequired[str | None]
-    settledByKind: NotRequired[AuthorKind | None]
-    settledAt: NotRequired[str | None]
 
 
 class MoveEnd(TypedDict):
@@ -59,6 +56,10 @@ class UnanchoredMark(Thread):
     text: str
     orphaned: bool
     editedAt: NotRequired[str]
+    # Of one that is settled
+    settledBy: NotRequired[str | None]
+    settledByKind: NotRequired[AuthorKind | None]
+    settledAt: NotRequired[str | None]
     # Of a comment
     threadId: NotRequired[str]
     resolved: NotRequired[bool]
@@ -93,6 +94,9 @@ class Change(Thread):
     alsoBy: list[str]
     orphaned: NotRequired[bool]
     status: NotRequired[Literal["kept", "reverted", "ended"]]
+    settledBy: NotRequired[str]
+    settledByKind: NotRequired[AuthorKind]
+    settledAt: NotRequired[str]
 
 
 class Changes(Success):
@@ -115,7 +119,7 @@ class ReviewNote(TypedDict):
 
 
 class FinishedReview(ReviewNote):
-    verdict: str | None
+    verdict: Verdict | None
 
 
 class ReviewList(Success):

@@ -1,12 +1,13 @@
 """What ops answer."""
 
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from coedit.replies.common import Candidate, Written
 from coedit.replies.marks import Mark
-from coedit_engine.streams import Ending
+
+Ending = Literal["closed", "stopped", "abandoned", "history-replaced"]
 
 
 class OpResult(TypedDict, total=False):

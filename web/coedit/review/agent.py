@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from coedit.client import Connection, Document
-from coedit.client.errors import Unauthorized
-from coedit.client.replies import Json
+from coedit.errors import Unauthorized
+from coedit.replies.common import Json
 from coedit.review.notes import Notes
 from coedit.review.places import Item, Place
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from filelock import AsyncFileLock
 
 from coedit.client import Connection, Document
-from coedit.client.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
-from coedit.client.replies import Json
+from coedit.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
 from coedit.filesync.errors import FatalError, Unreachable
 from coedit.filesync.hosting import LocalServer
+from coedit.replies.common import Json
 from coedit.review.agent import Agent
 from coedit.review.notes import Notes
 from coedit.review.places import Item, Place, Places, Standing, Together

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coedit.client import Connection
-from coedit.client.errors import Forbidden, NotFound, Unauthorized
+from coedit.errors import Forbidden, NotFound, Unauthorized
 from coedit.filesync.disk.tree import Tree
 from coedit.filesync.folder.ignoring import is_hidden
 from coedit.review import catching_up

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Callable, Collection
 
-from coedit.client.errors import Refused
-from coedit.client.replies import Event
 from coedit.client.resource import Resource
+from coedit.errors import Refused
 from coedit.filesync.errors import Notice
+from coedit.replies.events import Event
 from coedit.review.notes import Run
 from coedit.review.outcome import Verdict
 
@@ -93,8 +93,8 @@ class Listener:
         data = event["data"]
         if data.get("authorKind") != "human":
             return None
-        if not data.get("verdict"):
+        if not (verdict := data.get("verdict")):
             said = f": {data['text']}" if data.get("text") else "."
             self._say(f"Still waiting. {event['actor']} finished a review with no verdict{said}")
             return None
-        return Verdict(data["verdict"], event["actor"], data.get("text") or "")
+        return Verdict(verdict, event["actor"], data.get("text") or "")

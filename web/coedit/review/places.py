@@ -12,11 +12,11 @@ from urllib.parse import unquote_to_bytes
 from pydantic import BaseModel, ValidationError
 
 from coedit.client import Connection, Document, Space
-from coedit.client.replies import Entry
 from coedit.filesync.errors import FatalError
 from coedit.filesync.folder.ledger import Ledger, LedgerFile
 from coedit.filesync.folder.listing import Listing
 from coedit.filesync.record import digest, record_path
+from coedit.replies.spaces import Entry
 from coedit.review.scope import Scope
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import decode_file

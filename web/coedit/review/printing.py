@@ -8,7 +8,7 @@ import os
 import re
 from pathlib import Path
 
-from coedit.client.replies import Json
+from coedit.replies.common import Json
 from coedit.review.outcome import Outcome
 from coedit.review.threads import Thread
 

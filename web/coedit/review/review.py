@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coedit.client import Connection
-from coedit.client.errors import Refused
+from coedit.errors import Refused
 from coedit.filesync.errors import FatalError
 from coedit.filesync.opening import Opening
 from coedit.filesync.record import digest

@@ -4,9 +4,10 @@ import asyncio
 from contextlib import suppress
 
 from coedit.client import Document
-from coedit.client.errors import NotFound
-from coedit.client.replies import Change, Json
+from coedit.errors import NotFound
 from coedit.filesync.record import digest
+from coedit.replies.common import Json
+from coedit.replies.marks import Change
 from coedit.review.base import Base
 from coedit.review.choosing import Subject
 from coedit.review.notes import Agreed, Notes, Round

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Literal, cast
 
 from coedit.client import Document
-from coedit.client.errors import NotFound
-from coedit.client.replies import AuthorKind, Change, Json, Mark, Reply
+from coedit.errors import NotFound
+from coedit.replies.common import AuthorKind, Json
+from coedit.replies.marks import Change, Mark, Reply
 from coedit.review.places import Item
 from coedit_engine.text.diff import minimal_edits
 

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from coedit.client import Document, Space
-from coedit.client.errors import Forbidden, NotFound, PathTaken, Unauthorized
+from coedit.errors import Forbidden, NotFound, PathTaken, Unauthorized
 from coedit.filesync.errors import FatalError
 from coedit.filesync.folder.catalogue import Catalogue
 from coedit.filesync.folder.files import Files

@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from contextlib import suppress
 
-from coedit.client.errors import NoAnswer, Refused
+from coedit.errors import NoAnswer, Refused
 from coedit.filesync.folder.catalogue import Catalogue
 from coedit.filesync.folder.ledger import Entry
 from coedit.filesync.folder.pairing import decode, new_record

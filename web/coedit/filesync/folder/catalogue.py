@@ -4,7 +4,7 @@ import posixpath
 from itertools import count
 
 from coedit.client import Space
-from coedit.client.replies import Entry, Json, Tree
+from coedit.replies.spaces import BareEntry, Entry, Tree
 
 
 class Catalogue:
@@ -13,7 +13,7 @@ class Catalogue:
         self.cursor = tree["eventCursor"]
         self.entries = {entry["path"]: entry for entry in tree["entries"]}
         self.documents = {entry["slug"]: entry for entry in tree["entries"] if "slug" in entry}
-        self._trash: list[tuple[str, Json]] | None = None
+        self._trash: list[tuple[str, BareEntry]] | None = None
 
     def at(self, path: str) -> Entry | None:
         return self.entries.get(path)
@@ -43,7 +43,7 @@ class Catalogue:
         names = (f"{stem} ({number}){extension}" for number in count(2))
         return next(name for name in names if name.casefold() not in taken)
 
-    async def _trash_contents(self) -> list[tuple[str, Json]]:
+    async def _trash_contents(self) -> list[tuple[str, BareEntry]]:
         if self._trash is None:
             deletions = await self._space.trash(contents=True)
             self._trash = [(each["id"], entry) for each in deletions for entry in each["contents"]]
@@ -72,7 +72,7 @@ class Catalogue:
         entry = self.entries.pop(path)
         self.documents.pop(entry.get("slug", ""), None)
         if self._trash is not None:
-            self._trash.append((deletion["id"], dict(entry)))
+            self._trash.append((deletion["id"], entry))
 
     async def restore(self, deletion: str, slug: str, path: str) -> None:
         await self._space.restore(deletion, path, slug)

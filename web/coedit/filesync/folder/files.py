@@ -12,13 +12,13 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from urllib.parse import quote
 
-from coedit.client.replies import Entry
 from coedit.filesync.folder.catalogue import Catalogue
 from coedit.filesync.folder.ignoring import is_hidden
 from coedit.filesync.folder.ledger import Shared
 from coedit.filesync.folder.listing import Stamp
 from coedit.filesync.folder.state import Folder, NotPossible, digest_of
 from coedit.filesync.folder.waking import writer_of
+from coedit.replies.spaces import Entry
 from coedit_engine.links.resolving import Paths, from_top
 from coedit_engine.markdown.images import Image
 from coedit_engine.text.paths import UPLOADS, is_image, is_media, is_upload

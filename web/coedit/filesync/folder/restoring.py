@@ -6,12 +6,12 @@ the backup has nothing that the folder lacks.
 
 import asyncio
 
-from coedit.client.replies import Event
 from coedit.filesync.folder.catalogue import Catalogue
 from coedit.filesync.folder.ledger import Entry
 from coedit.filesync.folder.pairing import decode, shared_lines
 from coedit.filesync.folder.state import Folder
 from coedit.filesync.record import Record
+from coedit.replies.events import Event
 
 # Those that change the tree, the text or who may write it, and a person's arrival
 EVENTS = (

@@ -6,8 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from coedit.client.errors import Refused
-from coedit.client.replies import Event
+from coedit.errors import Refused
 from coedit.filesync.errors import FileError, Notice
 from coedit.filesync.folder.adding import Adder
 from coedit.filesync.folder.arranging import Arranger
@@ -19,6 +18,7 @@ from coedit.filesync.folder.survey import Findings, Survey
 from coedit.filesync.folder.waking import Waking
 from coedit.filesync.folder.watcher import Watcher
 from coedit.filesync.hosting import RETRY_SECONDS
+from coedit.replies.events import Event
 from coedit.settings import Settings
 
 SETTLING_SECONDS = 0.15

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from coedit.client import Space
-from coedit.client.errors import NotFound, Unauthorized
+from coedit.errors import NotFound, Unauthorized
 from coedit.filesync.errors import Disconnected, FatalError, FileError, Notice
 from coedit.filesync.folder.ledger import Ledger, LedgerFile
 from coedit.filesync.folder.rounds import SETTLING_SECONDS, Rounds

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from coedit.client import Space
-from coedit.client.errors import NoAnswer, Refused, Unauthorized
+from coedit.errors import NoAnswer, Refused, Unauthorized
 from coedit.filesync.disk.tree import Tree
 from coedit.filesync.errors import FileError
 from coedit.filesync.folder.ignoring import is_hidden

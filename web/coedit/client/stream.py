@@ -1,0 +1,97 @@
+"""Text that goes into a document piece by piece."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Self
+
+from coedit.client.resource import Resource
+from coedit.errors import Refused
+from coedit.replies.common import Json
+
+_MOST_AT_ONCE = 20_000  # code points in one append, and the most that `write` lets wait
+_KEEP_OPEN_SECONDS = 15  # well within the time after which a server ends a silent stream
+
+
+class AsyncStream:
+    """What is written while one append is on its way goes out together in the next."""
+
+    def __init__(self, document: Resource, opening: Json, by: Json) -> None:
+        self.mark_id: str | None = None  # of its suggestion, once some text has landed
+        self.sent = 0  # code points that are stored
+        self._document, self._opening, self._by = document, opening, by
+        self._id = self._unsent = ""
+        self._changed = asyncio.Condition()
+        self._sender: asyncio.Task[None] | None = None
+        self._failure: Exception | None = None
+
+    async def __aenter__(self) -> Self:
+        if self._id:
+            raise RuntimeError("A stream is opened once. Call `stream()` for another.")
+        opened = await self._document.write("POST", "/ops", self._opening | self._by)
+        self._id, self._sender = opened["streamId"], asyncio.create_task(self._send_all())
+        return self
+
+    async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        """After an error the text so far stays too. An interrupt leaves the end to the server."""
+        try:
+            if error is None:
+                await self._close()
+            elif isinstance(error, Exception):
+                with suppress(Refused):
+                    await self._close()
+        finally:
+            sender, self._sender = self._sender, None
+            if sender:
+                sender.cancel()
+                await asyncio.wait([sender])
+
+    async def write(self, text: str) -> None:
+        """Does not wait for the server. A refusal is raised by a later call, or on leaving."""
+        await self._until(lambda: len(self._unsent) < _MOST_AT_ONCE)
+        async with self._changed:
+            self._unsent += text
+            self._changed.notify_all()
+        await asyncio.sleep(0)  # a producer that never waits must not starve the sender
+
+    async def flush(self) -> None:
+        """Returns once all that was written is stored."""
+        await self._until(lambda: not self._unsent)
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        if self._sender is None:
+            raise RuntimeError("This stream is not open. Use it inside its `with` block.")
+        async with self._changed:
+            await self._changed.wait_for(lambda: self._failure or condition())
+        if self._failure:
+            raise self._failure
+
+    async def _close(self) -> None:
+        try:
+            await self.flush()
+        except Refused as refused:
+            if not (refused.may_pass or refused.may_have_landed):  # or the server is still away
+                with suppress(Refused):
+                    await self._tell("stream.close")
+            raise
+        await self._tell("stream.close")
+
+    async def _send_all(self) -> None:
+        while self._failure is None:
+            async with self._changed:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_KEEP_OPEN_SECONDS):
+                        await self._changed.wait_for(lambda: self._unsent)
+            text = self._unsent[:_MOST_AT_ONCE]
+            try:
+                await self._tell("stream.append", offset=self.sent, text=text)
+                self.sent, self._unsent = self.sent + len(text), self._unsent[len(text) :]
+            except Exception as error:
+                self._failure = error
+            async with self._changed:
+                self._changed.notify_all()
+
+    async def _tell(self, op: str, **fields: object) -> None:
+        """The offset makes a repeat harmless, so these need no key."""
+        body = {"type": op, "streamId": self._id, **fields, **self._by}
+        self.mark_id = (await self._document.tell("POST", "/ops", body)).get("markId", self.mark_id)

@@ -1,0 +1,10 @@
+"""What a host's name says, for the server and its clients alike."""
+
+from ipaddress import ip_address
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
