@@ -41,7 +41,7 @@ _SLOW = (
     "tests/web/sockets/interop/",
     "tests/web/test_serving.py",
 )
-_SLOW_FIXTURES = {"browser", "postgres"}
+_SLOW_FIXTURES = {"browser", "postgres", "provider"}
 
 
 def pytest_configure(config):

@@ -1,11 +1,13 @@
 """Speaks OpenID Connect to the provider, through Authlib. Import it only if there is one."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
 from authlib.common.errors import AuthlibBaseError
+from authlib.integrations.base_client.errors import MismatchingIssuerError
 from authlib.integrations.starlette_client import OAuth
 from joserfc.errors import JoseError
 
@@ -21,13 +23,18 @@ _SECONDS = 15
 class Provider:
     def __init__(self, settings: Settings) -> None:
         assert settings.oidc_issuer is not None
-        self._issuer, self._client_id = settings.oidc_issuer.rstrip("/"), settings.oidc_client_id
+        issuer, self._client_id = settings.oidc_issuer.rstrip("/"), settings.oidc_client_id
         self._client = OAuth().register(
             "provider",
             client_id=self._client_id,
             client_secret=settings.oidc_client_secret,
-            server_metadata_url=f"{self._issuer}/.well-known/openid-configuration",
-            client_kwargs={"scope": "openid email profile", "code_challenge_method": "S256"},
+            server_metadata_url=f"{issuer}/.well-known/openid-configuration",
+            client_kwargs={
+                "scope": "openid email profile",
+                "code_challenge_method": "S256",
+                # Each request would otherwise load the certificates again, on the event loop.
+                "verify": ssl.create_default_context(),
+            },
         )
 
     async def begin(self, callback: str) -> Json:
@@ -78,14 +85,11 @@ class Provider:
         """Gives the issuer as the provider spells it. Whatever goes wrong becomes a refusal."""
         try:
             async with asyncio.timeout(_SECONDS):
-                issuer = (await self._client.load_server_metadata()).get("issuer")
-                if not isinstance(issuer, str) or issuer.rstrip("/") != self._issuer:
-                    self._client.server_metadata.pop("_loaded_at", None)  # it may be put right
-                    message = f"The provider calls itself {issuer!r}, unlike COEDIT_OIDC_ISSUER."
-                    raise Unauthorized(message, cause="sso-unavailable")
-                yield issuer
+                yield (await self._client.load_server_metadata())["issuer"]
         except Refusal:
             raise
+        except MismatchingIssuerError as error:
+            raise Unauthorized(str(error.description)[:500], cause="sso-unavailable") from None
         except (AuthlibBaseError, JoseError) as error:
             raise _untrusted(f"{error.error}: {error.description}"[:300]) from None
         except Exception as error:  # of the network, or an answer that is not the protocol's
