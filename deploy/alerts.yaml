@@ -60,6 +60,20 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} keeps dropping writes from evicted connections."
 
+      - alert: CoeditPasswordGuessing
+        expr: increase(coedit_refused_sign_ins_total{cause="wrong-password"}[15m]) > 100
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} refused over 100 wrong passwords in 15 minutes."
+
+      - alert: CoeditSingleSignOnFailing
+        expr: >-
+          sum without (cause)
+          (increase(coedit_refused_sign_ins_total{cause=~"sso-token|sso-unavailable"}[15m])) > 3
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach its OpenID provider, or cannot trust it."
+
       - alert: CoeditErrorsLogged
         expr: increase(coedit_log_lines_total{level="error"}[10m]) > 0
         labels: { severity: warning }

@@ -9,6 +9,11 @@ x-replica: &replica
     COEDIT_API_KEY: ${COEDIT_API_KEY:?set it in deploy/.env}
     COEDIT_OPERATOR_TOKEN: ${COEDIT_OPERATOR_TOKEN:?set it in deploy/.env}
     COEDIT_PUBLIC_URL: ${COEDIT_PUBLIC_URL:-}
+    COEDIT_ACCOUNTS: ${COEDIT_ACCOUNTS:-}
+    COEDIT_OIDC_ISSUER: ${COEDIT_OIDC_ISSUER:-}
+    COEDIT_OIDC_CLIENT_ID: ${COEDIT_OIDC_CLIENT_ID:-}
+    COEDIT_OIDC_CLIENT_SECRET: ${COEDIT_OIDC_CLIENT_SECRET:-}
+    COEDIT_OIDC_DOMAINS: ${COEDIT_OIDC_DOMAINS:-}
     # No port of a replica is published, and nginx overwrites what a client claims.
     COEDIT_TRUSTED_PROXIES: "*"
   depends_on:

@@ -8,6 +8,11 @@ services:
       COEDIT_API_KEY: ${COEDIT_API_KEY:?set it in deploy/.env}
       COEDIT_OPERATOR_TOKEN: ${COEDIT_OPERATOR_TOKEN:?set it in deploy/.env}
       COEDIT_PUBLIC_URL: ${COEDIT_PUBLIC_URL:-}
+      COEDIT_ACCOUNTS: ${COEDIT_ACCOUNTS:-}
+      COEDIT_OIDC_ISSUER: ${COEDIT_OIDC_ISSUER:-}
+      COEDIT_OIDC_CLIENT_ID: ${COEDIT_OIDC_CLIENT_ID:-}
+      COEDIT_OIDC_CLIENT_SECRET: ${COEDIT_OIDC_CLIENT_SECRET:-}
+      COEDIT_OIDC_DOMAINS: ${COEDIT_OIDC_DOMAINS:-}
       # A proxy on this host arrives from the container network's gateway.
       COEDIT_TRUSTED_PROXIES: 172.16.0.0/12,192.168.0.0/16
     ports:

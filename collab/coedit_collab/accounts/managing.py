@@ -70,6 +70,12 @@ async def invite(turn: Turn, user: User) -> Invited:
     return Invited(turn.put(user, invitation_hash=hash_token(code), invited_until=until), code)
 
 
+async def lock_out(turn: Turn, user: User) -> User:
+    """After a leak: its password, sessions and tokens end, and it keeps all else."""
+    turn.ending += await all_credentials(turn, user)
+    return turn.put(user, password_hash=None)
+
+
 async def set_email(turn: Turn, user: User, email: str | None) -> User:
     """A single sign-on finds a person by it, so no two people have the same."""
     email = check_email(email)

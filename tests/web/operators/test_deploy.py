@@ -32,7 +32,11 @@ def as_settings(variables):
 
 @pytest.mark.parametrize(("name", "servers"), [("compose.yaml", 1), ("compose.replicas.yaml", 2)])
 def test_a_compose_file_is_valid_and_gives_real_settings(name, servers, tmp_path):
-    status, output = compose(name, tmp_path)
+    accounts = {"COEDIT_ACCOUNTS": "true", "COEDIT_OIDC_ISSUER": "https://login.example.org"}
+    accounts |= {
+        f"COEDIT_OIDC_{part}": "some" for part in ("CLIENT_ID", "CLIENT_SECRET", "DOMAINS")
+    }
+    status, output = compose(name, tmp_path, SECRETS | accounts)
     assert status == 0, output
     services = yaml.safe_load(output)["services"]
     ours = {name: service for name, service in services.items() if "build" in service}
@@ -40,6 +44,7 @@ def test_a_compose_file_is_valid_and_gives_real_settings(name, servers, tmp_path
     for service in ours.values():
         assert (ROOT / service["build"]["dockerfile"]).is_file()
         assert Settings(**as_settings(service["environment"])).api_key == "key"
+        assert accounts.items() <= service["environment"].items()
     if servers > 1:
         assert re.findall(r"server (\S+):4000", (DEPLOY / "nginx.conf").read_text()) == list(ours)
 
@@ -62,6 +67,7 @@ def test_systemd_has_nothing_to_say_against_the_unit(tmp_path):
     assert verify(shipped.replace("ProtectHome", "ProtectHouse")) != []
 
 
+REFUSED_SIGN_INS = 'coedit_refused_sign_ins_total{cause="%s"}'
 # For each alert: a series, its values by the minute when all is well, and when it is not.
 ALERTS = [
     ("CoeditDown", 'up{job="coedit"}', "1x18 0 1", "0x20"),
@@ -78,6 +84,8 @@ ALERTS = [
     ("CoeditWritesBlocked", "coedit_blocked_rooms", "0x19 1", "1x20"),
     ("CoeditSlowCommits", 'coedit_commit_seconds_bucket{le="0.25"}', "0+100x20", "0+50x20"),
     ("CoeditStaleWrites", "coedit_stale_writes_total", "0x18 50 50", "0+1x20"),
+    ("CoeditPasswordGuessing", REFUSED_SIGN_INS % "wrong-password", "0+2x20", "0+10x20"),
+    ("CoeditSingleSignOnFailing", REFUSED_SIGN_INS % "sso-unavailable", "0x18 1 1", "0+1x20"),
     ("CoeditErrorsLogged", 'coedit_log_lines_total{level="error"}', "0x20", "0x18 1 1"),
 ]
 

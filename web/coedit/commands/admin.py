@@ -11,6 +11,7 @@ from coedit.commands import data_option, database_option, load_settings
 @click.argument("handle")
 @click.option("--name", help="A new account's name.  [default: the handle]")
 @click.option("--email", metavar="ADDRESS", help="A new account's address.")
+@click.option("--public-url", metavar="URL", help="The address that people use.")
 @data_option
 @database_option
 def admin(handle: str, name: str | None, email: str | None, **flags: Any) -> None:

@@ -90,8 +90,12 @@ async def _stored(call: Call, question: Question) -> Json:
     try:
         async with asyncio.timeout(_STORE_SECONDS):
             if question.slug is not None:
-                return await listings.describe_document(database, question.slug, words)
-            return await listings.find_documents(database, words)
+                found = await listings.describe_document(database, question.slug, words)
+            else:
+                found = await listings.find_documents(database, words)
+            if call.runtime.settings.accounts:
+                found |= await listings.find_accounts(database, question.slug, words)
+            return found
     except TimeoutError:
         return {"storeFault": f"no answer in {_STORE_SECONDS} s"}
     except StoreUnavailable as refusal:

@@ -24,7 +24,7 @@ from coedit_collab.store.bulk import count_rows
 from coedit_collab.store.database import BadStatement, CannotOpen, Conflict, Transaction
 from coedit_collab.store.migrations import stored_version
 from coedit_collab.store.sqlite.bulk import reading_sqlite, replacing_sqlite
-from coedit_collab.store.tables import DOCUMENTS, SPACES
+from coedit_collab.store.tables import ACCOUNTS, DOCUMENTS, SPACES
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _DAMAGE_FOUND = 3
@@ -63,8 +63,10 @@ async def restore(settings: Settings, path: Path, force: bool) -> None:
         header, documents = verify(file, _Progress())
         async with _store(settings, replacing=True) as store:
             present = await count_rows(store, DOCUMENTS)
-            if (present or await count_rows(store, SPACES)) and not force:
-                held = _documents(present) if present else "a space"
+            others = {SPACES: "a space", ACCOUNTS: "accounts"}
+            found = [name for table, name in others.items() if await count_rows(store, table)]
+            if (present or found) and not force:
+                held = _documents(present) if present else found[0]
                 raise click.ClickException(
                     f"This store holds {held}, which a restore would erase. "
                     "Restore into an empty one, or pass --force. Nothing was changed."

@@ -4,6 +4,7 @@ import asyncio
 from itertools import islice
 
 from coedit.operators.search import holds, searchable
+from coedit_collab.accounts.views import list_accounts
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json
 from coedit_collab.store import listings
@@ -12,6 +13,8 @@ from coedit_collab.store.database import Database
 from coedit_collab.store.tables import DOCUMENTS
 
 _TIMES = ("at", "createdAt", "updatedAt")
+_OF_ACCOUNT = ("accountId", "handle", "name", "email")
+_ACCOUNTS_SHOWN = 50
 
 
 async def find_documents(database: Database, words: list[str]) -> Json:
@@ -33,6 +36,17 @@ async def describe_document(database: Database, slug: str, words: list[str]) -> 
         "links": await _find(database, listings.LINKS, words, slug),
         "audit": await _find(database, listings.TRAIL, words, slug),
     }
+
+
+async def find_accounts(database: Database, account: str | None, words: list[str]) -> Json:
+    """Or the one with that id. Those with a single sign-on that waits come first."""
+    accounts = await list_accounts(database, "", for_admin=True)
+    if account is None:
+        shown = [a for a in accounts if holds(searchable(a[name] for name in _OF_ACCOUNT), words)]
+    else:
+        shown = [each for each in accounts if each["accountId"] == account]
+    shown.sort(key=lambda each: not each["waiting"])
+    return {"accountCount": len(accounts), "accounts": shown[:_ACCOUNTS_SHOWN]}
 
 
 async def _find(

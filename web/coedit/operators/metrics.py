@@ -24,6 +24,8 @@ from coedit_collab.rooms.room import Room
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _SIZES = (1, 2, 5, 10, 25, 50, 100, 250, 1000)
+_SIGN_IN_METHODS = ("password", "invitation", "single-sign-on")
+_SIGN_IN_CAUSES = ("wrong-password", "account-disabled", "sso-token", "sso-unavailable")
 
 
 class _Deliveries(Collector):
@@ -89,6 +91,13 @@ class Metrics(Watcher):
             "evictions", "Connections put out by an epoch.", "trigger", "bump", "stale-write"
         )
         self._lines = counter("log_lines", "Lines logged.", "level", "info", "warning", "error")
+        self._sign_ins = counter("sign_ins", "Sessions opened.", "method", *_SIGN_IN_METHODS)
+        self._refused_sign_ins = counter(
+            "refused_sign_ins", "Sign-ins refused.", "cause", *_SIGN_IN_CAUSES, "other"
+        )
+        self._account_changes = counter(
+            "account_changes", "Writes to accounts.", "action", "account.disable", "identity.wait"
+        )
         self._stale = Counter(
             "coedit_stale_writes", "Writes dropped for an old epoch.", registry=registry
         )
@@ -97,6 +106,13 @@ class Metrics(Watcher):
         self._lines.labels(line["level"]).inc()
         if line["event"] == "connections evicted":
             self._evictions.labels(line["trigger"]).inc(line["count"])
+        elif line["event"] == "signed in":
+            self._sign_ins.labels(line["method"]).inc()
+        elif line["event"] == "sign-in refused":
+            cause = line["cause"] if line["cause"] in _SIGN_IN_CAUSES else "other"
+            self._refused_sign_ins.labels(cause).inc()
+        elif line["event"] == "account changed":
+            self._account_changes.labels(line["action"]).inc()
 
     def refused(self, code: str) -> None:
         self._refusals.labels(code).inc()

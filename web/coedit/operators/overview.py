@@ -28,6 +28,7 @@ _KINDS = {
     "connections evicted": "eviction",
     "access lost": "refusal",
     "session refused": "refusal",
+    "sign-in refused": "refusal",
     "mutation refused": "refusal",
     "live authority unavailable": "refusal",
 }
@@ -73,7 +74,7 @@ class Overview(Watcher):
             for kind, kept in self._lines.items()
             if question["kind"] in (None, kind)
             for text, line in kept
-            if slug in (None, line["slug"]) and holds(text, words)
+            if slug in (None, line["slug"], line.get("account")) and holds(text, words)
         )
         return {
             "name": self._name,

@@ -54,7 +54,7 @@ async def test_an_invitation_opens_its_account_once_and_no_secret_is_logged(on_e
     token = ok(await ada.post("/me/tokens", {"name": "Laptop"}))["token"]
     for secret in (made["code"], PASSWORD, "a wrong one", ada.cookie, token):
         assert secret not in server.log_text()
-    assert [line["handle"] for line in server.logs("sign-in refused")[-2:]] == ["ada", None]
+    assert [line.get("handle") for line in server.logs("sign-in refused")[-2:]] == ["ada", None]
 
 
 async def test_invitations_and_sessions_expire(server, monkeypatch):

@@ -51,6 +51,12 @@ class AccountSearch(Body):
     q: Name = Field("", description="A part of a handle or a name.")
 
 
+class Reinvitation(Body):
+    model_config = ConfigDict(extra="forbid")
+
+    reset: bool = Field(False, description="Also ends its password, sessions and tokens, at once.")
+
+
 class WhichIdentity(Body):
     model_config = ConfigDict(extra="forbid")
 
@@ -139,16 +145,17 @@ async def enable_account(call: Call) -> Json:
     return await _manage(call, "account.enable", caller, managing.enable)
 
 
-@routes.add("POST", f"{ACCOUNT}/invite", reply=InvitedAccount)
+@routes.add("POST", f"{ACCOUNT}/invite", body=Reinvitation, reply=InvitedAccount)
 async def invite_again(call: Call) -> Json:
     """A new invitation, which also sets a lost password. An agent's token is replaced."""
     caller = await admit(call, "account.invite", as_admin=True)
+    reset = (await call.body(Reinvitation)).reset
 
     async def step(turn: Turn) -> managing.Invited:
         user = await managing.find(turn, call.request.path_params["accountId"])
-        return await managing.invite(turn, user)
+        return await managing.invite(turn, await managing.lock_out(turn, user) if reset else user)
 
-    invited = await write(call, "account.invite", caller, step)
+    invited = await write(call, "account.reset" if reset else "account.invite", caller, step)
     return await _view(call, invited.user) | _secret(call, invited)
 
 

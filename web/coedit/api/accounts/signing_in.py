@@ -139,7 +139,8 @@ async def sign_in(call: Call) -> Response:
         _admit(call)
         body, device = await call.body(SigningIn), device_of(call)
         named = await sessions.find_named(call.hub.database.prompt, body.handle)
-        logged["handle"] = named.account.handle if named else None
+        if named:
+            logged |= {"account": named.account.id, "handle": named.account.handle}
         address = address_of(call.request)
         user = await guard_of(call.runtime).check(address, named, body.handle, body.password)
         opened = await write_accounts(

@@ -34,7 +34,8 @@ export function time(iso: string) {
 }
 
 /** People know a named link by its own name, whatever its caller claims. */
-export function who({ actor, linkName }: Actor) {
+export function who({ actor, linkName, handle }: Actor) {
+  if (!actor && handle) return `@${handle}`;
   const same = !linkName || actor === linkName || actor === `ai:${linkName}`;
   return same ? actor : `${linkName} (as ${actor})`;
 }

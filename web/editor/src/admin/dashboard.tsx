@@ -5,12 +5,14 @@ import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
 import { type Choices, Input, Select } from "../ui/form";
 import { useWindowEvent } from "../ui/hooks";
-import { DocumentHead, type Operation, type Outcome, revoking } from "./document";
+import { DocumentHead, type Outcome, revoking } from "./document";
 import {
+  accountOf,
   addressOf,
   askForOverview,
   call,
   type Link,
+  type Operation,
   openSlug,
   type Query,
   type Shown,
@@ -61,6 +63,8 @@ export function Frame({ trouble, totals, signOut, children }: FrameProps) {
     </>
   );
 }
+
+type Made = Partial<Record<"webShareUrl" | "inviteUrl" | "token", string>>;
 
 interface Session {
   token: string;
@@ -122,13 +126,17 @@ export function Dashboard(session: Session) {
   };
   useWindowEvent("hashchange", () => {
     // A title that found this document would match nothing in its timeline.
-    if (!shown?.slug && shown?.documents?.some((head) => head.slug === openSlug())) clearFilter();
+    const listed = [
+      ...(shown?.documents ?? []).map((head) => head.slug),
+      ...(shown?.accounts ?? []).map((account) => account.accountId),
+    ];
+    if (!shown?.slug && listed.includes(openSlug())) clearFilter();
     setSlug(openSlug());
     setOutcomes((last) => new Map([...last].filter(([of]) => of !== slug)));
     scrollTo(0, 0);
   });
 
-  const perform = async ({ path, done, keepsOwnerLink }: Operation) => {
+  const perform = async ({ path, method = "POST", fields, done, keepsOwnerLink }: Operation) => {
     const subject = shown?.slug ?? "";
     const tell = (text: string, made?: string) =>
       setOutcomes((last) => {
@@ -136,10 +144,11 @@ export function Dashboard(session: Session) {
         return new Map(last).set(subject, { text, ownerLink });
       });
     tell("Waiting for the server…");
-    const root = shown?.documents?.[0]?.isSpace ? "spaces" : "documents";
+    const kind = shown?.documents?.[0]?.isSpace ? "spaces" : "documents";
+    const root = shown && accountOf(shown) ? "accounts" : `admin/${kind}`;
     const route = `${root}/${encodeURIComponent(subject)}/${path}`;
-    const answer = await call<{ webShareUrl?: string }>(session.token, "POST", route);
-    if (answer.success) tell(done, answer.webShareUrl);
+    const answer = await call<Made>(session.token, method, route, fields);
+    if (answer.success) tell(done, answer.webShareUrl ?? answer.inviteUrl ?? answer.token);
     else tell(answer.error);
     refresh();
   };
@@ -178,7 +187,7 @@ export function Dashboard(session: Session) {
           </label>
         </search>
       )}
-      {shown && <Tables shown={shown} onRevoke={revoke} />}
+      {shown && <Tables shown={shown} onRevoke={revoke} onChoose={choose} />}
     </Frame>
   );
 }

@@ -1,21 +1,10 @@
-// One document or space: its facts, and what the operator can do to it.
+// One document, space or account: its facts, and what the operator can do to it.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { UNTITLED } from "../lib/visits";
 import { Button } from "../ui/button";
 import { Readout } from "../ui/form";
-import { addressOf, type Head, type Link, type Shown } from "./overview";
-
-export interface Operation {
-  /** Under the document's route. */
-  path: string;
-  label: string;
-  question: string;
-  done: string;
-  /** Left out, it is offered in every state. */
-  offered?: (shareState: string) => boolean;
-  /** A new owner link is shown only once, so it stays while the lost one is being revoked. */
-  keepsOwnerLink?: boolean;
-}
+import { accountFacts, accountOperations } from "./accounts";
+import { accountOf, addressOf, type Head, type Link, type Operation, type Shown } from "./overview";
 
 const OPERATIONS: Operation[] = [
   {
@@ -96,15 +85,27 @@ function factsOf({ shareState, isSpace, accessEpoch, revision, run }: Head): str
   return [shareState.toLowerCase(), ...own];
 }
 
-export function DocumentHead({
-  shown: { slug, documents, storeFault },
-  outcome,
-  onChoose,
-}: DocumentProps) {
-  const head = documents?.[0];
-  const title = head ? head.title || UNTITLED : storeFault ? slug : "No such document";
-  const facts = head ? factsOf(head) : [];
-  const operations = head?.isSpace ? SPACE_OPERATIONS : OPERATIONS;
+function subjectOf(shown: Shown): { title: string; facts: string[]; operations: Operation[] } {
+  const account = accountOf(shown);
+  if (account) {
+    const operations = accountOperations(account);
+    return { title: account.name, facts: accountFacts(account), operations };
+  }
+  const head = shown.documents?.[0];
+  if (!head) {
+    return { title: shown.storeFault ? shown.slug : "No such document", facts: [], operations: [] };
+  }
+  const operations = (head.isSpace ? SPACE_OPERATIONS : OPERATIONS).filter(
+    ({ offered }) => head.shareState !== "DELETED" && (offered?.(head.shareState) ?? true),
+  );
+  return { title: head.title || UNTITLED, facts: factsOf(head), operations };
+}
+
+export function DocumentHead({ shown, outcome, onChoose }: DocumentProps) {
+  const { slug } = shown;
+  const { title, facts, operations } = subjectOf(shown);
+  const account = accountOf(shown);
+  const made = account ? (account.kind === "agent" ? "token" : "invitation") : "owner link";
 
   const status = useRef<HTMLParagraphElement>(null);
   const ownerLink = useRef<HTMLInputElement>(null);
@@ -128,12 +129,10 @@ export function DocumentHead({
       <p id="facts" class="muted">
         {[slug, ...facts].join(" · ")}
       </p>
-      {head && head.shareState !== "DELETED" && onChoose && (
+      {operations.length > 0 && onChoose && (
         <div class="row">
-          {operations
-            .filter(({ offered }) => offered?.(head.shareState) ?? true)
-            .map((operation) => (
-              <Button key={operation.path} onClick={() => onChoose(operation, title)}>
+          {operations.map((operation) => (
+              <Button key={operation.label} onClick={() => onChoose(operation, title)}>
                 {operation.label}
               </Button>
             ))}
@@ -143,7 +142,7 @@ export function DocumentHead({
         {outcome?.text}
       </p>
       {outcome?.ownerLink && (
-        <Readout ref={ownerLink} label="The new owner link" value={outcome.ownerLink} />
+        <Readout ref={ownerLink} label={`The new ${made}`} value={outcome.ownerLink} />
       )}
     </section>
   );

@@ -3,6 +3,7 @@
 export interface Actor {
   actor?: string | null;
   linkName?: string | null;
+  handle?: string | null;
 }
 
 /** A line of the log. Its other fields depend on the event. */
@@ -74,6 +75,32 @@ export interface Link {
   createdAt: string;
 }
 
+export interface SignOn {
+  identityId: string;
+  issuer: string;
+  subject: string;
+  email: string;
+  joined: boolean;
+  at: string;
+}
+
+export interface Account {
+  accountId: string;
+  handle: string;
+  name: string;
+  kind: string;
+  email: string | null;
+  admin: boolean;
+  disabled: boolean;
+  joined: boolean;
+  signedInAt: string | null;
+  invitedUntil: string | null;
+  sessions: number;
+  tokens: number;
+  identities: SignOn[];
+  waiting: SignOn[];
+}
+
 export interface AuditRow extends Actor {
   slug: string;
   at: string;
@@ -93,8 +120,26 @@ export interface Overview {
   storeFault?: string;
   documentCount?: number;
   documents?: Head[];
+  accountCount?: number;
+  /** With a slug, only the account that has it as its id. */
+  accounts?: Account[];
   links?: Link[];
   audit?: AuditRow[];
+}
+
+export interface Operation {
+  /** Under the route of the document, the space or the account. */
+  path: string;
+  /** Left out, it is POST. */
+  method?: string;
+  fields?: object;
+  label: string;
+  question: string;
+  done: string;
+  /** Left out, it is offered in every state. */
+  offered?: (shareState: string) => boolean;
+  /** A new owner link is shown only once, so it stays while the lost one is being revoked. */
+  keepsOwnerLink?: boolean;
 }
 
 /** Each is empty for "all". */
@@ -107,6 +152,8 @@ export const openSlug = () => location.hash.slice(1);
 /** An overview, with the query that it answers. */
 export type Shown = Overview & Query;
 
+export const accountOf = ({ slug, accounts }: Shown) => (slug ? accounts?.[0] : undefined);
+
 type Answer<Reply> =
   (Reply & { success: true }) | { success?: false; code?: string; error: string };
 
@@ -116,12 +163,14 @@ export async function call<Reply>(
   token: string,
   method: string,
   path: string,
+  fields?: object,
 ): Promise<Answer<Reply>> {
   // In a header, a token outside Latin-1 would make `fetch` throw.
   const headers = { Authorization: `Bearer ${token.replace(/[^ -ÿ]/g, "?")}` };
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    return await (await fetch(`admin/${path}`, { method, headers, signal })).json();
+    const body = fields ? JSON.stringify(fields) : null;
+    return await (await fetch(path, { method, headers, body, signal })).json();
   } catch {
     return { error: "The server did not answer." };
   }
@@ -129,5 +178,5 @@ export async function call<Reply>(
 
 export function askForOverview(token: string, query: Query): Promise<Answer<Overview>> {
   const given = Object.entries(query).filter(([, value]) => value);
-  return call(token, "GET", `overview?${new URLSearchParams(given)}`);
+  return call(token, "GET", `admin/overview?${new URLSearchParams(given)}`);
 }

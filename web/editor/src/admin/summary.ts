@@ -2,12 +2,13 @@
 import { count } from "../lib/format";
 import type { Overview } from "./overview";
 
-export function totalsOf({ replicas, documentCount }: Overview): string {
+export function totalsOf({ replicas, documentCount, accountCount }: Overview): string {
   const sum = (name: "roomCount" | "connectionCount") =>
     replicas.reduce((total, replica) => total + replica[name], 0);
   const totals = [
     replicas.length > 1 && count(replicas.length, "replica"),
     documentCount !== undefined && count(documentCount, "document"),
+    accountCount !== undefined && count(accountCount, "account"),
     count(sum("roomCount"), "room"),
     count(sum("connectionCount"), "connection"),
   ];

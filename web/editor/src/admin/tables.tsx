@@ -1,8 +1,9 @@
 import { UNTITLED } from "../lib/visits";
 import { Button } from "../ui/button";
 import { Table, type TableProps } from "../ui/table";
+import { accountColumns, signOnColumns } from "./accounts";
 import { code, details, documentLink, lease, queue, size, TONES, tag, time, who } from "./cells";
-import type { Link, Shown } from "./overview";
+import { accountOf, type Link, type Operation, type Shown } from "./overview";
 
 const NO_MATCH = "Nothing matches.";
 
@@ -15,8 +16,16 @@ function Listing<Row>({ id, ...table }: TableProps<Row> & { id: string }) {
   );
 }
 
-export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Link) => void }) {
-  const { slug, replicas, timeline, links, audit, documents } = shown;
+interface TablesProps {
+  shown: Shown;
+  onRevoke: (link: Link) => void;
+  onChoose: (operation: Operation, subject: string) => void;
+}
+
+export function Tables({ shown, onRevoke, onChoose }: TablesProps) {
+  const { slug, replicas, timeline, links, audit, documents, accounts } = shown;
+  const account = accountOf(shown);
+  const signOns = account ? [...account.waiting, ...account.identities] : [];
   const rooms = replicas.flatMap(({ name, rooms }) =>
     rooms.map((room) => ({ ...room, replica: name })),
   );
@@ -32,6 +41,16 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
     !slug && ((row: { slug: string | null }) => documentLink(row.slug, titles.get(row.slug ?? "")));
   return (
     <>
+      {signOns.length > 0 && (
+        <Listing
+          id="sign-ons"
+          title="Single sign-ons"
+          rows={signOns}
+          keyOf={(row) => row.identityId}
+          empty={NO_MATCH}
+          columns={signOnColumns(onChoose)}
+        />
+      )}
       <Listing
         id="timeline"
         title="Timeline"
@@ -51,7 +70,7 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
           Replica,
         }}
       />
-      {links && (
+      {links && !account && (
         <Listing
           id="links"
           title="Links"
@@ -70,7 +89,7 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
           }}
         />
       )}
-      {!(slug && head?.isSpace) && (
+      {!(slug && head?.isSpace) && !account && (
         <Listing
           id="rooms"
           title="Rooms"
@@ -88,7 +107,7 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
           }}
         />
       )}
-      {slug && !head?.isSpace && (
+      {slug && !head?.isSpace && !account && (
         <Listing
           id="connections"
           title="Connections"
@@ -143,6 +162,16 @@ export function Tables({ shown, onRevoke }: { shown: Shown; onRevoke: (link: Lin
             Size: head?.bytes !== undefined && ((row) => size(row.bytes)),
             Changed: (row) => time(row.updatedAt),
           }}
+        />
+      )}
+      {accounts && !slug && (
+        <Listing
+          id="accounts"
+          title="Accounts"
+          rows={accounts}
+          keyOf={(row) => row.accountId}
+          empty={filtered ? NO_MATCH : "None yet. The command coedit admin makes the first."}
+          columns={accountColumns}
         />
       )}
     </>
