@@ -16,10 +16,11 @@ from tests.support.server import until
 class Client:
     """`async with Client(doc) as client` is connected and synced, or has been closed."""
 
-    def __init__(self, doc, token=None, hocuspocus=True, ydoc=None, url=None):
+    def __init__(self, doc, token=None, hocuspocus=True, ydoc=None, url=None, headers=None):
+        self.headers = headers
         self.doc = doc
         self.url = url
-        self.token = token or doc.token
+        self.token = token or doc.token or ""
         self.prefix = sized(doc.slug.encode()) if hocuspocus else b""
         self.ydoc = new_doc() if ydoc is None else ydoc
         self.ytext = self.ydoc.get("markdown", type=Text)
@@ -31,7 +32,9 @@ class Client:
         self.messages, self.presence = [], []
         path = "/sync" if self.prefix else f"/sync/{self.doc.slug}?token={self.token}"
         url = self.url or self.doc.server.ws_url
-        self.socket = await connect(url + path, max_size=None, proxy=None)
+        self.socket = await connect(
+            url + path, max_size=None, proxy=None, additional_headers=self.headers
+        )
         self._reader = asyncio.create_task(self._read())
         if self.prefix:
             await self.send(bytes((wire.AUTH, 0)) + sized(self.token.encode()))

@@ -69,6 +69,7 @@ async def _wait(turn: Turn, who: Vouched, known: Identity | None, holder: User) 
     waiting = [each for each in others if not each.joined and each.id != identity.id]
     turn.changes += [*map(drop_identity, waiting[: 1 - _MAX_WAITING]), put_identity(identity)]
     turn.user, turn.action = holder, "identity.wait"
+    turn.stranger = f"sign-on {who.subject}"
 
 
 async def _enrol(turn: Turn, who: Vouched) -> User:

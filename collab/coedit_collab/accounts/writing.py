@@ -29,6 +29,7 @@ class Turn:
     now: int = field(default_factory=now_ms)
     changes: list[Change] = field(default_factory=list)
     user: User | None = None  # the account that it is about
+    stranger: str | None = None  # who acts, if it is not known to be that account
     ending: list[Credential] = field(default_factory=list)  # of that account
     disables: bool = False
     keeps_links: bool = False  # those that it made, if it is disabled
@@ -57,6 +58,8 @@ class Turn:
             by = self.asker.user if self.asker else self.user
             actor, link = f"@{by.account.handle}", by.account.id
         entry = AuditEntry.of_space(self.user.account.id, actor, link, self.action)
+        if self.stranger:
+            entry = entry._replace(actor=self.stranger, link=None)
         return entry._replace(target=f"@{self.user.account.handle}")
 
 

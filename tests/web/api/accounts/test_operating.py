@@ -104,20 +104,17 @@ async def test_the_admin_page_joins_resets_and_disables_an_account(start_server,
             await expect(page.locator("#outcome")).to_contain_text(done)
 
         await expect(accounts).to_contain_text("a sign-on waits")
-        await page.screenshot(path="/tmp/signin/a.png", full_page=True)
         await page.get_by_label("Filter").fill("example.org")
         await expect(accounts).not_to_contain_text("@bo")
         await accounts.get_by_role("link", name="Ada <b>L</b>").click()
         await expect(page.locator("#timeline")).to_contain_text("wrong-password")
         await expect(page.locator("#audit")).to_contain_text("token.create")
-        await page.screenshot(path="/tmp/signin/b.png", full_page=True)
         await act("Join", "They are joined.")
         assert ok(await (await sign_on(server, "new ada")).get("/me"))["accountId"] == ada.id
 
         await page.set_viewport_size(PHONE)
         await act("Reset", "shown only once")
         assert await page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-        await page.screenshot(path="/tmp/signin/c.png")
         assert [cause(await each.get("/me")) for each in (ada, ada.in_browser)] == [
             "signed-out"
         ] * 2

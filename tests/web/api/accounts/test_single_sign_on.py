@@ -56,6 +56,7 @@ async def test_a_subject_gets_one_account_and_a_known_address_waits_for_an_admin
     assert await me(await sign_on(server, "cy")) == cy
 
     assert [await sign_on(server, "new ada") for _ in range(2)] == ["sso-waiting"] * 2
+    assert server.logs("account changed")[-1]["actor"] == "sign-on new ada"
     accounts = await listed(server)
     (waiting,) = accounts["ada"]["waiting"]
     assert list(accounts) == ["ada", "cy", "cy2"] and waiting["subject"] == "new ada"

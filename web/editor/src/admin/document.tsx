@@ -132,10 +132,10 @@ export function DocumentHead({ shown, outcome, onChoose }: DocumentProps) {
       {operations.length > 0 && onChoose && (
         <div class="row">
           {operations.map((operation) => (
-              <Button key={operation.label} onClick={() => onChoose(operation, title)}>
-                {operation.label}
-              </Button>
-            ))}
+            <Button key={operation.label} onClick={() => onChoose(operation, title)}>
+              {operation.label}
+            </Button>
+          ))}
         </div>
       )}
       <p id="outcome" role="status" ref={status}>
