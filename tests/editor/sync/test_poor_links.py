@@ -133,3 +133,39 @@ async def test_typing_is_saved_while_comments_load_and_a_reconnect_brings_only_c
         await expect(tab.content).to_contain_text("written")
         await expect(tab.card("Remark 0.")).to_have_count(1)
         assert link.down - before < 20_000
+
+
+async def test_offline_edits_follow_a_passage_that_moved_or_came_back(server, visit):
+    budget = "We have spent about half of the money. The rest goes to travel and food.\n\n"
+    launch = "The launch is on Friday, if three testers agree.\n\n"
+    rest = "".join(f"Paragraph {n} stays just where it has always been.\n\n" for n in range(4))
+    doc = await server.create(budget + rest + launch + "End.\n")
+    async with Link(server.url) as link:
+        tab = await (await visit(link.to(doc.url))).saved()
+        link.cut()
+        await expect(tab.status).to_have_text("Offline")
+        await tab.select("three")
+        await tab.type("four")
+        await tab.select("about ")
+        await tab.press("Backspace")
+        await tab.type(" and hotels", after="to travel")
+        await tab.select("hotels")
+        await tab.button("Comment on the selection").click()
+        await expect(tab.page.locator("textarea:focus")).to_be_visible()
+        await tab.type("Which?\n")
+        await tab.select("hotels", "end")
+        for text in (rest + "End.\n", rest + launch + "End.\n\n" + budget):
+            ok(await doc.op("rewrite.apply", content=text, force=True))
+        link.mend()
+
+        launch = launch.replace("three", "four")
+        budget = budget.replace("about ", "").replace("travel", "travel and hotels")
+        await tab.shows(rest + launch + "End.\n\n" + budget)
+        await tab.saved()
+        await tab.type(", taxis")
+        await tab.saved()
+        state = await doc.state()
+        budget = budget.replace("hotels", "hotels, taxis")
+        assert state["markdown"] == rest + launch + "End.\n\n" + budget
+        (mark,) = state["marks"].values()
+        assert (mark["quote"], mark.get("orphaned", False)) == ("hotels", False)

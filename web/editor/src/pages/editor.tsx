@@ -80,6 +80,7 @@ function start(token: string): void {
   addEventListener("offline", () => page.connection.cut());
   fetchLater(page);
   fetchSpace(page);
+  import("../surface/rejoining").then((part) => part.followPassages(page), console.warn);
   page.connection.start();
 }
 

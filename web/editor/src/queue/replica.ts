@@ -122,7 +122,7 @@ export class Replica {
     this.queue.tabs.release(this.job);
   }
 
-  private get owedUpdates(): Uint8Array[] {
+  get owedUpdates(): Uint8Array[] {
     return [...this.owed.values()].filter((update) => update !== undefined);
   }
 

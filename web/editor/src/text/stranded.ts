@@ -1,0 +1,138 @@
+// Finds the place of unsent edits whose passage was moved, or went and came back, meanwhile.
+// To Yjs that passage is new text, so it leaves them where the old one was.
+import * as Y from "yjs";
+
+/** How much of its line, on each side, an edit is known by. */
+const CONTEXT = 32;
+/** Fewer characters than this, without the white space, could be any passage's. */
+const LEAST_CONTEXT = 12;
+/** Each costs two searches of the text. */
+const MOST_EDITS = 1000;
+
+type Span = [from: number, to: number];
+
+/** Its positions are in the merged text. */
+export interface Carried {
+  /** Where the words that were typed are now. */
+  typed: Span[];
+  /** What they replace. */
+  target: Span;
+}
+
+/** `from` and `to` are in the text that it was made to. */
+interface Edit {
+  from: number;
+  to: number;
+  typed: Span[];
+  /** What stood next to it has just been deleted. */
+  loose: boolean;
+}
+
+/** A stretch of the server's text, and where it is in the merged one. */
+interface Piece {
+  from: number;
+  to: number;
+  at: number;
+  arrived: boolean;
+}
+
+/** Call it from an observer of `arrival`: after that, Yjs forgets the text that it deleted. */
+export function stranded(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[]): Carried[] {
+  const { base, edits, theirs, pieces } = sides(text, arrival, unsent);
+  const carried: Carried[] = [];
+  for (const { from, to, typed } of edits.filter(({ loose }) => loose).slice(0, MOST_EDITS)) {
+    const before = base.slice(Math.max(from - CONTEXT, 0), from).replace(/^.*[\r\n]/s, "");
+    const passage = before + base.slice(from, to) + base.slice(to, to + CONTEXT).split(/[\r\n]/)[0];
+    if (passage.replace(/\s/g, "").length < LEAST_CONTEXT || only(base, passage) < 0) continue;
+    const found = only(theirs, passage);
+    const parts = pieces.filter((each) => each.to > found && each.from < found + passage.length);
+    if (found < 0 || !parts.some(({ arrived }) => arrived)) continue;
+    const start = found + before.length;
+    const end = start + to - from;
+    const piece = (parts.find((each) => each.to > start) ?? parts.at(-1)) as Piece;
+    const first = piece.at + start - piece.from;
+    // What it would delete must be all new, with none of our words inside it.
+    const doomed = parts.filter((each) => end > start && each.to > start && each.from < end);
+    if (doomed.some((each) => !each.arrived || each.at - each.from !== first - start)) continue;
+    const isThere = end === start && typed.length === 1 && typed[0]?.includes(first);
+    const target: Span = [first, first + end - start];
+    const overlaps = carried.some(({ target: [a, b] }) => a < target[1] && target[0] < b);
+    if (!isThere && !overlaps) carried.push({ typed, target });
+  }
+  return carried;
+}
+
+function only(text: string, words: string): number {
+  const at = text.indexOf(words);
+  return text.includes(words, at + 1) ? -1 : at;
+}
+
+/** Takes the merged text apart: the text before either side's edits, ours, and the server's text. */
+function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[]) {
+  const { structs, ds } = Y.decodeUpdate(Y.mergeUpdates(unsent));
+  const firstUnsent = new Map(structs.reverse().map(({ id }) => [id.client, id.clock]));
+  const edits: Edit[] = [];
+  const pieces: Piece[] = [];
+  let [base, theirs, at, wasTaken] = ["", "", 0, false];
+  const editHere = (): Edit => {
+    const last = edits.at(-1);
+    if (last?.to === base.length) return last;
+    const edit = { from: base.length, to: base.length, typed: [], loose: wasTaken };
+    edits.push(edit);
+    return edit;
+  };
+  for (let item = text._start; item; item = item.right) {
+    if (!(item.content instanceof Y.ContentString)) continue;
+    const { id, deleted } = item;
+    const words = item.content.str;
+    const arrived = id.clock >= (arrival.beforeState.get(id.client) ?? 0);
+    // One item may hold the last keys that were stored and the first that were not.
+    const stored = (firstUnsent.get(id.client) ?? Number.POSITIVE_INFINITY) - id.clock;
+    const taken = deleted && Y.isDeleted(arrival.deleteSet, id);
+    const old = arrived || taken ? words : words.slice(0, Math.max(stored, 0));
+    if (!arrived && old) {
+      if (taken || !deleted) {
+        if (taken && edits.at(-1)?.to === base.length) editHere().loose = true;
+        wasTaken = taken;
+        base += old;
+      } else if (Y.isDeleted(ds, id)) {
+        editHere().to += old.length;
+        base += old;
+      }
+    }
+    if (deleted) continue;
+    if (old) pieces.push({ from: theirs.length, to: theirs.length + old.length, at, arrived });
+    theirs += old;
+    // Another tab may hold the same edits, so only the one that made them moves them.
+    if (old !== words && id.client === text.doc?.clientID)
+      editHere().typed.push([at + old.length, at + words.length]);
+    at += words.length;
+  }
+  return { base, edits, theirs, pieces };
+}
+
+/** Makes the edits again at their targets. Returns what says where a place in the typed words went. */
+export function carry(text: Y.Text, carried: Carried[]): (place: number) => number | undefined {
+  const merged = text.toString();
+  const changes = carried.flatMap(({ typed, target }) => [
+    ...typed.map((span) => ({ span, typed: [] as Span[] })),
+    { span: target, typed },
+  ]);
+  changes.sort(({ span: a }, { span: b }) => a[0] - b[0] || a[1] - b[1]);
+  const moves: { from: number; to: number; at: number }[] = [];
+  let shift = 0;
+  for (const { span, typed } of changes) {
+    let at = span[0] + shift;
+    text.delete(at, span[1] - span[0]);
+    for (const [from, to] of typed) {
+      text.insert(at, merged.slice(from, to));
+      moves.push({ from, to, at });
+      at += to - from;
+    }
+    shift = at - span[1];
+  }
+  return (place) => {
+    const move = moves.find(({ from, to }) => from <= place && place <= to);
+    return move && move.at + place - move.from;
+  };
+}

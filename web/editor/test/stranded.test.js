@@ -1,0 +1,82 @@
+// Unsent edits go along with a passage that the server has meanwhile moved, or taken and put back.
+import { equal } from "node:assert/strict";
+import { test } from "node:test";
+import * as Y from "yjs";
+import { carry, stranded } from "../src/text/stranded";
+
+const LINE = "The rest goes to travel and food.\n";
+const OTHER = "Another line stays.\n";
+
+/** Each edit is `[before, old, new]`: it replaces `old` where that first follows `before`. */
+function edit(text, edits) {
+  for (const [before, old, words] of edits) {
+    const at = text.toString().indexOf(before + old) + before.length;
+    text.delete(at, old.length);
+    text.insert(at, words);
+  }
+}
+
+/** The server has the first `stored` of our edits, though the page has not heard so. */
+function rejoin(start, ours, theirs, stored = 0) {
+  const [server, page] = [new Y.Doc(), new Y.Doc()];
+  const text = page.getText();
+  server.getText().insert(0, start);
+  Y.applyUpdate(page, Y.encodeStateAsUpdate(server));
+  new Y.UndoManager(text); // as in the page, it keeps what is deleted there
+  const unsent = [];
+  page.on("update", (update, _origin, _doc, { local }) => local && unsent.push(update));
+  for (const each of ours) page.transact(() => edit(text, [each]));
+  for (const update of unsent.slice(0, stored)) Y.applyUpdate(server, update);
+  edit(server.getText(), theirs);
+  let carried = [];
+  text.observe((_event, arrival) => {
+    if (!arrival.local) carried = stranded(text, arrival, unsent);
+  });
+  Y.applyUpdate(page, Y.encodeStateAsUpdate(server), "server");
+  carry(text, carried);
+  return text.toString();
+}
+
+const moved = (line) => [
+  ["", line, ""],
+  [OTHER, "", line],
+];
+const HOTELS = ["travel", "", ", hotels"];
+
+test("edits follow a line that was moved, or that went and came back", () => {
+  for (const [ours, line] of [
+    [[HOTELS], "The rest goes to travel, hotels and food.\n"],
+    [[["", "", "🙂 "]], `🙂 ${LINE}`],
+    [[["food.", "", " Yes."]], "The rest goes to travel and food. Yes.\n"],
+    [[["", " and food", ""]], "The rest goes to travel.\n"],
+    [
+      [["", "rest", "half"], HOTELS, ["", "food", "tea"]],
+      "The half goes to travel, hotels and tea.\n",
+    ],
+    [[HOTELS, ["hotel", "s", ""], ["", "hotel", "a hotel"]], LINE.replace("travel", "$&, a hotel")],
+  ]) {
+    equal(rejoin(LINE + OTHER, ours, moved(LINE)), OTHER + line);
+    const back = [
+      ["", LINE, ""],
+      ["", "", LINE],
+    ];
+    equal(rejoin(LINE + OTHER, ours, back), line + OTHER);
+  }
+});
+
+test("an edit that the server had, and moved, is not made twice", () => {
+  const line = LINE.replace("travel", "travel, hotels");
+  const ours = [HOTELS, ["hotels", "", ", taxis"]];
+  equal(rejoin(LINE + OTHER, ours, moved(line), 1), OTHER + line.replace("hotels", "$&, taxis"));
+});
+
+test("an edit never goes to a passage that only reads the same", () => {
+  const gone = ["", LINE, ""];
+  const copy = [OTHER, "", LINE];
+  const edited = LINE.replace("travel", "travel, hotels");
+  equal(rejoin(LINE + OTHER, [HOTELS], [copy]), edited + OTHER + LINE);
+  equal(rejoin(LINE + OTHER, [gone], [copy]), OTHER + LINE);
+  equal(rejoin(LINE + OTHER + LINE, [HOTELS], [gone]), `, hotels${OTHER}${LINE}`);
+  equal(rejoin(LINE + OTHER, [HOTELS], [gone, copy, copy]), `, hotels${OTHER}${LINE}${LINE}`);
+  equal(rejoin(`travel\n${OTHER}`, [HOTELS], moved("travel\n")), `, hotels${OTHER}travel\n`);
+});
