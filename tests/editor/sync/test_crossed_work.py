@@ -127,7 +127,7 @@ async def test_a_refused_reply_is_not_shown_as_on_its_way(server, visit):
     await tab.page.context.set_offline(False)
 
     await expect(tab.cards).to_contain_text("has been settled")
-    await expect(tab.banners).to_contain_text("The thread was deleted before this arrived.")
+    await expect(tab.banners).to_contain_text("The thread had ended or been deleted by then.")
     await expect(tab.banners).to_contain_text("Too late")
     await expect(tab.cards).not_to_contain_text("Not sent yet")
 

@@ -31,7 +31,7 @@ const isUnplaced = (error: unknown) =>
 /** The server words some for programs, and some as a state that may end before the offer does. */
 function wordsFor(error: unknown, type: string): string {
   if (isSettled(error) && type === "comment.reply")
-    return "The thread was deleted before this arrived.";
+    return "The thread had ended or been deleted by then.";
   if (isSettled(error)) return "The suggestion was settled before this arrived.";
   if (reasonFor(error) === "paused") return "Sharing was paused before it arrived.";
   if (reasonFor(error) === "in-trash")
