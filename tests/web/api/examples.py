@@ -26,6 +26,8 @@ _KEPT = {
     "REVISION": "revision",
     "REF": "stableRef",
     "MARK": "markId",
+    "CODE": "code",
+    "PERSONAL": "token",
 }
 
 

@@ -1,8 +1,19 @@
 """Every route of accounts against everyone who might call it."""
 
+import re
+
 from coedit.routes import ENDPOINTS
-from tests.support.accounts import PASSWORD, Account, add_account, invite, nobody, operator
+from tests.support.accounts import (
+    OPERATOR,
+    PASSWORD,
+    Account,
+    add_account,
+    invite,
+    nobody,
+    operator,
+)
 from tests.support.documents import ok, refused
+from tests.web.api.examples import Reader, blocks, read_page
 from tests.web.api.test_roles import OF_ACCOUNTS
 
 A = "/accounts/{accountId}"
@@ -60,8 +71,17 @@ async def test_each_route_takes_only_those_whom_it_is_for(server):
 
 
 async def test_with_accounts_off_each_route_says_so(start_server):
-    server = await start_server(operator_token=operator(None).token)
+    server = await start_server(operator_token=OPERATOR)
     assert ok(await server.http.get("/auth/options"))["accounts"] is False
     for _, route, body, _ in ROUTES[1:]:
         reply = await operator(server).request(*route.split(), body)
         assert "COEDIT_ACCOUNTS" in refused(reply, 404, "NOT_FOUND")["error"]
+
+
+async def test_the_reference_has_these_routes_and_its_examples_work(server, tmp_path):
+    page = read_page("docs/api-accounts.md")
+    routes = {re.sub(r"{(\w+)}", r":\1", route) for _, route, _, _ in ROUTES}
+    assert set(re.findall(r"^\| `([A-Z]+ /[^`?]*)", page, re.MULTILINE)) == routes
+    reader = Reader(server, ADMIN=OPERATOR, JAR=str(tmp_path / "jar"))
+    for code, shown in blocks(page, "sh"):
+        await reader.run(code, shown)
