@@ -16,3 +16,4 @@ class Config:
     stream_seconds: float = 60  # of quiet, until a stream closes by itself
     idempotency_seconds: float = 24 * 3600
     accounts: bool = False
+    mails: bool = False  # notices go by mail too

@@ -339,6 +339,28 @@ class Deletion(NamedTuple):
     at: int
 
 
+NoticeType = Literal["mention", "reply", "review"]
+
+
+class Notice(NamedTuple):
+    """An event, as one account is told of it."""
+
+    account: str
+    slug: str
+    event: int
+    type: NoticeType
+    mark: str  # empty for a review
+    reply: str
+    actor: str
+    actor_kind: AuthorKind
+    text: str
+    at: int
+    hops: int = 0  # of a request to an agent: how many agents in a row led to it
+    mail: int = 0  # see `store/notices.py`
+    seen: int = 0
+    id: int | None = None  # in the inbox, once that has been read
+
+
 WebhookFormat = Literal["standard", "slack"]
 
 

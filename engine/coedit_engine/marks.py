@@ -42,6 +42,7 @@ class Reply(NamedTuple):
     at: int
     id: str = ""  # see `Mark.thread`
     edited_at: int = 0
+    status: Literal["", "working", "failed"] = ""  # of an agent's that is not its answer
 
 
 class Settlement(NamedTuple):

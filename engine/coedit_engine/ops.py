@@ -8,7 +8,15 @@ import binascii
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
 
 from coedit_engine.errors import InvalidRequest
@@ -48,6 +56,7 @@ Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(storab
 Title = Annotated[str, Field(max_length=1000), AfterValidator(storable)]
 Position = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_position)]
 Occurrence = Annotated[int, Field(ge=0, le=2**31)] | Literal["first", "last"]
+ReplyStatus = Literal["working", "failed"]
 ChangeKind = Literal["insert", "delete", "replace"]
 _SUGGESTED = tuple(f"suggestion.{kind}.added" for kind in get_args(ChangeKind))
 _WORDS = ("text", "reason", "summary", "comment", "message", "note", "content")
@@ -203,6 +212,11 @@ class CommentAdd(Targeted):
     text: Body
 
 
+def _known_status(status: object) -> object:
+    """Release 1 ignored the field, so another value is still no fault."""
+    return status if status in get_args(ReplyStatus) else None
+
+
 class CommentReply(OnMark):
     """Replies to a comment or a suggestion, open or settled, or to a tracked change."""
 
@@ -210,6 +224,9 @@ class CommentReply(OnMark):
 
     type: Literal["comment.reply"]
     text: Body
+    status: Annotated[ReplyStatus | None, BeforeValidator(_known_status)] = Field(
+        None, description="`working` shows that you are at it. Then answer with `comment.edit`."
+    )
 
 
 class CommentEdit(OnMark):
@@ -221,6 +238,7 @@ class CommentEdit(OnMark):
     type: Literal["comment.edit"]
     reply_id: Name | None = None
     text: Body
+    status: ReplyStatus | None = Field(None, description="Of a reply. Without it, it has none.")
 
 
 class CommentDelete(OnMark):

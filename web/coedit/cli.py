@@ -2,10 +2,10 @@
 
 import click
 
-from coedit.commands import admin, backup, mcp, open, review, serve
+from coedit.commands import admin, agent, backup, mcp, open, review, serve
 
 _COMMANDS = [
-    *(serve.serve, open.open_file, mcp.mcp),
+    *(serve.serve, open.open_file, mcp.mcp, agent.agent),
     *(review.review, review.comments, review.reply),
     *(backup.backup, backup.restore, backup.check, admin.admin),
 ]

@@ -1,5 +1,7 @@
 """Every setting. Each is also a variable: `port` is `COEDIT_PORT`."""
 
+import re
+from contextlib import suppress
 from dataclasses import fields
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -21,6 +23,8 @@ from coedit_collab.store.database import CannotOpen, Database
 from coedit_collab.store.sqlite.database import SqliteDatabase
 from coedit_engine.limits import Limits
 
+_ADDRESS = r"[\w.+-]+@[A-Za-z0-9.-]+"
+_SENDER = re.compile(rf"{_ADDRESS}|[^<>@,]*<{_ADDRESS}>")
 _LIMITS, _CONFIG = Limits(), Config()
 
 
@@ -39,6 +43,9 @@ class Settings(BaseSettings):
     allow_open_creation: bool = False
     trusted_proxies: str = "127.0.0.1,::1"
     webhook_networks: str = ""
+    smtp_url: str | None = Field(None, repr=False)
+    mail_from: str | None = Field(None, validate_default=True)
+    mail_delay_seconds: float = Field(60, ge=0, le=24 * 3600)
 
     accounts: bool = False
     sign_in_days: float = Field(30, gt=0, le=400)  # a browser keeps no cookie for longer
@@ -78,6 +85,27 @@ class Settings(BaseSettings):
     idempotency_hours: PositiveFloat = _CONFIG.idempotency_seconds / 3600
     event_retention_days: PositiveFloat = 30
     audit_retention_days: PositiveFloat = 365
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _mail_server(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        with suppress(ValueError):  # whose words would quote a password
+            parts = urlsplit(url)
+            is_bare = not (parts.path.strip("/") or parts.query or parts.fragment)
+            if parts.scheme in ("smtp", "smtps") and parts.hostname and parts.port != 0 and is_bare:
+                return url
+        raise ValueError("must look like smtp://USER:PASSWORD@HOST:587 or smtps://HOST")
+
+    @field_validator("mail_from")
+    @classmethod
+    def _sender(cls, sender: str | None, info: ValidationInfo) -> str | None:
+        if sender is None and not info.data.get("smtp_url"):
+            return None
+        if not (sender and sender.isprintable() and _SENDER.fullmatch(sender)):
+            raise ValueError("mail needs a sender, such as `coedit <coedit@example.org>`")
+        return sender
 
     @field_validator("webhook_networks")
     @classmethod
@@ -140,6 +168,7 @@ def hub_config(settings: Settings) -> Config:
         idle_seconds=settings.idle_seconds,
         version_seconds=settings.version_seconds,
         stream_seconds=settings.stream_seconds,
+        mails=settings.smtp_url is not None,
         idempotency_seconds=settings.idempotency_hours * 3600,
         accounts=settings.accounts,
     )

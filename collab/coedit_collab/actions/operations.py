@@ -6,6 +6,7 @@ from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from coedit_collab.actions.notifying import Notifying
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.auth.rights import reaches
 from coedit_collab.document import references
@@ -91,12 +92,15 @@ class Ops(Action):
             stale.facts |= _latest(turn.state.head)
             raise
         turn.targets.extend(filter(None, self._plan.targets))
+        self._notifying = Notifying(turn, self._context, self._plan)
+        await self._notifying.decide()
 
     async def apply(self, turn: Turn) -> Json:
         """Returns `results`, one for each op, and `eventId` or, in a dry run, `diff`."""
         batch, state, ops = turn.batch, turn.state, self.ops
-        context, planned = self._context, self._plan
-        del self._context, self._plan  # or a burst would hold two texts for each waiting reply
+        context, planned, notifying = self._context, self._plan, self._notifying
+        # Or else a burst would hold two texts for each waiting reply.
+        del self._context, self._plan, self._notifying
         if self.dry_run:
             diff = await asyncio.to_thread(_diff, context, planned)
             return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
@@ -151,8 +155,9 @@ class Ops(Action):
             raise RuntimeError("The edits did not make the planned text.")
         await archive_resolved(batch, turn.config.limits)
         await wind_up(batch)
-        for event_type, data in planned.events:
-            batch.emit(event_type, data | signature(turn.author), turn.author.by)
+        for place, (event_type, data) in enumerate(planned.events):
+            event = batch.emit(event_type, data | signature(turn.author), turn.author.by)
+            notifying.store(place, event)
         result = {"results": planned.results, "eventId": state.head.last_event}
         if state.place and _may_refer(planned):
             await references.catch_up(batch, turn.config.limits)

@@ -8,6 +8,7 @@ from coedit_collab.document.views import iso_time
 from coedit_collab.records import Json, Link, Role, ShareState, to_json
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.store.members import find_account, read_granted
+from coedit_collab.store.webhooks import drop_ownerless
 from coedit_engine.crdt.document import Document
 from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, PolicyDenied, TooLarge
 from coedit_engine.marks import AuthorKind
@@ -107,6 +108,7 @@ async def set_share_state(turn: Turn, share_state: ShareState) -> Json:
             if link.role != "owner" and not link.revoked:
                 batch.put_link(link._replace(revoked=1))
     if share_state == "DELETED":
+        batch.commit.changes.append(drop_ownerless(state.head.slug, batch.now))
         # Its rows go afterwards, in small steps: see `retention.erasing`.
         batch.change_head(title="", rules="[]", editors="[]")
         state.replace_document(Document(state.head.run))

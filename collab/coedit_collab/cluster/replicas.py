@@ -74,6 +74,8 @@ class Replicas(Watcher):
             self._say(f"{_COMMITTED}:{batch.slug}")
         if batch.fed:
             self._say(f"{_FED}:{batch.fed}")
+        for account in batch.notified:  # those who wait for an inbox do so at a gate too
+            self._say(f"{_FED}:{account}")
 
     def space_changed(self, space: str) -> None:
         self._say(f"{_SPACE_CHANGED}:{space}")

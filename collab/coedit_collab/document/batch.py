@@ -64,6 +64,7 @@ class Batch:
         self.guests_changed = False
         self.ledger: str | None = None  # of references, once it has been read
         self.fed: str | None = None  # the space that its events go to as well
+        self.notified: set[str] = set()  # accounts
         self.receipts: dict[str, Receipt] = {}
         # Whether the state holds changes that no revision covers yet
         self.unsealed = False

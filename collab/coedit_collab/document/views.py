@@ -49,7 +49,8 @@ def _reply_view(reply: Reply) -> Json:
     by, kind, link = reply.author
     view = {"id": reply.id, "by": by, "authorKind": kind, "link": link, "text": reply.text}
     edited = {"editedAt": iso_time(reply.edited_at)} if reply.edited_at else {}
-    return view | {"at": iso_time(reply.at)} | edited
+    status = {"status": reply.status} if reply.status else {}
+    return view | {"at": iso_time(reply.at)} | edited | status
 
 
 def _settlement_view(mark: Mark) -> Json:

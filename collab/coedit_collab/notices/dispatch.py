@@ -17,7 +17,6 @@ from coedit_engine.errors import Refusal
 
 FIRST_RETRY_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 300.0
-_AT_ONCE = 64  # for each channel. Those that are failing may take half.
 _POLL_SECONDS = 2
 _COALESCE_SECONDS = 0.02
 
@@ -48,6 +47,7 @@ class Channel(ABC):
     """A way to deliver. What is owed to its destinations is in the store."""
 
     name: str
+    at_once = 64  # destinations. Those that are failing may take half.
 
     def destination(self, key: str) -> str:
         return f"{self.name}:{key}"
@@ -141,7 +141,7 @@ class Dispatcher(Watcher):
             for at, key, seen in sorted(due):
                 if at > now:
                     later.append(at)
-                elif len(turns) < (_AT_ONCE // 2 if key in failing else _AT_ONCE):
+                elif len(turns) < channel.at_once // (2 if key in failing else 1):
                     turns[key] = asyncio.create_task(self._turn(channel, key, seen))
             for key in own.keys() - waiting.keys() - turns.keys():
                 if own[key].holder is None or self._free_at(own[key]) <= now:

@@ -4,7 +4,6 @@ import time
 from typing import NamedTuple
 
 from coedit_collab.actions.events import is_wanted
-from coedit_collab.auth.rights import may
 from coedit_collab.document.views import event_view
 from coedit_collab.notices import dispatch
 from coedit_collab.notices.dispatch import Attempt, Channel, Undelivered
@@ -12,7 +11,7 @@ from coedit_collab.notices.posting import Line, Poster
 from coedit_collab.notices.webhooks import CHANNEL, signing_key
 from coedit_collab.notices.wording import slack_text
 from coedit_collab.observe.listeners import Committed
-from coedit_collab.records import Json, Link, Webhook, now_ms, to_json
+from coedit_collab.records import Json, Webhook, now_ms, to_json
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.spaces.events import ALWAYS_SHOWN, fed_view, may_see
 from coedit_collab.spaces.writing import locate
@@ -152,16 +151,23 @@ class _Turn:
     async def _of_document(self, fed: Fed) -> Json | None:
         async with self._hub.room(self._hook.slug).reading() as state:
             head, maker = state.head, state.link_by_id(self._hook.made_by)
-            if fed.event.type == "document.deleted" and maker is None:
-                return None
-            if may(head, _owner(maker), "viewer") or fed.event.type in ALWAYS_SHOWN:
-                return event_view(fed.event) | {"slug": head.slug, "title": head.title}
+            is_trashed = bool(state.place and (state.place.entry.trash or state.place.entry.erased))
+        if maker:
+            _require(not maker.revoked and maker.role == "owner")
+        elif head.share_state != "DELETED":
+            await self._require_owner()
+        if fed.event.type in ALWAYS_SHOWN or (head.share_state != "REVOKED" and not is_trashed):
+            return event_view(fed.event) | {"slug": head.slug, "title": head.title}
         return None
 
+    async def _require_owner(self) -> None:
+        _require(await store.is_owner(self._hub.database, self._hook.slug, self._hook.made_by))
+
     async def _of_space(self, fed: Fed) -> Json | None:
-        space, roster = await locate(self._hub, self._hook.slug)
-        if not may_see(_owner(roster.links.get(self._hook.made_by)), fed):
+        await self._require_owner()
+        if not may_see("owner", fed):
             return None
+        space, _ = await locate(self._hub, self._hook.slug)
         title = fed.path or space.name
         if fed.slug:
             title = (await read_head(self._hub.database, fed.slug)).title
@@ -171,10 +177,9 @@ class _Turn:
         await self._hub.database.execute([change], self._hub.config.lease_seconds)
 
 
-def _owner(maker: Link | None) -> Link:
-    if maker is None or maker.revoked or maker.role != "owner":
+def _require(is_owner: bool) -> None:
+    if not is_owner:
         raise Undelivered("Whoever made it is no longer an owner. Delete it, and make it again.")
-    return maker
 
 
 def _later() -> int:

@@ -1,6 +1,7 @@
 """An event in a line of words, for Slack."""
 
 from coedit_collab.records import Json
+from coedit_engine.text.lines import shortened
 
 _MOST_CHARACTERS = 1500
 _DEEDS = {
@@ -30,11 +31,8 @@ _DEEDS = {
     "agent.disconnected": "left",
     "document.rewritten": "rewrote",
 }
+_STATES = {"working": "is working on a request in", "failed": "failed at a request in"}
 _VERDICTS = {"approve": "approved", "changes": "asked for changes to"}
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def slack_text(event: Json) -> str:
@@ -45,7 +43,9 @@ def slack_text(event: Json) -> str:
     deed = _DEEDS.get(kind, f"made the event `{kind}` in")
     if subject in ("document", "entry", "space") and kind not in _DEEDS and "." not in happening:
         deed = happening
-    if data.get("was") == "working":
+    if data.get("status") in _STATES:
+        deed = _STATES[data["status"]]
+    elif data.get("was") == "working":
         deed = "answered in"
     deed = _VERDICTS.get(data.get("verdict"), deed)
     lines = [f"{_escaped(event['actor'])} {deed} {place}"]

@@ -1,6 +1,6 @@
 """Those who listen to a hub: metrics, the admin page and other replicas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from coedit_collab.records import Json
@@ -14,6 +14,7 @@ class Committed(NamedTuple):
     commit_seconds: float
     fed: str | None = None  # the space that it gave events to
     events: int = 0
+    notified: Collection[str] = ()  # accounts
 
 
 class Watcher:

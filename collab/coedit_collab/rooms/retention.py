@@ -16,7 +16,7 @@ from coedit_collab.store.deleting import (
     find_unerased,
     prune_log,
 )
-from coedit_collab.store.tables import AUDIT, EVENTS, FEED, RECEIPTS
+from coedit_collab.store.tables import AUDIT, EVENTS, FEED, NOTICES, RECEIPTS
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _SWEEP_SECONDS = 3600
@@ -49,7 +49,9 @@ async def enforce(hub: Hub, retention: Retention) -> None:
 
 
 async def sweep(database: Database, retention: Retention) -> None:
-    kept = zip((FEED, EVENTS, AUDIT, RECEIPTS), (retention.events, *retention), strict=True)
+    kept = zip(
+        (NOTICES, FEED, EVENTS, AUDIT, RECEIPTS), (*[retention.events] * 2, *retention), strict=True
+    )
     for table, seconds in kept:
         await delete_before(database, table, round(max(now_ms() - seconds * 1000, 0)))
     await delete_expired(database, now_ms() - _EXPIRED_MS)

@@ -240,11 +240,13 @@ class Room:
             )
         if fed := batch.fed:
             self.places.wake(fed)
+        for account in batch.notified:
+            self.places.wake(account)
         for watcher in self.journal.watchers:
             with self._publishing():
                 stored = bool(batch.commit.changes)
                 done = Committed(self.slug, batch.writes, stored, waited, took, fed)
-                watcher.committed(done._replace(events=len(batch.events)))
+                watcher.committed(done._replace(events=len(batch.events), notified=batch.notified))
 
     def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:
         for write in writes:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from coedit_collab.actions.events import PAGE, Interest
 from coedit_collab.auth.rights import Caller
 from coedit_collab.document.views import event_view
-from coedit_collab.records import ENTRY_EVENT_TYPES, EVENT_TYPES, Json, Link
+from coedit_collab.records import ENTRY_EVENT_TYPES, EVENT_TYPES, Json, Link, Role
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.places import Gate
 from coedit_collab.spaces.writing import enter
@@ -79,7 +79,7 @@ class SpaceListener(Interest):
         while after < last and len(found) < limit:
             page = await read_feed(self._hub.database, self._space, after, PAGE)
             for each in page:
-                is_due = each.id <= last and len(found) < limit and may_see(link, each)
+                is_due = each.id <= last and len(found) < limit and may_see(link.role, each)
                 if is_due and self._passes(each.event, own):
                     found.append(each)
             after = page[-1].id if len(page) == PAGE else last
@@ -98,9 +98,9 @@ class SpaceListener(Interest):
             gate.waiters -= 1
 
 
-def may_see(link: Link, fed: Fed) -> bool:
+def may_see(role: Role, fed: Fed) -> bool:
     is_open = fed.share_state in (None, "ACTIVE") or fed.event.type in ALWAYS_SHOWN
-    return is_open or (fed.share_state == "PAUSED" and link.role == "owner")
+    return is_open or (fed.share_state == "PAUSED" and role == "owner")
 
 
 def fed_view(fed: Fed) -> Json:

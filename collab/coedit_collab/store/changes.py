@@ -259,3 +259,4 @@ class Commit:
         self._delete(tables.EVENTS)
         self._delete(tables.REVIEWS)
         self._delete(tables.MARKS, "settled <> 0")
+        self._delete(tables.NOTICES, "mark NOT IN (SELECT id FROM marks WHERE slug = $1)")

@@ -23,6 +23,7 @@ from coedit_collab.records import (
     Head,
     Identity,
     Link,
+    Notice,
     Principal,
     Receipt,
     Review,
@@ -93,6 +94,9 @@ ACCOUNT = Codec(
 IDENTITY = Codec(Identity, "id issuer subject account email name joined at")
 ENTRY = Codec(Entry, "id path slug sha256 size author at trash erased")
 DELETION = Codec(Deletion, "id path kind slug author at")
+NOTICE = Codec(
+    Notice, "account slug event type mark reply actor actor_kind text at hops mail seen id"
+)
 WEBHOOK = Codec(
     Webhook,
     "id slug of_space url types format made_by created_at sent aside aside_at",
@@ -132,7 +136,7 @@ def encode_mark(mark: Mark) -> str:
         (before, None if words == mark.source else words, *rest)
         for before, words, *rest in mark.traces
     )
-    named["replies"] = [each if each.id else each[:3] for each in mark.replies]
+    named["replies"] = [each[: 6 if each.status else 5 if each.id else 3] for each in mark.replies]
     if applied := mark.applied:
         named["applied"] = (
             None if applied.before == mark.source else applied.before,

@@ -8,7 +8,7 @@ from coedit_collab.store.changes import Change, Delete
 from coedit_collab.store.codecs import Row
 from coedit_collab.store.database import Database
 from coedit_collab.store.principals import forget_expired, has_expired
-from coedit_collab.store.tables import AUDIT, LOG, SNAPSHOTS, TABLES, Table
+from coedit_collab.store.tables import AUDIT, LOG, NOTICES, SNAPSHOTS, TABLES, Table
 
 _ROWS_AT_ONCE = 1000
 _BYTES_AT_ONCE = 256 * 1024
@@ -37,7 +37,8 @@ async def delete_before(database: Database, table: Table, time: int) -> None:
     source = None
     if table is AUDIT:  # the largest by far, and its ids follow time
         source = f"(SELECT * FROM audit ORDER BY id LIMIT {_ROWS_AT_ONCE}) AS oldest"
-    await _delete(database, table, "at < $1", (time,), source)
+    spent = "at < $1 AND seen = 1" if table is NOTICES else "at < $1"
+    await _delete(database, table, spent, (time,), source)
 
 
 async def delete_expired(database: Database, before: int) -> None:

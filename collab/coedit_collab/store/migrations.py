@@ -187,7 +187,18 @@ _STREAM_TABLE = """
         slug TEXT NOT NULL, revision BIGINT NOT NULL, id TEXT NOT NULL, ended_at BIGINT NOT NULL,
         data TEXT NOT NULL, PRIMARY KEY (slug, id));
     CREATE INDEX streams_by_revision ON streams (slug, revision)"""
-_DELIVERY_TABLES = """
+_NOTICE_TABLES = """
+    CREATE TABLE notices (
+        account TEXT NOT NULL, slug TEXT NOT NULL, event BIGINT NOT NULL, type TEXT NOT NULL,
+        mark TEXT NOT NULL, reply TEXT NOT NULL, actor TEXT NOT NULL, actor_kind TEXT NOT NULL,
+        text TEXT NOT NULL, at BIGINT NOT NULL, hops INTEGER NOT NULL, mail INTEGER NOT NULL,
+        seen INTEGER NOT NULL, id BIGINT, PRIMARY KEY (slug, event, account));
+    CREATE INDEX notices_by_id ON notices (account, id);
+    CREATE INDEX notices_by_mark ON notices (slug, mark);
+    CREATE INDEX notices_to_mail ON notices (account, at) WHERE mail > 0;
+    CREATE TABLE inboxes (
+        account TEXT PRIMARY KEY, last_id BIGINT NOT NULL, runner TEXT, taken BIGINT,
+        taken_until BIGINT);
     CREATE TABLE webhooks (
         id TEXT PRIMARY KEY, slug TEXT NOT NULL, of_space INTEGER NOT NULL, url TEXT NOT NULL,
         types TEXT NOT NULL, format TEXT NOT NULL, made_by TEXT NOT NULL,
@@ -198,7 +209,7 @@ _DELIVERY_TABLES = """
         failing_since BIGINT, error TEXT)"""
 
 _TEAM_TABLES = [
-    _DELIVERY_TABLES,
+    _NOTICE_TABLES,
     _ACCOUNT_TABLES,
     _STREAM_TABLE,
     _CREDENTIAL_TABLES,

@@ -172,6 +172,22 @@ ACCOUNTS = Table("accounts", codecs.ACCOUNT.columns, key="id", erased=None, reco
 IDENTITIES = Table("identities", codecs.IDENTITY.columns, key="id", erased=None, record="identity")
 # A backup has none: a restore begins another run, in which their places would mean nothing.
 STREAMS = Table("streams", ["slug", "revision", "id", "ended_at", "data"])
+NOTICES = Table(
+    "notices",
+    codecs.NOTICE.columns,
+    key="slug, event, account",
+    order="event",
+    content="text",
+    record="notice",
+)
+# The last id of an account's notices, and the one that a program has in hand.
+INBOXES = Table(
+    "inboxes",
+    ["account", "last_id", "runner", "taken", "taken_until"],
+    key="account",
+    erased=None,
+    record="inbox",
+)
 # A deleted document's webhook is dropped once it has been told.
 WEBHOOKS = Table(
     "webhooks",
@@ -185,6 +201,8 @@ DELIVERIES = Table("deliveries", codecs.DELIVERY.columns, key="id", erased=None)
 # An account that a document or a space once had as a member, so that it can be told so.
 REMOVALS = Table("removals", ["slug", "id"], keeps_first=True, content="id", record="removal")
 OF_TEAMS = (
+    NOTICES,
+    INBOXES,
     WEBHOOKS,
     DELIVERIES,
     ACCOUNTS,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from coedit_collab.records import Webhook, to_json
+from coedit_collab.records import Webhook, now_ms, to_json
 from coedit_collab.store.changes import Change, Delete, Insert, Statement
 from coedit_collab.store.codecs import WEBHOOK
 from coedit_collab.store.database import Reader
@@ -13,6 +13,13 @@ _LAST_OF_SPACE = "(SELECT last_id FROM feed_heads WHERE space = webhooks.slug)"
 _LAST_OF_DOCUMENT = "(SELECT last_event FROM documents WHERE slug = webhooks.slug)"
 _GONE = """(slug IN (SELECT id FROM spaces WHERE id = webhooks.slug AND deleted = 1) OR EXISTS
     (SELECT 1 FROM documents WHERE slug = webhooks.slug AND share_state = 'DELETED'))"""
+
+_HERE = "($1, (SELECT space FROM entries WHERE slug = $1))"
+_OWNERS = f"""SELECT id FROM principals WHERE revoked = 0 AND id = {{0}} AND (
+    id IN (SELECT principal FROM grants WHERE slug = $1 AND role = 'owner')
+    OR id IN (SELECT principal FROM members WHERE space IN {_HERE} AND role = 'owner')
+    OR EXISTS (SELECT 1 FROM credentials WHERE principal = principals.id AND scope IN {_HERE}
+        AND role = 'owner' AND ended = 0 AND expires_at > $2))"""
 
 # After a restore, the first event that each is sent is `document.replaced`.
 SKIP_TO_RESTORE = (
@@ -78,3 +85,15 @@ def save_progress(hook: Webhook) -> Change:
 
 def drop_webhook(webhook: str) -> Change:
     return Delete(WEBHOOKS, (webhook,), "id = $1")
+
+
+async def is_owner(reader: Reader, slug: str, principal: str) -> bool:
+    """Of a document or a space: a member, a link of the space, or a user with a current pass."""
+    return bool(await reader.fetch(_OWNERS.format("$3"), slug, now_ms(), principal))
+
+
+def drop_ownerless(slug: str, now: int) -> Change:
+    """For a document's deletion, after which its principals' roles can no longer be looked up."""
+    by_principal = "made_by IN (SELECT id FROM principals)"
+    where = f"slug = $1 AND {by_principal} AND NOT EXISTS ({_OWNERS.format('webhooks.made_by')})"
+    return Delete(WEBHOOKS, (slug, now), where)

@@ -18,9 +18,10 @@ def _reply(op: ops.CommentReply, draft: Draft) -> Result:
     if len(mark.replies) >= (most := context.limits.max_replies):
         raise TooLarge("The number of replies in this thread", "max_replies", most)
     reply = Reply(context.author, draft.checked_comment(op.text), context.now, context.new_id())
+    reply = reply._replace(status=op.status or "")
     draft.put(replace(mark, replies=(*mark.replies, reply)))
-    on_change = {"changeId": mark.id} if mark.kind == "change" else {}
-    draft.emit("comment.replied", markId=mark.id, replyId=reply.id, text=op.text, **on_change)
+    more = _set(changeId=mark.id if mark.kind == "change" else "", status=reply.status)
+    draft.emit("comment.replied", markId=mark.id, replyId=reply.id, text=op.text, **more)
     return {"markId": mark.id, "replyId": reply.id}
 
 
@@ -56,14 +57,21 @@ def _edit(op: ops.CommentEdit, draft: Draft) -> Result:
     for each in (op, ops.Op(type="comment.reply" if reply else made_by)):
         draft.decide(each, draft.spans_of(mark))
     text = draft.checked_comment(op.text)
-    if text != (reply or mark).text:
+    if op.status and not reply:
+        raise InvalidRequest("Only a reply has a `status`. Send its `replyId`.", field="status")
+    was = reply.status if reply else ""
+    if text != (reply or mark).text or was != (op.status or ""):
         if reply:
-            edited = reply._replace(text=text, edited_at=now)
+            # What takes the place of "working" is said for the first time.
+            edited = reply._replace(at=now) if was == "working" else reply._replace(edited_at=now)
+            edited = edited._replace(text=text, status=op.status or "")
             thread = (edited if each.id == reply.id else each for each in mark.thread)
             draft.put(replace(mark, replies=tuple(thread)))
         else:
             draft.put(replace(mark, text=text, edited_at=now))
-        draft.emit("comment.edited", **_named(mark, reply), text=text)
+        draft.emit(
+            "comment.edited", **_named(mark, reply), text=text, **_set(status=op.status, was=was)
+        )
     return _named(mark, reply)
 
 
@@ -109,3 +117,7 @@ def _reply_in(mark: Mark, reply_id: str | None) -> Reply | None:
 
 def _named(mark: Mark, reply: Reply | None) -> dict[str, str]:
     return {"markId": mark.id} | ({"replyId": reply.id} if reply else {})
+
+
+def _set(**facts: str | None) -> dict[str, str]:
+    return {name: value for name, value in facts.items() if value}

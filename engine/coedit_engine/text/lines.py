@@ -37,3 +37,7 @@ class Lines:
         while (end := len(numbers) * stride) <= offset:
             numbers.append(numbers[-1] + self.text.count("\n", end - stride, end))
         return numbers[offset // stride] + self.text.count("\n", offset - offset % stride, offset)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -104,6 +104,9 @@ OF_MEMBERS = [
     ("owner", "DELETE /members/{accountId}", None),
 ]
 OF_ONES_OWN = [
+    ("account", "GET /me/inbox", None),
+    ("account", "POST /me/inbox/read", {"upTo": 1}),
+    ("account", "POST /me/inbox/take", {"id": 1, "runner": "a"}),
     ("account", "POST /me/claim", {"slug": "{alone}", "token": "{its_token}"}),
 ]
 OTHERS = [

@@ -22,7 +22,7 @@ from coedit_engine.ops import Text
 routes = Routes()
 T = TypeVar("T")
 Cursor = Annotated[int, Field(ge=0, lt=2**62)]
-_LONGEST_WAIT_SECONDS = 120
+LONGEST_WAIT_SECONDS = 120
 _HEARTBEAT_SECONDS = 15  # proxies close a connection that stays silent
 
 
@@ -46,11 +46,11 @@ class Pending(Filter):
         0,
         ge=0,
         allow_inf_nan=False,
-        description=f"Seconds to wait for an event. It waits {_LONGEST_WAIT_SECONDS} at most.",
+        description=f"Seconds to wait for an event. It waits {LONGEST_WAIT_SECONDS} at most.",
     )
 
     async def poll(self, call: Call, take: Callable[[int, float], Awaitable[list[T]]]) -> list[T]:
-        taking = take(min(self.limit, PAGE), min(self.wait, _LONGEST_WAIT_SECONDS))
+        taking = take(min(self.limit, PAGE), min(self.wait, LONGEST_WAIT_SECONDS))
         return await (while_connected(call.request.receive, taking) if self.wait else taking) or []
 
 

@@ -14,8 +14,7 @@ def _server_address(context: click.Context, parameter: click.Parameter, url: str
     raise click.BadParameter("must look like https://docs.example.org, and is not a share link.")
 
 
-@click.command()
-@click.option(
+server_option = click.option(
     "--server",
     metavar="URL",
     default="http://127.0.0.1:4000",
@@ -24,6 +23,10 @@ def _server_address(context: click.Context, parameter: click.Parameter, url: str
     callback=_server_address,
     help="The coedit server. No other is contacted, whatever host a share link names.",
 )
+
+
+@click.command()
+@server_option
 def mcp(server: str) -> None:
     """Serve MCP over standard input and output.
 

@@ -18,6 +18,7 @@ class Reply(Authored):
     text: str
     at: str
     editedAt: NotRequired[str]
+    status: NotRequired[Literal["working", "failed"]]
 
 
 class Anchor(TypedDict):

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from coedit.replies.common import Success
+from coedit.replies.common import AuthorKind, Success
 
 
 class ChangedWebhook(Success):
@@ -40,3 +40,39 @@ class Webhooks(Success):
     """Oldest first."""
 
     webhooks: list[Webhook]
+
+
+class Notice(TypedDict):
+    id: int
+    type: Literal["mention", "reply", "review"]
+    slug: str
+    title: str
+    eventId: int
+    markId: NotRequired[str]
+    replyId: NotRequired[str]
+    actor: str
+    actorKind: AuthorKind
+    text: str
+    read: bool
+    createdAt: str
+    halted: NotRequired[Literal[True]]
+
+
+class Unread(Success):
+    """How many of the account's notices are unread."""
+
+    unread: int
+
+
+class Inbox(Unread):
+    """Oldest first. One that is `halted` was passed on by agents too often to be acted on."""
+
+    cursor: int
+    notices: list[Notice]
+    mailFailing: NotRequired[Failing]
+
+
+class Taken(Success):
+    """It is false if the notice is read or gone, or another runner has one in hand."""
+
+    taken: bool

@@ -1,0 +1,188 @@
+"""Who is told of what, and who is not."""
+
+import asyncio
+
+import pytest
+
+from coedit_collab.actions import notifying
+from coedit_collab.rooms.retention import Retention, sweep
+from tests.collab.notices.hooks import failing, hook, say
+from tests.support.accounts import WITH_ACCOUNTS, add_account, operator
+from tests.support.documents import ok, refused
+from tests.support.server import until
+from tests.support.teams import admit, inbox, remove, team_on, told
+
+
+@pytest.fixture
+async def team(start_server, either_store):
+    server = await start_server(**WITH_ACCOUNTS, **either_store)
+    yield await team_on(server)
+    assert not server.logs("internal error")
+
+
+async def reply(doc, mark, text, **fields):
+    return ok(await doc.op("comment.reply", markId=mark, text=text, **fields))["replyId"]
+
+
+async def waiting_for(account, **query):
+    """A long poll that the server has in hand."""
+    task = asyncio.create_task(account.get("/me/inbox", wait=60, **query))
+    gates = account.server.hub.places.gates
+    await until(lambda: account.id in gates and gates[account.id].changed._waiters)
+    return task
+
+
+async def test_mentions_replies_and_reviews_reach_members_once_each(team):
+    ann, bo, stranger = team.by(team.ann), team.by(team.bo), await add_account(team.server, "cy")
+    poll = await waiting_for(team.bo)
+    for _ in "ab":
+        op = await ann.op("comment.add", {"Idempotency-Key": "k"}, text="@bo @BO @ann @cy @no")
+    mark = ok(op)["markId"]
+    (notice,) = ok(await poll)["notices"]
+    assert notice.items() >= {"slug": ann.slug, "markId": mark, "actor": "Ann"}.items()
+    assert notice.items() >= {"type": "mention", "title": "Plan", "read": False}.items()
+
+    ok(
+        await ann.post(
+            "ops", {"operations": [{"type": "comment.add", "text": "@bo"}], "dryRun": True}
+        )
+    )
+    refused(await ann.op("comment.add", quote="absent", text="@bo"), 409, "ANCHOR_NOT_FOUND")
+    await reply(bo, mark, "Yes")
+    await reply(team.doc, mark, "By a link, to @ann")
+    ok(await bo.op("suggestion.add", kind="delete", quote="late", text="@ann, why"))
+    ok(await bo.op("review.request", text="All of you"))
+    ok(await bo.op("review.request", text="Only @bot"))
+    ok(await team.by(team.bot).op("review.request", text="People"))
+    ok(await ann.op("review.finish", text="Good"))
+
+    await admit(team.doc, stranger)
+    assert await told(stranger) == []
+    assert await told(team.bo, after=notice["id"]) == [
+        *(("reply", "By a link, to @ann"), ("review", "People"), ("reply", "Good"))
+    ]
+    assert await told(team.bot) == [
+        *(("review", "All of you"), ("review", "Only @bot"), ("reply", "Good"))
+    ]
+    unread = [("reply", "Yes"), ("mention", "By a link, to @ann"), ("mention", "@ann, why")]
+    assert await told(team.ann, unread="true") == unread  # her review has answered the rest
+    assert await told(team.ann) == [*unread, ("review", "All of you"), ("review", "People")]
+
+
+async def test_paging_reading_and_retention(team):
+    texts = [f"@bo {number}" for number in range(5)]
+    ok(
+        await team.doc.post(
+            "ops", {"operations": [{"type": "comment.add", "text": t} for t in texts]}
+        )
+    )
+    first = await inbox(team.bo, limit=2)
+    rest = await inbox(team.bo, after=first["cursor"])
+    assert [each["text"] for each in first["notices"] + rest["notices"]] == texts
+    assert await told(team.bo, last=2) == [("mention", text) for text in texts[3:]]
+    assert (await inbox(team.bo, after=2**50))["cursor"] == rest["cursor"]
+
+    async def read(account, **which):
+        return ok(await account.post("/me/inbox/read", which))["unread"]
+
+    await read(team.ann, upTo=rest["cursor"])
+    assert await read(team.bo, ids=[rest["cursor"]]) == 4
+    assert await read(team.bo, upTo=first["cursor"]) == 2
+    refused(await team.bo.post("/me/inbox/read", {}), 400, "INVALID_REQUEST")
+    await sweep(team.server.hub.database, Retention(-1, 1000, 1000))
+    assert await told(team.bo) == [("mention", text) for text in texts[2:4]]
+
+
+async def test_a_notice_follows_its_words_and_goes_with_them(team):
+    ann = team.by(team.ann)
+    mark = await say(ann, "@bo one")
+    ok(await ann.op("comment.edit", markId=mark, text="@bo and @bot two"))
+    assert await told(team.bo) == await told(team.bot) == [("mention", "@bo and @bot two")]
+    second = await reply(ann, mark, "@bo three")
+    await reply(ann, mark, "@bo four")
+    ok(await ann.op("comment.delete", markId=mark, replyId=second))
+    assert [text for _, text in await told(team.bo)] == ["@bo and @bot two", "@bo four"]
+    ok(await ann.op("comment.delete", markId=mark))
+    assert await told(team.bo) == []
+
+    await say(ann, "@bo kept")
+    ok(await ann.op("review.request", text="@bo erased"))
+    ok(await team.doc.post("replace", {"markdown": "New"}))
+    assert await told(team.bo) == [("mention", "@bo kept")]
+
+
+async def test_one_who_cannot_read_a_document_has_none_of_its_notices(team):
+    async def counts():
+        found = [await inbox(each) for each in (team.ann, team.bo)]
+        assert all(each["unread"] == len(each["notices"]) for each in found)
+        return [each["unread"] for each in found]
+
+    doc, space = team.doc, team.space
+    await say(doc, "@ann @bo")
+    await admit(space, team.ann, "owner")
+    ok(await doc.post("pause"))
+    assert await counts() == [1, 0]
+    ok(await doc.post("resume"))
+    deletion = ok(await space.post("delete", {"path": "plan.md"}))["id"]
+    assert await counts() == [0, 0]
+    ok(await space.post("restore", {"id": deletion}))
+    assert await counts() == [1, 1]
+    await remove(space, team.ann)
+    assert await counts() == [0, 1]
+    await remove(doc, team.bo)
+    await say(doc, "@ann @bo again")
+    assert await counts() == [0, 0]
+
+
+async def test_a_poll_ends_with_its_session_or_account(team):
+    poll = await waiting_for(team.ann.in_browser)
+    ok(await team.ann.in_browser.post("/auth/sign-out"))
+    assert refused(await poll, 401, "UNAUTHORIZED")["cause"] == "signed-out"
+    poll = await waiting_for(team.bo)
+    ok(await operator(team.server).post(f"/accounts/{team.bo.id}/disable"))
+    assert refused(await poll, 401, "UNAUTHORIZED")["cause"] == "account-disabled"
+
+
+@pytest.mark.parametrize("where", ["doc", "space"])
+async def test_an_accounts_webhook_stops_with_its_role(team, receiver, where):
+    place = getattr(team, where)
+    await hook(await admit(place, team.ann, "owner"), receiver.url)
+    ok(await team.ann.in_browser.post("/auth/sign-out"))
+    await say(team.doc, "seen")
+    await receiver.gets("seen")
+    await remove(place, team.ann)
+    await say(team.doc, "unseen")
+    await failing(place, "no longer an owner")
+    assert receiver.texts == ["seen"]
+
+
+async def test_an_agents_working_reply_tells_nobody_until_it_is_the_answer(team):
+    bot, mark = team.by(team.bot), await say(team.by(team.ann), "@bot go")
+    (request,) = (await inbox(team.bot))["notices"]
+
+    async def take(runner, **more):
+        body = {"id": request["id"], "runner": runner, **more}
+        return ok(await team.bot.post("/me/inbox/take", body))["taken"]
+
+    assert [await take("a"), await take("b"), await take("a", seconds=0)] == [True, False, True]
+    assert [await take("b"), await take("a")] == [True, False]
+    own = await reply(bot, mark, "@bo, on it", status="working")
+    assert (await bot.state())["marks"][mark]["replies"][0]["status"] == "working"
+    assert await told(team.ann) == await told(team.bo) == []
+    ok(await bot.op("comment.edit", markId=mark, replyId=own, text="@bo, done"))
+    assert not {"status", "editedAt"} & (await bot.state())["marks"][mark]["replies"][0].keys()
+    assert await told(team.ann) == [("reply", "@bo, done")]
+    assert await told(team.bo) == [("mention", "@bo, done")]
+    assert ((await inbox(team.bot))["unread"], await take("b")) == (0, False)
+
+
+async def test_an_agent_that_follows_events_cannot_keep_another_going(team, monkeypatch):
+    monkeypatch.setattr(notifying, "MOST_FROM_AGENTS", 3)
+    link = await team.doc.link(kind="agent")
+    for _ in range(5):
+        await say(link, "@bot @ann")
+    assert [len(await told(each)) for each in (team.bot, team.ann)] == [3, 5]
+    assert len(team.server.logs("request withheld")) == 2
+    await say(team.doc, "@bot")
+    await say(link, "@bot")
+    assert len(await told(team.bot)) == 5

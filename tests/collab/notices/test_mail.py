@@ -1,0 +1,113 @@
+"""Mail, through a real SMTP server."""
+
+import pytest
+from aiosmtpd.smtp import AuthResult
+
+from coedit.settings import Settings
+from tests.collab.notices.hooks import say
+from tests.support.accounts import WITH_ACCOUNTS, operator
+from tests.support.documents import ok
+from tests.support.receivers import Mailbox
+from tests.support.server import until
+from tests.support.teams import inbox, remove, team_on
+
+ANN, BO = "ann@example.test", "bo@example.test"
+pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
+
+
+def signs_in(server, session, envelope, mechanism, given):
+    return AuthResult(success=(given.login, given.password) == (b"me", b"p@ss"), handled=False)
+
+
+@pytest.fixture
+async def mailbox():
+    async with Mailbox(authenticator=signs_in, auth_required=True, auth_require_tls=False) as box:
+        yield box
+
+
+@pytest.fixture
+async def team(start_server, either_store, mailbox):
+    server = await start_server(
+        smtp_url=f"smtp://me:p%40ss@127.0.0.1:{mailbox.port}",
+        mail_from="coedit <coedit@example.test>",
+        mail_delay_seconds=0,
+        **WITH_ACCOUNTS,
+        **either_store,
+    )
+    yield await team_on(server)
+    assert not server.logs("internal error")
+    assert "p@ss" not in server.log_text()
+
+
+async def restart(server, **settings):
+    server.settings = server.settings.model_copy(update=settings)
+    await server.restart()
+
+
+async def all_mailed(server):
+    async def none_waits():
+        return not await server.hub.database.fetch("SELECT 1 FROM notices WHERE mail > 0")
+
+    await until(none_waits)
+
+
+async def test_what_is_unread_comes_in_one_message_unless_mail_is_off(team, mailbox):
+    await restart(team.server, mail_delay_seconds=3600)
+    title = "Plän =?utf-8?q?=0ABcc:_x@example.test?="
+    ok(await team.doc.request("PUT", "title", {"title": title}))
+    texts = ["@ann read", "@ann @bo é😀\n-- \nnot ours", "@ann @bot last"]
+    marks = [await say(team.doc, text, by="Cy") for text in texts]
+    ok(await team.ann.post("/me/inbox/read", {"upTo": (await inbox(team.ann, limit=1))["cursor"]}))
+    ok(await team.bo.request("PATCH", "/me", {"mail": False}))
+    assert mailbox.messages == []
+    await restart(team.server, mail_delay_seconds=0, public_url="http://127.0.0.1/docs")
+    await all_mailed(team.server)
+
+    ((address, message),) = mailbox.messages
+    assert (address, message["To"], message["Bcc"]) == (ANN, ANN, None)
+    assert message["Subject"].startswith("Cy mentioned you in “Plän")
+    assert message["Subject"].endswith(", and 1 more")
+    lines = message.get_content().splitlines()
+    said = ["> @ann @bo é😀", "> -- ", "> not ours", "> @ann @bot last"]
+    assert [line for line in lines if line.startswith(">")] == said
+    assert f"http://127.0.0.1/docs/d/{team.doc.slug}#:mark={marks[2]}" in lines
+
+
+async def test_a_failing_address_is_retried_and_shown_and_holds_up_no_other(team, mailbox):
+    mailbox.refusal = lambda address: address == ANN and "451 Later"
+    await say(team.doc, "@ann @bo one")
+    await until(lambda: mailbox.refused > 2 and mailbox.to(BO))
+    assert "451" in (await inbox(team.ann))["mailFailing"]["error"]
+    assert "mailFailing" not in await inbox(team.bo)
+    await say(team.doc, "@ann two")
+    mailbox.refusal = lambda address: None
+    await all_mailed(team.server)
+    assert [mailbox.text(ANN).count(word) for word in ("bo one", "ann two")] == [1, 1]
+    assert len({message["Message-ID"] for _, message in mailbox.messages}) == 3
+
+
+@pytest.mark.parametrize("how", ["removed", "disabled"])
+async def test_mail_that_was_waiting_does_not_go_to_one_who_has_lost_access(team, mailbox, how):
+    await restart(team.server, mail_delay_seconds=3600)
+    await say(team.doc, "@ann @bo before")
+    if how == "removed":
+        await remove(team.space, team.ann)
+    else:
+        ok(await operator(team.server).post(f"/accounts/{team.ann.id}/disable"))
+    await say(team.doc, "@ann @bo after")
+    await restart(team.server, mail_delay_seconds=0)
+    await all_mailed(team.server)
+    assert [address for address, _ in mailbox.messages] == [BO]
+
+
+def test_bad_settings_are_refused_without_their_password():
+    good = {"smtp_url": "smtps://me:hidden@127.0.0.1", "mail_from": "a@example.test"}
+    assert "hidden" not in repr(Settings(**good))
+    for bad in (
+        *({"smtp_url": url} for url in ("127.0.0.1", "smtp://me:hidden", "smtp://me:hidden/x@h")),
+        *({"mail_from": sender} for sender in (None, "coedit", "a@example.test\nBcc: b")),
+        {"webhook_networks": "localhost"},
+    ):
+        with pytest.raises(ValueError, match=next(iter(bad))) as caught:
+            Settings(**good | bad)
+        assert "hidden" not in str(caught.value)

@@ -1,0 +1,190 @@
+"""`coedit agent`, as a process of its own."""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.collab.notices.hooks import say
+from tests.support.accounts import WITH_ACCOUNTS, add_account, operator
+from tests.support.documents import ok
+from tests.support.server import PATIENCE, until
+from tests.support.teams import TEXT, admit, inbox, remove, team_on, told
+
+COLLEAGUE = ("--json", "--", sys.executable, "-S", Path(__file__).with_name("colleague.py"))
+PASSAGE = "For Ann: We ship on Friday.\nIt is late."
+
+
+class Agents(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+
+    def start(self, account, *words):
+        home = {"HOME": str(self.folder), "XDG_STATE_HOME": str(self.folder)}
+        with (self.folder / "said").open("a") as said:
+            process = subprocess.Popen(
+                [sys.executable, "-m", "coedit", "agent", "--server", account.server.url, *words],
+                env=os.environ | home | {"COEDIT_TOKEN": account.token},
+                cwd=self.folder,
+                stderr=said,
+            )
+        self.callback(process.wait)
+        self.callback(process.kill)
+        return process
+
+    async def run(self, account, *words):
+        return await ended(self.start(account, "--once", *words))
+
+    @property
+    def said(self):
+        return (self.folder / "said").read_text()
+
+    @property
+    def runs(self):
+        file = self.folder / "runs"
+        return [int(pid) for pid in file.read_text().split()] if file.exists() else []
+
+
+async def ended(process):
+    return await asyncio.to_thread(process.wait, PATIENCE)
+
+
+@pytest.fixture
+async def team(start_server):
+    return await team_on(await start_server(**WITH_ACCOUNTS))
+
+
+@pytest.fixture
+def agents(tmp_path, team):
+    with Agents(tmp_path) as agents:
+        yield agents
+        (tmp_path / "go").touch()
+
+
+async def replies(doc, mark):
+    thread = (await doc.state())["marks"][mark]["replies"]
+    return [(each.get("status"), each["text"]) for each in thread]
+
+
+async def suggestions(doc):
+    return [id for id, mark in (await doc.state())["marks"].items() if mark["kind"] != "comment"]
+
+
+async def test_a_request_is_answered_once_however_the_agent_and_the_server_stop(
+    start_server, either_store, tmp_path
+):
+    team = await team_on(await start_server(**WITH_ACCOUNTS, **either_store))
+    ann = team.by(team.ann)
+    mark = await say(ann, "@bot suggest and wait", quote="Friday")
+    with Agents(tmp_path) as agents:
+        first = agents.start(team.bot, *COLLEAGUE)
+        await until(lambda: suggestions(ann))
+        assert await replies(ann, mark) == [("working", "Working on it.")]
+        first.kill()
+        await ended(first)
+        psutil.Process(agents.runs[0]).kill()
+
+        second = agents.start(team.bot, *COLLEAGUE)
+        await until(lambda: len(agents.runs) == 2)
+        assert await replies(ann, mark) == [("working", "Working on it.")]
+        second.terminate()
+        assert (await ended(second), psutil.pid_exists(agents.runs[1])) == (0, False)
+        assert await replies(ann, mark) == []
+
+        both = [agents.start(team.bot, "--once", *COLLEAGUE) for _ in "ab"]
+        await until(lambda: len(agents.runs) == 3 and agents.said.count("Answering") == 4)
+        await team.server.stop()
+        (tmp_path / "go").touch()
+        await team.server.start()
+        assert [await ended(each) for each in both] == [0, 0]
+    assert (await replies(ann, mark), len(agents.runs)) == ([(None, PASSAGE)], 3)
+    assert await told(team.ann) == [("reply", PASSAGE)]
+    (suggestion,) = await suggestions(ann)
+    ok(await ann.op("suggestion.accept", markId=suggestion))
+    assert await ann.reads(TEXT.replace("Friday", "Monday"))
+
+
+async def test_failures_long_answers_and_reviews(team, agents):
+    ann, seen_only = team.by(team.ann), await team.server.create()
+    await admit(seen_only, team.bot, "viewer")
+    await say(seen_only, "@bot you cannot reply")
+    failed, long = [await say(ann, f"@bot {what}") for what in ("fail", "long")]
+    ok(await ann.op("comment.reply", markId=failed, text="not for it"))
+    ok(await ann.op("review.request", text="Please"))
+    assert await agents.run(team.bot, *COLLEAGUE) == 0
+
+    (_, (status, text)) = await replies(ann, failed)
+    assert (status, "exited with 1" in text, "secret" in text) == ("failed", True, False)
+    assert "a secret of its own" in agents.said and "needs the commenter role" in agents.said
+    ((_, text),) = await replies(ann, long)
+    assert text.startswith("é" * 30_000) and text.endswith("too long to post.)")
+    (review,) = ok(await ann.get("reviews"))["reviews"]
+    assert (review["by"], review["text"]) == ("ai:Bot", f"For Ann: {TEXT.strip()}")
+    assert ((await inbox(team.bot))["unread"], len(agents.runs)) == (0, 3)
+
+    slow = await say(ann, "@bot wait")
+    assert await agents.run(team.bot, "--timeout=0.2", *COLLEAGUE) == 0
+    ((status, text),) = await replies(ann, slow)
+    assert (status, "more than 0.2 seconds" in text) == ("failed", True)
+
+
+async def test_the_command_reaches_its_own_document_and_no_other(team, agents):
+    own, other = team.doc.slug, (await team.space.add("other.md", "Hidden")).slug
+    barred = f"/documents/{other}/state /documents/{own}/%2e%2e/{other}/state /me/documents"
+    mark = await say(team.doc, f"@bot fetch /d/{own} /documents/{own}/state {barred}")
+    assert await agents.run(team.bot, *COLLEAGUE) == 0
+    ((_, text),) = await replies(team.doc, mark)
+    variables, page, state, *rest = json.loads(text)
+    assert "Friday" in page and "Friday" in state and rest == ["403"] * 3
+    assert variables["COEDIT_MARK_ID"] == mark and team.bot.token not in text
+
+
+async def test_a_plain_request_says_all_that_is_needed_and_its_example_works(team, agents):
+    mark = await say(team.by(team.ann), "First words", quote="Friday")
+    ok(await team.by(team.bo).op("comment.reply", markId=mark, text="@bot, sooner?"))
+    script = "tee request | grep -A1 curl | sed s/OLD/Friday/ | sh >/dev/null"
+    assert await agents.run(team.bot, "--", "sh", "-c", script) == 0
+    request = (agents.folder / "request").read_text()
+    wanted = "@bot.*Plan.*Bo mentioned.*sooner.*Friday.*It is late.*Ann: First words"
+    assert re.search(wanted, request, re.DOTALL) and "budget" not in request
+    assert len(await suggestions(team.doc)) == 1
+    assert (await replies(team.doc, mark))[-1] == (None, "Done.")
+
+
+async def test_two_agents_do_not_keep_each_other_going(team, agents):
+    other = await add_account(team.server, "other", kind="agent")
+    await admit(team.doc, other)
+    for account in (team.bot, other):
+        agents.start(account, *COLLEAGUE)
+    for turn, text in enumerate(("@bot pass", "@bot pass apart"), 1):
+        await say(team.doc, text)
+        await until(lambda: agents.said.count("A person can ask me again") == turn)  # noqa: B023
+        assert len(agents.runs) == 5 * turn
+        assert [(await inbox(each))["unread"] for each in (team.bot, other)].count(0) >= 1
+
+
+async def test_it_stops_work_when_removed_and_exits_when_disabled(team, agents):
+    await say(team.doc, "@bot wait")
+    process = agents.start(team.bot, *COLLEAGUE)
+    await until(lambda: agents.runs)
+    await remove(team.space, team.bot)
+    await until(lambda: "Left mention" in agents.said)
+    assert not psutil.pid_exists(agents.runs[0]) and process.poll() is None
+    ok(await operator(team.server).post(f"/accounts/{team.bot.id}/disable"))
+    assert (await ended(process), "disabled" in agents.said) == (1, True)
+
+
+async def test_a_persons_token_or_a_missing_command_spends_no_request(team, agents):
+    await say(team.doc, "@bot @ann")
+    assert await agents.run(team.ann, *COLLEAGUE) == 1
+    assert await agents.run(team.bot, "--", "no-such-command") == 1
+    assert "is a person's" in agents.said and "no command 'no-such-command'" in agents.said
+    assert [(await inbox(each))["unread"] for each in (team.ann, team.bot)] == [1, 1]

@@ -1,0 +1,1 @@
+"""`coedit agent`: answers an agent account's requests by running a command."""

@@ -1,0 +1,85 @@
+"""Where one request's progress and answer are shown: in its thread, or as a review."""
+
+from contextlib import suppress
+
+from coedit.agent.command import Outcome
+from coedit.client.resource import Resource
+from coedit.errors import Forbidden, NotFound, TooLarge
+from coedit.replies.common import Json
+from coedit.replies.notices import Notice
+
+_CUT = "\n\n(The rest was too long to post.)"
+
+
+class Answer:
+    """To a request for a review, which has no thread."""
+
+    def __init__(self, document: Resource, notice: Notice, account: str) -> None:
+        self.thread: Json | None = None
+        self._document, self._notice, self._account = document, notice, account
+
+    async def begin(self) -> None:
+        await self._document.tell("POST", "/presence", {"status": "reviewing"})
+
+    async def finish(self, outcome: Outcome) -> None:
+        """A failure is no review, so the request stays open for others."""
+        await self._say("comment.add" if outcome.failed else "review.finish", outcome.text)
+        await self.withdraw()
+
+    async def withdraw(self) -> None:
+        await self._document.tell("POST", "/presence/disconnect", {})
+
+    async def _say(self, op: str, text: str, **fields: str | None) -> Json:
+        body = {"type": op, **{name: value for name, value in fields.items() if value}}
+        try:
+            return await self._document.write("POST", "/ops", body | {"text": text})
+        except TooLarge as refused:
+            if refused.body.get("limit") not in ("max_comment_bytes", "max_request_bytes"):
+                raise
+            most = min(refused.body["maximum"], len(text.encode()) - 1) - len(_CUT)
+            if most <= 0:
+                raise
+            if refused.body["limit"] == "max_request_bytes":
+                most //= 8
+            return await self._say(
+                op, text.encode()[:most].decode(errors="ignore") + _CUT, **fields
+            )
+
+
+class ThreadAnswer(Answer):
+    """The server marks the request as read in the commit that ends the reply's `working`."""
+
+    async def begin(self) -> None:
+        self._mark = self._notice["markId"]
+        self.thread = await self._find_thread()
+        own = (each for each in self.thread["replies"] if each["link"] == self._account)
+        left = next((each["id"] for each in own if each.get("status") == "working"), None)
+        self._reply = left or await self._reply_with("Working on it.", "working")
+
+    async def finish(self, outcome: Outcome) -> None:
+        status = "failed" if outcome.failed else None
+        try:
+            place = {"markId": self._mark, "replyId": self._reply}
+            await self._say("comment.edit", outcome.text, status=status, **place)
+        except (NotFound, Forbidden):  # the reply was deleted, or a rule denies edits
+            await self._reply_with(outcome.text, status)
+            with suppress(NotFound, Forbidden):
+                await self.withdraw()
+
+    async def withdraw(self) -> None:
+        op = {"type": "comment.delete", "markId": self._mark, "replyId": self._reply}
+        await self._document.write("POST", "/ops", op)
+
+    async def _reply_with(self, text: str, status: str | None) -> str:
+        made = await self._say("comment.reply", text, markId=self._mark, status=status)
+        return str(made["replyId"])
+
+    async def _find_thread(self) -> Json:
+        with suppress(NotFound):
+            return dict(
+                (await self._document.get("/marks", markId=self._mark))["marks"][self._mark]
+            )
+        for change in (await self._document.get("/changes"))["changes"]:
+            if change["id"] == self._mark:
+                return dict(change)
+        return {"replies": []}  # a settled change

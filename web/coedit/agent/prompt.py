@@ -1,0 +1,87 @@
+"""What the command reads on its standard input."""
+
+import json
+from typing import NamedTuple
+
+from coedit.replies.common import Json
+from coedit.replies.notices import Notice
+from coedit_engine.text.lines import shortened
+
+_WHOLE_DOCUMENT_CHARACTERS = 50_000
+_PASSAGE_CHARACTERS = 8000
+_LINES_AROUND = 20
+_HOW = """\
+What you print is posted as your answer, so do not post it yourself.
+
+To propose a change, make a suggestion for a person to accept. `quote` is the exact text:
+
+    curl -s "$COEDIT_SERVER/documents/$COEDIT_SLUG/ops" -H "Authorization: Bearer $COEDIT_TOKEN" \\
+      -d '{{"type": "suggestion.add", "kind": "replace", "quote": "OLD", "content": "NEW"}}'
+
+`GET` on `…/state` in place of `…/ops` gives the whole document and its threads, and
+$COEDIT_SERVER/agent-docs describes the rest. With coedit's MCP tools, the link is {link}
+"""
+
+
+class Prompt(NamedTuple):
+    handle: str
+    notice: Notice
+    thread: Json | None  # the mark or the change
+    markdown: str
+    link: str
+
+    def as_json(self) -> Json:
+        notice, thread = self.notice, self.thread or {}
+        said = [thread, *thread.get("replies", ())]
+        return {
+            "type": notice["type"],
+            "handle": self.handle,
+            "from": notice["actor"],
+            "text": notice["text"],
+            "slug": notice["slug"],
+            "title": notice["title"],
+            "link": self.link,
+            "markId": notice.get("markId"),
+            "quote": thread.get("source") or thread.get("after") or "",
+            "suggested": thread.get("content"),
+            "passage": self._passage(thread.get("line")),
+            "thread": [
+                {"by": each["by"], "text": each["text"]}
+                for each in said
+                if each.get("text") and each.get("status") != "working"
+            ],
+        }
+
+    def _passage(self, line: int | None) -> str:
+        """The paragraph at that line or, for a request about the whole, the whole."""
+        if not line:
+            return shortened(self.markdown, _WHOLE_DOCUMENT_CHARACTERS)
+        lines = self.markdown.split("\n")
+        first = min(line, len(lines)) - 1
+        last = min(first + (self.thread or {}).get("source", "").count("\n"), len(lines) - 1)
+        top, bottom = max(first - _LINES_AROUND, 0), min(last + _LINES_AROUND, len(lines) - 1)
+        while first > top and lines[first - 1].strip():
+            first -= 1
+        while last < bottom and lines[last + 1].strip():
+            last += 1
+        return shortened("\n".join(lines[first : last + 1]), _PASSAGE_CHARACTERS)
+
+    def written(self, as_json: bool) -> str:
+        facts = self.as_json()
+        if as_json:
+            return json.dumps(facts) + "\n"
+        asks = "asks you to review it" if facts["type"] == "review" else "mentioned you"
+        earlier = [f"{each['by']}: {each['text']}" for each in facts["thread"]]
+        sections = {
+            "The request": facts["text"],
+            "The words that it is about": facts["quote"],
+            "What is suggested there": facts["suggested"],
+            "The passage" if (self.thread or {}).get("line") else "The document": facts["passage"],
+            "The whole thread": "\n\n".join(earlier) if len(earlier) > 1 else "",
+            "How to answer": _HOW.format(link=self.link),
+        }
+        opening = (
+            f"You are @{self.handle}, a colleague on the markdown document “{facts['title']}”. "
+            f"{facts['from']} {asks}."
+        )
+        return "\n\n".join([opening, *(f"## {k}\n\n{v}" for k, v in sections.items() if v)])
