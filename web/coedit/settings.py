@@ -26,6 +26,7 @@ from coedit_engine.limits import Limits
 _ADDRESS = r"[\w.+-]+@[A-Za-z0-9.-]+"
 _SENDER = re.compile(rf"{_ADDRESS}|[^<>@,]*<{_ADDRESS}>")
 _LIMITS, _CONFIG = Limits(), Config()
+_ORIGIN = re.compile(r"(https?)://([a-z0-9_.-]+)(?::([0-9]{1,5}))?/?")
 
 
 class Settings(BaseSettings):
@@ -41,6 +42,7 @@ class Settings(BaseSettings):
     api_key: str | None = Field(None, repr=False)
     operator_token: str | None = Field(None, repr=False)
     allow_open_creation: bool = False
+    frame_ancestors: str = ""
     trusted_proxies: str = "127.0.0.1,::1"
     webhook_networks: str = ""
     smtp_url: str | None = Field(None, repr=False)
@@ -148,6 +150,11 @@ class Settings(BaseSettings):
     def _domains(cls, domains: str) -> str:
         return " ".join(each.removeprefix("@") for each in domains.replace(",", " ").split())
 
+    @field_validator("frame_ancestors")
+    @classmethod
+    def _origins(cls, listed: str) -> str:
+        return " ".join(map(_origin, listed.lower().split()))
+
     @field_validator("database")
     @classmethod
     def _postgres_address(cls, url: str | None) -> str | None:
@@ -158,6 +165,20 @@ class Settings(BaseSettings):
 
 def _read_networks(listed: str) -> list[IPv4Network | IPv6Network]:
     return [ip_network(each, strict=False) for each in listed.replace(",", " ").split()]
+
+
+def _origin(given: str) -> str:
+    """As a browser writes it, since the page compares it with the origin of each message."""
+    if given.strip("'") == "self":
+        return "'self'"
+    if (found := _ORIGIN.fullmatch(given)) is None:
+        raise ValueError(
+            "must be origins such as https://app.example.org, or `self`, with spaces between. "
+            "An origin has no path and no wildcard"
+        )
+    scheme, host, port = found.groups()
+    is_usual = port is None or int(port) == {"http": 80, "https": 443}[scheme]
+    return f"{scheme}://{host}" + ("" if is_usual else f":{int(port)}")
 
 
 def hub_config(settings: Settings) -> Config:

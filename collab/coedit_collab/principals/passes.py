@@ -4,15 +4,19 @@ from typing import NamedTuple
 
 from coedit_collab.actions.sharing import actor_of, refuse_pass
 from coedit_collab.auth.credentials import PASS_PREFIX, derive_token, hash_token, new_id
+from coedit_collab.auth.guests import link_anywhere
+from coedit_collab.auth.rights import refuse_if_ended
 from coedit_collab.document.views import iso_time
-from coedit_collab.records import Credential, Json, Link, Principal, Role
+from coedit_collab.records import Credential, Json, Link, Principal, Role, now_ms
+from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.spaces.members import note_bump
 from coedit_collab.spaces.writing import SpaceTurn
 from coedit_collab.store import members
 from coedit_collab.store.changes import Commit
+from coedit_collab.store.guests import find_guest
 from coedit_collab.store.principals import read_principal
-from coedit_engine.errors import Forbidden
+from coedit_engine.errors import Forbidden, Unauthorized
 
 
 class NewPass(NamedTuple):
@@ -30,6 +34,22 @@ def principal_for(signing_key: str, user: str) -> str:
 
 def token_for(secret: str, pass_id: str) -> str:
     return PASS_PREFIX + derive_token(secret, pass_id)
+
+
+async def holder_of(hub: Hub, token: str | None) -> Json:
+    """Any other token stands for itself, and is judged by the place that it is used on."""
+    if token and not token.startswith(PASS_PREFIX):
+        return {"holder": principal_for(hub.signing_key, f"\0{token}"), "secondsLeft": None}
+    found = await find_guest(hub.database.prompt, "", hash_token(token)) if token else None
+    try:
+        if found is None:
+            raise Unauthorized("This is no pass of this server's.")
+        refuse_if_ended(link_anywhere(*found, hub.config.accounts))
+    except Unauthorized as refusal:
+        return {"holder": None, "secondsLeft": None, "problem": refusal.message}
+    given = found[0]
+    seconds = ((given.expires_at or 0) - now_ms()) / 1000
+    return {"holder": f"{given.principal}-{given.scope}", "secondsLeft": seconds}
 
 
 async def add_on_document(turn: Turn, new: NewPass) -> Json:

@@ -115,6 +115,7 @@ OTHERS = [
         for path in (
             *("/", "/static/{name:path}", "/health", "/healthz", "/readyz"),
             *("/agent-docs", "/openapi.json", "/.well-known/agent.json"),
+            *("/embed/d/{slug}", "/embed/s/{spaceId}", "/embed/pass"),
         )
     ),
     # Its tools ask for a token, as the routes that they call do.
@@ -236,6 +237,7 @@ async def test_the_other_routes_take_only_their_own_secret(start_server):
     tokens = {role: (await doc.link(role)).token for role in ROLES}
     tokens |= {"nobody": None, "api key": "key", "operator": "operator"}
     names = {"slug": doc.slug, "name:path": "icon.svg", "tokenId": (await doc.link()).link_id}
+    names["spaceId"] = "any"
     for who, route, body in OTHERS:
         allowed = {"anyone": tokens, "any link": ROLES}.get(who, [who])
         for holder, token in tokens.items():

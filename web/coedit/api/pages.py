@@ -35,7 +35,7 @@ async def share_link(call: Call) -> Json | Response:
             text, file_format = reading.state.text, reading.state.file_format
         return file_reply(text, file_format, help_header)
     if "text/html" in accept:
-        page = page_reply(call.request, "editor.html")
+        page = page_reply(call.request, "editor.html", call.runtime.settings.frame_ancestors)
         page.headers.update(help_header)
         return page
     async with call.reading() as reading:

@@ -18,6 +18,7 @@ STATIC = Path(__file__).parent.with_name("static")
 _FILES = StaticFiles(directory=STATIC, check_dir=False)
 # No pages, which need their policy. The types are stated, as a system's own table may be wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_NOBODY = "'none'"
 _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
 # The build names a chunk by a hash of its content, so it never changes.
 _HASHED = re.compile(r"-[A-Z2-7]{8}\.js$")
@@ -25,8 +26,8 @@ _HASHED = re.compile(r"-[A-Z2-7]{8}\.js$")
 _WORKER_POLICY = "default-src 'none'; script-src 'self'"
 
 
-def page_reply(request: Request, name: str) -> Response:
-    """Inline styles and scripts run only if they carry `{{nonce}}`."""
+def page_reply(request: Request, name: str, hosts: str = "", embedded: bool = False) -> Response:
+    """Inline styles and scripts run only if they carry `{{nonce}}`. `hosts` may frame it."""
     try:
         template = (STATIC / name).read_text("utf-8")
     except FileNotFoundError:
@@ -37,9 +38,11 @@ def page_reply(request: Request, name: str) -> Response:
     policy = (
         f"default-src 'none'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'nonce-{nonce}'; "
         f"img-src 'self' blob: data: https:; connect-src 'self'{sockets}; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        f"base-uri 'none'; form-action 'self'; frame-ancestors {hosts or _NOBODY}"
     )
     page = template.replace("{{nonce}}", nonce)
+    if embedded:  # its address is one folder deeper
+        page = page.replace('="../', '="../../').replace("<html", f'<html data-hosts="{hosts}"')
     return Response(page, headers={"Content-Security-Policy": policy}, media_type="text/html")
 
 

@@ -60,3 +60,11 @@ class PassMade(PassesEnded):
     name: str
     role: Role
     expiresAt: str
+
+
+class PassHeld(Success):
+    """`holder` is the same for all passes of one user to one place. A link never expires."""
+
+    holder: str | None
+    secondsLeft: float | None
+    problem: NotRequired[str]

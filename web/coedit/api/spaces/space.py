@@ -81,7 +81,7 @@ async def share_link(call: Call) -> Json | Response:
     """The space's page for a browser; otherwise JSON."""
     docs = f"{call.base_url}/agent-docs"
     if "text/html" in call.request.headers.get("accept", ""):
-        page = page_reply(call.request, "space.html")
+        page = page_reply(call.request, "space.html", call.runtime.settings.frame_ancestors)
         page.headers["Link"] = f'<{docs}>; rel="help"'
         return page
     hint = (

@@ -1,6 +1,7 @@
 // The buttons of a notice: what the person can do about its cause.
 import { useLayoutEffect, useState } from "preact/hooks";
 import { signInUrl } from "../lib/account";
+import { held } from "../lib/held";
 import { type Page, titleOf } from "../surface/page";
 import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
@@ -54,6 +55,7 @@ export function Remedies({ page, cause }: { page: Page; cause: Notice["cause"] }
         </>
       );
     case "sign-in":
+      if (held) return retry;
       // In another tab, so that this one keeps what it holds.
       return (
         <a class="button" href={api.root.href} target="_blank" rel="noopener">
@@ -74,6 +76,7 @@ export function Remedies({ page, cause }: { page: Page; cause: Notice["cause"] }
     case "unknown-link":
     case "deleted":
     case "not-found":
+      if (held) return null;
       return (
         <a class="button" href={api.root.href}>
           All documents

@@ -108,6 +108,16 @@ export const STATE_WORDS: Partial<Record<Reason, Words>> = {
     title: "You are signed out.",
     text: "Your session was ended, here or on another device, or it has expired. Sign in to go on.",
   },
+  "pass-ended": {
+    tone: "danger",
+    title: "Your access was ended.",
+    text: "The site that shows this document signed you out of it, or removed you.",
+  },
+  "pass-expired": {
+    tone: "warning",
+    title: "Your access has expired.",
+    text: "The site that shows this document did not renew it. Sign in there again, or reload it.",
+  },
   deleted: {
     tone: "danger",
     title: "This document is gone.",
@@ -240,6 +250,8 @@ const CAUSES: Record<Cause, string> = {
   "member-removed": "You were removed from the document before they arrived.",
   "account-disabled": "Your account was disabled before they arrived.",
   "signed-out": "You were signed out before they arrived.",
+  "pass-ended": "Your access was ended before they arrived.",
+  "pass-expired": "Your access expired before they arrived.",
   deleted: "The document was deleted.",
   "not-found": "The server did not have the document any more.",
   "projection-stale": "The document's stored history was damaged.",

@@ -1,4 +1,5 @@
 import { ENDED_MESSAGE, hasReviewEnded, noteAnswer } from "./ending";
+import { HELD, held } from "./held";
 import { accountIn, pageUrl } from "./standin";
 
 export type Role = "viewer" | "commenter" | "editor" | "owner";
@@ -163,6 +164,8 @@ const FOR_A_PERSON: Record<string, string> = {
   "signed-out": "You are not signed in any more.",
   "member-removed": "You are not a member any more.",
   "account-disabled": "Your account was disabled.",
+  "pass-ended": "Your access was ended.",
+  "pass-expired": "Your access has expired.",
   UNAUTHORIZED: "The link no longer opens the document. Ask the owner for a new link.",
   PROJECTION_STALE: "The stored history of the document is damaged, so nothing was written.",
   OUTCOME_UNKNOWN: "The server's storage failed just then, so this may or may not have been saved.",
@@ -220,12 +223,11 @@ export class Api {
 
   /** `failures` counts this file's earlier tries. Each doubles the wait, as a silence does. */
   async upload<Reply>(path: string, file: Blob, watching: Watching, failures = 0): Promise<Reply> {
-    const headers = { ...this.authorization, "Content-Type": "application/octet-stream" };
+    const headers = () => ({ ...this.authorization, "Content-Type": "application/octet-stream" });
     const usualMs = this.silenceMs + Math.min(file.size, BUFFERED_BYTES) / SLOWEST_BYTES_PER_MS;
     const patienceMs = usualMs * 2 ** Math.min(failures, MAX_DOUBLINGS);
-    return readJson(
-      await upload(this.url(path), headers, file, watching, patienceMs).catch(reworded),
-    );
+    const send = () => upload(this.url(path), headers(), file, watching, patienceMs);
+    return readJson(await this.renewing(send).catch(reworded));
   }
 
   async get<Reply>(path: string, signal?: AbortSignal): Promise<Reply> {
@@ -257,14 +259,38 @@ export class Api {
     // The cookie may be the next person's by now. The server then refuses the request.
     if (this.account) return { "Coedit-Account": this.account };
     // A mangled link may hold characters that a header cannot carry.
-    return { Authorization: `Bearer ${encodeURI(this.token)}` };
+    return { Authorization: `Bearer ${encodeURI(this.pass?.token ?? this.token)}` };
+  }
+
+  private get pass() {
+    return this.token === HELD ? held : undefined;
+  }
+
+  /** What an expired pass was refused is sent again with the next. */
+  private async renewing<Reply>(send: () => Promise<Reply>): Promise<Reply> {
+    const { pass } = this;
+    for (let token = pass?.token; pass && token; token = pass.token) {
+      try {
+        return await send();
+      } catch (error) {
+        if (!(error instanceof Refusal && error.status === 401)) throw error;
+        // The server forgets a pass some time after it has expired.
+        if (pass.hasExpired) error.facts.cause ??= "pass-expired";
+        if (error.facts.cause === "pass-ended") pass.noteEnded(token);
+        else if (error.facts.cause !== "pass-expired") throw error;
+        if (!(await pass.replaces(token))) throw error;
+      }
+    }
+    return send();
   }
 
   private async call(path: string, init: RequestInit): Promise<Answer> {
-    const headers = { ...init.headers, ...this.authorization };
+    const headers = () => ({ ...init.headers, ...this.authorization });
     const silenceMs = this.silenceMs * 2 ** Math.min(this.silences, MAX_DOUBLINGS);
     try {
-      const answer = await exchange(this.url(path), { ...init, headers }, silenceMs);
+      const answer = await this.renewing(() =>
+        exchange(this.url(path), { ...init, headers: headers() }, silenceMs),
+      );
       this.silences = 0;
       return answer;
     } catch (error) {

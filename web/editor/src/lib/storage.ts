@@ -1,8 +1,20 @@
 // Small values in localStorage. A browser may deny or fill it; the page then works from memory.
 
-const PREFIX = "coedit:";
+/** Of every key, database and channel. */
+export let PREFIX = "coedit:";
+/** What tells of a document, on a page that is to leave no trace of it. */
+let fleeting: Map<string, unknown> | undefined;
+
+const isFleeting = (key: string) => /^(visit:|space:|signed:|options:|name$)/.test(key);
+
+/** From now on this page shares its storage only with pages of the same holder of a pass. */
+export function keepApart(holder: string): void {
+  PREFIX = `coedit-${holder}:`;
+  fleeting = new Map();
+}
 
 export function load<Value>(key: string): Value | undefined {
+  if (fleeting && isFleeting(key)) return fleeting.get(key) as Value | undefined;
   try {
     return parse(localStorage.getItem(PREFIX + key)) as Value | undefined;
   } catch {
@@ -13,7 +25,8 @@ export function load<Value>(key: string): Value | undefined {
 /** Saving `undefined` removes the key. Returns whether the browser took it. */
 export function save(key: string, value: unknown): boolean {
   try {
-    if (value === undefined) localStorage.removeItem(PREFIX + key);
+    if (fleeting && isFleeting(key)) fleeting.set(key, value);
+    else if (value === undefined) localStorage.removeItem(PREFIX + key);
     else localStorage.setItem(PREFIX + key, JSON.stringify(value));
     return true;
   } catch {

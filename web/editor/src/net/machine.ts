@@ -12,6 +12,8 @@ const FINAL = [
   "member-removed",
   "account-disabled",
   "signed-out",
+  "pass-ended",
+  "pass-expired",
   "deleted",
   "not-found",
   "paused",

@@ -1,9 +1,10 @@
-// The page at /d/:slug.
+// The page at /d/:slug, and at /embed/d/:slug.
 import { render } from "preact";
 import { Banners } from "../banners/banners";
 import { FileNotices } from "../banners/file";
 import { withToken } from "../lib/account";
 import { Api } from "../lib/api";
+import { isHosted, rootOfPage } from "../lib/held";
 import { applyTheme } from "../lib/theme";
 import { recentVisits } from "../lib/visits";
 import { Footer } from "../panels/footer";
@@ -23,7 +24,7 @@ import { followName } from "../sync/renaming";
 import { raiseNotices } from "../ui/notice";
 import { Toast } from "../ui/toast";
 
-const root = new URL("..", location.href);
+const root = rootOfPage();
 const slug = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
 
 function openPage(token: string): Page {
@@ -63,7 +64,7 @@ function Editor({ page }: { page: Page }) {
   );
 }
 
-function start(token: string): void {
+function start(token: string): Page {
   const page = openPage(token);
   const { view } = page.surface;
   render(<Editor page={page} />, document.body);
@@ -82,8 +83,15 @@ function start(token: string): void {
   fetchSpace(page);
   import("../surface/rejoining").then((part) => part.followPassages(page), console.warn);
   page.connection.start();
+  return page;
 }
 
 applyTheme();
-const kept = recentVisits().find((visit) => visit.slug === slug)?.token;
-void withToken(root, kept, `documents/${encodeURIComponent(slug)}/members`, start);
+if (isHosted()) {
+  void import("../host/hosted").then(async (host) =>
+    host.followDocument(await host.startHosted(start)),
+  );
+} else {
+  const kept = recentVisits().find((visit) => visit.slug === slug)?.token;
+  void withToken(root, kept, `documents/${encodeURIComponent(slug)}/members`, start);
+}

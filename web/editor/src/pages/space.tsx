@@ -3,12 +3,13 @@
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { LeftWork } from "../banners/left";
+import { followSpace, startHosted } from "../host/hosted";
 import { signInUrl, withToken } from "../lib/account";
 import { ENDED, ENDED_MESSAGE } from "../lib/ending";
+import { held, isHosted, rootOfPage } from "../lib/held";
 import { recentSpaces } from "../lib/spaces";
 import { accountIn } from "../lib/standin";
 import { applyTheme } from "../lib/theme";
-import { visitsTo } from "../lib/visits";
 import { startQueue } from "../queue/start";
 import { openImport } from "../space/importing";
 import { useMedia } from "../space/media";
@@ -27,7 +28,7 @@ import { useSignals, useWindowEvent } from "../ui/hooks";
 import { Icon } from "../ui/icon";
 import { raiseNotices } from "../ui/notice";
 
-const root = new URL("..", location.href);
+const root = rootOfPage();
 const id = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
 
 function useDrops(space: Space): void {
@@ -64,13 +65,14 @@ function SpacePage({ space }: { space: Space }) {
   useLayoutEffect(() => {
     document.title = `${name} · coedit`;
   }, [name]);
-  const isOurs = (slug: string) => visitsTo(slug).some(({ spaceId }) => spaceId === space.id);
+  const isOurs = (slug: string) => space.hasVisited(slug);
   return (
     <>
       <header>
         <div class="topbar">
           <a
             class="icon-button home-link"
+            hidden={Boolean(held)}
             href={space.api.root.href}
             aria-label="All documents"
             title="All documents"
@@ -80,7 +82,7 @@ function SpacePage({ space }: { space: Space }) {
           <h1 class="grow">
             <bdi>{name}</bdi>
           </h1>
-          <Button kind="primary" hidden={!space.canEdit} onClick={() => openSharing(space)}>
+          <Button kind="primary" hidden={!space.canShare} onClick={() => openSharing(space)}>
             Share
           </Button>
           <SpaceMenu space={space} />
@@ -108,7 +110,7 @@ function SpacePage({ space }: { space: Space }) {
   );
 }
 
-function start(token: string): void {
+function start(token: string): Space {
   const space = new Space(startQueue(root, accountIn(token)), id, token);
   keepTokenFromFields(space);
   render(<SpacePage space={space} />, document.body);
@@ -116,8 +118,12 @@ function start(token: string): void {
   const shortcuts = shortcutsOf(space);
   listenAnywhere(undefined, (pressed) => shortcuts.find(({ key }) => key === pressed)?.run);
   void space.follow();
+  return space;
 }
 
 applyTheme();
-const kept = recentSpaces().find(({ spaceId }) => spaceId === id)?.token;
-void withToken(root, kept, `spaces/${encodeURIComponent(id)}`, start);
+if (isHosted()) void startHosted(start).then(followSpace);
+else {
+  const kept = recentSpaces().find(({ spaceId }) => spaceId === id)?.token;
+  void withToken(root, kept, `spaces/${encodeURIComponent(id)}`, start);
+}

@@ -1,4 +1,5 @@
 import { atLeast } from "../lib/api";
+import { held } from "../lib/held";
 import type { Page } from "../surface/page";
 import { Button, IconButton } from "../ui/button";
 import { useSignals } from "../ui/hooks";
@@ -13,11 +14,12 @@ import { Title } from "./title";
 export function Header({ page }: { page: Page }) {
   const { api, connection, surface } = page;
   useSignals([surface.configured]);
-  const canShare = connection.role && atLeast(connection.visit?.role, "editor");
+  const canShare = !held && connection.role && atLeast(connection.visit?.role, "editor");
   return (
     <div class="topbar">
       <a
         class="icon-button home-link"
+        hidden={Boolean(held)}
         href={api.root.href}
         aria-label="All documents"
         title="All documents"

@@ -1,9 +1,9 @@
 // What is kept in IndexedDB. A browser may deny it or fill it, so each write says how it went.
 import * as idb from "lib0/indexeddb";
 import * as Y from "yjs";
+import { PREFIX } from "../lib/storage";
 import type { Browser, StoredCopy } from "./browser";
 
-const PREFIX = "coedit:";
 const MAX_ROWS = 500;
 
 async function open(name: string, store: string): Promise<IDBDatabase> {
@@ -108,6 +108,13 @@ class Copy implements StoredCopy {
 }
 
 export const copies: Browser["copies"] = { names, erase, open: (name) => new Copy(name) };
+
+/** For a page that is to leave no text behind. It cannot start offline. */
+export const noCopies: Browser["copies"] = {
+  names: async () => [],
+  erase: async () => undefined,
+  open: () => ({ read: async () => [], append() {}, erased: false, close() {} }),
+};
 
 export function spill(): Browser["spill"] {
   const channel = new BroadcastChannel(`${PREFIX}spill`);

@@ -1,7 +1,8 @@
 // The queue on a real page.
+import { held } from "../lib/held";
 import { loadAll, save, watch } from "../lib/storage";
 import { Socket } from "../net/socket";
-import { copies, moveRescued, spill } from "./databases";
+import { copies, moveRescued, noCopies, spill } from "./databases";
 import { Queue } from "./queue";
 
 export function startQueue(root: URL, account?: string): Queue {
@@ -13,7 +14,7 @@ export function startQueue(root: URL, account?: string): Queue {
     hidden: () => document.hidden,
     local: { all: () => loadAll(""), set: save, watch },
     spill: spill(),
-    copies,
+    copies: held ? noCopies : copies,
     moveRescued,
     socket: (slug, replica, events) => new Socket(url, slug, replica, events),
   });

@@ -3,7 +3,6 @@ import { EditorView } from "@codemirror/view";
 import { ENDED_MESSAGE } from "../lib/ending";
 import { Signal } from "../lib/signal";
 import { load, save } from "../lib/storage";
-import { visitsTo } from "../lib/visits";
 import { pasteFilters } from "../paste/paste";
 import { neighbours } from "../preview/links";
 import { listenAnywhere } from "../surface/anywhere";
@@ -90,10 +89,9 @@ function Trashed({ page: { connection }, space }: { page: Page; space: Space }) 
 }
 
 /** Each document shows what is on offer for it, and the space's page shows it for all. */
-function hasWorkLeft({ queue, slug, id }: Space): boolean {
-  const isNeighbour = (other: string) =>
-    other !== slug && visitsTo(other).some(({ spaceId }) => spaceId === id);
-  return queue.offered().some((offer) => offer.kind !== "copy" && isNeighbour(offer.slug));
+function hasWorkLeft(space: Space): boolean {
+  const isNeighbour = (other: string) => other !== space.slug && space.hasVisited(other);
+  return space.queue.offered().some((offer) => offer.kind !== "copy" && isNeighbour(offer.slug));
 }
 
 function Panel({ page: { surface }, space, drawer }: { page: Page; space: Space; drawer: Drawer }) {

@@ -49,18 +49,18 @@ function Items({ space }: { space: Space }) {
         <MenuGroup>
           <MenuItem label="New document" run={() => askForDocument(space)} />
           <MenuItem label="Import a folder or a zip" run={() => openImport(space)} />
-          <MenuItem label="Move a document in" run={() => askToAdopt(space)} />
+          {space.canShare && <MenuItem label="Move a document in" run={() => askToAdopt(space)} />}
         </MenuGroup>
       )}
       <MenuGroup>
-        {space.canEdit && <MenuItem label="Share the space" run={() => openSharing(space)} />}
+        {space.canShare && <MenuItem label="Share the space" run={() => openSharing(space)} />}
         <MenuItem label="Export as a zip" run={() => exportSpace(space)} />
         <MenuItem label="Trash" run={() => openTrash(space)} />
       </MenuGroup>
       {space.canEdit && (
         <MenuGroup>
           <MenuItem label="Rename the space" run={() => askForName(space)} />
-          {space.role === "owner" && (
+          {space.role === "owner" && space.canShare && (
             <MenuItem label="Delete the space" run={() => askToErase(space)} />
           )}
         </MenuGroup>

@@ -1,8 +1,10 @@
 // A space as this page knows it: its tree, kept up with by one long poll, and the way to its documents.
 import { Api, atLeast, documentUrl, messageOf, Refusal, type Role } from "../lib/api";
+import { held } from "../lib/held";
 import { ownName } from "../lib/people";
 import { Signal, sleep } from "../lib/signal";
 import { forgetSpaceLink, saveSpaceVisit, spaceVisits } from "../lib/spaces";
+import { visitsTo } from "../lib/visits";
 import type { Link } from "../queue/context";
 import type { Queue } from "../queue/queue";
 import { NOT_SAVED_YET, waitOut } from "../sync/saving";
@@ -33,6 +35,8 @@ const SHUT_OUT: Record<string, string> = {
   FORBIDDEN: "This link does not open the space. Ask its owner for a new one.",
   NOT_FOUND: "There is no such space. Check the address with whoever sent it.",
   GONE: "This space was deleted.",
+  "pass-ended": "Your access was ended by the site that shows this space.",
+  "pass-expired": "Your access has expired. Sign in again to the site that shows this space.",
 };
 
 /** By the cause of a refusal, and then by its code. */
@@ -100,6 +104,16 @@ export class Space {
     return atLeast(this.role, "editor");
   }
 
+  /** Inside another product, that decides who comes in. */
+  get canShare(): boolean {
+    return this.canEdit && !held;
+  }
+
+  /** A page with a pass keeps no visits, and knows of no work but its own space's. */
+  hasVisited(slug: string): boolean {
+    return Boolean(held) || visitsTo(slug).some(({ spaceId }) => spaceId === this.id);
+  }
+
   get needsSignIn(): boolean {
     return this.problem === ACCOUNT_SHUT_OUT["signed-out"];
   }
@@ -128,7 +142,8 @@ export class Space {
     const deadline = Date.now() + SAVE_WAIT_MS;
     while (this.slug && this.queue.waiting(this.slug).length > 0 && Date.now() < deadline)
       await sleep(25);
-    location.assign(address);
+    if (held) held.go(address);
+    else location.assign(address);
   }
 
   /** For requests that must come after all that this browser holds for the space. */
@@ -162,8 +177,10 @@ export class Space {
         addEventListener("visibilitychange", () => hiding.abort(), { signal });
         while (!document.hidden) await this.poll(signal);
       } catch (error) {
-        if (!signal.aborted && this.isFinal(error)) return;
-        if (!signal.aborted) await Promise.race([sleep(RETRY_MS), whenOnline(signal)]);
+        if (!signal.aborted && this.isFinal(error)) {
+          if (!held) return;
+          await held.next();
+        } else if (!signal.aborted) await Promise.race([sleep(RETRY_MS), whenOnline(signal)]);
       }
       hiding.abort();
       await whenVisible();

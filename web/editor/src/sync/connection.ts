@@ -1,5 +1,6 @@
 // Does what each state of the machine calls for: asks for sessions, opens sockets, swaps replicas.
 import { type Api, atLeast, ROLES, type Role, request } from "../lib/api";
+import { held } from "../lib/held";
 import { COMPOSING, markOf } from "../lib/marks";
 import { ownName } from "../lib/people";
 import { Signal, sleep } from "../lib/signal";
@@ -171,6 +172,8 @@ export class Connection {
       case "stopped":
         this.offerDrafts();
         if (state.reason === "unauthorized") forgetVisit(this.api.slug, this.api.token);
+        // Only the host can mend these, and it says when it has.
+        else if (state.reason.startsWith("pass-")) break;
         // A link that has never worked here is a wrong address, which will not mend.
         else if (this.visit ? state.reason !== "deleted" : MAY_END.includes(state.reason)) {
           this.recheck(state, state.reason, FIRST_RECHECK_MS);
@@ -206,11 +209,13 @@ export class Connection {
   }
 
   private drop(reason: Reason): void {
-    if (reason === "access-changed" && this.ownChanges > 0) {
+    // A pass that expires ends its session too, although nobody has changed anything.
+    if (reason === "access-changed" && (this.ownChanges > 0 || held)) {
       this.renew();
       return;
     }
-    if (reason === "session-stale") this.stale = { hadUnsaved: Boolean(this.replica?.unsaved) };
+    if (reason === "session-stale" && !held)
+      this.stale = { hadUnsaved: Boolean(this.replica?.unsaved) };
     if (isRejected(reason)) this.reject(reason);
     else if (isFinal(reason)) this.setAside(reason);
     this.send({ type: "dropped", reason });

@@ -1,0 +1,51 @@
+"""Who may frame which page, and what a framed page learns of its pass."""
+
+import pytest
+from pydantic import ValidationError
+
+from coedit.settings import Settings
+from tests.support.documents import ok
+from tests.support.principals import vouch
+
+HTML = {"Accept": "text/html"}
+
+
+async def framers(server, path):
+    policy = (await server.http.get(path, headers=HTML)).headers["content-security-policy"]
+    return policy.partition("frame-ancestors ")[2]
+
+
+async def test_only_documents_and_spaces_can_be_framed_and_only_by_listed_origins(
+    server, start_server
+):
+    listing = await start_server(frame_ancestors="self  HTTPS://App.example.org:443/ http://a:81")
+    for path in ("/embed/d/any", "/embed/s/any", "/d/any", "/s/any"):
+        assert await framers(server, path) == "'none'"
+        assert await framers(listing, path) == "'self' https://app.example.org http://a:81"
+    assert await framers(listing, "/") == "'none'"
+
+
+@pytest.mark.parametrize(
+    "listed", ["*", "https://*.example.org", "example.org", "https://a.org/app", 'http://a;b"']
+)
+def test_what_is_no_origin_is_refused_at_the_start(listed):
+    with pytest.raises(ValidationError, match="must be origins"):
+        Settings(frame_ancestors=listed)
+
+
+async def test_a_holder_is_one_user_in_one_place(server):
+    async def read(token):
+        return await server.http.get("/embed/pass", headers={"Authorization": f"Bearer {token}"})
+
+    doc, other = await server.create(), await server.create()
+    holding = [await vouch(doc, expiresIn=600), await vouch(doc, role="viewer")]
+    holding += [await vouch(doc, "8"), await vouch(other), doc, other]
+    first, *rest = [ok(await read(each.token)) for each in holding]
+    assert 500 < first["secondsLeft"] <= 600 and rest[-1]["secondsLeft"] is None
+    assert first["holder"] == rest[0]["holder"]
+    assert len({each["holder"] for each in rest}) == len(rest)
+
+    ok(await doc.request("DELETE", "passes/7"))
+    for token, problem in ((holding[0].token, "was ended"), ("pass_unknown", "is no pass")):
+        found = ok(await read(token))
+        assert found["holder"] is None and problem in found["problem"]
