@@ -24,7 +24,7 @@ from tests.support.server import until
 
 FAULT = re.compile(r'"level": ?"error"|Traceback')
 HOST = """
-import socket, sys, uvicorn
+import contextlib, socket, sys, uvicorn
 from fastapi import FastAPI
 from coedit import Settings, create_app
 
@@ -32,7 +32,8 @@ editor = create_app(Settings(data=sys.argv[1]))
 app = FastAPI(lifespan=editor.lifespan if sys.argv[2] == "lifespan" else None)
 app.mount("/editor", editor)
 config = uvicorn.Config(app, log_level="warning", ws="websockets-sansio")
-uvicorn.Server(config).run([socket.socket(fileno=int(sys.argv[3]))])
+with contextlib.suppress(KeyboardInterrupt):  # as `uvicorn.run` does
+    uvicorn.Server(config).run([socket.socket(fileno=int(sys.argv[3]))])
 """
 
 
