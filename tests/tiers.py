@@ -23,6 +23,7 @@ _SLOW = (
     "tests/web/agent/",
     "tests/web/api/test_export.py::test_real_files",
     "tests/web/api/test_openapi.py",
+    "tests/web/api/test_principals.py::test_every_route",
     "tests/web/client/test_proofreader.py",
     "tests/web/filesync/folder/",
     "tests/web/filesync/test_git.py",

@@ -107,6 +107,7 @@ class Mark:
     traces: tuple[Trace, ...] = ()  # of the wordings that it has lost, oldest first
     lost_place: bool = False  # it lies at a point, and the words beside that are gone
     edited_at: int = 0
+    handles: tuple[tuple[str, str], ...] = ()  # of the accounts in its thread, each after its link
     settled: Settlement | None = None  # release 1 noted none
     applied: Applied | None = None
     # Of a tracked change, whose `source` is in the text in place of its `content`

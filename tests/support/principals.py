@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from tests.support.accounts import Account, add_account
+from tests.support.accounts import Account, add_account, operator
 from tests.support.documents import Doc, ok
 from tests.support.spaces import Space
 
@@ -41,3 +41,42 @@ async def vouch(place, user="7", role="editor", name="Guest", **fields):
     """That document or space, with a pass that its holder gives."""
     made = ok(await place.post("passes", {"user": user, "name": name, "role": role, **fields}))
     return replace(place, token=made["token"], link_id=made["link"])
+
+
+# The ways to lose access to a document, each with the cause that is then given.
+LOSSES = {
+    "removed from the document": "member-removed",
+    "removed from the space": "member-removed",
+    "signed out": "signed-out",
+    "disabled": "account-disabled",
+    "passes ended on the document": "pass-ended",
+    "passes ended in the space": "pass-ended",
+}
+
+
+async def about_to_lose(loss, space, docs):
+    """The documents with tokens that can write them, and the function that takes that away."""
+    server, places = space.server, [space] if "the space" in loss else docs
+    if "passes" in loss:
+        given = [await vouch(place, name="Ann") for place in places]
+
+        async def end():
+            for place in places:
+                ok(await place.request("DELETE", "passes/7"))
+
+        tokens = [each.token for each in given] * len(docs)
+        return [doc.with_token(token) for doc, token in zip(docs, tokens, strict=False)], end
+    ann = await someone(server)
+    for place in places:
+        await ann.join(place)
+
+    async def take():
+        if loss == "signed out":
+            ok(await ann.in_browser.post("/auth/sign-out"))
+        elif loss == "disabled":
+            ok(await operator(server).post(f"/accounts/{ann.id}/disable"))
+        else:
+            for place in places:
+                await ann.leave(place)
+
+    return [doc.with_token(ann.cookie) for doc in docs], take

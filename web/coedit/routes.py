@@ -12,6 +12,7 @@ from coedit.api import (
     health,
     history,
     inbox,
+    library,
     members,
     ops,
     pages,
@@ -57,6 +58,7 @@ _API = (
     directory,
     members,
     passes,
+    library,
 )
 NATIVE = tuple(each for module in (*_API, mcp, discovery, operators) for each in module.routes)
 ENDPOINTS = proof.extend(NATIVE)

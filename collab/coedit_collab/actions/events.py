@@ -152,6 +152,7 @@ async def announce(
         "details": details,
         "at": iso_time(turn.batch.now),
     }
+    presence |= {"handle": turn.link.handle} if turn.link.handle else {}
     turn.audited = status != "reading"  # reads are not audited, so neither is word of one
     return {
         "eventId": turn.batch.emit(

@@ -69,9 +69,9 @@ def may(head: Head, link: Link, needed: Role) -> bool:
     return link.role == "owner" and (needed == "owner" or reading)
 
 
-def may_read(share_state: ShareState, link: Link) -> bool:
-    """For a space's link, and a document that is in its tree."""
-    return share_state == "ACTIVE" or (share_state == "PAUSED" and link.role == "owner")
+def may_read(share_state: ShareState, role: Role) -> bool:
+    """For a principal, and a document that is not in the trash."""
+    return share_state == "ACTIVE" or (share_state == "PAUSED" and role == "owner")
 
 
 def admit(head: Head, link: Link | None, needed: Role) -> Link:

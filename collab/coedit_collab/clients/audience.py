@@ -75,8 +75,10 @@ class Audience:
     def count_present(self) -> int:
         return self._presence.count()
 
-    def receive_presence(self, owner: str, link: str, update: bytes) -> None:
-        self._presence.receive(owner, link, update, self._loop.time())
+    def receive_presence(
+        self, owner: str, link: str, update: bytes, known: Json | None = None
+    ) -> None:
+        self._presence.receive(owner, link, update, self._loop.time(), known)
         self._send_presence_soon()
 
     def send_everyone(self, connection: Connection) -> None:

@@ -24,6 +24,10 @@ class Connection:
         self.run = head.run
         self.epoch = head.epoch
         self.key = link.key
+        self.handle = link.handle
+        # What its presence says of it, whatever it claims.
+        self.known = {"name": author.by} if link.source != "link" else {}
+        self.known |= {"handle": link.handle} if link.handle else {}
         self.via = link.via
         self.role = link.role
         self.may_write = may_write

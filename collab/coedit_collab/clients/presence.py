@@ -3,6 +3,7 @@
 import json
 from typing import NamedTuple, NoReturn
 
+from coedit_collab.records import Json
 from coedit_engine.crdt.encoding import Malformed, read_bytes, read_uint, sized, uint
 
 MAX_PRESENCE_BYTES = 4096
@@ -31,8 +32,13 @@ class Presence:
         self._owned: dict[str, set[int]] = {}
         self._changed: set[int] = set()
 
-    def receive(self, owner: str, link: str, update: bytes, now: float) -> None:
-        """Raises `Malformed`. Others' entries are ignored, as stock clients echo what they hear."""
+    def receive(
+        self, owner: str, link: str, update: bytes, now: float, known: Json | None = None
+    ) -> None:
+        """Raises `Malformed`. Others' entries are ignored, as stock clients echo what they hear.
+
+        `known` has the fields of `user` that the server vouches for, in place of what is claimed.
+        """
         count, at = read_uint(update, 0)
         latest: dict[int, tuple[int, bytes]] = {}
         for _ in range(min(count, _MAX_ENTRIES)):
@@ -42,7 +48,12 @@ class Presence:
             latest[client] = (clock, state)
         for client, (clock, state) in latest.items():
             entry = _Entry(clock, state, owner, link, now)
-            if self._is_news(client, entry) and _is_safe_to_relay(client, clock, state):
+            if self._is_news(client, entry) and len(state) <= MAX_PRESENCE_BYTES:
+                value = _decoded(client, clock, state)
+                if value and owner != ELSEWHERE and _vouch(value, known):
+                    entry = entry._replace(state=_encoded(value))
+                    if len(entry.state) > MAX_PRESENCE_BYTES:
+                        continue
                 self._forget(client)
                 self._entries[client] = entry
                 self._owned.setdefault(owner, set()).add(client)
@@ -112,17 +123,33 @@ class Presence:
         return uint(len(clients)) + b"".join(parts)
 
 
-def _is_safe_to_relay(client: int, clock: int, state: bytes) -> bool:
-    """An oversized entry is left out. One that would throw in other clients is `Malformed`."""
-    if len(state) > MAX_PRESENCE_BYTES:
+def _vouch(state: Json, known: Json | None) -> bool:
+    """Whether it had to be changed. A `handle` in it is then always the server's word."""
+    user = state.get("user")
+    if not isinstance(user, dict) or not (known or "handle" in user):
         return False
+    state["user"] = {name: user[name] for name in user if name != "handle"} | (known or {})
+    return True
+
+
+def _encoded(state: Json) -> bytes:
+    try:
+        return json.dumps(state, separators=(",", ":"), ensure_ascii=False, allow_nan=False).encode(
+            errors="replace"
+        )
+    except (ValueError, RecursionError):  # such as 1e999
+        raise Malformed("its presence is not JSON") from None
+
+
+def _decoded(client: int, clock: int, state: bytes) -> Json | None:
+    """One that would throw in other clients is `Malformed`."""
     try:
         value = _DECODER.decode(state.decode())
     except (ValueError, RecursionError):
         raise Malformed("its presence is not JSON") from None
     if max(client, clock) >= 2**53 or not (isinstance(value, dict) or state == _GONE):
         raise Malformed("its presence is not an object under a valid id")
-    return True
+    return value or None
 
 
 def _refuse_constant(name: str) -> NoReturn:

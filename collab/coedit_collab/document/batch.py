@@ -65,6 +65,7 @@ class Batch:
         self.ledger: str | None = None  # of references, once it has been read
         self.fed: str | None = None  # the space that its events go to as well
         self.notified: set[str] = set()  # accounts
+        self.handles: dict[Author, str] = {}  # of the accounts that write in it
         self.receipts: dict[str, Receipt] = {}
         # Whether the state holds changes that no revision covers yet
         self.unsealed = False
@@ -131,6 +132,10 @@ class Batch:
             mark = replace(mark, anchor=make_anchor(self.state.document, utf16_span))
             if mark.kind == "change":
                 mark = with_own_ids(self.state.document, mark, utf16_own or [utf16_span])
+        if self.handles:
+            writers = (mark.author, *(reply.author for reply in mark.replies))
+            signed = {each.link: self.handles[each] for each in writers if each in self.handles}
+            mark = replace(mark, handles=tuple((dict(mark.handles) | signed).items()))
         self.state.put_mark(mark)
         self.marks[mark.id] = mark
         self.commit.put_mark(self.revision, mark)

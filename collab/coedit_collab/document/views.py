@@ -12,7 +12,7 @@ from coedit_collab.document.tracking import place_all
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Event, Json, now_ms
 from coedit_engine.following.applied import find_applied, find_dropped, has_lost_place
-from coedit_engine.marks import Mark, Reply
+from coedit_engine.marks import Author, Mark, Reply
 from coedit_engine.streams import Stream
 from coedit_engine.text.lines import Lines
 from coedit_engine.text.spans import Span
@@ -45,6 +45,11 @@ def _lost_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
     return {"placeLost": True} if span and has_lost_place(lines.text, mark, span) else {}
 
 
+def _handle_view(mark: Mark, author: Author) -> Json:
+    handle = dict(mark.handles).get(author.link)
+    return {"handle": handle} if handle else {}
+
+
 def _reply_view(reply: Reply) -> Json:
     by, kind, link = reply.author
     view = {"id": reply.id, "by": by, "authorKind": kind, "link": link, "text": reply.text}
@@ -62,13 +67,14 @@ def _settlement_view(mark: Mark) -> Json:
 
 
 def _fixed_view(mark: Mark) -> Json:
-    replies = [_reply_view(reply) for reply in mark.thread]
+    replies = [_reply_view(reply) | _handle_view(mark, reply.author) for reply in mark.thread]
     view: Json = {
         "id": mark.id,
         "kind": mark.kind,
         "by": mark.author.by,
         "authorKind": mark.author.kind,
         "link": mark.author.link,
+        **_handle_view(mark, mark.author),
         "createdAt": iso_time(mark.created_at),
         "quote": mark.quote,
         "source": mark.source,

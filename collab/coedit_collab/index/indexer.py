@@ -6,7 +6,7 @@ its tree. With no notes there is no timer.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterator
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -16,6 +16,7 @@ from coedit_collab.rooms.hub import Hub
 from coedit_collab.store.changes import Change
 from coedit_collab.store.database import Busy
 from coedit_collab.store.index.reading import find_stale
+from coedit_collab.store.index.schema import ALONE
 from coedit_collab.store.index.writing import scrub_steps
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
@@ -24,6 +25,7 @@ _RETRY_SECONDS = 5
 _PATIENCE_SECONDS = 1  # of a reader
 _SCRUB_SECONDS = 600  # at least, from one to the next
 _DOCUMENTS_AT_A_TURN = 50
+_SLUGS_AT_ONCE = 500
 _STORE_FAULTS = (Busy, StoreUnavailable, OutcomeUnknown)
 
 
@@ -62,9 +64,23 @@ class Indexer(Watcher):
 
     def committed(self, batch: Committed) -> None:
         room = self._hub.rooms.get(batch.slug)
-        if batch.stored and room and room.state and room.state.place:
-            slugs = self._note(room.state.place.space.id).slugs
+        if not (batch.stored and room and (state := room.state)):
+            return
+        # Outside a space it may have members whom its room has not met. Their search will find
+        # that it lags, but text that was erased must not wait for that.
+        erases = (
+            state.head.share_state == "DELETED" or state.head.run_revision == state.head.revision
+        )
+        if state.place or state.guests.people or erases:
+            slugs = self._note(state.place.space.id if state.place else ALONE).slugs
             slugs[batch.slug] = slugs.pop(batch.slug, None)
+
+    async def compare_alone(self, slugs: Sequence[str]) -> None:
+        """For a reader of these documents, which are in no space, before `catch_up`."""
+        for start in range(0, len(slugs), _SLUGS_AT_ONCE):
+            some = slugs[start : start + _SLUGS_AT_ONCE]
+            for _, slug in await find_stale(self._hub.database, ALONE, some):
+                self._note(ALONE).slugs[slug] = None
 
     def space_changed(self, space: str) -> None:
         self._note(space).compare = True
@@ -97,7 +113,7 @@ class Indexer(Watcher):
         """A replica indexes its own, unless it is killed first."""
         now = self._clock()
         self._compared_at = {s: t for s, t in self._compared_at.items() if t > now - _PAUSE_SECONDS}
-        for space in set(spaces) - self._compared_at.keys():
+        for space in set(spaces) - self._compared_at.keys() - {ALONE}:
             self._compared_at[space] = now
             self.space_changed(space)
 
@@ -160,7 +176,7 @@ class Indexer(Watcher):
         # In order, so that two replicas never wait for each other's rows.
         for slug in sorted(slug for _, slug in await find_stale(database, space, slugs)):
             try:
-                await update.document(space, slug)
+                await update.document(slug)
                 updated.append(slug)
             except _STORE_FAULTS:
                 raise

@@ -14,7 +14,7 @@ from coedit_collab.records import Json, Link
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent, Turn
 from coedit_collab.spaces.tree import entries_at
-from coedit_collab.store.index.reading import find_in_tree, find_linking, find_stale
+from coedit_collab.store.index.reading import find_findable, find_linking, find_stale
 from coedit_collab.store.spaces import read_tree
 from coedit_engine.errors import PolicyDenied, Refusal
 from coedit_engine.links.finding import references
@@ -50,12 +50,12 @@ async def find_broken(hub: Hub, space: str, link: Link, start: str, to: str) -> 
         slug, path = each.entry.slug, each.entry.path
         if not slug or not each.share_state:
             continue
-        if not may_read(each.share_state, link):
+        if not may_read(each.share_state, link.role):
             unchecked.append({"slug": slug, "path": path})
         elif (slug in suspects or path in move.moved) and (
-            found := await find_in_tree(database, slug)
+            found := await find_findable(database, slug)
         ):
-            text = (await content.read(hub, found[1])).text
+            text = (await content.read(hub, found[2])).text
             lines = Lines(as_lines(text))
             links += [
                 {

@@ -1,15 +1,16 @@
 """Searching spaces, and finding the links to one path. Both read only the index and the tree."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from coedit_collab.auth.rights import may_read
+from coedit_collab.auth.rights import highest, may_read
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, Link
 from coedit_collab.store.database import Database
 from coedit_collab.store.index.reading import Held, Linking, find_linking, find_words, read_parts
 from coedit_collab.store.index.schema import NAME_PART
 from coedit_collab.store.index.writing import Place
+from coedit_collab.store.library import Roles
 from coedit_collab.store.spaces import read_paths
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.links.mending import names_for, target_of
@@ -29,19 +30,50 @@ async def search(
     database: Database, links: Mapping[str, Link], query: str, limit: int, unfinished: bool = False
 ) -> Page:
     """Best first. `links` has the asker's link for each space to search."""
+
+    def shown_as(held: Held) -> Json | None:
+        may = held.space in links and may_read(held.share_state, links[held.space].role)
+        return _about(held) if may else None
+
+    return await _search(database, links.keys(), shown_as, query, limit, unfinished)
+
+
+async def search_as(
+    database: Database, account: str, roles: Roles, query: str, limit: int, unfinished: bool
+) -> Page:
+    """All that the account may read. Only a space's member is told where a document lies in it."""
+
+    def shown_as(held: Held) -> Json | None:
+        role = highest(roles.in_spaces.get(held.space), roles.on_documents.get(held.slug))
+        if role is None or not may_read(held.share_state, role):
+            return None
+        return (
+            _about(held)
+            if held.space in roles.in_spaces
+            else {"slug": held.slug, "title": held.title}
+        )
+
+    return await _search(database, roles.spaces, shown_as, query, limit, unfinished, account)
+
+
+async def _search(
+    database: Database,
+    spaces: Collection[str],
+    shown_as: Callable[[Held], Json | None],
+    query: str,
+    limit: int,
+    unfinished: bool,
+    account: str | None = None,
+) -> Page:
     words = query_words(query, unfinished=unfinished)
     if len(words) > MAX_WORDS:
         raise InvalidRequest(f"A search takes up to {MAX_WORDS} different words.", field="q")
-    if not words or not links:
+    if not words or not spaces:
         return Page([], False)
     most = limit + 1
     while True:
-        hits = await find_words(database, links, words, most)
-        shown = [
-            (number, part, held)
-            for number, part, held in hits
-            if held and held.space in links and may_read(held.share_state, links[held.space])
-        ]
+        hits = await find_words(database, spaces, words, most, account)
+        shown = [(number, part, held) for number, part, held in hits if held and shown_as(held)]
         if len(shown) > limit or len(hits) < most:
             break
         most *= 4
@@ -51,7 +83,9 @@ async def search(
     async for (_, held, place), text in unhurried(zip(found, texts, strict=True)):
         lines_down, words_around = snippet(text, words)
         where = {"markId": place.mark} if place.mark else {"line": place.line + lines_down}
-        results.append(_about(held) | {"line": place.line, "snippet": words_around} | where)
+        results.append(
+            (shown_as(held) or {}) | {"line": place.line, "snippet": words_around} | where
+        )
     return Page(results, len(shown) > limit)
 
 
@@ -79,7 +113,7 @@ async def backlinks(database: Database, space: str, link: Link, path: str) -> Pa
     starts: dict[str, dict[int, int]] = {}  # of each document's parts
     async for part in unhurried(linking):
         held = part.document
-        if held.path == path or not may_read(held.share_state, link):
+        if held.path == path or not may_read(held.share_state, link.role):
             continue
         if held.slug not in starts:
             starts[held.slug] = {place.number: place.line for place in held.layout.values()}

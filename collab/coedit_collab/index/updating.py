@@ -6,7 +6,7 @@ from itertools import chain, count
 from coedit_collab.index import content
 from coedit_collab.pacing import unhurried
 from coedit_collab.rooms.hub import Hub
-from coedit_collab.store.index.reading import find_in_tree
+from coedit_collab.store.index.reading import find_findable
 from coedit_collab.store.index.schema import NAME_PART
 from coedit_collab.store.index.writing import (
     UNFINISHED,
@@ -35,11 +35,11 @@ class Update:
         self._size = 0
         self.has_erased = False
 
-    async def document(self, space: str, slug: str) -> None:
+    async def document(self, slug: str) -> None:
         # First, so that no text is older than what it replaces.
         indexed = await read_indexed(self._hub.database, slug)
-        if found := await find_in_tree(self._hub.database, slug):
-            path, head = found
+        if found := await find_findable(self._hub.database, slug):
+            space, path, head = found
             head, text, threads = await content.read(self._hub, head)
             of_threads = (part for each in threads for part in thread_parts(*each))
             parts: dict[str, Part] = {}
@@ -68,7 +68,9 @@ class Update:
             return now
 
         erases = indexed and (indexed.source.run != source.run or not parts)
-        for digest in layout.keys() - parts.keys():
+        # Each part's terms have its space's prefix, so none can stay if that has changed.
+        stays = parts.keys() if indexed and indexed.source.space == source.space else set()
+        for digest in layout.keys() - stays:
             if self._size >= _CHARACTERS_AT_ONCE:
                 # It keeps its old run until all of that run's text is gone.
                 assert indexed is not None

@@ -28,7 +28,7 @@ from coedit_collab.rooms.places import Places
 from coedit_collab.rooms.room import Room, Services
 from coedit_collab.rooms.upkeep import Upkeep
 from coedit_collab.store.changes import Commit
-from coedit_collab.store.database import Database
+from coedit_collab.store.database import Busy, Database
 from coedit_collab.store.guests import read_epochs
 from coedit_collab.store.queries import NoSuchDocument, signing_key
 from coedit_engine.crdt.raw import check_units
@@ -215,7 +215,7 @@ class Hub:
                 room.doorway.forget_absent(state, {c.key for c in room.audience.connections})
             epochs: dict[str, int] = {}
             if people := {each for _, state in hosts for each in state.guests.people}:
-                with suppress(Refusal):
+                with suppress(Refusal, Busy):
                     epochs = await read_epochs(self.database.prompt, people)
             await self.look_again(
                 room

@@ -114,6 +114,8 @@ class LiveWrite(Write):
         else:
             batch.seal()
             await keep_version_before(batch, (), editor)
+            if connection.handle:
+                batch.handles[connection.author] = connection.handle
             kind: EditKind = "tracked" if self._source is wire.Source.SAVE else "checkout"
             await batch.begin_edit(connection.author, room.config.limits, kind)
         try:

@@ -236,6 +236,8 @@ class Mutation(Write):
             return False
         assert link is not None
         self._turn = Turn(batch, state, room.config, link, author_of(link, intent.caller.claim))
+        if link.handle:
+            batch.handles[self._turn.author] = link.handle
         return True
 
     async def resolve(self, batch: Batch) -> None:

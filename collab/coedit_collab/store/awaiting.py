@@ -8,14 +8,14 @@ from coedit_collab.store.database import Reader
 
 # Within a string, JSON escapes its quotes, so no text of a mark can match these patterns.
 # The parts of one suggestion count once.
-_OPEN_MARKS = """
+OPEN = """settled = 0 AND data NOT LIKE '%"resolved":true%'
+    AND (data NOT LIKE '%"group":"%' OR data LIKE '%"group":"' || marks.id || '"%')"""
+_OPEN_MARKS = f"""
     SELECT marks.slug, count(*),
         sum(CASE WHEN data LIKE '%"kind":"comment"%' THEN 1 ELSE 0 END),
         sum(CASE WHEN data LIKE '%"kind":"change"%' THEN 1 ELSE 0 END)
-    FROM entries JOIN marks ON marks.slug = entries.slug AND settled = 0
-    WHERE space = $1 AND trash = '' {only} AND data NOT LIKE '%"resolved":true%'
-    AND (data NOT LIKE '%"group":"%' OR data LIKE '%"group":"' || marks.id || '"%')
-    GROUP BY marks.slug"""
+    FROM entries JOIN marks ON marks.slug = entries.slug AND {OPEN}
+    WHERE space = $1 AND trash = '' {{only}} GROUP BY marks.slug"""
 # One that is in the trash counts only if it was asked for there: then its deletion is under review.
 _REQUESTED = """
     SELECT entries.slug, reviews.data, entries.path, title, share_state, entries.trash

@@ -123,6 +123,7 @@ _MARK_WHEN_SET = (
     "group_size",
     "move",
     "by_words",
+    "handles",
 )
 _MARK_FIELDS = (*_MARK.split(), *_MARK_WHEN_SET)
 _UNSET = {field.name: field.default for field in fields(Mark) if field.name in _MARK_WHEN_SET}
@@ -183,5 +184,6 @@ def decode_mark(data: str) -> Mark:
         own = tuple(Span(*each) for each in applied.own)
         named["applied"] = applied._replace(own=own, row=tuple(applied.row))
     named["own"] = tuple(map(tuple, named.get("own", ())))
+    named["handles"] = tuple(map(tuple, named.get("handles", ())))
     named["also_by"] = tuple(named.get("also_by", ()))
     return Mark(**named)

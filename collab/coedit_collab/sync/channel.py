@@ -68,7 +68,9 @@ class Channel:
             return self._sync(step, read_bytes(frame, at)[0])
         if kind == wire.AWARENESS:
             owner, link = connection.id, connection.author.link
-            self.room.audience.receive_presence(owner, link, read_bytes(frame, at)[0])
+            self.room.audience.receive_presence(
+                owner, link, read_bytes(frame, at)[0], connection.known
+            )
         elif kind == wire.QUERY_AWARENESS:
             self.room.audience.send_everyone(connection)
         elif kind == wire.STATELESS and connection.prefix:

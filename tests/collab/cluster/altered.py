@@ -6,6 +6,7 @@ import sys
 
 from coedit.cli import main
 from coedit_collab.cluster import replicas
+from coedit_collab.rooms import hub
 from coedit_collab.store.postgres.pool import Session
 from coedit_engine.planning.refs import StableRef
 
@@ -15,7 +16,7 @@ def deaf():
 
 
 def never_polling():
-    replicas._POLL_SECONDS = 3600
+    replicas._POLL_SECONDS = hub._GUEST_SECONDS = 3600
 
 
 def blind_to_runs():

@@ -23,9 +23,9 @@ def cluster(tmp_path, database):
 def shared_cluster(tmp_path_factory, postgres):
     """They start together on an empty database. The third learns only when it reads or writes."""
     with Cluster(tmp_path_factory.mktemp("cluster"), postgres.new_database()) as cluster:
-        cluster.add("never_polling")
-        cluster.add("never_polling")
-        cluster.add("deaf", "never_polling")
+        cluster.add("never_polling", accounts=True)
+        cluster.add("never_polling", accounts=True)
+        cluster.add("deaf", "never_polling", accounts=True)
         asyncio.run(started(*cluster.servers))
         yield cluster
 

@@ -7,8 +7,10 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from coedit_collab.notices import posting
 from tests.collab.notices.hooks import caught_up, failing, hook, say, shown
+from tests.support.accounts import WITH_ACCOUNTS
 from tests.support.documents import ok, refused
 from tests.support.faults import sql
+from tests.support.principals import someone
 from tests.support.receivers import Receiver
 from tests.support.server import until
 from tests.support.spaces import create_space
@@ -138,3 +140,18 @@ async def test_bad_requests_are_refused_and_no_row_outlives_its_owner(start_serv
     for holder in (doc, space):
         ok(await holder.request("DELETE", ""))
     await until(lambda: not sql(server, "SELECT id FROM webhooks UNION SELECT id FROM deliveries"))
+
+
+@pytest.mark.parametrize("where", ["document", "space"])
+async def test_an_accounts_webhook_stops_when_it_is_removed(start_server, receiver, where):
+    server = await start_server(webhook_networks="127.0.0.0/8", **WITH_ACCOUNTS)
+    space, ann = await create_space(server, {"a.md": ""}), await someone(server)
+    doc = await space.at("a.md")
+    holder = space if where == "space" else doc
+    await hook(await ann.join(holder, "owner"), receiver.url)
+    await say(doc, "seen")
+    await caught_up(holder)
+    await ann.leave(holder)
+    await say(doc, "unseen")
+    await failing(holder, "no longer an owner")
+    assert receiver.texts == ["seen"]

@@ -2,10 +2,13 @@
 
 import pytest
 
-from tests.support.accounts import WITH_ACCOUNTS
+from coedit_collab.clients import wire
+from coedit_engine.crdt.encoding import sized
+from tests.support.accounts import WITH_ACCOUNTS, operator
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
 from tests.support.principals import someone, vouch
+from tests.support.server import until
 from tests.support.spaces import create_space
 from tests.web.api.tools import succeeds
 
@@ -159,3 +162,68 @@ async def test_with_accounts_off_their_tokens_are_refused_by_name_and_their_link
     for reply in (await doc.get(""), await space.get(""), created):
         assert refused(reply, 401, "UNAUTHORIZED")["cause"] == "accounts-off"
     assert ok(await doc.owner.get(""))["role"] == ok(await space.owner.get(""))["role"] == "owner"
+
+
+async def test_only_an_account_has_a_handle_in_marks_replies_and_presence(server):
+    ann, bot, doc = (
+        await someone(server),
+        await someone(server, "Bot", kind="agent"),
+        await server.create(),
+    )
+    await ann.join(doc)
+    await bot.join(doc)
+    on = {"markId": ok(await ann.at(doc).op("comment.add", text="?"))["markId"]}
+    for writer in (bot.at(doc), doc):
+        ok(await writer.op("comment.reply", text="!", by="Ann", **on))
+    ok(await bot.at(doc).post("presence", {}))
+    await server.restart()
+    [mark] = (await doc.state())["marks"].values()
+    assert [(each["by"], each.get("handle")) for each in (mark, *mark["replies"])] == [
+        ("Ann", ann.handle),
+        ("ai:Bot", bot.handle),
+        ("Ann", None),
+    ]
+    assert ok(await doc.get("events/pending"))["events"][-1]["data"]["handle"] == bot.handle
+
+    claim = b'{"user":{"name":"Boss","handle":"boss","color":"red"}}'
+    async with Client(doc) as watcher, Client(ann.at(doc)) as known, Client(doc) as unknown:
+        for number, client, shown in (
+            (1, known, f'{{"name":"Ann","color":"red","handle":"{ann.handle}"}}'),
+            (2, unknown, '{"name":"Boss","color":"red"}'),
+        ):
+            await client.send(wire.awareness_message(bytes((1, number, 1)) + sized(claim)))
+            await until(lambda shown=shown: shown.encode() in b"".join(watcher.presence))
+
+
+async def test_an_agents_own_rules_bind_it_on_every_document_at_once(server):
+    bot, space = (
+        await someone(server, "Bot", kind="agent"),
+        await create_space(server, {"a.md": "cat"}),
+    )
+    alone = await bot.join(await server.create("cat"))
+    inside = await (await bot.join(space)).at("a.md")
+    refused(
+        await space.request("PUT", f"members/{bot.id}", {"role": "owner"}), 400, "INVALID_REQUEST"
+    )
+    for doc in (alone, inside):
+        ok(await doc.op("text.insert", position="after", content="dog"))
+    rules = [{"id": "no-cats", "contains": "cat"}]
+    ok(await operator(server).request("PATCH", f"/accounts/{bot.id}", {"rules": rules}))
+    ok(
+        await alone.owner.request(
+            "PUT", "policy", {"rules": [{"id": "own", "contains": "dog", "links": [bot.id]}]}
+        )
+    )
+    for doc, word, rule in (
+        (alone, "cat", "no-cats"),
+        (inside, "cat", "no-cats"),
+        (alone, "dog", "own"),
+    ):
+        assert (
+            refused(await doc.op("edit.apply", kind="delete", quote=word), 403, "POLICY_DENIED")[
+                "rule"
+            ]
+            == rule
+        )
+    refused(await bot.at(space).post("delete", {"path": "a.md"}), 403, "POLICY_DENIED")
+    ok(await inside.op("edit.apply", kind="delete", quote="dog"))

@@ -74,6 +74,7 @@ def test_a_mark_is_stored_as_release_1_stored_it_and_no_field_is_forgotten():
         "applied": Applied("s", "new", -1, "a", "b", True, 0, 0, 0, (Span(0, 1),), ("id",)),
         "own": ((1, 2, 3),),
         "also_by": ("Bo",),
+        "handles": (("link", "ann"),),
     }
     full = dataclasses.replace(mark, **dict.fromkeys(others, 7) | nested)
     assert codecs.decode_mark(codecs.encode_mark(full)) == full != mark

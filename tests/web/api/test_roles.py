@@ -107,6 +107,8 @@ OF_ONES_OWN = [
     ("account", "GET /me/inbox", None),
     ("account", "POST /me/inbox/read", {"upTo": 1}),
     ("account", "POST /me/inbox/take", {"id": 1, "runner": "a"}),
+    ("account", "GET /me/documents", None),
+    ("account", "GET /me/search?q=cat", None),
     ("account", "POST /me/claim", {"slug": "{alone}", "token": "{its_token}"}),
 ]
 OTHERS = [

@@ -182,9 +182,12 @@ class Call:
             if self.slug or self.space_id:
                 self.runtime.pace(address, self.slug or self.space_id, self.token)
             result = await self._handle()
+            if self.slug or self.space_id:
+                self.runtime.note_outcome(self.token, worked=True)
         except Refusal as refusal:
             if isinstance(refusal, Unauthorized | NoSuchDocument | NoSuchSpace):
                 self.runtime.failure_rate.count(address)
+                self.runtime.note_outcome(self.token, worked=False)
             if isinstance(refusal, RateLimited):
                 self.hub.journal.count_refusal(refusal.code)
             return refusal_reply(refusal, self._endpoint.refusal.body(refusal))

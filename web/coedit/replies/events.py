@@ -51,6 +51,7 @@ class EventData(_From, total=False):
     # Presence
     id: str
     name: str
+    handle: str
     details: str
     at: str
     # Files and entries

@@ -12,6 +12,7 @@ class Authored(TypedDict):
     by: str
     authorKind: AuthorKind
     link: str | None
+    handle: NotRequired[str]  # of an account
 
 
 class Reply(Authored):

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from coedit.replies.common import AuthorKind, Role, Success
+from coedit.replies.common import AuthorKind, Role, ShareState, Success
 
 _Origin = TypedDict("_Origin", {"from": Literal["document", "space"]})
 
@@ -68,3 +68,43 @@ class PassHeld(Success):
     holder: str | None
     secondsLeft: float | None
     problem: NotRequired[str]
+
+
+class _Placed(TypedDict):
+    """Only a member of its space is told where it lies."""
+
+    slug: str
+    title: str
+    spaceId: NotRequired[str]
+    path: NotRequired[str]
+
+
+class LibraryDocument(_Placed):
+    role: Role
+    shareState: ShareState
+    updatedAt: str
+    openMarks: int
+    reviewRequested: bool
+
+
+class LibrarySpace(TypedDict):
+    spaceId: str
+    name: str
+    role: Role
+
+
+class Library(Success):
+    documents: list[LibraryDocument]
+    spaces: list[LibrarySpace]
+
+
+class LibraryResult(_Placed):
+    line: int
+    snippet: str
+    markId: NotRequired[str]
+
+
+class LibraryResults(Success):
+    results: list[LibraryResult]
+    more: bool
+    indexing: int

@@ -9,7 +9,7 @@ from coedit_collab.pacing import unhurried
 from coedit_collab.records import Head, ShareState
 from coedit_collab.store.codecs import HEAD, Row
 from coedit_collab.store.database import Database, Reader
-from coedit_collab.store.index.schema import NAME_PART, PARTS, link_term, prefix_of
+from coedit_collab.store.index.schema import ALONE, NAME_PART, PARTS, link_term, prefix_of
 from coedit_collab.store.index.writing import Layout, decode_layout
 from coedit_engine.search.parts import Link
 from coedit_engine.search.terms import Word
@@ -18,20 +18,29 @@ _NAME_WEIGHT = 3
 _NAMES_AT_ONCE = 200
 _IN_TREE = "trash = '' AND erased = 0 AND share_state <> 'DELETED'"
 _ENTRIES = "entries JOIN documents ON documents.slug = entries.slug"
+_ALONE = (
+    "entries.slug IS NULL AND share_state <> 'DELETED' "
+    "AND EXISTS (SELECT 1 FROM grants WHERE grants.slug = documents.slug)"
+)
+_ITS_ENTRY = "LEFT JOIN entries ON entries.slug = documents.slug"
+_FINDABLE = f"(({_IN_TREE}) OR ({_ALONE}))"
 # The index may lag, so the tree says what is shown. A new run may have erased the old one's text.
 _SHOWN = (
-    "JOIN entries ON entries.slug = held.slug JOIN documents ON documents.slug = held.slug "
-    f"AND documents.run = held.run AND {_IN_TREE}"
+    f"LEFT JOIN documents ON documents.slug = held.slug AND documents.run = held.run {_ITS_ENTRY}"
 )
-_ABOUT = "entries.space, held.slug, entries.path, title, share_state, layout"
+_WHERE = f"coalesce(entries.space, '{ALONE}'), coalesce(entries.path, '')"
+_ABOUT = f"{_WHERE}, held.slug, title, share_state, layout"
+_OF_ACCOUNT = """number IN (SELECT number FROM index_documents
+    WHERE space IN (SELECT space FROM members WHERE principal = {0})
+    OR slug IN (SELECT slug FROM grants WHERE principal = {0}))"""
 
 
 class Held(NamedTuple):
     """A document of the index, as the tree has it now."""
 
     space: str
-    slug: str
     path: str
+    slug: str
     title: str
     share_state: ShareState
     stored_layout: str
@@ -60,23 +69,34 @@ async def find_stale(
         only, values = f"{{0}}.slug IN ({_among(slugs)})", list(slugs)
     elif space is not None:
         only, values = "{0}.space = $1", [space]
+    alone = ""
+    if slugs is not None or space in (None, ALONE):
+        granted = "TRUE" if slugs is None else only.format("grants")
+        alone = (
+            f"UNION ALL SELECT '{ALONE}', documents.slug FROM documents {_ITS_ENTRY} "
+            "LEFT JOIN index_documents held ON held.slug = documents.slug "
+            f"WHERE documents.slug IN (SELECT slug FROM grants WHERE {granted}) "
+            f"AND {_ALONE} AND (held.slug IS NULL OR held.revision <> documents.revision) "
+        )
     rows = await reader.fetch(
         f"SELECT entries.space, entries.slug FROM {_ENTRIES} "
         "LEFT JOIN index_documents held ON held.slug = entries.slug "
         f"WHERE {only.format('entries')} AND {_IN_TREE} AND (held.slug IS NULL "
-        "OR held.revision <> documents.revision OR held.path <> entries.path) "
+        "OR held.revision <> documents.revision OR held.path <> entries.path "
+        f"OR held.space <> entries.space) {alone}"
         f"UNION ALL SELECT space, slug FROM index_documents held WHERE {only.format('held')} "
-        f"AND NOT EXISTS (SELECT 1 FROM {_ENTRIES} WHERE entries.slug = held.slug AND {_IN_TREE})",
+        f"AND NOT EXISTS (SELECT 1 FROM documents {_ITS_ENTRY} "
+        f"WHERE documents.slug = held.slug AND {_FINDABLE})",
         *values,
     )
     return [(row[0], row[1]) for row in rows]
 
 
-async def find_in_tree(reader: Reader, slug: str) -> tuple[str, Head] | None:
-    """Its path and its head."""
-    query = f"SELECT path, {HEAD.names_in('documents')} FROM {_ENTRIES} WHERE entries.slug = $1"
-    rows = await reader.fetch(f"{query} AND {_IN_TREE}", slug)
-    return (rows[0][0], HEAD.decode(rows[0][1:])) if rows else None
+async def find_findable(reader: Reader, slug: str) -> tuple[str, str, Head] | None:
+    """Its space, its path and its head, if the index is to have it."""
+    query = f"SELECT {_WHERE}, {HEAD.names_in('documents')} FROM documents {_ITS_ENTRY}"
+    rows = await reader.fetch(f"{query} WHERE documents.slug = $1 AND {_FINDABLE}", slug)
+    return (rows[0][0], rows[0][1], HEAD.decode(rows[0][2:])) if rows else None
 
 
 class _Sqlite:
@@ -144,15 +164,23 @@ def _dialect(database: Database, spaces: Collection[str]) -> _Sqlite:
 
 
 async def find_words(
-    database: Database, spaces: Collection[str], words: Sequence[Word], most: int
+    database: Database,
+    spaces: Collection[str],
+    words: Sequence[Word],
+    most: int,
+    account: str | None = None,
 ) -> list[Hit]:
-    """The documents with all of the words, ranked by their best part and their name."""
+    """The documents with all of the words, ranked by their best part and their name.
+
+    With an account, only those where it has a role.
+    """
     sql = _dialect(database, spaces)
     parts = sql.having(words)
     part_id, score = sql.id_and_score()
     if len(words) > 1:
         each = (f"SELECT {part_id} / {PARTS} FROM {sql.having([word])}" for word in words)
         parts += f" AND {part_id} / {PARTS} IN ({' INTERSECT '.join(each)})"
+    allowed = _OF_ACCOUNT.format(sql.parameter(account)) if account else "TRUE"
     # A part's score and its number share one integer, so that `max` finds both.
     rows = await sql.fetch(
         database,
@@ -166,13 +194,13 @@ async def find_words(
             FROM parts GROUP BY id / {PARTS}
         ), ranked AS (
             SELECT number, best, name * {_NAME_WEIGHT} + best / {PARTS} AS rank FROM scored
-            ORDER BY rank DESC, number LIMIT {sql.parameter(most)}
+            WHERE {allowed} ORDER BY rank DESC, number LIMIT {sql.parameter(most)}
         )
-        SELECT ranked.number, ({PARTS} - best % {PARTS}) % {PARTS}, {_ABOUT} FROM ranked
-        LEFT JOIN index_documents held ON held.number = ranked.number
-        {_SHOWN.replace("JOIN", "LEFT JOIN")} ORDER BY rank DESC, ranked.number""",
+        SELECT ranked.number, ({PARTS} - best % {PARTS}) % {PARTS}, {_FINDABLE}, {_ABOUT}
+        FROM ranked LEFT JOIN index_documents held ON held.number = ranked.number
+        {_SHOWN} ORDER BY rank DESC, ranked.number""",
     )
-    return [Hit(row[0], row[1], Held(*row[2:]) if row[6] else None) for row in rows]
+    return [Hit(row[0], row[1], Held(*row[3:]) if row[2] else None) for row in rows]
 
 
 async def read_parts(reader: Reader, parts: Sequence[tuple[int, int]]) -> list[str]:
@@ -206,7 +234,7 @@ async def find_linking(database: Database, space: str, names: Collection[str]) -
             database,
             f"SELECT part.id, links, {_ABOUT} FROM index_parts part "
             f"JOIN index_documents held ON held.number = part.id / {PARTS} {_SHOWN} "
-            f"WHERE part.id IN (SELECT {sql.id_and_score()[0]} FROM {parts})",
+            f"WHERE {_IN_TREE} AND part.id IN (SELECT {sql.id_and_score()[0]} FROM {parts})",
         )
         for part, links, *about in rows:
             found[part] = Linking(Held(*about), part // PARTS, part % PARTS, links)

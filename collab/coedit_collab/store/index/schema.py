@@ -12,6 +12,7 @@ import hashlib
 
 PARTS = 2**20
 NAME_PART = 0
+ALONE = ""  # stands for the space of the documents that are in none, and have members
 
 
 def prefix_of(space: str) -> str:

@@ -13,6 +13,7 @@ from tests.support.accounts import (
     operator,
 )
 from tests.support.documents import ok, refused
+from tests.support.principals import vouch
 from tests.web.api.examples import Reader, blocks, read_page
 from tests.web.api.test_roles import OF_ACCOUNTS
 
@@ -60,6 +61,7 @@ async def test_each_route_takes_only_those_whom_it_is_for(server):
         "disabled": gone,
         "disabled's cookie": gone.in_browser,
         "link": Account(server, token=(await server.create()).token),
+        "pass": Account(server, token=(await vouch(await server.create(), role="owner")).token),
         "nobody": nobody(server),
     }
     other = (await invite(server, "other"))["accountId"]

@@ -252,7 +252,7 @@ async def test_of_two_writers_of_the_index_the_later_changes_nothing(either, mon
     assert await found(space, "one")
     either.hub.journal.watchers.remove(own := either.runtime.services["indexer"])
     ok(await doc.op("text.replace", find="one", content="two"))
-    await (slow := updating.Update(either.hub)).document(space.id, doc.slug)
+    await (slow := updating.Update(either.hub)).document(doc.slug)
     either.hub.journal.watchers.append(own)
     ok(await doc.op("text.replace", find="two", content="three"))
     assert await found(space, "three")

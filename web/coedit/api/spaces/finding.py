@@ -79,13 +79,13 @@ async def list_awaiting(call: Call) -> Json:
             await read_tree(database, head.id) if marks or requested else ()
         )
         if (slug := each.entry.slug) and (slug in marks or slug in requested)
-        if each.share_state and may_read(each.share_state, link)
+        if each.share_state and may_read(each.share_state, link.role)
     ]
     documents += (
         {"slug": slug, "path": each.path, "title": each.title, "requested": True}
         | {"trashId": each.trash, **OpenMarks()._asdict()}
         for slug, each in requested.items()
-        if each.trash and may_read(each.share_state, link)
+        if each.trash and may_read(each.share_state, link.role)
     )
     for document in documents:
         if document["requested"]:
