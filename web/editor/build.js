@@ -63,8 +63,8 @@ await bundle(["home", "editor"], {
   splitting: true,
   plugins: [withoutFonts, withoutSchemas, wholeEditor],
 });
-// By itself, or what it shares with the editor would be cut out of that.
-await bundle(["space"]);
+// By themselves, or what they share with the editor would be cut out of that.
+await bundle(["space", "account"]);
 await bundle([], {
   entryPoints: ["src/diagrams/worker.ts"],
   outdir: `${outdir}/diagrams`,
@@ -76,7 +76,7 @@ await bundle([], {
   outdir: `${outdir}/export`,
   format: "iife",
 });
-for (const name of ["home.html", "editor.html", "space.html", "icon.svg"]) {
+for (const name of ["home.html", "editor.html", "space.html", "account.html", "icon.svg"]) {
   await copyFile(`src/pages/${name}`, `${outdir}/${name}`);
 }
 

@@ -36,6 +36,17 @@ async def signed_in(reader: Reader, token: str | None) -> SignedIn:
     return SignedIn(user, credential)
 
 
+async def require_own_cookie(reader: Reader, cookie: str | None, account: str) -> None:
+    """A browser's tabs share one cookie, which may be the next person's by now."""
+    found = await find_credential(reader, hash_token(cookie)) if cookie else None
+    if found is None or found[0].principal != account:
+        raise Unauthorized(
+            "The account that `Coedit-Account` names is not signed in at this browser.",
+            cause="signed-out",
+            revoked=True,
+        )
+
+
 def require_enabled(user: User) -> None:
     if user.principal.revoked:
         raise Unauthorized(

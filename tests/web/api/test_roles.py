@@ -116,6 +116,7 @@ OTHERS = [
         ("anyone", f"GET {path}", None)
         for path in (
             *("/", "/static/{name:path}", "/health", "/healthz", "/readyz"),
+            *("/sign-in", "/join", "/account"),
             *("/agent-docs", "/openapi.json", "/.well-known/agent.json"),
             *("/embed/d/{slug}", "/embed/s/{spaceId}", "/embed/pass"),
         )

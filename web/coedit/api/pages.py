@@ -14,8 +14,16 @@ routes = Routes()
 
 @routes.add("GET", "/", reply="text/html")
 async def home(call: Call) -> Response:
-    """The page that makes a new document."""
+    """The page that makes a new document, and lists an account's."""
     return page_reply(call.request, "home.html")
+
+
+@routes.add("GET", "/sign-in", reply="text/html")
+@routes.add("GET", "/join", reply="text/html")
+@routes.add("GET", "/account", reply="text/html")
+async def account_page(call: Call) -> Response:
+    """The pages to sign in, to join by an invitation, and to change an account."""
+    return page_reply(call.request, "account.html")
 
 
 @routes.add("GET", "/static/{name:path}", reply="*/*")

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
+from coedit.http.endpoint import RUNTIME
 from coedit_engine.errors import NotFound
 
 STATIC = Path(__file__).parent.with_name("static")
@@ -40,7 +41,8 @@ def page_reply(request: Request, name: str, hosts: str = "", embedded: bool = Fa
         f"img-src 'self' blob: data: https:; connect-src 'self'{sockets}; "
         f"base-uri 'none'; form-action 'self'; frame-ancestors {hosts or _NOBODY}"
     )
-    page = template.replace("{{nonce}}", nonce)
+    accounts = "on" if request.scope[RUNTIME].settings.accounts and not embedded else "off"
+    page = template.replace("{{nonce}}", nonce).replace("{{accounts}}", accounts)
     if embedded:  # its address is one folder deeper
         page = page.replace('="../', '="../../').replace("<html", f'<html data-hosts="{hosts}"')
     return Response(page, headers={"Content-Security-Policy": policy}, media_type="text/html")

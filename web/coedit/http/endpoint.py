@@ -27,6 +27,7 @@ from coedit.http.cookies import Cookies, OtherSite
 from coedit.http.replies import json_reply, refusal_body, refusal_reply
 from coedit.http.runtime import Runtime
 from coedit.replies import refusals
+from coedit_collab.accounts.access import require_own_cookie
 from coedit_collab.auth.rights import Caller, Operator
 from coedit_collab.document.committed import View
 from coedit_collab.records import Idempotency, Json, Role, to_json
@@ -164,7 +165,9 @@ class Call:
         self.space_id: str = request.path_params.get("spaceId", "")
         self.cookies = Cookies(request, self.runtime.settings, request.scope[PREFIX])
         self.sent_token = token_of(request)  # if there is one, it alone decides
-        self.by_cookie = not self.sent_token and self.cookies.has_session
+        # A link that has lost its token must not act as whoever is signed in.
+        is_blank = request.headers.get("authorization", "").strip().lower() == "bearer"
+        self.by_cookie = not (self.sent_token or is_blank) and self.cookies.has_session
         self.token = self.cookies.credential() if self.by_cookie else self.sent_token
         self.claim = self.agent_header() or None  # until the body is read
         self.action = endpoint.action
@@ -198,6 +201,8 @@ class Call:
             refused = OtherSite()
             self.hub.journal.log_refusal_without_document(refused, self.action or "request", None)
             raise refused
+        if not self.sent_token and (meant := self.request.headers.get("coedit-account")):
+            await require_own_cookie(self.hub.database.prompt, self.token, meant)
         if self._endpoint.role and may_be_large(self.request):
             # So that a stranger cannot make the server hold large bodies.
             await self.hub.screen(self._intent(self._key()))

@@ -9,7 +9,6 @@ import {
   KEPT,
   NO_ACCESS,
   NO_DOCUMENT,
-  NO_MEMBER,
   NO_STORAGE,
   NOT_KEPT,
   newsWords,
@@ -86,8 +85,7 @@ export class Notices {
     if (["offline", "restarting"].includes(reason) && hasReviewEnded()) return ENDED;
     if (reason === "offline") return role || state.reason !== reason ? undefined : UNREACHABLE;
     if (api.token === NOBODY && reason === "signed-out") return SIGN_IN_FIRST;
-    if (["unauthorized", "unknown-link"].includes(reason) && (api.account || !visit))
-      return api.account ? NO_MEMBER : NO_ACCESS;
+    if (!visit && ["unauthorized", "unknown-link"].includes(reason)) return NO_ACCESS;
     if (!visit && reason === "not-found") return NO_DOCUMENT;
     const words = STATE_WORDS[reason];
     if (!words || !role || !HOLDS.includes(reason)) return words;

@@ -70,6 +70,7 @@ export function Remedies({ page, cause }: { page: Page; cause: Notice["cause"] }
       );
     case "client-too-old":
       return <Button onClick={() => location.reload()}>Reload</Button>;
+    case "not-a-member":
     case "member-removed":
     case "account-disabled":
     case "unauthorized":

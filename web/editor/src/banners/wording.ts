@@ -93,6 +93,11 @@ export const STATE_WORDS: Partial<Record<Reason, Words>> = {
     title: "The server no longer knows this link.",
     text: "It may have gone back to a backup from before the link was made. Ask the owner for a new one.",
   },
+  "not-a-member": {
+    tone: "warning",
+    title: "You are not a member of this document.",
+    text: "Ask its owner to add you under Share. It then opens here by itself.",
+  },
   "member-removed": {
     tone: "danger",
     title: "You are no longer a member.",
@@ -147,12 +152,6 @@ export const SIGN_IN_FIRST: Words = {
   tone: "info",
   title: "Sign in to open this document.",
   text: "With no account, ask its owner for a link that ends in ?token=…",
-};
-
-export const NO_MEMBER: Words = {
-  tone: "warning",
-  title: "You are not a member of this document.",
-  text: "Ask its owner to add you under Share.",
 };
 
 export const NO_DOCUMENT: Words = {
@@ -247,6 +246,7 @@ const CAUSES: Record<Cause, string> = {
   "in-trash": "The document was put in the trash before they arrived.",
   unauthorized: "Their link was revoked.",
   "unknown-link": "The server did not know the link any more.",
+  "not-a-member": "You were not a member of the document by then.",
   "member-removed": "You were removed from the document before they arrived.",
   "account-disabled": "Your account was disabled before they arrived.",
   "signed-out": "You were signed out before they arrived.",

@@ -86,18 +86,20 @@ function Warning({ mark, condition }: { mark: Mark; condition: keyof typeof WARN
 interface BylineProps {
   by: string;
   authorKind: AuthorKind;
+  handle?: string;
   at: string;
   unsent?: boolean;
   editedAt?: string;
   children?: ComponentChildren;
 }
 
-export function Byline({ by, authorKind, at, unsent, editedAt, children }: BylineProps) {
+export function Byline({ by, authorKind, handle, at, unsent, editedAt, children }: BylineProps) {
   return (
     <div class="card-head">
       <Avatar name={by} kind={authorKind} />
       <div class="card-who">
         <NameTag name={by} kind={authorKind} />
+        {handle && <span class="card-note">@{handle} · </span>}
         {at && unsent && <span class="card-unsent">Not sent yet</span>}
         {at && !unsent && <time title={new Date(at).toLocaleString()}>{when(at)}</time>}
         {editedAt && (
@@ -158,6 +160,7 @@ export function Thread({ mark, parts = [mark], condition, actions, children }: T
       <Byline
         by={by}
         authorKind={authorKind}
+        handle={mark.handle}
         at={id === COMPOSING ? "" : createdAt}
         unsent={unsent}
         editedAt={mark.editedAt}
@@ -179,6 +182,11 @@ export function Thread({ mark, parts = [mark], condition, actions, children }: T
       {replies.map((reply) => (
         <div key={reply.id ?? reply.at} class="card-reply">
           <Byline {...reply} />
+          {reply.status && (
+            <p class={`card-status is-${reply.status}`}>
+              {reply.status === "working" ? "Working…" : "Could not finish"}
+            </p>
+          )}
           <Words text={reply.text} />
           {actions && <Tools actions={actions} mark={holderOf(reply)} reply={reply} />}
         </div>

@@ -1,11 +1,20 @@
 // What to hand an agent so that it can join: a prompt, or the settings for an MCP client.
-import { type Api, documentUrl, type Role } from "../lib/api";
+import type { Api, Role } from "../lib/api";
 import { CopyButton } from "../ui/button";
 
-const TASKS: Partial<Record<Role, string>> = {
-  viewer: "Read it and tell me what you think. You cannot change it.",
-  commenter: "Review it: propose changes as suggestions, and ask questions as comments.",
-  editor: "Review it: propose changes as suggestions, and edit directly only when asked to.",
+export type Scope = "document" | "space";
+
+const TASKS: Record<Scope, Partial<Record<Role, string>>> = {
+  document: {
+    viewer: "Read it and tell me what you think. You cannot change it.",
+    commenter: "Review it: propose changes as suggestions, and ask questions as comments.",
+    editor: "Review it: propose changes as suggestions, and edit directly only when asked to.",
+  },
+  space: {
+    viewer: "Read and search them. You cannot change them.",
+    commenter: "Propose changes as suggestions, and ask questions as comments.",
+    editor: "Propose changes as suggestions, and edit directly only when asked to.",
+  },
 };
 
 function Snippet({ title, copyLabel, text }: { title: string; copyLabel: string; text: string }) {
@@ -23,26 +32,25 @@ function Snippet({ title, copyLabel, text }: { title: string; copyLabel: string;
   );
 }
 
-export function AgentSetup({ api, token, role }: { api: Api; token: string; role: Role }) {
-  const prompt = [
-    `Join me in a live markdown document. ${TASKS[role]}`,
-    "",
-    `The document: ${documentUrl(api.root, api.slug, token)}`,
-    `How the API works: ${new URL("agent-docs", api.root)}`,
-    `Read the document: GET ${api.url("state")}`,
-    `Send this header with each request: Authorization: Bearer ${token}`,
-  ].join("\n");
-  return <Snippets api={api} token={token} prompt={prompt} scope="document" />;
-}
-
-interface SnippetsProps {
+interface SetupProps {
   api: Api;
   token: string;
-  prompt: string;
-  scope: "document" | "space";
+  role: Role;
+  scope: Scope;
 }
 
-export function Snippets({ api, token, prompt, scope }: SnippetsProps) {
+export function AgentSetup({ api, token, role, scope }: SetupProps) {
+  const isSpace = scope === "space";
+  const prompt = [
+    `Join me in ${isSpace ? "a space of live markdown documents" : "a live markdown document"}. ${TASKS[scope][role]}`,
+    "",
+    `The ${scope}: ${api.address(token)}`,
+    `How the API works: ${new URL("agent-docs", api.root)}`,
+    isSpace
+      ? `List its documents: GET ${api.url("tree")}`
+      : `Read the document: GET ${api.url("state")}`,
+    `Send this header with each request: Authorization: Bearer ${token}`,
+  ].join("\n");
   const server = {
     type: "http",
     url: new URL(`mcp?${new URLSearchParams({ [scope]: api.slug })}`, api.root),

@@ -1,14 +1,12 @@
 // The links that a document or a space has, for its owner to change and revoke.
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Api, AuthorKind, Role } from "../lib/api";
 import { when } from "../lib/format";
 import type { Connection } from "../sync/connection";
 import type { Attempt } from "../ui/action";
 import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
-import { type Choices, Select } from "../ui/form";
 import { Avatar, NameTag } from "../ui/person";
-import { useAction } from "../ui/requests";
+import { KeepLinks, RoleChanger } from "./roles";
 
 export interface Link {
   tokenId: string;
@@ -19,12 +17,6 @@ export interface Link {
   madeWithDocument?: boolean;
   madeWithSpace?: boolean;
 }
-
-export const ROLE_NAMES: Choices<Role> = [
-  ["editor", "Can edit"],
-  ["commenter", "Can suggest"],
-  ["viewer", "Can view"],
-];
 
 interface LinkProps {
   api: Api;
@@ -51,43 +43,16 @@ function LinkControls({ api, connection, link, reload }: LinkProps) {
     return connection?.changingAccess(request) ?? request;
   };
 
-  const { action, busy, run } = useAction();
-  const [role, setRole] = useState(link.role);
-  const roles = useRef({ wanted: role, stored: role }).current;
-  useLayoutEffect(() => {
-    roles.stored = link.role;
-    if (!action.running) setRole(link.role);
-  }, [link]);
-  const work = async (attempt: Attempt) => {
-    // Arrow keys go on to another choice while the first is on its way.
-    let sent: Role;
-    do {
-      sent = roles.wanted;
-      await send(attempt, "PATCH", { role: sent }, "The access was changed.");
-      roles.stored = sent;
-    } while (sent !== roles.wanted);
-  };
-  const choose = async (wanted: Role) => {
-    roles.wanted = wanted;
-    setRole(wanted);
-    if (action.running || (await run({ doing: "Changing the access", work }))) return;
-    setRole(roles.stored);
-    reload();
-  };
-
   const revoke = () => {
     let keepLinks: true | undefined;
     ask({
       title: `Revoke “${labelOf(link)}”?`,
       text: "Everyone using this link loses access at once. It cannot be brought back.",
       more: !connection && (
-        <label class="row">
-          <input
-            type="checkbox"
-            onChange={({ currentTarget }) => (keepLinks = currentTarget.checked || undefined)}
-          />
-          Keep the links that were made with it, which otherwise end too
-        </label>
+        <KeepLinks
+          label="Keep the links that were made with it, which otherwise end too"
+          chosen={(keep) => (keepLinks = keep)}
+        />
       ),
       confirm: "Revoke",
       doing: "Revoking the link",
@@ -99,12 +64,11 @@ function LinkControls({ api, connection, link, reload }: LinkProps) {
   };
   return (
     <>
-      <Select
-        label={`Access for ${labelOf(link)}`}
-        choices={ROLE_NAMES}
-        value={role}
-        onValue={choose}
-        aria-busy={busy || undefined}
+      <RoleChanger
+        label={labelOf(link)}
+        holder={link}
+        store={(attempt, role) => send(attempt, "PATCH", { role }, "The access was changed.")}
+        reload={reload}
       />
       <Button kind="quiet" aria-description={labelOf(link)} onClick={revoke}>
         Revoke

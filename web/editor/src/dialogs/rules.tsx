@@ -10,7 +10,7 @@ import { ask } from "../ui/dialog";
 import { ActionButton, type Choices, Field, Form, Input, Select, Submit, Unread } from "../ui/form";
 import { useAction, useRead } from "../ui/requests";
 
-interface Rule {
+export interface Rule {
   id: string;
   ops?: string[] | null;
   section?: string | null;
@@ -77,8 +77,24 @@ function Unmatched({ headings, move }: { headings: string[]; move: (section: str
   );
 }
 
+interface RuleEditorProps {
+  read: () => Promise<Policy>;
+  store: (attempt: Attempt, rules: Rule[], done: string) => Promise<Pick<Policy, "unmatched">>;
+  /** What a rule with no section and no text does. */
+  everything: string;
+}
+
 export function Rules({ api }: { api: Api }) {
-  const read = () => api.get<Policy>("policy");
+  return (
+    <RuleEditor
+      read={() => api.get<Policy>("policy")}
+      store={(attempt, rules, done) => attempt.send(api, "PUT", "policy", { rules }, done)}
+      everything="keeps agents from editing, suggesting and commenting anywhere in the document"
+    />
+  );
+}
+
+export function RuleEditor({ read, store: storeRules, everything }: RuleEditorProps) {
   const stored = useRead(read);
   const { rules = [], unmatched = [], headings = [] } = stored.data ?? {};
   const [form, setForm] = useState(blankForm);
@@ -91,7 +107,7 @@ export function Rules({ api }: { api: Api }) {
   const change = async (attempt: Attempt, edit: (rules: Rule[]) => Rule[], done: string) => {
     const policy = await read();
     const rules = edit(policy.rules);
-    const { unmatched } = await attempt.send<Policy>(api, "PUT", "policy", { rules }, done);
+    const { unmatched } = await storeRules(attempt, rules, done);
     stored.set({ ...policy, rules, unmatched });
   };
 
@@ -118,7 +134,7 @@ export function Rules({ api }: { api: Api }) {
     if (rule.ops || rule.section || rule.contains) return store();
     ask({
       title: "Deny agents everything?",
-      text: "With no section and no text, this rule keeps agents from editing, suggesting and commenting anywhere in the document.",
+      text: `With no section and no text, this rule ${everything}.`,
       confirm: "Deny everything",
       action: store,
     });

@@ -12,6 +12,7 @@ export interface Me {
   kind: AuthorKind;
   admin: boolean;
   mail: boolean;
+  hasPassword: boolean;
 }
 
 const RETRY_MS = 2000;
@@ -83,8 +84,8 @@ export async function withToken(
   start: (token: string) => void,
 ): Promise<void> {
   const given = new URLSearchParams(location.search).get("token");
-  if (given !== null) return start(accountIn(given) === undefined ? given : "");
-  if (!accountsAreOn()) return start(kept ?? "");
+  if (given && !accountIn(given)) return start(given);
+  if (!accountsAreOn()) return start(given === null ? (kept ?? "") : "");
   const me = await whoIsSignedIn(root);
   const opens = () => request(new URL(probe, root)).then(Boolean, () => false);
   if (kept && !(me && (await opens()))) return start(kept);

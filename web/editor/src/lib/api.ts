@@ -162,6 +162,7 @@ export async function readJson<Reply>(body: Blob): Promise<Reply> {
 /** The server words these for programs, with headers to send and routes to call. */
 const FOR_A_PERSON: Record<string, string> = {
   "signed-out": "You are not signed in any more.",
+  "not-a-member": "You are not a member.",
   "member-removed": "You are not a member any more.",
   "account-disabled": "Your account was disabled.",
   "pass-ended": "Your access was ended.",
@@ -255,7 +256,7 @@ export class Api {
     return accountIn(this.token);
   }
 
-  private get authorization(): Record<string, string> {
+  get authorization(): Record<string, string> {
     // The cookie may be the next person's by now. The server then refuses the request.
     if (this.account) return { "Coedit-Account": this.account };
     // A mangled link may hold characters that a header cannot carry.

@@ -25,9 +25,12 @@ export interface Reply {
   editedAt?: string;
   by: string;
   authorKind: AuthorKind;
+  handle?: string;
   text: string;
   at: string;
   unsent?: boolean;
+  /** Set until an agent has its answer, or if it found none. */
+  status?: "working" | "failed";
 }
 
 /** A comment thread, a suggestion or a tracked change. A change's `source` replaced its `content`. */
@@ -36,6 +39,8 @@ export interface Mark {
   kind: "comment" | "insert" | "delete" | "replace" | "change";
   by: string;
   authorKind: AuthorKind;
+  /** Only an account has one, so no link's name can imitate it. */
+  handle?: string;
   link: string;
   createdAt: string;
   /** Exactly what its range read when it was placed. */

@@ -9,6 +9,7 @@
 const FINAL = [
   "unauthorized",
   "unknown-link",
+  "not-a-member",
   "member-removed",
   "account-disabled",
   "signed-out",

@@ -1,25 +1,33 @@
 // The page at /: make a document or a space, or go back to one.
 import { render } from "preact";
 import { useContext, useRef, useState } from "preact/hooks";
+import { Bar } from "../account/bar";
+import { SearchAll, Shelves } from "../account/library";
+import { NoticeList, useInbox } from "../account/notices";
 import { LeftWork } from "../banners/left";
-import { documentUrl, messageOf, Refusal, type Role, readJson, request } from "../lib/api";
+import { accountsAreOn, endAtNextSignIn, type Me, whoIsSignedIn } from "../lib/account";
+import { atLeast, documentUrl, messageOf, Refusal, type Role, readJson, request } from "../lib/api";
 import { type Dropped, droppedIn, whyNotText } from "../lib/dropped";
 import { when } from "../lib/format";
+import { type Library, ServerApi } from "../lib/server";
 import { forgetSpace, recentSpaces, spaceUrl } from "../lib/spaces";
 import { applyTheme } from "../lib/theme";
 import { forgetDocument, recentVisits, UNTITLED } from "../lib/visits";
+import type { Queue } from "../queue/queue";
 import { startQueue } from "../queue/start";
 import { SpaceIcon } from "../space/icons";
 import type { Attempt } from "../ui/action";
 import { Button, IconButton } from "../ui/button";
 import { ask } from "../ui/dialog";
-import { useWindowEvent } from "../ui/hooks";
+import { ActionButton, Unread } from "../ui/form";
+import { useListener, useWindowEvent } from "../ui/hooks";
 import { Icon } from "../ui/icon";
 import { raiseNotices } from "../ui/notice";
-import { Report, useAction } from "../ui/requests";
+import { Report, useAction, useRead } from "../ui/requests";
 
 const root = new URL(".", location.href.replace(/\/?([?#].*)?$/, "/"));
-const queue = startQueue(root);
+/** Set once it is known that someone is signed in. */
+let server: ServerApi | undefined;
 
 /** The key can make documents for anyone, so it is kept only for as long as the tab. */
 const API_KEY = "coedit:api-key";
@@ -47,7 +55,7 @@ async function post(
     const headers = {
       "Content-Type": file ? "text/markdown" : "application/json",
       "Idempotency-Key": idempotencyKey,
-      ...(key && { Authorization: `Bearer ${key}` }),
+      ...(key ? { Authorization: `Bearer ${key}` } : server?.authorization),
     };
     const reply = await request(url, {
       method: "POST",
@@ -55,9 +63,11 @@ async function post(
       body: file ?? JSON.stringify(body),
     });
     const made = await readJson<{ slug: string; spaceId: string; ownerSecret: string }>(reply);
+    // An account owns what it makes, and needs no link.
+    const token = server?.token ?? made.ownerSecret;
     return noun === "space"
-      ? spaceUrl(root, made.spaceId, made.ownerSecret)
-      : documentUrl(root, made.slug, made.ownerSecret);
+      ? spaceUrl(root, made.spaceId, token)
+      : documentUrl(root, made.slug, token);
   };
   const identity = JSON.stringify(file ? [file.name, file.size, file.lastModified] : body);
   const address = await attempt.write(identity, send, (made) => (
@@ -92,10 +102,10 @@ function askForKey(making: Making): void {
 
 async function make(attempt: Attempt, making: Making): Promise<void> {
   try {
-    await post(attempt, making, sessionStorage.getItem(API_KEY));
+    await post(attempt, making, server ? null : sessionStorage.getItem(API_KEY));
   } catch (error) {
     if (attempt.signal.aborted) throw error;
-    if (error instanceof Refusal && error.status === 401) return askForKey(making);
+    if (!server && error instanceof Refusal && error.status === 401) return askForKey(making);
     const name = making.body instanceof File ? making.body.name : `The ${making.noun}`;
     throw new Error(`${name} could not be added. ${messageOf(error)}`);
   }
@@ -179,9 +189,12 @@ interface VisitRowProps {
   address: string;
   visit: { role: Role; openedAt: number };
   forget: () => void;
+  /** Makes the account an owner. */
+  claim?: (attempt: Attempt) => Promise<void>;
 }
 
-function VisitRow({ noun, name, address, visit: { role, openedAt }, forget }: VisitRowProps) {
+function VisitRow({ noun, name, address, visit, forget, claim }: VisitRowProps) {
+  const { role, openedAt } = visit;
   const askToForget = () =>
     ask({
       title: `Remove “${name}” from this list?`,
@@ -196,6 +209,11 @@ function VisitRow({ noun, name, address, visit: { role, openedAt }, forget }: Vi
         <bdi>{name}</bdi>
         <small>{`${role} · ${when(openedAt)}`}</small>
       </a>
+      {claim && role === "owner" && (
+        <ActionButton kind="quiet" aria-description={name} doing="Adding it" work={claim}>
+          Add to my account
+        </ActionButton>
+      )}
       <IconButton icon="close" label={`Remove ${name} from this list`} onClick={askToForget} />
     </li>
   );
@@ -207,15 +225,29 @@ const readRecent = () => ({
   documents: recentVisits(({ spaceId }) => !spaceId),
 });
 
-function Recent() {
-  const [{ spaces, documents }, setRecent] = useState(readRecent);
+/** For an account, it leaves out what the `library` has with as strong a role. */
+function Recent({ library, claimed }: { library?: Library; claimed?: () => void }) {
+  const [recent, setRecent] = useState(readRecent);
+  const spaces = recent.spaces.filter(
+    ({ spaceId, role }) =>
+      !atLeast(library?.spaces.find((own) => own.spaceId === spaceId)?.role, role),
+  );
+  const documents = recent.documents.filter(
+    ({ slug, role }) => !atLeast(library?.documents.find((own) => own.slug === slug)?.role, role),
+  );
+  const claimBy = (link: object) =>
+    claimed &&
+    (async (attempt: Attempt) => {
+      if (server) await attempt.send(server, "POST", "me/claim", link, "It was added.");
+      claimed();
+    });
   const reread = () => setRecent(readRecent());
   useWindowEvent("pageshow", reread);
   return (
     <>
       {spaces.length > 0 && (
         <section class="recent">
-          <h2>Recent spaces</h2>
+          <h2>{library ? "Spaces opened by a link" : "Recent spaces"}</h2>
           <ul>
             {spaces.map((visit) => (
               <VisitRow
@@ -224,6 +256,7 @@ function Recent() {
                 name={visit.name}
                 address={spaceUrl(root, visit.spaceId, visit.token)}
                 visit={visit}
+                claim={claimBy({ spaceId: visit.spaceId, token: visit.token })}
                 forget={() => {
                   forgetSpace(visit.spaceId);
                   reread();
@@ -233,8 +266,8 @@ function Recent() {
           </ul>
         </section>
       )}
-      <section class="recent">
-        <h2>Recent documents</h2>
+      <section class="recent" hidden={library && documents.length === 0}>
+        <h2>{library ? "Documents opened by a link" : "Recent documents"}</h2>
         {documents.length === 0 ? (
           <p class="hint">Documents you open in this browser are listed here.</p>
         ) : (
@@ -246,6 +279,7 @@ function Recent() {
                 name={visit.title || UNTITLED}
                 address={documentUrl(root, visit.slug, visit.token)}
                 visit={visit}
+                claim={claimBy({ slug: visit.slug, token: visit.token })}
                 forget={() => {
                   forgetDocument(visit.slug);
                   reread();
@@ -259,12 +293,10 @@ function Recent() {
   );
 }
 
-function Home() {
+function Creator({ queue }: { queue: Queue }) {
   const [problem, setProblem] = useState("");
   return (
-    <main>
-      <h1>coedit</h1>
-      <p class="lead">Write markdown together with people and agents, live.</p>
+    <>
       <Report.Provider value={setProblem}>
         <DropZone />
       </Report.Provider>
@@ -272,15 +304,75 @@ function Home() {
         {problem}
       </div>
       <LeftWork queue={queue} />
+    </>
+  );
+}
+
+function AgentHint() {
+  return (
+    <p class="hint">
+      Bringing an agent? Point it at the <a href={new URL("agent-docs", root).href}>agent guide</a>.
+    </p>
+  );
+}
+
+function Home({ queue }: { queue: Queue }) {
+  return (
+    <main>
+      <h1>coedit</h1>
+      <p class="lead">Write markdown together with people and agents, live.</p>
+      {accountsAreOn() && (
+        <p>
+          <a class="button primary" href={new URL("sign-in", root).href}>
+            Sign in
+          </a>
+        </p>
+      )}
+      <Creator queue={queue} />
       <Recent />
-      <p class="hint">
-        Bringing an agent? Point it at the{" "}
-        <a href={new URL("agent-docs", root).href}>agent guide</a>.
-      </p>
+      <AgentHint />
     </main>
   );
 }
 
+const NOTICES_SHOWN = 5;
+
+function OwnHome({ me, server, queue }: { me: Me; server: ServerApi; queue: Queue }) {
+  const inbox = useInbox(server);
+  const { data, problem, reload } = useRead(() => server.get<Library>("me/documents"));
+  useWindowEvent("visibilitychange", () => document.hidden || reload());
+  useListener([inbox.arrived], reload);
+  return (
+    <>
+      <Bar me={me} server={server} queue={queue} />
+      <main class="own">
+        <h1 class="visually-hidden">Home</h1>
+        <SearchAll server={server} />
+        <Creator queue={queue} />
+        <section class="waiting" aria-label="Inbox">
+          <h2>Inbox{inbox.unread > 0 && <span class="badge">{inbox.unread} new</span>}</h2>
+          <NoticeList inbox={inbox} most={NOTICES_SHOWN} />
+        </section>
+        <Unread problem={problem} />
+        {data && <Shelves server={server} library={data} />}
+        {data && <Recent library={data} claimed={reload} />}
+        <AgentHint />
+      </main>
+    </>
+  );
+}
+
+function start(me?: Me): void {
+  const queue = startQueue(root, me?.accountId);
+  server = me && new ServerApi(root, me.accountId);
+  if (accountsAreOn()) endAtNextSignIn(me?.accountId, true);
+  render(
+    me && server ? <OwnHome {...{ me, server, queue }} /> : <Home queue={queue} />,
+    document.body,
+  );
+  raiseNotices();
+}
+
 applyTheme();
-render(<Home />, document.body);
-raiseNotices();
+if (accountsAreOn()) void whoIsSignedIn(root).then(start);
+else start();

@@ -2,6 +2,7 @@
 
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { InboxButton } from "../account/notices";
 import { LeftWork } from "../banners/left";
 import { followSpace, startHosted } from "../host/hosted";
 import { signInUrl, withToken } from "../lib/account";
@@ -82,6 +83,9 @@ function SpacePage({ space }: { space: Space }) {
           <h1 class="grow">
             <bdi>{name}</bdi>
           </h1>
+          {space.role && space.api.account && (
+            <InboxButton root={root} account={space.api.account} />
+          )}
           <Button kind="primary" hidden={!space.canShare} onClick={() => openSharing(space)}>
             Share
           </Button>

@@ -4,6 +4,7 @@ import type { Page } from "../surface/page";
 import { Button, IconButton } from "../ui/button";
 import { useSignals } from "../ui/hooks";
 import { Icon } from "../ui/icon";
+import { AccountPart } from "./account";
 import { DocumentMenu } from "./menu";
 import { withLater } from "./opening";
 import { Presence } from "./presence";
@@ -32,6 +33,7 @@ export function Header({ page }: { page: Page }) {
         <Status page={page} />
       </div>
       <Presence page={page} />
+      <AccountPart page={page} />
       <IconButton
         icon="history"
         label="Version history"

@@ -18,7 +18,7 @@ import { recall } from "./kept";
 import { SpaceMenu } from "./menu";
 import { imageIn, neighboursOf } from "./neighbours";
 import { shortcutsOf, Views, viewWanted } from "./panel";
-import { goTo, pointedLine } from "./places";
+import { followFragments, goTo, pointedLine } from "./places";
 import { Space } from "./space";
 import { keepTokenFromFields, withoutToken } from "./token";
 import { readTrash, restore } from "./trash";
@@ -179,30 +179,13 @@ function resolveLinks({ surface }: Page, space: Space): void {
   });
 }
 
-/** The address's fragment is gone to once the text and its marks are there. */
-function followFragments({ connection, surface }: Page, space: Space): void {
-  space.jumped.on((fragment) => goTo(surface, fragment));
-  addEventListener("hashchange", () => location.hash && goTo(surface, location.hash.slice(1)));
-  const fragment = location.hash.slice(1);
-  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  if (!fragment || visit?.type === "reload") return;
-  const hasMarks = () => surface.actions.store.revision > 0;
-  const go = () => {
-    if (connection.state.name !== "live" || (fragment.startsWith(":mark") && !hasMarks())) return;
-    for (const stop of stops) stop();
-    // The connection may report this in the middle of an update of the view.
-    setTimeout(() => goTo(surface, fragment));
-  };
-  const stops = [connection.changed.on(go), connection.messages.on(go)];
-  go();
-}
-
 export function surround(page: Page, spaceId: string) {
   const { api, connection, surface } = page;
   const space = new Space(connection.queue, spaceId, api.token, api.slug);
   const drawer = new Drawer();
   resolveLinks(page, space);
-  followFragments(page, space);
+  space.jumped.on((fragment) => goTo(surface, fragment));
+  followFragments(page);
   keepTokenFromFields(space);
 
   const shortcuts = shortcutsOf(space);

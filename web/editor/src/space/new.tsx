@@ -1,5 +1,6 @@
 // Two ways to a new entry: an empty document, and one that exists outside the space.
 import { useState } from "preact/hooks";
+import { type Library, ServerApi } from "../lib/server";
 import { recentVisits, UNTITLED } from "../lib/visits";
 import type { Attempt } from "../ui/action";
 import { Button } from "../ui/button";
@@ -32,27 +33,35 @@ export function askForDocument(space: Space, start = "", text?: string): void {
   if (field instanceof HTMLInputElement) field.setSelectionRange(start.length, start.length);
 }
 
-function linkIn({ api }: Space, pasted: string): { slug: string; token: string } {
+/** An account that owns it needs no token. */
+interface Owned {
+  slug: string;
+  token?: string;
+  title?: string | null;
+}
+
+function linkIn({ api }: Space, pasted: string): Owned {
   const url = URL.parse(pasted.trim());
   const [, slug] = /\/d\/([^/]+)$/.exec(url?.pathname ?? "") ?? [];
-  const token = url?.searchParams.get("token");
-  if (!slug || !token)
+  const token = url?.searchParams.get("token") ?? undefined;
+  if (!slug || !(token || api.account))
     throw new Error(`Paste the owner's link, which looks like ${api.root}d/…?token=…`);
   return { slug, token };
 }
 
-/** The documents that this browser has an owner's link of, outside this space. */
-function ownDocuments(space: Space) {
+/** The documents outside this space that the account owns, or this browser has an owner's link of. */
+function ownDocuments(space: Space, library?: Library): Owned[] {
   const inside = new Set(space.documents.map(({ slug }) => slug));
-  return recentVisits(
+  const all = [...recentVisits(({ spaceId }) => !spaceId), ...(library?.documents ?? [])];
+  const free = all.filter(
     ({ role, slug, spaceId }) => role === "owner" && !spaceId && !inside.has(slug),
   );
+  return [...new Map(free.map((each) => [each.slug, each])).values()];
 }
 
-function Adopting({ space, close }: { space: Space; close: () => void }) {
-  const [own] = useState(() => ownDocuments(space));
+function Adopting({ space, own, close }: { space: Space; own: Owned[]; close: () => void }) {
   const nameFor = (slug: string) =>
-    own.find((visit) => visit.slug === slug)?.title.replace(/[\\/:*?"<>|]/g, "-") ?? "";
+    own.find((visit) => visit.slug === slug)?.title?.replace(/[\\/:*?"<>|]/g, "-") ?? "";
   const [slug, setSlug] = useState(own[0]?.slug ?? "");
   const [pasted, setPasted] = useState("");
   const [name, setName] = useState<string>();
@@ -99,8 +108,14 @@ function Adopting({ space, close }: { space: Space; close: () => void }) {
   );
 }
 
-export function askToAdopt(space: Space): void {
+export async function askToAdopt(space: Space): Promise<void> {
+  const { root, account } = space.api;
+  // Without the list, a document's address can still be pasted.
+  const library = account
+    ? await new ServerApi(root, account).get<Library>("me/documents").catch(() => undefined)
+    : undefined;
+  const own = ownDocuments(space, library);
   openDialog({ title: "Move a document in", class: "small" }, (close) => (
-    <Adopting space={space} close={close} />
+    <Adopting space={space} own={own} close={close} />
   ));
 }

@@ -4,6 +4,7 @@ import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { idIn, jumpTo, leadsNowhere } from "../preview/links";
 import { listed } from "../review/filter";
 import { placedMarks, setShowResolved } from "../review/placement";
+import type { Page } from "../surface/page";
 import type { Surface } from "../surface/surface";
 import { blockNamed, placeNamed } from "../syntax/headings";
 import { sharedText, toView } from "../text/draft";
@@ -59,4 +60,25 @@ export function goTo(surface: Surface, fragment: string): void {
     if (place === undefined) toast(leadsNowhere(id));
     else jumpTo(view, place);
   }
+}
+
+let following = false;
+
+/** The address's fragment is gone to once the text and its marks are there. */
+export function followFragments({ connection, surface }: Page): void {
+  if (following) return;
+  following = true;
+  addEventListener("hashchange", () => location.hash && goTo(surface, location.hash.slice(1)));
+  const fragment = location.hash.slice(1);
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (!fragment || visit?.type === "reload") return;
+  const hasMarks = () => surface.actions.store.revision > 0;
+  const go = () => {
+    if (connection.state.name !== "live" || (fragment.startsWith(":mark") && !hasMarks())) return;
+    for (const stop of stops) stop();
+    // The connection may report this in the middle of an update of the view.
+    setTimeout(() => goTo(surface, fragment));
+  };
+  const stops = [connection.changed.on(go), connection.messages.on(go)];
+  go();
 }

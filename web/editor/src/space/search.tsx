@@ -21,7 +21,7 @@ interface Passage {
   snippet: string;
 }
 
-interface Extent {
+export interface Extent {
   /** There are others, which are not listed. */
   more: boolean;
   /** How many documents the index still lags behind. */
@@ -29,7 +29,10 @@ interface Extent {
 }
 
 /** Reads again until the index has caught up. It gives what to say until then. */
-function useLag({ data, reload }: Pick<Reading<Extent | undefined>, "data" | "reload">): string {
+export function useLag({
+  data,
+  reload,
+}: Pick<Reading<Extent | undefined>, "data" | "reload">): string {
   useLayoutEffect(() => {
     if (!data?.indexing) return;
     const timer = setTimeout(reload, RECHECK_MS);
@@ -61,6 +64,23 @@ export function useCurrentInView(items: unknown) {
   return list;
 }
 
+export function Snippet({
+  text,
+  query,
+  isComment,
+}: {
+  text: string;
+  query: string;
+  isComment: boolean;
+}) {
+  return (
+    <span class="passage" dir="auto">
+      {isComment && <span class="badge">Comment</span>}
+      {splitAtWords(text, query).map((piece, at) => (at % 2 ? <mark>{piece}</mark> : piece))}
+    </span>
+  );
+}
+
 function Passages({
   space,
   found,
@@ -80,12 +100,7 @@ function Passages({
             fragment={markId ? atMark(markId) : atLine(line ?? 1)}
           >
             <PathName path={path} />
-            <span class="passage" dir="auto">
-              {markId && <span class="badge">Comment</span>}
-              {splitAtWords(snippet, query).map((piece, at) =>
-                at % 2 ? <mark>{piece}</mark> : piece,
-              )}
-            </span>
+            <Snippet text={snippet} query={query} isComment={Boolean(markId)} />
           </DocumentLink>
         </li>
       ))}

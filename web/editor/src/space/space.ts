@@ -30,6 +30,7 @@ interface Events {
   events: { type: string }[];
 }
 
+/** By the cause of a refusal, or else its code. */
 const SHUT_OUT: Record<string, string> = {
   UNAUTHORIZED: "This link does not open the space. Ask its owner for a new one.",
   FORBIDDEN: "This link does not open the space. Ask its owner for a new one.",
@@ -37,15 +38,10 @@ const SHUT_OUT: Record<string, string> = {
   GONE: "This space was deleted.",
   "pass-ended": "Your access was ended by the site that shows this space.",
   "pass-expired": "Your access has expired. Sign in again to the site that shows this space.",
-};
-
-/** By the cause of a refusal, and then by its code. */
-const ACCOUNT_SHUT_OUT: Record<string, string> = {
   "signed-out": "Sign in to open this space.",
+  "not-a-member": "You are not a member of this space. Ask its owner to add you under Share.",
   "member-removed": "You are no longer a member of this space. An owner can add you back.",
   "account-disabled": "Your account was disabled. An admin of this server can enable it again.",
-  UNAUTHORIZED: "You are not a member of this space. Ask its owner to add you under Share.",
-  FORBIDDEN: "You are not a member of this space. Ask its owner to add you under Share.",
 };
 
 const whenVisible = () =>
@@ -115,7 +111,7 @@ export class Space {
   }
 
   get needsSignIn(): boolean {
-    return this.problem === ACCOUNT_SHUT_OUT["signed-out"];
+    return this.problem === SHUT_OUT["signed-out"];
   }
 
   get documents(): DocumentEntry[] {
@@ -223,9 +219,8 @@ export class Space {
 
   /** Tells of the error either way. */
   private isFinal(error: unknown): boolean {
-    const known = { ...SHUT_OUT, ...(this.api.account && ACCOUNT_SHUT_OUT) };
     const words =
-      error instanceof Refusal && (known[String(error.facts.cause)] ?? known[error.code]);
+      error instanceof Refusal && (SHUT_OUT[String(error.facts.cause)] ?? SHUT_OUT[error.code]);
     this.problem = words || messageOf(error);
     if (!words) {
       this.changed.emit();

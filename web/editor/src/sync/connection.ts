@@ -35,7 +35,13 @@ import type { Origin } from "../queue/unsent";
 
 const FIRST_RECHECK_MS = 3000;
 const MAX_RECHECK_MS = 15_000;
-const MAY_END: Final[] = ["paused", "in-trash", "member-removed", "account-disabled"];
+const MAY_END: Final[] = [
+  "paused",
+  "in-trash",
+  "not-a-member",
+  "member-removed",
+  "account-disabled",
+];
 
 /** Something that happened on the way, which the person should hear of even once it is over. */
 export type News =

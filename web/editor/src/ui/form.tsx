@@ -73,7 +73,7 @@ export function Field({ label, children }: { label: string; children: ComponentC
 }
 
 interface InputProps extends Omit<PartialInputHTMLAttributes<HTMLInputElement>, "role" | "list"> {
-  type?: "text" | "password" | "search";
+  type?: "text" | "password" | "search" | "email" | "url";
   /** The id of a `datalist` with values to pick from. */
   list?: string;
   value: string;

@@ -1,0 +1,213 @@
+// The accounts that have a role on a document or a space, for its owner to add, change and remove.
+import { useState } from "preact/hooks";
+import { whoIsSignedIn } from "../lib/account";
+import type { Api, Role } from "../lib/api";
+import { count } from "../lib/format";
+import { type Account, ServerApi } from "../lib/server";
+import type { Attempt } from "../ui/action";
+import { Button } from "../ui/button";
+import { ask } from "../ui/dialog";
+import { ActionButton, type Choices, Field, Form, Select, Submit, Unread } from "../ui/form";
+import { Avatar, NameTag } from "../ui/person";
+import { useAction, useRead } from "../ui/requests";
+import type { Scope } from "./agent";
+import { KeepLinks, ROLE_NAMES, RoleChanger } from "./roles";
+
+interface Member extends Account {
+  /** The highest that it has, and where that was given. */
+  role: Role;
+  from: Scope;
+  documentRole?: Role;
+  disabled: boolean;
+}
+
+interface Changed {
+  spaceRole?: Role | null;
+  ownDocuments?: string[];
+}
+
+/** What a removal has left in place. */
+function remainder(name: string, { spaceRole, ownDocuments = [] }: Changed): string {
+  if (spaceRole) return `${name} is still a member of the space, and keeps that access here.`;
+  if (ownDocuments.length === 0) return `${name} was removed.`;
+  return `${name} is still a member of ${count(ownDocuments.length, "single document")} in this space. Each has a Share of its own.`;
+}
+
+const MEMBER_ROLES: Choices<Role> = [["owner", "Owner"], ...ROLE_NAMES];
+const pathOf = (accountId: string) => `members/${encodeURIComponent(accountId)}`;
+
+interface Shared {
+  api: Api;
+  scope: Scope;
+  reload: () => void;
+  /** Says what came of a change. */
+  tell: (news: string) => void;
+}
+
+function Controls({ api, scope, reload, tell, member }: Shared & { member: Member }) {
+  const { accountId, name } = member;
+  const isSelf = accountId === api.account;
+  const remove = () => {
+    let keepLinks: true | undefined;
+    ask({
+      title: isSelf ? `Leave this ${scope}?` : `Remove ${name}?`,
+      text: isSelf
+        ? "You lose this role at once. Only an owner can give it back."
+        : `They lose this role at once, also where the ${scope} is open. What they wrote stays.`,
+      more: (
+        <KeepLinks
+          label={`Keep the links that ${isSelf ? "you" : "they"} made, which otherwise end too`}
+          chosen={(keep) => (keepLinks = keep)}
+        />
+      ),
+      confirm: isSelf ? "Leave" : "Remove",
+      doing: "Removing the member",
+      action: async (_answer, attempt) => {
+        const path = pathOf(accountId) + (keepLinks ? "?keepLinks=true" : "");
+        tell(remainder(name, await attempt.send(api, "DELETE", path, {}, `${name} was removed.`)));
+        if (isSelf) location.assign(api.root);
+        else reload();
+      },
+    });
+  };
+  const store = (attempt: Attempt, role: Role) =>
+    attempt.send(api, "PUT", pathOf(accountId), { role }, "The access was changed.");
+  return (
+    <>
+      {/* One arrow key would take an owner's own rights, and with them the way back. */}
+      {isSelf || member.from !== scope ? (
+        <span class="hint">{new Map(MEMBER_ROLES).get(member.role)}</span>
+      ) : (
+        <RoleChanger
+          label={name}
+          holder={member}
+          choices={member.kind === "agent" ? ROLE_NAMES : MEMBER_ROLES}
+          {...{ store, reload }}
+        />
+      )}
+      <Button kind="quiet" aria-description={name} onClick={remove}>
+        {isSelf ? "Leave" : "Remove"}
+      </Button>
+    </>
+  );
+}
+
+function Adding({
+  api,
+  scope,
+  reload,
+  tell,
+  server,
+  members,
+}: Shared & { server: Api; members: Member[] }) {
+  const accounts = useRead(() =>
+    server.get<{ accounts: (Account & { disabled?: boolean })[] }>("accounts"),
+  );
+  const [chosen, setChosen] = useState("");
+  const [role, setRole] = useState<Role>("editor");
+  const { busy, run } = useAction();
+  const own = new Set(members.flatMap(({ accountId, from }) => (from === scope ? accountId : [])));
+  const others = accounts.data?.accounts.filter(
+    (each) => !each.disabled && !own.has(each.accountId),
+  );
+  const choices: Choices<string> = (others ?? []).map(({ accountId, name, handle, kind }) => [
+    accountId,
+    `${name} (@${handle}${kind === "agent" ? ", agent" : ""})`,
+  ]);
+  const work = async (attempt: Attempt) => {
+    const account = others?.find(({ accountId }) => accountId === chosen);
+    if (!account) throw new Error("Choose whom to add.");
+    await attempt.send(api, "PUT", pathOf(chosen), { role }, `${account.name} was added.`);
+    tell(`${account.name} was added.`);
+    setChosen("");
+    reload();
+  };
+  return (
+    <>
+      <Unread problem={accounts.problem} />
+      <Form class="row fields adding" busy={busy} onSubmit={() => run({ doing: "Adding", work })}>
+        <Field label="Account">
+          <Select
+            label="Account"
+            choices={[["", others?.length === 0 ? "Everyone is a member" : "Choose…"], ...choices]}
+            value={chosen}
+            onValue={setChosen}
+          />
+        </Field>
+        <Field label="Role">
+          <Select label="Role" choices={MEMBER_ROLES} value={role} onValue={setRole} />
+        </Field>
+        <Submit>Add member</Submit>
+      </Form>
+    </>
+  );
+}
+
+/** For a page that an owner's link has opened. */
+function Claiming({ api, scope, reload, server }: Shared & { server: Api }) {
+  const body = { token: api.token, [scope === "space" ? "spaceId" : "slug"]: api.slug };
+  return (
+    <div class="row">
+      <p class="hint grow">Make your account an owner, so that you no longer need this link.</p>
+      <ActionButton
+        doing="Adding it to your account"
+        work={(attempt) => attempt.send(server, "POST", "me/claim", body, "It was added.")}
+        onDone={reload}
+      >
+        Add to my account
+      </ActionButton>
+    </div>
+  );
+}
+
+export function Members({ api, scope, isOwner }: { api: Api; scope: Scope; isOwner: boolean }) {
+  const { data, problem, busy, reload } = useRead(async () => {
+    const { members } = await api.get<{ members: Member[] }>("members");
+    return { members, me: api.account ?? (await whoIsSignedIn(api.root))?.accountId };
+  });
+  const { members = [], me } = data ?? {};
+  const server = me && new ServerApi(api.root, me);
+  const [news, tell] = useState("");
+  const shared = { api, scope, reload, tell };
+  const owns = members.some(({ accountId, role }) => accountId === me && role === "owner");
+  return (
+    <>
+      {isOwner && server && <Adding {...shared} server={server} members={members} />}
+      <Unread problem={problem} />
+      <ul class="items" aria-busy={busy}>
+        {members.map((member) => (
+          <li key={member.accountId}>
+            <Avatar {...member} />
+            <div class="grow">
+              <NameTag {...member} />
+              <small>
+                @{member.handle}
+                {member.accountId === me && " · you"}
+                {member.from !== scope && " · through the space"}
+                {member.disabled && " · disabled"}
+              </small>
+            </div>
+            {isOwner && (member.from === scope || member.documentRole) ? (
+              <Controls {...shared} member={member} />
+            ) : (
+              <span class="hint">{new Map(MEMBER_ROLES).get(member.role)}</span>
+            )}
+          </li>
+        ))}
+      </ul>
+      <p class="hint member-news" aria-live="polite">
+        {news}
+      </p>
+      {server && !api.account && !owns && <Claiming {...shared} server={server} />}
+      {data && !server && (
+        <p class="hint">
+          To add members,{" "}
+          <a href={new URL("sign-in", api.root).href} target="_blank" rel="noopener">
+            sign in
+          </a>{" "}
+          and open this again.
+        </p>
+      )}
+    </>
+  );
+}
