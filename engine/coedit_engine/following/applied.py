@@ -1,17 +1,15 @@
 """Notes what a decision did, and finds its words again when it is to be taken back."""
 
-from collections.abc import Iterator
-from itertools import islice
-
 from coedit_engine.following.matching import (
     CONTEXT,
+    Passage,
     hold_of,
     holds_most,
     passage_of,
     places_of,
     trace_at,
 )
-from coedit_engine.following.search import MOST_PLACES
+from coedit_engine.following.search import MOST_PLACES, find_one
 from coedit_engine.marks import Applied, Mark, Trace
 from coedit_engine.text.spans import Edit, Span
 
@@ -63,10 +61,35 @@ def around(text: str, span: Span) -> tuple[str, ...]:
 
 def find_dropped(text: str, mark: Mark, anchored: Span | None) -> Span | None:
     """Where a rejected suggestion or an archived comment is. No tracker has followed it."""
-    if anchored and mark.status != "pending" and mark.settled and mark.settled.around:
+    if not anchored or mark.status == "pending" or not (trace := _last_known(mark)):
+        return anchored
+    if found := _put_back(text, trace, anchored):
+        return found
+    return anchored if trace.twins else _moved(text, trace, anchored) or anchored
+
+
+def _last_known(mark: Mark) -> Trace | None:
+    """Its words among their neighbours, from before it lost them if it was settled without them."""
+    if lost := [trace for trace in mark.traces if trace.words == mark.source]:
+        return lost[-1]
+    if mark.settled and mark.settled.around:
         before, after = mark.settled.around
-        return _moved(text, Trace(before, mark.source, after), anchored) or anchored
-    return anchored
+        return Trace(before, mark.source, after)
+    return None
+
+
+def _put_back(text: str, trace: Trace, anchored: Span) -> Span | None:
+    """Words that were written again at their place lie partly or wholly outside their anchor."""
+    before, words, after = trace.before, trace.words, trace.after
+    if not words or text[anchored.start : anchored.end] == words:
+        return None
+    if trace.twins and trace.likeness >= len(before) + len(after):
+        return None
+    passage = Passage(before + words + after, len(before)) if trace.twins else passage_of(trace)
+    low = max(anchored.start - len(words) - passage.lead, 0)
+    near = text[low : anchored.end + len(passage.text) - passage.lead]
+    places = places_of(text, trace, passage, [low + at for at in find_one(near, passage.text)])
+    return Span(places[0], places[0] + len(words)) if len(places) == 1 else None
 
 
 def has_lost_place(text: str, mark: Mark, span: Span) -> bool:
@@ -105,11 +128,5 @@ def _moved(text: str, trace: Trace, anchored: Span) -> Span | None:
 
 def _places(text: str, trace: Trace) -> list[int]:
     passage = passage_of(trace)
-    found = list(islice(_starts(text, passage.text), MOST_PLACES))
+    found = find_one(text, passage.text)
     return found if len(found) == MOST_PLACES else places_of(text, trace, passage, found)
-
-
-def _starts(text: str, words: str) -> Iterator[int]:
-    start = -1
-    while (start := text.find(words, start + 1)) >= 0:
-        yield start

@@ -198,3 +198,40 @@ async def test_what_release_1_settled_is_listed_and_only_its_rejects_reopen(serv
     first, second = listed[rejected]["replies"]
     ok(await doc.op("comment.delete", markId=rejected, replyId=first["id"]))
     assert (await do(doc, "reopen", rejected))["marks"][rejected]["replies"] == [second]
+
+
+@pytest.mark.parametrize("quote", ["cat", "black cat sat on a very old mat"])
+async def test_the_other_wording_can_be_chosen_once_both_decisions_are_taken_back(server, quote):
+    doc = await server.create(TEXT)
+    one, other = await suggest(doc, quote, "hen"), await suggest(doc, quote, "pig")
+    await do(doc, "accept", one)
+    await do(doc, "reject", other)
+    await do(doc, "reopen", one)
+    await do(doc, "reopen", other)
+    assert (await do(doc, "accept", other))["markdown"] == TEXT.replace(quote, "pig")
+
+
+@pytest.mark.parametrize("word", ["black", "mat"])
+async def test_a_rejected_suggestion_has_the_words_that_were_changed_and_put_back(server, word):
+    doc = await server.create(TEXT)
+    mark = await suggest(doc, quote := "black cat sat on a very old mat", "hen")
+    await do(doc, "reject", mark)
+    ok(await doc.op("text.replace", find=word, content="rug"))
+    assert ok(await doc.get("marks", markId=mark))["marks"][mark]["outdated"]
+    ok(await doc.op("text.replace", find="rug", content=word))
+    await do(doc, "reopen", mark)
+    assert (await do(doc, "accept", mark))["markdown"] == TEXT.replace(quote, "hen")
+
+
+async def test_an_orphan_that_was_rejected_is_not_reopened_on_a_twin(server):
+    words = "the same words are here twice"
+    doc = await server.create(f"First, {words}. Yes.\n\nAnd later {words} as well.\n")
+    target = {"anchor": words, "contextBefore": "First, "}
+    mark = ok(await doc.op("suggestion.add", kind="replace", target=target, content="no"))["markId"]
+    ok(await doc.op("edit.apply", kind="delete", target=target))
+    await do(doc, "reject", mark)
+    assert (await do(doc, "reopen", mark))["marks"][mark]["orphaned"]
+    await do(doc, "reject", mark)
+    ok(await doc.op("text.replace", find="First, ", content=f"First, {words}"))
+    await do(doc, "reopen", mark)
+    assert (await do(doc, "accept", mark))["markdown"].startswith("First, no. Yes.")
