@@ -124,7 +124,9 @@ class Ops(Action):
                 await references.follow_mending(
                     batch, context.text, planned.text, turn.config.limits
                 )
-        if planned.text is not context.text and not settles:  # a revert is no edit
+        if planned.text is not context.text and settles:
+            batch.begin_typing()  # a revert may bring back another change's words
+        elif planned.text is not context.text:
             kind: EditKind = (
                 "tracked" if turn.link.kind == "agent" and edits_itself else "untracked"
             )

@@ -199,7 +199,7 @@ class Batch:
         return event.id
 
     def begin_typing(self) -> None:
-        """Keys make no changes. The changes that are there follow their words."""
+        """Keys make no changes, nor do reverts. The changes that are there follow their words."""
         self._follows_changes = bool(self.state.changes)
 
     async def begin_edit(self, author: Author, limits: Limits, kind: EditKind) -> None:
@@ -228,7 +228,7 @@ class Batch:
         if state.last_written_for != writer and any(edit.text for edit in utf16_edits):
             state.last_written_for = writer
             self.commit.add_author(self.revision, document.client, clock, author)
-        if state.marks or self._recording:
+        if state.marks or self._recording or self._follows_changes:
             await state.lay_out()
             ranges = document.layout().ranges
             deleted = (ids for start, end, _ in utf16_edits for ids in ranges(start, end))

@@ -5,7 +5,7 @@ a revert must bring back, so its new changes are the difference between that and
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from coedit_engine.text.diff import coalesce, minimal_edits
 from coedit_engine.text.spans import Edit, Span, apply_edits, joined
 from coedit_engine.tracking.hunks import paired, trimmed
 from coedit_engine.tracking.line_ends import uniform_at, with_line_feeds
+from coedit_engine.tracking.moves import moved_words
 from coedit_engine.tracking.placing import Placed
 
 _MOST_NAMES = 20
@@ -154,6 +155,9 @@ def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writ
                 change = replace(change, tie=folded.put[-1][0].tie + 1)
             folded.put.append((change, span))
         growth += len(after) - (stretch.end - stretch.start)
+    edited = {change.id for each in stretches if each.edits for change in each.changes}
+    moved = moved_words(old, edits, [each for each in placed if each.change.id in edited])
+    _send_after_words(folded, moved, {each.change.id for each in placed})
     continued = {change.id for change, _ in folded.put}
     folded.gone = [each for each in (*folded.gone, *unused.values()) if each.id not in continued]
     return folded
@@ -186,6 +190,37 @@ def compare(base: str, text: str, placed: Sequence[Placed], writer: Writer) -> F
     continued = {change.id for change, _ in folded.put}
     folded.gone = [each.change for each in placed if each.change.id not in continued]
     return folded
+
+
+def _send_after_words(
+    folded: Folded, moved: Iterable[tuple[Mark, Span]], earlier: Set[str]
+) -> None:
+    """A move is a deletion and an insertion. What was said of a change belongs with the latter."""
+    put = folded.put
+    holders = {reply: at for at, (change, _) in enumerate(put) for reply in change.replies}
+    entries = {change.id: at for at, (change, _) in enumerate(put)}
+    for change, (start, end) in moved if put else ():
+        to = bisect_left(put, start + (start < end), key=lambda each: each[1].end)
+        if to == len(put) or put[to][1].start > end - (start < end) or not put[to][0].source:
+            continue
+        for reply in change.replies:
+            if (at := holders.get(reply)) is not None:
+                holder, span = put[at]
+                rest = tuple(each for each in holder.replies if each != reply)
+                put[at] = replace(holder, replies=rest), span
+        goal, span = put[to]
+        names = dict.fromkeys((*goal.also_by, *change.also_by, change.author.by))
+        goal = replace(
+            goal,
+            also_by=tuple(name for name in names if name != goal.author.by)[-_MOST_NAMES:],
+            replies=tuple(sorted((*goal.replies, *change.replies), key=lambda each: each.at)),
+        )
+        # It keeps the id too, by which a reply may be on its way.
+        if goal.id not in earlier and folded.own.keys().isdisjoint((goal.id, change.id)):
+            if (at := entries.get(change.id)) is not None:
+                put[at] = replace(put[at][0], id=goal.id), put[at][1]
+            goal = replace(goal, id=change.id)
+        put[to] = goal, span
 
 
 def _hunks(old: str, stretch: _Stretch, most: int) -> list[_Hunk]:

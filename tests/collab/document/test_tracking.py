@@ -253,6 +253,47 @@ async def test_a_change_follows_its_words_through_an_undo_and_a_move(server):
     assert await doc.text() == "A bird sings all day.!\n" + TEXT[:at]
 
 
+async def test_a_change_has_the_words_that_a_revert_brings_back(server):
+    doc, agent = await tracked(server)
+    await swap(agent, "fox", "cat")
+    await settle(doc, "keep", first := await changes(doc))
+    await swap(agent, "cat", "hen")
+    await settle(doc, "revert", second := await changes(doc))
+    await settle(doc, "reopen", first)
+    await settle(doc, "reopen", second)
+    await settle(doc, "revert", second)
+    await settle(doc, "revert", first)
+    assert await doc.text() == TEXT
+
+
+@pytest.mark.parametrize("new", ["lark ", ""])
+async def test_a_thread_and_a_name_go_with_the_words_that_a_save_moves(server, new):
+    line = "In the garden a small bird sings all day long.\n\n"
+    rest = "".join(f"Paragraph number {n} stays just where it is.\n\n" for n in range(4))
+    doc, agent = await tracked(server, f"# Pets\n\n{line}{rest}End.\n")
+    await swap(agent, "bird ", new)
+    [change], line = await changes(doc), line.replace("bird ", new)
+    ok(await doc.op("comment.reply", markId=change["id"], text="Why?"))
+    async with Client(await doc.link(name="pets.md")) as file:
+        await file.send(bytes((wire.SOURCE, wire.Source.SAVE)))
+        known = file.ydoc.get_state()
+        file.edit(file.text.index("End."), line)
+        file.edit(file.text.index(line), deleted=len(line))
+        await file.send_update(file.ydoc.get_update(known))
+        await file.saved()
+    left, arrived = await changes(doc)
+    assert (left["after"], left["replies"], arrived["after"]) == ("", [], line)
+    assert (arrived["id"], arrived["by"], arrived["alsoBy"]) == (
+        change["id"],
+        "pets.md",
+        ["ai:bot"],
+    )
+    assert [reply["text"] for reply in arrived["replies"]] == ["Why?"]
+    assert ok(await doc.get("changes", status="settled"))["changes"] == []
+    await settle(doc, "revert", [left, arrived])
+    assert await doc.text() == f"# Pets\n\n{left['before']}{rest}End.\n"
+
+
 async def test_a_restore_ends_the_changes_that_it_takes_back(server):
     doc, agent = await tracked(server)
     await swap(agent, "fox", "cat")

@@ -1,0 +1,33 @@
+"""Finds the words of changes that a write has taken away and written again."""
+
+from collections.abc import Iterator, Sequence
+
+from coedit_engine.following.matching import passage_of, trace_at
+from coedit_engine.following.search import Places, find_all
+from coedit_engine.marks import Mark
+from coedit_engine.text.spans import Edit, Span, apply_edits
+from coedit_engine.tracking.placing import Placed
+
+
+def moved_words(
+    old: str, edits: Sequence[Edit], placed: Sequence[Placed]
+) -> Iterator[tuple[Mark, Span]]:
+    """Where they are in the new text, if they have no twin there and had none in the old."""
+    if not placed or not any(edit.text for edit in edits):
+        return
+    passages = [passage_of(trace_at(old, span, old[slice(*span)])) for _, span, _ in placed]
+    now = _places(apply_edits(old, edits), [passage.text for passage in passages if passage.text])
+    was = _places(old, [text for text, starts in now.items() if len(starts) == 1])
+    for (change, span, _), (text, lead, _) in zip(placed, passages, strict=True):
+        if len(was.get(text, ())) == 1:
+            start = now[text][0] + lead
+            yield change, Span(start, start + span.end - span.start)
+
+
+def _places(text: str, strings: Sequence[str]) -> Places:
+    steps = find_all(text, strings)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as done:
+            return done.value  # type: ignore[no-any-return]
