@@ -15,14 +15,15 @@ from coedit_collab.store.postgres.pool import Session
 from coedit_collab.store.sqlite import connections
 from tests.support.postgres import query
 
-_TIMES = {"idle_seconds": 4, "version_seconds": 6}
+OPERATOR = "operator"
+_SETTINGS = {"idle_seconds": 4, "version_seconds": 6, "accounts": True, "operator_token": OPERATOR}
 
 
 class Sqlite:
     servers = 1
 
     def __init__(self, folder):
-        self.settings = Settings(data=folder, **_TIMES)
+        self.settings = Settings(data=folder, **_SETTINGS)
 
     def clear(self):
         """The tables stay, since making them would take as long as a history does."""
@@ -78,7 +79,7 @@ class TwoOnPostgres:
     servers = 2
 
     def __init__(self, url):
-        self.settings = Settings(database=url, **_TIMES)
+        self.settings = Settings(database=url, **_SETTINGS)
 
     def clear(self):
         asyncio.run(query(self.settings.database, _EMPTY_TABLES))

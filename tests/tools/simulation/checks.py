@@ -25,6 +25,21 @@ def check_record(revisions, writes, sightings):
     _check_texts(revisions, writes)
 
 
+def check_absences(revisions, writes, sightings, absences):
+    """Once a removal has been answered, that principal writes and receives nothing more."""
+    for write in writes:
+        if write.token and (landed := landing(revisions, write)):
+            for absence in absences.get(write.link, ()):
+                within = absence.start < landed.durable_from < absence.end
+                require(not within, "nothing from a removed principal", write.token)
+    for sighting in sightings:
+        for absence in absences.get(sighting.link, ()):
+            if sighting.step < absence.end:
+                earlier = [each for each in revisions if each.durable_from < absence.start]
+                news = sighting.tokens.difference(*(r.tokens | r.marks.keys() for r in earlier))
+                require(not news, "nothing reaches a removed principal", news)
+
+
 def landing(revisions, write):
     """The first revision that holds the write."""
     if write.kind == "delete":

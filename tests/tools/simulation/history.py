@@ -2,13 +2,15 @@
 
 import asyncio
 import json
+from math import inf
 from random import Random
 
 from tests.tools.simulation.callers import Agent, Owner
-from tests.tools.simulation.checks import check_record, epochs_of, landing, require
+from tests.tools.simulation.checks import check_absences, check_record, epochs_of, landing, require
 from tests.tools.simulation.clock import VirtualLoop
 from tests.tools.simulation.ledger import revisions_of
 from tests.tools.simulation.people import Person
+from tests.tools.simulation.principals import HostsUser, Member
 from tests.tools.simulation.store import LANDED
 from tests.tools.simulation.world import Pass, Sheet, World
 
@@ -38,7 +40,7 @@ def run_history(seed, backend):
 class History:
     def __init__(self, world):
         self.world = world
-        self.owners, self.people, self.agents = [], [], []
+        self.owners, self.people, self.agents, self.guests = [], [], [], []
         self._restarting = False
         self._escaped = []
 
@@ -72,13 +74,35 @@ class History:
         owner = Owner(world, sheet, sheet.owner, f"owner {len(self.owners)}")
         self.owners.append(owner)
         await owner.call("PUT", "tracking", {"enabled": rng.random() < 0.7})
+        has_guests = rng.random() < 0.5
+        sheet.places.append(f"/documents/{sheet.slug}")
+        if has_guests and rng.random() < 0.5:
+            await self._move_to_a_space(sheet)
         for cast, part, kind, most in (
             (self.people, Person, "human", 3),
             (self.agents, Agent, "agent", 2),
         ):
             for _ in range(rng.randint(1, most)):
-                sheet.passes.append(await owner.invite("editor", kind))
-                cast.append(part(world, sheet, sheet.passes[-1], f"{kind} {len(cast)}"))
+                if has_guests and sheet.passes and rng.random() < 0.8:
+                    link = await self._add_guest(sheet, kind)
+                else:
+                    sheet.passes.append(link := await owner.invite("editor", kind))
+                cast.append(part(world, sheet, link, f"{kind} {len(cast)}"))
+
+    async def _move_to_a_space(self, sheet):
+        request = self.world.any_machine().request
+        made = (await request("POST", "/spaces", "", {})).body
+        sheet.places.append(f"/spaces/{made['spaceId']}")
+        body = {"path": "a.md", "slug": sheet.slug, "token": sheet.owner.token}
+        reply = await request("POST", f"{sheet.places[-1]}/adopt", made["ownerSecret"], body)
+        assert reply.status == 200, f"the set-up was refused a space: {reply}"
+
+    async def _add_guest(self, sheet, kind):
+        sort = HostsUser if kind == "human" and self.world.rng.random() < 0.3 else Member
+        self.guests.append(guest := sort(self.world, sheet, kind))
+        await guest.start()
+        assert guest.is_in, "the set-up was refused a guest"
+        return guest.link
 
     async def _storm(self):
         world, rng = self.world, self.world.rng
@@ -104,7 +128,10 @@ class History:
     def _change_access(self):
         """With typing at the same moment, so that it may queue just behind the change."""
         world = self.world
-        world.group.create_task(world.rng.choice(self.owners).act())
+        if self.guests and world.rng.random() < 0.7:
+            world.group.create_task(world.rng.choice(self.guests).leave_for_a_while())
+        else:
+            world.group.create_task(world.rng.choice(self.owners).act())
         world.group.create_task(self._type_shortly())
 
     async def _type_shortly(self):
@@ -135,19 +162,26 @@ class History:
             self._check_open_connection(person, ledger[person.sheet.slug])
         for owner in self.owners:
             await self._check_next_write(owner)
+        for guest in self.guests:
+            if not guest.is_in:
+                await guest.come_in()
+                require(guest.is_in, "who was removed can be let in again", guest.link.id)
         await self._check_convergence()
         self._check_nothing_escaped()
 
     async def _read_ledger(self):
         landed = {tag for (tag,) in await self.world.machines[0].hub.database.fetch(LANDED)}
         attempts = [attempt for attempt in self.world.attempts if attempt.tag in landed]
-        return {o.sheet.slug: revisions_of(o.sheet.slug, attempts) for o in self.owners}
+        guests = [guest.link.id for guest in self.guests]
+        return {o.sheet.slug: revisions_of(o.sheet.slug, attempts, guests) for o in self.owners}
 
     def _check_record(self, ledger):
         self._check_nothing_escaped()
         for slug, revisions in ledger.items():
             writes = [write for write in self.world.writes if write.slug == slug]
-            check_record(revisions, writes, [s for s in self.world.sightings if s.slug == slug])
+            sightings = [each for each in self.world.sightings if each.slug == slug]
+            check_record(revisions, writes, sightings)
+            check_absences(revisions, writes, sightings, self.world.absences)
 
     def _check_nothing_escaped(self):
         for context in self._escaped:
@@ -158,6 +192,8 @@ class History:
         if connection := person.connection:
             current = revisions[-1].epoch in epochs_of(revisions, connection)
             require(current, "older connections are closed", person.name)
+            is_out = any(each.end == inf for each in self.world.absences[person.link.id])
+            require(not is_out, "a removed principal's connections are closed", person.name)
             stored = all(landing(revisions, write) for write in person.own)
             require(stored and not connection.unacknowledged, "no silent drop", person.name)
             require(person.text == revisions[-1].text, "clients converge", person.name)

@@ -40,10 +40,11 @@ class Revision:
         return self.roles.get(link) == "owner" or (self.active and self.roles.get(link) == "editor")
 
 
-def revisions_of(slug, attempts):
+def revisions_of(slug, attempts, guests):
+    """Guests count as editors throughout. `check_absences` knows when they were not."""
     commits = [(head, attempt) for attempt in attempts if (head := _head(slug, attempt))]
     commits.sort(key=lambda commit: commit[0].revision)
-    revisions, roles, marks, ydoc = [], {}, {}, None
+    revisions, roles, marks, ydoc = [], dict.fromkeys(guests, "editor"), {}, None
     for head, attempt in commits:
         for revision, _, update, _ in _rows(attempt, "log"):
             assert revision == len(revisions) + 1, f"revision {revision} follows {len(revisions)}"

@@ -61,6 +61,7 @@ class Machine:
 
         with patch("coedit.http.runtime.Hub", hub):
             runtime = self._app.runtime = Runtime(world.backend.settings)
+        self._app._loop = world.loop  # it served the last history on another
         self.hub = runtime.hub
         self._exits = AsyncExitStack()
         with world.calm():
@@ -115,6 +116,14 @@ class Machine:
             return None
         (start, _), (end, step) = sent
         return Reply(start["status"], json.loads(end["body"]), step)
+
+    async def store(self, changes):
+        """Whether they are known to have landed."""
+        if not self.up:
+            return False
+        writing = self._spawn(self.hub.database.execute(changes, 5))
+        await asyncio.wait([writing])
+        return not (writing.cancelled() or writing.exception())
 
     def dial(self, path, listener):
         """None if the server is down."""

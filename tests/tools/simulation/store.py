@@ -56,14 +56,18 @@ class FaultyDatabase(Database):
         return rows
 
     async def lock(self, slug, timeout, patient=False, principals=()):
+        return await self._lock(timeout, lambda: self.real.lock(slug, timeout, patient, principals))
+
+    async def lock_space(self, space, timeout):
+        return await self._lock(timeout, lambda: self.real.lock_space(space, timeout))
+
+    async def _lock(self, timeout, take):
         if self.world.loop.time() < self.world.locked_until:
             await asyncio.sleep(timeout)
             raise Busy
         if self.world.strikes("failed lock"):
             raise StoreUnavailable("a lock that was made to fail")
-        return _FaultyLock(
-            self, await self.call(self.real.lock(slug, timeout, patient, principals))
-        )
+        return _FaultyLock(self, await self.call(take()))
 
     async def execute(self, changes, timeout):
         await self.commit_with(lambda tagged: self.real.execute(tagged, timeout), changes)
@@ -98,6 +102,12 @@ class _FaultyLock(Lock):
 
     async def read(self, queries):
         return await self._database.read_from(self._real, queries)
+
+    async def keep_out(self, principals):
+        await self._database.call(self._real.keep_out(principals))
+
+    async def take_spaces(self, spaces):
+        await self._database.call(self._real.take_spaces(spaces))
 
     async def commit(self, changes):
         await self._database.commit_with(self._real.commit, changes)

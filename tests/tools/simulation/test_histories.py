@@ -6,6 +6,7 @@ import time
 import asyncpg
 import pytest
 
+from coedit_collab.auth.guests import Guests
 from coedit_collab.clients.audience import Audience
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.live import LiveWrite
@@ -28,6 +29,7 @@ def test_the_promise_holds_in_random_histories(backend):
     missing = {"attached an orphan", "reopened a suggestion", "mended a thread"}
     missing |= {"accepted a group", "accepted a move"}
     missing |= {"kept a change", "reverted a change", "reopened a change"}
+    missing |= {"removed a member", "disabled an account", "ended a token", "ended a user's passes"}
     for seed in range(300):
         tally = run_history(seed, backend).tally
         missing = {deed for deed in missing if not tally[deed]}
@@ -112,6 +114,14 @@ def drop_in_silence(monkeypatch):
     monkeypatch.setattr(LiveWrite, "failed", lambda write, *_: write._settle())
 
 
+def no_eviction_of_principals(monkeypatch):
+    monkeypatch.setattr(Audience, "evict_outdated", lambda *_: None)
+
+
+def blind_to_principals_epochs(monkeypatch):
+    monkeypatch.setattr(Guests, "are_behind", lambda *_: False)
+
+
 @pytest.mark.parametrize(
     ("plant", "promise"),
     [
@@ -122,6 +132,8 @@ def drop_in_silence(monkeypatch):
         (no_run_check, "nothing from an ended run"),
         (agent_skips_the_lease, "what was shown is stored"),
         (drop_in_silence, "no silent drop"),
+        (no_eviction_of_principals, "nothing reaches a removed principal"),
+        (blind_to_principals_epochs, "nothing from a removed principal"),
     ],
 )
 def test_a_planted_fault_is_caught(backend, monkeypatch, plant, promise):

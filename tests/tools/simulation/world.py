@@ -3,7 +3,7 @@
 import asyncio
 import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, field
@@ -48,6 +48,7 @@ class Sheet:
     slug: str
     owner: "Pass"
     passes: list = field(default_factory=list)
+    places: list = field(default_factory=list)  # its own address, and its space's if it has one
 
 
 @dataclass
@@ -63,6 +64,7 @@ class World:
         self.log = io.StringIO()
         self.machines = [Machine(self, number) for number in range(backend.servers)]
         self.attempts, self.writes, self.sightings, self.connections = [], [], [], []
+        self.absences = defaultdict(list)  # by principal
         self.story = []
         self.tally = Counter()
         # Nobody types these away: a deletion that crosses a move misses the new copy.
