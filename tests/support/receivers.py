@@ -33,7 +33,9 @@ class Receiver:
             protocol_version = "HTTP/1.1"
 
             def do_POST(self):
-                body = self.rfile.read(int(self.headers.get("content-length", 0)))
+                size = int(self.headers.get("content-length", 0))
+                if len(body := self.rfile.read(size)) < size:
+                    raise EOFError
                 receiver.reached += 1
                 answer = receiver.answer(body)
                 status, more = answer if isinstance(answer, tuple) else (answer, {})

@@ -17,7 +17,7 @@ from coedit_collab.store.codecs import HEAD, decode_mark
 from coedit_collab.store.database import Transaction
 from coedit_collab.store.feeds import lift_feeds
 from coedit_collab.store.migrations import KEEP_REVIEWS
-from coedit_collab.store.notices import after_restore
+from coedit_collab.store.notices import lift_inboxes
 from coedit_collab.store.queries import Stored
 from coedit_collab.store.record import read_settled
 from coedit_collab.store.tables import META
@@ -64,7 +64,8 @@ async def restore(
         progress("Documents", len(audit), documents)
     await store.write([*waiting, KEEP_REVIEWS])
     await lift_feeds(store, spaces, now_ms())
-    await store.write([*SKIP_TO_RESTORE, *after_restore(now_ms())])
+    await store.write(SKIP_TO_RESTORE)
+    await lift_inboxes(store, now_ms())
     audit += [AuditEntry.of_space(space, _ACTOR, _ACTOR, "backup.restore") for space in spaces]
     await store.number_audit_after(_lifted(await bulk.last_audit_id(store)))
     await store.write([audit_row(entry) for entry in audit])

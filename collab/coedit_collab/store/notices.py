@@ -13,7 +13,7 @@ from typing import NamedTuple
 from coedit_collab.records import Notice, Role
 from coedit_collab.store.changes import Change, Delete, Insert, Statement
 from coedit_collab.store.codecs import NOTICE
-from coedit_collab.store.database import Database, Reader
+from coedit_collab.store.database import Database, Reader, Transaction
 from coedit_collab.store.tables import NOTICES
 from coedit_engine.marks import AuthorKind
 
@@ -41,7 +41,7 @@ _READABLE = """FROM notices JOIN documents ON documents.slug = notices.slug
 _SHOWN = f"SELECT title, {NOTICE.names_in('notices')} {_READABLE}"
 _ROLES_HERE = """SELECT principal, role FROM grants WHERE slug = $1 UNION ALL
     SELECT principal, role FROM members
-    WHERE space = coalesce((SELECT space FROM entries WHERE slug = $1), $1)"""
+    WHERE space = (SELECT space FROM entries WHERE slug = $1)"""
 _IN_HAND = "id = (SELECT taken FROM inboxes WHERE account = $1)"
 
 
@@ -64,7 +64,7 @@ class Shown(NamedTuple):
 
 
 async def read_reachable(reader: Reader, slug: str) -> list[Reachable]:
-    """Of a document or a space. One who has two roles is here twice."""
+    """One who has two roles is here twice."""
     rows = await reader.fetch(
         "SELECT accounts.id, handle, kind, mail = 1 AND email IS NOT NULL, role "
         f"FROM ({_ROLES_HERE}) AS roles JOIN accounts ON accounts.id = principal "
@@ -108,18 +108,25 @@ def mark_answered(account: str, slug: str, mark: str, only_in_hand: bool) -> Cha
     return Statement(f"UPDATE notices SET seen = 1 WHERE {where}", (account, slug, mark))
 
 
-def after_restore(now: int) -> list[Change]:
-    """New ids start past any that a client has seen, and no mail goes out a second time."""
-    return [
-        Statement("UPDATE notices SET mail = 0 WHERE mail > 0"),
-        Statement("UPDATE inboxes SET runner = NULL, taken = NULL, taken_until = NULL"),
-        Statement("UPDATE inboxes SET last_id = $1 WHERE last_id < $1", (now,)),
-        Statement(
-            "INSERT INTO inboxes (account, last_id) SELECT id, CAST($1 AS BIGINT) FROM accounts "
-            "WHERE id NOT IN (SELECT account FROM inboxes)",
-            (now,),
-        ),
-    ]
+async def lift_inboxes(store: Transaction, now: int) -> None:
+    """For a restore, after which nobody is told of anything again.
+
+    The backup's notices stay behind any cursor that has passed them, and new ones come after all.
+    """
+    while unnumbered := await store.fetch("SELECT DISTINCT account FROM notices WHERE id IS NULL"):
+        await store.write([Statement(sql, tuple(row)) for row in unnumbered for sql in _NUMBERING])
+    await store.write(
+        [
+            Statement("UPDATE notices SET mail = 0 WHERE mail > 0"),
+            Statement("UPDATE inboxes SET runner = NULL, taken = NULL, taken_until = NULL"),
+            Statement("UPDATE inboxes SET last_id = $1 WHERE last_id < $1", (now,)),
+            Statement(
+                "INSERT INTO inboxes (account, last_id) SELECT id, CAST($1 AS BIGINT) "
+                "FROM accounts WHERE id NOT IN (SELECT account FROM inboxes)",
+                (now,),
+            ),
+        ]
+    )
 
 
 # The inbox

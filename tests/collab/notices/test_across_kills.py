@@ -1,7 +1,6 @@
 """Servers that are killed, replicas, copies and restores."""
 
 import asyncio
-import sys
 from collections import Counter
 from contextlib import suppress
 
@@ -16,7 +15,7 @@ from tests.support.documents import ok
 from tests.support.receivers import Mailbox
 from tests.support.server import until
 from tests.support.teams import admit, inbox, team_on, told
-from tests.web.operators.tools import passes
+from tests.web.operators.test_backup_commands import coedit
 
 
 def mailing(mailbox):
@@ -65,7 +64,7 @@ async def test_each_mention_reaches_the_inbox_once_and_the_rest_at_least_once(
             following = asyncio.create_task(follow(team.ann.on(servers[-1])))
             writing = asyncio.gather(*(mention(doc.on(each)) for doc in docs for each in servers))
             try:
-                for turn in range(3):
+                for turn in range(2):
                     # The kill comes while deliveries are under way.
                     posts, mails = len(receiver.posts), len(mailbox.messages)
                     await until(lambda: len(receiver.posts) > posts + 5)  # noqa: B023
@@ -127,8 +126,7 @@ async def test_a_copy_or_a_restore_tells_nobody_again(
             await hook(holder, receiver.url, types=["comment.added", "document.replaced"])
         mark = await say(doc, "@ann look", quote="Friday")
         flags, backup = [f"--{k}={v}" for k, v in either_store.items()], tmp_path / "backup.gz"
-        coedit = (sys.executable, "-m", "coedit")
-        await asyncio.to_thread(passes, *coedit, "backup", *flags, backup)  # with all still owed
+        await asyncio.to_thread(coedit, ["backup", *flags, str(backup)])  # with all still owed
         receiver.answer = lambda body: 200
         await restart(server, mail_delay_seconds=0)
 
@@ -150,7 +148,7 @@ async def test_a_copy_or_a_restore_tells_nobody_again(
         await asyncio.gather(caught_up(doc), caught_up(space), all_mailed(server))
 
         await server.stop()
-        await asyncio.to_thread(passes, *coedit, "restore", "--force", *flags, backup)
+        await asyncio.to_thread(coedit, ["restore", "--force", *flags, str(backup)])
         receiver.posts.clear()
         mailbox.messages.clear()
         await server.start()

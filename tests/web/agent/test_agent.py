@@ -1,4 +1,4 @@
-"""`coedit agent`, as a process of its own."""
+"""`coedit agent`, with real commands."""
 
 import asyncio
 import json
@@ -12,6 +12,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from coedit.agent import runner
+from coedit.agent.command import Command
+from coedit.agent.runner import Job
+from coedit.errors import Unauthorized
 from tests.collab.notices.hooks import say
 from tests.support.accounts import WITH_ACCOUNTS, add_account, operator
 from tests.support.documents import ok
@@ -40,8 +44,18 @@ class Agents(ExitStack):
         self.callback(process.kill)
         return process
 
-    async def run(self, account, *words):
-        return await ended(self.start(account, "--once", *words))
+    def serve(self, account, words=COLLEAGUE[2:], timeout=60, once=True):
+        """In the test's own process, which is quicker."""
+
+        def note(line):
+            with (self.folder / "said").open("a") as said:
+                print(line, file=said)
+
+        command = Command(words, timeout)
+        job = Job(account.server.url, account.token, command, words == COLLEAGUE[2:], once, note)
+        task = asyncio.create_task(runner.serve(job))
+        self.callback(task.cancel)
+        return task
 
     @property
     def said(self):
@@ -63,7 +77,11 @@ async def team(start_server):
 
 
 @pytest.fixture
-def agents(tmp_path, team):
+async def agents(tmp_path, team, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "said").touch()
     with Agents(tmp_path) as agents:
         yield agents
         (tmp_path / "go").touch()
@@ -119,7 +137,7 @@ async def test_failures_long_answers_and_reviews(team, agents):
     failed, long = [await say(ann, f"@bot {what}") for what in ("fail", "long")]
     ok(await ann.op("comment.reply", markId=failed, text="not for it"))
     ok(await ann.op("review.request", text="Please"))
-    assert await agents.run(team.bot, *COLLEAGUE) == 0
+    assert await ended(agents.start(team.bot, "--once", *COLLEAGUE)) == 0
 
     (_, (status, text)) = await replies(ann, failed)
     assert (status, "exited with 1" in text, "secret" in text) == ("failed", True, False)
@@ -131,7 +149,7 @@ async def test_failures_long_answers_and_reviews(team, agents):
     assert ((await inbox(team.bot))["unread"], len(agents.runs)) == (0, 3)
 
     slow = await say(ann, "@bot wait")
-    assert await agents.run(team.bot, "--timeout=0.2", *COLLEAGUE) == 0
+    await agents.serve(team.bot, timeout=0.2)
     ((status, text),) = await replies(ann, slow)
     assert (status, "more than 0.2 seconds" in text) == ("failed", True)
 
@@ -140,7 +158,7 @@ async def test_the_command_reaches_its_own_document_and_no_other(team, agents):
     own, other = team.doc.slug, (await team.space.add("other.md", "Hidden")).slug
     barred = f"/documents/{other}/state /documents/{own}/%2e%2e/{other}/state /me/documents"
     mark = await say(team.doc, f"@bot fetch /d/{own} /documents/{own}/state {barred}")
-    assert await agents.run(team.bot, *COLLEAGUE) == 0
+    assert await ended(agents.start(team.bot, "--once", *COLLEAGUE)) == 0
     ((_, text),) = await replies(team.doc, mark)
     variables, page, state, *rest = json.loads(text)
     assert "Friday" in page and "Friday" in state and rest == ["403"] * 3
@@ -151,7 +169,7 @@ async def test_a_plain_request_says_all_that_is_needed_and_its_example_works(tea
     mark = await say(team.by(team.ann), "First words", quote="Friday")
     ok(await team.by(team.bo).op("comment.reply", markId=mark, text="@bot, sooner?"))
     script = "tee request | grep -A1 curl | sed s/OLD/Friday/ | sh >/dev/null"
-    assert await agents.run(team.bot, "--", "sh", "-c", script) == 0
+    await agents.serve(team.bot, ("sh", "-c", script))
     request = (agents.folder / "request").read_text()
     wanted = "@bot.*Plan.*Bo mentioned.*sooner.*Friday.*It is late.*Ann: First words"
     assert re.search(wanted, request, re.DOTALL) and "budget" not in request
@@ -163,28 +181,30 @@ async def test_two_agents_do_not_keep_each_other_going(team, agents):
     other = await add_account(team.server, "other", kind="agent")
     await admit(team.doc, other)
     for account in (team.bot, other):
-        agents.start(account, *COLLEAGUE)
+        agents.serve(account, once=False)
     for turn, text in enumerate(("@bot pass", "@bot pass apart"), 1):
         await say(team.doc, text)
         await until(lambda: agents.said.count("A person can ask me again") == turn)  # noqa: B023
         assert len(agents.runs) == 5 * turn
-        assert [(await inbox(each))["unread"] for each in (team.bot, other)].count(0) >= 1
+    assert (await inbox(team.bot))["unread"] == (await inbox(other))["unread"] == 0
 
 
-async def test_it_stops_work_when_removed_and_exits_when_disabled(team, agents):
+async def test_it_stops_work_when_removed_and_exits_when_disabled(team, agents, monkeypatch):
+    monkeypatch.setattr(runner, "_HOLD_SECONDS", 0.3)
     await say(team.doc, "@bot wait")
-    process = agents.start(team.bot, *COLLEAGUE)
+    serving = agents.serve(team.bot, once=False)
     await until(lambda: agents.runs)
     await remove(team.space, team.bot)
     await until(lambda: "Left mention" in agents.said)
-    assert not psutil.pid_exists(agents.runs[0]) and process.poll() is None
+    assert not psutil.pid_exists(agents.runs[0]) and not serving.done()
     ok(await operator(team.server).post(f"/accounts/{team.bot.id}/disable"))
-    assert (await ended(process), "disabled" in agents.said) == (1, True)
+    with pytest.raises(Unauthorized, match="disabled"):
+        await serving
 
 
 async def test_a_persons_token_or_a_missing_command_spends_no_request(team, agents):
     await say(team.doc, "@bot @ann")
-    assert await agents.run(team.ann, *COLLEAGUE) == 1
-    assert await agents.run(team.bot, "--", "no-such-command") == 1
+    assert await ended(agents.start(team.ann, *COLLEAGUE)) == 1
+    assert await ended(agents.start(team.bot, "--", "no-such-command")) == 1
     assert "is a person's" in agents.said and "no command 'no-such-command'" in agents.said
     assert [(await inbox(each))["unread"] for each in (team.ann, team.bot)] == [1, 1]

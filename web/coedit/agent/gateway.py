@@ -18,14 +18,11 @@ import httpx
 import uvicorn
 from starlette.background import BackgroundTask
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from coedit.client.connection import is_direct
 from coedit.errors import NoAnswer
-from coedit.http.endpoint import token_of
-from coedit.http.replies import json_reply, refusal_reply
-from coedit_engine.errors import Forbidden, Unauthorized
 
 _OPEN_PAGES = ("/agent-docs", "/openapi.json", "/readyz")
 _SENT_ON = ("accept", "content-type", "idempotency-key", "last-event-id", "prefer")
@@ -62,11 +59,11 @@ class Gateway:
         path: str = request.scope["path"]
         if path in _OPEN_PAGES:
             return await self._pass_on(request, {})
-        if not hmac.compare_digest((token_of(request) or "").encode(), self.token.encode()):
-            return refusal_reply(Unauthorized("Send COEDIT_TOKEN as `Authorization: Bearer`."))
+        if not hmac.compare_digest(_token_of(request).encode(), self.token.encode()):
+            return _refusal(401, "UNAUTHORIZED", "Send COEDIT_TOKEN as `Authorization: Bearer`.")
         parts = path.replace("\\", "/").split("/")
         if parts[1:3] not in (["documents", self.slug], ["d", self.slug]) or ".." in parts:
-            return refusal_reply(Forbidden(f"This token is only for /documents/{self.slug}."))
+            return _refusal(403, "FORBIDDEN", f"This token is only for /documents/{self.slug}.")
         return await self._pass_on(request, {"authorization": f"Bearer {self._account_token}"})
 
     async def _pass_on(self, request: Request, headers: dict[str, str]) -> Response:
@@ -92,7 +89,7 @@ class Gateway:
         except httpx.RequestError as error:
             unsent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
             silence = NoAnswer(self.url, type(error).__name__, sent=not unsent)
-            return json_reply({"success": False} | silence.body, 502)
+            return JSONResponse({"success": False} | silence.body, 502)
         # Some replies have links with the caller's token in them.
         content = content.replace(self._account_token.encode(), self.token.encode())
         return Response(content, status, back)
@@ -102,6 +99,15 @@ class Gateway:
         digest = sha256(route.encode() + b"\n" + body).hexdigest()
         self._writes[digest] += 1
         return f"{self._key}-{digest}-{self._writes[digest]}"
+
+
+def _token_of(request: Request) -> str:
+    bearer = request.headers.get("authorization", "").partition(" ")[2].strip()
+    return request.headers.get("x-share-token") or bearer or request.query_params.get("token", "")
+
+
+def _refusal(status: int, code: str, text: str) -> Response:
+    return JSONResponse({"success": False, "code": code, "error": text, "retryable": False}, status)
 
 
 @asynccontextmanager
