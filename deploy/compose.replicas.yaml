@@ -14,6 +14,9 @@ x-replica: &replica
     COEDIT_OIDC_CLIENT_ID: ${COEDIT_OIDC_CLIENT_ID:-}
     COEDIT_OIDC_CLIENT_SECRET: ${COEDIT_OIDC_CLIENT_SECRET:-}
     COEDIT_OIDC_DOMAINS: ${COEDIT_OIDC_DOMAINS:-}
+    COEDIT_SMTP_URL: ${COEDIT_SMTP_URL:-}
+    COEDIT_MAIL_FROM: ${COEDIT_MAIL_FROM:-}
+    COEDIT_WEBHOOK_NETWORKS: ${COEDIT_WEBHOOK_NETWORKS:-}
     # No port of a replica is published, and nginx overwrites what a client claims.
     COEDIT_TRUSTED_PROXIES: "*"
   depends_on:

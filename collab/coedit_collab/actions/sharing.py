@@ -108,7 +108,7 @@ async def set_share_state(turn: Turn, share_state: ShareState) -> Json:
             if link.role != "owner" and not link.revoked:
                 batch.put_link(link._replace(revoked=1))
     if share_state == "DELETED":
-        batch.commit.changes.append(drop_ownerless(state.head.slug, batch.now))
+        batch.commit.changes.append(drop_ownerless(state.head.slug))
         # Its rows go afterwards, in small steps: see `retention.erasing`.
         batch.change_head(title="", rules="[]", editors="[]")
         state.replace_document(Document(state.head.run))

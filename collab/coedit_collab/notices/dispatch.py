@@ -21,6 +21,12 @@ _POLL_SECONDS = 2
 _COALESCE_SECONDS = 0.02
 
 
+def next_try(failing_since: int, least_seconds: float = 0) -> int:
+    """The wait is a quarter of the outage so far, and so is at most that once it is over."""
+    seconds = max(FIRST_RETRY_SECONDS, (now_ms() - failing_since) / 4000, least_seconds)
+    return now_ms() + round(1000 * min(seconds, LONGEST_RETRY_SECONDS))
+
+
 class Undelivered(Exception):
     """Its message is shown to the destination's owner and logged, so it holds no secret."""
 
@@ -200,14 +206,13 @@ class Dispatcher(Watcher):
     async def _postpone(
         self, channel: Channel, key: str, attempt: Attempt, error: Undelivered
     ) -> None:
-        row, now = attempt.delivery, now_ms()
+        row = attempt.delivery
         self.failed[channel.name] += 1
         if row.error != str(error):
             fields = {"channel": channel.name, "destination": key, "fault": str(error)}
             self._hub.journal.log("warning", "delivery failing", attempt.slug, **fields)
-        seconds = max(FIRST_RETRY_SECONDS * 2 ** min(row.failures, 20), error.wait_seconds)
-        due_at = now + round(1000 * min(seconds, LONGEST_RETRY_SECONDS))
-        since = row.failing_since or now
+        since = row.failing_since or now_ms()
+        due_at = next_try(since, error.wait_seconds)
         await self._update(Delivery(row.id, None, due_at, row.failures + 1, since, str(error)))
 
     def _held_until(self) -> int:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from coedit_collab.actions.events import is_wanted
 from coedit_collab.document.views import event_view
-from coedit_collab.notices import dispatch
-from coedit_collab.notices.dispatch import Attempt, Channel, Undelivered
+from coedit_collab.notices.dispatch import Attempt, Channel, Undelivered, next_try
 from coedit_collab.notices.posting import Line, Poster
 from coedit_collab.notices.webhooks import CHANNEL, signing_key
 from coedit_collab.notices.wording import slack_text
@@ -24,7 +23,7 @@ _PAGE = 200
 _TURN_SECONDS = 1  # the cursor is stored after each turn, so a crash repeats no more than this
 # These answers may be about one event, which must not keep back all that follow it.
 _ABOUT_THE_EVENT = (400, 413, 422, 500)
-_TRIES_IN_PLACE = 5
+_TRIES_IN_PLACE = 15  # which take most of a minute
 _MOST_ASIDE = 100
 _LAST_WORDS_MS = 24 * 3600 * 1000  # for which a deleted document's webhook is tried
 
@@ -116,7 +115,9 @@ class _Turn:
         if not is_stuck or len(hook.aside) >= _MOST_ASIDE:
             raise error
         entry = (fed.id, delivery.failing_since or now_ms(), error.status or 0)
-        self._hook = hook._replace(aside=[*hook.aside, entry], aside_at=hook.aside_at or _later())
+        self._hook = hook._replace(
+            aside=[*hook.aside, entry], aside_at=hook.aside_at or next_try(entry[1])
+        )
         self._attempt.delivery = delivery._replace(failures=0)
 
     async def _send_aside(self) -> None:
@@ -127,7 +128,7 @@ class _Turn:
                 if fed.id == first[0]:
                     await self._send(fed)
         except Undelivered:
-            rest, due_at = [*rest, first], _later()
+            rest, due_at = [*rest, first], next_try(first[1])
         self._hook = self._hook._replace(aside=rest, aside_at=due_at if rest else None)
 
     async def _send(self, fed: Fed) -> None:
@@ -180,7 +181,3 @@ class _Turn:
 def _require(is_owner: bool) -> None:
     if not is_owner:
         raise Undelivered("Whoever made it is no longer an owner. Delete it, and make it again.")
-
-
-def _later() -> int:
-    return now_ms() + round(dispatch.LONGEST_RETRY_SECONDS * 1000)

@@ -1,5 +1,7 @@
 """Who is delivering to a destination, or when it is next tried. A success deletes the row."""
 
+from typing import NamedTuple
+
 from coedit_collab.records import Delivery
 from coedit_collab.store.changes import Change, Delete, Statement
 from coedit_collab.store.codecs import DELIVERY
@@ -43,3 +45,21 @@ def release(destination: str, holder: str) -> Change:
 def forget(delivery: Delivery) -> Change:
     """Unless it has been claimed since it was read."""
     return Delete(DELIVERIES, (delivery.id, delivery.due_at), "id = $1 AND due_at = $2")
+
+
+class Failing(NamedTuple):
+    delivery: Delivery
+    slug: str | None  # of a webhook
+    handle: str | None  # of whom mail is for
+
+
+async def read_failing(reader: Reader, limit: int) -> list[Failing]:
+    """Longest first."""
+    rows = await reader.fetch(
+        f"SELECT slug, handle, {DELIVERY.names_in('deliveries')} FROM deliveries "
+        "LEFT JOIN webhooks ON 'webhook:' || webhooks.id = deliveries.id "
+        "LEFT JOIN accounts ON 'mail:' || accounts.id = deliveries.id "
+        "WHERE failing_since IS NOT NULL ORDER BY failing_since LIMIT $1",
+        limit,
+    )
+    return [Failing(DELIVERY.decode(row[2:]), row[0], row[1]) for row in rows]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from coedit_collab.records import Webhook, now_ms, to_json
+from coedit_collab.records import Webhook, to_json
 from coedit_collab.store.changes import Change, Delete, Insert, Statement
 from coedit_collab.store.codecs import WEBHOOK
 from coedit_collab.store.database import Reader
@@ -14,12 +14,10 @@ _LAST_OF_DOCUMENT = "(SELECT last_event FROM documents WHERE slug = webhooks.slu
 _GONE = """(slug IN (SELECT id FROM spaces WHERE id = webhooks.slug AND deleted = 1) OR EXISTS
     (SELECT 1 FROM documents WHERE slug = webhooks.slug AND share_state = 'DELETED'))"""
 
-_HERE = "($1, (SELECT space FROM entries WHERE slug = $1))"
-_OWNERS = f"""SELECT id FROM principals WHERE revoked = 0 AND id = {{0}} AND (
-    id IN (SELECT principal FROM grants WHERE slug = $1 AND role = 'owner')
-    OR id IN (SELECT principal FROM members WHERE space IN {_HERE} AND role = 'owner')
-    OR EXISTS (SELECT 1 FROM credentials WHERE principal = principals.id AND scope IN {_HERE}
-        AND role = 'owner' AND ended = 0 AND expires_at > $2))"""
+_OWNERS = """SELECT id FROM principals WHERE revoked = 0 AND id IN (
+    SELECT principal FROM grants WHERE slug = $1 AND role = 'owner' UNION ALL
+    SELECT principal FROM members
+    WHERE space IN ($1, (SELECT space FROM entries WHERE slug = $1)) AND role = 'owner')"""
 
 # After a restore, the first event that each is sent is `document.replaced`.
 SKIP_TO_RESTORE = (
@@ -88,12 +86,11 @@ def drop_webhook(webhook: str) -> Change:
 
 
 async def is_owner(reader: Reader, slug: str, principal: str) -> bool:
-    """Of a document or a space: a member, a link of the space, or a user with a current pass."""
-    return bool(await reader.fetch(_OWNERS.format("$3"), slug, now_ms(), principal))
+    """Of a document or a space: a member, or a link of the space."""
+    return bool(await reader.fetch(f"{_OWNERS} AND id = $2", slug, principal))
 
 
-def drop_ownerless(slug: str, now: int) -> Change:
+def drop_ownerless(slug: str) -> Change:
     """For a document's deletion, after which its principals' roles can no longer be looked up."""
-    by_principal = "made_by IN (SELECT id FROM principals)"
-    where = f"slug = $1 AND {by_principal} AND NOT EXISTS ({_OWNERS.format('webhooks.made_by')})"
-    return Delete(WEBHOOKS, (slug, now), where)
+    where = f"slug = $1 AND made_by IN (SELECT id FROM principals) AND made_by NOT IN ({_OWNERS})"
+    return Delete(WEBHOOKS, (slug,), where)

@@ -155,6 +155,12 @@ async def test_an_accounts_webhook_stops_with_its_role(team, receiver, where):
     await failing(place, "no longer an owner")
     assert receiver.texts == ["seen"]
 
+    # Of a deletion, which erases the roles, only one who was an owner until then is told.
+    await hook(await admit(place, team.bo, "owner"), f"{receiver.url}/bo")
+    ok(await team.doc.post("delete"))
+    await until(lambda: receiver.events[-1]["type"] == "document.deleted")
+    assert [post.path for post in receiver.posts] == ["/hook", "/hook/bo"]
+
 
 async def test_an_agents_working_reply_tells_nobody_until_it_is_the_answer(team):
     bot, mark = team.by(team.bot), await say(team.by(team.ann), "@bot go")

@@ -78,6 +78,8 @@ async def test_a_failing_address_is_retried_and_shown_and_holds_up_no_other(team
     await say(team.doc, "@ann @bo one")
     await until(lambda: mailbox.refused > 2 and mailbox.to(BO))
     assert "451" in (await inbox(team.ann))["mailFailing"]["error"]
+    (row,) = ok(await operator(team.server).get("/admin/overview"))["failing"]
+    assert (row["channel"], row["handle"]) == ("mail", "ann")
     assert "mailFailing" not in await inbox(team.bo)
     await say(team.doc, "@ann two")
     mailbox.refusal = lambda address: None

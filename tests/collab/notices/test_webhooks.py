@@ -14,7 +14,7 @@ from tests.support.principals import someone
 from tests.support.receivers import Receiver
 from tests.support.server import until
 from tests.support.spaces import create_space
-from tests.web.operators.tools import OPERATOR_TOKEN, scrape
+from tests.web.operators.tools import OPERATOR, OPERATOR_TOKEN, scrape
 
 
 @pytest.fixture
@@ -81,6 +81,10 @@ async def test_a_failing_one_is_retried_and_shown_and_holds_up_nothing(
     go_on.set()
     assert (await failing(doc, "It answered 503."))["waiting"] == 3
     await until(lambda: len(receiver.posts) > 6)
+    overview = await server.http.get("/admin/overview", headers=OPERATOR)
+    assert [(row["slug"], row["error"]) for row in ok(overview)["failing"]] == [
+        (doc.slug, "It answered 503.")
+    ]
     samples = await scrape(server)
     assert samples["coedit_failing_destinations{webhook}"] == 1
     assert samples["coedit_delivery_failures_total{webhook}"] > 1
@@ -91,7 +95,7 @@ async def test_a_failing_one_is_retried_and_shown_and_holds_up_nothing(
     assert len({post.headers["webhook-id"] for post in receiver.posts}) == 3
     assert len(server.logs("delivery failing")) == 1
     await until(lambda: server.logs("delivery resumed"))
-    assert "private-path" not in server.log_text() + (await doc.get("audit")).text
+    assert "private-path" not in server.log_text() + overview.text + (await doc.get("audit")).text
 
 
 async def test_an_event_that_is_refused_lets_others_by_and_is_still_owed(server, receiver):

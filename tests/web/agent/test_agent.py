@@ -19,8 +19,10 @@ from coedit.errors import Unauthorized
 from tests.collab.notices.hooks import say
 from tests.support.accounts import WITH_ACCOUNTS, add_account, operator
 from tests.support.documents import ok
+from tests.support.faults import sql
 from tests.support.server import PATIENCE, until
 from tests.support.teams import TEXT, admit, inbox, remove, team_on, told
+from tests.web.api.examples import blocks, read_page
 
 COLLEAGUE = ("--json", "--", sys.executable, "-S", Path(__file__).with_name("colleague.py"))
 PASSAGE = "For Ann: We ship on Friday.\nIt is late."
@@ -52,7 +54,7 @@ class Agents(ExitStack):
                 print(line, file=said)
 
         command = Command(words, timeout)
-        job = Job(account.server.url, account.token, command, words == COLLEAGUE[2:], once, note)
+        job = Job(account.server.url, account.token, command, words[0] != "sh", once, note)
         task = asyncio.create_task(runner.serve(job))
         self.callback(task.cancel)
         return task
@@ -186,7 +188,12 @@ async def test_two_agents_do_not_keep_each_other_going(team, agents):
         await say(team.doc, text)
         await until(lambda: agents.said.count("A person can ask me again") == turn)  # noqa: B023
         assert len(agents.runs) == 5 * turn
-    assert (await inbox(team.bot))["unread"] == (await inbox(other))["unread"] == 0
+
+    async def are_done():
+        return [(await inbox(each))["unread"] for each in (team.bot, other)] == [0, 0]
+
+    await until(are_done)
+    assert len(agents.runs) == 10
 
 
 async def test_it_stops_work_when_removed_and_exits_when_disabled(team, agents, monkeypatch):
@@ -208,3 +215,28 @@ async def test_a_persons_token_or_a_missing_command_spends_no_request(team, agen
     assert await ended(agents.start(team.bot, "--", "no-such-command")) == 1
     assert "is a person's" in agents.said and "no command 'no-such-command'" in agents.said
     assert [(await inbox(each))["unread"] for each in (team.ann, team.bot)] == [1, 1]
+
+
+async def test_a_damaged_documents_request_waits_and_holds_up_no_other(team, agents):
+    other = await team.space.add("other.md")
+    for doc in (team.doc, other):
+        await say(doc, "@bot go")
+    await team.server.stop()
+    sql(team.server, "UPDATE log SET checksum = checksum + 1 WHERE slug = ?", team.doc.slug)
+    await team.server.start()
+    await agents.serve(team.bot)
+    assert "is damaged" in agents.said
+    assert ((await inbox(team.bot))["unread"], len(agents.runs)) == (1, 1)
+    ok(await team.doc.post("replace", {"markdown": TEXT}))
+    ok(await team.doc.op("comment.add", text="@bot again"))
+    await agents.serve(team.bot)
+    assert (await inbox(team.bot))["unread"] == 0
+
+
+async def test_the_manuals_script_makes_its_suggestion(team, agents):
+    ((script, _),) = blocks(read_page("docs/agents.md"), "python")
+    mark = await say(team.doc, "@bot louder", quote="Friday")
+    await agents.serve(team.bot, (sys.executable, "-c", script))
+    assert await replies(team.doc, mark) == [(None, "I have suggested capitals.")]
+    (suggestion,) = await suggestions(team.doc)
+    assert (await team.doc.state())["marks"][suggestion]["content"] == "FRIDAY"

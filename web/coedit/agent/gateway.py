@@ -6,6 +6,7 @@ have it read out any other document that the agent is a member of.
 
 import asyncio
 import hmac
+import os
 import secrets
 import socket
 from collections import Counter
@@ -45,7 +46,10 @@ class Gateway:
 
     @property
     def variables(self) -> dict[str, str]:
+        listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+        direct = "*" if listed == "*" else ",".join(filter(None, (listed, "127.0.0.1")))
         return {
+            **dict.fromkeys(("no_proxy", "NO_PROXY"), direct),
             "COEDIT_SERVER": self.url,
             "COEDIT_TOKEN": self.token,
             "COEDIT_SLUG": self.slug,

@@ -17,7 +17,7 @@ from coedit.agent.gateway import gateway_to
 from coedit.agent.prompt import Prompt
 from coedit.client.connection import Connection
 from coedit.client.resource import Resource
-from coedit.errors import Refused
+from coedit.errors import Internal, NoAnswer, ProjectionStale, Refused, Unavailable
 from coedit.replies.common import Json
 from coedit.replies.notices import Notice
 
@@ -25,7 +25,6 @@ _POLL_SECONDS = 30  # a paused document's requests come back with no new id to w
 _HOLD_SECONDS = 15
 _RETRY_SECONDS = 2
 _LEAVING_SECONDS = 5
-_SERVERS_OWN = ("INTERNAL", "SERVER_UNREACHABLE")
 _HALTED = Outcome(
     "I have not acted on this, because agents have passed it on several times with no person "
     "between. A person can ask me again.",
@@ -79,6 +78,7 @@ class _Runner:
         self._job, self._patient, self._me, self._id = job, patient, me, runner
         self._polled = Resource(brief, "/me/inbox", job.token)
         self._inbox = Resource(patient, "/me/inbox", job.token)
+        self._after = 0  # requests up to this id are put off until there is nothing else to do
 
     async def run(self) -> None:
         is_cut_off = False
@@ -88,7 +88,7 @@ class _Runner:
                     return
                 is_cut_off = False
             except Refused as refused:
-                if self._job.once or not (refused.may_pass or refused.code in _SERVERS_OWN):
+                if self._job.once or not isinstance(refused, Internal | Unavailable):
                     raise
                 if not is_cut_off:
                     self._job.say(f"{refused.message} Still trying.")
@@ -98,7 +98,9 @@ class _Runner:
     async def _round(self) -> bool:
         """Whether anything was waiting."""
         wait = 0 if self._job.once else _POLL_SECONDS
-        notices = (await self._polled.get("", unread="true", wait=wait))["notices"]
+        page = await self._polled.get("", unread="true", after=self._after, wait=wait)
+        if not (notices := page["notices"]):
+            self._after = 0
         if replies := [each["id"] for each in notices if each["type"] == "reply"]:
             await self._inbox.tell("POST", "/read", {"ids": replies})
         if request := next((each for each in notices if each["type"] != "reply"), None):
@@ -128,8 +130,11 @@ class _Runner:
             say(f"Failed at {name}. {outcome.text}" if outcome.failed else f"Answered {name}.")
         except Refused as refused:
             say(f"Cannot answer {name}. {refused.message}")
-            if not await self._take(notice):
+            if not await self._take(notice, 0):
                 return  # it will be back if the document is resumed or restored
+            if isinstance(refused, Internal | ProjectionStale | NoAnswer):  # which may be mended
+                self._after = notice["id"]
+                return
         await self._inbox.tell("POST", "/read", {"ids": [notice["id"]]})
 
     async def _outcome(self, notice: Notice, document: Resource, answer: Answer) -> Outcome | None:

@@ -95,7 +95,7 @@ async def _stored(call: Call, question: Question) -> Json:
                 found = await listings.find_documents(database, words)
             if call.runtime.settings.accounts:
                 found |= await listings.find_accounts(database, question.slug, words)
-            return found
+            return found | await listings.find_failing(database, question.slug, words)
     except TimeoutError:
         return {"storeFault": f"no answer in {_STORE_SECONDS} s"}
     except StoreUnavailable as refusal:

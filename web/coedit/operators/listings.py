@@ -10,11 +10,13 @@ from coedit_collab.records import Json
 from coedit_collab.store import listings
 from coedit_collab.store.bulk import count_rows
 from coedit_collab.store.database import Database
+from coedit_collab.store.deliveries import read_failing
 from coedit_collab.store.tables import DOCUMENTS
 
 _TIMES = ("at", "createdAt", "updatedAt")
 _OF_ACCOUNT = ("accountId", "handle", "name", "email")
 _ACCOUNTS_SHOWN = 50
+_FAILING_READ, _FAILING_SHOWN = 2000, 50
 
 
 async def find_documents(database: Database, words: list[str]) -> Json:
@@ -47,6 +49,23 @@ async def find_accounts(database: Database, account: str | None, words: list[str
         shown = [each for each in accounts if each["accountId"] == account]
     shown.sort(key=lambda each: not each["waiting"])
     return {"accountCount": len(accounts), "accounts": shown[:_ACCOUNTS_SHOWN]}
+
+
+async def find_failing(database: Database, only: str | None, words: list[str]) -> Json:
+    """Webhooks and mail, of one document, space or account or of all. No address is shown."""
+    shown = []
+    for delivery, slug, handle in await read_failing(database, _FAILING_READ):
+        channel, _, key = delivery.id.partition(":")
+        row = {
+            "channel": channel,
+            "id": key,
+            "slug": slug,
+            "handle": handle,
+            "error": delivery.error,
+        }
+        if only in (None, slug or key) and holds(searchable(row.values()), words):
+            shown.append(row | {"since": iso_time(delivery.failing_since or 0)})
+    return {"failing": shown[:_FAILING_SHOWN]}
 
 
 async def _find(

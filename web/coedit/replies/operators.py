@@ -1,11 +1,12 @@
 """What the operator's page shows."""
 
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from coedit.replies.common import AuthorKind, Json, Role, ShareState, Success
 from coedit.replies.history import Outcome
+from coedit.replies.notices import Failing
 
 
 class QueuedWrite(TypedDict):
@@ -82,6 +83,15 @@ class AuditRow(TypedDict):
     code: str | None
 
 
+class FailingRow(Failing):
+    """A webhook, with its document's or space's `slug`, or the mail of the account `id`."""
+
+    channel: Literal["webhook", "mail"]
+    id: str
+    slug: str | None
+    handle: str | None
+
+
 class AdminOverview(Success):
     """`timeline` holds lines of the log. While the store is away, `storeFault` says why."""
 
@@ -92,4 +102,5 @@ class AdminOverview(Success):
     documents: NotRequired[list[DocumentRow]]
     links: NotRequired[list[LinkRow]]
     audit: NotRequired[list[AuditRow]]
+    failing: NotRequired[list[FailingRow]]
     storeFault: NotRequired[str]

@@ -125,6 +125,17 @@ export interface Overview {
   accounts?: Account[];
   links?: Link[];
   audit?: AuditRow[];
+  failing?: Failing[];
+}
+
+/** A webhook of the document or space `slug`, or the mail of the account `id`. */
+interface Failing {
+  channel: "webhook" | "mail";
+  id: string;
+  slug: string | null;
+  handle: string | null;
+  since: string;
+  error: string;
 }
 
 export interface Operation {

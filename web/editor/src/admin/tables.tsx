@@ -23,7 +23,7 @@ interface TablesProps {
 }
 
 export function Tables({ shown, onRevoke, onChoose }: TablesProps) {
-  const { slug, replicas, timeline, links, audit, documents, accounts } = shown;
+  const { slug, replicas, timeline, links, audit, documents, accounts, failing } = shown;
   const account = accountOf(shown);
   const signOns = account ? [...account.waiting, ...account.identities] : [];
   const rooms = replicas.flatMap(({ name, rooms }) =>
@@ -49,6 +49,24 @@ export function Tables({ shown, onRevoke, onChoose }: TablesProps) {
           keyOf={(row) => row.identityId}
           empty={NO_MATCH}
           columns={signOnColumns(onChoose)}
+        />
+      )}
+      {failing && failing.length > 0 && (
+        <Listing
+          id="failing"
+          title="Failing deliveries"
+          rows={failing}
+          keyOf={(row) => row.id}
+          empty={NO_MATCH}
+          columns={{
+            Since: (row) => time(row.since),
+            Channel: (row) => tag(row.channel, "bad"),
+            For: (row) =>
+              row.slug
+                ? documentLink(row.slug, titles.get(row.slug))
+                : documentLink(row.id, row.handle && `@${row.handle}`),
+            Cause: (row) => row.error,
+          }}
         />
       )}
       <Listing
