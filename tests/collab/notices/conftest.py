@@ -4,6 +4,7 @@ import pytest
 
 from coedit_collab.notices import dispatch, guard
 from tests.support.receivers import Receiver
+from tests.support.replies import replies_fit_their_models  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

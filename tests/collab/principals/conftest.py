@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.accounts import WITH_ACCOUNTS
+from tests.support.replies import replies_fit_their_models  # noqa: F401
 
 
 @pytest.fixture
