@@ -4,6 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from coedit.replies.accounts import ListedAccount
 from coedit.replies.common import AuthorKind, Json, Role, ShareState, Success
 from coedit.replies.history import Outcome
 from coedit.replies.notices import Failing
@@ -102,5 +103,7 @@ class AdminOverview(Success):
     documents: NotRequired[list[DocumentRow]]
     links: NotRequired[list[LinkRow]]
     audit: NotRequired[list[AuditRow]]
+    accountCount: NotRequired[int]
+    accounts: NotRequired[list[ListedAccount]]
     failing: NotRequired[list[FailingRow]]
     storeFault: NotRequired[str]
