@@ -3,12 +3,25 @@
 import asyncio
 import json
 import socket
+import ssl
 import threading
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 from tests.support.server import until
+from tests.web.operators.tools import passes, program
+
+
+def trusted_tls(folder, monkeypatch, name):
+    """A server's context, whose certificate for that name is the only one that is trusted."""
+    pem = folder / "certificate.pem"
+    request = f"req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName={name}"
+    passes(program("openssl", "openssl"), *request.split(), "-keyout", pem, "-out", pem)
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    return context
 
 
 class Posted(NamedTuple):

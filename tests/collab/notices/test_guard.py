@@ -1,7 +1,5 @@
 """Where a webhook may go. Only 127.0.0.2 is allowed here, and 127.0.0.1 stands for the rest."""
 
-import ssl
-import subprocess
 from ipaddress import ip_address
 
 import pytest
@@ -9,8 +7,7 @@ import pytest
 from coedit_collab.notices.guard import Guard
 from tests.collab.notices.hooks import failing, hook, say
 from tests.support.documents import refused
-from tests.support.receivers import Receiver
-from tests.web.operators.tools import program
+from tests.support.receivers import Receiver, trusted_tls
 
 ALLOWED = "127.0.0.2"
 
@@ -78,13 +75,7 @@ async def test_a_name_is_checked_each_time_and_only_what_was_checked_is_used(
 
 
 async def test_a_certificate_is_held_to_the_name(doc, names, tmp_path, monkeypatch):
-    pem = tmp_path / "inside.pem"
-    request = f"req -x509 -newkey ed25519 -nodes -subj /CN=inside.test -keyout {pem} -out {pem}"
-    more = ["-addext", "subjectAltName=DNS:inside.test"]
-    subprocess.run([program("openssl", "openssl"), *request.split(), *more], check=True)
-    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(pem)
+    tls = trusted_tls(tmp_path, monkeypatch, "DNS:inside.test")
     names |= {"inside.test": [ALLOWED], "other.test": [ALLOWED]}
     with Receiver(ALLOWED, tls) as secure:
         for host in ("other.test", "inside.test"):

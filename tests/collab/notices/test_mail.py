@@ -3,11 +3,12 @@
 import pytest
 from aiosmtpd.smtp import AuthResult
 
+from coedit.api import delivery
 from coedit.settings import Settings
 from tests.collab.notices.hooks import say
 from tests.support.accounts import WITH_ACCOUNTS, operator
 from tests.support.documents import ok
-from tests.support.receivers import Mailbox
+from tests.support.receivers import Mailbox, trusted_tls
 from tests.support.server import until
 from tests.support.teams import inbox, remove, team_on
 
@@ -100,6 +101,22 @@ async def test_mail_that_was_waiting_does_not_go_to_one_who_has_lost_access(team
     await restart(team.server, mail_delay_seconds=0)
     await all_mailed(team.server)
     assert [address for address, _ in mailbox.messages] == [BO]
+
+
+async def test_a_password_goes_to_another_machine_only_over_tls(
+    start_server, mailbox, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(delivery, "is_loopback", lambda host: False)
+    url = "smtp://me:p%40ss@127.0.0.1:{}".format
+    settings = {"mail_from": "coedit@example.test", "mail_delay_seconds": 0, **WITH_ACCOUNTS}
+    team = await team_on(await start_server(smtp_url=url(mailbox.port), **settings))
+    await say(team.doc, "@ann hello")
+    (line, *_) = await until(lambda: team.server.logs("delivery failing"))
+    assert "STARTTLS" in line["fault"] and mailbox.messages == []
+    tls = trusted_tls(tmp_path, monkeypatch, "IP:127.0.0.1")
+    async with Mailbox(authenticator=signs_in, auth_required=True, tls_context=tls) as secure:
+        await restart(team.server, smtp_url=url(secure.port))
+        await until(lambda: secure.to(ANN))
 
 
 def test_bad_settings_are_refused_without_their_password():
