@@ -16,21 +16,25 @@ async def test_each_way_out_has_its_own_banner_and_offers_the_unsent_text(server
     await expect(tab.banners).to_contain_text("You are not a member of this document.")
     await add_member(doc, ann)
 
-    async def shut_out(request, banner, cause):
+    async def shut_out(request, banner, cause, lasts=True):
         await tab.page.reload()
         await tab.saved()
         await tab.page.context.set_offline(True)
         await tab.type(" unsent", after="Text")
         ok(await request)
         await tab.page.context.set_offline(False)
-        for _ in ("now", "after a reload"):
-            await expect(tab.banners).to_contain_text(banner)
+        for moment in ("now", "after a reload"):
+            if lasts or moment == "now":
+                await expect(tab.banners).to_contain_text(banner)
             await expect(tab.banners).to_contain_text(cause)
             await tab.offers("Text unsent")
             await tab.page.reload()
         await tab.button("Discard").click()
         await tab.button("Discard", tab.dialog).click()
 
+    lowering = doc.request("PUT", f"members/{ann.id}", {"role": "viewer"})
+    await shut_out(lowering, "Your access was lowered.", "Your role did not allow", lasts=False)
+    await add_member(doc, ann)
     removal = doc.request("DELETE", f"members/{ann.id}")
     await shut_out(removal, "You are no longer a member.", "You were removed from the document")
     await add_member(doc, ann)
@@ -73,7 +77,7 @@ async def test_the_next_person_neither_sees_nor_sends_what_the_last_one_left(ser
     other = await tab.beside(server.url)
     await other.choose("Signed in as Ann", "Sign out")
     await other.button("Sign out", other.dialog).click()
-    await expect(other.page.get_by_role("heading")).to_have_text("Sign in to coedit")
+    await expect(other.page).to_have_url(f"{server.url}/sign-in")
     await tab.page.unroute("**/collab-session*")
     await expect(tab.banners).to_contain_text("You are signed out.")
     await tab.offers("Text hers", "Her comment")

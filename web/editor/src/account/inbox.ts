@@ -54,6 +54,7 @@ export class Inbox {
       } catch (error) {
         if (!signal.aborted) {
           isRefused = error instanceof Refusal && !error.transient;
+          if (isRefused) Object.assign(this, { notices: [], unread: 0 });
           this.problem = messageOf(error);
           this.changed.emit();
           await sleep(RETRY_MS);

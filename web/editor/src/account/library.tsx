@@ -101,6 +101,8 @@ export function Shelves({ server: { root, token }, library }: { server: Api; lib
           {documents.slice(0, most).map(({ slug, title, path, role, ...rest }) => {
             const facts = [
               names.get(rest.spaceId ?? "") ?? role,
+              rest.shareState !== "ACTIVE" && "paused",
+              rest.reviewRequested && "review asked for",
               rest.openMarks > 0 && `${rest.openMarks} open`,
               when(rest.updatedAt),
             ];

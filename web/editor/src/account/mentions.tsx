@@ -75,14 +75,15 @@ export function completeMentions(api: Api): void {
     const reply = await api.get<{ members: Account[] }>("members");
     const others = reply.members.filter(({ accountId }) => accountId !== api.account);
     members = [...new Map(others.map((member) => [member.accountId, member])).values()];
-    look();
+    if (!open) look();
   };
 
   const look = () => {
     const box = document.activeElement;
     if (!(box instanceof HTMLTextAreaElement && box.matches(BOXES))) return close();
     const mention = mentionAt(box.value, box.selectionEnd);
-    if (mention && Date.now() - readAt > FRESH_MS) readMembers().catch(console.warn);
+    // From the box's first key, so that they are there by the time of an `@`.
+    if ((mention || !readAt) && Date.now() - readAt > FRESH_MS) readMembers().catch(console.warn);
     const found = mention ? matching(members, mention.typed) : [];
     if (!mention || found.length === 0) return close();
     open = { box, from: mention.from, found, at: 0 };

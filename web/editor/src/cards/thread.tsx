@@ -182,12 +182,14 @@ export function Thread({ mark, parts = [mark], condition, actions, children }: T
       {replies.map((reply) => (
         <div key={reply.id ?? reply.at} class="card-reply">
           <Byline {...reply} />
-          {reply.status && (
-            <p class={`card-status is-${reply.status}`}>
-              {reply.status === "working" ? "Working…" : "Could not finish"}
+          {reply.status === "failed" && <p class="card-status is-failed">Could not finish</p>}
+          {reply.status === "working" ? (
+            <p class="card-status is-working" dir="auto">
+              {reply.text}
             </p>
+          ) : (
+            <Words text={reply.text} />
           )}
-          <Words text={reply.text} />
           {actions && <Tools actions={actions} mark={holderOf(reply)} reply={reply} />}
         </div>
       ))}

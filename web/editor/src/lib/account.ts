@@ -21,9 +21,10 @@ const KEY = "account";
 
 export const accountsAreOn = () => document.documentElement.dataset.accounts === "on";
 
-function tabStorage(): Storage | undefined {
+/** A browser may deny or fill it. */
+function inTab<Result>(use: (storage: Storage, key: string) => Result): Result | undefined {
   try {
-    return sessionStorage;
+    return use(sessionStorage, `coedit:${KEY}`);
   } catch {
     return undefined;
   }
@@ -32,8 +33,7 @@ function tabStorage(): Storage | undefined {
 /** Tells the other open pages too. */
 export function noteAccount(accountId: string | undefined): void {
   save(KEY, accountId);
-  if (accountId) tabStorage()?.setItem(`coedit:${KEY}`, accountId);
-  else tabStorage()?.removeItem(`coedit:${KEY}`);
+  inTab((storage, key) => (accountId ? storage.setItem(key, accountId) : storage.removeItem(key)));
 }
 
 /** Asks until the server says, since a guess could show one person's work to another. */
@@ -90,7 +90,7 @@ export async function withToken(
   const opens = () => request(new URL(probe, root)).then(Boolean, () => false);
   if (kept && !(me && (await opens()))) return start(kept);
   // A tab whose person was shut out goes on offering their text after a reload.
-  const accountId = me?.accountId ?? tabStorage()?.getItem(`coedit:${KEY}`) ?? undefined;
+  const accountId = me?.accountId ?? inTab((storage, key) => storage.getItem(key)) ?? undefined;
   endAtNextSignIn(accountId);
   start(accountId ? standIn(accountId) : NOBODY);
 }

@@ -19,6 +19,8 @@ export interface Library {
     spaceId?: string | null;
     path?: string | null;
     openMarks: number;
+    shareState: string;
+    reviewRequested: boolean;
   }[];
   spaces: { spaceId: string; name: string; role: Role }[];
 }

@@ -6,7 +6,7 @@ import { SearchAll, Shelves } from "../account/library";
 import { NoticeList, useInbox } from "../account/notices";
 import { LeftWork } from "../banners/left";
 import { accountsAreOn, endAtNextSignIn, type Me, whoIsSignedIn } from "../lib/account";
-import { atLeast, documentUrl, messageOf, Refusal, type Role, readJson, request } from "../lib/api";
+import { documentUrl, messageOf, Refusal, type Role, readJson, request } from "../lib/api";
 import { type Dropped, droppedIn, whyNotText } from "../lib/dropped";
 import { when } from "../lib/format";
 import { type Library, ServerApi } from "../lib/server";
@@ -189,7 +189,7 @@ interface VisitRowProps {
   address: string;
   visit: { role: Role; openedAt: number };
   forget: () => void;
-  /** Makes the account an owner. */
+  /** Makes the account an owner. The link is then forgotten, or it would outlast a sign-out. */
   claim?: (attempt: Attempt) => Promise<void>;
 }
 
@@ -210,7 +210,13 @@ function VisitRow({ noun, name, address, visit, forget, claim }: VisitRowProps) 
         <small>{`${role} · ${when(openedAt)}`}</small>
       </a>
       {claim && role === "owner" && (
-        <ActionButton kind="quiet" aria-description={name} doing="Adding it" work={claim}>
+        <ActionButton
+          kind="quiet"
+          aria-description={name}
+          doing="Adding it"
+          work={claim}
+          onDone={forget}
+        >
           Add to my account
         </ActionButton>
       )}
@@ -225,22 +231,16 @@ const readRecent = () => ({
   documents: recentVisits(({ spaceId }) => !spaceId),
 });
 
-/** For an account, it leaves out what the `library` has with as strong a role. */
+/** With `library`, an account is signed in. */
 function Recent({ library, claimed }: { library?: Library; claimed?: () => void }) {
-  const [recent, setRecent] = useState(readRecent);
-  const spaces = recent.spaces.filter(
-    ({ spaceId, role }) =>
-      !atLeast(library?.spaces.find((own) => own.spaceId === spaceId)?.role, role),
-  );
-  const documents = recent.documents.filter(
-    ({ slug, role }) => !atLeast(library?.documents.find((own) => own.slug === slug)?.role, role),
-  );
-  const claimBy = (link: object) =>
-    claimed &&
-    (async (attempt: Attempt) => {
-      if (server) await attempt.send(server, "POST", "me/claim", link, "It was added.");
-      claimed();
-    });
+  const [{ spaces, documents }, setRecent] = useState(readRecent);
+  const claimBy = (link: object, own?: { role: Role }) =>
+    claimed && own?.role !== "owner"
+      ? async (attempt: Attempt) => {
+          if (server) await attempt.send(server, "POST", "me/claim", link, "It was added.");
+          claimed();
+        }
+      : undefined;
   const reread = () => setRecent(readRecent());
   useWindowEvent("pageshow", reread);
   return (
@@ -256,7 +256,10 @@ function Recent({ library, claimed }: { library?: Library; claimed?: () => void 
                 name={visit.name}
                 address={spaceUrl(root, visit.spaceId, visit.token)}
                 visit={visit}
-                claim={claimBy({ spaceId: visit.spaceId, token: visit.token })}
+                claim={claimBy(
+                  { spaceId: visit.spaceId, token: visit.token },
+                  library?.spaces.find(({ spaceId }) => spaceId === visit.spaceId),
+                )}
                 forget={() => {
                   forgetSpace(visit.spaceId);
                   reread();
@@ -279,7 +282,10 @@ function Recent({ library, claimed }: { library?: Library; claimed?: () => void 
                 name={visit.title || UNTITLED}
                 address={documentUrl(root, visit.slug, visit.token)}
                 visit={visit}
-                claim={claimBy({ slug: visit.slug, token: visit.token })}
+                claim={claimBy(
+                  { slug: visit.slug, token: visit.token },
+                  library?.documents.find(({ slug }) => slug === visit.slug),
+                )}
                 forget={() => {
                   forgetDocument(visit.slug);
                   reread();
