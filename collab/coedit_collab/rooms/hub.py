@@ -121,10 +121,14 @@ class Hub:
             )
         ]
 
-    async def look_again(self, rooms: Iterable[Room]) -> None:
-        """Returns once each has ended its batch in hand, and has evicted who has lost access."""
+    async def look_again(self, rooms: Iterable[Room], to_the_end: bool = True) -> None:
+        """Returns once each has ended its batch in hand, and has evicted who has lost access.
+
+        A shared store has put those batches before a removal already, so it may give up there.
+        """
+        must_wait = to_the_end and not self.database.shared
         if looks := [asyncio.create_task(room.look_again()) for room in rooms]:
-            await asyncio.wait(looks, timeout=self.config.lease_seconds)
+            await asyncio.wait(looks, timeout=None if must_wait else self.config.lease_seconds)
 
     @asynccontextmanager
     async def reading(
@@ -217,11 +221,8 @@ class Hub:
             if people := {each for _, state in hosts for each in state.guests.people}:
                 with suppress(Refusal, Busy):
                     epochs = await read_epochs(self.database.prompt, people)
-            await self.look_again(
-                room
-                for room, state in hosts
-                if state.guests.some_expired or state.guests.are_behind(epochs)
-            )
+            behind = (r for r, s in hosts if s.guests.some_expired or s.guests.are_behind(epochs))
+            await self.look_again(behind, to_the_end=False)
 
     def _tend(self, room: Room, cutoff: float) -> None:
         unwanted = room.state is None or room.last_used <= cutoff

@@ -45,12 +45,12 @@ LARGEST = NEWEST._replace(
 )
 LINKS = Listing(
     """SELECT links.slug, links.id, links.name, role, links.kind, links.created_at AS "createdAt",
-        CASE maker.revoked WHEN 1 THEN 1 ELSE links.revoked END AS revoked
+        CASE WHEN maker.revoked = 1 OR principal = '' THEN 1 ELSE links.revoked END AS revoked
     FROM links
     LEFT JOIN sponsors ON sponsors.slug = links.slug AND sponsors.id = links.id
     LEFT JOIN principals maker ON maker.id = principal
     UNION ALL SELECT space, id, name, role, kind, created_at, revoked
-    FROM members JOIN principals ON id = principal""",
+    FROM members JOIN principals ON id = principal WHERE source = 'link'""",
     "id name role kind revoked createdAt",
     "id name role kind",
     '"createdAt" DESC, id',

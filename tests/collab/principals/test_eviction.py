@@ -1,6 +1,7 @@
 """Every way to lose access reaches exactly that principal, and each guard holds alone."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -177,3 +178,18 @@ async def test_a_document_with_only_plain_links_reads_nothing_about_guests(serve
         monkeypatch.setattr(guests, "_REMEMBERED_SECONDS", 0)
         await until(lambda: not server.hub.rooms[doc.slug].state.guests.people)
         assert not await looks_for_a_key()
+
+
+async def test_a_write_in_hand_that_outlasts_the_lease_is_still_waited_for(server, monkeypatch):
+    doc, take = await leaving(server, "disabled")
+    async with Client(doc) as writer:
+        gate = CommitGate(monkeypatch)
+        await writer.type("before")
+        await gate.reached.wait()
+        server.hub.config = replace(server.hub.config, lease_seconds=0.05)
+        taking = asyncio.create_task(take())
+        await until(lambda: server.logs("principal epoch bumped")[1:])
+        early, _ = await asyncio.wait([taking], timeout=0.2)
+        gate.open()
+        await taking
+    assert not early

@@ -24,6 +24,7 @@ from coedit_collab.rooms.room import Room
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _SIZES = (1, 2, 5, 10, 25, 50, 100, 250, 1000)
+_LOSSES = ("member-removed", "account-disabled", "signed-out", "pass-ended", "pass-expired")
 _SIGN_IN_METHODS = ("password", "invitation", "single-sign-on")
 _SIGN_IN_CAUSES = ("wrong-password", "account-disabled", "sso-token", "sso-unavailable")
 
@@ -90,6 +91,9 @@ class Metrics(Watcher):
         self._evictions = counter(
             "evictions", "Connections put out by an epoch.", "trigger", "bump", "stale-write"
         )
+        self._losses = counter(
+            "access_lost", "Connections whose own access had ended.", "cause", *_LOSSES
+        )
         self._lines = counter("log_lines", "Lines logged.", "level", "info", "warning", "error")
         self._sign_ins = counter("sign_ins", "Sessions opened.", "method", *_SIGN_IN_METHODS)
         self._refused_sign_ins = counter(
@@ -106,6 +110,8 @@ class Metrics(Watcher):
         self._lines.labels(line["level"]).inc()
         if line["event"] == "connections evicted":
             self._evictions.labels(line["trigger"]).inc(line["count"])
+        elif line["event"] == "access lost":
+            self._losses.labels(line["cause"]).inc()
         elif line["event"] == "signed in":
             self._sign_ins.labels(line["method"]).inc()
         elif line["event"] == "sign-in refused":
