@@ -16,7 +16,7 @@ from coedit_collab.document.following import strayed_ranges
 from coedit_collab.document.past import text_at
 from coedit_collab.document.settled import archive_resolved, find_settled
 from coedit_collab.document.state import DocumentState
-from coedit_collab.document.streaming import find_streams, wind_up
+from coedit_collab.document.streaming import end_streams, find_streams, wind_up
 from coedit_collab.document.tracking import placed_changes
 from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.document.views import iso_time
@@ -156,6 +156,9 @@ class Ops(Action):
         if planned.text is not context.text and state.text != planned.text:
             raise RuntimeError("The edits did not make the planned text.")
         await archive_resolved(batch, turn.config.limits)
+        if self.restored:  # the rest of their text would land where its beginning has gone
+            writing = (stream for stream in state.streams.values() if stream.has_written)
+            end_streams(batch, writing, "stopped")
         await wind_up(batch)
         for place, (event_type, data) in enumerate(planned.events):
             event = batch.emit(event_type, data | signature(turn.author), turn.author.by)

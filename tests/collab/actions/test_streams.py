@@ -268,6 +268,18 @@ async def test_limits_hold_and_a_new_history_ends_it(start_server):
     assert await doc.text() == "New.\n\ny"
 
 
+async def test_restoring_a_version_stops_it(server):
+    doc = await server.create(TEXT)
+    version = ok(await doc.post("versions", {"name": "Before"}))["id"]
+    stream = await Stream.open(await doc.link(kind="agent"), section="Notes")
+    await stream.write("Unwanted")
+
+    ok(await doc.post(f"versions/{version}/restore", {}))
+
+    assert refused(await stream.send(" too"), 409, "STREAM_CLOSED")["cause"] == "stopped"
+    assert await doc.text() == TEXT
+
+
 async def test_words_that_a_new_base_has_taken_are_not_tracked_twice(server):
     doc = await server.create("Start.")
     ok(await doc.request("PUT", "tracking", {"enabled": True}))
