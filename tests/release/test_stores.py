@@ -124,8 +124,11 @@ def test_every_table_of_the_fixture_has_rows(release, dump):
 async def test_a_store_answers_what_its_release_answered(store, start_server):
     server = await start_server(**SETTINGS, **store.settings)
     assert_same(store.reads, await read_everything(server, store.documents))
-    await server.restart()
-    assert_same(store.reads, await read_everything(server, store.documents))
+    for accounts in (True, False):
+        server.settings = server.settings.model_copy(update={"accounts": accounts})
+        await server.restart()
+        assert ok(await server.http.get("/auth/options"))["accounts"] is accounts
+        assert_same(store.reads, await read_everything(server, store.documents))
 
 
 async def test_its_keys_and_sessions_still_work(store, start_server):

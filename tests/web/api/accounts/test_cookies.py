@@ -57,8 +57,10 @@ async def test_another_site_may_link_to_us_but_not_read_or_sign_anyone_in(server
     refused(
         await nobody(server).post("/auth/sign-in", body, {"Origin": NEIGHBOUR}), 403, "FORBIDDEN"
     )
-    # The session that it replaces ends, since nothing holds that cookie any more.
     ok(await browser.post("/auth/sign-in", body, {"Origin": None}))
+    ok(await browser.get("/me"))
+    # From our own page, the session whose cookie it replaces ends.
+    ok(await browser.post("/auth/sign-in", body))
     refused(await browser.get("/me"), 401, "UNAUTHORIZED")
 
 

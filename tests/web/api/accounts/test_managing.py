@@ -90,3 +90,21 @@ async def test_an_agent_has_one_token_and_no_password(server):
     again = ok(await operator(server).post(f"/accounts/{bot.id}/invite"))
     assert "code" not in again and cause(await bot.get("/me")) == "signed-out"
     ok(await server.http.get("/me", headers={"Authorization": f"Bearer {again['token']}"}))
+
+
+async def test_an_agents_rules_and_name_hold_at_once_on_an_open_document(on_either):
+    bot, doc = await add_account(on_either, "bot", kind="agent"), await on_either.create("A price.")
+    ok(await doc.request("PUT", f"members/{bot.id}", {"role": "editor"}))
+
+    def comment():
+        return doc.with_token(bot.token).op("comment.add", quote="price", text="?")
+
+    async def change(**fields):
+        ok(await operator(on_either).request("PATCH", f"/accounts/{bot.id}", fields))
+
+    ok(await comment())
+    await change(rules=[{"id": "prices", "contains": "price"}])
+    refused(await comment(), 403, "POLICY_DENIED")
+    await change(rules=[], name="Checker")
+    mark = ok(await comment())["markId"]
+    assert (await doc.state())["marks"][mark]["by"] == "ai:Checker"

@@ -55,7 +55,7 @@ def device_of(call: Call) -> Device:
     )
     name = " on ".join(filter(None, (browser or "A program", system)))
     seconds = max(round(call.runtime.settings.sign_in_days * 24 * 3600), 1)
-    return Device(name, seconds, call.cookies.get())
+    return Device(name, seconds, call.token if call.by_cookie else None)
 
 
 def hand_over(call: Call, reply: Response, opened: Opened, method: str) -> Response:
