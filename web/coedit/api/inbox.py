@@ -54,7 +54,8 @@ async def inbox(call: Call) -> Json:
         query.after, min(query.last or query.limit, _PAGE), query.unread, bool(query.last)
     )
     looking = _look(call, own, wanted, min(query.wait, LONGEST_WAIT_SECONDS))
-    return await (while_connected(call.request.receive, looking) if query.wait else looking) or {}
+    found = await (while_connected(call.request.receive, looking) if query.wait else looking)
+    return found or {"cursor": query.after, "unread": 0, "notices": []}  # the caller has hung up
 
 
 async def _look(call: Call, own: Inbox, wanted: Wanted, seconds: float) -> Json:

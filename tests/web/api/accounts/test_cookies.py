@@ -101,8 +101,8 @@ async def test_the_cookie_is_hidden_from_scripts_and_secure_under_https(
 
 
 @pytest.mark.parametrize("hocuspocus", [True, False])
-async def test_a_socket_by_cookie_needs_our_origin_and_ends_with_its_session(on_either, hocuspocus):
-    ada = await add_account(on_either, "ada")
+async def test_a_socket_by_cookie_needs_our_origin_and_ends_with_its_session(server, hocuspocus):
+    ada = await add_account(server, "ada")
     doc, here, there = await own_document(ada), ada.in_browser, await ada.sign_in()
 
     def socket(headers):
