@@ -28,13 +28,11 @@ async def sign_on(tab, provider, subject):
     await tab.button("Continue").click()
 
 
-async def test_an_admin_is_made_a_second_is_invited_and_a_third_signs_on(
-    start_server, either_store, provider
-):
+async def test_an_admin_is_made_a_second_is_invited_and_a_third_signs_on(start_server, provider):
     manual = "".join(code for code, _ in blocks(read_page("docs/accounts.md"), "sh"))
     settings = {name.lower(): value for name, value in re.findall(r"COEDIT_(\w+)=(\S+)", manual)}
     assert provider.settings.keys() <= settings.keys()
-    server = await start_server(**settings | provider.settings | either_store)
+    server = await start_server(**settings | provider.settings)
     provider.serve(server)
     provider.order(
         people={
@@ -44,7 +42,7 @@ async def test_an_admin_is_made_a_second_is_invited_and_a_third_signs_on(
         }
     )
     command = shlex.split(re.search("coedit (admin .*)", manual)[1])
-    _, link, _ = await coedit(*command, port=server.settings.port, **either_store)
+    _, link, _ = await coedit(*command, port=server.settings.port, data=server.data)
 
     async with chromium() as browser:
         ada = await open_tab(browser, link)

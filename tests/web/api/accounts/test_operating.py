@@ -2,11 +2,12 @@
 
 import asyncio
 import gzip
-import os
-import sys
+from functools import partial
 
+from click.testing import CliRunner
 from playwright.async_api import expect
 
+from coedit.cli import main
 from tests.support.accounts import OPERATOR, PASSWORD, WITH_ACCOUNTS, add_account, operator
 from tests.support.browser import PHONE, chromium, open_tab
 from tests.support.documents import ok
@@ -17,13 +18,10 @@ from tests.web.operators.tools import scrape
 
 async def coedit(*arguments, **settings):
     """The exit status, standard output and standard error."""
-    env = os.environ | {f"COEDIT_{name.upper()}": str(value) for name, value in settings.items()}
-    pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "coedit", *arguments, env=env, stdout=pipe, stderr=pipe
-    )
-    output, errors = await process.communicate()
-    return process.returncode, output.decode().strip(), errors.decode()
+    env = {f"COEDIT_{name.upper()}": str(value) for name, value in settings.items()}
+    run = partial(CliRunner().invoke, main, env=env, catch_exceptions=False)
+    result = await asyncio.to_thread(run, list(map(str, arguments)))
+    return result.exit_code, result.stdout.strip(), result.stderr
 
 
 async def test_the_command_makes_the_first_admin_and_recovers_a_password_while_serving(
