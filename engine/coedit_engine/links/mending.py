@@ -68,6 +68,9 @@ class Move:
         self._old, self._new = old, new
         self.moved = {path: self.place(path) for path in paths if self.place(path) != path}
         self._before, self._after = Paths(paths), Paths(map(self.place, paths))
+        self._folders = {
+            folder for path in self.moved for folder in _above(path) if self.place(folder) != folder
+        }
 
     def place(self, path: str) -> str:
         inside = path == self._old or path.startswith(f"{self._old}/")
@@ -75,7 +78,7 @@ class Move:
 
     def names(self) -> set[str]:
         """Outside what moves, only links filed under these can break."""
-        paths = (*self.moved, *self.moved.values())
+        paths = (*self.moved, *self.moved.values(), *self._folders)
         return {name for path in paths for name in names_for(path)}
 
     def mends(self, source: str, text: str) -> list[Mend]:
@@ -118,7 +121,9 @@ class Move:
             ):
                 return written
             wanted = self._shortened(target, ending)
-        elif moved_source != source and _PLAINLY_RELATIVE.match(address):
+        elif named in self._folders or (
+            moved_source != source and _PLAINLY_RELATIVE.match(address)
+        ):
             wanted = self.place(named)
             if from_top(moved_source, path) == wanted:
                 return written
@@ -141,6 +146,11 @@ class Move:
             if short != target and self._after.at_address("", quote(short)) == target:
                 return short
         return target
+
+
+def _above(path: str) -> Iterator[str]:
+    while path := posixpath.dirname(path):
+        yield path
 
 
 def _wiki_names(source: str, path: str, like: str, whole: bool) -> Iterator[str]:

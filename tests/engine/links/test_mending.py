@@ -51,6 +51,8 @@ def test_links_are_found_where_they_are_written_and_never_in_code(text, found):
         ('[x](b.md#top "t")', "docs/b.md", "c.md", '[x](../c.md#top "t")'),
         ("[x](./b) [x](/docs/b.md)", "docs/b.md", "docs/c.md", "[x](./c) [x](/docs/c.md)"),
         ("[x](api/) [x](api)", "docs/api", "ref", "[x](../ref/) [x](../ref)"),
+        ("[x](../notes/) [x](/notes)", "notes", "docs/n", "[x](n/) [x](/docs/n)"),
+        ("[x](../notes/)", "notes/Idea.md", "Idea.md", None),
         ("[x](api/)", "docs/api/index.md", "docs/ref.md", "[x](ref.md)"),
         (
             "[x](b.md) [x](<b.md>)",
@@ -104,3 +106,8 @@ def test_after_any_move_every_link_leads_where_it_did():
         if source not in move.moved:
             assert {name_in(mend.reference) for mend in mends} <= move.names()
     assert checked > 1000
+
+
+def test_a_link_to_a_folder_without_a_page_is_looked_for():
+    move = Move(["a.md", "old/deep/b.md"], "old", "new")
+    assert {name_in(each) for each in references("[x](old/) [x](old/deep)")} <= move.names()
