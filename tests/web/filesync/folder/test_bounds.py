@@ -96,6 +96,18 @@ async def test_images_move_and_go_with_either_side(open_folder, folder):
     await opened.lists({"a.md", "img/a.png"})
 
 
+async def test_links_keep_to_a_file_that_may_not_move_with_its_folder(open_folder):
+    files = {"a.md": "[B](old/b.md) [Run](old/run.sh)\n", "old/run.sh": "exit"}
+    opened = await open_folder(files | {"old/b.md": "[Run](run.sh)\n"})
+
+    ok(await opened.space.post("move", {"from": "old", "to": "new", "mendLinks": True}))
+
+    await opened.says("It is old/run.sh again in the space")
+    await opened.lists({"a.md", "new/b.md", "old/run.sh"})
+    files["a.md"] = "[B](new/b.md) [Run](old/run.sh)\n"
+    await opened.holds(files | {"new/b.md": "[Run](../old/run.sh)\n"})
+
+
 async def test_a_file_that_becomes_ignored_leaves_the_space(open_folder, folder):
     opened = await open_folder({"a.md": "A\n", "notes/b.md": "B\n"})
     before = await opened.slugs()

@@ -58,9 +58,9 @@ class Catalogue:
         entries = (entry for _, entry in await self._trash_contents() if "sha256" in entry)
         return {(entry["path"], entry["sha256"]) for entry in entries}
 
-    async def move(self, source: str, target: str) -> None:
+    async def move(self, source: str, target: str, mend_links: bool = False) -> None:
         moving = self.under(source)
-        await self._space.move(source, target, slug=self.slug_at(source))
+        await self._space.move(source, target, mend_links, slug=self.slug_at(source))
         for entry in moving:
             del self.entries[entry["path"]]
         for entry in moving:

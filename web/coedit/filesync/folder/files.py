@@ -28,6 +28,7 @@ _UPLOAD = re.compile(
     rf"(^|/)(?i:{UPLOADS})/[^/]*-[0-9a-f]{{12}}\.\w+$"
 )  # the space has those already
 _MAX_UNSHOWN = 20  # messages
+_MENDING_SECONDS, _MENDING_LOOKS = 1, 15
 _TYPED = (
     "its reference was first written in the document, and only a save can share a file from this "
     "disk. To show it, drop the file into the page"
@@ -203,6 +204,7 @@ class Files:
     async def follow(self, space: Catalogue) -> None:
         listed, folder = space.files(), self._folder
         new = {path: entry["sha256"] for path, entry in listed.items() if path not in self._shared}
+        stayed: dict[str, str] = {}  # where the space has moved each that the disk has not
         for path, shared in list(self._shared.items()):
             if path in listed:
                 shared.withdrawn = False
@@ -212,7 +214,8 @@ class Files:
                     )
             elif not (shared.withdrawn or path in self.changed):
                 with folder.trying(path, f"{path} has left the space, but stays here"):
-                    await self._follow_departure(path, shared, new, space)
+                    await self._follow_departure(path, shared, new, stayed, space)
+        await self._take_back(stayed, space)
         uploads = (path for path in new if _is_upload(path, new[path]))
         self._awaited = {path for path in uploads if path.casefold() not in self._named}
         for path, digest in new.items():
@@ -221,7 +224,12 @@ class Files:
                     await self._write(path, digest)
 
     async def _follow_departure(
-        self, path: str, shared: Shared, new: dict[str, str], space: Catalogue
+        self,
+        path: str,
+        shared: Shared,
+        new: dict[str, str],
+        stayed: dict[str, str],
+        space: Catalogue,
     ) -> None:
         folder = self._folder
         twins = [name for name, digest in new.items() if digest == shared.sha256]
@@ -232,14 +240,35 @@ class Files:
             self._let_go(path)
             return
         shared.withdrawn = True
-        self._check(path, shared.sha256)
-        if twins and not is_trashed:
-            self._check(target := twins[0], shared.sha256)
+        if is_trashed:
+            self._check(path, shared.sha256)
+            if not await asyncio.to_thread(folder.disk.remove, path, shared.sha256):
+                return
+        else:
+            stayed[path] = target = twins[0]
+            del new[target]
+            for each in (path, target):
+                self._check(each, shared.sha256)
             await asyncio.to_thread(folder.disk.move, path, target)
-            self._shared[target] = Shared(stamp=None, sha256=new.pop(twins[0]))
-        elif not await asyncio.to_thread(folder.disk.remove, path, shared.sha256):
-            return
+            del stayed[path]
+            self._shared[target] = Shared(stamp=None, sha256=shared.sha256)
         self._let_go(path)
+
+    async def _take_back(self, stayed: dict[str, str], space: Catalogue) -> None:
+        """With their links, which would otherwise lead to nothing on the disk."""
+        folder, cursor = self._folder, space.cursor
+        stayed = {path: target for path, target in stayed.items() if self._stamp(path)}
+        # Whoever moved them mends the links afterwards, one document after another.
+        for _ in range(_MENDING_LOOKS if stayed else 0):
+            await asyncio.sleep(_MENDING_SECONDS)
+            if cursor == (cursor := (await folder.space.poll(None))["cursor"]):
+                break
+        for path, target in stayed.items():
+            self._shared[path].withdrawn = False  # so that a break in the connection has it retried
+            with folder.trying(target, f"{target} cannot be moved back in the space"):
+                await space.move(target, path, mend_links=True)
+                folder.say(f"It is {path} again in the space, and its links lead there.")
+            self._shared[path].withdrawn = True
 
     async def _write(self, path: str, digest: str) -> None:
         folder = self._folder
