@@ -158,6 +158,40 @@ async def test_uncommitted_work_beside_a_running_open(terminal, folder, work):
         assert (await running.finish("changes")).verdict.verdict == "changes"
 
 
+async def test_a_deleted_file_is_restored_as_the_base_has_it(terminal, folder, git):
+    write(folder, {"README.md": "# Home\n", "a.md": "A\n", "b.md": "B\n", "a.png": "bytes"})
+    async with opened(terminal, folder):
+        pass
+    write(folder, {"a.md": (newer := "A\n\nSince then: ![](a.png)\n")})
+    git("add", ".")
+    git("commit", "-qm", "Begin")
+    git("switch", "-qc", "work")
+    git("rm", "-q", "a.md")
+    write(folder, {"b.md": "B\n\nMore\n"})
+    first = await terminal.review(base="main")
+    b = await first.space().at("b.md")
+    mark = ok(await b.op("comment.add", quote="More", text="Why?", by="Sam"))["markId"]
+    shown = (await awaiting(first.space()))["a.md"]["slug"]
+    await first.finish("changes", b)
+
+    # One that this review has compared with the same base keeps its document, and its threads.
+    (folder / "b.md").unlink()
+    second = await terminal.review(base="main")
+    listed = await awaiting(space := second.space())
+    assert (listed["a.md"]["slug"], listed["b.md"]["slug"]) == (shown, b.slug)
+    for path in ("a.md", "b.md"):
+        ok(await space.post("restore", {"id": listed[path]["trashId"]}))
+    await until((folder / "a.md").exists)
+    assert (folder / "a.md").read_text() == newer
+
+    async def has_image():
+        return "a.png" in await space.tree()
+
+    await until(has_image)
+    outcome = await second.finish("changes", space.doc(shown))
+    assert [each.id for each in outcome.threads] == [mark]
+
+
 async def test_several_files_share_a_link_and_keep_their_threads(terminal, folder, open_file):
     write(folder, {"a.md": "A\n", "b.md": "B\n", "c.md": "C\n", ".gitignore": "d.md", "d.md": ""})
     alone = await open_file(name="a.md")

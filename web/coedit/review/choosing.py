@@ -1,11 +1,14 @@
 """Which documents a review puts before the reviewer, and what each is compared with."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from coedit.client import Connection
+from coedit.errors import Forbidden
 from coedit.filesync.folder.listing import Listing
 from coedit.filesync.folder.matching import Seen, match
 from coedit.filesync.record import digest
@@ -13,6 +16,7 @@ from coedit.review.base import Base
 from coedit.review.places import Item, Place, Standing, Together
 from coedit.review.printing import shown_path
 from coedit.review.scope import Scope
+from coedit_engine.text.files import decode_file
 from coedit_engine.text.tree import is_markdown
 
 
@@ -40,17 +44,34 @@ class Comparison:
     def __init__(self, base: Base, place: Place, scope: Scope, say: Callable[[str], None]) -> None:
         self._base, self._place, self._scope, self._say = base, place, scope, say
 
-    async def subjects(self, connection: Connection, documents: list[Standing]) -> list[Subject]:
+    async def subjects(
+        self,
+        connection: Connection,
+        documents: list[Standing],
+        compared: Callable[[str], str | None],
+    ) -> list[Subject]:
+        """`compared` gives the text that an earlier round compared a document with, by its slug."""
         subjects, deleted = await asyncio.to_thread(self._compare, documents)
         if not (deleted and isinstance(place := self._place, Together)):
             return subjects
         space = place.resource(connection)
-        # The newest comes first, and has the threads that the file had.
-        trashed = {each["path"]: each.get("slug") for each in reversed(await space.trash())}
+        trashed: dict[str, list[str]] = defaultdict(list)  # the newest comes first
+        for each in await space.trash():
+            if "slug" in each:
+                trashed[each["path"]].append(each["slug"])
         for old in deleted:
             file, data = self._base.top / old, await asyncio.to_thread(self._base.data, old)
             path = file.relative_to(place.path).as_posix()
-            slug = trashed.get(path) or await space.add_trashed(path, data, self._base.author)
+            # One from the trash has the file's threads, but may be of another time or branch.
+            for slug in trashed[path]:
+                if await asyncio.to_thread(compared, slug) == decode_file(data)[0]:
+                    break
+                with suppress(Forbidden):  # it was revoked
+                    if await space.document(slug).export() == data:
+                        break
+            else:
+                slug = await space.add_trashed(path, data, self._base.author)
+                await asyncio.to_thread(place.note_origin, slug, data, trashed[path])
             subjects.append(
                 Subject(Item(file, slug), about="Deleted on this branch.", deleted=data)
             )

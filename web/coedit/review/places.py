@@ -15,7 +15,8 @@ from coedit.client import Connection, Document, Space
 from coedit.filesync.errors import FatalError
 from coedit.filesync.folder.ledger import Ledger, LedgerFile
 from coedit.filesync.folder.listing import Listing
-from coedit.filesync.record import digest, record_path
+from coedit.filesync.record import Record, digest, record_path
+from coedit.filesync.references import Links, References
 from coedit.replies.spaces import Entry
 from coedit.review.scope import Scope
 from coedit_engine.errors import InvalidRequest
@@ -99,6 +100,20 @@ class Together(Place):
         entries = await self.resource(connection).trash(contents=True)
         inner = (each for entry in entries for each in entry["contents"])
         return [Item(self.path / each["path"], each["slug"]) for each in inner if "slug" in each]
+
+    def note_origin(self, slug: str, data: bytes, earlier: list[str]) -> None:
+        """Its text is git's, so its references count as a file's do. This blocks.
+
+        Those that were typed in an `earlier` document of that file still do not.
+        """
+        references, links = References(), Links()
+        for record in filter(None, (self.kept.record(each).load() for each in earlier)):
+            for kind, old in ((references, record.references), (links, record.links)):
+                kind.typed |= old.typed if old else frozenset()
+        (text, form), token = decode_file(data), self.owner_token
+        record = Record(slug=slug, owner_token=token, file_token=token, text=text, format=form)
+        record.references, record.links = references, links
+        self.kept.origin(slug).store(record)
 
     def ledger(self) -> Ledger:
         if (ledger := self.kept.load()) is None:

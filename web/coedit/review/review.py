@@ -198,7 +198,7 @@ class Review:
             subjects = without_base(covered, scope)
         else:
             comparison = Comparison(base, self._place, scope, self._say)
-            subjects = await comparison.subjects(connection, covered)
+            subjects = await comparison.subjects(connection, covered, self._rounds.compared_with)
         for subject in subjects:
             item = subject.item
             self._subjects[item.slug] = subject

@@ -13,6 +13,7 @@ from coedit.review.choosing import Subject
 from coedit.review.notes import Agreed, Notes, Round
 from coedit.review.outcome import Verdict
 from coedit.review.threads import read_text, span_of
+from coedit_engine.text.files import decode_file
 from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit, apply_edits
 
@@ -29,7 +30,7 @@ class Rounds:
 
     async def begin(self, document: Document, subject: Subject) -> str | None:
         """Gives what to tell the reviewer, or None if they have approved all that it has."""
-        last = await asyncio.to_thread(self._last, subject)
+        last = await asyncio.to_thread(self._last, subject.item.slug)
         if subject.base_text is not None:
             await self._show_difference(document, subject.base_text, last.agreed)
         changes = await self._note(document, subject, last)
@@ -58,8 +59,13 @@ class Rounds:
         if self._is_on_branch:
             await self._note(document, subject, last)
 
-    def _last(self, subject: Subject) -> Round:
-        last, base = self._notes.round(subject.item.slug), self._base
+    def compared_with(self, slug: str) -> str | None:
+        """The base's text in the document's last round on this branch. This blocks."""
+        agreed = self._last(slug).agreed
+        return agreed.base if agreed else None
+
+    def _last(self, slug: str) -> Round:
+        last, base = self._notes.round(slug), self._base
         if last is None or self._fresh or (base and not last.agreed):
             return Round()
         if base and last.agreed:
@@ -94,6 +100,8 @@ class Rounds:
         changes = changes if subject.deleted is None else []
         if base := self._base:
             text, agreed = subject.base_text, _without(state["markdown"], changes)
+            if subject.deleted is not None:  # if it is restored, all of its difference is shown
+                agreed = decode_file(subject.deleted)[0]
             text = agreed if text is None else text
             last.agreed = Agreed(branch=base.branch, head=base.head, base=text, text=agreed)
         await asyncio.to_thread(self._notes.set_round, subject.item.slug, last)

@@ -305,14 +305,17 @@ class Arranger:
         if record is None:
             text, form = decode(folder, path, await folder.space.document(slug).export())
             record = new_record(folder, slug, text, form)
+            if origin := await asyncio.to_thread(folder.kept.origin(slug).load):
+                record.references, record.links = origin.references, origin.links
             for references in filter(None, (record.references, record.links)):
-                await asyncio.to_thread(references.note_write, "", text)
+                await asyncio.to_thread(references.note_write, origin.text if origin else "", text)
         # What was under way when the file went is over, and the file is written as it then was.
         record.writing = None
         records.end_write()
         await asyncio.to_thread(records.store, record)
         await asyncio.to_thread(folder.disk.create, path, data := bytes_of(record))
         self._entries[slug] = Entry(path=path, listed=path, digest=digest_of(data))
+        folder.kept.origin(slug).erase()
         folder.is_unstored = True
         await self._waking.hold(slug)
         self._waking.wake(slug)

@@ -76,6 +76,10 @@ class LedgerFile:
             raise FatalError(f"The server gave a document the slug {slug!r}, which is not usable.")
         return StoredRecord(self.folder / f"{slug}.json")
 
+    def origin(self, slug: str) -> StoredRecord:
+        """Of a document that a review made from git's text, with no file. The review writes it."""
+        return StoredRecord(self.record(slug).path.with_suffix(".origin.json"))
+
     def load(self) -> Ledger | None:
         try:
             return Ledger.model_validate_json(self.path.read_bytes())
