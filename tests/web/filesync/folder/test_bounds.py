@@ -31,6 +31,13 @@ async def test_a_file_that_cannot_be_taken_is_named_and_stops_no_other(open_fold
     await opened.lists({"a.md", "e\u0301.md", "latin.md"})
 
 
+async def test_of_two_names_that_clash_the_first_is_taken_however_long_it_takes(open_folder):
+    long = "Many words.\n\n" * 30_000
+    opened = await open_folder({"A.md": long, "B/x.md": long, "a.md": "", "b/y.md": ""})
+
+    assert set(await opened.slugs()) == {"A.md", "B/x.md"}
+
+
 async def test_the_space_writes_nothing_hidden_ignored_or_outside(open_folder, folder, tmp_path):
     (tmp_path / "outside").mkdir()
     (folder / "linked").symlink_to(tmp_path / "outside")

@@ -23,8 +23,10 @@ from coedit.filesync.folder.state import (
 from coedit.filesync.folder.survey import MAX_FILE_BYTES, Survey
 from coedit.filesync.folder.waking import Waking, writer_of
 from coedit.filesync.record import Record, RecordFile, StoredRecord, record_path
+from coedit_engine import errors
 from coedit_engine.links.resolving import from_top
 from coedit_engine.text.paths import is_upload
+from coedit_engine.text.tree import Names
 
 _BATCH, _BATCH_BYTES = 200, 16 * 1024 * 1024
 _AT_ONCE = 8
@@ -70,9 +72,16 @@ class Adder:
             folder.is_unstored = True
 
     async def _next_batch(self, left: list[str], space: Catalogue) -> dict[str, bytes]:
-        """The bytes of files that need a new document. Those that have one are seen to here."""
-        folder, batch, size = self._folder, dict[str, bytes](), 0
+        """The bytes of files that need a new document. Those that have one are seen to here.
+
+        A batch is made in any order, so the second of two names that clash waits for the next.
+        """
+        folder, batch, size, names = self._folder, dict[str, bytes](), 0, Names()
         while left and len(batch) < _BATCH and size < _BATCH_BYTES:
+            try:
+                names.take(left[-1])
+            except errors.PathTaken:
+                break
             path, settled = left.pop(), False
             with folder.trying(path, f"{path} is skipped"):
                 if not (await self._adopt(path, space) or self._pair(path, space)):
