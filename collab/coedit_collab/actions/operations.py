@@ -125,7 +125,7 @@ class Ops(Action):
                     batch, context.text, planned.text, turn.config.limits
                 )
         if planned.text is not context.text and settles:
-            batch.begin_typing()  # a revert may bring back another change's words
+            batch.begin_decision()
         elif planned.text is not context.text:
             kind: EditKind = (
                 "tracked" if turn.link.kind == "agent" and edits_itself else "untracked"

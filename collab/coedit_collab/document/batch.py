@@ -26,7 +26,14 @@ from coedit_engine.marks import Author, Mark, Settlement
 from coedit_engine.streams import Stream
 from coedit_engine.text.spans import Edit, Span
 from coedit_engine.tracking.folding import Folded, Writer
-from coedit_engine.tracking.placing import anchored, change_facts, ended, erased, with_own_ids
+from coedit_engine.tracking.placing import (
+    Picture,
+    anchored,
+    change_facts,
+    ended,
+    erased,
+    with_own_ids,
+)
 
 EditKind = Literal["tracked", "untracked", "checkout"]
 
@@ -79,7 +86,7 @@ class Batch:
         self._recording: Recording | None = None
         self._writer: Writer | None = None
         self._author: Author | None = None
-        self._is_checkout = False
+        self._is_checkout = self._is_decision = False
 
     @property
     def revision(self) -> int:
@@ -199,8 +206,15 @@ class Batch:
         return event.id
 
     def begin_typing(self) -> None:
-        """Keys make no changes, nor do reverts. The changes that are there follow their words."""
+        """Keys make no changes. The changes that are there follow their words."""
         self._follows_changes = bool(self.state.changes)
+
+    def begin_decision(self) -> None:
+        """A revert, or taking one back, may bring back the words of an outdated change.
+
+        It moves no text, so the other changes stay, however much it reads like a cut or a paste.
+        """
+        self._follows_changes, self._is_decision = bool(self.state.changes), True
 
     async def begin_edit(self, author: Author, limits: Limits, kind: EditKind) -> None:
         """A tracked edit makes changes, if tracking is on. Any other may take some back."""
@@ -251,11 +265,13 @@ class Batch:
                 moves = await moves_of(self.state, tracker, self.reader, self.now)
                 async for mark, span in unhurried(moves):
                     if mark.kind == "change":
+                        if self._is_decision and Picture.of(self.state.document).place(mark).own:
+                            continue
                         # A person who rewords its line can see where a revert would put the words.
                         is_off = mark.off_branch or (self._is_checkout and mark.lost_place)
                         mark = replace(mark, off_branch=is_off and span is None)
                     self._store_mark(mark, span)
-        self._follows_changes = self._is_checkout = False
+        self._follows_changes = self._is_checkout = self._is_decision = False
 
     @property
     def editors(self) -> tuple[Editor, ...]:

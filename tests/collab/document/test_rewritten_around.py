@@ -178,3 +178,29 @@ async def test_the_record_tells_a_lost_place_from_words_changed_in_place(server,
     await type_at(doc, line, "", len(line))
     await type_at(doc, "## Fish", line)
     assert await place() is None
+
+
+TABLE = """| Item | Convention |
+|---|---|
+| Types | `UpperCamelCase` |
+| Functions | `snake_case` |
+| Static variables | `SCREAMING_SNAKE_CASE` |
+| Lifetimes | short, lowercase: `'a` |
+
+The end.
+"""
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (0, 3, 1, 2), (3, 2, 1, 0)])
+async def test_a_revert_sends_no_other_change_to_a_row_that_reads_alike(server, order):
+    doc, agent = await tracked(server, TABLE)
+    await swap(agent, "| Types | `UpperCamelCase` |\n", "")
+    await swap(agent, "short, lowercase: ", "")
+    await swap(agent, "Lifetimes", "Types")
+    await swap(agent, "'a", "UpperCamelCase")
+    edited, listed = await doc.text(), await changes(doc)
+    assert len(listed) == 4
+    for verb, text in (("revert", TABLE), ("reopen", edited), ("revert", TABLE)):
+        for at in order[:: -1 if verb == "reopen" else 1]:
+            await settle(doc, verb, [listed[at]])
+        assert await doc.text() == text
