@@ -14,7 +14,7 @@ from coedit_collab.store.record import read_reviews
 from coedit_engine.marks import Mark
 from coedit_engine.planning.context import Context, Plan, PutMark
 from coedit_engine.text.lines import shortened
-from coedit_engine.text.mentions import mentions
+from coedit_engine.text.mentions import meant, mentions
 
 MOST_HOPS = 4  # requests that agents may pass on in a row. Those after are marked as halted.
 MOST_FROM_AGENTS = 50  # in a day, to one agent in one document. Those after make no notice.
@@ -25,7 +25,8 @@ _SAYING = ("comment.added", "comment.replied", "comment.edited", "review.")
 
 class _Said(NamedTuple):
     text: str
-    named: set[str]  # handles
+    named: set[str]  # handles, as they are written
+    named_before: set[str]  # by the text that an edit replaces
     mark: Mark | None = None
     reply: str = ""
     is_answer: bool = False  # so whoever is in its thread is told
@@ -86,9 +87,10 @@ class Notifying:
             self._groups.add((mark.group, text))
         named = set() if data.get("status") == "failed" else mentions(text)
         is_answer = kind == "comment.replied" or data.get("was") == "working"
+        before: set[str] = set()
         if kind == "comment.edited" and not is_answer:
-            named -= mentions(_text_of(self._before.get(data["markId"]), reply))
-        return _Said(text, named, mark, reply, is_answer, _hops(mark, reply))
+            before = mentions(_text_of(self._before.get(data["markId"]), reply))
+        return _Said(text, named - before, before, mark, reply, is_answer, _hops(mark, reply))
 
     async def _notices(self, kind: str, said: _Said) -> list[Notice]:
         if not (said.named or said.is_answer or kind.startswith("review.")):
@@ -128,7 +130,10 @@ class Notifying:
         self, kind: str, said: _Said, members: Sequence[Reachable]
     ) -> dict[str, NoticeType]:
         """By account. One that is no member is left out afterwards."""
-        named = [each.id for each in members if each.handle in said.named]
+        handles = {each.handle for each in members}
+        added = {meant(each, handles) for each in said.named}
+        added -= {meant(each, handles) for each in said.named_before}
+        named = [each.id for each in members if each.handle in added]
         if kind == "review.requested":
             by_person = self._turn.link.kind == "human"
             able = (m for m in members if m.role != "viewer" and (by_person or m.kind == "human"))

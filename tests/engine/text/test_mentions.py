@@ -1,6 +1,6 @@
 import pytest
 
-from coedit_engine.text.mentions import mentions
+from coedit_engine.text.mentions import meant, mentions
 
 
 @pytest.mark.parametrize(
@@ -10,6 +10,8 @@ from coedit_engine.text.mentions import mentions
         ("Ask @ann.lee. Or @bo-2's team", "ann.lee bo-2"),
         ("**@ann** _@bo_ 请@cy看", "ann bo cy"),
         ("ann@example.org @bo@example.org \\@cy @scope/package @josé @ @-x", ""),
+        ("@ann/@bo/@cy, or @di /@ed", "ann bo cy di ed"),
+        ("@ann example.org/@bo/@cy node_modules/@types @scope/a/@di", "ann"),
         ("https://example.org/?by=@ann @bo", "bo"),
         ("`@ann` ``a ` @ann`` @bo", "bo"),
         ("```py\n@ann\n```\n@bo\n~~~\n@cy", "bo"),
@@ -19,3 +21,11 @@ from coedit_engine.text.mentions import mentions
 )
 def test_which_handles_are_named(text, named):
     assert mentions(text) == set(named.split())
+
+
+@pytest.mark.parametrize(
+    ("written", "handle"),
+    [("bo...well", "bo"), ("bo--x", "bo--x"), ("bo--x--y", "bo--x"), ("bo.lee", "bo.lee")],
+)
+def test_a_pause_ends_a_handle_unless_it_is_part_of_one(written, handle):
+    assert meant(written, {"bo", "bo--x"}) == handle

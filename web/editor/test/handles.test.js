@@ -6,6 +6,7 @@ import { matching, mentionAt } from "../src/account/handles";
 test("a mention begins at an @ that is not inside a word", () => {
   deepEqual(mentionAt("Ask (@an now", 8), { from: 5, typed: "an" });
   deepEqual(mentionAt("@", 1), { from: 0, typed: "" });
+  deepEqual(mentionAt("@bo/@an", 7), { from: 4, typed: "an" });
   for (const text of ["mail@an", "é@an", "@an ", "`@an", "a/@an"])
     equal(mentionAt(text, text.length), undefined, text);
 });

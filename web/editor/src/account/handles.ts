@@ -2,10 +2,11 @@
 import type { Account } from "../lib/server";
 
 const MOST = 6;
+const MENTION = /(?:(?<![\p{L}\p{N}_@/`.-])|(?<=@[\w.-]+ ?\/))@([\p{L}\p{N}_.-]*)$/u;
 
-/** An `@` inside a word, as in a mail address, begins none. */
+/** An `@` inside a word, as in a mail address, begins none. In `@ann/@bo` both do. */
 export function mentionAt(text: string, caret: number) {
-  const typed = /(?<![\p{L}\p{N}_@/`.-])@([\p{L}\p{N}_.-]*)$/u.exec(text.slice(0, caret))?.[1];
+  const typed = MENTION.exec(text.slice(0, caret))?.[1];
   return typed === undefined ? undefined : { from: caret - typed.length - 1, typed };
 }
 
