@@ -5,12 +5,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from coedit_collab.pacing import breathe, unhurried
-from coedit_collab.records import Json, Notice, NoticeType
+from coedit_collab.records import Json, Notice, NoticeType, Review
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.store import notices as store
 from coedit_collab.store.changes import Change
 from coedit_collab.store.notices import Reachable
-from coedit_collab.store.record import read_reviews
+from coedit_collab.store.record import read_reviews, read_reviews_among
 from coedit_engine.marks import Mark
 from coedit_engine.planning.context import Context, Plan, PutMark
 from coedit_engine.text.lines import shortened
@@ -18,6 +18,7 @@ from coedit_engine.text.mentions import meant, mentions
 
 MOST_HOPS = 4  # requests that agents may pass on in a row. Those after are marked as halted.
 MOST_FROM_AGENTS = 50  # in a day, to one agent in one document. Those after make no notice.
+_MOST_REVIEWS = 100
 _DAY_MS = 24 * 3600 * 1000
 _SHOWN_CHARACTERS = 2000  # to a person. An agent gets the whole request.
 _SAYING = ("comment.added", "comment.replied", "comment.edited", "review.")
@@ -140,12 +141,19 @@ class Notifying:
             return dict.fromkeys(named or (each.id for each in able), "review")
         types: dict[str, NoticeType] = {}
         if kind == "review.finished":
-            _, requests = await read_reviews(self._turn.batch.reader, self._slug, 2**62, 100)
-            types = {each.data.get("link", ""): "reply" for each in requests}
+            types = {each.data.get("link", ""): "reply" for each in await self._answered()}
         elif said.is_answer and said.mark:
             authors = (said.mark.author, *(each.author for each in said.mark.replies))
             types = {each.link: "reply" for each in authors}
         return types | dict.fromkeys(named, "mention")
+
+    async def _answered(self) -> list[Review]:
+        """The open requests, and those put to this reviewer that another has answered first."""
+        reader, reviewer = self._turn.batch.reader, self._turn.link.id
+        reviews, requests = await read_reviews(reader, self._slug, 2**62, _MOST_REVIEWS)
+        last = max((each.id for each in reviews if each.data.get("link") == reviewer), default=0)
+        asked = await store.read_review_requests(reader, reviewer, self._slug, last, _MOST_REVIEWS)
+        return [*requests, *await read_reviews_among(reader, self._slug, asked)]
 
     async def _may_ask(self, agent: Reachable) -> bool:
         """Hops cannot be followed through an agent that takes its work from events."""

@@ -87,6 +87,15 @@ async def count_asked_by_agents(reader: Reader, agent: str, slug: str, since: in
     return int((await reader.fetch(query, agent, slug, since))[0][0])
 
 
+async def read_review_requests(
+    reader: Reader, account: str, slug: str, after: int, limit: int
+) -> list[int]:
+    """The last events, after that one, that asked the account for a review."""
+    asked = "account = $1 AND slug = $2 AND type = 'review' AND event > $3"
+    query = f"SELECT event FROM notices WHERE {asked} ORDER BY event DESC LIMIT $4"
+    return [row[0] for row in await reader.fetch(query, account, slug, after, limit)]
+
+
 def add_notice(notice: Notice) -> Change:
     return Insert(NOTICES, NOTICE.encode(notice))
 

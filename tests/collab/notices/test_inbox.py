@@ -69,6 +69,29 @@ async def test_mentions_replies_and_reviews_reach_members_once_each(team):
     assert await told(team.ann) == [*unread, ("review", "All of you"), ("review", "People")]
 
 
+async def test_whoever_asks_hears_from_each_reviewer_and_not_only_the_quickest(team):
+    ann, bo, bot = team.by(team.ann), team.by(team.bo), team.by(team.bot)
+    ok(await ann.op("review.request", text="All of you"))
+    ok(await bot.op("review.finish", text="Quick"))
+    ok(await bo.op("review.finish", text="Do not ship", verdict="changes"))
+    heard = [("reply", "Quick"), ("reply", "Do not ship")]
+    assert await told(team.ann) == heard
+
+    ok(await bo.op("review.finish", text="Has answered already"))
+    ok(await ann.op("review.request", text="Only @bot"))
+    ok(await bot.op("review.finish", text="Again"))
+    ok(await bo.op("review.finish", text="Was not asked"))
+    assert await told(team.ann) == [*heard, ("reply", "Again")]
+
+
+async def test_a_mention_may_follow_a_slash_or_run_into_a_pause(team):
+    ann, texts = team.by(team.ann), ["@bot/@bo, look", "@bo...sure?", "@bo--or not"]
+    for text in "@bo.lee example.org/@bo", *texts:
+        mark = ok(await ann.op("comment.add", text=text))["markId"]
+    ok(await ann.op("comment.edit", markId=mark, text="@bo, or not"))
+    assert await told(team.bo) == [("mention", each) for each in (*texts[:2], "@bo, or not")]
+
+
 async def test_paging_reading_and_retention(team):
     texts = [f"@bo {number}" for number in range(5)]
     ok(
