@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from tests.editor.accounts.team import add_member, sign_in, signed_in, with_accounts
 from tests.support.accounts import add_account, operator
 from tests.support.documents import ok, refused
+from tests.support.spaces import create_space
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), with_accounts]
 
@@ -41,6 +42,23 @@ async def test_each_way_out_has_its_own_banner_and_offers_the_unsent_text(server
     disabling = operator(server).post(f"/accounts/{ann.id}/disable")
     await shut_out(disabling, "Your account was disabled.", "disabled before they arrived")
     assert await doc.text() == "Text"
+
+
+async def test_a_space_opens_again_for_one_who_is_added_back(server, visit):
+    space, ann = await create_space(server, {"a.md": "Alpha"}), await add_account(server, "ann")
+    await add_member(space, ann)
+    tab = await signed_in(visit, ann, f"/s/{space.id}")
+    row = tab.page.get_by_role("treeitem", name="a.md")
+    await row.click()
+    await tab.saved()
+    await expect(row).to_be_visible()
+    ok(await space.request("DELETE", f"members/{ann.id}"))
+    shut_out = tab.page.get_by_text("You are no longer a member of this space.")
+    await expect(shut_out).to_be_visible()
+    await add_member(space, ann)
+    await expect(row).to_be_visible()
+    await expect(shut_out).to_have_count(0)
+    await expect(tab.button("New document")).to_be_visible()
 
 
 async def test_ending_another_session_disturbs_nothing(server, visit):

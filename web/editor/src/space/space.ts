@@ -13,6 +13,7 @@ import { Paths } from "./resolving";
 
 const POLL_SECONDS = 25;
 const RETRY_MS = 3000;
+const MAX_RECHECK_MS = 15_000;
 /** The least time between two readings of the tree, however many events there are. */
 const GAP_MS = 300;
 /** Typing seldom changes what the tree shows. */
@@ -43,6 +44,9 @@ const SHUT_OUT: Record<string, string> = {
   "member-removed": "You are no longer a member of this space. An owner can add you back.",
   "account-disabled": "Your account was disabled. An admin of this server can enable it again.",
 };
+
+/** Causes that an owner or an admin can take back. */
+const MAY_END = ["not-a-member", "member-removed", "account-disabled"];
 
 const whenVisible = () =>
   new Promise<void>((resolve) => {
@@ -165,17 +169,21 @@ export class Space {
 
   /** A browser has six connections to a server for all its tabs, so a hidden one does not poll. */
   async follow(): Promise<void> {
+    let recheck = RETRY_MS;
     for (;;) {
       const hiding = new AbortController();
       const { signal } = hiding;
       try {
         await Promise.all([this.readStanding(), this.readTree()]);
+        recheck = RETRY_MS;
         addEventListener("visibilitychange", () => hiding.abort(), { signal });
         while (!document.hidden) await this.poll(signal);
       } catch (error) {
         if (!signal.aborted && this.isFinal(error)) {
-          if (!held) return;
-          await held.next();
+          if (held) await held.next();
+          else if (MAY_END.some((cause) => this.problem === SHUT_OUT[cause])) await sleep(recheck);
+          else return;
+          recheck = Math.min(recheck * 2, MAX_RECHECK_MS);
         } else if (!signal.aborted) await Promise.race([sleep(RETRY_MS), whenOnline(signal)]);
       }
       hiding.abort();
