@@ -54,10 +54,13 @@ def _several(names):
     metavar="PYTHON",
     help="Another checkout's interpreter. Its coedit runs each trial too.",
 )
+@click.option("--team", is_flag=True, help="In coedit, accounts type in a space that is searched.")
 @click.option("--profile", is_flag=True, help="Sample coedit with py-spy, which slows it.")
 @click.option("--docs", is_flag=True, help="Rewrite the table and chart of the performance page.")
 @click.option("--again", is_flag=True, help="Measure nothing; report the results in --out again.")
-def main(traces, workloads, servers, rounds, minutes, scale, out, beside, profile, docs, again):
+def main(
+    traces, workloads, servers, rounds, minutes, scale, out, beside, team, profile, docs, again
+):
     """Measures coedit beside other Yjs servers. TRACES is a folder with seph-blog1.json.gz."""
     out = out.resolve()
     saved = out / "results.json"
@@ -71,12 +74,12 @@ def main(traces, workloads, servers, rounds, minutes, scale, out, beside, profil
         if not (plan := schedule(workloads, servers, rounds)):
             raise click.UsageError("None of these workloads runs on these servers.")
         plan = beside_other_checkout(plan) if beside else plan
-        run = Run(plan, traces / "seph-blog1.json.gz", out, minutes, scale, profile)
+        run = Run(plan, traces / "seph-blog1.json.gz", out, minutes, scale, profile, team)
         if run.needs_trace and not run.trace.exists():
             raise click.UsageError(f"There is no {run.trace}. See docs/performance.md.")
         out.mkdir(parents=True, exist_ok=True)
         install_packages(NODE_FOLDER)
-        results = Results(describe_setting(scale))
+        results = Results(describe_setting(scale, team))
         for trial in run.measure():
             results.trials.append(trial)
             saved.write_text(json.dumps(asdict(results), indent=1))

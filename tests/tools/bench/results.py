@@ -63,6 +63,9 @@ def targets(results):
     def own(workload, name):
         return number(workload, "coedit", name)
 
+    def over_sqlite(server, name):
+        return ratio(number("many", server, name), own("many", name))
+
     def worst(workload, server):
         if number(workload, server, "slowest") is None:
             return None
@@ -71,23 +74,46 @@ def targets(results):
     peers = [peer for peer in ("hocuspocus", "y-websocket", "pycrdt") if number("hot", peer, "cpu")]
     best = min(peers, key=lambda peer: number("hot", peer, "cpu"), default="hocuspocus")
     crashes = len(results.of("crash", "coedit"))
+    relayed, sync = number("lone", "hocuspocus", "p50"), own("lone", "sync")
     rows = {
-        "replay: rate over Hocuspocus's": (against("replay", "rate", "hocuspocus"), "×", "≥", 4),
+        "replay: rate over Hocuspocus's": (against("replay", "rate", "hocuspocus"), "×", "≥", 8),
         "replay: rate over y-websocket's": (against("replay", "rate", "y-websocket"), "×", "≥", 2),
         "replay: Hocuspocus's join time over ours": (
             ratio(1, against("replay", "join", "hocuspocus")),
             *("×", "≥", 3),
         ),
+        "lone: median latency over Hocuspocus's plus two disk syncs": (
+            ratio(own("lone", "p50"), relayed and sync and relayed + 2 * sync),
+            *("×", "≤", 1),
+        ),
         f"hot: CPU over the best peer's ({KINDS[best].title})": (
             against("hot", "cpu", best),
             "×",
             "≤",
-            0.8,
+            0.7,
         ),
         "hot: median latency": (own("hot", "p50"), " ms", "<", 10),
-        "many: CPU over Hocuspocus's": (against("many", "cpu", "hocuspocus"), "×", "≤", 1.1),
-        "many: peak memory over Hocuspocus's": (against("many", "rss", "hocuspocus"), "×", "<", 1),
+        "many: CPU over Hocuspocus's": (against("many", "cpu", "hocuspocus"), "×", "≤", 0.9),
+        "many: peak memory over Hocuspocus's": (
+            against("many", "rss", "hocuspocus"),
+            "×",
+            "≤",
+            0.6,
+        ),
         "many: median latency": (own("many", "p50"), " ms", "<", 10),
+        "many: median latency on PostgreSQL over SQLite's": (
+            over_sqlite("postgres-1", "p50"),
+            *("×", "≤", 2),
+        ),
+        "many: the same on two replicas": (over_sqlite("postgres-2", "p50"), "×", "≤", 4),
+        "many: CPU on PostgreSQL, its own included, over SQLite's": (
+            over_sqlite("postgres-1", "cpu"),
+            *("×", "≤", 1.7),
+        ),
+        "idle: CPU for a join over Hocuspocus's": (
+            against("idle", "join_cpu", "hocuspocus"),
+            *("×", "≤", 1),
+        ),
         f"crash: updates lost in {crashes} kills": (own("crash", "lost"), "", "≤", 0),
         "folder: memory of 2,000 files at rest": (own("folder", "rss"), " MB", "<", 200),
         "folder: CPU at rest": (own("folder", "rest"), "%", "<", 1),

@@ -55,6 +55,7 @@ class Run:
     minutes: float
     scale: float
     profile: bool
+    team: bool
 
     @property
     def needs_trace(self):
@@ -90,8 +91,9 @@ class Run:
     def _try(self, workload, name):
         kind, folder = KINDS[name], Path(mkdtemp(dir=self._scratch))
         stacks = self.out / f"{workload}-{name}" if self.profile and kind.is_coedit else None
+        postgres = self._postgres if kind.postgres else None
         try:
-            with closing(Server(kind, folder, self._postgres if kind.postgres else None)) as server:
+            with closing(Server(kind, folder, postgres, self.team)) as server:
                 server.start()
                 figures = WORKLOADS[workload].run(Trial(server, self._encoded, self.scale, stacks))
                 server.check_log()
@@ -120,7 +122,7 @@ def _allow_many_sockets():
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def describe_setting(scale):
+def describe_setting(scale, team):
     processor = platform.machine()
     with suppress(OSError, TypeError):
         processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[1]
@@ -134,4 +136,6 @@ def describe_setting(scale):
         f"@y/websocket-server {packages['@y/websocket-server']}, "
         f"pycrdt-websocket {version('pycrdt-websocket')}. "
         f"Load average at the start: {os.getloadavg()[0]:.1f}."
-    ) + ("" if scale == 1 else f" Workloads were scaled by {scale}.")
+        + ("" if scale == 1 else f" Workloads were scaled by {scale}.")
+        + (" In coedit, accounts typed in a space that is searched." if team else "")
+    )

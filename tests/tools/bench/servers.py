@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 import psutil
 
+from tests.tools.bench.team import SETTINGS, Team
 from tests.web.sockets.interop.node import NODE
 
 HOST = "127.0.0.1"
@@ -66,16 +67,19 @@ def add_other_checkout(python):
 
 
 class Server:
-    def __init__(self, kind, folder, postgres=None):
+    def __init__(self, kind, folder, postgres=None, as_team=False):
         self.kind = kind
+        self.team = None
+        self._as_team = as_team and kind.is_coedit
         self.processes = []
         self.log = folder / "server.log"
-        self._folder = folder
+        self.folder = folder
         self._postgres = postgres
         self._database = postgres.new_database() if postgres else ""
         self.ports = _free_ports(kind.replicas)
+        url = f"http://{HOST}:{self.ports[0]}"
         self._http = httpx.Client(
-            base_url=f"http://{HOST}:{self.ports[0]}", timeout=60, trust_env=False, verify=False
+            base_url=url, headers={"Origin": url}, timeout=60, trust_env=False, verify=False
         )
 
     def start(self):
@@ -84,14 +88,18 @@ class Server:
         for port in self.ports:
             self._start_on(port)
         self.start_ms = (time.perf_counter() - began) * 1000 / len(self.ports)
+        if self._as_team and self.team is None:
+            self.team = Team(self.request)
+            self._http.cookies.clear()
 
     def _start_on(self, port):
         env = {name: value for name, value in os.environ.items() if not name.startswith("COEDIT_")}
         env |= {"HOST": HOST, "PORT": str(port), "COEDIT_PORT": str(port)}
         env |= {"COEDIT_DATABASE": self._database, "NODE_ENV": "production"}
+        env |= SETTINGS if self._as_team else {}
         with self.log.open("a") as output:
             process = psutil.Popen(
-                self.kind.command, cwd=self._folder, env=env, stdout=output, stderr=output
+                self.kind.command, cwd=self.folder, env=env, stdout=output, stderr=output
             )
         self.processes.append(process)
         deadline = time.monotonic() + 60
@@ -143,6 +151,8 @@ class Server:
 
     def create(self, markdown=""):
         """A coedit document's slug and an editor's token."""
+        if self.team:
+            return self.team.add_document(markdown), self.team.tokens[0]
         created = self.request("POST", "/documents", {"markdown": markdown})
         return created["slug"], created["accessToken"]
 
@@ -152,10 +162,12 @@ class Server:
         return [self.room(f"room-{number}", "unchecked") for number in range(count)]
 
     def room(self, name, token):
-        """A document as the generator needs it."""
-        path = "/sync" if self.kind.hocuspocus else f"/sync/{name}?token={token}"
-        room = {"name": name, "urls": [f"ws://{HOST}:{port}{path}" for port in self.ports]}
-        return room | {"token": token} if self.kind.hocuspocus else room
+        """A document as the generator needs it. A team's people take its seats in turn."""
+        tokens = self.team.tokens if self.team else [token]
+        urls = [f"ws://{HOST}:{port}/sync" for port in self.ports]
+        if self.kind.hocuspocus:
+            return {"name": name, "urls": urls, "tokens": tokens}
+        return {"name": name, "urls": [f"{u}/{name}?token={t}" for t in tokens for u in urls]}
 
 
 def _cpu_seconds(process):

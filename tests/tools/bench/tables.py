@@ -13,6 +13,11 @@ _ROWS = {
         "join": "join after a restart, ms",
         "start": "start-up, ms",
     },
+    "lone": {
+        "p50": "median latency, ms",
+        "p99": "99th percentile, ms",
+        "sync": "one disk sync, ms",
+    },
     "hot": _TYPING,
     "presence": _TYPING,
     "many": _TYPING | {"rss": "peak memory, MB"},

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -15,7 +17,7 @@ from tests.tools.bench.rounds import beside_other_checkout, schedule
 from tests.tools.bench.servers import KINDS, NODE_FOLDER, Server
 from tests.tools.bench.tables import report, sizing
 from tests.tools.bench.trial import Trial, generate
-from tests.tools.bench.workloads import WORKLOADS, crash, replay
+from tests.tools.bench.workloads import WORKLOADS, crash, many, replay
 from tests.web.sockets.interop.node import install_packages
 from tests.web.sockets.interop.traces import generate_trace
 
@@ -28,8 +30,8 @@ def trial_on(tmp_path, request):
     trace, encoded = generate_trace(tmp_path / "trace.json.gz", 500), tmp_path / "encoded"
     generate({"kind": "encode", "trace": str(trace), "encoded": str(encoded)})
 
-    def start(name):
-        server = Server(KINDS[name], tmp_path)
+    def start(name, **options):
+        server = Server(KINDS[name], tmp_path, **options)
         request.addfinalizer(server.close)
         server.start()
         return Trial(server, encoded, SCALE)
@@ -50,6 +52,15 @@ def test_every_workload_passes_its_checks_on_coedit(trial_on):
     assert "| crash: updates lost in 1 kills | ≤ 0 | 0 | met |" in report(results)
     assert all(f"| {name}: " in report(results) for name in WORKLOADS)
     assert "Busy cores" in sizing(results)
+
+
+def test_a_team_types_under_its_accounts_in_a_space(trial_on):
+    trial = trial_on("coedit", as_team=True)
+    assert many(trial)["keys"]
+
+    with closing(sqlite3.connect(next(trial.server.folder.rglob("coedit.db")))) as store:
+        typists = store.execute("SELECT authors.name FROM authors JOIN entries USING (slug)")
+        assert {"writer0", "writer1", "writer2"} <= {name for (name,) in typists}
 
 
 def test_a_server_that_loses_text_is_found_out(trial_on):
@@ -83,8 +94,8 @@ def test_the_command_measures_the_peers_and_refreshes_the_page(tmp_path, monkeyp
 @pytest.mark.parametrize(
     ("ours", "verdict"),
     [
-        ({"figures": {"rate": 400}}, "met"),
-        ({"figures": {"rate": 399}}, "**missed**"),
+        ({"figures": {"rate": 800}}, "met"),
+        ({"figures": {"rate": 799}}, "**missed**"),
         ({"failed": "the watcher got the wrong text"}, "not measured"),
     ],
 )
@@ -92,6 +103,13 @@ def test_a_target_is_met_only_by_a_checked_figure(ours, verdict):
     peer = {"workload": "replay", "server": "hocuspocus", "figures": {"rate": 100}}
     results = Results("Here.", [peer, {"workload": "replay", "server": "coedit", **ours}])
     assert targets(results)[0].verdict == verdict
+
+
+@pytest.mark.parametrize(("ours", "verdict"), [(2, "met"), (2.1, "**missed**")])
+def test_a_lone_key_may_take_two_disk_syncs_longer_than_the_peers(ours, verdict):
+    figures = {"coedit": {"p50": ours, "sync": 0.5}, "hocuspocus": {"p50": 1}}
+    trials = [{"workload": "lone", "server": name, "figures": f} for name, f in figures.items()]
+    assert [target.verdict for target in targets(Results("Here.", trials))] == [verdict]
 
 
 def test_another_checkout_runs_each_of_our_trials_and_no_peers():

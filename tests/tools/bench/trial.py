@@ -46,6 +46,8 @@ class Trial:
         """The generator's figures, with the server's `cpu` seconds and peak `rss`."""
         server, figures = self.server, {}
         job |= {"kind": kind, "encoded": str(self.encoded_trace), "beside": work is not None}
+        if server.team:
+            server.team.wait_for_index()
         with ExitStack() as clock:
 
             def begin():

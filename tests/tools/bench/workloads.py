@@ -1,6 +1,7 @@
 """What each server is asked to do. A workload returns its figures, or raises `Failed`."""
 
 import asyncio
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,25 @@ def replay(trial):
     start, rooms, kind = server.start_ms, server.empty_rooms(1), server.kind
     figures = trial.run("replay", rooms=rooms, seconds=kind.replay_seconds, join=kind.durable)
     return figures | {"start": start, "update_cpu": figures["cpu"] / figures["updates"] * 1e6}
+
+
+def lone(trial):
+    rooms = trial.server.empty_rooms(1)
+    figures = trial.run("type", rooms=rooms, clients=2, typists=1, rate=10, seconds=8 * trial.scale)
+    if trial.server.kind.is_coedit:
+        figures["sync"] = _disk_sync_ms(trial.server.folder, trial.sized(50))
+    return figures
+
+
+def _disk_sync_ms(folder, count):
+    """The median wait for one more page of a file to be durable, beside the server's store."""
+    times = []
+    with (folder / "syncs").open("wb", buffering=0) as file:
+        for _ in range(count):
+            time.sleep(0.02)
+            file.write(os.urandom(4096))
+            times.append(_milliseconds(os.fsync, file))
+    return median(times)
 
 
 def hot(trial, presence=False):
@@ -259,9 +279,10 @@ class Workload:
 
 WORKLOADS = {
     "replay": Workload(replay, _RIVALS, ("pycrdt", *_POSTGRES)),
+    "lone": Workload(lone, ("coedit", "hocuspocus")),
     "hot": Workload(hot, _RIVALS, ("pycrdt", *_POSTGRES)),
     "presence": Workload(presence, once=("coedit", "hocuspocus")),
-    "many": Workload(many, ("coedit", "hocuspocus"), ("y-websocket", "pycrdt", *_POSTGRES)),
+    "many": Workload(many, ("coedit", "hocuspocus", *_POSTGRES), ("y-websocket", "pycrdt")),
     "suggestions": Workload(suggestions, ("coedit",)),
     "burst": Workload(burst, ("coedit", "postgres-2")),
     "accepts": Workload(accepts, once=("coedit",)),
@@ -270,6 +291,6 @@ WORKLOADS = {
     "orphans": Workload(orphans, ("coedit",)),
     "changes": Workload(changes, ("coedit",)),
     "folder": Workload(folder, once=("coedit",)),
-    "idle": Workload(idle, once=("coedit", *_PEERS)),
+    "idle": Workload(idle, ("coedit", "hocuspocus"), ("y-websocket", "pycrdt")),
     "crash": Workload(crash, once=(*["coedit"] * 10, *_PEERS, *_POSTGRES)),
 }

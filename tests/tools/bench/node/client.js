@@ -18,20 +18,21 @@ export class Client {
   onUpdate = () => {};
   onMarks = () => {};
 
-  /** `room` has a `name`, a `token` if it speaks Hocuspocus, and one of `urls` per replica. */
+  /** `room` has a `name`, `urls`, and `tokens` if it speaks Hocuspocus. Seats take them in turn. */
   static async join(room, seat = 0) {
     const client = new Client(room);
-    await client.#connect(room.urls[seat % room.urls.length]);
+    const inTurn = (list) => list?.[seat % list.length];
+    await client.#connect(inTurn(room.urls), inTurn(room.tokens));
     return client;
   }
 
   constructor(room) {
     this.room = room;
-    this.hocuspocus = "token" in room;
+    this.hocuspocus = "tokens" in room;
     this.prefix = encoding.encode((to) => this.hocuspocus && encoding.writeVarString(to, room.name));
   }
 
-  async #connect(url) {
+  async #connect(url, token) {
     this.socket = new WebSocket(url, { perMessageDeflate: false });
     this.socket.on("upgrade", (response) => (this.tcp = response.socket));
     this.socket.on("message", (frame) => this.#receive(frame));
@@ -41,7 +42,7 @@ export class Client {
     });
     const synced = new Promise((resolve) => (this.onSynced = resolve));
     await once(this.socket, "open");
-    if (this.hocuspocus) this.send(this.#frame([AUTH, 0], Buffer.from(this.room.token)));
+    if (this.hocuspocus) this.send(this.#frame([AUTH, 0], Buffer.from(token)));
     this.send(this.#frame([SYNC, STEP_1], Uint8Array.of(0)));
     await Promise.race([synced, this.closed]);
     this.checkOpen();
