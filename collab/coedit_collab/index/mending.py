@@ -35,13 +35,15 @@ _NO_SUCH_NAME = {
 _CHANGED = {"code": "STALE_BASE", "error": "The link was changed meanwhile, and is left as it is."}
 
 
-async def find_broken(hub: Hub, space: str, link: Link, start: str, to: str) -> Json:
+async def find_broken(
+    hub: Hub, space: str, link: Link, start: str, to: str, shortens: bool
+) -> Json:
     """Before the move. `unchecked` has the documents that the asker may not read."""
     database = hub.database
     first = (await entries_at(database, space, start))[0].path
     listed = await read_tree(database, space)
     start = "/".join(first.split("/")[: start.count("/") + 1])  # in the form that it is stored in
-    move = await asyncio.to_thread(Move, [each.entry.path for each in listed], start, to)
+    move = await asyncio.to_thread(Move, [each.entry.path for each in listed], start, to, shortens)
     # Those that the index lags behind are read too, and in this order none is missed.
     suspects = {slug for _, slug in await find_stale(database, space)}
     suspects |= {each.document.slug for each in await find_linking(database, space, move.names())}

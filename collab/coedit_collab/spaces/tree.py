@@ -164,16 +164,19 @@ async def plan_move(turn: SpaceTurn, start: str, to: str) -> list[tuple[Entry, E
     return [(old, new) for old, new in moves if old != new]
 
 
-async def apply_move(turn: SpaceTurn, moves: Sequence[tuple[Entry, Entry]]) -> Json:
+async def apply_move(turn: SpaceTurn, moves: Sequence[tuple[Entry, Entry]], mends: bool) -> Json:
+    told = {"mendLinks": True} if mends else {}
     # Shortest first: in a move upwards, one may take the path that another leaves.
     async for old, new in unhurried(sorted(moves, key=lambda move: len(move[0].path))):
         turn.commit.update_entry(new)
-        turn.emit("entry.moved", {"from": old.path, "to": new.path}, new)
+        turn.emit("entry.moved", {"from": old.path, "to": new.path, **told}, new)
     return {"moved": [entry_view(new) | {"from": old.path, "to": new.path} for old, new in moves]}
 
 
-async def move(turn: SpaceTurn, start: str, to: str) -> Json:
-    return {"from": start, "to": to} | await apply_move(turn, await plan_move(turn, start, to))
+async def move(turn: SpaceTurn, start: str, to: str, mends: bool = False) -> Json:
+    """`mends` says that the caller goes on to mend the links."""
+    moves = await plan_move(turn, start, to)
+    return {"from": start, "to": to} | await apply_move(turn, moves, mends)
 
 
 async def rename_space(turn: SpaceTurn, name: str) -> Json:

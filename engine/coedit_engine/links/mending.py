@@ -61,11 +61,15 @@ def _name(path: str) -> str:
 
 
 class Move:
-    """A document, a file or a folder goes from `old` to `new`, among the paths from before."""
+    """A document, a file or a folder goes from `old` to `new`, among the paths from before.
 
-    def __init__(self, paths: Iterable[str], old: str, new: str) -> None:
+    If it `shortens`, links that the move turns into detours are mended too, though they still
+    lead where they did. So a move and its reverse leave a text as it was.
+    """
+
+    def __init__(self, paths: Iterable[str], old: str, new: str, shortens: bool = False) -> None:
         paths = list(paths)
-        self._old, self._new = old, new
+        self._old, self._new, self._shortens = old, new, shortens
         self.moved = {path: self.place(path) for path in paths if self.place(path) != path}
         self._before, self._after = Paths(paths), Paths(map(self.place, paths))
         self._folders = {
@@ -111,13 +115,16 @@ class Move:
         address = reference.address.strip()
         path = referenced_path(address) or ""
         named, moved_source = from_top(source, path), self.place(source)
+        is_detour = self._shortens and _is_detour(moved_source, path) > _is_detour(source, path)
         if (target := self._before.at_address(source, address)) is not None:
             # Other readers of the files heed case, so a link that had it right must keep it so.
             exact = any(with_ending(named, ending) == target for ending in ENDINGS)
             ending = next(e for e in ENDINGS if link_key(with_ending(named, e)) == link_key(target))
             target, now = self.place(target), from_top(moved_source, path)
-            if self._after.at_address(moved_source, address) == target and (
-                not exact or any(with_ending(now, each) == target for each in ENDINGS)
+            if (
+                not is_detour
+                and self._after.at_address(moved_source, address) == target
+                and (not exact or any(with_ending(now, each) == target for each in ENDINGS))
             ):
                 return written
             wanted = self._shortened(target, ending)
@@ -125,7 +132,7 @@ class Move:
             moved_source != source and _PLAINLY_RELATIVE.match(address)
         ):
             wanted = self.place(named)
-            if from_top(moved_source, path) == wanted:
+            if from_top(moved_source, path) == wanted and not is_detour:
                 return written
         else:
             return written
@@ -151,6 +158,12 @@ class Move:
 def _above(path: str) -> Iterator[str]:
     while path := posixpath.dirname(path):
         yield path
+
+
+def _is_detour(source: str, path: str) -> bool:
+    """Whether it leaves a folder only to come back into it."""
+    shortest = _relative(source, from_top(source, path), dotted=False)
+    return path.startswith("../") and shortest.split("/").count("..") < path.split("/").count("..")
 
 
 def _wiki_names(source: str, path: str, like: str, whole: bool) -> Iterator[str]:

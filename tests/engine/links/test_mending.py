@@ -79,6 +79,13 @@ def test_a_mended_link_keeps_its_style(before, old, new, after):
     assert mended(before, old, new) == (after or before)
 
 
+def test_only_the_detours_that_a_move_makes_are_shortened():
+    text = "[x](../docs/b.md#h) [x](../docs/src/m.py) [x](../notes/Idea.md) [x](../README.md)"
+    for shortens, wanted in (False, ["c.md"]), (True, ["b.md#h", "src/m.py", "c.md"]):
+        mends = Move(PATHS, "notes/Idea.md", "docs/c.md", shortens).mends("notes/Idea.md", text)
+        assert [mend.after for mend in mends] == wanted
+
+
 def test_a_name_that_no_wiki_link_can_hold_is_reported():
     mends = Move(PATHS, "docs/b.md", "docs/c#.md").mends("docs/a.md", "[[b]] [x](b.md)")
     assert [(mend.before, mend.after) for mend in mends] == [("b", None), ("b.md", "c%23.md")]

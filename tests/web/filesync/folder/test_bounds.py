@@ -115,6 +115,30 @@ async def test_links_keep_to_a_file_that_may_not_move_with_its_folder(open_folde
     await opened.holds(files | {"new/b.md": "[Run](../old/run.sh)\n"})
 
 
+async def test_a_move_that_is_taken_back_leaves_every_link_as_it_was(open_folder):
+    files = {
+        ".gitignore": "build/\n",
+        "README.md": "[A](docs/a.md#top) [B](docs/guide/b.md) [C](c.md)\n",
+        "c.md": "[A](docs/a.md) [Code](src/main)\n",
+        "docs/a.md": "[B](guide/b.md) [Code](src/main) [CI](../.github/ci.yml)\n",
+        "docs/guide/b.md": "[D](./d.md) [Code](src/main) [A](../a.md) ![](b.png)\n",
+        "docs/guide/b.png": "bytes",
+        "docs/guide/d.md": "[Home](../../README.md)\n",
+    }
+    opened = await open_folder(files)
+    before = await opened.slugs()
+
+    for path, mends in ("docs/a.md", True), ("docs/guide", True), ("c.md", False):
+        to = f"build/{path.removeprefix('docs/')}"
+        ok(await opened.space.post("move", {"from": path, "to": to, "mendLinks": mends}))
+
+        await opened.says(f"It is {path} again in the space")
+        assert await opened.slugs() == before
+        for each in filter(before.get, before):
+            assert await opened.space.doc(before[each]).text() == files[each]
+    await opened.holds(files)
+
+
 async def test_a_file_that_becomes_ignored_leaves_the_space(open_folder, folder):
     opened = await open_folder({"a.md": "A\n", "notes/b.md": "B\n"})
     before = await opened.slugs()

@@ -40,15 +40,17 @@ async def move(call: Call) -> Json:
     with suppress(Refusal):  # the write refuses it, or has its first answer
         if checks:
             head, _, link = await call.space()
-            found[head.revision] = await find_broken(hub, head.id, link, start, to)
+            found[head.revision] = await find_broken(hub, head.id, link, start, to, body.mend_links)
 
     async def step(turn: SpaceTurn) -> Json:
         await tree.require_document(turn, start, body.slug)
-        result = await tree.move(turn, start, to)
+        result = await tree.move(turn, start, to, body.mend_links)
         if not checks:
             return result
-        broken = found.get(turn.head.revision)
-        return result | (broken or await find_broken(hub, turn.head.id, turn.link, start, to))
+        return result | (
+            found.get(turn.head.revision)
+            or await find_broken(hub, turn.head.id, turn.link, start, to, body.mend_links)
+        )
 
     result = await call.write_space(step, body.dry_run)
     if body.dry_run:

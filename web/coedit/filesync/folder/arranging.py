@@ -15,6 +15,7 @@ from coedit.filesync.folder.ledger import Entry
 from coedit.filesync.folder.pairing import decode, new_record
 from coedit.filesync.folder.state import Folder, NotPossible, bytes_of, digest_of
 from coedit.filesync.folder.survey import MAX_FILE_BYTES, Findings
+from coedit.filesync.folder.taking_back import take_back
 from coedit.filesync.folder.waking import Waking
 from coedit.filesync.record import Record
 from coedit_engine.text.tree import is_markdown
@@ -258,22 +259,18 @@ class Arranger:
         }
         for slug in moves:
             await self._waking.hold(slug)
+        refused = []
         while moves:
             leaving = {self._entries[slug].path for slug in moves}
             ready = [slug for slug, path in moves.items() if path not in leaving]
             for slug in ready:
-                await self._follow_move(slug, moves.pop(slug))
+                if not await self._move(slug, moves.pop(slug)):
+                    refused.append(slug)
             if not ready:  # they take each other's places, so one steps aside
                 slug = next(iter(moves))
                 if not await self._move(slug, self._space.free_path(moves[slug])):
                     del moves[slug]
-
-    async def _follow_move(self, slug: str, path: str) -> None:
-        entry = self._entries[slug]
-        if not await self._move(slug, path) and self._space.at(entry.path) is None:
-            with self._folder.trying(entry.path, f"{path} cannot be moved back in the space"):
-                await self._space.move(path, entry.path)
-                self._folder.say(f"It is {entry.path} again in the space.")
+        await take_back(self._folder, self._space, refused)
 
     async def _move(self, slug: str, path: str) -> bool:
         folder, entry = self._folder, self._entries[slug]

@@ -17,6 +17,7 @@ from coedit.filesync.folder.ignoring import is_hidden
 from coedit.filesync.folder.ledger import Shared
 from coedit.filesync.folder.listing import Stamp
 from coedit.filesync.folder.state import Folder, NotPossible, digest_of
+from coedit.filesync.folder.taking_back import wait_for_mending
 from coedit.filesync.folder.waking import writer_of
 from coedit.replies.spaces import Entry
 from coedit_engine.links.resolving import Paths, from_top
@@ -28,7 +29,6 @@ _UPLOAD = re.compile(
     rf"(^|/)(?i:{UPLOADS})/[^/]*-[0-9a-f]{{12}}\.\w+$"
 )  # the space has those already
 _MAX_UNSHOWN = 20  # messages
-_MENDING_SECONDS, _MENDING_LOOKS = 1, 15
 _TYPED = (
     "its reference was first written in the document, and only a save can share a file from this "
     "disk. To show it, drop the file into the page"
@@ -256,13 +256,10 @@ class Files:
 
     async def _take_back(self, stayed: dict[str, str], space: Catalogue) -> None:
         """With their links, which would otherwise lead to nothing on the disk."""
-        folder, cursor = self._folder, space.cursor
+        folder = self._folder
         stayed = {path: target for path, target in stayed.items() if self._stamp(path)}
-        # Whoever moved them mends the links afterwards, one document after another.
-        for _ in range(_MENDING_LOOKS if stayed else 0):
-            await asyncio.sleep(_MENDING_SECONDS)
-            if cursor == (cursor := (await folder.space.poll(None))["cursor"]):
-                break
+        if stayed:
+            await wait_for_mending(folder.space, space.cursor)
         for path, target in stayed.items():
             self._shared[path].withdrawn = False  # so that a break in the connection has it retried
             with folder.trying(target, f"{target} cannot be moved back in the space"):
