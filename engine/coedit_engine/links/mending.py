@@ -23,7 +23,7 @@ _AFTER_PATH = re.compile(r"\\?(?:(?<!&)#|\?)")
 _NOT_IN_WIKI = re.compile(r"[\[\]|#`<]|^\s|\s$")
 _ESCAPED_LETTER = re.compile(r"%[89A-Fa-f][0-9A-Fa-f]")
 # A path that a space need not hold, such as a source file's. `example.com/x` is not one.
-_PLAINLY_RELATIVE = re.compile(r"(?:\.\.?|[\w-]+)/[\w./%-]*+(?:[#?]|\Z)")
+_PLAINLY_RELATIVE = re.compile(r"(?:\.\.?(?=/)|\.\w[\w.-]*+|[\w-]++)(?:/[\w./%-]*+)?(?:[#?]|\Z)")
 _PLAIN = string.ascii_letters + string.digits + "/-._~+@!;=$"
 
 

@@ -72,6 +72,13 @@ def test_links_are_found_where_they_are_written_and_never_in_code(text, found):
         ("[x](b.md) [x](..) [x](a.md)", "docs/a.md", "c.md", "[x](docs/b.md) [x](.) [x](c.md)"),
         ("[x](b.md) [x](../README.md)", "docs", "x/docs", "[x](b.md) [x](../../README.md)"),
         ("[x](../src/m.py) [x](a.com/b)", "docs/a.md", "a.md", "[x](src/m.py) [x](a.com/b)"),
+        ("[x](.ci/a.yml) [x](.env)", "docs/a.md", "a.md", "[x](docs/.ci/a.yml) [x](docs/.env)"),
+        (
+            "[x](src) [x](src#a) [x](a.io)",
+            "docs/a.md",
+            "a.md",
+            "[x](docs/src) [x](docs/src#a) [x](a.io)",
+        ),
         ("[x](gone.md) [[Gone]] `[x](b.md)`", "docs/b.md", "c.md", None),
     ],
 )
