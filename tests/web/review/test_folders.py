@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from contextlib import asynccontextmanager
 
 import pytest
@@ -163,6 +164,7 @@ async def test_a_deleted_file_is_restored_as_the_base_has_it(terminal, folder, g
     async with opened(terminal, folder):
         pass
     write(folder, {"a.md": (newer := "A\n\nSince then: ![](a.png)\n")})
+    (folder / "a.md").chmod(0o755)
     git("add", ".")
     git("commit", "-qm", "Begin")
     git("switch", "-qc", "work")
@@ -183,6 +185,7 @@ async def test_a_deleted_file_is_restored_as_the_base_has_it(terminal, folder, g
         ok(await space.post("restore", {"id": listed[path]["trashId"]}))
     await until((folder / "a.md").exists)
     assert (folder / "a.md").read_text() == newer
+    assert [os.access(folder / path, os.X_OK) for path in ("a.md", "README.md")] == [True, False]
 
     async def has_image():
         return "a.png" in await space.tree()

@@ -64,6 +64,7 @@ class Record(BaseModel):
     tracked: bool = False  # tracking was turned on once, and is now the editors' to set
     references: References | None = None  # release 1 kept none
     links: Links | None = None  # only in a folder
+    mode: int | None = None  # the permissions to make the file with, if git has it and the disk not
     # Each is noted before it is begun, so that a crash neither loses nor repeats it.
     sending: Save | None = None
     writing: str | None = None

@@ -11,6 +11,7 @@ from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import decode_file
 
 _REGULAR = "100"  # how a file's mode starts, unlike a symlink's or a submodule's
+_EXECUTABLE = "100755"
 
 
 class Difference(NamedTuple):
@@ -36,10 +37,13 @@ class Base:
         self.commit = commit
         self.branch, self.head = self.checked_out()
         self._blobs: dict[str, str] = {}
+        self._executable: set[str] = set()
         for line in self._list("ls-tree", "-r", "-z", commit):
             facts, _, path = line.partition("\t")
             if facts.startswith(_REGULAR):
                 self._blobs[path] = facts.split()[2]
+            if facts.startswith(_EXECUTABLE):
+                self._executable.add(path)
 
     def checked_out(self) -> tuple[str, str]:
         """The branch, which is empty if there is none, and its commit."""
@@ -83,6 +87,10 @@ class Base:
     def data(self, path: str) -> bytes:
         """As a checkout would write it."""
         return self._run("cat-file", "--filters", f"--path={path}", self._blobs[path])
+
+    def mode(self, path: str) -> int:
+        """The permissions that a checkout would ask for."""
+        return 0o777 if path in self._executable else 0o666
 
     def text(self, path: str) -> str | None:
         """None if it was not text."""

@@ -71,7 +71,8 @@ class Comparison:
                         break
             else:
                 slug = await space.add_trashed(path, data, self._base.author)
-                await asyncio.to_thread(place.note_origin, slug, data, trashed[path])
+                mode = self._base.mode(old)
+                await asyncio.to_thread(place.note_origin, slug, data, mode, trashed[path])
             subjects.append(
                 Subject(Item(file, slug), about="Deleted on this branch.", deleted=data)
             )

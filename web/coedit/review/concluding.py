@@ -144,7 +144,8 @@ class Conclusion:
             return
         if base.has(old := file.relative_to(base.top).as_posix()):
             with suppress(OSError):  # it is then named among those that are behind
-                Tree(self.place.path, lambda: True).create(path.as_posix(), base.data(old))
+                tree = Tree(self.place.path, lambda: True)
+                tree.create(path.as_posix(), base.data(old), base.mode(old))
                 self.say(f"{shown_path(file)} is written after all, as the base has it.")
 
 

@@ -101,7 +101,7 @@ class Together(Place):
         inner = (each for entry in entries for each in entry["contents"])
         return [Item(self.path / each["path"], each["slug"]) for each in inner if "slug" in each]
 
-    def note_origin(self, slug: str, data: bytes, earlier: list[str]) -> None:
+    def note_origin(self, slug: str, data: bytes, mode: int, earlier: list[str]) -> None:
         """Its text is git's, so its references count as a file's do. This blocks.
 
         Those that were typed in an `earlier` document of that file still do not.
@@ -112,7 +112,7 @@ class Together(Place):
                 kind.typed |= old.typed if old else frozenset()
         (text, form), token = decode_file(data), self.owner_token
         record = Record(slug=slug, owner_token=token, file_token=token, text=text, format=form)
-        record.references, record.links = references, links
+        record.references, record.links, record.mode = references, links, mode
         self.kept.origin(slug).store(record)
 
     def ledger(self) -> Ledger:

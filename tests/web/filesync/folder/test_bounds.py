@@ -139,6 +139,29 @@ async def test_a_move_that_is_taken_back_leaves_every_link_as_it_was(open_folder
     await opened.holds(files)
 
 
+async def test_a_restored_file_has_the_mode_that_it_had(open_folder, folder):
+    files = {"a.md": "![](a.png) ![](b.png)\n", "a.png": "a", "b.png": "b"}
+    files |= {"b.md": "B\n", "c.md": "C\n", "d.md": "D\n"}
+    modes = {"a.png": 0o700, "b.png": 0o700, "b.md": 0o600, "c.md": 0o700}
+    write(folder, files)
+    for path, mode in modes.items():
+        (folder / path).chmod(mode)
+    modes["d.md"] = (folder / "d.md").stat().st_mode & 0o777
+    opened = await open_folder({})
+
+    for path in ("a.png", "b.md", "d.md"):
+        ok(await opened.space.post("delete", {"path": path}))
+    for path in ("b.png", "c.md"):
+        (folder / path).unlink()
+    await opened.lists({"a.md"})
+    await opened.holds({"a.md": files["a.md"]})
+    for each in ok(await opened.space.get("trash"))["entries"]:
+        ok(await opened.space.post("restore", {"id": each["id"]}))
+
+    await opened.holds(files)
+    assert {path: (folder / path).stat().st_mode & 0o777 for path in modes} == modes
+
+
 async def test_a_file_that_becomes_ignored_leaves_the_space(open_folder, folder):
     opened = await open_folder({"a.md": "A\n", "notes/b.md": "B\n"})
     before = await opened.slugs()

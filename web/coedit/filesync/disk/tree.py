@@ -29,13 +29,13 @@ class Tree:
                 raise OSError(errno.EFBIG, f"it is over {most:,} bytes")
             return file.read()
 
-    def create(self, path: str, data: bytes) -> None:
-        """It appears whole or not at all."""
+    def create(self, path: str, data: bytes, mode: int = 0o666) -> None:
+        """It appears whole or not at all. The umask applies to `mode`."""
         target = self._place(path)
         draft = draft_of(target).with_suffix(_NEW)
         try:
             self._make_folders(target)
-            write_durably(draft, data, 0o666)
+            write_durably(draft, data, mode)
             rename_new(draft, target)
         except OSError:
             with suppress(OSError):

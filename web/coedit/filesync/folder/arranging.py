@@ -299,19 +299,21 @@ class Arranger:
         if os.path.lexists(folder.root / path):
             raise NotPossible("another file is in its place")
         record = await asyncio.to_thread(records.load) if slug in self._entries else None
+        mode = entry.mode if entry else 0o666
         if record is None:
             text, form = decode(folder, path, await folder.space.document(slug).export())
             record = new_record(folder, slug, text, form)
             if origin := await asyncio.to_thread(folder.kept.origin(slug).load):
                 record.references, record.links = origin.references, origin.links
+                mode = origin.mode or mode
             for references in filter(None, (record.references, record.links)):
                 await asyncio.to_thread(references.note_write, origin.text if origin else "", text)
         # What was under way when the file went is over, and the file is written as it then was.
         record.writing = None
         records.end_write()
         await asyncio.to_thread(records.store, record)
-        await asyncio.to_thread(folder.disk.create, path, data := bytes_of(record))
-        self._entries[slug] = Entry(path=path, listed=path, digest=digest_of(data))
+        await asyncio.to_thread(folder.disk.create, path, data := bytes_of(record), mode)
+        self._entries[slug] = Entry(path=path, listed=path, digest=digest_of(data), mode=mode)
         folder.kept.origin(slug).erase()
         folder.is_unstored = True
         await self._waking.hold(slug)

@@ -101,6 +101,8 @@ class Files:
     def _let_go(self, path: str) -> None:
         if shared := self._shared.pop(path, None):
             self._folder.ledger.departed.add((posixpath.basename(path), shared.sha256))
+            if shared.stamp:
+                self._folder.ledger.modes[path] = shared.stamp.mode
             self._resolved_at = (-1, -1)
 
     def _locator(self) -> Callable[[Image, str], str | None]:
@@ -276,7 +278,9 @@ class Files:
                 raise NotPossible("another file is in its place")
         else:
             data = await folder.space.download(path)
-            await asyncio.to_thread(folder.disk.create, path, data)
+            is_back = (posixpath.basename(path), digest_of(data)) in folder.ledger.departed
+            mode = folder.ledger.modes.get(path, 0o666) if is_back else 0o666
+            await asyncio.to_thread(folder.disk.create, path, data, mode)
         self._shared[path] = Shared(stamp=self._stamp(path), sha256=digest_of(data))
         folder.is_unstored = True
 

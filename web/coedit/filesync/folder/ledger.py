@@ -18,6 +18,7 @@ class Entry(BaseModel):
     listed: str  # in the space, when the two last agreed. Empty while it is in the trash
     digest: str  # of the bytes that the file held when it was last in step
     stamp: Stamp | None = None  # of the file while it holds those
+    mode: int = 0o666  # the permissions that the file last had, and comes back with
     revision: int = 0  # the file has all that the document had by then
     gone_at: float | None = None  # when the file vanished
     references: list[Image] = []  # those that may be read from the disk
@@ -47,6 +48,7 @@ class Ledger(BaseModel):
     entries: dict[str, Entry] = {}  # by slug
     files: dict[str, Shared] = {}  # by path on the disk
     departed: set[tuple[str, str]] = set()  # the name and the hash of each that was among those
+    modes: dict[str, int] = {}  # the permissions that each of those left with, by its path
     cursor: int | None = None  # it has heard the space's events up to here
     is_ahead: bool = False  # of the tree that a restore has left
     adding: dict[str, str] = {}  # the digest of each file that may just have got a document

@@ -21,10 +21,12 @@ class Stamp(NamedTuple):
     changed: int
     size: int
     inode: int
+    mode: int = 0o666  # its permissions
 
     @classmethod
     def of(cls, found: os.stat_result) -> "Stamp":
-        return cls(found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino)
+        mode = found.st_mode & 0o777
+        return cls(found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino, mode)
 
 
 @dataclass(slots=True)

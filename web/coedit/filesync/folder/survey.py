@@ -63,6 +63,7 @@ class Survey:
             if entry.alone or (stamp := on_disk.get(entry.path)) == entry.stamp is not None:
                 continue
             if stamp is not None:
+                entry.mode = stamp.mode
                 if self._digest(entry.path) == entry.digest:
                     entry.stamp, folder.is_unstored = stamp, True
                     del self._digests[entry.path]
