@@ -1,11 +1,14 @@
 """Who may frame which page, and what a framed page learns of its pass."""
 
+import asyncio
+
 import pytest
 from pydantic import ValidationError
 
 from coedit.settings import Settings
-from tests.support.documents import ok
+from tests.support.documents import ok, refused
 from tests.support.principals import vouch
+from tests.web.api.examples import blocks, read_page
 
 HTML = {"Accept": "text/html"}
 
@@ -49,3 +52,18 @@ async def test_a_holder_is_one_user_in_one_place(server):
     for token, problem in ((holding[0].token, "was ended"), ("pass_unknown", "is no pass")):
         found = ok(await read(token))
         assert found["holder"] is None and problem in found["problem"]
+
+
+@pytest.mark.parametrize("user", ["..", ".", " a/../b?c#d&e+f "])
+async def test_the_docs_host_signs_any_user_out_and_touches_nothing_else(server, monkeypatch, user):
+    doc = await server.create("Text")
+    monkeypatch.setenv("DOCUMENT", f"{server.url}/documents/{doc.slug}")
+    monkeypatch.setenv("OWNER_SECRET", doc.token)
+    exec(blocks(read_page("docs/embedding.md"), "python")[0][0], host := {})
+    host["sessions"]["cookie"] = user
+    with host["coedit"]:
+        leaving, staying = [await asyncio.to_thread(host["new_pass"], u) for u in (user, "b")]
+        await asyncio.to_thread(host["logout"], user, "cookie")
+    ok(await doc.with_token(staying["token"]).get("state"))
+    refused(await doc.with_token(leaving["token"]).get("state"), 401, "UNAUTHORIZED")
+    refused(await doc.request("DELETE", "passes"), 400, "INVALID_REQUEST")

@@ -90,6 +90,7 @@ OF_DOCUMENTS = [
     ("owner", "DELETE /webhooks/{webhookId}", None),
     ("owner", "GET /members", None),
     ("owner", "POST /passes", PASS),
+    ("owner", "DELETE /passes?user=7", None),
     ("owner", "DELETE /passes/{user:path}", None),
     *(("owner", f"GET {path}", None) for path in ("/access-links", "/policy", "/audit")),
     *(("owner", f"DELETE {path}", None) for path in ("", "/access-links/{tokenId}")),

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from coedit.api.access import NewRole, link_secret
-from coedit.http.bodies import Name
+from coedit.http.bodies import Body, Name
 from coedit.http.endpoint import Call, Routes
 from coedit.replies.members import PassesEnded, PassMade
 from coedit_collab.principals import passes
@@ -18,10 +18,19 @@ _ONE = "/passes/{user:path}"
 _LONGEST_SECONDS = 24 * 3600
 
 
+_User = Annotated[
+    str,
+    StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$"),
+    Field(description="The host's own id for the person. It is not stored."),
+]
+
+
+class Leaving(Body):
+    user: _User
+
+
 class NewPass(NewRole):
-    user: Annotated[
-        str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")
-    ] = Field(description="The host's own id for the person. It is not stored.")
+    user: _User
     name: Name = Field(description="All that the user does is shown under this name.")
     expires_in: float = Field(900, gt=0, le=_LONGEST_SECONDS, description="Seconds.")
 
@@ -49,13 +58,25 @@ async def add_pass(call: Call) -> Json:
     }
 
 
-@routes.add("DELETE", _ONE, "owner", "pass.end", reply=PassesEnded)
-@routes.add_to_space("DELETE", _ONE, "owner", "pass.end", reply=PassesEnded)
+@routes.add("DELETE", "/passes", "owner", "pass.end", query=Leaving, reply=PassesEnded)
+@routes.add_to_space("DELETE", "/passes", "owner", "pass.end", query=Leaving, reply=PassesEnded)
 async def end_passes(call: Call) -> Json:
     """Ends a user's passes here and evicts that user. The operator token may do it too."""
     call.let_operator_in()
+    return await _end(call, call.query(Leaving).user)
+
+
+@routes.add("DELETE", _ONE, "owner", "pass.end", reply=PassesEnded)
+@routes.add_to_space("DELETE", _ONE, "owner", "pass.end", reply=PassesEnded)
+async def end_passes_by_path(call: Call) -> Json:
+    """The same, for ids that no user chooses: a client takes `..` for the path above this one."""
+    call.let_operator_in()
     if not (given := call.request.path_params["user"]):
-        raise InvalidRequest("The address names no user. End it with `passes/USER`.", field="user")
+        raise InvalidRequest("The address names no user. Use `passes?user=USER`.", field="user")
+    return await _end(call, given)
+
+
+async def _end(call: Call, given: str) -> Json:
     user = passes.principal_for(call.hub.signing_key, given)
     if call.slug:
         return await call.write(partial(passes.end_on_document, user=user)) | {"user": given}

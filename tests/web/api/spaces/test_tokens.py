@@ -44,6 +44,7 @@ OF_SPACES = [
     ("owner", f"POST {S}/access-links", {"role": "owner"}),
     *(("owner", f"GET {S}/{path}", None) for path in ("access-links", "audit", "members")),
     ("owner", f"POST {S}/passes", PASS),
+    ("owner", f"DELETE {S}/passes?user=7", None),
     ("owner", f"DELETE {S}/passes/{{user:path}}", None),
     ("owner", f"PATCH {S}/access-links/{{tokenId}}", {"role": "editor"}),
     ("owner", f"DELETE {S}/access-links/{{tokenId}}", None),
