@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import inspect
+import math
 import subprocess
 import sys
 import threading
@@ -149,6 +150,13 @@ async def test_a_link_may_have_a_path_before_it_and_a_token_beside_it(start_serv
         assert (await client.read())["markdown"] == "text"
 
 
+async def test_the_address_of_a_pass_is_a_link(doc):
+    made = ok(await doc.post("passes", {"user": "7", "name": "Guest", "role": "viewer"}))
+    for token in (None, made["token"]):
+        async with AsyncClient(made["embedUrl"], token=token) as client:
+            assert (await client.read())["markdown"] == TEXT
+
+
 async def test_events_come_once_across_a_restart_and_can_leave_out_ones_own(server, doc, client):
     events = client.events((await client.read())["eventCursor"], types=["comment"], others=True)
     await client.comment(None, "mine")
@@ -204,6 +212,35 @@ async def test_a_stream_that_is_stopped_says_so_and_one_that_fails_keeps_its_tex
             await written.write(1 / 0)
     assert "on Good Friday." in await doc.text()
     assert (await client.wait(0, types="agent.edit"))[0]["data"]["ended"] == "closed"
+
+
+async def test_a_stop_after_the_last_write_is_raised_on_leaving(doc, client):
+    with pytest.raises(errors.StreamClosed) as refused:
+        async with client.stream(suggest=True) as written:
+            await written.write("Done.")
+            await written.flush()
+            ok(await doc.op("suggestion.reject", markId=written.mark_id))
+    assert (refused.value.body["cause"], refused.value.body["offset"]) == ("stopped", 5)
+
+
+@pytest.mark.parametrize("is_away", [False, True])
+async def test_a_cancelled_stream_is_closed_if_the_server_is_there(
+    server, doc, monkeypatch, is_away
+):
+    monkeypatch.setattr(stream, "_PARTING_SECONDS", 0.05 if is_away else 60, raising=False)
+    async with AsyncClient(doc.url, patience=math.inf) as client:
+        with pytest.raises(TimeoutError):
+            async with asyncio.timeout(None) as limit, client.stream() as written:
+                if is_away:
+                    await server.stop()
+                await written.write("So far")
+                limit.reschedule(0)
+                await asyncio.Future()
+    if is_away:
+        await server.start()
+    events = ok(await doc.get("events/pending", types="agent.edit"))["events"]
+    assert [event["data"]["ended"] for event in events] == ([] if is_away else ["closed"])
+    assert ("So far" in await doc.text()) is not is_away
 
 
 async def test_a_silent_stream_is_kept_open(client, monkeypatch):

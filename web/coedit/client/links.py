@@ -6,6 +6,7 @@ from typing import Self
 from urllib.parse import parse_qs, urlsplit
 
 _PATH = re.compile(r"(.*)/([ds])/([a-z0-9]{1,64})/?")
+_TOKEN = re.compile(r"(?:[a-z]+_)?[0-9a-f]{40}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +28,12 @@ class Link:
             raise ValueError(
                 "A link looks like https://HOST/d/SLUG?token=…, or has /s/ID for a space."
             )
-        token = token or parse_qs(parts.query).get("token", [""])[0]
+        root, own = path[1], parse_qs(parts.query).get("token", [""])[0]
+        if not own and root.endswith("/embed") and _TOKEN.fullmatch(parts.fragment):
+            root, own = root.removesuffix("/embed"), parts.fragment  # a pass's `embedUrl`
+        token = token or own
         if not token:
             raise ValueError("This link has no `?token=`. Use the whole link, or pass `token`.")
         if not re.fullmatch(r"[!-~]+", token):
             raise ValueError("The token has a space, or a character that no token has.")
-        return cls(f"{parts.scheme}://{parts.netloc}{path[1]}", path[2] == "s", path[3], token)
+        return cls(f"{parts.scheme}://{parts.netloc}{root}", path[2] == "s", path[3], token)

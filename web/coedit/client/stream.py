@@ -6,11 +6,16 @@ from contextlib import suppress
 from typing import Self
 
 from coedit.client.resource import Resource
-from coedit.errors import Refused
+from coedit.errors import Refused, StreamClosed
 from coedit.replies.common import Json
 
 _MOST_AT_ONCE = 20_000  # code points in one append, and the most that `write` lets wait
 _KEEP_OPEN_SECONDS = 15  # well within the time after which a server ends a silent stream
+_PARTING_SECONDS = 2  # how long closing may hold up a cancellation or an interrupt
+_CUT_SHORT = {
+    "stopped": "was stopped by someone in the document",
+    "history-replaced": "ended when the document's history was replaced",
+}
 
 
 class AsyncStream:
@@ -33,13 +38,15 @@ class AsyncStream:
         return self
 
     async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        """After an error the text so far stays too. An interrupt leaves the end to the server."""
+        """After an error or a cancellation too, the text so far stays and the stream is closed."""
         try:
             if error is None:
                 await self._close()
-            elif isinstance(error, Exception):
-                with suppress(Refused):
-                    await self._close()
+            else:
+                seconds = None if isinstance(error, Exception) else _PARTING_SECONDS
+                with suppress(Refused, TimeoutError):
+                    async with asyncio.timeout(seconds):
+                        await self._close()
         finally:
             sender, self._sender = self._sender, None
             if sender:
@@ -74,7 +81,12 @@ class AsyncStream:
                 with suppress(Refused):
                     await self._tell("stream.close")
             raise
-        await self._tell("stream.close")
+        # Closing is never refused, so only its answer tells of an end since the last append.
+        ended = (await self._tell("stream.close")).get("ended")
+        if ending := _CUT_SHORT.get(str(ended)):
+            error = f"This stream {ending}, after all its {self.sent:,} characters had landed."
+            fields = {"cause": ended, "streamId": self._id, "offset": self.sent}
+            raise StreamClosed({"code": "STREAM_CLOSED", "error": error} | fields)
 
     async def _send_all(self) -> None:
         while self._failure is None:
@@ -91,7 +103,9 @@ class AsyncStream:
             async with self._changed:
                 self._changed.notify_all()
 
-    async def _tell(self, op: str, **fields: object) -> None:
+    async def _tell(self, op: str, **fields: object) -> Json:
         """The offset makes a repeat harmless, so these need no key."""
         body = {"type": op, "streamId": self._id, **fields, **self._by}
-        self.mark_id = (await self._document.tell("POST", "/ops", body)).get("markId", self.mark_id)
+        reply = await self._document.tell("POST", "/ops", body)
+        self.mark_id = reply.get("markId", self.mark_id)
+        return reply
