@@ -65,6 +65,7 @@ STRANGERS = ("none", "revoked", "of another space", "of one document", "of anoth
 def test_the_tables_have_every_route():
     listed = {route.partition("?")[0] for _, route, _ in OF_SPACES + OF_ITS_MEMBERS}
     routes = {f"{e.method} {e.path}" for e in ENDPOINTS if "{spaceId}" in e.path}
+    listed.add("GET /embed/s/{spaceId}")  # `test_roles.py` tries it
     assert listed | {*FOR_THE_OPERATOR} == routes
 
 
