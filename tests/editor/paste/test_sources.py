@@ -44,6 +44,12 @@ def word_item(marker, text, level=1):
     )
 
 
+def symbol(font, text):
+    return (
+        f"<span style='font-family:{font}'><span style='mso-char-type:symbol'>{text}</span></span>"
+    )
+
+
 def web_item(text, level):
     return f'<div><ol><li data-listid="1" data-aria-level="{level}"><p>{text}</p></li></ol></div>'
 
@@ -111,6 +117,66 @@ WORD_PROCESSORS = [
         said=LETTERS,
     ),
     Case(
+        "Word: the signs of symbol fonts",
+        word(
+            f"<p>Wait {symbol('Symbol', '£')} 5 {symbol('Symbol', 'm')}s"
+            f" {symbol('Wingdings', 'à')} {symbol('Wingdings', '&#xf0fc;')}"
+            f" {symbol('Symbol,serif', 'W³Ö¥å')} {symbol('Segoe UI Symbol', 'm')}</p>"
+        ),
+        "Wait ≤ 5 μs → ✓ Ω≥√∞∑ m",
+        "p(Wait ≤ 5 μs → ✓ Ω≥√∞∑ m)",
+    ),
+    Case(
+        "Word: a sign that is not known",
+        word(f"<p>Call {symbol('Webdings', 'Z')}</p>"),
+        "Call Z",
+        "p(Call Z)",
+        said="Some signs of a symbol font, such as Wingdings, became other characters.",
+    ),
+    Case(
+        "Word: labels that say more than a number",
+        word(
+            word_item("REQ-1:", "Log")
+            + word_item("3.2", "Sync", 2)
+            + word_item("[7]", "Paper")
+            + word_item("Ø", "Plain")
+            + word_item("(4)", "Four")
+            + word_item("5、", "Five")
+        ),
+        "- REQ-1: Log\n  - 3.2 Sync\n- \\[7\\] Paper\n- Plain\n4. Four\n5. Five",
+        "ul(li(REQ-1: Logul(li(3.2 Sync)))li([7] Paper)li(Plain))ol 4(li(Four)li(Five))",
+    ),
+    Case(
+        "Word: a level that only the style's name gives",
+        word(
+            word_item("·", "Fruit").replace("ListParagraph", "ListBullet")
+            + word_item("·", "Apple").replace("ListParagraph", "ListBullet2CxSpLast")
+        ),
+        "- Fruit\n  - Apple",
+        "ul(li(Fruitul(li(Apple))))",
+    ),
+    Case(
+        "Docs: struck code, and a font that only sounds fixed",
+        docs(
+            f"<p>{run('--old', FIXED + ';text-decoration:line-through')}</p>"
+            f"<p>{run('Dear all', 'font-family:Monotype Corsiva')}</p>"
+        ),
+        "~~`--old`~~\n\nDear all",
+        "p(del(code(--old)))p(Dear all)",
+    ),
+    Case(
+        "lists in cells keep their levels and their count",
+        docs(
+            f"<table><tr><td>A<td>B<tr><td><ul>{item('Pros')}<ul>{item('fast', 2)}</ul>"
+            "<li>Cons<ul><li>big</ul></ul>"
+            f"<td>{web_item('a', 1)}{web_item('b', 2)}{web_item('c', 1)}</table>"
+        ),
+        "| A | B |\n| --- | --- |\n"
+        "| • Pros<br>&emsp;• fast<br>• Cons<br>&emsp;• big | 1. a<br>&emsp;1. b<br>2. c |",
+        "table(tr([A][B])tr([• Pros<br>\u2003• fast<br>• Cons<br>\u2003• big]"
+        "[1. a<br>\u20031. b<br>2. c]))",
+    ),
+    Case(
         "Word: a title, a picture and a link on its own disk",
         word(
             '<p class=MsoTitle>Report</p><p>See <img src="file:///C:/Temp/clip_image001.png">'
@@ -167,6 +233,15 @@ SPREADSHEETS = [
         ),
         "|  | Q1 |\n| --- | --- |\n| *\\*net* | -3 |",
         "table(tr([][Q1])tr([em(*net)][-3]))",
+    ),
+    Case(
+        "Sheets: a value with an angle bracket in an attribute",
+        rich(
+            '<table><tr><td>A<td>B<tr><td style="font-style:italic" data-sheets-value="<5">&lt;5'
+            "<td data-sheets-value='>9' style='text-decoration:line-through'>&gt;9</table>"
+        ),
+        "| A | B |\n| --- | --- |\n| *\\<5* | ~~>9~~ |",
+        "table(tr([A][B])tr([em(<5)][del(>9)]))",
     ),
     Case(
         "LibreOffice",

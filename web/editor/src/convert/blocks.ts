@@ -30,11 +30,14 @@ export type Block =
   | Table;
 
 const boxOf = ({ checked }: Item) => (checked === undefined ? "" : checked ? "[x] " : "[ ] ");
+const numberOf = ({ number }: Item, previous = 0) => (number === "next" ? previous + 1 : number);
 
-/** Without block syntax, a line for each paragraph, item or row. */
-export function wordsOf(blocks: Block[], around = ALONE): string {
+/** Without block syntax, a line for each paragraph, item or row. `depth` is that of the items. */
+export function wordsOf(blocks: Block[], around = ALONE, depth = 0): string {
   const within = { ...ALONE, isHtml: around.isHtml };
-  const lines = blocks.map((block) => {
+  let previous: number | undefined;
+  const lines = nested(blocks).map((block) => {
+    if (block.kind !== "item") previous = undefined;
     switch (block.kind) {
       case "paragraph":
       case "heading":
@@ -49,8 +52,9 @@ export function wordsOf(blocks: Block[], around = ALONE): string {
       }
       case "item": {
         const bullet = block.checked === undefined ? "•" : block.checked ? "☑" : "☐";
-        const marker = typeof block.number === "number" ? `${block.number}.` : bullet;
-        return `${marker} ${wordsOf(block.blocks, within)}`;
+        previous = numberOf(block, previous);
+        const marker = previous === undefined ? bullet : `${previous}.`;
+        return `${"&emsp;".repeat(depth)}${marker} ${wordsOf(block.blocks, within, depth + 1)}`;
       }
       case "table":
         return block.rows
@@ -78,12 +82,13 @@ function tableOf({ rows, dashes }: Table): string {
 }
 
 /** Each outermost item, with the deeper ones that follow it moved inside. */
-export function nested(items: Item[]): Item[] {
-  const outermost: Item[] = [];
-  for (const item of items) {
+export function nested<Each extends Block>(blocks: Each[]): Each[] {
+  const outermost: Each[] = [];
+  for (const block of blocks) {
     const last = outermost.at(-1);
-    if (last && item.level > last.level) last.blocks.push(item);
-    else outermost.push({ ...item, blocks: [...item.blocks] });
+    if (block.kind !== "item") outermost.push(block);
+    else if (last?.kind === "item" && block.level > last.level) last.blocks.push(block);
+    else outermost.push({ ...block, blocks: [...block.blocks] });
   }
   return outermost;
 }
@@ -94,7 +99,7 @@ function listOf(items: Item[]): string {
   let previous: number | undefined;
   let sign = ".";
   const lines = nested(items).map((item) => {
-    const number = item.number === "next" ? (previous ?? 0) + 1 : item.number;
+    const number = numberOf(item, previous);
     // Markdown counts on from a list's first number, and only another sign starts a new list.
     if (number !== undefined && previous !== undefined && number !== previous + 1) {
       sign = sign === "." ? ")" : ".";

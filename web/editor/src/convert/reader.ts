@@ -7,6 +7,7 @@ import { FORMULA, signsIn, texIn } from "./formulas";
 import { destination, type Run } from "./inline";
 import { Losses } from "./losses";
 import { type Look, lookOf, type Source, type Style } from "./styles";
+import { asDrawn } from "./symbols";
 import { readTable } from "./tables";
 
 const BLOCK =
@@ -17,9 +18,13 @@ const SCOPE = /(?:^|\s)highlight-(?:source|text)-([\w+#]+)/;
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight)-(?!(?:default|none)\b)([\w+#-]+)/;
 const CALLOUT_TITLE = ".markdown-alert-title, .callout-title";
 const LETTERS = "A list's letters became numbers.";
+const SYMBOLS = "Some signs of a symbol font, such as Wingdings, became other characters.";
 
 const isElement = (node: Node): node is HTMLElement => node.nodeType === Node.ELEMENT_NODE;
 const isBlank = ({ text }: Run) => !text.trim();
+/** A block of code could not show a link, or that its words are struck. */
+const isLineOfCode = (run: Run) =>
+  run.fixed && !(run.code || run.link || run.strike || run.written);
 
 /** Blocks so far, and the paragraph that is still open. */
 class Flow {
@@ -45,7 +50,7 @@ class Flow {
     const words = runs.filter((run) => !isBlank(run));
     if (words.length === 0) {
       if (code && runs.length > 0) code.text += "\n";
-    } else if (words.every((run) => run.fixed && !run.code && !run.link && !run.written)) {
+    } else if (words.every(isLineOfCode)) {
       const text = runs.map((run) => run.text.replaceAll("\u00a0", " ")).join("");
       if (code) code.text += `\n${text.trimEnd()}`;
       else blocks.push({ kind: "code", text: text.trimEnd(), language: "", byFont: true });
@@ -119,7 +124,10 @@ export class Reader {
   }
 
   private text(data: string, look: Look, flow: Flow): void {
-    const text = look.keepsSpaces ? data : data.replace(/[ \t\n\r]+/g, " ");
+    const drawn = look.symbols
+      ? asDrawn(data, look.symbols, () => this.losses.note(SYMBOLS))
+      : data;
+    const text = look.keepsSpaces ? drawn : drawn.replace(/[ \t\n\r]+/g, " ");
     if (text.trim()) this.losses.see(look);
     flow.add({ ...look, text });
   }
@@ -179,7 +187,10 @@ export class Reader {
       return blocks.length ? [{ kind: "quote", blocks }] : [];
     }
     const wordLevel = /level(\d+)/.exec(style["mso-list"] ?? "")?.[1];
-    return wordLevel ? this.wordItem(element, look, Number(wordLevel)) : undefined;
+    if (!wordLevel) return undefined;
+    // "List Bullet 2" and its like are each the first level of a list of their own.
+    const named = /MsoList(?:Bullet|Number)(\d)/.exec(element.className)?.[1] ?? 1;
+    return this.wordItem(element, look, Math.max(Number(wordLevel), Number(named)));
   }
 
   /** An alert of GitHub, or a callout of the export. A title that only names its kind is left out. */
@@ -340,9 +351,12 @@ export class Reader {
       (span) => this.source.styleOf(span)["mso-list"] === "ignore",
     );
     const sign = marker?.textContent.trim() ?? "";
-    marker?.remove();
-    const digits = /(\d{1,9})[.)]?$/.exec(sign)?.[1];
-    const lettered = !digits && /\p{L}[.)]$/u.test(sign);
+    const digits = /^\(?(\d{1,9})[.)、]?$/.exec(sign)?.[1];
+    const lettered = /^\(?(?:(\p{L})\1*|[ivxlcdm]+)[.)]$/iu.test(sign);
+    // The text refers to "REQ-4" or "3.2", so that stays among the words. One letter is a bullet.
+    const isLabel = !digits && !lettered && /\p{N}|\p{L}.|.\p{L}/u.test(sign);
+    if (isLabel) marker?.replaceChildren(`${sign} `);
+    else marker?.remove();
     if (lettered) this.losses.note(LETTERS);
     return this.item(
       paragraph,

@@ -1,4 +1,5 @@
 // Clipboard HTML as an inert document, and the styles that its elements declare.
+import { symbolFont } from "./symbols";
 
 export type Style = Record<string, string | undefined>;
 
@@ -11,6 +12,9 @@ function declared(css: string): Style {
   return style;
 }
 
+/** A quoted value may hold angle brackets. */
+const TAG = /<[a-z][^<>=]*(?:=(?:"[^"]*"|'[^']*'|(?!["']))[^<>=]*)*>/gi;
+
 export class Source {
   readonly body: HTMLElement;
   /** Excel and Pages keep a cell's or a word's look in a class. */
@@ -21,7 +25,7 @@ export class Source {
     const renamed = html
       .replace(/<(\/?)style\b/gi, "<$1noframes")
       .replace(/<base\b/gi, "<meta")
-      .replace(/<[a-z][^<>]*>/gi, (tag) => tag.replace(/(\s)style=/i, "$1data-css="));
+      .replace(TAG, (tag) => tag.replace(/(\s)style=/i, "$1data-css="));
     // A parsed document runs no script and loads no image.
     const parsed = new DOMParser().parseFromString(renamed, "text/html");
     this.body = parsed.body;
@@ -59,13 +63,15 @@ export interface Look {
   link?: string;
   /** In a fixed-width font, which is how a word processor shows code. */
   fixed?: boolean;
+  /** The font, if it draws signs for letters. */
+  symbols?: string;
   keepsSpaces?: boolean;
   underlined?: boolean;
   colour?: string;
   background?: string;
 }
 
-const FIXED = /mono|courier|consolas|menlo|monaco|source code|fira code|lucida console/;
+const FIXED = /mono(?!type|ton)|courier|consolas|menlo|monaco|source code|fira code|lucida console/;
 const NO_BACKGROUND = /^(transparent|white|#fff(fff)?$|rgb\(255, 255, 255|rgba\(.*, 0\)|ini|inh)/;
 
 /** A style outranks its tag: Google Docs wraps everything in a `<b>` that is not bold. */
@@ -83,6 +89,9 @@ export function lookOf(element: Element, style: Style, outer: Look): Look {
   if (spaces) look.keepsSpaces = /^(pre|break-spaces)/.test(spaces);
   const font = style["font-family"] ?? element.getAttribute("face")?.toLowerCase();
   if (font) look.fixed = FIXED.test(font);
+  // On a list or an item, such a font is meant for the bullet.
+  if (font || style.font)
+    look.symbols = /^(li|ul|ol)$/.test(tag) ? undefined : symbolFont(font ?? "");
   const lines = style["text-decoration"] ?? style["text-decoration-line"] ?? "";
   look.strike ||= /^(s|del|strike)$/.test(tag) || lines.includes("line-through");
   look.underlined ||= tag === "u" || lines.includes("underline");
