@@ -333,3 +333,14 @@ async def test_long_words_do_not_squeeze_a_picture_out_of_its_cell(server, visit
         page = (await visit(file.as_uri())).page
         await page.emulate_media(media="print")
         await expect(page.locator("img")).to_have_css("width", "120px")
+
+
+async def test_a_long_number_of_a_list_is_not_cut_off_at_the_margin(server, visit, tmp_path):
+    doc = await server.create("Top\n\n81234. first\n81235. second\n")
+    tab = await visit(doc)
+    await tab.download(tab.choose("Document menu", "Download HTML"))
+    (file := tmp_path / "exported.html").write_bytes(
+        (await doc.get("export", format="html")).content
+    )
+    for each in tab, await visit(file.as_uri()):
+        assert "81234.first81235.second" in Pdf(await each.page.pdf(format="A4")).letters
