@@ -372,6 +372,9 @@ class SuggestionModify(OnMark):
     kind: ChangeKind | None = None
     range: Range | None = None
     quote: Quote | None = Field(None, description="What `range` must still read.")
+    unless_modified_after: int | None = Field(
+        None, ge=1, description="A revision. A later rewording of the suggestion refuses this one."
+    )
 
     @model_validator(mode="after")
     def _quote_has_range(self) -> Self:

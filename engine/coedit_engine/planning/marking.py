@@ -162,7 +162,13 @@ def _accept(op: ops.SuggestionAccept, draft: Draft) -> Result:
 
 
 def _accepting(draft: Draft, mark: Mark) -> grouping.Part:
-    _require_seen(draft, mark)
+    _require_seen(
+        draft,
+        mark,
+        draft.context.base_revision,
+        "This suggestion was modified after the base revision. Read what it proposes now, "
+        "and accept it with that revision if you still agree.",
+    )
     span = _still_in_place(draft, mark, draft.span_of(mark))
     edit = mark.edit_at(span)
     try:
@@ -180,6 +186,12 @@ def _accepting(draft: Draft, mark: Mark) -> grouping.Part:
 @planner.register
 def _modify(op: ops.SuggestionModify, draft: Draft) -> Result:
     mark = earlier = _no_move(_suggestion(draft, op))
+    _require_seen(
+        draft,
+        mark,
+        op.unless_modified_after,
+        "The suggestion had been reworded somewhere else by then, and keeps that wording.",
+    )
     was = draft.span_of(mark)
     content = draft.with_line_ends(op.content)
     kind = op.kind or mark.kind
@@ -304,16 +316,11 @@ def _changeable(draft: Draft, mark: Mark) -> Mark:
     return mark
 
 
-def _require_seen(draft: Draft, mark: Mark) -> None:
+def _require_seen(draft: Draft, mark: Mark, seen: int | None, refusal: str) -> None:
     """What this same batch made of the suggestion, its sender knows."""
-    stored, seen = draft.context.marks.get(mark.id), draft.context.base_revision
+    stored = draft.context.marks.get(mark.id)
     if stored and seen is not None and stored.modified_in > seen:
-        raise StaleBase(
-            "This suggestion was modified after the base revision. Read what it proposes now, "
-            "and accept it with that revision if you still agree.",
-            markId=mark.id,
-            content=stored.content[:500],
-        )
+        raise StaleBase(refusal, markId=mark.id, content=stored.content[:500])
 
 
 def _still_in_place(draft: Draft, mark: Mark, span: Span | None) -> Span:

@@ -1,6 +1,8 @@
 """What a person did, when it crosses with what someone else did or with its own echo."""
 
 import asyncio
+import re
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
@@ -84,6 +86,85 @@ async def test_a_reworded_suggestion_strikes_no_words_that_its_author_never_saw(
     await tab.offers("Monday morning")
     await expect(tab.banners).to_contain_text("It was on “Friday at noon”.")
     await expect(other.card("Monday")).to_contain_text("Outdated")
+
+
+async def test_a_rewording_replaces_no_wording_that_its_author_never_saw(server, visit):
+    doc = await server.create(TEXT)
+    link = await doc.link("commenter")
+    tab = await visit(link)
+
+    async def suggests(words):
+        return [mark["content"] for mark in (await doc.state())["marks"].values()] == [words]
+
+    # The control: each follows an own wording whose answer is still on its way.
+    for on_its_way, typed_on, whole in (("A", "B", "AB"), ("C", "D", "ABCD")):
+        release = await hold_answers(tab)
+        await tab.type(on_its_way, after="noon" if on_its_way == "A" else None)
+        await until(partial(suggests, whole[:-1]))
+        await tab.type(typed_on)
+        release.set()
+        await until(partial(suggests, whole))
+        await tab.saved()
+    mark = (await only_mark(doc))["id"]
+
+    await go_offline(tab)
+    await tab.type(" here")
+    ok(await link.op("suggestion.modify", markId=mark, content="ABCD elsewhere"))
+    await tab.page.context.set_offline(False)
+    await tab.offers("ABCD here")
+    await expect(tab.banners).to_contain_text("reworded somewhere else")
+    await expect(tab.card("ABCD elsewhere")).to_be_visible()
+    assert await suggests("ABCD elsewhere")
+
+    await tab.type("!", after="elsewhere")
+    await until(partial(suggests, "ABCD elsewhere!"))
+    await tab.page.unroute_all(behavior="wait")
+
+
+async def test_marks_on_words_typed_offline_go_with_their_passage(server, visit):
+    rest = "".join(f"Paragraph {n} stays just where it has always been.\n\n" for n in range(4))
+    doc = await server.create(f"{TEXT}\n\n{rest}")
+    tab = await visit(doc)
+    await go_offline(tab)
+    await tab.type(" or maybe one", after="noon")
+    await tab.select("at noon or")
+    await tab.press("Control+Alt+m")
+    await expect(tab.page.locator("textarea:focus")).to_be_visible()
+    await tab.type("Which?\n")
+    await tab.switch_to("Suggesting")
+    await tab.select("maybe")
+    await tab.type("at")
+    await tab.type(" sharp", after="one")
+    ok(await doc.op("rewrite.apply", content=f"{rest}{TEXT}\n\n", force=True))
+    await tab.page.context.set_offline(False)
+
+    await expect(tab.status).to_have_text(re.compile("^(Saved|Not saved)$"))
+    assert await tab.offered() == []
+    await tab.saved()
+    marks = (await doc.state())["marks"].values()
+    assert [mark["quote"] for mark in marks if mark["kind"] == "comment"] == ["at noon or"]
+    for mark in marks:
+        if mark["kind"] != "comment":
+            ok(await doc.op("suggestion.accept", markId=mark["id"]))
+    assert await doc.text() == rest + TEXT.replace("noon", "noon or at one sharp") + "\n\n"
+
+
+async def test_a_comment_begun_on_an_unsent_suggestion_is_its_reply_after_a_reload(server, visit):
+    doc = await server.create(TEXT)
+    tab = await visit(await doc.link("commenter"))
+    await go_offline(tab)
+    await tab.type(" sharp", after="noon")
+    await tab.press("Control+Alt+m")
+    await expect(tab.page.locator("textarea:focus")).to_be_visible()
+    await tab.type("We were late.")
+    await tab.page.context.set_offline(False)
+    await tab.saved()
+    await tab.page.reload()
+    await tab.saved()
+    await tab.page.locator(".is-composing textarea").press("Enter")
+    await expect(tab.card("We were late.")).to_be_visible()
+    await expect(tab.page.locator(".card-unsent")).to_have_count(0)
+    assert [reply["text"] for reply in (await only_mark(doc))["replies"]] == ["We were late."]
 
 
 @pytest.mark.parametrize("change", ["pause", "replace", "reject"])

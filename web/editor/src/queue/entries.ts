@@ -2,11 +2,14 @@
 import type { Anchor, Proposal } from "../lib/marks";
 import type { Offer } from "./offers";
 
-/** A reply's `twins` counts the thread's earlier replies that have the same name and text. */
+/**
+ * A reply's `twins` counts the thread's earlier replies that have the same name and text.
+ * A rewording's `knownAt` is the revision of the wording that it grew from.
+ */
 export type Intent =
   | { type: "comment.add"; text: string; source: string; anchor: Anchor | null }
   | { type: "comment.reply"; text: string; twins?: number }
-  | ({ type: "suggestion.add" | "suggestion.modify" } & Proposal)
+  | ({ type: "suggestion.add" | "suggestion.modify"; knownAt?: number } & Proposal)
   | { type: "suggestion.withdraw" };
 
 export interface Entry<What = Intent> {
@@ -58,7 +61,16 @@ function opOf({ markId, by, unquoted }: AnyEntry, intent: Intent): object {
       const { kind, anchor: range, source } = intent;
       const quote = unquoted && type === "suggestion.modify" ? undefined : source || undefined;
       if (type === "suggestion.modify")
-        return { type, by, markId, kind, range, content: intent.content, quote };
+        return {
+          type,
+          by,
+          markId,
+          kind,
+          range,
+          content: intent.content,
+          quote,
+          unlessModifiedAfter: intent.knownAt,
+        };
       const content = kind === "delete" ? undefined : intent.content;
       return { type, by, kind, range, content, quote };
     }

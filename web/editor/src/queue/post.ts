@@ -204,18 +204,20 @@ export class Post {
     );
   }
 
-  /** What follows a new mark now changes that mark, under the id that the server gave it. */
+  /** What follows a suggestion now changes the wording that has landed, under the server's id. */
   private readdress(entry: AnyEntry, onlyOfTab?: string): void {
     const markId = entry.receipt?.markId ?? entry.markId;
-    if (markId === entry.markId) return;
+    if (!("kind" in entry.intent)) return;
     for (const later of this.after(entry)) {
       if (onlyOfTab && later.tab !== onlyOfTab) continue;
       const { intent, tried } = later;
-      const again = intent.type === "suggestion.add" && !tried;
+      const again = "kind" in intent && !tried;
       this.store({
         ...later,
         markId,
-        intent: again ? { ...intent, type: "suggestion.modify" } : intent,
+        intent: again
+          ? { ...intent, type: "suggestion.modify", knownAt: entry.receipt?.revision }
+          : intent,
       });
     }
   }

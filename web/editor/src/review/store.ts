@@ -90,6 +90,8 @@ export class MarkStore {
   suggest(firstId: string, proposal: Proposal | null): void {
     const id = this.currentId(firstId);
     const { tabs } = this.connection.queue;
+    // While a rewording waits, this is still of the wording that it grew from.
+    const knownAt = this.marks.get(id)?.knownAt;
     const waiting = this.outbox.waiting.filter(({ markId }) => markId === id);
     // A reply has to follow the entry that makes its suggestion.
     const replied = waiting.findLastIndex(({ intent }) => intent.type === "comment.reply");
@@ -99,7 +101,7 @@ export class MarkStore {
       if (unsent && "kind" in entry.intent) this.outbox.remove(entry);
     }
     if (this.marks.has(id)) {
-      const intent = proposal && { type: "suggestion.modify" as const, ...proposal };
+      const intent = proposal && { type: "suggestion.modify" as const, ...proposal, knownAt };
       this.outbox.add(id, intent ?? { type: "suggestion.withdraw" });
       return;
     }
@@ -222,6 +224,8 @@ export class MarkStore {
     }
     this.formerlyOwn.add(`${markId} ${entry.by}`);
     if (markId !== entry.markId) this.aliases.set(entry.markId, markId);
+    // A comment that is being written on it outlasts this page's aliases.
+    if (this.target?.thread === entry.markId) this.compose({ ...this.target, thread: markId });
     // It was settled before this page knew it for its own.
     const overtaken = entry.intent.type === "suggestion.add" && !this.server.has(markId);
     const settled = overtaken && this.applied(undefined, entry, false);

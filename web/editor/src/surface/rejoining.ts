@@ -1,7 +1,8 @@
 // When the page catches up with the server, takes what was typed meanwhile along with its passage.
+import type { EditorState } from "@codemirror/state";
 import { shelfKey } from "../queue/entries";
 import type { Replica } from "../queue/replica";
-import { locate, type Range, seenAt } from "../text/anchors";
+import { locate, type Range, seenAt, sharedType } from "../text/anchors";
 import { editHistory } from "../text/binding";
 import { toShared, toView } from "../text/draft";
 import { type Carried, carry, stranded } from "../text/stranded";
@@ -9,14 +10,27 @@ import type { Page } from "./page";
 
 const CARRYING = Symbol();
 
+/** Of a mark's words only the typed ones were left to follow. This takes in the rest again. */
+function widened(state: EditorState, typed: Range, words: string): Range | undefined {
+  const [from, to] = [toShared(state, typed.from), toShared(state, typed.to)];
+  if (from === to) return words ? undefined : typed;
+  const start = Math.max(0, to - words.length);
+  const at = state
+    .facet(sharedType)
+    .toString()
+    .slice(start, from + words.length)
+    .indexOf(words);
+  if (at < 0 || !words) return undefined;
+  return { from: toView(state, start + at, 1), to: toView(state, start + at + words.length, -1) };
+}
+
 function mend({ connection, outbox, surface }: Page, replica: Replica, carried: Carried[]): void {
   const { view } = surface;
   const { shelf, tabs } = connection.queue;
   const before = view.state;
-  const comments = outbox.waiting.flatMap((entry) => {
+  const marks = outbox.waiting.flatMap((entry) => {
     const { intent, tried, tab } = entry;
-    if (intent.type !== "comment.add" || !intent.anchor?.seen || tried || tab !== tabs.id)
-      return [];
+    if (!("anchor" in intent) || !intent.anchor?.seen || tried || tab !== tabs.id) return [];
     return { entry, intent, seen: intent.anchor.seen, range: locate(before, intent.anchor) };
   });
 
@@ -32,14 +46,17 @@ function mend({ connection, outbox, surface }: Page, replica: Replica, carried: 
     if (from === undefined || to === undefined || to < from) return undefined;
     return { from: toView(view.state, from, from < to ? 1 : -1), to: toView(view.state, to, -1) };
   };
-  // The server follows a comment only from words that it has had.
-  for (const { entry, intent, seen, range } of comments) {
-    const moved = range && follow(range);
-    const anchor = moved && seenAt(view.state, moved, seen.revision);
-    if (anchor?.seen?.words === seen.words)
-      void shelf.set(shelfKey(entry), { ...entry, intent: { ...intent, anchor } });
-  }
   const selected = follow(before.selection.main);
+  // The server follows a mark only from words that it has had.
+  shelf.together(() => {
+    for (const { entry, intent, seen, range } of marks) {
+      const typed = range && follow(range);
+      const moved = typed && widened(view.state, typed, seen.words);
+      if (!moved) continue;
+      const anchor = seenAt(view.state, moved, seen.revision);
+      void shelf.set(shelfKey(entry), { ...entry, intent: { ...intent, anchor } });
+    }
+  });
   if (selected)
     view.dispatch({
       selection: { anchor: selected.from, head: selected.to },
