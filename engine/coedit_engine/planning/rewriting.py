@@ -58,7 +58,8 @@ def _resolve(draft: Draft, op: RewriteApply | DocumentSet) -> list[Edit]:
             new = draft.with_line_ends(new if base.startswith(BOM) else new.removeprefix(BOM))
     if len(new) > context.limits.max_document_bytes:  # spares the diff
         draft.check_growth(utf8_size(new) - utf8_size(draft.text))
-    return minimal_edits(draft.text, _merged(base, draft.text, new) if merging else new)
+    new = _merged(base, draft.text, new) if merging else new
+    return minimal_edits(draft.text, new, moves=True)
 
 
 def as_suggestions(text: str, edits: list[Edit]) -> list[tuple[Span, Edit]]:

@@ -6,8 +6,9 @@ sentence that did not change is never touched.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from itertools import accumulate, pairwise, takewhile
 from typing import Literal
 
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
@@ -31,13 +32,18 @@ _LEVELS = (
     re.compile(r"[^.!?。\n]*+[.!?。\n]++\s*+|[^.!?。\n]++"),
     re.compile(rf"(?:{_WORD}) *+", re.DOTALL),
 )
-_SENTENCES = 1  # their place among the levels
+_LINES, _SENTENCES = 0, 1  # their places among the levels
+_Gap = tuple[int, str, str]  # where two texts differ, and what each has there
 
 
-def minimal_edits(old: str, new: str) -> list[Edit]:
-    """Edits in order, counted in `old`, that turn it into `new` by whole words."""
+def minimal_edits(old: str, new: str, *, moves: bool = False) -> list[Edit]:
+    """Edits in order, counted in `old`, that turn it into `new` by whole words.
+
+    With `moves`, a line that has only moved is deleted and inserted whole, rather than reworded
+    into the line that takes its place.
+    """
     edits: list[Edit] = []
-    for edit in _divide(old, new, 0):
+    for edit in _divide(old, new, 0, moves):
         if edits and _only_spaces(old, edits[-1].end, edit.start):
             last = edits.pop()
             edit = Edit(last.start, edit.end, last.text + old[last.end : edit.start] + edit.text)
@@ -83,7 +89,7 @@ def _only_spaces(text: str, start: int, end: int) -> bool:
     return end - start <= 2 and not text[start:end].strip(" ")
 
 
-def _divide(old: str, new: str, offset: int) -> Iterator[Edit]:
+def _divide(old: str, new: str, offset: int, moves: bool) -> Iterator[Edit]:
     if old == new:
         return
     if max(len(old), len(new)) > _SMALL // 10:
@@ -92,12 +98,12 @@ def _divide(old: str, new: str, offset: int) -> Iterator[Edit]:
         tail = len(old) - _cut_after(old, len(old) - tail)
         old, new, offset = old[head : len(old) - tail], new[head : len(new) - tail], offset + head
     if max(len(old), len(new)) <= _SMALL:
-        yield from _compare(old, new, offset, 0)
+        yield from _compare(old, new, offset, _LINES, moves)
     elif not old or not new or (cut := _shared_cut(old, new)) is None:
         yield _whole(old, new, offset)
     else:
-        yield from _divide(old[: cut[0]], new[: cut[1]], offset)
-        yield from _divide(old[cut[0] :], new[cut[1] :], offset + cut[0])
+        yield from _divide(old[: cut[0]], new[: cut[1]], offset, moves)
+        yield from _divide(old[cut[0] :], new[cut[1] :], offset + cut[0], moves)
 
 
 def _whole(old: str, new: str, offset: int) -> Edit:
@@ -170,7 +176,7 @@ def _nearest(text: str, probe: str, offset: int) -> int:
     return min(found, key=lambda at: abs(at - offset))
 
 
-def _compare(old: str, new: str, offset: int, level: int) -> Iterator[Edit]:
+def _compare(old: str, new: str, offset: int, level: int, moves: bool = False) -> Iterator[Edit]:
     if old == new:
         return
     if level == len(_LEVELS) or not old or not new:
@@ -183,13 +189,58 @@ def _compare(old: str, new: str, offset: int, level: int) -> Iterator[Edit]:
     coded = [[numbers.setdefault(key(token), len(numbers)) for token in side] for side in (a, b)]
     a_at, b_at = (list(accumulate(map(len, side), initial=0)) for side in (a, b))
     i = j = 0
+    gaps: list[_Gap] = []
     for same in LCSseq.editops(*coded).as_matching_blocks():
         for x, y in enumerate(range(same.b, same.b + same.size), same.a):
             if i < a_at[x] or j < b_at[y]:
-                yield from _compare(old[i : a_at[x]], new[j : b_at[y]], offset + i, level + 1)
+                gaps.append((offset + i, old[i : a_at[x]], new[j : b_at[y]]))
             length = len(a[x] if a[x] == b[y] else key(a[x]))
             i, j = a_at[x] + length, b_at[y] + length
-    yield from _compare(old[i:], new[j:], offset + i, level + 1)
+    gaps.append((offset + i, old[i:], new[j:]))
+    moved = _moved_lines(gaps) if moves and len(gaps) > 1 else set()
+    for at, was, now in gaps:
+        if moved and was and now:
+            yield from _between_moved(was, now, at, moved)
+        else:
+            yield from _compare(was, now, at, level + 1)
+
+
+def _moved_lines(gaps: Sequence[_Gap]) -> set[str]:
+    """Those with words that leave just one gap and come to just one other."""
+    left, came = (
+        [
+            (line.rstrip(), at)
+            for at, *sides in gaps
+            for line in _LEVELS[_LINES].findall(sides[side])
+        ]
+        for side in (0, 1)
+    )
+    counts, origins = Counter(line for line, _ in (*left, *came)), dict(left)
+    return {
+        line
+        for line, at in came
+        if counts[line] == 2 and origins.get(line, at) != at and any(map(str.isalnum, line))
+    }
+
+
+def _between_moved(old: str, new: str, offset: int, moved: Set[str]) -> Iterator[Edit]:
+    """Moved lines at the ends of a gap go and come whole. What lies between them is compared."""
+
+    def parts(text: str) -> tuple[str, str, str]:
+        lines = _LEVELS[_LINES].findall(text)
+        head, tail = (
+            sum(map(len, takewhile(lambda line: line.rstrip() in moved, each)))
+            for each in (lines, lines[::-1])
+        )
+        end = max(len(text) - tail, head)
+        return text[:head], text[head:end], text[end:]
+
+    for place, (was, now) in enumerate(zip(parts(old), parts(new), strict=True)):
+        if place == 1:
+            yield from _compare(was, now, offset, _SENTENCES)
+        elif was or now:
+            yield Edit(offset, offset + len(was), now)
+        offset += len(was)
 
 
 def _shared(a: list[str], b: list[str]) -> int:

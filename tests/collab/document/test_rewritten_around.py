@@ -204,3 +204,27 @@ async def test_a_revert_sends_no_other_change_to_a_row_that_reads_alike(server, 
         for at in order[:: -1 if verb == "reopen" else 1]:
             await settle(doc, verb, [listed[at]])
         assert await doc.text() == text
+
+
+@pytest.mark.parametrize("order", ["3210", "1320", "2031"])
+@pytest.mark.parametrize("step", [1, -1])
+async def test_sorted_rows_are_changes_of_whole_rows_and_keep_their_comments(server, order, step):
+    doc, agent = await tracked(server, TABLE)
+    rows = TABLE.splitlines(keepends=True)[2:6]
+    for words in ("UpperCamelCase", "Functions", "Static", "'a"):
+        ok(await doc.op("comment.add", quote=words, text="Why?"))
+
+    async def commented():
+        state = await doc.state()
+        lines = state["markdown"].splitlines(keepends=True)
+        return [lines[mark["line"] - 1] for mark in state["marks"].values() if not mark["orphaned"]]
+
+    shuffled = "".join(rows[int(at)] for at in order)
+    ok(await agent.op("document.set", content=TABLE.replace("".join(rows), shuffled)))
+    assert sorted(await commented()) == sorted(rows)
+    changed = {line for pair in await pairs(doc) for side in pair for line in side.splitlines()}
+    assert changed <= {"", *map(str.rstrip, rows)}
+    for change in (await changes(doc))[::step]:
+        await settle(doc, "revert", [change])
+    assert await doc.text() == TABLE
+    assert sorted(await commented()) == sorted(rows)
