@@ -46,20 +46,22 @@ class SpaceListener(Interest):
     ) -> None:
         super().__init__(caller, types, others_only, EVENT_TYPES | ENTRY_EVENT_TYPES)
         self.cursor = after
+        self.role: Role | None = None  # the caller's, when it last looked
         self._hub, self._space = hub, space
 
     async def take(self, limit: int, seconds: float) -> list[Json]:
-        """The next events. It is empty if the time runs out or the server stops first."""
+        """The next events. Empty if time runs out, the role changes or the server stops."""
         hub, clock = self._hub, asyncio.get_running_loop().time
         deadline, gate = clock() + seconds, hub.places.gate(self._space)
-        await enter(hub, self._space, self._caller)
+        self.role = first = (await enter(hub, self._space, self._caller))[2].role
         while True:
             changed, last = gate.changed, await self._number()
             # After the last id is known, so that nothing made since a removal is shown.
             head, _, link = await enter(hub, self._space, self._caller)
             # A cursor from the future would hide every event until the ids reached it.
             found = await self._read(min(self.cursor, last), last, limit, link)
-            if found or hub.draining or clock() >= deadline:
+            self.role = link.role
+            if found or link.role != first or hub.draining or clock() >= deadline:
                 return [fed_view(each) for each in found]
             gate.seen = (head.revision, last)
             await self._wait(gate, changed, deadline - clock())

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from tests.editor.accounts.team import add_member, sign_in, signed_in, with_accounts
 from tests.support.accounts import add_account, operator
 from tests.support.documents import ok, refused
+from tests.support.server import until
 from tests.support.spaces import create_space
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), with_accounts]
@@ -44,7 +45,7 @@ async def test_each_way_out_has_its_own_banner_and_offers_the_unsent_text(server
     assert await doc.text() == "Text"
 
 
-async def test_a_space_opens_again_for_one_who_is_added_back(server, visit):
+async def test_a_space_follows_a_members_return_and_role(server, visit):
     space, ann = await create_space(server, {"a.md": "Alpha"}), await add_account(server, "ann")
     await add_member(space, ann)
     tab = await signed_in(visit, ann, f"/s/{space.id}")
@@ -59,6 +60,10 @@ async def test_a_space_opens_again_for_one_who_is_added_back(server, visit):
     await expect(row).to_be_visible()
     await expect(shut_out).to_have_count(0)
     await expect(tab.button("New document")).to_be_visible()
+    for role, buttons in ("viewer", 0), ("editor", 1):
+        await until(lambda: server.hub.places.gate(space.id).waiters)
+        await add_member(space, ann, role)
+        await expect(tab.button("New document")).to_have_count(buttons)
 
 
 async def test_ending_another_session_disturbs_nothing(server, visit):

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from coedit.replies.common import AuthorKind, Success, Verdict, Written
+from coedit.replies.common import AuthorKind, Role, Success, Verdict, Written
 from coedit.replies.ops import Ending
 
 _From = TypedDict("_From", {"from": str}, total=False)
@@ -82,6 +82,10 @@ class Events(Success):
     cursor: int
     events: list[Event]
     leftOut: NotRequired[int]
+
+
+class SpaceEvents(Events):
+    role: NotRequired[Role]
 
 
 class Acknowledged(Written):

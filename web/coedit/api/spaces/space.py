@@ -16,7 +16,7 @@ from coedit.http.assets import page_reply
 from coedit.http.bodies import Body, Name, Title
 from coedit.http.endpoint import Call, Routes, refuse_stray_dry_run
 from coedit.http.runtime import Runtime
-from coedit.replies.events import Events
+from coedit.replies.events import SpaceEvents
 from coedit.replies.history import AuditTrail
 from coedit.replies.spaces import SharedSpace, SpaceCreated, SpaceDeleted, SpaceInfo, SpaceRenamed
 from coedit_collab.actions.creation import creator
@@ -134,7 +134,7 @@ async def write_and_erase(call: Call, step: SpaceStep) -> Json:
     return await eraser.around(call.space_id, partial(call.write_space, step))
 
 
-@routes.add_to_space("GET", "/events/pending", "viewer", query=Pending, reply=Events)
+@routes.add_to_space("GET", "/events/pending", "viewer", query=Pending, reply=SpaceEvents)
 async def pending(call: Call) -> Json:
     """The events of its tree and of all its documents, each with a `slug` and a `path`."""
     query = call.query(Pending)
@@ -142,6 +142,7 @@ async def pending(call: Call) -> Json:
     types = query.types.replace(",", " ").split()
     listener = SpaceListener(call.hub, call.space_id, call.caller, query.after, types, query.others)
     reply = {"events": await query.poll(call, listener.take), "cursor": listener.cursor}
+    reply |= {"role": listener.role} if listener.role else {}
     return reply | ({"leftOut": listener.left_out} if listener.left_out else {})
 
 

@@ -27,6 +27,7 @@ interface Standing {
 }
 
 interface Events {
+  role?: Role;
   cursor: number;
   events: { type: string }[];
 }
@@ -193,10 +194,11 @@ export class Space {
 
   private async poll(signal: AbortSignal): Promise<void> {
     const path = `events/pending?after=${this.cursor}&wait=${POLL_SECONDS}`;
-    const { cursor, events } = await this.api.get<Events>(path, signal);
+    const { role = this.role, cursor, events } = await this.api.get<Events>(path, signal);
     this.cursor = Math.max(this.cursor, cursor);
     const types = events.map(({ type }) => type).filter((type) => !/presence|disconn/.test(type));
-    if (types.some((type) => type.startsWith("space."))) await this.readStanding();
+    if (role !== this.role || types.some((type) => type.startsWith("space.")))
+      await this.readStanding();
     if (types.some((type) => type !== "document.edited")) await this.readTree();
     else if (types.length > 0)
       this.lazyReading ??= setTimeout(() => void this.refresh(), AFTER_TYPING_MS);
