@@ -187,7 +187,7 @@ def _routes() -> list[BaseRoute]:
         routes += [Mount(prefix, inner), *_paths((e for e in of_documents if not e.path), prefix)]
     bridge = _paths((e for e in of_documents if proof.is_bridge(e.path)), proof.BRIDGE_PREFIX)
     sockets = [WebSocketRoute(path, SocketRoute()) for path in ("/sync", "/sync/{slug}")]
-    return [*routes, *_paths(e for e in ENDPOINTS if not e.role), *sockets, *bridge]
+    return [*sockets, *routes, *_paths(e for e in ENDPOINTS if not e.role), *bridge]
 
 
 def _paths(endpoints: Iterable[Endpoint], prefix: str = "") -> list[BaseRoute]:

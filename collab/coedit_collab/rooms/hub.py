@@ -24,6 +24,7 @@ from coedit_collab.rooms.mutation import (
     audit_entry,
     find_receipt,
 )
+from coedit_collab.rooms.pacer import Pacer
 from coedit_collab.rooms.places import Places
 from coedit_collab.rooms.room import Room, Services
 from coedit_collab.rooms.upkeep import Upkeep
@@ -56,6 +57,8 @@ class Hub:
         self.journal = Journal(database, log)
         self.rooms: dict[str, Room] = {}
         self.places = Places()
+        # A shared store gathers the commits itself, as it has to gather their locks too.
+        self._pacer = None if database.shared else Pacer()
         self.draining = False
         self.signing_key = ""
         self._chores: list[asyncio.Task[None]] = []
@@ -97,7 +100,7 @@ class Hub:
             if not _SLUG.fullmatch(slug):
                 raise NoSuchDocument
             self.rooms[slug] = Room(
-                slug, Services(self.database, self.journal, self.config, self.places)
+                slug, Services(self.database, self.journal, self.config, self.places, self._pacer)
             )
         return self.rooms[slug]
 

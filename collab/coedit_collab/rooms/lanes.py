@@ -10,6 +10,7 @@ _TURN_SECONDS = 0.01
 
 class Waiting(Protocol):
     queued_at: float
+    patient: bool
 
     @property
     def urgent(self) -> bool: ...
@@ -28,6 +29,10 @@ class Lanes(Generic[W]):
     def __len__(self) -> int:
         return len(self.urgent) + len(self._ordinary)
 
+    @property
+    def is_patient(self) -> bool:
+        return all(write.patient for write in self)
+
     def __iter__(self) -> Iterator[W]:
         return chain(self.urgent, self._ordinary)
 
@@ -37,11 +42,11 @@ class Lanes(Generic[W]):
     def take_batch(self, clock: Callable[[], float]) -> Iterator[W]:
         """Gives each lane a moment. Keys that come meanwhile catch the same commit."""
         for lane in (self.urgent, self._ordinary, self.urgent):
-            until = clock() + _TURN_SECONDS
-            while lane:
+            if lane:
+                until = clock() + _TURN_SECONDS
                 yield lane.popleft()
-                if clock() > until:
-                    break
+                while lane and clock() <= until:
+                    yield lane.popleft()
 
     def put_back(self, writes: Sequence[W]) -> None:
         for write in reversed(writes):

@@ -34,7 +34,8 @@ def closing_for(error: OtherRun | Malformed | TooLarge) -> tuple[Closing, str]:
 
 def submit_update(room: Room, connection: Connection, data: bytes) -> None:
     """A small update. Consecutive ones from one connection share a place in the queue."""
-    write = room.queue.urgent[-1] if room.queue.urgent else None
+    waiting = room.queue.urgent
+    write = waiting[-1] if waiting else None
     if not (type(write) is LiveWrite and write.takes_more_from(connection)):
         write = LiveWrite(connection)
         room.submit(write)

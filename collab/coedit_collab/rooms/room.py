@@ -7,7 +7,7 @@ joiners take the same turnstile, so nobody sees uncommitted state.
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
 from pycrdt import merge_updates
@@ -26,6 +26,7 @@ from coedit_collab.pacing import breathe
 from coedit_collab.records import Event, Head
 from coedit_collab.rooms.guests import Doorway
 from coedit_collab.rooms.lanes import Lanes
+from coedit_collab.rooms.pacer import Pacer
 from coedit_collab.rooms.places import Places
 from coedit_collab.store.database import Busy, Database, Lock, Reader
 from coedit_collab.store.queries import Stored, read_changes, read_document, read_head, read_typing
@@ -45,6 +46,7 @@ class Services(NamedTuple):
     journal: Journal
     config: Config
     places: Places
+    pacer: Pacer | None
 
 
 class Write(ABC):
@@ -86,10 +88,18 @@ class Write(ABC):
         """The lease or the commit was not to be had."""
 
 
+def _only_sender(writes: list[Write]) -> Connection | None:
+    sender = writes[0].connection
+    for write in writes:
+        if write.connection is not sender:
+            return None
+    return sender
+
+
 class Room:
     def __init__(self, slug: str, services: Services) -> None:
         self.slug = slug
-        self.database, self.journal, self.config, self.places = services
+        self.database, self.journal, self.config, self.places, self.pacer = services
         self.audience = Audience(slug, self.journal)
         self.doorway = Doorway(slug, self.config.accounts)
         self.queue: Lanes[Write] = Lanes()
@@ -119,9 +129,16 @@ class Room:
         write.queued_at = self.last_used = self.loop.time()
         self.queue.add(write)
         if self._writer is None:
-            self._writer = self.loop.create_task(self._write_all())
+            if write.patient and self.pacer:
+                self.pacer.add(self)
+            else:
+                self.start_writing()
         if self._deadline is None:
             self._deadline = self.loop.call_later(self.config.lease_seconds, self._expire)
+
+    def start_writing(self) -> None:
+        if self._writer is None and self.queue:
+            self._writer = self.loop.create_task(self._write_all())
 
     async def _write_all(self) -> None:
         while self.queue or self.blocked:
@@ -134,11 +151,20 @@ class Room:
             except BaseException as error:
                 self.blocked = False
                 self._fail(self.queue.take_until(), self.as_refusal(error))
+            if self.pacer and self.queue and self._can_wait(self.pacer.seconds):
+                self._writer = self.holder = None
+                self.pacer.add(self)
+                return
         self._writer = self.holder = None
+
+    def _can_wait(self, seconds: float) -> bool:
+        """Keys that have sat through a slow commit have waited enough."""
+        is_fresh = self.loop.time() - self.queue.oldest < seconds
+        return is_fresh and self.queue.is_patient and not self.blocked
 
     async def _take_lease(self) -> None:
         self.holder = self.holder or "the store"
-        patient = all(write.patient for write in self.queue)
+        patient = not self.pacer and self.queue.is_patient
         look = self._looks = self._looks + 1
         self._held = self._principals() if self.database.shared else self._held
         lock = await self.database.lock(
@@ -219,15 +245,18 @@ class Room:
         if not taken:
             return
         waited, took = batch.started_at - taken[0].queued_at, self.loop.time() - batch.committing_at
-        with self._publishing():
+        try:
             for action in batch.afterwards:
                 action()
-            senders = {write.connection for write in taken}
-            self._publish_text(batch.updates, senders.pop() if len(senders) == 1 else None)
+            self._publish_text(batch.updates, _only_sender(taken))
+        except BaseException as error:
+            self._send_all_away(error)
         for write in taken:
-            with self._publishing():
+            try:
                 write.stored(self)
-        with self._publishing():
+            except BaseException as error:
+                self._send_all_away(error)
+        try:
             if batch.access_changed:
                 self.audience.note_access(batch.state.head, batch.state.links.values())
                 self.audience.evict_at_bump(batch.state.head.epoch)
@@ -235,23 +264,30 @@ class Room:
             if batch.guests_changed:
                 self._placed_as_of = -1
                 await self._locate_access(self.database.prompt, batch.state)
-            await self._publish_marks(
-                batch.state, batch.marks.values(), batch.events, bool(batch.streams)
-            )
+            if batch.marks or batch.events or batch.streams:
+                await self._publish_marks(
+                    batch.state, batch.marks.values(), batch.events, bool(batch.streams)
+                )
+        except BaseException as error:
+            self._send_all_away(error)
         if fed := batch.fed:
             self.places.wake(fed)
         for account in batch.notified:
             self.places.wake(account)
+        stored, events = bool(batch.commit.changes), len(batch.events)
+        done = Committed(self.slug, batch.writes, stored, waited, took, fed, events, batch.notified)
         for watcher in self.journal.watchers:
-            with self._publishing():
-                stored = bool(batch.commit.changes)
-                done = Committed(self.slug, batch.writes, stored, waited, took, fed)
-                watcher.committed(done._replace(events=len(batch.events), notified=batch.notified))
+            try:
+                watcher.committed(done)
+            except BaseException as error:
+                self._send_all_away(error)
 
     def _fail(self, writes: Iterable[Write], refusal: Refusal) -> None:
         for write in writes:
-            with self._publishing():
+            try:
                 write.failed(self, refusal)
+            except BaseException as error:
+                self._send_all_away(error)
 
     def _expire(self) -> None:
         """Refuses what waited too long in a queue that stood still. No started write expires."""
@@ -352,9 +388,11 @@ class Room:
             raise
         if not caught_up:
             return await self._load(reader)
-        with self._publishing():
+        try:
             self._publish_text([row.data for row in changes.log if row.data])
             await self._publish_marks(state, changes.marks, changes.events, bool(changes.streams))
+        except BaseException as error:
+            self._send_all_away(error)
         return state
 
     async def _locate_access(
@@ -421,20 +459,15 @@ class Room:
 
     # Publishing
 
-    @contextmanager
-    def _publishing(self) -> Iterator[None]:
-        """After a fault nobody knows who missed what, so everyone is sent away to sync again."""
-        try:
-            yield
-        except asyncio.CancelledError:
+    def _send_all_away(self, error: BaseException) -> None:
+        """After a fault in publishing nobody knows who missed what, so all must sync again."""
+        if isinstance(error, asyncio.CancelledError):
             self.audience.close_all(Closing.RESTARTING)
-            raise
-        except INTERRUPTS:
-            raise
-        except BaseException as error:
-            self.journal.log("error", "internal error", self.slug, exc_info=error)
-            self.audience.close_all(Closing.INTERNAL)
-            self.wake_waiters()
+        if isinstance(error, INTERRUPTS):
+            raise error
+        self.journal.log("error", "internal error", self.slug, exc_info=error)
+        self.audience.close_all(Closing.INTERNAL)
+        self.wake_waiters()
 
     def _publish_text(self, updates: list[bytes], sender: Connection | None = None) -> None:
         if self.audience.connections:
@@ -460,13 +493,15 @@ class Room:
 
     @property
     def in_use(self) -> bool:
-        return bool(self._writer or self.visitors or self.audience.connections)
+        return bool(self._writer or self.visitors or self.audience.connections or self.queue)
 
     async def drain(self) -> None:
         """Waits until every queued write has its answer."""
+        self.start_writing()
         while self._writer is not None and not self._writer.cancelled():  # as a closing loop does
             self.blocked = False
             await asyncio.wait([self._writer], timeout=0.05)
+            self.start_writing()
 
     def close(self) -> None:
         if self._deadline is not None:

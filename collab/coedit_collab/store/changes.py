@@ -6,6 +6,7 @@ tables commute. `sql` is the form that both databases take, with `values` as its
 
 from collections.abc import Sequence
 from functools import cache
+from operator import length_hint
 from typing import Any, NamedTuple
 
 from coedit_collab.records import (
@@ -27,7 +28,6 @@ from coedit_engine.marks import Author, Mark
 from coedit_engine.streams import Stream
 
 _SNAPSHOT_PERIOD_MS = 10 * 60 * 1000
-_SIZED = frozenset((bytes, str))
 
 
 class Insert(NamedTuple):
@@ -112,7 +112,11 @@ def _settings(table: Table) -> tuple[str, str]:
 
 
 def size_of(changes: Sequence[Change]) -> int:
-    return sum([len(v) for change in changes for v in change.values if type(v) in _SIZED])
+    """Of their texts and bytes. A number has no length."""
+    size = 0
+    for change in changes:
+        size += sum(map(length_hint, change.values))
+    return size
 
 
 def audit_row(entry: AuditEntry) -> Insert:

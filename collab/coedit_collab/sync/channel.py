@@ -24,6 +24,8 @@ Work = Coroutine[Any, Any, None]
 _PARSE_INLINE_BYTES = 32 * 1024
 _MAX_UNSTORED_UPDATES = 5000
 _MAX_UNSTORED_BYTES = 1024 * 1024
+# How the message of a short update begins, and the size of what follows.
+_KEY_HEADS = {bytes((wire.SYNC, wire.UPDATE, size)): size for size in range(128)}
 
 
 class Channel:
@@ -34,9 +36,12 @@ class Channel:
 
     def receive(self, frame: bytes, at: int) -> Work | None:
         """Takes the message at that offset. Await what it returns before giving it the next."""
-        if self.connection.closing is not None:
+        connection = self.connection
+        if connection.closing is not None:
             return None
         try:
+            if _KEY_HEADS.get(frame[at : at + 3]) == len(frame) - at - 3 and connection.may_write:
+                return self._submit(frame[at + 3 :])
             return self._dispatch(frame, at)
         except BaseException as error:
             self._close_over(error)
@@ -104,13 +109,16 @@ class Channel:
     def _sync(self, step: int, payload: bytes) -> Work | None:
         connection = self.connection
         if step == wire.UPDATE and connection.may_write and len(payload) < _PARSE_INLINE_BYTES:
-            submit_update(self.room, connection, payload)
-            return self._wait_for_store() if self._is_far_ahead() else None
+            return self._submit(payload)
         if step == wire.STEP_1:
             return self._guarded(self._answer_step_1(payload))
         if step in (wire.STEP_2, wire.UPDATE):
             return self._guarded(self._consider(payload, step == wire.STEP_2))
         raise Malformed("its sync message is of no known kind")
+
+    def _submit(self, update: bytes) -> Work | None:
+        submit_update(self.room, self.connection, update)
+        return self._wait_for_store() if self._is_far_ahead() else None
 
     async def _answer_step_1(self, state_vector: bytes) -> None:
         connection = self.connection

@@ -145,6 +145,10 @@ class Hocuspocus(Socket):
     def receive(self, frame: bytes) -> Work | None:
         if frame == _PONG or self._hub.draining:
             return None
+        # Nearly every frame has a short name, of a document that is in, and is about its text.
+        at = frame[0] + 1 if frame else 0
+        if at < len(frame) and frame[at] == wire.SYNC and (known := self._channels.get(frame[:at])):
+            return known.receive(frame, at)
         channel = None
         try:
             name, at = read_bytes(frame, 0)

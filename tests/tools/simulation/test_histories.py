@@ -101,7 +101,7 @@ def agent_skips_the_lease(monkeypatch):
         room, link = hub.room(intent.slug), await hub.screen(intent)
         if link.kind != "agent" or room.state is None:
             return await write(hub, intent, step, present)
-        twin = Room(room.slug, (room.database, room.journal, room.config, room.places))
+        twin = Room(room.slug, (room.database, room.journal, room.config, room.places, room.pacer))
         twin.state, twin.audience, twin.unload = room.state, room.audience, room.unload
         mutation = Mutation(intent, link, step)
         twin.submit(mutation)

@@ -42,6 +42,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self._is_dropping = False  # the rest of a message that is too large
         self._heard_at = self.loop.time()
         self._unpinged = 0
+        self._gathered = bytearray()  # short answers, until the loop's next turn
         self._unsent: list[bytes] = []
         self._backlog = 0
         self._wakeup = asyncio.Event()
@@ -109,6 +110,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
                 self._deliver(apply_mask(data[start + 4 : end], data[start : start + 4]))
                 at = end
             else:
+                self._write_gathered()  # a pong or a close must not overtake them
                 if not self.transport.is_closing():
                     super().data_received(bytes(data[at:end]))
                 at = end
@@ -170,11 +172,27 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self._unpinged += len(data)
         if self._unpinged > _BYTES_PER_PING:
             data, self._unpinged = data + _PING, 0
-        if self.writable.is_set():
+        if not self.writable.is_set():
+            self._keep_unsent(data, backlog_cost(frame, self._carrier) * times)
+        elif self._socket is None and length < 126:  # a join, for one, has several answers
+            if not self._gathered:
+                self.loop.call_soon(self._write_gathered)
+            self._gathered += data
+        else:
+            if self._gathered:
+                self._write_gathered()
             self.transport.write(data)
-        elif self._backlog <= self._settings.max_backlog_bytes:
+
+    def _write_gathered(self) -> None:
+        data = bytes(self._gathered)
+        self._gathered.clear()
+        if data and self.conn.state is State.OPEN and not self.transport.is_closing():
+            self.transport.write(data)
+
+    def _keep_unsent(self, data: bytes, cost: int) -> None:
+        if self._backlog <= self._settings.max_backlog_bytes:
             self._unsent.append(data)
-            self._backlog += backlog_cost(frame, self._carrier) * times
+            self._backlog += cost
         else:
             self._unsent.clear()
             self.close_with(Closing.TOO_SLOW)
@@ -184,6 +202,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self._write_unsent()
 
     def _write_unsent(self) -> None:
+        self._write_gathered()
         unsent, self._unsent, self._backlog = self._unsent, [], 0
         if unsent and self.conn.state is State.OPEN and not self.transport.is_closing():
             self.transport.write(b"".join(unsent))

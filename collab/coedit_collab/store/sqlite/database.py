@@ -40,7 +40,7 @@ from coedit_collab.store.sqlite.connections import (
 from coedit_collab.store.sqlite.disk import FULL, LEAST_FREE_BYTES, Disk
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
-_PACE_SECONDS = 0.005
+_REST_SECONDS = 0.005
 _RETRY_SECONDS = 0.01
 _INLINE_BYTES = 256 * 1024
 _PAGES_AT_ONCE = 64
@@ -76,8 +76,6 @@ class SqliteDatabase(Database):
         self._flusher: asyncio.Task[None] | None = None
         self._flushing = False
         self._flushed = asyncio.Event()
-        self._paced_until = 0.0
-        self._pace: asyncio.Event | None = None
 
     async def open(self) -> None:
         self._loop = asyncio.get_running_loop()
@@ -161,9 +159,6 @@ class SqliteDatabase(Database):
                 await self._flushed.wait()
             elif self._borrowers and slug not in self._borrowers:
                 raise StoreUnavailable(FULL)
-            elif patient and self._loop.time() < self._paced_until:
-                patient = False
-                await self._wait_for_pace()
             elif self._begin():
                 self._holders += 1
                 return _Share(self)
@@ -171,16 +166,6 @@ class SqliteDatabase(Database):
                 await asyncio.sleep(_RETRY_SECONDS)
             else:
                 raise Busy
-
-    async def _wait_for_pace(self) -> None:
-        if self._pace is None:
-            self._pace = asyncio.Event()
-            self._loop.call_at(self._paced_until, self._end_pace, self._pace)
-        await self._pace.wait()
-
-    def _end_pace(self, pace: asyncio.Event) -> None:
-        self._pace = None
-        pace.set()
 
     async def execute(self, changes: Sequence[Change], timeout: float) -> None:
         await self.execute_on("", changes, timeout)
@@ -213,7 +198,6 @@ class SqliteDatabase(Database):
             small, self._all_small = self._all_small, True
             self._flushing = True
             self._flushed.clear()
-            self._paced_until = self._loop.time() + _PACE_SECONDS
             try:
                 errors = await self._flush([changes for changes, _ in jobs], small)
             except Exception as error:
@@ -350,7 +334,7 @@ class SqliteDatabase(Database):
         changes = [Statement("PRAGMA incremental_vacuum(1)")] * _PAGES_AT_ONCE
         for _ in range(0, free, _PAGES_AT_ONCE):
             await self.execute_on(slug, changes, 5)
-            await asyncio.sleep(_PACE_SECONDS)
+            await asyncio.sleep(_REST_SECONDS)
 
 
 class _Share(Lock):
@@ -375,5 +359,7 @@ class _Share(Lock):
 
 def _is_small(changes: Sequence[Change], size: int) -> bool:
     """Whether it is a few short rows. Any other kind of change may touch a great many."""
-    single_rows = all(isinstance(change, RowChange) for change in changes)
-    return single_rows and 200 * len(changes) + size < _INLINE_BYTES
+    for change in changes:
+        if not isinstance(change, RowChange):
+            return False
+    return 200 * len(changes) + size < _INLINE_BYTES
