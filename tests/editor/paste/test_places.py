@@ -243,6 +243,20 @@ IN_BLOCKS = [
         f"{HEAD}| x | ‸y |",
     ),
     Case(
+        "a range in a cell's code",
+        rich("<table><tr><td>7</td><td>8</td></tr></table>", "7\t8\n"),
+        "| a | b |\n|---|---|\n| 7 | 8 |",
+        "table(tr([a][b])tr([7][8]))",
+        "| a | b |\n|---|---|\n| `‸old‸` | 2 |",
+    ),
+    Case(
+        "one cell in a cell's code",
+        rich("<table><tr><td><b>*7</b></td></tr></table>", "*7\n"),
+        "| a | b |\n|---|---|\n| `x*7` | 2 |",
+        "table(tr([a][b])tr([code(x*7)][2]))",
+        "| a | b |\n|---|---|\n| `x‸` | 2 |",
+    ),
+    Case(
         "tabs in a cell",
         plain('"a\nb"\tc|d\n'),
         f"{HEAD}| a<br>b | c\\|d |",

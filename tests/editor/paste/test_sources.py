@@ -10,6 +10,7 @@ from tests.editor.paste.clipboard import Case, check, paste, rich
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+EXCEL = '<html xmlns:x="urn:schemas-microsoft-com:office:excel">'
 MERGED = "Merged cells were split, with the value in the first."
 LETTERS = "A list's letters became numbers."
 
@@ -223,6 +224,54 @@ SPREADSHEETS = [
         ),
         "| Item | Cost |\n| --- | ---: |\n| **a\\|b<br>c** | $5 |",
         "table(tr([Item][Cost])tr([strong(a|b<br>c)][$5]))",
+    ),
+    Case(
+        "Excel: cells merged over a hidden row, and from one",
+        rich(
+            "<table><tr><td>k</td><td>v</td></tr><tr><td rowspan=2>A</td><td>1</td></tr>"
+            "<tr style='display:none'><td>no</td></tr><tr><td>B</td><td>2</td></tr>"
+            "<tr style='display:none'><td rowspan=2>C</td><td>no</td></tr><tr><td>3</td></tr>"
+        ),
+        "| k | v |\n| --- | --- |\n| A | 1 |\n| B | 2 |\n| C | 3 |",
+        "table(tr([k][v])tr([A][1])tr([B][2])tr([C][3]))",
+    ),
+    Case(
+        "a merged cell ends with its group of rows",
+        rich("<table><thead><tr><th rowspan=2>k<th>v</thead><tbody><tr><td>A<td>1</table>"),
+        "| k | v |\n| --- | --- |\n| A | 1 |",
+        "table(tr([k][v])tr([A][1]))",
+    ),
+    Case(
+        "Excel: values too wide for their column",
+        rich(
+            f"{EXCEL}<table><tr><td>#</td><td>v</td></tr><tr><td>a<br>b</td><td>#####</td></tr>",
+            '#\tv\r\n"a\nb"\t1,234,567\r\n',
+        ),
+        "| # | v |\n| --- | --- |\n| a<br>b | 1,234,567 |",
+        "table(tr([#][v])tr([a<br>b][1,234,567]))",
+    ),
+    Case(
+        "Excel: one such value",
+        rich(f"{EXCEL}<table><tr><td>#####</td></tr></table>", "1,234,567\r\n"),
+        "1,234,567",
+        "p(1,234,567)",
+    ),
+    Case(
+        "Excel: such a value that the plain text lacks too",
+        rich(f"{EXCEL}<table><tr><td>k</td><td>#####</td></tr></table>", "k\t#####\r\n"),
+        "| k | ##### |\n| --- | --- |",
+        "table(tr([k][#####]))",
+        said="Excel gave #### for a cell. If it holds a value, widen its column and copy again.",
+    ),
+    Case(
+        "LibreOffice: a comment on a cell",
+        rich(
+            "<style>comment { display:none; }</style><table><tr><td>k</td>"
+            '<td><a class="comment-indicator"></a>\n<comment>Ask</comment>\n12</td></tr></table>'
+        ),
+        "| k | 12 |\n| --- | --- |",
+        "table(tr([k][12]))",
+        said="Comments on cells were left out.",
     ),
     Case(
         "Sheets",

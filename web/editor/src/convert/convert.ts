@@ -1,8 +1,10 @@
 // The converter's entry. It and what only it imports are fetched apart from the first load.
 import { type Block, type Item, itemText, markdownOf, nested, wordsOf } from "./blocks";
 import type { Content, PathOf, Surroundings } from "./content";
+import type { Losses } from "./losses";
 import { Reader } from "./reader";
 import { Source } from "./styles";
+import { gridOf } from "./values";
 
 export { TooManyCells } from "./tables";
 
@@ -51,6 +53,29 @@ function withLinesOf(plain: string, blocks: Block[]): Block[] {
   return [{ ...only, text: plain.replaceAll("\u00a0", " ") }];
 }
 
+const HASHES = /^#{2,}$/;
+
+/** Excel's HTML has hashes for a value that is too wide for its column, as its screen does. */
+function restoreValues(plain: string, blocks: Block[], losses: Losses): void {
+  const [first] = blocks;
+  const rows = first?.kind === "table" ? first.rows : [[blocks]];
+  const values = gridOf(plain);
+  const fits =
+    values.length === rows.length && rows.every(({ length }, i) => length === values[i]?.length);
+  for (const [i, row] of rows.entries()) {
+    for (const [j, [block, more]] of row.entries()) {
+      const runs = block?.kind === "paragraph" ? block.runs : [];
+      const run = block?.kind === "code" ? block : runs[0];
+      if (!run || more || runs.length > 1 || !HASHES.test(run.text)) continue;
+      run.text = (fits && values[i]?.[j]?.trim()) || run.text;
+      if (HASHES.test(run.text))
+        losses.note(
+          "Excel gave #### for a cell. If it holds a value, widen its column and copy again.",
+        );
+    }
+  }
+}
+
 /** Undefined where the HTML says nothing that the plain text does not. */
 export function fromHtml(
   html: string,
@@ -63,6 +88,8 @@ export function fromHtml(
     return undefined;
   const reader = new Reader(source, pathOf);
   const blocks = withLinesOf(plain, reader.read(source.body));
+  if (html.includes("schemas-microsoft-com:office:excel"))
+    restoreValues(plain, blocks, reader.losses);
   const losses = reader.losses.sentences;
   return blocks.length || losses.length ? contentOf(blocks, around, losses) : undefined;
 }

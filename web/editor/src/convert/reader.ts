@@ -134,6 +134,10 @@ export class Reader {
 
   private element(element: HTMLElement, outer: Look, flow: Flow): void {
     const style = this.source.styleOf(element);
+    if (element.matches(".comment-indicator + :is(comment, .comment)")) {
+      this.losses.note("Comments on cells were left out.");
+      return;
+    }
     if (this.source.isHidden(element, style)) return;
     const look = lookOf(element, style, outer);
     const blocks = this.structure(element, style, look);

@@ -9,35 +9,51 @@ const DASHES: Record<string, string> = { center: ":---:", right: "---:" };
 
 export class TooManyCells extends Error {}
 
+/** The places of the rows that a cell spans, which end with its own group of rows. */
+function rowsUnder({ rowSpan }: HTMLTableCellElement, rows: Element[], top: number): number[] {
+  const group = rows[top]?.parentElement;
+  const end = rowSpan ? top + rowSpan : rows.length;
+  const places = [top];
+  for (let at = top + 1; at < end && rows[at]?.parentElement === group; at++) places.push(at);
+  return places;
+}
+
 /** A merged cell's value goes in its first place, and the others stay empty. */
 export function readTable(
   table: HTMLTableElement,
   source: Source,
   read: (cell: HTMLTableCellElement) => Block[],
 ): Table & { merged: boolean } {
-  const shown = [...table.rows].filter((row) => !source.isHidden(row));
-  const grid: Block[][][] = shown.map(() => []);
+  // Excel counts hidden rows among those that a cell spans.
+  const all = [...table.rows];
+  const shown = all.map((row) => !source.isHidden(row));
+  const height = shown.filter(Boolean).length;
+  const head = shown.indexOf(true);
+  const grid: Block[][][] = all.map(() => []);
   const alignments: Set<string>[] = [];
   let merged = false;
   let width = 0;
-  shown.forEach((row, top) => {
+  all.forEach((row, top) => {
     let left = 0;
     for (const cell of row.cells) {
       const style = source.styleOf(cell);
       if (source.isHidden(cell, style)) continue;
       while (grid[top]?.[left]) left++;
-      width = Math.max(width, left + cell.colSpan);
-      if (width * grid.length > MOST_CELLS) throw new TooManyCells();
-      const covered = grid.slice(top, cell.rowSpan ? top + cell.rowSpan : undefined);
-      const blocks = read(cell);
-      for (const [down, line] of covered.entries()) {
+      const spanned = rowsUnder(cell, all, top);
+      const covered = spanned.filter((at) => shown[at]);
+      if (covered.length > 0) width = Math.max(width, left + cell.colSpan);
+      if (Math.max(width * height, cell.colSpan * spanned.length) > MOST_CELLS)
+        throw new TooManyCells();
+      const blocks = covered.length > 0 ? read(cell) : [];
+      for (const at of spanned) {
+        const line = grid[at] ?? [];
         for (let across = 0; across < cell.colSpan; across++) {
-          line[left + across] = down || across ? [] : blocks;
+          line[left + across] = at !== covered[0] || across ? [] : blocks;
         }
       }
       // Excel spans text that merely overflows into empty cells, and says so.
-      merged ||= (covered.length > 1 || cell.colSpan > 1) && !style["mso-ignore"];
-      if (top > 0 && blocks.length > 0 && cell.colSpan === 1) {
+      merged ||= covered.length * cell.colSpan > 1 && !style["mso-ignore"];
+      if ((covered[0] ?? 0) > head && blocks.length > 0 && cell.colSpan === 1) {
         const alignment = style["text-align"] ?? cell.align.toLowerCase();
         alignments[left] = (alignments[left] ?? new Set<string>()).add(DASHES[alignment] ?? "---");
       }
@@ -49,6 +65,8 @@ export function readTable(
     const [only = "---", other] = alignments[column] ?? [];
     return other ? "---" : only;
   });
-  const rows = grid.map((row) => columns.map((column) => row[column] ?? []));
+  const rows = grid
+    .filter((_, at) => shown[at])
+    .map((row) => columns.map((column) => row[column] ?? []));
   return { kind: "table", rows, dashes, merged };
 }

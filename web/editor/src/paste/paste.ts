@@ -90,6 +90,7 @@ function isOfFiles({ files, html, text }: Clip, spot: Spot, dropped: boolean): b
 const isAddress = (text: string) => /^(https?:\/\/|mailto:|www\.)\S+$/.test(text);
 
 function isRich({ text, html, language }: Clip, spot: Spot): boolean {
+  if (spot.cell && spot.verbatim) return /<table/i.test(html);
   // Text that has tags of its own is meant as source.
   if (spot.verbatim && (language || !spot.inHtml || /<\/?[a-z][^<>]*>/i.test(text))) return false;
   if (language) return !/^(markdown|mdx|plaintext)$/.test(language);
@@ -110,7 +111,9 @@ function converted({ text, html, language }: Clip, spot: Spot, pictures: Picture
   if (lengthOfMarkup(html) > MOST_HTML)
     return "formatting is kept for up to 5 million characters of HTML.";
   try {
-    return converter.fromHtml(cleaned(html), text, spot.surroundings, pictures.pathOf);
+    const content = converter.fromHtml(cleaned(html), text, spot.surroundings, pictures.pathOf);
+    // In a cell's code or maths, only a range is more than its plain text.
+    return spot.cell && spot.verbatim && !content?.grid ? undefined : content;
   } catch (error) {
     if (error instanceof converter.TooManyCells) return "a table can have up to 50,000 cells.";
     reportError(error);

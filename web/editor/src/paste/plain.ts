@@ -2,6 +2,7 @@
 import type { TransactionSpec } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import { codeSpan, continued, longerThanIn } from "../convert/escapes";
+import { gridOf } from "../convert/values";
 import { cellsOf, endOf, isEmpty, type Place, RULE } from "../structure/grid";
 import { refusal, reshapes, suggests } from "../structure/plans";
 import { fillCells, widened } from "../structure/tables";
@@ -26,17 +27,6 @@ export function intoCell(spot: Spot, { cell }: Place, markdown: string): Transac
     to,
     tail: text.endsWith("\\") && to === cell.inner.to ? " " : "",
   });
-}
-
-/** Spreadsheets put quotes around a value that has a tab or a line break in it. */
-function gridOf(text: string): string[][] {
-  const grid: string[][] = [[]];
-  const values = /(?:"(?=(?:[^"\t\n]|"")*[\t\n])((?:[^"]|"")*)"|([^\t\n]*))([\t\n])/gy;
-  for (const [, quoted, bare = "", end] of `${text.replace(/\n$/, "")}\n`.matchAll(values)) {
-    grid.at(-1)?.push(quoted?.replaceAll('""', '"') ?? bare);
-    if (end === "\n") grid.push([]);
-  }
-  return grid.slice(0, -1);
 }
 
 /** Rows of a markdown table go in below the caret's row, or in its place if it is empty. */
