@@ -344,3 +344,20 @@ async def test_a_long_number_of_a_list_is_not_cut_off_at_the_margin(server, visi
     )
     for each in tab, await visit(file.as_uri()):
         assert "81234.first81235.second" in Pdf(await each.page.pdf(format="A4")).letters
+
+
+async def test_a_wide_drawing_in_characters_keeps_its_lines_and_other_code_wraps(server, visit):
+    boxes = "".join(f"| box{n:02} |--->" for n in range(9))
+    rules = "".join(f"│ bar{n:02} ├────" for n in range(9))
+    edge = "+-------+    " * 9
+    text = f"```\n{edge}\n{boxes}\n```\n\n- Item\n\n      {rules}\n\n```\n{LINE[:130]}\n```\n"
+    tab = await visit(await server.create(text))
+    await tab.download(tab.choose("Document menu", "Download HTML"))
+    lines = Pdf(await tab.page.pdf(format="A4")).pages[0].splitlines()
+
+    def together(first, last):
+        return any(first in line and last in line for line in lines)
+
+    assert together("box00", "box08")
+    assert together("bar00", "bar08")
+    assert together("argument0", "argument1") and not together("argument0", "argument11")
