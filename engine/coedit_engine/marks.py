@@ -102,6 +102,7 @@ class Mark:
     modified_in: int = 0  # the revision that last changed what a suggestion proposes
     adds_once: bool = False  # it has `additions`, which were not there when it was made
     keeps_shape: bool = False  # it was aimed by a quote, so accepting it may not break a table
+    as_block: bool = False  # it was made as a new block, after the one that ended at its point
     placed_in: int = 0  # the revision in which an op or a new run last placed it
     context: tuple[str, ...] = ()  # on each side of a `source` of a few words, when it was placed
     traces: tuple[Trace, ...] = ()  # of the wordings that it has lost, oldest first
@@ -139,6 +140,12 @@ class Mark:
 
     def edit_at(self, span: Span) -> Edit:
         return Edit(span.end if self.kind == "insert" else span.start, span.end, self.content)
+
+    @property
+    def follows_block(self) -> bool:
+        """Whether it goes after the block that its point is in, however that has grown."""
+        is_point = self.kind == "insert" and not self.source
+        return self.as_block and is_point and self.content.startswith("\n")
 
     @property
     def is_open(self) -> bool:

@@ -100,6 +100,8 @@ def _fixed_view(mark: Mark) -> Json:
             view["group"] = mark.group
         if mark.move:
             view["move"] = {"end": mark.move, "byWords": mark.by_words}
+        if mark.follows_block:
+            view["asBlock"] = True
         if mark.adds_once:
             view["adds"] = dict(zip(("before", "after"), mark.additions, strict=True))
     return view

@@ -112,6 +112,7 @@ _MARK_WHEN_SET = (
     "modified_in",
     "adds_once",
     "keeps_shape",
+    "as_block",
     "placed_in",
     "context",
     "traces",

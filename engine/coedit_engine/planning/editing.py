@@ -305,6 +305,15 @@ def beside(text: str, blocks: Span, content: str, position: str) -> Edit:
     return Edit(blocks.start, blocks.start, f"{_gap_before(text, blocks.start)}{content}\n\n")
 
 
+def after_block(draft: Draft, point: int, content: str) -> Edit:
+    """For a block that brings its own line ends. Words may have been typed on from its point."""
+    blocks = draft.blocks()
+    if near := blocks.touching(Span(point, point)):
+        point = blocks[near[0]].end
+    gap = "" if content.endswith("\n") else _gap_after(draft.text, point)
+    return Edit(point, point, content + gap)
+
+
 def at_start(text: str, content: str) -> Edit:
     if front := front_matter(text):
         return beside(text, Span(front.start, front.end), content, "after")

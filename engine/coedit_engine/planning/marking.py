@@ -17,7 +17,7 @@ from coedit_engine.following.matching import hold_of
 from coedit_engine.marks import Mark, MarkKind, Reply
 from coedit_engine.planning import grouping, moving
 from coedit_engine.planning.draft import Draft, Result, planner
-from coedit_engine.planning.editing import narrowed, resolve_again, resolve_change
+from coedit_engine.planning.editing import after_block, narrowed, resolve_again, resolve_change
 from coedit_engine.planning.targets import in_shape, locate, range_span, whole
 from coedit_engine.text.lines import line_start
 from coedit_engine.text.spans import Edit, Span
@@ -171,6 +171,9 @@ def _accepting(draft: Draft, mark: Mark) -> grouping.Part:
     )
     span = _still_in_place(draft, mark, draft.span_of(mark))
     edit = mark.edit_at(span)
+    if mark.follows_block:
+        edit = after_block(draft, span.end, mark.content)
+        span = Span(edit.start, edit.end)
     try:
         edit = in_shape(draft, edit) if mark.keeps_shape and not mark.group else edit
     except InvalidRequest:

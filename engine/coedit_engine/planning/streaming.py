@@ -5,7 +5,7 @@ from dataclasses import replace
 from coedit_engine import ops
 from coedit_engine.errors import Forbidden, NotFound, StreamClosed, StreamOffset, TooLarge
 from coedit_engine.planning.draft import Draft, Result, planner
-from coedit_engine.planning.editing import at_end, at_start, beside
+from coedit_engine.planning.editing import after_block, at_end, at_start, beside
 from coedit_engine.planning.marking import new_mark
 from coedit_engine.planning.targets import locate, whole
 from coedit_engine.streams import Ending, Stream
@@ -65,6 +65,8 @@ def _room(draft: Draft, stream: Stream, target: Span) -> tuple[int, str, str]:
         after = stream.after if near else near.start > 0
         block = blocks[near[0] if near else near.start - after]
         after = after or (at == block.end > block.start)
+        if block.type == "heading" and at == block.start > 0:
+            after = False  # what it was to follow has gone, and here the next section begins
         edit = beside(text, Span(block.start, block.end), _SLOT, "after" if after else "before")
     lead, _, trail = edit.text.partition(_SLOT)
     return edit.start, lead, trail
@@ -139,6 +141,10 @@ def _suggest(draft: Draft, op: ops.Op, stream: Stream, grown: Stream, text: str)
     if stream.mark_id:
         mark, placed = draft.mark(stream.mark_id), None
         span = draft.span_of(mark) or draft.place_of(stream)
+        if mark.follows_block and not mark.lost_place:
+            at = after_block(draft, span.end, mark.content).start
+            if at != span.end:
+                span = placed = Span(at, at)
         cut = len(mark.content) - stream.trail
         content = mark.content[:cut] + text + mark.content[cut:]
     else:
@@ -147,6 +153,7 @@ def _suggest(draft: Draft, op: ops.Op, stream: Stream, grown: Stream, text: str)
         # On a block's words it would be outdated by the next key that is typed there.
         span = placed = target if stream.after and not stream.as_block else Span(at, at)
         mark = replace(new_mark(draft, "insert", span, "", "", ""), author=stream.author)
+        mark = replace(mark, as_block=lead == "\n\n")
         content, grown = lead + text + trail, replace(grown, mark_id=mark.id, trail=len(trail))
     revision = draft.context.revision
     mark = replace(mark, content=content, modified_in=revision).proposed_in(draft.text, span)

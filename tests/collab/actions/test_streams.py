@@ -132,6 +132,43 @@ async def test_it_goes_where_it_is_aimed(server, text, place, made, suggest):
     assert await doc.text() == made
 
 
+@pytest.mark.parametrize("is_closed", [False, True])
+@pytest.mark.parametrize(
+    ("text", "typed", "made"),
+    [
+        ("# A\n\nMy s", "entence.", "# A\n\nMy sentence.\n\na b"),
+        ("# A\n\nMy s\n\n# B\n", "ong\nends.", "# A\n\nMy song\nends.\n\na b\n\n# B\n"),
+        ("# A\n\n- My s\n", "ong\n- Two", "# A\n\n- My song\n- Two\n\na b\n"),
+        ("# A\n\n## My s\n", "ong\nWords.", "# A\n\n## My song\n\na b\n\nWords.\n"),
+    ],
+)
+async def test_a_suggested_block_splits_nothing_that_is_typed_on(
+    server, text, typed, made, is_closed
+):
+    doc = await server.create(text)
+    stream = await Stream.open(await doc.link(kind="agent"), section="A", suggest=True)
+    mark_id = (await stream.write("a b" if is_closed else "a"))["markId"]
+    ok(await doc.op("edit.apply", kind="insert", quote="My s", content=typed))
+    before = await doc.text()
+    if not is_closed:
+        await stream.write(" b")
+        assert (await doc.state())["marks"][mark_id]["endRel"] == f"char:{made.index('a b') - 2}"
+    await stream.close()
+    await server.restart()
+
+    for op, result in (("suggestion.accept", made), ("suggestion.reopen", before)) * 2:
+        ok(await doc.op(op, markId=mark_id))
+        assert await doc.text() == result
+
+
+async def test_it_does_not_go_under_the_next_heading_when_its_block_has_gone(server):
+    doc = await server.create(TEXT)
+    stream = await Stream.open(doc, section="Notes")
+    ok(await doc.op("text.replace", find="First note.\n\n", content=""))
+    await stream.write("New note.")
+    assert await doc.text() == TEXT.replace("First", "New")
+
+
 async def test_a_repeat_lands_once_and_a_wrong_offset_is_refused(server):
     doc = await server.create("")
     stream = await Stream.open(doc)

@@ -1,5 +1,7 @@
 """A stream as people see it."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -65,3 +67,16 @@ async def test_it_arrives_behind_a_caret_while_a_person_types_and_stops_it(serve
     await expect(reader.button("Stop writer")).to_have_count(0)
     await stream.close()
     await expect(reader.page.locator(".peer-caret.is-writing, .writing")).to_have_count(0)
+
+
+async def test_a_suggested_block_stays_below_the_line_that_a_person_types_on(server, visit):
+    doc = await server.create("My s")
+    tab = await visit(doc)
+    stream = await Stream.open(await doc.link(kind="agent"), suggest=True)
+    await stream.write("An answer.")
+    await stream.close()
+    await expect(tab.cards).to_have_count(1)
+
+    await tab.type("entence.", after="My s")
+    await until(lambda: doc.reads("My sentence."))
+    await expect(tab.page.locator(".cm-content")).to_have_text(re.compile(r"^My sentence\.\W*An"))

@@ -72,6 +72,7 @@ class UnanchoredMark(Thread):
     group: NotRequired[str]
     move: NotRequired[MoveEnd]
     adds: NotRequired[Additions]
+    asBlock: NotRequired[bool]
     withdrawn: NotRequired[bool]
 
 

@@ -50,6 +50,8 @@ export interface Mark {
   content?: string;
   /** What accepting would put just outside the range. With that there already, it is outdated. */
   adds?: { before: string; after: string };
+  /** It is a new block, which goes after all that is typed on from its place. */
+  asBlock?: boolean;
   /** As the server last said. Only of a mark with no words of its own can the page not tell. */
   orphaned?: boolean;
   /** The id of the first part of a suggestion that has several. They are settled together. */

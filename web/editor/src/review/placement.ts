@@ -213,6 +213,7 @@ class Placer {
         continue;
       }
       const range = mark.anchor ? locate(state, mark.anchor) : { from: 0, to: 0 };
+      if (range && mark.asBlock) range.from = range.to = state.doc.lineAt(range.to).to;
       // A change that only added words has nothing to show once they are gone.
       const isEmpty = range && range.from === range.to && !mark.content && !mark.replies?.length;
       if (isEmpty && isChange(mark)) continue;
