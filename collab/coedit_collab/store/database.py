@@ -16,6 +16,13 @@ from coedit_collab.store.codecs import Row
 Query = tuple[str, Row]
 
 
+class Frequent(str):
+    """A query that every busy room asks, so a backend may answer many askers at once.
+
+    Its parameters are strings and integers, and it has no `OFFSET`.
+    """
+
+
 def after_slug(values: Sized) -> str:
     """The parameters of an `IN` list, in a query whose `$1` is the slug."""
     return ", ".join(f"${number + 2}" for number in range(len(values)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from coedit_collab.records import Credential, Guest
 from coedit_collab.store.codecs import CREDENTIAL, PRINCIPAL, Row
-from coedit_collab.store.database import Reader
+from coedit_collab.store.database import Frequent, Reader
 
 _AT_ONCE = 512
 _ABOUT = f"""{PRINCIPAL.names_in("principals")}, handle, accounts.rules,
@@ -50,7 +50,7 @@ async def read_guests(reader: Reader, slug: str, credentials: Collection[str]) -
 
 async def read_epochs(reader: Reader, principals: Collection[str]) -> dict[str, int]:
     queries = [
-        (f"SELECT id, epoch FROM principals WHERE id IN ({_among(some, 1)})", some)
+        (Frequent(f"SELECT id, epoch FROM principals WHERE id IN ({_among(some, 1)})"), some)
         for some in _portions(principals)
     ]
     return {row[0]: row[1] for rows in await reader.read(queries) for row in rows}

@@ -9,7 +9,7 @@ from coedit_collab.records import Attachment, AuditEntry, Chunk, Event, Head, Li
 from coedit_collab.store import codecs
 from coedit_collab.store.changes import Statement
 from coedit_collab.store.codecs import CHUNK, EVENT, HEAD, LINK, VERSION, Codec, Row, decode_mark
-from coedit_collab.store.database import Database, Reader, after_slug
+from coedit_collab.store.database import Database, Frequent, Reader, after_slug
 from coedit_engine.errors import NotFound, StoreUnavailable
 from coedit_engine.marks import Author, Mark
 from coedit_engine.streams import Stream
@@ -21,7 +21,7 @@ def _select(codec: Codec[Any], table: str, more: str = "") -> str:
     return f"SELECT {codec.names}{more} FROM {table} WHERE slug = $1"
 
 
-READ_HEAD = _select(HEAD, "documents")
+READ_HEAD = Frequent(_select(HEAD, "documents"))
 _LOG, _SNAPSHOTS = _select(CHUNK, "log"), _select(CHUNK, "snapshots")
 _EVENTS, _LINKS = _select(EVENT, "events"), _select(LINK, "links")
 _MARKS = "SELECT id, data FROM marks WHERE slug = $1"
@@ -92,7 +92,7 @@ async def read_typing(reader: Reader, since: Head, head: Head) -> Stored | None:
     """What `read_changes` would give, in one query. None if more than the text has changed."""
     if head.last_event != since.last_event or head.revision <= since.revision:
         return None
-    query = (
+    query = Frequent(
         f"{_LOG} AND revision > $2 AND revision <= $3 "
         "AND NOT EXISTS (SELECT 1 FROM marks WHERE slug = $1 AND revision > $2) "
         "AND NOT EXISTS (SELECT 1 FROM streams WHERE slug = $1 AND revision > $2) "
@@ -113,7 +113,7 @@ async def read_changes(reader: Reader, since: Head) -> Stored:
         (f"{_MARKS} AND revision > $2", newer),
         (f"{_LOG} AND revision > $2 ORDER BY revision", newer),
     ]
-    return _stored(await reader.read(queries))
+    return _stored(await reader.read([(Frequent(sql), values) for sql, values in queries]))
 
 
 async def read_streams(reader: Reader, slug: str, ids: Collection[str]) -> dict[str, Stream]:

@@ -7,7 +7,7 @@ from coedit_collab.records import Deletion, Entry, Member, Principal, Role, Shar
 from coedit_collab.store import tables
 from coedit_collab.store.changes import Commit, Delete, Insert, Put, Statement, Update
 from coedit_collab.store.codecs import DELETION, ENTRY, PRINCIPAL, SPACE, Row
-from coedit_collab.store.database import Reader, after_slug
+from coedit_collab.store.database import Frequent, Reader, after_slug
 from coedit_engine.errors import NotFound
 from coedit_engine.text.tree import key_of, name_key, prefixes
 
@@ -56,13 +56,15 @@ async def read_members(reader: Reader, space: str) -> list[Member]:
     return [Member(PRINCIPAL.decode(row[1:]), row[0]) for row in rows]
 
 
+_PLACE = Frequent(
+    f"SELECT {SPACE.names_in('spaces')}, {ENTRY.names_in('entries')}, "
+    "(SELECT value FROM settings WHERE slug = $1 AND id = 'outsider_writes') "
+    "FROM entries JOIN spaces ON spaces.id = space WHERE slug = $1"
+)
+
+
 async def find_place(reader: Reader, slug: str) -> Placed | None:
-    rows = await reader.fetch(
-        f"SELECT {SPACE.names_in('spaces')}, {ENTRY.names_in('entries')}, "
-        "(SELECT value FROM settings WHERE slug = $1 AND id = 'outsider_writes') "
-        "FROM entries JOIN spaces ON spaces.id = space WHERE slug = $1",
-        slug,
-    )
+    rows = await reader.fetch(_PLACE, slug)
     if not rows:
         return None
     row, cut = rows[0], len(SPACE.columns)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from coedit.settings import Settings
 from coedit_collab.cluster import replicas
 from coedit_collab.store.postgres import pool
 from coedit_collab.store.postgres.pool import Session
+from coedit_collab.store.postgres.rounds import Rounds
 from coedit_collab.store.sqlite import connections
 from tests.support.postgres import query
 
@@ -121,4 +123,8 @@ def postgres_backend(url):
             (Session, "listen"),
         ):
             patches.enter_context(patch.object(owner, name, in_real_time(getattr(owner, name))))
+        # A history has too few documents to meet in a round by chance.
+        patches.enter_context(
+            patch.object(Rounds, "is_alone", lambda *_: secrets.choice((1, 0, 0)))
+        )
         yield TwoOnPostgres(url)

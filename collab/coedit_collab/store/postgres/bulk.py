@@ -5,7 +5,8 @@ from contextlib import asynccontextmanager, closing
 
 from coedit_collab.store.database import CannotOpen, Transaction
 from coedit_collab.store.migrations import require_readable
-from coedit_collab.store.postgres.database import arranging, migrate
+from coedit_collab.store.postgres.database import migrate
+from coedit_collab.store.postgres.locks import arranging
 from coedit_collab.store.postgres.pool import SERVING, Session, connect, require_own_sessions
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 

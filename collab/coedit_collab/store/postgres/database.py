@@ -1,12 +1,11 @@
 """PostgreSQL: any number of servers, and a document's row lock as the store's half of its lease."""
 
 import asyncio
-import zlib
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from coedit_collab.store import migrations
-from coedit_collab.store.changes import Change, Insert
+from coedit_collab.store.changes import Change
 from coedit_collab.store.codecs import Row
 from coedit_collab.store.database import (
     BadStatement,
@@ -18,18 +17,21 @@ from coedit_collab.store.database import (
     Query,
 )
 from coedit_collab.store.postgres.address import read_address
+from coedit_collab.store.postgres.committing import commit, stage
+from coedit_collab.store.postgres.gathering import Gatherer
+from coedit_collab.store.postgres.locks import advisory, arranging, lock_timeout
 from coedit_collab.store.postgres.pool import (
     ACTING,
     ARRANGING,
-    AUDITING,
     MIGRATING,
+    WRITING,
     Pool,
     Session,
     TakesNoWrites,
     require_own_sessions,
 )
+from coedit_collab.store.postgres.rounds import Host, Rounds
 from coedit_collab.store.queries import READ_HEAD, only_head
-from coedit_collab.store.tables import AUDIT
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _LEASE_CONNECTIONS, _READ_CONNECTIONS, _PROMPT_CONNECTIONS, _OTHER_CONNECTIONS = 10, 3, 3, 3
@@ -37,6 +39,9 @@ _SPACE_CONNECTIONS = 2
 # A wait for a row gives its connection back this often, so one stuck document starves no other.
 _WAIT_SLICE_SECONDS = 0.25
 _RETRY_SECONDS = 0.1
+# A document that is alone, or that rounds have missed so often, waits in line on a connection of
+# its own. Only so many do at once, so that stuck documents leave connections for the rounds.
+_ROUNDS_TO_TRY, _MAX_IN_LINE = 2, 4
 
 # Each connection's count of commits, written with each. A transaction id could not settle an
 # outcome, because after a crash it may be given out again.
@@ -76,7 +81,7 @@ async def migrate(session: Session) -> None:
     await session.run(_LAST_COMMITS)
 
 
-class PostgresDatabase(Database):
+class PostgresDatabase(Database, Host):
     dialect = "postgres"
     shared = True
     lock_holder = "another replica or program, with the document's row lock"
@@ -93,7 +98,9 @@ class PostgresDatabase(Database):
             Pool(url, size, patience, self._idle_seconds) for size in (*sizes, _SPACE_CONNECTIONS)
         ]
         self._leases, self._reads, self._prompt_reads, self._others, self._spaces = self._pools
-        self.prompt = self._prompt_reads
+        self.prompt = Gatherer(self._prompt_reads)
+        self._rounds = Rounds(self, self._leases)
+        self._in_line = 0
 
     def outage(self) -> str | None:
         return self._prompt_reads.outage
@@ -120,6 +127,7 @@ class PostgresDatabase(Database):
             raise CannotOpen(f"Cannot make the tables ({error}). Use an empty database.") from None
 
     async def close(self) -> None:
+        await self._rounds.close()
         for pool in self._pools:
             pool.close()
 
@@ -129,6 +137,27 @@ class PostgresDatabase(Database):
     async def lock(
         self, slug: str, timeout: float, patient: bool = False, principals: Collection[str] = ()
     ) -> Lock:
+        if not patient:
+            return await self._lock_apart(slug, timeout, principals)
+        loop = asyncio.get_running_loop()
+        deadline, missed = loop.time() + timeout, 0
+        while not (
+            self._in_line < _MAX_IN_LINE
+            and (missed >= _ROUNDS_TO_TRY if missed else self._rounds.is_alone(slug))
+        ):
+            if share := await self._rounds.join(slug, principals):
+                return share
+            missed += 1
+            if loop.time() >= deadline:
+                await self._end_stalled()
+                raise Busy
+        self._in_line += 1
+        try:
+            return await self._lock_apart(slug, timeout, principals)
+        finally:
+            self._in_line -= 1
+
+    async def _lock_apart(self, slug: str, timeout: float, principals: Collection[str]) -> Lock:
         return await self._lock(
             self._leases, timeout, lambda lock, wait: lock.take(slug, wait, principals)
         )
@@ -160,7 +189,7 @@ class PostgresDatabase(Database):
     async def execute(self, changes: Sequence[Change], timeout: float) -> None:
         async with self._others.session() as session:
             try:
-                await session.run(f"BEGIN; {_lock_timeout(timeout)}")
+                await session.run(f"BEGIN; {lock_timeout(timeout)}")
                 fault = await self._commit(session, changes, timeout)
             except (Busy, Conflict) as error:
                 await _roll_back(session)
@@ -193,26 +222,11 @@ class PostgresDatabase(Database):
         self, session: Session, changes: Sequence[Change], timeout: float
     ) -> StoreUnavailable | None:
         """Returns the fault if one came after the commit was sent."""
-        audited = {row.values[0] for row in changes if type(row) is Insert and row.table is AUDIT}
-        if audited:
-            # A document's audit ids must appear in order, or a reader paging by id would skip one.
-            await session.fetch(
-                "SELECT set_config('lock_timeout', $3, true), pg_advisory_xact_lock($1, key) FROM "
-                "(SELECT hashtext(unnest($2::text[])) AS key ORDER BY key) AS keys",
-                AUDITING,
-                list(audited),
-                _milliseconds(timeout),
-            )
         with self._noting_write_faults():
-            await session.write(changes)
-        session.commits += 1
+            await stage(session, changes, timeout)
         try:
             with self._noting_write_faults():
-                await session.run(
-                    f"INSERT INTO last_commits VALUES ({session.id}, {session.commits}, now()) "
-                    "ON CONFLICT (connection) DO UPDATE SET number = excluded.number, at = now(); "
-                    "COMMIT"
-                )
+                await commit(session)
         except StoreUnavailable as fault:
             return fault
         return None
@@ -246,13 +260,14 @@ class _RowLock(Lock):
         self._held = True
 
     async def take(self, slug: str, timeout: float, principals: Collection[str]) -> None:
-        sharing = _advisory("pg_advisory_xact_lock_shared", ACTING, principals)
-        await self._session.run(f"BEGIN; {_lock_timeout(timeout)}{sharing}")
+        sharing = advisory("pg_advisory_xact_lock_shared", ACTING, principals)
+        writing = advisory("pg_advisory_xact_lock", WRITING, [slug])
+        await self._session.run(f"BEGIN; {lock_timeout(timeout)}{sharing}{writing}")
         self.head = only_head(await self._session.fetch(f"{READ_HEAD} FOR UPDATE", slug))
         self._heartbeat = asyncio.create_task(self._show_life())
 
     async def take_space(self, space: str, timeout: float) -> None:
-        await self._session.run(f"BEGIN; {_lock_timeout(timeout)}{arranging(space)}")
+        await self._session.run(f"BEGIN; {lock_timeout(timeout)}{arranging(space)}")
         self._heartbeat = asyncio.create_task(self._show_life())
 
     async def keep_out(self, principals: Collection[str]) -> None:
@@ -262,9 +277,9 @@ class _RowLock(Lock):
         await self._take_alone(ARRANGING, spaces)
 
     async def _take_alone(self, kind: int, names: Collection[str]) -> None:
-        alone = _advisory("pg_advisory_xact_lock", kind, names)
+        alone = advisory("pg_advisory_xact_lock", kind, names)
         async with self._turn:
-            await self._session.run(f"{_lock_timeout(self._database._lease_seconds)}{alone}")
+            await self._session.run(f"{lock_timeout(self._database._lease_seconds)}{alone}")
 
     async def _show_life(self) -> None:
         """Long work under the lease must not be taken for a frozen server."""
@@ -302,21 +317,3 @@ async def _roll_back(session: Session) -> None:
     if not session.driver.is_closed() and session.driver.is_in_transaction():
         with suppress(StoreUnavailable):
             await session.run("ROLLBACK")
-
-
-def arranging(space: str) -> str:
-    return _advisory("pg_advisory_xact_lock", ARRANGING, [space])
-
-
-def _advisory(function: str, kind: int, names: Collection[str]) -> str:
-    """Unlike a shared row lock it writes nothing, and newcomers cannot starve one who waits."""
-    keys = sorted({zlib.crc32(name.encode()) >> 1 for name in names})
-    return "".join(f"; SELECT {function}({kind}, {key})" for key in keys)
-
-
-def _lock_timeout(seconds: float) -> str:
-    return f"SET LOCAL lock_timeout = {_milliseconds(seconds)}"
-
-
-def _milliseconds(seconds: float) -> str:
-    return str(max(round(seconds * 1000), 1))  # 0 would mean for ever

@@ -8,8 +8,8 @@ import asyncio
 import os
 import secrets
 import ssl
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import ExitStack, asynccontextmanager, closing
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from typing import Any, cast
 
 import asyncpg
@@ -30,7 +30,7 @@ from coedit_collab.store.tables import Table
 from coedit_engine.errors import StoreUnavailable
 
 # First halves of advisory lock keys.
-SERVING, MIGRATING, AUDITING, ARRANGING, ACTING = range(0x636F6500, 0x636F6505)
+SERVING, MIGRATING, AUDITING, ARRANGING, ACTING, WRITING = range(0x636F6500, 0x636F6506)
 
 _FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _MISTAKES = (
@@ -42,6 +42,7 @@ _MISTAKES = (
 )
 _NO_WRITES = (asyncpg.DiskFullError, asyncpg.ReadOnlySQLTransactionError)
 _POOLING_TRIALS = 3
+_ARRAYS = {str: "text[]", int: "bigint[]", bytes: "bytea[]"}
 
 
 class TakesNoWrites(StoreUnavailable):
@@ -58,6 +59,16 @@ class Session(Transaction):
         self.id = secrets.randbits(63)
         self.commits = 0
         self.patience = patience
+        self._outlives_errors = False
+
+    @contextmanager
+    def outliving_errors(self) -> Iterator[None]:
+        """Inside it, a statement that PostgreSQL refuses does not end the connection."""
+        self._outlives_errors = True
+        try:
+            yield
+        finally:
+            self._outlives_errors = False
 
     @asynccontextmanager
     async def _call(self) -> AsyncIterator[None]:
@@ -70,7 +81,8 @@ class Session(Transaction):
             raise Conflict(error.args[0]) from None
         except BaseException as error:
             mistake = _is_mistake(error) and not self.driver.is_closed()
-            self.close()
+            if not (self._outlives_errors and isinstance(error, asyncpg.PostgresError)):
+                self.close()
             if mistake:
                 # The driver's words for a bad value quote it.
                 words = "a value does not fit" if isinstance(error, asyncpg.DataError) else error
@@ -86,10 +98,20 @@ class Session(Transaction):
 
     async def fetch(self, sql: str, *parameters: Any) -> list[Row]:
         async with self._call():
-            return cast(list[Row], await self.driver.fetch(sql, *_storable(parameters)))
+            # The driver takes no subclass of `str`.
+            return cast(list[Row], await self.driver.fetch(str(sql), *_storable(parameters)))
 
     async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         return [await self.fetch(sql, *parameters) for sql, parameters in queries]
+
+    async def read_at_one_moment(self, queries: Sequence[Query]) -> list[list[Row]]:
+        """Outside any transaction."""
+        if len(queries) == 1:
+            return await self.read(queries)
+        await self.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        results = await self.read(queries)
+        await self.run("COMMIT")
+        return results
 
     async def scan(self, sql: str, rows_at_once: int) -> AsyncIterator[Row]:
         async with self._call():
@@ -253,12 +275,7 @@ class Pool(Reader):
 
     async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
         async with self.session() as session:
-            if len(queries) == 1:
-                return await session.read(queries)
-            await session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            results = await session.read(queries)
-            await session.run("COMMIT")
-            return results
+            return await session.read_at_one_moment(queries)
 
     def close(self) -> None:
         self._closed = True
@@ -279,6 +296,23 @@ def _grouped(changes: Sequence[Change]) -> list[tuple[str, list[Row]]]:
             groups.append(latest[table])
         latest[table][1].append(_storable(change.values))
     return groups
+
+
+def unnest(like: Row, after: int = 0) -> str:
+    """A table of rows like this one. Its parameters are `as_arrays` of them.
+
+    The subqueries hide how many there are, or PostgreSQL would plan anew for each number.
+    """
+    kinds = (_ARRAYS.get(type(value), "text[]") for value in like)
+    arrays = (f"(SELECT ${after + at + 1}::{kind})" for at, kind in enumerate(kinds))
+    return f"unnest({', '.join(arrays)})"
+
+
+def as_arrays(rows: Sequence[Row]) -> list[Sequence[Any]]:
+    return [
+        _storable(column) if type(column[0]) is str else column
+        for column in zip(*rows, strict=True)
+    ]
 
 
 def _storable(parameters: Sequence[Any]) -> list[Any]:
