@@ -26,6 +26,33 @@ const FAILURES: Record<string, string> = {
 const FAILED = "Single sign-on did not work. Try again, or ask an admin of this server.";
 
 const query = new URLSearchParams(location.search);
+const cause = query.get("error");
+const failure = cause ? (Object.hasOwn(FAILURES, cause) ? FAILURES[cause] : FAILED) : undefined;
+
+/** In sessionStorage, the invitation with which this tab last went to the provider. */
+const INVITATION = "coedit:invitation";
+
+function noteInvitation(code = ""): void {
+  try {
+    sessionStorage.setItem(INVITATION, code);
+  } catch {
+    // The sign-on works without it.
+  }
+}
+
+/**
+ * Every failed sign-on comes back to the sign-in page. A second try from there would go without
+ * the invitation, and make another account than the invited one.
+ */
+export function returnToInvitation(root: URL): void {
+  try {
+    const code = failure && sessionStorage.getItem(INVITATION);
+    if (code && location.pathname.endsWith("/sign-in"))
+      history.replaceState(null, "", new URL(`join${location.search}#${code}`, root));
+  } catch {
+    // Denied storage holds nothing.
+  }
+}
 
 function post(url: URL, body: object): Promise<Blob> {
   const headers = { "Content-Type": "application/json" };
@@ -71,7 +98,11 @@ function Entry({ root, route, submit, doing, body, code, children }: EntryProps)
     <>
       {options.data?.singleSignOn && (
         <>
-          <a class="button" href={new URL(`auth/oidc/start?${onward}`, root).href}>
+          <a
+            class="button"
+            href={new URL(`auth/oidc/start?${onward}`, root).href}
+            onClick={() => noteInvitation(code)}
+          >
             Use single sign-on
           </a>
           <p class="hint or">or</p>
@@ -108,10 +139,8 @@ export function Card({ title, trouble, children }: CardProps) {
 export function SignIn({ root }: { root: URL }) {
   const [handle, setHandle] = useState("");
   const [password, setPassword] = useState("");
-  const error = query.get("error");
-  const failure = error && (Object.hasOwn(FAILURES, error) ? FAILURES[error] : FAILED);
   return (
-    <Card title="Sign in to coedit" trouble={failure || undefined}>
+    <Card title="Sign in to coedit" trouble={failure}>
       <Entry
         root={root}
         route="auth/sign-in"
@@ -178,7 +207,7 @@ export function Join({ root }: { root: URL }) {
     return readJson<Account>(await post(new URL("auth/invitation", root), { code }));
   }, [code]);
   return (
-    <Card title="Join coedit" trouble={problem}>
+    <Card title="Join coedit" trouble={problem || failure}>
       {data && !problem && (
         <>
           <p>

@@ -2,7 +2,7 @@
 import { render } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Bar } from "../account/bar";
-import { Card, Join, SignIn } from "../account/entering";
+import { Card, Join, returnToInvitation, SignIn } from "../account/entering";
 import { People } from "../account/people";
 import { Settings } from "../account/settings";
 import { accountsAreOn, endAtNextSignIn, type Me, signInUrl, whoIsSignedIn } from "../lib/account";
@@ -54,6 +54,7 @@ async function content() {
     return <Card title="coedit" trouble={trouble} />;
   }
   if (!location.pathname.endsWith("/account")) {
+    returnToInvitation(root);
     const joins = location.pathname.endsWith("/join");
     document.title = `${joins ? "Join" : "Sign in"} · coedit`;
     return joins ? <Join root={root} /> : <SignIn root={root} />;
