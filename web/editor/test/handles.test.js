@@ -20,3 +20,11 @@ test("handles come before names, and accents and case do not matter", () => {
   const handles = matching(members, "ED").map(({ handle }) => handle);
   deepEqual(handles, ["editor", "lead"]);
 });
+
+test("a disabled member, whom no mention reaches, is not offered", () => {
+  const members = [
+    { handle: "cy", name: "Cy", disabled: true },
+    { handle: "cyd", name: "Cyd", disabled: false },
+  ];
+  deepEqual(matching(members, "cy"), [members[1]]);
+});

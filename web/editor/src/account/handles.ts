@@ -13,7 +13,8 @@ export function mentionAt(text: string, caret: number) {
 const plain = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** By the start of the handle, and then by the start of a word of the name. */
-export function matching(members: Account[], typed: string): Account[] {
+export function matching(all: (Account & { disabled?: boolean })[], typed: string): Account[] {
+  const members = all.filter(({ disabled }) => !disabled);
   const start = plain(typed);
   const byHandle = members.filter(({ handle }) => plain(handle).startsWith(start));
   byHandle.sort((a, b) => a.handle.localeCompare(b.handle));
