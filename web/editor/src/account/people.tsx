@@ -160,7 +160,7 @@ function Choices({ account, ...tools }: Tools & { account: Managed }) {
     let keepLinks: true | undefined;
     ask({
       title: `Disable ${name}?`,
-      text: "All of its access ends at once, everywhere. What it wrote stays.",
+      text: "All of its access ends at once, everywhere. What it wrote stays. A document or a space that it alone owns is left with no owner, so have those handed over first.",
       more: (
         <KeepLinks
           label="Keep the links that it made, which otherwise end for good"
@@ -186,7 +186,7 @@ function Choices({ account, ...tools }: Tools & { account: Managed }) {
         {kind === "human" &&
           item(
             "Set address",
-            "Notices are mailed to it, and single sign-on finds the account by it.",
+            "Notices are mailed to it. A new single sign-on with this address waits until an admin joins it to the account.",
             (email) => ["PATCH", "", { email: email || null }],
             { label: "Mail", value: email ?? "" },
           )}
