@@ -60,6 +60,21 @@ async def test_it_sends_nothing_to_whatever_else_has_its_port(open_file, tmp_pat
             stranger.accept()
 
 
+@pytest.mark.parametrize("is_taken", [True, False])
+async def test_it_says_when_open_tabs_are_left_at_another_port(open_file, is_taken):
+    first = await open_file("One.\n")
+    was = first.doc.server.url
+    port = int(was.rpartition(":")[2])
+    await first.stop()
+
+    with socket.create_server(("127.0.0.1", port if is_taken else 0)):
+        again = await open_file(port=port)
+
+    assert (again.doc.server.url != was) == is_taken
+    assert (f"Tabs at {was} cannot save" in again.said()) == is_taken
+    assert (f"--port {port}" in again.said()) == is_taken
+
+
 async def test_a_server_that_needs_a_key_or_is_away_says_so(start_server, open_file):
     server = await start_server(api_key="sesame")
     with pytest.raises(FatalError, match="COEDIT_API_KEY"):

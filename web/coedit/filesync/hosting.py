@@ -35,7 +35,8 @@ class _Embedded(Server):
 
 
 class LocalServer:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, say: Callable[[str], None]) -> None:
+        self._say = say
         local = {"host": "127.0.0.1", "database": None, "public_url": None}
         self._settings = settings.model_copy(update=local)
         self._port = settings.port if "port" in settings.model_fields_set else None
@@ -45,13 +46,15 @@ class LocalServer:
         """The recorded address is only believed while a server holds the folder."""
         if self._own is not None:
             return self._own[2]
+        former = self._recorded()
         if self._port is None:
-            self._port = urlsplit(self._recorded() or "").port or self._settings.port
+            self._port = urlsplit(former).port or self._settings.port
         try:
             try:
                 address = await self._start(self._port)
             except PortInUse:
                 address = await self._start(0)
+                self._tell_of_move(former, address)
         except FolderInUse:
             address = self._recorded()
         except CannotServe as error:
@@ -61,6 +64,15 @@ class LocalServer:
         # Open tabs come back by themselves if whoever serves next takes the same port.
         self._port = urlsplit(address).port
         return address
+
+    def _tell_of_move(self, former: str, address: str) -> None:
+        """A browser keeps unsent work by address, so no page at the new one can send it."""
+        if former and (port := urlsplit(former).port) != urlsplit(address).port:
+            self._say(
+                f"Port {self._port} is taken, so the address is now {address}. Tabs at {former} "
+                "cannot save. If you wrote in one while it was offline, copy that over, or stop "
+                f"coedit, free port {port}, and run `coedit open` with --port {port}."
+            )
 
     def _recorded(self) -> str:
         with suppress(OSError, ValueError):
@@ -97,8 +109,8 @@ class LocalServer:
 class Host(LocalServer):
     """The server that was named, or else that of the data folder."""
 
-    def __init__(self, settings: Settings, server: str | None) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: Settings, server: str | None, say: Callable[[str], None]) -> None:
+        super().__init__(settings, say)
         self._server = server
         self.remote: Remote | None = None
 

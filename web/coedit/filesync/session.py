@@ -44,7 +44,7 @@ class Session:
         self._file = DiskFile(path)
         self._settings = settings
         self._server = server
-        self._host = Host(settings, server)
+        self._host = Host(settings, server, say)
         self._show_link = show_link
         self._report = Report(self._file.name, say)
         self._say = self._report.say

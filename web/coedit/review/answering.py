@@ -4,9 +4,11 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
+import click
 from filelock import AsyncFileLock
 
 from coedit.client import Connection, Document
@@ -35,7 +37,8 @@ async def _connected(settings: Settings, server: str | None) -> AsyncIterator[Co
             if server is None:
                 # Or one of these commands might stop the server while another is using it.
                 await exits.enter_async_context(AsyncFileLock(settings.data / "answering.lock"))
-                exits.push_async_callback((host := LocalServer(settings)).stop)
+                host = LocalServer(settings, partial(click.echo, err=True))
+                exits.push_async_callback(host.stop)
                 server = await _address(host)
             yield await exits.enter_async_context(Connection(server, _PATIENCE_SECONDS))
     except Refused as refused:

@@ -40,7 +40,7 @@ class FolderSession:
         self.root = Path(os.path.realpath(root))
         self.name = name_of(self.root)
         self.kept = LedgerFile(settings.data, server, self.root)
-        self.host = Host(settings, server)
+        self.host = Host(settings, server, say)
         self.is_superseded: Callable[[], bool] = lambda: False  # by one above, so `run` returns
         self._settings, self._server = settings, server
         self._show_link, self._terminal = show_link, say
