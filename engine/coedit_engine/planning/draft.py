@@ -90,7 +90,8 @@ class Draft:
             if or_settled:
                 return mark
             advice = "Reopen it first." if self.context.may_edit else "Reply, or make a new one."
-            raise NotFound(f"This mark has been settled{_fate(mark)}. {advice}", markId=mark_id)
+            message = f"This mark has been settled{_fate(mark)}. {advice}"
+            raise NotFound(message, markId=mark_id, markStatus=mark.status)
         return replace(mark, lost_place=True) if self._has_lost_place(mark) else mark
 
     def thread(self, mark_id: str) -> Mark:

@@ -167,7 +167,7 @@ async def test_a_comment_begun_on_an_unsent_suggestion_is_its_reply_after_a_relo
     assert [reply["text"] for reply in (await only_mark(doc))["replies"]] == ["We were late."]
 
 
-@pytest.mark.parametrize("change", ["pause", "replace", "reject"])
+@pytest.mark.parametrize("change", ["pause", "replace", "reject", "accept"])
 async def test_a_withdrawal_is_done_or_told(server, visit, change):
     doc = await server.create(TEXT)
     tab = await visit(await doc.link("commenter"))
@@ -177,8 +177,8 @@ async def test_a_withdrawal_is_done_or_told(server, visit, change):
     mark = await only_mark(doc)
     await go_offline(tab)
     await tab.button("Withdraw").click()
-    if change == "reject":
-        ok(await doc.op("suggestion.reject", markId=mark["id"]))
+    if change in ("reject", "accept"):
+        ok(await doc.op(f"suggestion.{change}", markId=mark["id"]))
     else:
         ok(await doc.post(change, {"markdown": TEXT} if change == "replace" else None))
     await tab.page.context.set_offline(False)
@@ -188,6 +188,10 @@ async def test_a_withdrawal_is_done_or_told(server, visit, change):
         await expect(tab.status).to_have_text("Not saved")
         await expect(tab.banners).to_contain_text("Sharing was paused before it arrived.")
         await tab.offers()
+    elif change == "accept":
+        await expect(tab.banners).to_contain_text("One of your suggestions was not withdrawn.")
+        await expect(tab.banners).to_contain_text("It had been accepted by then.")
+        await tab.shows(TEXT.replace("Friday", "Friday oops"))
     else:
         await tab.saved()
         assert (await doc.state())["marks"] == {}

@@ -25,6 +25,7 @@ class Facts(TypedDict, total=False):
     line: int
     candidates: list[Candidate]
     markId: str
+    markStatus: str
     replyId: str
     changeId: str
     streamId: str

@@ -24,6 +24,9 @@ const isTransient = (error: unknown) => error instanceof Refusal && error.transi
 const isSettled = (error: unknown) =>
   error instanceof Refusal && error.code === "NOT_FOUND" && "markId" in error.facts;
 
+const isAccepted = (error: unknown) =>
+  error instanceof Refusal && error.facts.markStatus === "accepted";
+
 /** A range whose words have all been deleted is refused as an empty one. */
 const isUnplaced = (error: unknown) =>
   error instanceof Refusal && (error.code === "ANCHOR_NOT_FOUND" || error.facts.field === "range");
@@ -32,6 +35,7 @@ const isUnplaced = (error: unknown) =>
 function wordsFor(error: unknown, type: string): string {
   if (isSettled(error) && type === "comment.reply")
     return "The thread had ended or been deleted by then.";
+  if (isAccepted(error) && type === "suggestion.withdraw") return "It had been accepted by then.";
   if (isSettled(error)) return "The suggestion was settled before this arrived.";
   if (reasonFor(error) === "paused") return "Sharing was paused before it arrived.";
   if (reasonFor(error) === "in-trash")
@@ -239,7 +243,7 @@ export class Post {
       this.store({ ...later, intent: { ...later.intent, type } });
     }
     const outdone = later && later.tab === entry.tab && !type.startsWith("comment.");
-    const absent = isSettled(error) || entry.markId.startsWith(LOCAL);
+    const absent = (isSettled(error) && !isAccepted(error)) || entry.markId.startsWith(LOCAL);
     if ((type === "suggestion.withdraw" && absent) || outdone) this.remove(entry);
     else {
       const refusal = wordsFor(error, type);
