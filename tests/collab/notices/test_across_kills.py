@@ -47,8 +47,14 @@ async def test_each_mention_reaches_the_inbox_once_and_the_rest_at_least_once(
             secret = (await hook(team.space, receiver.url, types=["comment"]))["secret"]
             sent, heard, is_over = [], [], False
 
+            def unmailed():
+                text = mailbox.text(ANN)
+                return [each for each in sent if each not in text]
+
             async def mention(doc):
                 while not is_over:
+                    # A message quotes 50 notices, and only counts the rest.
+                    await until(lambda: len(unmailed()) < 40)
                     sent.append(text := f"@ann [{len(sent)}]")
                     key = {"Idempotency-Key": text}
                     await insist(lambda: doc.op("comment.add", key, text=text))  # noqa: B023
@@ -80,12 +86,7 @@ async def test_each_mention_reaches_the_inbox_once_and_the_rest_at_least_once(
             assert Counter(heard) == Counter(sent)
             assert (await inbox(team.ann))["unread"] == len(sent)
             await until(lambda: set(receiver.texts) == set(sent))
-
-            def mailed():
-                text = mailbox.text(ANN)
-                return all(each in text for each in sent)
-
-            await until(mailed)
+            await until(lambda: not unmailed())
             ids = {
                 (
                     post.headers["webhook-id"],

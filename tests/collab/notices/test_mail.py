@@ -74,6 +74,19 @@ async def test_what_is_unread_comes_in_one_message_unless_mail_is_off(team, mail
     assert f"http://127.0.0.1/docs/d/{team.doc.slug}#:mark={marks[2]}" in lines
 
 
+async def test_a_message_quotes_fifty_notices_and_counts_the_rest(team, mailbox):
+    await restart(team.server, mail_delay_seconds=3600)
+    for number in range(52):
+        await say(team.doc, f"@ann [{number}]")
+    await restart(team.server, mail_delay_seconds=0)
+    await all_mailed(team.server)
+
+    (message,) = mailbox.to(ANN)
+    lines = message.get_content().splitlines()
+    assert [line for line in lines if line.startswith(">")] == [f"> @ann [{n}]" for n in range(50)]
+    assert "Your inbox has 2 more." in lines
+
+
 async def test_a_failing_address_is_retried_and_shown_and_holds_up_no_other(team, mailbox):
     mailbox.refusal = lambda address: address == ANN and "451 Later"
     await say(team.doc, "@ann @bo one")
