@@ -32,7 +32,13 @@ class Move(Body):
 @routes.add_to_space("POST", "/move", "editor", "entry.move", Move, reply=Moved)
 async def move(call: Call) -> Json:
     """Moves or renames a document, a file or a folder. Slugs, tokens and marks stay as they are."""
-    body, hub = await call.body(Move), call.hub
+    body, gate = await call.body(Move), call.hub.places.gate(call.space_id)
+    async with gate.moving:
+        return await _move_and_mend(call, body)
+
+
+async def _move_and_mend(call: Call, body: Move) -> Json:
+    hub = call.hub
     start, to = check_path(body.start, "from"), check_path(body.to, "to")
     checks = body.check_links or body.mend_links
     # Links are found ahead of the space's lock, and again under it only if the tree has changed.
