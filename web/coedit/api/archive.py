@@ -9,6 +9,8 @@ from io import RawIOBase
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from anyio import to_thread
+
 from coedit_collab.records import Attachment, Head
 from coedit_collab.store.contents import read_pieces
 from coedit_collab.store.database import Reader
@@ -47,12 +49,12 @@ async def _zip(
     folder, outbox = _folder(paths), Outbox()
     with ZipFile(outbox, "w") as archive:
         entry = zip_entry(posixpath.join(folder, _unused(name, ".md", paths)), len(markdown), at)
-        await asyncio.to_thread(archive.writestr, entry, markdown)
+        await to_thread.run_sync(archive.writestr, entry, markdown)
         for file in files:
             place = posixpath.normpath(posixpath.join(folder, file.path)).lstrip("/")
             with archive.open(zip_entry(place, file.size, file.at), "w") as writer:
                 async for piece in read_pieces(reader, file):
-                    await asyncio.to_thread(writer.write, piece)
+                    await to_thread.run_sync(writer.write, piece)
                     yield outbox.take()
     yield outbox.take()
 

@@ -10,6 +10,8 @@ from functools import partial
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from anyio import to_thread
+
 from coedit.api.archive import Outbox, zip_entry
 from coedit_collab.document.state import DocumentState
 from coedit_collab.spaces.importing import Incoming
@@ -132,12 +134,13 @@ def _unpack(archive: ZipFile, info: ZipInfo) -> bytes:
 async def write_zip(reader: Reader, entries: Sequence[Listed]) -> AsyncIterator[bytes]:
     """It loads no room. Each document is as it was when its turn came."""
     outbox = Outbox()
+    # If the client hangs up, anyio waits for its thread, so the zip is not closed in mid-write.
     with ZipFile(outbox, "w") as archive:
         for entry in (each.entry for each in entries):
             if entry.slug is None:
                 with archive.open(zip_entry(entry.path, entry.size, entry.at), "w") as writer:
                     async for piece in read_pieces(reader, entry.file):
-                        await asyncio.to_thread(writer.write, piece)
+                        await to_thread.run_sync(writer.write, piece)
                         yield outbox.take()
                 continue
             state = DocumentState(await read_document(reader, entry.slug))
@@ -146,6 +149,6 @@ async def write_zip(reader: Reader, entries: Sequence[Listed]) -> AsyncIterator[
             if head.share_state != "DELETED":
                 data = await asyncio.to_thread(encode_file, text, file_format)
                 info = zip_entry(entry.path, len(data), head.updated_at)
-                await asyncio.to_thread(archive.writestr, info, data)
+                await to_thread.run_sync(archive.writestr, info, data)
                 yield outbox.take()
     yield outbox.take()
