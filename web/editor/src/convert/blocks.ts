@@ -118,7 +118,9 @@ function blockOf(block: Exclude<Block, Item>, around = ALONE): string {
       return inline(block.runs, around).split("\n").map(escapeStart).join("\\\n");
     case "heading": {
       const words = inline(block.runs, { ...ALONE, inside: ["bold"] }).replaceAll("\n", " ");
-      return `${"#".repeat(block.level)} ${words.replace(/(^| )(#+)$/, "$1\\$2")}`;
+      // Its end would be read as closing marks, or as its id.
+      const text = words.replace(/(^| )(#+)$/, "$1\\$2").replace(/\{(#[^{}\s]+\})$/, "{\\$1");
+      return `${"#".repeat(block.level)} ${text}`;
     }
     case "code": {
       const text = block.text.replace(/^\n+/, "").trimEnd();

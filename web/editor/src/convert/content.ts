@@ -10,8 +10,8 @@ export interface Surroundings {
   isHtml?: boolean;
 }
 
-/** The path under which an `<img>` is attached, if it is. */
-export type PathOf = (image: Element) => string | undefined;
+/** The path under which an `<img>` is attached, if it is. `file` has its bytes from elsewhere. */
+export type PathOf = (image: Element, file?: File) => string | undefined;
 
 /** One paste, in each form that some place needs. Line breaks in a line or a cell are "\n". */
 export interface Content {

@@ -3,8 +3,10 @@ import { type Block, type Item, itemText, markdownOf, nested, wordsOf } from "./
 import type { Content, PathOf, Surroundings } from "./content";
 import type { Losses } from "./losses";
 import { Reader } from "./reader";
+import { picturesIn } from "./rtf";
 import { Source } from "./styles";
 import { gridOf } from "./values";
+import { fromWord } from "./word";
 
 export { TooManyCells } from "./tables";
 
@@ -82,14 +84,16 @@ export function fromHtml(
   plain: string,
   around: Surroundings,
   pathOf: PathOf,
+  rtf = "",
 ): Content | undefined {
   const source = new Source(html);
+  const reader = new Reader(source, pathOf, picturesIn(rtf));
+  const isExcel = html.includes("schemas-microsoft-com:office:excel");
+  if (!isExcel) fromWord(source, reader.losses);
   if (!source.body.querySelector(":not(div, span, br, meta), [data-css], [class]"))
     return undefined;
-  const reader = new Reader(source, pathOf);
   const blocks = withLinesOf(plain, reader.read(source.body));
-  if (html.includes("schemas-microsoft-com:office:excel"))
-    restoreValues(plain, blocks, reader.losses);
+  if (isExcel) restoreValues(plain, blocks, reader.losses);
   const losses = reader.losses.sentences;
   return blocks.length || losses.length ? contentOf(blocks, around, losses) : undefined;
 }

@@ -1,12 +1,12 @@
 // The TeX of a formula on the clipboard. Chromium copies only what a page shows, which leaves out
 // the TeX that KaTeX puts beside its MathML, so that is written anew from the MathML.
 
-const FUNCTION =
+export const FUNCTION =
   /^(arc(sin|cos|tan)|(sin|cos|tan|cot)h?|sec|csc|arg|deg|det|dim|exp|gcd|inf|ker|lg|lim|ln|log|max|min|Pr|sup)$/;
 const INVISIBLE = /[\u200b\u2061-\u2064]/g;
 const TAKES_LIMITS = /^(\\[A-Za-z]+|[∏-∑∫-∳⋀-⋃⨀-⨆])$/;
 
-const SIGNS: Record<string, string> = {
+export const SIGNS: Record<string, string> = {
   "\\": "\\backslash",
   "^": "\\hat{}",
   "~": "\\sim",
@@ -39,11 +39,11 @@ const OVER: Record<string, string> = {
 };
 const UNDER: Record<string, string> = { "‾": "underline", _: "underline", "⏟": "underbrace" };
 
-class NoTex extends Error {}
+export class NoTex extends Error {}
 
 const textOf = (element: Element) => element.textContent.replace(INVISIBLE, "");
-const signs = (text: string) => text.replace(/[{}%#&$_]/g, "\\$&");
-const group = (tex: string) => (tex.length === 1 ? tex : `{${tex}}`);
+export const signs = (text: string) => text.replace(/[{}%#&$_]/g, "\\$&");
+export const group = (tex: string) => (tex.length === 1 ? tex : `{${tex}}`);
 
 function token(element: Element): string {
   const text = textOf(element).trim();

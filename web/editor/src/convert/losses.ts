@@ -6,6 +6,10 @@ const COUNTED = {
     "picture with no web address was left out",
     "pictures with no web address were left out",
   ],
+  cropped: [
+    "cropped picture was left out. Copy it by itself, or take a screenshot of it",
+    "cropped pictures were left out. Copy each by itself, or take a screenshot of it",
+  ],
   link: ["link with no web address became text", "links with no web address became text"],
   formula: ["formula was left out", "formulas were left out"],
   drawing: ["drawing was left out", "drawings were left out"],

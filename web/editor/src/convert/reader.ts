@@ -6,8 +6,9 @@ import { escaped } from "./escapes";
 import { FORMULA, signsIn, texIn } from "./formulas";
 import { destination, type Run } from "./inline";
 import { Losses } from "./losses";
+import type { Picture } from "./rtf";
 import { type Look, lookOf, type Source, type Style } from "./styles";
-import { asDrawn } from "./symbols";
+import { asDrawn, symbolFont } from "./symbols";
 import { readTable } from "./tables";
 
 const BLOCK =
@@ -100,6 +101,7 @@ export class Reader {
   constructor(
     private source: Source,
     private pathOf: PathOf,
+    private inRtf: (id: string) => Picture | undefined,
   ) {}
 
   read(element: Element, look: Look = {}): Block[] {
@@ -139,7 +141,8 @@ export class Reader {
       return;
     }
     if (this.source.isHidden(element, style)) return;
-    const look = lookOf(element, style, outer);
+    // A paragraph of Word that was moved into an item does not take on that item's look.
+    const look = lookOf(element, style, element.matches("p > p") ? {} : outer);
     const blocks = this.structure(element, style, look);
     if (blocks) {
       flow.push(blocks);
@@ -167,6 +170,8 @@ export class Reader {
     const tag = element.localName;
     const level = headingLevel(element);
     if (level) {
+      const marker = this.markerOf(element);
+      marker?.replaceChildren(`${marker.textContent.trim()} `);
       const blocks = this.read(element, { ...look, fixed: false });
       const runs = blocks.flatMap((block) => {
         if (block.kind === "code") return [{ text: " " }, { text: block.text, code: true }];
@@ -194,7 +199,9 @@ export class Reader {
     if (!wordLevel) return undefined;
     // "List Bullet 2" and its like are each the first level of a list of their own.
     const named = /MsoList(?:Bullet|Number)(\d)/.exec(element.className)?.[1] ?? 1;
-    return this.wordItem(element, look, Math.max(Number(wordLevel), Number(named)));
+    // One that was moved into an item is at its depth already.
+    const stated = element.matches("p > p") ? 1 : Number(wordLevel);
+    return this.wordItem(element, look, Math.max(stated, Number(named)));
   }
 
   /** An alert of GitHub, or a callout of the export. A title that only names its kind is left out. */
@@ -250,10 +257,15 @@ export class Reader {
     const alt = (image.getAttribute("alt") ?? "").replace(/\s+/g, " ").trim();
     if (image.matches("[aria-roledescription=checkbox]")) return { text: "" };
     if (/^\p{Extended_Pictographic}\P{L}*$/u.test(alt)) return { text: alt };
-    const path = this.pathOf(image);
+    const shape = image.getAttribute("data-shape");
+    const held = shape ? this.inRtf(shape) : undefined;
+    // What was cut off a screenshot may not be meant for others to see.
+    const path = this.pathOf(image, held?.cropped ? undefined : held?.file);
+    if (path && held?.turned) this.losses.note("A picture may have lost its rotation or flip.");
     const address = path ?? image.getAttribute("src") ?? "";
     if (!path && !WEB.test(address)) {
-      this.losses.count("picture");
+      const kind = image.hasAttribute("data-drawing") ? "drawing" : "picture";
+      this.losses.count(held?.cropped ? "cropped" : kind);
       return { text: "" };
     }
     const html = `<img src="${escapedHtml(address)}" alt="${escapedHtml(alt)}">`;
@@ -349,25 +361,30 @@ export class Reader {
     return blocks.flat();
   }
 
+  private markerOf(paragraph: Element): Element | undefined {
+    const own = [...paragraph.querySelectorAll("span")].filter(
+      (span) => span.closest("p, h1, h2, h3, h4, h5, h6, li, div") === paragraph,
+    );
+    return own.find((span) => this.source.styleOf(span)["mso-list"] === "ignore");
+  }
+
   /** Word writes an item as a paragraph that begins with its marker as text. */
   private wordItem(paragraph: Element, look: Look, level: number): Block[] {
-    const marker = [...paragraph.querySelectorAll("span")].find(
-      (span) => this.source.styleOf(span)["mso-list"] === "ignore",
-    );
+    const marker = this.markerOf(paragraph);
     const sign = marker?.textContent.trim() ?? "";
     const digits = /^\(?(\d{1,9})[.)、]?$/.exec(sign)?.[1];
     const lettered = /^\(?(?:(\p{L})\1*|[ivxlcdm]+)[.)]$/iu.test(sign);
     // The text refers to "REQ-4" or "3.2", so that stays among the words. One letter is a bullet.
     const isLabel = !digits && !lettered && /\p{N}|\p{L}.|.\p{L}/u.test(sign);
-    if (isLabel) marker?.replaceChildren(`${sign} `);
+    const font = marker?.parentElement && this.source.styleOf(marker.parentElement)["font-family"];
+    const drawn = asDrawn(sign, symbolFont(font ?? "") ?? "", () => {});
+    if (/^[☐☑☒]$/.test(drawn)) paragraph.setAttribute("aria-checked", `${drawn !== "☐"}`);
+    // A tick or a cross says whether its item holds.
+    if (isLabel || /^[✓✔✗✘]$/.test(drawn)) marker?.replaceChildren(`${sign} `);
     else marker?.remove();
     if (lettered) this.losses.note(LETTERS);
-    return this.item(
-      paragraph,
-      look,
-      level,
-      digits ? Number(digits) : lettered ? "next" : undefined,
-    );
+    const number = digits ? Number(digits) : lettered ? "next" : undefined;
+    return this.item(paragraph, look, level, number);
   }
 
   private item(element: Element, look: Look, level: number, number: Item["number"]): Block[] {

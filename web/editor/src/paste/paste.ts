@@ -23,6 +23,7 @@ type Converter = typeof import("../convert/convert");
 interface Clip {
   text: string;
   html: string;
+  rtf: string;
   /** What VS Code calls the language of the file that it was copied from. */
   language: string | undefined;
   files: Dropped[];
@@ -74,6 +75,7 @@ function clipOf(data: DataTransfer, state: EditorState): Clip {
   return {
     text: cleaned(read("text/plain") || read("text/uri-list")),
     html: read("text/html"),
+    rtf: data.getData("text/rtf"),
     language: /"mode":\s*"([\w+#-]+)"/.exec(data.getData("vscode-editor-data"))?.[1],
     files: droppedIn(data),
   };
@@ -100,7 +102,7 @@ function isRich({ text, html, language }: Clip, spot: Spot): boolean {
 /** The content, or else what to say about falling back to the plain text. */
 type Converted = Content | string | undefined;
 
-function converted({ text, html, language }: Clip, spot: Spot, pictures: Pictures): Converted {
+function converted({ text, html, rtf, language }: Clip, spot: Spot, pictures: Pictures): Converted {
   if (!converter) return "the part of the editor that keeps formatting has not loaded.";
   if (language)
     return converter.fromCode(
@@ -111,7 +113,13 @@ function converted({ text, html, language }: Clip, spot: Spot, pictures: Picture
   if (lengthOfMarkup(html) > MOST_HTML)
     return "formatting is kept for up to 5 million characters of HTML.";
   try {
-    const content = converter.fromHtml(cleaned(html), text, spot.surroundings, pictures.pathOf);
+    const content = converter.fromHtml(
+      cleaned(html),
+      text,
+      spot.surroundings,
+      pictures.pathOf,
+      rtf,
+    );
     // In a cell's code or maths, only a range is more than its plain text.
     return spot.cell && spot.verbatim && !content?.grid ? undefined : content;
   } catch (error) {

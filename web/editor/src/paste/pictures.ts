@@ -47,15 +47,15 @@ export class Pictures {
   ) {}
 
   /** Undefined leaves the picture to its web address, if it has one. */
-  pathOf = (image: Element): string | undefined => {
+  pathOf = (image: Element, file?: File): string | undefined => {
     const address = image.getAttribute("src") ?? "";
-    const index = this.found.get(address) ?? this.take(image, address);
+    const index = this.found.get(address) ?? this.take(image, address, file);
     this.found.set(address, index);
     return index < 0 ? undefined : (this.paths[index] ?? "attachments/");
   };
 
-  private take(image: Element, address: string): number {
-    const file = decoded(address) ?? this.fileFor(image, address);
+  private take(image: Element, address: string, other?: File): number {
+    const file = decoded(address) ?? this.fileFor(image, address) ?? other;
     if (!file) return -1;
     const tooMany = this.files.length >= MOST_FILES && `A paste can bring ${MOST_FILES} pictures.`;
     const reason = this.whyNot(file) ?? tooMany;
