@@ -6,7 +6,7 @@ its tree. With no notes there is no timer.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -20,7 +20,9 @@ from coedit_collab.store.index.schema import ALONE
 from coedit_collab.store.index.writing import scrub_steps
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
-_PAUSE_SECONDS = 2  # so that many keys share one update
+_PAUSE_SECONDS = 2  # so that many changes share one update
+# A reader has the index brought up to date first, so text that is still changing can wait long.
+_EDIT_SECONDS = 30
 _RETRY_SECONDS = 5
 _PATIENCE_SECONDS = 1  # of a reader
 _SCRUB_SECONDS = 600  # at least, from one to the next
@@ -42,6 +44,8 @@ class Indexer(Watcher):
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._clock = asyncio.get_running_loop().time
+        self._edited: dict[str, set[str]] = {}  # by space, and not yet noted
+        self._edits_due: asyncio.TimerHandle | None = None
         self._waiting: dict[str, _Work] = {}
         self._in_hand: dict[str, _Work] = {}
         self._compared_at: dict[str, float] = {}
@@ -58,6 +62,8 @@ class Indexer(Watcher):
             yield self
         finally:
             self._hub.journal.watchers.remove(self)
+            if self._edits_due:
+                self._edits_due.cancel()
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
@@ -71,9 +77,28 @@ class Indexer(Watcher):
         erases = (
             state.head.share_state == "DELETED" or state.head.run_revision == state.head.revision
         )
-        if state.place or state.guests.people or erases:
-            slugs = self._note(state.place.space.id if state.place else ALONE).slugs
-            slugs[batch.slug] = slugs.pop(batch.slug, None)
+        space = state.place.space.id if state.place else ALONE
+        if erases:
+            self._note_urgent(space, [batch.slug])
+        elif state.place or state.guests.people:
+            if self._edits_due is None:
+                loop = asyncio.get_running_loop()
+                self._edits_due = loop.call_later(_EDIT_SECONDS, self._note_all_edits)
+            self._edited.setdefault(space, set()).add(batch.slug)
+
+    def _note_all_edits(self) -> None:
+        self._edits_due = None
+        self._note_edits(list(self._edited))
+
+    def _note_edits(self, spaces: Iterable[str]) -> None:
+        for space in spaces:
+            if slugs := self._edited.pop(space, None):
+                self._note_urgent(space, slugs)
+
+    def _note_urgent(self, space: str, slugs: Iterable[str]) -> None:
+        noted = self._note(space).slugs
+        for slug in slugs:
+            noted[slug] = noted.pop(slug, None)
 
     async def compare_alone(self, slugs: Sequence[str]) -> None:
         """For a reader of these documents, which are in no space, before `catch_up`."""
@@ -91,6 +116,7 @@ class Indexer(Watcher):
 
     async def catch_up(self, spaces: Collection[str]) -> int:
         """For a reader. It waits a moment at most, and returns how many documents are left."""
+        self._note_edits(spaces)
         if self._hub.database.shared:
             self._look_for_others_writes(spaces)
         ended: dict[str, asyncio.Event] = {}

@@ -53,6 +53,8 @@ class Trial:
             def begin():
                 clock.enter_context(self._profiled(label))
                 clock.enter_context(_metered(server, figures))
+                if server.team:  # the indexing that the work has caused counts too
+                    clock.callback(server.team.wait_for_index)
 
             figures |= generate(
                 job,

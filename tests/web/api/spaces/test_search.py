@@ -218,6 +218,7 @@ async def test_it_catches_up_unasked_and_then_does_nothing(server, monkeypatch):
         await client.saved()
     assert await find_stale(server.hub.database, None)
     monkeypatch.setattr(indexer, "_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(indexer, "_EDIT_SECONDS", 0.01)
     await server.restart()  # the note of that key is lost, as in a crash
 
     def holds(word):
@@ -230,6 +231,23 @@ async def test_it_catches_up_unasked_and_then_does_nothing(server, monkeypatch):
     monkeypatch.setattr(indexer, "find_stale", None)
     assert await found(space, "more")
     assert not server.runtime.services["indexer"]._noted.is_set()
+
+
+async def test_documents_that_never_rest_keep_no_other_from_being_found(server, monkeypatch):
+    space = await create_space(server, {"quiet.md": "one", "busy.md": "two"})
+    assert await found(space, "one")
+    quiet, busy = await space.at("quiet.md"), await space.at("busy.md")
+    commit = updating.Update.commit
+
+    async def commit_and_edit(update):
+        await commit(update)
+        ok(await busy.op("text.insert", content="again"))
+
+    monkeypatch.setattr(indexer, "_DOCUMENTS_AT_A_TURN", 1)
+    monkeypatch.setattr(updating.Update, "commit", commit_and_edit)
+    ok(await quiet.op("text.insert", content="rare"))
+    ok(await busy.op("text.insert", content="again"))
+    assert await found(space, "rare") == ["quiet.md"]
 
 
 async def test_a_store_that_takes_no_writes_is_still_searched(start_server, monkeypatch):
