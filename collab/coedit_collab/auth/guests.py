@@ -88,12 +88,15 @@ class Guests:
         self.next_expiry: float = inf
         self._slug = slug
         self._ids: dict[str, str] = {}  # by hash
+        self._links: dict[str, Link | None] = {}  # by credential, as they are under `_roster`
+        self._roster: Roster | None = None
 
     def id_of(self, token_hash: str) -> str | None:
         return self._ids.get(token_hash)
 
     def add(self, credential: Credential, guest: Guest) -> None:
         """One who is known keeps its older epoch, as its other credentials may have changed."""
+        self._links.pop(credential.id, None)
         self.people.setdefault(credential.principal, guest)
         self.credentials[credential.id] = credential
         self._ids[credential.token_hash] = credential.id
@@ -103,13 +106,14 @@ class Guests:
     def replace(self, known: Known) -> None:
         self.people = {each.principal.id: each for each in known.sponsors.values() if each}
         self.sponsors = {k: each.principal.id if each else "" for k, each in known.sponsors.items()}
-        self.credentials, self._ids, self.next_expiry = {}, {}, inf
+        self.credentials, self._ids, self._links, self.next_expiry = {}, {}, {}, inf
         for credential, guest in known.credentials:
             self.add(credential, guest)
 
     def forget(self, credentials: set[str]) -> None:
         for each in credentials:
             del self._ids[self.credentials.pop(each).token_hash]
+            self._links.pop(each, None)
         wanted = {*self.sponsors.values(), *(each.principal for each in self.credentials.values())}
         self.people = {k: guest for k, guest in self.people.items() if k in wanted}
 
@@ -128,9 +132,15 @@ class Guests:
     def link_of(self, credential_id: str, place: Place | None) -> Link | None:
         if (credential := self.credentials.get(credential_id)) is None:
             return None
-        space = (place.space.id, place.roster) if place else None
-        guest = self.people[credential.principal]
-        return link_at(credential, guest, self.accounts_on, self._slug, space)
+        roster = place.roster if place else None
+        if roster is not self._roster or self.some_expired:
+            self._links, self._roster = {}, roster
+        if (link := self._links.get(credential_id)) is None:
+            space = (place.space.id, place.roster) if place else None
+            guest = self.people[credential.principal]
+            link = link_at(credential, guest, self.accounts_on, self._slug, space)
+            self._links[credential_id] = link
+        return link
 
     def standing_of(self, link: Link, place: Place | None) -> Link:
         """A link that an account made can do no more than the account, and ends with it."""

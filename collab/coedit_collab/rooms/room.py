@@ -29,6 +29,7 @@ from coedit_collab.rooms.lanes import Lanes
 from coedit_collab.rooms.pacer import Pacer
 from coedit_collab.rooms.places import Places
 from coedit_collab.store.database import Busy, Database, Lock, Reader
+from coedit_collab.store.guests import access_is_unchanged
 from coedit_collab.store.queries import Stored, read_changes, read_document, read_head, read_typing
 from coedit_engine.errors import Internal, LiveAuthorityUnavailable, Refusal, StoreUnavailable
 from coedit_engine.marks import Mark
@@ -400,6 +401,11 @@ class Room:
     ) -> None:
         """Learns what its space and its guests' principals say now, and evicts by that."""
         writes, before, place = self.places.writes, state.place, state.place
+        if before and not news and not state.guests.some_expired:
+            known = before.space, before.outsider_writes, state.guests.people
+            if await access_is_unchanged(reader, self.slug, *known):
+                self._placed_as_of = writes
+                return
         if news.in_space if news else before:
             place = await self.places.find(reader, self.slug, None if news else before)
             if place is None:  # it has just been deleted, as its head is about to show

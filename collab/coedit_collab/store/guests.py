@@ -1,11 +1,13 @@
 """What a document or a space reads about the accounts and the hosts' users that come to it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cache
 from typing import NamedTuple
 
-from coedit_collab.records import Credential, Guest
+from coedit_collab.records import Credential, Guest, SpaceHead
 from coedit_collab.store.codecs import CREDENTIAL, PRINCIPAL, Row
 from coedit_collab.store.database import Frequent, Reader
+from coedit_collab.store.spaces import PEN_AND_PLACE
 
 _AT_ONCE = 512
 _ABOUT = f"""{PRINCIPAL.names_in("principals")}, handle, accounts.rules,
@@ -38,7 +40,7 @@ async def find_guest(
 async def read_guests(reader: Reader, slug: str, credentials: Collection[str]) -> Known:
     """Those with the credentials, and the accounts that made links, all as of one moment."""
     queries = [
-        (f"{_CARRYING} WHERE credentials.id IN ({_among(some, 2)})", (slug, *some))
+        (f"{_CARRYING} WHERE credentials.id IN ({_among(len(some), 2)})", (slug, *some))
         for some in _portions(credentials)
     ]
     sponsoring, *carrying = await reader.read([(_SPONSORING, (slug,)), *queries])
@@ -50,10 +52,32 @@ async def read_guests(reader: Reader, slug: str, credentials: Collection[str]) -
 
 async def read_epochs(reader: Reader, principals: Collection[str]) -> dict[str, int]:
     queries = [
-        (Frequent(f"SELECT id, epoch FROM principals WHERE id IN ({_among(some, 1)})"), some)
+        (Frequent(f"SELECT id, epoch FROM principals WHERE id IN ({_among(len(some), 1)})"), some)
         for some in _portions(principals)
     ]
     return {row[0]: row[1] for rows in await reader.read(queries) for row in rows}
+
+
+async def access_is_unchanged(
+    reader: Reader, slug: str, space: SpaceHead, outsider_writes: bool, guests: Mapping[str, Guest]
+) -> bool:
+    """Whether `find_place` and `read_epochs` would bring no news, in one short row.
+
+    Every change to a space moves its revision. Epochs only rise, so their sum stands for them all.
+    """
+    for some in _portions(guests) or [[""]]:
+        epochs = sum(guests[each].principal.epoch for each in guests.keys() & some)
+        rows = await reader.fetch(_summary_query(len(some)), slug, *some)
+        now = [(*row[:-1], row[-1] == "true") for row in rows]
+        if now != [(space.id, space.revision, space.access, epochs, outsider_writes)]:
+            return False
+    return True
+
+
+@cache
+def _summary_query(guests: int) -> Frequent:
+    epochs = f"SELECT coalesce(sum(epoch), 0) FROM principals WHERE id IN ({_among(guests, 2)})"
+    return Frequent(f"SELECT spaces.id, revision, access, ({epochs}), {PEN_AND_PLACE}")
 
 
 def _portions(values: Collection[str]) -> list[list[str]]:
@@ -63,8 +87,8 @@ def _portions(values: Collection[str]) -> list[list[str]]:
     return [some + some[:1] * (2 ** (len(some) - 1).bit_length() - len(some)) for some in portions]
 
 
-def _among(values: list[str], first: int) -> str:
-    return ", ".join(f"${first + number}" for number in range(len(values)))
+def _among(count: int, first: int) -> str:
+    return ", ".join(f"${first + number}" for number in range(count))
 
 
 def _carried(row: Row) -> tuple[Credential, Guest]:

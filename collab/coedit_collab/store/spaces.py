@@ -56,10 +56,12 @@ async def read_members(reader: Reader, space: str) -> list[Member]:
     return [Member(PRINCIPAL.decode(row[1:]), row[0]) for row in rows]
 
 
-_PLACE = Frequent(
-    f"SELECT {SPACE.names_in('spaces')}, {ENTRY.names_in('entries')}, "
+PEN_AND_PLACE = (
     "(SELECT value FROM settings WHERE slug = $1 AND id = 'outsider_writes') "
     "FROM entries JOIN spaces ON spaces.id = space WHERE slug = $1"
+)
+_PLACE = Frequent(
+    f"SELECT {SPACE.names_in('spaces')}, {ENTRY.names_in('entries')}, {PEN_AND_PLACE}"
 )
 
 
@@ -72,7 +74,7 @@ async def find_place(reader: Reader, slug: str) -> Placed | None:
 
 
 async def read_ledger(reader: Reader, slug: str) -> str:
-    query = "SELECT value FROM settings WHERE slug = $1 AND id = 'references'"
+    query = Frequent("SELECT value FROM settings WHERE slug = $1 AND id = 'references'")
     return next((row[0] for row in await reader.fetch(query, slug)), "{}")
 
 
@@ -88,7 +90,7 @@ async def read_files_named(reader: Reader, space: str, paths: Iterable[str]) -> 
 
 async def read_sponsors(reader: Reader, slug: str) -> dict[str, str]:
     """By link."""
-    rows = await reader.fetch("SELECT id, principal FROM sponsors WHERE slug = $1", slug)
+    rows = await reader.fetch(Frequent("SELECT id, principal FROM sponsors WHERE slug = $1"), slug)
     return {row[0]: row[1] for row in rows}
 
 
