@@ -120,7 +120,7 @@ class Room:
         self._located_as_of = self._looks = 0  # counts looks at the store's head
         self._placed_as_of = 0  # of `Places.writes`
         self._held: set[str] = set()  # the principals that the lease holds
-        self._moved_at = 0.0  # when a batch last ended
+        self._moved_at = 0.0  # when a batch last ended, here or on another replica
         self._writer: asyncio.Task[None] | None = None
         self._deadline: asyncio.TimerHandle | None = None
 
@@ -376,6 +376,7 @@ class Room:
             ):
                 await self._locate_access(reader, state)
             return state
+        self._moved_at = self.loop.time()
         typing = await read_typing(reader, state.head, head)
         changes = typing or await read_changes(reader, state.head)
         # After the changes are read, so that none made since a removal reaches who was removed.

@@ -1,12 +1,15 @@
 """Typists in many documents at once, whose keys share their commits."""
 
+import asyncio
 from contextlib import AsyncExitStack
 
 import asyncpg
+import pytest
 
 from tests.collab.cluster.cluster import Typist, holds_each_once, writing
 from tests.support.clients import Client
 from tests.support.principals import someone
+from tests.support.server import until
 from tests.support.spaces import create_space
 from tests.web.operators.tools import OPERATOR_TOKEN
 
@@ -57,3 +60,27 @@ async def test_a_locked_document_and_a_removal_disturb_no_other_typist(
         for typist in writers:
             await typist.client.disconnect()
         holds_each_once(await doc.text(), [word for each in writers for word in each.sent])
+
+
+@pytest.mark.parametrize(("other_writes", "status"), [(True, 200), (False, 409)])
+async def test_a_write_is_not_refused_while_another_replicas_are_finishing(
+    start_server, database, monkeypatch, other_writes, status
+):
+    lucky, unlucky = [await start_server(database=database, lease_seconds=60) for _ in range(2)]
+    doc, its_turn, lock = await lucky.create(), asyncio.Event(), unlucky.hub.database.lock
+
+    async def lock_later(*arguments):
+        await its_turn.wait()
+        return await lock(*arguments)
+
+    monkeypatch.setattr(unlucky.hub.database, "lock", lock_later)
+    waiting = asyncio.create_task(doc.on(unlucky).op("text.insert", content="late"))
+    room = await until(lambda: (r := unlucky.hub.rooms.get(doc.slug)) and r.queue and r)
+    for write in room.queue:
+        write.queued_at = room._moved_at = room.loop.time() - 61
+    if other_writes:
+        await doc.op("text.insert", content="early")
+        assert "early" in await doc.on(unlucky).text()
+    room._expire()
+    its_turn.set()
+    assert (await waiting).status_code == status
