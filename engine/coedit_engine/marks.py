@@ -29,6 +29,11 @@ class Author(NamedTuple):
     link: str
 
 
+def shown_name(by: str) -> str:
+    """As a page shows it, which has a tag for an agent in place of the prefix."""
+    return by.removeprefix("ai:" if by.startswith("ai:") else "human:") or "Guest"
+
+
 class Anchor(NamedTuple):
     """Two encoded Yjs relative positions."""
 

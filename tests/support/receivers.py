@@ -93,11 +93,11 @@ class Receiver:
 
 
 class Mailbox:
-    """`refusal` is its answer to each recipient, if it has one."""
+    """`refusal` is its answer to each recipient, if it has one. `tls` is for smtps."""
 
-    def __init__(self, **options):
+    def __init__(self, tls=None, **options):
         self.messages, self.refusal, self.refused = [], lambda address: None, 0
-        self._options = options
+        self._tls, self._options = tls, options
 
     async def __aenter__(self):
         from aiosmtpd.smtp import SMTP
@@ -105,7 +105,7 @@ class Mailbox:
         listener = socket.create_server(("127.0.0.1", 0))
         self.port = listener.getsockname()[1]
         self._server = await asyncio.get_running_loop().create_server(
-            lambda: SMTP(self, hostname="localhost", **self._options), sock=listener
+            lambda: SMTP(self, hostname="localhost", **self._options), sock=listener, ssl=self._tls
         )
         return self
 

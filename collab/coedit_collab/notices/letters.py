@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from coedit_collab.records import Notice, to_json
 from coedit_collab.store.notices import Shown
+from coedit_engine.marks import shown_name
 from coedit_engine.text.lines import shortened
 
 _DEEDS = {"mention": "mentioned you in", "reply": "replied in", "review": "asked you to review"}
@@ -47,7 +48,8 @@ def letter(head: Letterhead, address: str, notices: Sequence[Shown], total: int)
 def _headline(shown: Shown) -> str:
     title, notice = shown
     deed = "reviewed" if notice.type == "reply" and not notice.mark else _DEEDS[notice.type]
-    return f"{_one_line(notice.actor)} {deed} “{_one_line(title) or 'Untitled'}”"
+    actor = _one_line(shown_name(notice.actor)) + " (agent)" * (notice.actor_kind == "agent")
+    return f"{actor} {deed} “{_one_line(title) or 'Untitled'}”"
 
 
 def _one_line(text: str) -> str:

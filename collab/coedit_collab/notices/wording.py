@@ -1,6 +1,7 @@
 """An event in a line of words, for Slack."""
 
 from coedit_collab.records import Json
+from coedit_engine.marks import shown_name
 from coedit_engine.text.lines import shortened
 
 _MOST_CHARACTERS = 1500
@@ -48,7 +49,8 @@ def slack_text(event: Json) -> str:
     elif data.get("was") == "working":
         deed = "answered in"
     deed = _VERDICTS.get(data.get("verdict"), deed)
-    lines = [f"{_escaped(event['actor'])} {deed} {place}"]
+    actor = _escaped(shown_name(event["actor"])) + " (agent)" * event["actor"].startswith("ai:")
+    lines = [f"{actor} {deed} {place}"]
     if quote := data.get("quote"):
         lines.append(f"> {_escaped(' '.join(quote.split()))}")
     if said := data.get("text") or data.get("content"):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from coedit_engine.marks import Author, Mark
+from coedit_engine.marks import Author, Mark, shown_name
 from coedit_engine.text.characters import character_start
 from coedit_engine.text.spans import Span
 
@@ -46,6 +46,6 @@ def _marked(mark: Mark, words: str) -> str:
 
 
 def _said(author: Author, words: str) -> str:
-    name = author.by.removeprefix("ai:").removeprefix("human:")
+    name = shown_name(author.by)
     kind = " (agent)" if author.kind == "agent" else ""
     return f"<p><b><bdi>{escape(name)}</bdi>{kind}</b> <bdi>{escape(words)}</bdi></p>"

@@ -132,6 +132,25 @@ async def test_a_password_goes_to_another_machine_only_over_tls(
         await until(lambda: secure.to(ANN))
 
 
+async def test_smtps_goes_only_to_a_trusted_server_and_names_an_agent_as_the_page_does(
+    start_server, tmp_path, monkeypatch
+):
+    tls = trusted_tls(tmp_path, monkeypatch, "IP:127.0.0.1")
+    options = {"authenticator": signs_in, "auth_required": True, "auth_require_tls": False}
+    async with Mailbox(tls, **options) as secure:
+        url = f"smtps://me:p%40ss@127.0.0.1:{secure.port}"
+        settings = {"mail_from": "coedit@example.test", "mail_delay_seconds": 0, **WITH_ACCOUNTS}
+        team = await team_on(await start_server(smtp_url=url, **settings))
+        with monkeypatch.context() as untrusting:
+            untrusting.delenv("SSL_CERT_FILE")
+            await say(team.by(team.bot), "@ann hello")
+            (line, *_) = await until(lambda: team.server.logs("delivery failing"))
+            assert "certificate" in line["fault"] and secure.messages == []
+        (message,) = await until(lambda: secure.to(ANN))
+    assert message["Subject"] == "Bot (agent) mentioned you in “Plan”"
+    assert "ai:" not in message.get_content()
+
+
 def test_bad_settings_are_refused_without_their_password():
     good = {"smtp_url": "smtps://me:hidden@127.0.0.1", "mail_from": "a@example.test"}
     assert "hidden" not in repr(Settings(**good))

@@ -6,6 +6,7 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from coedit_collab.notices import posting
+from coedit_collab.notices.wording import slack_text
 from tests.collab.notices.hooks import caught_up, failing, hook, say, shown
 from tests.support.accounts import WITH_ACCOUNTS
 from tests.support.documents import ok, refused
@@ -159,3 +160,9 @@ async def test_an_accounts_webhook_stops_when_it_is_removed(start_server, receiv
     await say(doc, "unseen")
     await failing(holder, "no longer an owner")
     assert receiver.texts == ["seen"]
+
+
+def test_slack_names_people_and_agents_as_the_page_does():
+    event = {"type": "comment.added", "data": {}, "title": "Plan", "url": None}
+    for actor, name in ("ai:Editor", "Editor (agent)"), ("human:Ann", "Ann"), ("Kai:", "Kai:"):
+        assert slack_text(event | {"actor": actor}) == f"{name} commented on Plan"
