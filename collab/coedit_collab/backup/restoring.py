@@ -18,6 +18,7 @@ from coedit_collab.store.database import Transaction
 from coedit_collab.store.feeds import lift_feeds
 from coedit_collab.store.migrations import KEEP_REVIEWS
 from coedit_collab.store.notices import lift_inboxes
+from coedit_collab.store.principals import end_all_sessions
 from coedit_collab.store.queries import Stored
 from coedit_collab.store.record import read_settled
 from coedit_collab.store.tables import META
@@ -66,6 +67,7 @@ async def restore(
     await lift_feeds(store, spaces, now_ms())
     await store.write(SKIP_TO_RESTORE)
     await lift_inboxes(store, now_ms())
+    await store.write(end_all_sessions(now_ms()))  # any of them may have been ended since
     audit += [AuditEntry.of_space(space, _ACTOR, _ACTOR, "backup.restore") for space in spaces]
     await store.number_audit_after(_lifted(await bulk.last_audit_id(store)))
     await store.write([audit_row(entry) for entry in audit])

@@ -85,6 +85,15 @@ def end_credentials(principal: str, ids: Collection[str]) -> list[Change]:
     return [Statement(update, (principal, each)) for each in ids]
 
 
+def end_all_sessions(now: int) -> list[Change]:
+    """A pass expires and is not ended, so that its page asks the host for another."""
+    expire = "UPDATE credentials SET expires_at = $1 WHERE kind = 'pass' AND expires_at > $1"
+    return [
+        Statement("UPDATE credentials SET ended = 1 WHERE kind = 'cookie'"),
+        Statement(expire, (now,)),
+    ]
+
+
 def forget_expired(before: int, most: int) -> Change:
     some = "token_hash IN (SELECT token_hash FROM credentials WHERE expires_at < $1 LIMIT $2)"
     return Delete(CREDENTIALS, (before, most), some)

@@ -75,12 +75,19 @@ async def restore(settings: Settings, path: Path, force: bool) -> None:
                 await restoring.restore(store, read_records(file), documents, Log(), _Progress())
             except (KeyError, TypeError, ValueError, BadStatement, Conflict) as error:
                 raise BadBackup(f"a record is not valid ({type(error).__name__})") from error
+            has_accounts = await count_rows(store, ACCOUNTS) > 0
     taken = iso_time(header["created_at"])
     _say(f"Restored {_documents(documents)} as of {taken}. Every session has ended.")
     _say(
         "Warning: links that were revoked since then work again, and documents that were "
         "deleted or paused since then are back. Ask owners to check their links."
     )
+    if has_accounts:
+        _say(
+            "Warning: accounts are as they were then. Everyone must sign in again, but tokens, "
+            "passwords and invitations that were ended since work again, and so do disabled "
+            "accounts and removed members. See 'After a restore' in the runbook."
+        )
 
 
 async def check(settings: Settings) -> None:

@@ -11,6 +11,7 @@ from coedit.cli import main
 from tests.support.accounts import OPERATOR, PASSWORD, WITH_ACCOUNTS, add_account, operator
 from tests.support.browser import PHONE, chromium, open_tab
 from tests.support.documents import ok
+from tests.support.principals import vouch
 from tests.web.api.accounts.openid import person, sign_on
 from tests.web.api.accounts.test_signing_in import cause, join, sign_in
 from tests.web.operators.tools import scrape
@@ -54,22 +55,35 @@ async def test_a_backup_has_the_accounts_and_none_of_their_secrets(
     bot = await add_account(server, "bot", kind="agent", rules=[{"id": "all"}])
     cy = ok(await (await sign_on(server, "cy")).get("/me"))
     ok(await operator(server).post(f"/accounts/{gone.id}/disable"))
-    before = ok(await operator(server).get("/accounts"))
+    before = ok(await operator(server).get("/accounts"))["accounts"]
+    guest = await vouch((await server.create()).owner)
+    ok(await guest.get("state"))
     assert (await coedit("backup", file, data=server.data))[0] == 0
     held = gzip.decompress(file.read_bytes()).decode()
     assert "$argon2id$" in held
     assert not any(secret in held for secret in (PASSWORD, ada.token, ada.cookie))
 
-    assert (await coedit("restore", file, **either_store))[0] == 0
     status, _, said = await coedit("restore", file, **either_store)
-    assert status == 1 and "holds accounts" in said
+    assert status == 0 and "Everyone must sign in again" in said and "tokens" in said
     server = await start_server(**settings, **either_store)
     provider.serve(server)
-    assert ok(await operator(server).get("/accounts")) == before
-    for each in (ada, ada.in_browser, bot, await ada.on(server).sign_in()):
+    after = ok(await operator(server).get("/accounts"))["accounts"]
+    assert after == [each | {"sessions": 0} for each in before]
+    assert cause(await ada.in_browser.on(server).get("/me")) == "signed-out"
+    assert cause(await guest.on(server).get("state")) == "pass-expired"
+    for each in (ada, bot, await ada.on(server).sign_in()):
         ok(await each.on(server).get("/me"))
     assert ok(await (await sign_on(server, "cy")).get("/me")) == cy
     assert cause(await gone.on(server).get("/me")) == "account-disabled"
+
+
+async def test_a_restore_does_not_erase_accounts_unasked(either_store, tmp_path):
+    file = tmp_path / "backup"
+    assert (await coedit("admin", "root", **either_store))[0] == 0
+    assert (await coedit("backup", file, **either_store))[0] == 0
+    status, _, said = await coedit("restore", file, **either_store)
+    assert status == 1 and "holds accounts" in said
+    assert (await coedit("restore", file, "--force", **either_store))[0] == 0
 
 
 async def test_the_metrics_count_sign_ins_and_name_nobody(server):

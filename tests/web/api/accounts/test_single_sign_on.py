@@ -114,9 +114,17 @@ async def test_an_answer_that_is_wrong_in_any_one_way_is_refused(start, provider
     assert back.params["code"] not in server.log_text() and "client-secret" not in server.log_text()
 
 
+async def test_with_no_domains_the_start_warns_that_anyone_gets_an_account(start):
+    server = await start()
+    (line,) = server.logs("sign-on unrestricted")
+    assert line["level"] == "warning" and "COEDIT_OIDC_DOMAINS" in line["detail"]
+    await me(await sign_on(server, "other cy"))
+
+
 async def test_outside_the_listed_domains_only_an_invitation_lets_in(start):
     server = await start(oidc_domains="@Example.org, example.net")
     assert await sign_on(server, "other cy") == "sso-not-invited"
+    assert server.logs("sign-on unrestricted") == []
     await me(await sign_on(server, "cy"))
     made = await invite(server, "guest")
     assert await sign_on(server, "cy", code=made["code"]) == "sso-other-account"

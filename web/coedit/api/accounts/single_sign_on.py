@@ -50,6 +50,12 @@ async def service(runtime: Runtime) -> AsyncIterator[None]:
         from coedit.api.accounts.provider import Provider
 
         runtime.services["provider"] = Provider(runtime.settings)
+        if not runtime.settings.oidc_domains:
+            detail = (
+                "Anyone whom the provider lets in gets an account, and can create documents and "
+                "list the other accounts. To limit that, set COEDIT_OIDC_DOMAINS."
+            )
+            runtime.hub.journal.log("warning", "sign-on unrestricted", None, detail=detail)
     yield
 
 
