@@ -72,6 +72,16 @@ async def test_each_route_takes_only_those_whom_it_is_for(server):
             assert (await caller.request(method, path, body)).status_code == expected, (route, kind)
 
 
+async def test_none_takes_an_idempotency_key_or_is_said_to(server):
+    ada, key = await add_account(server, "ada"), {"Idempotency-Key": "k"}
+    tokens = {ok(await ada.post("/me/tokens", {"name": "New"}, key))["token"] for _ in "ab"}
+    assert len(tokens) == 2
+    paths = (await server.http.get("/openapi.json")).json()["paths"]
+    keyed = {path for path in paths if "'Idempotency-Key'" in str(paths[path])}
+    assert "/documents/{slug}/ops" in keyed
+    assert not [path for path in keyed if re.match(r"/(me|accounts|auth)\b", path)]
+
+
 async def test_with_accounts_off_each_route_says_so(start_server):
     server = await start_server(operator_token=OPERATOR)
     assert ok(await server.http.get("/auth/options"))["accounts"] is False

@@ -166,6 +166,7 @@ function Tokens({ server }: { server: Api }) {
       "me/tokens",
       body,
       done,
+      "Reload, and look in the list before you make another.",
     );
     setMade({ ...body, token });
     setName("");

@@ -23,12 +23,20 @@ export class Attempt {
     private keys: Map<string, string>,
   ) {}
 
-  send<Reply>(api: Api, method: string, path: string, body: object, done: string): Promise<Reply> {
+  send<Reply>(
+    api: Api,
+    method: string,
+    path: string,
+    body: object,
+    done: string,
+    advice?: string,
+  ): Promise<Reply> {
     const identity = JSON.stringify([method, path, body]);
     return this.write(
       identity,
       (key) => api.send<Reply>(method, path, body, key),
       () => done,
+      advice,
     );
   }
 
@@ -37,6 +45,7 @@ export class Attempt {
     identity: string,
     request: (key: string) => Promise<Reply>,
     done: (reply: Reply) => ComponentChildren,
+    advice = "Trying again is safe.",
   ): Promise<Reply> {
     this.signal.throwIfAborted();
     const key = this.keys.get(identity) ?? randomId();
@@ -49,7 +58,7 @@ export class Attempt {
       return reply;
     } catch (error) {
       if (!unanswered(error)) throw error;
-      const doubt = "No answer came, so it may have been done all the same. Trying again is safe.";
+      const doubt = `No answer came, so it may have been done all the same. ${advice}`;
       throw new Refusal(error.status, error.code, `${error.message} ${doubt}`, error.facts);
     } finally {
       this.sending = false;
