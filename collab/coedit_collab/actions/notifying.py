@@ -1,9 +1,11 @@
 """Who is told of what a batch of ops says. The notices are stored in the same commit."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from coedit_collab.auth.rights import sees_members
 from coedit_collab.pacing import breathe, unhurried
 from coedit_collab.records import Json, Notice, NoticeType, Review
 from coedit_collab.rooms.mutation import Turn
@@ -19,6 +21,8 @@ from coedit_engine.text.mentions import meant, mentions
 MOST_HOPS = 4  # requests that agents may pass on in a row. Those after are marked as halted.
 MOST_FROM_AGENTS = 50  # in a day, to one agent in one document. Those after make no notice.
 _MOST_REVIEWS = 100
+_MOST_NOT_TOLD = 20  # handles in one result
+_HANDLE_CHARACTERS = 60  # more than any handle has
 _DAY_MS = 24 * 3600 * 1000
 _SHOWN_CHARACTERS = 2000  # to a person. An agent gets the whole request.
 _SAYING = ("comment.added", "comment.replied", "comment.edited", "review.")
@@ -45,6 +49,7 @@ class Notifying:
         self._asked: dict[str, int] = {}  # by agents, of each agent
         self._groups: set[tuple[str, str]] = set()
         self._work: dict[int, list[Notice | Change]] = {}  # by the place of its event in the plan
+        self._not_told: dict[int, set[str]] = {}  # by the place of its op
 
     async def decide(self) -> None:
         steps = self._planned.steps
@@ -54,6 +59,7 @@ class Notifying:
             if self._turn.config.accounts and (said := self._said(kind, data, marks)):
                 await breathe(len(said.text))
                 work += await self._notices(kind, said)
+                self._note_not_told(place, said)
             if work:
                 self._work[place] = work
 
@@ -64,6 +70,25 @@ class Notifying:
                 batch.notified.add(each.account)
                 each = store.add_notice(each._replace(event=event))
             batch.commit.changes.append(each)
+
+    def annotated(self, results: Sequence[Json]) -> list[Json]:
+        """Each op's result, with `notTold` if it mentions handles that no member has."""
+        return [
+            result | {"notTold": sorted(missed)[:_MOST_NOT_TOLD]}
+            if (missed := self._not_told.get(index))
+            else result
+            for index, result in enumerate(results)
+        ]
+
+    def _note_not_told(self, place: int, said: _Said) -> None:
+        """It says no more than the list of members does, and only to those who may read that."""
+        if said.named and sees_members(self._turn.link):
+            handles = {each.handle for each in self._members or ()}
+            missed = (each for each in said.named if meant(each, handles) not in handles)
+            op = bisect_right(self._planned.event_ends, place)
+            self._not_told.setdefault(op, set()).update(
+                shortened(each, _HANDLE_CHARACTERS) for each in missed
+            )
 
     def _upkeep(self, kind: str, data: Json) -> Iterator[Change]:
         """With accounts off too, or deleted words would be back when they were turned on again."""

@@ -103,7 +103,7 @@ class Ops(Action):
         del self._context, self._plan, self._notifying
         if self.dry_run:
             diff = await asyncio.to_thread(_diff, context, planned)
-            return {"dryRun": True, "diff": diff, "results": [{} for _ in ops]}
+            return {"dryRun": True, "diff": diff, "results": notifying.annotated([{} for _ in ops])}
         by_hand = turn.link.kind == "human" and all(op.is_verdict for op in ops)
         did: Deed = "restore" if self.restored else "edit"
         editor = Editor(turn.author.by, turn.author.kind, did, self.restored)
@@ -163,7 +163,7 @@ class Ops(Action):
         for place, (event_type, data) in enumerate(planned.events):
             event = batch.emit(event_type, data | signature(turn.author), turn.author.by)
             notifying.store(place, event)
-        result = {"results": planned.results, "eventId": state.head.last_event}
+        result = {"results": notifying.annotated(planned.results), "eventId": state.head.last_event}
         if state.place and _may_refer(planned):
             await references.catch_up(batch, turn.config.limits)
         return result

@@ -118,6 +118,10 @@ def require_role(link: Link, needed: Role) -> None:
         )
 
 
+def sees_members(link: Link) -> bool:
+    return link.source == "account" or (link.role == "owner" and link.source != "pass")
+
+
 def author_of(link: Link, claim: str | None) -> Author:
     """The kind always comes from the link, and so does the name if the link has one."""
     name = link.name or claim

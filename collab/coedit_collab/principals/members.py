@@ -4,7 +4,7 @@ Each moves the account's epoch, and not the document's, so nobody else is distur
 """
 
 from coedit_collab.actions.sharing import actor_of, refuse_pass
-from coedit_collab.auth.rights import highest, reaches
+from coedit_collab.auth.rights import highest, reaches, sees_members
 from coedit_collab.records import Json, Link, Member, Principal, Role
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.spaces.members import following, note_bump, put_links, require_owner
@@ -25,13 +25,14 @@ async def list_members(
     reader: Reader, asker: Link, slug: str | None, space: str | None
 ) -> list[Json]:
     """One who has a role both ways is listed once, with the higher."""
-    if asker.source != "account" and asker.role != "owner":
+    if not sees_members(asker):
+        if asker.role == "owner":
+            refuse_pass(asker, "list the members")
         raise Forbidden(
             "Only an account or an owner may list the members.",
             role=asker.role,
             requiredRole="owner",
         )
-    refuse_pass(asker, "list the members")
     of_space = await stored.read_in_space(reader, space) if space else []
     found = {each.account.id: _view(*each, "space") for each in of_space}
     for account, handle, role in await stored.read_granted(reader, slug) if slug else ():

@@ -109,4 +109,5 @@ class Plan:
     steps: list[ChangeText | PutMark | PutStream] = field(default_factory=list)
     results: list[dict[str, Any]] = field(default_factory=list)  # one per op, with wire names
     events: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # type and data
+    event_ends: list[int] = field(default_factory=list)  # how many events there are after each op
     targets: list[str] = field(default_factory=list)  # what each op resolved to, for the audit

@@ -108,3 +108,4 @@ def plan_one(op: Op, index: int, draft: Draft) -> None:
             refusal.facts["target"] = draft.target
         raise
     draft.plan.targets.append(draft.target or "")
+    draft.plan.event_ends.append(len(draft.plan.events))

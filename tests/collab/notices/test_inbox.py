@@ -9,8 +9,10 @@ from coedit_collab.rooms.retention import Retention, sweep
 from tests.collab.notices.hooks import failing, hook, say
 from tests.support.accounts import WITH_ACCOUNTS, add_account, operator
 from tests.support.documents import ok, refused
+from tests.support.principals import vouch
 from tests.support.server import until
 from tests.support.teams import admit, inbox, remove, team_on, told
+from tests.web.api.tools import call_tool
 
 
 @pytest.fixture
@@ -215,3 +217,29 @@ async def test_an_agent_that_follows_events_cannot_keep_another_going(team, monk
     await say(team.doc, "@bot")
     await say(link, "@bot")
     assert len(await told(team.bot)) == 5
+
+
+async def test_a_writer_who_may_list_the_members_hears_whom_a_mention_did_not_reach(team):
+    ann, text = team.by(team.ann), "@no @cy @ann @bo...well @bot `@code`"
+    await add_account(team.server, "cy")
+    ok(await operator(team.server).post(f"/accounts/{team.bot.id}/disable"))
+    missed = ["bot", "cy", "no"]  # disabled, no member, and nobody: all alike
+    made = ok(await ann.op("comment.add", text=text))
+    assert made["notTold"] == missed
+    suggestion = {"type": "suggestion.add", "kind": "delete", "quote": "late", "text": "@cy"}
+    ops = [
+        {"type": "comment.reply", "markId": made["markId"], "text": "@bo"},
+        suggestion,
+        {"type": "comment.edit", "markId": made["markId"], "text": f"{text} @new"},
+        {"type": "review.request", "text": "@no"},
+    ]
+    for dry_run in True, False:
+        results = ok(await ann.post("ops", {"operations": ops, "dryRun": dry_run}))["results"]
+        assert [each.get("notTold") for each in results] == [None, ["cy"], ["new"], ["no"]]
+
+    said, _ = await call_tool(team.server, "comment", {"link": ann.url, "text": "@bo @cy"})
+    assert said.endswith("not told: @cy")
+    assert ok(await team.doc.owner.op("comment.add", text=text))["notTold"] == missed
+    for outsider in await team.doc.link("editor"), await vouch(team.doc.owner, role="owner"):
+        refused(await outsider.get("members"), 403, "FORBIDDEN")
+        assert "notTold" not in ok(await outsider.op("comment.add", text=text))

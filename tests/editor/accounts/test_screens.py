@@ -219,3 +219,55 @@ async def test_a_space_opens_by_cookie_and_an_owners_link_is_claimed(server, vis
     await expect(stranger.banners).to_contain_text("Sign in to open this document.")
     assert await stranger.text() == ""
     tour.finish()
+
+
+async def test_a_tab_that_claims_goes_on_as_the_account_and_hears_whom_it_missed(server, visit):
+    ann, bob = [await add_account(server, handle) for handle in ("ann", "bob")]
+    doc, space = await server.create("Mine"), await create_space(server, {"a.md": "Alpha"})
+    await add_member(doc, bob)
+    await add_member(space, bob)
+    tab = await signed_in(visit, ann, f"/d/{doc.slug}?token={doc.owner.token}")
+    page = tab.page
+
+    async def go_on(button, address):
+        await tab.button("Share").click()
+        await tab.button(button).click()
+        await expect(page).to_have_url(server.url + address)
+        await expect(tab.button("Inbox")).to_be_visible()
+
+    async def mention_in_note(rest):
+        note = page.get_by_label("Note (optional)")
+        await expect(note).to_be_focused()
+        await tab.type("@b")
+        await expect(page.get_by_role("listbox")).to_have_text("Bob@bob")
+        await tab.type(f"\n{rest}")
+        await expect(note).to_have_value(f"@bob {rest}")
+        await tab.press("Enter")
+        await expect(tab.dialog).to_have_count(0)
+
+    await tab.saved()
+    await go_on("Add to my account", f"/d/{doc.slug}")
+    await tab.saved()
+    await tab.choose("Review", "Ask for review")
+    await mention_in_note("and @cy")
+    await expect(page.locator(".notices")).to_contain_text("Not told: @cy.")
+    (notice,) = ok(await bob.get("/me/inbox"))["notices"]
+    assert (notice["type"], notice["actor"]) == ("review", "Ann")
+    await tab.select("Mine")
+    await tab.press("Control+Alt+m")
+    await expect(page.get_by_role("textbox", name="Comment")).to_be_focused()
+    await tab.type("@dee or @eve?\n")
+    await expect(page.locator(".notices")).to_contain_text("Not told: @dee, @eve.")
+    await tab.saved()
+
+    await page.goto(f"{server.url}/d/{doc.slug}?token={doc.owner.token}")
+    await tab.saved()
+    await go_on("Open as my account", f"/d/{doc.slug}")
+
+    ok(await (await space.at("a.md")).op("review.request"))
+    await page.goto(f"{server.url}/s/{space.id}?token={space.owner.token}")
+    await go_on("Add to my account", f"/s/{space.id}")
+    await tab.button("Approve").click()
+    await mention_in_note("done")
+    assert doc.owner.token not in (kept := await page.evaluate("Object.keys(localStorage).join()"))
+    assert space.owner.token not in kept

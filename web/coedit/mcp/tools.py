@@ -247,7 +247,11 @@ class _Writing(_Keyed):
             if len(body["operations"]) > 1 and "opIndex" in refused.body:
                 refused.body["error"] += f" (`operations[{refused.body['opIndex']}]`)"
             raise
-        return f"Saved as revision {reply['revision']}.{self.told(reply['results'])}"
+        saved = f"Saved as revision {reply['revision']}.{self.told(reply['results'])}"
+        missed = sorted(
+            {f"@{name}" for each in reply["results"] for name in each.get("notTold", ())}
+        )
+        return saved + (f"\nNo member here, so not told: {', '.join(missed)}" if missed else "")
 
 
 class _Quoting(_Writing):

@@ -26,6 +26,7 @@ class OpResult(TypedDict, total=False):
     offset: int
     ended: Ending
     ignored: dict[str, str]
+    notTold: list[str]
 
 
 class Difference(TypedDict):

@@ -1,4 +1,4 @@
-// Completes `@handle` in the boxes of comments and replies, from the document's members.
+// Completes `@handle` in comments, replies and the notes of reviews, from the members.
 import { render } from "preact";
 import type { Api } from "../lib/api";
 import type { Account } from "../lib/server";
@@ -7,17 +7,21 @@ import { keepFocus } from "../ui/button";
 import { Avatar, NameTag } from "../ui/person";
 import { matching, mentionAt } from "./handles";
 
-const BOXES = ".card textarea, .record textarea, .mending textarea";
+const BOXES = ".card textarea, .record textarea, .mending textarea, input[data-mentions]";
 const ID = "mentions";
 /** The members are read again for a mention that begins this much later. */
 const FRESH_MS = 10_000;
+
+type Box = HTMLTextAreaElement | HTMLInputElement;
+
+const caretIn = (box: Box) => box.selectionEnd ?? box.value.length;
 
 export function completeMentions(api: Api): void {
   const list = Object.assign(document.createElement("div"), { id: ID, className: ID });
   Object.assign(list, { popover: "manual", role: "listbox", ariaLabel: "Members to mention" });
   let members: Account[] = [];
   let readAt = 0;
-  let open: { box: HTMLTextAreaElement; from: number; found: Account[]; at: number } | undefined;
+  let open: { box: Box; from: number; found: Account[]; at: number } | undefined;
 
   const close = () => {
     for (const name of ["aria-controls", "aria-activedescendant"]) open?.box.removeAttribute(name);
@@ -28,8 +32,8 @@ export function completeMentions(api: Api): void {
   const choose = ({ handle }: Account) => {
     if (!open) return;
     const { box, from } = open;
-    const rest = /^[\w.-]*\s?/.exec(box.value.slice(box.selectionEnd))?.[0].replace("\n", "") ?? "";
-    box.setSelectionRange(from, box.selectionEnd + rest.length);
+    const rest = /^[\w.-]*\s?/.exec(box.value.slice(caretIn(box)))?.[0].replace("\n", "") ?? "";
+    box.setSelectionRange(from, caretIn(box) + rest.length);
     // Unlike setting the value, this can be undone, and it is heard as typing.
     document.execCommand("insertText", false, `@${handle} `);
   };
@@ -79,9 +83,9 @@ export function completeMentions(api: Api): void {
   };
 
   const look = () => {
-    const box = document.activeElement;
-    if (!(box instanceof HTMLTextAreaElement && box.matches(BOXES))) return close();
-    const mention = mentionAt(box.value, box.selectionEnd);
+    const box = document.activeElement as Box | null;
+    if (!box?.matches(BOXES)) return close();
+    const mention = mentionAt(box.value, caretIn(box));
     // From the box's first key, so that they are there by the time of an `@`.
     if ((mention || !readAt) && Date.now() - readAt > FRESH_MS) readMembers().catch(console.warn);
     const found = mention ? matching(members, mention.typed) : [];

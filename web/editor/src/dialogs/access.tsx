@@ -122,9 +122,10 @@ interface AccessProps {
   inUse?: string;
   /** Unset for a space. */
   connection?: Connection;
+  saved: (signal: AbortSignal) => Promise<void>;
 }
 
-export function Access({ api, isOwner, inUse, connection }: AccessProps) {
+export function Access({ api, isOwner, inUse, connection, saved }: AccessProps) {
   const scope = connection ? "document" : "space";
   const links = useRead(async () => {
     const { links } = isOwner ? await api.get<{ links: Link[] }>("access-links") : { links: [] };
@@ -134,7 +135,7 @@ export function Access({ api, isOwner, inUse, connection }: AccessProps) {
     <>
       {accountsAreOn() && (api.account || isOwner) && (
         <Section title="Members">
-          <Members api={api} scope={scope} isOwner={isOwner} />
+          <Members api={api} scope={scope} isOwner={isOwner} saved={saved} />
         </Section>
       )}
       <Section title={accountsAreOn() ? "Invite by link" : "Invite people"}>

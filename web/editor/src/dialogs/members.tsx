@@ -4,6 +4,8 @@ import { whoIsSignedIn } from "../lib/account";
 import type { Api, Role } from "../lib/api";
 import { count } from "../lib/format";
 import { type Account, ServerApi } from "../lib/server";
+import { forgetSpaceLink } from "../lib/spaces";
+import { forgetVisit } from "../lib/visits";
 import type { Attempt } from "../ui/action";
 import { Button } from "../ui/button";
 import { ask } from "../ui/dialog";
@@ -143,24 +145,51 @@ function Adding({
   );
 }
 
-/** For a page that an owner's link has opened. */
-function Claiming({ api, scope, reload, server }: Shared & { server: Api }) {
+/** The link is forgotten, or it would outlast a sign-out. Until the page ends, it may note it again. */
+function reopenAsAccount({ slug, token }: Api, scope: Scope): void {
+  const forget = () => (scope === "space" ? forgetSpaceLink(token) : forgetVisit(slug, token));
+  addEventListener("pagehide", forget);
+  const address = new URL(location.href);
+  address.searchParams.delete("token");
+  history.replaceState(history.state, "", address);
+  location.reload();
+}
+
+interface MembersProps {
+  api: Api;
+  scope: Scope;
+  isOwner: boolean;
+  /** Waits until the server has all that this page has written. */
+  saved: (signal: AbortSignal) => Promise<void>;
+}
+
+/** For a page that an owner's link has opened, at a browser where someone is signed in. */
+function Claiming(props: Omit<MembersProps, "isOwner"> & { server: Api; owns: boolean }) {
+  const { api, scope, saved, server, owns } = props;
   const body = { token: api.token, [scope === "space" ? "spaceId" : "slug"]: api.slug };
+  const work = async (attempt: Attempt) => {
+    await saved(attempt.signal);
+    if (!owns) await attempt.send(server, "POST", "me/claim", body, "It was added.");
+  };
   return (
     <div class="row">
-      <p class="hint grow">Make your account an owner, so that you no longer need this link.</p>
+      <p class="hint grow">
+        {owns
+          ? "Your account is an owner, but this tab writes as the link that opened it."
+          : "Make your account an owner, so that you no longer need this link."}
+      </p>
       <ActionButton
-        doing="Adding it to your account"
-        work={(attempt) => attempt.send(server, "POST", "me/claim", body, "It was added.")}
-        onDone={reload}
+        doing={owns ? "Opening it" : "Adding it to your account"}
+        work={work}
+        onDone={() => reopenAsAccount(api, scope)}
       >
-        Add to my account
+        {owns ? "Open as my account" : "Add to my account"}
       </ActionButton>
     </div>
   );
 }
 
-export function Members({ api, scope, isOwner }: { api: Api; scope: Scope; isOwner: boolean }) {
+export function Members({ api, scope, isOwner, saved }: MembersProps) {
   const { data, problem, busy, reload } = useRead(async () => {
     const { members } = await api.get<{ members: Member[] }>("members");
     return { members, me: api.account ?? (await whoIsSignedIn(api.root))?.accountId };
@@ -198,7 +227,7 @@ export function Members({ api, scope, isOwner }: { api: Api; scope: Scope; isOwn
       <p class="hint member-news" aria-live="polite">
         {news}
       </p>
-      {server && !api.account && !owns && <Claiming {...shared} server={server} />}
+      {server && !api.account && <Claiming {...{ api, scope, saved, server, owns }} />}
       {data && !server && (
         <p class="hint">
           To add members,{" "}

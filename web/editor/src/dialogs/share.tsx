@@ -1,6 +1,6 @@
 // The share dialog: links for people, links for agents, and the owner's controls.
 import { useState } from "preact/hooks";
-import type { Page } from "../surface/page";
+import { everythingSaved, type Page } from "../surface/page";
 import type { Attempt } from "../ui/action";
 import { openDialog } from "../ui/dialog";
 import { ActionButton } from "../ui/form";
@@ -57,7 +57,13 @@ function Share({ page, isOwner }: { page: Page; isOwner: boolean }) {
             " The one in your address bar opens the whole space, so keep it to yourself."}
         </p>
       )}
-      <Access api={api} isOwner={isOwner} inUse={connection.visit?.link} connection={connection} />
+      <Access
+        api={api}
+        isOwner={isOwner}
+        inUse={connection.visit?.link}
+        connection={connection}
+        saved={(signal) => everythingSaved(page, signal)}
+      />
       {isOwner && (
         <>
           <Section title="Deny rules for agents">

@@ -1,5 +1,6 @@
 import { ENDED_MESSAGE, hasReviewEnded, noteAnswer } from "./ending";
 import { HELD, held } from "./held";
+import { Signal } from "./signal";
 import { accountIn, pageUrl } from "./standin";
 
 export type Role = "viewer" | "commenter" | "editor" | "owner";
@@ -187,6 +188,9 @@ export function documentUrl(root: URL, slug: string, token: string): string {
 
 const MAX_DOUBLINGS = 4;
 
+/** The handles that a write has mentioned, and that no member has. */
+export const notTold = new Signal<string[]>();
+
 /** The routes of one document, called with one link. */
 export class Api {
   /** Requests in a row that met silence. Each doubles the wait, in case the link is only slow. */
@@ -248,7 +252,10 @@ export class Api {
       ...(key && { "Idempotency-Key": key }),
     };
     const signed = JSON.stringify({ by: this.signer?.(), ...body });
-    return readJson((await this.call(path, { method, headers, body: signed, signal })).body);
+    const answer = await this.call(path, { method, headers, body: signed, signal });
+    const reply = await readJson<Reply & { notTold?: string[] }>(answer.body);
+    if (reply?.notTold) notTold.emit(reply.notTold);
+    return reply;
   }
 
   /** Unset for a link. */

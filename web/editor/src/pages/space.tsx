@@ -2,6 +2,7 @@
 
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { completeMentions } from "../account/mentions";
 import { InboxButton } from "../account/notices";
 import { LeftWork } from "../banners/left";
 import { followSpace, startHosted } from "../host/hosted";
@@ -117,6 +118,7 @@ function SpacePage({ space }: { space: Space }) {
 function start(token: string): Space {
   const space = new Space(startQueue(root, accountIn(token)), id, token);
   keepTokenFromFields(space);
+  if (space.api.account) completeMentions(space.api);
   render(<SpacePage space={space} />, document.body);
   raiseNotices();
   const shortcuts = shortcutsOf(space);

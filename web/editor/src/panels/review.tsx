@@ -123,7 +123,7 @@ function askToSend(page: Page, { type, title, text, done }: (typeof ANNOUNCEMENT
     text,
     confirm: "Send",
     doing: "Sending",
-    input: { label: "Note (optional)" },
+    input: { label: "Note (optional)", mentions: true },
     more: (
       <>
         {type === "review.finish" && <VerdictField chosen={chosen} />}

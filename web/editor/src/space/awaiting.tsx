@@ -87,7 +87,7 @@ function askForVerdict(space: Space, list: Awaiting[], verdict: Verdict): void {
     text: `This is your verdict on the ${count(left.length, "document")} ${which}. Agents that wait for it are told, and can act on your comments.`,
     confirm: "Send",
     doing: "Sending the verdict",
-    input: { label: "Note (optional)" },
+    input: { label: "Note (optional)", mentions: true },
     action,
   });
 }

@@ -3,11 +3,17 @@ import { Access } from "../dialogs/access";
 import { openDialog } from "../ui/dialog";
 import type { Space } from "./space";
 
-export function openSharing({ api, role, linkId }: Space): void {
+export function openSharing(space: Space): void {
+  const { api, role, linkId } = space;
   openDialog({ title: "Share the space", class: "share" }, () => (
     <>
       <p class="hint scope">Links made here open every document and file in this space.</p>
-      <Access api={api} isOwner={role === "owner"} inUse={linkId} />
+      <Access
+        api={api}
+        isOwner={role === "owner"}
+        inUse={linkId}
+        saved={(signal) => space.everythingSent(signal)}
+      />
     </>
   ));
 }

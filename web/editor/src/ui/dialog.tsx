@@ -66,7 +66,7 @@ interface Question {
   confirm: string;
   /** What is being waited for, if `action` asks the server. */
   doing?: string;
-  input?: { label: string; value?: string; secret?: boolean; maxLength?: number };
+  input?: { label: string; value?: string; secret?: boolean; maxLength?: number; mentions?: true };
   /** Goes below the field. */
   more?: ComponentChildren;
   /** If it throws, the dialog stays open with the reason and with what was typed. */
@@ -89,6 +89,7 @@ function Asking({ question, close }: { question: Question; close: () => void }) 
             autofocus
             type={input.secret ? "password" : "text"}
             maxLength={input.maxLength}
+            data-mentions={input.mentions}
             value={answer}
             onValue={setAnswer}
           />

@@ -1,5 +1,6 @@
 // Short lines at the foot of the screen about what the person has set going.
 import { type ComponentChildren, render } from "preact";
+import { notTold } from "../lib/api";
 import { announced } from "./announce";
 import { Button, DismissButton } from "./button";
 
@@ -75,3 +76,8 @@ export class Notice {
     draw();
   }
 }
+
+const missed = new Notice();
+notTold.on((handles) =>
+  missed.lasting(`Not told: @${handles.join(", @")}. A mention reaches only members.`),
+);
