@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from coedit.settings import Settings
 from tests.support.documents import ok, refused
 from tests.support.principals import vouch
+from tests.support.spaces import create_space
 from tests.web.api.examples import blocks, read_page
 
 HTML = {"Accept": "text/html"}
@@ -54,7 +55,21 @@ async def test_a_holder_is_one_user_in_one_place(server):
         assert found["holder"] is None and problem in found["problem"]
 
 
-@pytest.mark.parametrize("user", ["..", ".", " a/../b?c#d&e+f "])
+async def test_no_pass_is_given_to_an_id_that_an_address_takes_for_another_place(server):
+    space = await create_space(server, {"a.md": ""})
+    climbing = [".", "..", "../", "a/../..", "..\\links", "%2E%2e", "..?", "..#a", ".. "]
+    for place in space, await space.at("a.md"):
+        for user in climbing:
+            asked = {"user": user, "name": "Guest", "role": "viewer"}
+            found = refused(await place.post("passes", asked), 400, "INVALID_REQUEST")
+            assert found["field"] == "user" and "`..`" in found["error"]
+        for user in "...", "a..b", ".a/b.", "https://id.example/7":
+            guest = await vouch(place, user)
+            ok(await place.request("DELETE", f"passes/{user}"))
+            refused(await guest.get("events/pending"), 401, "UNAUTHORIZED")
+
+
+@pytest.mark.parametrize("user", ["..", ".", " a/b?c#d&e+f "])
 async def test_the_docs_host_signs_any_user_out_and_touches_nothing_else(server, monkeypatch, user):
     doc = await server.create("Text")
     monkeypatch.setenv("DOCUMENT", f"{server.url}/documents/{doc.slug}")
@@ -62,8 +77,10 @@ async def test_the_docs_host_signs_any_user_out_and_touches_nothing_else(server,
     exec(blocks(read_page("docs/embedding.md"), "python")[0][0], host := {})
     host["sessions"]["cookie"] = user
     with host["coedit"]:
-        leaving, staying = [await asyncio.to_thread(host["new_pass"], u) for u in (user, "b")]
+        staying = await asyncio.to_thread(host["new_pass"], "b")
+        leaving = user.strip(".") and await asyncio.to_thread(host["new_pass"], user)
         await asyncio.to_thread(host["logout"], user, "cookie")
     ok(await doc.with_token(staying["token"]).get("state"))
-    refused(await doc.with_token(leaving["token"]).get("state"), 401, "UNAUTHORIZED")
+    if leaving:  # the others get no pass, but a host signs them out all the same
+        refused(await doc.with_token(leaving["token"]).get("state"), 401, "UNAUTHORIZED")
     refused(await doc.request("DELETE", "passes"), 400, "INVALID_REQUEST")

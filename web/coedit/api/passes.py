@@ -1,5 +1,6 @@
 """Passes: short-lived tokens by which a host product lets its own users in."""
 
+import re
 from functools import partial
 from typing import Annotated
 
@@ -16,6 +17,8 @@ from coedit_engine.errors import InvalidRequest
 routes = Routes()
 _ONE = "/passes/{user:path}"
 _LONGEST_SECONDS = 24 * 3600
+# A part of a path that HTTP clients take for `.` or `..`, and fold away before they send it
+_DOTS = re.compile(r"(?:^|[/\\])(?:\.|%2e){1,2}(?:[/\\?#]| *$)", re.IGNORECASE)
 
 
 _User = Annotated[
@@ -43,6 +46,12 @@ async def add_pass(call: Call) -> Json:
     body, secret = await call.body(NewPass), await link_secret(call)
     if not body.name:
         raise InvalidRequest("`name` is empty. Send the name that others are to see.", field="name")
+    if _DOTS.search(body.user):
+        raise InvalidRequest(
+            "`user` cannot be `.` or `..`, or have one as a part of a path: an HTTP client would "
+            "send `DELETE passes/..` to the document or the space itself. Use another id.",
+            field="user",
+        )
     user = passes.principal_for(call.hub.signing_key, body.user)
     new = passes.NewPass(user, body.name, body.role, body.expires_in, secret)
     if call.slug:
