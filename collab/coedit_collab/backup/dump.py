@@ -8,15 +8,23 @@ from dataclasses import replace
 from coedit_collab.backup.format import Progress, row_record
 from coedit_collab.document.authorship import Written, authored_pieces
 from coedit_collab.document.state import DocumentState, damaged_settings
+from coedit_collab.document.streaming import change_of
 from coedit_collab.document.tracking import placed_changes
 from coedit_collab.records import Attachment, Chunk, Head, Json
 from coedit_collab.store import bulk
 from coedit_collab.store.chunks import is_sound
-from coedit_collab.store.codecs import ENTRY, HEAD, UNREADABLE, decode_mark, encode_mark
+from coedit_collab.store.codecs import (
+    ENTRY,
+    HEAD,
+    UNREADABLE,
+    decode_mark,
+    decode_stream,
+    encode_mark,
+)
 from coedit_collab.store.contents import has_content
 from coedit_collab.store.database import Transaction
 from coedit_collab.store.migrations import missing_tables
-from coedit_collab.store.queries import read_content, read_setting
+from coedit_collab.store.queries import read_content, read_setting, read_tracked_streams
 from coedit_collab.store.record import read_settled_page
 from coedit_collab.store.tables import (
     ATTACHED,
@@ -26,10 +34,12 @@ from coedit_collab.store.tables import (
     ENTRIES,
     HISTORY,
     SET_ASIDE,
+    STREAMS,
     Table,
 )
 from coedit_engine.text.characters import only_place
 from coedit_engine.text.spans import Span
+from coedit_engine.tracking.placing import Placed
 
 _MARKS_AT_ONCE = 500
 
@@ -66,7 +76,7 @@ class Survey:
         if ENTRIES not in missing:
             await self._check_entries({head.slug for head in heads})
         for head in heads:
-            async for record in self._document(head):
+            async for record in self._document(head, has_streams=STREAMS not in missing):
                 yield record
             self.documents += 1
             self._progress("Documents", self.documents, len(heads))
@@ -92,7 +102,7 @@ class Survey:
             elif entry.slug not in slugs:
                 self.problems.append(f"{owner}: the document at {entry.path!r} is missing.")
 
-    async def _document(self, head: Head) -> AsyncIterator[Json]:
+    async def _document(self, head: Head, has_streams: bool) -> AsyncIterator[Json]:
         for name in damaged_settings(head):
             self.problems.append(f"{head.slug}: the setting `{name}` is unreadable.")
         columns = dict(zip(HEAD.columns, HEAD.encode(head), strict=True))
@@ -112,7 +122,10 @@ class Survey:
             record["marks"].append({"data": encode_mark(mark), "span": span})
         if settled := [place async for place in self._settled_places(state)]:
             record["settled"] = settled
-        if placed := await placed_changes(state):
+        placed = await placed_changes(state)
+        if has_streams:
+            placed += [change async for change in self._streamed_changes(state)]
+        if placed:
             record["changes"] = [
                 {"data": encode_mark(change), "span": span, "own": own}
                 for change, span, own in placed
@@ -128,6 +141,18 @@ class Survey:
                 for row in await bulk.read_rows(self._store, table, head.slug):
                     yield row_record(SET_ASIDE, row | {"run": head.run, "source": table.name})
         state.document.close()
+
+    async def _streamed_changes(self, state: DocumentState) -> AsyncIterator[Placed]:
+        """Those that its open streams would leave. No stream outlasts a restore to make its own."""
+        head = state.head
+        for stream_id, data in await read_tracked_streams(self._store, head.slug):
+            try:
+                stream = decode_stream(data)
+            except UNREADABLE:
+                self.problems.append(f"{head.slug}: stream {stream_id} is unreadable.")
+            else:
+                if placed := await change_of(state, stream, stream.heard_at, head.revision):
+                    yield placed
 
     async def _settled_places(self, state: DocumentState) -> AsyncIterator[tuple[int, str, Span]]:
         """Their rows are backed up as they are, but their anchors will not outlast this run."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence, Set
 
 from coedit_collab.document.batch import Batch
+from coedit_collab.document.state import DocumentState
 from coedit_collab.document.tracking import placed_changes
 from coedit_collab.document.versions import keep_version
 from coedit_collab.records import signature
@@ -10,7 +11,7 @@ from coedit_collab.store.queries import read_streams
 from coedit_engine.marks import Mark
 from coedit_engine.streams import Ending, Stream
 from coedit_engine.text.spans import Span, joined
-from coedit_engine.tracking.placing import Picture
+from coedit_engine.tracking.placing import Picture, Placed
 
 _REMEMBERED_MS = 24 * 3600 * 1000
 
@@ -38,8 +39,8 @@ async def wind_up(batch: Batch) -> None:
     batch.commit.forget_streams(ended_before=batch.now - _REMEMBERED_MS)
     await batch.follow_marks()
     for stream in ended:
-        if stream.own and state.tracking:
-            await _track(batch, stream)
+        if state.tracking and (placed := await change_of(state, stream, batch.now, batch.revision)):
+            batch.place_change(*placed)
         if stream.sent:
             suggestion = batch.marks.get(stream.mark_id) or state.marks.get(stream.mark_id)
             event_type, data = stream.event(suggestion)
@@ -49,17 +50,17 @@ async def wind_up(batch: Batch) -> None:
         await keep_version(batch)
 
 
-async def _track(batch: Batch, stream: Stream) -> None:
+async def change_of(state: DocumentState, stream: Stream, now: int, revision: int) -> Placed | None:
     """The change has what is left of its words, so a revert spares what was typed among them."""
-    state = batch.state
+    if not stream.own:
+        return None
     await state.lay_out()
     taken = joined(sorted(span for each in await placed_changes(state) for span in each.own))
     if own := list(_outside(Picture.of(state.document).visible(stream.own), list(taken))):
         words = "".join(state.text[start:end] for start, end in own)
-        change = Mark(
-            stream.id, "change", stream.author, batch.now, "", words, modified_in=batch.revision
-        )
-        batch.place_change(change, Span(own[0].start, own[-1].end), own)
+        change = Mark(stream.id, "change", stream.author, now, "", words, modified_in=revision)
+        return Placed(change, Span(own[0].start, own[-1].end), own)
+    return None
 
 
 def _outside(spans: Sequence[Span], taken: Sequence[Span]) -> Iterator[Span]:

@@ -33,8 +33,9 @@ _CONTENT = (
     f"{_SNAPSHOTS} AND revision = ({_NEWEST})",
     _select(CHUNK, "projections"),
 )
+_TRACKED = "SELECT id FROM settings WHERE slug = $1 AND id = 'tracking' AND value = 'true'"
 _FLAGS = (
-    "SELECT id FROM settings WHERE slug = $1 AND id = 'tracking' AND value = 'true' "
+    f"{_TRACKED} "
     "UNION ALL SELECT 'in a space' FROM entries WHERE slug = $1 "
     "UNION ALL SELECT 'sponsored' WHERE EXISTS (SELECT 1 FROM sponsors WHERE slug = $1)"
 )
@@ -114,6 +115,12 @@ async def read_changes(reader: Reader, since: Head) -> Stored:
         (f"{_LOG} AND revision > $2 ORDER BY revision", newer),
     ]
     return _stored(await reader.read([(Frequent(sql), values) for sql, values in queries]))
+
+
+async def read_tracked_streams(reader: Reader, slug: str) -> list[Row]:
+    """The id and the data of each open one, if tracking is on."""
+    query = f"SELECT id, data FROM streams WHERE slug = $1 AND ended_at = 0 AND EXISTS ({_TRACKED})"
+    return await reader.fetch(query, slug)
 
 
 async def read_streams(reader: Reader, slug: str, ids: Collection[str]) -> dict[str, Stream]:

@@ -171,6 +171,7 @@ GRANTS = Table(
 ACCOUNTS = Table("accounts", codecs.ACCOUNT.columns, key="id", erased=None, record="account")
 IDENTITIES = Table("identities", codecs.IDENTITY.columns, key="id", erased=None, record="identity")
 # A backup has none: a restore begins another run, in which their places would mean nothing.
+# It has the tracked changes that they would leave instead.
 STREAMS = Table("streams", ["slug", "revision", "id", "ended_at", "data"])
 NOTICES = Table(
     "notices",

@@ -130,11 +130,24 @@ def _write(draft: Draft, op: ops.Op, stream: Stream, grown: Stream, text: str) -
         )
     place = draft.place_of(stream)
     at, lead, trail = (place.end, "", "") if stream.sent else _room(draft, stream, place)
-    edit = Edit(at, at, lead + text + trail)
-    draft.decide(op, [Span(at, at)], [edit])
+    start = at
+    if _splits_line_end(stream, text) and _is_only_return(draft.text, at - 1):
+        start, text = at - 1, text.replace("\r\n", "\n")
+    edit = Edit(start, at, lead + text + trail)
+    draft.decide(op, [Span(start, at)], [edit])
     draft.change([edit], stream.author, is_streamed=True)
-    end = at + len(lead + text)
-    draft.put_stream(grown, Span(end, end), Span(at, end + len(trail)))
+    end = start + len(lead + text)
+    draft.put_stream(grown, Span(end, end), Span(start, end + len(trail)))
+
+
+def _splits_line_end(stream: Stream, text: str) -> bool:
+    """The CR has landed, since nothing told it from one that stands alone."""
+    return stream.recent.endswith("\r") and text.startswith("\n")
+
+
+def _is_only_return(text: str, at: int) -> bool:
+    """Without it the text has only LF, and is to stay that way."""
+    return 0 <= at == text.find("\r") == text.rfind("\r")
 
 
 def _suggest(draft: Draft, op: ops.Op, stream: Stream, grown: Stream, text: str) -> Stream:
@@ -146,7 +159,10 @@ def _suggest(draft: Draft, op: ops.Op, stream: Stream, grown: Stream, text: str)
             if at != span.end:
                 span = placed = Span(at, at)
         cut = len(mark.content) - stream.trail
-        content = mark.content[:cut] + text + mark.content[cut:]
+        so_far = mark.content[:cut]
+        if _splits_line_end(stream, text) and "\r" not in draft.text:
+            so_far = so_far.removesuffix("\r")
+        content = so_far + text + mark.content[cut:]
     else:
         target = draft.place_of(stream)
         at, lead, trail = _room(draft, stream, target)

@@ -326,3 +326,25 @@ async def test_words_that_a_new_base_has_taken_are_not_tracked_twice(server):
     await stream.write(" two")
     await stream.close()
     assert [each["after"] for each in ok(await doc.get("changes"))["changes"]] == [" one", " two"]
+
+
+@pytest.mark.parametrize("suggest", [False, True])
+async def test_a_line_end_that_is_split_between_appends_is_as_if_it_came_whole(server, suggest):
+    for text, tokens, expected in [
+        ("A\n", ["a\r", "\nb\r", "", "\n", "\r", "\nc\r\nd"], "Aa\nb\n\nc\nd\n"),
+        ("A\n", ["a\r", "b"], "Aa\rb\n"),
+        ("A\r\nB\n", ["a\r", "\nb"], "Aa\r\nb\r\nB\n"),
+    ]:
+        doc = await server.create(text)
+        ok(await doc.request("PUT", "tracking", {"enabled": True}))
+        stream = await Stream.open(await doc.link(kind="agent"), quote="A", suggest=suggest)
+        await stream.write(*tokens)
+        ok(await stream.send("".join(tokens), offset=0))  # a repeat changes nothing
+        closed = await stream.close()
+        if suggest:
+            ok(await doc.op("suggestion.accept", markId=closed["markId"]))
+        assert await doc.text() == expected
+        if not suggest:
+            [change] = ok(await doc.get("changes"))["changes"]
+            ok(await doc.op("change.revert", changeId=change["id"]))
+            assert await doc.text() == text

@@ -60,6 +60,35 @@ def test_a_backup_of_the_first_format_restores_and_warns_of_revoked_links():
     assert "1 document and found no damage" in coedit("check").stderr
 
 
+def test_what_open_streams_have_written_comes_back_for_review():
+    async def begin(doc):
+        ok(await doc.request("PUT", "tracking", {"enabled": True}))
+        agent = await doc.link(kind="agent")
+        for writer, text, how in [
+            (agent, " early", {"quote": "Ship it"}),
+            (agent, " Perhaps.", {"quote": "Friday.", "suggest": True}),
+            (doc, " B", {"quote": "Plan"}),  # a person's is never tracked
+        ]:
+            stream = ok(await writer.op("stream.open", by="ai:writer", **how))["streamId"]
+            ok(await writer.op("stream.append", streamId=stream, offset=0, text=text))
+        assert ok(await doc.get("changes"))["changes"] == []
+
+    async def review(doc):
+        state, changes = await doc.state(), ok(await doc.get("changes"))["changes"]
+        assert state["markdown"] == "# Plan B\n\nShip it early on Friday.\n"
+        assert [(each["after"], each["by"]) for each in changes] == [(" early", "ai:writer")]
+        [suggestion] = [each for each in state["marks"].values() if each["kind"] == "insert"]
+        ok(await doc.op("change.revert", changeId=changes[0]["id"]))
+        ok(await doc.op("suggestion.accept", markId=suggestion["id"]))
+        return await doc.text()
+
+    coedit("restore v1.gz")
+    served(begin)
+    coedit("backup saved.gz")
+    coedit("restore --force saved.gz")
+    assert served(review) == "# Plan B\n\nShip it on Friday. Perhaps.\n"
+
+
 def test_an_orphan_in_a_backup_still_follows_its_words():
     async def place_after(doc, text):
         [mark] = ok(await doc.op("document.set", content=text))["marks"].values()
