@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from coedit.client import Connection, Document, connection, document
+from coedit.client import Connection, Document, client_for, connection, document
 from coedit.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
 
 
@@ -19,15 +19,15 @@ async def test_a_file_comes_back_byte_for_byte(made):
 
 async def test_each_refusal_has_its_type_and_its_facts(made):
     viewer = Document(made.connection, made.slug, await made.add_link("viewer", None))
-    assert await viewer.marks() == []
+    assert await client_for(viewer).marks() == []
     with pytest.raises(Forbidden):
-        await viewer.apply({"type": "comment.add", "text": "?"})
+        await client_for(viewer).apply({"type": "comment.add", "text": "?"})
     with pytest.raises(Unauthorized):
-        await Document(made.connection, made.slug, "wrong").marks()
+        await client_for(Document(made.connection, made.slug, "wrong")).marks()
     with pytest.raises(NotFound):
         await made.download("none.png")
     with pytest.raises(Refused) as refused:
-        await made.apply({"type": "comment.add", "quote": "three", "text": "?"})
+        await client_for(made).apply({"type": "comment.add", "quote": "three", "text": "?"})
     assert (refused.value.code, refused.value.body["opIndex"]) == ("ANCHOR_NOT_FOUND", 0)
 
 
@@ -41,9 +41,11 @@ async def test_a_write_whose_answer_is_lost_lands_once(server, made, monkeypatch
     monkeypatch.setattr(connection, "_PAUSE_SECONDS", 0)
     http = httpx.AsyncClient(base_url=server.url, event_hooks={"response": [lose_answer]})
     async with Connection(http) as lossy:
-        await Document(lossy, made.slug, made.token).apply({"type": "comment.add", "text": "?"})
+        await client_for(Document(lossy, made.slug, made.token)).apply(
+            {"type": "comment.add", "text": "?"}
+        )
         assert not losses
-        assert len(await made.marks()) == 1
+        assert len(await client_for(made).marks()) == 1
         losses.append(1)
         with pytest.raises(NoAnswer) as refused:
             await Document(Connection(http, patience=0), made.slug, made.token).track()
@@ -56,10 +58,10 @@ async def test_pages_and_cursors_give_each_item_once(made, monkeypatch):
     cursor = (await made.poll(None))["cursor"]
     await made.track("1\n\n2\n")
     ids = [change["id"] for change in await made.changes()]
-    events = made.events(cursor, "change")
+    events = client_for(made).events(cursor, types=["change"])
     assert len(ids) == 2
     for each in ids:
-        await made.apply({"type": "change.keep", "changeId": each})
+        await client_for(made).apply({"type": "change.keep", "changeId": each})
         assert (await anext(events))["data"]["changeId"] == each
     await events.aclose()
     assert [change["id"] async for change in made.settled_changes()] == ids[::-1]

@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from coedit.agent.command import Outcome
-from coedit.client.resource import Resource
+from coedit.client import Document, client_for
 from coedit.errors import Forbidden, NotFound, TooLarge
+from coedit.replies import OpResult
 from coedit.replies.common import Json
 from coedit.replies.notices import Notice
 
@@ -14,9 +15,10 @@ _CUT = "\n\n(The rest was too long to post.)"
 class Answer:
     """To a request for a review, which has no thread."""
 
-    def __init__(self, document: Resource, notice: Notice, account: str) -> None:
+    def __init__(self, document: Document, notice: Notice, account: str) -> None:
         self.thread: Json | None = None
         self._document, self._notice, self._account = document, notice, account
+        self._client = client_for(document)
 
     async def begin(self) -> None:
         await self._document.tell("POST", "/presence", {"status": "reviewing"})
@@ -29,10 +31,10 @@ class Answer:
     async def withdraw(self) -> None:
         await self._document.tell("POST", "/presence/disconnect", {})
 
-    async def _say(self, op: str, text: str, **fields: str | None) -> Json:
+    async def _say(self, op: str, text: str, **fields: str | None) -> OpResult:
         body = {"type": op, **{name: value for name, value in fields.items() if value}}
         try:
-            return await self._document.write("POST", "/ops", body | {"text": text})
+            return (await self._client.apply(body | {"text": text}))[0]
         except TooLarge as refused:
             if refused.body.get("limit") not in ("max_comment_bytes", "max_request_bytes"):
                 raise
@@ -68,18 +70,16 @@ class ThreadAnswer(Answer):
 
     async def withdraw(self) -> None:
         op = {"type": "comment.delete", "markId": self._mark, "replyId": self._reply}
-        await self._document.write("POST", "/ops", op)
+        await self._client.apply(op)
 
     async def _reply_with(self, text: str, status: str | None) -> str:
         made = await self._say("comment.reply", text, markId=self._mark, status=status)
-        return str(made["replyId"])
+        return made["replyId"]
 
     async def _find_thread(self) -> Json:
         with suppress(NotFound):
-            return dict(
-                (await self._document.get("/marks", markId=self._mark))["marks"][self._mark]
-            )
-        for change in (await self._document.get("/changes"))["changes"]:
+            return dict(await self._document.mark(self._mark))
+        for change in await self._document.changes():
             if change["id"] == self._mark:
                 return dict(change)
         return {"replies": []}  # a settled change

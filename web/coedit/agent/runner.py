@@ -15,7 +15,7 @@ from coedit.agent.answering import Answer, ThreadAnswer
 from coedit.agent.command import Command, Outcome
 from coedit.agent.gateway import gateway_to
 from coedit.agent.prompt import Prompt
-from coedit.client.connection import Connection
+from coedit.client import Connection, Document, client_for
 from coedit.client.resource import Resource
 from coedit.errors import Internal, NoAnswer, ProjectionStale, Refused, Unavailable
 from coedit.replies.common import Json
@@ -117,7 +117,7 @@ class _Runner:
     async def _attend(self, notice: Notice) -> None:
         say, name = self._job.say, f"{notice['type']} {notice['id']}"
         say(f"Working on {name}, from {notice['actor']!r} in {notice['title']!r}.")
-        document = Resource(self._patient, f"/documents/{notice['slug']}", self._job.token)
+        document = Document(self._patient, notice["slug"], self._job.token)
         kind = ThreadAnswer if "markId" in notice else Answer
         answer = kind(document, notice, self._me["accountId"])
         try:
@@ -137,7 +137,7 @@ class _Runner:
                 return
         await self._inbox.tell("POST", "/read", {"ids": [notice["id"]]})
 
-    async def _outcome(self, notice: Notice, document: Resource, answer: Answer) -> Outcome | None:
+    async def _outcome(self, notice: Notice, document: Document, answer: Answer) -> Outcome | None:
         if notice.get("halted"):
             return _HALTED
         working = asyncio.create_task(self._work(notice, document, answer))
@@ -163,9 +163,9 @@ class _Runner:
                 await answer.withdraw()
         return None
 
-    async def _work(self, notice: Notice, document: Resource, answer: Answer) -> Outcome:
+    async def _work(self, notice: Notice, document: Document, answer: Answer) -> Outcome:
         job, slug = self._job, notice["slug"]
-        markdown = (await document.get("/state"))["markdown"]
+        markdown = (await client_for(document).read())["markdown"]
         async with gateway_to(
             job.server, job.token, slug, f"request-{notice['eventId']}"
         ) as gateway:

@@ -2,6 +2,7 @@
 
 from coedit.client.connection import Connection
 from coedit.client.document import Document
+from coedit.client.public import client_for
 from coedit.client.space import Space
 
-__all__ = ["Connection", "Document", "Space"]
+__all__ = ["Connection", "Document", "Space", "client_for"]

@@ -1,7 +1,7 @@
-"""One document, as the holder of a token sees it."""
+"""The routes of one document that `AsyncClient` has no method for."""
 
 from collections.abc import AsyncIterator
-from typing import Self
+from typing import Self, cast
 
 from coedit.client.connection import Connection
 from coedit.client.resource import Resource
@@ -30,21 +30,13 @@ class Document(Resource):
     def link(self) -> str:
         return f"{self.connection.url}/d/{self.slug}?token={self.token}"
 
-    async def state(self) -> Json:
-        return await self.get("/state")
-
     async def session(self, name: str | None = None) -> Json:
         """`name` is who writes, if the link has none."""
         return await self.get("/collab-session", name=name)
 
-    async def apply(self, *ops: Json, by: str | None = None) -> list[Json]:
-        """One batch. It gives each op's result."""
-        body: Json = {"operations": ops} | ({"by": by} if by else {})
-        return list((await self.write("POST", "/ops", body))["results"])
-
-    async def marks(self) -> list[Mark]:
-        """The open comments and suggestions."""
-        return list((await self.get("/marks"))["marks"].values())
+    async def mark(self, mark_id: str) -> Mark:
+        """A comment or a suggestion, open or settled."""
+        return cast(Mark, (await self.get("/marks", markId=mark_id))["marks"][mark_id])
 
     async def changes(self) -> list[Change]:
         """The open ones, in the order of the text."""

@@ -44,10 +44,12 @@ class AsyncClient:
     ) -> None:
         named = Link.parse(link, token)
         connection = Connection(named.server, patience, advice="Check the link.")
-        self._subject = (Space if named.is_space else Document)(connection, named.id, named.token)
-        self._space = self._subject if isinstance(self._subject, Space) else None
-        self._name = name if not name or ":" in name else f"ai:{name}"
-        self._owns_connection = True
+        subject = (Space if named.is_space else Document)(connection, named.id, named.token)
+        self._attach(subject, name if not name or ":" in name else f"ai:{name}", True)
+
+    def _attach(self, subject: Document | Space, by: str | None, owns_connection: bool) -> None:
+        self._subject, self._name, self._owns_connection = subject, by, owns_connection
+        self._space = subject if isinstance(subject, Space) else None
 
     async def __aenter__(self) -> Self:
         return self
@@ -64,7 +66,7 @@ class AsyncClient:
 
     async def read(self) -> State:
         """The text, the marks, the revision and the event cursor, all of one moment."""
-        return cast(State, await self._document.state())
+        return cast(State, await self._document.get("/state"))
 
     async def blocks(self, section: str | None = None) -> list[Block]:
         """The top-level blocks, of the whole text or of one section."""
@@ -202,6 +204,13 @@ class AsyncClient:
         if self._space is None:
             raise ValueError("This link is of one document. A space's looks like /s/ID?token=….")
         return self._space
+
+
+def client_for(subject: Document | Space, by: str | None = None) -> AsyncClient:
+    """For our commands, which have a connection already. `by` is sent as it is."""
+    client = AsyncClient.__new__(AsyncClient)
+    client._attach(subject, by, False)
+    return client
 
 
 def _given(**fields: object) -> Json:

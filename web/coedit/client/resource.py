@@ -95,11 +95,3 @@ class Resource:
             if after is not None:  # a server that is stopping answers at once
                 await asyncio.sleep(began + _LEAST_POLL_SECONDS - time.monotonic())
             after = page["cursor"]
-
-    async def events(self, after: int, types: str = "") -> AsyncIterator[Event]:
-        """Each event after a cursor, once and without end."""
-        while True:
-            page = await self.poll(after, types)
-            for event in page["events"]:
-                yield event
-            after = page["cursor"]

@@ -7,7 +7,7 @@ from coedit.client.connection import Connection
 from coedit.client.document import Document
 from coedit.client.resource import Resource
 from coedit.replies.common import Json
-from coedit.replies.spaces import Found, Trashed, Tree
+from coedit.replies.spaces import Trashed, Tree
 
 
 class Space(Resource):
@@ -35,9 +35,6 @@ class Space(Resource):
 
     async def tree(self) -> Tree:
         return cast(Tree, await self.get("/tree"))
-
-    async def search(self, words: str) -> list[Found]:
-        return list((await self.get("/search", q=words))["results"])
 
     async def awaiting_review(self) -> list[Json]:
         return list((await self.get("/review"))["documents"])

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from coedit.client import Connection, Document
+from coedit.client import Connection, Document, client_for
 from coedit.errors import Unauthorized
 from coedit.replies.common import Json
 from coedit.review.notes import Notes
@@ -19,8 +19,8 @@ class Agent:
     async def apply(self, connection: Connection, item: Item, *ops: Json) -> None:
         if token := self._notes.agent_token():
             with suppress(Unauthorized):
-                await Document(connection, item.slug, token).apply(*ops, by=self._by)
+                await client_for(Document(connection, item.slug, token), self._by).apply(*ops)
                 return
         token = await self._place.resource(connection).add_link("commenter", None, "agent")
         self._notes.set_agent_token(token)
-        await Document(connection, item.slug, token).apply(*ops, by=self._by)
+        await client_for(Document(connection, item.slug, token), self._by).apply(*ops)

@@ -147,7 +147,7 @@ async def _find(
 
 async def _kind(document: Document, mark_id: str) -> str | None:
     with suppress(NotFound):
-        mark = (await document.get("/marks", markId=mark_id))["marks"][mark_id]
+        mark = await document.mark(mark_id)
         return "comment" if mark["kind"] == "comment" else "suggestion"
     with suppress(NotFound):
         settled = await document.get("/changes", status="settled", changeId=mark_id)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from coedit.client import Connection
+from coedit.client import Connection, client_for
 from coedit.filesync.folder.listing import Listing
 from coedit.review.places import Item, Place, Standing, Together
 from coedit.review.scope import Scope
@@ -95,7 +95,7 @@ async def _same_text(
     seen: dict[Item, set[int]] = {item: set() for item in items}
     async for _ in _looks(seen, hurry):
         for item in list(seen):
-            state = await place.document(connection, item).state()
+            state = await client_for(place.document(connection, item)).read()
             # A file is spared the carriage returns that would mix its line ends.
             seen[item].add(hash(state["markdown"].replace("\r", "")))
             text = await asyncio.to_thread(item.text)

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from coedit.client import Connection
+from coedit.client import Connection, client_for
 from coedit.errors import Forbidden, NotFound, Unauthorized
 from coedit.filesync.disk.tree import Tree
 from coedit.filesync.folder.ignoring import is_hidden
@@ -133,7 +133,7 @@ class Conclusion:
         if await asyncio.to_thread(item.text) != "":
             return False
         document = self.place.document(self.connection, item)
-        state = await document.state()
+        state = await client_for(document).read()
         last = await anext(document.settled_changes(), None)
         return not state["markdown"] and last is not None and last["status"] == "reverted"
 

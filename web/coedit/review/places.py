@@ -11,7 +11,7 @@ from urllib.parse import unquote_to_bytes
 
 from pydantic import BaseModel, ValidationError
 
-from coedit.client import Connection, Document, Space
+from coedit.client import Connection, Document, Space, client_for
 from coedit.filesync.errors import FatalError
 from coedit.filesync.folder.ledger import Ledger, LedgerFile
 from coedit.filesync.folder.listing import Listing
@@ -72,7 +72,8 @@ class Alone(Place):
         return Document(connection, self.name, self.owner_token)
 
     async def documents(self, connection: Connection) -> dict[str, Standing]:
-        state, item = await self.resource(connection).state(), Item(self.path, self.name)
+        state = await client_for(self.resource(connection)).read()
+        item = Item(self.path, self.name)
         version = int(digest(state["markdown"])[:15], 16)
         return {self.name: Standing(item, version, True, state["updatedAt"])}
 
@@ -87,7 +88,7 @@ class Together(Place):
         return Space(connection, self.name, self.owner_token)
 
     async def documents(self, connection: Connection) -> dict[str, Standing]:
-        entries = (await self.resource(connection).tree())["entries"]
+        entries = await client_for(self.resource(connection)).tree()
         return {each["slug"]: self._standing(each) for each in entries if "slug" in each}
 
     def _standing(self, entry: Entry) -> Standing:

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from coedit.client import Document
+from coedit.client import Document, client_for
 from coedit.errors import NotFound
 from coedit.filesync.record import digest
 from coedit.replies.common import Json
@@ -55,7 +55,7 @@ class Rounds:
             ops: list[Json] = [{"type": "change.keep", "changeId": each["id"]} for each in changes]
             for start in range(0, len(ops) if verdict.verdict == "approve" else 0, _BATCH):
                 with suppress(NotFound):  # someone is settling them too
-                    await document.apply(*ops[start : start + _BATCH], by=verdict.by)
+                    await client_for(document, verdict.by).apply(*ops[start : start + _BATCH])
         if self._is_on_branch:
             await self._note(document, subject, last)
 

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, cast
+from typing import Literal
 
-from coedit.client import Document
+from coedit.client import Document, client_for
 from coedit.errors import NotFound
-from coedit.replies.common import AuthorKind, Json
+from coedit.replies import State
+from coedit.replies.common import AuthorKind
 from coedit.replies.marks import Change, Mark, Reply
 from coedit.review.places import Item
 from coedit_engine.text.diff import minimal_edits
@@ -33,10 +34,10 @@ class Thread:
     status: str | None = None  # how it was settled
 
 
-async def read_text(document: Document) -> tuple[Json, list[Change]]:
+async def read_text(document: Document) -> tuple[State, list[Change]]:
     """The state and the open changes, at one revision."""
     while True:
-        state = await document.state()
+        state = await client_for(document).read()
         if "tracking" not in state:  # a server of release 1
             return state, []
         listed = await document.get("/changes")
@@ -58,7 +59,7 @@ async def open_threads(document: Document, item: Item) -> list[Thread]:
     if not (marks or changes):
         return []
     line_of = await asyncio.to_thread(_lines_in_file, state["markdown"], item)
-    threads = [_of_mark(mark, item, line_of(mark)) for mark in cast(list[Mark], marks)]
+    threads = [_of_mark(mark, item, line_of(mark)) for mark in marks]
     threads += [_of_change(change, item, line_of(change)) for change in changes]
     return sorted(threads, key=lambda thread: thread.line)
 
@@ -79,7 +80,7 @@ async def settled_among(
         left.discard(change["id"])
     for mark_id in sorted(left):
         with suppress(NotFound):  # it was deleted, or is a change that still waits
-            mark = (await document.get("/marks", markId=mark_id))["marks"][mark_id]
+            mark = await document.mark(mark_id)
             status = "resolved" if mark.get("resolved") else mark.get("status", "pending")
             if status != "pending" and _awaits_answer(mark):
                 thread = _of_mark(mark, item, _settled_line(mark))
