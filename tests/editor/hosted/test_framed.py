@@ -13,8 +13,10 @@ from playwright.async_api import expect
 from starlette.responses import HTMLResponse
 
 from coedit_collab.records import now_ms
+from tests.support.accounts import WITH_ACCOUNTS
 from tests.support.browser import VIEW
 from tests.support.documents import ok
+from tests.support.principals import someone
 from tests.support.server import local_server, until
 from tests.support.spaces import create_space
 
@@ -284,6 +286,42 @@ async def test_a_space_and_a_framed_link_leave_no_way_in(visit, tmp_path):
         await page.goto(doc.url)
         await tab.saved()
         assert doc.token in (await page.evaluate(STORED))["small"]
+        await page.goto("about:blank")
+
+
+async def test_in_a_space_the_pass_alone_decides_whoever_is_signed_in(visit, tmp_path):
+    site = Site()
+    site.url = f"http://127.0.0.1:{site.port}"  # of the same site, so the frame has the cookie
+    async with (
+        local_server(tmp_path / "data", frame_ancestors=site.url, **WITH_ACCOUNTS) as server,
+        site.serving(bare_host),
+    ):
+        space, bob = await create_space(server, {"in/second.md": "Two"}), await someone(server)
+        await bob.join(space)
+        ok(await space.put("dot.svg", b'<svg xmlns="http://www.w3.org/2000/svg" width="9"/>'))
+        doc = await space.add("in/first.md", "One\n\n[next](second.md) ![dot](../dot.svg)\n\nEnd")
+        address = f"{server.url}/embed/d/{doc.slug}"
+        tab = await visit("about:blank")
+        host, page = Framed(tab.page), tab.page
+        await bob.enter(page.context)
+        await page.goto(framing(site.url, address))
+        await host.hears(type="coedit:pass-wanted")
+        assert await host.frame.evaluate("fetch('/me').then((reply) => reply.ok)")
+        await expect(host.content).to_have_count(0)
+
+        await host.post({"type": "coedit:pass", "token": (await pass_for(doc, "Cy"))["token"]})
+        await host.saved()
+        await expect(host.content.get_by_alt_text("dot")).to_have_js_property("naturalWidth", 9)
+        await host.write("!")
+        await until(lambda: doc.reads("One\n\n[next](second.md) ![dot](../dot.svg)\n\nEnd!"))
+        assert ok(await doc.get("authors"))["spans"][-1]["by"] == "Cy"
+        link = host.content.get_by_role("link", name="next")
+        await expect(link).to_have_count(0)
+
+        # Control: with a pass to the space, the link leads on.
+        await host.post({"type": "coedit:pass", "token": (await pass_for(space, "Cy"))["token"]})
+        await link.click(modifiers=["ControlOrMeta"])
+        await expect(host.content).to_have_text("Two")
         await page.goto("about:blank")
 
 
