@@ -18,11 +18,13 @@ from websockets import WebSocketException
 from coedit_engine.text.utf16 import utf16_length
 from tests.support.browser import chromium, open_tab
 from tests.support.clients import Client
-from tests.support.server import until
+from tests.support.server import PATIENCE, until
 from tests.web.filesync.opening import OpenProcess, save_by_rename
 
 SEEDS = range(int(os.environ.get("FILE_SEEDS", 1)))
 LINES = 4
+# Of each writer in one stage. Or else a slow restart would make more work, and slow all the rest.
+MOST_TURNS = 20
 TEXT = "".join(f"start{n} é😀 middle{n} and end{n}\n\n" for n in range(LINES))
 WORD = re.compile(r"\b(?:typed|agent|saved)\d+\b")
 
@@ -32,11 +34,14 @@ class Writers:
         self.tab, self.agent, self.path, self.seed = tab, agent, path, seed
         self.words = set()
         self.turns = Counter()
+        self.stage_began = Counter()
         self.done = False
 
     async def keep_at(self, write):
         rng = random.Random(f"{self.seed} {write.__name__}")
         for number in count():
+            while not self.done and number - self.stage_began[write.__name__] >= MOST_TURNS:
+                await asyncio.sleep(0.05)
             if self.done:
                 return
             await write(rng, number, rng.randrange(LINES))
@@ -44,7 +49,7 @@ class Writers:
             await asyncio.sleep(rng.random() * 0.3)
 
     async def carry_on(self):
-        start = self.turns.copy()
+        start = self.stage_began = self.turns.copy()
         await until(lambda: sum(turns >= 4 for turns in (self.turns - start).values()) == 3)
 
     async def type(self, rng, number, line):
@@ -63,7 +68,7 @@ class Writers:
             assert reply.is_success, reply.text
             return True
 
-        await until(lands)
+        await until(lands, 2 * PATIENCE)  # it may have to outlast a start of the server
         self.words.add(f"agent{number}")
 
     async def save(self, rng, number, line):
@@ -86,6 +91,7 @@ class Writers:
             for restart in restarts:
                 await self.carry_on()
                 connected = opened.said().count("Connected again")
+                self.stage_began = self.turns.copy()
                 await restart()
                 if restart is restart_server:
                     await until(lambda n=connected: opened.said().count("Connected again") > n)
