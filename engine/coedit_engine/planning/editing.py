@@ -111,7 +111,7 @@ def narrowed(text: str, *edits: Edit) -> list[Edit]:
     return [
         Edit(edit.start + start, edit.start + end, new)
         for edit in edits
-        for start, end, new in minimal_edits(text[edit.start : edit.end], edit.text)
+        for start, end, new in minimal_edits(text[edit.start : edit.end], edit.text, moves=True)
     ]
 
 

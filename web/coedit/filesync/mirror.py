@@ -348,4 +348,4 @@ def _as_deletion(live: str, edit: Edit) -> Edit:
 
 
 def _edits(live: str, merged: str) -> list[Edit]:
-    return coalesce(live, minimal_edits(live, merged), _MAX_EDITS)
+    return coalesce(live, minimal_edits(live, merged, moves=True), _MAX_EDITS)
