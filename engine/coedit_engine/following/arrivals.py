@@ -38,6 +38,16 @@ class Arrivals:
                 return True
         return False
 
+    def places_of(self, words: str, most: int) -> list[int]:
+        """Where the words start, if they are at least partly new there."""
+        reach, places = len(words) - 1, set[int]()
+        for start, end in self._windows:
+            at = max(start - reach, 0) - 1
+            while len(places) < most and (at := self._text.find(words, at + 1, end + reach)) >= 0:
+                if self.count(at, at + len(words)):
+                    places.add(at)
+        return sorted(places)
+
 
 def locate_arrivals(document: Document, added: Iterable[Range]) -> Generator[None, None, Arrivals]:
     layout, offset, spans = document.layout(), document.index.from_utf16, []

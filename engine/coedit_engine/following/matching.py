@@ -180,6 +180,14 @@ def in_place(text: str, trace: Trace, left: Span, count_new: NewCount) -> int | 
 
 
 def _fits(text: str, trace: Trace, start: int) -> bool:
+    least = min(_LEAST_CONTEXT, len(trace.before) + len(trace.after))
+    return stands_as_it_did(text, trace, start) and (
+        _is_distinctive(trace.words) or _agreement(text, trace, start) >= least
+    )
+
+
+def stands_as_it_did(text: str, trace: Trace, start: int) -> bool:
+    """Whether the words there are whole characters, and not newly a part of a longer word."""
     before, words, after = trace.before, trace.words, trace.after
     if not (is_between(text, start) and is_between(text, start + len(words))):
         return False
@@ -190,7 +198,7 @@ def _fits(text: str, trace: Trace, start: int) -> bool:
         was_inside = _INSIDE_WORD.match(around, len(before) + offset)
         if _INSIDE_WORD.match(text, start + offset) and not was_inside:
             return False
-    return _agreement(text, trace, start) >= min(_LEAST_CONTEXT, len(before) + len(after))
+    return True
 
 
 def elsewhere(text: str, trace: Trace, places: Sequence[int], count_new: NewCount) -> int | None:

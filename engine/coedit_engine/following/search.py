@@ -12,10 +12,10 @@ _STEP = 8192
 Places = dict[str, list[int]]
 
 
-def find_one(text: str, string: str) -> list[int]:
+def find_one(text: str, string: str, most: int = MOST_PLACES) -> list[int]:
     starts: list[int] = []
     start = -1
-    while len(starts) < MOST_PLACES and (start := text.find(string, start + 1)) >= 0:
+    while len(starts) < most and (start := text.find(string, start + 1)) >= 0:
         starts.append(start)
     return starts
 

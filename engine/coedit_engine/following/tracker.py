@@ -18,6 +18,7 @@ from coedit_engine.following import matching
 from coedit_engine.following.arrivals import Arrivals, locate_arrivals
 from coedit_engine.following.keys import KeyFilter
 from coedit_engine.following.matching import CONTEXT, Passage, holds_most, is_remnant
+from coedit_engine.following.reworded import find_reworded
 from coedit_engine.following.search import MOST_PLACES, find_all
 from coedit_engine.following.watchlist import Watchlist
 from coedit_engine.marks import Anchor, Mark, Trace
@@ -55,6 +56,8 @@ class _Touch(NamedTuple):
     anchor: Anchor
     by_key: bool
     traces: list[Trace]
+    text: str  # all of it, and where the words were in it
+    start: int
 
 
 class Tracker:
@@ -152,7 +155,7 @@ class Tracker:
             words = "" if _is_overgrown(mark, held) else text[held.start : held.end]
             words = mark.source if words == mark.source else words
             anchor = make_anchor(self._document, self._in_utf16(held))
-            touch = _Touch(words, anchor, by_key, [])
+            touch = _Touch(words, anchor, by_key, [], text, held.start)
             self._touched[mark.id] = touch
             new: list[tuple[Trace, int | None]] = []
             if mark.source and all(trace.words != mark.source for trace in mark.traces):
@@ -232,7 +235,24 @@ class Tracker:
             elif matching.is_among_twins(trace, places, arrivals.count):
                 _count_as_twin(outcome, mark, trace)
             yield
+        yield from self._seek_reworded(shaken if arrivals else {}, arrivals, outcome)
         outcome.copied = [copied for copied in outcome.copied if copied.mark.id not in moved]
+
+    def _seek_reworded(
+        self, shaken: Mapping[str, _Touch], arrivals: Arrivals, outcome: Outcome
+    ) -> Iterator[None]:
+        """For marks on a few words, whose sentence has not come back as it was."""
+        text = self._document.text
+        for mark_id, touch in shaken.items():
+            mark = outcome.moves[mark_id].mark if mark_id in outcome.moves else self._marks[mark_id]
+            if touch.by_key or not touch.traces or _is_placed(outcome, mark):
+                continue
+            trace, left = touch.traces[-1], self._resolve(touch.anchor)
+            if left and trace.words == touch.words != matching.passage_of(trace).text:
+                at = yield from find_reworded(touch.text, touch.start, trace, text, left, arrivals)
+                if at is not None:
+                    outcome.moves[mark_id] = self._move(mark, trace, at)
+            yield
 
     def _seek_in_place(
         self,

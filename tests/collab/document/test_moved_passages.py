@@ -1,0 +1,94 @@
+"""Passages that one write moves: their marks, and taking the move back."""
+
+import pytest
+
+from tests.collab.document.test_following import COSTS, RISKS, comment, is_on, place, set_text
+from tests.support.documents import ok
+from tests.web.filesync.opening import OpenFile
+
+ROWS = (
+    "| Types | `UpperCamelCase` |\n",
+    "| Functions | `snake_case` |\n",
+    "| Static variables | `SCREAMING_SNAKE_CASE` |\n",
+    "| Lifetimes | short, lowercase: `'a` |\n",
+)
+ITEMS = (
+    "- Ask Types to come\n",
+    "- Ask Functions to go\n",
+    "- Ask Static to stay\n",
+    "- Lifetimes\n",
+)
+
+
+@pytest.mark.parametrize("way", ["save", "text.replace"])
+async def test_reordered_rows_and_items_keep_their_comments(server, tmp_path, way):
+    def text_of(order):
+        rows, items = ("".join(lines[int(at)] for at in order) for lines in (ROWS, ITEMS))
+        return f"| Item | Convention |\n|---|---|\n{rows}\nAnd so:\n\n{items}\nThe end.\n"
+
+    async def commented():
+        state = await doc.state()
+        lines, marks = state["markdown"].splitlines(keepends=True), state["marks"].values()
+        return {m["id"]: not m["orphaned"] and (lines[m["line"] - 1], m["source"]) for m in marks}
+
+    (file := tmp_path / "notes.md").write_text(text_of("0123"))
+    opened = await OpenFile(file, tmp_path / "opened", server.url).start()
+    doc = opened.doc
+    for words in ("Types", "Functions", "Static", "Lifetimes"):
+        await comment(doc, words), await comment(doc, words, 1)
+    for at in range(3):
+        await comment(doc, "Ask", at)
+    await comment(doc, "snake_case")
+    before = await commented()
+    for order in ("3210", "1320", "2031", "1023"):
+        if way == "save":
+            file.write_text(text_of(order))
+            await opened.reads(text_of(order))
+        else:
+            ok(await doc.op(way, find=await doc.text(), content=text_of(order)))
+        assert await commented() == before, order
+    await opened.stop()
+
+
+SENTENCE = "Each of the teams gets 10 days to prepare, and must tell the office when it is ready."
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        SENTENCE.replace("gets", "now has"),
+        SENTENCE.replace("days", "working days").replace("Each of the teams", "Each team"),
+        SENTENCE.replace("10 days to prepare, and ", "10\nweeks to prepare, and "),
+    ],
+)
+async def test_a_few_words_follow_a_passage_that_is_moved_and_reworded(server, new):
+    doc = await server.create(f"{SENTENCE}\n\n{RISKS}{COSTS}")
+    marks = {words: await comment(doc, words) for words in ("10", "prepare", "office")}
+    await set_text(doc, f"{RISKS}{COSTS}We need 10 chairs to prepare the office.\n\n{new}\n")
+    text = await doc.text()
+    for words, mark in marks.items():
+        assert await place(doc, mark) == (text.rindex(words), words)
+
+
+TWIN = SENTENCE.replace("teams gets", "guests gets")
+
+
+@pytest.mark.parametrize(
+    ("old", "beside", "new"),
+    [
+        (SENTENCE, "", "We must order 10 chairs, and tell the caterer when to come."),
+        (SENTENCE, "", f"{TWIN}\n\n{SENTENCE.replace('days', 'weeks')}"),
+        (SENTENCE, f"{TWIN}\n\n", TWIN),
+        (SENTENCE, f"{TWIN}\n\n", TWIN.replace("days", "weeks")),
+        (SENTENCE, "", SENTENCE.replace("10", "100")),
+        ("| Ann | 10 | yes | no |", "", "| Bob | 10 | yes | no |"),
+    ],
+    ids=["other text", "two alike", "a twin", "a reworded twin", "other words", "a short row"],
+)
+async def test_a_few_words_go_to_no_passage_that_is_only_like_theirs(server, old, beside, new):
+    doc = await server.create(f"{old}\n\n{beside}{RISKS}{COSTS}")
+    mark = await comment(doc, "10")
+    await set_text(doc, f"{RISKS}{COSTS}{new}\n")
+    assert await place(doc, mark) is None
+    await set_text(doc, f"{old}\n\n{RISKS}{COSTS}")
+    assert await is_on(doc, mark, "10")
