@@ -77,6 +77,8 @@ class Applied(NamedTuple):
     own: tuple[Span, ...] = ()  # where in `before` its words were. None if it was outdated
     row: tuple[str, ...] = ()  # its id, in order among those of the deletions that touched it
     lone: bool = False  # its words had no twin, so they can be known wherever they are moved
+    other_half: str = ""  # of a move that was reverted whole, with people's edits to its passage
+    is_last_half: bool = False  # it is the one that brought the passage back
 
 
 class Trace(NamedTuple):

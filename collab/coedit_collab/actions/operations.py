@@ -14,7 +14,7 @@ from coedit_collab.document.batch import EditKind
 from coedit_collab.document.editors import Deed, Editor
 from coedit_collab.document.following import strayed_ranges
 from coedit_collab.document.past import text_at
-from coedit_collab.document.settled import archive_resolved, find_settled
+from coedit_collab.document.settled import archive_resolved, find_settled, other_halves
 from coedit_collab.document.state import DocumentState
 from coedit_collab.document.streaming import end_streams, find_streams, wind_up
 from coedit_collab.document.tracking import placed_changes
@@ -233,6 +233,7 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     end = Span(len(state.text), len(state.text)) if named else Span(0, 0)
     stream_spans = {stream.id: state.span_of(stream) or end for stream in named}
     settled = await find_settled(turn.batch, wanted.marks, turn.config.limits)
+    wanted.marks |= other_halves(settled.values())
     marks = ChainMap(state.marks, settled)
     async for mark_id in unhurried(wanted.marks_among(marks)):
         if span := state.span_of(marks[mark_id]):

@@ -1,7 +1,7 @@
 """Settled marks are in the store alone. This is how a write gets at them, and adds to them."""
 
 from collections import ChainMap
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from coedit_collab.document.batch import Batch
@@ -18,14 +18,18 @@ _MOST_PARTS = 20_000  # each is a parameter of one query
 
 
 async def find_settled(batch: Batch, ids: Set[str], limits: Limits) -> dict[str, Mark]:
-    """Those of them that the state lacks, each with the other parts of its group."""
+    """Those of them that the state lacks, each with the other parts of its group or move."""
     found = await _read(batch, ids, limits)
     firsts = {mark.group: mark for mark in found.values() if mark.group}
     others = {part for mark in firsts.values() for part in mark.part_ids} - found.keys()
     if len(others) > _MOST_PARTS:
         message = f"These groups have more than {_MOST_PARTS:,} parts in all. Send fewer at once."
         raise InvalidRequest(message, field="operations")
-    return found | await _read(batch, others, limits)
+    return found | await _read(batch, others | other_halves(found.values()) - found.keys(), limits)
+
+
+def other_halves(marks: Iterable[Mark]) -> set[str]:
+    return {mark.applied.other_half for mark in marks if mark.applied} - {""}
 
 
 async def find_marks(batch: Batch, ids: Sequence[str]) -> list[Mark]:

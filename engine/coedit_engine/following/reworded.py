@@ -26,15 +26,19 @@ _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _BLOCK_END = re.compile(r"\n[ \t>]*(?:[\r\n|#]|[-*+] |\d+[.)] )")
 
 
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
 class _Sides(NamedTuple):
     before: list[str]
     after: list[str]
 
     @classmethod
     def of(cls, text: str, start: int, end: int) -> Self:
-        before = _BLOCK_END.split(text[max(start - _REACH, 0) : start])[-1].casefold()
-        after = _BLOCK_END.split(text[end : end + _REACH])[0].casefold()
-        return cls(_WORD.findall(before)[-_WORDS:], _WORD.findall(after)[:_WORDS])
+        before = _BLOCK_END.split(text[max(start - _REACH, 0) : start])[-1]
+        after = _BLOCK_END.split(text[end : end + _REACH])[0]
+        return cls(words_in(before)[-_WORDS:], words_in(after)[:_WORDS])
 
     def likeness(self, other: Self) -> float:
         shared = sum(map(LCSseq.similarity, self, other))

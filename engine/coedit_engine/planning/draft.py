@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, singledispatch
+from functools import cache, cached_property, singledispatch
 from typing import Any
 
 from coedit_engine.errors import InvalidRequest, NotFound, TooLarge
@@ -18,8 +18,9 @@ from coedit_engine.planning.policy import enforce
 from coedit_engine.planning.tables import Tables
 from coedit_engine.streams import Stream
 from coedit_engine.text.diff import coalesce
-from coedit_engine.text.spans import Edit, Span, apply_edits
+from coedit_engine.text.spans import Edit, Span, apply_edits, moved_span
 from coedit_engine.text.utf16 import utf8_size, utf16_length
+from coedit_engine.tracking.halves import Halves, edited_moves
 
 # Each edit costs the CRDT a scan on the event loop, so beyond this the closest ones are joined.
 MOST_EDITS = 2_000
@@ -153,22 +154,14 @@ class Draft:
         return rest != words and not holds_most(rest, words)
 
     def moved(self, span: Span, since: int = 0) -> Span:
-        """Where a span is now. As in the CRDT, text put in at either edge stays outside."""
-        start, end = span
+        """Where a span is now."""
         for edits in self._history[since:]:
-            new_start, new_end = start, end
-            for edit in edits:
-                if edit.start > end:
-                    break
-                growth = len(edit.text) - (edit.end - edit.start)
-                if edit.end <= start:
-                    new_start += growth
-                elif edit.start < start:
-                    new_start += edit.start - start
-                if edit.start < end:
-                    new_end += growth if edit.end < end else edit.start - end
-            start, end = min(new_start, new_end), new_end
-        return Span(start, end)
+            span = moved_span(span, edits)
+        return span
+
+    @cached_property
+    def edited_moves(self) -> list[Halves]:
+        return edited_moves(self.context.placed_changes)
 
     def decide(self, op: Op, spans: Sequence[Span], edits: Sequence[Edit] = ()) -> None:
         """Notes what the op resolved to, and holds it and its edits against rules and limits."""

@@ -11,6 +11,7 @@ from coedit_engine.following.applied import applied_by, find_applied
 from coedit_engine.marks import Applied, Mark
 from coedit_engine.planning.draft import Draft, Result, planner
 from coedit_engine.planning.reopening import reopened, require_seen
+from coedit_engine.planning.returning import Riders, own_spans, return_of
 from coedit_engine.text.spans import Edit, Span, apply_edits
 from coedit_engine.tracking.placing import Placed, change_facts
 
@@ -21,16 +22,53 @@ _LINE_ENDS = re.compile(r"(?:\r?\n){1,2}")
 @planner.register
 def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
     _require_person(draft)
-    change, seen = draft.change_named(op.change_id), draft.context.base_revision
+    keeps = op.type == "change.keep"
+    if not keeps and _went_with_other_half(draft, op.change_id):
+        return {"changeId": op.change_id}
+    change = draft.change_named(op.change_id)
+    _require_read(draft, change)
+    if keeps or (back := return_of(draft, change)) is None:
+        _settle_one(op, draft, change)
+        return {"changeId": change.id}
+    left, arrived, passage, text = back
+    other = left if change.id == arrived.id else arrived
+    _require_read(draft, other)
+    riders = Riders(draft, passage, (left.id, arrived.id))
+    _settle_one(op, draft, arrived, Edit(*passage, arrived.content), left.id)
+    left = draft.change_named(left.id)
+    place = _span(draft, left)
+    _settle_one(op, draft, left, Edit(*place, text), arrived.id)
+    riders.set_down(Span(place.start, place.start + len(text)))
+    return {"changeId": change.id, "otherHalf": other.id}
+
+
+def _went_with_other_half(draft: Draft, change_id: str) -> bool:
+    """Whether this batch has reverted it so."""
+    applied = draft.change_named(change_id, or_settled=True).applied
+    return bool(applied and applied.other_half) and change_id in draft.context.changes
+
+
+def _require_read(draft: Draft, change: Mark) -> None:
+    seen = draft.context.base_revision
     if seen is not None and change.modified_in > seen:
         raise StaleBase(
             "This change was edited further after the base revision. Read it again, and decide "
             "with that revision.",
             changeId=change.id,
         )
+
+
+def _settle_one(
+    op: ops.ChangeSettle,
+    draft: Draft,
+    change: Mark,
+    whole: Edit | None = None,
+    other_half: str = "",
+) -> None:
+    """`whole` is the edit that reverts a half of a move."""
     keeps, span = op.type == "change.keep", _span(draft, change)
     own, ahead, behind = _surroundings(draft, change, span)
-    if not (keeps or own):
+    if not (keeps or own or whole):
         raise SuggestionOutdated(
             "The text that these words were deleted from is not in this checkout, so the change "
             "cannot be reverted. Switch back, or keep it."
@@ -40,9 +78,11 @@ def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
             changeId=change.id,
             current=draft.text[span.start : span.end][:_QUOTED],
         )
-    if own:
-        span = Span(own[0].start, own[-1].end)
-    edits = [] if keeps else _reverting(draft.text, own, change.content)
+    if whole:
+        span, edits = Span(whole.start, whole.end), [whole]
+    else:
+        span = Span(own[0].start, own[-1].end) if own else span
+        edits = [] if keeps else _reverting(draft.text, own, change.content)
     within = (Edit(start - span.start, end - span.start, new) for start, end, new in edits)
     left = apply_edits(draft.text[span.start : span.end], within)
     draft.decide(op, [span], edits)
@@ -50,6 +90,8 @@ def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
     applied = applied._replace(
         own=tuple(Span(start - held.start, end - held.start) for start, end in own),
         row=(*ahead, change.id, *behind),
+        other_half=other_half,
+        is_last_half=bool(other_half) and not draft.is_pending(other_half),
     )
     draft.change(edits, draft.context.author)
     settled = replace(change, settled=draft.settlement(), applied=applied)
@@ -58,7 +100,6 @@ def _settle(op: ops.ChangeSettle, draft: Draft) -> Result:
         # A deletion holds to the character before it, so the words that come back would pass it.
         _put_in_order(draft, behind, span.start + len(left))
     draft.emit("change.kept" if keeps else "change.reverted", **change_facts(change))
-    return {"changeId": change.id}
 
 
 @planner.register
@@ -73,6 +114,28 @@ def _reopen(op: ops.ChangeReopen, draft: Draft) -> Result:
         )
     if (applied := change.applied) is None:  # it is open
         return {"changeId": change.id}
+    if not applied.other_half:
+        _reopen_one(op, draft, change)
+        return {"changeId": change.id}
+    if draft.status_of(applied.other_half) != "rejected":
+        raise SuggestionOutdated(
+            "This change was reverted with the other half of its move, whose record has been "
+            "deleted, so that cannot be taken back. Edit the text, or restore a version.",
+            changeId=change.id,
+        )
+    other = draft.change_named(applied.other_half, or_settled=True)
+    # The half at the old place was reverted last.
+    left, arrived = (change, other) if applied.is_last_half else (other, change)
+    riders = Riders(draft, _find_settled(draft, left)[1], (left.id, arrived.id))
+    _reopen_one(op, draft, left)
+    riders.set_down(_reopen_one(op, draft, arrived))
+    return {"changeId": change.id, "otherHalf": other.id}
+
+
+def _find_settled(draft: Draft, change: Mark) -> tuple[Span, Span]:
+    """What its decision left, with and without the characters that it holds to on each side."""
+    applied = change.applied
+    assert applied
     require_seen(draft, change)
     found = find_applied(draft.text, applied, draft.span_of(change))
     inner = found and Span(found.start + applied.head, found.end - applied.tail)
@@ -82,7 +145,17 @@ def _reopen(op: ops.ChangeReopen, draft: Draft) -> Result:
             "back. Edit the text, or restore a version.",
             changeId=change.id,
         )
-    edits = _redoing(change, applied, inner.start) if change.status == "rejected" else []
+    return found, inner
+
+
+def _reopen_one(op: ops.ChangeReopen, draft: Draft, change: Mark) -> Span:
+    """Returns where its words are."""
+    applied, (found, inner) = change.applied, _find_settled(draft, change)
+    assert applied
+    if applied.other_half:
+        edits = [Edit(*inner, applied.before[applied.head : len(applied.before) - applied.tail])]
+    else:
+        edits = _redoing(change, applied, inner.start) if change.status == "rejected" else []
     at = applied.row.index(change.id)
     ahead = _lying_at(draft, applied.row[:at], inner.start)
     behind = _lying_at(draft, applied.row[at + 1 :], inner.end)
@@ -97,7 +170,7 @@ def _reopen(op: ops.ChangeReopen, draft: Draft) -> Result:
         _put_in_order(draft, ahead, span.start)
         _put_in_order(draft, behind, span.end)
     draft.emit("change.reopened", **change_facts(change))
-    return {"changeId": change.id}
+    return span
 
 
 def _require_person(draft: Draft) -> None:
@@ -123,9 +196,7 @@ def _surroundings(
         raise InvalidRequest(
             "This batch has reopened that change. Settle it in another.", field="changeId"
         )
-    own = [draft.moved(each) for each in placed[at].own] if change.source else [span]
-    if not placed[at].own or "".join(draft.text[a:b] for a, b in own) != change.source:
-        own = []
+    own = own_spans(draft, placed[at])
 
     def deletions(side: Sequence[Placed], point: int) -> list[str]:
         pending = (each.change for each in side if draft.is_pending(each.change.id))

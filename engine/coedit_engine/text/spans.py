@@ -31,6 +31,22 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join(parts)
 
 
+def moved_span(span: Span, edits: Iterable[Edit]) -> Span:
+    """Where it is after them. As in the CRDT, text put in at either edge stays outside."""
+    start, end = new_start, new_end = span
+    for edit in edits:
+        if edit.start > end:
+            break
+        growth = len(edit.text) - (edit.end - edit.start)
+        if edit.end <= start:
+            new_start += growth
+        elif edit.start < start:
+            new_start += edit.start - start
+        if edit.start < end:
+            new_end += growth if edit.end < end else edit.start - end
+    return Span(min(new_start, new_end), new_end)
+
+
 def joined(spans: Iterable[Span]) -> list[Span]:
     """Makes one of those that touch or overlap. They must be in order."""
     whole: list[Span] = []

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.collab.document.test_following import COSTS, RISKS, comment, is_on, place, set_text
-from tests.support.documents import ok
+from tests.collab.document.test_tracking import changes, settle, swap, tracked, type_at
+from tests.support.documents import ok, refused
 from tests.web.filesync.opening import OpenFile
 
 ROWS = (
@@ -92,3 +93,76 @@ async def test_a_few_words_go_to_no_passage_that_is_only_like_theirs(server, old
     assert await place(doc, mark) is None
     await set_text(doc, f"{old}\n\n{RISKS}{COSTS}")
     assert await is_on(doc, mark, "10")
+
+
+SECTION = f"## Plan\n\nWe met on Monday. {SENTENCE}\n\n"
+
+
+def told(listed):
+    return [
+        [each[name] for name in ("id", "line", "before", "after", "outdated")] for each in listed
+    ]
+
+
+async def after_a_move(server, down=True):
+    """Returns the document, the agent, and the text before the move."""
+    texts = [f"{SECTION}{RISKS}{COSTS}End.\n", f"{RISKS}{COSTS}{SECTION}End.\n"]
+    doc, agent = await tracked(server, texts[not down])
+    await set_text(agent, texts[down])
+    return doc, agent, texts[not down]
+
+
+@pytest.mark.parametrize("down", [True, False])
+@pytest.mark.parametrize(
+    ("old", "new"), [("Monday", "Friday"), ("", "a wet "), ("We met on Monday. ", ""), ("##", "1.")]
+)
+async def test_a_move_that_a_person_has_edited_is_reverted_whole(server, down, old, new):
+    doc, _, first = await after_a_move(server, down)
+    mark, at = await comment(doc, "10"), "## Plan" if old == "##" else old or "Monday"
+    await type_at(doc, at, new, len(old))
+    edited, listed = await doc.text(), await changes(doc)
+    halves = sorted(listed, key=lambda change: change["after"])
+    for chosen in (halves[:1], halves[1:], listed):
+        await settle(doc, "revert", chosen)
+        assert await doc.text() == first.replace(at, new + at[len(old) :])
+        assert await changes(doc) == [] and await is_on(doc, mark, "10")
+        await settle(doc, "reopen", chosen[::-1])
+        assert (await doc.text(), told(await changes(doc))) == (edited, told(listed))
+
+
+async def test_a_reverted_move_drops_what_is_folded_in_and_carries_later_changes(server):
+    doc, agent, first = await after_a_move(server)
+    await swap(agent, "office", "desk")
+    await type_at(doc, "Monday", "Friday", 6)
+    await swap(agent, "10", "12")
+    await swap(agent, " when it is ready", "")
+    edited, (left, _, *later) = await doc.text(), await changes(doc)
+    first = first.replace("Monday", "Friday")
+    await settle(doc, "revert", [left])
+    assert await doc.text() == first.replace("10", "12").replace(" when it is ready", "")
+    assert [(each["line"], each["outdated"]) for each in await changes(doc)] == [(3, False)] * 2
+    await server.restart()
+    await settle(doc, "reopen", [left])
+    assert await doc.text() == edited
+    await settle(doc, "revert", [left, *later])
+    assert await doc.text() == first
+
+
+async def test_a_move_is_not_reverted_where_both_have_reworded_the_same_words(server):
+    doc, agent, _ = await after_a_move(server)
+    await swap(agent, "Monday", "Sunday")
+    await type_at(doc, "Sunday", "Friday", 6)
+    edited, (left, arrived) = await doc.text(), await changes(doc)
+    error = refused(await doc.op("change.revert", changeId=left["id"]), 409, "SUGGESTION_OUTDATED")
+    assert "twice" in error["error"] and await doc.text() == edited
+    await settle(doc, "keep", [arrived])
+    await settle(doc, "revert", [left])
+    assert await doc.text() == SECTION + edited
+
+
+async def test_a_moved_passage_that_a_person_has_replaced_comes_back_as_it_was(server):
+    doc, _, _ = await after_a_move(server)
+    await type_at(doc, "Plan", "Thanks to all", len(SECTION) - 5)
+    edited, (left, _) = await doc.text(), await changes(doc)
+    await settle(doc, "revert", [left])
+    assert await doc.text() == SECTION + edited
