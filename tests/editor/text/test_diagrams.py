@@ -128,3 +128,30 @@ async def test_a_layout_that_takes_too_long_is_ended_while_typing_goes_on(server
     await tab.select("End.", "end")
     await expect(tab.page.locator(".md-diagram-fault")).to_contain_text("more than 10 seconds")
     await expect(tab.content.get_by_role("img", name="Next")).to_be_visible()
+
+
+async def test_a_pre_is_drawn_in_a_cell_and_as_a_diagram(server, visit):
+    tab = await visit(
+        await server.create(
+            "Top.\n\n| Code |\n|---|\n| <pre>one<br>  two</pre> |\n\n"
+            '> <pre lang="mermaid">\n> flowchart LR\n>   Draft --&gt; Review\n> </pre>\n\n'
+            "<table><tr><td>Beside</td><td>\n"
+            "<pre lang=mermaid><code>flowchart LR\n  Left[Far<br/>left] --> Right</code></pre>\n"
+            "</td></tr></table>\n\n"
+            '<!-- <pre lang="mermaid">flowchart LR; Old</pre> -->\n\n'
+            '<pre lang="text">flowchart TD</pre>\n'
+        )
+    )
+    await expect(tab.content.locator(".md-cell .md-html-pre")).to_have_text("one two")
+    images = tab.content.get_by_role("img", name="Diagram")
+    await expect(images).to_have_count(2)
+    await expect(images.first).to_have_attribute("alt", "Diagram (flowchart): Draft, Review")
+    await expect(tab.content).not_to_contain_text("Draft")
+    await expect(tab.content).to_contain_text("flowchart TD")
+    await tab.type("ed", after="Review")
+    await expect(images.first).to_have_attribute("alt", "Diagram (flowchart): Draft, Reviewed")
+    page = (await tab.download(tab.choose("Document menu", "Download HTML"))).decode()
+    assert re.findall(r'alt="Diagram \(flowchart\): (.*?)"', page) == [
+        "Draft, Reviewed",
+        "Far left, Right",
+    ]

@@ -8,6 +8,7 @@ import { Source } from "./styles";
 import { gridOf } from "./values";
 import { fromWord } from "./word";
 
+export { decoded, lengthOfMarkup } from "./inlined";
 export { TooManyCells } from "./tables";
 
 function contentOf(blocks: Block[], around: Surroundings, losses: string[]): Content {

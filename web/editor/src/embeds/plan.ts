@@ -1,9 +1,11 @@
 // Where a text's HTML and diagrams are, and how each would be drawn. Only a change to one of them
 // makes the plan anew: any other moves it along.
 import type { ChangeDesc, EditorState } from "@codemirror/state";
+import { ENTITY, PRE_DIAGRAM } from "../markdown/html";
 import { htmlOf } from "../markdown/shown";
 import { depthOf } from "../preview/blocks";
 import { rankOf } from "../preview/nesting";
+import { sourceOf } from "../syntax/source";
 import type { Range } from "../text/anchors";
 import { type Block, type Layout, layOut } from "./layout";
 import { type Found, moved, nodeOf, scan } from "./scan";
@@ -40,11 +42,17 @@ function blockOf(state: EditorState, found: Found): Block {
 function fenceOf(state: EditorState, found: Found, before: Fence[]): Fence[] {
   const node = nodeOf(state, found);
   const known = before.find(({ from }) => from === found.from);
-  if (!node) return known ? [known] : [];
+  const read = ({ from, to }: Range) => state.sliceDoc(from, to);
+  let source = read(found);
+  if (source[0] === "<")
+    source = source
+      .replace(PRE_DIAGRAM, "$1")
+      .replace(/^[ >]*>/gm, "")
+      .replace(ENTITY, sourceOf(state).entity);
+  else if (!node) return known ? [known] : [];
   // One that is still open runs to the end of the text.
-  if (node.getChildren("CodeMark").length !== 2) return [];
-  const lines = node.getChildren("CodeText").map(({ from, to }) => state.sliceDoc(from, to));
-  const source = lines.join("");
+  else if (node.getChildren("CodeMark").length !== 2) return [];
+  else source = node.getChildren("CodeText").map(read).join("");
   return source.trim()
     ? [{ id: known?.id ?? Symbol(), from: found.from, to: found.to, source }]
     : [];

@@ -3,6 +3,7 @@ import { syntaxTree } from "@codemirror/language";
 import type { ChangeDesc, EditorState } from "@codemirror/state";
 import { IterMode, type SyntaxNode, Tree } from "@lezer/common";
 import { BLOCKS } from "../markdown/elements";
+import { PRE_DIAGRAM } from "../markdown/html";
 import type { Range } from "../text/anchors";
 
 export interface Found extends Range {
@@ -37,6 +38,8 @@ function foundIn(tree: Tree, start: number, state: EditorState): Found[] {
   const read = (from: number, to: number) => state.sliceDoc(start + from, start + to);
   if (name === "HTMLBlock" || name === "CommentBlock") {
     found.push({ kind: "html", from: 0, to: tree.length });
+    for (const { 0: all, 1: source, index } of read(0, tree.length).matchAll(PRE_DIAGRAM))
+      if (source) found.push({ kind: "diagram", from: index, to: index + all.length });
   } else if (name === "FencedCode" && MERMAID.test(read(0, Math.min(100, tree.length)))) {
     found.push({ kind: "diagram", from: 0, to: tree.length });
   } else if (name === "Paragraph") {

@@ -26,6 +26,10 @@ export function* markup(html: string, offset = 0): Generator<Tag> {
   }
 }
 
+/** GitHub draws this as it does a fence. A comment is matched too, with no source, to pass over it. */
+export const PRE_DIAGRAM =
+  /<!--.*?-->|<pre lang=["']?mermaid["']?>(?:<code>)?(.*?)(?:<\/code>\s*)?<\/pre>/gis;
+
 const PAIR = /([^\s=/>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?/g;
 const SAFE_ATTRIBUTES: Record<string, string[]> = safe.attributes;
 

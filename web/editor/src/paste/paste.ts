@@ -12,7 +12,7 @@ import { h } from "../text/nodes";
 import { Notice } from "../ui/notice";
 import { bodyMargin } from "./callouts";
 import { cleaned, FileTaker, LOCKED } from "./files";
-import { lengthOfMarkup, Pictures } from "./pictures";
+import { Pictures } from "./pictures";
 import { Places } from "./places";
 import { keepingLink, placeRich } from "./rich";
 import { placeText } from "./source";
@@ -110,7 +110,7 @@ function converted({ text, html, rtf, language }: Clip, spot: Spot, pictures: Pi
       language.replace(/react$|(?<=shell)script$/, ""),
       spot.surroundings,
     );
-  if (lengthOfMarkup(html) > MOST_HTML)
+  if (converter.lengthOfMarkup(html) > MOST_HTML)
     return "formatting is kept for up to 5 million characters of HTML.";
   try {
     const content = converter.fromHtml(
@@ -326,7 +326,11 @@ class Paster {
 
   private takeRich(clip: Clip): void {
     const beside = clip.files.map(({ file }) => file);
-    const pictures = new Pictures(beside, (file) => this.helpers.attacher.whyNot(file));
+    const pictures = new Pictures(
+      beside,
+      (file) => this.helpers.attacher.whyNot(file),
+      converter?.decoded,
+    );
     const spot = new Spot(this.view.state);
     const content = converted(clip, spot, pictures);
     if (typeof content !== "object" || pictures.files.length === 0) {

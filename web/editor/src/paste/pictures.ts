@@ -2,36 +2,6 @@
 import { MOST_FILES } from "../attachments/attacher";
 import { isImage } from "./references";
 
-/** Fewer bytes than this are a spacer, or what a page shows until its picture has loaded. */
-const FEWEST_BYTES = 64;
-
-function decoded(address: string): File | undefined {
-  const [head, type = "", kind, options = ""] =
-    /^data:(image\/([a-z]+)[^;,]*)([^,]{0,100}),/i.exec(address) ?? [];
-  if (!head) return undefined;
-  const data = address.slice(head.length);
-  let bytes: Uint8Array<ArrayBuffer>;
-  try {
-    const text = data.includes("%") ? decodeURIComponent(data) : data;
-    if (/;base64$/i.test(options)) {
-      const binary = atob(text);
-      bytes = new Uint8Array(binary.length);
-      for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-    } else bytes = new TextEncoder().encode(text);
-  } catch {
-    return undefined;
-  }
-  const file = new File([bytes], `image.${kind}`, { type });
-  return file.size >= FEWEST_BYTES && isImage(file) ? file : undefined;
-}
-
-/** The length of HTML, without the pictures that are written into it. */
-export function lengthOfMarkup(html: string): number {
-  let length = html.length;
-  for (const [data] of html.matchAll(/="data:image\/[^"]*/g)) length -= data.length;
-  return length;
-}
-
 /** HTML is read twice: to find its pictures, and once their paths are known. */
 export class Pictures {
   readonly files: File[] = [];
@@ -44,6 +14,7 @@ export class Pictures {
   constructor(
     private beside: File[],
     private whyNot: (file: File) => string | undefined,
+    private decoded?: (address: string) => File | undefined,
   ) {}
 
   /** Undefined leaves the picture to its web address, if it has one. */
@@ -55,7 +26,8 @@ export class Pictures {
   };
 
   private take(image: Element, address: string, other?: File): number {
-    const file = decoded(address) ?? this.fileFor(image, address) ?? other;
+    const own = this.decoded?.(address);
+    const file = own && isImage(own) ? own : (this.fileFor(image, address) ?? other);
     if (!file) return -1;
     const tooMany = this.files.length >= MOST_FILES && `A paste can bring ${MOST_FILES} pictures.`;
     const reason = this.whyNot(file) ?? tooMany;

@@ -137,7 +137,7 @@ export function noteOf({ source }: Tag, alone: boolean): Glyph {
 /** How many nodes on a tag may close. */
 const REACH = 100;
 /** These need the lines of a block around them, so inside a line they show as source. */
-const LAID_OUT = /^(caption|t(able|body|[dhr]|foot|head)|pre)$/;
+const LAID_OUT = /^(caption|t(able|body|[dhr]|foot|head))$/;
 
 function tagOf(canvas: Canvas, node: SyntaxNode): Tag | undefined {
   const [tag] = /^(HTMLTag|Comment)$/.test(node.name)

@@ -7,7 +7,7 @@ import { faultOf, optionsFor, texOf } from "../syntax/tex";
 import { h } from "../text/nodes";
 import { htmlOfTree } from "./blocks";
 import { inStrips } from "./strips";
-import { lightAddress, parser, type Supplies, sourceFor } from "./supplies";
+import { inPre, lightAddress, parser, type Supplies, sourceFor } from "./supplies";
 
 /** For all of a text's maths and code. Past it they stay plain, and the page still prints. */
 const TYPESETTING_MS = 20_000;
@@ -108,6 +108,13 @@ export function paperOf(text: string, supplies: Supplies): HTMLElement {
   paper.innerHTML = htmlOfTree(tree, sourceFor(text, tree));
   for (const picture of paper.querySelectorAll("picture")) chooseLight(picture, supplies);
   for (const image of paper.querySelectorAll("img")) drawImage(image, supplies, paper);
+  for (const pre of paper.querySelectorAll('pre[lang="mermaid" i]')) {
+    const copy = pre.cloneNode(true) as Element;
+    for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith("<br>");
+    const code = inPre(copy.textContent);
+    if (supplies.diagrams.has(code))
+      pre.replaceChildren(h("code", { "data-language": "mermaid" }, code));
+  }
   for (const code of paper.querySelectorAll('[data-language="mermaid"]'))
     drawDiagram(code, supplies, paper);
   for (const code of paper.querySelectorAll('[data-language="math"]'))

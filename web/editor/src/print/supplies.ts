@@ -7,9 +7,9 @@ import type { Files } from "../attachments/files";
 import { type Diagram, drawDiagram } from "../diagrams/diagrams";
 import { dialect } from "../markdown/dialect";
 import { embedOf } from "../markdown/embed";
-import { attribute, markup } from "../markdown/html";
+import { attribute, ENTITY, markup, PRE_DIAGRAM } from "../markdown/html";
 import { type Labels, labelsIn, targetOf } from "../markdown/labels";
-import type { Source } from "../markdown/shown";
+import { htmlOf, type Source } from "../markdown/shown";
 import { grammarOf } from "../syntax/code";
 import { emojiCodes, typesetter } from "../syntax/libraries";
 import { entity } from "../syntax/source";
@@ -17,7 +17,7 @@ import { h } from "../text/nodes";
 import { codeOf } from "./blocks";
 
 /** A text with none of these needs nothing. */
-export const MAY_NEED = /\$|:[\w+-]{1,60}:|```|~~~|!\[|<img|\]:/i;
+export const MAY_NEED = /\$|:[\w+-]{1,60}:|```|~~~|!\[|<img|<pre|\]:/i;
 const DIRECT = /^(https:\/\/|data:image\/)/i;
 
 export const parser = dialect();
@@ -34,6 +34,13 @@ export function lightAddress(media: string, srcset: string): string | undefined 
   const isLight = /^\s*(all|\(\s*prefers-color-scheme\s*:\s*light\s*\))?\s*$/i.test(media);
   return isLight ? /\S*[^\s,]/.exec(srcset)?.[0] : undefined;
 }
+
+/** A diagram's source as it is both in the text and in the page, which drops a first line end. */
+export const inPre = (code: string) =>
+  code
+    .replace(/\r\n?/g, "\n")
+    .replace(/<br\s*\/?>/gi, "<br>")
+    .trim();
 
 interface Needs {
   libraries: Set<Promise<unknown>>;
@@ -55,6 +62,9 @@ function note(needs: Needs, node: SyntaxNode, source: Source): void {
     const library = language === "math" ? typesetter.fetched() : grammarOf(language)?.load();
     if (library) needs.libraries.add(library.catch(() => {}));
   } else if (node.name === "HTMLTag" || node.name === "HTMLBlock") {
+    const html = node.name === "HTMLBlock" ? htmlOf(node, read) : "";
+    for (const [, code] of html.matchAll(PRE_DIAGRAM))
+      if (code) needs.diagrams.add(inPre(code.replace(ENTITY, entity)));
     for (const tag of markup(read(node.from, node.to))) {
       const value = (name: string) => attribute(tag, name).replace(/&#?\w+;/g, entity);
       const light = tag.name === "source" && lightAddress(value("media"), value("srcset"));
