@@ -10,6 +10,7 @@ from tests.support.browser import chromium, open_tab
 from tests.support.documents import ok
 from tests.support.paths import ROOT
 from tests.support.server import local_server
+from tests.support.spaces import create_space
 
 PICTURE = ROOT / "docs" / "images" / "review.png"
 
@@ -36,18 +37,26 @@ We start with a very small pilot and widen it each week, unless the [error budge
 
 > If two people change the same record, we keep both versions and ask.
 """  # noqa: E501
+OTHERS = (
+    *("README.md", "CHANGELOG.md", "design/conflicts.md", "design/storage.md"),
+    *("guides/install.md", "plans/roadmap.md"),
+)
 
 
 async def stage_review(server, visit):
-    """An agent and two people in one document. Returns it, and the owner's tab."""
-    doc = await server.create(PLAN, title="Launch plan")
-    agent = await doc.link("commenter", kind="agent", name="reviewer")
+    """An agent and two people in one document of a space. Returns the owner's tab."""
+    space = await create_space(server, dict.fromkeys(OTHERS, "Text.\n"), name="field-app")
+    doc = await space.add("plans/launch.md", PLAN)
+    ok(await doc.request("PUT", "tracking", {"enabled": True}))
+    storage = await space.at("design/storage.md")
+    ok(await storage.op("comment.add", quote="Text", text="Which database?"))
+    agent = await doc.link("editor", kind="agent", name="reviewer")
     writer = await (await visit(doc.url, "Writer")).saved()
     editor = await (await visit((await doc.link("editor")).url, "Editor")).saved()
 
     suggestion = {"kind": "replace", "quote": "will be able to keep", "content": "keeps"}
     ok(await agent.op("suggestion.add", text="Shorter, and it agrees with “syncs”.", **suggestion))
-    ok(await agent.op("suggestion.add", kind="delete", quote="very small "))
+    ok(await agent.op("text.replace", find="each week", content="every Monday"))
     question = {
         "quote": "25%",
         "text": "Only 9% of accounts have opted in. Where is the rest from?",
@@ -66,14 +75,14 @@ async def stage_review(server, visit):
     await editor.select("keep both versions", "end")
     await writer.card("Only 9%").click()
     await expect(writer.page.locator(".peer-caret")).to_be_visible()
-    return doc, writer
+    return writer
 
 
 async def main():
     with TemporaryDirectory() as folder:
         async with local_server(Path(folder)) as server, chromium() as browser:
-            options = {"viewport": {"width": 1200, "height": 860}, "device_scale_factor": 1.5}
-            _, writer = await stage_review(
+            options = {"viewport": {"width": 1440, "height": 910}, "device_scale_factor": 1.25}
+            writer = await stage_review(
                 server, lambda url, name: open_tab(browser, url, name, **options)
             )
             await writer.page.screenshot(path=PICTURE)
