@@ -169,3 +169,31 @@ async def test_offline_edits_follow_a_passage_that_moved_or_came_back(server, vi
         assert state["markdown"] == rest + launch + "End.\n\n" + budget
         (mark,) = state["marks"].values()
         assert (mark["quote"], mark.get("orphaned", False)) == ("hotels", False)
+
+
+async def test_a_closed_tabs_edits_follow_a_move_and_yield_to_a_rewording(server, visit):
+    budget = "The rest of the money goes to travel and food.\n\n"
+    launch = "The launch is on Friday, if three testers agree.\n\n"
+    rest = "".join(f"Paragraph {n} stays just where it has always been.\n\n" for n in range(4))
+    doc = await server.create(budget + rest + launch + "End.\n")
+    async with Link(server.url) as link:
+        tab = await (await visit(link.to(doc.url))).saved()
+        link.cut()
+        await expect(tab.status).to_have_text("Offline")
+        await tab.type(" and hotels", after="to travel")
+        await tab.select(launch)
+        await tab.press("Backspace")
+        await tab.page.goto("about:blank")
+        launch = launch.replace("Friday", "Monday")
+        ok(await doc.op("rewrite.apply", content=rest + launch + "End.\n\n" + budget, force=True))
+        link.mend()
+
+        await tab.page.goto(link.to(doc.url))
+
+        banner = tab.page.locator(".banner", has_text="Text that you deleted was changed")
+        await expect(banner).to_contain_text(launch.strip())
+        await tab.saved()
+        budget = budget.replace("travel", "travel and hotels")
+        assert await doc.text() == rest + launch + "End.\n\n" + budget
+        await banner.get_by_role("button", name="Dismiss").click()
+        await expect(banner).to_have_count(0)

@@ -2,7 +2,7 @@
 import { equal } from "node:assert/strict";
 import { test } from "node:test";
 import * as Y from "yjs";
-import { carry, stranded } from "../src/text/stranded";
+import { carry, stranded } from "../src/queue/stranded";
 
 const LINE = "The rest goes to travel and food.\n";
 const OTHER = "Another line stays.\n";
@@ -30,7 +30,7 @@ function rejoin(start, ours, theirs, stored = 0) {
   edit(server.getText(), theirs);
   let carried = [];
   text.observe((_event, arrival) => {
-    if (!arrival.local) carried = stranded(text, arrival, unsent);
+    if (!arrival.local) ({ carried } = stranded(text, arrival, unsent));
   });
   Y.applyUpdate(page, Y.encodeStateAsUpdate(server), "server");
   carry(text, carried);

@@ -4,6 +4,7 @@ import { Attacher } from "../src/attachments/attacher";
 import { Files } from "../src/attachments/files";
 import { Notices } from "../src/banners/notices";
 import { accountIn } from "../src/lib/standin";
+import { mendCrossings } from "../src/queue/crossing";
 import { Queue } from "../src/queue/queue";
 import { Connection } from "../src/sync/connection";
 import { Outbox } from "../src/sync/outbox";
@@ -228,12 +229,22 @@ class Tab {
       const kept = await Promise.all(world.rescued.map(({ at, text }) => take(SLUG, at, text)));
       if (kept.every(Boolean)) world.rescued = [];
     };
-    const socket = (_slug, { doc }, events) => {
-      const made = new Socket(world, doc, events, () => this.#gone);
+    const socket = (_slug, replica, events) => {
+      const made = new Socket(world, replica, events, () => this.#gone);
       this.#sockets.push(made);
       return made;
     };
-    return { root, hidden: () => this.hidden, local, spill, copies, moveRescued, socket };
+    const crossings = async () => mendCrossings;
+    return {
+      root,
+      hidden: () => this.hidden,
+      crossings,
+      local,
+      spill,
+      copies,
+      moveRescued,
+      socket,
+    };
   }
 }
 
@@ -283,8 +294,9 @@ class Socket {
   #session;
   #timer;
 
-  constructor(world, doc, events, gone) {
-    Object.assign(this, { world, doc, events, gone });
+  constructor(world, replica, events, gone) {
+    const { doc } = replica;
+    Object.assign(this, { world, replica, doc, events, gone });
     doc.on("update", (_update, origin) => origin !== this && this.#send());
   }
 
@@ -317,11 +329,14 @@ class Socket {
     this.#timer = setTimeout(() => {
       if (!this.#session || this.gone()) return;
       const { online, server } = this.world;
+      const sending = this.#timer;
+      if (online && !server.sockets.has(this))
+        this.replica.served = Y.encodeStateAsUpdate(server.doc);
       const reason = online
         ? server.receive(this, this.#session, Y.encodeStateAsUpdate(this.doc))
         : "";
-      if (reason === undefined) this.events.acknowledged();
-      else this.end(reason);
+      if (reason !== undefined) this.end(reason);
+      else if (this.#timer === sending) this.events.acknowledged();
     }, 20);
   }
 }

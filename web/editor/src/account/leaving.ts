@@ -3,6 +3,7 @@ import { noteAccount } from "../lib/account";
 import { type Api, Refusal } from "../lib/api";
 import { loadAll } from "../lib/storage";
 import { forgetVisit, type Visit } from "../lib/visits";
+import type { Crossing } from "../queue/crossing";
 import type { Queue } from "../queue/queue";
 import { copyName } from "../queue/unsent";
 import type { Attempt } from "../ui/action";
@@ -11,6 +12,9 @@ import type { Runner } from "../ui/requests";
 
 /** Unsent edits need their document's stored copy, and an open tab may be about to offer it. */
 async function forgetDocuments(queue: Queue, token: string): Promise<void> {
+  for (const [key, { account }] of queue.shelf.all<Crossing>("crossing")) {
+    if (account) queue.shelf.remove(key);
+  }
   const needed = new Set(queue.waiting().map(({ slug }) => slug));
   for (const visit of loadAll<Visit>("visit:").values()) {
     if (visit.token !== token || needed.has(visit.slug)) continue;

@@ -9,6 +9,7 @@ import { type Page, titleOf } from "../surface/page";
 import { Banner } from "../ui/banner";
 import { DismissButton } from "../ui/button";
 import { useListener, useSignals } from "../ui/hooks";
+import { Crossings } from "./crossings";
 import { KeyCatcher } from "./keys";
 import { type Notice, Notices } from "./notices";
 import { identityOf, OfferBanner } from "./offered";
@@ -105,6 +106,7 @@ export function Banners({ page }: { page: Page }) {
             title={() => titleOf(page)}
           />
         ))}
+      <Crossings queue={queue} about={(slug) => slug === api.slug} />
       <UploadNotice page={page} />
       {caught && <KeyCatcher key={caught} page={page} offerKey={caught} onDone={release} />}
     </div>

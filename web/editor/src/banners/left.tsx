@@ -4,6 +4,7 @@ import { UNTITLED, visitsTo } from "../lib/visits";
 import type { Queue } from "../queue/queue";
 import { Banner } from "../ui/banner";
 import { useSignals } from "../ui/hooks";
+import { Crossings } from "./crossings";
 import { identityOf, OfferBanner } from "./offered";
 import { STATE_WORDS } from "./wording";
 
@@ -61,6 +62,7 @@ export function LeftWork({
             />
           );
         })}
+      <Crossings queue={queue} about={about} titleOf={(slug) => titleOf(queue, slug)} />
     </section>
   );
 }

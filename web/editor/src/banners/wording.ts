@@ -2,6 +2,7 @@
 import type { Role } from "../lib/api";
 import { clip } from "../lib/format";
 import type { Cause, Reason } from "../net/machine";
+import type { Crossing } from "../queue/crossing";
 import type { Offer } from "../queue/offers";
 import type { News } from "../sync/connection";
 
@@ -258,6 +259,18 @@ const CAUSES: Record<Cause, string> = {
 };
 
 const quoted = (text: string) => `“${clip(text.trim().replace(/\s+/g, " "), 60)}”`;
+
+export function crossingWords({ kind, text, count }: Crossing): Words {
+  const what = quoted(text) + (count > 1 ? `, and ${count - 1} more` : "");
+  const [title, outcome] =
+    kind === "reworded"
+      ? [
+          "Text that you deleted was changed meanwhile.",
+          `The change is kept, so this is there now: ${what}`,
+        ]
+      : ["Text that you typed into was removed meanwhile.", `Your words are where it was: ${what}`];
+  return { tone: "warning", title, text: outcome };
+}
 
 const endOf = (text: string) =>
   text.length > 50 ? `…${text.slice(-51).replace(/^\S*\s+(?=\S)/, "")}` : text;

@@ -7,7 +7,7 @@ import {
   type onMessageParameters,
 } from "@hocuspocus/provider";
 import type { Awareness } from "y-protocols/awareness";
-import { messageYjsSyncStep1 } from "y-protocols/sync";
+import { messageYjsSyncStep1, messageYjsSyncStep2 } from "y-protocols/sync";
 import type { Doc } from "yjs";
 import { Parts, type Transfer } from "./parts";
 
@@ -20,6 +20,8 @@ const SILENCE_MS = 25_000;
 export interface Synced {
   doc: Doc;
   awareness: Awareness;
+  /** The server's answer in a handshake. It is set just before that is applied. */
+  served?: Uint8Array;
 }
 
 export interface SocketEvents {
@@ -49,10 +51,12 @@ class ExactProvider extends HocuspocusProvider {
     super.startSync();
   }
 
-  noteIncoming({ message }: onMessageParameters): void {
+  noteIncoming({ message }: onMessageParameters, replica: Synced): void {
     message.readVarString();
     if (message.readVarUint() !== MessageType.Sync) return;
-    if (message.readVarUint() !== messageYjsSyncStep1) return;
+    const step = message.readVarUint();
+    if (step === messageYjsSyncStep2) replica.served = message.readVarUint8Array();
+    if (step !== messageYjsSyncStep1) return;
     if (this.sentState) this.incrementUnsyncedChanges();
     this.sentState = true;
   }
@@ -111,7 +115,7 @@ export class Socket {
       document: replica.doc,
       awareness: replica.awareness,
       websocketProvider: this.transport,
-      onMessage: (incoming) => this.provider.noteIncoming(incoming),
+      onMessage: (incoming) => this.provider.noteIncoming(incoming, replica),
       onAuthenticated: () => {
         const request = { type: "subscribe", since: this.revision };
         if (events.message) this.provider.sendStateless(JSON.stringify(request));

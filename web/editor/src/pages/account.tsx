@@ -8,6 +8,7 @@ import { Settings } from "../account/settings";
 import { accountsAreOn, endAtNextSignIn, type Me, signInUrl, whoIsSignedIn } from "../lib/account";
 import { ServerApi } from "../lib/server";
 import { applyTheme } from "../lib/theme";
+import { mendCrossings } from "../queue/crossing";
 import type { Queue } from "../queue/queue";
 import { startQueue } from "../queue/start";
 import { useWindowEvent } from "../ui/hooks";
@@ -64,7 +65,13 @@ async function content() {
   const { accountId } = me;
   endAtNextSignIn(accountId, true);
   const server = new ServerApi(root, accountId);
-  return <AccountPage first={me} server={server} queue={startQueue(root, accountId)} />;
+  return (
+    <AccountPage
+      first={me}
+      server={server}
+      queue={startQueue(root, accountId, async () => mendCrossings)}
+    />
+  );
 }
 
 applyTheme();

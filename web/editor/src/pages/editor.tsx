@@ -29,7 +29,8 @@ const slug = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
 
 function openPage(token: string): Page {
   const api = new Api(root, slug, token);
-  const connection = new Connection(startQueue(root, api.account), api);
+  const crossings = async () => (await import("../queue/crossing")).mendCrossings;
+  const connection = new Connection(startQueue(root, api.account, crossings), api);
   api.signer = () => connection.name;
   const outbox = new Outbox(connection);
   followName(connection, outbox);

@@ -13,6 +13,7 @@ import { type Library, ServerApi } from "../lib/server";
 import { forgetSpace, recentSpaces, spaceUrl } from "../lib/spaces";
 import { applyTheme } from "../lib/theme";
 import { forgetDocument, recentVisits, UNTITLED } from "../lib/visits";
+import { mendCrossings } from "../queue/crossing";
 import type { Queue } from "../queue/queue";
 import { startQueue } from "../queue/start";
 import { SpaceIcon } from "../space/icons";
@@ -369,7 +370,7 @@ function OwnHome({ me, server, queue }: { me: Me; server: ServerApi; queue: Queu
 }
 
 function start(me?: Me): void {
-  const queue = startQueue(root, me?.accountId);
+  const queue = startQueue(root, me?.accountId, async () => mendCrossings);
   server = me && new ServerApi(root, me.accountId);
   if (accountsAreOn()) endAtNextSignIn(me?.accountId, true);
   render(

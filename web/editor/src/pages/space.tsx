@@ -12,6 +12,7 @@ import { held, isHosted, rootOfPage } from "../lib/held";
 import { recentSpaces } from "../lib/spaces";
 import { accountIn } from "../lib/standin";
 import { applyTheme } from "../lib/theme";
+import { mendCrossings } from "../queue/crossing";
 import { startQueue } from "../queue/start";
 import { openImport } from "../space/importing";
 import { useMedia } from "../space/media";
@@ -116,7 +117,11 @@ function SpacePage({ space }: { space: Space }) {
 }
 
 function start(token: string): Space {
-  const space = new Space(startQueue(root, accountIn(token)), id, token);
+  const space = new Space(
+    startQueue(root, accountIn(token), async () => mendCrossings),
+    id,
+    token,
+  );
   keepTokenFromFields(space);
   if (space.api.account) completeMentions(space.api);
   render(<SpacePage space={space} />, document.body);

@@ -1,5 +1,6 @@
 // All that the queue asks of the browser. Its tests put a fake one here.
 import type { Socket, SocketEvents, Synced } from "../net/socket";
+import type { mendCrossings } from "./crossing";
 
 /** The updates of one document that the server is known to have. */
 export interface StoredCopy {
@@ -21,6 +22,8 @@ export interface Browser {
   /** The account that this page acts for. It is shown no other account's work, and sends none. */
   account?: string;
   hidden(): boolean;
+  /** The editor fetches this after its first load. */
+  crossings(): Promise<typeof mendCrossings>;
   /** Written at once, so that it outlasts a closing tab, but small. */
   local: {
     all(): Map<string, unknown>;

@@ -24,6 +24,7 @@ export interface OwnConnection {
   readonly api: Api;
   readonly state: State;
   readonly visit: Visit | undefined;
+  inherit(): void;
 }
 
 /** For the parts that also send it. */

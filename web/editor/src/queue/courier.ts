@@ -15,6 +15,7 @@ export class Courier {
 
   /** The oldest edits of a run go first, as later ones may build on them. */
   flush(): void {
+    this.queue.connection?.inherit();
     for (const { slug, link, token, run, name, tab } of this.queue.unsent()) {
       const origin = { slug, link, token, run, name };
       const stream = copyName(origin);
@@ -30,7 +31,8 @@ export class Courier {
     const { session, barred } = await this.ask(origin);
     let reason = barred;
     if (!reason || isFinal(reason) || isRejected(reason)) {
-      const replica = await Replica.open(queue, origin);
+      const replica = await Replica.open(queue, origin, false);
+      if (!reason) await replica.inherit();
       if (session && replica.unsaved) reason ??= await this.send(replica, session);
       if (reason && (isFinal(reason) || isRejected(reason)) && replica.unsaved) {
         await replica.setAside(reason);

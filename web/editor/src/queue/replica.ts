@@ -9,6 +9,7 @@ import { findVisit } from "../lib/visits";
 import { type Cause, isRefusedEdit } from "../net/machine";
 import type { StoredCopy } from "./browser";
 import type { Keeping } from "./context";
+import type { Carried } from "./stranded";
 import { copyName, type Edits, jobOf, type Origin, typedIn } from "./unsent";
 
 /** How long to wait for a browser that denies IndexedDB without saying so. */
@@ -25,12 +26,20 @@ export class Replica {
   readonly text = this.doc.getText("markdown");
   readonly awareness = new Awareness(this.doc);
   readonly edited = new Signal();
+  served: Uint8Array | undefined;
+  /** Set by a page that shows the text, to make these edits in its own way. */
+  mender: ((edits: Carried[]) => void) | undefined;
 
   private copy: StoredCopy;
   /** What could not be read from the stored copy must not be erased with it. */
   private unread = false;
   /** The edits in `doc` that wait for an acknowledgement, its own and other tabs', by key. */
   private owed = new Map<string, Uint8Array | undefined>();
+  /** Those of them that no other replica mends, each with the closed tab that left it, if one did. */
+  private own = new Map<string, string | undefined>();
+  /** Whether it has the claim to mend what closed tabs left. */
+  private isHeir = false;
+  private mending: Promise<unknown>;
   private piece: { key: string; update: Uint8Array } | undefined;
   private pieces = 0;
   private job: string;
@@ -38,13 +47,22 @@ export class Replica {
   private constructor(
     private queue: Keeping,
     public origin: Origin,
+    private isShown: boolean,
   ) {
     this.copy = queue.browser.copies.open(copyName(origin));
     this.job = jobOf(origin);
+    // What unsent edits delete is kept, as that is how their passage is known.
+    this.doc.on("afterTransaction", ({ local, origin }) => {
+      this.doc.gc = !local && origin !== this;
+    });
+    this.mending = queue.browser
+      .crossings()
+      .then((mend) => mend(this, (key, value) => queue.shelf.set(key, value)), console.warn);
   }
 
-  static async open(queue: Keeping, origin: Origin): Promise<Replica> {
-    const replica = new Replica(queue, origin);
+  /** The edits of one that is not shown are left for any page to send. */
+  static async open(queue: Keeping, origin: Origin, isShown = true): Promise<Replica> {
+    const replica = new Replica(queue, origin, isShown);
     await replica.load();
     return replica;
   }
@@ -69,6 +87,26 @@ export class Replica {
     }
   }
 
+  /**
+   * Takes over what closed tabs left, unless another replica has. That must happen before it hears
+   * from the server, and `isInTime` says whether it still would.
+   */
+  async inherit(isInTime = () => true): Promise<void> {
+    const { tabs } = this.queue;
+    const left = () =>
+      this.waiting().filter(
+        ({ key, tab, update }) => update && !this.own.has(key) && !tabs.mayBeOpen(tab),
+      );
+    if (!isInTime() || left().length === 0) return;
+    if (!this.isHeir && !(await tabs.claim(`${this.job}:heir`))) return;
+    this.isHeir = true;
+    await Promise.race([this.mending, sleep(STORAGE_TIMEOUT_MS)]);
+    const edits = isInTime() ? left() : [];
+    for (const { key, tab } of edits) this.own.set(key, tab);
+    if (edits.length > 0) this.layOver(edits);
+    else if (this.own.size === 0) this.disclaim();
+  }
+
   markSaved(): void {
     const { browser, shelf, tabs } = this.queue;
     if (this.copy.erased) {
@@ -78,11 +116,14 @@ export class Replica {
     } else if (this.unsaved) this.copy.append(Y.mergeUpdates(this.owedUpdates));
     const keys = [...this.owed.keys()];
     this.owed.clear();
+    this.own.clear();
+    this.served = undefined;
     this.piece = undefined;
     shelf.together(() => {
       for (const key of keys) shelf.remove(key);
     });
     tabs.release(this.job);
+    this.disclaim();
   }
 
   /** Gives it up. What the server may not have is on offer at once, and only then erased. */
@@ -120,35 +161,64 @@ export class Replica {
     this.awareness.destroy();
     this.copy.close();
     this.queue.tabs.release(this.job);
+    this.own.clear();
+    this.disclaim();
   }
 
   get owedUpdates(): Uint8Array[] {
     return [...this.owed.values()].filter((update) => update !== undefined);
   }
 
+  /** A tab that was taken for closed, and is back, mends its edits itself. */
+  get ownUpdates(): Uint8Array[] {
+    const own = [...this.own].filter(([, tab]) => !this.queue.tabs.mayBeOpen(tab));
+    return own.flatMap(([key]) => this.owed.get(key) ?? []);
+  }
+
+  private waiting(): Edits[] {
+    return this.queue.unsent().filter((edits) => jobOf(edits) === this.job);
+  }
+
   private async load(): Promise<void> {
     const { queue, doc, job } = this;
-    const waiting = () => queue.unsent().filter((edits) => jobOf(edits) === job);
-    if (waiting().length > 0) queue.tabs.take(job);
+    if (this.waiting().length > 0) queue.tabs.take(job);
     const rows = queue.offers.replacesCopy(copyName(this.origin))
       ? undefined
       : await Promise.race([this.copy.read(), sleep(STORAGE_TIMEOUT_MS)]);
     this.unread = !rows;
-    for (const { key, update } of waiting()) {
-      if (update || rows) this.owed.set(key, update ? fromBase64(update) : undefined);
-    }
     doc.transact(() => {
-      for (const update of [...(rows ?? []), ...this.owedUpdates]) Y.applyUpdate(doc, update);
+      for (const update of rows ?? []) Y.applyUpdate(doc, update);
     });
+    this.layOver(this.waiting().filter(({ update }) => update || rows));
     if (!this.unsaved) queue.tabs.release(job);
     doc.on("update", this.keep);
+  }
+
+  private layOver(edits: Edits[]): void {
+    const { doc, owed } = this;
+    if (edits.length === 0) return;
+    this.queue.tabs.take(this.job);
+    doc.transact(() => {
+      for (const { key, update } of edits) {
+        const bytes = update ? fromBase64(update) : undefined;
+        owed.set(key, bytes);
+        if (bytes) Y.applyUpdate(doc, bytes);
+      }
+    }, this);
+    this.edited.emit();
+  }
+
+  private disclaim(): void {
+    if (this.isHeir) this.queue.tabs.release(`${this.job}:heir`);
+    this.isHeir = false;
   }
 
   private noteTyping(): void {
     noteSigned(this.origin, this.origin.name, { clients: [this.doc.clientID] });
   }
 
-  private keep = (change: Uint8Array, _origin: unknown, _doc: Y.Doc, { local }: Y.Transaction) => {
+  private keep = (change: Uint8Array, origin: unknown, _doc: Y.Doc, { local }: Y.Transaction) => {
+    if (origin === this) return;
     if (!local) {
       this.copy.append(change);
       return;
@@ -162,15 +232,18 @@ export class Replica {
     const key = `unsent:${this.origin.slug}:${this.doc.clientID}:${this.pieces}`;
     this.piece = { key, update };
     this.owed.set(key, update);
+    this.own.set(key, undefined);
     const edits: Edits = {
       ...this.origin,
       key,
       at: Date.now(),
-      tab: tabs.sign(),
+      tab: this.isShown ? tabs.sign() : undefined,
       update: toBase64(update),
     };
     void shelf.set(key, edits).then((stored) => {
-      if (stored && merged && this.owed.delete(merged.key)) shelf.remove(merged.key);
+      if (!stored || !merged || !this.owed.delete(merged.key)) return;
+      this.own.delete(merged.key);
+      shelf.remove(merged.key);
     });
     this.edited.emit();
   };

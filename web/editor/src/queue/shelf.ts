@@ -9,6 +9,7 @@ const KINDS = [
   "outbox",
   "upload",
   "offer",
+  "crossing",
   "draft",
   "tab",
   "unsaved",

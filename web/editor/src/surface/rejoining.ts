@@ -1,11 +1,11 @@
-// When the page catches up with the server, takes what was typed meanwhile along with its passage.
+// When typed words are taken along with their passage, the caret and queued marks go with them.
 import type { EditorState } from "@codemirror/state";
 import { shelfKey } from "../queue/entries";
 import type { Replica } from "../queue/replica";
+import { type Carried, carry } from "../queue/stranded";
 import { locate, type Range, seenAt, sharedType } from "../text/anchors";
 import { editHistory } from "../text/binding";
 import { toShared, toView } from "../text/draft";
-import { type Carried, carry, stranded } from "../text/stranded";
 import type { Page } from "./page";
 
 const CARRYING = Symbol();
@@ -66,14 +66,9 @@ function mend({ connection, outbox, surface }: Page, replica: Replica, carried: 
 
 export function followPassages(page: Page): void {
   const { connection } = page;
-  const watch = (replica: Replica) =>
-    replica.text.observe((_event, arrival) => {
-      if (arrival.local || !replica.unsaved || connection.state.name === "live") return;
-      const carried = stranded(replica.text, arrival, replica.owedUpdates);
-      // The view must have heard of the arrival first.
-      if (carried.length > 0)
-        replica.doc.once("afterAllTransactions", () => mend(page, replica, carried));
-    });
+  const watch = (replica: Replica) => {
+    replica.mender = (carried) => mend(page, replica, carried);
+  };
   if (connection.replica) watch(connection.replica);
   connection.replaced.on(watch);
 }

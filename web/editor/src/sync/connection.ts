@@ -112,6 +112,13 @@ export class Connection {
     this.send({ type: "retry" });
   }
 
+  /** Once this page has caught up, the stored copy no longer shows what a closed tab's edits met. */
+  inherit(): void {
+    const { replica } = this;
+    const isOffline = () => ["waiting", "authorizing"].includes(this.state.name);
+    void replica?.inherit(() => this.replica === replica && isOffline());
+  }
+
   /** The browser says that it has no network. */
   cut(): void {
     this.drop("offline");
@@ -294,6 +301,7 @@ export class Connection {
 
   private async openReplica(visit: Visit): Promise<void> {
     const replica = await Replica.open(this.queue, this.originOf(visit));
+    await replica.inherit();
     this.socket = this.queue.browser.socket(visit.slug, replica, {
       acknowledged: () => {
         replica.markSaved();

@@ -17,6 +17,8 @@ export interface Carried {
   typed: Span[];
   /** What they replace. */
   target: Span;
+  /** Words that go there although they are not in the text. */
+  words?: string;
 }
 
 /** `from` and `to` are in the text that it was made to. */
@@ -26,6 +28,10 @@ interface Edit {
   typed: Span[];
   /** What stood next to it has just been deleted. */
   loose: boolean;
+  /** Set if that was so on its left, and then says whether it was on its right too. */
+  enclosed?: boolean;
+  /** It deletes for another tab, which sees to it. */
+  foreign?: boolean;
 }
 
 /** A stretch of the server's text, and where it is in the merged one. */
@@ -36,11 +42,23 @@ interface Piece {
   arrived: boolean;
 }
 
-/** Call it from an observer of `arrival`: after that, Yjs forgets the text that it deleted. */
-export function stranded(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[]): Carried[] {
-  const { base, edits, theirs, pieces } = sides(text, arrival, unsent);
+/**
+ * Call it from an observer of `arrival`: after that, Yjs forgets the text that it deleted. Another
+ * tab may hold the same `unsent` edits, so only `ours` are moved. `left` has the typed words whose
+ * passage is gone and was not found.
+ */
+export function stranded(
+  text: Y.Text,
+  arrival: Y.Transaction,
+  unsent: Uint8Array[],
+  ours = unsent,
+) {
+  const { base, edits, theirs, pieces } = sides(text, arrival, unsent, ours);
   const carried: Carried[] = [];
-  for (const { from, to, typed } of edits.filter(({ loose }) => loose).slice(0, MOST_EDITS)) {
+  const loose = edits.filter(({ loose, foreign }) => loose && !foreign);
+  const lost = new Set(loose.filter(({ enclosed }) => enclosed));
+  for (const edit of loose.slice(0, MOST_EDITS)) {
+    const { from, to, typed } = edit;
     const before = base.slice(Math.max(from - CONTEXT, 0), from).replace(/^.*[\r\n]/s, "");
     const passage = before + base.slice(from, to) + base.slice(to, to + CONTEXT).split(/[\r\n]/)[0];
     if (passage.replace(/\s/g, "").length < LEAST_CONTEXT || only(base, passage) < 0) continue;
@@ -58,8 +76,11 @@ export function stranded(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Arra
     const target: Span = [first, first + end - start];
     const overlaps = carried.some(({ target: [a, b] }) => a < target[1] && target[0] < b);
     if (!isThere && !overlaps) carried.push({ typed, target });
+    if (isThere || !overlaps) lost.delete(edit);
   }
-  return carried;
+  const merged = lost.size > 0 ? text.toString() : "";
+  const left = [...lost].map(({ typed }) => typed.map((span) => merged.slice(...span)).join(""));
+  return { carried, left: left.filter((words) => words.trim()) };
 }
 
 function only(text: string, words: string): number {
@@ -68,8 +89,10 @@ function only(text: string, words: string): number {
 }
 
 /** Takes the merged text apart: the text before either side's edits, ours, and the server's text. */
-function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[]) {
+function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[], ours: Uint8Array[]) {
   const { structs, ds } = Y.decodeUpdate(Y.mergeUpdates(unsent));
+  const own = Y.decodeUpdate(Y.mergeUpdates(ours));
+  const typists = new Set(own.structs.map(({ id }) => id.client));
   const firstUnsent = new Map(structs.reverse().map(({ id }) => [id.client, id.clock]));
   const edits: Edit[] = [];
   const pieces: Piece[] = [];
@@ -77,7 +100,8 @@ function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[]) {
   const editHere = (): Edit => {
     const last = edits.at(-1);
     if (last?.to === base.length) return last;
-    const edit = { from: base.length, to: base.length, typed: [], loose: wasTaken };
+    const edit: Edit = { from: base.length, to: base.length, typed: [], loose: wasTaken };
+    if (wasTaken) edit.enclosed = false;
     edits.push(edit);
     return edit;
   };
@@ -92,19 +116,24 @@ function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[]) {
     const old = arrived || taken ? words : words.slice(0, Math.max(stored, 0));
     if (!arrived && old) {
       if (taken || !deleted) {
-        if (taken && edits.at(-1)?.to === base.length) editHere().loose = true;
+        if (taken && edits.at(-1)?.to === base.length) {
+          const edit = editHere();
+          edit.loose = true;
+          if (edit.enclosed === false) edit.enclosed = true;
+        }
         wasTaken = taken;
         base += old;
       } else if (Y.isDeleted(ds, id)) {
-        editHere().to += old.length;
+        const edit = editHere();
+        edit.to += old.length;
+        edit.foreign ||= !Y.isDeleted(own.ds, id);
         base += old;
       }
     }
     if (deleted) continue;
     if (old) pieces.push({ from: theirs.length, to: theirs.length + old.length, at, arrived });
     theirs += old;
-    // Another tab may hold the same edits, so only the one that made them moves them.
-    if (old !== words && id.client === text.doc?.clientID)
+    if (old !== words && typists.has(id.client))
       editHere().typed.push([at + old.length, at + words.length]);
     at += words.length;
   }
@@ -114,16 +143,18 @@ function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[]) {
 /** Makes the edits again at their targets. Returns what says where a place in the typed words went. */
 export function carry(text: Y.Text, carried: Carried[]): (place: number) => number | undefined {
   const merged = text.toString();
-  const changes = carried.flatMap(({ typed, target }) => [
-    ...typed.map((span) => ({ span, typed: [] as Span[] })),
-    { span: target, typed },
+  const changes = carried.flatMap(({ typed, target, words = "" }) => [
+    ...typed.map((span) => ({ span, typed: [] as Span[], words: "" })),
+    { span: target, typed, words },
   ]);
   changes.sort(({ span: a }, { span: b }) => a[0] - b[0] || a[1] - b[1]);
   const moves: { from: number; to: number; at: number }[] = [];
   let shift = 0;
-  for (const { span, typed } of changes) {
+  for (const { span, typed, words } of changes) {
     let at = span[0] + shift;
     text.delete(at, span[1] - span[0]);
+    text.insert(at, words);
+    at += words.length;
     for (const [from, to] of typed) {
       text.insert(at, merged.slice(from, to));
       moves.push({ from, to, at });
