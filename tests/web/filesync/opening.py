@@ -72,9 +72,9 @@ class OpenFile(_Opened):
 
 
 class OpenProcess(_Opened):
-    def __init__(self, path, log, *options, **env):
+    def __init__(self, path, log, *options, command="open", **env):
         super().__init__(path)
-        self._command = [sys.executable, "-m", "coedit", "open", path.name, *map(str, options)]
+        self._command = [sys.executable, "-m", "coedit", command, path.name, *map(str, options)]
         self._env = os.environ | {name: str(value) for name, value in env.items()}
         self._log = log
 

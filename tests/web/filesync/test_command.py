@@ -1,4 +1,7 @@
+import asyncio
+import signal
 import socket
+from contextlib import AsyncExitStack
 
 import pytest
 from click.testing import CliRunner
@@ -6,7 +9,8 @@ from click.testing import CliRunner
 from coedit.cli import main
 from coedit.filesync.errors import FatalError
 from tests.support.documents import ok
-from tests.support.server import until
+from tests.support.link import Link
+from tests.support.server import PATIENCE, until
 from tests.web.filesync.opening import OpenProcess
 
 
@@ -126,3 +130,24 @@ def test_what_cannot_be_opened_gets_a_message_that_names_the_cause(
     assert result.exit_code != 0
     assert cause in result.stderr
     assert not (tmp_path / "data").exists()
+
+
+async def test_ctrl_c_ends_a_command_whose_server_is_frozen(server, folder, tmp_path):
+    async def stop(opened):
+        opened.process.send_signal(signal.SIGINT)
+        assert await asyncio.wait_for(opened.process.wait(), PATIENCE) == -signal.SIGINT
+        assert f"Stopped with no answer from {link.url}." in opened.said()
+
+    async with Link(server.url) as link, AsyncExitStack() as exits:
+        commands = []
+        for name in ("open", "review"):
+            (path := folder / f"{name}.md").write_text("One.\n")
+            options = ("--no-browser", "--data", tmp_path / name, "--server", link.url)
+            commands.append(OpenProcess(path, tmp_path / f"{name}.log", *options, command=name))
+            await commands[-1].launch()
+            exits.push_async_callback(commands[-1].kill)
+        await commands[0].says("Keeping")
+        await commands[1].says("Waiting for a person")
+        link.go_silent(new_too=True)
+
+        await asyncio.gather(*map(stop, commands))

@@ -41,4 +41,4 @@ def open_file(
         click.echo(message, err=True)
 
     opening = Opening(path, syncing.user_settings(data, port), server, show_link, say)
-    syncing.run(opening.run(), lambda signal: opening.stop())
+    syncing.run(opening.run(), lambda signal: opening.stop(), opening.elsewhere)

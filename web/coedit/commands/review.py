@@ -97,7 +97,7 @@ def review(
     settings = syncing.user_settings(data, port)
     options = Options(list(paths), settings, server, base, fresh, timeout, name)
     running = Review(options, show_link, _say)
-    outcome = syncing.run(running.run(), stop)
+    outcome = syncing.run(running.run(), stop, running.elsewhere)
     _print(outcome_json(outcome) if as_json else outcome_text(outcome))
     if outcome.behind:
         names = plain(", ".join(map(shown_path, outcome.behind)))

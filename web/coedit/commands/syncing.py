@@ -57,20 +57,42 @@ def open_browser(link: str) -> None:
     threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
 
-def run(work: Coroutine[object, object, T], stop: Callable[[int], None] | None = None) -> T:
-    """`stop` gets the number of the first signal, and should bring the work to its end."""
+def run(
+    work: Coroutine[object, object, T],
+    stop: Callable[[int], None] | None = None,
+    server: Callable[[], str | None] = lambda: None,
+) -> T:
+    """`stop` gets the number of the first signal, and should bring the work to its end.
+
+    That may take any time while the server at `server` answers. If it does not, the signal acts.
+    """
     import asyncio
 
     from coedit.filesync.errors import FatalError
+    from coedit.filesync.remote import fallen_silent
     from coedit.review.printing import plain
 
+    async def give_up(number: int) -> None:
+        url = await fallen_silent(server)
+        click.echo(
+            f"Stopped with no answer from {url}. Nothing is lost, but the files and the documents "
+            "may differ. Run the command again to catch up.",
+            err=True,
+        )
+        signal.raise_signal(number)
+
+    def wind_up(number: int) -> None:
+        assert stop is not None
+        stop(number)
+        watchers.append(asyncio.create_task(give_up(number)))
+
+    watchers: list[asyncio.Task[None]] = []  # the runner cancels them
     try:
         with asyncio.Runner() as runner:
 
             def signalled(number: int, frame: object) -> None:
                 signal.signal(number, signal.SIG_DFL)  # a second ends it at once, which is safe too
-                assert stop is not None
-                runner.get_loop().call_soon_threadsafe(stop, number)
+                runner.get_loop().call_soon_threadsafe(wind_up, number)
 
             for number in (signal.SIGINT, signal.SIGTERM) if stop else ():
                 signal.signal(number, signalled)

@@ -114,6 +114,11 @@ class Host(LocalServer):
         self._server = server
         self.remote: Remote | None = None
 
+    @property
+    def elsewhere(self) -> str | None:
+        """The address of the server in use, unless this process is that server."""
+        return self.remote.url if self.remote and self._own is None else None
+
     async def reach(self) -> Remote:
         url = self._server or await self.address()
         if self.remote is None or self.remote.url != url:

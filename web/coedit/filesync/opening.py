@@ -71,6 +71,10 @@ class Opening:
         """Whether the file's document cannot be followed just now, as in a pause."""
         return isinstance(self._session, Session) and self._session.is_waiting
 
+    def elsewhere(self) -> str | None:
+        """The address of its server, if that is another process."""
+        return self._session.host.elsewhere
+
     def documents(self) -> dict[Path, str]:
         """The slug of each file that has one, by its real path. It may lag by a second."""
         return self._session.documents()

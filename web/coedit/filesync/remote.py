@@ -1,12 +1,14 @@
 """The calls that `coedit open` makes to a server, with refusals as the errors that it acts on."""
 
-from collections.abc import AsyncIterator, Iterator
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from websockets import ClientConnection, WebSocketException, connect
 
 from coedit.client import Connection, Document
-from coedit.client.connection import is_direct
+from coedit.client.connection import Request, is_direct
 from coedit.errors import Forbidden, NoAnswer, NotFound, Refused, Unauthorized
 from coedit.filesync.errors import (
     Disconnected,
@@ -19,6 +21,30 @@ from coedit.filesync.errors import (
 from coedit_collab.records import Json
 
 _LATEST = 500  # settled changes
+_SILENCE_SECONDS = 4
+_PROBE_SECONDS = 0.5
+
+
+async def fallen_silent(address: Callable[[], str | None]) -> str:
+    """Returns the address once nothing has answered there for a few seconds."""
+    heard = time.monotonic()
+    while True:
+        await asyncio.sleep(_PROBE_SECONDS)
+        if (url := address()) is None or await _answers(url):
+            heard = time.monotonic()
+        elif time.monotonic() - heard > _SILENCE_SECONDS:
+            return url
+
+
+async def _answers(url: str) -> bool:
+    try:
+        async with Connection(url, patience=0) as connection, asyncio.timeout(_SILENCE_SECONDS):
+            await connection.send(Request("GET", "/health"))
+    except TimeoutError:
+        return False
+    except Refused as refused:
+        return not (isinstance(refused, NoAnswer) and refused.status is None)
+    return True
 
 
 class Remote:

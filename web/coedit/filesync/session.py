@@ -55,6 +55,10 @@ class Session:
         self.is_waiting = False  # the document could not be followed at the last try
         self.is_superseded: Callable[[], bool] = lambda: False  # by a folder, so `run` returns
 
+    @property
+    def host(self) -> Host:
+        return self._host
+
     def documents(self) -> dict[Path, str]:
         path = record_path(self._settings.data, self._server, self._file.path)
         record = StoredRecord(path).load()

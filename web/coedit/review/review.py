@@ -58,9 +58,14 @@ class Review:
         self._connections: dict[str, Connection] = {}
         self._link = ""
         self._is_linked, self._stopping = asyncio.Event(), asyncio.Event()
+        self._opening: Opening | None = None
         self._subjects: dict[str, Subject] = {}  # by slug
         self._asked: dict[str, Item] = {}
         self._listener = Listener(lambda: self._place.resource(self._connection), self._counts, say)
+
+    def elsewhere(self) -> str | None:
+        """The address of its server, if that is another process."""
+        return self._opening.elsewhere() if self._opening else None
 
     def stop(self) -> None:
         """`run` ends as it does on the timeout."""
@@ -71,6 +76,7 @@ class Review:
         options, holder = self._options, self._scope.holder()
         base = await asyncio.to_thread(self._check_paths, holder)
         opening = Opening(holder, options.settings, options.server, self._linked, self._say)
+        self._opening = opening
         syncing = asyncio.create_task(opening.run())
         reviewing = asyncio.create_task(self._review(opening, base))
         try:
