@@ -50,6 +50,51 @@ async def test_what_is_typed_during_a_slow_checkout_is_kept(server, open_file, f
     assert "Waiting for notes.md: git is at work" in opened.said()
 
 
+@pytest.mark.parametrize(
+    ("how", "hook"), [("--rebase", "post-checkout"), ("--no-rebase", "pre-merge-commit")]
+)
+async def test_what_is_typed_before_and_during_an_autostash_is_kept(
+    server, open_file, folder, git, gate, how, hook, monkeypatch
+):
+    monkeypatch.setattr("coedit.filesync.mirror._BLOCKED_SECONDS", 0)
+    (folder / "notes.md").write_text(TEXT)
+    git("add", "."), git("commit", "-qm", "Start"), git("switch", "-qc", "other")
+    (folder / "notes.md").write_text(pulled := TEXT.replace("one", "1"))
+    git("commit", "-qam", "Theirs"), git("switch", "-q", "main")
+    git("commit", "-qm", "Ours", "--allow-empty")
+    (script := folder / ".git/hooks" / hook).write_text(f"#!/bin/sh\n{gate.command}\n")
+    script.chmod(0o700)
+    opened = await open_file(server=server)
+    await add(opened, "three", " before")
+    await opened.holds(TEXT.replace("three", "three before"))
+    pull = ("pull", "-q", how, "--autostash", ".", "other")
+    pulling = asyncio.create_task(asyncio.to_thread(git, *pull))
+    await until(gate.reached.exists)
+
+    await add(opened, "Gamma", " during")
+    await until(lambda: "git is at work" in opened.said() or "during" in opened.path.read_text())
+    gate.opened.touch()
+    await pulling
+
+    await opened.holds(both := pulled.replace("Gamma three", "Gamma during three before"))
+    await opened.reads(both)
+    assert git("stash", "list") == ""
+
+
+async def test_a_rebase_that_stops_with_an_autostash_is_followed(server, open_file, folder, git):
+    opened = await open_file(TEXT, server)
+    git("add", "."), git("commit", "-qm", "Start")
+    await add(opened, "three", " and more")
+    await opened.holds(more := TEXT.replace("three", "three and more"))
+
+    git("-c", "sequence.editor=sed -i s/^pick/edit/", "rebase", "-qi", "--autostash", "--root")
+    await opened.reads(TEXT)
+    git("rebase", "--continue")
+
+    await opened.reads(more)
+    assert "Waiting" not in opened.said()
+
+
 async def test_a_lock_that_git_has_left_holds_up_no_write(server, open_file, folder, git):
     opened = await open_file(TEXT, server)
     (folder / ".git/index.lock").touch()

@@ -106,6 +106,8 @@ class Mirror:
         modified = await asyncio.to_thread(self._file.modified)
         data = await asyncio.to_thread(self._file.read, known)
         if data != known:
+            if await asyncio.to_thread(self._file.is_autostashed):
+                return await self._wait()  # or the text would leave under the typist's hands
             if self._refused and self._refused[0] == data:
                 raise FileError("refused", self._refused[1])
             text, file_format = self._file.decode(data)
@@ -120,6 +122,10 @@ class Mirror:
         if (text := self._for_file(replica.text)) == record.text or await self._write(text):
             self._blocked_since = None
             return True
+        return await self._wait()
+
+    async def _wait(self) -> bool:
+        """For a step that is held up. Raises the cause once that has lasted."""
         self._blocked_since = self._blocked_since or time.monotonic()
         if time.monotonic() - self._blocked_since > _BLOCKED_SECONDS:
             raise await asyncio.to_thread(self._file.busy)

@@ -82,6 +82,9 @@ class DiskFile:
             return self.path.stat().st_mtime_ns
         return 0
 
+    def is_autostashed(self) -> bool:
+        return self._git_lock.is_autostashing()
+
     def busy(self) -> FileError:
         if self._git_lock.is_held():
             return FileError("busy", f"Waiting for {self.name}: git is at work in its repository.")
