@@ -2,34 +2,14 @@
 
 import asyncio
 import posixpath
-import stat
-import time
 from collections.abc import AsyncIterator, Collection
-from io import RawIOBase
-from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from anyio import to_thread
-
+from coedit.api.zipping import Text, stream_zip
 from coedit_collab.records import Attachment, Head
-from coedit_collab.store.contents import read_pieces
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import read_attachments
 from coedit_engine.text.files import FileFormat, encode_file
 from coedit_engine.text.paths import mentioned
-
-
-class Outbox(RawIOBase):
-    def __init__(self) -> None:
-        self._parts: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self._parts.append(bytes(data))
-        return len(data)
-
-    def take(self) -> bytes:
-        parts, self._parts = self._parts, []
-        return b"".join(parts)
 
 
 async def zipped(
@@ -39,24 +19,19 @@ async def zipped(
     stored = await read_attachments(reader, head.slug)
     paths = sorted(await asyncio.to_thread(mentioned, stored, text))
     markdown = await asyncio.to_thread(encode_file, text, file_format)
-    return _zip(reader, [stored[path] for path in paths], name, markdown, head.updated_at)
+    files = [stored[path] for path in paths]
+    return stream_zip(reader, _members(files, name, markdown, head.updated_at))
 
 
-async def _zip(
-    reader: Reader, files: list[Attachment], name: str, markdown: bytes, at: int
-) -> AsyncIterator[bytes]:
+async def _members(
+    files: list[Attachment], name: str, markdown: bytes, at: int
+) -> AsyncIterator[Text | Attachment]:
     paths = [file.path for file in files]
-    folder, outbox = _folder(paths), Outbox()
-    with ZipFile(outbox, "w") as archive:
-        entry = zip_entry(posixpath.join(folder, _unused(name, ".md", paths)), len(markdown), at)
-        await to_thread.run_sync(archive.writestr, entry, markdown)
-        for file in files:
-            place = posixpath.normpath(posixpath.join(folder, file.path)).lstrip("/")
-            with archive.open(zip_entry(place, file.size, file.at), "w") as writer:
-                async for piece in read_pieces(reader, file):
-                    await to_thread.run_sync(writer.write, piece)
-                    yield outbox.take()
-    yield outbox.take()
+    folder = _folder(paths)
+    yield Text(posixpath.join(folder, _unused(name, ".md", paths)), markdown, at)
+    for file in files:
+        place = posixpath.normpath(posixpath.join(folder, file.path)).lstrip("/")
+        yield file._replace(path=place)
 
 
 def _folder(paths: Collection[str]) -> str:
@@ -71,10 +46,3 @@ def _unused(stem: str, extension: str, paths: Collection[str]) -> str:
     while (stem + extension).casefold() in taken:
         stem += "_"
     return stem + extension
-
-
-def zip_entry(name: str, size: int, at: int) -> ZipInfo:
-    entry = ZipInfo(name, time.gmtime(at / 1000)[:6])
-    entry.file_size, entry.compress_type = size, ZIP_DEFLATED
-    entry.external_attr = (stat.S_IFREG | 0o644) << 16
-    return entry

@@ -10,12 +10,10 @@ from functools import partial
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from anyio import to_thread
-
-from coedit.api.archive import Outbox, zip_entry
+from coedit.api.zipping import Text, stream_zip
 from coedit_collab.document.state import DocumentState
+from coedit_collab.records import Attachment
 from coedit_collab.spaces.importing import Incoming
-from coedit_collab.store.contents import read_pieces
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import read_document
 from coedit_collab.store.spaces import Listed
@@ -131,24 +129,19 @@ def _unpack(archive: ZipFile, info: ZipInfo) -> bytes:
         raise InvalidRequest("It is damaged in the zip.") from None
 
 
-async def write_zip(reader: Reader, entries: Sequence[Listed]) -> AsyncIterator[bytes]:
+def write_zip(reader: Reader, entries: Sequence[Listed]) -> AsyncIterator[bytes]:
     """It loads no room. Each document is as it was when its turn came."""
-    outbox = Outbox()
-    # If the client hangs up, anyio waits for its thread, so the zip is not closed in mid-write.
-    with ZipFile(outbox, "w") as archive:
-        for entry in (each.entry for each in entries):
-            if entry.slug is None:
-                with archive.open(zip_entry(entry.path, entry.size, entry.at), "w") as writer:
-                    async for piece in read_pieces(reader, entry.file):
-                        await to_thread.run_sync(writer.write, piece)
-                        yield outbox.take()
-                continue
-            state = DocumentState(await read_document(reader, entry.slug))
-            head, text, file_format = state.head, state.text, state.file_format
-            state.document.close()
-            if head.share_state != "DELETED":
-                data = await asyncio.to_thread(encode_file, text, file_format)
-                info = zip_entry(entry.path, len(data), head.updated_at)
-                await to_thread.run_sync(archive.writestr, info, data)
-                yield outbox.take()
-    yield outbox.take()
+    return stream_zip(reader, _members(reader, entries))
+
+
+async def _members(reader: Reader, entries: Sequence[Listed]) -> AsyncIterator[Text | Attachment]:
+    for entry in (each.entry for each in entries):
+        if entry.slug is None:
+            yield entry.file
+            continue
+        state = DocumentState(await read_document(reader, entry.slug))
+        head, text, file_format = state.head, state.text, state.file_format
+        state.document.close()
+        if head.share_state != "DELETED":
+            data = await asyncio.to_thread(encode_file, text, file_format)
+            yield Text(entry.path, data, head.updated_at)
