@@ -17,8 +17,7 @@ class Gate:
 
     def __init__(self) -> None:
         self.writing = asyncio.Lock()
-        # Held until a move's links are mended too, so that the next move sees them as they will be.
-        self.moving = asyncio.Lock()
+        self.moving = asyncio.Lock()  # held until a move's links are mended too
         self.changed = asyncio.Event()  # set, and replaced, on new events or a change of access
         self.turns = 0  # that writers have had
         self.waiters = 0

@@ -35,6 +35,7 @@ from coedit_engine.marks import Author
 
 _ID = re.compile(r"[a-z0-9]{1,64}")
 _HOLDER = "another write to this space"
+_MOVER = "another move in this space, which is still mending its links"
 
 
 class SpaceReading(NamedTuple):
@@ -176,6 +177,22 @@ async def holding(hub: Hub, space: str) -> AsyncIterator[Lock]:
     except Exception as error:
         hub.journal.log("error", "internal error", space, exc_info=error)
         raise Internal(error) from None
+
+
+@asynccontextmanager
+async def turn_to_move(hub: Hub, intent: Intent) -> AsyncIterator[None]:
+    """Held until a move's links are mended, so that the next sees them as they will be."""
+    space, seconds = intent.slug, hub.config.lease_seconds
+    link, gate = await screen(hub, intent), hub.places.gate(space)
+    async with gate.moving, AsyncExitStack() as held:
+        try:
+            if not intent.dry_run and (lock := await hub.database.lock_moves(space, seconds)):
+                held.push_async_callback(lock.release)
+        except (Busy, Refusal) as error:
+            refusal = error if isinstance(error, Refusal) else LiveAuthorityUnavailable(_MOVER)
+            _record(hub, intent, link, refusal)
+            raise refusal from None
+        yield
 
 
 async def take_turns(hub: Hub, held: AsyncExitStack, spaces: list[str]) -> None:

@@ -153,6 +153,10 @@ class Database(Reader):
         """It keeps other servers from writing to the space. It locks none of its documents."""
         return await self.lock(space, timeout)
 
+    async def lock_moves(self, space: str, timeout: float) -> Lock | None:
+        """It keeps other servers from moves in the space, and from no other write."""
+        return None
+
     @abstractmethod
     async def execute(self, changes: Sequence[Change], timeout: float) -> None:
         """One transaction that needs no document's lock. Raises `Busy` or `Conflict`."""

@@ -19,7 +19,7 @@ from coedit_collab.store.database import (
 from coedit_collab.store.postgres.address import read_address
 from coedit_collab.store.postgres.committing import commit, stage
 from coedit_collab.store.postgres.gathering import Gatherer
-from coedit_collab.store.postgres.locks import advisory, arranging, lock_timeout
+from coedit_collab.store.postgres.locks import advisory, arranging, lock_timeout, moving
 from coedit_collab.store.postgres.pool import (
     ACTING,
     ARRANGING,
@@ -35,7 +35,7 @@ from coedit_collab.store.queries import READ_HEAD, only_head
 from coedit_engine.errors import OutcomeUnknown, StoreUnavailable
 
 _LEASE_CONNECTIONS, _READ_CONNECTIONS, _PROMPT_CONNECTIONS, _OTHER_CONNECTIONS = 10, 3, 3, 3
-_SPACE_CONNECTIONS = 2
+_SPACE_CONNECTIONS, _MOVE_CONNECTIONS = 2, 2
 # A wait for a row gives its connection back this often, so one stuck document starves no other.
 _WAIT_SLICE_SECONDS = 0.25
 _RETRY_SECONDS = 0.1
@@ -92,12 +92,14 @@ class PostgresDatabase(Database, Host):
         self._lease_seconds = lease_seconds
         self._idle_seconds = max(2 * lease_seconds, 3)
         # Apart, because a lease holder may wait for a reader, and either for an outcome. Whoever
-        # holds a space may wait for a document's lease.
+        # holds a space may wait for a document's lease, and whoever has the turn to move, for both.
         sizes = (_LEASE_CONNECTIONS, _READ_CONNECTIONS, _PROMPT_CONNECTIONS, _OTHER_CONNECTIONS)
         self._pools = [
-            Pool(url, size, patience, self._idle_seconds) for size in (*sizes, _SPACE_CONNECTIONS)
+            Pool(url, size, patience, self._idle_seconds)
+            for size in (*sizes, _SPACE_CONNECTIONS, _MOVE_CONNECTIONS)
         ]
-        self._leases, self._reads, self._prompt_reads, self._others, self._spaces = self._pools
+        self._leases, self._reads, self._prompt_reads, self._others = self._pools[:4]
+        self._spaces, self._moves = self._pools[4:]
         self.prompt = Gatherer(self._prompt_reads)
         self._rounds = Rounds(self, self._leases)
         self._in_line = 0
@@ -164,7 +166,12 @@ class PostgresDatabase(Database, Host):
 
     async def lock_space(self, space: str, timeout: float) -> Lock:
         return await self._lock(
-            self._spaces, timeout, lambda lock, wait: lock.take_space(space, wait)
+            self._spaces, timeout, lambda lock, wait: lock.take_advisory(arranging(space), wait)
+        )
+
+    async def lock_moves(self, space: str, timeout: float) -> Lock:
+        return await self._lock(
+            self._moves, timeout, lambda lock, wait: lock.take_advisory(moving(space), wait)
         )
 
     async def _lock(
@@ -266,8 +273,8 @@ class _RowLock(Lock):
         self.head = only_head(await self._session.fetch(f"{READ_HEAD} FOR UPDATE", slug))
         self._heartbeat = asyncio.create_task(self._show_life())
 
-    async def take_space(self, space: str, timeout: float) -> None:
-        await self._session.run(f"BEGIN; {lock_timeout(timeout)}{arranging(space)}")
+    async def take_advisory(self, statement: str, timeout: float) -> None:
+        await self._session.run(f"BEGIN; {lock_timeout(timeout)}{statement}")
         self._heartbeat = asyncio.create_task(self._show_life())
 
     async def keep_out(self, principals: Collection[str]) -> None:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Collection
 
-from coedit_collab.store.postgres.pool import ARRANGING
+from coedit_collab.store.postgres.pool import ARRANGING, MOVING
 
 
 def key_of(name: str) -> int:
@@ -19,6 +19,10 @@ def advisory(function: str, kind: int, names: Collection[str]) -> str:
 
 def arranging(space: str) -> str:
     return advisory("pg_advisory_xact_lock", ARRANGING, [space])
+
+
+def moving(space: str) -> str:
+    return advisory("pg_advisory_xact_lock", MOVING, [space])
 
 
 def lock_timeout(seconds: float) -> str:

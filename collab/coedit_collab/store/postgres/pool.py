@@ -30,7 +30,7 @@ from coedit_collab.store.tables import Table
 from coedit_engine.errors import StoreUnavailable
 
 # First halves of advisory lock keys.
-SERVING, MIGRATING, AUDITING, ARRANGING, ACTING, WRITING = range(0x636F6500, 0x636F6506)
+SERVING, MIGRATING, AUDITING, ARRANGING, ACTING, WRITING, MOVING = range(0x636F6500, 0x636F6507)
 
 _FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _MISTAKES = (

@@ -1,7 +1,13 @@
 """The links that a move breaks, and mending them."""
 
+import asyncio
+
+import pytest
+
+from coedit.api.spaces import moving
 from tests.support.clients import Client
 from tests.support.documents import ok, refused
+from tests.support.server import until
 from tests.support.spaces import create_space
 from tests.web.api.spaces.test_files import append, shown
 from tests.web.api.spaces.test_search import found
@@ -54,6 +60,72 @@ async def test_a_move_names_the_links_that_it_breaks_and_mends_them(start_server
     assert "docs/shot.png" in await (await space.at("road map.md")).text()
     assert "links" not in ok(await space.move("img", "docs", checkLinks=False))
     assert not server.logs("internal error")
+
+
+@pytest.fixture
+def held_up(monkeypatch):
+    """The first move sets `reached` when it is about to mend its links, and waits for `go_on`."""
+    mend, reached, go_on = moving.mend, asyncio.Event(), asyncio.Event()
+
+    async def slow_mend(*arguments):
+        if not reached.is_set():
+            reached.set()
+            await go_on.wait()
+        return await mend(*arguments)
+
+    monkeypatch.setattr(moving, "mend", slow_mend)
+    yield reached, go_on
+    go_on.set()
+
+
+async def move_twice(space, other, held_up, is_waiting):
+    """The second move comes through `other`, before the first has mended its links."""
+    reached, go_on = held_up
+    first = asyncio.create_task(space.move("a.md", "b.md", mendLinks=True))
+    await until(reached.is_set)
+    second = asyncio.create_task(other.move("b.md", "c.md", mendLinks=True))
+
+    async def has_arrived():
+        return second.done() or await is_waiting()
+
+    await until(has_arrived)
+    go_on.set()
+    assert told(await first, "after", "mended") == [("b.md", True)]
+    assert told(await second, "after", "mended") == [("c.md", True)]
+    assert await (await other.at("top.md")).text() == "[A](c.md)"
+
+
+async def test_a_move_waits_until_the_one_before_has_mended_its_links(server, held_up):
+    space = await create_space(server, {"a.md": "", "top.md": "[A](a.md)"})
+
+    async def is_waiting():
+        return bool(server.hub.places.gate(space.id).moving._waiters)
+
+    await move_twice(space, space, held_up, is_waiting)
+
+
+async def test_moves_take_turns_across_replicas(start_server, database, held_up):
+    one, two = await start_server(database=database), await start_server(database=database)
+    space = await create_space(one, {"a.md": "", "top.md": "[A](a.md)"})
+    waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+    await move_twice(space, space.on(two), held_up, lambda: two.hub.database.fetch(waiting))
+
+
+async def test_a_move_that_another_replica_holds_up_for_long_is_refused(
+    start_server, database, held_up
+):
+    one = await start_server(database=database)
+    two = await start_server(database=database, lease_seconds=0.3)
+    space = await create_space(one, {"a.md": "", "top.md": "[A](a.md)"})
+    other, (reached, go_on) = space.on(two), held_up
+    first = asyncio.create_task(space.move("a.md", "b.md", mendLinks=True))
+    await until(reached.is_set)
+    refusal = await other.move("b.md", "c.md", mendLinks=True)
+    refused(refusal, 409, "LIVE_AUTHORITY_UNAVAILABLE")
+    assert "another move" in refusal.text
+    go_on.set()
+    ok(await first)
+    assert sorted(await other.tree()) == ["b.md", "top.md"]
 
 
 async def test_mending_obeys_roles_and_rules_and_says_what_it_left(server):

@@ -1,6 +1,6 @@
 """Moving what is in a space, and mending the links that this breaks."""
 
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 
 from pydantic import Field
 
@@ -12,7 +12,7 @@ from coedit.replies.spaces import Moved
 from coedit_collab.index.mending import find_broken, mend
 from coedit_collab.records import Json
 from coedit_collab.spaces import tree
-from coedit_collab.spaces.writing import SpaceTurn
+from coedit_collab.spaces.writing import SpaceTurn, turn_to_move
 from coedit_engine.errors import Refusal
 from coedit_engine.text.tree import check_path
 
@@ -32,8 +32,11 @@ class Move(Body):
 @routes.add_to_space("POST", "/move", "editor", "entry.move", Move, reply=Moved)
 async def move(call: Call) -> Json:
     """Moves or renames a document, a file or a folder. Slugs, tokens and marks stay as they are."""
-    body, gate = await call.body(Move), call.hub.places.gate(call.space_id)
-    async with gate.moving:
+    body = await call.body(Move)
+    intent = await call.space_intent(body.dry_run)
+    async with AsyncExitStack() as held:
+        with call.handed_over():
+            await held.enter_async_context(turn_to_move(call.hub, intent))
         return await _move_and_mend(call, body)
 
 
