@@ -1,5 +1,5 @@
 // On the home page: all that an account may read, and one search over it.
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { type Api, documentUrl } from "../lib/api";
 import { count, when } from "../lib/format";
 import type { Library } from "../lib/server";
@@ -7,10 +7,8 @@ import { spaceUrl } from "../lib/spaces";
 import { UNTITLED } from "../lib/visits";
 import { atLine, atMark } from "../space/anchors";
 import { SpaceIcon } from "../space/icons";
-import { type Extent, Snippet, stepThrough, useLag } from "../space/search";
+import { Snippet, stepThrough, useSearch } from "../space/search";
 import { Button } from "../ui/button";
-import { Input, Unread } from "../ui/form";
-import { useRead } from "../ui/requests";
 
 interface Result {
   slug: string;
@@ -21,38 +19,17 @@ interface Result {
   snippet: string;
 }
 
-const PAUSE_MS = 200;
 const AT_A_TIME = 20;
 
 export function SearchAll({ server }: { server: Api }) {
-  const [typed, setTyped] = useState("");
-  const [query, setQuery] = useState("");
-  useLayoutEffect(() => {
-    const timer = setTimeout(() => setQuery(typed.trim()), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
-  const { data, problem, reload } = useRead(async () => {
-    if (!query) return undefined;
-    const route = `me/search?${new URLSearchParams({ q: query, prefix: "true" })}`;
-    return { query, ...(await server.get<Extent & { results: Result[] }>(route)) };
-  }, [query]);
-  const lag = useLag({ data, reload });
-  const found = data?.results.length ?? 0;
-  const tally = data?.more ? `The best ${found} results.` : `${count(found, "result")}.`;
+  const { shown, data } = useSearch<Result>(
+    useState(""),
+    { "aria-label": "Search all your documents", placeholder: "Search all your documents" },
+    (parameters) => server.get(`me/search?${parameters}`),
+  );
   return (
     <search class="search-all" onKeyDown={stepThrough}>
-      <Input
-        type="search"
-        aria-label="Search all your documents"
-        placeholder="Search all your documents"
-        enterKeyHint="search"
-        value={typed}
-        onValue={setTyped}
-      />
-      <Unread problem={problem} />
-      <p class="hint" aria-live="polite">
-        {data && `${found ? tally : "No document has all of these words."} ${lag}`}
-      </p>
+      {shown}
       <ul>
         {data?.results.map(({ slug, title, path, line, markId, snippet }) => (
           <li key={`${slug} ${line} ${markId}`}>

@@ -21,7 +21,7 @@ interface Passage {
   snippet: string;
 }
 
-export interface Extent {
+interface Extent {
   /** There are others, which are not listed. */
   more: boolean;
   /** How many documents the index still lags behind. */
@@ -29,10 +29,7 @@ export interface Extent {
 }
 
 /** Reads again until the index has caught up. It gives what to say until then. */
-export function useLag({
-  data,
-  reload,
-}: Pick<Reading<Extent | undefined>, "data" | "reload">): string {
+function useLag({ data, reload }: Pick<Reading<Extent | undefined>, "data" | "reload">): string {
   useLayoutEffect(() => {
     if (!data?.indexing) return;
     const timer = setTimeout(reload, RECHECK_MS);
@@ -108,8 +105,14 @@ function Passages({
   );
 }
 
-export function Search({ space }: { space: Space }) {
-  const [typed, setTyped] = useKept(space, "query", "");
+/** A search as one types. `shown` is its field, with what went wrong or how much was found. */
+export function useSearch<Result>(
+  [typed, setTyped]: readonly [string, (typed: string) => void],
+  field: { "aria-label": string; placeholder: string },
+  find: (parameters: URLSearchParams) => Promise<Extent & { results: Result[] }>,
+  /** The search is made again when this changes. */
+  scope?: unknown,
+) {
   const [query, setQuery] = useState(typed.trim());
   useLayoutEffect(() => {
     const timer = setTimeout(() => setQuery(typed.trim()), PAUSE_MS);
@@ -117,23 +120,21 @@ export function Search({ space }: { space: Space }) {
   }, [typed]);
   const { data, problem, reload } = useRead(async () => {
     if (!query) return undefined;
-    const route = `search?${new URLSearchParams({ q: query, prefix: "true", limit: MOST_RESULTS })}`;
-    return { query, ...(await space.api.get<Extent & { results: Passage[] }>(route)) };
-  }, [query, space.paths]);
+    return { query, ...(await find(new URLSearchParams({ q: query, prefix: "true" }))) };
+  }, [query, scope]);
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.isComposing) return;
     setQuery(typed.trim());
     reload();
   };
-  const found = data?.results.length ?? 0;
   const lag = useLag({ data, reload });
-  return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its field and links
-    <div class="panel-list" onKeyDown={stepThrough}>
+  const found = data?.results.length ?? 0;
+  const tally = data?.more ? `The best ${found} results.` : `${count(found, "result")}.`;
+  const shown = (
+    <>
       <Input
         type="search"
-        aria-label="Search the space"
-        placeholder="Text, titles and comments"
+        {...field}
         enterKeyHint="search"
         value={typed}
         onValue={setTyped}
@@ -141,14 +142,24 @@ export function Search({ space }: { space: Space }) {
       />
       <Unread problem={problem} />
       <p class="hint" aria-live="polite">
-        {data &&
-          (found === 0
-            ? "No document has all of these words."
-            : data.more
-              ? `The best ${found} results`
-              : count(found, "result"))}
+        {data && `${found ? tally : "No document has all of these words."} ${lag}`}
       </p>
-      {lag && <p class="hint">{lag}</p>}
+    </>
+  );
+  return { shown, data };
+}
+
+export function Search({ space }: { space: Space }) {
+  const { shown, data } = useSearch<Passage>(
+    useKept(space, "query", ""),
+    { "aria-label": "Search the space", placeholder: "Text, titles and comments" },
+    (parameters) => space.api.get(`search?${parameters}&limit=${MOST_RESULTS}`),
+    space.paths,
+  );
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its field and links
+    <div class="panel-list" onKeyDown={stepThrough}>
+      {shown}
       {data && <Passages space={space} found={data.results} query={data.query} />}
     </div>
   );
