@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.views import iso_time
-from coedit_collab.records import Attachment, Entry, Json, now_ms
+from coedit_collab.records import Attachment, Deletion, Entry, Json, now_ms
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent, Step, Turn
 from coedit_collab.rooms.retention import attempt
@@ -113,6 +113,16 @@ async def put_file(
         turn.emit("entry.updated", {}, entry)
     staged.use(turn, sha256, displaces)
     return entry_view(entry) | {"type": media_type(path), "updatedAt": iso_time(entry.at)}
+
+
+async def put_trashed(turn: SpaceTurn, staged: Staging, path: str, sha256: str, size: int) -> Json:
+    """It is never in the tree, so no sync writes it unless someone restores it."""
+    turn.targets.append(path)
+    await tree.require_room(turn, 1, size)
+    entry = tree.add_entry(turn, path, None, sha256, size, new_id())
+    turn.commit.add_deletion(Deletion(entry.trash, path, "file", None, turn.author.by, turn.now))
+    staged.use(turn, sha256)
+    return entry_view(entry) | {"type": media_type(path), "trashId": entry.trash}
 
 
 async def attach_in_space(

@@ -5,6 +5,7 @@ from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.views import iso_time
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Deletion, Entry, Json
+from coedit_collab.spaces.returning import files_for
 from coedit_collab.spaces.tree import (
     add_document,
     check_rules,
@@ -58,7 +59,7 @@ def deletion_view(deletion: Deletion) -> Json:
 
 
 async def restore(
-    turn: SpaceTurn, deletion_id: str, to: str | None, slug: str | None = None
+    turn: SpaceTurn, deletion_id: str, to: str | None, slug: str | None, with_files: bool
 ) -> Json:
     """With a `slug`, only that document comes back, and the rest of its folder stays."""
     deletion, entries = await _take_from_trash(turn, deletion_id)
@@ -72,13 +73,17 @@ async def restore(
             chosen,
         )
     to = to or deletion.path
-    entries = [
-        moved_to(each, deletion.path, to)._replace(trash="") async for each in unhurried(entries)
-    ]
+    entries = [moved_to(each, deletion.path, to) async for each in unhurried(entries)]
     await require_free(turn, [entry.path for entry in entries])
-    async for entry in unhurried(entries):
-        turn.commit.update_entry(entry)
-        turn.emit("entry.restored", {"trashId": deletion.id}, entry)
+    files = await files_for(turn, entries) if with_files else []
+    async for entry in unhurried(entries := entries + files):
+        turn.commit.update_entry(entry._replace(trash=""))
+        turn.emit("entry.restored", {"trashId": entry.trash}, entry)
+    back = {entry.id for entry in entries}
+    for other in {file.trash for file in files}:
+        contents = await spaces.read_trashed(turn.hub.database, turn.head.id, other)
+        if all(each.id in back for each in contents):
+            turn.commit.drop_deletion(other)
     own = {"slug": deletion.slug, "from": deletion.path} if deletion.slug else {}
     return {"path": to, "kind": deletion.kind, **own, "restored": list(map(entry_view, entries))}
 

@@ -86,6 +86,14 @@ def target_of(reference: str, source: str, files: Paths) -> str | None:
     return files.at_address(source, quote(reference))
 
 
+def missing_files(text: str, source: str, present: Paths, gone: Paths) -> set[str]:
+    """Those among the `gone` that its references would lead to, and now lead to nothing."""
+    broken = (
+        each for each in ReferenceCounter()(text).real if not target_of(each, source, present)
+    )
+    return {path for each in broken if (path := target_of(each, source, gone))}
+
+
 @dataclass
 class Ledger:
     barred: dict[str, int] = field(default_factory=dict)  # how many of each outsiders wrote

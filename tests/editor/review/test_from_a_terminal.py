@@ -26,6 +26,10 @@ async def test_the_page_says_that_the_review_has_ended(visit, tmp_path):
 
         running = await terminal.review(folder)
         await tab.page.goto(str(running.link))
+        await tab.button("Start reviewing").click()
+        # It counts a document that has a request and no marks.
+        await expect(tab.page.locator("[role=tab] .badge")).to_have_text("1")
+        await tab.page.goto(str(running.link))
         await expect(tab.button("Approve")).to_be_visible()
         running.review.stop()
         await running.outcome()

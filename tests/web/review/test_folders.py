@@ -217,3 +217,55 @@ async def test_several_files_share_a_link_and_keep_their_threads(terminal, folde
     running.review.stop()
     outcome = await running.outcome()
     assert (outcome.verdict, [each.id for each in outcome.threads]) == (None, [mark])
+
+
+async def test_the_list_follows_what_the_reviewer_undoes(terminal, folder, git, work):
+    work()
+    running = await terminal.review("docs", base="main")
+    space = running.space()
+
+    async def comes_to(wanted):
+        async def is_so():
+            return await notes(space) == {"new.md": "Added on this branch."} | wanted
+
+        await until(is_so)
+
+    trash_id = (await awaiting(space))["old.md"]["trashId"]
+    ok(await space.post("restore", {"id": trash_id}))
+    ok(await space.move("manual.md", "guide.md"))
+    await comes_to({"old.md": "Restored.", "guide.md": "Has its old name again."})
+    ok(await space.post("delete", {"path": "old.md"}))
+    ok(await space.move("guide.md", "third.md"))
+    renamed = {"third.md": "Renamed from docs/guide.md."}
+    await comes_to({"old.md": "Deleted on this branch."} | renamed)
+    running.review.stop()
+    await running.outcome()
+
+    # What is undone while no command waits is left out by the next.
+    git("restore", "docs/old.md")
+    space = (await terminal.review("docs", base="main")).space()
+    assert await notes(space) == {"new.md": "Added on this branch."} | renamed
+
+
+async def test_a_deleted_page_comes_back_with_its_images(terminal, folder, git):
+    page = "![](a.png) ![[b.png]] ![](../kept.png) ![](never.png)\n"
+    gone = {"docs/page.md": page, "docs/a.png": "a", "docs/b.png": "b", "docs/unused.png": "c"}
+    write(folder, {"README.md": "# Home\n", "kept.png": "old"} | gone)
+    git("add", "."), git("commit", "-qm", "Begin"), git("switch", "-qc", "work")
+    git("rm", "-rq", "docs")
+    write(folder, {"kept.png": "new"})
+    await terminal.review_briefly(base="main")
+    running = await terminal.review(base="main")
+    space = running.space()
+    trashed = {each["path"]: each for each in ok(await space.get("trash"))["entries"]}
+    assert len(ok(await space.get("trash"))["entries"]) == 3  # none is there twice
+    assert not (folder / "docs").exists()
+    ok(await space.post("restore", {"id": trashed["docs/page.md"]["id"]}))
+    outcome = await running.finish("changes", await space.at("docs/page.md"))
+    assert outcome.behind == []
+    assert git("diff", "--name-only", "main", "--", "kept.png") == "kept.png\n"
+    assert {each.name: each.read_text() for each in (folder / "docs").iterdir()} == {
+        "page.md": page,
+        "a.png": "a",
+        "b.png": "b",
+    }

@@ -49,6 +49,10 @@ class Space(Resource):
         made = await self.write("POST", "/documents", file, path=path, by=by, trashed="true")
         return str(made["slug"])
 
+    async def put_trashed(self, path: str, data: bytes, by: str | None = None) -> None:
+        """Makes a file that is no document in the trash."""
+        await self.write("PUT", f"/files/{quote(path)}", data, by=by, trashed="true")
+
     async def add_tracked(self, path: str, file: bytes, by: str) -> Json:
         """The same with tracking on. It gives the reply, and is refused if it is sent again."""
         query = {"path": path, "by": by, "tracking": "true"}
@@ -77,11 +81,17 @@ class Space(Resource):
         return [entry async for page in pages for entry in page["entries"]]
 
     async def restore(
-        self, trash_id: str, path: str | None = None, slug: str | None = None
+        self,
+        trash_id: str,
+        path: str | None = None,
+        slug: str | None = None,
+        with_files: bool = True,
     ) -> Json:
-        """With a `slug`, only that document of a folder."""
+        """With a `slug`, only that document of a folder. Deleted files that it refers to follow."""
         given = {name: value for name, value in {"path": path, "slug": slug}.items() if value}
-        return await self.write("POST", "/restore", {"id": trash_id} | given)
+        return await self.write(
+            "POST", "/restore", {"id": trash_id, "withFiles": with_files} | given
+        )
 
     async def download(self, path: str) -> bytes:
         return await self.get_bytes(f"/files/{quote(path)}")

@@ -74,6 +74,7 @@ class Tree(Success):
     spaceId: str
     name: str
     entries: list[Entry]
+    awaiting: NotRequired[int]
     eventCursor: int
 
 
@@ -97,6 +98,7 @@ class Adopted(SpaceWritten, BareEntry):
 
 class FileStored(SpaceWritten, BareEntry):
     type: str
+    trashId: NotRequired[str]
 
 
 class Skipped(TypedDict):

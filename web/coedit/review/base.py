@@ -81,6 +81,9 @@ class Base:
         path = self.path_of(place)
         return any(each == path or each.startswith(f"{path}/") for each in self._blobs)
 
+    def paths(self) -> list[str]:
+        return list(self._blobs)
+
     def has(self, path: str) -> bool:
         return path in self._blobs
 

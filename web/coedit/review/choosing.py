@@ -13,11 +13,16 @@ from coedit.filesync.folder.listing import Listing
 from coedit.filesync.folder.matching import Seen, match
 from coedit.filesync.record import digest
 from coedit.review.base import Base
+from coedit.review.images import DeletedImages
 from coedit.review.places import Item, Place, Standing, Together
 from coedit.review.printing import shown_path
 from coedit.review.scope import Scope
 from coedit_engine.text.files import decode_file
 from coedit_engine.text.tree import is_markdown
+
+ADDED, DELETED, RENAMED = "Added on this branch.", "Deleted on this branch.", "Renamed from"
+_RESTORED, _OLD_NAME = "Restored.", "Has its old name again."
+ABOUTS = (ADDED, DELETED, RENAMED, _RESTORED, _OLD_NAME)  # how a request about a branch may start
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +33,15 @@ class Subject:
     about: str = ""  # what its changes do not show
     deleted: bytes | None = None  # as the base has it. Its document is in the trash
     is_added: bool = False  # the base has no such file, under any name
+    old: str = ""  # its path in the base, from the repository's top
+
+    def about_at(self, path: str | None) -> str:
+        """Once the reviewer has put it at that path, or with None in the trash."""
+        if path is None:
+            return DELETED
+        if path != self.old:
+            return f"{RENAMED} {self.old}."
+        return _OLD_NAME if self.deleted is None else _RESTORED
 
 
 def without_base(documents: list[Standing], scope: Scope) -> list[Subject]:
@@ -59,6 +73,8 @@ class Comparison:
         for each in await space.trash():
             if "slug" in each:
                 trashed[each["path"]].append(each["slug"])
+        images = await asyncio.to_thread(DeletedImages, self._base, place, space, self._say)
+        shown: set[str] = set()
         for old in deleted:
             file, data = self._base.top / old, await asyncio.to_thread(self._base.data, old)
             path = file.relative_to(place.path).as_posix()
@@ -73,9 +89,9 @@ class Comparison:
                 slug = await space.add_trashed(path, data, self._base.author)
                 mode = self._base.mode(old)
                 await asyncio.to_thread(place.note_origin, slug, data, mode, trashed[path])
-            subjects.append(
-                Subject(Item(file, slug), about="Deleted on this branch.", deleted=data)
-            )
+            shown |= await asyncio.to_thread(images.of, path, decode_file(data)[0], trashed[path])
+            subjects.append(Subject(Item(file, slug), about=DELETED, deleted=data, old=old))
+        await images.put_in_trash(shown)
         return subjects
 
     def _compare(self, documents: list[Standing]) -> tuple[list[Subject], list[str]]:
@@ -100,15 +116,11 @@ class Comparison:
                 continue
             old = olds.get(path, path)
             text = (base.text(old) or "") if base.has(old) else ""
-            about = (
-                f"Renamed from {old}."
-                if old != path
-                else "Added on this branch."
-                if path in added
-                else ""
-            )
+            about = f"{RENAMED} {old}." if old != path else ADDED if path in added else ""
             is_asked = is_named or bool(about) or text != item.text()
-            subjects.append(Subject(item, is_asked, text, about, is_added=not base.has(old)))
+            subjects.append(
+                Subject(item, is_asked, text, about, is_added=not base.has(old), old=old)
+            )
         return subjects, sorted(path for path in gone if self._is_shown(path))
 
     def _is_deleted(self, path: str) -> bool:

@@ -1,7 +1,7 @@
 """Follows what reviewers do, until one gives a verdict."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 
 from coedit.client.resource import Resource
 from coedit.errors import Refused
@@ -10,7 +10,8 @@ from coedit.replies.events import Event
 from coedit.review.notes import Run
 from coedit.review.outcome import Verdict
 
-_TYPES = "review.finished,change.reverted,comment.replied"
+_TYPES = "review.requested,review.finished,change.reverted,comment.replied"
+_TREE_TYPES = "entry.moved,entry.deleted,entry.restored"
 _POLL_SECONDS = 45
 _RETRY_SECONDS = 0.5
 _BETWEEN_DOCUMENTS_SECONDS = 1.5
@@ -34,6 +35,7 @@ class Listener:
         self.finished: set[str] = set()  # the slugs whose requests have an answer
         self.reverted: dict[str, set[str]] = {}  # the ids of changes, by slug
         self.answered: dict[str, set[str]] = {}  # the ids of threads that got a reply, by slug
+        self._placed: dict[str, str | None] = {}  # each that has moved: its path, unless deleted
 
     async def start(self, only: str | None, last: Run | None) -> None:
         """It hears on from where the `last` run stopped, or else from now.
@@ -48,10 +50,14 @@ class Listener:
         while await self._take(0):
             pass
 
-    async def wait(self) -> None:
+    async def wait(self, placed: Callable[[str, str | None], Awaitable[None]]) -> None:
+        """`placed` hears of each document that is moved, restored or, with no path, deleted."""
         notice = Notice(self._say, "Waiting for a verdict again.")
         while self.verdict is None:
             try:
+                for slug, path in list(self._placed.items()):
+                    await placed(slug, path)
+                    del self._placed[slug]
                 await self._take(_POLL_SECONDS)
                 notice.clear()
             except Refused as refused:
@@ -68,13 +74,20 @@ class Listener:
             pass
 
     async def _take(self, seconds: float) -> bool:
-        page = await self._source().poll(self.cursor, _TYPES, seconds)
+        types = _TYPES if self._only else f"{_TYPES},{_TREE_TYPES}"
+        page = await self._source().poll(self.cursor, types, seconds)
         for event in page["events"]:
             slug = self._only or event.get("slug") or ""
             if event["type"] == "change.reverted":
                 self.reverted.setdefault(slug, set()).add(event["data"]["changeId"])
             elif event["type"] == "comment.replied":
                 self.answered.setdefault(slug, set()).add(event["data"]["markId"])
+            elif event["type"] == "review.requested":
+                self.finished.discard(slug)
+            elif event["type"].startswith("entry."):
+                if event["id"] > self.started:
+                    is_gone = event["type"] == "entry.deleted"
+                    self._placed[slug] = None if is_gone else event["data"]["path"]
             else:
                 self._take_finish(event, slug)
         self.cursor = page["cursor"]

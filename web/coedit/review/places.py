@@ -107,14 +107,19 @@ class Together(Place):
 
         Those that were typed in an `earlier` document of that file still do not.
         """
-        references, links = References(), Links()
-        for record in filter(None, (self.kept.record(each).load() for each in earlier)):
-            for kind, old in ((references, record.references), (links, record.links)):
-                kind.typed |= old.typed if old else frozenset()
+        references, links = self.typed_in(earlier)
         (text, form), token = decode_file(data), self.owner_token
         record = Record(slug=slug, owner_token=token, file_token=token, text=text, format=form)
         record.references, record.links, record.mode = references, links, mode
         self.kept.origin(slug).store(record)
+
+    def typed_in(self, slugs: list[str]) -> tuple[References, Links]:
+        """They know which references came from those documents. This blocks."""
+        references, links = References(), Links()
+        for record in filter(None, (self.kept.record(each).load() for each in slugs)):
+            for kind, old in ((references, record.references), (links, record.links)):
+                kind.typed |= old.typed if old else frozenset()
+        return references, links
 
     def ledger(self) -> Ledger:
         if (ledger := self.kept.load()) is None:

@@ -1,26 +1,28 @@
 """One `coedit review`: it keeps the files in step, asks for a verdict and waits for it."""
 
 import asyncio
+import os
 import re
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from coedit.client import Connection
-from coedit.errors import Refused
+from coedit.errors import Gone, NotFound, Refused
 from coedit.filesync.errors import FatalError
 from coedit.filesync.opening import Opening
 from coedit.filesync.record import digest
 from coedit.review import catching_up
 from coedit.review.agent import Agent
 from coedit.review.base import Base
-from coedit.review.choosing import Comparison, Subject, left_out, without_base
+from coedit.review.choosing import ABOUTS, Comparison, Subject, left_out, without_base
 from coedit.review.concluding import Conclusion, files_of, trying
 from coedit.review.listening import Listener
 from coedit.review.notes import Notes, Run, Waiting
 from coedit.review.outcome import Outcome
-from coedit.review.places import Alone, Item, Place, Places, Standing
+from coedit.review.places import Alone, Item, Place, Places, Standing, Together
 from coedit.review.printing import shown_path
 from coedit.review.rounds import Rounds
 from coedit.review.scope import Scope
@@ -61,6 +63,7 @@ class Review:
         self._opening: Opening | None = None
         self._subjects: dict[str, Subject] = {}  # by slug
         self._asked: dict[str, Item] = {}
+        self._texts: dict[str, str] = {}  # the text of each request
         self._listener = Listener(lambda: self._place.resource(self._connection), self._counts, say)
 
     def elsewhere(self) -> str | None:
@@ -143,7 +146,9 @@ class Review:
             self._show_link(self._link)
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._options.timeout):
-                    await _first(listener.wait(), self._stopping.wait())
+                    await _first(
+                        listener.wait(partial(self._ask_anew, base)), self._stopping.wait()
+                    )
         judged = await place.documents(self._connection)
         await listener.finish(self._asked)
         conclusion = Conclusion(
@@ -211,6 +216,8 @@ class Review:
             about = await self._rounds.begin(self._place.document(connection, item), subject)
             if subject.is_asked and about is not None:
                 await self._request(item, about)
+        if base:
+            await self._close_outdated()
         if self._asked:
             return
         # The page takes a verdict only on a document.
@@ -227,6 +234,32 @@ class Review:
         with trying(item, self._say):
             op = {"type": "review.request", "text": about}
             await self._agent.apply(self._connection, item, op)
+            self._texts[item.slug] = about
+
+    async def _ask_anew(self, base: Base | None, slug: str, path: str | None) -> None:
+        """The request tells of a deletion or a rename, which the reviewer may undo."""
+        subject = self._subjects.get(slug)
+        if not (base and subject and subject.about and slug in self._asked):
+            return
+        is_gone = path is None and subject.deleted is None  # which takes it off the list
+        if subject.is_added or is_gone or slug in self._listener.finished:
+            return
+        about = subject.about_at(path and _from_top(base, self._place.path / path))
+        told, news = self._texts.get(slug, ""), self._rounds.news.get(slug, "")
+        # A deletion is listed only if it was asked about since, so that is never left out.
+        if path is None or not told.startswith(about):
+            with suppress(NotFound, Gone):  # it was erased
+                await self._request(subject.item, f"{about} {news}".strip())
+
+    async def _close_outdated(self) -> None:
+        """An earlier run may have asked about a deletion or a rename that is no more."""
+        if not isinstance(place := self._place, Together):
+            return
+        for each in await place.resource(self._connection).awaiting_review():
+            item = Item(place.path / each["path"], each["slug"])
+            is_ours = each.get("request", "").startswith(ABOUTS) and self._scope.covers(item.file)
+            if is_ours and item.slug not in self._asked:
+                await self._close_request(item, "It no longer needs a review.")
 
     def _counts(self, slug: str, path: str) -> bool:
         return slug in self._asked or self._scope.covers(self._place.path / path)
@@ -266,9 +299,15 @@ class Review:
     async def _close_requests(self, note: str) -> None:
         for slug, item in self._asked.items():
             if slug not in self._listener.finished:
-                with suppress(Refused):  # one that stays open only stays listed
-                    op = {"type": "review.finish", "text": note}
-                    await self._agent.apply(self._connection, item, op)
+                await self._close_request(item, note)
+
+    async def _close_request(self, item: Item, note: str) -> None:
+        with suppress(Refused):  # one that stays open only stays listed
+            await self._agent.apply(self._connection, item, {"type": "review.finish", "text": note})
+
+
+def _from_top(base: Base, file: Path) -> str:
+    return Path(os.path.relpath(file, base.top)).as_posix()
 
 
 def _version(documents: dict[str, Standing], slug: str) -> int | None:

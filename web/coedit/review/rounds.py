@@ -27,6 +27,7 @@ class Rounds:
         self._continues: dict[tuple[str, str], bool] = {}
         self._is_on_branch = True
         self.shown: set[str] = set()  # fingerprints of all that this round asks about
+        self.news: dict[str, str] = {}  # by slug: what it tells of the lines that are new
 
     async def begin(self, document: Document, subject: Subject) -> str | None:
         """Gives what to tell the reviewer, or None if they have approved all that it has."""
@@ -39,7 +40,8 @@ class Rounds:
         self.shown |= {*map(_fingerprint, changes)}
         if subject.about:
             self.shown.add(digest(f"{subject.item.slug}\0{subject.about}")[:16])
-        return f"{subject.about} {_news(changes, last.shown)}".strip()
+        self.news[subject.item.slug] = news = _news(changes, last.shown)
+        return f"{subject.about} {news}".strip()
 
     async def before_the_end(self) -> None:
         """After a checkout, text that has no changes is no longer text that was agreed to."""

@@ -13,6 +13,7 @@ async def test_what_awaits_review_is_exact_as_soon_as_it_is_written(start_server
 
     async def awaiting():
         documents = ok(await viewer.get("review"))["documents"]
+        assert ok(await viewer.get("tree"))["awaiting"] == len(documents)
         names = ("comments", "suggestions", "changes", "requested")
         return {each["path"]: tuple(each[name] for name in names) for each in documents}
 

@@ -37,9 +37,45 @@ async def test_it_awaits_review_only_if_that_was_asked_for_in_the_trash(start_se
     ok(await space.doc(made["slug"]).op("review.request", text="May it go?"))
     [listed] = ok(await space.get("review"))["documents"]
     assert (listed["trashId"], listed["request"]) == (made["trashId"], "May it go?")
+    assert ok(await space.get("tree"))["awaiting"] == 1
 
     ok(await space.post("restore", {"id": made["trashId"]}))
     [listed] = ok(await space.get("review"))["documents"]
     assert "trashId" not in listed
     ok(await space.post("delete", {"path": "a.md"}))
     assert ok(await space.get("review"))["documents"] == []
+
+
+async def test_a_restore_brings_back_the_deleted_files_that_its_documents_refer_to(
+    start_server, either_store
+):
+    text = "![](../img/a.png) ![[b.png]] [c](../c.pdf) ![](../new.png) `![](../img/code.png)`"
+    space = await create_space(await start_server(**either_store), {"docs/page.md": text})
+
+    async def delete(path):
+        return ok(await space.post("delete", {"path": path}))["id"]
+
+    async def restore(trash_id, **options):
+        reply = ok(await space.post("restore", {"id": trash_id, **options}))
+        return sorted(each["path"] for each in reply["restored"])
+
+    for path in ("img/a.png", "img/b.png", "img/code.png", "c.pdf", "new.png"):
+        ok(await space.put(path, b"old"))
+    for path in ("img", "c.pdf", "new.png"):
+        await delete(path)
+    ok(await space.put("new.png", b"new"))
+    ok(await space.request("PUT", "files/c.pdf", data=b"newest", trashed="true"))
+    assert sorted(await space.tree()) == ["docs/page.md", "new.png"]
+
+    assert await restore(await delete("docs"), withFiles=False) == ["docs/page.md"]
+    assert await restore(await delete("docs")) == [
+        "c.pdf",
+        "docs/page.md",
+        "img/a.png",
+        "img/b.png",
+    ]
+    for path, data in (("c.pdf", b"newest"), ("new.png", b"new"), ("img/a.png", b"old")):
+        assert (await space.get(f"files/{path}")).content == data
+    left = ok(await space.get("trash", contents="true"))["entries"]
+    paths = sorted(each["path"] for entry in left for each in entry["contents"])
+    assert paths == ["c.pdf", "img/code.png", "new.png"]

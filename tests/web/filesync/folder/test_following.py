@@ -312,3 +312,15 @@ async def test_an_upload_reaches_a_folder_that_is_spelled_with_a_capital(open_fo
 
     await opened.comes_to((folder / path.capitalize()).exists, True)
     assert "not written" not in opened.said()
+
+
+async def test_a_file_that_returns_to_the_disk_brings_no_deleted_image_along(open_folder, folder):
+    texts = {"README.md": "Read me.\n", "a.md": "![](a.png)\n"}
+    opened = await open_folder(texts | {"a.png": "bytes"})
+    await opened.lists({*texts, "a.png"})
+    (folder / "a.md").unlink(), (folder / "a.png").unlink()
+    await opened.lists({"README.md"})
+    write(folder, texts)
+    await opened.lists({*texts})
+    await opened.stop()
+    assert files_in(folder) == texts

@@ -1,6 +1,7 @@
 """A space's files, one at a time or all in a zip."""
 
 import asyncio
+from functools import partial
 from hashlib import sha256
 from tempfile import TemporaryFile
 from urllib.parse import quote
@@ -33,10 +34,15 @@ class Sender(Body):
     by: Name | None = None
 
 
-@routes.add_to_space("PUT", _ONE, "editor", "entry.put", RawBytes, Sender, reply=FileStored)
+class Storing(Sender):
+    trashed: bool = Field(False, description="Makes it in the trash, and replaces nothing.")
+
+
+@routes.add_to_space("PUT", _ONE, "editor", "entry.put", RawBytes, Storing, reply=FileStored)
 async def put(call: Call) -> Json:
     """Stores the body as a file, in place of the one there unless `If-None-Match: *` is sent."""
-    call.claim = call.query(Sender).by or call.claim
+    options = call.query(Storing)
+    call.claim = options.by or call.claim
     path = check_path(call.request.path_params["file"])
     replaces = call.request.headers.get("if-none-match") != "*"
     data, digest = await call.file()
@@ -44,9 +50,8 @@ async def put(call: Call) -> Json:
         return first
     async with files.staging(call.hub, call.space_id) as staged:
         await staged.add(digest, data)
-        return await call.write_space(
-            lambda turn: files.put_file(turn, staged, path, digest, len(data), replaces)
-        )
+        store = files.put_trashed if options.trashed else partial(files.put_file, replaces=replaces)
+        return await call.write_space(lambda turn: store(turn, staged, path, digest, len(data)))
 
 
 async def _replay(call: Call) -> Json | None:

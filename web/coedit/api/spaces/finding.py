@@ -13,10 +13,10 @@ from coedit_collab.auth.rights import may_read
 from coedit_collab.index import search
 from coedit_collab.index.indexer import Indexer
 from coedit_collab.pacing import unhurried
-from coedit_collab.records import Json
+from coedit_collab.records import Json, Role
 from coedit_collab.spaces.tree import NoSuchEntry
-from coedit_collab.store.awaiting import OpenMarks, count_open_marks, read_requested
-from coedit_collab.store.spaces import find_entry, read_tree
+from coedit_collab.store.awaiting import OpenMarks, Requested, count_open_marks, read_requested
+from coedit_collab.store.spaces import Listed, find_entry, read_tree
 from coedit_engine.text.tree import check_path
 
 routes = Routes()
@@ -72,22 +72,28 @@ async def list_awaiting(call: Call) -> Json:
     database, (head, _, link) = call.hub.database, await call.space()
     marks = await count_open_marks(database, head.id)
     requested = await read_requested(database, head.id)
+    listed = await read_tree(database, head.id) if marks or requested else []
+    return {"documents": await awaiting_among(listed, marks, requested, link.role)}
+
+
+async def awaiting_among(
+    listed: list[Listed], marks: dict[str, OpenMarks], requested: dict[str, Requested], role: Role
+) -> list[Json]:
+    """With those in the trash whose deletion is under review."""
     documents: list[Json] = [
         {"slug": slug, "path": each.entry.path, "title": each.title, "requested": slug in requested}
         | marks.get(slug, OpenMarks())._asdict()
-        async for each in unhurried(
-            await read_tree(database, head.id) if marks or requested else ()
-        )
+        async for each in unhurried(listed if marks or requested else ())
         if (slug := each.entry.slug) and (slug in marks or slug in requested)
-        if each.share_state and may_read(each.share_state, link.role)
+        if each.share_state and may_read(each.share_state, role)
     ]
     documents += (
         {"slug": slug, "path": each.path, "title": each.title, "requested": True}
         | {"trashId": each.trash, **OpenMarks()._asdict()}
         for slug, each in requested.items()
-        if each.trash and may_read(each.share_state, link.role)
+        if each.trash and may_read(each.share_state, role)
     )
     for document in documents:
         if document["requested"]:
             document["request"] = requested[document["slug"]].note
-    return {"documents": documents}
+    return documents

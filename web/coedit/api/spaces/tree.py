@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from coedit.api.create import Create, is_file, read_request
+from coedit.api.spaces.finding import awaiting_among
 from coedit.api.spaces.space import write_and_erase
 from coedit.api.spaces.titles import follow_name, untitled
 from coedit.http.bodies import Body, Name, Title, validate
@@ -23,7 +24,7 @@ from coedit_collab.spaces.adoption import adopt
 from coedit_collab.spaces.events import event_cursor
 from coedit_collab.spaces.files import hand_out_files
 from coedit_collab.spaces.writing import SpaceTurn, entry_view
-from coedit_collab.store.awaiting import OpenMarks, count_open_marks
+from coedit_collab.store.awaiting import OpenMarks, count_open_marks, read_requested
 from coedit_collab.store.spaces import Listed, read_all_trashed, read_trash, read_tree
 from coedit_engine.errors import InvalidRequest, Refusal
 from coedit_engine.text.tree import check_path
@@ -45,14 +46,18 @@ class Listing(Body):
 @routes.add_to_space("GET", "/tree", "viewer", query=Listing, reply=Tree)
 async def list_tree(call: Call) -> Json:
     """Every document and file, by path. Folders are only the starts of paths."""
-    head = (await call.space()).head
+    head, _, link = await call.space()
     cursor = await event_cursor(call.hub, head.id)
     path = call.query(Listing).path
     listed = await read_tree(call.hub.database, head.id, check_path(path) if path else None)
     only = listed[0].entry.slug if len(listed) == 1 else None
     marks = await count_open_marks(call.hub.database, head.id, only)
     entries = [_listed_view(each, marks) async for each in unhurried(listed)]
-    return {"spaceId": head.id, "name": head.name, "entries": entries, "eventCursor": cursor}
+    reply = {"spaceId": head.id, "name": head.name, "entries": entries, "eventCursor": cursor}
+    if not path:
+        requested = await read_requested(call.hub.database, head.id)
+        reply["awaiting"] = len(await awaiting_among(listed, marks, requested, link.role))
+    return reply
 
 
 def _listed_view(listed: Listed, marks: dict[str, OpenMarks]) -> Json:
@@ -173,6 +178,7 @@ class Restoring(Body):
     id: Id
     path: str | None = Field(None, description="Where to put it, if not where it was.")
     slug: Id | None = Field(None, description="Only this document of a deleted folder.")
+    with_files: bool = Field(True, description="Also the deleted files that it refers to.")
     by: Name | None = None
 
 
@@ -182,7 +188,9 @@ async def restore(call: Call) -> Json:
     body = await call.body(Restoring)
     to = None if body.path is None else check_path(body.path)
     result = await call.write_space(
-        partial(trash.restore, deletion_id=body.id, to=to, slug=body.slug)
+        partial(
+            trash.restore, deletion_id=body.id, to=to, slug=body.slug, with_files=body.with_files
+        )
     )
     if "from" in result:
         await follow_name(call, result["from"], result["path"])

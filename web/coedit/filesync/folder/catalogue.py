@@ -75,6 +75,7 @@ class Catalogue:
             self._trash.append((deletion["id"], entry))
 
     async def restore(self, deletion: str, slug: str, path: str) -> None:
-        await self._space.restore(deletion, path, slug)
+        """For a file that is back on the disk. The disk also says which of its images are."""
+        await self._space.restore(deletion, path, slug, with_files=False)
         entry = Entry(path=path, kind="document", updatedAt="", slug=slug)
         self.entries[path] = self.documents[slug] = entry

@@ -112,7 +112,6 @@ export function Views({
     event.preventDefault();
     turnTo(views.at(next % views.length), STOPS.slice(-1));
   };
-  const marked = space.entries?.filter(({ openMarks }) => openMarks).length ?? 0;
   const Content = CONTENTS[view];
   return (
     <div class="panel-views" ref={holder}>
@@ -127,7 +126,7 @@ export function Views({
             onClick={() => turnTo(each, each === "Search" ? STOPS : [])}
           >
             {each}
-            {each === "Review" && marked > 0 && <span class="badge">{marked}</span>}
+            {each === "Review" && space.awaiting > 0 && <span class="badge">{space.awaiting}</span>}
           </button>
         ))}
       </div>

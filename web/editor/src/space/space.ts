@@ -26,6 +26,12 @@ interface Standing {
   link: { id: string };
 }
 
+interface Tree {
+  entries: Entry[];
+  awaiting: number;
+  eventCursor: number;
+}
+
 interface Events {
   role?: Role;
   cursor: number;
@@ -70,6 +76,8 @@ export class Space {
   linkId: string | undefined;
   /** Unset until the tree has come. Each reading makes a new list. */
   entries: Entry[] | undefined;
+  /** How many documents await review. */
+  awaiting = 0;
   byPath = new Map<string, Entry>();
   /** The same object for as long as no path changes. */
   paths = new Paths([]);
@@ -209,11 +217,12 @@ export class Space {
     clearTimeout(this.lazyReading);
     this.lazyReading = undefined;
     const reading = ++this.readings;
-    const tree = await this.api.get<{ entries: Entry[]; eventCursor: number }>("tree");
+    const tree = await this.api.get<Tree>("tree");
     if (reading < this.shown) return;
     this.shown = reading;
     this.cursor = tree.eventCursor;
     this.problem = "";
+    this.awaiting = tree.awaiting;
     this.show(tree.entries);
   }
 
@@ -238,6 +247,7 @@ export class Space {
     }
     if (error.code === "GONE" || error.facts.revoked) forgetSpaceLink(this.api.token);
     this.role = undefined;
+    this.awaiting = 0;
     this.show(undefined);
     return true;
   }
