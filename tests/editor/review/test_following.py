@@ -33,6 +33,24 @@ async def test_cards_follow_an_undo_and_a_cut_and_paste_on_every_screen(server, 
     await tab.shows(f"{DOG}The quick brown fox jumps. High.\n\nThe end.\n")
 
 
+async def test_undo_of_a_cut_and_paste_takes_a_colleagues_words_back_with_the_passage(
+    server, visit
+):
+    doc = await server.create(TEXT)
+    tab, edited = await visit(doc), FOX.replace("brown", "red old")
+    await tab.select(FOX)
+    await tab.press("Control+x")
+    await tab.select("The end", "start")
+    await tab.press("Control+v")
+    await tab.saved()
+    ok(await doc.op("text.replace", find="brown", content="red old"))
+    await tab.shows(pasted := f"{DOG}{edited}The end.\n")
+    for key, text in (("Control+z", TEXT.replace(FOX, edited)), ("Control+y", pasted)):
+        await tab.press(key)
+        await tab.press(key)
+        await tab.shows(text)
+
+
 async def test_an_orphan_is_attached_to_the_selection(server, visit):
     doc = await server.create(TEXT)
     ok(await doc.op("comment.add", quote="fox", text="Which?"))

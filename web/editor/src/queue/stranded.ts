@@ -3,11 +3,11 @@
 import * as Y from "yjs";
 
 /** How much of its line, on each side, an edit is known by. */
-const CONTEXT = 32;
+export const CONTEXT = 32;
 /** Fewer characters than this, without the white space, could be any passage's. */
-const LEAST_CONTEXT = 12;
+export const LEAST_CONTEXT = 12;
 /** Each costs two searches of the text. */
-const MOST_EDITS = 1000;
+export const MOST_EDITS = 1000;
 
 type Span = [from: number, to: number];
 

@@ -9,11 +9,12 @@ import {
   Transaction,
 } from "@codemirror/state";
 import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import * as Y from "yjs";
+import type * as Y from "yjs";
 import { toast } from "../ui/toast";
 import { sharedType } from "./anchors";
 import { composition, shelterComposition } from "./composition";
 import { sharedDeletion, toView, unshared } from "./draft";
+import { historyOf, undoWithGuests } from "./guests";
 import { loneReturns, returnsAfter } from "./returns";
 import { beforeRemoteChange, steady } from "./steady";
 
@@ -31,7 +32,7 @@ export class Binding {
 
   constructor(private view: EditorView) {
     this.text = view.state.facet(sharedType);
-    this.history = new Y.UndoManager(this.text, { trackedOrigins: new Set([this]) });
+    this.history = historyOf(this.text, this);
     for (const event of ["stack-item-added", "stack-item-updated"] as const)
       this.history.on(event, ({ stackItem }) => stackItem.meta.set("at", performance.now()));
     this.text.observe(this.receive);
@@ -60,7 +61,8 @@ export class Binding {
   travel(direction: "undo" | "redo"): void {
     const { history } = this;
     this.veto = undefined;
-    history[direction]();
+    if (direction === "undo") undoWithGuests(history, this.text);
+    else history.redo();
     const { veto } = this;
     if (!veto) return;
     history[direction === "undo" ? "redo" : "undo"]();
