@@ -12,6 +12,7 @@ from pathlib import Path
 from coedit_engine.text.merge import merge
 
 _SECOND_NS = 10**9
+_TICK_NS = 10**8  # a file's time may lag behind the clock
 _LOCK_SECONDS = 3
 _OLD_LOCK_SECONDS = 10
 _STASH_SECONDS = 10  # from its look at the files until it has reset them
@@ -111,14 +112,17 @@ def stash_of(path: Path, known: bytes) -> str | None:
     return None
 
 
-def fresh_stash(path: Path) -> tuple[str, list[str] | None] | None:
+def fresh_stash(path: Path, written: int | None) -> tuple[str, list[str] | None] | None:
     """The commit of a stash that may only now have reset the file, and the lines that it took.
 
-    There is none once a commit has followed it, since that has whatever the stash left.
+    There is none once a commit has followed it, since that has whatever the stash left. Nor if it
+    began after the known text was `written`: it saw that, unless something took it away.
     """
     with suppress(OSError, subprocess.SubprocessError):
         for commit, second, _ in _reflog(path, "refs/stash")[:1]:
             if time.time() - second > _STASH_SECONDS:
+                break
+            if written is not None and written + _TICK_NS < second * _SECOND_NS:
                 break
             base = _git(path, "rev-parse", f"{commit}^").strip()
             for head, moved, action in _reflog(path):

@@ -193,7 +193,7 @@ class Mirror:
     def _rewind_to_stash(self) -> None:
         """A stash reads the file, and resets it later. Writes in between count as never made."""
         path, record = self._file.path, self._record
-        if (stash := fresh_stash(path)) is None or stash[0] == self._stash:
+        if (stash := fresh_stash(path, record.modified)) is None or stash[0] == self._stash:
             return
         self._stash, lines = stash
         if lines != record.text.splitlines() and came_from_git(path, hurried=True):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from unittest.mock import Mock
 
 import pytest
@@ -324,3 +325,22 @@ async def test_a_file_that_returns_to_the_disk_brings_no_deleted_image_along(ope
     await opened.lists({*texts})
     await opened.stop()
     assert files_in(folder) == texts
+
+
+async def test_mended_links_stay_away_after_a_reset(open_folder, folder, git, monkeypatch):
+    """A stash then clears away the renamed file, which git does not track."""
+    texts = {"README.md": "See [the plan](plan.md).\n", "plan.md": PLAN}
+    write(folder, texts)
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) - 60} +0000")
+    git("add", "."), git("commit", "-qm", "First")
+    opened = await open_folder()
+    ok(await opened.space.move("plan.md", "road.md", mendLinks=True))
+    await opened.holds({"README.md": "See [the plan](road.md).\n", "road.md": PLAN})
+    await opened.stop()
+
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 2} +0000")
+    git("reset", "-q", "--hard"), git("stash", "-qu")
+    await opened.start()
+    await opened.comes_to((await opened.space.at("README.md")).text, texts["README.md"])
+    await opened.stop()
+    assert git("status", "--porcelain") == ""
