@@ -27,6 +27,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts in which each character coun
 _WORD = rf"(?:[^\W_{_UNSPACED}]++|[{_MARKS}])++|\r\n|.[{_MARKS}]*+"
 _WORDS = re.compile(_WORD, re.DOTALL)
 _LINE_ENDS = re.compile(r"\n[\r\n]*")
+_ITEM_NUMBER = re.compile(r"\A[ \t]*+\d{1,9}(?=[.)] )")
 _LEVELS = (
     re.compile(r"[^\n]*+\n[\r\n]*+|[^\n]++"),
     re.compile(r"[^.!?。\n]*+[.!?。\n]++\s*+|[^.!?。\n]++"),
@@ -40,7 +41,7 @@ def minimal_edits(old: str, new: str, *, moves: bool = False) -> list[Edit]:
     """Edits in order, counted in `old`, that turn it into `new` by whole words.
 
     With `moves`, a line that has only moved is deleted and inserted whole, rather than reworded
-    into the line that takes its place.
+    into the line that takes its place. An item of a list is the same line under another number.
     """
     edits: list[Edit] = []
     for edit in _divide(old, new, 0, moves):
@@ -185,7 +186,7 @@ def _compare(old: str, new: str, offset: int, level: int, moves: bool = False) -
     a, b = _LEVELS[level].findall(old), _LEVELS[level].findall(new)
     numbers: dict[str, int] = {}
     # A sentence is the same one whether a space or a line end follows it.
-    key = str.rstrip if level == _SENTENCES else str
+    key = str.rstrip if level == _SENTENCES else _unnumbered if moves else str
     coded = [[numbers.setdefault(key(token), len(numbers)) for token in side] for side in (a, b)]
     a_at, b_at = (list(accumulate(map(len, side), initial=0)) for side in (a, b))
     i = j = 0
@@ -194,6 +195,10 @@ def _compare(old: str, new: str, offset: int, level: int, moves: bool = False) -
         for x, y in enumerate(range(same.b, same.b + same.size), same.a):
             if i < a_at[x] or j < b_at[y]:
                 gaps.append((offset + i, old[i : a_at[x]], new[j : b_at[y]]))
+            if moves and a[x] != b[y]:
+                gaps.append((offset + a_at[x], _number_of(a[x]), _number_of(b[y])))
+                i, j = a_at[x + 1], b_at[y + 1]
+                continue
             length = len(a[x] if a[x] == b[y] else key(a[x]))
             i, j = a_at[x] + length, b_at[y] + length
     gaps.append((offset + i, old[i:], new[j:]))
@@ -205,11 +210,19 @@ def _compare(old: str, new: str, offset: int, level: int, moves: bool = False) -
             yield from _compare(was, now, at, level + 1)
 
 
+def _number_of(line: str) -> str:
+    return found[0] if (found := _ITEM_NUMBER.match(line)) else ""
+
+
+def _unnumbered(line: str) -> str:
+    return line[len(_number_of(line)) :]
+
+
 def _moved_lines(gaps: Sequence[_Gap]) -> set[str]:
     """Those with words that leave just one gap and come to just one other."""
     left, came = (
         [
-            (line.rstrip(), at)
+            (_unnumbered(line).rstrip(), at)
             for at, *sides in gaps
             for line in _LEVELS[_LINES].findall(sides[side])
         ]
@@ -229,7 +242,7 @@ def _between_moved(old: str, new: str, offset: int, moved: Set[str]) -> Iterator
     def parts(text: str) -> tuple[str, str, str]:
         lines = _LEVELS[_LINES].findall(text)
         head, tail = (
-            sum(map(len, takewhile(lambda line: line.rstrip() in moved, each)))
+            sum(map(len, takewhile(lambda line: _unnumbered(line).rstrip() in moved, each)))
             for each in (lines, lines[::-1])
         )
         end = max(len(text) - tail, head)

@@ -25,11 +25,13 @@ ITEMS = (
 async def test_reordered_rows_and_items_keep_their_comments(server, tmp_path, way):
     def text_of(order):
         rows, items = ("".join(lines[int(at)] for at in order) for lines in (ROWS, ITEMS))
-        return f"| Item | Convention |\n|---|---|\n{rows}\nAnd so:\n\n{items}\nThe end.\n"
+        steps = "".join(f"{n}. Tell group {at} about the party\n" for n, at in enumerate(order, 8))
+        return f"| Item | Convention |\n|---|---|\n{rows}\nAnd so:\n\n{items}\nThen:\n\n{steps}"
 
     async def commented():
         state = await doc.state()
-        lines, marks = state["markdown"].splitlines(keepends=True), state["marks"].values()
+        lines, marks = state["markdown"].splitlines(), state["marks"].values()
+        lines = [line.lstrip("0123456789") for line in lines]
         return {m["id"]: not m["orphaned"] and (lines[m["line"] - 1], m["source"]) for m in marks}
 
     (file := tmp_path / "notes.md").write_text(text_of("0123"))
@@ -38,7 +40,7 @@ async def test_reordered_rows_and_items_keep_their_comments(server, tmp_path, wa
     for words in ("Types", "Functions", "Static", "Lifetimes"):
         await comment(doc, words), await comment(doc, words, 1)
     for at in range(3):
-        await comment(doc, "Ask", at)
+        await comment(doc, "Ask", at), await comment(doc, "party", at)
     await comment(doc, "snake_case")
     before = await commented()
     for order in ("3210", "1320", "2031", "1023"):
