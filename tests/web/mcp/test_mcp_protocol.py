@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import signal
 import sys
 from functools import partial
 from pathlib import Path
@@ -91,6 +92,21 @@ async def test_over_stdio_each_mistake_gets_the_same_error_once(server):
     finally:
         process.stdin.close()
     assert (await process.stdout.read(), await process.wait()) == (b"", 0)
+
+
+async def test_ctrl_c_ends_it_while_its_input_is_open(server):
+    pipe = asyncio.subprocess.PIPE
+    command = ["-m", "coedit", "mcp", "--server", server.url]
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, *command, stdin=pipe, stdout=pipe
+    )
+    try:
+        process.stdin.write(PING.encode() + b"\n")
+        assert await asyncio.wait_for(process.stdout.readline(), 30)
+        process.send_signal(signal.SIGINT)
+        assert await asyncio.wait_for(process.wait(), 10) == 0
+    finally:
+        process.stdin.close()
 
 
 @pytest.mark.parametrize("rules", [[], [{"id": "all"}]], ids=["free", "denied"])

@@ -1,7 +1,7 @@
 """`coedit mcp`."""
 
 import os
-from contextlib import suppress
+import signal
 
 import click
 
@@ -36,5 +36,6 @@ def mcp(server: str) -> None:
 
     from coedit.mcp.stdio import serve_stdio
 
-    with suppress(KeyboardInterrupt):
-        asyncio.run(serve_stdio(server, os.environ.get("COEDIT_API_KEY")))
+    # It holds nothing, and an orderly exit would wait for the thread that is reading its input.
+    signal.signal(signal.SIGINT, lambda number, frame: os._exit(0))
+    asyncio.run(serve_stdio(server, os.environ.get("COEDIT_API_KEY")))
