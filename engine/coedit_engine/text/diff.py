@@ -203,6 +203,8 @@ def _compare(old: str, new: str, offset: int, level: int, moves: bool = False) -
             i, j = a_at[x] + length, b_at[y] + length
     gaps.append((offset + i, old[i:], new[j:]))
     moved = _moved_lines(gaps) if moves and len(gaps) > 1 else set()
+    for _, was, now in gaps if moves else ():
+        moved |= _reordered_items(was, now)
     for at, was, now in gaps:
         if moved and was and now:
             yield from _between_moved(was, now, at, moved)
@@ -234,6 +236,17 @@ def _moved_lines(gaps: Sequence[_Gap]) -> set[str]:
         for line, at in came
         if counts[line] == 2 and origins.get(line, at) != at and any(map(str.isalnum, line))
     }
+
+
+def _reordered_items(old: str, new: str) -> set[str]:
+    """Numbered ones that change places within a gap, as the last does, which has a blank line."""
+    was, now = (
+        [_unnumbered(line).rstrip() for line in _LEVELS[_LINES].findall(side) if _number_of(line)]
+        for side in (old, new)
+    )
+    both = set(was) & set(now)
+    first, second = ([line for line in side if line in both] for side in (was, now))
+    return both if first != second and len(first) == len(second) == len(both) else set()
 
 
 def _between_moved(old: str, new: str, offset: int, moved: Set[str]) -> Iterator[Edit]:

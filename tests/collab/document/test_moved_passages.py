@@ -25,8 +25,9 @@ ITEMS = (
 async def test_reordered_rows_and_items_keep_their_comments(server, tmp_path, way):
     def text_of(order):
         rows, items = ("".join(lines[int(at)] for at in order) for lines in (ROWS, ITEMS))
-        steps = "".join(f"{n}. Tell group {at} about the party\n" for n, at in enumerate(order, 8))
-        return f"| Item | Convention |\n|---|---|\n{rows}\nAnd so:\n\n{items}\nThen:\n\n{steps}"
+        steps = "".join(f"{n}. Tell group {at} about the party\n" for n, at in enumerate(order, 1))
+        table = f"| Item | Convention |\n|---|---|\n{rows}"
+        return f"{table}\nAnd so:\n\n{items}\nThen:\n\n{steps}\nEnd.\n"
 
     async def commented():
         state = await doc.state()
@@ -43,7 +44,7 @@ async def test_reordered_rows_and_items_keep_their_comments(server, tmp_path, wa
         await comment(doc, "Ask", at), await comment(doc, "party", at)
     await comment(doc, "snake_case")
     before = await commented()
-    for order in ("3210", "1320", "2031", "1023"):
+    for order in ("3210", "1320", "2031", "0123", "2031", "2013", "1023"):
         if way == "save":
             file.write_text(text_of(order))
             await opened.reads(text_of(order))
