@@ -11,8 +11,9 @@ from contextlib import suppress
 import uvicorn
 
 from coedit.app import App
+from coedit.hosts import is_loopback, local_url
 from coedit.http.listener import Listener, raise_file_limit
-from coedit.settings import Settings, is_loopback
+from coedit.settings import Settings
 from coedit.sockets.direct import DirectProtocol
 from coedit_collab.observe.journal import Journal
 from coedit_collab.store.database import CannotOpen
@@ -99,9 +100,7 @@ class Server(uvicorn.Server):
         await super().startup([])
         self._listener = Listener(listening, self.config, self.server_state, runtime.hub.journal)
         runtime.services["listener"] = self._listener
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        address = f"[{host}]" if ":" in host else host
-        url = f"http://{address}:{listening.getsockname()[1]}"
+        url = local_url(settings.host, listening.getsockname()[1])
         if address_file:
             with suppress(OSError):  # on a full disk, reads are still worth serving
                 address_file.with_suffix(".new").write_text(url)

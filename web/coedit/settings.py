@@ -17,7 +17,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from coedit.hosts import is_loopback as is_loopback
+from coedit.hosts import is_loopback
 from coedit_collab.config import Config
 from coedit_collab.store.database import CannotOpen, Database
 from coedit_collab.store.sqlite.database import SqliteDatabase

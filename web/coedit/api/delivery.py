@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import unquote, urlsplit
 
+from coedit.hosts import is_loopback
 from coedit.http.runtime import Runtime
-from coedit.settings import is_loopback
 from coedit_collab.notices.dispatch import Channel, Dispatcher
 from coedit_collab.notices.guard import Guard
 from coedit_collab.notices.posting import Poster

@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 
-from coedit.settings import Settings, is_loopback
+from coedit.hosts import is_loopback
+from coedit.settings import Settings
 from coedit_engine.errors import Forbidden
 
 

@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager
 
 import click
 
+from coedit.hosts import local_url
 from coedit.http.bodies import Body, Name, validate
 from coedit.settings import Settings, choose_database
 from coedit_collab.accounts.managing import Invited, make_admin
@@ -34,7 +35,8 @@ def run(settings: Settings, handle: str, name: str | None, email: str | None) ->
         "This link sets its password. It works once, within 7 days:",
         err=True,
     )
-    click.echo(f"{_address(settings)}/join#{invited.secret}")
+    address = settings.public_url or local_url(settings.host, settings.port)
+    click.echo(f"{address}/join#{invited.secret}")
     if not settings.accounts:
         click.echo("The server must run with COEDIT_ACCOUNTS=true.", err=True)
 
@@ -54,8 +56,3 @@ def _store(settings: Settings) -> AbstractAsyncContextManager[Transaction]:
     from coedit_collab.store.postgres.bulk import amending_postgres
 
     return amending_postgres(settings.database, LOCK)
-
-
-def _address(settings: Settings) -> str:
-    host = "127.0.0.1" if settings.host in ("0.0.0.0", "::") else settings.host
-    return settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"

@@ -44,6 +44,12 @@ async def test_the_command_makes_the_first_admin_and_recovers_a_password_while_s
         assert (status, link) == (1, "") and "A handle has" in said
 
 
+async def test_the_admins_link_is_at_the_address_that_the_server_announces(tmp_path):
+    for host, reached in {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.items():
+        _, link, said = await coedit("admin", "root", host=host, data=tmp_path)
+        assert link.partition("#")[0] == f"http://{reached}:4000/join", said
+
+
 async def test_a_backup_has_the_accounts_and_none_of_their_secrets(
     start_server, either_store, tmp_path, provider
 ):
