@@ -9,6 +9,7 @@ import pytest
 
 from coedit.filesync.errors import FatalError
 from coedit.filesync.opening import Opening
+from coedit.review import catching_up
 from tests.support.documents import ok
 from tests.support.server import until
 from tests.web.review.terminal import changes
@@ -269,3 +270,14 @@ async def test_a_deleted_page_comes_back_with_its_images(terminal, folder, git):
         "a.png": "a",
         "b.png": "b",
     }
+
+
+async def test_a_data_folder_inside_the_folder_is_not_waited_for(terminal, folder, monkeypatch):
+    monkeypatch.setattr(catching_up, "_STUCK_SECONDS", 0)
+    terminal.settings = terminal.settings.model_copy(update={"data": folder / "data"})
+    write(folder, {"a.md": "A\n", "data/notes.md": "Not a document\n"})
+
+    await terminal.review_briefly()
+    assert [line for line in terminal.said if "not in step" in line] == []
+    with pytest.raises(FatalError, match="is no part of the space"):
+        await terminal.review_briefly("a.md", "data/notes.md")

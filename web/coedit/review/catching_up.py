@@ -46,7 +46,7 @@ async def to_server(
 
 
 def _unheard(place: Together, scope: Scope) -> list[Path]:
-    (listing := Listing(place.path)).refresh()
+    (listing := Listing(place.path, place.kept.data)).refresh()
     ledger, on_disk = place.ledger(), listing.documents
     entries = {entry.path: entry for entry in ledger.present().values()}
     paths = on_disk.keys() ^ entries.keys()

@@ -157,7 +157,7 @@ def left_out(place: Place, scope: Scope) -> list[Path]:
     """The paths that were given, but that the folder's space does not take in. This blocks."""
     if not isinstance(place, Together):
         return []
-    listing = Listing(place.path)
+    listing = Listing(place.path, place.kept.data)
     return [
         path
         for path in scope.paths

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from coedit.client import Connection
-from coedit.errors import Gone, NotFound, Refused
+from coedit.errors import NotFound, Refused
 from coedit.filesync.errors import FatalError
 from coedit.filesync.opening import Opening
 from coedit.filesync.record import digest
@@ -193,8 +193,8 @@ class Review:
             raise FatalError("Another coedit has just taken these files in. Run this again.")
         if paths := await asyncio.to_thread(left_out, place, self._scope):
             raise FatalError(
-                f"{shown_path(paths[0])} is hidden or ignored by git, so it is no part of "
-                f"the space of {place.path}. Review it by itself."
+                f"{shown_path(paths[0])} is hidden or ignored by git, or is in the data folder, "
+                f"so it is no part of the space of {place.path}. Review it by itself."
             )
         self._notes = notes = Notes(options.settings.data, options.server, place.name)
         self._place, self._agent = place, Agent(place, notes, options.name)
@@ -248,7 +248,7 @@ class Review:
         told, news = self._texts.get(slug, ""), self._rounds.news.get(slug, "")
         # A deletion is listed only if it was asked about since, so that is never left out.
         if path is None or not told.startswith(about):
-            with suppress(NotFound, Gone):  # it was erased
+            with suppress(NotFound):  # it was erased
                 await self._request(subject.item, f"{about} {news}".strip())
 
     async def _close_outdated(self) -> None:
