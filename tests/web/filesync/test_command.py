@@ -40,7 +40,7 @@ async def test_the_same_file_opened_twice_is_synced_once(open_file):
     second.path.write_text("One. Two. Three.\n")
 
     async def taken_over():
-        return second._session._host._own and await second.doc.reads("One. Two. Three.\n")
+        return second._session.host._own and await second.doc.reads("One. Two. Three.\n")
 
     await until(taken_over)
 

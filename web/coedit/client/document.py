@@ -26,10 +26,6 @@ class Document(Resource):
         made = await server.write("POST", "/documents", file, title=title, by=by)
         return cls(connection, made["slug"], made["ownerSecret"])
 
-    @property
-    def link(self) -> str:
-        return f"{self.connection.url}/d/{self.slug}?token={self.token}"
-
     async def session(self, name: str | None = None) -> Json:
         """`name` is who writes, if the link has none."""
         return await self.get("/collab-session", name=name)

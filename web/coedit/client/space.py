@@ -23,10 +23,6 @@ class Space(Resource):
         made = await Resource(connection, "", api_key).write("POST", "/spaces", {"name": name})
         return cls(connection, made["spaceId"], made["ownerSecret"])
 
-    @property
-    def link(self) -> str:
-        return f"{self.connection.url}/s/{self.id}?token={self.token}"
-
     def document(self, slug: str) -> Document:
         return Document(self.connection, slug, self.token)
 
@@ -39,11 +35,6 @@ class Space(Resource):
     async def awaiting_review(self) -> list[Json]:
         return list((await self.get("/review"))["documents"])
 
-    async def add_document(self, path: str, file: bytes, by: str | None = None) -> Document:
-        """From a file's own bytes."""
-        made = await self.write("POST", "/documents", file, path=path, by=by)
-        return self.document(made["slug"])
-
     async def add_trashed(self, path: str, file: bytes, by: str | None = None) -> str:
         """Makes a document in the trash, and gives its slug."""
         made = await self.write("POST", "/documents", file, path=path, by=by, trashed="true")
@@ -54,7 +45,7 @@ class Space(Resource):
         await self.write("PUT", f"/files/{quote(path)}", data, by=by, trashed="true")
 
     async def add_tracked(self, path: str, file: bytes, by: str) -> Json:
-        """The same with tracking on. It gives the reply, and is refused if it is sent again."""
+        """Makes a document with tracking on. It has no key, so a repeat is refused."""
         query = {"path": path, "by": by, "tracking": "true"}
         headers = {"content-type": "application/octet-stream"}
         return await self._send("POST", "/documents", {**query}, file, headers)
@@ -66,8 +57,8 @@ class Space(Resource):
         self, source: str, target: str, mend_links: bool = False, slug: str | None = None
     ) -> Json:
         """With a `slug`, it is refused unless that document is at `source`."""
-        body: Json = {"from": source, "to": target} | ({"mendLinks": True} if mend_links else {})
-        body["checkLinks"] = mend_links
+        body: Json = {"from": source, "to": target}
+        body |= {"mendLinks": mend_links, "checkLinks": mend_links}
         return await self.write("POST", "/move", body | ({"slug": slug} if slug else {}))
 
     async def delete(self, path: str, slug: str | None = None) -> Json:
@@ -77,8 +68,7 @@ class Space(Resource):
         )
 
     async def trash(self, contents: bool = False) -> list[Trashed]:
-        pages = self.pages("/trash", contents="true" if contents else None)
-        return [entry async for page in pages for entry in page["entries"]]
+        return list((await self.get("/trash", contents="true" if contents else None))["entries"])
 
     async def restore(
         self,

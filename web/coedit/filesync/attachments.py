@@ -16,7 +16,7 @@ from coedit.filesync.disk.beside import Beside, Stamp, Unusable
 from coedit.filesync.errors import Disconnected, FatalError, FileError, FileRefused
 from coedit.filesync.merging.ancestry import EarlierTexts
 from coedit.filesync.record import Record, StoredRecord
-from coedit.filesync.references import References
+from coedit.filesync.references import TYPED_CAUSE, References
 from coedit.filesync.remote import Remote
 from coedit_engine.markdown.images import Image
 from coedit_engine.text.paths import is_image, is_upload, mentioned
@@ -28,10 +28,6 @@ _RETRY_SECONDS, _REFUSED_SECONDS = 2, 30
 _PATIENCE_SECONDS = 3  # for images to be there when the link is shown
 _LAST_ROUND_SECONDS = 30
 _MAX_MESSAGES = 20  # at once
-_TYPED = (
-    "its reference was first written in the document, and only a save can share a file from this "
-    "disk. To show it, drop the file into the page"
-)
 _ERASED = "it was erased from the document. The file stays here, and is shared again if it changes"
 
 
@@ -189,7 +185,7 @@ class Attachments:
             # Whoever uploaded a file has its bytes already.
             if not (references.allows(image) or (path in self._done.written and not image.embed)):
                 if path not in self._listed and not isinstance(place, Unusable):
-                    self._tell(subject, _TYPED)
+                    self._tell(subject, TYPED_CAUSE)
             elif isinstance(place, Unusable):
                 if is_image(path) or not (image.embed or path in self._listed):
                     self._tell(f"{path} is not read from the disk", str(place))

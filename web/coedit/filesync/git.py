@@ -237,6 +237,10 @@ def _output(path: Path, *arguments: str) -> bytes:
     return run_git(path.parent, *arguments)
 
 
+def repository_top(within: Path) -> Path | None:
+    return next((up for up in (within, *within.parents) if os.path.lexists(up / ".git")), None)
+
+
 def git_path(folder: Path, name: str) -> Path:
     """Where the folder's repository keeps that file of its own."""
     return folder / os.fsdecode(run_git(folder, "rev-parse", "--git-path", name)).rstrip("\n")

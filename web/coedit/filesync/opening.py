@@ -30,7 +30,7 @@ class Opening:
     """Keeps a file or a folder in step, or stands by while another process does.
 
     `show_link` is called once all is in step, or at once if that is another's work, and again if
-    the link changes. From then on `documents` has the slugs.
+    the link changes.
     """
 
     def __init__(
@@ -74,10 +74,6 @@ class Opening:
     def elsewhere(self) -> str | None:
         """The address of its server, if that is another process."""
         return self._session.host.elsewhere
-
-    def documents(self) -> dict[Path, str]:
-        """The slug of each file that has one, by its real path. It may lag by a second."""
-        return self._session.documents()
 
     def stop(self) -> None:
         """`run` returns once both sides have what the other had."""

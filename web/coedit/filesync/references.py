@@ -14,6 +14,10 @@ from coedit_engine.text.paths import is_image, normal_path, referenced_path
 from coedit_engine.text.tree import is_markdown
 
 _MAX_TYPED = 10_000  # past this the list is no longer whole, so no new reference counts
+TYPED_CAUSE = (
+    "its reference was first written in the document, and only a save can share a file from this "
+    "disk. To show it, drop the file into the page"
+)
 
 
 class References(BaseModel):

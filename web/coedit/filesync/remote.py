@@ -107,10 +107,9 @@ class Remote:
         except Refused as refused:
             raise FileRefused(refused.message.removesuffix(".")) from None
 
-    async def create(self, data: bytes, name: str, api_key: str | None) -> Json:
+    async def create(self, data: bytes, name: str, api_key: str | None) -> Document:
         with self.creating():
-            made = await Document.create(self.connection, data, name, name, api_key)
-        return {"slug": made.slug, "ownerSecret": made.token}
+            return await Document.create(self.connection, data, name, name, api_key)
 
     async def add_link(self, slug: str, token: str, name: str) -> str:
         with self.document(slug, token) as document:

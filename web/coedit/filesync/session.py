@@ -22,7 +22,7 @@ from coedit.filesync.errors import (
 )
 from coedit.filesync.follower import Follower
 from coedit.filesync.hosting import RETRY_SECONDS, Host
-from coedit.filesync.record import Record, RecordFile, StoredRecord, record_path
+from coedit.filesync.record import Record, RecordFile
 from coedit.filesync.references import References
 from coedit.filesync.remote import Remote
 from coedit.filesync.replica import OutOfSync, Replica
@@ -44,7 +44,7 @@ class Session:
         self._file = DiskFile(path)
         self._settings = settings
         self._server = server
-        self._host = Host(settings, server, say)
+        self.host = Host(settings, server, say)
         self._show_link = show_link
         self._report = Report(self._file.name, say)
         self._say = self._report.say
@@ -54,15 +54,6 @@ class Session:
         self._server_notice = Notice(self._say, "Connected again.")
         self.is_waiting = False  # the document could not be followed at the last try
         self.is_superseded: Callable[[], bool] = lambda: False  # by a folder, so `run` returns
-
-    @property
-    def host(self) -> Host:
-        return self._host
-
-    def documents(self) -> dict[Path, str]:
-        path = record_path(self._settings.data, self._server, self._file.path)
-        record = StoredRecord(path).load()
-        return {self._file.path: record.slug} if record else {}
 
     def stop(self) -> None:
         """`run` returns once both sides have what the other had."""
@@ -80,7 +71,7 @@ class Session:
                 exits.callback(records.close)
                 if await self._claim(records) and not self.is_superseded():
                     finding = partial(self._find_document, records, data)
-                    record = await self._host.retrying(finding, self._file.name, self._stopping)
+                    record = await self.host.retrying(finding, self._file.name, self._stopping)
                     watcher = asyncio.create_task(self._watch())
                     exits.push_async_callback(asyncio.wait, [watcher])
                     exits.callback(self.stop)
@@ -93,7 +84,7 @@ class Session:
 
     async def _close(self) -> None:
         self._file.close()
-        await self._host.stop()
+        await self.host.stop()
 
     # Starting
 
@@ -103,16 +94,14 @@ class Session:
             if self._stopping.is_set():
                 return False
             if not self._link and (record := records.load()):
-                remote = await self._host.retrying(
-                    self._host.reach, self._file.name, self._stopping
-                )
+                remote = await self.host.retrying(self.host.reach, self._file.name, self._stopping)
                 self._announce(remote, record)
                 self._say(f"{self._file.name} is already open. This takes over if that one ends.")
             await asyncio.sleep(RETRY_SECONDS)
         return True
 
     async def _find_document(self, records: RecordFile, data: bytes) -> Record:
-        remote, record, name = await self._host.reach(), records.load(), self._file.name[:_MAX_NAME]
+        remote, record, name = await self.host.reach(), records.load(), self._file.name[:_MAX_NAME]
         references = References()
         if record is not None:
             try:
@@ -133,8 +122,8 @@ class Session:
             text, found = self._file.decode(data)
             made = await remote.create(data, name, self._settings.api_key)
             record = Record(
-                slug=made["slug"],
-                owner_token=made["ownerSecret"],
+                slug=made.slug,
+                owner_token=made.token,
                 text=text,
                 format=found,
                 references=references,
@@ -188,8 +177,8 @@ class Session:
                 await asyncio.sleep(RETRY_SECONDS)
             except Disconnected as cause:
                 self.is_waiting = True
-                if self._host.remote is not None:
-                    self._announce(self._host.remote, follower.record)
+                if self.host.remote is not None:
+                    self._announce(self.host.remote, follower.record)
                 if self._stopping.is_set():
                     self._say("Stopped while not connected. Open the file again to catch up.")
                     return None
@@ -204,7 +193,7 @@ class Session:
             self._server_notice.clear()
             self._announce(remote, follower.record)
 
-        remote = await self._host.reach()
+        remote = await self.host.reach()
         await self._ensure_link(remote, records, follower.record)
         if not await follower.follow(remote, stepped):
             self._say(f"Stopped before {self._file.name} was in step. Open it again to catch up.")

@@ -259,7 +259,7 @@ class Call:
             )
         data = await read_body(self.request, self.runtime.settings.max_attachment_bytes, True)
         digest = (await asyncio.to_thread(sha256, data)).hexdigest()
-        self._json = {"sha256": digest}
+        self.took_as_file(digest)
         return data, digest
 
     async def json(self) -> Json:
@@ -390,7 +390,4 @@ def agent_name(agent_id: str) -> str:
 
 def _canonical(body: Json) -> bytes:
     """A retry may order its fields differently."""
-    try:
-        return json.dumps(body, sort_keys=True).encode()
-    except RecursionError:
-        raise InvalidRequest("The JSON in the body is nested too deeply.") from None
+    return json.dumps(body, sort_keys=True).encode()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coedit.filesync.errors import FatalError
-from coedit.review.scope import repository_top
+from coedit.filesync.git import repository_top
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.text.files import decode_file
 

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coedit.filesync.errors import FatalError
-
-
-def repository_top(within: Path) -> Path | None:
-    return next((up for up in (within, *within.parents) if os.path.lexists(up / ".git")), None)
+from coedit.filesync.git import repository_top
 
 
 class Scope:

@@ -75,6 +75,10 @@ class OpenFolder:
     async def slugs(self):
         return {path: entry.get("slug") for path, entry in (await self.space.tree()).items()}
 
+    def remembered(self):
+        """The slugs by path, as the data folder has them."""
+        return self.opening._session.kept.load().slugs()
+
     async def lists(self, wanted):
         """The space's slugs by path, or only its paths."""
 

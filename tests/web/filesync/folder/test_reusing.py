@@ -44,7 +44,7 @@ async def test_a_path_inside_a_known_folder_opens_that_folder(open_folder, folde
     file, ignored = await open_folder(path="docs/a.md"), await open_folder(path="own.md")
 
     assert file.links == [opened.space.doc(slug).url]
-    assert file.opening.documents() == {folder / "docs/a.md": slug}
+    assert file.remembered() == {"docs/a.md": slug}
     assert (file.opening.folder, ignored.opening.folder) == (folder, None)
 
 
@@ -72,7 +72,7 @@ async def test_a_second_command_takes_over_the_folder_and_its_server(open_folder
     await first.stop()
     write(folder, {"b.md": "B\n"})
 
-    await second.comes_to(lambda: len(second.opening.documents()), 2)
+    await second.comes_to(lambda: len(second.remembered()), 2)
     assert second.links == first.links
     await second.lists({"a.md", "b.md"})
 

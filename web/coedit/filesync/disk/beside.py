@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from hashlib import file_digest, sha256
+from hashlib import file_digest
 from itertools import islice
 from pathlib import Path
 
-from coedit.filesync.disk.writing import sync_folder, write_durably
+from coedit.filesync.disk.writing import draft_of, sync_folder, write_durably
 from coedit_engine.errors import InvalidRequest
 from coedit_engine.markdown.images import Image
 from coedit_engine.text.files import decode_file
@@ -33,7 +33,7 @@ class Beside:
         self._file, self._folder = file, file.parent
         self._work_tree = next((up for up in file.parents if os.path.exists(up / ".git")), None)
         self._top = self._work_tree or self._folder
-        self._draft_name = f".coedit-{sha256(os.fsencode(file.name)).hexdigest()[:8]}.tmp"
+        self._draft_name = draft_of(file).name
         self._embedded: dict[str, Path] = {}
 
     # Reading

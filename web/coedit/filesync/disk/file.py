@@ -6,14 +6,13 @@ import stat
 import time
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from coedit.filesync.disk.displaced import DisplacedFile
 from coedit.filesync.disk.git_lock import GitLock
 from coedit.filesync.disk.native import copy_access, exchange, has_writer, writers_of
-from coedit.filesync.disk.writing import is_torn, overwrite, sync_folder, write_durably
+from coedit.filesync.disk.writing import draft_of, is_torn, overwrite, sync_folder, write_durably
 from coedit.filesync.errors import FileError, file_error
 from coedit.filesync.merging.ancestry import SaveMethod
 from coedit_engine.errors import InvalidRequest
@@ -33,10 +32,6 @@ class _Snapshot(NamedTuple):
     data: bytes
     held: bool  # a program has it open for writing
     inode: int
-
-
-def draft_of(path: Path) -> Path:
-    return path.with_name(f".coedit-{sha256(os.fsencode(path.name)).hexdigest()[:8]}.tmp")
 
 
 class DiskFile:

@@ -10,9 +10,8 @@ from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 
-from coedit.filesync.disk.file import draft_of
 from coedit.filesync.disk.native import has_writer, rename_new
-from coedit.filesync.disk.writing import sync_folder, write_durably
+from coedit.filesync.disk.writing import draft_of, sync_folder, write_durably
 
 _NEW, _REMOVED = ".new", ".removed"
 

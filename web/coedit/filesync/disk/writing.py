@@ -2,10 +2,15 @@
 
 import os
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 from coedit.filesync.disk.native import take_write_lease
 from coedit_engine.text.diff import common_prefix
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".coedit-{sha256(os.fsencode(path.name)).hexdigest()[:8]}.tmp")
 
 
 def write_durably(path: Path, data: bytes, mode: int = 0o600) -> None:

@@ -19,20 +19,16 @@ from coedit.filesync.folder.listing import Stamp
 from coedit.filesync.folder.state import Folder, NotPossible, digest_of
 from coedit.filesync.folder.taking_back import wait_for_mending
 from coedit.filesync.folder.waking import writer_of
+from coedit.filesync.references import TYPED_CAUSE
 from coedit.replies.spaces import Entry
 from coedit_engine.links.resolving import Paths, from_top
 from coedit_engine.markdown.images import Image
 from coedit_engine.text.paths import UPLOADS, is_image, is_media, is_upload
 from coedit_engine.text.tree import is_markdown
 
-_UPLOAD = re.compile(
-    rf"(^|/)(?i:{UPLOADS})/[^/]*-[0-9a-f]{{12}}\.\w+$"
-)  # the space has those already
+# The space has these already.
+_UPLOAD = re.compile(rf"(^|/)(?i:{UPLOADS})/[^/]*-[0-9a-f]{{12}}\.\w+$")
 _MAX_UNSHOWN = 20  # messages
-_TYPED = (
-    "its reference was first written in the document, and only a save can share a file from this "
-    "disk. To show it, drop the file into the page"
-)
 
 
 class Files:
@@ -127,7 +123,7 @@ class Files:
         elif not self._may_read(path):
             cause = "git ignores it"
         elif self._stamp(path):
-            cause = _TYPED
+            cause = TYPED_CAUSE
         else:
             return
         if (source, path) not in self._unshown:

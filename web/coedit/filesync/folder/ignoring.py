@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 from coedit.filesync.folder.patterns import Patterns
-from coedit.filesync.git import run_git
+from coedit.filesync.git import repository_top, run_git
 from coedit_engine.text.paths import is_media
 from coedit_engine.text.tree import is_markdown
 
@@ -112,7 +112,7 @@ class Ignoring:
 
     def at_root(self) -> Rules:
         root = self._root
-        top = next((up for up in (root, *root.parents) if os.path.lexists(up / ".git")), root)
+        top = repository_top(root) or root
         rules, folder = self._at_top(top), top
         for name in root.relative_to(top).parts:
             rules = self.within(rules, folder := folder / name)

@@ -51,10 +51,6 @@ class FolderSession:
         self._orphans: dict[str, Record] = {}
         self._stored_at = self._told_at = 0.0
 
-    def documents(self) -> dict[Path, str]:
-        ledger = self.kept.load()
-        return {self.root / path: slug for path, slug in ledger.slugs().items()} if ledger else {}
-
     def stop(self) -> None:
         """`run` returns once both sides have what the other had."""
         self._stopping.set()

@@ -79,7 +79,7 @@ class Survey:
         unclaimed = on_disk.keys() - {entry.path for entry in present.values()}
         self.refused = {path: at for path, at in self.refused.items() if on_disk.get(path) == at}
         new = sorted(unclaimed - self.refused.keys())
-        displaced = self._displaced(changed, present, bool(missing or new))
+        displaced = self._displaced(changed, bool(missing or new))
         lost = missing | displaced
         if self._has_settled([each.path for each in lost.values()], new) or hurried:
             self._pair(missing, displaced, new, found)
@@ -90,9 +90,7 @@ class Survey:
         found.edited = [slug for slug in changed if slug not in elsewhere]
         return found
 
-    def _displaced(
-        self, changed: dict[str, Entry], present: dict[str, Entry], others: bool
-    ) -> dict[str, Entry]:
+    def _displaced(self, changed: dict[str, Entry], others: bool) -> dict[str, Entry]:
         """Those whose file may have gone elsewhere, with another in its place."""
         if not (others or len(changed) > 1):
             return {}
