@@ -243,6 +243,18 @@ async def test_a_cancelled_stream_is_closed_if_the_server_is_there(
     assert ("So far" in await doc.text()) is not is_away
 
 
+async def test_a_stream_joins_the_halves_of_a_character(doc, client):
+    async with client.stream() as written:
+        for token in ("a\ud83d", "\ude00", "b\ud83d\ude00", "c\ud83d", "", "\ude00"):
+            await written.write(token)
+            await written.flush()
+    assert written.sent == 6 and await doc.text() == TEXT + "\na😀b😀c😀\n"
+    with pytest.raises(errors.InvalidRequest, match="half of a character"):
+        async with client.stream(quote="Friday") as written:
+            await written.write(" next\ud83d")
+    assert "Friday next." in await doc.text()
+
+
 async def test_a_silent_stream_is_kept_open(client, monkeypatch):
     monkeypatch.setattr(stream, "_KEEP_OPEN_SECONDS", 0.01)
     answered = lose_answers(client, 1)

@@ -26,6 +26,7 @@ class AsyncStream:
         self.sent = 0  # code points that are stored
         self._document, self._opening, self._by = document, opening, by
         self._id = self._unsent = ""
+        self._half = ""  # of a character whose other half is still to come
         self._changed = asyncio.Condition()
         self._sender: asyncio.Task[None] | None = None
         self._failure: Exception | None = None
@@ -57,7 +58,8 @@ class AsyncStream:
         """Does not wait for the server. A refusal is raised by a later call, or on leaving."""
         await self._until(lambda: len(self._unsent) < _MOST_AT_ONCE)
         async with self._changed:
-            self._unsent += text
+            whole, self._half = _whole_characters(self._half + text)
+            self._unsent += whole
             self._changed.notify_all()
         await asyncio.sleep(0)  # a producer that never waits must not starve the sender
 
@@ -76,6 +78,8 @@ class AsyncStream:
     async def _close(self) -> None:
         try:
             await self.flush()
+            if self._half:  # it stays a half, which the server refuses
+                await self._tell("stream.append", offset=self.sent, text=self._half)
         except Refused as refused:
             if not (refused.may_pass or refused.may_have_landed):  # or the server is still away
                 with suppress(Refused):
@@ -109,3 +113,9 @@ class AsyncStream:
         reply = await self._document.tell("POST", "/ops", body)
         self.mark_id = reply.get("markId", self.mark_id)
         return reply
+
+
+def _whole_characters(text: str) -> tuple[str, str]:
+    """Joins UTF-16 pairs, as JSON would on the way, and sets apart a first half at the end."""
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+    return (text[:-1], text[-1]) if "\ud800" <= text[-1:] <= "\udbff" else (text, "")
