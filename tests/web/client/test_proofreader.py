@@ -68,6 +68,23 @@ async def test_it_survives_kills_of_itself_and_of_the_server_and_posts_nothing_t
     assert len(ok(await doc.get("marks", status="settled"))["marks"]) == 2
 
 
+async def test_an_old_mark_does_not_hide_a_new_misspelling_in_its_place(server):
+    doc = await server.create("We recieve it.\n\nA seperate part.\n\nIt is seperate.")
+    with running((await doc.link("commenter", kind="agent")).url):
+        await has(doc, 3)
+        for mark in (await doc.state())["marks"].values():
+            if mark["quote"] == "seperate":
+                ok(await doc.op("suggestion.reject", markId=mark["id"]))
+        for quote in ("We recieve", "A seperate"):
+            ok(await doc.op("text.replace", find=quote, content=quote.split()[0] + " definately"))
+
+        async def suggested():
+            marks = (await doc.state())["marks"].values()
+            return [mark["quote"] for mark in marks if not mark["outdated"]] == ["definately"] * 2
+
+        await until(suggested)
+
+
 async def test_a_request_that_outlives_it_is_not_posted_again(server, monkeypatch):
     doc = await server.create("We recieve it in seperate parts.")
     link = (await doc.link("commenter", kind="agent")).url
