@@ -161,6 +161,18 @@ async def test_a_user_types_through_renewals_is_evicted_and_leaves_nothing_to_th
             await host.saved()
             await host.write(" kept")
             await until(lambda: doc.reads(f"# Plan\n\nHidden{typed} kept"))
+
+            # A sign-out on another computer ends this pass too, and the host gives a new one.
+            await host.saved()
+            enough = await passes() + 1
+            async with page.expect_response("**/embed/pass"):
+                ok(await doc.request("DELETE", "passes/Ann"))
+            await host.saved()
+            await expect(host.banners).to_have_text("")
+            assert await passes() == enough
+
+            await host.write("")
+            program["sessions"].clear()
             evicting = asyncio.create_task(doc.request("DELETE", "passes/Ann"))
             keys = ""
             while "Your access was ended." not in await host.banners.text_content():
