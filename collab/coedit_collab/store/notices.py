@@ -90,8 +90,12 @@ async def count_asked_by_agents(reader: Reader, agent: str, slug: str, since: in
 async def read_review_requests(
     reader: Reader, account: str, slug: str, after: int, limit: int
 ) -> list[int]:
-    """The last events, after that one, that asked the account for a review."""
-    asked = "account = $1 AND slug = $2 AND type = 'review' AND event > $3"
+    """The last events that a review by the account answers: requests, and mentions in a note.
+
+    They are those after that one, and an earlier one that it has in hand and has not answered.
+    """
+    is_owed = f"event > $3 OR (seen = 0 AND {_IN_HAND})"
+    asked = f"account = $1 AND slug = $2 AND mark = '' AND type <> 'reply' AND ({is_owed})"
     query = f"SELECT event FROM notices WHERE {asked} ORDER BY event DESC LIMIT $4"
     return [row[0] for row in await reader.fetch(query, account, slug, after, limit)]
 

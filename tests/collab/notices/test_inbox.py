@@ -86,6 +86,24 @@ async def test_whoever_asks_hears_from_each_reviewer_and_not_only_the_quickest(t
     assert await told(team.ann) == [*heard, ("reply", "Again")]
 
 
+async def test_a_review_answers_a_mention_in_a_note_and_each_request_that_waited(team):
+    ann, bo, bot = team.by(team.ann), team.by(team.bo), team.by(team.bot)
+    ok(await bo.op("review.finish", text="Fine. @bot, mend the typos", verdict="approve"))
+    ok(await bot.op("review.finish", text="Mended"))
+    assert await told(team.bo) == [("reply", "Mended")]
+
+    after = (await inbox(team.bot))["cursor"]
+    ok(await ann.op("review.request", text="@bot, the dates"))
+    ok(await bo.op("review.request", text="@bot, the sums"))
+    waiting = (await inbox(team.bot, after=after))["notices"]
+    for request, answer in zip(waiting, ("Dates", "Sums"), strict=True):
+        ok(await team.bot.post("/me/inbox/take", {"id": request["id"], "runner": "r"}))
+        ok(await bot.op("review.finish", text=answer))
+    ok(await bot.op("review.finish", text="Was not asked"))
+    assert (await told(team.ann))[-1] == ("reply", "Dates")
+    assert (await told(team.bo))[-1] == ("reply", "Sums")
+
+
 async def test_a_mention_may_follow_a_slash_or_run_into_a_pause(team):
     ann, texts = team.by(team.ann), ["@bot/@bo, look", "@bo...sure?", "@bo--or not"]
     for text in "@bo.lee example.org/@bo", *texts:
