@@ -65,4 +65,5 @@ def _paragraph(head: Letterhead, shown: Shown) -> str:
 
 
 def _link(base_url: str, notice: Notice) -> str:
-    return f"{base_url}/d/{notice.slug}" + (f"#:mark={notice.mark}" if notice.mark else "")
+    place = f"#:mark={notice.mark}" if notice.mark else "#:record"
+    return f"{base_url}/d/{notice.slug}" + ("" if notice.type == "review" else place)

@@ -58,6 +58,7 @@ async def test_what_is_unread_comes_in_one_message_unless_mail_is_off(team, mail
     ok(await team.doc.request("PUT", "title", {"title": title}))
     texts = ["@ann read", "@ann @bo é😀\n-- \nnot ours", "@ann @bot last"]
     marks = [await say(team.doc, text, by="Cy") for text in texts]
+    ok(await team.doc.op("review.finish", text="@ann done", by="Cy"))
     ok(await team.ann.post("/me/inbox/read", {"upTo": (await inbox(team.ann, limit=1))["cursor"]}))
     ok(await team.bo.request("PATCH", "/me", {"mail": False}))
     assert mailbox.messages == []
@@ -67,11 +68,12 @@ async def test_what_is_unread_comes_in_one_message_unless_mail_is_off(team, mail
     ((address, message),) = mailbox.messages
     assert (address, message["To"], message["Bcc"]) == (ANN, ANN, None)
     assert message["Subject"].startswith("Cy mentioned you in “Plän")
-    assert message["Subject"].endswith(", and 1 more")
+    assert message["Subject"].endswith(", and 2 more")
     lines = message.get_content().splitlines()
-    said = ["> @ann @bo é😀", "> -- ", "> not ours", "> @ann @bot last"]
+    said = ["> @ann @bo é😀", "> -- ", "> not ours", "> @ann @bot last", "> @ann done"]
     assert [line for line in lines if line.startswith(">")] == said
     assert f"http://127.0.0.1/docs/d/{team.doc.slug}#:mark={marks[2]}" in lines
+    assert f"http://127.0.0.1/docs/d/{team.doc.slug}#:record" in lines
 
 
 async def test_a_message_quotes_fifty_notices_and_counts_the_rest(team, mailbox):

@@ -271,3 +271,44 @@ async def test_a_tab_that_claims_goes_on_as_the_account_and_hears_whom_it_missed
     await mention_in_note("done")
     assert doc.owner.token not in (kept := await page.evaluate("Object.keys(localStorage).join()"))
     assert space.owner.token not in kept
+
+
+async def test_notices_open_the_record_and_share_says_what_a_change_leaves(server, visit):
+    ann, bob = [await add_account(server, handle) for handle in ("ann", "bob")]
+    space = await create_space(server, {"a.md": "Alpha"})
+    await add_member(space, ann, "owner")
+    await add_member(space, bob, "commenter")
+    slug = (await space.at("a.md")).slug
+    hers, his = (Doc(server, slug, each.token, ann.token) for each in (ann, bob))
+    made = ok(await his.op("suggestion.add", kind="delete", quote="Al", text="@ann, shorter?"))
+    ok(await hers.op("suggestion.reject", markId=made["markId"]))
+    ok(await hers.op("review.request"))
+    ok(await his.op("review.finish", verdict="changes"))
+
+    tab = await signed_in(visit, ann, "/")
+    page, record = tab.page, tab.page.get_by_role("dialog", name="Review record")
+    await page.get_by_role("link", name="Bob reviewed").click()
+    await expect(record).to_contain_text("Asked for changes")
+    await tab.button("Close", record).click()
+    await tab.button("Inbox, 1 unread").click()
+    await page.get_by_role("link", name="Bob mentioned you").click()
+    await expect(record).to_contain_text("@ann, shorter?")
+    await tab.button("Close", record).click()
+
+    await tab.button("Share").click()
+    news, kept = page.locator(".member-news"), "Bob keeps the higher role that the space gives"
+    await page.get_by_label("Account", exact=True).select_option(label="Bob (@bob)")
+    await tab.button("Add member").click()
+    await expect(news).to_have_text("Bob was added.")
+    await page.get_by_label("Access for Bob").select_option("viewer")
+    await expect(news).to_contain_text(f"{kept}: Can suggest.")
+    await page.get_by_label("Access for Bob").select_option("owner")
+    await expect(news).to_have_text("")
+    await tab.button("Remove", page.get_by_role("listitem").filter(has_text="@bob")).click()
+    await expect(tab.dialog).to_contain_text("Webhooks that they made")
+    await tab.button("Remove", tab.dialog).click()
+    await expect(news).to_contain_text("still a member of the space")
+    await page.get_by_label("Account", exact=True).select_option(label="Bob (@bob)")
+    await page.get_by_label("Role", exact=True).select_option("viewer")
+    await tab.button("Add member").click()
+    await expect(news).to_contain_text(kept)

@@ -6,7 +6,7 @@ import { displayName } from "../lib/people";
 import { ServerApi } from "../lib/server";
 import { sleep } from "../lib/signal";
 import { UNTITLED } from "../lib/visits";
-import { atMark, isPlain } from "../space/anchors";
+import { AT_RECORD, atMark, isPlain } from "../space/anchors";
 import { announce } from "../ui/announce";
 import { Button } from "../ui/button";
 import { openDialog } from "../ui/dialog";
@@ -21,6 +21,11 @@ const BELL = "M5 14V9a5 5 0 0110 0v5l1.5 1.5h-13zM8.5 17.8h3";
 const MARKING_MS = 1000;
 
 const DID = { mention: "mentioned you in", reply: "replied in", review: "asks for a review of" };
+const deed = ({ type, markId }: Notice) => (type === "reply" && !markId ? "reviewed" : DID[type]);
+
+/** A finished review and its note are shown only in the record. */
+const placeOf = ({ type, markId }: Notice) =>
+  type === "review" ? "" : `#${markId ? atMark(markId) : AT_RECORD}`;
 
 export function useInbox(server: Api): Inbox {
   const [inbox] = useState(() => {
@@ -29,16 +34,16 @@ export function useInbox(server: Api): Inbox {
     return made;
   });
   useSignals([inbox.changed]);
-  useListener([inbox.arrived], ({ actor, type, title }) =>
-    announce(`${displayName(actor)} ${DID[type]} ${title || UNTITLED}.`),
+  useListener([inbox.arrived], (notice) =>
+    announce(`${displayName(notice.actor)} ${deed(notice)} ${notice.title || UNTITLED}.`),
   );
   return inbox;
 }
 
 function Row({ inbox, notice, leave }: { inbox: Inbox; notice: Notice; leave?: () => void }) {
-  const { id, type, slug, title, markId, actor, actorKind = "human", text, read } = notice;
+  const { id, slug, title, actor, actorKind = "human", text, read } = notice;
   const { root, token } = inbox.server;
-  const address = documentUrl(root, slug, token) + (markId ? `#${atMark(markId)}` : "");
+  const address = documentUrl(root, slug, token) + placeOf(notice);
   const open = async (event: MouseEvent) => {
     const marking = read || inbox.markRead([id]).catch(console.warn);
     if (!isPlain(event)) return;
@@ -55,7 +60,7 @@ function Row({ inbox, notice, leave }: { inbox: Inbox; notice: Notice; leave?: (
         <Avatar name={actor} kind={actorKind} />
         <span class="grow">
           <bdi>{displayName(actor)}</bdi>{" "}
-          {actorKind === "agent" && <span class="badge">Agent</span>} {DID[type]}{" "}
+          {actorKind === "agent" && <span class="badge">Agent</span>} {deed(notice)}{" "}
           <bdi>{title || UNTITLED}</bdi>
           {text && (
             <span class="notice-text" dir="auto">

@@ -160,7 +160,7 @@ function Choices({ account, ...tools }: Tools & { account: Managed }) {
     let keepLinks: true | undefined;
     ask({
       title: `Disable ${name}?`,
-      text: "All of its access ends at once, everywhere. What it wrote stays. A document or a space that it alone owns is left with no owner, so have those handed over first.",
+      text: "All of its access ends at once, everywhere. What it wrote stays. Webhooks that it made stop. A document or a space that it alone owns is left with no owner, so have those handed over first.",
       more: (
         <KeepLinks
           label="Keep the links that it made, which otherwise end for good"

@@ -36,6 +36,16 @@ function remainder(name: string, { spaceRole, ownDocuments = [] }: Changed): str
 }
 
 const MEMBER_ROLES: Choices<Role> = [["owner", "Owner"], ...ROLE_NAMES];
+
+/** Nothing, unless a role on the document is below the one in its space, and so has no effect. */
+function outranked(name: string, role: Role, { spaceRole }: Changed): string {
+  const place = (wanted?: Role | null) => MEMBER_ROLES.findIndex(([each]) => each === wanted);
+  const [, kept] = MEMBER_ROLES[place(spaceRole)] ?? [];
+  return kept && place(spaceRole) < place(role)
+    ? `${name} keeps the higher role that the space gives: ${kept}. Lower it in the space's Share.`
+    : "";
+}
+
 const pathOf = (accountId: string) => `members/${encodeURIComponent(accountId)}`;
 
 interface Shared {
@@ -51,11 +61,13 @@ function Controls({ api, scope, reload, tell, member }: Shared & { member: Membe
   const isSelf = accountId === api.account;
   const remove = () => {
     let keepLinks: true | undefined;
+    const hooks = ` Webhooks that ${isSelf ? "you" : "they"} made as an owner stop.`;
+    const text = isSelf
+      ? "You lose this role at once. Only an owner can give it back."
+      : `They lose this role at once, also where the ${scope} is open. What they wrote stays.`;
     ask({
       title: isSelf ? `Leave this ${scope}?` : `Remove ${name}?`,
-      text: isSelf
-        ? "You lose this role at once. Only an owner can give it back."
-        : `They lose this role at once, also where the ${scope} is open. What they wrote stays.`,
+      text: member.from === scope ? text + hooks : text,
       more: (
         <KeepLinks
           label={`Keep the links that ${isSelf ? "you" : "they"} made, which otherwise end too`}
@@ -72,8 +84,10 @@ function Controls({ api, scope, reload, tell, member }: Shared & { member: Membe
       },
     });
   };
-  const store = (attempt: Attempt, role: Role) =>
-    attempt.send(api, "PUT", pathOf(accountId), { role }, "The access was changed.");
+  const store = async (attempt: Attempt, role: Role) => {
+    const done = "The access was changed.";
+    tell(outranked(name, role, await attempt.send(api, "PUT", pathOf(accountId), { role }, done)));
+  };
   return (
     <>
       {/* One arrow key would take an owner's own rights, and with them the way back. */}
@@ -119,8 +133,9 @@ function Adding({
   const work = async (attempt: Attempt) => {
     const account = others?.find(({ accountId }) => accountId === chosen);
     if (!account) throw new Error("Choose whom to add.");
-    await attempt.send(api, "PUT", pathOf(chosen), { role }, `${account.name} was added.`);
-    tell(`${account.name} was added.`);
+    const done = `${account.name} was added.`;
+    const changed = await attempt.send<Changed>(api, "PUT", pathOf(chosen), { role }, done);
+    tell(outranked(account.name, role, changed) || done);
     setChosen("");
     reload();
   };

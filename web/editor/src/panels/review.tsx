@@ -151,7 +151,7 @@ function TrackingItem({ page: { api, surface } }: { page: Page }) {
   return <MenuItem label="Track changes" checked={!enabled} run={run} />;
 }
 
-function ReviewItems({ page, unread, read }: { page: Page; unread: number; read: () => void }) {
+function ReviewItems({ page, unread }: { page: Page; unread: number }) {
   const { view, actions } = page.surface;
   const shown = view.state.field(showResolved);
   const [part, setPart] = useState(later);
@@ -187,10 +187,7 @@ function ReviewItems({ page, unread, read }: { page: Page; unread: number; read:
         />
         <MenuItem
           label={unread ? `Review record (${unread} new)` : "Review record"}
-          run={() => {
-            read();
-            withLater(page, ({ openRecord }) => openRecord(page));
-          }}
+          run={() => page.surface.showRecord?.()}
         />
         {actions.canEdit && <TrackingItem page={page} />}
       </MenuGroup>
@@ -218,6 +215,10 @@ export function ReviewMenu({ page }: { page: Page }) {
   useNews(page);
   // What others have put on record since it was last opened. No card shows that.
   const [unread, setUnread] = useState(0);
+  page.surface.showRecord = () => {
+    setUnread(0);
+    withLater(page, ({ openRecord }) => openRecord(page));
+  };
   useListener([page.connection.messages], ({ events = [] }) => {
     for (const { type, actor, data } of events) {
       const did = HEARD[data.verdict ?? type];
@@ -236,7 +237,7 @@ export function ReviewMenu({ page }: { page: Page }) {
   );
   return (
     <Menu opener={opener}>
-      <ReviewItems page={page} unread={unread} read={() => setUnread(0)} />
+      <ReviewItems page={page} unread={unread} />
     </Menu>
   );
 }

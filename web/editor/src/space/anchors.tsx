@@ -6,6 +6,7 @@ import type { Space } from "./space";
 /** Fragments that a document's page understands, besides its headings. */
 export const atLine = (line: number) => `L${line}`;
 export const atMark = (id = "") => `:mark=${encodeURIComponent(id)}`;
+export const AT_RECORD = ":record";
 
 /** With a modifier, a click is the browser's: a new tab or window. */
 export const isPlain = (event: MouseEvent) =>

@@ -1,4 +1,4 @@
-// Going to the place that a fragment names: a heading, a block, a line or a mark.
+// Going to the place that a fragment names: a heading, a block, a line, a mark or the record.
 import { type EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { idIn, jumpTo, leadsNowhere } from "../preview/links";
@@ -9,6 +9,7 @@ import type { Surface } from "../surface/surface";
 import { blockNamed, placeNamed } from "../syntax/headings";
 import { sharedText, toView } from "../text/draft";
 import { toast } from "../ui/toast";
+import { AT_RECORD } from "./anchors";
 
 const pointAt = StateEffect.define<number>();
 const POINTED = Decoration.line({ class: "pointed-line" });
@@ -33,14 +34,15 @@ function startOfLine(state: EditorState, line: number): number {
   return Math.min(toView(state, start, 1), state.doc.length);
 }
 
-/** Without an id, the first that is open. */
-function showMark({ view, actions }: Surface, id: string): void {
+/** Without an id, the first that is open. One that is settled has no card, and is on record. */
+function showMark({ view, actions, showRecord }: Surface, id: string): void {
   if (actions.store.marks.get(id)?.resolved) view.dispatch({ effects: setShowResolved.of(true) });
   const placed = id
     ? view.state.field(placedMarks).find(({ mark }) => mark.id === id)
     : listed(view.state)[0];
   if (placed) actions.show(placed);
   view.focus();
+  if (id && !placed && !actions.store.marks.has(id)) showRecord?.();
 }
 
 export function goTo(surface: Surface, fragment: string): void {
@@ -49,6 +51,7 @@ export function goTo(surface: Surface, fragment: string): void {
   const [, mark] = /^:mark=(.*)/.exec(id) ?? [];
   const [, line] = /^L(\d+)(?:-L\d+)?$/.exec(id) ?? [];
   if (mark !== undefined) showMark(surface, mark);
+  else if (id === AT_RECORD) surface.showRecord?.();
   else if (line) {
     const anchor = startOfLine(view.state, Number(line));
     const effects = EditorView.scrollIntoView(anchor, { y: "center" });

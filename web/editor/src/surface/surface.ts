@@ -70,6 +70,8 @@ export class Surface {
   readonly shortcuts: ReturnType<typeof shortcutsOf>;
   /** The keys of the space around the document, for the help. */
   spaceShortcuts: Omit<Shortcut, "run">[] = [];
+  /** Set by the menu that has the review record. */
+  showRecord?: () => void;
   readonly updated = new Signal<ViewUpdate>();
   /** The mode, an option or the whole text was switched. */
   readonly configured = new Signal();
