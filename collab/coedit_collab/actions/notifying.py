@@ -96,7 +96,8 @@ class Notifying:
         if kind == "comment.deleted":
             yield store.withdraw(self._slug, mark, reply)
         elif kind == "comment.edited":
-            yield store.reword(self._slug, mark, reply, data["text"])
+            text = data["text"]
+            yield store.reword(self._slug, mark, reply, text, shortened(text, _SHOWN_CHARACTERS))
         has_answered = data.get("was") == "working" and data.get("status") != "working"
         if self._turn.config.accounts and (has_answered or kind == "review.finished"):
             yield store.mark_answered(link.id, self._slug, mark, link.kind == "agent")

@@ -104,9 +104,14 @@ def add_notice(notice: Notice) -> Change:
     return Insert(NOTICES, NOTICE.encode(notice))
 
 
-def reword(slug: str, mark: str, reply: str, text: str) -> Change:
+def reword(slug: str, mark: str, reply: str, whole: str, cut: str) -> Change:
+    """Only a request to an agent gets the whole text."""
+    to_agent = "EXISTS (SELECT 1 FROM principals WHERE principals.id = account AND kind = 'agent')"
+    text = f"CASE WHEN type <> 'reply' AND {to_agent} THEN $4 ELSE $5 END"
     where = "slug = $1 AND mark = $2 AND reply = $3"
-    return Statement(f"UPDATE notices SET text = $4 WHERE {where}", (slug, mark, reply, text))
+    return Statement(
+        f"UPDATE notices SET text = {text} WHERE {where}", (slug, mark, reply, whole, cut)
+    )
 
 
 def withdraw(slug: str, mark: str, reply: str) -> Change:

@@ -136,6 +136,18 @@ async def test_paging_reading_and_retention(team):
     assert await told(team.bo) == [("mention", text) for text in texts[2:4]]
 
 
+async def test_only_a_request_to_an_agent_keeps_a_long_text_whole_even_after_an_edit(team):
+    ann, first, second = team.by(team.ann), "@bo @bot " + "a" * 3000, "@bo @bot " + "b" * 3000
+    mark = await say(ann, first)
+    assert await told(team.bo) == [("mention", first[:1999] + "…")]
+    ok(await ann.op("comment.edit", markId=mark, text=second))
+    answer = await reply(ann, await say(team.by(team.bot), "Well?"), "Short")
+    thread = (await inbox(team.bot))["notices"][-1]["markId"]
+    ok(await ann.op("comment.edit", markId=thread, replyId=answer, text="c" * 3000))
+    assert await told(team.bo) == [("mention", second[:1999] + "…")]
+    assert await told(team.bot) == [("mention", second), ("reply", "c" * 1999 + "…")]
+
+
 async def test_a_notice_follows_its_words_and_goes_with_them(team):
     ann = team.by(team.ann)
     mark = await say(ann, "@bo one")
