@@ -44,7 +44,7 @@ def slack_text(event: Json) -> str:
     deed = _DEEDS.get(kind, f"made the event `{kind}` in")
     if subject in ("document", "entry", "space") and kind not in _DEEDS and "." not in happening:
         deed = happening
-    if data.get("status") in _STATES:
+    if subject == "comment" and data.get("status") in _STATES:
         deed = _STATES[data["status"]]
     elif data.get("was") == "working":
         deed = "answered in"

@@ -166,3 +166,9 @@ def test_slack_names_people_and_agents_as_the_page_does():
     event = {"type": "comment.added", "data": {}, "title": "Plan", "url": None}
     for actor, name in ("ai:Editor", "Editor (agent)"), ("human:Ann", "Ann"), ("Kai:", "Kai:"):
         assert slack_text(event | {"actor": actor}) == f"{name} commented on Plan"
+
+
+def test_slack_takes_only_a_replys_status_for_that_of_a_request():
+    event = {"actor": "Bo", "data": {"status": "working"}, "title": "Plan", "url": None}
+    assert slack_text(event | {"type": "comment.replied"}) == "Bo is working on a request in Plan"
+    assert slack_text(event | {"type": "agent.presence"}) == "Bo is at work in Plan"
