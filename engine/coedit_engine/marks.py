@@ -74,7 +74,7 @@ class Applied(NamedTuple):
     tail: int = 0
     offset: int = 0  # of the edit, by which those of a group that met at one point are put in order
     # Of a tracked change that was kept or reverted
-    own: tuple[Span, ...] = ()  # where in `before` its words were. None if it was outdated
+    own: tuple[Span, ...] = ()  # where in `before` its words were. Empty if it was outdated
     row: tuple[str, ...] = ()  # its id, in order among those of the deletions that touched it
     lone: bool = False  # its words had no twin, so they can be known wherever they are moved
     other_half: str = ""  # of a move that was reverted whole, with people's edits to its passage

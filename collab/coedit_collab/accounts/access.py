@@ -18,15 +18,14 @@ class SignedIn(NamedTuple):
 async def signed_in(reader: Reader, token: str | None) -> SignedIn:
     """As the store has it now."""
     is_ours = token is not None and token.startswith(ACCOUNT_PREFIX)
-    found = await find_credential(reader, hash_token(token or "")) if is_ours else None
-    user = await find_user(reader, "id", found[0].principal) if found else None
-    if found is None or user is None:
+    credential = await find_credential(reader, hash_token(token or "")) if is_ours else None
+    user = await find_user(reader, "id", credential.principal) if credential else None
+    if credential is None or user is None:
         raise Unauthorized(
             "This needs an account. Sign in, or send an account's token as "
             "`Authorization: Bearer TOKEN`.",
             cause="no-account",
         )
-    credential = found[0]
     require_enabled(user)
     if credential.ended or (credential.expires_at and credential.expires_at <= now_ms()):
         what = (
@@ -39,7 +38,7 @@ async def signed_in(reader: Reader, token: str | None) -> SignedIn:
 async def require_own_cookie(reader: Reader, cookie: str | None, account: str) -> None:
     """A browser's tabs share one cookie, which may be the next person's by now."""
     found = await find_credential(reader, hash_token(cookie)) if cookie else None
-    if found is None or found[0].principal != account:
+    if found is None or found.principal != account:
         raise Unauthorized(
             "The account that `Coedit-Account` names is not signed in at this browser.",
             cause="signed-out",

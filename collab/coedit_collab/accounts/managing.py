@@ -25,7 +25,7 @@ from coedit_collab.store.principals import (
 )
 from coedit_engine.errors import Forbidden, InvalidRequest, NotFound
 from coedit_engine.marks import AuthorKind
-from coedit_engine.planning.policy import Rule
+from coedit_engine.planning.policy import Rule, refuse_empty_part
 
 _INVITATION_MS = 7 * 24 * 3600 * 1000
 
@@ -112,12 +112,7 @@ def set_rules(turn: Turn, user: User, rules: Sequence[Rule]) -> User:
         if rule.links is not None:
             message = f"The rule {rule.id!a} binds this account, so it takes no `links`."
             raise InvalidRequest(message, field="links")
-        if rule.ops == []:
-            raise InvalidRequest(
-                f"`ops` in the rule {rule.id!a} is empty, so the rule would deny nothing. "
-                "Leave it out to match all.",
-                field="ops",
-            )
+        refuse_empty_part(rule)
     stored = to_json([rule.model_dump(exclude_none=True) for rule in rules])
     turn.alters_principal |= stored != user.account.rules
     return turn.put(user, rules=stored)

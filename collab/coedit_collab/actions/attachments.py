@@ -59,13 +59,6 @@ def check_room(others: Mapping[str, Attachment], size: int, limits: Limits) -> N
         raise TooLarge(what, "max_attached_bytes", limits.max_attached_bytes)
 
 
-async def attached(turn: Turn) -> dict[str, Attachment]:
-    """By path, with what the writes before this one in its batch have done."""
-    commit = turn.batch.commit
-    files = await read_attachments(turn.batch.reader, commit.slug) | commit.attached
-    return {path: file for path, file in files.items() if file}
-
-
 class Upload:
     """Only one that `replaces` may change what a path holds."""
 
@@ -125,7 +118,7 @@ class Upload:
         check_blanket_rules(turn)
         if self._obstacle:
             raise self._obstacle
-        there = self._check(await attached(turn))
+        there = self._check(await turn.batch.attached())
         batch.commit.end_upload(self._id)
         self._named = True
         if there and there.sha256 == file.sha256:
@@ -144,7 +137,7 @@ async def remove(turn: Turn, path: str) -> Json:
     """Its bytes go afterwards, in small steps, unless another path has them too."""
     turn.targets.append(path)
     check_blanket_rules(turn)
-    if (file := (await attached(turn)).get(path)) is None:
+    if (file := (await turn.batch.attached()).get(path)) is None:
         raise NoSuchAttachment
     if turn.rules and path in await asyncio.to_thread(mentioned, [path], turn.state.text):
         raise PolicyDenied(
@@ -157,7 +150,7 @@ async def remove(turn: Turn, path: str) -> Json:
 
 
 async def drop_unmentioned(turn: Turn, text: str) -> None:
-    files = await attached(turn)
+    files = await turn.batch.attached()
     if files:
         for path in files.keys() - await asyncio.to_thread(mentioned, files, text):
             _drop(turn, files[path])

@@ -1,4 +1,4 @@
-"""Following a document's events, acknowledging them, and an agent's presence among them."""
+"""Following a document's events, and acknowledging them."""
 
 import asyncio
 from collections.abc import Sequence
@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.auth.rights import Caller, author_of
-from coedit_collab.document.views import iso_time
-from coedit_collab.records import EVENT_TYPES, Event, Json, Link, signature
+from coedit_collab.records import EVENT_TYPES, Event, Json, Link
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.rooms.room import Room
@@ -16,10 +15,6 @@ from coedit_engine.errors import InvalidRequest, TooLarge
 from coedit_engine.marks import Author
 
 PAGE = 500
-
-
-class InvalidAgentIdentity(InvalidRequest):
-    code = "INVALID_AGENT_IDENTITY"
 
 
 _ON_REQUEST = ("document.opened",)  # no news to one who waits for work
@@ -138,48 +133,3 @@ async def acknowledge(turn: Turn, up_to: int) -> Json:
     stored = await count_unacknowledged(batch.reader, batch.commit.slug, done, up_to)
     batch.commit.acknowledge_events(up_to, batch.now, turn.author.by)
     return {"acked": stored + sum(done < event.id <= up_to for event in batch.events)}
-
-
-async def announce(
-    turn: Turn, identity: str | None, name: str | None, status: str, details: str
-) -> Json:
-    check_blanket_rules(turn)
-    agent_id = _agent_id(turn, identity)
-    presence = {
-        "id": agent_id,
-        "name": turn.link.name or name or agent_id.removeprefix("ai:"),
-        "status": status,
-        "details": details,
-        "at": iso_time(turn.batch.now),
-    }
-    presence |= {"handle": turn.link.handle} if turn.link.handle else {}
-    turn.audited = status != "reading"  # reads are not audited, so neither is word of one
-    return {
-        "eventId": turn.batch.emit(
-            "agent.presence", presence | signature(turn.author), turn.author.by
-        )
-    }
-
-
-async def end_presence(turn: Turn, identity: str | None, details: str) -> Json:
-    check_blanket_rules(turn)
-    agent_id = _agent_id(turn, identity)
-    left = {
-        "id": agent_id,
-        "status": "disconnected",
-        "details": details,
-        "at": iso_time(turn.batch.now),
-    }
-    event_id = turn.batch.emit("agent.disconnected", left | signature(turn.author), turn.author.by)
-    return {"eventId": event_id, "agentId": agent_id}
-
-
-def _agent_id(turn: Turn, identity: str | None) -> str:
-    """A link's own name outranks the one that is claimed, as it does for marks."""
-    identity = turn.author.by if turn.link.name and turn.link.kind == "agent" else identity
-    bare = (identity or "").removeprefix("agent:").removeprefix("ai:")
-    if not bare or bare.casefold().startswith("human:"):
-        raise InvalidAgentIdentity(
-            "Say which agent this is, with `X-Agent-Id: NAME` or `agentId`.", field="agentId"
-        )
-    return f"ai:{bare}"

@@ -61,7 +61,7 @@ async def replace_history(turn: Turn, text: str, file_format: FileFormat) -> Jso
     batch.seal()
     await keep_version(batch)
     batch.emit("document.replaced", {"run": head.run}, turn.author.by)
-    batch.bump_epoch("replace", actor_of(turn))
+    batch.bump_epoch("replace", actor_of(turn.author))
     return result | {"run": head.run, "accessEpoch": head.epoch}
 
 

@@ -11,8 +11,8 @@ from coedit_collab.store.members import find_account, read_granted
 from coedit_collab.store.webhooks import drop_ownerless
 from coedit_engine.crdt.document import Document
 from coedit_engine.errors import Forbidden, InvalidRequest, NotFound, PolicyDenied, TooLarge
-from coedit_engine.marks import AuthorKind
-from coedit_engine.planning.policy import Rule
+from coedit_engine.marks import Author, AuthorKind
+from coedit_engine.planning.policy import Rule, refuse_empty_part
 
 _MAX_LINKS = 1000
 _VERBS = {"ACTIVE": "resume", "PAUSED": "pause", "REVOKED": "revoke", "DELETED": "delete"}
@@ -34,9 +34,9 @@ def link_view(link: Link) -> Json:
     }
 
 
-def actor_of(turn: Turn) -> str:
+def actor_of(author: Author) -> str:
     """Who changed access, for the log. Only an owner can, named or not."""
-    return "the owner" if turn.author.by == "Anonymous" else turn.author.by
+    return "the owner" if author.by == "Anonymous" else author.by
 
 
 async def add_link(turn: Turn, secret: str, role: Role, name: str | None, kind: AuthorKind) -> Json:
@@ -88,7 +88,7 @@ async def change_link(turn: Turn, link_id: str, role: Role | None) -> Json:
     link = link._replace(role=role) if role else link._replace(revoked=1)
     check_agent_role(link.kind, link.role)
     turn.batch.put_link(link)
-    turn.batch.bump_epoch("link-changed" if role else "link-revoked", actor_of(turn))
+    turn.batch.bump_epoch("link-changed" if role else "link-revoked", actor_of(turn.author))
     return link_view(link) | {"accessEpoch": turn.state.head.epoch}
 
 
@@ -117,12 +117,12 @@ async def set_share_state(turn: Turn, share_state: ShareState) -> Json:
     batch.emit(f"document.{verb}d", {}, turn.author.by)
     if share_state == "DELETED" and state.place:
         batch.commit.leave_space()
-    batch.bump_epoch(verb, actor_of(turn))
+    batch.bump_epoch(verb, actor_of(turn.author))
     return {"shareState": share_state, "snapshotUrl": None, "accessEpoch": state.head.epoch}
 
 
 async def reset_sessions(turn: Turn) -> Json:
-    turn.batch.bump_epoch("sessions-reset", actor_of(turn))
+    turn.batch.bump_epoch("sessions-reset", actor_of(turn.author))
     return {"accessEpoch": turn.state.head.epoch}
 
 
@@ -143,13 +143,7 @@ def refuse_if_all_denied(rules: Sequence[Rule]) -> None:
 async def set_rules(turn: Turn, rules: Sequence[Rule]) -> Json:
     stored = [rule.model_dump(exclude_none=True) for rule in rules]
     for rule in rules:
-        if [] in (rule.ops, rule.links):
-            part = "ops" if rule.ops == [] else "links"
-            raise InvalidRequest(
-                f"`{part}` in the rule {rule.id!a} is empty, so the rule would deny nothing. "
-                "Leave it out to match all.",
-                field=part,
-            )
+        refuse_empty_part(rule)
         if unknown := {each for each in rule.links or () if not await _is_known(turn, each)}:
             raise InvalidRequest(
                 f"`links` in the rule {rule.id!a} has {min(unknown)[:40]!a}, which is not the "

@@ -13,10 +13,21 @@ from coedit_collab.document.state import DocumentState
 from coedit_collab.document.tracking import Recording
 from coedit_collab.observe.log import Log
 from coedit_collab.pacing import breathe, in_steps, unhurried
-from coedit_collab.records import EVENT_TYPES, Chunk, Event, Json, Link, Receipt, now_ms, signature
+from coedit_collab.records import (
+    EVENT_TYPES,
+    Attachment,
+    Chunk,
+    Event,
+    Json,
+    Link,
+    Receipt,
+    now_ms,
+    signature,
+)
 from coedit_collab.store.changes import Commit
 from coedit_collab.store.chunks import make_chunk, pack
 from coedit_collab.store.database import Reader
+from coedit_collab.store.queries import read_attachments
 from coedit_engine.crdt.anchors import make_anchor
 from coedit_engine.crdt.document import Document
 from coedit_engine.crdt.items import Range
@@ -92,6 +103,11 @@ class Batch:
     def revision(self) -> int:
         """The one that changes made now will get."""
         return self.state.head.revision + 1
+
+    async def attached(self) -> dict[str, Attachment]:
+        """The document's files by path, with what this batch has done to them so far."""
+        files = await read_attachments(self.reader, self.commit.slug) | self.commit.attached
+        return {path: file for path, file in files.items() if file}
 
     def log_afterwards(self, event: str, **fields: Any) -> None:
         slug = self.state.head.slug

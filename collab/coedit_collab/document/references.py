@@ -112,8 +112,7 @@ async def _give(batch: Batch, ledger: Ledger, vouched: list[str], limits: Limits
     ledger.given = {path: sha256 for path, sha256 in ledger.given.items() if path in files}
     if not (due := [file for file in files.values() if ledger.given.get(file.path) != file.sha256]):
         return
-    stored = await read_attachments(batch.reader, batch.commit.slug) | batch.commit.attached
-    own = {path: file for path, file in stored.items() if file}
+    own = await batch.attached()
     for file in due:
         if file.path not in own and len(own) >= limits.max_attachments:
             continue

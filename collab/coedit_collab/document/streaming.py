@@ -56,7 +56,7 @@ async def change_of(state: DocumentState, stream: Stream, now: int, revision: in
         return None
     await state.lay_out()
     taken = joined(sorted(span for each in await placed_changes(state) for span in each.own))
-    if own := list(_outside(Picture.of(state.document).visible(stream.own), list(taken))):
+    if own := list(_outside(Picture.of(state.document).visible(stream.own), taken)):
         words = "".join(state.text[start:end] for start, end in own)
         change = Mark(stream.id, "change", stream.author, now, "", words, modified_in=revision)
         return Placed(change, Span(own[0].start, own[-1].end), own)

@@ -13,7 +13,7 @@ from coedit_collab.pacing import unhurried
 from coedit_collab.records import Json, Link
 from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Intent, Turn
-from coedit_collab.spaces.tree import entries_at
+from coedit_collab.spaces.tree import entries_at, start_of
 from coedit_collab.store.index.reading import find_findable, find_linking, find_stale
 from coedit_collab.store.spaces import read_tree
 from coedit_engine.errors import PolicyDenied, Refusal
@@ -42,7 +42,7 @@ async def find_broken(
     database = hub.database
     first = (await entries_at(database, space, start))[0].path
     listed = await read_tree(database, space)
-    start = "/".join(first.split("/")[: start.count("/") + 1])  # in the form that it is stored in
+    start = start_of(first, start.count("/") + 1)  # in the form that it is stored in
     move = await asyncio.to_thread(Move, [each.entry.path for each in listed], start, to, shortens)
     # Those that the index lags behind are read too, and in this order none is missed.
     suspects = {slug for _, slug in await find_stale(database, space)}

@@ -91,7 +91,9 @@ async def set_on_document(
         changes.append(move_epoch(account_id))
         batch.change_guests()
         fields = {"link": account_id, "name": account.name, "principalEpoch": account.epoch + 1}
-        batch.log_afterwards("principal epoch bumped", actor=actor_of(turn), cause=cause, **fields)
+        batch.log_afterwards(
+            "principal epoch bumped", actor=actor_of(turn.author), cause=cause, **fields
+        )
     return _view(account, handle, role, "document") | {"spaceRole": of_space}
 
 

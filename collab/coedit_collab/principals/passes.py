@@ -96,7 +96,7 @@ async def end_on_document(turn: Turn, user: str) -> Json:
     batch.change_guests()
     if known:
         fields = {"link": user, "principalEpoch": known.epoch + 1, "cause": "pass-ended"}
-        batch.log_afterwards("principal epoch bumped", actor=actor_of(turn), **fields)
+        batch.log_afterwards("principal epoch bumped", actor=actor_of(turn.author), **fields)
     return {"link": user}
 
 

@@ -49,10 +49,9 @@ async def enforce(hub: Hub, retention: Retention) -> None:
 
 
 async def sweep(database: Database, retention: Retention) -> None:
-    kept = zip(
-        (NOTICES, FEED, EVENTS, AUDIT, RECEIPTS), (*[retention.events] * 2, *retention), strict=True
-    )
-    for table, seconds in kept:
+    events, audit, receipts = retention
+    kept = {NOTICES: events, FEED: events, EVENTS: events, AUDIT: audit, RECEIPTS: receipts}
+    for table, seconds in kept.items():
         await delete_before(database, table, round(max(now_ms() - seconds * 1000, 0)))
     await delete_expired(database, now_ms() - _EXPIRED_MS)
     await database.shrink()

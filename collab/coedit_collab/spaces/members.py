@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from coedit_collab.actions.sharing import check_agent_role, check_maker, link_view
+from coedit_collab.actions.sharing import actor_of, check_agent_role, check_maker, link_view
 from coedit_collab.auth.credentials import derive_token, hash_token, new_id
 from coedit_collab.auth.rights import reaches
 from coedit_collab.auth.roster import Roster, link_for
@@ -108,7 +108,7 @@ def _made_by(roster: Roster, maker: str) -> list[Member]:
 
 def note_bump(turn: SpaceTurn, principal: Principal, cause: str) -> None:
     turn.losing.add(principal.id)
-    actor = "the owner" if turn.author.by == "Anonymous" else turn.author.by
+    actor = actor_of(turn.author)
     fields = {"link": principal.id, "principalEpoch": principal.epoch, "cause": cause}
     fields |= {"name": principal.name} if principal.source == "account" else {}
     journal, space = turn.hub.journal, turn.head.id

@@ -22,7 +22,7 @@ from coedit_collab.records import (
     to_json,
 )
 from coedit_collab.store import codecs, tables
-from coedit_collab.store.codecs import Row
+from coedit_collab.store.codecs import Row, placeholders
 from coedit_collab.store.tables import Table
 from coedit_engine.marks import Author, Mark
 from coedit_engine.streams import Stream
@@ -88,8 +88,7 @@ Change = RowChange | Delete | Statement
 @cache
 def _insert(table: Table, given: tuple[str, ...] = ()) -> str:
     columns = given or table.columns
-    numbers = ", ".join(f"${number + 1}" for number in range(len(columns)))
-    return f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({numbers})"
+    return f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({placeholders(len(columns))})"
 
 
 @cache

@@ -42,6 +42,11 @@ Row = Sequence[Any]
 UNREADABLE = (ValueError, TypeError, KeyError)
 
 
+def placeholders(count: int, first: int = 1) -> str:
+    """Such as `$1, $2, $3`."""
+    return ", ".join(f"${first + number}" for number in range(count))
+
+
 class Codec(Generic[R]):
     """A record as the columns that have its fields' names. One of them may hold JSON."""
 
@@ -108,7 +113,10 @@ DELIVERY = Codec(Delivery, "id holder due_at failures failing_since error")
 # while unset, because a release that does not know a field cannot read a mark with it.
 _MARK = "id kind author created_at quote source text content status resolved replies anchor"
 _MARK_WHEN_SET = (
-    *("own", "tie", "also_by", "off_branch"),
+    "own",
+    "tie",
+    "also_by",
+    "off_branch",
     "modified_in",
     "adds_once",
     "keeps_shape",

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from coedit_collab.records import Head
 from coedit_collab.store.changes import Change
-from coedit_collab.store.codecs import Row
+from coedit_collab.store.codecs import Row, placeholders
 
 Query = tuple[str, Row]
 
@@ -25,7 +25,7 @@ class Frequent(str):
 
 def after_slug(values: Sized) -> str:
     """The parameters of an `IN` list, in a query whose `$1` is the slug."""
-    return ", ".join(f"${number + 2}" for number in range(len(values)))
+    return placeholders(len(values), 2)
 
 
 class Busy(Exception):
@@ -45,7 +45,7 @@ class CannotOpen(Exception):
 
 
 class Reader(ABC):
-    """Outside `store`, hand it to a function of `queries`."""
+    """Outside `store`, hand it to one of the named reads, such as those of `queries`."""
 
     @abstractmethod
     async def read(self, queries: Sequence[Query]) -> list[list[Row]]:

@@ -5,8 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from coedit_collab.records import Credential, Guest, SpaceHead
-from coedit_collab.store.codecs import CREDENTIAL, PRINCIPAL, Row
-from coedit_collab.store.database import Frequent, Reader
+from coedit_collab.store.codecs import CREDENTIAL, PRINCIPAL, Row, placeholders
+from coedit_collab.store.database import Frequent, Reader, after_slug
 from coedit_collab.store.spaces import PEN_AND_PLACE
 
 _AT_ONCE = 512
@@ -40,7 +40,7 @@ async def find_guest(
 async def read_guests(reader: Reader, slug: str, credentials: Collection[str]) -> Known:
     """Those with the credentials, and the accounts that made links, all as of one moment."""
     queries = [
-        (f"{_CARRYING} WHERE credentials.id IN ({_among(len(some), 2)})", (slug, *some))
+        (f"{_CARRYING} WHERE credentials.id IN ({after_slug(some)})", (slug, *some))
         for some in _portions(credentials)
     ]
     sponsoring, *carrying = await reader.read([(_SPONSORING, (slug,)), *queries])
@@ -52,8 +52,8 @@ async def read_guests(reader: Reader, slug: str, credentials: Collection[str]) -
 
 async def read_epochs(reader: Reader, principals: Collection[str]) -> dict[str, int]:
     queries = [
-        (Frequent(f"SELECT id, epoch FROM principals WHERE id IN ({_among(len(some), 1)})"), some)
-        for some in _portions(principals)
+        (Frequent(f"SELECT id, epoch FROM principals WHERE id IN ({placeholders(len(ids))})"), ids)
+        for ids in _portions(principals)
     ]
     return {row[0]: row[1] for rows in await reader.read(queries) for row in rows}
 
@@ -76,7 +76,8 @@ async def access_is_unchanged(
 
 @cache
 def _summary_query(guests: int) -> Frequent:
-    epochs = f"SELECT coalesce(sum(epoch), 0) FROM principals WHERE id IN ({_among(guests, 2)})"
+    ids = placeholders(guests, 2)
+    epochs = f"SELECT coalesce(sum(epoch), 0) FROM principals WHERE id IN ({ids})"
     return Frequent(f"SELECT spaces.id, revision, access, ({epochs}), {PEN_AND_PLACE}")
 
 
@@ -85,10 +86,6 @@ def _portions(values: Collection[str]) -> list[list[str]]:
     listed = list(values)
     portions = [listed[start : start + _AT_ONCE] for start in range(0, len(listed), _AT_ONCE)]
     return [some + some[:1] * (2 ** (len(some) - 1).bit_length() - len(some)) for some in portions]
-
-
-def _among(count: int, first: int) -> str:
-    return ", ".join(f"${first + number}" for number in range(count))
 
 
 def _carried(row: Row) -> tuple[Credential, Guest]:

@@ -94,7 +94,7 @@ async def read_listing(
         text = " || ' ' || ".join(
             f"""coalesce("{name}", '')""" for name in listing.searched.split()
         )
-        beyond_ascii = "~ '[^ -~]'" if database.shared else "GLOB '*[^ -~]*'"
+        beyond_ascii = "~ '[^ -~]'" if database.dialect == "postgres" else "GLOB '*[^ -~]*'"
         where += f" AND (lower({text}) LIKE ${len(given)} ESCAPE '!' OR ({text}) {beyond_ascii})"
     columns = ", ".join(f'"{name}"' for name in fields)
     query = (

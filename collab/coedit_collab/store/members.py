@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from coedit_collab.records import Credential, Principal, Role, now_ms
 from coedit_collab.store.changes import Change, Delete, Put, Statement
-from coedit_collab.store.codecs import PRINCIPAL
+from coedit_collab.store.codecs import PRINCIPAL, placeholders
 from coedit_collab.store.database import Reader
 from coedit_collab.store.principals import add_credential
 from coedit_collab.store.tables import GRANTS, MEMBERS, REMOVALS, SETTINGS, SPONSORS
@@ -119,7 +119,7 @@ def _free_links_made_by(account: str, scope: str | None) -> Change:
 
 
 def add_pass(user: Principal, credential: Credential) -> list[Change]:
-    numbers = ", ".join(f"${number + 1}" for number in range(len(PRINCIPAL.columns)))
+    numbers = placeholders(len(PRINCIPAL.columns))
     insert = f"INSERT INTO principals ({PRINCIPAL.names}) VALUES ({numbers}) ON CONFLICT DO NOTHING"
     return [Statement(insert, PRINCIPAL.encode(user)), add_credential(credential)]
 

@@ -208,12 +208,7 @@ _NOTICE_TABLES = """
         id TEXT PRIMARY KEY, holder TEXT, due_at BIGINT NOT NULL, failures INTEGER NOT NULL,
         failing_since BIGINT, error TEXT)"""
 
-_TEAM_TABLES = [
-    _NOTICE_TABLES,
-    _ACCOUNT_TABLES,
-    _STREAM_TABLE,
-    _CREDENTIAL_TABLES,
-]
+_TEAM_TABLES = f"{_NOTICE_TABLES};{_ACCOUNT_TABLES};{_STREAM_TABLE};{_CREDENTIAL_TABLES}"
 
 
 async def _create(tables: str, store: Transaction, **types: str) -> None:
@@ -254,11 +249,7 @@ MIGRATIONS = [
         only_adds=(ATTACHMENTS, CONTENTS, UPLOADS, REVIEWS, SETTINGS),
     ),
     Migration(_spaces_on_sqlite, _spaces_on_postgres, only_adds=(*OF_SPACES, *OF_INDEX)),
-    Migration(
-        partial(_create, ";".join(_TEAM_TABLES), bytes="BLOB", serial=_SERIAL),
-        partial(_create, ";".join(_TEAM_TABLES), bytes="BYTEA", serial="BIGSERIAL PRIMARY KEY"),
-        only_adds=OF_TEAMS,
-    ),
+    Migration(partial(_create, _TEAM_TABLES), partial(_create, _TEAM_TABLES), only_adds=OF_TEAMS),
 ]
 
 

@@ -14,16 +14,11 @@ async def read_principal(reader: Reader, principal: str) -> Principal | None:
     return PRINCIPAL.decode(rows[0]) if rows else None
 
 
-async def find_credential(reader: Reader, token_hash: str) -> tuple[Credential, Principal] | None:
+async def find_credential(reader: Reader, token_hash: str) -> Credential | None:
     """Even one that has ended or expired, or whose principal is revoked."""
-    rows = await reader.fetch(
-        f"SELECT {CREDENTIAL.names_in('credentials')}, {PRINCIPAL.names_in('principals')} "
-        "FROM credentials JOIN principals ON principals.id = principal "
-        "WHERE credentials.token_hash = $1",
-        token_hash,
-    )
-    cut = len(CREDENTIAL.columns)
-    return (CREDENTIAL.decode(rows[0][:cut]), PRINCIPAL.decode(rows[0][cut:])) if rows else None
+    query = f"SELECT {CREDENTIAL.names} FROM credentials WHERE token_hash = $1"
+    rows = await reader.fetch(query, token_hash)
+    return CREDENTIAL.decode(rows[0]) if rows else None
 
 
 async def read_credentials(

@@ -131,7 +131,7 @@ async def read_streams(reader: Reader, slug: str, ids: Collection[str]) -> dict[
 
 
 async def read_past(
-    reader: Reader, slug: str, first: int, last: int | None = None
+    reader: Reader, slug: str, first: int, last: int
 ) -> tuple[Chunk | None, list[Chunk]]:
     """The last snapshot at or before the first revision, and the log from there to the last."""
     base = f"{_NEWEST} AND revision <= $2"
@@ -139,7 +139,7 @@ async def read_past(
     snapshots, log = await reader.read(
         [
             (f"{_SNAPSHOTS} AND revision = ({base})", (slug, first)),
-            (rows, (slug, first, last or first)),
+            (rows, (slug, first, last)),
         ]
     )
     return _first(CHUNK, snapshots), _all(CHUNK, log)

@@ -23,14 +23,7 @@ _TONES = {
     "caution": ("caution", "danger", "error", "failure", "fail", "missing", "bug"),
 }
 CLASSES = {
-    *(
-        "alias",
-        "callout",
-        "callout-title",
-        "caption",
-        "fault",
-        "footnotes",
-    ),
+    *("alias", "callout", "callout-title", "caption", "fault", "footnotes"),
     *("maths-source", "table-frame", "wiki-link", *_TONES),
     *("tok-comment", "tok-keyword", "tok-name", "tok-number", "tok-string"),
 }

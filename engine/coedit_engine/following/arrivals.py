@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable
 from coedit_engine.crdt.document import Document
 from coedit_engine.crdt.items import Range
 from coedit_engine.following.search import PASSES
-from coedit_engine.text.spans import Span
+from coedit_engine.text.spans import Span, joined
 
 _CALL = 500  # starting a search costs about as much as going through this many characters
 
@@ -14,8 +14,8 @@ _CALL = 500  # starting a search costs about as much as going through this many 
 class Arrivals:
     def __init__(self, text: str, spans: list[Span]) -> None:
         self._text = text
-        self._spans = _joined(sorted(spans), 0)
-        self._windows = _joined(self._spans, _CALL)
+        self._spans = joined(sorted(spans))
+        self._windows = joined(self._spans, _CALL)
         self._cost = sum(end - start + _CALL for start, end in self._windows)
 
     def __bool__(self) -> bool:
@@ -56,13 +56,3 @@ def locate_arrivals(document: Document, added: Iterable[Range]) -> Generator[Non
             spans.append(Span(offset(start), offset(end)))
             yield
     return Arrivals(document.text, spans)
-
-
-def _joined(spans: list[Span], gap: int) -> list[Span]:
-    joined: list[Span] = []
-    for span in spans:
-        if joined and span.start <= joined[-1].end + gap:
-            joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
-        else:
-            joined.append(span)
-    return joined

@@ -153,7 +153,7 @@ class Tracker:
             span, held = self._span(mark), self._held(mark)
             assert span and held
             words = "" if _is_overgrown(mark, held) else text[held.start : held.end]
-            words = mark.source if words == mark.source else words
+            words = mark.source if words == mark.source else words  # so that one copy is kept
             anchor = make_anchor(self._document, self._in_utf16(held))
             touch = _Touch(words, anchor, by_key, [], text, held.start)
             self._touched[mark.id] = touch

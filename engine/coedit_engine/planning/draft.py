@@ -22,7 +22,7 @@ from coedit_engine.text.spans import Edit, Span, apply_edits, moved_span
 from coedit_engine.text.utf16 import utf8_size, utf16_length
 from coedit_engine.tracking.halves import Halves, edited_moves
 
-# Each edit costs the CRDT a scan on the event loop, so beyond this the closest ones are joined.
+# Each edit is written to the CRDT on the event loop, so beyond this the closest ones are joined.
 MOST_EDITS = 2_000
 
 Result = dict[str, Any] | None  # what the reply says of one op, with wire names

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from coedit_engine.errors import PolicyDenied
+from coedit_engine.errors import InvalidRequest, PolicyDenied
 from coedit_engine.markdown.blocks import BlockIndex
 from coedit_engine.markdown.parser import WINDOW, definitions, label_key, pieces
 from coedit_engine.markdown.visible import shown_text
@@ -46,6 +46,16 @@ class Rule(BaseModel):
 
     def binds(self, link: str) -> bool:
         return self.links is None or link in self.links
+
+
+def refuse_empty_part(rule: Rule) -> None:
+    if [] in (rule.ops, rule.links):
+        part = "ops" if rule.ops == [] else "links"
+        raise InvalidRequest(
+            f"`{part}` in the rule {rule.id!a} is empty, so the rule would deny nothing. "
+            "Leave it out to match all.",
+            field=part,
+        )
 
 
 def unmatched(rules: Sequence[Rule], blocks: BlockIndex) -> list[str]:

@@ -47,11 +47,11 @@ def moved_span(span: Span, edits: Iterable[Edit]) -> Span:
     return Span(min(new_start, new_end), new_end)
 
 
-def joined(spans: Iterable[Span]) -> list[Span]:
-    """Makes one of those that touch or overlap. They must be in order."""
+def joined(spans: Iterable[Span], gap: int = 0) -> list[Span]:
+    """Makes one of those that overlap or are at most `gap` apart. They must be in order."""
     whole: list[Span] = []
     for span in spans:
-        if whole and span.start <= whole[-1].end:
+        if whole and span.start <= whole[-1].end + gap:
             whole[-1] = Span(whole[-1].start, max(whole[-1].end, span.end))
         else:
             whole.append(span)

@@ -1,4 +1,4 @@
-"""The one place where Python's code points meet the UTF-16 units that Yjs counts."""
+"""Converts between Python's code points and the UTF-16 units that Yjs counts."""
 
 from array import array
 from bisect import bisect_left

@@ -194,7 +194,8 @@ async def test_pruning_keeps_the_last_old_snapshot_and_all_after_it(store):
         await write(store, commit)
     await prune_log(store, now)
     assert await revisions(store) == [3]
-    assert [(await queries.read_past(store, "doc", r))[0] is None for r in (1, 2)] == [True, False]
+    snapshots = [(await queries.read_past(store, "doc", r, r))[0] for r in (1, 2)]
+    assert [each is None for each in snapshots] == [True, False]
 
 
 async def test_a_newer_schema_is_refused(settings):

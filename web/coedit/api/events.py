@@ -13,7 +13,8 @@ from coedit.http.bodies import Body, Name, Title, validate
 from coedit.http.endpoint import Call, Routes
 from coedit.http.replies import refusal_body
 from coedit.replies.events import Acknowledged, Announced, Events
-from coedit_collab.actions.events import PAGE, Listener, acknowledge, announce
+from coedit_collab.actions.events import PAGE, Listener, acknowledge
+from coedit_collab.actions.presence import announce
 from coedit_collab.document.views import event_view
 from coedit_collab.records import Json, to_json
 from coedit_engine.errors import Refusal

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from coedit_collab.pacing import unhurried
 from coedit_collab.records import Head, ShareState
-from coedit_collab.store.codecs import HEAD, Row
+from coedit_collab.store.codecs import HEAD, Row, placeholders
 from coedit_collab.store.database import Database, Reader
 from coedit_collab.store.index.schema import ALONE, NAME_PART, PARTS, link_term, prefix_of
 from coedit_collab.store.index.writing import Layout, decode_layout
@@ -56,17 +56,13 @@ class Hit(NamedTuple):
     document: Held | None  # None if it has left the tree since
 
 
-def _among(values: Collection[object], first: int = 1) -> str:
-    return ", ".join(f"${first + number}" for number in range(len(values)))
-
-
 async def find_stale(
     reader: Reader, space: str | None, slugs: Collection[str] | None = None
 ) -> list[tuple[str, str]]:
     """The space and slug of each document that the index lacks, lags behind, or should not have."""
     only, values = "TRUE", []
     if slugs is not None:
-        only, values = f"{{0}}.slug IN ({_among(slugs)})", list(slugs)
+        only, values = f"{{0}}.slug IN ({placeholders(len(slugs))})", list(slugs)
     elif space is not None:
         only, values = "{0}.space = $1", [space]
     alone = ""
@@ -207,7 +203,8 @@ async def read_parts(reader: Reader, parts: Sequence[tuple[int, int]]) -> list[s
     """Each is given by its document's number and its own. One that has just gone is empty."""
     if not (ids := [document * PARTS + part for document, part in parts]):
         return []
-    rows = await reader.fetch(f"SELECT id, data FROM index_parts WHERE id IN ({_among(ids)})", *ids)
+    query = f"SELECT id, data FROM index_parts WHERE id IN ({placeholders(len(ids))})"
+    rows = await reader.fetch(query, *ids)
     texts = {row[0]: zlib.decompress(row[1]).decode() async for row in unhurried(rows)}
     return [texts.get(each, "") for each in ids]
 

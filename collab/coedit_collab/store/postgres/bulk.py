@@ -22,6 +22,13 @@ async def _connect(url: str) -> Session:
     return await connect(url, None, **_UNHURRIED)
 
 
+async def _commit(session: Session) -> None:
+    try:
+        await session.run("COMMIT")
+    except StoreUnavailable as refusal:
+        raise OutcomeUnknown(refusal.facts["fault"]) from None
+
+
 @asynccontextmanager
 async def reading_postgres(url: str) -> AsyncIterator[Transaction]:
     with closing(await _connect(url)) as session:
@@ -40,10 +47,7 @@ async def replacing_postgres(url: str) -> AsyncIterator[Transaction]:
             raise CannotOpen("Another coedit is using this database. Stop every replica first.")
         await migrate(session)
         yield session
-        try:
-            await session.run("COMMIT")
-        except StoreUnavailable as refusal:
-            raise OutcomeUnknown(refusal.facts["fault"]) from None
+        await _commit(session)
 
 
 @asynccontextmanager
@@ -54,7 +58,4 @@ async def amending_postgres(url: str, lock: str) -> AsyncIterator[Transaction]:
         await migrate(session)
         await session.run(arranging(lock))
         yield session
-        try:
-            await session.run("COMMIT")
-        except StoreUnavailable as refusal:
-            raise OutcomeUnknown(refusal.facts["fault"]) from None
+        await _commit(session)

@@ -51,7 +51,7 @@ class _Connection(aiosqlite.Connection):
         self._thread.daemon = True  # or a store that is left open keeps its process alive
 
     async def read(self, queries: Sequence[Query]) -> list[list[Row]]:
-        """In one hand-over to its thread, since each costs CPU and a load has seven queries."""
+        """In one hand-over to its thread, since each costs CPU and a load has many queries."""
         return await self._execute(_read, self._conn, queries)  # type: ignore[no-any-return, no-untyped-call]
 
 

@@ -13,8 +13,8 @@ from coedit.api.state import read_state, rename
 from coedit.http.bodies import Body, Name, Title
 from coedit.http.endpoint import Call, Routes
 from coedit.replies.proof import Disconnected, DocumentInfo, OpenContext, ProofApplied, Updated
-from coedit_collab.actions.events import end_presence
 from coedit_collab.actions.operations import Ops
+from coedit_collab.actions.presence import end_presence
 from coedit_collab.actions.sharing import check_blanket_rules
 from coedit_collab.document.encoded import Encoded
 from coedit_collab.records import Json
