@@ -36,6 +36,7 @@ class _Work:
     """What one space needs."""
 
     slugs: dict[str, None] = field(default_factory=dict)  # the last is the most urgent
+    again: set[str] = field(default_factory=set)  # stale again since their turn
     compare: bool = False
     ended: list[asyncio.Event] = field(default_factory=list)
 
@@ -44,7 +45,7 @@ class Indexer(Watcher):
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._clock = asyncio.get_running_loop().time
-        self._edited: dict[str, set[str]] = {}  # by space, and not yet noted
+        self._edited: dict[str, dict[str, None]] = {}  # by space, and not yet noted
         self._edits_due: asyncio.TimerHandle | None = None
         self._waiting: dict[str, _Work] = {}
         self._in_hand: dict[str, _Work] = {}
@@ -84,7 +85,7 @@ class Indexer(Watcher):
             if self._edits_due is None:
                 loop = asyncio.get_running_loop()
                 self._edits_due = loop.call_later(_EDIT_SECONDS, self._note_all_edits)
-            self._edited.setdefault(space, set()).add(batch.slug)
+            self._edited.setdefault(space, {})[batch.slug] = None
 
     def _note_all_edits(self) -> None:
         self._edits_due = None
@@ -187,7 +188,10 @@ class Indexer(Watcher):
                     work.slugs[slug] = work.slugs.pop(slug, None)
                 later.slugs, later.compare = work.slugs, later.compare or work.compare
                 later.ended += work.ended
+                later.again |= work.again
             else:
+                for slug in work.again:
+                    self._note(space).slugs.setdefault(slug)
                 for event in work.ended:
                     event.set()
 
@@ -210,9 +214,9 @@ class Indexer(Watcher):
                 # One document's fault stops no other. It is tried again when it is next compared.
                 self._log_failure(error, slug)
         await update.commit()
-        # Another replica may have changed the same rows.
+        # Another replica may have changed the same rows, or an edit the document.
         for _, slug in await find_stale(database, space, updated) if updated else ():
-            self._note(space).slugs[slug] = None
+            work.again.add(slug)
         for slug in slugs:
             del work.slugs[slug]
         if update.has_erased:
