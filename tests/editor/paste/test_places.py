@@ -156,6 +156,27 @@ IN_PROSE = [
         "p(a xi10y≤sin\u2061% b)",
     ),
     Case(
+        "a dollar that would close one in its paragraph",
+        rich("<b>in</b> US$ too"),
+        "Pay $5\nor **in** US\\$ too",
+        "p(Pay $5 or strong(in) US$ too)",
+        into="Pay $5\nor ‸",
+    ),
+    Case(
+        "a dollar that one in its paragraph would close",
+        rich("<p>a</p><p><b>or</b> $5</p>"),
+        "a\n\n**or** \\$5 in US$",
+        "p(a)p(strong(or) $5 in US$)",
+        into="‸ in US$",
+    ),
+    Case(
+        "a price among prices",
+        rich("<b>or</b> $6"),
+        "$5 **or** $6 or $7\n\nUS$",
+        "p($5 strong(or) $6 or $7)p(US$)",
+        into="$5 ‸ or $7\n\nUS$",
+    ),
+    Case(
         "a formula between bars, against a word",
         rich("<math><mo fence=true>∣</mo><mi>n</mi><mo fence=true>∣</mo></math>th"),
         "$\\left\\vert n \\right\\vert$<wbr>th",

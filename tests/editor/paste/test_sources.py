@@ -51,6 +51,10 @@ def symbol(font, text):
     )
 
 
+def mathjax(mathml, drawn, kind="MathJax"):
+    return f'<span class="{kind}" data-mathml="{escape(mathml)}">{drawn}</span>'
+
+
 def web_item(text, level):
     return f'<div><ol><li data-listid="1" data-aria-level="{level}"><p>{text}</p></li></ol></div>'
 
@@ -249,6 +253,17 @@ SPREADSHEETS = [
         ),
         "| # | v |\n| --- | --- |\n| a<br>b | 1,234,567 |",
         "table(tr([#][v])tr([a<br>b][1,234,567]))",
+    ),
+    Case(
+        "Excel: cells that are partly struck",
+        rich(
+            f"{EXCEL}<style>.font5 {{text-decoration:none}} .xl65 {{text-decoration:line-through}}"
+            "</style><table><tr><td><s>a</s><font class=font5> b</font>"
+            "<td>c <font class=font5><s>d</s></font>"
+            "<td class=xl65>e<font class=font5> f</font><td class=xl65>g</table>"
+        ),
+        "| ~~a~~ b | c ~~d~~ | ~~e~~ f | ~~g~~ |\n| --- | --- | --- | --- |",
+        "table(tr([del(a) b][c del(d)][del(e) f][del(g)]))",
     ),
     Case(
         "Excel: one such value",
@@ -486,6 +501,63 @@ PAGES_AND_CODE = [
         "a b",
         "p(a b)",
         said="1 formula was left out.",
+    ),
+    Case(
+        "such a formula on a line of its own",
+        rich("<p>a<mjx-container display=true><mjx-c></mjx-c></mjx-container>b</p>"),
+        "a b",
+        "p(a b)",
+        said="1 formula was left out.",
+    ),
+    Case(
+        "formulas of MathJax that carry their MathML",
+        rich(
+            "<p>a "
+            + mathjax("<math><msup><mi>x</mi><mn>2</mn></msup></math>", "<nobr>x2</nobr>")
+            + " b <mjx-container><mjx-assistive-mml style='display:block'><math><mi>y</mi></math>"
+            + "</mjx-assistive-mml></mjx-container> c</p>"
+            + mathjax(
+                '<math display="block"><mtable><mlabeledtr><mtd><mtext>(1)</mtext></mtd>'
+                '<mtd><mi style="color:red">z</mi></mtd></mlabeledtr></mtable></math>',
+                "<svg aria-hidden=true></svg>",
+                "MathJax_SVG",
+            )
+        ),
+        "a $x^2$ b $y$ c\n\n$$\\begin{matrix} z & \\text{(1)} \\end{matrix}$$",
+        "p(a x2 b y c)p(z(1))",
+    ),
+    Case(
+        "one that does not",
+        rich('a <span class="MathJax_CHTML"><span style="display:block">x</span>2</span> b'),
+        "a x2 b",
+        "p(a x2 b)",
+        said="A formula lost its layout.",
+    ),
+    Case(
+        "a table that is copied from its second cell on",
+        rich("<table><tr><th rowspan=2>Q1<th>Q2<tr><td>Ann<td>2<tr><td>Bob<td>3</table>"),
+        "|  | Q1 | Q2 |\n| --- | --- | --- |\n| Ann |  | 2 |\n| Bob | 3 |  |",
+        "table(tr([][Q1][Q2])tr([Ann][][2])tr([Bob][3][]))",
+        said=f"{MERGED} The copy seems to start inside a table's row. Check that row's columns.",
+    ),
+    Case(
+        "a short first row that the copy does not start in",
+        rich("<p>a</p><div><table><tr><th>b<tr><td>1<td>2</table></div>"),
+        "a\n\n| b |  |\n| --- | --- |\n| 1 | 2 |",
+        "p(a)table(tr([b][])tr([1][2]))",
+    ),
+    Case(
+        "icons that are all of their cell",
+        rich(
+            '<table><tr><td><i class="fa fa-check" title="Yes"></i>'
+            '<td><svg aria-hidden=true></svg><span class="sr-only">No</span>'
+            "<td><svg><title>Soon</title></svg>"
+            '<tr><td><i class="fa fa-xmark"></i><td><svg aria-hidden=true></svg>'
+            '<td><i class="fa fa-user" title="User"></i> Ann</table>'
+        ),
+        "| Yes | No | Soon |\n| --- | --- | --- |\n|  |  | Ann |",
+        "table(tr([Yes][No][Soon])tr([][][Ann]))",
+        said="2 icons in a table were left out.",
     ),
     Case(
         "VS Code",

@@ -152,10 +152,12 @@ export function markdownOf(blocks: Block[], inItem = false, around = ALONE): str
     while (block.kind === "item" && blocks[at]?.kind === "item") at++;
     const before = start === 0 ? around.before : "";
     const after = at === blocks.length ? around.after : "";
+    const [earlier = "", later = ""] = around.near ?? [];
+    const near: [string, string] = [start === 0 ? earlier : "", at === blocks.length ? later : ""];
     const text =
       block.kind === "item"
         ? listOf(blocks.slice(start, at) as Item[])
-        : blockOf(block, { ...ALONE, before, after });
+        : blockOf(block, { ...ALONE, before, after, near });
     // Only a list that starts with a bullet or at 1 may follow a paragraph with no blank line.
     const tight = inItem && block.kind === "item" && /^(-|1\.) /.test(text);
     markdown += (markdown && (tight ? "\n" : "\n\n")) + text;

@@ -8,6 +8,8 @@ export interface Surroundings {
   inside: string[];
   /** Whether it is in a block of HTML, where markdown is not read. */
   isHtml?: boolean;
+  /** More of the text before and after it, whose dollars could pair with pasted ones. */
+  near?: [string, string];
 }
 
 /** The path under which an `<img>` is attached, if it is. `file` has its bytes from elsewhere. */

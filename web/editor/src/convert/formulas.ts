@@ -71,7 +71,12 @@ function row(element: Element): string {
 }
 
 function table(element: Element): string {
-  const rows = [...element.children].map((line) => [...line.children].map(row).join(" & "));
+  const rows = [...element.children].map((line) => {
+    const cells = [...line.children].map(row);
+    // An equation's number is its row's first child, and is drawn last.
+    if (line.localName === "mlabeledtr") cells.push(...cells.splice(0, 1));
+    return cells.join(" & ");
+  });
   const name = element.getAttribute("columnalign")?.startsWith("right left") ? "aligned" : "matrix";
   return `\\begin{${name}} ${rows.join(" \\\\ ")} \\end{${name}}`;
 }
@@ -123,7 +128,8 @@ function written(element: Element): string {
   }
 }
 
-export const FORMULA = "math, .katex, .mwe-math-element, .maths[title]:has(math)";
+export const FORMULA = `math, .katex, .mwe-math-element, :is(.maths[title], mjx-container):has(math),
+  span:is(.MathJax, .MathJax_CHTML, .MathJax_SVG)`;
 
 /** On one line. Empty if it has neither TeX nor MathML that TeX can be written for. */
 export function texIn(formula: Element): string {

@@ -129,13 +129,21 @@ function joined(runs: Run[]): Run[] {
   return result;
 }
 
+/** Whether a dollar of the text could pair with another, of its own or of the paragraph it joins. */
+function pairsDollars(text: string, [earlier, later] = ["", ""]): boolean {
+  if (!text.includes("$")) return false;
+  const lead = /\$[^$]*$/.exec(earlier.split(/\n\s*\n/).at(-1) ?? "")?.[0] ?? "";
+  const trail = /^[^$]*\$.?/.exec(later.split(/\n\s*\n/)[0] ?? "")?.[0] ?? "";
+  // Prices are left alone: a dollar between a space and a digit closes no formula.
+  return /\$[^$]*(?:[^ $]\$|\$(?!\d))|\$\$/.test(lead + text + trail);
+}
+
 /** Line breaks stay "\n". Where markers would not be read as such, as in `**(a)**b`, tags are used. */
-export function inline(given: Run[], { before, after, inside, isHtml } = ALONE): string {
+export function inline(given: Run[], { before, after, inside, isHtml, near } = ALONE): string {
   const runs = joined(given);
   const layers = LAYERS.filter((name) => !inside.includes(name));
   if (isHtml) return new Writer(true, false, true).write(runs, layers);
-  // Prices are left alone: a dollar between a space and a digit closes no formula.
-  const mayBeMaths = /\$[^$]*(?:[^ $]\$|\$(?!\d))|\$\$/.test(runs.map(({ text }) => text).join(""));
+  const mayBeMaths = pairsDollars(runs.map(({ text }) => text).join(""), near);
   const writer = new Writer(false, mayBeMaths);
   const markdown = writer.write(runs, layers);
   const meets = (sign: string) =>

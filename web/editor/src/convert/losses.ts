@@ -13,6 +13,7 @@ const COUNTED = {
   link: ["link with no web address became text", "links with no web address became text"],
   formula: ["formula was left out", "formulas were left out"],
   drawing: ["drawing was left out", "drawings were left out"],
+  icon: ["icon in a table was left out", "icons in a table were left out"],
   linkedEmbed: ["video or other embed became a link", "videos or other embeds became links"],
   embed: ["video or other embed was left out", "videos or other embeds were left out"],
 };

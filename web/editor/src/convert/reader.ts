@@ -4,10 +4,11 @@ import type { Block, Item, Table } from "./blocks";
 import type { PathOf } from "./content";
 import { escaped } from "./escapes";
 import { FORMULA, signsIn, texIn } from "./formulas";
+import { nameIcons } from "./icons";
 import { destination, type Run } from "./inline";
 import { Losses } from "./losses";
 import type { Picture } from "./rtf";
-import { type Look, lookOf, type Source, type Style } from "./styles";
+import { type Look, lookOf, Source, type Style } from "./styles";
 import { asDrawn, symbolFont } from "./symbols";
 import { readTable } from "./tables";
 
@@ -17,6 +18,8 @@ const WEB = /^https?:\/\//i;
 /** GitHub names a grammar's scope, whose later parts are no part of the language's name. */
 const SCOPE = /(?:^|\s)highlight-(?:source|text)-([\w+#]+)/;
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight)-(?!(?:default|none)\b)([\w+#-]+)/;
+const DISPLAYED =
+  ".katex-display, .maths.display, math[display=block], mjx-container[display=true]";
 const CALLOUT_TITLE = ".markdown-alert-title, .callout-title";
 const LETTERS = "A list's letters became numbers.";
 const SYMBOLS = "Some signs of a symbol font, such as Wingdings, became other characters.";
@@ -228,9 +231,13 @@ export class Reader {
         return { text: element.getAttribute("value") ?? "" };
       return { text: "" };
     }
+    // MathJax 2 keeps a formula's MathML in an attribute.
+    const mathml = element.getAttribute("data-mathml");
+    const math = mathml && new Source(mathml).body.querySelector<HTMLElement>("math");
+    if (math) return this.atom(math);
     if (element.matches(FORMULA)) {
       const tex = texIn(element);
-      const isDisplay = element.closest(".katex-display, .maths.display, math[display=block]");
+      const isDisplay = element.closest(DISPLAYED);
       const sign = isDisplay ? "$$" : "$";
       if (tex) return { text: sign + tex + sign, written: true };
       this.losses.note("A formula lost its layout.");
@@ -240,7 +247,7 @@ export class Reader {
     // MathJax draws its signs with styles or paths, which leave no text.
     if (tag === "mjx-container" && !element.textContent.trim()) {
       this.losses.count("formula");
-      return { text: "" };
+      return { text: element.matches(DISPLAYED) ? " " : "" };
     }
     if (/^(video|audio|iframe|embed|object)$/.test(tag)) {
       const link = (element.querySelector("source") ?? element).getAttribute("src") ?? "";
@@ -403,6 +410,7 @@ export class Reader {
   private table(element: HTMLTableElement, look: Look): Block[] {
     const caption = element.caption ? this.read(element.caption, look) : [];
     const table = readTable(element, this.source, (cell) => {
+      nameIcons(cell, this.source, this.losses);
       const row = cell.parentElement as Element;
       const outer = lookOf(row, this.source.styleOf(row), look);
       return this.read(cell, lookOf(cell, this.source.styleOf(cell), outer));
@@ -416,6 +424,8 @@ export class Reader {
     if (code) return [...caption, code];
     if (isNumberedCode(table)) return [...caption, ...cells.slice(1).flat()];
     if (table.merged) this.losses.note("Merged cells were split, with the value in the first.");
+    if (table.shifted)
+      this.losses.note("The copy seems to start inside a table's row. Check that row's columns.");
     if (cells.flat().some(({ kind }) => /table|heading|quote/.test(kind))) {
       this.losses.note("Tables, headings and quotes inside a cell became lines of text.");
     }

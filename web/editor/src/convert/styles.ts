@@ -93,6 +93,8 @@ export function lookOf(element: Element, style: Style, outer: Look): Look {
   if (font || style.font)
     look.symbols = /^(li|ul|ol)$/.test(tag) ? undefined : symbolFont(font ?? "");
   const lines = style["text-decoration"] ?? style["text-decoration-line"] ?? "";
+  // A run in a cell of Excel has a whole font of its own, which outranks the cell's.
+  if (lines === "none" && element.matches("td > font[class^=font]")) look.strike = false;
   look.strike ||= /^(s|del|strike)$/.test(tag) || lines.includes("line-through");
   look.underlined ||= tag === "u" || lines.includes("underline");
   look.colour = style.color ?? element.getAttribute("color") ?? look.colour;

@@ -18,12 +18,37 @@ function rowsUnder({ rowSpan }: HTMLTableCellElement, rows: Element[], top: numb
   return places;
 }
 
+function opensTheCopy(table: HTMLTableElement): boolean {
+  for (let node: Node | null = table; node && node.nodeName !== "BODY"; node = node.parentNode) {
+    for (let other = node.previousSibling; other; other = other.previousSibling) {
+      const isShown = !/^(#comment|NOFRAMES)$/.test(other.nodeName);
+      if (isShown && other.textContent?.trim()) return false;
+    }
+  }
+  return !table.caption;
+}
+
+/** How many columns the first row lacks. A browser copies no cell before the selection's start. */
+function columnsSkipped(table: HTMLTableElement, rows: HTMLTableRowElement[], source: Source) {
+  const cellsOf = (row: HTMLTableRowElement) =>
+    [...row.cells].filter((cell) => !source.isHidden(cell));
+  const [first] = rows;
+  if (!first || source.isHidden(first) || !opensTheCopy(table)) return 0;
+  const widths = rows.map((row) => cellsOf(row).reduce((sum, { colSpan }) => sum + colSpan, 0));
+  for (const cell of cellsOf(first)) {
+    for (const at of rowsUnder(cell, rows, 0).slice(1))
+      widths[at] = (widths[at] ?? 0) + cell.colSpan;
+  }
+  const [own = 0] = widths;
+  return own && widths.reduce((most, width) => Math.max(most, width)) - own;
+}
+
 /** A merged cell's value goes in its first place, and the others stay empty. */
 export function readTable(
   table: HTMLTableElement,
   source: Source,
   read: (cell: HTMLTableCellElement) => Block[],
-): Table & { merged: boolean } {
+): Table & { merged: boolean; shifted: boolean } {
   // Excel counts hidden rows among those that a cell spans.
   const all = [...table.rows];
   const shown = all.map((row) => !source.isHidden(row));
@@ -31,10 +56,11 @@ export function readTable(
   const head = shown.indexOf(true);
   const grid: Block[][][] = all.map(() => []);
   const alignments: Set<string>[] = [];
+  const skipped = columnsSkipped(table, all, source);
   let merged = false;
   let width = 0;
   all.forEach((row, top) => {
-    let left = 0;
+    let left = top === 0 ? skipped : 0;
     for (const cell of row.cells) {
       const style = source.styleOf(cell);
       if (source.isHidden(cell, style)) continue;
@@ -68,5 +94,5 @@ export function readTable(
   const rows = grid
     .filter((_, at) => shown[at])
     .map((row) => columns.map((column) => row[column] ?? []));
-  return { kind: "table", rows, dashes, merged };
+  return { kind: "table", rows, dashes, merged, shifted: skipped > 0 };
 }

@@ -8,6 +8,8 @@ import { isAmongWords } from "../structure/html";
 import type { Range } from "../text/anchors";
 
 const PARSE_MS = 500;
+/** No inline markup is read across more characters than this. */
+const NEAR = 16_000;
 const MARKERS = /^(?:[ \t]*(?:>|\[\^[^[\]]+\]:|(?:[-+*]|\d{1,9}[.)])(?=[ \t])))*[ \t]*/;
 const VERBATIM = /^(FencedCode|CodeBlock|FrontMatter|HTMLBlock|CommentBlock|LinkReference)$/;
 const VERBATIM_INLINE = /^(InlineCode|Autolink|HTMLTag|Comment|Maths)$/;
@@ -83,7 +85,9 @@ export class Spot {
   }
 
   get surroundings(): Surroundings {
+    const { state, from, to } = this;
     return {
+      near: [state.sliceDoc(Math.max(0, from - NEAR), from), state.sliceDoc(to, to + NEAR)],
       before: this.before.slice(-1),
       after: this.after.slice(0, 1),
       inside: [...this.spans.map(({ name }) => STYLES[name] ?? ""), this.heading ? "bold" : ""],

@@ -1,0 +1,36 @@
+// An icon beside words adorns them. One that is all of a cell, such as a tick, is that cell's value.
+import { FORMULA } from "./formulas";
+import type { Losses } from "./losses";
+import type { Source } from "./styles";
+
+const ICON = "svg, i[class]:empty, span:is([class*=icon], [class*=fa-], [role=img]):empty";
+const FOR_READERS = ".sr-only";
+
+function nameOf(icon: Element, cell: Element): string {
+  const labelled = icon.closest("[aria-label], [title]");
+  const own = labelled && cell.contains(labelled) ? labelled : undefined;
+  const words = icon.querySelector("title") ?? cell.querySelector(FOR_READERS);
+  const name = own?.getAttribute("aria-label") || own?.getAttribute("title") || words?.textContent;
+  return name?.trim() ?? "";
+}
+
+/** In a cell that shows nothing else, each icon becomes its name, or is counted as lost. */
+export function nameIcons(cell: Element, source: Source, losses: Losses): void {
+  if (!cell.querySelector(ICON) || cell.querySelector(`img, input, mjx-container, ${FORMULA}`))
+    return;
+  const icons: Element[] = [];
+  const hasWords = (node: Node): boolean => {
+    if (!(node instanceof Element))
+      return node.nodeType === Node.TEXT_NODE && Boolean(node.textContent?.trim());
+    if (source.isHidden(node)) return false;
+    if (!node.matches(ICON)) return [...node.childNodes].some(hasWords);
+    icons.push(node);
+    return false;
+  };
+  if (hasWords(cell)) return;
+  for (const icon of icons) {
+    const name = nameOf(icon, cell);
+    if (!name) losses.count("icon");
+    icon.replaceWith(`${name} `);
+  }
+}
