@@ -171,8 +171,11 @@ class Internal(Refusal):
 
     code = "INTERNAL"
 
-    def __init__(self, error: BaseException, outcome: str = "Nothing was written.") -> None:
+    def __init__(self, error: BaseException, may_have_landed: bool = False) -> None:
         fault = type(error).__name__
+        outcome = "Nothing was written."
+        if may_have_landed:
+            outcome = "The write may have landed. Retry only with the same Idempotency-Key."
         super().__init__(
             f"The server has a fault of its own ({fault}), which its log describes. {outcome}",
             fault=fault,

@@ -20,7 +20,7 @@ from coedit.http.runtime import Runtime
 from coedit.routes import DOCUMENT_PREFIXES, ENDPOINTS, SERVICES
 from coedit.settings import Settings
 from coedit.sockets.route import SocketRoute
-from coedit_engine.errors import Forbidden, Refusal
+from coedit_engine.errors import Forbidden, Internal, Refusal
 
 _LARGE_SEND_BYTES = 64 * 1024
 _COMMON_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
@@ -150,14 +150,14 @@ class App:
             check_host(Headers(scope=scope), self.settings)
             await self._router(scope, receive, send_with_headers)
         except Exception as error:
+            writes = scope["method"] not in ("GET", "HEAD")
             if isinstance(error, Refusal):
                 reply = refusal_reply(error)
-                if isinstance(error, Forbidden) and scope["method"] not in ("GET", "HEAD"):
+                if isinstance(error, Forbidden) and writes:
                     runtime.hub.journal.log_refusal_without_document(error, "request", None)
             else:
                 runtime.hub.journal.log("error", "internal error", None, exc_info=error)
-                text = "The server failed in a way it did not foresee. Its log has the details."
-                reply = json_reply(_failure("INTERNAL", text), 500)
+                reply = refusal_reply(Internal(error, may_have_landed=writes))
             if not started:
                 await reply(scope, receive, send_with_headers)
 

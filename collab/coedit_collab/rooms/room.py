@@ -39,7 +39,6 @@ _MAX_MERGED_UPDATES = 32
 _RELOAD_DAMAGED_SECONDS = 5
 # Anything else is a fault to answer for. A panic in pycrdt is no `Exception`, and has no name here.
 INTERRUPTS = (asyncio.CancelledError, GeneratorExit, KeyboardInterrupt, SystemExit)
-_MAY_HAVE_LANDED = "The write may have landed. Retry only with the same Idempotency-Key."
 
 
 class Services(NamedTuple):
@@ -319,7 +318,7 @@ class Room:
         if isinstance(error, Refusal):
             return error
         self.journal.log("error", "internal error", self.slug, exc_info=error)
-        return Internal(error, _MAY_HAVE_LANDED) if may_have_landed else Internal(error)
+        return Internal(error, may_have_landed)
 
     # Locating
 

@@ -176,7 +176,7 @@ async def holding(hub: Hub, space: str) -> AsyncIterator[Lock]:
         raise
     except Exception as error:
         hub.journal.log("error", "internal error", space, exc_info=error)
-        raise Internal(error) from None
+        raise Internal(error, may_have_landed=True) from None
 
 
 @asynccontextmanager

@@ -10,12 +10,13 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.types import Message
 
-from coedit.errors import Refused, refusal
+from coedit.errors import refusal
 from coedit.http.endpoint import ENDPOINT_TABLE, RUNTIME, SPACE, Call, token_of
+from coedit.http.replies import refusal_reply
 from coedit.mcp.api import A_FILE, A_SPACE_FILE, Api, ApiRequest
 from coedit.mcp.server import Context, make_server
 from coedit_collab.records import Json
-from coedit_engine.errors import Refusal
+from coedit_engine.errors import Internal, Refusal
 
 # The routes judge a request by where it came from, so these go along.
 _INHERITED = (b"host", b"origin", b"sec-fetch-site")
@@ -45,9 +46,7 @@ class LocalApi(Api):
             raise
         except Exception as error:
             self._scope[RUNTIME].hub.journal.log("error", "internal error", None, exc_info=error)
-            raise Refused(
-                {"code": "INTERNAL", "error": "The server's log has the cause."}
-            ) from None
+            reply = refusal_reply(Internal(error, may_have_landed=request.method != "GET"))
         body: Json = json.loads(bytes(reply.body))
         if not body["success"]:
             raise refusal(body)
