@@ -281,3 +281,51 @@ async def test_a_data_folder_inside_the_folder_is_not_waited_for(terminal, folde
     assert [line for line in terminal.said if "not in step" in line] == []
     with pytest.raises(FatalError, match="is no part of the space"):
         await terminal.review_briefly("a.md", "data/notes.md")
+
+
+async def test_a_second_round_tells_the_reviewers_words_from_the_branchs(terminal, folder, git):
+    text = "# Page\n\nWe ship on Friday.\n\nIt costs ten euros.\n\nAsk the desk.\n"
+    write(folder, {f"{name}.md": f"{text}\nOn {name}.\n" for name in ("a", "b", "undone")})
+    git("add", "."), git("commit", "-qm", "Begin"), git("switch", "-qc", "picked")
+
+    def reword(path, old, new):
+        write(folder, {path: (folder / path).read_text().replace(old, new)})
+
+    reword("b.md", "ten", "twenty")
+    git("commit", "-qam", "Picked later"), git("switch", "-qc", "work", "main")
+    reword("a.md", "Friday", "Monday"), reword("undone.md", "desk", "team")
+    git("commit", "-qam", "Work")
+
+    async def edit(doc, quote, content):
+        ok(await doc.op("edit.apply", kind="replace", quote=quote, content=content, by="Sam"))
+
+    async with opened(terminal, folder):
+        first = await terminal.review(base="main")
+        space = first.space()
+        a, b, undone = [await space.at(f"{name}.md") for name in ("a", "b", "undone")]
+        await edit(b, "Ask the", "Ask")  # the branch has not touched it
+        made = ok(await space.post("documents", {"path": "mine.md", "markdown": ""}))
+        ok(await (mine := space.doc(made["slug"])).op("document.set", content="Mine.\n"))
+        ok(await undone.op("change.keep", changeId=(await changes(undone))["desk", "team"]))
+        waiting = (await changes(a))["Friday", "Monday"]
+        ok(await a.op("change.revert", changeId=waiting))
+        await first.finish("changes", a)
+
+        ok(await a.post("versions", {}))
+        ok(await a.op("change.reopen", changeId=waiting))  # by hand, but the branch's words
+        await edit(a, "desk", "front office")
+        await until(lambda: "front office" in (folder / "a.md").read_text())
+        git("add", "."), git("commit", "-qm", "Reviewed")
+        # What git writes makes no tracked changes, and yet is not the reviewer's.
+        git("cherry-pick", "picked"), git("checkout", "main", "--", "undone.md")
+        write(folder, {"new.md": "Theirs.\n"})
+        await terminal.review(base="main")
+        shown = [list(await changes(doc)) for doc in (a, b, mine, undone, await space.at("new.md"))]
+        assert shown == [
+            [("Friday", "Monday")],
+            [("ten", "twenty")],
+            [],
+            [("team", "desk")],
+            [("", "Theirs.\n")],
+        ]
+        assert (await notes(space))["undone.md"] == "New since the last round: line 7."

@@ -6,6 +6,7 @@ from typing import Self, cast
 from coedit.client.connection import Connection
 from coedit.client.resource import Resource
 from coedit.replies.common import Json
+from coedit.replies.history import Versions
 from coedit.replies.marks import Change, Mark
 
 _PAGE = 500
@@ -48,6 +49,12 @@ class Document(Resource):
         """Turns tracking on. The difference from `base` takes the place of all changes."""
         body: Json = {"enabled": True} | ({} if base is None else {"base": base})
         await self.write("PUT", "/tracking", body | ({"by": by} if by else {}))
+
+    async def versions(self) -> Versions:
+        return cast(Versions, await self.get("/versions"))
+
+    async def version_text(self, version_id: str) -> str:
+        return str((await self.get(f"/versions/{version_id}"))["markdown"])
 
     async def keep_version(self) -> None:
         await self.tell("POST", "/versions")

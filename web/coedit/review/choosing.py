@@ -28,7 +28,7 @@ ABOUTS = (ADDED, DELETED, RENAMED, _RESTORED, _OLD_NAME)  # how a request about 
 @dataclass(frozen=True, slots=True)
 class Subject:
     item: Item
-    is_asked: bool = True  # whether its review is requested
+    is_asked: bool = True  # whether its review is requested even if it has no changes
     base_text: str | None = None  # to compare it with
     about: str = ""  # what its changes do not show
     deleted: bytes | None = None  # as the base has it. Its document is in the trash
@@ -55,7 +55,16 @@ def without_base(documents: list[Standing], scope: Scope) -> list[Subject]:
 class Comparison:
     """Of the files as they are on the disk, whether git has heard of them or not."""
 
-    def __init__(self, base: Base, place: Place, scope: Scope, say: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        base: Base,
+        place: Place,
+        scope: Scope,
+        has_agreed: Callable[[Standing], bool],
+        say: Callable[[str], None],
+    ) -> None:
+        """A file that is as the base has it is news, if the reviewer `has_agreed` to other text."""
+        self._has_agreed = has_agreed
         self._base, self._place, self._scope, self._say = base, place, scope, say
 
     async def subjects(
@@ -112,7 +121,8 @@ class Comparison:
         subjects = []
         for path, (item, _, may_have_marks, *_) in present.items():
             is_named = item.file in self._scope.paths
-            if not (is_named or may_have_marks or path in touched or path in added):
+            differs = path in touched or path in added
+            if not (is_named or may_have_marks or differs or self._has_agreed(present[path])):
                 continue
             old = olds.get(path, path)
             text = (base.text(old) or "") if base.has(old) else ""

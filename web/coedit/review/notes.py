@@ -53,6 +53,7 @@ class Run(BaseModel):
     of: str  # a digest of what was reviewed
     cursor: int
     waiting: Waiting | None = None
+    updated_at: str | None = None  # the latest of any document when it began, by the server's clock
 
 
 class AgentLink(BaseModel):

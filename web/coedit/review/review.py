@@ -133,9 +133,11 @@ class Review:
         last = None if self._options.fresh else await asyncio.to_thread(self._notes.last_run, of)
         await listener.start(place.name if isinstance(place, Alone) else None, last)
         before = await place.documents(self._connection)
+        self._rounds.since = last.updated_at if last else None
+        updated_at = max((each.updated_at for each in before.values()), default="")
         await self._ask(before, base)
         asking = self._waiting(before)
-        run = Run(of=of, cursor=listener.cursor, waiting=asking)
+        run = Run(of=of, cursor=listener.cursor, waiting=asking, updated_at=updated_at)
         if last and last.waiting:
             asking.files.present = last.waiting.files.present
             asking.files.deleted |= last.waiting.files.deleted
@@ -162,7 +164,7 @@ class Review:
         waiting = None if outcome.verdict else self._waiting(now)
         if waiting:
             waiting.files.emptied = {slug for slug in now if now[slug].item.file in outcome.emptied}
-        run = Run(of=of, cursor=listener.cursor, waiting=waiting)
+        run = Run(of=of, cursor=listener.cursor, waiting=waiting, updated_at=updated_at)
         await asyncio.to_thread(self._notes.set_last_run, run)
         return outcome
 
@@ -208,13 +210,13 @@ class Review:
         if base is None:
             subjects = without_base(covered, scope)
         else:
-            comparison = Comparison(base, self._place, scope, self._say)
+            comparison = Comparison(base, self._place, scope, self._rounds.has_agreed, self._say)
             subjects = await comparison.subjects(connection, covered, self._rounds.compared_with)
         for subject in subjects:
             item = subject.item
             self._subjects[item.slug] = subject
             about = await self._rounds.begin(self._place.document(connection, item), subject)
-            if subject.is_asked and about is not None:
+            if about is not None:
                 await self._request(item, about)
         if base:
             await self._close_outdated()

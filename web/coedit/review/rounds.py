@@ -9,13 +9,14 @@ from coedit.filesync.record import digest
 from coedit.replies.common import Json
 from coedit.replies.marks import Change
 from coedit.review.base import Base
+from coedit.review.by_hand import with_typing
 from coedit.review.choosing import Subject
 from coedit.review.notes import Agreed, Notes, Round
 from coedit.review.outcome import Verdict
-from coedit.review.threads import read_text, span_of
+from coedit.review.places import Standing
+from coedit.review.threads import read_text, without
 from coedit_engine.text.files import decode_file
 from coedit_engine.text.merge import merge
-from coedit_engine.text.spans import Edit, apply_edits
 
 _MAX_LINES = 10
 _BATCH = 100
@@ -26,16 +27,17 @@ class Rounds:
         self._notes, self._base, self._fresh = notes, base, fresh
         self._continues: dict[tuple[str, str], bool] = {}
         self._is_on_branch = True
+        self.since: str | None = None  # how the last run of this review found the documents
         self.shown: set[str] = set()  # fingerprints of all that this round asks about
         self.news: dict[str, str] = {}  # by slug: what it tells of the lines that are new
 
     async def begin(self, document: Document, subject: Subject) -> str | None:
-        """Gives what to tell the reviewer, or None if they have approved all that it has."""
+        """Gives what to tell the reviewer, or None if there is nothing to ask about."""
         last = await asyncio.to_thread(self._last, subject.item.slug)
         if subject.base_text is not None:
             await self._show_difference(document, subject.base_text, last.agreed)
         changes = await self._note(document, subject, last)
-        if last.approved == subject.about and not changes:
+        if not changes and (last.approved == subject.about or not subject.is_asked):
             return None
         self.shown |= {*map(_fingerprint, changes)}
         if subject.about:
@@ -66,6 +68,13 @@ class Rounds:
         agreed = self._last(slug).agreed
         return agreed.base if agreed else None
 
+    def has_agreed(self, document: Standing) -> bool:
+        """Whether it was touched after a difference from the base was agreed to. This blocks."""
+        if self.since is None or document.updated_at <= self.since:
+            return False
+        agreed = self._last(document.item.slug).agreed
+        return agreed is not None and agreed.text != agreed.base
+
     def _last(self, slug: str) -> Round:
         last, base = self._notes.round(slug), self._base
         if last is None or self._fresh or (base and not last.agreed):
@@ -80,11 +89,14 @@ class Rounds:
         """Makes the difference from the base's `text` the changes, but for what was agreed to."""
         assert self._base is not None
         by = self._base.author
+        if last:
+            merged = await asyncio.to_thread(merge, last.base, last.text, text)
+            text = text if merged.conflicts else merged.text
+        if self.since is not None:
+            text = await with_typing(document, text, self.since)
+        await document.track(text, by)
         if last is None:
-            await document.track(text, by)
             return
-        merged = await asyncio.to_thread(merge, last.base, last.text, text)
-        await document.track(text if merged.conflicts else merged.text, by)
         # Some may have been kept after the last round had ended, or was killed.
         kept = {
             _wording(change)
@@ -94,14 +106,14 @@ class Rounds:
         state, changes = await read_text(document)
         waiting = [change for change in changes if _wording(change) not in kept]
         if len(waiting) < len(changes):
-            await document.track(_without(state["markdown"], waiting), by)
+            await document.track(without(state["markdown"], waiting), by)
 
     async def _note(self, document: Document, subject: Subject, last: Round) -> list[Change]:
         """Stores where the document stands, and gives the changes that wait."""
         state, changes = await read_text(document)
         changes = changes if subject.deleted is None else []
         if base := self._base:
-            text, agreed = subject.base_text, _without(state["markdown"], changes)
+            text, agreed = subject.base_text, without(state["markdown"], changes)
             if subject.deleted is not None:  # if it is restored, all of its difference is shown
                 agreed = decode_file(subject.deleted)[0]
             text = agreed if text is None else text
@@ -112,11 +124,6 @@ class Rounds:
 
 def _wording(change: Change) -> tuple[int | None, str, str]:
     return change["line"], change["before"], change["after"]
-
-
-def _without(text: str, changes: list[Change]) -> str:
-    spans = ((span_of(change), change["before"]) for change in changes)
-    return apply_edits(text, [Edit(*span, before) for span, before in spans if span])
 
 
 def _fingerprint(change: Change) -> str:

@@ -14,6 +14,7 @@ from coedit.replies.common import AuthorKind
 from coedit.replies.marks import Change, Mark, Reply
 from coedit.review.places import Item
 from coedit_engine.text.diff import minimal_edits
+from coedit_engine.text.spans import Edit, apply_edits
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,11 @@ def span_of(mark: Mark | Change) -> tuple[int, int] | None:
     if "startRel" not in mark or "endRel" not in mark:
         return None
     return int(mark["startRel"].partition(":")[2]), int(mark["endRel"].partition(":")[2])
+
+
+def without(text: str, changes: list[Change]) -> str:
+    spans = ((span_of(change), change["before"]) for change in changes)
+    return apply_edits(text, [Edit(*span, before) for span, before in spans if span])
 
 
 async def open_threads(document: Document, item: Item) -> list[Thread]:
