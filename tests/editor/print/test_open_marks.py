@@ -19,7 +19,11 @@ async def test_open_marks_are_read_whole_on_a_card_on_paper_and_in_a_download(se
     made = ok(await doc.post("ops", {"operations": batch, "by": "Ann"}))["results"]
     ok(await doc.op("comment.reply", markId=made[0]["markId"], text="In the barn.", by="Bob"))
     ok(await doc.op("comment.resolve", markId=made[2]["markId"]))
+    ok(await doc.request("PUT", "tracking", {"enabled": True}))
+    agent = await doc.link(kind="agent", name="bot")
+    ok(await agent.post("ops", {"operations": [edit("Tale", "Fable")]}))
     tab = await visit(doc)
+    await expect(tab.card("Fable")).to_contain_text("Replaced Tale with Fable")
     await expect(tab.card("a wording")).to_contain_text(LONG)
     await tab.card("a wording").click()
     assert "Where?" not in Pdf(await tab.page.pdf()).text
@@ -27,6 +31,7 @@ async def test_open_marks_are_read_whole_on_a_card_on_paper_and_in_a_download(se
     await tab.choose("Document menu", "Include open comments on paper and in HTML")
     printed = Pdf(await tab.page.pdf()).text.partition("Open comments and suggestions")[2]
     assert "A redtan fox ran off. Ann" in printed and "Done" not in printed
+    assert "Fable" not in printed
     assert "It hid wall. Ann <b>Where? Bob In the barn." in printed
     assert "to its very end The text has changed since." in printed
     html = await tab.download(tab.choose("Document menu", "Download HTML"))

@@ -127,9 +127,10 @@ export function conditionOf(state: EditorState, { mark, from, to }: Placed): Con
   return isThere ? "outdated" : "sound";
 }
 
+/** The comments and suggestions. A tracked change is in the text already. */
 export function openMarks(state: EditorState): OpenMark[] {
   return (state.field(placedMarks, false) ?? [])
-    .filter(({ mark }) => !mark.resolved && mark.id !== COMPOSING)
+    .filter(({ mark }) => !mark.resolved && !isChange(mark) && mark.id !== COMPOSING)
     .map((placed) => ({
       mark: placed.mark,
       from: toShared(state, placed.from),
