@@ -202,6 +202,11 @@ async def test_a_link_made_for_one_document_shows_nothing_of_its_space(server, v
     state = await docs["README.md"].state()
     assert [mark["text"] for mark in state["marks"].values()] == [f"See {bare} too."]
     assert state["title"] == bare
+    await owner.page.goto(space.url)
+    await owner.button("New document").click()
+    await owner.dialog.get_by_label("Name").fill(plan.url)
+    await expect(owner.dialog.get_by_label("Name")).to_have_value(bare)
+    await expect(owner.page.locator(".toast")).to_contain_text("token was left out")
 
     guest = await (await visit(address)).saved()
     await expect(guest.content.locator(".md-wiki-link")).to_have_text("Plan")

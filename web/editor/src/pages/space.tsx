@@ -30,6 +30,7 @@ import { Unread } from "../ui/form";
 import { useSignals, useWindowEvent } from "../ui/hooks";
 import { Icon } from "../ui/icon";
 import { raiseNotices } from "../ui/notice";
+import { Toast } from "../ui/toast";
 
 const root = rootOfPage();
 const id = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
@@ -111,7 +112,10 @@ function SpacePage({ space }: { space: Space }) {
           <LeftWork queue={space.queue} about={isOurs} />
         </div>
       </header>
-      <main>{space.role && <Content space={space} />}</main>
+      <main>
+        {space.role && <Content space={space} />}
+        <Toast />
+      </main>
     </>
   );
 }
