@@ -17,6 +17,9 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 NO_DATABASES = "indexedDB.open = () => { throw new DOMException('Denied', 'SecurityError') }"
 NO_LOCAL = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }"
+NO_TAB = """Object.defineProperty(window, "sessionStorage", {
+    get() { throw new DOMException("Denied", "SecurityError") }
+})"""
 
 # A reading waits for the writes before it.
 DATABASE_WRITTEN = """new Promise((resolve) => {
@@ -76,6 +79,17 @@ async def test_what_a_closed_tab_left_is_offered_when_its_link_cannot_send_it(
     await tab.page.goto(server.url)
     await tab.offers("Text left")
     assert await doc.text() == "Text"
+
+
+@pytest.mark.parametrize("server", [{"operator_token": "the-token-of-the-operator"}], indirect=True)
+async def test_the_home_page_and_the_admin_page_work_without_a_tabs_storage(server, visit):
+    tab = await visit("about:blank")
+    await tab.page.context.add_init_script(NO_TAB)
+    await tab.page.goto(server.url)
+    await tab.button("New document").click()
+    await expect(tab.content).to_be_visible()
+    await tab.page.goto(f"{server.url}/admin")
+    await expect(tab.page.get_by_label("Operator token")).to_be_visible()
 
 
 @pytest.mark.parametrize("script", [NO_DATABASES, NO_LOCAL], ids=["IndexedDB", "localStorage"])

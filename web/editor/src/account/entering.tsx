@@ -1,9 +1,11 @@
 // Signing in, and joining by an invitation.
+
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { whoIsSignedIn } from "../lib/account";
 import { readJson, request } from "../lib/api";
 import type { Account } from "../lib/server";
+import { loadInTab, saveInTab } from "../lib/storage";
 import { Field, Form, Input, Submit } from "../ui/form";
 import { useWindowEvent } from "../ui/hooks";
 import { Report, useAction, useRead } from "../ui/requests";
@@ -30,28 +32,16 @@ const cause = query.get("error");
 const failure = cause ? (Object.hasOwn(FAILURES, cause) ? FAILURES[cause] : FAILED) : undefined;
 
 /** In sessionStorage, the invitation with which this tab last went to the provider. */
-const INVITATION = "coedit:invitation";
-
-function noteInvitation(code = ""): void {
-  try {
-    sessionStorage.setItem(INVITATION, code);
-  } catch {
-    // The sign-on works without it.
-  }
-}
+const INVITATION = "invitation";
 
 /**
  * Every failed sign-on comes back to the sign-in page. A second try from there would go without
  * the invitation, and make another account than the invited one.
  */
 export function returnToInvitation(root: URL): void {
-  try {
-    const code = failure && sessionStorage.getItem(INVITATION);
-    if (code && location.pathname.endsWith("/sign-in"))
-      history.replaceState(null, "", new URL(`join${location.search}#${code}`, root));
-  } catch {
-    // Denied storage holds nothing.
-  }
+  const code = failure && loadInTab(INVITATION);
+  if (code && location.pathname.endsWith("/sign-in"))
+    history.replaceState(null, "", new URL(`join${location.search}#${code}`, root));
 }
 
 function post(url: URL, body: object): Promise<Blob> {
@@ -101,7 +91,7 @@ function Entry({ root, route, submit, doing, body, code, children }: EntryProps)
           <a
             class="button"
             href={new URL(`auth/oidc/start?${onward}`, root).href}
-            onClick={() => noteInvitation(code)}
+            onClick={() => saveInTab(INVITATION, code)}
           >
             Use single sign-on
           </a>

@@ -2,7 +2,7 @@
 import { type AuthorKind, Refusal, readJson, request } from "./api";
 import { sleep } from "./signal";
 import { accountIn, NOBODY, standIn } from "./standin";
-import { load, save, watch } from "./storage";
+import { load, loadInTab, save, saveInTab, watch } from "./storage";
 
 export interface Me {
   accountId: string;
@@ -21,19 +21,10 @@ const KEY = "account";
 
 export const accountsAreOn = () => document.documentElement.dataset.accounts === "on";
 
-/** A browser may deny or fill it. */
-function inTab<Result>(use: (storage: Storage, key: string) => Result): Result | undefined {
-  try {
-    return use(sessionStorage, `coedit:${KEY}`);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Tells the other open pages too. */
 export function noteAccount(accountId: string | undefined): void {
   save(KEY, accountId);
-  inTab((storage, key) => (accountId ? storage.setItem(key, accountId) : storage.removeItem(key)));
+  saveInTab(KEY, accountId);
 }
 
 /** Asks until the server says, since a guess could show one person's work to another. */
@@ -90,7 +81,7 @@ export async function withToken(
   const opens = () => request(new URL(probe, root)).then(Boolean, () => false);
   if (kept && !(me && (await opens()))) return start(kept);
   // A tab whose person was shut out goes on offering their text after a reload.
-  const accountId = me?.accountId ?? inTab((storage, key) => storage.getItem(key)) ?? undefined;
+  const accountId = me?.accountId ?? loadInTab(KEY);
   endAtNextSignIn(accountId);
   start(accountId ? standIn(accountId) : NOBODY);
 }

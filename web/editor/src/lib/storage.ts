@@ -1,4 +1,4 @@
-// Small values in localStorage. A browser may deny or fill it; the page then works from memory.
+// Small values in the browser's storage. It may be denied or full; the page then works from memory.
 
 /** Of every key, database and channel. */
 export let PREFIX = "coedit:";
@@ -63,6 +63,25 @@ export function loadAll<Value>(prefix: string): Map<string, Value> {
     // Denied storage holds nothing.
   }
   return found;
+}
+
+/** From sessionStorage, which lasts as long as the tab. */
+export function loadInTab(key: string): string | undefined {
+  try {
+    return sessionStorage.getItem(`coedit:${key}`) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Saving `undefined` removes the key. */
+export function saveInTab(key: string, value: string | undefined): void {
+  try {
+    if (value === undefined) sessionStorage.removeItem(`coedit:${key}`);
+    else sessionStorage.setItem(`coedit:${key}`, value);
+  } catch {
+    // The next page starts without it.
+  }
 }
 
 /** `crypto.randomUUID` is missing on pages served over plain HTTP. */

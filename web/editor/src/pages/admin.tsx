@@ -1,11 +1,13 @@
 // The page at /admin.
+
 import { render } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dashboard, Frame } from "../admin/dashboard";
+import { loadInTab, saveInTab } from "../lib/storage";
 import { Form, Input, Submit } from "../ui/form";
 import { raiseNotices } from "../ui/notice";
 
-const TOKEN_KEY = "coedit:operator";
+const TOKEN_KEY = "operator";
 
 function SignIn({ onToken }: { onToken: (token: string) => void }) {
   const [token, setToken] = useState("");
@@ -29,19 +31,19 @@ function SignIn({ onToken }: { onToken: (token: string) => void }) {
   );
 }
 
-function Admin() {
-  const [token, setToken] = useState(() => sessionStorage.getItem(TOKEN_KEY));
+function Admin({ given }: { given: string | null }) {
+  const [token, setToken] = useState(() => given || loadInTab(TOKEN_KEY));
   const [trouble, setTrouble] = useState("");
-  const signIn = (given: string) => {
-    sessionStorage.setItem(TOKEN_KEY, given);
-    setToken(given);
+  const signIn = (typed: string) => {
+    saveInTab(TOKEN_KEY, typed);
+    setToken(typed);
   };
   const signOut = (why = "") => {
-    sessionStorage.removeItem(TOKEN_KEY);
-    setToken(null);
+    saveInTab(TOKEN_KEY, undefined);
+    setToken(undefined);
     setTrouble(why);
   };
-  if (token !== null) return <Dashboard token={token} signOut={signOut} />;
+  if (token !== undefined) return <Dashboard token={token} signOut={signOut} />;
   return (
     <Frame trouble={trouble}>
       <SignIn onToken={signIn} />
@@ -51,8 +53,8 @@ function Admin() {
 
 const givenToken = new URLSearchParams(location.search).get("token");
 if (givenToken) {
-  sessionStorage.setItem(TOKEN_KEY, givenToken);
+  saveInTab(TOKEN_KEY, givenToken);
   history.replaceState(null, "", location.pathname + location.hash);
 }
-render(<Admin />, document.body);
+render(<Admin given={givenToken} />, document.body);
 raiseNotices();

@@ -1,4 +1,5 @@
 // The page at /: make a document or a space, or go back to one.
+
 import { render } from "preact";
 import { useContext, useRef, useState } from "preact/hooks";
 import { Bar } from "../account/bar";
@@ -11,6 +12,7 @@ import { type Dropped, droppedIn, whyNotText } from "../lib/dropped";
 import { when } from "../lib/format";
 import { type Library, ServerApi } from "../lib/server";
 import { forgetSpace, recentSpaces, spaceUrl } from "../lib/spaces";
+import { loadInTab, saveInTab } from "../lib/storage";
 import { applyTheme } from "../lib/theme";
 import { forgetDocument, recentVisits, UNTITLED } from "../lib/visits";
 import { mendCrossings } from "../queue/crossing";
@@ -31,7 +33,7 @@ const root = new URL(".", location.href.replace(/\/?([?#].*)?$/, "/"));
 let server: ServerApi | undefined;
 
 /** The key can make documents for anyone, so it is kept only for as long as the tab. */
-const API_KEY = "coedit:api-key";
+const API_KEY = "api-key";
 
 /** A request that makes a document or a space. */
 interface Making {
@@ -49,7 +51,7 @@ function documentFrom(file?: File): Making {
 async function post(
   attempt: Attempt,
   { noun, url, body }: Making,
-  key: string | null,
+  key: string | undefined,
 ): Promise<void> {
   const file = body instanceof File ? body : undefined;
   const send = async (idempotencyKey: string) => {
@@ -76,7 +78,7 @@ async function post(
       The {noun} was created. <a href={made}>Open it</a>
     </>
   ));
-  if (key) sessionStorage.setItem(API_KEY, key);
+  if (key) saveInTab(API_KEY, key);
   if (attempt.signal.aborted) return;
   location.assign(address);
   // This page takes clicks until the next one has loaded, so it goes on waiting.
@@ -103,7 +105,7 @@ function askForKey(making: Making): void {
 
 async function make(attempt: Attempt, making: Making): Promise<void> {
   try {
-    await post(attempt, making, server ? null : sessionStorage.getItem(API_KEY));
+    await post(attempt, making, server ? undefined : loadInTab(API_KEY));
   } catch (error) {
     if (attempt.signal.aborted) throw error;
     if (!server && error instanceof Refusal && error.status === 401) return askForKey(making);
