@@ -16,9 +16,14 @@ export function decoded(address: string): string | undefined {
   }
 }
 
+export const isElsewhere = (address: string) => /^\s*([a-z][a-z\d+.-]*:|\/\/)/i.test(address);
+
+/** The addresses of images that are loaded as they are written. */
+export const DIRECT = /^(https:\/\/|data:image\/)/i;
+
 /** As the server spells it. Undefined for an address that is elsewhere, or names no file. */
 export function pathOf(address: string): string | undefined {
-  if (/^\s*([a-z][a-z\d+.-]*:|\/\/)/i.test(address)) return undefined;
+  if (isElsewhere(address)) return undefined;
   const written = decoded(address.trim().replace(/[?#].*/s, ""))?.normalize("NFC") ?? "";
   const root = /^[/\\]/.test(written) ? "/" : "";
   const parts: string[] = [];

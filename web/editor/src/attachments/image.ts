@@ -2,7 +2,7 @@
 import type { EditorView } from "@codemirror/view";
 import { isDark, onTheme } from "../lib/theme";
 import { h } from "../text/nodes";
-import { pathOf, themeFragment } from "./addresses";
+import { DIRECT, pathOf, themeFragment } from "./addresses";
 import { documentFiles, type Shown } from "./files";
 
 export interface ImageSpec {
@@ -19,7 +19,6 @@ export interface ImageSpec {
 
 const TAG = "coedit-image";
 const TYPING_PAUSE_MS = 400;
-const DIRECT = /^(https:\/\/|data:image\/)/i;
 
 interface Holder extends HTMLElement {
   /** Called when it enters the page. What it returns is called when it leaves. */

@@ -188,7 +188,7 @@ export class Card extends Component<CardProps> {
           <div class="card-attach">
             <Button
               // The words stay selected, and the card stays where it is until the click.
-              onMouseDown={(event) => event.preventDefault()}
+              onMouseDown={keepFocus}
               onClick={() => writing.attachToSelection(mark)}
             >
               Attach to selection

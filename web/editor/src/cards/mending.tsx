@@ -12,7 +12,7 @@ import { Form, Submit } from "../ui/form";
 import { useWindowEvent } from "../ui/hooks";
 import { useAction } from "../ui/requests";
 
-interface Said {
+export interface Said {
   actions: Actions;
   mark: Mark;
   reply?: Reply;

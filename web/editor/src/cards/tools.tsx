@@ -1,13 +1,7 @@
 // Edit and Delete, under what someone has said.
-import { LOCAL, type Mark, type Reply } from "../lib/marks";
-import type { Actions } from "../review/actions";
+import { LOCAL } from "../lib/marks";
 import { withPart } from "../ui/lazy";
-
-export interface Said {
-  actions: Actions;
-  mark: Mark;
-  reply?: Reply;
-}
+import type { Said } from "./mending";
 
 export function Tools(said: Said) {
   const { actions, mark, reply } = said;

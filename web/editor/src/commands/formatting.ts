@@ -15,7 +15,7 @@ import { type Command, keymap } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { newCodeLine } from "../structure/fences";
 import { newFormulaLine } from "../structure/formulas";
-import { endOf, marginOf, tableAt } from "../structure/grid";
+import { endOf, linesOf, marginOf, tableAt } from "../structure/grid";
 import { itemAt, itemOn } from "../structure/items";
 import * as list from "../structure/lists";
 import { flowsOn, keepingCaret, nodeAt, type Plan, refusal, reshapes } from "../structure/plans";
@@ -70,8 +70,7 @@ function selectedLines(state: EditorState): Line[] {
 }
 
 function linesBetween({ doc }: EditorState, from: number, to: number): Line[] {
-  const first = doc.lineAt(from).number;
-  return Array.from({ length: doc.lineAt(to).number - first + 1 }, (_, i) => doc.line(first + i));
+  return linesOf(doc, doc.lineAt(from).number, doc.lineAt(to).number);
 }
 
 /** Blocks whose lines cannot be given a prefix one by one. */

@@ -5,12 +5,10 @@ import { ENTITY, markup } from "../markdown/html";
 import { htmlOf } from "../markdown/shown";
 import { marginOf } from "../structure/grid";
 import { isAmongWords } from "../structure/html";
-import { type Plan, refusal } from "../structure/plans";
+import { covers, type Plan, refusal } from "../structure/plans";
 import { around, NESTED, NOT_HERE, trimmed } from "../structure/spans";
 import type { Range } from "../text/anchors";
 import { without } from "../text/draft";
-
-const covers = (outer: Range, { from, to }: Range) => outer.from <= from && to <= outer.to;
 
 /** The block of HTML that holds the selection. */
 function blockOf(state: EditorState) {

@@ -1,22 +1,13 @@
-import { keyLabel } from "../lib/format";
 import type { Page } from "../surface/page";
 import type { Shortcut } from "../surface/shortcuts";
 import { openDialog } from "../ui/dialog";
+import { KeyList } from "../ui/keys";
 
 function Keys({ title, shortcuts }: { title: string; shortcuts: Omit<Shortcut, "run">[] }) {
   return (
     <section>
       <h3>{title}</h3>
-      <dl>
-        {shortcuts.map(({ label, key }) => (
-          <div key={key}>
-            <dt>{label}</dt>
-            <dd>
-              <kbd>{keyLabel(key)}</kbd>
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <KeyList shortcuts={shortcuts} />
     </section>
   );
 }

@@ -1,5 +1,6 @@
 // Which blocks of HTML and which diagrams are drawn, which show their source, and what is folded.
 // These join and hide lines, so they belong to the state and cannot depend on what is in view.
+
 import { syntaxTree } from "@codemirror/language";
 import {
   type EditorState,
@@ -12,6 +13,7 @@ import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { isDark } from "../lib/theme";
 import { commented, embedded, exposed } from "../preview/canvas";
 import { folded } from "../structure/pairs";
+import { covers, overlap } from "../structure/plans";
 import type { Range } from "../text/anchors";
 import { FoldButton, setOpen } from "./details";
 import { Figure, hasFailed } from "./figure";
@@ -42,8 +44,6 @@ interface Embeds {
 
 export const holds = ({ from, to }: Range, at: number) => from <= at && at <= to;
 const inside = ({ from, to }: Range, at: number) => from < at && at < to;
-const contains = (outer: Range, { from, to }: Range) => outer.from <= from && to <= outer.to;
-const overlap = (a: Range, b: Range) => a.from < b.to && b.from < a.to;
 const shifted = ({ from, to }: Range, by: number) => ({ from: from + by, to: to + by });
 
 /** Whether a highlight of the range would be misplaced, or not be there at all. */
@@ -52,17 +52,17 @@ function hides(unit: Unit, range: Range): boolean {
   const own = shifted(range, -unit.from);
   const cuts = (at: number) => {
     const tag = lastFrom(tags, at);
-    return tag !== undefined && (inside(tag, at) || contains(tag, own));
+    return tag !== undefined && (inside(tag, at) || covers(tag, own));
   };
   if (cuts(own.from) || cuts(own.to)) return true;
-  return contains(unit, range) && !visible.some((part) => overlap(part, own));
+  return covers(unit, range) && !visible.some((part) => overlap(part, own));
 }
 
 /** A suggestion can be read in place if it changes only words, and no more than one run of them. */
 function garbles(unit: Unit, range: Range): boolean {
   const own = shifted(range, -unit.from);
   const words = lastFrom(unit.parts.visible, own.from);
-  return !words || !contains(words, own) || unit.parts.tags.some((tag) => overlap(tag, words));
+  return !words || !covers(words, own) || unit.parts.tags.some((tag) => overlap(tag, words));
 }
 
 /** Each of the sorted places that one of the ranges touches, with that range. */
@@ -91,7 +91,7 @@ function choose(state: EditorState, { plan, working, opened }: Omit<Embeds, Draw
   for (const [fence] of touching(plan.fences, [...carets, ...suggestions])) shown.add(fence);
   for (const [fence, range] of touching(plan.fences, highlights)) {
     const ends = inside(fence, range.from) || inside(fence, range.to);
-    if (ends || (range !== main && contains(fence, range))) shown.add(fence);
+    if (ends || (range !== main && covers(fence, range))) shown.add(fence);
   }
   const isClosed = (fold: Fold) => {
     const unit = lastFrom(plan.units, fold.button);

@@ -199,3 +199,7 @@ export function headingIds(headings: SyntaxNode[], source: Source): string[] {
     return id;
   });
 }
+
+/** Other tools make their ids with other punctuation, and GitHub with a prefix. */
+export const looseId = (name: string) =>
+  name.toLowerCase().replace(/^user-content-|[^\p{L}\p{N}]/gu, "");

@@ -1,8 +1,10 @@
 // Files that are dropped, pasted or picked. Text goes in as text, and the rest is attached.
+
 import type { EditorView } from "@codemirror/view";
 import { type Attacher, MOST_FILES, notAdded } from "../attachments/attacher";
 import { type Dropped, whyNotText } from "../lib/dropped";
 import { count } from "../lib/format";
+import { cleaned } from "../text/lines";
 import { Action } from "../ui/action";
 import type { Place, Places } from "./places";
 import { isImage, placeReferences, referenceTo } from "./references";
@@ -12,8 +14,6 @@ import type { Spot } from "./spot";
 const MOST_TEXT_BYTES = 10_000_000;
 
 export const LOCKED = "Nothing was pasted: the text was locked or replaced just then.";
-
-export const cleaned = (text: string) => text.replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd");
 
 async function decoded(file: File): Promise<string | undefined> {
   try {

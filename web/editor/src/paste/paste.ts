@@ -1,4 +1,5 @@
 // Takes what is pasted or dropped into the text, and says what could not be kept.
+
 import { type EditorState, type Extension, Facet, type TransactionSpec } from "@codemirror/state";
 import { type Command, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { Attacher } from "../attachments/attacher";
@@ -8,10 +9,11 @@ import { BARE_PIPE, cellAt, isEmpty } from "../structure/grid";
 import { reshapes, suggests } from "../structure/plans";
 import { linkTo } from "../structure/spans";
 import { fillCells } from "../structure/tables";
+import { cleaned } from "../text/lines";
 import { h } from "../text/nodes";
 import { Notice } from "../ui/notice";
 import { bodyMargin } from "./callouts";
-import { cleaned, FileTaker, LOCKED } from "./files";
+import { FileTaker, LOCKED } from "./files";
 import { Pictures } from "./pictures";
 import { Places } from "./places";
 import { keepingLink, placeRich } from "./rich";

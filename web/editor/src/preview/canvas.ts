@@ -1,8 +1,10 @@
 // Collects the preview's decorations for the lines in view, and decides which syntax stays visible.
+
 import { type EditorState, Facet, type Line, type Range as Placed } from "@codemirror/state";
 import { BlockWrapper, Decoration, type EditorView, type WidgetType } from "@codemirror/view";
 import { isFinding } from "../commands/finding";
 import type { Source } from "../markdown/shown";
+import { covers } from "../structure/plans";
 import { sourceOf } from "../syntax/source";
 import type { Range } from "../text/anchors";
 
@@ -37,8 +39,6 @@ interface Embedded {
 export const embedded = Facet.define<Embedded, Embedded>({
   combine: ([first = { frames: [], drawn: [], cells: [], hidden: [] }]) => first,
 });
-
-const contains = (outer: Range, { from, to }: Range) => outer.from <= from && to <= outer.to;
 
 /**
  * CodeMirror takes the height of all lines from one in view that is no longer than this and has no
@@ -89,7 +89,7 @@ export class Canvas {
   /** Whether the range is folded away, or drawn as HTML or as a diagram. */
   isEmbedded(range: Range): boolean {
     const { drawn, hidden } = this.embedded;
-    const holds = (place: Range) => contains(place, range);
+    const holds = (place: Range) => covers(place, range);
     return hidden.some(holds) || (drawn.some(holds) && !this.cellOf(range.from));
   }
 
@@ -130,7 +130,7 @@ export class Canvas {
       this.hasCaret(range) ||
       this.isExposed([range]) ||
       this.commented.some(
-        (r) => inside(r.from) || inside(r.to) || (r.from < r.to && contains(range, r)),
+        (r) => inside(r.from) || inside(r.to) || (r.from < r.to && covers(range, r)),
       )
     );
   }

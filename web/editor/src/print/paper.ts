@@ -1,6 +1,8 @@
 // A text as a plain page, for printing and for the HTML download. It waits for nothing: whatever
 // has not been fetched shows as its source.
+
 import { decoded } from "../attachments/addresses";
+import { looseId } from "../markdown/shown";
 import { colouredCode } from "../syntax/code";
 import { typesetter } from "../syntax/libraries";
 import { faultOf, optionsFor, texOf } from "../syntax/tex";
@@ -77,21 +79,18 @@ function drawImage(written: HTMLImageElement, { images }: Supplies, paper: HTMLE
   }
 }
 
-const letters = (name: string) => name.toLowerCase().replace(/^user-content-|[^\p{L}\p{N}]/gu, "");
-
 /** A relative address would be read against the editor's own, which has the person's token in it. */
 function checkLinks(paper: HTMLElement): void {
   const names = [...paper.querySelectorAll("[id], a[name]")].map(
     (named) => named.id || (named.getAttribute("name") ?? ""),
   );
   const exact = new Set(names);
-  // Other tools make their ids with other punctuation, and GitHub with a prefix.
-  const loose = new Map(names.toReversed().map((name) => [letters(name), name]));
+  const loose = new Map(names.toReversed().map((name) => [looseId(name), name]));
   for (const link of paper.querySelectorAll<HTMLElement>("a[href]")) {
     const address = link.getAttribute("href") ?? "";
     if (OPENS.test(address)) continue;
     const asked = address.startsWith("#") ? decoded(address.slice(1)) : undefined;
-    const name = asked === undefined || exact.has(asked) ? asked : loose.get(letters(asked));
+    const name = asked === undefined || exact.has(asked) ? asked : loose.get(looseId(asked));
     const top = asked !== undefined && /^(top)?$/i.test(asked) ? paper.id : undefined;
     const target = name || top;
     if (target) link.setAttribute("href", `#${encodeURIComponent(target)}`);

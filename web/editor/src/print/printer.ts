@@ -1,7 +1,9 @@
 // Prints the document, however the printing was begun, and makes its HTML download.
+
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import type { Files } from "../attachments/files";
 import type { OpenMark } from "../lib/marks";
+import { sleep } from "../lib/signal";
 import { sharedText } from "../text/draft";
 import { h } from "../text/nodes";
 import { Action } from "../ui/action";
@@ -18,8 +20,6 @@ const PATIENCE_MS = 20_000;
 const SLICE_MS = 4;
 const REST_MS = 8;
 const QUIET_MS = 700;
-
-const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
 
 export class Printer {
   /** Unset until it has come. */

@@ -2,7 +2,7 @@
 //
 // A browser's own Print gives no time to wait for any of them, so they are fetched ahead of it.
 import type { SyntaxNode, Tree } from "@lezer/common";
-import { pathOf, unescaped } from "../attachments/addresses";
+import { DIRECT, pathOf, unescaped } from "../attachments/addresses";
 import type { Files } from "../attachments/files";
 import { type Diagram, drawDiagram } from "../diagrams/diagrams";
 import { dialect } from "../markdown/dialect";
@@ -18,7 +18,6 @@ import { codeOf } from "./blocks";
 
 /** A text with none of these needs nothing. */
 export const MAY_NEED = /\$|:[\w+-]{1,60}:|```|~~~|!\[|<img|<pre|\]:/i;
-const DIRECT = /^(https:\/\/|data:image\/)/i;
 
 export const parser = dialect();
 

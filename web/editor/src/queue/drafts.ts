@@ -1,7 +1,6 @@
 // Comments and replies that are half written. Each tab has its own, and they outlast it.
 
-import type { Anchor, Passage } from "../lib/marks";
-import { COMPOSING } from "../lib/marks";
+import { type Anchor, COMPOSING, type Passage } from "../lib/marks";
 import type { Keeping } from "./context";
 import type { Offer } from "./offers";
 

@@ -1,7 +1,13 @@
 // The marks as this person should see them: the server's, with their own unsent work laid over.
 
-import type { Anchor, Passage } from "../lib/marks";
-import { COMPOSING, LOCAL, type Mark, type Proposal } from "../lib/marks";
+import {
+  type Anchor,
+  COMPOSING,
+  LOCAL,
+  type Mark,
+  type Passage,
+  type Proposal,
+} from "../lib/marks";
 import { Signal } from "../lib/signal";
 import { signedBy } from "../lib/signed";
 import { randomId } from "../lib/storage";

@@ -1,8 +1,9 @@
 // What may follow `[[` or `](`: a space's paths, and after `#` a document's headings.
+import { isElsewhere } from "../attachments/addresses";
 import type { Entry } from "./api";
 import { matching } from "./matching";
 import { addressOf, folderOf, nameOf, withoutEnding } from "./paths";
-import { isElsewhere, type Paths } from "./resolving";
+import type { Paths } from "./resolving";
 
 const MOST_OFFERED = 8;
 const PICTURE = /\.(avif|bmp|gif|jpe?g|png|svg|webp)$/i;

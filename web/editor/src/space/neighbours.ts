@@ -1,5 +1,5 @@
 // Where the open document's links and images lead in its space.
-import { unescaped } from "../attachments/addresses";
+import { isElsewhere, unescaped } from "../attachments/addresses";
 import { type Neighbour, safeLink } from "../preview/links";
 import { entity } from "../syntax/source";
 import { toast } from "../ui/toast";
@@ -7,7 +7,7 @@ import { fileRoute } from "./api";
 import { downloadFile } from "./downloads";
 import { askForDocument } from "./new";
 import { asDocument, foldersAbove, isMarkdown } from "./paths";
-import { fromTop, isElsewhere, spelledBy, wikiParts } from "./resolving";
+import { fromTop, spelledBy, wikiParts } from "./resolving";
 import type { Space } from "./space";
 import { openSwitcher } from "./switcher";
 

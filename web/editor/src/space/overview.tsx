@@ -1,7 +1,9 @@
 // Beside the panel on a space's own page: what awaits review, and what changed last.
+
 import { useMemo, useRef } from "preact/hooks";
-import { count, keyLabel, when } from "../lib/format";
+import { count, when } from "../lib/format";
 import { useListener, useSignals } from "../ui/hooks";
+import { KeyList } from "../ui/keys";
 import { DocumentLink, PathName } from "./anchors";
 import { AwaitingReview } from "./awaiting";
 import { shortcutsOf, viewWanted } from "./panel";
@@ -52,16 +54,7 @@ export function Overview({ space }: { space: Space }) {
       </section>
       <section aria-label="Keys">
         <h2>Keys</h2>
-        <dl class="keys">
-          {shortcutsOf(space).map(({ label, key }) => (
-            <div key={key}>
-              <dt>{label}</dt>
-              <dd>
-                <kbd>{keyLabel(key)}</kbd>
-              </dd>
-            </div>
-          ))}
-        </dl>
+        <KeyList shortcuts={shortcutsOf(space)} />
       </section>
     </div>
   );

@@ -1,11 +1,9 @@
 // Where a link leads. The server has the same rule, held to the same cases.
-import { decoded, pathOf } from "../attachments/addresses";
+import { decoded, isElsewhere, pathOf } from "../attachments/addresses";
 import { folderOf, nameOf } from "./paths";
 
 /** What an address may leave out, in the order in which they are tried. */
 const ENDINGS = ["", ".md", "/README.md", "/index.md"];
-
-export const isElsewhere = (address: string) => /^\s*([a-z][a-z\d+.-]*:|\/\/)/i.test(address);
 
 const keyOf = (path: string) => path.normalize("NFC").toLowerCase();
 const depthOf = (path: string) => path.split("/").length;

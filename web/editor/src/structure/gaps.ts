@@ -9,7 +9,7 @@ import {
   type TransactionSpec,
 } from "@codemirror/state";
 import { elementsOf } from "../markdown/elements";
-import { endOf, marginOf } from "./grid";
+import { endOf, isBlank, marginOf } from "./grid";
 import { wordsOn } from "./headings";
 import { cutsHtml } from "./html";
 import { type Edit, editsOf, instead, isLocalEdit, isOwn, nodeAt, trial } from "./plans";
@@ -20,7 +20,6 @@ const HTML = /^HTMLBlock$/;
 /** Other blocks are words, which a person may well join to those above. */
 const WORDLESS = /^(HorizontalRule|LinkReference|FencedCode|HTMLBlock)$/;
 
-const isBlank = ({ text }: Line) => !/[^\s>]/.test(text);
 const startOf = (line: Line) => line.from + marginOf(line).length;
 const lineAfter = ({ doc }: EditorState, { number }: Line) =>
   number < doc.lines ? doc.line(number + 1) : undefined;

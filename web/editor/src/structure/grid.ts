@@ -17,6 +17,9 @@ export interface Cell extends Range {
 /** The quote marks and indentation that a line begins with. */
 export const marginOf = (line: Line) => /^[\s>]*/.exec(line.text)?.[0] ?? "";
 
+/** Whether a line has nothing but its margin. */
+export const isBlank = ({ text }: Line) => !/[^\s>]/.test(text);
+
 /** Where a line's text ends, which is before the CR of a CRLF. */
 export const endOf = (line: Line) => line.to - Number(line.text.endsWith("\r"));
 

@@ -13,12 +13,10 @@ import { elementsOf, GRIDS } from "../markdown/elements";
 import { markup } from "../markdown/html";
 import type { Range } from "../text/anchors";
 import { unshared } from "../text/draft";
-import { endOf, marginOf } from "./grid";
+import { endOf, isBlank, marginOf } from "./grid";
 import { editsOf, isLocalEdit, isOwn, nodeAt } from "./plans";
 
 const PARSE_MS = 200;
-
-const isBlank = ({ text }: Line) => !/[^\s>]/.test(text);
 
 /** The block of HTML that an edit is made in, as it lies afterwards. */
 function blockOf(tr: Transaction, known: Range | undefined): Range | undefined {

@@ -8,7 +8,7 @@ import { BLOCKS, elementsOf, type HtmlBlock } from "../markdown/elements";
 import { htmlOf } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import { draftsAt } from "../text/draft";
-import { clamp, type Edit, editsOf, instead, isLocalEdit, nodeAt } from "./plans";
+import { clamp, covers, type Edit, editsOf, instead, isLocalEdit, nodeAt, overlap } from "./plans";
 
 /** The bodies of closed folds. One is deleted only with all of its element. */
 export const folded = Facet.define<Range[], Range[]>({ combine: (lists) => lists.flat() });
@@ -22,8 +22,6 @@ interface Pair {
   row?: Range;
 }
 
-const covers = (outer: Range, { from, to }: Range) => outer.from <= from && to <= outer.to;
-const overlap = (a: Range, b: Range) => a.from < b.to && b.from < a.to;
 const textOf = (state: EditorState, { from, to }: Range) => state.sliceDoc(from, to);
 const isInline = ({ kind }: Pair) => kind === "emphasis" || kind === "span";
 const wholeOf = ({ open, close }: Pair) => ({ from: open.from, to: close.to });

@@ -97,3 +97,7 @@ export function closest(start: SyntaxNode | null, name: RegExp): SyntaxNode | un
 
 export const clamp = (position: number, { from, to }: Range) =>
   Math.max(from, Math.min(position, to));
+
+export const covers = (outer: Range, { from, to }: Range) => outer.from <= from && to <= outer.to;
+
+export const overlap = (a: Range, b: Range) => a.from < b.to && b.from < a.to;

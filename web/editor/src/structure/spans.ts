@@ -28,9 +28,8 @@ import {
   suggests,
   trial,
 } from "./plans";
-import { asTags, meetsLetter, tagsAround, tagsFor } from "./unspaced";
+import { asTags, EMPHASIS, meetsLetter, tagsAround, tagsFor } from "./unspaced";
 
-const EMPHASIS = /^(Emphasis|StrongEmphasis|Strikethrough)$/;
 const HOLDS_WORDS = /^(Paragraph|Task|TableCell|(ATX|Setext)Heading\d)$/;
 const NO_MARKUP = /Code$|^CodeBlock$|^FrontMatter$|^HTMLBlock$|Math/;
 

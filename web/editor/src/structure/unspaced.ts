@@ -6,7 +6,7 @@ import type { SyntaxNode } from "@lezer/common";
 import type { Range } from "../text/anchors";
 import { closest, editsOf, isLocalEdit, nodeAt, trial } from "./plans";
 
-const EMPHASIS = /^(Emphasis|StrongEmphasis|Strikethrough)$/;
+export const EMPHASIS = /^(Emphasis|StrongEmphasis|Strikethrough)$/;
 /** Korean has spaces, but none before a particle. */
 const LETTER = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}ー]/u;
 const ENDS = new RegExp(`${LETTER.source}$`, "u");

@@ -4,7 +4,7 @@ import type { EditorState } from "@codemirror/state";
 import { IterMode, type SyntaxNode, type Tree } from "@lezer/common";
 import { attribute, markup } from "../markdown/html";
 import { noteKey } from "../markdown/labels";
-import { headingIds, headingLevel, shownText } from "../markdown/shown";
+import { headingIds, headingLevel, looseId, shownText } from "../markdown/shown";
 import { sourceOf } from "./source";
 
 export interface Heading {
@@ -33,9 +33,6 @@ export function headings(state: EditorState): Heading[] {
   return found;
 }
 
-/** Other tools make their ids with other punctuation, and GitHub with a prefix. */
-const loose = (name: string) => name.toLowerCase().replace(/^user-content-|[^\p{L}\p{N}]/gu, "");
-
 interface Places extends Record<"exact" | "alike", Map<string, number>> {
   titles: SyntaxNode[];
 }
@@ -61,7 +58,7 @@ function placesIn(state: EditorState, tree: Tree): Places {
   const places = titles.map(({ from }, i) => [ids[i] ?? "", state.doc.lineAt(from).to] as const);
   // The first of a name counts.
   const all = [...places, ...named].filter(([name]) => name).reverse();
-  const alike = new Map(all.map(([name, at]) => [loose(name), at]));
+  const alike = new Map(all.map(([name, at]) => [looseId(name), at]));
   return { exact: new Map(all), alike, titles };
 }
 
@@ -75,9 +72,9 @@ export function blockNamed(state: EditorState, id: string): number | undefined {
 /** Obsidian's `A#B` is the first B after A. If A is gone, any B will do. */
 function headingBelow(state: EditorState, titles: SyntaxNode[], id: string): number | undefined {
   const source = sourceOf(state);
-  const names = titles.map((title) => loose(shownText(title, source)));
+  const names = titles.map((title) => looseId(shownText(title, source)));
   let at = -1;
-  for (const name of id.split("#")) at = names.indexOf(loose(name), at + 1);
+  for (const name of id.split("#")) at = names.indexOf(looseId(name), at + 1);
   const title = titles[at];
   return title && state.doc.lineAt(title.from).to;
 }
@@ -92,7 +89,8 @@ export function placeNamed(state: EditorState, id: string): number | undefined {
     exact.get(id) ??
     (id.startsWith("^")
       ? (blockNamed(state, id) ?? exact.get(id.toUpperCase()))
-      : (alike.get(loose(id)) ?? (id.includes("#") ? headingBelow(state, titles, id) : undefined)));
+      : (alike.get(looseId(id)) ??
+        (id.includes("#") ? headingBelow(state, titles, id) : undefined)));
   if (place !== undefined) return Math.min(place, state.doc.length);
   return /^(top)?$/i.test(id) ? 0 : undefined;
 }

@@ -56,12 +56,13 @@ const typingInGiants = EditorView.domEventHandlers({
   },
 });
 
+/** Text from outside, with LF for its line ends and no NUL. */
+export const cleaned = (text: string) => text.replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd");
+
 export const lines: Extension = [
   // Without this a CRLF counts as one character here and as two in the shared text.
   EditorState.lineSeparator.of("\n"),
-  EditorView.clipboardInputFilter.of((text) =>
-    text.replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd"),
-  ),
+  EditorView.clipboardInputFilter.of(cleaned),
   EditorView.perLineTextDirection.of(true),
   EditorView.lineWrapping,
   lineDecorations,
