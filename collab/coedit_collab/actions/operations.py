@@ -127,9 +127,11 @@ class Ops(Action):
         if planned.text is not context.text and settles:
             batch.begin_decision()
         elif planned.text is not context.text:
-            kind: EditKind = (
-                "tracked" if turn.link.kind == "agent" and edits_itself else "untracked"
-            )
+            kind: EditKind = "untracked"
+            if turn.link.kind == "agent" and edits_itself:
+                kind = "tracked"
+            elif all(op.type in ("suggestion.accept", "suggestion.reopen") for op in ops):
+                kind = "suggested"
             await batch.begin_edit(turn.author, turn.config.limits, kind)
         # Accepted words get a claim of their own, so that a new name reaches them and no others.
         if accepts := any(op.type == "suggestion.accept" for op in ops):

@@ -37,6 +37,7 @@ from coedit_engine.marks import Author, Mark, Settlement
 from coedit_engine.streams import Stream
 from coedit_engine.text.spans import Edit, Span
 from coedit_engine.tracking.folding import Folded, Writer
+from coedit_engine.tracking.moves import not_put_back
 from coedit_engine.tracking.placing import (
     Picture,
     anchored,
@@ -46,7 +47,7 @@ from coedit_engine.tracking.placing import (
     with_own_ids,
 )
 
-EditKind = Literal["tracked", "untracked", "checkout"]
+EditKind = Literal["tracked", "untracked", "checkout", "suggested"]
 
 _MAX_EDITORS = 50
 _COMPRESS_INLINE_BYTES = 32 * 1024
@@ -97,7 +98,7 @@ class Batch:
         self._recording: Recording | None = None
         self._writer: Writer | None = None
         self._author: Author | None = None
-        self._is_checkout = self._is_decision = False
+        self._is_checkout = self._is_decision = self._is_suggested = False
 
     @property
     def revision(self) -> int:
@@ -235,6 +236,7 @@ class Batch:
     async def begin_edit(self, author: Author, limits: Limits, kind: EditKind) -> None:
         """A tracked edit makes changes, if tracking is on. Any other may take some back."""
         state, self._author, self._is_checkout = self.state, author, kind == "checkout"
+        self._is_suggested = kind == "suggested"
         self._writer = self.writer(author, limits) if kind == "tracked" and state.tracking else None
         if self._writer or state.changes:
             await state.lay_out()
@@ -273,12 +275,19 @@ class Batch:
 
     async def follow_marks(self) -> None:
         """Ends a write that may have changed the text, so its marks move in the same revision."""
+        taken_out: dict[str, Mark] = {}  # additions that a suggestion may only have moved
         if recording := self._recording:
             self._recording = None
-            await self.put_changes(await recording.outcome(self._writer), self._author)
+            folded = await recording.outcome(self._writer)
+            if self._is_suggested:
+                taken_out = {change.id: change for change in not_put_back(folded.gone)}
+                folded.gone = [change for change in folded.gone if change.id not in taken_out]
+            await self.put_changes(folded, self._author)
         for tracker in self.trackers:
             if tracker.is_due:
-                moves = await moves_of(self.state, tracker, self.reader, self.now)
+                moves = await moves_of(
+                    self.state, tracker, self.reader, self.now, self._is_decision
+                )
                 async for mark, span in unhurried(moves):
                     if mark.kind == "change":
                         if self._is_decision and Picture.of(self.state.document).place(mark).own:
@@ -286,8 +295,12 @@ class Batch:
                         # A person who rewords its line can see where a revert would put the words.
                         is_off = mark.off_branch or (self._is_checkout and mark.lost_place)
                         mark = replace(mark, off_branch=is_off and span is None)
+                    if span is not None:
+                        taken_out.pop(mark.id, None)
                     self._store_mark(mark, span)
-        self._follows_changes = self._is_checkout = self._is_decision = False
+        if taken_out:
+            await self.put_changes(Folded(gone=[*taken_out.values()]), self._author)
+        self._follows_changes = self._is_checkout = self._is_decision = self._is_suggested = False
 
     @property
     def editors(self) -> tuple[Editor, ...]:

@@ -18,9 +18,11 @@ _COPY_MS = 10 * 60 * 1000  # a copy that is older is a passage in its own right
 _MOST_BASES = 50
 
 
-async def moves_of(state: DocumentState, tracker: Tracker, reader: Reader, now: int) -> list[Move]:
+async def moves_of(
+    state: DocumentState, tracker: Tracker, reader: Reader, now: int, is_decision: bool
+) -> list[Move]:
     outcome = Outcome()
-    await in_steps(tracker.settle(outcome))
+    await in_steps(tracker.settle(outcome, is_decision))
     if outcome.copied:
         head = state.head
         recent = await read_revision_after(reader, head.slug, now - _COPY_MS)

@@ -35,7 +35,7 @@ class Passage(NamedTuple):
 def passage_of(trace: Trace) -> Passage:
     """A few words take their sentence along, or else their line, since those are what moves."""
     before, words, after = trace.before, trace.words, trace.after
-    if _is_distinctive(words):
+    if is_distinctive(words):
         return Passage(words, 0)
     around, end = before + words + after, len(before) + len(words)
     stops = [stop.end() for stop in _SENTENCE_END.finditer(around)]
@@ -44,14 +44,14 @@ def passage_of(trace: Trace) -> Passage:
     sentence = before[first:].lstrip(), around[end:last].rstrip()
     line = before.rpartition("\n")[2], "" if words.endswith("\n") else after.partition("\n")[0]
     for (lead, trail), reach in ((sentence, 12), (sentence, CONTEXT), (line, CONTEXT)):
-        if _is_distinctive(text := lead[-reach:] + words + trail[:reach]):
+        if is_distinctive(text := lead[-reach:] + words + trail[:reach]):
             return Passage(text, len(lead[-reach:]))
     if _LETTER.search(text) and max(map(len, line)) < CONTEXT:
         return Passage(text, len(line[0]), whole_line=True)
     return Passage(around, len(before))
 
 
-def _is_distinctive(words: str) -> bool:
+def is_distinctive(words: str) -> bool:
     parts = words[:200].split()
     size = utf8_size(" ".join(parts))
     return size >= 24 or (size >= 16 and len(parts) >= 4)
@@ -103,7 +103,7 @@ def trace_at(text: str, span: Span, words: str, point: int | None = None) -> Tra
 def context_of(text: str, span: Span) -> tuple[str, ...]:
     """What a mark on a few words keeps from the start, since edits around it leave no trace."""
     before, words, after, *_ = trace_at(text, span, text[span.start : span.end])
-    return (before, after) if words and not _is_distinctive(words) else ()
+    return (before, after) if words and not is_distinctive(words) else ()
 
 
 def with_twins(text: str, trace: Trace, found: Sequence[int], own: int | None) -> Trace:
@@ -151,7 +151,7 @@ def is_stranded(text: str, trace: Trace, span: Span) -> bool:
         return False
     if 2 * _agreement(text, trace, span.start) >= CONTEXT:
         return False
-    return _is_distinctive(trace.words) or not reads_at(text, passage_of(trace), span.start)
+    return is_distinctive(trace.words) or not reads_at(text, passage_of(trace), span.start)
 
 
 def reads_at(text: str, passage: Passage, start: int) -> bool:
@@ -182,7 +182,7 @@ def in_place(text: str, trace: Trace, left: Span, count_new: NewCount) -> int | 
 def _fits(text: str, trace: Trace, start: int) -> bool:
     least = min(_LEAST_CONTEXT, len(trace.before) + len(trace.after))
     return stands_as_it_did(text, trace, start) and (
-        _is_distinctive(trace.words) or _agreement(text, trace, start) >= least
+        is_distinctive(trace.words) or _agreement(text, trace, start) >= least
     )
 
 
@@ -191,7 +191,7 @@ def stands_as_it_did(text: str, trace: Trace, start: int) -> bool:
     before, words, after = trace.before, trace.words, trace.after
     if not (is_between(text, start) and is_between(text, start + len(words))):
         return False
-    if _is_distinctive(words):
+    if is_distinctive(words):
         return True
     around = before + words + after
     for offset in (0, len(words)):
@@ -222,6 +222,18 @@ def elsewhere(text: str, trace: Trace, places: Sequence[int], count_new: NewCoun
     is_complete = agreement == len(trace.before) + len(trace.after)
     lead = agreement - max([trace.likeness, *agreements.values()])
     return best if lead >= (1 if is_complete else _CLEAR_LEAD) else None
+
+
+def restored(text: str, trace: Trace, places: Sequence[int]) -> int | None:
+    """The one of the `places` that has half of the words' context, if nowhere else has a side."""
+    alike = [at for at in places if _agreement(text, trace, at) >= CONTEXT]
+    if trace.twins or len(alike) != 1 or not stands_as_it_did(text, trace, start := alike[0]):
+        return None
+    before, after = trace.before[-CONTEXT // 2 :], trace.after[: CONTEXT // 2]
+    for side, own in ((before, start - len(before)), (after, start + len(trace.words))):
+        if len(side) == CONTEXT // 2 and text.count(side) > text.startswith(side, own):
+            return None
+    return start
 
 
 def is_among_twins(trace: Trace, places: Sequence[int], count_new: NewCount) -> bool:

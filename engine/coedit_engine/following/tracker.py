@@ -191,8 +191,11 @@ class Tracker:
             added = [*self._keys.completing(update), *(added if self._touched else ())]
         self._added += added
 
-    def settle(self, outcome: Outcome) -> Iterator[None]:
-        """Works out what becomes of the marks. The caller stores that."""
+    def settle(self, outcome: Outcome, is_decision: bool = False) -> Iterator[None]:
+        """Works out what becomes of the marks. The caller stores that.
+
+        A decision on a tracked change writes only words that have been there before.
+        """
         touched, added, self._touched, self._added = self._touched, self._added, {}, []
         yield from self._document.laying_out()
         arrivals = yield from locate_arrivals(self._document, added)
@@ -236,6 +239,7 @@ class Tracker:
                 _count_as_twin(outcome, mark, trace)
             yield
         yield from self._seek_reworded(shaken if arrivals else {}, arrivals, outcome)
+        yield from self._seek_restored(sought if is_decision else {}, arrivals, outcome)
         outcome.copied = [copied for copied in outcome.copied if copied.mark.id not in moved]
 
     def _seek_reworded(
@@ -253,6 +257,27 @@ class Tracker:
                 if at is not None:
                     outcome.moves[mark_id] = self._move(mark, trace, at)
             yield
+
+    def _seek_restored(
+        self,
+        sought: Mapping[str, list[tuple[Trace, Passage]]],
+        arrivals: Arrivals,
+        outcome: Outcome,
+    ) -> Iterator[None]:
+        """For orphans that stayed behind when their sentence was moved, and edited as well."""
+        text = self._document.text
+        for mark_id, wordings in sought.items():
+            yield
+            mark = outcome.moves[mark_id].mark if mark_id in outcome.moves else self._marks[mark_id]
+            if mark.kind == "change" or not mark.source or _is_placed(outcome, mark):
+                continue
+            if (span := self._span(mark)) is None or span.start < span.end:
+                continue
+            for trace, _ in wordings:
+                places = arrivals.places_of(trace.words, MOST_PLACES)
+                if (start := matching.restored(text, trace, places)) is not None:
+                    outcome.moves[mark_id] = self._move(mark, trace, start)
+                    break
 
     def _seek_in_place(
         self,
@@ -274,7 +299,8 @@ class Tracker:
                 continue
             rest = text[held.start : held.end]
             for trace, passage in wordings:
-                if (start := matching.in_place(text, trace, held, arrivals.count)) is not None:
+                start = matching.in_place(text, trace, held, arrivals.count)
+                if start is not None and trace.words not in _respaced(mark):
                     outcome.moves[mark_id] = self._move(mark, trace, start)
                     # These may be other words like them, if their sentence has come elsewhere.
                     if not matching.reads_at(text, passage, start):
@@ -327,7 +353,10 @@ class Tracker:
         span = Span(start, start + len(trace.words))
         if trace.point is not None:
             span = Span(start + trace.point, start + trace.point)
-        earlier = tuple(takewhile(lambda each: each.words != trace.words, mark.traces))
+        own = (trace.words, mark.source) if trace.words in _respaced(mark) else (trace.words,)
+        if len(own) > 1:
+            mark = replace(mark, source=trace.words)
+        earlier = tuple(takewhile(lambda each: each.words not in own, mark.traces))
         return Move(replace(mark, traces=earlier, lost_place=False), self._in_utf16(span))
 
     # Offsets
@@ -395,7 +424,23 @@ def _sought_for(mark: Mark) -> list[tuple[Trace, Passage]]:
         mark.traces,
         key=lambda each: (len(each.words), (each.words, each.before, each.after) == made),
     )
-    return [(trace, matching.passage_of(trace)) for trace in reversed(traces)]
+    whole = [trace for trace in traces if trace.words == mark.source][-1:]
+    others = [trace._replace(words=words) for trace in whole for words in _respaced(mark)]
+    return [
+        *((trace, matching.passage_of(trace)) for trace in reversed(traces)),
+        *((trace, Passage(trace.words, 0, whole_line=True)) for trace in others),
+    ]
+
+
+def _respaced(mark: Mark) -> list[str]:
+    """How added blocks read at an end of the text, where their blank line is on the other side."""
+    if mark.kind != "change" or mark.content or not (words := mark.source.strip("\r\n")):
+        return []
+    before, _, after = mark.source.partition(words)
+    ends = before + after
+    if ends.count("\n") < 2 or not matching.is_distinctive(words):
+        return []
+    return [each for each in (words + ends, ends + words) if each != mark.source]
 
 
 def _traced(mark: Mark, touch: _Touch, lost: Iterable[Trace], rest: str) -> Mark:

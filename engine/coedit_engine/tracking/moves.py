@@ -24,6 +24,12 @@ def moved_words(
             yield change, Span(start, start + span.end - span.start)
 
 
+def not_put_back(undone: Sequence[Mark]) -> list[Mark]:
+    """Of the changes that one write has taken back, the additions that were no half of a move."""
+    restored = "\0".join(change.content for change in undone)
+    return [each for each in undone if not each.content and each.source.strip() not in restored]
+
+
 def _places(text: str, strings: Sequence[str]) -> Places:
     steps = find_all(text, strings)
     while True:

@@ -169,3 +169,68 @@ async def test_a_moved_passage_that_a_person_has_replaced_comes_back_as_it_was(s
     edited, (left, _) = await doc.text(), await changes(doc)
     await settle(doc, "revert", [left])
     assert await doc.text() == SECTION + edited
+
+
+async def suggest_move(doc, section, position, to):
+    ops = [{"type": "suggestion.move", "section": section, "to": {"section": to}}]
+    reply = await doc.post("ops", {"operations": [ops[0] | {"position": position}]})
+    return ok(reply)["results"][0]["markId"]
+
+
+ONE, TWO = "## One\n\nThe first part is short.\n\n", "## Two\n\nThe second part ends it all.\n"
+
+
+@pytest.mark.parametrize("place", [("before", "One"), ("after", "Two")])
+async def test_an_accepted_move_takes_along_the_change_that_added_its_passage(server, place):
+    doc, agent = await tracked(server, ONE + TWO)
+    await set_text(agent, ONE + SECTION + TWO)
+    (added,) = await changes(doc)
+    move = await suggest_move(agent, "Plan", *place)
+    for verb in ("accept", "reopen", "accept"):
+        ok(await doc.op(f"suggestion.{verb}", markId=move))
+        assert [(each["id"], each["outdated"]) for each in await changes(doc)] == [
+            (added["id"], False)
+        ]
+    await settle(doc, "revert", [added])
+    assert await doc.text() == ONE + TWO
+
+
+@pytest.mark.parametrize(("to", "left"), [("Top", 2), ("One", 0)])
+async def test_a_tracked_move_lasts_through_an_accepted_one_unless_that_undoes_it(server, to, left):
+    top = "## Top\n\nNothing is above this.\n\n"
+    doc, agent = await tracked(server, first := top + SECTION + ONE + RISKS + COSTS + TWO)
+    await set_text(agent, top + ONE + RISKS + COSTS + SECTION + TWO)
+    ok(await doc.op("suggestion.accept", markId=await suggest_move(agent, "Plan", "before", to)))
+    listed = await changes(doc)
+    assert len(listed) == left
+    await settle(doc, "revert", listed)
+    assert await doc.text() == first
+
+
+async def test_a_revert_gives_a_comment_its_words_in_a_passage_that_has_moved_on(server):
+    twin = SECTION.replace("Plan", "Also").replace("and must tell the office", "or pays a fine")
+    doc, agent = await tracked(server, SECTION + RISKS + COSTS + twin + TWO)
+    mark = await comment(doc, "prepare")
+    await swap(agent, "prepare", "rehearse", occurrence="all")
+    moved = SECTION.replace("prepare", "rehearse")
+    await type_at(doc, moved, deleted=len(moved))
+    await type_at(doc, TWO, moved)
+    await type_at(doc, "must", "should", 4)
+    other, own = await changes(doc)
+    await settle(doc, "revert", [other])
+    assert await place(doc, mark) is None
+    await settle(doc, "reopen", [other])
+    await type_at(doc, "Each of", deleted=len("Each of the teams gets 10 days to "))
+    await settle(doc, "revert", [own])
+    assert await is_on(doc, mark, "prepare")
+
+
+@pytest.mark.parametrize("before", ["The first", "## Two"])
+async def test_an_added_paragraph_takes_no_blank_line_from_one_that_it_is_pasted_into(
+    server, before
+):
+    doc, agent = await tracked(server, ONE + TWO)
+    await set_text(agent, f"{ONE}{SENTENCE}\n\n{TWO}")
+    await type_at(doc, SENTENCE, deleted=len(SENTENCE) + 2)
+    await type_at(doc, before, f"{SENTENCE} ")
+    assert await changes(doc) == []
