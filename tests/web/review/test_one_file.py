@@ -229,3 +229,21 @@ def test_bad_input_is_refused_before_anything_is_made(
     assert result.exit_code in (1, 2)
     assert cause in result.output
     assert not (tmp_path / "data").exists()
+
+
+async def test_a_merged_branchs_rounds_do_not_reach_the_next(terminal, plan, open_file, git):
+    doc = (await open_file(name="plan.md")).doc
+    git("branch", "-f", "main", "work~")
+    await (await terminal.review("plan.md", base="main")).finish("approve")
+    git("switch", "-qc", "stacked")  # this one goes on from the approval
+    await terminal.review_briefly("plan.md", base="main")
+    assert await changes(doc) == {}
+
+    plan.write_text(NEW.replace("twenty", "ten"))
+    git("commit", "-qam", "Second thoughts")
+    git("branch", "-f", "main")
+    git("switch", "-qc", "next")
+    plan.write_text(plan.read_text().replace("Plan", "Goal"))
+    await terminal.review("plan.md", base="main")
+    assert list(await changes(doc)) == [("Plan", "Goal")]
+    assert await requests(doc) == ["", ""]  # the one that had no verdict, and this one

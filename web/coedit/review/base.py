@@ -49,11 +49,18 @@ class Base:
         """The branch, which is empty if there is none, and its commit."""
         return self._ask("symbolic-ref", "-q", "--short", "HEAD"), self._ask("rev-parse", "HEAD")
 
-    def continues(self, branch: str, head: str) -> bool:
-        """Whether what is checked out grew from that, if only by a rebase or an amend."""
+    def continues(self, branch: str, head: str, merge_base: str) -> bool:
+        """Whether what is checked out grew from that, if only by a rebase or an amend.
+
+        Another branch does not if that one has been merged since.
+        """
         if branch and branch == self.branch:
             return True
-        return self._ask("merge-base", "--end-of-options", head, self.head) == head
+        is_merged = merge_base != self.commit and self._leads_to(head, self.commit)
+        return not is_merged and self._leads_to(head, self.head)
+
+    def _leads_to(self, commit: str, later: str) -> bool:
+        return self._ask("merge-base", "--end-of-options", commit, later) == commit
 
     def differences(self) -> list[Difference]:
         """Of the files that git tracks or the base has. Uncommitted work counts."""

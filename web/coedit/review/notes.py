@@ -19,6 +19,7 @@ class Agreed(BaseModel):
 
     branch: str
     head: str
+    merge_base: str = ""
     base: str  # the text at the merge base
     text: str  # that, with all that the reviewer has kept or written
 

@@ -25,7 +25,7 @@ _BATCH = 100
 class Rounds:
     def __init__(self, notes: Notes, base: Base | None, fresh: bool) -> None:
         self._notes, self._base, self._fresh = notes, base, fresh
-        self._continues: dict[tuple[str, str], bool] = {}
+        self._continues: dict[tuple[str, str, str], bool] = {}
         self._is_on_branch = True
         self.since: str | None = None  # how the last run of this review found the documents
         self.shown: set[str] = set()  # fingerprints of all that this round asks about
@@ -80,7 +80,8 @@ class Rounds:
         if last is None or self._fresh or (base and not last.agreed):
             return Round()
         if base and last.agreed:
-            if (at := (last.agreed.branch, last.agreed.head)) not in self._continues:
+            at = last.agreed.branch, last.agreed.head, last.agreed.merge_base
+            if at not in self._continues:
                 self._continues[at] = base.continues(*at)
             return last if self._continues[at] else Round()
         return last
@@ -117,7 +118,9 @@ class Rounds:
             if subject.deleted is not None:  # if it is restored, all of its difference is shown
                 agreed = decode_file(subject.deleted)[0]
             text = agreed if text is None else text
-            last.agreed = Agreed(branch=base.branch, head=base.head, base=text, text=agreed)
+            last.agreed = Agreed(
+                branch=base.branch, head=base.head, merge_base=base.commit, base=text, text=agreed
+            )
         await asyncio.to_thread(self._notes.set_round, subject.item.slug, last)
         return changes
 
