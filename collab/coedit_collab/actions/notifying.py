@@ -1,7 +1,7 @@
 """Who is told of what a batch of ops says. The notices are stored in the same commit."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from coedit_collab.store import notices as store
 from coedit_collab.store.changes import Change
 from coedit_collab.store.notices import Reachable
 from coedit_collab.store.record import read_reviews, read_reviews_among
-from coedit_engine.marks import Mark
+from coedit_engine.marks import Author, Mark
 from coedit_engine.planning.context import Context, Plan, PutMark
 from coedit_engine.text.lines import shortened
 from coedit_engine.text.mentions import meant, mentions
@@ -36,6 +36,7 @@ class _Said(NamedTuple):
     reply: str = ""
     is_answer: bool = False  # so whoever is in its thread is told
     hops: int = 1  # of agents' words in a row that end with it
+    still_named: Collection[str] = ()  # those of `named_before` that the edit leaves
 
 
 class Notifying:
@@ -48,6 +49,7 @@ class Notifying:
         self._members: list[Reachable] | None = None
         self._asked: dict[str, int] = {}  # by agents, of each agent
         self._groups: set[tuple[str, str]] = set()
+        self._texts: dict[tuple[str, str], str] = {}  # as earlier ops left them, by mark and reply
         self._work: dict[int, list[Notice | Change]] = {}  # by the place of its event in the plan
         self._not_told: dict[int, set[str]] = {}  # by the place of its op
 
@@ -58,6 +60,7 @@ class Notifying:
             work: list[Notice | Change] = [*self._upkeep(kind, data)]
             if self._turn.config.accounts and (said := self._said(kind, data, marks)):
                 await breathe(len(said.text))
+                work += await self._withdrawals(said)
                 work += await self._notices(kind, said)
                 self._note_not_told(place, said)
             if work:
@@ -115,20 +118,41 @@ class Notifying:
         named = set() if data.get("status") == "failed" else mentions(text)
         is_answer = kind == "comment.replied" or data.get("was") == "working"
         before: set[str] = set()
+        key = data.get("markId", ""), reply
         if kind == "comment.edited" and not is_answer:
-            before = mentions(_text_of(self._before.get(data["markId"]), reply))
-        return _Said(text, named - before, before, mark, reply, is_answer, _hops(mark, reply))
+            before = mentions(self._texts.get(key, _text_of(self._before.get(key[0]), reply)))
+        self._texts[key] = text
+        hops = _hops(mark, reply)
+        return _Said(text, named - before, before, mark, reply, is_answer, hops, named & before)
+
+    async def _reachable(self) -> list[Reachable]:
+        if self._members is None:
+            self._members = await store.read_reachable(self._turn.batch.reader, self._slug)
+        return self._members
+
+    async def _withdrawals(self, said: _Said) -> list[Change]:
+        """Of the mentions that an edit takes out. A person in the thread still has a reply."""
+        if said.mark is None or len(said.still_named) == len(said.named_before):
+            return []
+        members = {each.handle: each for each in await self._reachable()}
+        dropped = {meant(each, members) for each in said.named_before}
+        dropped -= {meant(each, members) for each in (*said.named, *said.still_named)}
+        authors = _authors_before(said.mark, said.reply)
+        people = {each.link for each in authors if each.kind == "human"}
+        return [
+            store.unmention(each.id, self._slug, said.mark.id, said.reply, each.id in people)
+            for handle, each in members.items()
+            if handle in dropped
+        ]
 
     async def _notices(self, kind: str, said: _Said) -> list[Notice]:
         if not (said.named or said.is_answer or kind.startswith("review.")):
             return []
-        turn = self._turn
-        if self._members is None:
-            self._members = await store.read_reachable(turn.batch.reader, self._slug)
-        types = await self._types(kind, said, self._members)
+        turn, members = self._turn, await self._reachable()
+        types = await self._types(kind, said, members)
         types.pop(turn.link.id, None)
         found = []
-        for member in {each.id: each for each in self._members if each.id in types}.values():
+        for member in {each.id: each for each in members if each.id in types}.values():
             is_request = member.kind == "agent" and types[member.id] != "reply"
             hops = 0
             if is_request and turn.link.kind == "agent":
@@ -162,8 +186,9 @@ class Notifying:
         added -= {meant(each, handles) for each in said.named_before}
         named = [each.id for each in members if each.handle in added]
         if kind == "review.requested":
-            by_person = self._turn.link.kind == "human"
-            able = (m for m in members if m.role != "viewer" and (by_person or m.kind == "human"))
+            # An agent would answer, and so close, a request that was meant for someone else.
+            to_agents = self._turn.link.kind == "human" and not said.named
+            able = (m for m in members if m.role != "viewer" and (to_agents or m.kind == "human"))
             return dict.fromkeys(named or (each.id for each in able), "review")
         types: dict[str, NoticeType] = {}
         if kind == "review.finished":
@@ -201,9 +226,13 @@ def _text_of(mark: Mark | None, reply: str) -> str:
     return next((each.text for each in mark.thread if each.id == reply), "")
 
 
-def _hops(mark: Mark | None, reply: str) -> int:
-    if mark is None or not reply:
-        return 1
+def _authors_before(mark: Mark, reply: str) -> list[Author]:
+    if not reply:
+        return []
     earlier = takewhile(lambda each: each.id != reply, mark.thread)
-    kinds = [mark.author.kind, *(each.author.kind for each in earlier)]
-    return 1 + len([*takewhile(lambda kind: kind == "agent", reversed(kinds))])
+    return [mark.author, *(each.author for each in earlier)]
+
+
+def _hops(mark: Mark | None, reply: str) -> int:
+    authors = _authors_before(mark, reply) if mark else []
+    return 1 + len([*takewhile(lambda each: each.kind == "agent", reversed(authors))])

@@ -119,6 +119,14 @@ def withdraw(slug: str, mark: str, reply: str) -> Change:
     return Delete(NOTICES, (slug, mark, reply), "slug = $1 AND mark = $2 AND $3 IN ('', reply)")
 
 
+def unmention(account: str, slug: str, mark: str, reply: str, stays_as_reply: bool) -> Change:
+    where = "account = $1 AND slug = $2 AND mark = $3 AND reply = $4 AND type = 'mention'"
+    if stays_as_reply:
+        update = f"UPDATE notices SET type = 'reply' WHERE {where}"
+        return Statement(update, (account, slug, mark, reply))
+    return Delete(NOTICES, (account, slug, mark, reply), where)
+
+
 def mark_answered(account: str, slug: str, mark: str, only_in_hand: bool) -> Change:
     """Its requests in that thread or, with no mark, for a review."""
     where = "account = $1 AND slug = $2 AND mark = $3 AND type <> 'reply' AND seen = 0"

@@ -166,6 +166,25 @@ async def test_a_notice_follows_its_words_and_goes_with_them(team):
     assert await told(team.bo) == [("mention", "@bo kept")]
 
 
+async def test_nobody_is_asked_by_words_that_are_meant_for_another(team):
+    ann, bo = team.by(team.ann), team.by(team.bo)
+    mark = await say(ann, "@bot and @bo, cut this")
+    edit = {"type": "comment.edit", "markId": mark}
+    ok(await ann.post("ops", edit | {"text": "@bo...cut this"}))
+    assert (await told(team.bot), await told(team.bo)) == ([], [("mention", "@bo...cut this")])
+    out_and_in = [edit | {"text": text} for text in ("Cut this", "@bo, do")]
+    ok(await ann.post("ops", {"operations": out_and_in}))
+    assert await told(team.bo) == [("mention", "@bo, do")]
+
+    answer = await reply(bo, mark, "@ann and @bot, no")
+    ok(await bo.post("ops", edit | {"replyId": answer, "text": "No"}))
+    assert (await told(team.bot), await told(team.ann)) == ([], [("reply", "No")])
+
+    ok(await ann.op("review.request", text="@gone, sign this off"))
+    assert await told(team.bot) == []
+    assert (await told(team.bo))[-1] == ("review", "@gone, sign this off")
+
+
 async def test_one_who_cannot_read_a_document_has_none_of_its_notices(team):
     async def counts():
         found = [await inbox(each) for each in (team.ann, team.bo)]
