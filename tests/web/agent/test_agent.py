@@ -235,8 +235,20 @@ async def test_a_damaged_documents_request_waits_and_holds_up_no_other(team, age
 
 async def test_the_manuals_script_makes_its_suggestion(team, agents):
     ((script, _),) = blocks(read_page("docs/agents.md"), "python")
-    mark = await say(team.doc, "@bot louder", quote="Friday")
+    ok(await team.doc.op("section.append", section="", content="Friday it is."))
+    mark = await say(team.doc, "@bot louder", target={"anchor": "Friday", "occurrence": 1})
     await agents.serve(team.bot, (sys.executable, "-c", script))
     assert await replies(team.doc, mark) == [(None, "I have suggested capitals.")]
     (suggestion,) = await suggestions(team.doc)
-    assert (await team.doc.state())["marks"][suggestion]["content"] == "FRIDAY"
+    ok(await team.doc.op("suggestion.accept", markId=suggestion))
+    assert await team.doc.reads(f"{TEXT}\nFRIDAY it is.\n")
+
+
+async def test_a_plain_request_says_which_of_the_same_words_are_meant(team, agents):
+    await say(team.doc, "@bot, this one", target={"anchor": "i", "occurrence": 1})
+    await agents.serve(team.bot, ("sh", "-c", "cat >request"))
+    request = (agents.folder / "request").read_text()
+    assert "## What comes just before them\n\nWe ship on Fr\n" in request
+    place = json.loads(re.search(r'`"range": (.*?)`', request)[1])
+    ok(await team.doc.op("edit.apply", kind="replace", quote="i", content="I", range=place))
+    assert await team.doc.reads(TEXT.replace("Friday", "FrIday"))

@@ -10,6 +10,11 @@ from coedit_engine.text.lines import shortened
 _WHOLE_DOCUMENT_CHARACTERS = 50_000
 _PASSAGE_CHARACTERS = 8000
 _LINES_AROUND = 20
+_CHARACTERS_BEFORE = 80
+_AIM = """
+Words that occur more than once need a place. If `quote` is exactly the words that the request is
+about, add `"range": {range}`.
+"""
 _HOW = """\
 What you print is posted as your answer, so do not post it yourself.
 
@@ -33,6 +38,7 @@ class Prompt(NamedTuple):
     def as_json(self) -> Json:
         notice, thread = self.notice, self.thread or {}
         said = [thread, *thread.get("replies", ())]
+        quote = thread.get("source") or thread.get("after") or ""
         return {
             "type": notice["type"],
             "handle": self.handle,
@@ -42,7 +48,8 @@ class Prompt(NamedTuple):
             "title": notice["title"],
             "link": self.link,
             "markId": notice.get("markId"),
-            "quote": thread.get("source") or thread.get("after") or "",
+            "quote": quote,
+            "range": thread.get("anchor") if quote else None,
             "suggested": thread.get("content"),
             "passage": self._passage(thread.get("line")),
             "thread": [
@@ -66,19 +73,29 @@ class Prompt(NamedTuple):
             last += 1
         return shortened("\n".join(lines[first : last + 1]), _PASSAGE_CHARACTERS)
 
+    def _lead_up(self, quote: str, passage: str) -> str:
+        """Tells the words from their like in the passage."""
+        start = int((self.thread or {}).get("startRel", ":0").partition(":")[2])
+        if not (quote and passage.count(quote) > 1 and self.markdown.startswith(quote, start)):
+            return ""
+        before = self.markdown[max(start - _CHARACTERS_BEFORE, 0) : start]
+        return before.rpartition("\n\n")[2] or "(Nothing: they begin the passage.)"
+
     def written(self, as_json: bool) -> str:
         facts = self.as_json()
         if as_json:
             return json.dumps(facts) + "\n"
         asks = "asks you to review it" if facts["type"] == "review" else "mentioned you"
         earlier = [f"{each['by']}: {each['text']}" for each in facts["thread"]]
+        aim = _AIM.format(range=json.dumps(facts["range"])) if facts["range"] else ""
         sections = {
             "The request": facts["text"],
             "The words that it is about": facts["quote"],
+            "What comes just before them": self._lead_up(facts["quote"], facts["passage"]),
             "What is suggested there": facts["suggested"],
             "The passage" if (self.thread or {}).get("line") else "The document": facts["passage"],
             "The whole thread": "\n\n".join(earlier) if len(earlier) > 1 else "",
-            "How to answer": _HOW.format(link=self.link),
+            "How to answer": _HOW.format(link=self.link) + aim,
         }
         opening = (
             f"You are @{self.handle}, a colleague on the markdown document “{facts['title']}”. "
