@@ -312,3 +312,16 @@ async def test_notices_open_the_record_and_share_says_what_a_change_leaves(serve
     await page.get_by_label("Role", exact=True).select_option("viewer")
     await tab.button("Add member").click()
     await expect(news).to_contain_text(kept)
+    await tab.press("Escape")
+
+    thread = ok(await hers.op("comment.add", quote="pha", text="Done"))["markId"]
+    ok(await hers.op("comment.resolve", markId=thread))
+    await page.goto(f"{server.url}/s/{space.id}")
+    await tab.button("Share").click()
+    await tab.button("Remove", page.get_by_role("listitem").filter(has_text="@bob")).click()
+    await tab.button("Remove", tab.dialog).click()
+    await expect(news.get_by_role("link", name="a.md")).to_have_attribute(
+        "href", f"{server.url}/d/{slug}"
+    )
+    await page.goto(f"{server.url}/d/{slug}#:mark={thread}")
+    await expect(tab.button("Edit", page.get_by_role("article"))).to_be_visible()

@@ -1,7 +1,8 @@
 // The accounts that have a role on a document or a space, for its owner to add, change and remove.
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { whoIsSignedIn } from "../lib/account";
-import type { Api, Role } from "../lib/api";
+import { type Api, documentUrl, type Role } from "../lib/api";
 import { count } from "../lib/format";
 import { type Account, ServerApi } from "../lib/server";
 import { forgetSpaceLink } from "../lib/spaces";
@@ -28,11 +29,30 @@ interface Changed {
   ownDocuments?: string[];
 }
 
+/** Links to some of a space's documents. One that the tree lacks, as in the trash, shows its slug. */
+function Documents({ api, slugs }: { api: Api; slugs: string[] }) {
+  const { data } = useRead(() => api.get<{ entries: { slug?: string; path: string }[] }>("tree"));
+  const paths = new Map(data?.entries.map(({ slug, path }) => [slug, path]));
+  return slugs.map((slug, index) => (
+    <span key={slug}>
+      {index > 0 && ", "}
+      <a href={documentUrl(api.root, slug, api.token)} target="_blank" rel="noopener">
+        <bdi>{paths.get(slug) ?? slug}</bdi>
+      </a>
+    </span>
+  ));
+}
+
 /** What a removal has left in place. */
-function remainder(name: string, { spaceRole, ownDocuments = [] }: Changed): string {
+function remainder(api: Api, name: string, { spaceRole, ownDocuments = [] }: Changed) {
   if (spaceRole) return `${name} is still a member of the space, and keeps that access here.`;
   if (ownDocuments.length === 0) return `${name} was removed.`;
-  return `${name} is still a member of ${count(ownDocuments.length, "single document")} in this space. Each has a Share of its own.`;
+  return (
+    <>
+      {name} is still a member of {count(ownDocuments.length, "single document")} in this space.
+      Each has a Share of its own: <Documents api={api} slugs={ownDocuments} />
+    </>
+  );
 }
 
 const MEMBER_ROLES: Choices<Role> = [["owner", "Owner"], ...ROLE_NAMES];
@@ -53,7 +73,7 @@ interface Shared {
   scope: Scope;
   reload: () => void;
   /** Says what came of a change. */
-  tell: (news: string) => void;
+  tell: (news: ComponentChildren) => void;
 }
 
 function Controls({ api, scope, reload, tell, member }: Shared & { member: Member }) {
@@ -78,7 +98,8 @@ function Controls({ api, scope, reload, tell, member }: Shared & { member: Membe
       doing: "Removing the member",
       action: async (_answer, attempt) => {
         const path = pathOf(accountId) + (keepLinks ? "?keepLinks=true" : "");
-        tell(remainder(name, await attempt.send(api, "DELETE", path, {}, `${name} was removed.`)));
+        const left = await attempt.send<Changed>(api, "DELETE", path, {}, `${name} was removed.`);
+        tell(remainder(api, name, left));
         if (isSelf) location.assign(api.root);
         else reload();
       },
@@ -211,7 +232,7 @@ export function Members({ api, scope, isOwner, saved }: MembersProps) {
   });
   const { members = [], me } = data ?? {};
   const server = me && new ServerApi(api.root, me);
-  const [news, tell] = useState("");
+  const [news, tell] = useState<ComponentChildren>("");
   const shared = { api, scope, reload, tell };
   const owns = members.some(({ accountId, role }) => accountId === me && role === "owner");
   return (

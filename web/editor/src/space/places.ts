@@ -35,8 +35,11 @@ function startOfLine(state: EditorState, line: number): number {
 }
 
 /** Without an id, the first that is open. One that is settled has no card, and is on record. */
-function showMark({ view, actions, showRecord }: Surface, id: string): void {
-  if (actions.store.marks.get(id)?.resolved) view.dispatch({ effects: setShowResolved.of(true) });
+async function showMark({ view, actions, showRecord }: Surface, id: string): Promise<void> {
+  if (actions.store.marks.get(id)?.resolved) {
+    view.dispatch({ effects: setShowResolved.of(true) });
+    await Promise.resolve(); // it is placed in a microtask
+  }
   const placed = id
     ? view.state.field(placedMarks).find(({ mark }) => mark.id === id)
     : listed(view.state)[0];
@@ -50,7 +53,7 @@ export function goTo(surface: Surface, fragment: string): void {
   const id = idIn(`#${fragment}`);
   const [, mark] = /^:mark=(.*)/.exec(id) ?? [];
   const [, line] = /^L(\d+)(?:-L\d+)?$/.exec(id) ?? [];
-  if (mark !== undefined) showMark(surface, mark);
+  if (mark !== undefined) void showMark(surface, mark);
   else if (id === AT_RECORD) surface.showRecord?.();
   else if (line) {
     const anchor = startOfLine(view.state, Number(line));
