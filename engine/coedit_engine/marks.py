@@ -79,6 +79,7 @@ class Applied(NamedTuple):
     lone: bool = False  # its words had no twin, so they can be known wherever they are moved
     other_half: str = ""  # of a move that was reverted whole, with people's edits to its passage
     is_last_half: bool = False  # it is the one that brought the passage back
+    erased: tuple[tuple[int, int, int], ...] = ()  # the Yjs ids that it deleted, if they are few
 
 
 class Trace(NamedTuple):

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections import ChainMap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from coedit_collab.actions.notifying import Notifying
 from coedit_collab.auth.credentials import new_id
@@ -36,6 +36,7 @@ from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.spans import Edit, Span
 
 _INLINE_CHARACTERS = 200_000
+_MOST_ERASED = 500  # ranges of ids that a settled mark keeps
 _INLINE_OPS = 10
 _REFERRING = re.compile(r"\][(:\]]|src")
 
@@ -136,10 +137,11 @@ class Ops(Action):
         # Accepted words get a claim of their own, so that a new name reaches them and no others.
         if accepts := any(op.type == "suggestion.accept" for op in ops):
             state.last_written_for = None
+        erased: dict[str, Sequence[tuple[int, int, int]]] = {}
         async for step in unhurried(planned.steps):
             if isinstance(step, ChangeText):
                 edits = await _as_inserted(state, step) if step.is_diff else step.utf16_edits
-                await batch.edit(edits, step.author)
+                erased[step.settles] = await batch.edit(edits, step.author, step.erased)
                 if step.is_streamed:
                     batch.note_editor(Editor(step.author.by, step.author.kind))
                     continue
@@ -151,7 +153,10 @@ class Ops(Action):
             elif isinstance(step, PutStream):
                 batch.put_stream(step.stream, step.utf16_span, step.utf16_written)
             else:
-                batch.put_mark(step.mark, step.utf16_span, step.utf16_own)
+                mark, ids = step.mark, erased.pop(step.mark.id, ())
+                if mark.applied and 0 < len(ids) <= _MOST_ERASED:
+                    mark = replace(mark, applied=mark.applied._replace(erased=tuple(ids)))
+                batch.put_mark(mark, step.utf16_span, step.utf16_own)
                 await breathe(len(step.mark.source) + len(step.mark.content))
         if accepts:
             state.last_written_for = None

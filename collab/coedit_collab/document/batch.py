@@ -252,8 +252,14 @@ class Batch:
         if self._recording:
             self._recording.deleted += ids
 
-    async def edit(self, utf16_edits: Sequence[Edit], author: Author) -> None:
-        """The caller notes the editor."""
+    async def edit(
+        self, utf16_edits: Sequence[Edit], author: Author, erased: Sequence[Range] = ()
+    ) -> Sequence[Range]:
+        """The caller notes the editor. Returns the deleted ids, if the document has marks.
+
+        `erased` are such ids from earlier, whose text these edits write again.
+        """
+        gone: list[Range] = []
         self.unsealed = True
         state, document = self.state, self.state.document
         writer, clock = (document.client, author), document.clocks.get(document.client, 0)
@@ -268,10 +274,11 @@ class Batch:
             self.note_deleted(gone)
             for tracker in self.trackers:
                 await in_steps(tracker.before(gone))
-        await in_steps(document.editing(utf16_edits))
+        await in_steps(document.editing(utf16_edits, erased))
         if (end := document.clocks.get(document.client, 0)) > clock:
             for tracker in self.trackers:
                 tracker.add([(document.client, clock, end)])
+        return gone
 
     async def follow_marks(self) -> None:
         """Ends a write that may have changed the text, so its marks move in the same revision."""

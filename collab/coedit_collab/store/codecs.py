@@ -191,7 +191,8 @@ def decode_mark(data: str) -> Mark:
         before = named["source"] if before is None else before
         applied = Applied(before, named["content"] if after is None else after, *rest)
         own = tuple(Span(*each) for each in applied.own)
-        named["applied"] = applied._replace(own=own, row=tuple(applied.row))
+        erased = tuple((client, start, end) for client, start, end in applied.erased)
+        named["applied"] = applied._replace(own=own, row=tuple(applied.row), erased=erased)
     named["own"] = tuple(map(tuple, named.get("own", ())))
     named["handles"] = tuple(map(tuple, named.get("handles", ())))
     named["also_by"] = tuple(named.get("also_by", ()))

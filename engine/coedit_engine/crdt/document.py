@@ -11,7 +11,7 @@ from pycrdt import StickyIndex, Text, merge_updates
 from coedit_engine.crdt.clients import OldClient, cut_to_32_bits, has_cut_ids, new_client
 from coedit_engine.crdt.encoding import Malformed, read_clocks, uint, write_clocks
 from coedit_engine.crdt.follower import Follower
-from coedit_engine.crdt.items import Id
+from coedit_engine.crdt.items import Id, Range
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.crdt.raw import new_doc
 from coedit_engine.crdt.runs import (
@@ -263,13 +263,13 @@ class Document:
         for _ in self.editing(utf16_edits):
             pass
 
-    def editing(self, utf16_edits: Sequence[Edit]) -> Iterator[None]:
+    def editing(self, utf16_edits: Sequence[Edit], erased: Sequence[Range] = ()) -> Iterator[None]:
         """`edit` in short steps. Nothing else may use the document until they are all taken."""
         if utf16_edits and utf16_edits[-1].end > self.length:
             raise ValueError("An edit reaches past the end of the text.")
         yield from self.laying_out()
         if self._text is None or len(utf16_edits) > _FEW_EDITS or not self._layout_is_sure():
-            yield from self._write(utf16_edits)
+            yield from self._write(utf16_edits, erased)
             return
         # pycrdt walks the whole history to give the text, so it is edited here as well. If the
         # edits did not land where they were meant to, that copy is dropped and pycrdt is asked.
@@ -277,7 +277,7 @@ class Document:
         text = apply_edits(
             self._text, [Edit(offset(a), offset(b), new) for a, b, new in utf16_edits]
         )
-        yield from self._write(utf16_edits)
+        yield from self._write(utf16_edits, erased)
         yield from self.laying_out()
         fits = self.length == self.layout().length == utf16_length(text)
         if fits and _beside(self.layout(), utf16_edits, made=True) == beside:
@@ -293,10 +293,10 @@ class Document:
                 layout.contested.pop()
         return not layout.contested
 
-    def _write(self, utf16_edits: Sequence[Edit]) -> Iterator[None]:
+    def _write(self, utf16_edits: Sequence[Edit], erased: Sequence[Range]) -> Iterator[None]:
         follower, client = self._follow(), self.client
         clock = self.clocks.get(client, 0)
-        for data, text in write_edits(follower.layout, (client, clock), utf16_edits):
+        for data, text in write_edits(follower.layout, (client, clock), utf16_edits, erased):
             self._native.apply_update(self._change(), data)
             follower.add(data)
             if text:

@@ -103,6 +103,14 @@ class Layout:
         left = self._spell(self._id[before] + self._length[before] - 1) if before else None
         return left, self._spell(self._id[piece]) if piece else None
 
+    def following(self, client: int, clock: int) -> Id | None:
+        """The id after that known one, deleted or not."""
+        unit = self._places[client] << 32 | clock
+        piece = self._holding(unit)
+        if unit + 1 < self._id[piece] + self._length[piece]:
+            return client, clock + 1
+        return self._spell(self._id[self._next[piece]]) if self._next[piece] else None
+
     def ranges(self, utf16_start: int, utf16_end: int) -> Iterator[Range]:
         """The ids of the visible text between the two."""
         if wanted := utf16_end - utf16_start:

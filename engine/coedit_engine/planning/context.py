@@ -83,6 +83,8 @@ class ChangeText:
     author: Author
     is_diff: bool = False  # only the text that they make was asked for, not these very places
     is_streamed: bool = False
+    settles: str = ""  # the mark that is to note which ids they delete
+    erased: Sequence[tuple[int, int, int]] = ()  # such ids, whose text they write again
 
 
 @dataclass(slots=True)

@@ -188,13 +188,20 @@ class Draft:
         return text
 
     def change(
-        self, edits: list[Edit], author: Author, *, is_diff: bool = False, is_streamed: bool = False
+        self,
+        edits: list[Edit],
+        author: Author,
+        *,
+        is_diff: bool = False,
+        is_streamed: bool = False,
+        settles: str = "",
+        erased: Sequence[tuple[int, int, int]] = (),
     ) -> None:
         if not edits:
             return
         edits = coalesce(self.text, edits, MOST_EDITS)
         counted = [Edit(*self._in_utf16(start, end), text) for start, end, text in edits]
-        self.plan.steps.append(ChangeText(counted, author, is_diff, is_streamed))
+        self.plan.steps.append(ChangeText(counted, author, is_diff, is_streamed, settles, erased))
         if self._blocks is not None and self._blocks.text is not self.text:
             self._blocks = None  # it was not asked for since the last change
         self.plan.text = apply_edits(self.text, edits)

@@ -345,7 +345,7 @@ def _still_in_place(draft: Draft, mark: Mark, span: Span | None) -> Span:
 def _carry_out(draft: Draft, parts: Sequence[grouping.Part]) -> None:
     """Each part notes what it did to the text as all the others leave it."""
     text, edits = draft.text, [part.edit for part in parts]
-    draft.change(narrowed(text, *edits), parts[0].mark.author)
+    draft.change(narrowed(text, *edits), parts[0].mark.author, settles=parts[0].mark.id)
     for (mark, span, edit), at in zip(parts, grouping.starts_after(edits), strict=True):
         old, shift = text[edit.start : edit.end], at - edit.start
         without = draft.text[:at] + old + draft.text[at + len(edit.text) :]

@@ -71,7 +71,8 @@ def _take_back(op: ops.Op, draft: Draft, marks: Sequence[Mark]) -> None:
     for each in (op, ops.Op(type="suggestion.accept"), ops.Op(type="edit.apply")):
         draft.decide(each, [part.found for part in parts], edits)
     carried = _carried_back(draft, parts) if marks[0].move else []
-    draft.change(narrowed(draft.text, *edits), draft.context.author)
+    erased = [ids for part in parts for ids in part.applied.erased]
+    draft.change(narrowed(draft.text, *edits), draft.context.author, erased=erased)
     for (mark, applied, _, edit), at in zip(parts, grouping.starts_after(edits), strict=True):
         start = at - applied.head + applied.lead
         span = Span(start, start + len(mark.source))

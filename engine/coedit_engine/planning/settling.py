@@ -93,7 +93,7 @@ def _settle_one(
         other_half=other_half,
         is_last_half=bool(other_half) and not draft.is_pending(other_half),
     )
-    draft.change(edits, draft.context.author)
+    draft.change(edits, draft.context.author, settles=change.id)
     settled = replace(change, settled=draft.settlement(), applied=applied)
     draft.put(replace(settled, status="accepted" if keeps else "rejected"), held)
     if change.content and not keeps:
@@ -160,7 +160,7 @@ def _reopen_one(op: ops.ChangeReopen, draft: Draft, change: Mark) -> Span:
     ahead = _lying_at(draft, applied.row[:at], inner.start)
     behind = _lying_at(draft, applied.row[at + 1 :], inner.end)
     draft.decide(op, [inner], edits)
-    draft.change(edits, change.author)
+    draft.change(edits, change.author, erased=applied.erased)
     span = Span(inner.start, found.start + len(applied.before) - applied.tail)
     own = [Span(found.start + start, found.start + end) for start, end in applied.own]
     draft.put(reopened(change), span, own=own)

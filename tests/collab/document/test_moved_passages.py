@@ -1,9 +1,11 @@
 """Passages that one write moves: their marks, and taking the move back."""
 
 import pytest
+from pycrdt import UndoManager
 
 from tests.collab.document.test_following import COSTS, RISKS, comment, is_on, place, set_text
 from tests.collab.document.test_tracking import changes, settle, swap, tracked, type_at
+from tests.support.clients import Client
 from tests.support.documents import ok, refused
 from tests.web.filesync.opening import OpenFile
 
@@ -234,3 +236,46 @@ async def test_an_added_paragraph_takes_no_blank_line_from_one_that_it_is_pasted
     await type_at(doc, SENTENCE, deleted=len(SENTENCE) + 2)
     await type_at(doc, before, f"{SENTENCE} ")
     assert await changes(doc) == []
+
+
+@pytest.mark.parametrize(
+    ("decision", "deleted"),
+    [
+        ("move", ONE),
+        ("move", "Monday"),
+        ("move", TWO),
+        ("replace", " on Monday"),
+        ("revert", TWO),
+    ],
+    ids=["before a move", "in a move", "after a move", "after a replacement", "after a change"],
+)
+async def test_a_deletion_is_undone_in_its_place_after_a_decision_is(server, decision, deleted):
+    first = f"{RISKS}{COSTS}{ONE}{SECTION}{TWO}\n## End\n"
+    doc, agent = await tracked(
+        server, first.replace(SECTION, "" if decision == "revert" else SECTION)
+    )
+    await set_text(agent, first)
+    async with Client(doc) as client:
+        history = UndoManager(scopes=[client.ytext])
+        await client.type("", first.index(deleted), len(deleted))
+        await client.saved()
+        history.include_origin("typing")  # what arrives from now on is not this person's
+        if decision == "revert":
+            listed = await changes(doc)
+            await settle(doc, "revert", listed)
+            await settle(doc, "reopen", listed)
+        else:
+            if decision == "move":
+                mark = await suggest_move(agent, "Plan", "before", "Risks")
+            else:
+                reply = await agent.op("suggestion.add", kind="replace", quote="met", content="sat")
+                mark = ok(reply)["markId"]
+            ok(await doc.op("suggestion.accept", markId=mark))
+            ok(await doc.op("suggestion.reopen", markId=mark))
+        ok(await doc.op("section.append", section="End", content="Done."))
+        await client.sees(await doc.text())
+        state = client.ydoc.get_state()
+        history.undo()
+        await client.send_update(client.ydoc.get_update(state))
+        await client.saved()
+    assert await doc.text() == f"{first}\nDone.\n"
