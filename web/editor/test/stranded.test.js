@@ -17,8 +17,9 @@ function edit(text, edits) {
 }
 
 /** The server has the first `stored` of our edits, though the page has not heard so. */
-function rejoin(start, ours, theirs, stored = 0) {
+function rejoin(start, ours, theirs, stored = 0, id = 1) {
   const [server, page] = [new Y.Doc(), new Y.Doc()];
+  page.clientID = id;
   const text = page.getText();
   server.getText().insert(0, start);
   Y.applyUpdate(page, Y.encodeStateAsUpdate(server));
@@ -27,6 +28,7 @@ function rejoin(start, ours, theirs, stored = 0) {
   page.on("update", (update, _origin, _doc, { local }) => local && unsent.push(update));
   for (const each of ours) page.transact(() => edit(text, [each]));
   for (const update of unsent.slice(0, stored)) Y.applyUpdate(server, update);
+  server.clientID = 2;
   edit(server.getText(), theirs);
   let carried = [];
   text.observe((_event, arrival) => {
@@ -79,4 +81,35 @@ test("an edit never goes to a passage that only reads the same", () => {
   equal(rejoin(LINE + OTHER + LINE, [HOTELS], [gone]), `, hotels${OTHER}${LINE}`);
   equal(rejoin(LINE + OTHER, [HOTELS], [gone, copy, copy]), `, hotels${OTHER}${LINE}${LINE}`);
   equal(rejoin(`travel\n${OTHER}`, [HOTELS], moved("travel\n")), `, hotels${OTHER}travel\n`);
+});
+
+test("what is added after a word stays after it, whichever side rewords that", () => {
+  const start = "- Book the room\n- Call\n";
+  const hall = ["", "room", "hall"];
+  const added = (words) => ["room", "", words];
+  const next = ["hall", "", "\n- Pay"];
+  for (const [ours, theirs, text] of [
+    [[added(" for Friday")], [hall], "- Book the hall for Friday\n- Call\n"],
+    [[added("\n- Eat")], [hall], "- Book the hall\n- Eat\n- Call\n"],
+    [[added(" now")], [hall, next], "- Book the hall now\n- Pay\n- Call\n"],
+    [[added(","), ["", "\n-", ""]], [hall], "- Book the hall, Call\n"],
+    [[["room\n", "", "- Eat\n"]], [["", "room\n", "a\nb\n"]], "- Book the a\nb\n- Eat\n- Call\n"],
+    [[["the ", "", "big "]], [hall], "- Book the big hall\n- Call\n"],
+    [[hall], [added(" for Friday")], "- Book the hall for Friday\n- Call\n"],
+    [[hall], [added("\n- Pay")], "- Book the hall\n- Pay\n- Call\n"],
+    [[hall], [["the ", "", "big "]], "- Book the big hall\n- Call\n"],
+  ]) {
+    // Yjs orders what two clients insert at one place by their ids.
+    for (const id of [1, 3]) equal(rejoin(start, ours, theirs, 0, id), text);
+  }
+});
+
+test("what was put beside our words by someone who had seen them stays on its side", () => {
+  const big = [["the ", "", "big "]];
+  equal(rejoin("the room\n", [["", "room", "hall"]], big, 1), "the big hall\n");
+  const theirs = [
+    ["", "room", ""],
+    ["now", "", " too"],
+  ];
+  equal(rejoin("the room\n", [["room", "", "now"]], theirs, 1), "the now too\n");
 });

@@ -26,6 +26,11 @@ interface Edit {
   from: number;
   to: number;
   typed: Span[];
+  /** In the merged text, the end of the old text before it, and the last place where it deletes. */
+  edge: number;
+  cut?: number;
+  /** The text just before it that the server has deleted. */
+  taken: string;
   /** What stood next to it has just been deleted. */
   loose: boolean;
   /** Set if that was so on its left, and then says whether it was on its right too. */
@@ -40,6 +45,8 @@ interface Piece {
   to: number;
   at: number;
   arrived: boolean;
+  /** It was put next to words of ours that the server already had. */
+  knowing: boolean;
 }
 
 /**
@@ -78,9 +85,41 @@ export function stranded(
     if (!isThere && !overlaps) carried.push({ typed, target });
     if (isThere || !overlaps) lost.delete(edit);
   }
+  const placed = new Set(carried.map(({ typed }) => typed));
+  for (const edit of edits.filter(({ typed }) => typed.length > 0).slice(0, MOST_EDITS)) {
+    if (edit.foreign || placed.has(edit.typed)) continue;
+    const at = besideRewording(edit, theirs, pieces);
+    if (at === undefined || carried.some(({ target: [a, b] }) => a < at && at < b)) continue;
+    carried.push({ typed: edit.typed, target: [at, at] });
+  }
   const merged = lost.size > 0 ? text.toString() : "";
   const left = [...lost].map(({ typed }) => typed.map((span) => merged.slice(...span)).join(""));
   return { carried, left: left.filter((words) => words.trim()) };
+}
+
+/**
+ * A rewording goes in after the old words, as does what the other side adds there, and Yjs may put
+ * either first. If it chose wrongly, this gives the right place for the typed words.
+ */
+function besideRewording(edit: Edit, theirs: string, pieces: Piece[]): number | undefined {
+  const { edge, cut, taken, typed, loose, enclosed } = edit;
+  const [start] = typed[0] as Span;
+  const [, end] = typed.at(-1) as Span;
+  if (pieces.some(({ knowing, at }) => knowing && edge <= at && at <= end)) return undefined;
+  if (!loose) return cut === edge && start > cut ? cut : undefined;
+  if (enclosed !== false || (cut !== undefined && cut <= end)) return undefined;
+  let words = "";
+  let next = edge;
+  for (const piece of pieces) {
+    if (next === start) next = end;
+    if (!piece.arrived || piece.at !== next || next === cut) continue;
+    words += theirs.slice(piece.from, piece.to);
+    next += piece.to - piece.from;
+  }
+  // Lines that follow the rewording of part of a line are no part of it.
+  const place = edge + (/[\r\n]/.test(taken) ? words.length : words.search(/[\r\n]|$/));
+  if (place === start || next < start) return undefined;
+  return place < start ? place : place + end - start;
 }
 
 function only(text: string, words: string): number {
@@ -94,14 +133,17 @@ function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[], ours:
   const own = Y.decodeUpdate(Y.mergeUpdates(ours));
   const typists = new Set(own.structs.map(({ id }) => id.client));
   const firstUnsent = new Map(structs.reverse().map(({ id }) => [id.client, id.clock]));
+  const isUnsent = (id: Y.ID | null) =>
+    id !== null && id.clock >= (firstUnsent.get(id.client) ?? Number.POSITIVE_INFINITY);
   const edits: Edit[] = [];
   const pieces: Piece[] = [];
-  let [base, theirs, at, wasTaken] = ["", "", 0, false];
+  let [base, theirs, at, edge, justTaken] = ["", "", 0, 0, ""];
   const editHere = (): Edit => {
     const last = edits.at(-1);
     if (last?.to === base.length) return last;
-    const edit: Edit = { from: base.length, to: base.length, typed: [], loose: wasTaken };
-    if (wasTaken) edit.enclosed = false;
+    const [from, loose] = [base.length, justTaken !== ""];
+    const edit: Edit = { from, to: from, typed: [], edge, taken: justTaken, loose };
+    if (loose) edit.enclosed = false;
     edits.push(edit);
     return edit;
   };
@@ -121,17 +163,21 @@ function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[], ours:
           edit.loose = true;
           if (edit.enclosed === false) edit.enclosed = true;
         }
-        wasTaken = taken;
+        justTaken = taken ? justTaken + old : "";
+        edge = taken ? at : at + old.length;
         base += old;
       } else if (Y.isDeleted(ds, id)) {
         const edit = editHere();
         edit.to += old.length;
+        edit.cut = at;
         edit.foreign ||= !Y.isDeleted(own.ds, id);
         base += old;
       }
     }
     if (deleted) continue;
-    if (old) pieces.push({ from: theirs.length, to: theirs.length + old.length, at, arrived });
+    const knowing = arrived && (isUnsent(item.origin) || isUnsent(item.rightOrigin));
+    const from = theirs.length;
+    if (old) pieces.push({ from, to: from + old.length, at, arrived, knowing });
     theirs += old;
     if (old !== words && typists.has(id.client))
       editHere().typed.push([at + old.length, at + words.length]);
