@@ -131,6 +131,16 @@ async def test_both_say_what_was_left_out_of_a_save(server, open_file):
         await expect(notices).not_to_contain_text("Text was kept.")
         await expect(notices).to_contain_text("Text was left out.")
 
+        # An agent's next save comes before anyone could have read that.
+        await opened.holds(merged := typed.replace("Done.", "Done." + long))
+        opened.path.write_text(merged + "More.\n")
+        await tab.shows(merged + "More.\n")
+        await opened.stop()
+        await opened.start()
+        await expect(notices).to_contain_text("Text was left out. “Draft only.”")
+        await tab.button("Dismiss", notices).click()
+        await expect(notices).to_be_empty()
+
 
 async def test_a_stale_save_gives_the_line_of_each_clash(server, open_file):
     text = "Intro.\n\nIt costs 30 euros.\n\nIt ships in May.\n"
@@ -189,7 +199,7 @@ async def test_both_say_when_a_whole_new_text_replaces_the_documents_edits(serve
 
         await opened.says("It replaced the edits before it, such as “Typed.”")
         await expect(tab.page.locator(".file-notices")).to_contain_text(
-            "Text was replaced. “Typed.” is not in the file's last save"
+            "Text was replaced. “Typed.” was removed by a save"
         )
 
 

@@ -68,7 +68,7 @@ const KEPT = new Map<unknown, typeof STAYED & { cause: string }>([
     {
       stayed: false,
       title: "Text was replaced.",
-      cause: "is not in the file's last save, which was a whole new text.",
+      cause: "was removed by a save that was a whole new text.",
       cure: "Version history has the text from before.",
     },
   ],
@@ -123,6 +123,8 @@ function Away({ paused, onDismiss }: { paused: boolean; onDismiss: () => void })
 export function FileNotices({ page: { connection } }: { page: Page }) {
   const [heard, setHeard] = useState(false);
   const [dismissed, setDismissed] = useState<unknown[]>([]);
+  // Word of text that is gone outlasts its report, which the next save ends.
+  const [gone] = useState<Report>({});
   const [stirred] = useState(() => new Signal());
   useListener([connection.replaced], ({ awareness, text }) => {
     awareness.on("change", () => stirred.emit());
@@ -133,14 +135,17 @@ export function FileNotices({ page: { connection } }: { page: Page }) {
     () => {
       const states = [...(connection.replica?.awareness.getStates().values() ?? [])];
       const report: Report | undefined = states.find((state) => state?.file)?.file;
-      const news = (quoted?: Quoted) =>
-        quoted && !dismissed.includes(quoted.id) ? keptIn(connection, quoted) : undefined;
+      const news = (kind: "kept" | "leftOut") => {
+        const quoted = report?.[kind] ?? gone[kind];
+        if (!KEPT.get(quoted?.why)?.stayed) gone[kind] = quoted;
+        return quoted && !dismissed.includes(quoted.id) ? keptIn(connection, quoted) : undefined;
+      };
       return {
         present: Boolean(report),
         live: connection.state.name === "live",
         trouble: TROUBLES.get(report?.trouble),
-        kept: news(report?.kept),
-        leftOut: news(report?.leftOut),
+        kept: news("kept"),
+        leftOut: news("leftOut"),
       };
     },
   );
