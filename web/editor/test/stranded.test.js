@@ -2,7 +2,8 @@
 import { equal } from "node:assert/strict";
 import { test } from "node:test";
 import * as Y from "yjs";
-import { carry, stranded } from "../src/queue/stranded";
+import { carry } from "../src/queue/carrying";
+import { stranded } from "../src/queue/stranded";
 
 const LINE = "The rest goes to travel and food.\n";
 const OTHER = "Another line stays.\n";

@@ -4,8 +4,9 @@
 import type * as Y from "yjs";
 import { accountIn } from "../lib/standin";
 import { randomId } from "../lib/storage";
+import { type Carried, carry } from "./carrying";
 import { reworded } from "./reworded";
-import { type Carried, carry, stranded } from "./stranded";
+import { stranded } from "./stranded";
 
 /** It stays on the shelf until it is dismissed, as the page that left it may not be in view. */
 export interface Crossing {

@@ -8,8 +8,8 @@ import { accountIn } from "../lib/standin";
 import { findVisit } from "../lib/visits";
 import { type Cause, isRefusedEdit } from "../net/machine";
 import type { StoredCopy } from "./browser";
+import type { Carried } from "./carrying";
 import type { Keeping } from "./context";
-import type { Carried } from "./stranded";
 import { copyName, type Edits, jobOf, type Origin, typedIn } from "./unsent";
 
 /** How long to wait for a browser that denies IndexedDB without saying so. */

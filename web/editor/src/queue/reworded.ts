@@ -1,7 +1,7 @@
 // Finds what others wrote into a passage that an unsent edit deletes. Yjs would keep just their new
 // words, which mean nothing without the rest.
 import * as Y from "yjs";
-import type { Carried } from "./stranded";
+import type { Carried } from "./carrying";
 
 export interface Reworded {
   /** The passage as the server has it. */

@@ -1,8 +1,8 @@
 // When typed words are taken along with their passage, the caret and queued marks go with them.
 import type { EditorState } from "@codemirror/state";
+import { type Carried, carry } from "../queue/carrying";
 import { shelfKey } from "../queue/entries";
 import type { Replica } from "../queue/replica";
-import { type Carried, carry } from "../queue/stranded";
 import { locate, type Range, seenAt, sharedType } from "../text/anchors";
 import { editHistory } from "../text/binding";
 import { toShared, toView } from "../text/draft";

@@ -1,7 +1,7 @@
 // Undoing a paste takes out only what was pasted. When an undo then brings the passage back to where
 // it was cut, this takes along what others have meanwhile typed or deleted in it.
 import * as Y from "yjs";
-import { type Carried, CONTEXT, carry, LEAST_CONTEXT, MOST_EDITS } from "../queue/stranded";
+import { type Carried, CONTEXT, carry, LEAST_CONTEXT, MOST_EDITS } from "../queue/carrying";
 
 type Step = Y.UndoManager["undoStack"][number];
 type DeleteSet = Step["deletions"];
