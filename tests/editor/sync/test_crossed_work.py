@@ -149,6 +149,33 @@ async def test_marks_on_words_typed_offline_go_with_their_passage(server, visit)
     assert await doc.text() == rest + TEXT.replace("noon", "noon or at one sharp") + "\n\n"
 
 
+async def test_a_closed_tabs_comment_goes_along_with_its_typed_words(server, visit):
+    rest = "".join(f"Paragraph {n} stays just where it has always been.\n\n" for n in range(4))
+    doc = await server.create(f"{TEXT}\n\n{rest}")
+    other = await visit(doc)
+    tab = await (await other.beside(other.page.url)).saved()
+    await go_offline(tab)
+    await tab.type(" or one", after="noon")
+    await tab.select("or one")
+    await tab.press("Control+Alt+m")
+    await expect(tab.page.locator("textarea:focus")).to_be_visible()
+    await tab.type("Which?\n")
+    await expect(tab.card("Which?")).to_be_visible()
+    await tab.page.close()
+    typed = TEXT.replace("noon", "noon or one")
+    await other.shows(f"{typed}\n\n{rest}")
+    ok(await doc.op("rewrite.apply", content=f"{rest}{TEXT}\n\n", force=True))
+    await other.page.context.set_offline(False)
+
+    async def settled():
+        return await other.status.text_content() == "Saved" or await other.offered()
+
+    await until(settled)
+    assert await other.offered() == []
+    assert (await only_mark(doc))["quote"] == "or one"
+    assert await doc.text() == f"{rest}{typed}\n\n"
+
+
 async def test_a_comment_begun_on_an_unsent_suggestion_is_its_reply_after_a_reload(server, visit):
     doc = await server.create(TEXT)
     tab = await visit(await doc.link("commenter"))

@@ -30,7 +30,8 @@ function mend({ connection, outbox, surface }: Page, replica: Replica, carried: 
   const before = view.state;
   const marks = outbox.waiting.flatMap((entry) => {
     const { intent, tried, tab } = entry;
-    if (!("anchor" in intent) || !intent.anchor?.seen || tried || tab !== tabs.id) return [];
+    const ours = tab === tabs.id || !tabs.isOpen(tab);
+    if (!("anchor" in intent) || !intent.anchor?.seen || tried || !ours) return [];
     return { entry, intent, seen: intent.anchor.seen, range: locate(before, intent.anchor) };
   });
 
