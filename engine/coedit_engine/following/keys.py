@@ -32,6 +32,7 @@ class _Run:
     end: int
     tail: str
     near: set[str]  # the marks beside which it began
+    is_resumed: bool  # it goes on from text that was not seen here, as that of a sync is not
 
 
 class KeyFilter:
@@ -55,13 +56,14 @@ class KeyFilter:
             if run is None or run.end != clock or left != own - 1:
                 if len(self._runs) >= _MOST_RUNS:
                     self._runs.clear()
-                run = self._runs[client] = _Run(clock, clock, "", set())
+                run = self._runs[client] = _Run(clock, clock, "", set(), left == own - 1)
             run.near.update(self._beside(left), self._beside(right))
             run.end += length
             counts = False
             for key in read_string(update.data, text_at)[0]:
                 run.tail = (run.tail + key)[-_TAIL:]
                 counts = counts or self._ends_passage(run.tail) or self._adds_to_words(run)
+                counts = counts or self._may_finish(run)
             if counts:
                 yield client, run.start, run.end
 
@@ -75,6 +77,16 @@ class KeyFilter:
             self._endings = {passage.text[-_TAIL:] for each in sought for _, passage in each}
             self._lengths = set(map(len, self._endings))
         return any(tail[-length:] in self._endings for length in self._lengths)
+
+    def _may_finish(self, run: _Run) -> bool:
+        """Until its tail is full, the keys that it lacks may be the rest of any ending."""
+        if not run.is_resumed or len(run.tail) == _TAIL:
+            return False
+        return any(
+            trace.words.endswith(run.tail) or passage.text.endswith(run.tail)
+            for each in self._sought.values()
+            for trace, passage in each
+        )
 
     def _adds_to_words(self, run: _Run) -> bool:
         if not run.near:

@@ -9,6 +9,7 @@ from base64 import b64encode
 import pytest
 from pycrdt import Assoc, StickyIndex, UndoManager
 
+from coedit_collab.clients import wire
 from coedit_collab.document import following
 from coedit_engine.crdt.document import Document
 from tests.support.clients import Client
@@ -243,6 +244,20 @@ async def test_words_that_are_erased_and_typed_again_key_by_key(server, at):
             await client.type(key, at + done)
             await client.saved()
     assert await place(doc, mark) == (at, WORDS)
+
+
+@pytest.mark.parametrize("words, at", [("Monday", TEXT.index("Monday")), (WORDS, 0)])
+async def test_words_follow_though_some_of_their_keys_come_in_a_sync(server, words, at):
+    """As those do that are typed while the page reconnects."""
+    doc = await server.create(TEXT)
+    mark = await comment(doc, words)
+    async with Client(doc) as client:
+        await client.type("", TEXT.index(words), len(words))
+        for done, key in enumerate(words):
+            step = wire.STEP_2 if done == len(words) - 3 else wire.UPDATE
+            await client.send_update(client.edit(at + done, key, 0), step)
+            await client.saved()
+    assert await place(doc, mark) == (at, words)
 
 
 async def test_it_never_goes_to_a_twin_whatever_is_done_to_that(server, edit):
