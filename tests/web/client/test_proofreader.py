@@ -85,6 +85,28 @@ async def test_an_old_mark_does_not_hide_a_new_misspelling_in_its_place(server):
         await until(suggested)
 
 
+async def test_a_misspelling_that_comes_back_gets_a_new_suggestion(server):
+    doc = await server.create("We recieve it.")
+    seen = []
+
+    async def new_suggestion():
+        marks = (await doc.state())["marks"].values()
+        return [
+            mark["id"] for mark in marks if mark["kind"] == "replace" and mark["id"] not in seen
+        ]
+
+    async def suggested():
+        (mark_id,) = await until(new_suggestion)
+        seen.append(mark_id)
+        return mark_id
+
+    with running((await doc.link("commenter", kind="agent")).url):
+        ok(await doc.op("suggestion.accept", markId=await suggested()))
+        ok(await doc.op("text.replace", find="receive", content="recieve"))
+        ok(await doc.op("suggestion.accept", markId=await suggested()))
+    assert (await doc.state())["markdown"] == "We receive it."
+
+
 async def test_a_request_that_outlives_it_is_not_posted_again(server, monkeypatch):
     doc = await server.create("We recieve it in seperate parts.")
     link = (await doc.link("commenter", kind="agent")).url
