@@ -4,9 +4,45 @@ import { test } from "node:test";
 import { Typist } from "./typist";
 
 const table = (...rows) => ["| a | b |", "|---|---|", ...rows].join("\n");
+const nestedTable = (margin) => table("| c | d |").replace(/^/gm, margin);
 const LONG = "This line is about as long as the lines of a file that is wrapped";
 
 const STORIES = {
+  "Tab takes an item's table along": [
+    `1. x\n2. y‸\n\n${nestedTable("   ")}\n\n   z`,
+    ["Tab"],
+    `1. x\n   1. y‸\n\n${nestedTable("      ")}\n\n      z`,
+  ],
+  "and so does Shift+Tab, in a quote too": [
+    `> - x\n>   - y‸\n>\n${nestedTable(">     ")}`,
+    ["Shift-Tab"],
+    `> - x\n> - y‸\n>\n${nestedTable(">   ")}`,
+  ],
+  "a table stays in an item whose number grows": [
+    `8. x‸\n9. y\n\n${nestedTable("   ")}`,
+    ["Enter", "z"],
+    `8. x\n9. z‸\n10. y\n\n${nestedTable("    ")}`,
+  ],
+  "a table that opens an item takes its new marker": [
+    `- x‸\n- ${nestedTable("  ").trimStart()}`,
+    ["Numbers"],
+    `1. x‸\n2. ${nestedTable("   ").trimStart()}`,
+  ],
+  "a table leaves the list with its item": [
+    `- ‸x\n\n${nestedTable("  ")}\n- y`,
+    ["Backspace"],
+    `‸x\n\n${nestedTable("")}\n\n- y`,
+  ],
+  "a table among the selected blocks is quoted with them": [
+    `‸x\n\n${nestedTable("")}\n\ny‸`,
+    ["Quote"],
+    `> ‸x\n>\n${nestedTable("> ")}\n>\n> y‸`,
+  ],
+  "and leaves the quote with its list": [
+    `> - x‸\n>\n${nestedTable(">   ")}\n> - y`,
+    ["Quote"],
+    `- x‸\n\n${nestedTable("  ")}\n- y`,
+  ],
   "a typed pipe is text": [table("| c‸ | d |"), ["|x"], table("| c\\|x‸ | d |")],
   "an escaped pipe goes as one": [table("| c\\|‸ | d |"), ["Backspace"], table("| c‸ | d |")],
   "a backslash escapes no border": [table("|c‸|d|"), ["\\"], table("|c\\‸ |d|")],

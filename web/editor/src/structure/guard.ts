@@ -19,6 +19,7 @@ import {
   cellsOf,
   endOf,
   isEmpty,
+  marginOf,
   type Place,
   RULE,
   type Table,
@@ -26,6 +27,12 @@ import {
 } from "./grid";
 import { clamp, type Edit, editsOf, instead, isLocalEdit, refusal, suggests, trial } from "./plans";
 import { oneLine, widened } from "./tables";
+
+/** A list or a quote moves its table by the margin of each line, and by a gap under the last. */
+function movesWhole(table: Table, line: Line, { from, to, insert }: Edit): boolean {
+  const before = table.state.sliceDoc(from < table.to ? line.from : from, to);
+  return to < table.start || !/[^\s>]/.test(before + insert);
+}
 
 /** What a transaction's edits come to. */
 class Confined {
@@ -40,7 +47,7 @@ class Confined {
     private isCommand: boolean,
   ) {}
 
-  add(edit: Edit): void {
+  add(edit: Edit, isOneOfMany: boolean): void {
     const { state } = this;
     const spared = (position: number) => {
       const table = position >= 0 && position <= state.doc.length && tableAt(state, position);
@@ -53,7 +60,8 @@ class Confined {
     const [first, last] = [state.doc.lineAt(edit.from), state.doc.lineAt(edit.to)];
     const start = spared(edit.from);
     if (start && edit.to <= start.to) {
-      this.inTable(start, edit);
+      if (isOneOfMany && movesWhole(start, first, edit)) this.edits.push(edit);
+      else this.inTable(start, edit);
       return;
     }
     const end = first.number === last.number ? undefined : spared(edit.to);
@@ -165,12 +173,12 @@ function repairGaps(
   doc: Text,
   repairs: Repairs,
 ) {
-  const quotes = table.margin.split(">").length;
+  const head = doc.lineAt(changes.mapPos(table.from, 1));
+  const last = doc.lineAt(changes.mapPos(table.to, -1));
+  const quotes = marginOf(last).split(">").length;
   const isBlank = (text: string) => /^[\s>]*$/.test(text) && text.split(">").length <= quotes;
   const beside = (text: Text, number: number) =>
     number >= 1 && number <= text.lines ? text.line(number).text : "";
-  const head = doc.lineAt(changes.mapPos(table.from, 1));
-  const last = doc.lineAt(changes.mapPos(table.to, -1));
   const above = beside(table.state.doc, table.first - 1);
   const below = beside(table.state.doc, table.last + 1);
   if (isBlank(above) && !isBlank(beside(doc, head.number - 1))) {
@@ -207,7 +215,7 @@ function hold(tr: Transaction): Transaction | TransactionSpec {
   const state = tr.startState;
   const given = editsOf(tr.changes);
   const confined = new Confined(state, tr.isUserEvent("input.format"));
-  for (const edit of given) confined.add(edit);
+  for (const edit of given) confined.add(edit, given.length > 1);
   const { edits, cells, tables } = confined;
   const [first] = given;
   if (!first || tables.size === 0) return tr;
