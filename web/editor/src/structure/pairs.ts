@@ -8,6 +8,7 @@ import { BLOCKS, elementsOf, type HtmlBlock } from "../markdown/elements";
 import { htmlOf } from "../markdown/shown";
 import type { Range } from "../text/anchors";
 import { draftsAt } from "../text/draft";
+import { cellAt } from "./grid";
 import { clamp, covers, type Edit, editsOf, instead, isLocalEdit, nodeAt, overlap } from "./plans";
 
 /** The bodies of closed folds. One is deleted only with all of its element. */
@@ -137,8 +138,9 @@ function sparing(state: EditorState, edit: Edit, cut: Pair[]): [Edit, ...Edit[]]
   const starting = () => pairs.filter((pair) => isInline(pair) && pair.close.to > range.to);
   const markupOf = (list: Pair[]) =>
     String(list.map(({ open, close }) => textOf(state, open) + textOf(state, close)));
-  // The end of one and the start of the next would run together.
-  if (markupOf(ending()) === markupOf(starting())) pairs = pairs.filter((pair) => !isInline(pair));
+  // The end of one and the start of the next would run together, unless a border stays between.
+  const meet = cellAt(state, edit.from)?.cell.from === cellAt(state, edit.to)?.cell.from;
+  if (meet && pairs.every(isInline) && markupOf(ending()) === markupOf(starting())) pairs = [];
 
   const folds = state.facet(folded).filter(({ to }) => pairs.some(({ close }) => close.to === to));
   const halves = pairs.flatMap((pair) => halvesOf(state, pair)).filter((it) => overlap(it, range));
