@@ -156,6 +156,29 @@ async def test_failures_long_answers_and_reviews(team, agents):
     assert (status, "more than 0.2 seconds" in text) == ("failed", True)
 
 
+async def test_a_failed_review_tells_who_asked_and_an_edited_request_runs_again(team, agents):
+    other = await add_account(team.server, "other", kind="agent")
+    await admit(team.doc, other)
+    ok(await team.by(team.ann).op("review.request", text="@bot fail"))
+    for asker in team.by(team.bo), team.by(other), team.doc:
+        ok(await asker.op("review.finish", text="@bot fail"))
+    await agents.serve(team.bot, ("sh", "-c", "exit 3"))
+    for person in team.ann, team.bo:
+        (text,) = [text for kind, text in await told(person) if kind == "mention"]
+        assert text.startswith(f"@{person.handle} I could not finish this")
+    assert await told(other) == []
+    assert len((await team.doc.state())["marks"]) == 4
+
+    ann = team.by(team.ann)
+    mark = await say(ann, "@bot wait and fail", quote="Friday")
+    serving = agents.serve(team.bot)
+    await until(lambda: agents.runs)
+    ok(await ann.op("comment.edit", markId=mark, text="@bot go on"))
+    (agents.folder / "go").touch()
+    await serving
+    assert (await replies(ann, mark), len(agents.runs)) == ([(None, PASSAGE)], 2)
+
+
 async def test_the_command_reaches_its_own_document_and_no_other(team, agents):
     own, other = team.doc.slug, (await team.space.add("other.md", "Hidden")).slug
     barred = f"/documents/{other}/state /documents/{own}/%2e%2e/{other}/state /me/documents"

@@ -25,11 +25,26 @@ class Answer:
 
     async def finish(self, outcome: Outcome) -> None:
         """A failure is no review, so the request stays open for others."""
-        await self._say("comment.add" if outcome.failed else "review.finish", outcome.text)
+        if outcome.failed:
+            await self._say("comment.add", await self._mention_of_asker() + outcome.text)
+        else:
+            await self._say("review.finish", outcome.text)
         await self.withdraw()
 
     async def withdraw(self) -> None:
         await self._document.tell("POST", "/presence/disconnect", {})
+
+    async def _mention_of_asker(self) -> str:
+        """A new comment tells nobody else. An agent would take the mention for a request."""
+        found = await self._document.get(
+            "/events/pending", after=self._notice["eventId"] - 1, limit=1
+        )
+        asked = (each for each in found["events"] if each["id"] == self._notice["eventId"])
+        asker = next((each["data"].get("link") for each in asked), None)
+        for member in (await self._document.get("/members"))["members"]:
+            if member["accountId"] == asker and member["kind"] == "human":
+                return f"@{member['handle']} "
+        return ""
 
     async def _say(self, op: str, text: str, **fields: str | None) -> OpResult:
         body = {"type": op, **{name: value for name, value in fields.items() if value}}

@@ -36,6 +36,10 @@ class NotAnAgent(Exception):
     pass
 
 
+class _Edited(Exception):
+    """The request's words have changed since the command got them."""
+
+
 class Job(NamedTuple):
     server: str
     token: str
@@ -128,6 +132,9 @@ class _Runner:
                 return
             await answer.finish(outcome)
             say(f"Failed at {name}. {outcome.text}" if outcome.failed else f"Answered {name}.")
+        except _Edited:
+            say(f"Starting {name} again: it was edited.")
+            return
         except Refused as refused:
             say(f"Cannot answer {name}. {refused.message}")
             if not await self._take(notice, 0):
@@ -146,6 +153,8 @@ class _Runner:
                 done, _ = await asyncio.wait([working], timeout=_HOLD_SECONDS / 3)
                 if not await self._take(notice):
                     break
+                if (now := await self._unread(notice)) and now["text"] != notice["text"]:
+                    raise _Edited
                 if done:
                     return working.result()
         except asyncio.CancelledError:
@@ -157,11 +166,15 @@ class _Runner:
             raise
         finally:
             await _stop(working)
-        waiting = await self._inbox.get("", unread="true", after=notice["id"] - 1, limit=1)
-        if all(each["id"] != notice["id"] for each in waiting["notices"]):
+        if not await self._unread(notice):
             with suppress(Refused):
                 await answer.withdraw()
         return None
+
+    async def _unread(self, notice: Notice) -> Json | None:
+        """The notice as it is now, if it still waits."""
+        waiting = await self._inbox.get("", unread="true", after=notice["id"] - 1, limit=1)
+        return next((each for each in waiting["notices"] if each["id"] == notice["id"]), None)
 
     async def _work(self, notice: Notice, document: Document, answer: Answer) -> Outcome:
         job, slug = self._job, notice["slug"]
