@@ -1,5 +1,6 @@
 // What a card says: who made the mark, what it would change, and the replies.
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { AuthorKind } from "../lib/api";
 import { clip, count, when } from "../lib/format";
 import { COMPOSING, changeOf, isChange, type Mark, type Reply } from "../lib/marks";
@@ -139,6 +140,24 @@ function Settled({ mark }: { mark: Mark }) {
   );
 }
 
+/** As long as `coedit agent` gives its command, unless it is told otherwise. */
+const WORKING_MS = 600_000;
+
+/** An agent that is removed, or whose runner dies, cannot take its reply back. */
+function Working({ at, text }: Reply) {
+  const [overdue, setOverdue] = useState("");
+  useLayoutEffect(() => {
+    setTimeout(setOverdue, Math.max(0, Date.parse(at) + WORKING_MS - Date.now()), at);
+  }, [at]);
+  return overdue === at ? (
+    <p class="card-status">May have stopped</p>
+  ) : (
+    <p class="card-status is-working" dir="auto">
+      {text}
+    </p>
+  );
+}
+
 interface ThreadProps {
   mark: Mark;
   parts?: Mark[];
@@ -183,13 +202,7 @@ export function Thread({ mark, parts = [mark], condition, actions, children }: T
         <div key={reply.id ?? reply.at} class="card-reply">
           <Byline {...reply} />
           {reply.status === "failed" && <p class="card-status is-failed">Could not finish</p>}
-          {reply.status === "working" ? (
-            <p class="card-status is-working" dir="auto">
-              {reply.text}
-            </p>
-          ) : (
-            <Words text={reply.text} />
-          )}
+          {reply.status === "working" ? <Working {...reply} /> : <Words text={reply.text} />}
           {actions && <Tools actions={actions} mark={holderOf(reply)} reply={reply} />}
         </div>
       ))}
