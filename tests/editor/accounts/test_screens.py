@@ -1,6 +1,7 @@
 """Each screen of accounts does its job, in both themes, wide and at 400%."""
 
 import re
+import time
 
 import pytest
 from playwright.async_api import expect
@@ -133,7 +134,7 @@ async def test_a_member_is_added_and_mentioned_and_finds_it_from_home(server, vi
 
     his = await signed_in(visit, bob, "/")
     home = BothSizes(his.page)
-    await expect(his.page.get_by_label("Your documents", exact=True)).to_contain_text("commenter")
+    await expect(his.page.get_by_label("Your documents", exact=True)).to_contain_text("Can suggest")
     await his.page.get_by_role("searchbox").fill("harb")
     await expect(his.page.locator(".passage mark")).to_have_text("harb")
     notice = his.page.get_by_role("link", name="Ann mentioned you in Plan")
@@ -177,6 +178,11 @@ async def test_a_member_is_added_and_mentioned_and_finds_it_from_home(server, vi
     await tab.button("Remove", page.get_by_role("listitem").filter(has_text="@bob")).click()
     await tab.button("Remove", tab.dialog).click()
     await expect(his.banners).to_contain_text("You are no longer a member.")
+
+    await page.clock.set_system_time(time.time() + 600)
+    await page.reload()
+    await expect(page.locator(".card-status").last).to_contain_text("May have stopped")
+    await expect(page.locator(".is-working")).to_have_count(0)
     tour.finish()
     home.finish()
 
@@ -316,12 +322,16 @@ async def test_notices_open_the_record_and_share_says_what_a_change_leaves(serve
 
     thread = ok(await hers.op("comment.add", quote="pha", text="Done"))["markId"]
     ok(await hers.op("comment.resolve", markId=thread))
+    await add_member(space, bob)
+    ok(await bob.post(f"/spaces/{space.id}/access-links", {"role": "editor", "name": "Guest"}))
     await page.goto(f"{server.url}/s/{space.id}")
     await tab.button("Share").click()
+    await expect(page.get_by_label("Access for Guest")).to_be_visible()
     await tab.button("Remove", page.get_by_role("listitem").filter(has_text="@bob")).click()
     await tab.button("Remove", tab.dialog).click()
     await expect(news.get_by_role("link", name="a.md")).to_have_attribute(
         "href", f"{server.url}/d/{slug}"
     )
+    await expect(page.get_by_label("Access for Guest")).to_have_count(0)
     await page.goto(f"{server.url}/d/{slug}#:mark={thread}")
     await expect(tab.button("Edit", page.get_by_role("article"))).to_be_visible()

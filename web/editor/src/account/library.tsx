@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { type Api, documentUrl } from "../lib/api";
 import { count, when } from "../lib/format";
+import { roleName } from "../lib/roles";
 import type { Library } from "../lib/server";
 import { spaceUrl } from "../lib/spaces";
 import { UNTITLED } from "../lib/visits";
@@ -62,7 +63,7 @@ export function Shelves({ server: { root, token }, library }: { server: Api; lib
                 <a href={spaceUrl(root, spaceId, token)}>
                   <SpaceIcon name="folder" />
                   <bdi>{name}</bdi>
-                  <small>{role}</small>
+                  <small>{roleName(role)}</small>
                 </a>
               </li>
             ))}
@@ -77,7 +78,7 @@ export function Shelves({ server: { root, token }, library }: { server: Api; lib
         <ul>
           {documents.slice(0, most).map(({ slug, title, path, role, ...rest }) => {
             const facts = [
-              names.get(rest.spaceId ?? "") ?? role,
+              names.get(rest.spaceId ?? "") ?? roleName(role),
               rest.shareState !== "ACTIVE" && "paused",
               rest.reviewRequested && "review asked for",
               rest.openMarks > 0 && `${rest.openMarks} open`,

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { accountsAreOn } from "../lib/account";
 import { type Api, type AuthorKind, ROLES, type Role } from "../lib/api";
 import { MAX_NAME_LENGTH } from "../lib/people";
+import { ROLE_NAMES, roleName } from "../lib/roles";
 import type { Connection } from "../sync/connection";
 import type { Attempt } from "../ui/action";
 import { CopyButton } from "../ui/button";
@@ -12,7 +13,6 @@ import { Section } from "../ui/section";
 import { AgentSetup, type Scope } from "./agent";
 import { type Link, LinkRow } from "./links";
 import { Members } from "./members";
-import { ROLE_NAMES } from "./roles";
 import { Webhooks } from "./webhooks";
 
 function Address({ api, token }: { api: Api; token: string }) {
@@ -25,7 +25,7 @@ function Address({ api, token }: { api: Api; token: string }) {
   );
 }
 
-const accessOf = (role: Role) => `“${new Map(ROLE_NAMES).get(role)}”`;
+const accessOf = (role: Role) => `“${roleName(role)}”`;
 
 interface LinkMakerProps {
   api: Api;
@@ -135,7 +135,7 @@ export function Access({ api, isOwner, inUse, connection, saved }: AccessProps) 
     <>
       {accountsAreOn() && (api.account || isOwner) && (
         <Section title="Members">
-          <Members api={api} scope={scope} isOwner={isOwner} saved={saved} />
+          <Members {...{ api, scope, isOwner, saved }} onChanged={links.reload} />
         </Section>
       )}
       <Section title={accountsAreOn() ? "Invite by link" : "Invite people"}>

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { whoIsSignedIn } from "../lib/account";
 import { type Api, documentUrl, type Role } from "../lib/api";
 import { count } from "../lib/format";
+import { MEMBER_ROLES, ROLE_NAMES, roleName } from "../lib/roles";
 import { type Account, ServerApi } from "../lib/server";
 import { forgetSpaceLink } from "../lib/spaces";
 import { forgetVisit } from "../lib/visits";
@@ -14,7 +15,7 @@ import { ActionButton, type Choices, Field, Form, Select, Submit, Unread } from 
 import { Avatar, NameTag } from "../ui/person";
 import { useAction, useRead } from "../ui/requests";
 import type { Scope } from "./agent";
-import { KeepLinks, ROLE_NAMES, RoleChanger } from "./roles";
+import { KeepLinks, RoleChanger } from "./roles";
 
 interface Member extends Account {
   /** The highest that it has, and where that was given. */
@@ -54,8 +55,6 @@ function remainder(api: Api, name: string, { spaceRole, ownDocuments = [] }: Cha
     </>
   );
 }
-
-const MEMBER_ROLES: Choices<Role> = [["owner", "Owner"], ...ROLE_NAMES];
 
 /** Nothing, unless a role on the document is below the one in its space, and so has no effect. */
 function outranked(name: string, role: Role, { spaceRole }: Changed): string {
@@ -113,7 +112,7 @@ function Controls({ api, scope, reload, tell, member }: Shared & { member: Membe
     <>
       {/* One arrow key would take an owner's own rights, and with them the way back. */}
       {isSelf || member.from !== scope ? (
-        <span class="hint">{new Map(MEMBER_ROLES).get(member.role)}</span>
+        <span class="hint">{roleName(member.role)}</span>
       ) : (
         <RoleChanger
           label={name}
@@ -225,14 +224,20 @@ function Claiming(props: Omit<MembersProps, "isOwner"> & { server: Api; owns: bo
   );
 }
 
-export function Members({ api, scope, isOwner, saved }: MembersProps) {
+/** `onChanged` follows each change, since the links that a member made end or sink with its role. */
+export function Members(props: MembersProps & { onChanged: () => void }) {
+  const { api, scope, isOwner, saved, onChanged } = props;
   const { data, problem, busy, reload } = useRead(async () => {
     const { members } = await api.get<{ members: Member[] }>("members");
     return { members, me: api.account ?? (await whoIsSignedIn(api.root))?.accountId };
   });
   const { members = [], me } = data ?? {};
   const server = me && new ServerApi(api.root, me);
-  const [news, tell] = useState<ComponentChildren>("");
+  const [news, setNews] = useState<ComponentChildren>("");
+  const tell = (told: ComponentChildren) => {
+    setNews(told);
+    onChanged();
+  };
   const shared = { api, scope, reload, tell };
   const owns = members.some(({ accountId, role }) => accountId === me && role === "owner");
   return (
@@ -255,7 +260,7 @@ export function Members({ api, scope, isOwner, saved }: MembersProps) {
             {isOwner && (member.from === scope || member.documentRole) ? (
               <Controls {...shared} member={member} />
             ) : (
-              <span class="hint">{new Map(MEMBER_ROLES).get(member.role)}</span>
+              <span class="hint">{roleName(member.role)}</span>
             )}
           </li>
         ))}

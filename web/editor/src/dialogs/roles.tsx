@@ -1,15 +1,10 @@
 // Choosing the role of a link or a member.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Role } from "../lib/api";
+import { ROLE_NAMES } from "../lib/roles";
 import type { Attempt } from "../ui/action";
 import { type Choices, Select } from "../ui/form";
 import { useAction } from "../ui/requests";
-
-export const ROLE_NAMES: Choices<Role> = [
-  ["editor", "Can edit"],
-  ["commenter", "Can suggest"],
-  ["viewer", "Can view"],
-];
 
 interface RoleChangerProps {
   label: string;

@@ -10,6 +10,7 @@ import { accountsAreOn, endAtNextSignIn, type Me, whoIsSignedIn } from "../lib/a
 import { documentUrl, messageOf, Refusal, type Role, readJson, request } from "../lib/api";
 import { type Dropped, droppedIn, whyNotText } from "../lib/dropped";
 import { when } from "../lib/format";
+import { roleName } from "../lib/roles";
 import { type Library, ServerApi } from "../lib/server";
 import { forgetSpace, recentSpaces, spaceUrl } from "../lib/spaces";
 import { loadInTab, saveInTab } from "../lib/storage";
@@ -210,7 +211,7 @@ function VisitRow({ noun, name, address, visit, forget, claim }: VisitRowProps) 
       <a href={address}>
         {noun === "space" ? <SpaceIcon name="folder" /> : <Icon name="home" />}
         <bdi>{name}</bdi>
-        <small>{`${role} · ${when(openedAt)}`}</small>
+        <small>{`${roleName(role)} · ${when(openedAt)}`}</small>
       </a>
       {claim && role === "owner" && (
         <ActionButton
