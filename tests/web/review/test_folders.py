@@ -9,7 +9,7 @@ import pytest
 
 from coedit.filesync.errors import FatalError
 from coedit.filesync.opening import Opening
-from coedit.review import catching_up
+from coedit.review import catching_up, listening
 from tests.support.documents import ok
 from tests.support.server import until
 from tests.web.review.terminal import changes
@@ -329,3 +329,50 @@ async def test_a_second_round_tells_the_reviewers_words_from_the_branchs(termina
             [("", "Theirs.\n")],
         ]
         assert (await notes(space))["undone.md"] == "New since the last round: line 7."
+
+
+async def test_a_later_round_tells_of_pages_that_the_agent_took_away_or_put_back(
+    terminal, folder, git, work, monkeypatch
+):
+    monkeypatch.setattr(listening, "_BETWEEN_DOCUMENTS_SECONDS", 0)
+    monkeypatch.setattr("coedit.filesync.folder.survey._VANISHED_SECONDS", 0.2)
+    monkeypatch.setattr("coedit.filesync.folder.survey._NEW_SECONDS", 0.05)
+    monkeypatch.setattr("coedit.filesync.disk.displaced._WATCH_SECONDS", 0)
+    work()
+    write(folder, {"waits.md": "Nobody has kept this.\n"})
+    git("add", "-A"), git("commit", "-qm", "Work")
+    async with opened(terminal, folder):
+        space = (first := await terminal.review(base="main")).space()
+        new = await space.at("docs/new.md")
+        ok(await new.op("change.keep", changeId=(await changes(new))["", "# Prices\n"]))
+        made = ok(await space.post("documents", {"path": "mine.md", "markdown": ""}))
+        ok(await (mine := space.doc(made["slug"])).op("document.set", content="Mine.\n"))
+        ok(await space.post("delete", {"path": "docs/same.md"}))
+        await first.finish("changes", new)
+
+    git("clean", "-fq"), git("checkout", "."), git("rm", "-q", "docs/new.md", "waits.md")
+    paths = ("docs/new.md", "docs/same.md", "mine.md", "waits.md")
+
+    async def told(running):
+        return [(await notes(running.space())).get(path) for path in paths]
+
+    gone, back = "Deleted since an earlier round.", "Brought back since an earlier round."
+    async with opened(terminal, folder):
+        space = (second := await terminal.review(base="main")).space()
+        mine = space.doc(mine.slug)
+        assert await told(second) == [gone, back, gone, None]
+        ok(await space.post("restore", {"id": (await awaiting(space))["mine.md"]["trashId"]}))
+
+        async def says_restored():
+            return (await notes(space)).get("mine.md") == "Restored."
+
+        await until(says_restored)
+        outcome = await second.finish("changes", mine)
+        assert outcome.restored == [folder / "mine.md"]
+        assert (folder / "mine.md").read_text() == "Mine.\n"
+
+        third = await terminal.review(base="main")
+        assert await told(third) == [gone, back, "Added on this branch.", None]
+        assert await changes(mine) == {}  # its words are still the reviewer's
+        await third.finish("approve", mine)
+        assert await told(await terminal.review(base="main")) == [None] * 4

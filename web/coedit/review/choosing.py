@@ -14,6 +14,7 @@ from coedit.filesync.folder.matching import Seen, match
 from coedit.filesync.record import digest
 from coedit.review.base import Base
 from coedit.review.images import DeletedImages
+from coedit.review.notes import Layout
 from coedit.review.places import Item, Place, Standing, Together
 from coedit.review.printing import shown_path
 from coedit.review.scope import Scope
@@ -22,7 +23,9 @@ from coedit_engine.text.tree import is_markdown
 
 ADDED, DELETED, RENAMED = "Added on this branch.", "Deleted on this branch.", "Renamed from"
 _RESTORED, _OLD_NAME = "Restored.", "Has its old name again."
-ABOUTS = (ADDED, DELETED, RENAMED, _RESTORED, _OLD_NAME)  # how a request about a branch may start
+_GONE, _BACK = "Deleted since an earlier round.", "Brought back since an earlier round."
+# How a request about a branch may start
+ABOUTS = (ADDED, DELETED, RENAMED, _RESTORED, _OLD_NAME, _GONE, _BACK)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +34,16 @@ class Subject:
     is_asked: bool = True  # whether its review is requested even if it has no changes
     base_text: str | None = None  # to compare it with
     about: str = ""  # what its changes do not show
-    deleted: bytes | None = None  # as the base has it. Its document is in the trash
+    deleted: bytes | None = None  # as the base has it, if it does. Its document is in the trash
     is_added: bool = False  # the base has no such file, under any name
     old: str = ""  # its path in the base, from the repository's top
 
     def about_at(self, path: str | None) -> str:
         """Once the reviewer has put it at that path, or with None in the trash."""
         if path is None:
-            return DELETED
+            return _GONE if self.is_added else DELETED
+        if self.is_added:
+            return _RESTORED
         if path != self.old:
             return f"{RENAMED} {self.old}."
         return _OLD_NAME if self.deleted is None else _RESTORED
@@ -61,10 +66,11 @@ class Comparison:
         place: Place,
         scope: Scope,
         has_agreed: Callable[[Standing], bool],
+        layout: Layout,
         say: Callable[[str], None],
     ) -> None:
         """A file that is as the base has it is news, if the reviewer `has_agreed` to other text."""
-        self._has_agreed = has_agreed
+        self._has_agreed, self._layout = has_agreed, layout
         self._base, self._place, self._scope, self._say = base, place, scope, say
 
     async def subjects(
@@ -75,7 +81,8 @@ class Comparison:
     ) -> list[Subject]:
         """`compared` gives the text that an earlier round compared a document with, by its slug."""
         subjects, deleted = await asyncio.to_thread(self._compare, documents)
-        if not (deleted and isinstance(place := self._place, Together)):
+        missing = self._layout.added - {each.item.slug for each in documents}
+        if not ((deleted or missing) and isinstance(place := self._place, Together)):
             return subjects
         space = place.resource(connection)
         trashed: dict[str, list[str]] = defaultdict(list)  # the newest comes first
@@ -101,7 +108,21 @@ class Comparison:
             shown |= await asyncio.to_thread(images.of, path, decode_file(data)[0], trashed[path])
             subjects.append(Subject(Item(file, slug), about=DELETED, deleted=data, old=old))
         await images.put_in_trash(shown)
+        for path, slugs in trashed.items():
+            slug, file = next((each for each in slugs if each in missing), ""), place.path / path
+            if not slug:
+                continue
+            if await asyncio.to_thread(self._is_nowhere, file):
+                with suppress(Forbidden):
+                    data = await space.document(slug).export()
+                    item = Item(file, slug)
+                    subjects.append(Subject(item, about=_GONE, deleted=data, is_added=True))
         return subjects
+
+    def _is_nowhere(self, file: Path) -> bool:
+        """Neither on the disk nor in the base, though it would be under review."""
+        path = self._base.path_of(file) if self._scope.covers(file) else None
+        return not (path is None or self._base.has(path) or file.exists())
 
     def _compare(self, documents: list[Standing]) -> tuple[list[Subject], list[str]]:
         """Also the paths of the deleted files. Paths are from the repository's top."""
@@ -121,12 +142,14 @@ class Comparison:
         subjects = []
         for path, (item, _, may_have_marks, *_) in present.items():
             is_named = item.file in self._scope.paths
-            differs = path in touched or path in added
+            is_back = path in self._layout.removed
+            differs = path in touched or path in added or is_back
             if not (is_named or may_have_marks or differs or self._has_agreed(present[path])):
                 continue
             old = olds.get(path, path)
             text = (base.text(old) or "") if base.has(old) else ""
             about = f"{RENAMED} {old}." if old != path else ADDED if path in added else ""
+            about = _BACK if is_back else about
             is_asked = is_named or bool(about) or text != item.text()
             subjects.append(
                 Subject(item, is_asked, text, about, is_added=not base.has(old), old=old)

@@ -32,6 +32,16 @@ class Round(BaseModel):
     agreed: Agreed | None = None
 
 
+class Layout(BaseModel):
+    """The files that the reviewer has agreed to add to a base, and to take from it."""
+
+    branch: str
+    head: str
+    merge_base: str
+    added: set[str] = set()  # slugs
+    removed: set[str] = set()  # paths from the repository's top
+
+
 class Files(BaseModel):
     """By slug. A path is its bytes in hex, as it need not be UTF-8."""
 
@@ -84,6 +94,12 @@ class Notes:
 
     def set_last_run(self, run: Run) -> None:
         self._store("run", run)
+
+    def layout(self) -> Layout | None:
+        return self._load("layout", Layout)
+
+    def set_layout(self, layout: Layout) -> None:
+        self._store("layout", layout)
 
     def round(self, slug: str) -> Round | None:
         return self._load(digest(slug)[:32], Round)

@@ -19,6 +19,7 @@ from coedit.review.agent import Agent
 from coedit.review.base import Base
 from coedit.review.choosing import ABOUTS, Comparison, Subject, left_out, without_base
 from coedit.review.concluding import Conclusion, files_of, trying
+from coedit.review.layout import AgreedLayout
 from coedit.review.listening import Listener
 from coedit.review.notes import Notes, Run, Waiting
 from coedit.review.outcome import Outcome
@@ -158,7 +159,11 @@ class Review:
         )
         outcome, now = await conclusion.outcome(before, asking.files)
         await self._end_round(outcome, judged, now)
-        if outcome.verdict and outcome.verdict.verdict == "approve":
+        is_approved = outcome.verdict is not None and outcome.verdict.verdict == "approve"
+        if base:
+            layout = AgreedLayout(self._notes, base, scope)
+            await asyncio.to_thread(layout.note, self._subjects, before, now, is_approved)
+        if is_approved:
             made = now.keys() - before.keys() - self._subjects.keys() if base else set()
             outcome.unapproved = await self._unapproved(made)
         waiting = None if outcome.verdict else self._waiting(now)
@@ -210,7 +215,9 @@ class Review:
         if base is None:
             subjects = without_base(covered, scope)
         else:
-            comparison = Comparison(base, self._place, scope, self._rounds.has_agreed, self._say)
+            layout = await asyncio.to_thread(AgreedLayout(self._notes, base, scope).last)
+            has_agreed = self._rounds.has_agreed
+            comparison = Comparison(base, self._place, scope, has_agreed, layout, self._say)
             subjects = await comparison.subjects(connection, covered, self._rounds.compared_with)
         for subject in subjects:
             item = subject.item
@@ -244,7 +251,8 @@ class Review:
         if not (base and subject and subject.about and slug in self._asked):
             return
         is_gone = path is None and subject.deleted is None  # which takes it off the list
-        if subject.is_added or is_gone or slug in self._listener.finished:
+        is_new = subject.is_added and subject.deleted is None
+        if is_new or is_gone or slug in self._listener.finished:
             return
         about = subject.about_at(path and _from_top(base, self._place.path / path))
         told, news = self._texts.get(slug, ""), self._rounds.news.get(slug, "")

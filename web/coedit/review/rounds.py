@@ -36,13 +36,19 @@ class Rounds:
         last = await asyncio.to_thread(self._last, subject.item.slug)
         if subject.base_text is not None:
             await self._show_difference(document, subject.base_text, last.agreed)
+        elif subject.is_added:  # it is in the trash, and a restore finds what was agreed to
+            text = last.agreed.text if last.agreed else ""
+            text = await with_typing(document, text, self.since) if self.since else text
+            last.agreed = self._agreed("", text)
         changes = await self._note(document, subject, last)
         if not changes and (last.approved == subject.about or not subject.is_asked):
             return None
         self.shown |= {*map(_fingerprint, changes)}
         if subject.about:
             self.shown.add(digest(f"{subject.item.slug}\0{subject.about}")[:16])
-        self.news[subject.item.slug] = news = _news(changes, last.shown)
+        # What is told of the file itself may be new.
+        news = "" if subject.about and not changes else _news(changes, last.shown)
+        self.news[subject.item.slug] = news
         return f"{subject.about} {news}".strip()
 
     async def before_the_end(self) -> None:
@@ -113,16 +119,20 @@ class Rounds:
         """Stores where the document stands, and gives the changes that wait."""
         state, changes = await read_text(document)
         changes = changes if subject.deleted is None else []
-        if base := self._base:
+        if self._base and (subject.deleted is None or not subject.is_added):
             text, agreed = subject.base_text, without(state["markdown"], changes)
             if subject.deleted is not None:  # if it is restored, all of its difference is shown
                 agreed = decode_file(subject.deleted)[0]
-            text = agreed if text is None else text
-            last.agreed = Agreed(
-                branch=base.branch, head=base.head, merge_base=base.commit, base=text, text=agreed
-            )
+            last.agreed = self._agreed(agreed if text is None else text, agreed)
         await asyncio.to_thread(self._notes.set_round, subject.item.slug, last)
         return changes
+
+    def _agreed(self, base_text: str, text: str) -> Agreed:
+        base = self._base
+        assert base is not None
+        return Agreed(
+            branch=base.branch, head=base.head, merge_base=base.commit, base=base_text, text=text
+        )
 
 
 def _wording(change: Change) -> tuple[int | None, str, str]:
