@@ -7,7 +7,9 @@ import math
 import subprocess
 import sys
 import threading
+from contextlib import nullcontext
 
+import anyio
 import httpx
 import pytest
 
@@ -238,9 +240,65 @@ async def test_a_cancelled_stream_is_closed_if_the_server_is_there(
                 await asyncio.Future()
     if is_away:
         await server.start()
-    events = ok(await doc.get("events/pending", types="agent.edit"))["events"]
-    assert [event["data"]["ended"] for event in events] == ([] if is_away else ["closed"])
+    assert await endings(doc) == ([] if is_away else ["closed"])
     assert ("So far" in await doc.text()) is not is_away
+
+
+async def endings(doc):
+    events = ok(await doc.get("events/pending", types="agent.edit"))["events"]
+    return [event["data"]["ended"] for event in events]
+
+
+@pytest.mark.parametrize("is_leaving", [False, True])
+async def test_a_stream_is_closed_when_starlette_cancels_its_response(
+    doc, client, monkeypatch, is_leaving
+):
+    """anyio cancels each later wait too."""
+    monkeypatch.setattr(stream, "_PARTING_SECONDS", 60)
+    with anyio.CancelScope() as response:
+        async with client.stream() as written:
+            await written.write("So ")
+            await written.write("far")
+            response.cancel()
+            if not is_leaving:
+                await asyncio.Future()
+    assert response.cancelled_caught
+    assert await endings(doc) == ["closed"] and "So far" in await doc.text()
+
+
+@pytest.mark.parametrize("how", ["own thread", "own thread, shared", "collected"])
+async def test_a_dropped_generator_closes_its_stream(doc, monkeypatch, how):
+    """The garbage collector leaves its block, on whichever thread it happens to run."""
+    monkeypatch.setattr(stream, "_PARTING_SECONDS", 60)
+    monkeypatch.setattr(sys, "unraisablehook", (ignored := []).append)
+
+    def answer():
+        client = Client(doc.url)
+        with nullcontext(client) if "shared" in how else client, client.stream() as written:
+            written.write("So ")
+            written.write("far")
+            yield client
+
+    def drop():
+        held = [answer()]
+        client = next(held[0])
+        thread, kept = client._loop._thread, None
+        if how == "collected":
+            held.append(held)
+            del held, client
+            gc.collect()
+        else:
+            kept = client
+            client._loop._loop.call_soon_threadsafe(held.clear)
+        return thread, kept
+
+    thread, kept = await asyncio.to_thread(drop)
+    assert await until(lambda: endings(doc)) == ["closed"] and "So far" in await doc.text()
+    if "shared" in how:
+        await asyncio.to_thread(kept.read)
+        await asyncio.to_thread(kept.close)
+    await until(lambda: not thread.is_alive())
+    assert not ignored
 
 
 async def test_a_stream_joins_the_halves_of_a_character(doc, client):

@@ -1,6 +1,7 @@
 """`Client`: an `AsyncClient` on an event loop of its own, so that the two cannot differ."""
 
 import asyncio
+import sys
 import threading
 import weakref
 from collections.abc import Awaitable, Callable, Iterable, Iterator
@@ -19,13 +20,21 @@ T = TypeVar("T")
 
 
 class _Loop:
-    """Its thread ends, and the client's connections close, once nothing refers to it."""
+    """Its thread ends, and the client's streams and connections close, once nothing refers to it.
+
+    The garbage collector leaves the `with` blocks of a generator that was dropped, as a response's
+    is when the browser goes. It may do so on this very thread, which must not wait for itself.
+    """
 
     def __init__(self, client: AsyncClient) -> None:
         ended: Future[None] = Future()
         self._loop = asyncio.new_event_loop()
+        self._streams: set[AsyncStream] = set()  # only its own thread touches them
         self._thread = threading.Thread(
-            target=_serve, args=(self._loop, client, ended), name="coedit-client", daemon=True
+            target=_serve,
+            args=(self._loop, client, self._streams, ended),
+            name="coedit-client",
+            daemon=True,
         )
         self._end = weakref.finalize(self, ended.set_result, None)
         self._thread.start()
@@ -45,14 +54,43 @@ class _Loop:
         finally:
             future.cancel()  # after Ctrl-C, it is not to go on trying
 
+    def enter(self, stream: AsyncStream) -> None:
+        async def opening() -> None:
+            self._streams.add(await stream.__aenter__())
+
+        self.run(opening)
+
+    def leave(self, stream: AsyncStream, error: BaseException | None) -> None:
+        streams = self._streams
+
+        async def closing() -> None:
+            try:
+                await stream.__aexit__(None, error, None)
+            finally:
+                streams.discard(stream)
+
+        if error and not self._end.alive:
+            return  # the client's end closes the stream, and the error is the one to tell
+        if threading.current_thread() is self._thread:
+            asyncio.run_coroutine_threadsafe(closing(), self._loop)
+        else:
+            self.run(closing)
+
     def close(self) -> None:
         self._end()
-        self._thread.join()
+        if threading.current_thread() is not self._thread and not sys.is_finalizing():
+            self._thread.join()
 
 
-def _serve(loop: asyncio.AbstractEventLoop, client: AsyncClient, ended: Future[None]) -> None:
+def _serve(
+    loop: asyncio.AbstractEventLoop,
+    client: AsyncClient,
+    streams: set[AsyncStream],
+    ended: Future[None],
+) -> None:
     async def until_ended() -> None:
         await asyncio.wrap_future(ended)
+        await asyncio.gather(*(stream.part() for stream in streams), return_exceptions=True)
         others = [task for task in asyncio.all_tasks() if task is not asyncio.current_task()]
         for task in others:
             task.cancel()
@@ -90,11 +128,11 @@ class Stream:
         self._loop, self._stream = loop, stream
 
     def __enter__(self) -> Self:
-        self._loop.run(self._stream.__aenter__)
+        self._loop.enter(self._stream)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        self._loop.run(lambda: self._stream.__aexit__(kind, error, trace))
+        self._loop.leave(self._stream, error)
 
     def write(self, text: str) -> None:
         """Does not wait for the server. A refusal is raised by a later call, or on leaving."""

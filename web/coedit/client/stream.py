@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
+import anyio
+
 from coedit.client.resource import Resource
 from coedit.errors import Refused, StreamClosed
 from coedit.replies.common import Json
@@ -43,15 +45,35 @@ class AsyncStream:
         try:
             if error is None:
                 await self._close()
+            elif isinstance(error, Exception):
+                with suppress(Refused):
+                    await self._close()
             else:
-                seconds = None if isinstance(error, Exception) else _PARTING_SECONDS
-                with suppress(Refused, TimeoutError):
-                    async with asyncio.timeout(seconds):
-                        await self._close()
+                await self.part()
+        except asyncio.CancelledError:
+            if error is None or isinstance(error, Exception):  # or it is the second, and means now
+                await self.part()
+            raise
         finally:
-            sender, self._sender = self._sender, None
-            if sender:
-                sender.cancel()
+            await self._stop_sending()
+
+    async def part(self) -> None:
+        """Closes it for a writer that cannot stay, so this takes little time and is not refused."""
+        if self._sender is None:
+            return
+        try:
+            # Under anyio, and so in a Starlette response, a cancellation hits each later wait too.
+            with anyio.CancelScope(shield=True), suppress(Refused, TimeoutError):
+                async with asyncio.timeout(_PARTING_SECONDS):
+                    await self._close()
+        finally:
+            await self._stop_sending()
+
+    async def _stop_sending(self) -> None:
+        sender, self._sender = self._sender, None
+        if sender:
+            sender.cancel()
+            with anyio.CancelScope(shield=True):
                 await asyncio.wait([sender])
 
     async def write(self, text: str) -> None:
