@@ -85,7 +85,7 @@ def _append(op: ops.StreamAppend, draft: Draft) -> Result:
     if stream.ended:
         raise StreamClosed(
             f"This stream {_ENDINGS[stream.ended]}, after {stream.sent:,} characters. "
-            "Nothing was written. Send no more to it.",
+            "This append was not written. Send no more to it.",
             cause=stream.ended,
             streamId=stream.id,
             offset=stream.sent,
@@ -116,7 +116,7 @@ def _unsent(stream: Stream, op: ops.StreamAppend) -> str:
     fault = "would leave a gap" if landed < 0 else "is that of other text, which has landed"
     raise StreamOffset(
         f"The offset {op.offset:,} {fault}. This stream has had {stream.sent:,} code points. "
-        "Nothing was written. Go on from there.",
+        "This append was not written. Go on from there.",
         streamId=stream.id,
         offset=stream.sent,
     )
