@@ -560,6 +560,17 @@ PAGES_AND_CODE = [
         said="2 icons in a table were left out.",
     ),
     Case(
+        "drop-down lists that are all of their cell",
+        rich(
+            "<table><tr><td><select><option>Open<option selected>Done</select>"
+            "<td><select><option>Low<option>High</select>"
+            "<td><select hidden><option>Old</select>"
+            "<td>Ann<select><option>Move to</select></table>"
+        ),
+        "| Done | Low |  | Ann |\n| --- | --- | --- | --- |",
+        "table(tr([Done][Low][][Ann]))",
+    ),
+    Case(
         "VS Code",
         rich(VS_CODE, CODE, **{"vscode-editor-data": '{"version":1,"mode":"python"}'}),
         f"```python\n{CODE}\n```",

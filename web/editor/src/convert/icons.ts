@@ -34,3 +34,11 @@ export function nameIcons(cell: Element, source: Source, losses: Losses): void {
     icon.replaceWith(`${name} `);
   }
 }
+
+/** A drop-down list beside words is a menu. One that is all of a cell shows that cell's value. */
+export function nameChoice(cell: Element, source: Source): void {
+  const list = cell.querySelector("select");
+  if (!list || list.hidden || source.styleOf(list).display === "none") return;
+  if (list.textContent.trim() !== cell.textContent.trim()) return;
+  list.replaceWith([...list.selectedOptions].map(({ label }) => label).join(", "));
+}

@@ -4,7 +4,7 @@ import type { Block, Item, Table } from "./blocks";
 import type { PathOf } from "./content";
 import { escaped } from "./escapes";
 import { FORMULA, signsIn, texIn } from "./formulas";
-import { nameIcons } from "./icons";
+import { nameChoice, nameIcons } from "./icons";
 import { destination, type Run } from "./inline";
 import { Losses } from "./losses";
 import type { Picture } from "./rtf";
@@ -410,6 +410,7 @@ export class Reader {
   private table(element: HTMLTableElement, look: Look): Block[] {
     const caption = element.caption ? this.read(element.caption, look) : [];
     const table = readTable(element, this.source, (cell) => {
+      nameChoice(cell, this.source);
       nameIcons(cell, this.source, this.losses);
       const row = cell.parentElement as Element;
       const outer = lookOf(row, this.source.styleOf(row), look);
