@@ -20,7 +20,7 @@ async def test_a_diagram_follows_its_source_and_the_theme(server, visit):
     doc = await server.create("No diagram.\n")
     tab = await visit(doc)
     assert tab.page.workers == []
-    text = fenced("flowchart LR\n  A[Draft] --> B[Review] --> C[Publish]")
+    text = fenced("flowchart LR\n  A[<small>Draft</small>] --> B[Review] --> C[Publish]")
     ok(await doc.op("text.insert", content=text, position="after"))
     image = tab.content.get_by_role("img", name="Diagram")
     await expect(image).to_have_attribute("alt", "Diagram (flowchart): Draft, Review, Publish")

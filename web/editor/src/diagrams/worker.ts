@@ -1,6 +1,7 @@
 // Mermaid runs here, where it cannot reach the page or hold up a key.
 import mermaid, { type MermaidError } from "mermaid";
 import { type Diagram, type Order, UNFETCHED } from "./messages";
+import { withKnownTags } from "./tags";
 import { altOf, labelsOf } from "./words";
 
 const limits = {
@@ -55,7 +56,8 @@ async function answer(order: Order): Promise<Diagram> {
     return UNFETCHED;
   }
   postMessage("started");
-  return draw(order);
+  const isTooLong = order.source.length > limits.maxSourceLength;
+  return draw(isTooLong ? order : { ...order, source: withKnownTags(order.source, kind) });
 }
 
 addEventListener("message", async ({ data }: MessageEvent<Order>) => {
