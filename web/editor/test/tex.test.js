@@ -1,7 +1,7 @@
 // What a formula shows, which is the same in the editor, on paper and in the export.
 import { doesNotMatch, equal } from "node:assert/strict";
 import { test } from "node:test";
-import temml from "temml";
+import * as temml from "../src/syntax/temml";
 import { optionsFor, texOf } from "../src/syntax/tex";
 
 function mathml(source) {
@@ -51,4 +51,15 @@ test("a row may still start with a group or a sign, and maths in backticks is as
   for (const tex of [String.raw`a\\{b}`, String.raw`\begin{matrix}a\\{b}\\,c\\%\end{matrix}`])
     equal(texOf(`$$${tex}$$`), tex);
   equal(texOf("$`a\\\\,b`$"), "a\\\\,b");
+});
+
+test("the commands that GitHub's MathJax has and Temml lacks are typeset", () => {
+  for (const [written, plain] of [
+    [String.raw`$x \mbox{ if } y$`, String.raw`$x \text{ if } y$`],
+    [String.raw`$\require{cancel}\cancel{x}$`, String.raw`$\cancel{x}$`],
+    [String.raw`$$\displaylines{a \\ {b}}$$`, within("gathered", String.raw`a \\ {b}`)],
+  ])
+    equal(mathml(written), mathml(plain));
+  for (const name of ["eqnarray", "eqnarray*"])
+    equal(shown(within(name, String.raw`a &=& b \nonumber \\ c &=& d`)), "a=bc=d");
 });

@@ -1,6 +1,6 @@
 // What the server runs for its HTML export, in QuickJS. See web/coedit/api/typesetting.py.
-import temml from "temml";
 import { CODE_LANGUAGES, colouredCode } from "../syntax/code";
+import * as temml from "../syntax/temml";
 import { faultOf, optionsFor, texOf } from "../syntax/tex";
 
 function draw(kind: "maths" | "code", [source = "", language = ""]: string[]) {

@@ -20,4 +20,4 @@ export function whenNeeded<Library>(load: () => Promise<Library>) {
 }
 
 export const emojiCodes = whenNeeded(async () => (await import("../markdown/emoji")).codes);
-export const typesetter = whenNeeded(async () => (await import("temml")).default);
+export const typesetter = whenNeeded(() => import("./temml"));
