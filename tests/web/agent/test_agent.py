@@ -275,3 +275,33 @@ async def test_a_plain_request_says_which_of_the_same_words_are_meant(team, agen
     place = json.loads(re.search(r'`"range": (.*?)`', request)[1])
     ok(await team.doc.op("edit.apply", kind="replace", quote="i", content="I", range=place))
     assert await team.doc.reads(TEXT.replace("Friday", "FrIday"))
+
+
+async def test_a_request_says_what_its_thread_is_on_and_what_became_of_that(team, agents):
+    doc, wanted = team.doc, []
+
+    async def ask(mark, *words):
+        ok(await doc.op("comment.reply", markId=mark, text="@bot, why?"))
+        wanted.append(words)
+
+    async def suggest(kind, quote, **fields):
+        return ok(await doc.op("suggestion.add", kind=kind, quote=quote, **fields))["markId"]
+
+    ok(await doc.op("section.append", section="", content="It costs 40 euros. Pay by card."))
+    await ask(await suggest("delete", "late"), "suggestion to delete")
+    await ask(await suggest("insert", "We", content=" all"), "suggestion to add", " all")
+    await ask(mark := await suggest("replace", "Friday", content="May"), "replace", "accepted")
+    ok(await doc.op("suggestion.accept", markId=mark))
+    await ask(await say(doc, "Hm", quote="Pay by card."), "no longer in the document")
+    ok(await doc.op("edit.apply", kind="delete", quote=" Pay by card."))
+    base = (await doc.state())["markdown"].replace("40", "thirty").replace("ship", "sail")
+    ok(await doc.owner.request("PUT", "tracking", {"enabled": True, "base": base}))
+    verb, price = (each["id"] for each in ok(await doc.get("changes"))["changes"])
+    await ask(price, "tracked change", "thirty")
+    await ask(verb, "tracked change", "reverted", "ship")
+    ok(await doc.owner.op("change.revert", changeId=verb))
+    await agents.serve(team.bot, ("sh", "-c", "cat >>requests"))
+    requests = (agents.folder / "requests").read_text().split("You are @bot")[1:]
+    for request, words in zip(requests, wanted, strict=True):
+        assert all(each in request for each in words), request
+    assert "no longer" not in requests[0] and "accepted" not in requests[0]

@@ -97,4 +97,8 @@ class ThreadAnswer(Answer):
         for change in await self._document.changes():
             if change["id"] == self._mark:
                 return dict(change)
-        return {"replies": []}  # a settled change
+        with suppress(NotFound):
+            found = await self._document.get("/changes", status="settled", changeId=self._mark)
+            for settled in found["changes"]:
+                return dict(settled)
+        return {"replies": []}

@@ -11,6 +11,13 @@ _WHOLE_DOCUMENT_CHARACTERS = 50_000
 _PASSAGE_CHARACTERS = 8000
 _LINES_AROUND = 20
 _CHARACTERS_BEFORE = 80
+_KINDS = {
+    "insert": "a suggestion to add words",
+    "delete": "a suggestion to delete words",
+    "replace": "a suggestion to replace words",
+    "move": "a suggestion to move words",
+    "change": "a tracked change: an edit that was made in the text, for a person to keep or revert",
+}
 _AIM = """
 Words that occur more than once need a place. If `quote` is exactly the words that the request is
 about, add `"range": {range}`.
@@ -48,9 +55,13 @@ class Prompt(NamedTuple):
             "title": notice["title"],
             "link": self.link,
             "markId": notice.get("markId"),
+            "kind": _kind_of(thread),
+            "status": thread.get("status") or ("resolved" if thread.get("resolved") else None),
             "quote": quote,
+            "orphaned": bool(quote and thread.get("orphaned")),
             "range": thread.get("anchor") if quote else None,
             "suggested": thread.get("content"),
+            "before": thread.get("before"),
             "passage": self._passage(thread.get("line")),
             "thread": [
                 {"by": each["by"], "text": each["text"]}
@@ -90,9 +101,11 @@ class Prompt(NamedTuple):
         aim = _AIM.format(range=json.dumps(facts["range"])) if facts["range"] else ""
         sections = {
             "The request": facts["text"],
+            "What the thread is on": _standing(facts),
             "The words that it is about": facts["quote"],
             "What comes just before them": self._lead_up(facts["quote"], facts["passage"]),
             "What is suggested there": facts["suggested"],
+            "What was there before the change": facts["before"],
             "The passage" if (self.thread or {}).get("line") else "The document": facts["passage"],
             "The whole thread": "\n\n".join(earlier) if len(earlier) > 1 else "",
             "How to answer": _HOW.format(link=self.link) + aim,
@@ -102,3 +115,21 @@ class Prompt(NamedTuple):
             f"{facts['from']} {asks}."
         )
         return "\n\n".join([opening, *(f"## {k}\n\n{v}" for k, v in sections.items() if v)])
+
+
+def _kind_of(thread: Json) -> str | None:
+    if "before" in thread:
+        return "change"
+    return "move" if "move" in thread else thread.get("kind")
+
+
+def _standing(facts: Json) -> str:
+    """Nothing, for an open comment whose words are there."""
+    kind, status = facts["kind"], facts["status"]
+    sentences = {
+        f"It is on {_KINDS.get(kind)}.": kind in _KINDS,
+        "The change only deleted words.": kind == "change" and not facts["quote"],
+        f"Its status is: {status}.": status,
+        "The words that it is about are no longer in the document.": facts["orphaned"],
+    }
+    return " ".join(sentence for sentence, holds in sentences.items() if holds)
