@@ -152,6 +152,7 @@ class Ops(Action):
                     batch.note_editor(editor)
             elif isinstance(step, PutStream):
                 batch.put_stream(step.stream, step.utf16_span, step.utf16_written)
+                state.note_streamer(step.stream, turn.link)
             else:
                 mark, ids = step.mark, erased.pop(step.mark.id, ())
                 if mark.applied and 0 < len(ids) <= _MOST_ERASED:

@@ -68,6 +68,7 @@ class DocumentState:
         self.marks: dict[str, Mark] = {}  # comments and pending suggestions
         self.changes: dict[str, Mark] = {}  # the tracked ones that are pending
         self.streams: dict[str, Stream] = {}  # the open ones
+        self._streamers: dict[str, tuple[int, str]] = {}  # `heard_at` and `Link.key`, by stream
         self.tracking = False
         self.open_marks = self.marks_bytes = self.resolved_bytes = 0
         self.agents: dict[str, tuple[int, Json]] = {}  # when each was last heard, and its presence
@@ -181,8 +182,19 @@ class DocumentState:
     def put_stream(self, stream: Stream) -> None:
         if stream.ended:
             self.streams.pop(stream.id, None)
+            self._streamers.pop(stream.id, None)
         else:
             self.streams[stream.id] = stream
+
+    def note_streamer(self, stream: Stream, link: Link) -> None:
+        if not stream.ended:
+            self._streamers[stream.id] = (stream.heard_at, link.key)
+
+    def has_lost_writer(self, stream: Stream) -> bool:
+        """Only the replica that last heard from it knows. An expired pass may yet be renewed."""
+        heard_at, key = self._streamers.get(stream.id, (None, ""))
+        link = self.link_by_id(key) if heard_at == stream.heard_at else None
+        return link is not None and bool(link.revoked) and link.ended != "pass-expired"
 
     @property
     def is_streamed_into(self) -> bool:

@@ -31,14 +31,12 @@ def _needs_snapshot(state: DocumentState) -> bool:
 
 def _abandoned(room: Room) -> list[Stream]:
     """Time for which the server was down is not held against their writers."""
-    patience = room.config.stream_seconds
-    if (
-        not (room.state and room.state.awaits_streams)
-        or room.loop.time() - room.loaded_at < patience
-    ):
+    state, patience = room.state, room.config.stream_seconds
+    if not (state and state.awaits_streams):
         return []
-    since = now_ms() - patience * 1000
-    return [stream for stream in room.state.streams.values() if stream.heard_at < since]
+    since = now_ms() - patience * 1000 if room.loop.time() - room.loaded_at >= patience else 0
+    streams = state.streams.values()
+    return [each for each in streams if each.heard_at < since or state.has_lost_writer(each)]
 
 
 class Upkeep(Write):

@@ -16,7 +16,7 @@ _SLOT = "\0"  # no text holds one
 _ENDINGS: dict[Ending, str] = {
     "closed": "was closed",
     "stopped": "was stopped by someone in the document",
-    "abandoned": "was quiet for too long, and closed by itself",
+    "abandoned": "closed by itself, as its writer was quiet for too long or lost access",
     "history-replaced": "ended when the document's history was replaced",
 }
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.clients import Client
 from tests.support.documents import Doc, ok, refused
+from tests.support.faults import sql
+from tests.support.principals import vouch
 from tests.support.server import until
 
 TEXT = "# Plan\n\n## Notes\n\nFirst note.\n\n## Legal\n\nNo warranty.\n"
@@ -288,6 +290,31 @@ async def test_an_abandoned_stream_closes_by_itself_and_keeps_its_text(start_ser
     assert (await last_event(doc))["data"]["ended"] == "abandoned"
     assert len((await records(doc))[1]) == 2
     await until(lambda: not server.hub.rooms)
+
+
+async def test_it_ends_with_its_writers_access_but_a_new_pass_may_carry_it_on(start_server):
+    server = await start_server(stream_seconds=3600)
+    doc = await server.create(TEXT)
+    writers = [await vouch(doc, "8"), await doc.link(kind="agent"), await vouch(doc, "7")]
+    staying, *ending = [await Stream.open(each) for each in writers]
+    for stream in (staying, *ending):
+        await stream.write("Kept")
+    guests = server.hub.rooms[doc.slug].state.guests
+    for key, credential in guests.credentials.items():
+        if credential.principal == writers[0].link_id:
+            sql(server, f"UPDATE credentials SET expires_at = 1 WHERE id = '{key}'")
+    ok(await doc.request("DELETE", f"access-links/{writers[1].link_id}"))
+    ok(await doc.request("DELETE", "passes", user="7"))
+
+    await until(lambda: len(server.logs("stream abandoned")) >= 2)
+
+    events = ok(await doc.get("events/pending", types="agent.edit"))["events"]
+    assert {each["data"]["streamId"] for each in events} == {each.id for each in ending}
+    assert (await doc.text()).count("Kept") == 3
+    assert refused(await staying.send("!"), 401, "UNAUTHORIZED")["cause"] == "pass-expired"
+    staying.doc, ending[1].doc = await vouch(doc, "8"), await vouch(doc, "7")
+    await staying.write("!")
+    assert refused(await ending[1].send("!"), 409, "STREAM_CLOSED")["cause"] == "abandoned"
 
 
 async def test_limits_hold_and_a_new_history_ends_it(start_server):
