@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from contextlib import nullcontext
+from functools import partial
 
 import anyio
 import httpx
@@ -249,38 +250,39 @@ async def endings(doc):
     return [event["data"]["ended"] for event in events]
 
 
-@pytest.mark.parametrize("is_leaving", [False, True])
-async def test_a_stream_is_closed_when_starlette_cancels_its_response(
-    doc, client, monkeypatch, is_leaving
-):
+async def test_a_stream_is_closed_when_starlette_cancels_its_response(doc, client, monkeypatch):
     """anyio cancels each later wait too."""
     monkeypatch.setattr(stream, "_PARTING_SECONDS", 60)
-    with anyio.CancelScope() as response:
-        async with client.stream() as written:
-            await written.write("So ")
-            await written.write("far")
-            response.cancel()
-            if not is_leaving:
-                await asyncio.Future()
-    assert response.cancelled_caught
-    assert await endings(doc) == ["closed"] and "So far" in await doc.text()
+    for count, is_leaving in enumerate([False, True], 1):
+        with anyio.CancelScope() as response:
+            async with client.stream() as written:
+                await written.write("So ")
+                await written.write("far")
+                response.cancel()
+                if not is_leaving:
+                    await asyncio.Future()
+        assert response.cancelled_caught
+        assert await endings(doc) == ["closed"] * count
+        assert (await doc.text()).count("So far") == count
 
 
-@pytest.mark.parametrize("how", ["own thread", "own thread, shared", "collected"])
-async def test_a_dropped_generator_closes_its_stream(doc, monkeypatch, how):
+async def test_a_dropped_generator_closes_its_stream(doc, monkeypatch):
     """The garbage collector leaves its block, on whichever thread it happens to run."""
     monkeypatch.setattr(stream, "_PARTING_SECONDS", 60)
     monkeypatch.setattr(sys, "unraisablehook", (ignored := []).append)
 
-    def answer():
+    async def have_closed(count):
+        return await endings(doc) == ["closed"] * count
+
+    def answer(how):
         client = Client(doc.url)
         with nullcontext(client) if "shared" in how else client, client.stream() as written:
             written.write("So ")
             written.write("far")
             yield client
 
-    def drop():
-        held = [answer()]
+    def drop(how):
+        held = [answer(how)]
         client = next(held[0])
         thread, kept = client._loop._thread, None
         if how == "collected":
@@ -292,12 +294,14 @@ async def test_a_dropped_generator_closes_its_stream(doc, monkeypatch, how):
             client._loop._loop.call_soon_threadsafe(held.clear)
         return thread, kept
 
-    thread, kept = await asyncio.to_thread(drop)
-    assert await until(lambda: endings(doc)) == ["closed"] and "So far" in await doc.text()
-    if "shared" in how:
-        await asyncio.to_thread(kept.read)
-        await asyncio.to_thread(kept.close)
-    await until(lambda: not thread.is_alive())
+    for count, how in enumerate(["own thread", "own thread, shared", "collected"], 1):
+        thread, kept = await asyncio.to_thread(drop, how)
+        await until(partial(have_closed, count))
+        assert (await doc.text()).count("So far") == count
+        if "shared" in how:
+            await asyncio.to_thread(kept.read)
+            await asyncio.to_thread(kept.close)
+        await until(lambda thread=thread: not thread.is_alive())
     assert not ignored
 
 
