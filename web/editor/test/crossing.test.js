@@ -146,6 +146,7 @@ for (const [name, ours, theirs, text, told, start] of [
   ],
   ["another passage", [[BUDGET, ""]], [["Last", "This"]], `${FIRST}This stays.\n`],
   ["the same deletion", [[BUDGET, ""]], [[BUDGET, ""]], FIRST + LAST],
+  ["the same rewording", [["food", "tea"]], [["food", "tea"]], TEXT.replace("food", "tea")],
   ["typing in a deleted passage", [HOTELS], [[BUDGET, ""]], `${FIRST}, hotels${LAST}`, "stranded"],
   [
     "typing beside a deleted word",

@@ -114,3 +114,44 @@ test("what was put beside our words by someone who had seen them stays on its si
   ];
   equal(rejoin("the room\n", [["room", "", "now"]], theirs, 1), "the now too\n");
 });
+
+/** Yjs orders what two clients insert at one place by their ids. */
+function rejoinsAs(cases) {
+  for (const [start, ours, theirs, text] of cases)
+    for (const id of [1, 3]) equal(rejoin(start, ours, theirs, 0, id), text);
+}
+
+test("an edit that both sides made is there once", () => {
+  const the = ["", "teh", "the"];
+  const very = ["is", "", " very"];
+  const milk = (end) => [["Buy\n", "", `milk${end}`]];
+  rejoinsAs([
+    ["and teh end\n", [the], [the], "and the end\n"],
+    ["and teh end\n", [["t", "eh", "he"]], [the], "and the end\n"],
+    ["- [ ] Buy\n", [["[", " ", "x"]], [["", "[ ]", "[x]"]], "- [x] Buy\n"],
+    ["- [x] Buy\n", [["[", "x", " "]], [["[", "x", " "]], "- [ ] Buy\n"],
+    ["it is long\n", [very], [["is ", "", "very "]], "it is very long\n"],
+    ["it is long\n", [["is ", "", "very "]], [very], "it is very long\n"],
+    ["Buy\n", milk(""), milk("\n"), "Buy\nmilk\n"],
+    // These only look alike.
+    ["Buy\n", milk(""), milk(" and tea\n"), "Buy\nmilk and tea\nmilk"],
+    ["it is very long\n", [very], [["", "long", "wide"]], "it is very very wide\n"],
+    ["is long, is long\n", [very], [[", is", "", " very"]], "is very long, is very long\n"],
+  ]);
+  const line = [["a\n", "", "b\n"]];
+  equal(rejoin("a\nc\n", line, [["b\n", "", "b\n"]], 1), "a\nb\nb\nc\n");
+});
+
+test("words and whole lines that are added at one place do not run together", () => {
+  const after = (before, words) => [[before, "", words]];
+  const cases = [
+    ["a\n", after("a\n", "Mine"), after("a\n", "## Log\n\nDone.\n"), "a\n## Log\n\nDone.\nMine"],
+    ["a\nb\n", after("a\n", "Do "), after("a\n", "New\n"), "a\nNew\nDo b\n"],
+    ["b\n", after("", "Do "), after("", "New\n"), "New\nDo b\n"],
+    ["- a\n", after("a", " now"), after("a", "\n- b"), "- a now\n- b\n"],
+    ["a\n", after("a\n", "Mine"), after("a\n", "\nNew"), "a\nMine\nNew"],
+  ];
+  rejoinsAs(cases);
+  rejoinsAs(cases.map(([start, ours, theirs, text]) => [start, theirs, ours, text]));
+  rejoinsAs([["a\n", after("a\n", "Mine"), after("a\n", "Theirs"), "a\nTheirs\nMine"]]);
+});

@@ -1,5 +1,6 @@
 // Finds the place of unsent edits whose passage was moved, or went and came back, meanwhile.
-// To Yjs that passage is new text, so it leaves them where the old one was.
+// To Yjs that passage is new text, so it leaves them where the old one was. It also settles those
+// that meet new text at their own place, which Yjs puts side by side in either order.
 import * as Y from "yjs";
 import { type Carried, CONTEXT, LEAST_CONTEXT, MOST_EDITS, type Span } from "./carrying";
 
@@ -68,15 +69,94 @@ export function stranded(
     if (isThere || !overlaps) lost.delete(edit);
   }
   const placed = new Set(carried.map(({ typed }) => typed));
+  const merged = text.toString();
+  const wordsOf = ({ typed }: Edit) => typed.map((span) => merged.slice(...span)).join("");
+  const isFree = ([from, to]: Span) => !carried.some(({ target: [a, b] }) => a < to && from < b);
   for (const edit of edits.filter(({ typed }) => typed.length > 0).slice(0, MOST_EDITS)) {
-    if (edit.foreign || placed.has(edit.typed)) continue;
+    const { typed } = edit;
+    if (edit.foreign || placed.has(typed)) continue;
+    const twin = twinOf(edit, wordsOf(edit), base, theirs, pieces);
+    if (twin && isFree(twin)) {
+      // Ours replace the twin. If each dropped its own, two pages at once could leave neither.
+      carried.push({ typed, target: twin });
+      lost.delete(edit);
+      continue;
+    }
+    if (isAnswered(edit, pieces)) continue;
     const at = besideRewording(edit, theirs, pieces);
-    if (at === undefined || carried.some(({ target: [a, b] }) => a < at && at < b)) continue;
-    carried.push({ typed: edit.typed, target: [at, at] });
+    const mend: Carried | undefined =
+      at === undefined ? besideLines(edit, base, merged, pieces) : { typed, target: [at, at] };
+    if (mend && isFree(mend.target)) carried.push(mend);
   }
-  const merged = lost.size > 0 ? text.toString() : "";
-  const left = [...lost].map(({ typed }) => typed.map((span) => merged.slice(...span)).join(""));
-  return { carried, left: left.filter((words) => words.trim()) };
+  return { carried, left: [...lost].map(wordsOf).filter((words) => words.trim()) };
+}
+
+/** From the start of its first typed words to the end of its last. */
+const extentOf = ({ typed }: Edit): Span => [(typed[0] as Span)[0], (typed.at(-1) as Span)[1]];
+
+/** Whether someone who had seen its words has written next to them. */
+function isAnswered(edit: Edit, pieces: Piece[]): boolean {
+  const [, end] = extentOf(edit);
+  return pieces.some(({ knowing, at }) => knowing && edit.edge <= at && at <= end);
+}
+
+/**
+ * Where the merged text has `words` a second time, if the other side made the same edit. The two may
+ * have cut it differently, so this compares how it reads from the word before to the word after.
+ */
+function twinOf(edit: Edit, words: string, base: string, theirs: string, pieces: Piece[]) {
+  const { from, to } = edit;
+  if (from === to && !words.trim()) return undefined;
+  const before = base.slice(Math.max(from - CONTEXT, 0), from).match(/\S*\s*$/)?.[0] ?? "";
+  const after = base.slice(to, to + CONTEXT).match(/^\s*\S*/)?.[0] ?? "";
+  const passage = before + words + after;
+  const [start, end] = extentOf(edit);
+  const inTheirs = (place: number) => pieces.findLast(({ at }) => at < place)?.to ?? 0;
+  const near = (text: string, left: number, right: number) => {
+    const first = Math.max(left - passage.length, 0);
+    const found = text.slice(first, right + passage.length).indexOf(passage);
+    return found < 0 ? found : first + found;
+  };
+  const found = near(theirs, inTheirs(Math.min(edit.edge, start)), inTheirs(start));
+  if (found < 0 || near(base, from, to) >= 0) return undefined;
+  const [first, limit] = [found + before.length, found + before.length + words.length];
+  // At an end of the text, ours may be only a part of their line.
+  if ((!before && !startsLine(theirs, first)) || (!after && !isBreak(theirs, limit)))
+    return undefined;
+  const parts = pieces.filter((each) => each.to > first && each.from < limit);
+  if (!parts.some(({ arrived }) => arrived) || parts.some(({ knowing }) => knowing))
+    return undefined;
+  const shift = (parts[0] as Piece).at - (parts[0] as Piece).from;
+  const twin: Span = [first + shift, limit + shift];
+  const isWhole = parts.every((each) => each.at - each.from === shift);
+  return isWhole && (twin[1] <= start || end <= twin[0]) ? twin : undefined;
+}
+
+const startsLine = (text: string, at: number) => /^[\r\n]?$/.test(text.charAt(at - 1));
+const endsLine = (text: string, at: number) => /^[\r\n]?$/.test(text.charAt(at));
+const isBreak = (text: string, at: number) => startsLine(text, at) || endsLine(text, at);
+
+/**
+ * If both sides add at the start of a line, whole lines go first. At its end they go last. On an
+ * empty line, each side's words get a line of their own.
+ */
+function besideLines(edit: Edit, base: string, merged: string, pieces: Piece[]) {
+  const { from, to, edge, typed, loose } = edit;
+  if (loose || from !== to) return undefined;
+  const [start, end] = extentOf(edit);
+  let limit = end;
+  for (const piece of pieces)
+    if (piece.arrived && piece.at === limit) limit += piece.to - piece.from;
+  const isFirst = start === edge;
+  if (isFirst === (limit === end)) return undefined;
+  const seam = isFirst ? end : start;
+  const [opens, closes] = [startsLine(base, from), endsLine(base, from)];
+  if ((opens && startsLine(merged, seam)) || (closes && endsLine(merged, seam))) return undefined;
+  const other = isFirst ? limit : edge;
+  if ((opens && startsLine(merged, limit)) || (closes && endsLine(merged, edge)))
+    return { typed, target: [other, other] } satisfies Carried;
+  if (opens && closes) return { typed, target: [limit, limit], words: "\n" } satisfies Carried;
+  return undefined;
 }
 
 /**
@@ -84,10 +164,8 @@ export function stranded(
  * either first. If it chose wrongly, this gives the right place for the typed words.
  */
 function besideRewording(edit: Edit, theirs: string, pieces: Piece[]): number | undefined {
-  const { edge, cut, taken, typed, loose, enclosed } = edit;
-  const [start] = typed[0] as Span;
-  const [, end] = typed.at(-1) as Span;
-  if (pieces.some(({ knowing, at }) => knowing && edge <= at && at <= end)) return undefined;
+  const { edge, cut, taken, loose, enclosed } = edit;
+  const [start, end] = extentOf(edit);
   if (!loose) return cut === edge && start > cut ? cut : undefined;
   if (enclosed !== false || (cut !== undefined && cut <= end)) return undefined;
   let words = "";
