@@ -123,12 +123,13 @@ class Mark:
     own: tuple[tuple[int, int, int], ...] = ()  # the Yjs ids of its words
     tie: int = 0  # its place among deletions that hold to the same character
     also_by: tuple[str, ...] = ()  # the earlier authors of edits that were folded into it
-    off_branch: bool = False  # a deletion whose place a checkout has taken away
+    off_branch: bool = False  # a deletion whose line is gone, or whose place a checkout took
     # Of a suggestion that has several parts
     group: str = ""  # the id of the first
     group_size: int = 0
     move: MoveEnd = ""  # it is on the passage, or the passage is to go on this side of it
     by_words: bool = False  # this end of a move is within a block, and not at the edge of a line
+    after_level: int = 0  # of the section that a section is to follow, however that has grown
 
     @property
     def thread(self) -> tuple[Reply, ...]:

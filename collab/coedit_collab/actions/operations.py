@@ -131,8 +131,8 @@ class Ops(Action):
             kind: EditKind = "untracked"
             if turn.link.kind == "agent" and edits_itself:
                 kind = "tracked"
-            elif all(op.type in ("suggestion.accept", "suggestion.reopen") for op in ops):
-                kind = "suggested"
+            elif all(op.type != "version.restore" for op in ops):
+                kind = "moving"
             await batch.begin_edit(turn.author, turn.config.limits, kind)
         # Accepted words get a claim of their own, so that a new name reaches them and no others.
         if accepts := any(op.type == "suggestion.accept" for op in ops):

@@ -47,7 +47,7 @@ from coedit_engine.tracking.placing import (
     with_own_ids,
 )
 
-EditKind = Literal["tracked", "untracked", "checkout", "suggested"]
+EditKind = Literal["tracked", "untracked", "checkout", "moving"]
 
 _MAX_EDITORS = 50
 _COMPRESS_INLINE_BYTES = 32 * 1024
@@ -98,7 +98,7 @@ class Batch:
         self._recording: Recording | None = None
         self._writer: Writer | None = None
         self._author: Author | None = None
-        self._is_checkout = self._is_decision = self._is_suggested = False
+        self._is_checkout = self._is_decision = self._may_move = False
 
     @property
     def revision(self) -> int:
@@ -236,8 +236,8 @@ class Batch:
     async def begin_edit(self, author: Author, limits: Limits, kind: EditKind) -> None:
         """A tracked edit makes changes, if tracking is on. Any other may take some back."""
         state, self._author, self._is_checkout = self.state, author, kind == "checkout"
-        self._is_suggested = kind == "suggested"
         self._writer = self.writer(author, limits) if kind == "tracked" and state.tracking else None
+        self._may_move = kind in ("moving", "tracked") and not self._writer
         if self._writer or state.changes:
             await state.lay_out()
             self._recording, self._follows_changes = Recording(state), self._writer is None
@@ -282,11 +282,11 @@ class Batch:
 
     async def follow_marks(self) -> None:
         """Ends a write that may have changed the text, so its marks move in the same revision."""
-        taken_out: dict[str, Mark] = {}  # additions that a suggestion may only have moved
+        taken_out: dict[str, Mark] = {}  # additions that the write may only have moved
         if recording := self._recording:
             self._recording = None
             folded = await recording.outcome(self._writer)
-            if self._is_suggested:
+            if self._may_move:
                 taken_out = {change.id: change for change in not_put_back(folded.gone)}
                 folded.gone = [change for change in folded.gone if change.id not in taken_out]
             await self.put_changes(folded, self._author)
@@ -307,7 +307,7 @@ class Batch:
                     self._store_mark(mark, span)
         if taken_out:
             await self.put_changes(Folded(gone=[*taken_out.values()]), self._author)
-        self._follows_changes = self._is_checkout = self._is_decision = self._is_suggested = False
+        self._follows_changes = self._is_checkout = self._is_decision = self._may_move = False
 
     @property
     def editors(self) -> tuple[Editor, ...]:

@@ -132,6 +132,7 @@ _MARK_WHEN_SET = (
     "group_size",
     "move",
     "by_words",
+    "after_level",
     "handles",
 )
 _MARK_FIELDS = (*_MARK.split(), *_MARK_WHEN_SET)

@@ -22,6 +22,7 @@ from coedit_engine.following.reworded import find_reworded
 from coedit_engine.following.search import MOST_PLACES, find_all
 from coedit_engine.following.watchlist import Watchlist
 from coedit_engine.marks import Anchor, Mark, Trace
+from coedit_engine.text.lines import line_end, line_start
 from coedit_engine.text.spans import Span
 
 _KEY_UNITS = 2  # what one Backspace deletes
@@ -58,6 +59,7 @@ class _Touch(NamedTuple):
     traces: list[Trace]
     text: str  # all of it, and where the words were in it
     start: int
+    line: Anchor | None  # of a tracked deletion within one
 
 
 class Tracker:
@@ -155,7 +157,7 @@ class Tracker:
             words = "" if _is_overgrown(mark, held) else text[held.start : held.end]
             words = mark.source if words == mark.source else words  # so that one copy is kept
             anchor = make_anchor(self._document, self._in_utf16(held))
-            touch = _Touch(words, anchor, by_key, [], text, held.start)
+            touch = _Touch(words, anchor, by_key, [], text, held.start, self._line(mark, span))
             self._touched[mark.id] = touch
             new: list[tuple[Trace, int | None]] = []
             if mark.source and all(trace.words != mark.source for trace in mark.traces):
@@ -213,7 +215,11 @@ class Tracker:
             ]
             if rest != touch.words or any(trace.words == rest for trace in lost):
                 shaken[mark_id] = touch
-            if (traced := _traced(mark, touch, lost, rest)) != mark:
+            traced = _traced(mark, touch, lost, rest)
+            line = touch.line and self._resolve(touch.line)
+            if line and line.start == line.end and not is_decision:
+                traced = replace(traced, off_branch=True)  # a revert would write in another line
+            if traced != mark:
                 outcome.moves[mark_id] = Move(traced)
             sought[mark_id] = _sought_for(traced)
             for trace in touch.traces if arrivals and not mark.context else ():
@@ -375,6 +381,16 @@ class Tracker:
             above = matching.hold_of(text, max(span.start - CONTEXT, 0) + point)
             return Span(above.start, max(above.end, span.start))
         return matching.hold_of(text, span.start)
+
+    def _line(self, mark: Mark, span: Span) -> Anchor | None:
+        """The words of the line that a revert would add to. Whole lines need none."""
+        if mark.kind != "change" or mark.source:
+            return None
+        text = self._document.text
+        line = Span(line_start(text, span.start), line_end(text, span.start))
+        if line.start == line.end or (span.start == line.start and mark.content.endswith("\n")):
+            return None
+        return make_anchor(self._document, self._in_utf16(line))
 
     def _resolve(self, anchor: Anchor) -> Span | None:
         span, offset = resolve_anchor(self._document.layout(), anchor), self._document.index

@@ -9,7 +9,7 @@ from coedit_engine.errors import InvalidRequest, SuggestionOutdated
 from coedit_engine.marks import Mark, MarkStatus
 from coedit_engine.ops import OnMark, SuggestionAdd
 from coedit_engine.planning.draft import Draft
-from coedit_engine.planning.moving import Move, plan_move
+from coedit_engine.planning.moving import Move, plan_move, section_end
 from coedit_engine.planning.tables import damaged
 from coedit_engine.text.spans import Edit, Span, apply_edits
 
@@ -100,6 +100,8 @@ def some_group_breaks_table(draft: Draft, *, evenly: bool) -> bool:
 def as_moved_now(draft: Draft, parts: Sequence[Part]) -> tuple[list[Part], Move]:
     """A move takes its passage as that reads now, with what was typed or accepted in it."""
     (origin, passage, _), (goal, place, _) = parts
+    if goal.after_level:
+        place = section_end(draft, place, goal.after_level, passage)
     try:
         move = plan_move(
             draft,

@@ -93,6 +93,9 @@ def _add_move(op: ops.SuggestionMove, draft: Draft) -> Result:
     origin = replace(origin.as_part(origin.id, 0, 2), move="from", by_words=words)
     goal = new_mark(draft, "insert", place, "", "", "").as_part(origin.id, 1, 2)
     goal = replace(goal, move="after" if after else "before", by_words=inline)
+    if after and op.position == "after" and op.to.section is not None:
+        level = draft.blocks().section(op.to.section).level
+        goal = replace(goal, after_level=level if moving.opens_section(draft, move.passage) else 0)
     for mark, span in (
         (origin, move.passage),
         (grouping.proposing(goal, goal.source, move), place),

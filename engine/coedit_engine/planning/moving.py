@@ -82,6 +82,23 @@ def is_heading(draft: Draft, span: Span) -> bool:
     return any(block.type == "heading" for block in _edge_blocks(draft, span))
 
 
+def opens_section(draft: Draft, span: Span) -> bool:
+    first, _ = _edge_blocks(draft, span)
+    return first.type == "heading" and span.start <= first.start
+
+
+def section_end(draft: Draft, place: Span, level: int, passage: Span) -> Span:
+    """The last line before the next heading of that level or above, or before the passage."""
+    blocks = draft.blocks()
+    near = blocks.touching(place)
+    for index in range(near[-1] + 1, len(blocks)) if near else ():
+        block = blocks[index]
+        if (block.type == "heading" and block.level <= level) or block.start == passage.start:
+            break
+        place = edge_line(draft.text, Span(block.start, block.end), after=True)
+    return place
+
+
 def edge_line(text: str, span: Span, *, after: bool) -> Span:
     at = span.end if after else span.start
     return Span(line_start(text, at), line_end(text, at))

@@ -8,14 +8,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coedit_engine.errors import SuggestionOutdated
-from coedit_engine.following.matching import holds_most
 from coedit_engine.marks import Mark
 from coedit_engine.planning.draft import Draft
 from coedit_engine.text.diff import minimal_edits
-from coedit_engine.text.lines import line_end, line_start
 from coedit_engine.text.merge import merge
 from coedit_engine.text.spans import Edit, Span, moved_span
-from coedit_engine.tracking.halves import Halves
+from coedit_engine.tracking.halves import Halves, edited_passage
 from coedit_engine.tracking.placing import Placed
 
 
@@ -61,17 +59,7 @@ def _is_open(draft: Draft, halves: Halves) -> bool:
 
 
 def _passage(draft: Draft, arrived: Mark) -> Span | None:
-    """None if it has been replaced. What is retyped at an edge of its lines is a part of it."""
-    text, source = draft.text, arrived.source
-    start, end = draft.span_of(arrived) or (0, 0)
-    now, words = text[start:end], source.split()
-    if not (now.strip() and (holds_most(now, source) or holds_most(source, now))):
-        return None
-    if source.endswith("\n") and not now.lstrip("\r\n").startswith((source[0], words[0])):
-        start = line_start(text, start)
-    if source.startswith(("\n", "\r\n")) and not now.endswith((source[-1], words[-1])):
-        end = max(line_end(text, end), end)
-    return Span(start, end)
+    return edited_passage(draft.text, arrived.source, draft.span_of(arrived) or Span(0, 0))
 
 
 class Riders:

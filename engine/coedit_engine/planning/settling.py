@@ -70,8 +70,8 @@ def _settle_one(
     own, ahead, behind = _surroundings(draft, change, span)
     if not (keeps or own or whole):
         raise SuggestionOutdated(
-            "The text that these words were deleted from is not in this checkout, so the change "
-            "cannot be reverted. Switch back, or keep it."
+            "The text that these words were deleted from has been deleted too, or is not in this "
+            "checkout, so the change cannot be reverted. Bring that text back, or keep it."
             if change.off_branch
             else "The words of this change have been edited since, so it cannot be reverted. "
             "Keep it, and edit the text.",

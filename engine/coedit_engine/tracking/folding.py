@@ -13,9 +13,10 @@ from typing import NamedTuple
 from coedit_engine.marks import Author, Mark
 from coedit_engine.text.diff import coalesce, minimal_edits
 from coedit_engine.text.spans import Edit, Span, apply_edits, joined
+from coedit_engine.tracking.halves import with_edits_sent_back
 from coedit_engine.tracking.hunks import paired, trimmed
 from coedit_engine.tracking.line_ends import uniform_at, with_line_feeds
-from coedit_engine.tracking.moves import moved_words
+from coedit_engine.tracking.moves import is_taken, moved_words
 from coedit_engine.tracking.placing import Placed
 
 _MOST_NAMES = 20
@@ -114,7 +115,11 @@ def edits_between(deleted: Sequence[Span], new: str, added: Sequence[Span]) -> l
 def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writer) -> Folded:
     """`placed` has all the changes of `old`, in order."""
     edits = list(with_line_feeds(old, paired(old, edits)))
+    stored, placed = placed, with_edits_sent_back(old, edits, placed)
+    altered = {new.change.id for new, was in zip(placed, stored, strict=True) if new is not was}
     stretches = _stretches(_reaching(old, edits, placed), placed, writer.author.by)
+    for stretch in stretches if altered else ():
+        stretch.is_touched |= any(change.id in altered for change in stretch.changes)
     folded = Folded()
     others = [each for each in placed if not each.own]
     idle = sum(not (each.changes or each.is_edited(old)) for each in stretches)
@@ -158,6 +163,12 @@ def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writ
     edited = {change.id for each in stretches if each.edits for change in each.changes}
     moved = moved_words(old, edits, [each for each in placed if each.change.id in edited])
     _send_after_words(folded, moved, {each.change.id for each in placed})
+    swept = [
+        each for each in others if each.span.start < each.span.end and is_taken(edits, each.span)
+    ]
+    for change, span in moved_words(old, edits, swept):  # they are outdated, and stay so
+        folded.put.append((change, span))
+        folded.own[change.id] = []
     continued = {change.id for change, _ in folded.put}
     folded.gone = [each for each in (*folded.gone, *unused.values()) if each.id not in continued]
     return folded

@@ -1,5 +1,6 @@
 """Finds the words of changes that a write has taken away and written again."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from coedit_engine.following.matching import passage_of, trace_at
@@ -22,6 +23,19 @@ def moved_words(
         if len(was.get(text, ())) == 1:
             start = now[text][0] + lead
             yield change, Span(start, start + span.end - span.start)
+
+
+def taken(edits: Sequence[Edit], span: Span) -> int:
+    """How many of its characters they delete."""
+    first = bisect_left(edits, span.start, key=lambda edit: edit.end)
+    near = edits[first : bisect_left(edits, span.end, key=lambda edit: edit.start)]
+    return sum(min(end, span.end) - max(start, span.start) for start, end, _ in near)
+
+
+def is_taken(edits: Sequence[Edit], span: Span) -> bool:
+    """Whether one of them has it all."""
+    at = bisect_left(edits, span.end, key=lambda edit: edit.end)
+    return at < len(edits) and edits[at].start <= span.start
 
 
 def not_put_back(undone: Sequence[Mark]) -> list[Mark]:

@@ -13,10 +13,12 @@ from coedit_engine.crdt.items import Range
 from coedit_engine.crdt.layout import Layout
 from coedit_engine.following.matching import context_of
 from coedit_engine.marks import Mark, Settlement
+from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.spans import Span, joined
 from coedit_engine.text.utf16 import Utf16Index, utf16_length
 
 _QUOTED = 500  # characters
+_MOST_COMPARED = 20_000
 
 
 class Placed(NamedTuple):
@@ -108,6 +110,26 @@ def erased(change: Mark) -> Mark:
 def with_own_ids(document: Document, change: Mark, utf16_spans: Sequence[Span]) -> Mark:
     """For a change that has followed its words to those spans, where they have other ids."""
     if sum(end - start for start, end in utf16_spans) != utf16_length(change.source):
-        return change
+        utf16_spans = _among_typing(document, change.source, utf16_spans[0])
+        if not utf16_spans:
+            return change
     ranges = document.layout().ranges
     return replace(change, own=tuple(ids for span in utf16_spans for ids in ranges(*span)))
+
+
+def _among_typing(document: Document, words: str, utf16_span: Span) -> list[Span]:
+    """Where the words are in that span. Empty unless it has them all, and only more besides."""
+    start, end = map(document.index.from_utf16, utf16_span)
+    if not 0 < len(words) < end - start <= _MOST_COMPARED:
+        return []
+    own, done = [], 0
+    for edit in minimal_edits(words, document.text[start:end]):
+        old, typed = words[edit.start : edit.end], edit.text
+        head = next((at for at, letter in enumerate(old) if letter != typed[at : at + 1]), len(old))
+        if len(typed) <= len(old) or not typed.endswith(old[head:]):
+            return []
+        size, done = edit.start + head - done, edit.start + head
+        own.append(Span(start, start + size))
+        start += size + len(typed) - len(old)
+    units = document.index.to_utf16
+    return [Span(units(first), units(last)) for first, last in (*own, (start, end)) if first < last]

@@ -279,3 +279,73 @@ async def test_a_deletion_is_undone_in_its_place_after_a_decision_is(server, dec
         await client.send_update(client.ydoc.get_update(state))
         await client.saved()
     assert await doc.text() == f"{first}\nDone.\n"
+
+
+@pytest.mark.parametrize("way", ["on", "back", "out"])
+@pytest.mark.parametrize(("old", "new"), [("Monday", "Friday"), ("", "a wet ")])
+async def test_edits_to_a_moved_passage_stay_a_persons_when_it_moves_again(server, way, old, new):
+    upper, lower = (
+        "".join(f"{word} line {n} stays.\n\n" for n in range(20)) for word in ("Upper", "Lower")
+    )
+    doc, agent = await tracked(server, SECTION + upper + lower + TWO)
+    await set_text(agent, upper + SECTION + lower + TWO)
+    await type_at(doc, "Monday", new, len(old))
+    await swap(agent, "10", "12")
+    theirs = SECTION.replace("Monday", new + "Monday"[len(old) :])
+    now, rest = theirs.replace("10", "12"), upper + lower + TWO
+    await set_text(agent, {"on": upper + lower + now + TWO, "back": now + rest, "out": rest}[way])
+    listed = await changes(doc)
+    assert len(listed) == (2 if way == "on" else 1)
+    await settle(doc, "revert", listed)
+    assert (await doc.text(), await changes(doc)) == (theirs + rest, [])
+
+
+async def test_an_outdated_change_goes_with_a_passage_that_an_agent_moves(server):
+    doc, agent = await tracked(server, SECTION + RISKS + COSTS + ONE + TWO)
+    await swap(agent, "Monday", "a wet Sunday")
+    await type_at(doc, "wet", "dry", 3)
+    [change], now = await changes(doc), SECTION.replace("Monday", "a dry Sunday")
+    await set_text(agent, text := RISKS + COSTS + ONE + now + TWO)
+    listed = {each["id"]: each for each in await changes(doc)}
+    assert listed.pop(change["id"])["line"] == text.count("\n", 0, text.index("a dry")) + 1
+    await settle(doc, "revert", listed.values())
+    assert told(await changes(doc)) == told([change])
+
+
+@pytest.mark.parametrize("way", ["paste", "accept"])
+async def test_a_change_with_typing_among_its_words_can_be_reverted_after_a_move(server, way):
+    doc, agent = await tracked(server, SECTION + ONE + TWO)
+    await swap(agent, "Monday", "one Sunday")
+    await type_at(doc, "Sunday", "(sic)")
+    if way == "accept":
+        move = await suggest_move(agent, "Plan", "before", "Two")
+        ok(await doc.op("suggestion.accept", markId=move))
+    else:
+        now = SECTION.replace("Monday", "one (sic)Sunday")
+        await type_at(doc, now, deleted=len(now))
+        await type_at(doc, TWO, now)
+    await settle(doc, "revert", await changes(doc))
+    assert await doc.text() == ONE + SECTION.replace("Monday", "Monday(sic)") + TWO
+
+
+@pytest.mark.parametrize("by_agent", [False, True])
+async def test_an_untracked_rewrite_takes_along_the_change_that_added_a_passage(server, by_agent):
+    rest = RISKS + COSTS + ONE
+    doc, agent = await tracked(server, rest + TWO)
+    await set_text(agent, rest + SECTION + TWO)
+    (added,) = await changes(doc)
+    ok(await doc.request("PUT", "tracking", {"enabled": not by_agent}))
+    await set_text(agent if by_agent else doc, SECTION + rest + TWO)
+    assert [each["id"] for each in await changes(doc)] == [added["id"]]
+    await settle(doc, "revert", [added])
+    assert await doc.text() == rest + TWO
+
+
+async def test_a_section_moves_after_all_that_another_has_gained(server):
+    doc, more = await server.create(SECTION + ONE + TWO), "More.\n\n### Deeper\n\nStill more.\n\n"
+    move = await suggest_move(doc, "Plan", "after", "One")
+    await type_at(doc, TWO, more)
+    ok(await doc.op("suggestion.accept", markId=move))
+    assert await doc.text() == ONE + more + SECTION + TWO
+    ok(await doc.op("suggestion.reopen", markId=move))
+    assert await doc.text() == SECTION + ONE + more + TWO

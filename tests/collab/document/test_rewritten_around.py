@@ -103,6 +103,19 @@ async def test_a_deletion_is_outdated_while_a_checkout_lacks_its_section(server,
     assert await doc.text() == BOOK
 
 
+@pytest.mark.parametrize("gone", [" all day", "A bird "])
+async def test_a_deletion_is_outdated_while_a_person_has_cut_its_line(server, gone):
+    doc, agent = await tracked(server, BOOK)
+    await swap(agent, gone, "")
+    section = SECTION.replace(gone, "")
+    await type_at(doc, "## Birds", "", len(section))
+    [change] = await changes(doc)
+    refused(await doc.op("change.revert", changeId=change["id"]), 409, "SUGGESTION_OUTDATED")
+    await type_at(doc, "## Foxes", section)
+    await settle(doc, "revert", [change])
+    assert await doc.text() == SECTION + BOOK.replace(SECTION, "")
+
+
 async def test_a_deletion_can_be_reverted_after_a_person_rewords_its_line(server):
     doc, agent = await tracked(server, BOOK)
     await swap(agent, " all day", "")
