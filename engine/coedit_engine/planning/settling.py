@@ -1,9 +1,8 @@
 """Plans keeping and reverting tracked changes, and taking either back."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from coedit_engine import ops
 from coedit_engine.errors import Forbidden, InvalidRequest, StaleBase, SuggestionOutdated
@@ -14,9 +13,9 @@ from coedit_engine.planning.reopening import reopened, require_seen
 from coedit_engine.planning.returning import Riders, own_spans, return_of
 from coedit_engine.text.spans import Edit, Span, apply_edits
 from coedit_engine.tracking.placing import Placed, change_facts
+from coedit_engine.tracking.reverting import reverting
 
 _QUOTED = 500  # characters
-_LINE_ENDS = re.compile(r"(?:\r?\n){1,2}")
 
 
 @planner.register
@@ -82,7 +81,7 @@ def _settle_one(
         span, edits = Span(whole.start, whole.end), [whole]
     else:
         span = Span(own[0].start, own[-1].end) if own else span
-        edits = [] if keeps else _reverting(draft.text, own, change.content)
+        edits = [] if keeps else reverting(draft.text, own, change.content)
     within = (Edit(start - span.start, end - span.start, new) for start, end, new in edits)
     left = apply_edits(draft.text[span.start : span.end], within)
     draft.decide(op, [span], edits)
@@ -210,28 +209,10 @@ def _surroundings(
     )
 
 
-def _reverting(text: str, own: Sequence[Span], content: str) -> list[Edit]:
-    """Takes out its own words. Line ends around typing stay, or that would join other lines."""
-    typed = [text[one.end : other.start] for one, other in pairwise(own)]
-    edits, has_typing = [], any(map(str.strip, typed))
-    for at, (start, end) in enumerate(own):
-        words, ends = text[start:end], ""
-        if has_typing:
-            found = _LINE_ENDS.findall(words)
-            if at == 0:
-                ends = found[0] if words.startswith(("\n", "\r\n")) else ""
-                ends = "" if content.endswith("\n") or typed[0].startswith("\n") else ends
-            elif not typed[at - 1].endswith("\n") and found:
-                is_last = at == len(typed)
-                ends = found[-1] if words.endswith("\n") or not is_last else ""
-        edits.append(Edit(start, end, ("" if at else content) + ends))
-    return edits
-
-
 def _redoing(change: Mark, applied: Applied, start: int) -> list[Edit]:
     """Puts a reverted change's words back, around what had been typed among them."""
     edits, shift = [], start - applied.own[0].start
-    for first, last, left in _reverting(applied.before, applied.own, change.content):
+    for first, last, left in reverting(applied.before, applied.own, change.content):
         edits.append(Edit(first + shift, first + shift + len(left), applied.before[first:last]))
         shift += len(left) - (last - first)
     return edits

@@ -18,6 +18,7 @@ from coedit_engine.tracking.hunks import paired, trimmed
 from coedit_engine.tracking.line_ends import uniform_at, with_line_feeds
 from coedit_engine.tracking.moves import is_taken, moved_words
 from coedit_engine.tracking.placing import Placed
+from coedit_engine.tracking.reverting import with_typing_held
 
 _MOST_NAMES = 20
 _Hunk = tuple[str, Span, str]  # what an edit replaces, and where and what its words are afterwards
@@ -116,6 +117,7 @@ def fold(old: str, edits: Sequence[Edit], placed: Sequence[Placed], writer: Writ
     """`placed` has all the changes of `old`, in order."""
     edits = list(with_line_feeds(old, paired(old, edits)))
     stored, placed = placed, with_edits_sent_back(old, edits, placed)
+    placed = with_typing_held(old, edits, placed)
     altered = {new.change.id for new, was in zip(placed, stored, strict=True) if new is not was}
     stretches = _stretches(_reaching(old, edits, placed), placed, writer.author.by)
     for stretch in stretches if altered else ():

@@ -349,3 +349,13 @@ async def test_a_section_moves_after_all_that_another_has_gained(server):
     assert await doc.text() == ONE + more + SECTION + TWO
     ok(await doc.op("suggestion.reopen", markId=move))
     assert await doc.text() == SECTION + ONE + more + TWO
+
+
+async def test_typing_in_an_added_passage_joins_no_other_line_after_a_move(server):
+    rest = RISKS + COSTS + ONE
+    doc, agent = await tracked(server, rest + TWO)
+    await set_text(agent, SECTION + rest + TWO)
+    await type_at(doc, "Monday", "Easter ")
+    await set_text(agent, rest + SECTION.replace("Monday", "Easter Monday") + TWO)
+    await settle(doc, "revert", await changes(doc))
+    assert await doc.text() == f"Easter \n\n{rest}{TWO}"

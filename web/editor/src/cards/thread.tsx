@@ -66,9 +66,7 @@ const WARNINGS = {
 
 function Warning({ mark, condition }: { mark: Mark; condition: keyof typeof WARNINGS }) {
   const [label, text] = WARNINGS[condition];
-  const cause = mark.orphaned
-    ? "The text around it is gone"
-    : "Its words have been edited since";
+  const cause = mark.orphaned ? "The text around it is gone" : "Its words have been edited since";
   return (
     <p class="card-warning">
       <b>{label}. </b>
