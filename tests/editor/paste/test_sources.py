@@ -13,6 +13,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 EXCEL = '<html xmlns:x="urn:schemas-microsoft-com:office:excel">'
 MERGED = "Merged cells were split, with the value in the first."
 LETTERS = "A list's letters became numbers."
+CLIPPED = "clip: rect(0px, 0px, 0px, 0px); position: absolute !important; width: 1px !important"
+BADGE = "display: inline-block; padding: 2px 8px;"
 
 
 def docs(html):
@@ -569,6 +571,47 @@ PAGES_AND_CODE = [
         ),
         "| Done | Low |  | Ann |\n| --- | --- | --- | --- |",
         "table(tr([Done][Low][][Ann]))",
+    ),
+    Case(
+        "words that are clipped away for screen readers",
+        rich(
+            f'<p>Read it<span style="{CLIPPED}">opens a tab</span> now'
+            '<i style="position: absolute; clip-path: inset(50%)">please</i></p>'
+            f'<ul><li><input type=checkbox checked style="{CLIPPED}">Done</ul>'
+            f'<table><tr style="{CLIPPED}"><th>A<th>B<th>C'
+            f'<tr><td><span style="{CLIPPED}">19</span><span aria-hidden=true>19</span>'
+            f'<td><svg></svg><span style="{CLIPPED}">Yes</span>'
+            f'<td><span style="{CLIPPED}">No</span></table>'
+        ),
+        "Read it now\n\n- [x] Done\n\n| A | B | C |\n| --- | --- | --- |\n| 19 | Yes | No |",
+        "p(Read it now)ul(li(☑ Done))table(tr([A][B][C])tr([19][Yes][No]))",
+    ),
+    Case(
+        "words that only a margin or their boxes part",
+        rich(
+            f'<p><span style="{BADGE}">18</span><span style="{BADGE}">20</span> '
+            'Issues<span style="margin-left: 0.5rem !important">12</span> '
+            '<span style="margin: 0px 8px 0px 0px">Pro</span>5 '
+            '<span style="margin-right: 8px">end</span>. '
+            f'<code style="{BADGE} margin: 0px 2px">int</code>s '
+            '<span style="float: left; margin-right: 8px">O</span>nce '
+            'm<sup style="margin-left: 4px">2</sup></p>'
+        ),
+        "18 20 Issues 12 Pro 5 end. `int`s Once m²",
+        "p(18 20 Issues 12 Pro 5 end. code(int)s Once m²)",
+    ),
+    Case(
+        "readings above words",
+        rich("<p><ruby>東<rt>とう</rt></ruby><ruby>京<rp>(</rp><rt>きょう</rt><rp>)</rp></ruby>へ"),
+        "東(とう)京(きょう)へ",
+        "p(東(とう)京(きょう)へ)",
+    ),
+    Case(
+        "dollars in a bare address",
+        rich("<p>Set $a$ in https://example.org/$b$/?$c=1&amp;$d=2, <b>now</b></p>"),
+        "Set \\$a\\$ in <https://example.org/$b$/?$c=1&$d=2>, **now**",
+        "p(Set $a$ in a https://example.org/$b$/?$c=1&$d=2(https://example.org/$b$/?$c=1&$d=2)"
+        ", strong(now))",
     ),
     Case(
         "VS Code",

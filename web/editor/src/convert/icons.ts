@@ -4,20 +4,18 @@ import type { Losses } from "./losses";
 import type { Source } from "./styles";
 
 const ICON = "svg, i[class]:empty, span:is([class*=icon], [class*=fa-], [role=img]):empty";
-const FOR_READERS = ".sr-only";
 
-function nameOf(icon: Element, cell: Element): string {
+function nameOf(icon: Element, cell: Element, spoken?: Element): string {
   const labelled = icon.closest("[aria-label], [title]");
   const own = labelled && cell.contains(labelled) ? labelled : undefined;
-  const words = icon.querySelector("title") ?? cell.querySelector(FOR_READERS);
+  const words = icon.querySelector("title") ?? spoken;
   const name = own?.getAttribute("aria-label") || own?.getAttribute("title") || words?.textContent;
   return name?.trim() ?? "";
 }
 
 /** In a cell that shows nothing else, each icon becomes its name, or is counted as lost. */
 export function nameIcons(cell: Element, source: Source, losses: Losses): void {
-  if (!cell.querySelector(ICON) || cell.querySelector(`img, input, mjx-container, ${FORMULA}`))
-    return;
+  if (cell.querySelector(`img, input, mjx-container, ${FORMULA}`)) return;
   const icons: Element[] = [];
   const hasWords = (node: Node): boolean => {
     if (!(node instanceof Element))
@@ -28,8 +26,11 @@ export function nameIcons(cell: Element, source: Source, losses: Losses): void {
     return false;
   };
   if (hasWords(cell)) return;
+  const spoken = [...cell.querySelectorAll("*")].find((each) => source.isForReaders(each));
+  // An icon that a style sheet draws leaves only its name.
+  if (icons.length === 0) spoken?.replaceWith(spoken.textContent);
   for (const icon of icons) {
-    const name = nameOf(icon, cell);
+    const name = nameOf(icon, cell, spoken);
     if (!name) losses.count("icon");
     icon.replaceWith(`${name} `);
   }

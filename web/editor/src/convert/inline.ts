@@ -26,6 +26,18 @@ const SCRIPTS = { sup: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾", sub: "�
 export const destination = (address: string) =>
   address.replace(/[\s<>\\|]/g, encodeURIComponent).replace(/[()]|&(?=#?\w+;)/g, "\\$&");
 
+/** A bare address, less the punctuation after it, or a dollar outside one. */
+const DOLLAR = /\bhttps?:\/\/(?:[^\s<>*`[\]\\()]|\([^\s<>*`[\]\\()]*\))+(?<![.,:;!?'"])|\$/g;
+
+/** A backslash would become part of a bare address, so one with a dollar gets angle brackets. */
+function escapeDollars(text: string, inLink: boolean): string {
+  if (inLink) return text.replaceAll("$", "\\$");
+  return text.replace(DOLLAR, (found) => {
+    if (found === "$") return "\\$";
+    return found.includes("$") ? `<${found}>` : found;
+  });
+}
+
 const checker = parser.configure(Strikethrough);
 
 class Writer {
@@ -67,10 +79,10 @@ class Writer {
     return markdown;
   }
 
-  private text({ text, written, html }: Run): string {
+  private text({ text, written, html, link }: Run): string {
     if (this.isHtml) return html ?? escapedHtml(text);
     if (written) return text;
-    return this.escapesDollars ? escaped(text).replaceAll("$", "\\$") : escaped(text);
+    return this.escapesDollars ? escapeDollars(escaped(text), Boolean(link)) : escaped(text);
   }
 
   private styled(runs: Run[], layer: Layer, rest: Layer[]): string {

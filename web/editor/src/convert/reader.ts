@@ -4,6 +4,7 @@ import type { Block, Item, Table } from "./blocks";
 import type { PathOf } from "./content";
 import { escaped } from "./escapes";
 import { FORMULA, signsIn, texIn } from "./formulas";
+import { standApart } from "./gaps";
 import { nameChoice, nameIcons } from "./icons";
 import { destination, type Run } from "./inline";
 import { Losses } from "./losses";
@@ -21,6 +22,8 @@ const LANGUAGE = /(?:^|\s)(?:language|lang|highlight)-(?!(?:default|none)\b)([\w
 const DISPLAYED =
   ".katex-display, .maths.display, math[display=block], mjx-container[display=true]";
 const CALLOUT_TITLE = ".markdown-alert-title, .callout-title";
+/** The signs that stand for a quotation's marks, and for a reading's place above its word. */
+const AROUND = new Map(Object.entries({ q: "“”", rt: "()" }));
 const LETTERS = "A list's letters became numbers.";
 const SYMBOLS = "Some signs of a symbol font, such as Wingdings, became other characters.";
 
@@ -118,9 +121,10 @@ export class Reader {
     const apart = /flex|grid/.test(this.source.styleOf(element).display ?? "");
     let last: Node | undefined;
     for (const node of element.childNodes) {
-      if (apart && node.nodeType !== Node.COMMENT_NODE && node.textContent?.trim()) {
+      if (node.nodeType !== Node.COMMENT_NODE && (!apart || node.textContent?.trim())) {
         if (last && (isElement(last) || isElement(node)))
-          flow.add({ ...look, text: " ", keepsSpaces: false });
+          if (apart || standApart(last, node, this.source))
+            flow.add({ ...look, text: " ", keepsSpaces: false });
         last = node;
       }
       if (isElement(node)) this.element(node, look, flow);
@@ -160,11 +164,11 @@ export class Reader {
     const isBlock =
       BLOCK.test(element.localName) || /^(block|table-row)$/.test(style.display ?? "");
     if (style.display === "table-cell") flow.add({ ...look, text: " ", keepsSpaces: false });
-    const quote = element.localName === "q";
+    const signs = AROUND.get(element.localName);
     if (isBlock) flow.endParagraph();
-    if (quote) flow.add({ ...look, text: "“" });
+    if (signs) flow.add({ ...look, text: signs.charAt(0) });
     this.children(element, look, flow);
-    if (quote) flow.add({ ...look, text: "”" });
+    if (signs) flow.add({ ...look, text: signs.charAt(1) });
     if (isBlock) flow.endParagraph();
   }
 

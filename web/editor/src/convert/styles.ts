@@ -48,8 +48,18 @@ export class Source {
       style.display === "none" ||
       style.visibility === "hidden" ||
       style["mso-hide"] === "all" ||
-      element.matches("[hidden], script, noframes, noscript, template, title, select, .sr-only")
+      element.matches("[hidden], script, noframes, noscript, template, title, select, rp") ||
+      this.isForReaders(element, style)
     );
+  }
+
+  /** Words that only a screen reader gets. A clipped box, head or formula is drawn another way. */
+  isForReaders(element: Element, style = this.styleOf(element)): boolean {
+    if (element.matches(".sr-only")) return true;
+    const clipped =
+      /^rect\(([01](px)?[, ]*){4}\)/.test(style.clip ?? "") ||
+      /^inset\((50|100)%\)/.test(style["clip-path"] ?? "");
+    return clipped && !element.matches("input, thead, tr, th, td, math, :has(math, input, table)");
   }
 }
 
