@@ -8,6 +8,22 @@ const nestedTable = (margin) => table("| c | d |").replace(/^/gm, margin);
 const LONG = "This line is about as long as the lines of a file that is wrapped";
 
 const STORIES = {
+  "emphasis passes over displayed maths": [
+    "‸a\n\n$$\nx\n=\ny\n$$\n\n$$z$$\n\nb $$c$$‸",
+    ["Italic"],
+    "*‸a*\n\n$$\nx\n=\ny\n$$\n\n$$z$$\n\n*b $$c$$‸*",
+  ],
+  "also where the maths is in a paragraph": [
+    "> ‸a\n> $$\n> x\n> $$\n> b‸",
+    ["Bold"],
+    "> **‸a**\n> $$\n> x\n> $$\n> **b‸**",
+  ],
+  "emphasis comes off the words around displayed maths": [
+    "*‸a*\n$$\nx\n$$\n*b‸*",
+    ["Italic"],
+    "‸a\n$$\nx\n$$\nb‸",
+  ],
+  "and off maths that has it": ["‸*$$\nx\n$$*‸", ["Italic"], "‸$$\nx\n$$‸"],
   "Tab takes an item's table along": [
     `1. x\n2. y‸\n\n${nestedTable("   ")}\n\n   z`,
     ["Tab"],

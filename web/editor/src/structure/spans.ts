@@ -94,9 +94,22 @@ function stretches(state: EditorState): Range[] {
     enter({ node }) {
       if (!HOLDS_WORDS.test(node.name)) return !NO_MARKUP.test(node.name);
       for (const part of wordsOf(state, node)) {
-        const start = Math.max(from, part.from);
-        const words = trimmed(state, { from: start, to: Math.max(Math.min(to, part.to), start) });
-        if (words.from < words.to) found.push(uncut(node, words));
+        let start = Math.max(from, part.from);
+        const takeUpTo = (end: number) => {
+          const words = trimmed(state, {
+            from: start,
+            to: Math.max(Math.min(to, part.to, end), start),
+          });
+          if (words.from < words.to) found.push(uncut(node, words));
+        };
+        // With a marker on its line, displayed maths would no longer be a block.
+        for (const maths of node.getChildren("Maths")) {
+          const line = state.doc.lineAt(maths.from);
+          if (!/^[\s>\d.*+-]*\$\$$/.test(state.sliceDoc(line.from, maths.from + 2))) continue;
+          takeUpTo(line.from);
+          start = Math.max(start, maths.to + state.sliceDoc(maths.to, node.to).search(/[^\s>]|$/));
+        }
+        takeUpTo(to);
       }
       return false;
     },
