@@ -15,6 +15,7 @@ from tests.support.server import until
 from tests.web.review.terminal import changes
 
 GUIDE = "# Guide\n\nFirst install it.\n\nThen run it twice, and read all that it prints.\n"
+ANSWERED = "The review record has an answer in 1 thread."
 BASE = {
     "README.md": "# Home\n\nWe ship on Friday.\n",
     "docs/guide.md": GUIDE,
@@ -115,14 +116,17 @@ async def test_a_branch_is_reviewed_in_two_rounds(terminal, folder, git, work, m
     assert [each.id for each in await terminal.comments()] == [mark]
     assert await terminal.comments("new.md", "../README.md") == []
     await terminal.reply(mark, "With uv.", resolve=True)
-    await terminal.reply(revert, "Friday it is.")
+    said = await terminal.reply(revert, "Friday it is.", resolve=True)
+    assert said == "Replied in ../README.md. That change is already settled."
     write(folder, {"docs/manual.md": GUIDE.replace("twice", "once").replace("it.", "it with uv.")})
     git("add", "-A")
     git("commit", "-qm", "Answer")
     second = await terminal.review(base="main")
     space = second.space()
     assert await notes(space) == {
-        "docs/manual.md": "Renamed from docs/guide.md. New since the last round: line 3.",
+        "README.md": ANSWERED,
+        "docs/manual.md": "Renamed from docs/guide.md. New since the last round: line 3. "
+        + ANSWERED,
         "docs/new.md": "Added on this branch. No new changes.",
     }
     outcome = await second.finish("approve", await space.at("docs/new.md"))

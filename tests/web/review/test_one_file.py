@@ -137,14 +137,24 @@ async def test_a_second_round_shows_what_is_new_and_keeps_the_threads(terminal, 
     second = await terminal.review("plan.md", base="main")
     doc, again = second.doc(), await changes(second.doc())
     assert list(again) == [("", "News.\n\n"), ("ten", "twenty"), ("desk", "team")]
-    assert await requests(doc) == ["New since the last round: line 3."]
+    answered = "The review record has an answer in 1 thread."  # the other is still open
+    assert await requests(doc) == [f"New since the last round: line 3. {answered}"]
     [thread] = (await second.finish("approve")).threads
     assert (thread.id, thread.replies[0]["text"]) == (shown["ten", "twenty"], "Tax.")
 
     third = await terminal.review("plan.md", base="main")
     assert await changes(third.doc()) == {}
+    assert await requests(third.doc()) == [""]
     await third.finish("approve")
     assert len(await changes((await terminal.review("plan.md", base="main", fresh=True)).doc())) > 3
+
+
+async def test_a_second_round_names_the_new_lines_within_an_added_file(terminal, plan, folder):
+    (added := folder / "added.md").write_text(NEW)
+    await (await terminal.review("added.md", base="main")).finish("changes")
+    added.write_text(NEW.replace("twenty", "thirty") + "\nOne more.\n")
+    doc = (await terminal.review("added.md", base="main")).doc()
+    assert await requests(doc) == ["Added on this branch. New since the last round: lines 5, 9."]
 
 
 async def test_what_is_kept_between_rounds_is_not_shown_again(terminal, plan, open_file, git):

@@ -99,24 +99,28 @@ async def reply(
     async with _connected(settings, server) as connection:
         if (found := await _find(connection, places, mark_id)) is None:
             raise FatalError(unknown)
-        place, item, kind = found
+        place, item, kind, is_settled = found
         ops: list[Json] = [{"type": "comment.reply", "markId": mark_id, "text": text}]
         if resolve and kind == "comment":
             ops.append({"type": "comment.resolve", "markId": mark_id})
-        agent = Agent(place, Notes(settings.data, server, place.name), name)
+        notes = Notes(settings.data, server, place.name)
         try:
-            await agent.apply(connection, item, *ops)
+            await Agent(place, notes, name).apply(connection, item, *ops)
         except Forbidden as refused:
             raise FatalError(f"{shown_path(item.file)}: {refused.message}") from None
+        with suppress(FatalError):  # the reply stands, though no round will point to it
+            await asyncio.to_thread(notes.add_answer, item.slug, mark_id)
     done = f"Replied in {shown_path(item.file)}"
     if resolve and kind != "comment":
+        if is_settled:
+            return f"{done}. That {kind} is already settled."
         return f"{done}. It is not resolved, as only a person settles a {kind}."
     return f"{done}{', and resolved the thread' * resolve}."
 
 
 async def _find(
     connection: Connection, places: list[Place], mark_id: str
-) -> tuple[Place, Item, str] | None:
+) -> tuple[Place, Item, str, bool] | None:
     """Each document that is asked has to be loaded, so the likeliest come first."""
     documents: list[tuple[Place, Standing]] = []
     trashed: list[tuple[Place, Item]] = []
@@ -137,7 +141,7 @@ async def _find(
     for place, item in written + trashed:
         try:
             if kind := await _kind(place.document(connection, item), mark_id):
-                return place, item, kind
+                return place, item, *kind
         except Forbidden as refused:
             trouble = refused
     if trouble:
@@ -145,12 +149,14 @@ async def _find(
     return None
 
 
-async def _kind(document: Document, mark_id: str) -> str | None:
+async def _kind(document: Document, mark_id: str) -> tuple[str, bool] | None:
+    """Also whether it is a suggestion or a change that is settled."""
     with suppress(NotFound):
         mark = await document.mark(mark_id)
-        return "comment" if mark["kind"] == "comment" else "suggestion"
+        kind = "comment" if mark["kind"] == "comment" else "suggestion"
+        return kind, mark.get("status", "pending") != "pending"
     with suppress(NotFound):
         settled = await document.get("/changes", status="settled", changeId=mark_id)
         if settled["changes"] or any(each["id"] == mark_id for each in await document.changes()):
-            return "change"
+            return "change", bool(settled["changes"])
     return None

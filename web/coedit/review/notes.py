@@ -28,6 +28,7 @@ class Round(BaseModel):
     """The last round of one document."""
 
     shown: list[str] | None = None  # the changes that the last verdict left waiting
+    judged: str | None = None  # the text at that verdict, if it left any
     approved: str | None = None  # what was said of it, such as that it is new, if it was approved
     agreed: Agreed | None = None
 
@@ -67,6 +68,12 @@ class Run(BaseModel):
     updated_at: str | None = None  # the latest of any document when it began, by the server's clock
 
 
+class Answers(BaseModel):
+    """What the agent has replied to, until a round that tells of it has a verdict."""
+
+    threads: dict[str, set[str]] = {}  # ids, by slug
+
+
 class AgentLink(BaseModel):
     token: str
 
@@ -94,6 +101,18 @@ class Notes:
 
     def set_last_run(self, run: Run) -> None:
         self._store("run", run)
+
+    def answers(self) -> dict[str, set[str]]:
+        return (self._load("answers", Answers) or Answers()).threads
+
+    def add_answer(self, slug: str, thread: str) -> None:
+        answers = self.answers()
+        answers.setdefault(slug, set()).add(thread)
+        self._store("answers", Answers(threads=answers))
+
+    def drop_answers(self, told: dict[str, set[str]]) -> None:
+        left = {slug: ids - told.get(slug, set()) for slug, ids in self.answers().items()}
+        self._store("answers", Answers(threads={slug: ids for slug, ids in left.items() if ids}))
 
     def layout(self) -> Layout | None:
         return self._load("layout", Layout)

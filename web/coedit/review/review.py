@@ -219,12 +219,22 @@ class Review:
             has_agreed = self._rounds.has_agreed
             comparison = Comparison(base, self._place, scope, has_agreed, layout, self._say)
             subjects = await comparison.subjects(connection, covered, self._rounds.compared_with)
+        requests: dict[Item, str] = {}
         for subject in subjects:
             item = subject.item
             self._subjects[item.slug] = subject
             about = await self._rounds.begin(self._place.document(connection, item), subject)
             if about is not None:
-                await self._request(item, about)
+                requests[item] = about
+        answers = await asyncio.to_thread(self._notes.answers)
+        for item in (each.item for each in covered if each.item.slug in answers):
+            self._rounds.answers[item.slug] = answers[item.slug]
+            with trying(item, self._say):
+                document = self._place.document(connection, item)
+                if told := await self._rounds.answered(document, item.slug):
+                    requests[item] = f"{requests.get(item, '')} {told}".strip()
+        for item, about in requests.items():
+            await self._request(item, about)
         if base:
             await self._close_outdated()
         if self._asked:
@@ -289,6 +299,8 @@ class Review:
                 with trying(subject.item, self._say):
                     document = place.document(connection, subject.item)
                     await self._rounds.end(document, subject, verdict if is_judged else None)
+        if verdict and self._rounds.answers:
+            await asyncio.to_thread(self._notes.drop_answers, self._rounds.answers)
         if verdict:
             await self._close_requests(f"{verdict.by} gave the verdict on another document.")
 

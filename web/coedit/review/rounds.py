@@ -14,9 +14,11 @@ from coedit.review.choosing import Subject
 from coedit.review.notes import Agreed, Notes, Round
 from coedit.review.outcome import Verdict
 from coedit.review.places import Standing
-from coedit.review.threads import read_text, without
+from coedit.review.threads import read_text, span_of, without
+from coedit_engine.text.diff import minimal_edits
 from coedit_engine.text.files import decode_file
 from coedit_engine.text.merge import merge
+from coedit_engine.text.spans import Edit
 
 _MAX_LINES = 10
 _BATCH = 100
@@ -30,6 +32,7 @@ class Rounds:
         self.since: str | None = None  # how the last run of this review found the documents
         self.shown: set[str] = set()  # fingerprints of all that this round asks about
         self.news: dict[str, str] = {}  # by slug: what it tells of the lines that are new
+        self.answers: dict[str, set[str]] = {}  # by slug: the threads that the agent replied in
 
     async def begin(self, document: Document, subject: Subject) -> str | None:
         """Gives what to tell the reviewer, or None if there is nothing to ask about."""
@@ -40,16 +43,28 @@ class Rounds:
             text = last.agreed.text if last.agreed else ""
             text = await with_typing(document, text, self.since) if self.since else text
             last.agreed = self._agreed("", text)
-        changes = await self._note(document, subject, last)
+        text, changes = await self._note(document, subject, last)
         if not changes and (last.approved == subject.about or not subject.is_asked):
             return None
         self.shown |= {*map(_fingerprint, changes)}
         if subject.about:
             self.shown.add(digest(f"{subject.item.slug}\0{subject.about}")[:16])
         # What is told of the file itself may be new.
-        news = "" if subject.about and not changes else _news(changes, last.shown)
+        is_bare = subject.about and not changes
+        news = "" if is_bare else await asyncio.to_thread(_news, text, changes, last)
         self.news[subject.item.slug] = news
         return f"{subject.about} {news}".strip()
+
+    async def answered(self, document: Document, slug: str) -> str:
+        """Tells of the agent's replies in settled threads, which the page shows no card for."""
+        state, changes = await read_text(document)
+        shown = {mark["id"] for mark in state["marks"].values() if not mark.get("resolved")}
+        count = len(self.answers[slug] - shown - {change["id"] for change in changes})
+        if not count:
+            return ""
+        told = f"The review record has an answer in {count} thread{'s' * (count > 1)}."
+        self.news[slug] = f"{self.news.get(slug, '')} {told}".strip()
+        return told
 
     async def before_the_end(self) -> None:
         """After a checkout, text that has no changes is no longer text that was agreed to."""
@@ -59,7 +74,9 @@ class Rounds:
     async def end(self, document: Document, subject: Subject, verdict: Verdict | None) -> None:
         last = self._notes.round(subject.item.slug) or Round()
         if verdict:
-            changes = await document.changes() if subject.deleted is None else []
+            state, changes = await read_text(document)
+            changes = changes if subject.deleted is None else []
+            last.judged = state["markdown"] if changes else None
             last.shown = [_fingerprint(change) for change in changes]
             last.approved = subject.about if verdict.verdict == "approve" else None
             ops: list[Json] = [{"type": "change.keep", "changeId": each["id"]} for each in changes]
@@ -115,8 +132,10 @@ class Rounds:
         if len(waiting) < len(changes):
             await document.track(without(state["markdown"], waiting), by)
 
-    async def _note(self, document: Document, subject: Subject, last: Round) -> list[Change]:
-        """Stores where the document stands, and gives the changes that wait."""
+    async def _note(
+        self, document: Document, subject: Subject, last: Round
+    ) -> tuple[str, list[Change]]:
+        """Stores where the document stands, and gives its text and the changes that wait."""
         state, changes = await read_text(document)
         changes = changes if subject.deleted is None else []
         if self._base and (subject.deleted is None or not subject.is_added):
@@ -125,7 +144,7 @@ class Rounds:
                 agreed = decode_file(subject.deleted)[0]
             last.agreed = self._agreed(agreed if text is None else text, agreed)
         await asyncio.to_thread(self._notes.set_round, subject.item.slug, last)
-        return changes
+        return state["markdown"], changes
 
     def _agreed(self, base_text: str, text: str) -> Agreed:
         base = self._base
@@ -143,12 +162,27 @@ def _fingerprint(change: Change) -> str:
     return digest(f"{change['id']}\0{change['before']}\0{change['after']}")[:16]
 
 
-def _news(changes: list[Change], shown: list[str] | None) -> str:
-    """`shown` has the fingerprints of the changes at the last verdict."""
-    if shown is None:
+def _new_lines(text: str, change: Change, edits: list[Edit]) -> list[int | None]:
+    """A long change, such as an added file, may be new in a few places only."""
+    start, end = span_of(change) or (0, 0)
+    lines: list[int | None] = []
+    for edit in edits:
+        if start < edit.start <= end:
+            words = text[edit.start : edit.end].lstrip("\r\n")
+            lines.append(text.count("\n", 0, edit.end - len(words)) + 1)
+        elif edit.start <= start <= edit.end:
+            lines.append(change["line"])
+    return lines or [change["line"]]
+
+
+def _news(text: str, changes: list[Change], last: Round) -> str:
+    if last.shown is None:
         return ""
-    seen = set(shown)
-    lines = list(dict.fromkeys(each["line"] for each in changes if _fingerprint(each) not in seen))
+    seen = set(last.shown)
+    new = [each for each in changes if _fingerprint(each) not in seen]
+    edits = minimal_edits(text, last.judged) if new and last.judged is not None else []
+    found = (line for each in new for line in _new_lines(text, each, edits))
+    lines = list(dict.fromkeys(found))
     if not lines:
         return "No new changes."
     listed = ", ".join(map(str, lines[:_MAX_LINES])) + " and further on" * (len(lines) > _MAX_LINES)
