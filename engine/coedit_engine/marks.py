@@ -130,6 +130,7 @@ class Mark:
     move: MoveEnd = ""  # it is on the passage, or the passage is to go on this side of it
     by_words: bool = False  # this end of a move is within a block, and not at the edge of a line
     after_level: int = 0  # of the section that a section is to follow, however that has grown
+    section_level: int = 0  # of the section that is to move, with all that it has by then
 
     @property
     def thread(self) -> tuple[Reply, ...]:

@@ -249,7 +249,8 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     async for change_id in unhurried(wanted.marks & state.changes.keys()):
         if span := state.span_of(state.changes[change_id]):
             mark_spans[change_id] = span
-    placed = await placed_changes(state) if wanted.changes else []
+    moves = any(marks[mark_id].move for mark_id in wanted.marks if mark_id in marks)
+    placed = await placed_changes(state) if wanted.changes or moves else []
     mark_spans |= {each.change.id: each.span for each in placed}
     async for position in unhurried(wanted.positions):
         if (offset := resolve_position(document, position)) is not None:

@@ -10,7 +10,7 @@ from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.editors import Editor, decode_editors, encode_editors
 from coedit_collab.document.following import moves_of
 from coedit_collab.document.state import DocumentState
-from coedit_collab.document.tracking import Recording
+from coedit_collab.document.tracking import Recording, rejoin_moves
 from coedit_collab.observe.log import Log
 from coedit_collab.pacing import breathe, in_steps, unhurried
 from coedit_collab.records import (
@@ -98,6 +98,7 @@ class Batch:
         self._recording: Recording | None = None
         self._writer: Writer | None = None
         self._author: Author | None = None
+        self._mover: Writer | None = None  # of a write that may put a moved passage back
         self._is_checkout = self._is_decision = self._may_move = False
 
     @property
@@ -222,9 +223,10 @@ class Batch:
             self.fed = place.space.id
         return event.id
 
-    def begin_typing(self) -> None:
+    def begin_typing(self, author: Author, limits: Limits) -> None:
         """Keys make no changes. The changes that are there follow their words."""
         self._follows_changes = bool(self.state.changes)
+        self._mover = self.writer(author, limits) if self._follows_changes else None
 
     def begin_decision(self) -> None:
         """A revert, or taking one back, may bring back the words of an outdated change.
@@ -238,6 +240,7 @@ class Batch:
         state, self._author, self._is_checkout = self.state, author, kind == "checkout"
         self._writer = self.writer(author, limits) if kind == "tracked" and state.tracking else None
         self._may_move = kind in ("moving", "tracked") and not self._writer
+        self._mover = self.writer(author, limits) if self._may_move else None
         if self._writer or state.changes:
             await state.lay_out()
             self._recording, self._follows_changes = Recording(state), self._writer is None
@@ -283,6 +286,7 @@ class Batch:
     async def follow_marks(self) -> None:
         """Ends a write that may have changed the text, so its marks move in the same revision."""
         taken_out: dict[str, Mark] = {}  # additions that the write may only have moved
+        arrived: set[str] = set()  # changes that have followed their words
         if recording := self._recording:
             self._recording = None
             folded = await recording.outcome(self._writer)
@@ -302,11 +306,16 @@ class Batch:
                         # A person who rewords its line can see where a revert would put the words.
                         is_off = mark.off_branch or (self._is_checkout and mark.lost_place)
                         mark = replace(mark, off_branch=is_off and span is None)
+                        if span is not None:
+                            arrived.add(mark.id)
                     if span is not None:
                         taken_out.pop(mark.id, None)
                     self._store_mark(mark, span)
         if taken_out:
             await self.put_changes(Folded(gone=[*taken_out.values()]), self._author)
+        mover, self._mover = self._mover, None
+        if mover and arrived:
+            await self.put_changes(await rejoin_moves(self.state, arrived, mover), mover.author)
         self._follows_changes = self._is_checkout = self._is_decision = self._may_move = False
 
     @property

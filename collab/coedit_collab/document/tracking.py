@@ -1,7 +1,7 @@
 """What one write does to the tracked changes. It goes by Yjs ids, so sockets and ops are alike."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from typing import TypeVar
 
 from coedit_collab.document.state import DocumentState
@@ -11,6 +11,7 @@ from coedit_engine.marks import Mark
 from coedit_engine.text.spans import Edit, Span
 from coedit_engine.tracking.folding import Folded, Writer, edits_between, fold, undone
 from coedit_engine.tracking.placing import Picture, Placed
+from coedit_engine.tracking.rejoining import rejoined
 
 T = TypeVar("T")
 _INLINE_PARTS = 100
@@ -29,6 +30,12 @@ async def placed_changes(state: DocumentState) -> list[Placed]:
         return []
     await state.lay_out()
     return await place_all(Picture.of(state.document), state.changes.values())
+
+
+async def rejoin_moves(state: DocumentState, arrived: Set[str], writer: Writer) -> Folded:
+    placed, text = await placed_changes(state), state.text
+    is_small = len(placed) < _INLINE_PARTS and len(text) < _INLINE_CHARACTERS
+    return await _run(lambda: rejoined(text, placed, arrived, writer), is_small)
 
 
 class Recording:

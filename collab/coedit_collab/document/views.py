@@ -107,6 +107,12 @@ def _fixed_view(mark: Mark) -> Json:
     return view
 
 
+def _line_of(mark: Mark, span: Span | None, lines: Lines) -> int | None:
+    """A decision that left no words holds to the character before them, which may end a line."""
+    head = mark.applied.head if mark.applied else 0
+    return lines.at(min(span.start + head, span.end)) if span else None
+
+
 def _placed_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
     view: Json
     if mark.status == "accepted":
@@ -115,7 +121,7 @@ def _placed_view(mark: Mark, span: Span | None, lines: Lines) -> Json:
     else:
         span = find_dropped(lines.text, mark, span)
         view = {"orphaned": mark.orphaned(span), "outdated": mark.outdated(lines.text, span)}
-    view["line"] = lines.at(span.start) if span else None
+    view["line"] = _line_of(mark, span, lines)
     if span:
         view["startRel"], view["endRel"] = f"char:{span.start}", f"char:{span.end}"
     return view
@@ -187,7 +193,7 @@ def settled_change_view(change: Mark, span: Span | None, lines: Lines) -> Json:
     del view["ids"], view["kind"]
     return view | {
         "status": _FATES[change.status],
-        "line": lines.at(place.start) if place else None,
+        "line": _line_of(change, place, lines),
         "outdated": not found,
         **({} if found else _lost_view(change, span, lines)),
     }

@@ -111,7 +111,7 @@ class LiveWrite(Write):
             await take_pen(batch, connection.via.is_member, room.config.limits)
         if typing:
             await keep_version_before_typing(batch)
-            batch.begin_typing()
+            batch.begin_typing(connection.author, room.config.limits)
         else:
             batch.seal()
             await keep_version_before(batch, (), editor)

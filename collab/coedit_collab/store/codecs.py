@@ -133,6 +133,7 @@ _MARK_WHEN_SET = (
     "move",
     "by_words",
     "after_level",
+    "section_level",
     "handles",
 )
 _MARK_FIELDS = (*_MARK.split(), *_MARK_WHEN_SET)

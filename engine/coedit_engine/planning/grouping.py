@@ -100,6 +100,10 @@ def some_group_breaks_table(draft: Draft, *, evenly: bool) -> bool:
 def as_moved_now(draft: Draft, parts: Sequence[Part]) -> tuple[list[Part], Move]:
     """A move takes its passage as that reads now, with what was typed or accepted in it."""
     (origin, passage, _), (goal, place, _) = parts
+    if origin.section_level:
+        passage = Span(
+            passage.start, section_end(draft, passage, origin.section_level, passage).end
+        )
     if goal.after_level:
         place = section_end(draft, place, goal.after_level, passage)
     try:
@@ -117,9 +121,25 @@ def as_moved_now(draft: Draft, parts: Sequence[Part]) -> tuple[list[Part], Move]
             markId=origin.id,
             current=draft.text[passage.start : passage.end][:500],
         ) from None
+    move = _sparing_changes(draft, move)
     origin = replace(origin, source=draft.text[move.passage.start : move.passage.end])
     goal = proposing(goal, draft.text[place.start : place.end], move)
     return [Part(origin, move.passage, move.cut), Part(goal, place, move.paste)], move
+
+
+def _sparing_changes(draft: Draft, move: Move) -> Move:
+    """If the blank line below the passage is a change's own, the cut takes the one above."""
+    (start, end), cut = move.passage, move.cut
+    gap = draft.text[end : cut.end]
+    above = Edit(start - len(gap), end, "")
+    if not gap or cut[::2] != (start, "") or not draft.text.endswith(gap, 0, start):
+        return move
+    spans = (draft.moved(each.span) for each in draft.context.placed_changes if each.own)
+    if above.start <= move.paste.start <= end or not any(
+        at.start == end and cut.end < at.end for at in spans
+    ):
+        return move
+    return move._replace(cut=above)
 
 
 def proposing(goal: Mark, source: str, move: Move) -> Mark:

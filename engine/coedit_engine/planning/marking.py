@@ -91,6 +91,8 @@ def _add_move(op: ops.SuggestionMove, draft: Draft) -> Result:
         ) from None
     origin = new_mark(draft, "delete", move.passage, "", op.text or "", "")
     origin = replace(origin.as_part(origin.id, 0, 2), move="from", by_words=words)
+    if op.section is not None and moving.opens_section(draft, move.passage):
+        origin = replace(origin, section_level=draft.blocks().section(op.section).level)
     goal = new_mark(draft, "insert", place, "", "", "").as_part(origin.id, 1, 2)
     goal = replace(goal, move="after" if after else "before", by_words=inline)
     if after and op.position == "after" and op.to.section is not None:

@@ -205,6 +205,21 @@ def compare(base: str, text: str, placed: Sequence[Placed], writer: Writer) -> F
     return folded
 
 
+def refold(text: str, placed: Sequence[Placed], writer: Writer, most: int) -> Folded:
+    """Whole changes that are neighbours, as the difference that they make together."""
+    parts = [_Part(*span, change.content, change) for change, span, _ in placed]
+    stretch = _Stretch(parts[0].start, parts[-1].end, parts)
+    before, after = stretch.readings(text)
+    earlier, folded = sorted(stretch.changes, key=lambda each: not each.source), Folded()
+    for replaced, (start, end), words in _moved(before, _difference(before, after, most)):
+        change = _new_change(writer, replaced, words, earlier, is_edited=False)
+        change = change if folded.put else _continuing(change, earlier)
+        folded.put.append((change, Span(stretch.start + start, stretch.start + end)))
+    continued = {change.id for change, _ in folded.put}
+    folded.gone = [each for each in earlier if each.id not in continued]
+    return folded
+
+
 def _send_after_words(
     folded: Folded, moved: Iterable[tuple[Mark, Span]], earlier: Set[str]
 ) -> None:

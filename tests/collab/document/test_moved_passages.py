@@ -359,3 +359,97 @@ async def test_typing_in_an_added_passage_joins_no_other_line_after_a_move(serve
     await set_text(agent, rest + SECTION.replace("Monday", "Easter Monday") + TWO)
     await settle(doc, "revert", await changes(doc))
     assert await doc.text() == f"Easter \n\n{rest}{TWO}"
+
+
+@pytest.mark.parametrize("how", ["change", "suggestion"])
+@pytest.mark.parametrize("to", [("before", "One"), ("after", "Two")])
+async def test_a_section_moves_with_the_paragraph_that_was_appended_since(server, how, to):
+    doc, agent = await tracked(server, ONE + SECTION + TWO)
+    move, more = await suggest_move(agent, "Plan", *to), "Nobody came late."
+    if how == "change":
+        ok(await agent.op("section.append", section="Plan", content=more))
+    else:
+        reply = await agent.op(
+            "suggestion.add", kind="insert", quote="ready.", content=f"\n\n{more}"
+        )
+        added = ok(reply)["markId"]
+    await server.restart()
+    for verb in ("accept", "reopen", "accept"):
+        ok(await doc.op(f"suggestion.{verb}", markId=move))
+        assert [each["outdated"] for each in await changes(doc)] == [False] * (how == "change")
+    if how == "suggestion":
+        ok(await doc.op("suggestion.accept", markId=added))
+    text = await doc.text()
+    assert SECTION + more in text
+    await settle(doc, "revert", await changes(doc))
+    assert await doc.text() == (text.replace(f"\n\n{more}", "") if how == "change" else text)
+
+
+@pytest.mark.parametrize("way", ["paste", "reopen"])
+@pytest.mark.parametrize("left", [[], [("Monday", "Sunday")]])
+async def test_a_move_that_a_person_takes_back_leaves_only_what_else_changed(server, way, left):
+    doc, agent = await tracked(server, first := ONE + RISKS + COSTS + SECTION + TWO)
+    now = SECTION.replace(*left[0]) if left else SECTION
+    await set_text(agent, text := first.replace(SECTION, now))
+    move = await suggest_move(agent, "Plan", "before", "One")
+    ok(await agent.op("suggestion.accept", markId=move))
+    arrived, _ = await changes(doc)
+    ok(await doc.op("comment.reply", markId=arrived["id"], text="Why?"))
+    if way == "reopen":
+        ok(await doc.op("suggestion.reopen", markId=move))
+    else:
+        await type_at(doc, now, deleted=len(now))
+        await type_at(doc, TWO, now)
+    listed = await changes(doc)
+    assert await doc.text() == text
+    assert [(each["before"], each["after"]) for each in listed] == left
+    [thread] = listed or ok(await doc.get("changes?status=settled"))["changes"]
+    assert (thread["by"], thread["replies"][0]["text"]) == ("ai:bot", "Why?")
+    await settle(doc, "revert", listed)
+    assert await doc.text() == first
+
+
+async def test_a_passage_pasted_where_other_words_were_deleted_stays_a_change_of_its_own(server):
+    doc, agent = await tracked(server, RISKS + COSTS + ONE + TWO)
+    await swap(agent, ONE, "")
+    await set_text(agent, SECTION + RISKS + COSTS + TWO)
+    await type_at(doc, SECTION, deleted=len(SECTION))
+    await type_at(doc, TWO, SECTION)
+    assert [(c["before"], c["after"]) for c in await changes(doc)] == [(ONE, ""), ("", SECTION)]
+
+
+async def test_the_record_gives_lines_that_are_gone_their_own_line(server):
+    doc, agent = await tracked(server, "".join(ITEMS))
+    for old, new, verb in (ITEMS[1], "", "keep"), (ITEMS[2], f"- More\n{ITEMS[2]}", "revert"):
+        await swap(agent, old, new)
+        [change] = await changes(doc)
+        await settle(doc, verb, [change])
+        settled = ok(await doc.get("changes?status=settled"))["changes"][0]
+        assert (settled["id"], settled["line"], change["line"]) == (change["id"], 2, 2)
+    doc = await server.create("One.\n\nTwo.\n\nThree.\n")
+    added = ok(await doc.op("suggestion.add", kind="delete", quote="Two."))
+    ok(await doc.op("suggestion.accept", markId=added["markId"]))
+    [mark] = ok(await doc.get("marks?status=settled"))["marks"].values()
+    assert mark["line"] == 3
+
+
+async def test_a_paragraph_added_after_a_quoted_passage_is_left_whole_by_its_move(server):
+    doc, agent = await tracked(server, ONE + SECTION + TWO)
+    quote = "The first part is short."
+    move = ok(await agent.op("suggestion.move", quote=quote, to={"section": "Plan"}))["markId"]
+    ok(await agent.op("section.append", section="One", content="Nobody came late."))
+    for verb in ("accept", "reopen", "accept"):
+        ok(await doc.op(f"suggestion.{verb}", markId=move))
+        assert [each["outdated"] for each in await changes(doc)] == [False]
+    await settle(doc, "revert", await changes(doc))
+    assert await doc.text() == f"## One\n\n{SECTION}{quote}\n\n{TWO}"
+
+
+@pytest.mark.parametrize(("new", "deleted"), [("a wet ", 0), ("Friday", 6)])
+async def test_a_move_ends_when_a_person_pastes_it_back_with_their_edits(server, new, deleted):
+    doc, _, _ = await after_a_move(server)
+    await type_at(doc, "Monday", new, deleted)
+    theirs = SECTION.replace("Monday", new + "Monday"[deleted:])
+    await type_at(doc, theirs, deleted=len(theirs))
+    await type_at(doc, RISKS, theirs)
+    assert (await doc.text(), await changes(doc)) == (f"{theirs}{RISKS}{COSTS}End.\n", [])
