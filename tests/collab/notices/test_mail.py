@@ -53,6 +53,7 @@ async def all_mailed(server):
 
 
 async def test_what_is_unread_comes_in_one_message_unless_mail_is_off(team, mailbox):
+    assert ok(await team.server.http.get("/auth/options"))["mail"] is True
     await restart(team.server, mail_delay_seconds=3600)
     title = "Plän =?utf-8?q?=0ABcc:_x@example.test?="
     ok(await team.doc.request("PUT", "title", {"title": title}))

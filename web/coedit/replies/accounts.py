@@ -11,6 +11,7 @@ from coedit.replies.common import AuthorKind, Success
 class SignInOptions(Success):
     accounts: bool
     singleSignOn: bool
+    mail: bool
 
 
 class KnownAccount(TypedDict):

@@ -96,11 +96,12 @@ def _signed_in(call: Call, opened: Opened, method: str) -> Response:
 
 @routes.add("GET", "/auth/options", reply=SignInOptions)
 async def options(call: Call) -> Json:
-    """Whether this server has accounts, and single sign-on."""
+    """Whether this server has accounts, single sign-on and mail."""
     settings = call.runtime.settings
     return {
         "accounts": settings.accounts,
         "singleSignOn": settings.accounts and settings.oidc_issuer is not None,
+        "mail": settings.accounts and settings.smtp_url is not None,
     }
 
 

@@ -186,7 +186,7 @@ function Choices({ account, ...tools }: Tools & { account: Managed }) {
         {kind === "human" &&
           item(
             "Set address",
-            "Notices are mailed to it. A new single sign-on with this address waits until an admin joins it to the account.",
+            "Notices go to it, if this server sends mail. A new single sign-on with this address waits until an admin joins it to the account.",
             (email) => ["PATCH", "", { email: email || null }],
             { label: "Mail", value: email ?? "" },
           )}

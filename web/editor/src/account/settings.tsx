@@ -31,7 +31,10 @@ function Profile({ server, me, changed }: Own) {
     };
     return run({ doing: "Saving", work });
   };
-  const setMail = (mail: boolean) => store({ mail }, `Mail is ${mail ? "on" : "off"}.`);
+  const isMailless =
+    useRead(() => server.get<{ mail: boolean }>("auth/options")).data?.mail === false;
+  const on = isMailless ? "Saved, for when this server sends mail." : "Mail is on.";
+  const setMail = (mail: boolean) => store({ mail }, mail ? on : "Mail is off.");
   return (
     <>
       <Form
@@ -54,6 +57,12 @@ function Profile({ server, me, changed }: Own) {
         </label>
       ) : (
         <p class="hint">To get your notices by mail, ask an admin to add your address.</p>
+      )}
+      {isMailless && (
+        <p class="hint">
+          This server sends no mail until whoever runs it sets <code>COEDIT_SMTP_URL</code>. Your
+          notices are in your inbox.
+        </p>
       )}
     </>
   );
