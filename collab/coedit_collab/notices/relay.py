@@ -7,7 +7,7 @@ from coedit_collab.actions.events import is_wanted
 from coedit_collab.document.views import event_view
 from coedit_collab.notices.dispatch import Attempt, Channel, Undelivered, next_try
 from coedit_collab.notices.posting import Line, Poster
-from coedit_collab.notices.webhooks import CHANNEL, signing_key
+from coedit_collab.notices.webhooks import CHANNEL, OWNERLESS, is_stopped, signing_key
 from coedit_collab.notices.wording import slack_text
 from coedit_collab.observe.listeners import Committed
 from coedit_collab.records import Json, Webhook, now_ms, to_json
@@ -150,19 +150,17 @@ class _Turn:
     # Access is checked after the event was read, so nothing made since a removal is sent.
 
     async def _of_document(self, fed: Fed) -> Json | None:
+        await self._require_owner()
         async with self._hub.room(self._hook.slug).reading() as state:
-            head, maker = state.head, state.link_by_id(self._hook.made_by)
+            head = state.head
             is_trashed = bool(state.place and (state.place.entry.trash or state.place.entry.erased))
-        if maker:
-            _require(not maker.revoked and maker.role == "owner")
-        elif head.share_state != "DELETED":
-            await self._require_owner()
         if fed.event.type in ALWAYS_SHOWN or (head.share_state != "REVOKED" and not is_trashed):
             return event_view(fed.event) | {"slug": head.slug, "title": head.title}
         return None
 
     async def _require_owner(self) -> None:
-        _require(await store.is_owner(self._hub.database, self._hook.slug, self._hook.made_by))
+        if await is_stopped(self._hub, self._hook):
+            raise Undelivered(OWNERLESS)
 
     async def _of_space(self, fed: Fed) -> Json | None:
         await self._require_owner()
@@ -176,8 +174,3 @@ class _Turn:
 
     async def _store(self, change: Change) -> None:
         await self._hub.database.execute([change], self._hub.config.lease_seconds)
-
-
-def _require(is_owner: bool) -> None:
-    if not is_owner:
-        raise Undelivered("Whoever made it is no longer an owner. Delete it, and make it again.")

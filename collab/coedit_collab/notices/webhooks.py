@@ -9,6 +9,7 @@ from coedit_collab.actions.sharing import refuse_pass
 from coedit_collab.auth.credentials import new_id
 from coedit_collab.document.views import iso_time
 from coedit_collab.records import Delivery, Json, Webhook, WebhookFormat, now_ms
+from coedit_collab.rooms.hub import Hub
 from coedit_collab.rooms.mutation import Turn
 from coedit_collab.spaces.writing import SpaceTurn
 from coedit_collab.store import webhooks as store
@@ -18,6 +19,7 @@ from coedit_collab.store.deliveries import find_delivery
 from coedit_engine.errors import NotFound, TooLarge
 
 CHANNEL = "webhook"
+OWNERLESS = "Whoever made it is no longer an owner. Delete it, and make it again."
 _MAX_WEBHOOKS = 20
 
 
@@ -69,11 +71,27 @@ def _store_of(turn: Turn | SpaceTurn) -> tuple[Reader, Commit]:
     return turn.batch.reader, turn.batch.commit
 
 
-async def listed(reader: Reader, slug: str) -> list[Json]:
-    return [await _view(reader, hook) for hook in await store.read_webhooks(reader, slug)]
+async def is_stopped(hub: Hub, hook: Webhook) -> bool:
+    """Whether its maker is no longer an owner."""
+    if not hook.of_space:
+        async with hub.room(hook.slug).reading() as state:
+            head, maker = state.head, state.link_by_id(hook.made_by)
+        if maker:
+            return bool(maker.revoked) or maker.role != "owner"
+        if head.share_state == "DELETED":
+            return False
+    return not await store.is_owner(hub.database, hook.slug, hook.made_by)
 
 
-async def _view(reader: Reader, hook: Webhook) -> Json:
+async def listed(hub: Hub, slug: str) -> list[Json]:
+    return [await _view(hub, hook) for hook in await store.read_webhooks(hub.database, slug)]
+
+
+async def _view(hub: Hub, hook: Webhook) -> Json:
+    reader, stopped = hub.database, await is_stopped(hub, hook)
+    delivery = await find_delivery(reader, f"{CHANNEL}:{hook.id}")
+    if delivery and delivery.error == OWNERLESS and not stopped:  # its next try is still to come
+        delivery = None
     types, unsent = hook.types.split(), await store.count_unsent(reader, hook)
     waiting = sum(count for kind, count in unsent.items() if is_wanted(types, kind))
     return {
@@ -83,7 +101,8 @@ async def _view(reader: Reader, hook: Webhook) -> Json:
         "format": hook.format,
         "createdAt": iso_time(hook.created_at),
         "waiting": waiting + len(hook.aside),
-        "failing": _failing(hook, await find_delivery(reader, f"{CHANNEL}:{hook.id}")),
+        "failing": _failing(hook, delivery),
+        "stopped": stopped,
     }
 
 

@@ -124,7 +124,9 @@ async def test_it_stops_when_deleted_or_when_its_maker_is_no_owner(server, recei
     await caught_up(holder)
     ok(await holder.request("DELETE", f"webhooks/{deleted['id']}"))
     refused(await holder.request("DELETE", f"webhooks/{deleted['id']}"), 404, "NOT_FOUND")
+    assert not (await shown(holder))[0]["stopped"]
     ok(await holder.request("DELETE", f"access-links/{maker.link_id}"))
+    assert (await shown(holder))[0]["stopped"]
     await say(doc, "unseen")
     await failing(holder, "no longer an owner")
     assert receiver.texts == ["seen", "seen"]
@@ -156,10 +158,15 @@ async def test_an_accounts_webhook_stops_when_it_is_removed(start_server, receiv
     await hook(await ann.join(holder, "owner"), receiver.url)
     await say(doc, "seen")
     await caught_up(holder)
+    assert not (await shown(holder))[0]["stopped"]
     await ann.leave(holder)
+    assert (await shown(holder))[0]["stopped"]  # before it has missed anything
     await say(doc, "unseen")
     await failing(holder, "no longer an owner")
     assert receiver.texts == ["seen"]
+    await ann.join(holder, "owner")
+    (back,) = await shown(holder)
+    assert (back["stopped"], back["failing"]) == (False, None)
 
 
 def test_slack_names_people_and_agents_as_the_page_does():

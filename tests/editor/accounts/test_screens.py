@@ -6,6 +6,7 @@ import time
 import pytest
 from playwright.async_api import expect
 
+from tests.collab.notices.hooks import failing
 from tests.editor.access.checks import AT_400, Tour, needs_axe
 from tests.editor.accounts.team import add_member, sign_in, signed_in, with_accounts
 from tests.support.accounts import PASSWORD, Account, add_account
@@ -75,6 +76,7 @@ async def test_an_admin_invites_and_a_person_joins_and_keeps_their_account(serve
     await expect(tab.button("Signed in as Bob <b>")).to_be_visible()
     elsewhere = await Account(server, handle="bob").sign_in()
     await tab.choose("Signed in as Bob <b>", "Settings")
+    await expect(page.get_by_role("main")).to_contain_text("This server sends no mail")
     await page.get_by_label("Mail my unread notices").click()
     await expect(page.locator(".toast")).to_have_text("Mail is off.")
     await page.get_by_label("What it is for").fill("Scripts")
@@ -322,16 +324,26 @@ async def test_notices_open_the_record_and_share_says_what_a_change_leaves(serve
 
     thread = ok(await hers.op("comment.add", quote="pha", text="Done"))["markId"]
     ok(await hers.op("comment.resolve", markId=thread))
-    await add_member(space, bob)
+    await add_member(space, bob, "owner")
     ok(await bob.post(f"/spaces/{space.id}/access-links", {"role": "editor", "name": "Guest"}))
+    ok(await bob.post(f"/spaces/{space.id}/webhooks", {"url": f"{server.url}/healthz"}))
     await page.goto(f"{server.url}/s/{space.id}")
     await tab.button("Share").click()
     await expect(page.get_by_label("Access for Guest")).to_be_visible()
+    webhook = page.get_by_role("listitem").filter(has_text="Signed JSON")
+    await expect(webhook).not_to_contain_text("Stopped")
     await tab.button("Remove", page.get_by_role("listitem").filter(has_text="@bob")).click()
     await tab.button("Remove", tab.dialog).click()
     await expect(news.get_by_role("link", name="a.md")).to_have_attribute(
         "href", f"{server.url}/d/{slug}"
     )
     await expect(page.get_by_label("Access for Guest")).to_have_count(0)
+    stopped = "Stopped, because whoever made it is no longer an owner. Remove it, and add it again."
+    await expect(webhook.locator(".failing")).to_have_text([stopped])
+    await tab.button("Close", tab.dialog).click()
+    ok(await hers.op("review.request"))
+    await failing(space, "no longer an owner")
+    await tab.button("Share").click()
+    await expect(webhook.locator(".failing")).to_have_text([stopped])
     await page.goto(f"{server.url}/d/{slug}#:mark={thread}")
     await expect(tab.button("Edit", page.get_by_role("article"))).to_be_visible()

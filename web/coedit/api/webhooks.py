@@ -52,7 +52,7 @@ async def add_webhook(call: Call) -> Json:
 async def list_webhooks(call: Call) -> Json:
     """Each with the number of events that wait for it, and why if it is failing."""
     await _admit(call)
-    listed = await webhooks.listed(call.hub.database, call.slug or call.space_id)
+    listed = await webhooks.listed(call.hub, call.slug or call.space_id)
     await _admit(call)  # what was read may be newer than the link's access
     return {"webhooks": listed}
 

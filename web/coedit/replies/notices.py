@@ -34,6 +34,7 @@ class Webhook(TypedDict):
     createdAt: str
     waiting: int
     failing: Failing | None
+    stopped: bool
 
 
 class Webhooks(Success):

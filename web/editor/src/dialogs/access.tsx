@@ -163,7 +163,7 @@ export function Access({ api, isOwner, inUse, connection, saved }: AccessProps) 
       )}
       {isOwner && accountsAreOn() && (
         <Section title="Webhooks">
-          <Webhooks api={api} />
+          <Webhooks api={api} access={links.data} />
         </Section>
       )}
     </>

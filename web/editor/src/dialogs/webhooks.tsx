@@ -16,6 +16,7 @@ interface Webhook {
   format: string;
   waiting: number;
   failing: { since: string; error: string } | null;
+  stopped: boolean;
 }
 
 const FORMATS: Choices<string> = [
@@ -31,7 +32,7 @@ const EVENTS: Choices<string> = [
 ];
 
 function Row({ api, webhook, reload }: { api: Api; webhook: Webhook; reload: () => void }) {
-  const { id, url, types, format, waiting, failing } = webhook;
+  const { id, url, types, format, waiting, failing, stopped } = webhook;
   // The rest of an address is often its secret.
   const host = URL.parse(url)?.host ?? url;
   const facts = [
@@ -55,7 +56,12 @@ function Row({ api, webhook, reload }: { api: Api; webhook: Webhook; reload: () 
       <div class="grow">
         <b>{host}</b>
         <small>{facts.filter(Boolean).join(" · ")}</small>
-        {failing && (
+        {stopped && (
+          <p class="failing">
+            Stopped, because whoever made it is no longer an owner. Remove it, and add it again.
+          </p>
+        )}
+        {failing && !stopped && (
           <p class="failing">
             Failing since {when(failing.since)}, and tried again by itself. {failing.error}
           </p>
@@ -68,9 +74,11 @@ function Row({ api, webhook, reload }: { api: Api; webhook: Webhook; reload: () 
   );
 }
 
-export function Webhooks({ api }: { api: Api }) {
-  const { data, problem, busy, reload } = useRead(() =>
-    api.get<{ webhooks: Webhook[] }>("webhooks"),
+/** They are read again whenever `access` changes, since one stops with its maker's role. */
+export function Webhooks({ api, access }: { api: Api; access: unknown }) {
+  const { data, problem, busy, reload } = useRead(
+    () => api.get<{ webhooks: Webhook[] }>("webhooks"),
+    [access],
   );
   const [url, setUrl] = useState("");
   const [format, setFormat] = useState("standard");
