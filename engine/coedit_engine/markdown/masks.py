@@ -26,6 +26,8 @@ _MATHS = re.compile(
 )
 # The parser would take this list item for the dashes under a table's head.
 _ITEM_LIKE_RULE = re.compile(rb"\n[ \t>]*+-[ \t][ \t:-]*+(\|[ \t|:-]*+)\r?$", re.MULTILINE)
+_OPEN_ADDRESS = re.compile(rb"(?:https?://|\bwww\.)[\w./?=&%#:~+;,@!$-]*+\Z")
+_LONGEST_ADDRESS = 500
 _STARTS_BLOCK = re.compile(rb"(\n[ \t>]*+)[-+*=_|:0-9]")
 
 
@@ -69,7 +71,8 @@ def _callout(match: re.Match[bytes]) -> Mask:
 def price_signs(events: list[Event], source: bytes) -> list[Mask]:
     """Hides each dollar that opens no maths, as its end runs into a word or lies in a code span.
 
-    So $5-$10 is text. Maths may have backticks just inside its dollars, as on GitHub.
+    So $5-$10 is text, and so is a dollar in a bare web address. Maths may have backticks just
+    inside its dollars, as on GitHub.
     """
     return [
         Mask(where["start"], b"%")
@@ -77,6 +80,7 @@ def price_signs(events: list[Event], source: bytes) -> list[Mask]:
         if isinstance(event, dict) and (formula := event.get("InlineMath"))
         if source[where["end"] : where["end"] + 1].isalnum()
         or ("`" in formula and not formula[0] == formula[-1] == "`")
+        or _OPEN_ADDRESS.search(source, where["start"] - _LONGEST_ADDRESS, where["start"])
     ]
 
 

@@ -139,6 +139,10 @@ CASES = {
     ),
     "maths in backticks": ("$`a*b*`$", ["paragraph: $`a*b*`$"]),
     "prices": ("$5 *and* $10, US$5-*or*-US$6", ["paragraph: $5 and $10, US$5-or-US$6"]),
+    "dollars in a bare address": (
+        "See https://example.org/$b$/c and $d$",
+        ["paragraph: See https://example.org/$b$/c and $d$"],
+    ),
     "a dollar before code": ("$2, `${a}`, `${b}`,`$c`", ["paragraph: $2, ${a}, ${b},$c"]),
     "display maths": ("$$\na \\\\\n=\n+ c\n$$\n# D", ["paragraph: $$ a \\\\ = + c $$", "h1: D"]),
     "display maths in a quote": ("> A\n> $$\n> b\n> - c\n> $$", ["blockquote: A $$ b - c $$"]),
