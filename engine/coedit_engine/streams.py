@@ -17,6 +17,7 @@ class Stream:
     as_block: bool = False  # its text begins a new block
     after: bool = True  # the side of its target
     anchor: Anchor | None = None  # on its target, and from its first text on, at the end of that
+    bound: bytes = b""  # a position on the character that followed its text at the last append
     sent: int = 0  # code points
     recent: str = ""  # the last of those, by which a repeat is told from a wrong offset
     mark_id: str = ""  # of its suggestion
@@ -31,7 +32,7 @@ class Stream:
         return self.sent > 0 and not self.suggests
 
     def ending(self, cause: Ending, now: int) -> "Stream":
-        return replace(self, ended=cause, heard_at=now, recent="")
+        return replace(self, ended=cause, heard_at=now, recent="", bound=b"")
 
     def has_lost(self, suggestion: Mark | None) -> bool:
         """Whether its suggestion, as it is now, has been settled or reworded."""
@@ -47,3 +48,8 @@ class Stream:
             return "agent.edit", {"operations": [{"type": "stream.append"}], **facts}
         words = {"markId": suggestion.id, "quote": suggestion.quote, "content": suggestion.content}
         return "suggestion.insert.added", words | facts
+
+
+def stands_in(text: str) -> bool:
+    """Whether text put where a stream's end was deleted replaces that. A new line does not."""
+    return bool(text) and text[0] not in "\r\n"

@@ -16,7 +16,7 @@ from coedit_collab.document.following import strayed_ranges
 from coedit_collab.document.past import text_at
 from coedit_collab.document.settled import archive_resolved, find_settled, other_halves
 from coedit_collab.document.state import DocumentState
-from coedit_collab.document.streaming import end_streams, find_streams, wind_up
+from coedit_collab.document.streaming import end_streams, find_streams, place_of, wind_up
 from coedit_collab.document.tracking import placed_changes
 from coedit_collab.document.versions import keep_version_before, keep_version_before_typing
 from coedit_collab.document.views import iso_time
@@ -33,7 +33,7 @@ from coedit_engine.planning.context import Base, ChangeText, Context, Plan, PutM
 from coedit_engine.planning.plan import needs, plan
 from coedit_engine.planning.problems import with_problems
 from coedit_engine.text.diff import minimal_edits
-from coedit_engine.text.spans import Edit, Span
+from coedit_engine.text.spans import Edit
 
 _INLINE_CHARACTERS = 200_000
 _MOST_ERASED = 500  # ranges of ids that a settled mark keeps
@@ -238,8 +238,7 @@ async def _context(turn: Turn, ops: Sequence[Op], basis: Basis) -> Context:
     streams = await find_streams(turn.batch, wanted.streams)
     named = [stream for stream in map(state.streams.get, wanted.streams) if stream]
     wanted.marks |= {stream.mark_id for stream in named if stream.mark_id}
-    end = Span(len(state.text), len(state.text)) if named else Span(0, 0)
-    stream_spans = {stream.id: state.span_of(stream) or end for stream in named}
+    stream_spans = {stream.id: place_of(state, stream) for stream in named}
     settled = await find_settled(turn.batch, wanted.marks, turn.config.limits)
     wanted.marks |= other_halves(settled.values())
     marks = ChainMap(state.marks, settled)

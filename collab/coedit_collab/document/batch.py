@@ -28,7 +28,7 @@ from coedit_collab.store.changes import Commit
 from coedit_collab.store.chunks import make_chunk, pack
 from coedit_collab.store.database import Reader
 from coedit_collab.store.queries import read_attachments
-from coedit_engine.crdt.anchors import make_anchor
+from coedit_engine.crdt.anchors import make_anchor, position_on
 from coedit_engine.crdt.document import Document
 from coedit_engine.crdt.items import Range
 from coedit_engine.following.tracker import Tracker
@@ -172,10 +172,12 @@ class Batch:
         state, document = self.state, self.state.document
         before = state.streams.get(stream.id, stream)
         anchor = before.anchor if utf16_span is None else make_anchor(document, utf16_span)
-        own = before.own
+        own, bound = before.own, b"" if stream.ended else before.bound
+        if utf16_span and utf16_written:
+            bound = position_on(document, utf16_span.end)
         if utf16_written and state.tracking and stream.author.kind == "agent":
             own = _extended(own, document.layout().ranges(*utf16_written))
-        stream = replace(stream, anchor=anchor, own=own)
+        stream = replace(stream, anchor=anchor, bound=bound, own=own)
         if stream.ended:
             self.ended_streams.append(stream)
             stream = replace(stream, own=())

@@ -8,8 +8,9 @@ from coedit_collab.document.tracking import placed_changes
 from coedit_collab.document.versions import keep_version
 from coedit_collab.records import signature
 from coedit_collab.store.queries import read_streams
+from coedit_engine.crdt.anchors import anchored_ids, find_character, resolve_position
 from coedit_engine.marks import Mark
-from coedit_engine.streams import Ending, Stream
+from coedit_engine.streams import Ending, Stream, stands_in
 from coedit_engine.text.spans import Span, joined
 from coedit_engine.tracking.placing import Picture, Placed
 
@@ -20,6 +21,19 @@ async def find_streams(batch: Batch, ids: Set[str]) -> dict[str, Stream]:
     """All that are open, and those of the named ones that have ended."""
     known = batch.streams | batch.state.streams
     return known | await read_streams(batch.reader, batch.state.head.slug, ids - known.keys())
+
+
+def place_of(state: DocumentState, stream: Stream) -> Span:
+    """If its last character has been replaced, it goes on after the words that stand there now."""
+    document = state.document
+    span = state.span_of(stream) or Span(len(state.text), len(state.text))
+    last = anchored_ids(stream.anchor) if stream.anchor and stream.bound else []
+    if not last or find_character(document, last[0][:2]) is not None:
+        return span
+    if (bound := resolve_position(document, stream.bound)) is None:
+        return span
+    end = document.index.from_utf16(bound)
+    return Span(end, end) if stands_in(state.text[span.end : end]) else span
 
 
 def end_streams(batch: Batch, streams: Iterable[Stream], cause: Ending) -> None:

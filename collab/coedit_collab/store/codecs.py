@@ -163,6 +163,8 @@ def encode_mark(mark: Mark) -> str:
 def encode_stream(stream: Stream) -> str:
     named = {field.name: getattr(stream, field.name) for field in fields(Stream)}
     named["anchor"] = stream.anchor and [b64encode(position).decode() for position in stream.anchor]
+    if bound := named.pop("bound"):
+        named["bound"] = b64encode(bound).decode()
     return to_json(named)
 
 
@@ -171,6 +173,7 @@ def decode_stream(data: str) -> Stream:
     named["author"] = Author(*named["author"])
     named["anchor"] = named["anchor"] and Anchor(*map(b64decode, named["anchor"]))
     named["own"] = tuple(map(tuple, named["own"]))
+    named["bound"] = b64decode(named.get("bound", ""))
     return Stream(**named)
 
 

@@ -31,6 +31,13 @@ def make_anchor(document: Document, utf16_span: Span) -> Anchor:
     return Anchor(_position(*character_at(document, start), _AFTER), last)
 
 
+def position_on(document: Document, utf16_offset: int) -> bytes:
+    """It holds to the character there, so text that is put in at the offset goes before it."""
+    if utf16_offset == document.length:
+        return _TEXT_END
+    return _position(*character_at(document, utf16_offset), _AFTER)
+
+
 def resolve_position(source: Document | Layout, position: bytes) -> int | None:
     """Its UTF-16 offset, or None if it is malformed or unknown to this run."""
     if position in (_TEXT_START, _TEXT_END):

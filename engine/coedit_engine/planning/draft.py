@@ -16,7 +16,7 @@ from coedit_engine.ops import Op
 from coedit_engine.planning.context import ChangeText, Context, Plan, PutMark, PutStream
 from coedit_engine.planning.policy import enforce
 from coedit_engine.planning.tables import Tables
-from coedit_engine.streams import Stream
+from coedit_engine.streams import Stream, stands_in
 from coedit_engine.text.diff import coalesce
 from coedit_engine.text.spans import Edit, Span, apply_edits, moved_span
 from coedit_engine.text.utf16 import utf8_size, utf16_length
@@ -261,8 +261,15 @@ class Draft:
         return sum(not stream.ended for stream in self._streams.values())
 
     def place_of(self, stream: Stream) -> Span:
-        """Of one that is open."""
-        return self.moved(*self._stream_spans[stream.id])
+        """Of one that is open. It goes on after words that have replaced its last ones."""
+        span, since = self._stream_spans[stream.id]
+        if not stream.has_written:
+            return self.moved(span, since)
+        at = span.end
+        for edits in self._history[since:]:
+            put = "".join(text for start, end, text in edits if start < end == at)
+            at = moved_span(Span(at, at), edits).end + len(put) * stands_in(put)
+        return Span(at, at)
 
     def put_stream(
         self, stream: Stream, span: Span | None = None, written: Span | None = None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from coedit_engine.text.utf16 import utf16_length
 from tests.support.clients import Client
 from tests.support.documents import Doc, ok, refused
 from tests.support.faults import sql
@@ -91,17 +92,45 @@ async def test_a_person_types_and_deletes_inside_it_and_a_revert_spares_their_ke
         await until(lambda: "three" in person.text)
         await person.type("[in]", person.text.index("two"))
         await person.type("", person.text.index("ree"), deleted=3)
-        await person.type("[after]", person.text.index("\n\n## Legal"))
         await person.saved()
         await stream.write(" four")
+        await until(lambda: "four" in person.text)
+        await person.type("[after]", person.text.index("\n\n## Legal"))
+        await person.saved()
+        await stream.write(" five")
         await stream.close()
-    assert "note. More.\n\none [in]two th four[after]\n\n## Legal" in await doc.text()
+    assert "note. More.\n\none [in]two th four five[after]\n\n## Legal" in await doc.text()
     assert len((await records(doc))[1]) == 3  # the first, that before the stream, and the stream
 
     listed = ok(await doc.get("changes"))
     (change,) = listed["changes"]
     ok(await doc.op("change.revert", changeId=change["id"], baseRevision=listed["revision"]))
     assert await doc.text() == TEXT.replace("note.", "note. More.\n\n[in][after]")
+
+
+async def test_it_goes_on_after_what_replaced_its_last_words(server):
+    doc = await server.create(TEXT)
+    stream = await Stream.open(await doc.link(kind="agent"), quote="First")
+    await stream.write(" 😀 we recieve")
+    fix = ok(await doc.op("suggestion.add", kind="replace", quote="recieve", content="receive"))
+    ok(await doc.op("suggestion.accept", markId=fix["markId"]))
+    await stream.write("", "d one")
+    assert "First 😀 we received one note." in await doc.text()
+
+    edit = {"type": "edit.apply", "kind": "replace", "quote": "one", "content": "two"}
+    append = {"type": "stream.append", "streamId": stream.id, "offset": stream.offset, "text": " x"}
+    ok(await stream.doc.post("ops", {"operations": [edit, append]}))
+    stream.offset += 2
+    assert "received two x note." in await doc.text()
+
+    async with Client(doc) as person:
+        for typed, token in [("big", " y"), ("\n\nMine", "red")]:
+            await until(lambda: "x note" in person.text or "y note" in person.text)
+            last = utf16_length(person.text.partition(" note.")[0]) - 1
+            await person.type(typed, last, deleted=1)
+            await person.saved()
+            await stream.write(token)
+    assert "received two big red\n\nMine note." in await doc.text()
 
 
 @pytest.mark.parametrize("suggest", [False, True])
