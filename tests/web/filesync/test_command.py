@@ -79,6 +79,19 @@ async def test_it_says_when_open_tabs_are_left_at_another_port(open_file, is_tak
     assert (f"--port {port}" in again.said()) == is_taken
 
 
+async def test_it_comes_back_to_its_tabs_while_the_preferred_port_stays_taken(open_file):
+    with socket.create_server(("127.0.0.1", 0)) as stranger:
+        port = stranger.getsockname()[1]
+        first = await open_file("One.\n", port=port)
+        was = first.doc.server.url
+        await first.stop()
+
+        again = await open_file(port=port)
+
+    assert again.doc.server.url == was
+    assert "cannot save" not in again.said()
+
+
 async def test_a_server_that_needs_a_key_or_is_away_says_so(start_server, open_file):
     server = await start_server(api_key="sesame")
     with pytest.raises(FatalError, match="COEDIT_API_KEY"):

@@ -53,7 +53,7 @@ class LocalServer:
             try:
                 address = await self._start(self._port)
             except PortInUse:
-                address = await self._start(0)
+                address = await self._start_elsewhere(urlsplit(former).port)
                 self._tell_of_move(former, address)
         except FolderInUse:
             address = self._recorded()
@@ -64,6 +64,13 @@ class LocalServer:
         # Open tabs come back by themselves if whoever serves next takes the same port.
         self._port = urlsplit(address).port
         return address
+
+    async def _start_elsewhere(self, last_port: int | None) -> str:
+        """Open tabs are waiting at the last port, so that comes before any other."""
+        if last_port and last_port != self._port:
+            with suppress(PortInUse):
+                return await self._start(last_port)
+        return await self._start(0)
 
     def _tell_of_move(self, former: str, address: str) -> None:
         """A browser keeps unsent work by address, so no page at the new one can send it."""
