@@ -41,7 +41,8 @@ def minimal_edits(old: str, new: str, *, moves: bool = False) -> list[Edit]:
     """Edits in order, counted in `old`, that turn it into `new` by whole words.
 
     With `moves`, a line that has only moved is deleted and inserted whole, rather than reworded
-    into the line that takes its place. An item of a list is the same line under another number.
+    into the line that takes its place. An item of a list is the same line under another number,
+    and a row of a table with other padding.
     """
     edits: list[Edit] = []
     for edit in _divide(old, new, 0, moves):
@@ -186,7 +187,7 @@ def _compare(old: str, new: str, offset: int, level: int, moves: bool = False) -
     a, b = _LEVELS[level].findall(old), _LEVELS[level].findall(new)
     numbers: dict[str, int] = {}
     # A sentence is the same one whether a space or a line end follows it.
-    key = str.rstrip if level == _SENTENCES else _unnumbered if moves else str
+    key = str.rstrip if level == _SENTENCES else _line_key if moves else str
     coded = [[numbers.setdefault(key(token), len(numbers)) for token in side] for side in (a, b)]
     a_at, b_at = (list(accumulate(map(len, side), initial=0)) for side in (a, b))
     i = j = 0
@@ -195,6 +196,13 @@ def _compare(old: str, new: str, offset: int, level: int, moves: bool = False) -
         for x, y in enumerate(range(same.b, same.b + same.size), same.a):
             if i < a_at[x] or j < b_at[y]:
                 gaps.append((offset + i, old[i : a_at[x]], new[j : b_at[y]]))
+            if moves and a[x] != b[y] and _is_row(a[x]):
+                was, now = a[x].rstrip("\r\n"), b[y].rstrip("\r\n")
+                if was != now:
+                    gaps.append((offset + a_at[x], was, now))
+                end = common_prefix(a[x][len(was) :], b[y][len(now) :])
+                i, j = a_at[x] + len(was) + end, b_at[y] + len(now) + end
+                continue
             if moves and a[x] != b[y]:
                 gaps.append((offset + a_at[x], _number_of(a[x]), _number_of(b[y])))
                 i, j = a_at[x + 1], b_at[y + 1]
@@ -220,11 +228,20 @@ def _unnumbered(line: str) -> str:
     return line[len(_number_of(line)) :]
 
 
+def _is_row(line: str) -> bool:
+    return line.lstrip(" ").startswith("|")
+
+
+def _line_key(line: str) -> str:
+    """A row is known without its padding, and without the blank line that follows the last."""
+    return "|".join(map(str.strip, line.split("|"))) if _is_row(line) else _unnumbered(line)
+
+
 def _moved_lines(gaps: Sequence[_Gap]) -> set[str]:
     """Those with words that leave just one gap and come to just one other."""
     left, came = (
         [
-            (_unnumbered(line).rstrip(), at)
+            (_line_key(line).rstrip(), at)
             for at, *sides in gaps
             for line in _LEVELS[_LINES].findall(sides[side])
         ]
@@ -255,7 +272,7 @@ def _between_moved(old: str, new: str, offset: int, moved: Set[str]) -> Iterator
     def parts(text: str) -> tuple[str, str, str]:
         lines = _LEVELS[_LINES].findall(text)
         head, tail = (
-            sum(map(len, takewhile(lambda line: _unnumbered(line).rstrip() in moved, each)))
+            sum(map(len, takewhile(lambda line: _line_key(line).rstrip() in moved, each)))
             for each in (lines, lines[::-1])
         )
         end = max(len(text) - tail, head)

@@ -148,3 +148,19 @@ def test_a_large_text_gets_small_edits_when_the_start_of_every_line_changes():
     lines = paragraphs(1500)
     old, new = "\n".join(lines), "\n".join(line.replace(" ", " new ", 1) for line in lines)
     assert size(minimal_edits(old, new)) == len(new) - len(old)
+
+
+def test_a_row_that_is_moved_and_padded_anew_is_not_reworded_into_another():
+    old = "| Name | Job |\n|---|---|\n| Ann | cook |\n| Bob | driver |\n\nEnd.\n"
+    new = "| Name | Job    |\n| ---- | ------ |\n| Bob  | driver |\n| Ann  | cook   |\n\nEnd.\n"
+    edits = minimal_edits(old, new, moves=True)
+
+    text = old
+    for start, end, words in reversed(edits):
+        text = text[:start] + words + text[end:]
+    assert text == new
+    gone = [old[start:end] for start, end, _ in edits]
+    assert [each.strip() for each in gone if any(map(str.isalpha, each))] in (
+        ["| Ann | cook |"],
+        ["| Bob | driver |"],
+    )
