@@ -147,7 +147,13 @@ for (const [name, ours, theirs, text, told, start] of [
   ["another passage", [[BUDGET, ""]], [["Last", "This"]], `${FIRST}This stays.\n`],
   ["the same deletion", [[BUDGET, ""]], [[BUDGET, ""]], FIRST + LAST],
   ["the same rewording", [["food", "tea"]], [["food", "tea"]], TEXT.replace("food", "tea")],
-  ["typing in a deleted passage", [HOTELS], [[BUDGET, ""]], `${FIRST}, hotels${LAST}`, "stranded"],
+  [
+    "typing in a deleted passage",
+    [HOTELS],
+    [[BUDGET, ""]],
+    `${FIRST}, hotels\n${LAST}`,
+    "stranded",
+  ],
   [
     "typing beside a deleted word",
     [HOTELS],
@@ -164,3 +170,11 @@ for (const [name, ours, theirs, text, told, start] of [
     );
   });
 }
+
+for (const way of ["stays open", "is closed, and the home page sends"])
+  test(`two wordings of a word stay apart, and both are told, if the tab ${way}`, async (context) => {
+    deepEqual(await cross(context, way, [["travel", "taxis"]], [["travel", "trains"]]), [
+      TEXT.replace("travel", "taxis trains"),
+      "reworded: taxis trains",
+    ]);
+  });

@@ -79,9 +79,9 @@ test("an edit never goes to a passage that only reads the same", () => {
   const edited = LINE.replace("travel", "travel, hotels");
   equal(rejoin(LINE + OTHER, [HOTELS], [copy]), edited + OTHER + LINE);
   equal(rejoin(LINE + OTHER, [gone], [copy]), OTHER + LINE);
-  equal(rejoin(LINE + OTHER + LINE, [HOTELS], [gone]), `, hotels${OTHER}${LINE}`);
-  equal(rejoin(LINE + OTHER, [HOTELS], [gone, copy, copy]), `, hotels${OTHER}${LINE}${LINE}`);
-  equal(rejoin(`travel\n${OTHER}`, [HOTELS], moved("travel\n")), `, hotels${OTHER}travel\n`);
+  equal(rejoin(LINE + OTHER + LINE, [HOTELS], [gone]), `, hotels\n${OTHER}${LINE}`);
+  equal(rejoin(LINE + OTHER, [HOTELS], [gone, copy, copy]), `, hotels\n${OTHER}${LINE}${LINE}`);
+  equal(rejoin(`travel\n${OTHER}`, [HOTELS], moved("travel\n")), `, hotels\n${OTHER}travel\n`);
 });
 
 test("what is added after a word stays after it, whichever side rewords that", () => {
@@ -154,4 +154,26 @@ test("words and whole lines that are added at one place do not run together", ()
   rejoinsAs(cases);
   rejoinsAs(cases.map(([start, ours, theirs, text]) => [start, theirs, ours, text]));
   rejoinsAs([["a\n", after("a\n", "Mine"), after("a\n", "Theirs"), "a\nTheirs\nMine"]]);
+});
+
+test("words whose line was deleted do not join the lines beside it", () => {
+  const root = [["Run it", "", " now"]];
+  const gone = (old) => [["", old, ""]];
+  rejoinsAs([
+    ["Run it:\n```sh\n", root, gone("Run it:\n"), " now\n```sh\n"],
+    ["Run it\r\n# Next\r\n", root, gone("Run it\r\n"), " now\r\n# Next\r\n"],
+    ["```\nRun it:\nb\n", root, gone("\nRun it:"), "```\n now\nb\n"],
+    ["a\nRun it:\n\nb\n", root, gone("Run it:\n"), "a\n now\nb\n"],
+    ["a. Run it. b\n", root, gone(" Run it."), "a. now b\n"],
+  ]);
+});
+
+test("words in a cell follow a row that was moved and padded anew", () => {
+  const [row, padded] = ["| Jo | writes the report |\n", "| Jo    | writes the report   |\n"];
+  const theirs = [
+    ["", row, ""],
+    [OTHER, "", padded],
+  ];
+  const text = OTHER + padded.replace("report", "report soon");
+  rejoinsAs([[row + OTHER, [["report", "", " soon"]], theirs, text]]);
 });

@@ -1,7 +1,7 @@
 // Finds what others wrote into a passage that an unsent edit deletes. Yjs would keep just their new
 // words, which mean nothing without the rest.
 import * as Y from "yjs";
-import type { Carried } from "./carrying";
+import type { Carried, Span } from "./carrying";
 
 export interface Reworded {
   /** The passage as the server has it. */
@@ -36,7 +36,8 @@ export function reworded(
   served: Uint8Array,
   carried: Carried[],
 ): Reworded[] {
-  const { theirs, sides, parts } = serversText(text, arrival, ours, served);
+  const { theirs, sides, parts, typed } = serversText(text, arrival, ours, served);
+  const merged = text.toString();
   const found: Reworded[] = [];
   const isEdge = (at: number) => /^[\r\n]?$/.test(theirs.charAt(at));
   let next = 0;
@@ -68,8 +69,10 @@ export function reworded(
       // The break before it went with the paragraph before.
       if (isGlued && within[0]) pieces.unshift({ at: within[0].at, words: "\n\n" });
       isGlued = false;
+      const clash = has("o") ? undefined : bothWordings(within, typed, merged, carried);
+      if (clash?.seam !== undefined) pieces.push({ at: clash.seam, words: " " });
       found.push({
-        passage: within.map(words).join("").trim(),
+        passage: (clash?.passage ?? within.map(words).join("")).trim(),
         missing: pieces.map(({ at, words }) => ({ typed: [], target: [at, at], words })),
       });
     }
@@ -77,13 +80,30 @@ export function reworded(
   return found;
 }
 
+/** If both sides put words in the place of the same ones: how they read, and where a space is due. */
+function bothWordings(within: Part[], typed: Span[], merged: string, carried: Carried[]) {
+  const added = within.filter(({ side }) => side === "n");
+  const [first, last] = [added[0] as Part, added.at(-1) as Part];
+  const [start, end] = [first.at, last.at + last.to - last.from];
+  const ours = typed.find(([from, to]) => to === start || from === end);
+  if (!ours) return undefined;
+  const move = carried.find((each) => each.typed.some(([from]) => from === ours[0]));
+  const at = move?.target[0] ?? (ours[1] === start ? start : end);
+  if (at !== start && at !== end) return undefined;
+  const [own, other] = [merged.slice(...ours), merged.slice(start, end)];
+  const [left, right] = at === start ? [own, other] : [other, own];
+  if (/\s$/.test(left) || /^\s/.test(right)) return { passage: left + right };
+  return { passage: `${left} ${right}`, seam: at };
+}
+
 /** With what both sides deleted as spaces. `sides` has a letter for each of its characters. */
 function serversText(text: Y.Text, arrival: Y.Transaction, ours: Uint8Array[], served: Uint8Array) {
   const { structs, ds } = Y.decodeUpdate(Y.mergeUpdates(ours));
   const firstUnsent = new Map(structs.reverse().map(({ id }) => [id.client, id.clock]));
   const parts: Part[] = [];
+  const typed: Span[] = [];
   let [theirs, sides, at] = ["", "", 0];
-  if (ds.clients.size === 0) return { theirs, sides, parts };
+  if (ds.clients.size === 0) return { theirs, sides, parts, typed };
   const gone = Y.decodeUpdate(served).ds;
   const add = (side: Side, words: string) => {
     const last = parts.at(-1);
@@ -101,6 +121,11 @@ function serversText(text: Y.Text, arrival: Y.Transaction, ours: Uint8Array[], s
     const arrived = clock >= (arrival.beforeState.get(client) ?? 0);
     if (!item.deleted) {
       if (old) add(arrived ? "n" : "k", old);
+      if (old !== words) {
+        const last = typed.at(-1);
+        if (last?.[1] === at + old.length) last[1] = at + words.length;
+        else typed.push([at + old.length, at + words.length]);
+      }
       at += words.length;
     } else if (!arrived) {
       // Neighbours that were deleted at different times may have become one item.
@@ -112,5 +137,5 @@ function serversText(text: Y.Text, arrival: Y.Transaction, ours: Uint8Array[], s
       }
     }
   }
-  return { theirs, sides, parts };
+  return { theirs, sides, parts, typed };
 }

@@ -14,6 +14,8 @@ interface Edit {
   cut?: number;
   /** The text just before it that the server has deleted. */
   taken: string;
+  /** Where the server's deletion of the text just after it ends. */
+  takenTo?: number;
   /** What stood next to it has just been deleted. */
   loose: boolean;
   /** Set if that was so on its left, and then says whether it was on its right too. */
@@ -49,10 +51,7 @@ export function stranded(
   const lost = new Set(loose.filter(({ enclosed }) => enclosed));
   for (const edit of loose.slice(0, MOST_EDITS)) {
     const { from, to, typed } = edit;
-    const before = base.slice(Math.max(from - CONTEXT, 0), from).replace(/^.*[\r\n]/s, "");
-    const passage = before + base.slice(from, to) + base.slice(to, to + CONTEXT).split(/[\r\n]/)[0];
-    if (passage.replace(/\s/g, "").length < LEAST_CONTEXT || only(base, passage) < 0) continue;
-    const found = only(theirs, passage);
+    const { before, passage, found } = passageOf(edit, base, theirs);
     const parts = pieces.filter((each) => each.to > found && each.from < found + passage.length);
     if (found < 0 || !parts.some(({ arrived }) => arrived)) continue;
     const start = found + before.length;
@@ -88,7 +87,37 @@ export function stranded(
       at === undefined ? besideLines(edit, base, merged, pieces) : { typed, target: [at, at] };
     if (mend && isFree(mend.target)) carried.push(mend);
   }
-  return { carried, left: [...lost].map(wordsOf).filter((words) => words.trim()) };
+  const left = [...lost].filter((edit) => wordsOf(edit).trim());
+  for (const edit of left.slice(0, MOST_EDITS))
+    carried.push(...lineEndsFor(edit, base, merged).filter(({ target }) => isFree(target)));
+  return { carried, left: left.map(wordsOf) };
+}
+
+/** What an edit is known by, and where the server has that. A row may have been padded anew. */
+function passageOf({ from, to }: Edit, base: string, theirs: string) {
+  const find = (before: string, after: string) => {
+    const passage = before + base.slice(from, to) + after;
+    const isKnown = passage.replace(/\s/g, "").length >= LEAST_CONTEXT && only(base, passage) >= 0;
+    return { before, passage, found: isKnown ? only(theirs, passage) : -1 };
+  };
+  const before = base.slice(Math.max(from - CONTEXT, 0), from).replace(/^.*[\r\n]/s, "");
+  const after = base.slice(to, to + CONTEXT).replace(/[\r\n].*/s, "");
+  const inLine = find(before, after);
+  if (inLine.found >= 0 || !(before + after).includes("|")) return inLine;
+  return find(before.replace(/^.*\| */, ""), after.replace(/ *\|.*/, ""));
+}
+
+/** Words whose line has gone get its line ends back, or they would join a line that is still there. */
+function lineEndsFor(edit: Edit, base: string, merged: string): Carried[] {
+  const [start, end] = extentOf(edit);
+  const [opening] = edit.taken.match(/\r?\n/) ?? [];
+  const [closing] = base.slice(edit.to, edit.takenTo ?? edit.to).match(/\r?\n/) ?? [];
+  const ends: Carried[] = [];
+  if (opening && !isBreak(merged, start))
+    ends.push({ typed: [], target: [start, start], words: opening });
+  if (closing && !isBreak(merged, end))
+    ends.push({ typed: [], target: [end, end], words: closing });
+  return ends;
 }
 
 /** From the start of its first typed words to the end of its last. */
@@ -223,6 +252,9 @@ function sides(text: Y.Text, arrival: Y.Transaction, unsent: Uint8Array[], ours:
           edit.loose = true;
           if (edit.enclosed === false) edit.enclosed = true;
         }
+        const last = edits.at(-1);
+        if (taken && last && (last.takenTo ?? last.to) === base.length)
+          last.takenTo = base.length + old.length;
         justTaken = taken ? justTaken + old : "";
         edge = taken ? at : at + old.length;
         base += old;
