@@ -48,8 +48,8 @@ def test_a_suggestion_changes_the_text_only_when_accepted(op, line):
 
 def test_an_accepted_suggestion_is_a_minimal_edit_by_the_suggester():
     desk = Desk(TEXT)
-    steps = desk.accept(desk.add(suggest("The 😀 cat sat.", "The 😀 fox sat."))).steps
-    assert ChangeText([Edit(15, 18, "fox")], AGENT) in steps
+    mark_id = desk.add(suggest("The 😀 cat sat.", "The 😀 fox sat."))
+    assert ChangeText([Edit(15, 18, "fox")], AGENT, settles=mark_id) in desk.accept(mark_id).steps
 
 
 def test_a_suggestion_whose_text_changed_is_outdated():
