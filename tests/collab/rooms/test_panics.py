@@ -13,7 +13,9 @@ async def test_a_panic_fails_one_write_and_the_next_succeeds(start_server, monke
     doc = await server.create("text")
     edit = {"kind": "insert", "quote": "text", "content": "!"}
     with monkeypatch.context() as patch:
-        patch.setattr(Document, "editing", lambda doc, _: StickyIndex.new(doc.root, 9, Assoc.AFTER))
+        patch.setattr(
+            Document, "editing", lambda doc, *_: StickyIndex.new(doc.root, 9, Assoc.AFTER)
+        )
         reply = await asyncio.wait_for(doc.op("edit.apply", **edit), 30)
     assert "PanicException" in refused(reply, 500, "INTERNAL")["fault"]
     assert ok(await doc.op("edit.apply", **edit))["markdown"] == "text!"

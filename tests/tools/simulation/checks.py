@@ -131,13 +131,17 @@ def _check_sighting(revisions, sighting):
 
 
 def _doubled_by_reverts(revisions, writes, number):
-    """A move is two changes. Reverting only its deletion asks for the words in both places."""
+    """A move is two changes. Reverting only its deletion asks for the words in both places.
+
+    A revert whose answer never came may have landed in any revision.
+    """
     return Counter(
         token
         for write in writes
-        if write.kind == "revert" and write.revision is not None and write.revision <= number
+        if write.kind == "revert" and (write.revision or number) <= number
         for token in write.brings_back
-        if token in revisions[write.revision - 2].tokens and token not in write.removes
+        if token not in write.removes
+        if write.revision is None or token in revisions[write.revision - 2].tokens
     )
 
 
