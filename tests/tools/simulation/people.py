@@ -2,14 +2,16 @@
 
 import asyncio
 import json
+import sys
 from collections import deque
 from math import inf
 
-from pycrdt import Assoc, Doc, StickyIndex, Text
+from pycrdt import Doc, Text
 
 from coedit_collab.clients import wire
 from coedit_engine.crdt.encoding import read_bytes, read_clocks, read_uint, sized
 from coedit_engine.crdt.runs import MARKER_LENGTH
+from coedit_engine.crdt.updates import parse_update
 from tests.tools.simulation.world import Sighting, tokens_in
 
 
@@ -42,15 +44,21 @@ class Person:
             for _ in range(rng.choice((1, 1, 2, 3))):
                 self.edit(delete=rng.random() < 0.25)
 
+    def _deleted_ids(self):
+        """A `StickyIndex` cannot name a character here, as it adds bytes to a clock."""
+        ranges = parse_update(self.ydoc.get_update(), sys.maxsize).deletes
+        typed = (each for each in ranges if each[0] != self.run_marker)
+        return {(client, clock) for client, start, end in typed for clock in range(start, end)}
+
     def edit(self, delete=False):
         world, text, before = self.world, self.text, self.ydoc.get_state()
         write = world.new_write(self.sheet.slug, "insert", self.link.id, run=self.run_marker)
         if delete and (tokens := [each for each in tokens_in(text) if each not in world.moving]):
             write.kind, write.removes = "delete", world.rng.choice(tokens)
             at = len(text[: text.index(write.removes)].encode())
-            item = StickyIndex.new(self.ytext, at, Assoc.AFTER).to_json()["item"]
-            write.erases = item["client"], item["clock"]
+            gone = self._deleted_ids()
             del self.ytext[at : at + len(write.removes.encode())]
+            (write.erases,) = self._deleted_ids() - gone
         else:
             write.token = world.new_token()
             at = len(text[: world.rng.randint(0, len(text))].encode())
